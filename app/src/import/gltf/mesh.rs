@@ -1,0 +1,195 @@
+//! Turns a mesh's primitives into one list of triangles.
+
+use std::collections::HashMap;
+
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use topple_sim::math::{DMat4, DVec3, Vec3};
+
+use super::accessor::{self, Accessor};
+use super::buffers::Buffers;
+use super::document::{DRACO, Document};
+use super::error::{Cause, look_up};
+use super::{MaterialIndex, Object, Triangle};
+
+/// A mesh in its own space.
+#[derive(Default)]
+pub(super) struct Mesh {
+    positions: Vec<DVec3>,
+    triangles: Vec<Triangle>,
+}
+
+/// A primitive that has faces, as far as the JSON describes it.
+pub(super) struct Surface {
+    mode: Mode,
+    position_accessor: usize,
+    index_accessor: Option<usize>,
+    material: Option<MaterialIndex>,
+    pub triangle_count: usize,
+}
+
+/// Lists a mesh's surfaces without reading their data, so that limits can be checked first.
+pub(super) fn surfaces(
+    document: &Document,
+    mesh: usize,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Surface>, Cause> {
+    let mut surfaces = Vec::new();
+    let mut notes = Vec::new();
+    for primitive in &look_up(&document.meshes, mesh, "mesh")?.primitives {
+        surfaces.extend(Surface::describe(document, primitive, &mut notes)?);
+    }
+    notes.sort_unstable();
+    notes.dedup();
+    let warning = |note| format!("{}: {note}", document.mesh_label(mesh));
+    warnings.extend(notes.into_iter().map(warning));
+    Ok(surfaces)
+}
+
+impl Surface {
+    fn describe(
+        document: &Document,
+        primitive: &Primitive,
+        notes: &mut Vec<&'static str>,
+    ) -> Result<Option<Self>, Cause> {
+        let Valid(mode) = primitive.mode else {
+            return Err(Cause::damaged("its faces are of an unknown kind"));
+        };
+        if !matches!(
+            mode,
+            Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan
+        ) {
+            notes.push("points and lines were skipped, as they have no surface");
+            return Ok(None);
+        }
+        let Some(positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else {
+            notes.push("faces with no vertex positions were skipped");
+            return Ok(None);
+        };
+        let position_accessor = positions.value();
+        let index_accessor = primitive.indices.map(|indices| indices.value());
+        for index in index_accessor.into_iter().chain([position_accessor]) {
+            require_plain_data(document, primitive, index)?;
+        }
+        let material = primitive.material.map(|material| material.value());
+        if let Some(material) = material {
+            look_up(&document.materials, material, "material")?;
+        }
+
+        let corner_count = accessor::count(document, index_accessor.unwrap_or(position_accessor))?;
+        if mode == Mode::Triangles && !corner_count.is_multiple_of(3) {
+            notes.push("an incomplete last triangle was skipped");
+        }
+        let triangle_count = match mode {
+            Mode::Triangles => corner_count / 3,
+            _ => corner_count.saturating_sub(2),
+        };
+        Ok((triangle_count > 0).then_some(Self {
+            mode,
+            position_accessor,
+            index_accessor,
+            material: material.map(MaterialIndex),
+            triangle_count,
+        }))
+    }
+
+    /// Where a triangle's corners are in the primitive's list.
+    fn corner_slots(&self, triangle: usize) -> [usize; 3] {
+        match self.mode {
+            Mode::TriangleStrip if triangle.is_multiple_of(2) => {
+                [triangle, triangle + 1, triangle + 2]
+            }
+            Mode::TriangleStrip => [triangle, triangle + 2, triangle + 1],
+            Mode::TriangleFan => [triangle + 1, triangle + 2, 0],
+            _ => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
+        }
+    }
+}
+
+/// An accessor with no data reads as zeros, which would pass for a mesh shrunk to a point.
+fn require_plain_data(
+    document: &Document,
+    primitive: &Primitive,
+    index: usize,
+) -> Result<(), Cause> {
+    let accessor = look_up(&document.accessors, index, "accessor")?;
+    if accessor.buffer_view.is_some() || accessor.sparse.is_some() {
+        return Ok(());
+    }
+    match &primitive.extensions {
+        Some(extensions) if extensions.others.contains_key(DRACO) => Err(Cause::Draco),
+        _ => Err(Cause::Damaged(format!("accessor {index} has no data"))),
+    }
+}
+
+impl Mesh {
+    pub fn read(
+        document: &Document,
+        buffers: &Buffers,
+        surfaces: &[Surface],
+    ) -> Result<Self, Cause> {
+        let mut mesh = Self::default();
+        // Keyed by accessor too, because primitives may share their vertices.
+        let mut corner_of_vertex = HashMap::new();
+        for surface in surfaces {
+            let source = surface.position_accessor;
+            let positions = Accessor::<3>::open(document, buffers, source, "vertex positions")?;
+            let indices = surface
+                .index_accessor
+                .map(|index| Accessor::<1>::open(document, buffers, index, "faces"))
+                .transpose()?;
+            if indices
+                .as_ref()
+                .is_some_and(|indices| !indices.holds_indices())
+            {
+                return Err(Cause::damaged("its faces are not lists of vertex numbers"));
+            }
+
+            for triangle in 0..surface.triangle_count {
+                let mut corners = [0; 3];
+                for (corner, slot) in corners.iter_mut().zip(surface.corner_slots(triangle)) {
+                    let listed = indices.as_ref().and_then(|indices| indices.get(slot));
+                    let vertex = listed.map_or(slot, |[vertex]| vertex as usize);
+                    let unused_corner = mesh.positions.len() as u32;
+                    *corner = *corner_of_vertex
+                        .entry((source, vertex))
+                        .or_insert(unused_corner);
+                    if *corner == unused_corner {
+                        mesh.positions.push(position(&positions, vertex)?);
+                    }
+                }
+                let material = surface.material;
+                mesh.triangles.push(Triangle { corners, material });
+            }
+        }
+        Ok(mesh)
+    }
+
+    pub fn place(&self, name: String, world_from_mesh: DMat4) -> Result<Object, Cause> {
+        let to_world = |&position| world_from_mesh.transform_point3(position).as_vec3();
+        let positions: Vec<Vec3> = self.positions.iter().map(to_world).collect();
+        if !positions.iter().all(|position| position.is_finite()) {
+            return Err(Cause::NonFinite);
+        }
+        let mut triangles = self.triangles.clone();
+        if world_from_mesh.determinant() < 0.0 {
+            for triangle in &mut triangles {
+                triangle.corners.swap(1, 2);
+            }
+        }
+        Ok(Object {
+            name,
+            positions,
+            triangles,
+        })
+    }
+}
+
+fn position(positions: &Accessor<3>, vertex: usize) -> Result<DVec3, Cause> {
+    positions.get(vertex).map(DVec3::from_array).ok_or_else(|| {
+        let count = positions.count();
+        Cause::Damaged(format!(
+            "a face uses vertex {vertex}, but there are only {count}"
+        ))
+    })
+}
