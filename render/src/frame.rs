@@ -1,0 +1,101 @@
+//! What to draw in one frame.
+
+use glam::{Quat, Vec3};
+
+use crate::{Camera, Model, Srgb, Tint};
+
+/// Everything in one picture. Pieces, lines and puffs whose place is not finite are left out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame<'a> {
+    /// Where the picture is taken from.
+    pub camera: Camera,
+    /// The height of the endless ground, if there is one. It is not drawn from below.
+    pub ground_height: Option<f32>,
+    /// The models to draw, in any order.
+    pub instances: &'a [Instance<'a>],
+    /// Unlit lines, for gizmos and overlays.
+    pub lines: &'a [Line],
+    /// Dust, in any order.
+    pub puffs: &'a [Puff],
+}
+
+/// One copy of a model in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Instance<'a> {
+    /// The shape.
+    pub model: &'a Model,
+    /// Where its pieces are.
+    pub pieces: Pieces<'a>,
+}
+
+/// The state of an instance's pieces.
+#[derive(Clone, Copy, Debug)]
+pub enum Pieces<'a> {
+    /// All alike. Costs one pose whatever the piece count, and nothing for covered faces.
+    Together(Piece),
+    /// One for each piece. A short slice hides the pieces past its end.
+    Each(&'a [Piece]),
+}
+
+/// The pose and look of one piece.
+///
+/// The pose takes model space to the world, so the pieces of an intact building all have the
+/// building's pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Piece {
+    /// Applied last, in metres.
+    pub translation: Vec3,
+    /// About the model's origin.
+    pub rotation: Quat,
+    /// About the model's origin. Zero or less hides the piece.
+    pub scale: f32,
+    /// A hidden piece casts no shadow and covers no face.
+    pub visible: bool,
+    /// The overlay colour.
+    pub tint: Tint,
+    /// From 0 to 1: cracks, fixed to the piece, spread and widen with it.
+    pub damage: f32,
+}
+
+impl Default for Piece {
+    fn default() -> Self {
+        Self {
+            translation: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: 1.0,
+            visible: true,
+            tint: Tint::default(),
+            damage: 0.0,
+        }
+    }
+}
+
+/// A segment in the world, drawn at a constant width on screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// One end.
+    pub from: Vec3,
+    /// The other end.
+    pub to: Vec3,
+    /// Shown as given, without lighting.
+    pub color: Srgb,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// In pixels of the rendered image.
+    pub width_px: f32,
+    /// Whether it shows through whatever is in front of it.
+    pub on_top: bool,
+}
+
+/// A soft ball of dust that faces the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Puff {
+    /// The centre.
+    pub at: Vec3,
+    /// In metres.
+    pub radius: f32,
+    /// The colour of its lit side.
+    pub color: Srgb,
+    /// At the centre, from 0 to 1.
+    pub opacity: f32,
+}

@@ -1,0 +1,48 @@
+//! Draws Topple's buildings and debris off screen with wgpu.
+//!
+//! A [`Model`] is uploaded once. Each [`Frame`] then gives a pose to each of its pieces, so draw
+//! calls grow only with the number of different models.
+//!
+//! ```no_run
+//! use topple_render::{glam::UVec2, *};
+//!
+//! let mut renderer = Renderer::new(Gpu::headless()?);
+//! let ball = renderer.upload(&ModelData::sphere(1.0, Surface::plain(Srgb([200, 80, 60]))))?;
+//! let instances = [Instance { model: &ball, pieces: Pieces::Together(Piece::default()) }];
+//! let frame = Frame { ground_height: Some(-1.0), instances: &instances, ..Frame::default() };
+//! renderer.render(&frame, UVec2::new(640, 480));
+//! let image = renderer.read_pixels()?;
+//! # Ok::<(), RenderError>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod buffer;
+mod camera;
+mod color;
+mod error;
+mod frame;
+mod globals;
+mod gpu;
+mod mesh;
+mod model;
+mod pass;
+mod poses;
+mod renderer;
+mod sun;
+mod surface;
+mod targets;
+
+pub use glam;
+pub use wgpu;
+
+pub use camera::Camera;
+pub use color::{Srgb, Tint};
+pub use error::RenderError;
+pub use frame::{Frame, Instance, Line, Piece, Pieces, Puff};
+pub use gpu::Gpu;
+pub use mesh::{ModelData, Vertex};
+pub use model::Model;
+pub use renderer::Renderer;
+pub use surface::{Pattern, Surface};
+pub use targets::Image;

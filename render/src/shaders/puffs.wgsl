@@ -1,0 +1,42 @@
+struct Puff {
+    @location(0) at: vec3f,
+    @location(1) radius: f32,
+    @location(2) color: vec4f,
+}
+
+struct Billboard {
+    @builtin(position) clip: vec4f,
+    @location(0) corner: vec2f,
+    @location(1) radii_above_ground: f32,
+    // Follows the puff's place, so that no two are alike and each rolls as it drifts.
+    @location(2) billow: vec2f,
+    @location(3) @interpolate(flat) color: vec4f,
+}
+
+@vertex
+fn place_puff(@builtin(vertex_index) index: u32, puff: Puff) -> Billboard {
+    let corner = quad_corner(index);
+    let world = puff.at + (globals.right * corner.x + globals.up * corner.y) * puff.radius;
+    var clip = globals.clip_from_world * vec4f(world, 1.0);
+    // A puff thins out as the eye enters it.
+    let clearance = saturate(clip.w / puff.radius - 0.75);
+    // Testing depth near the front of the ball keeps the rubble inside it from cutting it.
+    clip.z *= clip.w / max(clip.w - 0.6 * puff.radius, 2.0 * globals.near);
+    return Billboard(
+        clip,
+        corner,
+        min((world.y - globals.ground_height) / puff.radius, 100.0),
+        corner * 1.7 + puff.at.xz * 0.9 + puff.at.y * 0.6,
+        vec4f(puff.color.rgb, puff.color.a * clearance),
+    );
+}
+
+@fragment
+fn shade_puff(in: Billboard) -> @location(0) vec4f {
+    let billow = noise(in.billow);
+    let core = saturate(1.0 - dot(in.corner, in.corner));
+    let density = saturate(core * core * (1.0 + 0.9 * billow));
+    let alpha = in.color.a * density * saturate(in.radii_above_ground * 2.5 + 0.4);
+    let light = 0.92 + 0.12 * in.corner.y + 0.08 * billow;
+    return vec4f(in.color.rgb * light, 1.0) * alpha;
+}

@@ -1,0 +1,75 @@
+//! The sun, and the parts of the world that its shadow maps cover.
+
+use glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
+use glam::{Mat4, Vec3};
+
+use crate::Camera;
+
+pub(crate) const CASCADES: usize = 2;
+/// `SHADOW_TEXELS` in `light.wgsl`.
+pub(crate) const SHADOW_TEXELS: u32 = 2048;
+/// How far beyond a cascade, towards the sun, things still shade it. In metres.
+const CASTER_REACH: f32 = 600.0;
+
+/// Well to the right of the default camera, so that shadows fall where they are seen.
+pub(crate) fn towards_sun() -> Vec3 {
+    Vec3::new(0.68, 0.66, 0.3).normalize()
+}
+
+/// One shadow map's view of the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Cascade {
+    pub clip_from_world: Mat4,
+    pub texel_metres: f32,
+}
+
+/// A sharp cascade around the camera's target, and a wide one for its surroundings.
+pub(crate) fn cascades(camera: &Camera) -> [Cascade; CASCADES] {
+    let camera = camera.sanitized();
+    let in_view = (camera.distance * camera.half_height_slope() * 1.6).max(1.5);
+    [in_view, (in_view * 5.0).max(40.0)].map(|radius| Cascade::around(camera.target, radius))
+}
+
+impl Cascade {
+    /// The size goes in steps and the centre in whole texels, so that shadow edges do not crawl.
+    fn around(centre: Vec3, radius: f32) -> Self {
+        let radius = ((radius.log2() * 3.0).ceil() / 3.0).exp2();
+        let texel_metres = 2.0 * radius / SHADOW_TEXELS as f32;
+        let sun_from_world = look_to_mat4(Vec3::ZERO, -towards_sun(), Vec3::Y);
+        let centre =
+            (sun_from_world.transform_point3(centre) / texel_metres).round() * texel_metres;
+        let (min, max) = (centre - radius, centre + radius);
+        let depth = 2.0 * radius + CASTER_REACH;
+        let clip_from_sun = orthographic(
+            min.x,
+            max.x,
+            min.y,
+            max.y,
+            -centre.z - depth,
+            -centre.z + depth,
+        );
+        Self {
+            clip_from_world: clip_from_sun * sun_from_world,
+            texel_metres,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn panning_moves_the_maps_by_whole_texels() {
+        let mut panned = Camera::default();
+        panned.target += Vec3::new(1.2345, 0.111, -0.777);
+        for (before, after) in cascades(&Camera::default()).iter().zip(cascades(&panned)) {
+            let shift = after.clip_from_world.w_axis - before.clip_from_world.w_axis;
+            let texels = shift.truncate().truncate() * SHADOW_TEXELS as f32 / 2.0;
+            assert!(
+                texels.length() > 1.0 && texels.abs_diff_eq(texels.round(), 0.01),
+                "{texels}"
+            );
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! What faces are made of.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec2};
+
+use crate::Srgb;
+
+/// The look of a set of faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// The colour that the pattern varies around.
+    pub color: Srgb,
+    /// Drawn on faces that are not cut.
+    pub pattern: Pattern,
+    /// Under 1, the faces are drawn as glass and cast no shadow.
+    pub opacity: f32,
+    /// From model space to the pattern's, in metres: x along the courses or the grain, y up the
+    /// wall, z through it.
+    pub pattern_from_model: Affine3A,
+}
+
+/// A procedural texture, fixed in model space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pattern {
+    /// One flat colour.
+    #[default]
+    Plain,
+    /// Mottled, with specks of aggregate.
+    Concrete,
+    /// Coursed blocks of uneven length.
+    Stone,
+    /// Running bond from the pattern's origin; odd courses are shifted by half a brick.
+    Brick {
+        /// A brick's length and a course's height, mortar included, in metres.
+        size: Vec2,
+    },
+    /// Planks with their grain along x.
+    Wood,
+    /// Roof tiles. Rows are level in model space, whatever the pattern's axes.
+    Tile,
+    /// Faintly uneven.
+    Plaster,
+    /// Brushed and shiny.
+    Metal,
+    /// Smooth and shiny. It is [`Surface::opacity`] that makes it transparent.
+    Glass,
+}
+
+impl Surface {
+    /// An opaque surface of one colour.
+    pub fn plain(color: Srgb) -> Self {
+        Self {
+            color,
+            pattern: Pattern::Plain,
+            opacity: 1.0,
+            pattern_from_model: Affine3A::IDENTITY,
+        }
+    }
+
+    pub(crate) fn is_transparent(&self) -> bool {
+        self.opacity < 1.0
+    }
+}
+
+/// How blocks are laid. The numbers are those of `patterns.wgsl`.
+#[derive(Clone, Copy, Default)]
+enum Bond {
+    #[default]
+    None = 0,
+    Brick = 1,
+    Stone = 2,
+    Plank = 3,
+    Tile = 4,
+}
+
+/// Every pattern is blocks over noise, so one short shader draws them all.
+#[derive(Default)]
+struct Recipe {
+    bond: Bond,
+    block_size: [f32; 2],
+    joint_width: f32,
+    block_variation: f32,
+    blotches_per_metre: [f32; 2],
+    blotch_contrast: f32,
+    speck_contrast: f32,
+    gloss: f32,
+}
+
+impl Pattern {
+    fn recipe(self) -> Recipe {
+        let noise = |blotches_per_metre, blotch_contrast, speck_contrast| Recipe {
+            blotches_per_metre,
+            blotch_contrast,
+            speck_contrast,
+            ..Recipe::default()
+        };
+        match self {
+            Self::Plain => Recipe::default(),
+            Self::Concrete => noise([1.7, 1.7], 0.09, 0.09),
+            Self::Plaster => noise([1.3, 1.3], 0.035, 0.025),
+            Self::Metal => Recipe {
+                gloss: 0.5,
+                ..noise([0.4, 9.0], 0.04, 0.04)
+            },
+            Self::Glass => Recipe {
+                gloss: 0.8,
+                ..Recipe::default()
+            },
+            Self::Stone => Recipe {
+                bond: Bond::Stone,
+                block_size: [0.62, 0.3],
+                joint_width: 0.018,
+                block_variation: 0.2,
+                ..noise([3.5, 4.5], 0.12, 0.08)
+            },
+            Self::Brick { size } => {
+                let block_size = size.to_array().map(|length| length.max(0.001));
+                Recipe {
+                    bond: Bond::Brick,
+                    block_size,
+                    joint_width: (block_size[1] * 0.13).min(0.022),
+                    block_variation: 0.26,
+                    ..noise([2.3, 2.9], 0.07, 0.07)
+                }
+            }
+            Self::Wood => Recipe {
+                bond: Bond::Plank,
+                block_size: [2.8, 0.18],
+                joint_width: 0.007,
+                block_variation: 0.17,
+                ..noise([0.7, 17.0], 0.14, 0.12)
+            },
+            Self::Tile => Recipe {
+                bond: Bond::Tile,
+                block_size: [0.24, 0.3],
+                joint_width: 0.012,
+                block_variation: 0.17,
+                ..noise([1.1, 1.1], 0.08, 0.04)
+            },
+        }
+    }
+}
+
+/// `Surface` in `solids.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct GpuSurface {
+    pattern_from_model: [f32; 16],
+    block_size: [f32; 2],
+    joint_width: f32,
+    block_variation: f32,
+    blotches_per_metre: [f32; 2],
+    blotch_contrast: f32,
+    speck_contrast: f32,
+    color: [u8; 4],
+    bond: u32,
+    gloss: f32,
+    padding: u32,
+}
+
+impl From<&Surface> for GpuSurface {
+    fn from(surface: &Surface) -> Self {
+        let recipe = surface.pattern.recipe();
+        let placement = Some(surface.pattern_from_model).filter(Affine3A::is_finite);
+        Self {
+            pattern_from_model: placement.map_or(Mat4::IDENTITY, Mat4::from).to_cols_array(),
+            block_size: recipe.block_size,
+            joint_width: recipe.joint_width,
+            block_variation: recipe.block_variation,
+            blotches_per_metre: recipe.blotches_per_metre,
+            blotch_contrast: recipe.blotch_contrast,
+            speck_contrast: recipe.speck_contrast,
+            color: surface.color.with_alpha(surface.opacity),
+            bond: recipe.bond as u32,
+            gloss: recipe.gloss,
+            padding: 0,
+        }
+    }
+}
