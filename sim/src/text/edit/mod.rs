@@ -1,0 +1,217 @@
+//! Rewrites a file's text for a new value, copying all that has not changed.
+
+mod align;
+mod plan;
+mod spacing;
+
+use super::layout::{Page, wants_one_a_line};
+use super::lexer::LINE_BREAKS;
+use super::tree::{Item, Kind, Node};
+use super::value::{Compound, Entry, Shape, Value};
+use plan::Slot;
+use spacing::{Margins, Spacing, comments, ends_in_line_comment, leading_blanks};
+
+/// How much is spelled out of what the file left to defaults.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Detail {
+    /// Only the fields that differ, at any depth.
+    Differences,
+    /// The whole value of each field that differs.
+    WholeValues,
+    /// Every field of each struct that differs, for defaults that depend on other fields.
+    AllFields,
+}
+
+pub(super) fn rewrite(text: &str, root: &Node, old: &Value, new: &Value, detail: Detail) -> String {
+    let mut editor = Editor {
+        text,
+        page: Page::styled_like(text, root),
+        detail,
+        in_line_comment: false,
+    };
+    editor.page.text += &text[..root.span.start];
+    editor.value(root, old, new);
+    editor.page.text + &text[root.span.end..]
+}
+
+struct Editor<'t> {
+    text: &'t str,
+    page: Page<'t>,
+    detail: Detail,
+    /// Whether the page ends in a `//` comment, which would swallow the next token.
+    in_line_comment: bool,
+}
+
+impl Editor<'_> {
+    fn copy(&mut self, start: usize, end: usize) {
+        self.page.text += &self.text[start..end];
+    }
+
+    fn value(&mut self, node: &Node, old: &Value, new: &Value) {
+        if old == new {
+            self.copy(node.span.start, node.span.end);
+        } else if let Some(inner) = self.inside_wrapper(node, old, new) {
+            self.copy(node.span.start, inner.span.start);
+            self.value(inner, old, new);
+            self.copy(inner.span.end, node.span.end);
+        } else if let (Some(old), Some(new)) = (old.compound(), new.compound())
+            && old.is_like(new)
+            && matches!(node.kind, Kind::Name | Kind::Group(_))
+            && let Some(slots) = plan::slots(self.text, node.items(), old, new, self.detail)
+        {
+            self.group(node, new, &slots);
+        } else {
+            self.page.value(new);
+        }
+    }
+
+    /// The inside of a `Some(..)` or a newtype's brackets, which values leave out and users may not.
+    fn inside_wrapper<'n>(&self, node: &'n Node, old: &Value, new: &Value) -> Option<&'n Node> {
+        let name = node.name(self.text);
+        let is_the_value_itself = old.compound().is_some_and(|it| {
+            it.shape == Shape::Tuple && it.entries.len() == 1 && it.variant == name
+        });
+        let is_wanted = !is_the_value_itself && !new.is_none();
+        node.wrapped().filter(|_| is_wanted)
+    }
+
+    fn group(&mut self, node: &Node, new: &Compound, slots: &[Slot]) {
+        let (bracket, spacing) = match node.group() {
+            Some(group) => {
+                self.copy(node.span.start, group.opener);
+                (group.bracket, Spacing::of(self.text, group))
+            }
+            None => {
+                self.copy(node.span.start, node.span.end);
+                (new.shape.bracket(), Spacing::default())
+            }
+        };
+        self.page.text.push(bracket.opener());
+        self.interior(node.items(), &spacing, new, slots);
+        self.end_line_comment();
+        self.page.text.push(bracket.closer());
+    }
+
+    fn interior(&mut self, items: &[Item], spacing: &Spacing, new: &Compound, slots: &[Slot]) {
+        let outer_indent = self.page.indent();
+        let foot_has_own_line = spacing.foot.contains(LINE_BREAKS);
+        let opens_up = items.is_empty() && (foot_has_own_line || wants_one_a_line(new));
+        let item_indent = match spacing.item_indent() {
+            Some(indent) => Some(indent.to_owned()),
+            None => opens_up.then(|| outer_indent.clone() + self.page.indent_unit),
+        };
+        let separator = match &item_indent {
+            Some(indent) => format!("{}{indent}", self.page.newline),
+            None => " ".to_owned(),
+        };
+        let first_lead = match spacing.items.first() {
+            Some(first) if first.indent().is_none() => leading_blanks(first.lead),
+            _ if item_indent.is_some() => &separator,
+            _ => "",
+        };
+        let has_trailing_comma = items.last().map_or(opens_up, |last| last.comma.is_some());
+        let last = slots.iter().rposition(|it| !matches!(it, Slot::Removed(_)));
+
+        let start = self.page.text.len();
+        self.gap(spacing.head);
+        let mut is_first = true;
+        for (position, slot) in slots.iter().enumerate() {
+            let comma = if has_trailing_comma || last != Some(position) {
+                ","
+            } else {
+                ""
+            };
+            let usual_lead = if is_first { first_lead } else { &separator };
+            match *slot {
+                Slot::Removed(index) => {
+                    self.leave_comments(&items[index], &spacing.items[index]);
+                    continue;
+                }
+                Slot::Added(ref entry) => {
+                    self.gap(usual_lead);
+                    self.end_line_comment();
+                    self.page.entry(entry);
+                    self.page.text += comma;
+                }
+                Slot::Kept(index) | Slot::Changed { index, .. } => {
+                    let margins = &spacing.items[index];
+                    self.lead(margins, (is_first != (index == 0)).then_some(usual_lead));
+                    match *slot {
+                        Slot::Changed { old, new, .. } => self.item(&items[index], old, new),
+                        _ => self.copy(items[index].start(), items[index].value.span.end),
+                    }
+                    self.page.text.extend([margins.before_comma, comma]);
+                    self.gap(margins.tail);
+                }
+            }
+            is_first = false;
+        }
+        self.gap(spacing.foot);
+
+        if last.is_none() && !items.is_empty() && self.page.text[start..].trim().is_empty() {
+            self.page.text.truncate(start);
+        } else if opens_up && !foot_has_own_line {
+            self.page.new_line(&outer_indent);
+        }
+    }
+
+    /// Writes what precedes a kept item. One that has become, or stopped being, the first is respaced.
+    fn lead(&mut self, margins: &Margins, respaced: Option<&str>) {
+        match respaced {
+            Some(blanks) if margins.indent().is_none() => {
+                self.gap(blanks);
+                self.gap(&margins.lead[leading_blanks(margins.lead).len()..]);
+            }
+            _ => self.gap(margins.lead),
+        }
+        self.end_line_comment();
+    }
+
+    fn item(&mut self, item: &Item, old: &Entry, new: &Entry) {
+        let mut start = item.start();
+        if let (Some(key), Some(old_key), Some(new_key)) = (&item.key, &old.key, &new.key)
+            && old_key != new_key
+        {
+            self.page.text += new_key;
+            start = key.span.end;
+        }
+        self.copy(start, item.value.span.start);
+        self.value(&item.value, &old.value, &new.value);
+    }
+
+    /// Keeps the comments round a removed item.
+    fn leave_comments(&mut self, item: &Item, margins: &Margins) {
+        self.gap(margins.lasting_lead());
+        let value_start = item.value.span.start;
+        let key_end = item.key.as_ref().map_or(value_start, |key| key.span.end);
+        let after_key = &self.text[key_end..value_start];
+        for gap in [after_key, margins.before_comma, margins.tail] {
+            for comment in comments(gap) {
+                match margins.indent() {
+                    Some(indent) => self.gap(&format!("{}{indent}", self.page.newline)),
+                    None => self.gap(" "),
+                }
+                self.gap(&gap[comment]);
+            }
+        }
+    }
+
+    /// Writes blanks and comments.
+    fn gap(&mut self, mut gap: &str) {
+        if gap.is_empty() {
+            return;
+        }
+        if self.in_line_comment && !gap.starts_with(LINE_BREAKS) {
+            self.end_line_comment();
+            gap = gap.trim_start_matches(' ');
+        }
+        self.page.text += gap;
+        self.in_line_comment = ends_in_line_comment(gap);
+    }
+
+    fn end_line_comment(&mut self) {
+        if std::mem::take(&mut self.in_line_comment) {
+            self.page.new_line(&self.page.indent());
+        }
+    }
+}

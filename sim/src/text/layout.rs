@@ -1,0 +1,169 @@
+//! Lays out values that are not in the file yet.
+
+use super::lexer::{LINE_BREAKS, indentation, line_start};
+use super::tree::Node;
+use super::value::{Compound, Entry, Shape, Value};
+
+const LINE_WIDTH: usize = 110;
+/// Searching further back for the start of a line would make one-line files cost quadratic time.
+const MAX_LINE_SEARCH_BYTES: usize = 1024;
+
+/// Text being written, in one file's line endings and indentation.
+pub(super) struct Page<'t> {
+    pub text: String,
+    pub newline: &'t str,
+    pub indent_unit: &'t str,
+}
+
+/// A whole new file: the root is named and has one field a line.
+pub(super) fn fresh_file(value: &Value) -> String {
+    let mut page = Page::default();
+    match value {
+        Value::Compound(root) if let Shape::Struct(name) = root.shape => {
+            page.one_a_line(root.variant.unwrap_or(name), root);
+        }
+        _ => page.value(value),
+    }
+    page.text + "\n"
+}
+
+impl Default for Page<'_> {
+    fn default() -> Self {
+        Self {
+            text: String::new(),
+            newline: "\n",
+            indent_unit: "    ",
+        }
+    }
+}
+
+impl<'t> Page<'t> {
+    /// An empty page in the style of an existing file.
+    pub fn styled_like(text: &'t str, root: &Node) -> Self {
+        let default = Self::default();
+        let newline = text.find(LINE_BREAKS).map(|at| match &text[at..] {
+            rest if rest.starts_with("\r\n") => &rest[..2],
+            rest => &rest[..1],
+        });
+        let indent_unit = root.items().first().and_then(|first| {
+            let start = line_start(text, first.start());
+            (start > root.span.start).then(|| indentation(&text[start..]))
+        });
+        Self {
+            text: String::with_capacity(text.len()),
+            newline: newline.unwrap_or(default.newline),
+            indent_unit: indent_unit.unwrap_or(default.indent_unit),
+        }
+    }
+
+    /// The indentation of the line being written.
+    pub fn indent(&self) -> String {
+        indentation(self.line().unwrap_or_default()).to_owned()
+    }
+
+    pub fn new_line(&mut self, indent: &str) {
+        self.text.extend([self.newline, indent]);
+    }
+
+    pub fn entry(&mut self, entry: &Entry) {
+        push_key(&mut self.text, entry);
+        self.value(&entry.value);
+    }
+
+    pub fn value(&mut self, value: &Value) {
+        // One column is left for the comma. On a line that is already too long, breaking is futile.
+        let column = self.line().map_or(0, |line| line.chars().count());
+        let room = LINE_WIDTH.checked_sub(column + 1).unwrap_or(LINE_WIDTH);
+        match value {
+            Value::Compound(compound) if !fits_on_a_line(value, room) => {
+                self.one_a_line(compound.variant.unwrap_or_default(), compound);
+            }
+            _ => push_inline(&mut self.text, value),
+        }
+    }
+
+    fn line(&self) -> Option<&str> {
+        let earliest = self.text.len().saturating_sub(MAX_LINE_SEARCH_BYTES);
+        let recent = &self.text[self.text.ceil_char_boundary(earliest)..];
+        match recent.rsplit_once(LINE_BREAKS) {
+            Some((_, line)) => Some(line),
+            None => (earliest == 0).then_some(recent),
+        }
+    }
+
+    fn one_a_line(&mut self, name: &str, compound: &Compound) {
+        let outer = self.indent();
+        let inner = outer.clone() + self.indent_unit;
+        self.text += name;
+        self.text.push(compound.shape.bracket().opener());
+        for entry in &compound.entries {
+            self.new_line(&inner);
+            self.entry(entry);
+            self.text.push(',');
+        }
+        if !compound.entries.is_empty() {
+            self.new_line(&outer);
+        }
+        self.text.push(compound.shape.bracket().closer());
+    }
+}
+
+/// Maps, and lists of anything with brackets, read best with one item a line however short.
+pub(super) fn wants_one_a_line(compound: &Compound) -> bool {
+    let mut values = compound.entries.iter().map(|entry| &entry.value);
+    match compound.shape {
+        Shape::Map => !compound.entries.is_empty(),
+        Shape::List => values.any(|value| value.compound().is_some()),
+        Shape::Struct(_) | Shape::Tuple => false,
+    }
+}
+
+fn fits_on_a_line(value: &Value, room: usize) -> bool {
+    fn may_share_a_line(value: &Value) -> bool {
+        let mut entries = value.entries().iter();
+        !value.compound().is_some_and(wants_one_a_line)
+            && entries.all(|entry| may_share_a_line(&entry.value))
+    }
+    // Points and bare variants never break, whatever the width.
+    let is_point = value.compound().is_some_and(|it| it.shape == Shape::Tuple)
+        && value.entries().len() <= 4
+        && value
+            .entries()
+            .iter()
+            .all(|it| it.value.compound().is_none());
+    if is_point || value.entries().is_empty() {
+        return true;
+    }
+    may_share_a_line(value) && {
+        let mut line = String::new();
+        push_inline(&mut line, value);
+        line.chars().count() <= room
+    }
+}
+
+fn push_inline(text: &mut String, value: &Value) {
+    let compound = match value {
+        Value::Atom(written) => return text.push_str(written),
+        Value::Compound(compound) => compound,
+    };
+    text.extend(compound.variant);
+    let is_struct = matches!(compound.shape, Shape::Struct(_));
+    if is_struct && compound.variant.is_some() && compound.entries.is_empty() {
+        return;
+    }
+    text.push(compound.shape.bracket().opener());
+    for (index, entry) in compound.entries.iter().enumerate() {
+        if index > 0 {
+            text.push_str(", ");
+        }
+        push_key(text, entry);
+        push_inline(text, &entry.value);
+    }
+    text.push(compound.shape.bracket().closer());
+}
+
+fn push_key(text: &mut String, entry: &Entry) {
+    if let Some(key) = &entry.key {
+        text.extend([key, ": "]);
+    }
+}

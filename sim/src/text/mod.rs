@@ -1,0 +1,39 @@
+//! Reads and saves RON without losing what the user wrote.
+//!
+//! A [`Source`] holds a file's text and a syntax tree that points into it. Serde reads from that
+//! tree, and an edit changes only the text of the values that differ.
+//!
+//! The `ron` crate is not used. It decides what a backslash or a bare `Margin` means before the
+//! target type can, and it reports neither the spans nor the comments that editing needs. With a
+//! tree for those, its parser would only be a second opinion on the same text.
+
+mod atomic;
+mod diagnostic;
+mod edit;
+mod encoding;
+mod field_path;
+mod layout;
+mod lexer;
+mod number;
+mod parser;
+mod problem;
+mod quoted;
+mod read;
+mod serializer;
+mod source;
+mod tree;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+pub use atomic::write_atomically;
+pub use diagnostic::{Diagnostic, Place};
+pub use field_path::FieldPath;
+pub use source::Source;
+
+/// The size of the largest file that is read or written.
+pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
+
+/// The most brackets that may be open at once.
+pub const MAX_NESTING: usize = 64;
