@@ -34,7 +34,7 @@ impl Default for Camera {
     fn default() -> Self {
         Self {
             target: Vec3::new(0.0, 2.0, 0.0),
-            yaw_radians: 0.56,
+            yaw_radians: 0.52,
             pitch_radians: 0.32,
             distance: 20.0,
             fov_y_radians: 0.72,

@@ -13,7 +13,7 @@ const CASTER_REACH: f32 = 600.0;
 
 /// Well to the right of the default camera, so that shadows fall where they are seen.
 pub(crate) fn towards_sun() -> Vec3 {
-    Vec3::new(0.68, 0.66, 0.3).normalize()
+    Vec3::new(0.75, 0.62, 0.22).normalize()
 }
 
 /// One shadow map's view of the world.

@@ -6,9 +6,9 @@
 
 const SHADOW_TEXELS = 2048.0;
 
-const SUN_LIGHT = vec3f(0.92, 0.80, 0.61);
-const SKY_LIGHT = vec3f(0.36, 0.42, 0.53);
-const GROUND_LIGHT = vec3f(0.25, 0.235, 0.22);
+const SUN_LIGHT = vec3f(0.86, 0.77, 0.60);
+const SKY_LIGHT = vec3f(0.39, 0.44, 0.54);
+const GROUND_LIGHT = vec3f(0.32, 0.30, 0.28);
 
 const HORIZON = vec3f(0.665, 0.70, 0.735);
 const ZENITH = vec3f(0.30, 0.43, 0.60);
@@ -55,7 +55,7 @@ fn sunshine(world: vec3f, normal: vec3f) -> f32 {
 
 fn ambient_light(normal: vec3f) -> vec3f {
     // The lean keeps two shaded walls apart at their corner.
-    let lean = 1.0 + 0.14 * normal.z - 0.06 * normal.x;
+    let lean = 1.0 + 0.14 * normal.z - 0.12 * normal.x;
     return mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * lean;
 }
 

@@ -11,7 +11,8 @@ struct Line {
 
 struct Stroke {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(linear) across_px: f32,
+    // Pixels from the centre times w, and w: their ratio is free of perspective.
+    @location(0) across: vec2f,
     @location(1) @interpolate(flat) color: vec4f,
     @location(2) @interpolate(flat) width_px: f32,
 }
@@ -42,11 +43,12 @@ fn place_line(@builtin(vertex_index) index: u32, line: Line) -> Stroke {
     let at = select(start, end, corner.x > 0.0);
     let xy = at.xy + 2.0 * offset_px / globals.viewport_px * at.w;
     let z = select(at.z * LINE_DEPTH_SCALE, at.w * 0.999, line.on_top != 0u);
-    return Stroke(vec4f(xy, z, at.w), reach_px.y, line.color, line.width_px);
+    return Stroke(vec4f(xy, z, at.w), vec2f(reach_px.y, 1.0) * at.w, line.color, line.width_px);
 }
 
 @fragment
 fn shade_line(in: Stroke) -> @location(0) vec4f {
-    let coverage = clamp(0.5 * in.width_px + 0.5 - abs(in.across_px), 0.0, min(in.width_px, 1.0));
+    let across_px = abs(in.across.x / in.across.y);
+    let coverage = clamp(0.5 * in.width_px + 0.5 - across_px, 0.0, min(in.width_px, 1.0));
     return vec4f(in.color.rgb, 1.0) * in.color.a * coverage;
 }

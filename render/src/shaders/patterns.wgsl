@@ -70,7 +70,7 @@ fn cracks(uv: vec2f, per_px: vec2f, damage: f32) -> f32 {
         nearest = select(nearest, seed, seed.x < nearest.x);
     }
     let opening = saturate((damage * 1.15 - fract(nearest.y + second.y)) * 2.5);
-    let width = opening * (0.008 + 0.02 * damage) * (1.0 + wobble);
+    let width = opening * (0.009 + 0.013 * damage) * (1.0 + wobble);
     let pixel = max(max(per_px.x, per_px.y) * CRACK_CELLS_PER_METRE, 1e-4);
     let gap = 0.5 * (second.x - nearest.x);
     return saturate((0.5 * (width + pixel) - gap) / pixel) * saturate(1.5 * width / pixel);

@@ -105,7 +105,7 @@ fn albedo(in: Fragment) -> vec3f {
     }
     color = mix(color * mottling(uv, per_px, in.grain), in.tint.rgb, in.tint.a);
     if in.damage > 0.0 {
-        color *= 1.0 - 0.75 * cracks(uv, per_px, in.damage);
+        color *= 1.0 - 0.68 * cracks(uv, per_px, in.damage);
     }
     return color;
 }
