@@ -15,11 +15,7 @@ pub(crate) struct GrowingBuffer {
 
 impl GrowingBuffer {
     pub fn new(gpu: &Gpu, label: &'static str, usage: wgpu::BufferUsages) -> Self {
-        Self {
-            label,
-            buffer: writable(&gpu.device, label, INITIAL_BYTES, usage),
-            len: 0,
-        }
+        Self { label, buffer: writable(&gpu.device, label, INITIAL_BYTES, usage), len: 0 }
     }
 
     /// Replaces the contents, leaving out items past the device's limit.
@@ -31,8 +27,7 @@ impl GrowingBuffer {
             self.buffer = writable(&gpu.device, self.label, size, self.buffer.usage());
         }
         if bytes > 0 {
-            gpu.queue
-                .write_buffer(&self.buffer, 0, bytemuck::cast_slice(items));
+            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(items));
         }
         self.len = items.len() as u32;
     }
@@ -56,12 +51,7 @@ pub(crate) fn capacity<T>(gpu: &Gpu) -> usize {
     (gpu.max_storage_bytes() / size_of::<T>() as u64) as usize
 }
 
-pub(crate) fn writable(
-    device: &wgpu::Device,
-    label: &str,
-    size: u64,
-    usage: wgpu::BufferUsages,
-) -> wgpu::Buffer {
+pub(crate) fn writable(device: &wgpu::Device, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
     device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
         size,
@@ -76,20 +66,13 @@ pub(crate) fn storage_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 }
 
 /// The layout of one buffer that vertex shaders read.
-pub(crate) fn single_layout(
-    device: &wgpu::Device,
-    ty: wgpu::BufferBindingType,
-) -> wgpu::BindGroupLayout {
+pub(crate) fn single_layout(device: &wgpu::Device, ty: wgpu::BufferBindingType) -> wgpu::BindGroupLayout {
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
         label: None,
         entries: &[wgpu::BindGroupLayoutEntry {
             binding: 0,
             visibility: wgpu::ShaderStages::VERTEX,
-            ty: wgpu::BindingType::Buffer {
-                ty,
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
             count: None,
         }],
     })
@@ -103,9 +86,6 @@ pub(crate) fn single_group(
     device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout,
-        entries: &[wgpu::BindGroupEntry {
-            binding: 0,
-            resource: buffer.as_entire_binding(),
-        }],
+        entries: &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }],
     })
 }

@@ -138,11 +138,7 @@ impl Camera {
         let default = Camera::default();
         let finite_or = |value: f32, default| if value.is_finite() { value } else { default };
         Camera {
-            target: if self.target.is_finite() {
-                self.target
-            } else {
-                default.target
-            },
+            target: if self.target.is_finite() { self.target } else { default.target },
             yaw_radians: finite_or(self.yaw_radians, default.yaw_radians),
             pitch_radians: finite_or(self.pitch_radians, default.pitch_radians),
             distance: finite_or(self.distance, default.distance).clamp(MIN_DISTANCE, MAX_DISTANCE),
@@ -157,11 +153,7 @@ impl Camera {
         let (sin_pitch, cos_pitch) = camera.pitch_radians.sin_cos();
         let right = Vec3::new(cos_yaw, 0.0, -sin_yaw);
         let forward = -Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
-        Axes {
-            right,
-            up: right.cross(forward),
-            forward,
-        }
+        Axes { right, up: right.cross(forward), forward }
     }
 
     /// Depth is reversed: 1 at the near plane and 0 at infinity.
@@ -191,12 +183,7 @@ mod tests {
     fn yaw_moves_the_eye_towards_x_and_pitch_raises_it() {
         let eye = |yaw_radians, pitch_radians| {
             let camera = Camera::looking(Vec3::Z, Vec3::ZERO);
-            Camera {
-                yaw_radians,
-                pitch_radians,
-                ..camera
-            }
-            .eye()
+            Camera { yaw_radians, pitch_radians, ..camera }.eye()
         };
         assert!(eye(0.0, 0.0).abs_diff_eq(Vec3::Z, 1e-6));
         assert!(eye(FRAC_PI_2, 0.0).abs_diff_eq(Vec3::X, 1e-6));
@@ -224,11 +211,7 @@ mod tests {
     #[test]
     fn a_framed_box_just_fits() {
         let min = Vec3::new(5.0, 0.0, -9.0);
-        for size in [
-            Vec3::ONE,
-            Vec3::new(4.0, 90.0, 4.0),
-            Vec3::new(500.0, 9.0, 300.0),
-        ] {
+        for size in [Vec3::ONE, Vec3::new(4.0, 90.0, 4.0), Vec3::new(500.0, 9.0, 300.0)] {
             let mut camera = Camera::default();
             camera.frame(min, min + size, VIEWPORT.x / VIEWPORT.y);
             let reach = (0..8)

@@ -53,11 +53,7 @@ pub enum RenderError {
 impl RenderError {
     pub(crate) fn check_size(what: &'static str, bytes: u64, limit_bytes: u64) -> Result<(), Self> {
         if bytes > limit_bytes {
-            return Err(Self::TooLarge {
-                what,
-                bytes,
-                limit_bytes,
-            });
+            return Err(Self::TooLarge { what, bytes, limit_bytes });
         }
         Ok(())
     }

@@ -39,12 +39,7 @@ pub(crate) struct Globals {
 
 impl Globals {
     pub fn new(device: &wgpu::Device, shadow_maps: &wgpu::TextureView) -> Self {
-        let uniforms = writable(
-            device,
-            "globals",
-            size_of::<Uniforms>() as u64,
-            wgpu::BufferUsages::UNIFORM,
-        );
+        let uniforms = writable(device, "globals", size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             label: Some("shadow"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -77,10 +72,7 @@ impl Globals {
                         multisampled: false,
                     },
                 ),
-                slot(
-                    2,
-                    wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
-                ),
+                slot(2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
             ],
         });
         let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
@@ -93,27 +85,15 @@ impl Globals {
                 entry(2, wgpu::BindingResource::Sampler(&sampler)),
             ],
         });
-        Self {
-            layout,
-            group,
-            uniforms,
-        }
+        Self { layout, group, uniforms }
     }
 
-    pub fn prepare(
-        &self,
-        gpu: &Gpu,
-        frame: &Frame<'_>,
-        size: UVec2,
-        cascades: &[Cascade; CASCADES],
-    ) {
+    pub fn prepare(&self, gpu: &Gpu, frame: &Frame<'_>, size: UVec2, cascades: &[Cascade; CASCADES]) {
         let camera = frame.camera.sanitized();
         let Axes { right, up, forward } = camera.axes();
         let viewport_px = size.as_vec2();
         let uniforms = Uniforms {
-            clip_from_world: camera
-                .clip_from_world(viewport_px.x / viewport_px.y)
-                .to_cols_array(),
+            clip_from_world: camera.clip_from_world(viewport_px.x / viewport_px.y).to_cols_array(),
             shadow_from_world: cascades.map(|cascade| cascade.clip_from_world.to_cols_array()),
             eye: camera.eye(),
             near: NEAR,
@@ -129,13 +109,11 @@ impl Globals {
             viewport_px,
             shadow_texel_metres: cascades.map(|cascade| cascade.texel_metres),
         };
-        gpu.queue
-            .write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
     }
 }
 
 /// The ground's height, if the eye is above it.
 pub(crate) fn visible_ground(frame: &Frame<'_>) -> Option<f32> {
-    (frame.ground_height)
-        .filter(|height| height.is_finite() && frame.camera.eye().y - height > 1e-3)
+    (frame.ground_height).filter(|height| height.is_finite() && frame.camera.eye().y - height > 1e-3)
 }

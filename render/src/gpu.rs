@@ -17,11 +17,9 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the best adapter, without a display. `WGPU_BACKEND` and `WGPU_POWER_PREF` apply.
     pub fn headless() -> Result<Gpu, RenderError> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
@@ -46,8 +44,6 @@ impl Gpu {
 
     pub(crate) fn max_storage_bytes(&self) -> u64 {
         let limits = self.device.limits();
-        limits
-            .max_storage_buffer_binding_size
-            .min(limits.max_buffer_size)
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
     }
 }

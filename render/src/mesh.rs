@@ -44,26 +44,17 @@ impl ModelData {
     pub fn sphere(radius: f32, surface: Surface) -> Self {
         const RINGS: u32 = 16;
         const SEGMENTS: u32 = 32;
-        let mut data = Self {
-            surfaces: vec![surface],
-            pieces: 1,
-            ..Self::default()
-        };
+        let mut data = Self { surfaces: vec![surface], pieces: 1, ..Self::default() };
         for ring in 0..=RINGS {
             let (width, y) = (PI * ring as f32 / RINGS as f32).sin_cos();
             for segment in 0..SEGMENTS {
                 let (x, z) = (TAU * segment as f32 / SEGMENTS as f32).sin_cos();
                 let normal = Vec3::new(x * width, y, z * width);
-                data.vertices.push(Vertex {
-                    position: normal * radius,
-                    normal,
-                    ..Vertex::default()
-                });
+                data.vertices.push(Vertex { position: normal * radius, normal, ..Vertex::default() });
                 if ring < RINGS {
                     let left = ring * SEGMENTS + segment;
                     let right = ring * SEGMENTS + (segment + 1) % SEGMENTS;
-                    data.indices
-                        .extend([left, left + SEGMENTS, right + SEGMENTS]);
+                    data.indices.extend([left, left + SEGMENTS, right + SEGMENTS]);
                     data.indices.extend([left, right + SEGMENTS, right]);
                 }
             }
@@ -89,9 +80,8 @@ impl ModelData {
             return Err(RenderError::PartialTriangle(self.indices.len()));
         };
         let torn = triangles.iter().position(|triangle| {
-            let [a, b, c] = triangle
-                .map(|index| &self.vertices[index as usize])
-                .map(|vertex| (vertex.piece, vertex.covered_by));
+            let [a, b, c] =
+                triangle.map(|index| &self.vertices[index as usize]).map(|vertex| (vertex.piece, vertex.covered_by));
             a != b || a != c
         });
         torn.map_or(Ok(()), |index| Err(RenderError::TornTriangle(index)))
@@ -121,10 +111,7 @@ mod tests {
             .map(|triangle| triangle.map(|index| ball.vertices[index as usize].position))
             .map(|[a, b, c]| a.dot(b.cross(c)) / 6.0)
             .sum();
-        assert!(
-            (volume / (4.0 / 3.0 * PI * 8.0) - 1.0).abs() < 0.02,
-            "{volume}"
-        );
+        assert!((volume / (4.0 / 3.0 * PI * 8.0) - 1.0).abs() < 0.02, "{volume}");
     }
 
     #[test]

@@ -77,40 +77,20 @@ impl Model {
         check_sizes(gpu, data)?;
         data.validate()?;
         let geometry = (!data.indices.is_empty()).then(|| Arc::new(Geometry::new(gpu, data)));
-        Ok(Self {
-            pieces: data.pieces,
-            geometry,
-        })
+        Ok(Self { pieces: data.pieces, geometry })
     }
 }
 
 fn check_sizes(gpu: &Gpu, data: &ModelData) -> Result<(), RenderError> {
     let (buffer, storage) = (gpu.device.limits().max_buffer_size, gpu.max_storage_bytes());
     [
-        (
-            "vertices",
-            data.vertices.len(),
-            size_of::<GpuVertex>(),
-            buffer,
-        ),
+        ("vertices", data.vertices.len(), size_of::<GpuVertex>(), buffer),
         ("indices", data.indices.len(), size_of::<u32>(), buffer),
-        (
-            "surfaces",
-            data.surfaces.len(),
-            size_of::<GpuSurface>(),
-            storage,
-        ),
-        (
-            "pieces",
-            data.pieces as usize,
-            size_of::<crate::poses::GpuPose>(),
-            storage,
-        ),
+        ("surfaces", data.surfaces.len(), size_of::<GpuSurface>(), storage),
+        ("pieces", data.pieces as usize, size_of::<crate::poses::GpuPose>(), storage),
     ]
     .into_iter()
-    .try_for_each(|(what, count, stride, limit)| {
-        RenderError::check_size(what, count as u64 * stride as u64, limit)
-    })
+    .try_for_each(|(what, count, stride, limit)| RenderError::check_size(what, count as u64 * stride as u64, limit))
 }
 
 impl Geometry {
@@ -121,15 +101,10 @@ impl Geometry {
         let mut indices = Vec::with_capacity(data.indices.len());
         let mut append = |transparent: bool, covered: bool| {
             let start = indices.len() as u32;
-            let triangles = data
-                .indices
-                .as_chunks::<3>()
-                .0
-                .iter()
-                .filter(|&&[first, ..]| {
-                    is_transparent(data, &data.vertices[first as usize]) == transparent
-                        && (vertices[first as usize].covered_by != UNCOVERED) == covered
-                });
+            let triangles = data.indices.as_chunks::<3>().0.iter().filter(|&&[first, ..]| {
+                is_transparent(data, &data.vertices[first as usize]) == transparent
+                    && (vertices[first as usize].covered_by != UNCOVERED) == covered
+            });
             indices.extend(triangles.flatten().copied());
             start..indices.len() as u32
         };
@@ -141,28 +116,12 @@ impl Geometry {
 
         let device = &gpu.device;
         let buffer = |label, contents: &[u8], usage| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(label),
-                contents,
-                usage,
-            })
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
         };
-        let surfaces = buffer(
-            "surfaces",
-            bytemuck::cast_slice(&surfaces),
-            wgpu::BufferUsages::STORAGE,
-        );
+        let surfaces = buffer("surfaces", bytemuck::cast_slice(&surfaces), wgpu::BufferUsages::STORAGE);
         Self {
-            vertices: buffer(
-                "vertices",
-                bytemuck::cast_slice(&vertices),
-                wgpu::BufferUsages::VERTEX,
-            ),
-            indices: buffer(
-                "indices",
-                bytemuck::cast_slice::<u32, u8>(&indices),
-                wgpu::BufferUsages::INDEX,
-            ),
+            vertices: buffer("vertices", bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
+            indices: buffer("indices", bytemuck::cast_slice::<u32, u8>(&indices), wgpu::BufferUsages::INDEX),
             surfaces: single_group(device, &storage_layout(device), &surfaces),
             opaque,
             glass,
@@ -174,11 +133,7 @@ impl Geometry {
             Layer::Opaque => &self.opaque,
             Layer::Glass => &self.glass,
         };
-        if intact {
-            faces.exposed.clone()
-        } else {
-            faces.all.clone()
-        }
+        if intact { faces.exposed.clone() } else { faces.all.clone() }
     }
 }
 
@@ -187,10 +142,8 @@ fn is_transparent(data: &ModelData, vertex: &Vertex) -> bool {
 }
 
 fn pack_vertices(data: &ModelData) -> Vec<GpuVertex> {
-    let glass_pieces: HashSet<u32> = (data.vertices.iter())
-        .filter(|vertex| is_transparent(data, vertex))
-        .map(|vertex| vertex.piece)
-        .collect();
+    let glass_pieces: HashSet<u32> =
+        (data.vertices.iter()).filter(|vertex| is_transparent(data, vertex)).map(|vertex| vertex.piece).collect();
     let pack = |vertex: &Vertex| GpuVertex {
         position: vertex.position,
         normal: vertex.normal.normalize_or(Vec3::Y),

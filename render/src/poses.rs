@@ -107,17 +107,13 @@ impl Poses {
                 Pieces::Together(piece) => (std::slice::from_ref(piece), true),
                 Pieces::Each(each) => (&each[..each.len().min(model.pieces() as usize)], false),
             };
-            if !pieces.iter().any(|piece| piece.visible)
-                || self.staged.len() + pieces.len() > capacity
-            {
+            if !pieces.iter().any(|piece| piece.visible) || self.staged.len() + pieces.len() > capacity {
                 continue;
             }
-            let index = *batch_indices
-                .entry((Arc::as_ptr(geometry), intact))
-                .or_insert_with(|| {
-                    batches.push((geometry, intact, Vec::new()));
-                    batches.len() - 1
-                });
+            let index = *batch_indices.entry((Arc::as_ptr(geometry), intact)).or_insert_with(|| {
+                batches.push((geometry, intact, Vec::new()));
+                batches.len() - 1
+            });
             batches[index].2.push(Span {
                 first: self.staged.len() as u32,
                 count: pieces.len() as u32,
@@ -131,11 +127,7 @@ impl Poses {
         for (geometry, intact, batch) in batches {
             let start = spans.len() as u32;
             spans.extend(batch);
-            self.batches.push(Batch {
-                geometry: geometry.clone(),
-                intact,
-                spans: start..spans.len() as u32,
-            });
+            self.batches.push(Batch { geometry: geometry.clone(), intact, spans: start..spans.len() as u32 });
         }
 
         self.spans.write(gpu, &spans);
@@ -147,12 +139,7 @@ impl Poses {
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) {
         pass.set_bind_group(1, &self.group, &[]);
         pass.set_vertex_buffer(1, self.spans.buffer().slice(..));
-        for Batch {
-            geometry,
-            intact,
-            spans,
-        } in &self.batches
-        {
+        for Batch { geometry, intact, spans } in &self.batches {
             let indices = geometry.index_range(layer, *intact);
             if !indices.is_empty() {
                 pass.set_bind_group(2, &geometry.surfaces, &[]);

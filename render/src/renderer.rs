@@ -55,14 +55,9 @@ impl Renderer {
     /// same until the size changes.
     pub fn render(&mut self, frame: &Frame<'_>, size: UVec2) -> &wgpu::TextureView {
         let gpu = &self.gpu;
-        let size = size.clamp(
-            UVec2::ONE,
-            UVec2::splat(gpu.device.limits().max_texture_dimension_2d),
-        );
+        let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
         self.targets.take_if(|targets| targets.size != size);
-        let targets = self
-            .targets
-            .get_or_insert_with(|| Targets::new(&gpu.device, size));
+        let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, size));
 
         let cascades = sun::cascades(&frame.camera);
         self.globals.prepare(gpu, frame, size, &cascades);
@@ -94,9 +89,6 @@ impl Renderer {
 
     /// Waits for the last frame and copies it to main memory.
     pub fn read_pixels(&self) -> Result<Image, RenderError> {
-        self.targets
-            .as_ref()
-            .ok_or(RenderError::NothingRendered)?
-            .read(&self.gpu)
+        self.targets.as_ref().ok_or(RenderError::NothingRendered)?.read(&self.gpu)
     }
 }

@@ -36,22 +36,11 @@ impl Cascade {
         let radius = ((radius.log2() * 3.0).ceil() / 3.0).exp2();
         let texel_metres = 2.0 * radius / SHADOW_TEXELS as f32;
         let sun_from_world = look_to_mat4(Vec3::ZERO, -towards_sun(), Vec3::Y);
-        let centre =
-            (sun_from_world.transform_point3(centre) / texel_metres).round() * texel_metres;
+        let centre = (sun_from_world.transform_point3(centre) / texel_metres).round() * texel_metres;
         let (min, max) = (centre - radius, centre + radius);
         let depth = 2.0 * radius + CASTER_REACH;
-        let clip_from_sun = orthographic(
-            min.x,
-            max.x,
-            min.y,
-            max.y,
-            -centre.z - depth,
-            -centre.z + depth,
-        );
-        Self {
-            clip_from_world: clip_from_sun * sun_from_world,
-            texel_metres,
-        }
+        let clip_from_sun = orthographic(min.x, max.x, min.y, max.y, -centre.z - depth, -centre.z + depth);
+        Self { clip_from_world: clip_from_sun * sun_from_world, texel_metres }
     }
 }
 
@@ -66,10 +55,7 @@ mod tests {
         for (before, after) in cascades(&Camera::default()).iter().zip(cascades(&panned)) {
             let shift = after.clip_from_world.w_axis - before.clip_from_world.w_axis;
             let texels = shift.truncate().truncate() * SHADOW_TEXELS as f32 / 2.0;
-            assert!(
-                texels.length() > 1.0 && texels.abs_diff_eq(texels.round(), 0.01),
-                "{texels}"
-            );
+            assert!(texels.length() > 1.0 && texels.abs_diff_eq(texels.round(), 0.01), "{texels}");
         }
     }
 }

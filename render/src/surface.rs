@@ -49,12 +49,7 @@ pub enum Pattern {
 impl Surface {
     /// An opaque surface of one colour.
     pub fn plain(color: Srgb) -> Self {
-        Self {
-            color,
-            pattern: Pattern::Plain,
-            opacity: 1.0,
-            pattern_from_model: Affine3A::IDENTITY,
-        }
+        Self { color, pattern: Pattern::Plain, opacity: 1.0, pattern_from_model: Affine3A::IDENTITY }
     }
 
     pub(crate) fn is_transparent(&self) -> bool {
@@ -98,14 +93,8 @@ impl Pattern {
             Self::Plain => Recipe::default(),
             Self::Concrete => noise([1.7, 1.7], 0.09, 0.09),
             Self::Plaster => noise([1.3, 1.3], 0.035, 0.025),
-            Self::Metal => Recipe {
-                gloss: 0.5,
-                ..noise([0.4, 9.0], 0.04, 0.04)
-            },
-            Self::Glass => Recipe {
-                gloss: 0.8,
-                ..Recipe::default()
-            },
+            Self::Metal => Recipe { gloss: 0.5, ..noise([0.4, 9.0], 0.04, 0.04) },
+            Self::Glass => Recipe { gloss: 0.8, ..Recipe::default() },
             Self::Stone => Recipe {
                 bond: Bond::Stone,
                 block_size: [0.62, 0.3],

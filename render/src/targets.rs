@@ -35,11 +35,7 @@ impl Targets {
             device
                 .create_texture(&wgpu::TextureDescriptor {
                     label: Some(label),
-                    size: wgpu::Extent3d {
-                        width: size.x,
-                        height: size.y,
-                        depth_or_array_layers: 1,
-                    },
+                    size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
                     mip_level_count: 1,
                     sample_count,
                     dimension: wgpu::TextureDimension::D2,
@@ -65,17 +61,11 @@ impl Targets {
                 view: &self.color,
                 depth_slice: None,
                 resolve_target: Some(&self.resolved),
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-                    store: wgpu::StoreOp::Discard,
-                },
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
                 stencil_ops: None,
             }),
             ..Default::default()
@@ -90,17 +80,11 @@ impl Targets {
         let buffer = writable(&gpu.device, "readback", bytes, wgpu::BufferUsages::MAP_READ);
 
         let texture = self.resolved.texture();
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(padded_row_bytes),
-            ..Default::default()
-        };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row_bytes), ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo {
-                buffer: &buffer,
-                layout,
-            },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             texture.size(),
         );
         gpu.queue.submit([encoder.finish()]);
@@ -110,9 +94,7 @@ impl Targets {
             // The receiver is gone only if the wait below has already failed.
             sender.send(result).ok();
         });
-        gpu.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(failed)?;
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
         mapped.recv().map_err(failed)?.map_err(failed)?;
 
         let padded = buffer.get_mapped_range(..).map_err(failed)?;
@@ -120,10 +102,7 @@ impl Targets {
         for row in padded.chunks_exact(padded_row_bytes as usize) {
             rgba.extend_from_slice(&row[..row_bytes as usize]);
         }
-        Ok(Image {
-            size: self.size,
-            rgba,
-        })
+        Ok(Image { size: self.size, rgba })
     }
 }
 

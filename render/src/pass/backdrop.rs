@@ -19,15 +19,8 @@ impl Backdrop {
             primitive: TWO_SIDED_STRIP,
             transparent: false,
         };
-        let ground = PipelineDef {
-            vertex: "place_ground",
-            fragment: "shade_ground",
-            ..sky
-        };
-        Self {
-            sky: sky.build(device),
-            ground: ground.build(device),
-        }
+        let ground = PipelineDef { vertex: "place_ground", fragment: "shade_ground", ..sky };
+        Self { sky: sky.build(device), ground: ground.build(device) }
     }
 
     pub fn draw_sky(&self, pass: &mut wgpu::RenderPass<'_>) {

@@ -42,10 +42,7 @@ impl Lines {
             transparent: true,
         }
         .build(&gpu.device);
-        Self {
-            pipeline,
-            lines: GrowingBuffer::new(gpu, "lines", wgpu::BufferUsages::VERTEX),
-        }
+        Self { pipeline, lines: GrowingBuffer::new(gpu, "lines", wgpu::BufferUsages::VERTEX) }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, lines: &[Line]) {

@@ -12,11 +12,8 @@ pub(super) const SOLID_TRIANGLES: wgpu::PrimitiveState = wgpu::PrimitiveState {
     conservative: false,
 };
 
-pub(super) const TWO_SIDED_STRIP: wgpu::PrimitiveState = wgpu::PrimitiveState {
-    topology: wgpu::PrimitiveTopology::TriangleStrip,
-    cull_mode: None,
-    ..SOLID_TRIANGLES
-};
+pub(super) const TWO_SIDED_STRIP: wgpu::PrimitiveState =
+    wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, cull_mode: None, ..SOLID_TRIANGLES };
 
 pub(super) struct PipelineDef<'a> {
     pub module: &'a wgpu::ShaderModule,
@@ -48,19 +45,14 @@ impl PipelineDef<'_> {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState {
-                count: SAMPLES,
-                ..Default::default()
-            },
+            multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(self.fragment),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     format: COLOR_FORMAT,
-                    blend: self
-                        .transparent
-                        .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    blend: self.transparent.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
@@ -70,10 +62,7 @@ impl PipelineDef<'_> {
     }
 }
 
-pub(super) fn layout(
-    device: &wgpu::Device,
-    groups: &[Option<&wgpu::BindGroupLayout>],
-) -> wgpu::PipelineLayout {
+pub(super) fn layout(device: &wgpu::Device, groups: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: None,
         bind_group_layouts: groups,

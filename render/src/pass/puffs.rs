@@ -38,21 +38,14 @@ impl Puffs {
             transparent: true,
         }
         .build(&gpu.device);
-        Self {
-            pipeline,
-            puffs: GrowingBuffer::new(gpu, "puffs", wgpu::BufferUsages::VERTEX),
-        }
+        Self { pipeline, puffs: GrowingBuffer::new(gpu, "puffs", wgpu::BufferUsages::VERTEX) }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, puffs: &[Puff], camera: &Camera) {
         let mut puffs: Vec<GpuPuff> = (puffs.iter())
             .filter(|puff| puff.at.is_finite() && puff.radius.is_finite())
             .filter(|puff| puff.radius > 0.0 && puff.opacity > 0.0)
-            .map(|puff| GpuPuff {
-                at: puff.at,
-                radius: puff.radius,
-                color: puff.color.with_alpha(puff.opacity),
-            })
+            .map(|puff| GpuPuff { at: puff.at, radius: puff.radius, color: puff.color.with_alpha(puff.opacity) })
             .collect();
         let forward = camera.axes().forward;
         puffs.sort_by(|a, b| b.at.dot(forward).total_cmp(&a.at.dot(forward)));

@@ -52,11 +52,7 @@ impl Shadows {
                 clip_from_world,
             }
         });
-        Self {
-            maps: texture.create_view(&Default::default()),
-            layers,
-            pipeline: pipeline(device, &uniform),
-        }
+        Self { maps: texture.create_view(&Default::default()), layers, pipeline: pipeline(device, &uniform) }
     }
 
     pub fn prepare(&self, gpu: &Gpu, cascades: &[Cascade; CASCADES]) {
@@ -72,10 +68,7 @@ impl Shadows {
                 label: Some("shadows"),
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                     view: &map.view,
-                    depth_ops: Some(wgpu::Operations {
-                        load: wgpu::LoadOp::Clear(1.0),
-                        store: wgpu::StoreOp::Store,
-                    }),
+                    depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
                     stencil_ops: None,
                 }),
                 ..Default::default()
@@ -90,10 +83,7 @@ impl Shadows {
 fn pipeline(device: &wgpu::Device, uniform: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("shadows"),
-        layout: Some(&layout(
-            device,
-            &[Some(uniform), Some(&storage_layout(device))],
-        )),
+        layout: Some(&layout(device, &[Some(uniform), Some(&storage_layout(device))])),
         vertex: wgpu::VertexState {
             module: &shader!(device, "poses", "shadows"),
             entry_point: Some("place_caster"),
@@ -106,11 +96,7 @@ fn pipeline(device: &wgpu::Device, uniform: &wgpu::BindGroupLayout) -> wgpu::Ren
             depth_write_enabled: Some(true),
             depth_compare: Some(wgpu::CompareFunction::Less),
             stencil: Default::default(),
-            bias: wgpu::DepthBiasState {
-                constant: 4,
-                slope_scale: 1.0,
-                clamp: 0.0,
-            },
+            bias: wgpu::DepthBiasState { constant: 4, slope_scale: 1.0, clamp: 0.0 },
         }),
         multisample: Default::default(),
         fragment: None,

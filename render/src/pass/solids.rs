@@ -15,9 +15,7 @@ impl Solids {
     pub fn new(device: &wgpu::Device, globals: &Globals) -> Self {
         let storage = storage_layout(device);
         let opaque = PipelineDef {
-            module: &shader!(
-                device, "globals", "noise", "light", "poses", "patterns", "solids"
-            ),
+            module: &shader!(device, "globals", "noise", "light", "poses", "patterns", "solids"),
             vertex: "place_piece",
             fragment: "shade_opaque",
             groups: &[Some(&globals.layout), Some(&storage), Some(&storage)],
@@ -25,15 +23,8 @@ impl Solids {
             primitive: SOLID_TRIANGLES,
             transparent: false,
         };
-        let glass = PipelineDef {
-            fragment: "shade_glass",
-            transparent: true,
-            ..opaque
-        };
-        Self {
-            opaque: opaque.build(device),
-            glass: glass.build(device),
-        }
+        let glass = PipelineDef { fragment: "shade_glass", transparent: true, ..opaque };
+        Self { opaque: opaque.build(device), glass: glass.build(device) }
     }
 
     pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass<'_>, poses: &Poses) {

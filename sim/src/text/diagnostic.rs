@@ -48,12 +48,7 @@ pub struct Place {
 impl Diagnostic {
     /// A problem with a file as a whole.
     pub fn new(path: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
-        Self {
-            path: path.into(),
-            place: None,
-            cause: cause.into(),
-            help: None,
-        }
+        Self { path: path.into(), place: None, cause: cause.into(), help: None }
     }
 
     /// Says what to do about it.
@@ -65,11 +60,7 @@ impl Diagnostic {
 
     /// Offers the known name nearest to `written`, or lists them if none is near and they are few.
     #[must_use]
-    pub fn suggesting<'a>(
-        mut self,
-        written: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
+    pub fn suggesting<'a>(mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
         self.help = suggestion(written, &known).or(self.help);
         self
@@ -102,8 +93,7 @@ impl Place {
 
     pub(super) fn of(text: &str, span: Span) -> Self {
         let (before, after) = text.split_at(span.start);
-        let breaks = before.matches('\n').count() + before.matches('\r').count()
-            - before.matches("\r\n").count();
+        let breaks = before.matches('\n').count() + before.matches('\r').count() - before.matches("\r\n").count();
 
         let left = &before[line_start(text, span.start)..];
         let left_chars = left.chars().count();

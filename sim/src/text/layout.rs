@@ -29,11 +29,7 @@ pub(super) fn fresh_file(value: &Value) -> String {
 
 impl Default for Page<'_> {
     fn default() -> Self {
-        Self {
-            text: String::new(),
-            newline: "\n",
-            indent_unit: "    ",
-        }
+        Self { text: String::new(), newline: "\n", indent_unit: "    " }
     }
 }
 
@@ -121,16 +117,12 @@ pub(super) fn wants_one_a_line(compound: &Compound) -> bool {
 fn fits_on_a_line(value: &Value, room: usize) -> bool {
     fn may_share_a_line(value: &Value) -> bool {
         let mut entries = value.entries().iter();
-        !value.compound().is_some_and(wants_one_a_line)
-            && entries.all(|entry| may_share_a_line(&entry.value))
+        !value.compound().is_some_and(wants_one_a_line) && entries.all(|entry| may_share_a_line(&entry.value))
     }
     // Points and bare variants never break, whatever the width.
     let is_point = value.compound().is_some_and(|it| it.shape == Shape::Tuple)
         && value.entries().len() <= 4
-        && value
-            .entries()
-            .iter()
-            .all(|it| it.value.compound().is_none());
+        && value.entries().iter().all(|it| it.value.compound().is_none());
     if is_point || value.entries().is_empty() {
         return true;
     }

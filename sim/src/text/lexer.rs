@@ -84,8 +84,9 @@ impl<'t> Lexer<'t> {
             match comment_length(rest) {
                 Some(length) => self.position += length,
                 None if rest.starts_with("/*") => {
-                    return Err(Problem::new("this comment is never closed with `*/`")
-                        .at(self.position..self.position + 2));
+                    return Err(
+                        Problem::new("this comment is never closed with `*/`").at(self.position..self.position + 2)
+                    );
                 }
                 None => return Ok(()),
             }

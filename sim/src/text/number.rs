@@ -33,14 +33,9 @@ pub(super) fn parse_integer(written: &str) -> Result<i128, BadNumber> {
     if significant.is_empty() {
         return Ok(0);
     }
-    let saturated = if exponent.starts_with('-') {
-        i32::MIN
-    } else {
-        i32::MAX
-    };
+    let saturated = if exponent.starts_with('-') { i32::MIN } else { i32::MAX };
     let trailing_zeros = digits.len() - digits.trim_end_matches('0').len();
-    let power = i64::from(exponent.parse().unwrap_or(saturated)) + trailing_zeros as i64
-        - fraction.len() as i64;
+    let power = i64::from(exponent.parse().unwrap_or(saturated)) + trailing_zeros as i64 - fraction.len() as i64;
     if power < 0 {
         return Err(BadNumber::Fractional);
     }

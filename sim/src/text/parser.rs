@@ -12,12 +12,7 @@ pub(super) fn parse_tree(text: &str) -> Result<Node, Problem> {
     if token == Token::End {
         return Err(Problem::new("the file is empty").at(0..0));
     }
-    let mut parser = Parser {
-        text,
-        lexer,
-        token,
-        span,
-    };
+    let mut parser = Parser { text, lexer, token, span };
     let root = parser.value(0)?;
     if parser.token == Token::Comma {
         parser.advance()?;
@@ -61,12 +56,7 @@ impl Parser<'_> {
         Ok(Node { span, kind })
     }
 
-    fn group(
-        &mut self,
-        name: Option<Span>,
-        bracket: Bracket,
-        depth: usize,
-    ) -> Result<Node, Problem> {
+    fn group(&mut self, name: Option<Span>, bracket: Bracket, depth: usize) -> Result<Node, Problem> {
         if depth == MAX_NESTING {
             let cause = format!("brackets are nested more than {MAX_NESTING} deep");
             return Err(Problem::new(cause).at(self.span.clone()));
@@ -77,22 +67,13 @@ impl Parser<'_> {
             items.push(self.item(depth + 1)?);
         }
         items.shrink_to_fit();
-        let group = Group {
-            name,
-            bracket,
-            opener,
-            closer: self.span.start,
-            items,
-        };
+        let group = Group { name, bracket, opener, closer: self.span.start, items };
         if self.token != Token::Close(bracket) {
             return Err(self.unclosed(&group));
         }
         self.check_keys(&group)?;
         let start = group.name.as_ref().map_or(opener, |name| name.start);
-        Ok(Node {
-            span: start..self.advance()?.end,
-            kind: Kind::Group(Box::new(group)),
-        })
+        Ok(Node { span: start..self.advance()?.end, kind: Kind::Group(Box::new(group)) })
     }
 
     fn item(&mut self, depth: usize) -> Result<Item, Problem> {
@@ -118,9 +99,7 @@ impl Parser<'_> {
                 let name = excerpt(key.written(self.text));
                 Problem::new(format!("`{name}` has no value")).at(key.span.clone())
             }
-            _ if self.token == Token::Colon => {
-                Problem::new("`:` does not belong here").at(self.span.clone())
-            }
+            _ if self.token == Token::Colon => Problem::new("`:` does not belong here").at(self.span.clone()),
             None if is_word && value.written(self.text).starts_with(char::is_lowercase) => {
                 let name = excerpt(value.written(self.text));
                 Problem::new(format!("a `:` or a comma is missing after `{name}`")).at(end..end)
@@ -138,8 +117,8 @@ impl Parser<'_> {
             group = inner;
         }
         let (opener, closer) = (group.bracket.opener(), group.bracket.closer());
-        let problem = Problem::new(format!("this `{opener}` is never closed with `{closer}`"))
-            .at(group.opener..group.opener + 1);
+        let problem =
+            Problem::new(format!("this `{opener}` is never closed with `{closer}`")).at(group.opener..group.opener + 1);
         let Token::Close(found) = self.token else {
             return problem;
         };
@@ -175,9 +154,7 @@ impl Parser<'_> {
                         Some(it) if it.has_decimal_comma(item, self.text) => DECIMAL_COMMA_HELP,
                         _ => "write it as `name: value`",
                     };
-                    return Err(Problem::new("this value has no name")
-                        .with_help(help)
-                        .at(item.value.headline()));
+                    return Err(Problem::new("this value has no name").with_help(help).at(item.value.headline()));
                 }
                 _ => previous = Some(item),
             }

@@ -19,18 +19,11 @@ pub(super) struct Problem {
 
 impl Problem {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self {
-            span: None,
-            cause: cause.into(),
-            help: None,
-        }
+        Self { span: None, cause: cause.into(), help: None }
     }
 
     pub fn unknown(what: &str, written: &str, known: &[&str]) -> Self {
-        Self {
-            help: suggestion(written, known),
-            ..Self::new(format!("unknown {what} `{}`", excerpt(written)))
-        }
+        Self { help: suggestion(written, known), ..Self::new(format!("unknown {what} `{}`", excerpt(written))) }
     }
 
     /// Gives a position, unless a more exact one was given further in.
@@ -79,9 +72,7 @@ impl de::Error for Problem {
 
     fn invalid_value(found: de::Unexpected<'_>, _: &dyn de::Expected) -> Self {
         match found {
-            de::Unexpected::Unsigned(0) | de::Unexpected::Signed(0) => {
-                Self::new("this must not be zero")
-            }
+            de::Unexpected::Unsigned(0) | de::Unexpected::Signed(0) => Self::new("this must not be zero"),
             _ => Self::new("this value is not allowed here"),
         }
     }

@@ -19,11 +19,7 @@ pub(super) struct ValueSerializer {
 }
 
 fn begin(shape: Shape, variant: Option<Name>) -> Begun {
-    Ok(Compound {
-        shape,
-        variant,
-        entries: Vec::new(),
-    })
+    Ok(Compound { shape, variant, entries: Vec::new() })
 }
 
 fn wrap(name: Name, value: Value) -> Built {
@@ -34,10 +30,7 @@ fn wrap(name: Name, value: Value) -> Built {
 
 impl Compound {
     fn push<T: Serialize + ?Sized>(&mut self, key: Option<Name>, value: &T) -> Result<(), Problem> {
-        self.entries.push(Entry {
-            key: key.map(str::to_owned),
-            value: Value::of(value)?,
-        });
+        self.entries.push(Entry { key: key.map(str::to_owned), value: Value::of(value)? });
         Ok(())
     }
 }
@@ -92,11 +85,7 @@ impl ser::Serializer for ValueSerializer {
     }
 
     fn serialize_str(self, text: &str) -> Built {
-        Ok(Value::Atom(if self.is_file_path {
-            quote_literally(text)
-        } else {
-            quote(text)
-        }))
+        Ok(Value::Atom(if self.is_file_path { quote_literally(text) } else { quote(text) }))
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Built {
@@ -128,18 +117,10 @@ impl ser::Serializer for ValueSerializer {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Built {
-        value.serialize(Self {
-            is_file_path: self.is_file_path || name == FILE_PATH_TYPE,
-        })
+        value.serialize(Self { is_file_path: self.is_file_path || name == FILE_PATH_TYPE })
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        _: Name,
-        _: u32,
-        variant: Name,
-        value: &T,
-    ) -> Built {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: Name, _: u32, variant: Name, value: &T) -> Built {
         wrap(variant, Value::of(value)?)
     }
 
@@ -215,10 +196,7 @@ impl ser::SerializeMap for Compound {
         let Some(Value::Atom(key)) = self.entries.pop().map(|entry| entry.value) else {
             return Err(Problem::new("a key must be text, a number or a name"));
         };
-        self.entries.push(Entry {
-            key: Some(key),
-            value: Value::of(value)?,
-        });
+        self.entries.push(Entry { key: Some(key), value: Value::of(value)? });
         Ok(())
     }
 

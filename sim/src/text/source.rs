@@ -72,30 +72,19 @@ impl Source {
     /// `old` is what [`parse`](Self::parse) gave. Comments, layout and the spelling of unchanged
     /// values are kept. The result is read back as a check, so a `new` that could not be loaded
     /// again is an error.
-    pub fn edited<T: Serialize + DeserializeOwned>(
-        &self,
-        old: &T,
-        new: &T,
-    ) -> Result<Source, Diagnostic> {
+    pub fn edited<T: Serialize + DeserializeOwned>(&self, old: &T, new: &T) -> Result<Source, Diagnostic> {
         let value_of = |value: &T| Value::of(value).map_err(|problem| self.locate(problem));
         let read_back = |source: &Source| value_of(&source.deserialize()?);
         // The best that a type which normalises its input can give. Its places are not this file's.
         let read_back_fresh = || {
             let result = Self::new(self.path(), new).and_then(|fresh| read_back(&fresh));
-            result.map_err(|error| Diagnostic {
-                place: None,
-                ..error
-            })
+            result.map_err(|error| Diagnostic { place: None, ..error })
         };
         let (old_value, new_value) = (value_of(old)?, value_of(new)?);
         if old_value == new_value {
             return Ok(self.clone());
         }
-        let Content {
-            encoding,
-            text,
-            root,
-        } = &*self.content;
+        let Content { encoding, text, root } = &*self.content;
 
         // Serde does not reveal defaults, so only reading back shows how much must be written.
         for detail in [Detail::Differences, Detail::WholeValues, Detail::AllFields] {
@@ -125,10 +114,7 @@ impl Source {
     /// The same content under another path.
     #[must_use]
     pub fn with_path(&self, path: impl Into<PathBuf>) -> Source {
-        Self {
-            path: path.into().into(),
-            content: Arc::clone(&self.content),
-        }
+        Self { path: path.into().into(), content: Arc::clone(&self.content) }
     }
 
     /// The decoded text, with its own line endings and without a byte-order mark.
@@ -143,20 +129,12 @@ impl Source {
 
     /// Saves with [`write_atomically`]. Returns whether the file changed.
     pub fn save(&self) -> Result<bool, Diagnostic> {
-        write_atomically(&self.path, &self.to_bytes())
-            .map_err(|error| io_diagnostic(&self.path, "save", &error))
+        write_atomically(&self.path, &self.to_bytes()).map_err(|error| io_diagnostic(&self.path, "save", &error))
     }
 
     fn from_text(path: &Path, encoding: Encoding, text: String) -> Result<Source, Diagnostic> {
         let root = parse_tree(&text).map_err(|problem| problem.in_file(path, &text))?;
-        Ok(Self {
-            path: path.into(),
-            content: Arc::new(Content {
-                encoding,
-                text,
-                root,
-            }),
-        })
+        Ok(Self { path: path.into(), content: Arc::new(Content { encoding, text, root }) })
     }
 
     fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
@@ -172,8 +150,7 @@ impl Source {
             return Ok(());
         }
         let written = excerpt(written);
-        let cause =
-            format!("version {written} is newer than this program, which reads up to {newest}");
+        let cause = format!("version {written} is newer than this program, which reads up to {newest}");
         let problem = Problem::new(cause).with_help("update Topple to open this file");
         Err(self.locate(problem.at(version.span.clone())))
     }

@@ -108,8 +108,7 @@ impl Node {
     }
 
     pub fn without_some(&self, text: &str) -> &Node {
-        self.inside_some(text)
-            .map_or(self, |inner| inner.without_some(text))
+        self.inside_some(text).map_or(self, |inner| inner.without_some(text))
     }
 
     pub fn field(&self, text: &str, name: &str) -> Option<&Node> {

@@ -38,9 +38,7 @@ pub(super) struct Entry {
 
 impl Value {
     pub fn of<T: serde::Serialize + ?Sized>(value: &T) -> Result<Self, Problem> {
-        value.serialize(ValueSerializer {
-            is_file_path: false,
-        })
+        value.serialize(ValueSerializer { is_file_path: false })
     }
 
     pub fn compound(&self) -> Option<&Compound> {
@@ -67,20 +65,15 @@ impl Value {
         }) else {
             return self.clone();
         };
-        let differences = compound.entries.iter().filter_map(|entry| {
-            match default.entries().iter().find(|it| it.key == entry.key) {
+        let differences =
+            compound.entries.iter().filter_map(|entry| match default.entries().iter().find(|it| it.key == entry.key) {
                 Some(same) if same == entry => None,
-                Some(other) => Some(Entry {
-                    key: entry.key.clone(),
-                    value: entry.value.differences_from(&other.value),
-                }),
+                Some(other) => {
+                    Some(Entry { key: entry.key.clone(), value: entry.value.differences_from(&other.value) })
+                }
                 None => Some(entry.clone()),
-            }
-        });
-        Self::Compound(Compound {
-            entries: differences.collect(),
-            ..*compound
-        })
+            });
+        Self::Compound(Compound { entries: differences.collect(), ..*compound })
     }
 }
 

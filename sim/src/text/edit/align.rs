@@ -18,10 +18,7 @@ pub(super) fn origins(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
 
     let old_middle = &old[prefix..old.len() - suffix];
     let new_middle = &new[prefix..new.len() - suffix];
-    let mut matching = Matching {
-        origins: vec![None; new_middle.len()],
-        is_taken: vec![false; old_middle.len()],
-    };
+    let mut matching = Matching { origins: vec![None; new_middle.len()], is_taken: vec![false; old_middle.len()] };
     matching.pair_equal(old_middle, new_middle);
     matching.pair_changed(old_middle, new_middle);
 
@@ -106,11 +103,7 @@ fn similarity(old: &Value, new: &Value) -> u32 {
 }
 
 /// The pairs, in order on both sides, with the highest total score.
-fn best_subsequence(
-    old: Range<usize>,
-    new: Range<usize>,
-    score: impl Fn(usize, usize) -> u32,
-) -> Vec<(usize, usize)> {
+fn best_subsequence(old: Range<usize>, new: Range<usize>, score: impl Fn(usize, usize) -> u32) -> Vec<(usize, usize)> {
     if old.is_empty() || new.is_empty() {
         return Vec::new();
     }

@@ -23,12 +23,7 @@ pub(super) enum Detail {
 }
 
 pub(super) fn rewrite(text: &str, root: &Node, old: &Value, new: &Value, detail: Detail) -> String {
-    let mut editor = Editor {
-        text,
-        page: Page::styled_like(text, root),
-        detail,
-        in_line_comment: false,
-    };
+    let mut editor = Editor { text, page: Page::styled_like(text, root), detail, in_line_comment: false };
     editor.page.text += &text[..root.span.start];
     editor.value(root, old, new);
     editor.page.text + &text[root.span.end..]
@@ -68,9 +63,8 @@ impl Editor<'_> {
     /// The inside of a `Some(..)` or a newtype's brackets, which values leave out and users may not.
     fn inside_wrapper<'n>(&self, node: &'n Node, old: &Value, new: &Value) -> Option<&'n Node> {
         let name = node.name(self.text);
-        let is_the_value_itself = old.compound().is_some_and(|it| {
-            it.shape == Shape::Tuple && it.entries.len() == 1 && it.variant == name
-        });
+        let is_the_value_itself =
+            old.compound().is_some_and(|it| it.shape == Shape::Tuple && it.entries.len() == 1 && it.variant == name);
         let is_wanted = !is_the_value_itself && !new.is_none();
         node.wrapped().filter(|_| is_wanted)
     }
@@ -116,11 +110,7 @@ impl Editor<'_> {
         self.gap(spacing.head);
         let mut is_first = true;
         for (position, slot) in slots.iter().enumerate() {
-            let comma = if has_trailing_comma || last != Some(position) {
-                ","
-            } else {
-                ""
-            };
+            let comma = if has_trailing_comma || last != Some(position) { "," } else { "" };
             let usual_lead = if is_first { first_lead } else { &separator };
             match *slot {
                 Slot::Removed(index) => {

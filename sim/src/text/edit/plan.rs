@@ -10,11 +10,7 @@ use super::{Detail, align};
 /// One place between a group's brackets, in the new order. Indices are of written items.
 pub(super) enum Slot<'v> {
     Kept(usize),
-    Changed {
-        index: usize,
-        old: &'v Entry,
-        new: &'v Entry,
-    },
+    Changed { index: usize, old: &'v Entry, new: &'v Entry },
     Removed(usize),
     Added(Cow<'v, Entry>),
 }
@@ -27,16 +23,10 @@ pub(super) fn slots<'v>(
     new: &'v Compound,
     detail: Detail,
 ) -> Option<Vec<Slot<'v>>> {
-    let changed = |index: usize, new| Slot::Changed {
-        index,
-        old: &old.entries[index],
-        new,
-    };
+    let changed = |index: usize, new| Slot::Changed { index, old: &old.entries[index], new };
     let has_keys = items.iter().any(|item| item.key.is_some());
     match new.shape {
-        Shape::Struct(_) | Shape::Map => {
-            (has_keys || items.is_empty()).then(|| by_key(text, items, old, new, detail))
-        }
+        Shape::Struct(_) | Shape::Map => (has_keys || items.is_empty()).then(|| by_key(text, items, old, new, detail)),
         _ if has_keys || items.len() != old.entries.len() => None,
         Shape::Tuple => (items.len() == new.entries.len()).then(|| {
             let entries = new.entries.iter().enumerate();
@@ -68,28 +58,17 @@ pub(super) fn slots<'v>(
 }
 
 /// Keeps the user's order. A new field follows the one declared before it; a new key goes last.
-fn by_key<'v>(
-    text: &str,
-    items: &[Item],
-    old: &'v Compound,
-    new: &'v Compound,
-    detail: Detail,
-) -> Vec<Slot<'v>> {
+fn by_key<'v>(text: &str, items: &[Item], old: &'v Compound, new: &'v Compound, detail: Detail) -> Vec<Slot<'v>> {
     let shape = new.shape;
     let identity = |entry: &Entry| shape.identity(entry.key.as_deref().unwrap_or_default());
-    let old_entries: HashMap<String, &Entry> =
-        old.entries.iter().map(|it| (identity(it), it)).collect();
+    let old_entries: HashMap<String, &Entry> = old.entries.iter().map(|it| (identity(it), it)).collect();
 
     let mut written = HashMap::new();
     let mut fates = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let key = shape.identity(item.key.as_ref().map_or("", |key| key.written(text)));
         // Until it is found in `new`. A default that the user spelled out is in neither.
-        fates.push(if old_entries.contains_key(&key) {
-            Slot::Removed(index)
-        } else {
-            Slot::Kept(index)
-        });
+        fates.push(if old_entries.contains_key(&key) { Slot::Removed(index) } else { Slot::Kept(index) });
         written.insert(key, index);
     }
 
@@ -106,10 +85,9 @@ fn by_key<'v>(
         }
         let entry = match (old, detail) {
             (Some(old), Detail::Differences | Detail::WholeValues) if old == new => continue,
-            (Some(old), Detail::Differences) => Cow::Owned(Entry {
-                key: new.key.clone(),
-                value: new.value.differences_from(&old.value),
-            }),
+            (Some(old), Detail::Differences) => {
+                Cow::Owned(Entry { key: new.key.clone(), value: new.value.differences_from(&old.value) })
+            }
             _ => Cow::Borrowed(new),
         };
         let is_map = shape == Shape::Map;
@@ -118,13 +96,8 @@ fn by_key<'v>(
 
     let mut fates = fates.into_iter();
     let places = added_before.into_iter();
-    places
-        .flat_map(|added| added.into_iter().chain(fates.next()))
-        .collect()
+    places.flat_map(|added| added.into_iter().chain(fates.next())).collect()
 }
 
 /// Stands for the old value of a field that is written but was skipped. It equals nothing.
-static UNKNOWN: Entry = Entry {
-    key: None,
-    value: super::Value::Atom(String::new()),
-};
+static UNKNOWN: Entry = Entry { key: None, value: super::Value::Atom(String::new()) };

@@ -31,18 +31,10 @@ impl<'t> Spacing<'t> {
             let end = item.value.span.end;
             let after = item.comma.map_or(end, |comma| comma + 1);
             let (tail, next_lead) = split_at_line_end(&text[after..start_of(index + 1)]);
-            items.push(Margins {
-                lead,
-                before_comma: &text[end..item.comma.unwrap_or(end)],
-                tail,
-            });
+            items.push(Margins { lead, before_comma: &text[end..item.comma.unwrap_or(end)], tail });
             lead = next_lead;
         }
-        Self {
-            head,
-            items,
-            foot: lead,
-        }
+        Self { head, items, foot: lead }
     }
 
     /// The items' indentation, if they are written one a line.
@@ -58,9 +50,7 @@ impl<'t> Margins<'t> {
     /// The item's indentation, if it starts a line.
     pub fn indent(&self) -> Option<&'t str> {
         let (_, line) = self.lead.rsplit_once(LINE_BREAKS)?;
-        self.lead
-            .starts_with(LINE_BREAKS)
-            .then(|| indentation(line))
+        self.lead.starts_with(LINE_BREAKS).then(|| indentation(line))
     }
 
     /// The part of the lead that outlives the item: comments and empty lines.

@@ -16,13 +16,9 @@ pub(super) struct Items<'t> {
 impl<'de> SeqAccess<'de> for Items<'_> {
     type Error = Problem;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Problem> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Problem> {
         let item = self.remaining.split_off_first();
-        item.map(|item| self.parent.child(&item.value, None).read(seed))
-            .transpose()
+        item.map(|item| self.parent.child(&item.value, None).read(seed)).transpose()
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -33,13 +29,9 @@ impl<'de> SeqAccess<'de> for Items<'_> {
 impl<'de> MapAccess<'de> for Items<'_> {
     type Error = Problem;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Problem> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Problem> {
         let key = self.remaining.first().and_then(|item| item.key.as_deref());
-        key.map(|key| self.parent.child(key, None).read(seed))
-            .transpose()
+        key.map(|key| self.parent.child(key, None).read(seed)).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Problem> {
@@ -77,28 +69,17 @@ impl<'de> VariantAccess<'de> for Reader<'_> {
         self.at(&self.tuple_items(1)?[0].value).read(seed)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Problem> {
         visitor.visit_seq(self.over(self.tuple_items(length)?))
     }
 
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&'static str], visitor: V) -> Result<V::Value, Problem> {
         visitor.visit_map(self.over(self.fields(fields)?))
     }
 }
 
 impl<'t> Reader<'t> {
     pub(super) fn over(self, items: &'t [Item]) -> Items<'t> {
-        Items {
-            parent: self,
-            remaining: items,
-        }
+        Items { parent: self, remaining: items }
     }
 }

@@ -98,22 +98,14 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor.visit_unit()
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Problem> {
         let this = self.without_some();
         this.check_name(name)?;
         this.fields(&[])?;
         visitor.visit_unit()
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Problem> {
         let this = self.without_some();
         let is_own_wrapper = this.name().is_none_or(|written| written == name);
         let inner = this.node.wrapped().filter(|_| is_own_wrapper);
@@ -128,11 +120,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor.visit_seq(this.over(this.items_in(Bracket::Square, "a list in `[..]`")?))
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Problem> {
         let this = self.without_some();
         if this.name().is_some() {
             return Err(this.must_be(&format!("{length} values in `(..)`")));
@@ -182,12 +170,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Kind::Group(_) => this.must_be("a name before its brackets"),
             _ => this.must_be("a name"),
         };
-        Err(
-            match suggestion(this.written().trim_matches('"'), variants) {
-                Some(help) => problem.with_help(help),
-                None => problem,
-            },
-        )
+        Err(match suggestion(this.written().trim_matches('"'), variants) {
+            Some(help) => problem.with_help(help),
+            None => problem,
+        })
     }
 
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {

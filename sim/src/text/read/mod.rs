@@ -16,12 +16,7 @@ use super::quoted::{key_identity, unquote, unquote_literally};
 use super::tree::{Bracket, Item, Kind, Node};
 
 pub(super) fn read<T: DeserializeOwned>(text: &str, root: &Node) -> Result<T, Problem> {
-    let reader = Reader {
-        text,
-        node: root,
-        field: None,
-        is_file_path: false,
-    };
+    let reader = Reader { text, node: root, field: None, is_file_path: false };
     reader.read(PhantomData)
 }
 
@@ -46,10 +41,7 @@ impl<'t> Reader<'t> {
     }
 
     fn child(self, node: &'t Node, field: Option<&'t str>) -> Self {
-        Self {
-            field,
-            ..self.at(node)
-        }
+        Self { field, ..self.at(node) }
     }
 
     fn without_some(self) -> Self {
@@ -75,8 +67,7 @@ impl<'t> Reader<'t> {
                 format!("{name}{opener}{inside}{closer}")
             }
         };
-        Problem::new(format!("{subject} must be {expected}, not `{found}`"))
-            .at(self.node.headline())
+        Problem::new(format!("{subject} must be {expected}, not `{found}`")).at(self.node.headline())
     }
 
     fn number<N>(self, parse: fn(&str) -> Result<N, BadNumber>) -> Result<N, Problem> {
@@ -87,15 +78,13 @@ impl<'t> Reader<'t> {
             return Err(this.must_be("a number"));
         }
         parse(written).map_err(|bad| match bad {
-            BadNumber::Malformed if written.ends_with(char::is_alphabetic) => this
-                .must_be("a number")
-                .with_help("write numbers without units"),
+            BadNumber::Malformed if written.ends_with(char::is_alphabetic) => {
+                this.must_be("a number").with_help("write numbers without units")
+            }
             BadNumber::Malformed => this.must_be("a number"),
             BadNumber::NotFinite => this.must_be("a finite number"),
             BadNumber::Fractional => this.must_be("a whole number"),
-            BadNumber::TooLarge => {
-                Problem::new(format!("the number `{}` is too large", excerpt(written)))
-            }
+            BadNumber::TooLarge => Problem::new(format!("the number `{}` is too large", excerpt(written))),
         })
     }
 
@@ -117,18 +106,18 @@ impl<'t> Reader<'t> {
             Kind::Quoted if this.is_file_path => Ok(unquote_literally(this.written())),
             Kind::Quoted => unquote(this.written(), this.node.span.start),
             Kind::Group(_) => Err(this.must_be("text in quotes")),
-            Kind::Name | Kind::Number => Err(this
-                .must_be("text in quotes")
-                .with_help(format!("write \"{}\"", excerpt(this.written())))),
+            Kind::Name | Kind::Number => {
+                Err(this.must_be("text in quotes").with_help(format!("write \"{}\"", excerpt(this.written()))))
+            }
         }
     }
 
     /// A type's name may be left out, but not be another's.
     fn check_name(self, expected: &str) -> Result<(), Problem> {
         match self.name() {
-            Some(written) if written != expected => Err(self
-                .must_be(&format!("`{expected}(..)`"))
-                .with_help(format!("did you mean `{expected}`?"))),
+            Some(written) if written != expected => {
+                Err(self.must_be(&format!("`{expected}(..)`")).with_help(format!("did you mean `{expected}`?")))
+            }
             _ => Ok(()),
         }
     }
@@ -136,9 +125,7 @@ impl<'t> Reader<'t> {
     /// The fields of a struct, all known and none twice. A bare name has none.
     fn fields(self, known: &[&str]) -> Result<&'t [Item], Problem> {
         let is_struct = match &self.node.kind {
-            Kind::Group(group) => {
-                group.bracket == Bracket::Round && (group.has_keys() || group.items.is_empty())
-            }
+            Kind::Group(group) => group.bracket == Bracket::Round && (group.has_keys() || group.items.is_empty()),
             kind => matches!(kind, Kind::Name),
         };
         if !is_struct {

@@ -52,11 +52,7 @@ fn a_fresh_file_is_laid_out_like_the_samples() {
 
 #[test]
 fn one_number_changes_alone() {
-    assert_house_edit(
-        |it| it.parts[1].cell = Some(Positive(0.1)),
-        "Some(0.5)",
-        "Some(0.1)",
-    );
+    assert_house_edit(|it| it.parts[1].cell = Some(Positive(0.1)), "Some(0.5)", "Some(0.1)");
     let raise = |it: &mut Building| {
         if let Shape::Box { max, .. } = &mut it.parts[0].shape {
             max[1] = 5.0;
@@ -69,25 +65,14 @@ fn one_number_changes_alone() {
 fn a_defaulted_field_is_written_in_the_surrounding_style() {
     let margin = Support::Margin { margin: 1.5 };
     assert_house_edit(|it| it.support[1] = margin, "Margin", "Margin(margin: 1.5)");
-    assert_house_edit(
-        |it| it.budgets.bodies = 9,
-        "    },\n",
-        "    },\n    budgets: (bodies: 9),\n",
-    );
+    assert_house_edit(|it| it.budgets.bodies = 9, "    },\n", "    },\n    budgets: (bodies: 9),\n");
     assert_house_edit(
         |it| it.model = Some(FilePath("m.glb".into())),
         "// lucky\n",
         "// lucky\n    model: \"m.glb\",\n",
     );
-    assert_house_edit(
-        |it| it.parts[2].cell = Some(Positive(2.0)),
-        "2e-1)",
-        "2e-1), cell: 2.0",
-    );
-    assert_eq!(
-        edit("(seed: 3)", |it| it.version = 1),
-        "(version: 1, seed: 3)"
-    );
+    assert_house_edit(|it| it.parts[2].cell = Some(Positive(2.0)), "2e-1)", "2e-1), cell: 2.0");
+    assert_eq!(edit("(seed: 3)", |it| it.version = 1), "(version: 1, seed: 3)");
 }
 
 #[test]
@@ -98,10 +83,7 @@ fn a_nested_default_that_is_not_its_types_own_is_written_whole() {
         budgets: Budgets,
     }
     fn generous() -> Budgets {
-        Budgets {
-            bodies: 600,
-            sleeps: false,
-        }
+        Budgets { bodies: 600, sleeps: false }
     }
     let [old, mut new] = [generous(), generous()].map(|budgets| Project { budgets });
     new.budgets.sleeps = true;
@@ -111,16 +93,8 @@ fn a_nested_default_that_is_not_its_types_own_is_written_whole() {
 
 #[test]
 fn a_removed_item_leaves_the_comments_round_it() {
-    assert_house_edit(
-        |it| it.parts[1].cell = None,
-        ",\n         cell: Some(0.5)",
-        "",
-    );
-    assert_house_edit(
-        |it| it.support.truncate(1),
-        ", /* tuned */ Margin",
-        " /* tuned */",
-    );
+    assert_house_edit(|it| it.parts[1].cell = None, ",\n         cell: Some(0.5)", "");
+    assert_house_edit(|it| it.support.truncate(1), ", /* tuned */ Margin", " /* tuned */");
     assert_house_edit(|it| _ = it.support.remove(0), "Upward, ", "");
     assert_house_edit(
         |it| drop(it.parts.remove(0)),
@@ -141,23 +115,16 @@ fn list_items_keep_their_text_when_neighbours_change() {
         "// thin",
         "// thin\n        (name: \"new\", shape: Sphere(radius: 1.0)),",
     );
-    let [a, b, c] = ["a", "b", "c"]
-        .map(|name| format!("\n (name: \"{name}\", shape: Sphere(radius: 1)), // {name}"));
+    let [a, b, c] = ["a", "b", "c"].map(|name| format!("\n (name: \"{name}\", shape: Sphere(radius: 1)), // {name}"));
     let text = format!("(parts: [{a}{b}{c}\n])");
-    assert_eq!(
-        edit(&text, |it| it.parts.swap(0, 2)),
-        format!("(parts: [{c}{b}{a}\n])")
-    );
+    assert_eq!(edit(&text, |it| it.parts.swap(0, 2)), format!("(parts: [{c}{b}{a}\n])"));
     let remove_one_and_change_the_next = |it: &mut Building| {
         it.parts.remove(0);
         it.parts[0].cell = Some(Positive(2.0));
     };
     assert_eq!(
         edit(&text, remove_one_and_change_the_next),
-        format!(
-            "(parts: [\n // a{}{c}\n])",
-            b.replace("))", "), cell: 2.0)")
-        )
+        format!("(parts: [\n // a{}{c}\n])", b.replace("))", "), cell: 2.0)"))
     );
 }
 
@@ -188,10 +155,7 @@ fn a_list_too_long_for_the_table_still_keeps_its_text() {
     (new[0], new[49_999]) = (70_000, 80_000);
     new.remove(25_000);
     let edited = source(&format!("[{spelled}]")).edited(&old, &new).unwrap();
-    let expected = format!("[{spelled}]")
-        .replace("+0,", "70000,")
-        .replace("+49999,", "80000,")
-        .replace(" +25000,", "");
+    let expected = format!("[{spelled}]").replace("+0,", "70000,").replace("+49999,", "80000,").replace(" +25000,", "");
     assert!(edited.text() == expected);
 }
 
@@ -202,16 +166,7 @@ fn what_could_not_be_loaded_again_is_refused() {
         change(&mut new);
         source(HOUSE).edited(&house(), &new).unwrap_err().cause
     };
-    assert_eq!(
-        refusal(|it| it.parts[0] = ball("a", f32::NAN)),
-        "cannot save NaN: numbers must be finite"
-    );
-    assert_eq!(
-        refusal(|it| drop(it.materials.insert("glass".into(), dense(1.0)))),
-        "cannot save \"glass\" twice"
-    );
-    assert_eq!(
-        refusal(|it| it.parts[0].cell = Some(Positive(0.0))),
-        "a size must be more than zero"
-    );
+    assert_eq!(refusal(|it| it.parts[0] = ball("a", f32::NAN)), "cannot save NaN: numbers must be finite");
+    assert_eq!(refusal(|it| drop(it.materials.insert("glass".into(), dense(1.0)))), "cannot save \"glass\" twice");
+    assert_eq!(refusal(|it| it.parts[0].cell = Some(Positive(0.0))), "a size must be more than zero");
 }

@@ -124,10 +124,7 @@ fn a_legacy_encoding_is_reported_where_it_first_shows() {
 fn nesting_stops_at_the_limit() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(Source::from_bytes("a.ron", nested(MAX_NESTING).as_bytes()).is_ok());
-    assert_eq!(
-        load(nested(100_000)).unwrap_err().to_string(),
-        "a.ron:1:65: brackets are nested more than 64 deep"
-    );
+    assert_eq!(load(nested(100_000)).unwrap_err().to_string(), "a.ron:1:65: brackets are nested more than 64 deep");
 }
 
 #[test]

@@ -110,25 +110,15 @@ fn load(bytes: impl AsRef<[u8]>) -> Result<Building, Diagnostic> {
 }
 
 fn ball(name: &str, radius: f32) -> Part {
-    Part {
-        name: name.into(),
-        shape: Shape::Sphere { radius },
-        cell: None,
-    }
+    Part { name: name.into(), shape: Shape::Sphere { radius }, cell: None }
 }
 
 fn dense(density: f32) -> Material {
-    Material {
-        like: None,
-        density: Some(density),
-    }
+    Material { like: None, density: Some(density) }
 }
 
 fn house() -> Building {
-    let wall = Shape::Box {
-        min: [-3.0, 0.0, -0.15],
-        max: [3.0, 4.2, 0.15],
-    };
+    let wall = Shape::Box { min: [-3.0, 0.0, -0.15], max: [3.0, 4.2, 0.15] };
     let mut parts = vec![ball("wall", 1.0), ball("cap", 1.0), ball("knob", 0.2)];
     parts[0].shape = wall;
     parts[1].cell = Some(Positive(0.5));

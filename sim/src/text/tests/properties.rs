@@ -6,8 +6,8 @@ use super::*;
 
 /// Text to scatter through a file: every kind of token, and some broken ones.
 const SCRAPS: [&str; 24] = [
-    "(", ")", "[", "]", "{", "}", ",", ":", "\"", "\\", "r#\"", "/*", "*/", "//", "\r", "\n", "é",
-    "-", "e9", "0x", "#!", "Some(", "\\u{", "\u{feff}",
+    "(", ")", "[", "]", "{", "}", ",", ":", "\"", "\\", "r#\"", "/*", "*/", "//", "\r", "\n", "é", "-", "e9", "0x",
+    "#!", "Some(", "\\u{", "\u{feff}",
 ];
 
 fn change(building: &mut Building, (kind, place, number, name): (u8, usize, f32, String)) {
@@ -20,11 +20,7 @@ fn change(building: &mut Building, (kind, place, number, name): (u8, usize, f32,
         3 => building.support.push(Support::Margin { margin: number }),
         4 => building.support.truncate(place % 3),
         5 => building.support.reverse(),
-        6 => drop(
-            building
-                .materials
-                .insert(format!("m{}", place % 3), dense(number)),
-        ),
+        6 => drop(building.materials.insert(format!("m{}", place % 3), dense(number))),
         7 => drop(building.materials.pop_first()),
         8 => parts.insert(place % (parts.len() + 1), ball(&name, number)),
         _ if parts.is_empty() => {}

@@ -3,9 +3,7 @@ use super::*;
 
 #[test]
 fn every_encoding_and_line_ending_reads_alike_and_is_kept() {
-    let accented = HOUSE
-        .replace("corner", "café 🏠")
-        .replace("    ", "\t\u{a0}");
+    let accented = HOUSE.replace("corner", "café 🏠").replace("    ", "\t\u{a0}");
     for newline in ["\n", "\r\n", "\r"] {
         for mark in ["", "\u{feff}"] {
             let text = format!("{mark}{}", accented.replace('\n', newline));
@@ -51,19 +49,12 @@ fn other_spellings_mean_the_same() {
 
 #[test]
 fn a_seed_keeps_all_its_digits() {
-    assert_eq!(
-        load("(seed: 18446744073709551615.0)").unwrap().seed,
-        u64::MAX
-    );
+    assert_eq!(load("(seed: 18446744073709551615.0)").unwrap().seed, u64::MAX);
 }
 
 #[test]
 fn only_a_file_path_keeps_its_backslashes() {
-    for path in [
-        r"models\tower.glb",
-        r"models\\tower.glb",
-        r"..\models\x.glb",
-    ] {
+    for path in [r"models\tower.glb", r"models\\tower.glb", r"..\models\x.glb"] {
         let model = load(format!("(model: \"{path}\")")).unwrap().model;
         assert_eq!(model, Some(FilePath(path.into())));
     }

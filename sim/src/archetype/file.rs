@@ -1,0 +1,86 @@
+//! `NAME.topple`: an archetype as bytes.
+
+use super::{Archetype, Baked, Breakup};
+use crate::binary::{self, Format, FormatError};
+use crate::design::Design;
+use crate::geometry::Solid;
+use crate::id::{ChunkId, Id};
+use crate::text::Diagnostic;
+use crate::tuning::Tuning;
+use std::path::Path;
+
+const FORMAT: Format = Format { kind: "archetype", magic: *b"TOPPLE\0A", version: 1 };
+
+impl Archetype {
+    /// The content of its `.topple` file. The same design always gives the same bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with(&self.tuning)
+    }
+
+    pub(crate) fn to_bytes_with(&self, tuning: &Tuning) -> Vec<u8> {
+        let mut bytes = FORMAT.header();
+        binary::write_record(&mut bytes, &self.baked);
+        binary::write_record(&mut bytes, tuning);
+        bytes
+    }
+
+    /// Loads the content of a `.topple` file, with no baking.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut records = FORMAT.open(bytes)?;
+        let baked: Baked = binary::read_record(&mut records)?;
+        let tuning: Tuning = binary::read_record(&mut records)?;
+        if !records.is_empty() {
+            return Err(FormatError::Damaged("there are bytes past its end".into()));
+        }
+        tuning.validate().map_err(|invalid| FormatError::Damaged(invalid.to_string()))?;
+        match baked.first_fault(&tuning) {
+            Some(table) => Err(FormatError::Damaged(format!("its {table} do not fit together"))),
+            None => Ok(Self::new(baked, tuning)),
+        }
+    }
+
+    /// Loads a `.topple` file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        binary::read_file(path.as_ref(), Self::from_bytes)
+    }
+}
+
+impl Baked {
+    /// A checksum only shows that the bytes are as written. This makes every id safe to index with.
+    fn first_fault(&self, tuning: &Tuning) -> Option<&'static str> {
+        let is_chunk = |chunk: &ChunkId| chunk.index() < self.chunks.len();
+        let chunks_fit = self.chunks.entries().all(|(id, chunk)| {
+            let fragments_fit = match chunk.breakup {
+                Breakup::Fragments { first, count } => first as usize + count as usize <= self.fragments.len(),
+                Breakup::Shards { .. } => true,
+            };
+            fragments_fit
+                && chunk.solid.is_well_formed()
+                && chunk.solid.hull.faces().iter().flat_map(|face| &face.covered_by).all(is_chunk)
+                && self.parts.get(chunk.part).is_some_and(|part| part.material == chunk.material)
+                && self.blocks.get(chunk.block).is_some_and(|block| block.chunks.range().contains(&id.index()))
+                && chunk.storey.is_none_or(|storey| self.storeys.get(storey).is_some())
+        });
+        let blocks_fit = self.blocks.iter().all(|block| {
+            block.chunks.range().end <= self.chunks.len() && block.solid.iter().all(Solid::is_well_formed)
+        });
+        let bonds_fit = self.bonds.iter().all(|bond| {
+            let is_finite = bond.centre.is_finite() && bond.normal.is_normalized() && bond.area.is_finite();
+            is_finite && bond.area > 0.0 && bond.chunks[0] < bond.chunks[1] && is_chunk(&bond.chunks[1])
+        });
+        let storeys_fit = self.storeys.iter().all(|storey| {
+            let lines = storey.lines.iter().flat_map(|line| &line.chunks);
+            storey.centre.is_finite() && storey.carriers.iter().chain(lines).all(is_chunk)
+        });
+        let checks = [
+            ("materials", self.materials.iter().all(|material| tuning.materials.contains_key(&material.name))),
+            ("parts", self.parts.iter().all(|part| self.materials.get(part.material).is_some())),
+            ("chunks", chunks_fit && !self.chunks.is_empty()),
+            ("fragments", self.fragments.iter().all(Solid::is_well_formed)),
+            ("blocks", blocks_fit),
+            ("bonds", bonds_fit),
+            ("storeys", storeys_fit),
+        ];
+        checks.into_iter().find(|(_, fits)| !fits).map(|(table, _)| table)
+    }
+}

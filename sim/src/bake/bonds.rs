@@ -1,0 +1,97 @@
+//! Finds the faces that chunks share.
+
+use crate::archetype::{Bond, Chunk, Seam};
+use crate::geometry::{Face, Hull, polygon};
+use crate::id::{BondId, ChunkId, Table};
+use crate::math::{DVec3, cube_root, grown};
+use rapier3d::parry::partitioning::Bvh;
+
+/// Faces within about two degrees of each other count as parallel.
+const PARALLEL: f32 = 0.9994;
+/// The gap is no more than this share of the smaller chunk's size.
+const GAP_PER_SIZE: f32 = 0.05;
+/// A contact narrower than this share of the thinner chunk is a sliver.
+const SLIVER_WIDTH: f64 = 0.03;
+/// So is one with less area than this share of the thinner chunk's thickness, squared.
+const SLIVER_AREA: f64 = 0.005;
+
+/// Where two faces meet.
+struct Meeting {
+    faces: [usize; 2],
+    area: f64,
+    centre: DVec3,
+    width: f64,
+}
+
+/// Also marks the faces that one neighbour hides.
+pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<BondId, Bond> {
+    let thickness: Table<ChunkId, f32> = chunks.iter().map(|chunk| chunk.solid.hull.thickness()).collect();
+    let mut bonds = Table::default();
+    let mut near = Vec::new();
+    for first in chunks.ids() {
+        let bounds = grown(chunks[first].solid.hull.bounds(), gap);
+        near.clear();
+        near.extend(tree.intersect_aabb(&bounds).map(ChunkId).filter(|&second| second > first));
+        near.sort_unstable();
+        for &second in &near {
+            let (a, b) = (&chunks[first].solid, &chunks[second].solid);
+            let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
+            let Some(meeting) = widest_meeting(&a.hull, &b.hull, gap) else { continue };
+            let thinnest = f64::from(thickness[first].min(thickness[second]));
+            if meeting.width < thinnest * SLIVER_WIDTH || meeting.area < thinnest * thinnest * SLIVER_AREA {
+                continue;
+            }
+            bonds.push(Bond {
+                chunks: [first, second],
+                centre: meeting.centre.as_vec3(),
+                normal: a.hull.faces()[meeting.faces[0]].normal,
+                area: meeting.area as f32,
+                seam: Seam::None,
+            });
+            cover(chunks, first, meeting.faces[0], second, meeting.area as f32);
+            cover(chunks, second, meeting.faces[1], first, meeting.area as f32);
+        }
+    }
+    bonds
+}
+
+fn cover(chunks: &mut Table<ChunkId, Chunk>, chunk: ChunkId, face: usize, by: ChunkId, area: f32) {
+    let hull = &chunks[chunk].solid.hull;
+    let share = area / hull.area(&hull.faces()[face]);
+    let is_same_part = chunks[chunk].part == chunks[by].part;
+    // Glass hides only glass, and a renderer cannot tell that from the face alone.
+    let hides = share > 0.9999 && chunks[chunk].material == chunks[by].material;
+    let face = &mut chunks[chunk].solid.hull.faces_mut()[face];
+    face.covered_by = hides.then_some(by).or(face.covered_by);
+    // Imported pieces and the blocks round an opening do not say which of their faces are inner.
+    face.cut |= is_same_part && share > 0.9;
+}
+
+fn widest_meeting(a: &Hull, b: &Hull, gap: f32) -> Option<Meeting> {
+    let corners = |hull: &Hull, face: &Face| hull.corners(face).map(|corner| corner.as_dvec3()).collect::<Vec<_>>();
+    let mut widest: Option<Meeting> = None;
+    for (first, face) in a.faces().iter().enumerate() {
+        for (second, other) in b.faces().iter().enumerate() {
+            if face.normal.dot(other.normal) > -PARALLEL {
+                continue;
+            }
+            let heights = b.corners(other).map(|corner| a.height_over(face, corner));
+            let (lowest, highest) = heights.fold((f32::MAX, f32::MIN), |(low, high), h| (low.min(h), high.max(h)));
+            if lowest > gap || highest < -gap {
+                continue;
+            }
+            let shared = polygon::overlap(&corners(a, face), &corners(b, other), other.normal.as_dvec3());
+            let (area, centre) = polygon::measure(&shared);
+            let apart = b.height_over(other, centre.as_vec3());
+            if apart.abs() <= gap * 1.01 && area > widest.as_ref().map_or(0.0, |widest| widest.area) {
+                widest = Some(Meeting {
+                    faces: [first, second],
+                    area,
+                    centre: centre + (face.normal * apart / 2.0).as_dvec3(),
+                    width: 2.0 * area / polygon::perimeter(&shared),
+                });
+            }
+        }
+    }
+    widest
+}

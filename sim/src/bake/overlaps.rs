@@ -1,0 +1,59 @@
+//! Makes every stretch of space belong to one block only.
+
+use super::Work;
+use crate::design::Invalid;
+use crate::geometry::Polytope;
+use crate::math::Aabb;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+
+/// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
+const NEGLIGIBLE: f64 = 2e-3;
+
+fn bounds_of(solid: &Polytope) -> Aabb {
+    let (min, max) = solid.bounds();
+    Aabb::new(min.as_vec3(), max.as_vec3())
+}
+
+/// Takes `hole` out of each block that it really enters.
+pub fn subtract(blocks: &mut Vec<Polytope>, hole: &Polytope) {
+    let (hole_min, hole_max) = hole.bounds();
+    for block in std::mem::take(blocks) {
+        let (min, max) = block.bounds();
+        let boxes_overlap = min.cmplt(hole_max).all() && max.cmpgt(hole_min).all();
+        let least = || block.thickness().min(hole.thickness()) * NEGLIGIBLE;
+        match boxes_overlap.then(|| block.intersection(hole)).flatten().map(|shared| (shared.thickness(), least())) {
+            Some((depth, least)) if depth > least => {
+                blocks.extend(block.without(hole).into_iter().filter(|rest| rest.thickness() > least));
+            }
+            _ => blocks.push(block),
+        }
+    }
+}
+
+/// Where solids overlap, the later one keeps the volume.
+pub(super) fn resolve(work: &mut [Work], warnings: &mut Vec<Invalid>) {
+    let stocks = work.iter().flat_map(|part| &part.stocks);
+    let originals: Vec<(usize, Polytope)> = stocks
+        .enumerate()
+        .flat_map(|(rank, stock)| stock.blocks.iter().map(move |block| (rank, block.clone())))
+        .collect();
+    let leaves: Vec<Aabb> = originals.iter().map(|(_, block)| bounds_of(block)).collect();
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
+
+    for (rank, stock) in work.iter_mut().flat_map(|part| &mut part.stocks).enumerate() {
+        let bounds: Vec<Aabb> = stock.blocks.iter().map(bounds_of).collect();
+        let mut near: Vec<u32> = bounds.iter().flat_map(|bounds| tree.intersect_aabb(bounds)).collect();
+        near.sort_unstable();
+        near.dedup();
+        for (_, hole) in near.iter().map(|&index| &originals[index as usize]).filter(|(other, _)| *other > rank) {
+            subtract(&mut stock.blocks, hole);
+        }
+    }
+
+    for part in work.iter().filter(|part| part.stocks.iter().all(|stock| stock.blocks.is_empty())) {
+        let name = &part.part.name;
+        warnings.push(
+            part.field.invalid(format!("nothing is left of `{name}`: its openings or later parts take all of it")),
+        );
+    }
+}

@@ -1,0 +1,113 @@
+//! The fixed colliders of what stands: one for an untouched building, finer ones only near damage.
+
+use super::{BuildingId, Group, Instance, State};
+use crate::archetype::Archetype;
+use crate::id::{ChunkId, Id, Span};
+use crate::math::{Aabb, Pose, grown};
+use crate::physics::{Owner, Owners, Physics};
+use crate::site::Site;
+use rapier3d::parry::query;
+use rapier3d::parry::shape::Cuboid;
+
+const TOUCH_METRES: f32 = 0.005;
+
+pub fn chunks_touching(archetype: &Archetype, pose: &Pose, bounds: &Aabb) -> Vec<ChunkId> {
+    let bounds = grown(*bounds, TOUCH_METRES);
+    let (cuboid, cuboid_pose) =
+        (Cuboid::new(bounds.half_extents()), pose.inv_mul(&Pose::from_translation(bounds.center())));
+    let touches = |&chunk: &ChunkId| {
+        let (chunk_pose, shape) = archetype.chunks()[chunk].solid.shape();
+        query::distance(chunk_pose, &**shape, &cuboid_pose, &cuboid).is_ok_and(|apart| apart.distance <= 0.0)
+    };
+    archetype.chunks_near(&bounds.transform_by(&pose.inverse())).filter(touches).collect()
+}
+
+/// Stands a building as it was baked.
+pub(crate) fn stand_intact(site: &mut Site, physics: &mut Physics, id: BuildingId) {
+    let instance = &mut site.buildings[id];
+    let archetype = &instance.archetype;
+    let owner = Owner { group: Group::standing(id), chunks: Span::new(0, archetype.chunks().len()) };
+    let shape = (instance.pose, archetype.intact_shape().clone());
+    instance.intact = Some(site.owners.insert(physics, shape, instance.material(ChunkId(0)), None, owner));
+
+    if !instance.archetype.unsupported().is_empty() {
+        wake(site, physics, id);
+        let Instance { archetype, state, .. } = &mut site.buildings[id];
+        state.support.suspect(archetype.unsupported().iter().copied());
+    }
+}
+
+/// Gives a building state of its own, and a collider for each block.
+pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
+    let instance = &mut site.buildings[id];
+    if instance.is_awake() {
+        return;
+    }
+    instance.state = State::new(&instance.archetype, &instance.extra_anchors);
+    if let Some(collider) = instance.intact.take() {
+        physics.remove_collider(collider);
+    }
+    let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
+    cover(instance, id, &chunks, &mut site.owners, physics);
+    site.awake.push(id);
+}
+
+fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &mut Owners, physics: &mut Physics) {
+    let Instance { archetype, state, tuned, pose, .. } = instance;
+    archetype.cover(chunks, |span, (building_from_shape, shape)| {
+        let material = &tuned.materials[archetype.chunks()[span.first()].material];
+        let owner = Owner { group: Group::standing(id), chunks: span };
+        let collider = owners.insert(physics, (*pose * building_from_shape, shape), material, None, owner);
+        span.iter().for_each(|chunk| state.chunk_mut(chunk).collider = Some(collider));
+    });
+}
+
+/// Removes the colliders of chunks that no longer stand, and covers what they shared them with.
+pub(crate) fn take_standing(site: &mut Site, physics: &mut Physics, id: BuildingId, gone: &[ChunkId]) {
+    let instance = &mut site.buildings[id];
+    let mut uncovered = Vec::new();
+    for &chunk in gone {
+        let solid = &instance.archetype.chunks()[chunk].solid;
+        instance.state.fallen_volume += f64::from(solid.volume);
+        site.debris.disturb(solid.hull.bounds().transform_by(&instance.pose));
+
+        let Some(collider) = instance.state.chunk_mut(chunk).collider.take() else { continue };
+        physics.remove_collider(collider);
+        let own = Span::new(chunk.index(), chunk.index() + 1);
+        for shared in site.owners.get(collider).map_or(own, |owner| owner.chunks).iter() {
+            instance.state.chunk_mut(shared).collider = None;
+            uncovered.extend(instance.state.stands(shared).then_some(shared));
+        }
+    }
+    uncovered.sort_unstable();
+    cover(instance, id, &uncovered, &mut site.owners, physics);
+}
+
+pub(crate) fn remove_standing(instance: &mut Instance, physics: &mut Physics) {
+    let fine = instance.state.pieces.iter().filter_map(|piece| piece.collider);
+    instance.intact.take().into_iter().chain(fine).for_each(|collider| physics.remove_collider(collider));
+}
+
+/// Gives a building's colliders the friction and restitution that its tuning now has.
+pub(crate) fn refresh_surfaces(site: &Site, physics: &mut Physics, id: BuildingId) {
+    let instance = &site.buildings[id];
+    let fine = instance.state.pieces.entries().filter_map(|(piece, slot)| Some((slot.collider?, piece)));
+    let mut colliders: Vec<_> =
+        instance.intact.map(|collider| (collider, ChunkId(0).into())).into_iter().chain(fine).collect();
+    for island in site.debris.islands.values().filter(|island| island.building == id) {
+        for &collider in physics.bodies.get(island.body).map_or(&[][..], |body| body.colliders()) {
+            let chunk = site.owners.get(collider).and_then(|owner| owner.chunks.iter().next());
+            colliders.push((collider, chunk.map_or(island.pieces[0], Into::into)));
+        }
+    }
+    for (handle, piece) in colliders {
+        let material = instance.material(piece);
+        let surface = (material.friction, material.restitution);
+        // Touching a collider makes rapier redo its contacts, which would change the run.
+        let differs = physics.colliders.get(handle).is_some_and(|old| (old.friction(), old.restitution()) != surface);
+        if let Some(collider) = differs.then(|| physics.colliders.get_mut(handle)).flatten() {
+            collider.set_friction(material.friction);
+            collider.set_restitution(material.restitution);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! One building in the world. Untouched, it is a shared archetype, a pose and one collider.
+
+mod colliders;
+mod energy;
+mod state;
+mod view;
+
+pub(crate) use colliders::{refresh_surfaces, remove_standing, stand_intact, take_standing, wake};
+pub(crate) use state::{Fragment, FragmentSolid, Holder, PieceSlot, State};
+pub use view::{BuildingView, Piece, PieceState, StoreySupport, Tally};
+
+use crate::archetype::Archetype;
+use crate::design::{Design, Field, Invalid, Physical, Rule};
+use crate::geometry::Solid;
+use crate::id::{ChunkId, Id, MaterialId, PieceId, Table};
+use crate::lod::Lod;
+use crate::math::{Aabb, Pose};
+use crate::tuning::Tuning;
+use energy::EnergySum;
+use rapier3d::prelude::ColliderHandle;
+use std::sync::Arc;
+
+slotmap::new_key_type! {
+    /// A spawned building. After a despawn it names nothing, and is harmless.
+    pub struct BuildingId;
+}
+
+/// The pieces of one building that move as one: all that stands, or one island.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Group {
+    pub building: BuildingId,
+    pub holder: Holder,
+}
+
+impl Group {
+    pub fn standing(building: BuildingId) -> Self {
+        Self { building, holder: Holder::Standing }
+    }
+}
+
+/// What to spawn, and where.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// The baked building.
+    pub archetype: Arc<Archetype>,
+    /// Where it stands.
+    pub pose: Pose,
+    /// Its size, against the archetype's.
+    pub scale: f32,
+    /// Replaces the tuning that the archetype was baked with.
+    pub tuning: Option<Tuning>,
+    /// Boxes in the world's space. The chunks that touch one are anchors too.
+    pub anchor_to: Vec<Aabb>,
+}
+
+impl Spawn {
+    /// The archetype as it was baked, at the origin.
+    pub fn new(archetype: Arc<Archetype>) -> Self {
+        Self { archetype, pose: Pose::IDENTITY, scale: 1.0, tuning: None, anchor_to: Vec::new() }
+    }
+}
+
+/// A tuning, laid out for one archetype.
+#[derive(Clone)]
+pub(crate) struct Tuned {
+    pub materials: Table<MaterialId, Physical>,
+    pub rules: Vec<Rule>,
+    pub collapse_energy: f32,
+}
+
+const COLLAPSE_JOULES_PER_KG: f64 = 20.0;
+
+impl Tuned {
+    pub fn new(tuning: &Tuning, archetype: &Archetype) -> Result<Self, Invalid> {
+        tuning.validate()?;
+        let physical = |material: &crate::archetype::BakedMaterial| {
+            let missing = || Field::root().get("materials").invalid(format!("the building needs `{}`", material.name));
+            tuning.materials.get(&material.name).copied().ok_or_else(missing)
+        };
+        Ok(Self {
+            materials: archetype.materials().iter().map(physical).collect::<Result<_, _>>()?,
+            rules: tuning.support.clone(),
+            collapse_energy: (tuning.collapse_energy)
+                .unwrap_or_else(|| (archetype.mass(tuning) * COLLAPSE_JOULES_PER_KG) as f32),
+        })
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Instance {
+    /// Already scaled.
+    pub archetype: Arc<Archetype>,
+    pub pose: Pose,
+    pub tuned: Tuned,
+    pub extra_anchors: Vec<ChunkId>,
+    pub lod: Lod,
+    pub energy: EnergySum,
+    /// The one collider, until the building is woken.
+    pub intact: Option<ColliderHandle>,
+    /// Empty until the building is woken.
+    pub state: State,
+}
+
+impl Instance {
+    pub fn new(archetype: Arc<Archetype>, pose: Pose, tuned: Tuned, anchor_to: &[Aabb]) -> Self {
+        let extra_anchors = anchor_to.iter().flat_map(|bounds| colliders::chunks_touching(&archetype, &pose, bounds));
+        Self {
+            extra_anchors: extra_anchors.collect(),
+            archetype,
+            pose,
+            tuned,
+            lod: Lod::Full,
+            energy: EnergySum::default(),
+            intact: None,
+            state: State::default(),
+        }
+    }
+
+    pub fn is_awake(&self) -> bool {
+        !self.state.pieces.is_empty()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.archetype.bounds().transform_by(&self.pose)
+    }
+
+    pub fn holder(&self, piece: impl Into<PieceId>) -> Holder {
+        self.state.pieces.get(piece.into()).map_or(Holder::Standing, |slot| slot.holder)
+    }
+
+    fn fragment(&self, piece: PieceId) -> Option<&Fragment> {
+        piece.index().checked_sub(self.archetype.chunks().len()).map(|index| &self.state.fragments[index])
+    }
+
+    /// The chunk that the piece is, unless it is a fragment.
+    pub fn as_chunk(&self, piece: PieceId) -> Option<ChunkId> {
+        self.fragment(piece).is_none().then_some(ChunkId(piece.0))
+    }
+
+    /// The chunk that the piece is, or came from.
+    pub fn chunk_of(&self, piece: PieceId) -> ChunkId {
+        self.fragment(piece).map_or(ChunkId(piece.0), |fragment| fragment.parent)
+    }
+
+    pub fn solid(&self, piece: PieceId) -> &Solid {
+        match self.fragment(piece).map(|fragment| &fragment.solid) {
+            None => &self.archetype.chunks()[ChunkId(piece.0)].solid,
+            Some(&FragmentSolid::Baked(index)) => &self.archetype.baked.fragments[index as usize],
+            Some(FragmentSolid::Cut(solid)) => solid,
+        }
+    }
+
+    pub fn material_id(&self, piece: PieceId) -> MaterialId {
+        self.archetype.chunks()[self.chunk_of(piece)].material
+    }
+
+    pub fn material(&self, piece: impl Into<PieceId>) -> &Physical {
+        &self.tuned.materials[self.material_id(piece.into())]
+    }
+
+    pub fn volume_of(&self, pieces: &[PieceId]) -> f32 {
+        pieces.iter().map(|&piece| self.solid(piece).volume).sum()
+    }
+}

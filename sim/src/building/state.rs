@@ -1,0 +1,119 @@
+//! What differs between a building and its archetype. It knows nothing of physics.
+
+use crate::archetype::Archetype;
+use crate::debris::IslandId;
+use crate::geometry::Solid;
+use crate::id::{BondId, ChunkId, PieceId, Table};
+use crate::math::Pose;
+use crate::support::Support;
+use rapier3d::prelude::ColliderHandle;
+
+/// Where a piece is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Holder {
+    Standing,
+    Island(IslandId),
+    Dust,
+    /// Replaced by its fragments.
+    Split,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PieceSlot {
+    pub holder: Holder,
+    /// From 1 down to 0.
+    pub health: f32,
+    pub anchored: bool,
+    /// While it stands.
+    pub collider: Option<ColliderHandle>,
+    /// Where it was when it turned to dust or split.
+    pub ended_at: Pose,
+}
+
+impl PieceSlot {
+    pub fn new(anchored: bool) -> Self {
+        Self { holder: Holder::Standing, health: 1.0, anchored, collider: None, ended_at: Pose::IDENTITY }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FragmentSolid {
+    Baked(u32),
+    Cut(Box<Solid>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fragment {
+    pub parent: ChunkId,
+    pub solid: FragmentSolid,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub pieces: Table<PieceId, PieceSlot>,
+    /// The pieces that come after the chunks.
+    pub fragments: Vec<Fragment>,
+    /// From 1 down to 0, which is gone.
+    pub bonds: Table<BondId, f32>,
+    /// The ends of the bonds broken since the last split.
+    pub loosened: Vec<ChunkId>,
+    pub support: Support,
+    pub bonds_broken: u64,
+    pub fallen_volume: f64,
+    pub dust_volume: f64,
+}
+
+impl State {
+    pub fn new(archetype: &Archetype, extra_anchors: &[ChunkId]) -> Self {
+        let mut pieces: Table<PieceId, _> =
+            archetype.chunks().iter().map(|chunk| PieceSlot::new(chunk.anchor)).collect();
+        extra_anchors.iter().for_each(|&chunk| pieces[PieceId::from(chunk)].anchored = true);
+        Self {
+            pieces,
+            bonds: Table::filled(archetype.bonds().len(), 1.0),
+            support: Support::new(archetype),
+            ..Self::default()
+        }
+    }
+
+    pub fn chunk(&self, chunk: ChunkId) -> &PieceSlot {
+        &self.pieces[PieceId::from(chunk)]
+    }
+
+    pub fn chunk_mut(&mut self, chunk: ChunkId) -> &mut PieceSlot {
+        &mut self.pieces[PieceId::from(chunk)]
+    }
+
+    pub fn stands(&self, chunk: ChunkId) -> bool {
+        self.chunk(chunk).holder == Holder::Standing
+    }
+
+    pub fn holds(&self, bond: BondId) -> bool {
+        self.bonds[bond] > 0.0
+    }
+
+    /// Takes `harm`, a share of full health, from a bond.
+    pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, harm: f32) {
+        if !self.holds(bond) {
+            return;
+        }
+        self.bonds[bond] = (self.bonds[bond] - harm).max(0.0);
+        if !self.holds(bond) {
+            self.bonds_broken += 1;
+            self.loosened.extend(archetype.bonds()[bond].chunks);
+        }
+    }
+
+    pub fn unanchor(&mut self, chunk: ChunkId) {
+        self.chunk_mut(chunk).anchored = false;
+        self.loosened.push(chunk);
+    }
+
+    /// Frees a chunk from its neighbours and from the world.
+    pub fn detach(&mut self, archetype: &Archetype, chunk: ChunkId) {
+        self.unanchor(chunk);
+        for link in archetype.graph.links(chunk) {
+            self.weaken(archetype, link.bond, 1.0);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! What a game can read of a building.
+
+use super::{BuildingId, Holder, Instance};
+use crate::archetype::Archetype;
+use crate::debris::Pool;
+use crate::design::Rule;
+use crate::geometry::Solid;
+use crate::id::{BondId, ChunkId, Id, PieceId, StoreyId};
+use crate::lod::Lod;
+use crate::math::{Aabb, Pose, Vec3};
+use crate::site::Site;
+use crate::support::storeys;
+
+/// What a piece is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PieceState {
+    /// Fixed where it was built.
+    Standing,
+    /// Part of a body that is awake.
+    Moving,
+    /// Part of a body that is asleep, or rubble.
+    Resting,
+    /// Gone.
+    Dust,
+    /// Replaced by its fragments.
+    Split,
+}
+
+/// A chunk or a fragment.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Piece<'a> {
+    /// Which piece of its building it is.
+    pub id: PieceId,
+    /// The chunk that it is, or came from.
+    pub chunk: ChunkId,
+    /// Its shape, in the intact building's space.
+    pub solid: &'a Solid,
+    /// What it is doing.
+    pub state: PieceState,
+    /// Takes its solid to the world. For a piece that is gone, where it last was.
+    pub pose: Pose,
+    /// Of its centre, in m/s.
+    pub velocity: Vec3,
+    /// From 0, intact, toward 1, about to let go.
+    pub damage: f32,
+    /// It is held to the world.
+    pub anchored: bool,
+    /// The pool that its body is from, if it has one and is not rubble.
+    pub pool: Option<Pool>,
+}
+
+impl Piece<'_> {
+    /// Its centre, in the world.
+    pub fn centre(&self) -> Vec3 {
+        self.pose.transform_point(self.solid.centre)
+    }
+
+    /// It is still there to be drawn.
+    pub fn is_solid(&self) -> bool {
+        !matches!(self.state, PieceState::Dust | PieceState::Split)
+    }
+}
+
+/// One measure of what is left of a storey.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// What is left.
+    pub now: f32,
+    /// What there was at the start.
+    pub original: f32,
+    /// The share under which the storey fails, if the building has the rule.
+    pub fails_under: Option<f32>,
+}
+
+impl Tally {
+    /// What is left, from 0 to 1.
+    pub fn share(&self) -> f32 {
+        if self.original > 0.0 { self.now / self.original } else { 1.0 }
+    }
+
+    pub(crate) fn fails(&self) -> bool {
+        // Exactly at the threshold stands, whatever the rounding.
+        self.fails_under.is_some_and(|least| self.share() < least - 1e-5)
+    }
+}
+
+/// How well a storey is carried.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StoreySupport {
+    /// Which storey.
+    pub storey: StoreyId,
+    /// What [`Rule::Counter`] reads: its standing carriers, each worth its material's `support`.
+    pub count: Tally,
+    /// What [`Rule::Margin`] reads: the area that is solid from floor to ceiling, times `support`.
+    pub area: Tally,
+    /// A rule has let it go.
+    pub failed: bool,
+}
+
+/// A building, as it is after the last step.
+#[derive(Clone, Copy)]
+pub struct BuildingView<'a> {
+    pub(crate) id: BuildingId,
+    pub(crate) instance: &'a Instance,
+    pub(crate) site: &'a Site,
+}
+
+impl<'a> BuildingView<'a> {
+    /// Its id.
+    pub fn id(&self) -> BuildingId {
+        self.id
+    }
+
+    /// Its archetype, at the scale it was spawned with.
+    pub fn archetype(&self) -> &'a std::sync::Arc<Archetype> {
+        &self.instance.archetype
+    }
+
+    /// Where it stands.
+    pub fn pose(&self) -> Pose {
+        self.instance.pose
+    }
+
+    /// The box around where it stood, in the world.
+    pub fn bounds(&self) -> Aabb {
+        self.instance.bounds()
+    }
+
+    /// Nothing has harmed it, so it can be drawn as one thing.
+    pub fn is_intact(&self) -> bool {
+        !self.instance.is_awake()
+    }
+
+    /// The share of its volume that still stands.
+    pub fn standing(&self) -> f64 {
+        (1.0 - self.instance.state.fallen_volume / self.instance.archetype.volume()).max(0.0)
+    }
+
+    /// Its level of detail.
+    pub fn lod(&self) -> Lod {
+        self.instance.lod
+    }
+
+    /// Its support rules.
+    pub fn rules(&self) -> &'a [Rule] {
+        &self.instance.tuned.rules
+    }
+
+    /// The impact energy that it took in the last two seconds, in joules.
+    pub fn recent_energy(&self) -> f32 {
+        self.instance.energy.recent(self.site.seconds)
+    }
+
+    /// The impact energy that it has taken in all, in joules.
+    pub fn total_energy(&self) -> f64 {
+        self.instance.energy.total
+    }
+
+    /// The recent energy that fells it at LOD2, in joules.
+    pub fn collapse_energy(&self) -> f32 {
+        self.instance.tuned.collapse_energy
+    }
+
+    /// How many pieces it has had: its chunks, and the fragments so far.
+    pub fn piece_count(&self) -> usize {
+        self.instance.archetype.chunks().len() + self.instance.state.fragments.len()
+    }
+
+    /// Every piece that it has had, in the order of their ids.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+        let view = *self;
+        (0..self.piece_count()).filter_map(move |index| view.piece(PieceId::from_index(index)))
+    }
+
+    /// One piece.
+    pub fn piece(&self, id: PieceId) -> Option<Piece<'a>> {
+        let instance = self.instance;
+        let (chunk, solid) = (id.index() < self.piece_count()).then(|| (instance.chunk_of(id), instance.solid(id)))?;
+        let slot = instance.state.pieces.get(id);
+        let is_baked_anchor = || instance.archetype.chunks()[chunk].anchor || instance.extra_anchors.contains(&chunk);
+        let ended_at = slot.map_or(instance.pose, |slot| slot.ended_at);
+        let (state, pose, island) = match instance.holder(id) {
+            Holder::Standing => (PieceState::Standing, instance.pose, None),
+            Holder::Dust => (PieceState::Dust, ended_at, None),
+            Holder::Split => (PieceState::Split, ended_at, None),
+            Holder::Island(island) => {
+                let island = &self.site.debris.islands[island];
+                (island.piece_state(), island.pose, Some(island))
+            }
+        };
+        Some(Piece {
+            id,
+            chunk,
+            solid,
+            state,
+            pose,
+            velocity: island.map_or(Vec3::ZERO, |island| island.motion.at(pose.transform_point(solid.centre))),
+            damage: slot.map_or(0.0, |slot| 1.0 - slot.health),
+            anchored: slot.map_or_else(is_baked_anchor, |slot| slot.anchored),
+            pool: island.and_then(|island| island.pool),
+        })
+    }
+
+    /// From 1, sound, down to 0, gone.
+    pub fn bond_health(&self, bond: BondId) -> f32 {
+        self.instance.state.bonds.get(bond).copied().unwrap_or(1.0)
+    }
+
+    /// How well each storey is carried, from the ground up.
+    pub fn storeys(&self) -> impl Iterator<Item = StoreySupport> + use<'a> {
+        let instance = self.instance;
+        instance.archetype.storeys().ids().map(move |storey| storeys::measure(instance, storey))
+    }
+}

@@ -1,0 +1,188 @@
+//! What a material is: how it is cut, how it looks, and the numbers that can change while it runs.
+
+use super::{Field, Invalid, Layout};
+use crate::damage::Shot;
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+/// A material with every value filled in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// How parts are cut, unless they say otherwise.
+    pub layout: Layout,
+    /// The side of the fragments that a chunk breaks into, in metres.
+    pub fragment_size: f32,
+    /// How it is drawn.
+    pub look: Look,
+    /// The numbers that change without a bake.
+    pub physical: Physical,
+}
+
+/// How a material is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Look {
+    /// Red, green and blue, in sRGB.
+    pub color: [u8; 3],
+    /// From 0, clear, to 1.
+    pub opacity: f32,
+    /// The surface detail.
+    pub pattern: Pattern,
+}
+
+/// The surface detail that a renderer should give a material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it")]
+#[non_exhaustive]
+pub enum Pattern {
+    Plain,
+    Concrete,
+    Stone,
+    Brick,
+    Wood,
+    Tile,
+    Plaster,
+    Metal,
+    Glass,
+}
+
+/// Which of a blast's three radii applies to a material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hardness {
+    /// Wood, glass and plaster.
+    Soft,
+    /// Masonry and plain concrete.
+    Medium,
+    /// Stone, steel and reinforced concrete.
+    Hard,
+}
+
+/// What an editor needs to offer a [`Property`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PropertyInfo {
+    /// The field's name in RON.
+    pub name: &'static str,
+    /// Empty for a ratio.
+    pub unit: &'static str,
+    /// The values that are accepted.
+    pub range: RangeInclusive<f32>,
+    /// What it is, and what raising it does.
+    pub help: &'static str,
+}
+
+/// Calls `$then` with every number of a material, so that each is listed once.
+macro_rules! with_properties {
+    ($then:ident) => {
+        $then! {
+            BreakSpeed break_speed "m/s" 0.01..=1000.0,
+            "The closing speed at which one hit of the reference cannonball breaks it. Raise it to make the material tougher.";
+            DamageSpeed damage_speed "m/s" 0.0..=1000.0,
+            "The closing speed from which hits add up. Raise it to make the material shrug off more.";
+            Spread spread "m" 0.001..=100.0,
+            "How far a blow carries from where it lands. Raise it for wider holes.";
+            BondStrength bond_strength "" 0.01..=100.0,
+            "How well standing chunks resist the cracks that run out from a break. Raise it for cleaner holes.";
+            FallingBondStrength falling_bond_strength "" 0.01..=100.0,
+            "The strength of a falling piece's bonds, against standing ones. Raise it to land in larger pieces.";
+            Support support "" 0.0..=1000.0,
+            "How much load it carries under the storey rules, where brick is 1. Raise it to make it count for more.";
+            Density density "kg/m³" 1.0..=100_000.0,
+            "Mass for each cubic metre. Raise it to slow shots more and make debris hit harder.";
+            Friction friction "" 0.0..=10.0,
+            "Grip on contact. Raise it to make debris stop sooner and pile higher.";
+            Restitution restitution "" 0.0..=1.0,
+            "The share of its speed that a piece keeps in a bounce. Raise it to make debris livelier.";
+            Compression compression "Pa" 1.0..=1e12,
+            "Crushing strength. It is exported for games; no support rule reads it.";
+            Tension tension "Pa" 0.0..=1e12,
+            "Strength when pulled. It is exported for games; no support rule reads it.";
+            Shear shear "Pa" 0.0..=1e12,
+            "Strength when sheared. It is exported for games; no support rule reads it.";
+        }
+    };
+}
+pub(super) use with_properties;
+
+macro_rules! physical {
+    ($($variant:ident $field:ident $unit:literal $range:expr, $help:literal;)*) => {
+        /// The numbers of a material that change without a bake.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub struct Physical {
+            $(#[doc = $help] pub $field: f32,)*
+            /// Which of a blast's radii applies.
+            pub hardness: Hardness,
+        }
+
+        /// One number of [`Physical`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Property {
+            $(#[doc = $help] $variant,)*
+        }
+
+        impl Property {
+            /// Every property, the most used first.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name, unit, range and meaning.
+            pub fn info(self) -> PropertyInfo {
+                match self {
+                    $(Self::$variant => PropertyInfo { name: stringify!($field), unit: $unit, range: $range, help: $help },)*
+                }
+            }
+        }
+
+        impl std::ops::Index<Property> for Physical {
+            type Output = f32;
+
+            fn index(&self, property: Property) -> &f32 {
+                match property {
+                    $(Property::$variant => &self.$field,)*
+                }
+            }
+        }
+
+        impl std::ops::IndexMut<Property> for Physical {
+            fn index_mut(&mut self, property: Property) -> &mut f32 {
+                match property {
+                    $(Property::$variant => &mut self.$field,)*
+                }
+            }
+        }
+    };
+}
+
+with_properties!(physical);
+
+impl Physical {
+    /// The energy of the one hit that breaks it, in joules.
+    pub fn break_energy(&self) -> f32 {
+        Shot::REFERENCE_MASS * self.break_speed * self.break_speed / 2.0
+    }
+
+    /// The share of full health that a hit takes.
+    pub(crate) fn harm(&self, joules: f32) -> f32 {
+        let breaks = self.break_energy();
+        let scratches = Shot::REFERENCE_MASS * self.damage_speed * self.damage_speed / 2.0;
+        if joules >= breaks {
+            1.0
+        } else if joules > scratches {
+            (joules - scratches) / (breaks - scratches)
+        } else {
+            0.0
+        }
+    }
+
+    pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
+        for &property in Property::ALL {
+            let PropertyInfo { name, range, .. } = property.info();
+            field.get(name).within(self[property], *range.start(), *range.end())?;
+        }
+        field.get("damage_speed").require(self.damage_speed <= self.break_speed, || {
+            format!("not be above `break_speed`, which is {}, but is {}", self.break_speed, self.damage_speed)
+        })
+    }
+}

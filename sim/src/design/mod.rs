@@ -1,0 +1,44 @@
+//! What a designer writes: buildings, materials, projects and scenarios, as RON or from code.
+
+mod building;
+mod built_in;
+mod file_path;
+mod layout;
+mod material;
+mod materials;
+mod project;
+mod region;
+mod rule;
+mod scenario;
+mod validate;
+
+pub use building::{Brush, Building, Part, Ridge, Shape, Stroke};
+pub use file_path::FilePath;
+pub use layout::Layout;
+pub use material::{Hardness, Look, Material, Pattern, Physical, Property, PropertyInfo};
+pub use materials::{MaterialChange, MaterialLibrary, Materials};
+pub use project::{Budgets, LodDistances, Placement, Project, Scenery};
+pub use region::{Bounds, Region};
+pub use rule::Rule;
+pub use scenario::{Action, Expectation, Scenario};
+pub(crate) use validate::Field;
+pub use validate::{Design, Invalid};
+
+/// The version that this program writes in RON files, and the newest it reads.
+pub const VERSION: u32 = 1;
+
+pub(crate) fn version() -> u32 {
+    VERSION
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn one() -> f32 {
+    1.0
+}
+
+fn is_one(value: &f32) -> bool {
+    *value == 1.0
+}

@@ -1,0 +1,187 @@
+//! `project.ron`: what stands where, and what it may cost.
+
+use super::{Design, Field, Invalid, is_default, is_one, one};
+use crate::Name;
+use crate::limits;
+use crate::math::{Pose, Vec3, turn_degrees};
+use serde::{Deserialize, Serialize};
+
+/// The content of `project.ron`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Project {
+    /// The format's version.
+    pub version: u32,
+    /// The buildings that stand in it.
+    pub placed: Vec<Placement>,
+    /// What all of them together may use.
+    pub budgets: Budgets,
+    /// Where detail drops.
+    pub lod: LodDistances,
+    /// The height of the ground, or `None` for no ground.
+    pub ground: Option<f32>,
+    /// Unbreakable things that debris hits. The chunks that touch one are anchors.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scenery: Vec<Scenery>,
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        Self {
+            version: super::VERSION,
+            placed: Vec::new(),
+            budgets: Budgets::default(),
+            lod: LodDistances::default(),
+            ground: Some(0.0),
+            scenery: Vec::new(),
+        }
+    }
+}
+
+/// One building, standing somewhere.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The name of its file in `buildings/`, without `.ron`.
+    pub building: Name,
+    /// Where its origin is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Vec3,
+    /// Its turn about the upward axis.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub yaw_degrees: f32,
+    /// Its size, against the design's.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub scale: f32,
+}
+
+impl Placement {
+    /// The building as designed, at the origin.
+    pub fn new(building: impl Into<Name>) -> Self {
+        Self { building: building.into(), at: Vec3::ZERO, yaw_degrees: 0.0, scale: 1.0 }
+    }
+
+    /// Its place and turn.
+    pub fn pose(&self) -> Pose {
+        Pose::from_parts(self.at, turn_degrees(Vec3::Y, self.yaw_degrees))
+    }
+}
+
+/// Something unbreakable.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Scenery {
+    /// A box along the world's axes.
+    Box {
+        /// The lowest corner.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+    },
+}
+
+/// The bounds on debris, shared by all buildings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Budgets {
+    /// The most moving debris bodies at once, over all pools.
+    pub bodies: u32,
+    /// The pool for bodies under `large_volume`.
+    pub small: u32,
+    /// The pool for the other bodies.
+    pub large: u32,
+    /// The pool for shards of glass.
+    pub glass: u32,
+    /// In m³.
+    pub large_volume: f32,
+    /// The most projectiles at once. A new one replaces the oldest.
+    pub projectiles: u32,
+    /// The fastest that a blow or blast sends a piece, in m/s. Falling is not limited.
+    pub launch_speed: f32,
+    /// What falls this far below the lowest building turns to dust, in metres.
+    pub kill_depth: f32,
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self {
+            bodies: 600,
+            small: 400,
+            large: 80,
+            glass: 600,
+            large_volume: 0.5,
+            projectiles: 32,
+            launch_speed: 18.0,
+            kill_depth: 100.0,
+        }
+    }
+}
+
+impl Budgets {
+    pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
+        let counts = [
+            ("bodies", self.bodies),
+            ("small", self.small),
+            ("large", self.large),
+            ("glass", self.glass),
+            ("projectiles", self.projectiles),
+        ];
+        counts.into_iter().try_for_each(|(name, count)| field.get(name).within(count, 1, limits::MAX_BODIES))?;
+        field.get("large_volume").positive(self.large_volume, 1e9)?;
+        field.get("launch_speed").positive(self.launch_speed, limits::MAX_SPEED)?;
+        field.get("kill_depth").length(self.kill_depth)
+    }
+}
+
+/// The distances from the nearest viewer at which a building's detail drops, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LodDistances {
+    /// Where LOD1 begins.
+    pub lod1: f32,
+    /// Where LOD2 begins.
+    pub lod2: f32,
+    /// The share of a distance by which a viewer must pass it before anything changes.
+    pub hysteresis: f32,
+}
+
+impl Default for LodDistances {
+    fn default() -> Self {
+        Self { lod1: 60.0, lod2: 200.0, hysteresis: 0.05 }
+    }
+}
+
+impl LodDistances {
+    pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
+        field.get("lod1").length(self.lod1)?;
+        field.get("lod2").length(self.lod2)?;
+        field.get("lod2").require(self.lod2 >= self.lod1, || format!("not be under `lod1`, which is {}", self.lod1))?;
+        field.get("hysteresis").within(self.hysteresis, 0.0, 0.5)
+    }
+}
+
+impl Project {
+    pub(crate) fn validate_at(&self, root: &Field) -> Result<(), Invalid> {
+        root.version(self.version)?;
+        let most = limits::MAX_PLACEMENTS;
+        root.get("placed").require(self.placed.len() <= most, || format!("list {most} buildings at most"))?;
+        root.get("placed").each(&self.placed, |placement, field| {
+            field.get("at").point(placement.at)?;
+            field.get("yaw_degrees").within(placement.yaw_degrees, -3600.0, 3600.0)?;
+            field.get("scale").within(placement.scale, 0.01, 100.0)
+        })?;
+        self.budgets.validate(&root.get("budgets"))?;
+        self.lod.validate(&root.get("lod"))?;
+        self.ground.map_or(Ok(()), |height| root.get("ground").point(Vec3::Y * height))?;
+        root.get("scenery").each(&self.scenery, |&Scenery::Box { min, max }, field| field.corners(min, max))
+    }
+}
+
+impl Design for Project {
+    fn validate(&self) -> Result<(), Invalid> {
+        self.validate_at(&Field::root())
+    }
+}

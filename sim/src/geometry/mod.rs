@@ -1,0 +1,12 @@
+//! Convex shapes: cut in double precision, stored and simulated in single.
+
+mod hull;
+pub(crate) mod polygon;
+mod polytope;
+pub(crate) mod shards;
+mod solid;
+
+pub use hull::{Face, Hull};
+pub(crate) use polytope::{Plane, Polytope, Side};
+pub use solid::Solid;
+pub(crate) use solid::{PlacedShape, point_inertia};

@@ -1,0 +1,165 @@
+//! A hull with its mass properties and collision shape.
+
+use super::{Hull, Polytope};
+use crate::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
+use rapier3d::geometry::SharedShape;
+use rapier3d::parry::query;
+use rapier3d::parry::shape::Segment;
+use rapier3d::parry::transformation::try_convex_hull;
+use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
+
+/// A collision shape and where it lies in the building.
+pub(crate) type PlacedShape = (Pose, SharedShape);
+
+/// The body of a chunk or fragment, in the intact building's space.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Solid {
+    pub(crate) hull: Hull,
+    pub(crate) centre: Vec3,
+    pub(crate) volume: f32,
+    /// About the centre, for each kilogram.
+    pub(crate) inertia: Mat3,
+    /// Made on first use: most pieces of most buildings never collide on their own.
+    #[serde(skip)]
+    shape: OnceLock<PlacedShape>,
+}
+
+/// The inertia of one kilogram at `offset`.
+pub(crate) fn point_inertia(offset: Vec3) -> Mat3 {
+    Mat3::from_diagonal(Vec3::splat(offset.length_squared()))
+        - Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z)
+}
+
+fn outer_square(v: DVec3) -> DMat3 {
+    DMat3::from_cols(v * v.x, v * v.y, v * v.z)
+}
+
+impl Solid {
+    pub(crate) fn new(polytope: &Polytope) -> Option<Self> {
+        let hull = Hull::new(polytope)?;
+        let apex = hull.vertices()[0].as_dvec3();
+        let (mut volume, mut first_moment, mut second_moment) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for triangle in hull.faces().iter().flat_map(|face| hull.triangles(face)) {
+            let [a, b, c] = triangle.map(|corner| corner.as_dvec3() - apex);
+            let part = a.dot(b.cross(c)) / 6.0;
+            volume += part;
+            first_moment += (a + b + c) * (part / 4.0);
+            second_moment +=
+                (outer_square(a) + outer_square(b) + outer_square(c) + outer_square(a + b + c)) * (part / 20.0);
+        }
+        let centre = first_moment / volume;
+        let spread = second_moment * (1.0 / volume) - outer_square(centre);
+        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+        Some(Self {
+            hull,
+            centre: (centre + apex).as_vec3(),
+            volume: volume as f32,
+            inertia: (DMat3::from_diagonal(DVec3::splat(trace)) - spread).as_mat3(),
+            shape: OnceLock::new(),
+        })
+        .filter(Self::is_well_formed)
+    }
+
+    pub(crate) fn is_well_formed(&self) -> bool {
+        self.hull.is_well_formed()
+            && self.volume.is_normal()
+            && self.volume > 0.0
+            && self.centre.is_finite()
+            && self.inertia.is_finite()
+    }
+
+    /// The shape.
+    pub fn hull(&self) -> &Hull {
+        &self.hull
+    }
+
+    /// The centre of mass.
+    pub fn centre(&self) -> Vec3 {
+        self.centre
+    }
+
+    /// In m³.
+    pub fn volume(&self) -> f32 {
+        self.volume
+    }
+
+    /// The box around the solid when it is at `pose`.
+    pub fn bounds_at(&self, pose: &Pose) -> Aabb {
+        Aabb::from_points(self.hull.vertices().iter().map(|&vertex| pose.transform_point(vertex)))
+    }
+
+    pub(crate) fn scaled(&self, scale: f32) -> Self {
+        Self {
+            hull: self.hull.scaled(scale),
+            centre: self.centre * scale,
+            volume: self.volume * scale * scale * scale,
+            inertia: self.inertia * (scale * scale),
+            shape: OnceLock::new(),
+        }
+    }
+
+    /// The solid's axes, if it is a box.
+    pub(crate) fn box_axes(&self) -> Option<Quat> {
+        let faces = self.hull.faces();
+        if faces.len() != 6 || self.hull.vertices().len() != 8 {
+            return None;
+        }
+        let x = faces[0].normal;
+        let y = faces.iter().map(|face| face.normal).find(|normal| normal.dot(x).abs() < 1e-5)?;
+        let axes = Mat3::from_cols(x, y, x.cross(y));
+        let is_square = |normal: Vec3| (axes.transpose() * normal).abs().element_sum() < 1.0 + 1e-4;
+        faces.iter().all(|face| is_square(face.normal)).then(|| Quat::from_mat3(&axes).normalize())
+    }
+
+    /// The box along `axes` that holds all of `solids`.
+    pub(crate) fn box_around<'a>(axes: Quat, solids: impl IntoIterator<Item = &'a Self>) -> PlacedShape {
+        let corners = solids.into_iter().flat_map(|solid| solid.hull.vertices());
+        let bounds = Aabb::from_points(corners.map(|&corner| axes.inverse() * corner));
+        let half = bounds.half_extents();
+        (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
+    }
+
+    pub(crate) fn shape(&self) -> &PlacedShape {
+        self.shape.get_or_init(|| {
+            // Boxes collide about twice as fast as hulls.
+            if let Some(axes) = self.box_axes() {
+                return Self::box_around(axes, [self]);
+            }
+            let points: Vec<Vec3> = self.hull.vertices().iter().map(|&vertex| vertex - self.centre).collect();
+            let hull = try_convex_hull(&points).ok();
+            let shape = hull.and_then(|(points, triangles)| SharedShape::convex_mesh(points, &triangles));
+            let inner_ball = || SharedShape::ball((self.hull.thickness() / 3.0).max(1e-5));
+            (Pose::from_translation(self.centre), shape.unwrap_or_else(inner_ball))
+        })
+    }
+
+    /// Zero inside.
+    pub(crate) fn distance_to_point(&self, point: Vec3) -> f32 {
+        if self.hull.faces().iter().all(|face| self.hull.height_over(face, point) <= 0.0) {
+            return 0.0;
+        }
+        let (pose, shape) = self.shape();
+        shape.distance_to_point(pose, point, true)
+    }
+
+    /// Zero where the segment passes through.
+    pub(crate) fn distance_to_segment(&self, from: Vec3, to: Vec3) -> f32 {
+        if from == to {
+            return self.distance_to_point(from);
+        }
+        if self.hull.chord(from, to - from).is_some_and(|(entry, exit, _)| entry <= 1.0 && exit >= 0.0) {
+            return 0.0;
+        }
+        let (pose, shape) = self.shape();
+        query::distance(&Pose::IDENTITY, &Segment::new(from, to), pose, &**shape)
+            .map_or(f32::MAX, |apart| apart.distance)
+    }
+
+    /// The normal of the largest designed face: the way out of the wall that the solid is part of.
+    pub(crate) fn broad_side(&self) -> Vec3 {
+        let outer = self.hull.faces().iter().filter(|face| !face.cut && face.covered_by.is_none());
+        let largest = outer.max_by(|a, b| self.hull.area(a).total_cmp(&self.hull.area(b)));
+        largest.map_or(Vec3::ZERO, |face| face.normal)
+    }
+}

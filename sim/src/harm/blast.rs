@@ -1,0 +1,100 @@
+//! Explosions: dust at the core, clumps in the shell, cracks beyond, and a push for all that is loose.
+
+use super::blow::{self, Wound};
+use crate::building::{Group, Holder, Instance};
+use crate::damage::Blast;
+use crate::debris::{Doom, IslandId, Wreckage, lifecycle, split};
+use crate::design::Hardness;
+use crate::geometry::Solid;
+use crate::id::ChunkId;
+use crate::math::{Vec3, around, squared};
+use crate::physics::Physics;
+use crate::site::Site;
+
+/// In radii: where cracks end, and where the push has faded to nothing.
+const CRACKS_TO: f32 = 1.5;
+const PUSHES_TO: f32 = 2.0;
+/// The harm just outside the radius, as a share of full health.
+const CRACK_HARM: f32 = 0.6;
+
+pub fn detonate(site: &mut Site, physics: &mut Physics, blast: &Blast) {
+    let widest = [Hardness::Soft, Hardness::Medium, Hardness::Hard].map(|hardness| blast.radius_for(hardness));
+    let widest = widest.into_iter().fold(0.0, f32::max);
+    let mut freed = Vec::new();
+    for group in site.groups_near(&around(blast.at, widest * CRACKS_TO)) {
+        freed.extend(break_up(site, physics, blast, group, widest));
+    }
+    freed.sort_unstable();
+    for group in site.groups_near(&around(blast.at, (blast.radius * PUSHES_TO).max(widest))) {
+        if let Holder::Island(id) = group.holder {
+            push(site, physics, blast, id, freed.binary_search(&id).is_ok());
+        }
+    }
+}
+
+fn break_up(site: &mut Site, physics: &mut Physics, blast: &Blast, group: Group, widest: f32) -> Vec<IslandId> {
+    let Some((pose, _)) = site.frame_of(group) else { return Vec::new() };
+    let at = pose.inverse_transform_point(blast.at);
+    let instance = &site.buildings[group.building];
+    let bounds = around(at, widest * CRACKS_TO);
+    let near = instance.archetype.chunks_near(&bounds).filter(|&chunk| instance.holder(chunk) == group.holder);
+    let mut wounds: Vec<Wound> = near.filter_map(|chunk| wound(instance, blast, at, chunk)).collect();
+    wounds.sort_unstable_by_key(|wound| wound.chunk);
+
+    let weight =
+        |wound: &Wound| instance.archetype.chunks()[wound.chunk].solid.volume * instance.material(wound.chunk).density;
+    let joules = wounds.iter().filter(|wound| wound.harm >= 1.0).map(weight).sum::<f32>() * squared(blast.push) / 2.0;
+    let mut doomed = Vec::new();
+    blow::inflict(site, physics, group, &wounds, (blast.at, joules), &mut doomed);
+    if wounds.is_empty() {
+        return Vec::new();
+    }
+    if group.holder == Holder::Standing {
+        site.buildings[group.building].energy.add(site.seconds, joules);
+    }
+    let in_the_core = |solid: &Solid| solid.centre.distance(at) < blast.radius_for(Hardness::Hard) * blast.core;
+    split(site, physics, group, Wreckage { doomed, in_the_way: Some(&in_the_core) })
+}
+
+fn wound(instance: &Instance, blast: &Blast, at: Vec3, chunk: ChunkId) -> Option<Wound> {
+    let baked = &instance.archetype.chunks()[chunk];
+    let radius = blast.radius_for(instance.material(chunk).hardness);
+    let (to_centre, to_surface) = (baked.solid.centre.distance(at), baked.solid.distance_to_point(at));
+    // A chunk much larger than the blast counts from its surface, and loses only fragments to the core.
+    let distance = if baked.is_pane() { to_surface } else { to_centre.min(to_surface + radius * 0.5) };
+    let harm = if distance <= radius { 1.0 } else { CRACK_HARM * (CRACKS_TO - distance / radius) / (CRACKS_TO - 1.0) };
+    let core = radius * blast.core;
+    let is_struck = to_surface < core;
+    let is_small = || baked.solid.hull.vertices().iter().all(|corner| corner.distance(at) < radius);
+    let doom = if to_centre < core && is_small() {
+        Some(Doom::Dust)
+    } else {
+        (is_struck || baked.is_pane()).then_some(Doom::Shatter { at })
+    };
+    (harm > 0.0).then_some(Wound { chunk, harm, crumbles: is_struck, doom, is_struck })
+}
+
+fn push(site: &mut Site, physics: &mut Physics, blast: &Blast, id: IslandId, was_freed: bool) {
+    let island = &site.debris.islands[id];
+    let instance = &site.buildings[island.building];
+    let radius = blast.radius.max(blast.radius_for(instance.material(island.pieces[0]).hardness));
+    let offset = island.motion.centre - blast.at;
+    let speed = blast.push * ((PUSHES_TO - offset.length() / radius) / (PUSHES_TO - 1.0)).min(1.0);
+    // A wall that the blast only cut loose is not thrown like the clumps around the charge.
+    if speed <= 0.0 || island.radius > radius * PUSHES_TO || !lifecycle::thaw(site, physics, id) {
+        return;
+    }
+
+    let island = &mut site.debris.islands[id];
+    let instance = &site.buildings[island.building];
+    let scatter = site.random.in_unit_ball();
+    let mut direction = offset.normalize_or(Vec3::Y) + scatter * 0.2;
+    if was_freed {
+        // Straight away from a charge in the wall is into the rest of the wall. Its faces are the way out.
+        let face =
+            island.pose.rotation * instance.archetype.chunks()[instance.chunk_of(island.pieces[0])].solid.broad_side();
+        direction += face * (1.5 * face.dot(direction).signum());
+    }
+    let spin = site.random.in_unit_ball() * (speed.min(18.0) * 0.25 / island.radius).min(9.0);
+    island.push(physics, direction.normalize_or(Vec3::Y) * speed, spin, site.settings.budgets.launch_speed);
+}

@@ -1,0 +1,91 @@
+//! Reads the step's contacts as hits, each with its share of the energy.
+
+use crate::building::{Group, Holder};
+use crate::math::Vec3;
+use crate::physics::{Motions, Physics};
+use crate::site::Site;
+use rapier3d::prelude::{ContactPair, RigidBodyHandle};
+
+/// Contacts that close more slowly, in m/s, are resting, sliding or settling, and carry no energy.
+const RESTING_SPEED: f32 = 1.0;
+
+/// One contact point on one of our colliders, in the world's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub group: Group,
+    pub striker: Option<RigidBodyHandle>,
+    /// The striker is something that moves, and is not debris.
+    pub is_sharp: bool,
+    pub at: Vec3,
+    /// Into the group.
+    pub direction: Vec3,
+    pub closing_speed: f32,
+    pub joules: f32,
+}
+
+/// The hits, in order of their groups.
+pub fn hits(site: &Site, physics: &Physics, motions: &Motions) -> Vec<Hit> {
+    let is_fast = |handle: RigidBodyHandle| {
+        let extent = physics.bodies.get(handle).map_or(0.0, |body| body.mass_properties().max_extent());
+        motions.before(physics, Some(handle)).top_speed(extent) > RESTING_SPEED / 2.0
+    };
+    let mut hits = Vec::new();
+    for &mover in motions.awake().iter().filter(|&&body| is_fast(body)) {
+        let first_hit = hits.len();
+        for (pair, is_first) in physics.pairs_of(mover) {
+            // Two movers meet twice, and the first of the pair speaks for both.
+            let other = physics.colliders.get(pair.collider1).and_then(|collider| collider.parent());
+            if is_first || !other.is_some_and(is_fast) {
+                read_pair(site, physics, motions, pair, &mut hits);
+            }
+        }
+        // A kinematic body has no impulse to tell its contacts' shares by, so they share equally.
+        if physics.bodies.get(mover).is_some_and(|body| body.is_kinematic()) {
+            let is_unshared = |hit: &&mut Hit| hit.group.holder == Holder::Standing;
+            let count = hits[first_hit..].iter_mut().filter(is_unshared).count() as f32;
+            hits[first_hit..].iter_mut().filter(is_unshared).for_each(|hit| hit.joules /= count);
+        }
+    }
+    hits.sort_by_key(|hit| hit.group);
+    hits
+}
+
+fn read_pair(site: &Site, physics: &Physics, motions: &Motions, pair: &ContactPair, hits: &mut Vec<Hit>) {
+    let colliders = [pair.collider1, pair.collider2];
+    let groups = colliders.map(|collider| site.owners.get(collider).map(|owner| owner.group));
+    if groups == [None, None] || !pair.has_any_active_contact() {
+        return;
+    }
+    let bodies = colliders.map(|collider| physics.colliders.get(collider).and_then(|collider| collider.parent()));
+    let before = bodies.map(|body| motions.before(physics, body));
+    let kinematic =
+        bodies.iter().flatten().filter_map(|&body| physics.bodies.get(body)).find(|body| body.is_kinematic());
+    let meets_standing = groups.iter().flatten().any(|group| group.holder == Holder::Standing);
+
+    for manifold in pair.solver_manifolds() {
+        let normal = manifold.data.normal;
+        for contact in &manifold.data.solver_contacts {
+            let (first, second) = manifold.data.solver_contact_world_points(contact, physics.bodies);
+            let closing_speed = (before[0].at(first) - before[1].at(second)).dot(normal);
+            if closing_speed < RESTING_SPEED {
+                continue;
+            }
+            // Half the impulse times the speed it removed is the energy of the effective mass.
+            let impulse = match kinematic.filter(|_| meets_standing) {
+                Some(body) => body.mass() * closing_speed,
+                None => {
+                    let point = manifold.points.get(contact.contact_indices()[0] as usize);
+                    point.map_or(0.0, |point| point.data.impulse) / (1.0 + manifold.data.restitution)
+                }
+            };
+            let joules = impulse * closing_speed / 2.0;
+            for (side, at, direction) in [(0, first, -normal), (1, second, normal)] {
+                let other = 1 - side;
+                if let Some(group) = groups[side].filter(|_| joules > 0.0) {
+                    let is_sharp = groups[other].is_none() && !physics.is_fixed(colliders[other]);
+                    hits.push(Hit { group, striker: bodies[other], is_sharp, at, direction, closing_speed, joules });
+                }
+            }
+        }
+    }
+}

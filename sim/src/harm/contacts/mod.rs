@@ -1,0 +1,172 @@
+//! Damage by contact with any body: debris, projectiles that bounce, and the game's own.
+
+mod gather;
+
+use super::blow::{self, Blow, Toll};
+use super::jolt::Jolt;
+use super::kick::Kick;
+use crate::building::{Group, Holder};
+use crate::debris::{Doom, IslandId, Wreckage, split};
+use crate::id::ChunkId;
+use crate::math::{Vec3, squared};
+use crate::physics::{Motion, Motions, Physics};
+use crate::report::Event;
+use crate::site::Site;
+use gather::Hit;
+use rapier3d::prelude::RigidBodyHandle;
+
+/// rapier makes contacts this far before they touch, in metres.
+const CONTACT_RADIUS: f32 = 0.03;
+/// An island that breaks on landing was not really stopped: its pieces keep this share of the speed.
+const KEPT_THROUGH_BREAKUP: f32 = 0.7;
+
+pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
+    let hits = gather::hits(site, physics, motions);
+    let by_group = || hits.chunk_by(|a, b| a.group == b.group);
+    // What breaks through a wall gets its speed back first, and so feels less of a jolt.
+    for hits in by_group().filter(|hits| hits[0].group.holder == Holder::Standing) {
+        hit_standing(site, physics, motions, hits);
+    }
+    for hits in by_group() {
+        if let Holder::Island(id) = hits[0].group.holder {
+            hit_island(site, physics, motions, id, hits);
+        }
+    }
+}
+
+fn strike(site: &mut Site, physics: &mut Physics, hit: &Hit, doomed: &mut Vec<(ChunkId, Doom)>) -> Toll {
+    let Some((pose, _)) = site.frame_of(hit.group) else { return Toll::default() };
+    let at = pose.inverse_transform_point(hit.at);
+    let is_sharp = hit.is_sharp || hit.group.holder == Holder::Standing;
+    let blow = Blow { from: at, to: at, radius: CONTACT_RADIUS, joules: hit.joules, is_sharp };
+    let wounds = blow.wounds(&site.buildings[hit.group.building], hit.group.holder);
+    blow::inflict(site, physics, hit.group, &wounds, (hit.at, hit.joules), doomed)
+}
+
+/// What one body did to one building.
+struct Breakthrough {
+    hardest: Hit,
+    joules: f32,
+    /// Of the contacts at which something gave way.
+    yielded_joules: f32,
+    toll: Toll,
+    /// How far from the hardest contact the others lie.
+    width: f32,
+}
+
+fn hit_standing(site: &mut Site, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
+    let group = hits[0].group;
+    site.buildings[group.building].energy.add(site.seconds, hits.iter().map(|hit| hit.joules).sum());
+    let mut doomed = Vec::new();
+    let mut strikers: Vec<Breakthrough> = Vec::new();
+    for hit in hits {
+        let toll = strike(site, physics, hit, &mut doomed);
+        let known = strikers.iter().position(|known| known.hardest.striker == hit.striker).unwrap_or_else(|| {
+            strikers.push(Breakthrough {
+                hardest: *hit,
+                joules: 0.0,
+                yielded_joules: 0.0,
+                toll: Toll::default(),
+                width: 0.0,
+            });
+            strikers.len() - 1
+        });
+        let striker = &mut strikers[known];
+        striker.joules += hit.joules;
+        striker.width = striker.width.max(hit.at.distance(striker.hardest.at));
+        if toll.joules > 0.0 {
+            striker.yielded_joules += hit.joules;
+            striker.toll =
+                Toll { joules: striker.toll.joules + toll.joules.min(hit.joules), mass: striker.toll.mass + toll.mass };
+        }
+        if hit.joules > striker.hardest.joules {
+            striker.hardest = *hit;
+        }
+    }
+    let instance = &site.buildings[group.building];
+    if instance.state.loosened.is_empty() {
+        return;
+    }
+    let mut born = split(site, physics, group, Wreckage { doomed, in_the_way: None });
+
+    for striker in strikers.iter().filter(|striker| striker.yielded_joules > 0.0) {
+        let Some(handle) = striker.hardest.striker else { continue };
+        let lost = let_through(site, physics, motions, handle, striker);
+        let Hit { at, direction, closing_speed, .. } = striker.hardest;
+        let radius = striker.width + 0.5;
+        let near: Vec<IslandId> =
+            born.extract_if(.., |id| site.debris.islands[*id].motion.centre.distance(at) < radius * 2.0).collect();
+        let momentum = 2.0 * lost / closing_speed;
+        Kick { from: at, to: at, direction, radius, speed: closing_speed, joules: lost, momentum }
+            .apply(site, physics, &near);
+    }
+}
+
+/// rapier stopped the body against a wall that then gave way. Returns the joules that it stays short of.
+fn let_through(
+    site: &mut Site,
+    physics: &mut Physics,
+    motions: &Motions,
+    handle: RigidBodyHandle,
+    through: &Breakthrough,
+) -> f32 {
+    let Breakthrough { hardest, joules, yielded_joules, toll, .. } = *through;
+    let before = motions.before(physics, Some(handle));
+    let Some(body) = physics.bodies.get(handle) else { return 0.0 };
+    let mass = 2.0 * joules / squared(hardest.closing_speed);
+    // It pays for the break, and shares its momentum with about half of what it struck.
+    let kept = (yielded_joules / joules) * (1.0 - toll.joules / yielded_joules).max(0.0).sqrt() * mass
+        / (mass + toll.mass / 2.0);
+
+    if body.is_kinematic() {
+        let impulse = hardest.direction * (-mass * hardest.closing_speed * (1.0 - kept));
+        site.report.events.push(Event::Resisted { body: handle, at: hardest.at, impulse });
+    } else {
+        let motion = Motion::of(body).rewound(&before, kept);
+        let owner = body.colliders().first().and_then(|&collider| site.owners.get(collider));
+        match (owner.map(|owner| owner.group.holder), physics.bodies.get_mut(handle)) {
+            (Some(Holder::Island(id)), _) => {
+                let limit = site.settings.budgets.launch_speed;
+                site.debris.islands[id].set_velocity(physics, motion.linear, motion.angular, limit);
+            }
+            (_, Some(body)) => {
+                body.set_linvel(motion.linear, true);
+                body.set_angvel(motion.angular, true);
+            }
+            _ => {}
+        }
+    }
+    joules * (1.0 - squared(kept))
+}
+
+fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: IslandId, hits: &[Hit]) {
+    let Some(island) = site.debris.islands.get(id) else { return };
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    let instance = &site.buildings[island.building];
+    let Some(hardest) = hits.iter().max_by(|a, b| a.joules.total_cmp(&b.joules)) else { return };
+    if instance.as_chunk(island.pieces[0]).is_none() {
+        return;
+    }
+
+    let (before, after) = (motions.before(physics, Some(island.body)), island.motion);
+    let fall = if island.pool.is_some() { physics.gravity * physics.step_secs() } else { Vec3::ZERO };
+    let change = Motion {
+        centre: after.centre,
+        linear: after.linear - before.linear - fall,
+        angular: after.angular - before.angular,
+    };
+    let is_alone = island.pieces.len() == 1;
+    let mut doomed = Vec::new();
+    Jolt { change, at: hardest.at, normal: hardest.direction }.apply(site, id, &mut doomed);
+    for hit in hits.iter().filter(|hit| hit.is_sharp || !is_alone) {
+        strike(site, physics, hit, &mut doomed);
+    }
+
+    if !is_alone {
+        site.debris.islands[id].motion = after.rewound(&before, KEPT_THROUGH_BREAKUP);
+    }
+    split(site, physics, group, Wreckage { doomed, in_the_way: None });
+    if let Some(unbroken) = site.debris.islands.get_mut(id) {
+        unbroken.motion = after;
+    }
+}

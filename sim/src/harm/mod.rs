@@ -1,0 +1,26 @@
+//! Works out what each kind of damage does to the graph, and how it throws what comes loose.
+
+mod blast;
+mod blow;
+pub(crate) mod contacts;
+mod jolt;
+mod kick;
+pub(crate) mod probe;
+mod projectiles;
+mod tools;
+
+pub(crate) use projectiles::Projectiles;
+
+use crate::damage::Damage;
+use crate::physics::Physics;
+use crate::site::Site;
+
+pub(crate) fn apply(site: &mut Site, physics: &mut Physics, projectiles: &mut Projectiles, damage: Damage) {
+    match damage {
+        Damage::Shot(shot) => projectiles.fire(site, physics, &shot),
+        Damage::Blast(charge) => blast::detonate(site, physics, &charge),
+        Damage::Ray(ray) => tools::ray(site, physics, &ray),
+        Damage::Sweep(sweep) => tools::sweep(site, physics, &sweep),
+        Damage::Remove(region) => tools::remove(site, physics, &region),
+    }
+}

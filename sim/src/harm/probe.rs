@@ -1,0 +1,100 @@
+//! Finds the piece that a ray or a ball meets first.
+//!
+//! These read the archetypes, not rapier's broad phase, which lags a step behind new colliders.
+
+use crate::building::{Group, Holder};
+use crate::id::PieceId;
+use crate::math::{Aabb, Pose, Vec3, grown};
+use crate::physics::Physics;
+use crate::site::Site;
+use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
+use rapier3d::parry::shape::Ball;
+use rapier3d::prelude::{QueryFilter, RigidBodyHandle};
+
+/// In the world's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Meeting {
+    pub group: Group,
+    pub piece: PieceId,
+    /// How far along the path, from 0 to 1.
+    pub share: f32,
+    pub at: Vec3,
+    /// Out of the piece.
+    pub normal: Vec3,
+}
+
+/// The first piece that a ball meets on its way along `path`. A radius of zero makes it a ray.
+pub fn first(
+    site: &Site,
+    from: Vec3,
+    path: Vec3,
+    radius: f32,
+    mut counts: impl FnMut(&Meeting) -> bool,
+) -> Option<Meeting> {
+    let mut first: Option<Meeting> = None;
+    for group in site.groups_near(&grown(Aabb::from_points([from, from + path]), radius)) {
+        let Some((pose, _)) = site.frame_of(group) else { continue };
+        let instance = &site.buildings[group.building];
+        let (start, way) = (pose.inverse_transform_point(from), pose.inverse_transform_vector(path));
+        let pieces: Vec<PieceId> = match group.holder {
+            Holder::Island(id) if site.debris.islands[id].pieces.len() <= 8 => site.debris.islands[id].pieces.clone(),
+            holder => {
+                let near = instance.archetype.chunks_along(start, start + way, radius);
+                near.filter(|&chunk| instance.holder(chunk) == holder).map(Into::into).collect()
+            }
+        };
+        for piece in pieces {
+            let solid = instance.solid(piece);
+            let found = if radius == 0.0 {
+                let chord = solid
+                    .hull
+                    .chord(start, way.normalize_or_zero())
+                    .filter(|&(entry, exit, _)| exit >= 0.0 && entry <= way.length());
+                chord.map(|(entry, _, normal)| (entry.max(0.0) / way.length(), normal))
+            } else {
+                let (shape_pose, shape) = solid.shape();
+                let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+                let cast = cast_shapes(
+                    shape_pose,
+                    Vec3::ZERO,
+                    &**shape,
+                    &Pose::from_translation(start),
+                    way,
+                    &Ball::new(radius),
+                    options,
+                );
+                cast.ok().flatten().map(|hit| (hit.time_of_impact, shape_pose.rotation * hit.normal1))
+            };
+            let Some((share, normal)) = found else { continue };
+            let normal = pose.rotation * normal;
+            let meeting = Meeting { group, piece, share, at: from + path * share - normal * radius, normal };
+            let is_sooner = first.is_none_or(|first| {
+                share < first.share || (share == first.share && (group, piece) < (first.group, first.piece))
+            });
+            if is_sooner && counts(&meeting) {
+                first = Some(meeting);
+            }
+        }
+    }
+    first
+}
+
+/// Whether one of the game's own colliders is in the way of a ball along `path`.
+pub fn is_blocked(
+    site: &Site,
+    physics: &Physics,
+    from: Vec3,
+    path: Vec3,
+    radius: f32,
+    own: Option<RigidBodyHandle>,
+) -> bool {
+    let is_foreign = |handle, _: &_| site.owners.get(handle).is_none();
+    let filter =
+        QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() }.exclude_sensors().predicate(&is_foreign);
+    let options =
+        ShapeCastOptions { max_time_of_impact: 0.999, stop_at_penetration: false, ..ShapeCastOptions::default() };
+    // A shot fired from inside a character's capsule is not stopped by it.
+    let cast =
+        physics.queries(filter).cast_shape(&Pose::from_translation(from), path, &Ball::new(radius.max(1e-3)), options);
+    cast.is_some_and(|(_, hit)| hit.time_of_impact > 0.0)
+}

@@ -1,0 +1,86 @@
+//! Destructible buildings for games that run on [rapier](rapier3d).
+//!
+//! The game owns and steps its physics world. [`Destruction`] borrows it once before each step and
+//! once after. Damage goes in as data; events and moved pieces come out as slices.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use topple_sim::design::{Building, MaterialLibrary, Part, Shape};
+//! use topple_sim::rapier3d::prelude::PhysicsWorld;
+//! use topple_sim::{Destruction, Settings, Shot, Spawn, math::Vec3};
+//!
+//! // A game would load an exported file here, with `Archetype::read`.
+//! let wall = Shape::Box { min: Vec3::new(-3.0, 0.0, -0.15), max: Vec3::new(3.0, 4.2, 0.15) };
+//! let mut design = Building::default();
+//! design.parts.push(Part::new("wall", wall, "concrete"));
+//! let archetype = Arc::new(topple_sim::bake(&design, &MaterialLibrary::default(), &mut ())?.archetype);
+//!
+//! let mut world = PhysicsWorld::new();
+//! let mut destruction = Destruction::new(Settings::default())?;
+//! let wall = destruction.spawn(&mut world, Spawn::new(archetype))?;
+//! destruction.queue(Shot::new(Vec3::new(0.0, 2.0, 6.0), Vec3::new(0.0, 2.0, 0.0)))?;
+//! for _ in 0..30 {
+//!     destruction.before_step(&mut world);
+//!     world.step();
+//!     destruction.after_step(&mut world);
+//! }
+//! assert!(destruction.building(wall).is_some_and(|wall| wall.standing() < 0.99));
+//! # Ok::<(), topple_sim::design::Invalid>(())
+//! ```
+
+#![warn(missing_docs)]
+
+pub mod archetype;
+#[cfg(feature = "bake")]
+mod bake;
+mod binary;
+mod building;
+pub mod capture;
+mod damage;
+mod debris;
+pub mod design;
+mod destruction;
+pub mod geometry;
+mod harm;
+mod hash;
+mod id;
+pub mod limits;
+mod lod;
+pub mod math;
+mod monitor;
+mod name;
+mod physics;
+mod random;
+mod report;
+mod runner;
+mod scene;
+mod site;
+mod support;
+pub mod text;
+mod tuning;
+#[cfg(feature = "watch")]
+mod watch;
+
+pub use rapier3d;
+
+pub use archetype::Archetype;
+#[cfg(feature = "bake")]
+pub use bake::{Bake, Models, bake};
+pub use binary::FormatError;
+pub use building::{BuildingId, BuildingView, Piece, PieceState, Spawn, StoreySupport, Tally};
+pub use damage::{Blast, Damage, Ray, Shot, Sweep};
+pub use debris::Pool;
+pub use destruction::{Destruction, Projectile, RayHit};
+pub use hash::StateHash;
+pub use id::{BondId, ChunkId, Id, MaterialId, PartId, PieceId, StoreyId, Table};
+pub use lod::Lod;
+pub use monitor::{Fault, Violation};
+pub use name::Name;
+pub use physics::Physics;
+pub use report::{Counters, Event, Moved, Phase, Timings};
+pub use runner::{Outcome, RunOptions, Runner, STEP_SECS};
+pub use scene::{Blueprint, Scene};
+pub use site::Settings;
+pub use tuning::Tuning;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;

@@ -1,0 +1,26 @@
+//! The largest inputs that are accepted. Each is checked before its memory is taken.
+
+/// No coordinate or length is larger.
+pub const MAX_COORDINATE_METRES: f32 = 100_000.0;
+/// No part or chunk size is smaller.
+pub const MIN_SIZE_METRES: f32 = 0.001;
+/// Chunks in one building.
+pub const MAX_CHUNKS: usize = 250_000;
+/// A material's own layout is made coarser until a part has no more chunks than this.
+pub const CHUNK_BUDGET_PER_PART: usize = 2_000;
+/// The same, for all of a building's parts that use their material's layout.
+pub const CHUNK_BUDGET_PER_BUILDING: usize = 50_000;
+/// The chunks of one part break into fewer fragments rather than pass this total.
+pub const FRAGMENT_BUDGET_PER_PART: usize = 4_000;
+/// Openings in one part.
+pub const MAX_OPENINGS: usize = 1_000;
+/// Buildings placed in one project.
+pub const MAX_PLACEMENTS: usize = 100_000;
+/// Any budget of bodies.
+pub const MAX_BODIES: u32 = 100_000;
+/// The length of a scenario or a run.
+pub const MAX_SECONDS: f32 = 86_400.0;
+/// Any speed.
+pub const MAX_SPEED: f32 = 1_000.0;
+/// The size of an archetype or capture file.
+pub const MAX_BINARY_BYTES: u64 = 1 << 30;

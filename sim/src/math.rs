@@ -1,0 +1,45 @@
+//! The vector types of the rapier version in use.
+
+pub use glam::{Affine3A, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat3, Mat4, Quat, Vec2, Vec3};
+pub use rapier3d::math::Pose;
+pub use rapier3d::parry::bounding_volume::Aabb;
+
+/// A turn about a unit axis, the same on every platform.
+pub fn turn_degrees(axis: Vec3, degrees: f32) -> Quat {
+    turn_degrees_f64(axis.as_dvec3(), degrees).as_quat()
+}
+
+pub(crate) fn turn_degrees_f64(axis: DVec3, degrees: f32) -> DQuat {
+    let (sine, cosine) = libm::sincos(f64::from(degrees).to_radians() / 2.0);
+    let vector = axis * sine;
+    DQuat::from_xyzw(vector.x, vector.y, vector.z, cosine)
+}
+
+pub(crate) fn cube_root(value: f32) -> f32 {
+    libm::cbrtf(value)
+}
+
+pub(crate) fn squared(value: f32) -> f32 {
+    value * value
+}
+
+pub(crate) fn around(centre: Vec3, radius: f32) -> Aabb {
+    Aabb::from_half_extents(centre, Vec3::splat(radius))
+}
+
+pub(crate) fn grown(bounds: Aabb, margin: f32) -> Aabb {
+    bounds.add_half_extents(Vec3::splat(margin))
+}
+
+pub(crate) fn distance_to_bounds(bounds: &Aabb, point: Vec3) -> f32 {
+    point.distance(point.max(bounds.mins).min(bounds.maxs))
+}
+
+pub(crate) fn nearest_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
+    let along = to - from;
+    let length_squared = along.length_squared();
+    if length_squared < 1e-12 {
+        return from;
+    }
+    from + along * ((point - from).dot(along) / length_squared).clamp(0.0, 1.0)
+}

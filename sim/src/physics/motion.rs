@@ -1,0 +1,81 @@
+//! Velocities, and what they were before the step that changed them.
+
+use super::Physics;
+use crate::math::Vec3;
+use rapier3d::prelude::{RigidBody, RigidBodyHandle};
+
+/// How a rigid thing moves, in the world's space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Motion {
+    pub centre: Vec3,
+    pub linear: Vec3,
+    pub angular: Vec3,
+}
+
+impl Motion {
+    pub fn of(body: &RigidBody) -> Self {
+        Self { centre: body.center_of_mass(), linear: body.linvel(), angular: body.angvel() }
+    }
+
+    pub fn at(&self, point: Vec3) -> Vec3 {
+        self.linear + self.angular.cross(point - self.centre)
+    }
+
+    /// No point within `radius` of the centre moves faster.
+    pub fn top_speed(&self, radius: f32) -> f32 {
+        self.linear.length() + self.angular.length() * radius
+    }
+
+    /// Takes back `share` of the change since `earlier`.
+    pub fn rewound(&self, earlier: &Self, share: f32) -> Self {
+        Self {
+            centre: self.centre,
+            linear: self.linear.lerp(earlier.linear, share),
+            angular: self.angular.lerp(earlier.angular, share),
+        }
+    }
+}
+
+/// The velocities that awake bodies took into the step. A contact is reported only after its bounce.
+#[derive(Clone, Default)]
+pub(crate) struct Motions {
+    awake: Vec<RigidBodyHandle>,
+    by_index: Vec<Option<(RigidBodyHandle, Motion)>>,
+}
+
+impl Motions {
+    /// `ours` may be too new for rapier to list as active.
+    pub fn record(&mut self, physics: &Physics, ours: impl Iterator<Item = RigidBodyHandle>) {
+        for body in self.awake.drain(..) {
+            self.by_index[body.into_raw_parts().0 as usize] = None;
+        }
+        for handle in ours.chain(physics.islands.active_bodies()) {
+            let Some(body) = physics.bodies.get(handle).filter(|body| !body.is_sleeping()) else { continue };
+            let index = handle.into_raw_parts().0 as usize;
+            if self.by_index.len() <= index {
+                self.by_index.resize(index + 1, None);
+            }
+            if self.by_index[index].replace((handle, Motion::of(body))).is_none() {
+                self.awake.push(handle);
+            }
+        }
+    }
+
+    pub fn awake(&self) -> &[RigidBodyHandle] {
+        &self.awake
+    }
+
+    /// How the body moved before the step, about where its centre is now.
+    pub fn before(&self, physics: &Physics, handle: Option<RigidBodyHandle>) -> Motion {
+        let Some((handle, body)) = handle.and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
+            return Motion::default();
+        };
+        let centre = body.center_of_mass();
+        match self.by_index.get(handle.into_raw_parts().0 as usize) {
+            // Nothing slows a kinematic body, and one moved by position gets its velocity in the step.
+            _ if body.is_kinematic() => Motion::of(body),
+            Some(&Some((recorded, motion))) if recorded == handle => Motion { centre, ..motion },
+            _ => Motion { centre, ..Motion::default() },
+        }
+    }
+}

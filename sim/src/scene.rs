@@ -1,0 +1,149 @@
+//! A whole project, baked: what an export writes and a game loads.
+
+use crate::Name;
+use crate::archetype::Archetype;
+use crate::building::Tuned;
+use crate::design::{self, Design, Field, Invalid, Placement, Project, Scenario};
+use crate::text::{Diagnostic, Source};
+use crate::tuning::Tuning;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A kind of building: its baked form, and the numbers to run it with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Blueprint {
+    /// The baked form.
+    pub archetype: Arc<Archetype>,
+    /// The numbers.
+    pub tuning: Tuning,
+}
+
+impl Blueprint {
+    /// An archetype with the tuning that it was baked with.
+    pub fn new(archetype: impl Into<Arc<Archetype>>) -> Self {
+        let archetype = archetype.into();
+        Self { tuning: archetype.tuning().clone(), archetype }
+    }
+
+    /// Loads `NAME.topple`, with `NAME.tuning.ron` if that lies beside it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let mut blueprint = Self::new(Archetype::read(&path)?);
+        let tuning_path = path.as_ref().with_extension(TUNING_ENDING);
+        if tuning_path.exists() {
+            let source = Source::read(&tuning_path)?;
+            blueprint.tuning = Tuning::from_source(&source)?;
+            Tuned::new(&blueprint.tuning, &blueprint.archetype).map_err(|invalid| invalid.in_file(&source))?;
+        }
+        Ok(blueprint)
+    }
+}
+
+const ARCHETYPE_ENDING: &str = "topple";
+const TUNING_ENDING: &str = "tuning.ron";
+
+/// Buildings, where they stand, and the scenarios that test them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Placements, budgets, LOD distances, ground and scenery.
+    pub project: Project,
+    /// The kinds of building, placed or not.
+    pub buildings: BTreeMap<Name, Blueprint>,
+    /// The scenarios.
+    pub scenarios: BTreeMap<Name, Scenario>,
+}
+
+/// The content of `scene.ron`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Scene")]
+struct SceneFile {
+    #[serde(default = "design::version")]
+    version: u32,
+    buildings: Vec<Name>,
+    project: Project,
+    #[serde(default)]
+    scenarios: BTreeMap<Name, Scenario>,
+}
+
+impl Design for SceneFile {
+    fn validate(&self) -> Result<(), Invalid> {
+        let root = Field::root();
+        root.version(self.version)?;
+        root.get("buildings").each(&self.buildings, |name, field| {
+            let is_plain = !name.as_str().is_empty() && !name.as_str().contains(['/', '\\', ':', '\0']);
+            if is_plain { Ok(()) } else { Err(field.invalid(format!("`{name}` cannot be the name of a file"))) }
+        })?;
+        self.project.validate_at(&root.get("project"))?;
+        check_placed(&self.project, &root.get("project"), self.buildings.iter())?;
+        let scenarios = root.get("scenarios");
+        self.scenarios.iter().try_for_each(|(name, scenario)| scenario.validate_at(&scenarios.entry(name.as_str())))
+    }
+}
+
+fn check_placed<'a>(
+    project: &'a Project,
+    root: &Field,
+    known: impl Iterator<Item = &'a Name> + Clone,
+) -> Result<(), Invalid> {
+    for (index, Placement { building, .. }) in project.placed.iter().enumerate() {
+        if !known.clone().any(|name| name == building) {
+            return Err(Invalid::unknown(
+                root.get("placed").item(index).get("building").path,
+                "building",
+                building,
+                known,
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Scene {
+    /// The name of the file that lists an export.
+    pub const FILE_NAME: &str = "scene.ron";
+
+    /// One building at the origin, with default budgets.
+    pub fn of(name: impl Into<Name>, blueprint: Blueprint) -> Self {
+        let name = name.into();
+        let project = Project { placed: vec![Placement::new(name.clone())], ..Project::default() };
+        Self { project, buildings: BTreeMap::from([(name, blueprint)]), scenarios: BTreeMap::new() }
+    }
+
+    /// Finds the first value of the project that is out of range, or places an unknown building.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        self.project.validate()?;
+        check_placed(&self.project, &Field::root(), self.buildings.keys())
+    }
+
+    /// Loads an exported `scene.ron` and the files beside it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let path = path.as_ref();
+        let SceneFile { buildings, project, scenarios, .. } = SceneFile::from_source(&Source::read(path)?)?;
+        let load = |name: Name| {
+            Ok((name.clone(), Blueprint::read(path.with_file_name(format!("{name}.{ARCHETYPE_ENDING}")))?))
+        };
+        Ok(Self { project, buildings: buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?, scenarios })
+    }
+
+    /// The files that [`read`](Self::read) needs, each with its name within their folder.
+    pub fn to_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+        let listing = SceneFile {
+            version: design::VERSION,
+            buildings: self.buildings.keys().cloned().collect(),
+            project: self.project.clone(),
+            scenarios: self.scenarios.clone(),
+        };
+        listing.validate().map_err(|invalid| Diagnostic::new(Self::FILE_NAME, invalid.cause))?;
+        let mut files = Vec::new();
+        for (name, Blueprint { archetype, tuning }) in &self.buildings {
+            files.push((format!("{name}.{ARCHETYPE_ENDING}").into(), archetype.to_bytes_with(tuning)));
+            let source = Source::new(format!("{name}.{TUNING_ENDING}"), tuning)?;
+            files.push((source.path().to_owned(), source.to_bytes()));
+        }
+        files.push((Self::FILE_NAME.into(), Source::new(Self::FILE_NAME, &listing)?.to_bytes()));
+        Ok(files)
+    }
+}

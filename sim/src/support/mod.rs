@@ -1,0 +1,79 @@
+//! What holds a building up. Each rule is a step of its own over one graph, and knows no physics.
+
+pub(crate) mod collapse;
+pub(crate) mod islands;
+mod marks;
+mod schedule;
+pub(crate) mod storeys;
+mod upward;
+
+pub(crate) use islands::find_unanchored;
+
+use crate::archetype::Archetype;
+use crate::id::{ChunkId, StoreyId, Table};
+use islands::Searches;
+use marks::Marks;
+use schedule::Release;
+
+/// The work that the rules have in hand for one building.
+#[derive(Clone, Default)]
+pub(crate) struct Support {
+    searches: Searches,
+    /// Chunks that may have lost their upward path.
+    upward_suspects: Vec<ChunkId>,
+    /// Chunks that a rule has let go, whether or not their turn has come.
+    failing: Table<ChunkId, bool>,
+    releases: Vec<Release>,
+    failed_storeys: Table<StoreyId, bool>,
+    pub storeys_changed: bool,
+    /// For each chunk that stands only for want of a body, the step at which it began to.
+    waiting_since: Table<ChunkId, Option<u64>>,
+    /// One chunk of each such island.
+    waiting: Vec<ChunkId>,
+    scratch: Marks,
+}
+
+impl Support {
+    pub fn new(archetype: &Archetype) -> Self {
+        let chunks = archetype.chunks().len();
+        Self {
+            searches: Searches::new(chunks),
+            failing: Table::filled(chunks, false),
+            failed_storeys: Table::filled(archetype.storeys().len(), false),
+            waiting_since: Table::filled(chunks, None),
+            scratch: Marks::new(chunks),
+            ..Self::default()
+        }
+    }
+
+    /// Has the chunks' paths to an anchor checked.
+    pub fn suspect(&mut self, chunks: impl IntoIterator<Item = ChunkId>) {
+        self.searches.suspects.extend(chunks);
+    }
+
+    /// Has every rule look at the building again, as after a change of tuning.
+    pub fn review(&mut self) {
+        self.storeys_changed = true;
+        self.upward_suspects.extend(self.failing.ids());
+    }
+
+    pub fn wait(&mut self, chunks: &[ChunkId], since_step: u64) {
+        chunks.iter().for_each(|&chunk| self.waiting_since[chunk] = Some(since_step));
+        if !chunks.iter().any(|chunk| self.waiting.contains(chunk)) {
+            self.waiting.extend(chunks.first());
+        }
+    }
+
+    pub fn waiting_since(&self, chunks: &[ChunkId]) -> Option<u64> {
+        chunks.iter().filter_map(|&chunk| self.waiting_since[chunk]).min()
+    }
+
+    pub fn waiting_islands(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// It is not yet known whether everything that stands has a path to an anchor.
+    pub fn is_searching(&self) -> bool {
+        self.searches.is_busy()
+    }
+}

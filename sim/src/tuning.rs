@@ -1,0 +1,47 @@
+//! The numbers of a building that change without a bake.
+
+use crate::Name;
+use crate::design::{self, Building, Design, Field, Invalid, MaterialLibrary, Physical, Rule};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The content of `NAME.tuning.ron`. It can be changed while the building falls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The format's version.
+    #[serde(default = "design::version")]
+    pub version: u32,
+    /// The reasons to fall, beside having no path to an anchor.
+    #[serde(default)]
+    pub support: Vec<Rule>,
+    /// The impact energy, in joules, that fells it at LOD2. By default, 20 for each kilogram.
+    #[serde(default)]
+    pub collapse_energy: Option<f32>,
+    /// Every material that the building uses.
+    pub materials: BTreeMap<Name, Physical>,
+}
+
+impl Tuning {
+    /// The tuning that a design asks for.
+    pub fn of(building: &Building, library: &MaterialLibrary) -> Self {
+        let used = building.parts.iter().filter_map(|part| library.entry(&part.material));
+        Self {
+            version: design::VERSION,
+            support: building.support.clone(),
+            collapse_energy: building.collapse_energy,
+            materials: used.map(|(name, material)| (name.clone(), material.physical)).collect(),
+        }
+    }
+}
+
+impl Design for Tuning {
+    fn validate(&self) -> Result<(), Invalid> {
+        let root = Field::root();
+        root.version(self.version)?;
+        Rule::validate_all(&self.support, &root.get("support"))?;
+        self.collapse_energy.map_or(Ok(()), |joules| root.get("collapse_energy").positive(joules, f32::MAX))?;
+        let materials = root.get("materials");
+        self.materials.iter().try_for_each(|(name, physical)| physical.validate(&materials.entry(name.as_str())))
+    }
+}
