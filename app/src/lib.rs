@@ -1,1 +1,13 @@
+//! The Topple editor and command line.
+//!
+//! This library exists so that the tests can drive the real program. It is not a public API.
 
+pub mod cli;
+mod describe;
+pub mod document;
+pub mod editor;
+mod export;
+mod import;
+pub mod overlays;
+mod picture;
+mod ui;

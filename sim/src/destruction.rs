@@ -4,7 +4,7 @@ use crate::archetype::Archetype;
 use crate::building::{self, BuildingId, BuildingView, Instance, Spawn, State, Tuned};
 use crate::damage::Damage;
 use crate::debris::{self, Rest, lifecycle};
-use crate::design::{Budgets, Field, Invalid, LodDistances};
+use crate::design::{Field, Invalid, LodDistances};
 use crate::harm::{self, Projectiles, contacts, probe};
 use crate::hash::{self, StateHash};
 use crate::id::PieceId;
@@ -150,9 +150,9 @@ impl Destruction {
         Ok(())
     }
 
-    /// Changes the budgets and LOD distances. Bodies over a lowered budget go as they settle.
-    pub fn set_limits(&mut self, budgets: Budgets, lod: LodDistances) -> Result<(), Invalid> {
-        let settings = Settings { budgets, lod, ..self.site.settings };
+    /// Changes the LOD distances.
+    pub fn set_lod(&mut self, lod: LodDistances) -> Result<(), Invalid> {
+        let settings = Settings { lod, ..self.site.settings };
         settings.validate()?;
         self.site.settings = settings;
         self.lods_are_stale = true;

@@ -67,7 +67,7 @@ pub use archetype::Archetype;
 #[cfg(feature = "bake")]
 pub use bake::{Bake, Models, bake};
 pub use binary::FormatError;
-pub use building::{BuildingId, BuildingView, Piece, PieceState, Spawn, StoreySupport, Tally};
+pub use building::{BuildingId, BuildingView, IslandView, Piece, PieceState, Spawn, StoreySupport, Tally};
 pub use damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use debris::Pool;
 pub use destruction::{Destruction, Projectile, RayHit};

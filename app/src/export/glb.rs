@@ -40,10 +40,7 @@ pub struct GlbNode {
 
 /// The same input gives the same bytes. The format cannot hold more than 4 GiB.
 pub fn encode(root: &GlbNode, materials: &[GlbMaterial]) -> Vec<u8> {
-    let mut writer = Writer {
-        materials: materials.iter().map(material_json).collect(),
-        ..Writer::default()
-    };
+    let mut writer = Writer { materials: materials.iter().map(material_json).collect(), ..Writer::default() };
     writer.add_node(root);
     writer.finish()
 }
@@ -72,11 +69,7 @@ impl Writer {
         }
         let index = push(&mut self.nodes, record);
         if !node.children.is_empty() {
-            let children: Value = node
-                .children
-                .iter()
-                .map(|child| self.add_node(child))
-                .collect();
+            let children: Value = node.children.iter().map(|child| self.add_node(child)).collect();
             self.nodes[index]["children"] = children;
         }
         index
@@ -92,10 +85,8 @@ impl Writer {
         if by_material.is_empty() {
             return None;
         }
-        let primitives: Vec<Value> = by_material
-            .into_iter()
-            .map(|(material, faces)| self.add_primitive(&faces, material))
-            .collect();
+        let primitives: Vec<Value> =
+            by_material.into_iter().map(|(material, faces)| self.add_primitive(&faces, material)).collect();
         let mesh = json!({"name": node.name, "primitives": primitives});
         Some(push(&mut self.meshes, mesh))
     }
@@ -134,21 +125,15 @@ impl Writer {
 
     fn add_indices(&mut self, indices: &[u32], vertex_count: usize) -> usize {
         // The index 65,535 is reserved, so shorts reach that many vertices and no more.
-        let (component, width) = if vertex_count <= usize::from(u16::MAX) {
-            (UNSIGNED_SHORT, 2)
-        } else {
-            (UNSIGNED_INT, 4)
-        };
-        let bytes = indices
-            .iter()
-            .flat_map(|index| index.to_le_bytes().into_iter().take(width));
+        let (component, width) =
+            if vertex_count <= usize::from(u16::MAX) { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
+        let bytes = indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(width));
         let view = self.add_view(bytes, INDEX_BUFFER);
         self.add_accessor(view, component, "SCALAR", indices.len())
     }
 
     fn add_accessor(&mut self, view: usize, component: u32, kind: &str, count: usize) -> usize {
-        let accessor =
-            json!({"bufferView": view, "componentType": component, "type": kind, "count": count});
+        let accessor = json!({"bufferView": view, "componentType": component, "type": kind, "count": count});
         push(&mut self.accessors, accessor)
     }
 
@@ -157,8 +142,7 @@ impl Writer {
         self.binary.extend(bytes);
         let length = self.binary.len() - offset;
         pad(&mut self.binary, 0);
-        let view =
-            json!({"buffer": 0, "byteOffset": offset, "byteLength": length, "target": target});
+        let view = json!({"buffer": 0, "byteOffset": offset, "byteLength": length, "target": target});
         push(&mut self.views, view)
     }
 
@@ -217,11 +201,7 @@ fn unit_normal(face: &GlbFace) -> Vec3 {
 fn material_json(material: &GlbMaterial) -> Value {
     let [red, green, blue] = material.srgb.map(linear_from_srgb);
     let is_translucent = material.opacity < 1.0;
-    let opacity = if is_translucent {
-        material.opacity.max(0.0)
-    } else {
-        1.0
-    };
+    let opacity = if is_translucent { material.opacity.max(0.0) } else { 1.0 };
     json!({
         "name": material.name,
         "alphaMode": if is_translucent { "BLEND" } else { "OPAQUE" },
@@ -236,11 +216,7 @@ fn material_json(material: &GlbMaterial) -> Value {
 /// Rounded, because the last digit of `powf` differs between platforms.
 fn linear_from_srgb(channel: u8) -> f64 {
     let encoded = f64::from(channel) / 255.0;
-    let linear = if encoded <= 0.04045 {
-        encoded / 12.92
-    } else {
-        ((encoded + 0.055) / 1.055).powf(2.4)
-    };
+    let linear = if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
     (linear * 1e6).round() / 1e6
 }
 
@@ -251,11 +227,7 @@ mod tests {
     use super::*;
 
     fn square(material: usize) -> GlbFace {
-        GlbFace {
-            corners: vec![Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y],
-            normal: Vec3::Z * 2.0,
-            material,
-        }
+        GlbFace { corners: vec![Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y], normal: Vec3::Z * 2.0, material }
     }
 
     fn materials() -> [GlbMaterial; 2] {
@@ -267,10 +239,7 @@ mod tests {
     }
 
     fn node(faces: Vec<GlbFace>) -> GlbNode {
-        GlbNode {
-            faces,
-            ..GlbNode::default()
-        }
+        GlbNode { faces, ..GlbNode::default() }
     }
 
     fn indices(file: &Gltf, primitive: &gltf::Primitive) -> Vec<u32> {
@@ -304,23 +273,11 @@ mod tests {
         };
         assert_eq!(indices(&file, glass), [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
         let reader = brick.reader(|_| file.blob.as_deref());
-        assert!(
-            reader
-                .read_positions()
-                .unwrap()
-                .map(Vec3::from)
-                .eq(square(0).corners)
-        );
+        assert!(reader.read_positions().unwrap().map(Vec3::from).eq(square(0).corners));
         assert!(reader.read_normals().unwrap().eq([[0.0, 0.0, 1.0]; 4]));
         assert_eq!(brick.bounding_box().max, [1.0, 1.0, 0.0]);
-        assert_eq!(
-            glass.material().alpha_mode(),
-            gltf::material::AlphaMode::Blend
-        );
-        let color = glass
-            .material()
-            .pbr_metallic_roughness()
-            .base_color_factor();
+        assert_eq!(glass.material().alpha_mode(), gltf::material::AlphaMode::Blend);
+        let color = glass.material().pbr_metallic_roughness().base_color_factor();
         assert_eq!(color, [1.0, 0.215861, 0.0, 0.25]);
     }
 

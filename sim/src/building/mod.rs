@@ -7,7 +7,7 @@ mod view;
 
 pub(crate) use colliders::{refresh_surfaces, remove_standing, stand_intact, take_standing, wake};
 pub(crate) use state::{Fragment, FragmentSolid, Holder, PieceSlot, State};
-pub use view::{BuildingView, Piece, PieceState, StoreySupport, Tally};
+pub use view::{BuildingView, IslandView, Piece, PieceState, StoreySupport, Tally};
 
 use crate::archetype::Archetype;
 use crate::design::{Design, Field, Invalid, Physical, Rule};

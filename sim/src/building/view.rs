@@ -10,6 +10,7 @@ use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3};
 use crate::site::Site;
 use crate::support::storeys;
+use rapier3d::prelude::RigidBodyHandle;
 
 /// What a piece is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,20 @@ impl Piece<'_> {
     pub fn is_solid(&self) -> bool {
         !matches!(self.state, PieceState::Dust | PieceState::Split)
     }
+}
+
+/// Loose pieces that move as one body.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct IslandView<'a> {
+    /// In order.
+    pub pieces: &'a [PieceId],
+    /// The centre of mass, in the world.
+    pub centre: Vec3,
+    /// In kg.
+    pub mass: f32,
+    /// Its body in the game's world. The game may push it or remove it.
+    pub body: RigidBodyHandle,
 }
 
 /// One measure of what is left of a storey.
@@ -202,6 +217,18 @@ impl<'a> BuildingView<'a> {
             damage: slot.map_or(0.0, |slot| 1.0 - slot.health),
             anchored: slot.map_or_else(is_baked_anchor, |slot| slot.anchored),
             pool: island.and_then(|island| island.pool),
+        })
+    }
+
+    /// What has come loose from it and is still there.
+    pub fn islands(&self) -> impl Iterator<Item = IslandView<'a>> + use<'a> {
+        let id = self.id;
+        let own = self.site.debris.islands.values().filter(move |island| island.building == id);
+        own.map(|island| IslandView {
+            pieces: &island.pieces,
+            centre: island.motion.centre,
+            mass: island.mass,
+            body: island.body,
         })
     }
 

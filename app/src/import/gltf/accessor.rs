@@ -25,12 +25,7 @@ pub(super) struct Accessor<'a, const WIDTH: usize> {
 
 impl<'a, const WIDTH: usize> Accessor<'a, WIDTH> {
     /// `role` is what the list holds, for messages: "vertex positions".
-    pub fn open(
-        document: &Document,
-        buffers: &'a Buffers,
-        index: usize,
-        role: &str,
-    ) -> Result<Self, Cause> {
+    pub fn open(document: &Document, buffers: &'a Buffers, index: usize, role: &str) -> Result<Self, Cause> {
         let damaged = |what| Cause::Damaged(format!("its {role} (accessor {index}) {what}"));
         let accessor = look_up(&document.accessors, index, "accessor")?;
         let component = match (accessor.component_type, accessor.type_, WIDTH) {
@@ -56,13 +51,7 @@ impl<'a, const WIDTH: usize> Accessor<'a, WIDTH> {
             replaced = replacements(sparse, &indices, &values, count, element_bytes)
                 .ok_or_else(|| damaged("have sparse entries that are out of range"))?;
         }
-        Ok(Self {
-            count,
-            component,
-            normalized: accessor.normalized,
-            elements,
-            replaced,
-        })
+        Ok(Self { count, component, normalized: accessor.normalized, elements, replaced })
     }
 
     pub fn count(&self) -> usize {
@@ -113,11 +102,7 @@ impl<'a> Elements<'a> {
             Some(last) => last.checked_mul(stride)?.checked_add(element_bytes)?,
             None => 0,
         };
-        Some(Self {
-            bytes: slice(view.bytes, offset, length as u64)?,
-            stride,
-            element_bytes,
-        })
+        Some(Self { bytes: slice(view.bytes, offset, length as u64)?, stride, element_bytes })
     }
 
     fn get(&self, index: usize) -> Option<&'a [u8]> {
@@ -141,12 +126,7 @@ fn replacements<'a>(
     if !is_unsigned(index_type) || count > accessor_count.min(3 * MAX_TRIANGLES) {
         return None;
     }
-    let indices = Elements::fit(
-        indices,
-        sparse.indices.byte_offset.0,
-        count,
-        index_type.size(),
-    )?;
+    let indices = Elements::fit(indices, sparse.indices.byte_offset.0, count, index_type.size())?;
     let values = Elements::fit(values, sparse.values.byte_offset.0, count, element_bytes)?;
     (0..count)
         .map(|entry| {
@@ -164,31 +144,12 @@ fn is_unsigned(component: ComponentType) -> bool {
 fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> Option<f64> {
     use ComponentType::{F32, I8, I16, U8, U16, U32};
     let (value, full_scale): (f64, f64) = match component {
-        I8 => (
-            i8::from_le_bytes(*bytes.first_chunk()?).into(),
-            i8::MAX.into(),
-        ),
-        U8 => (
-            u8::from_le_bytes(*bytes.first_chunk()?).into(),
-            u8::MAX.into(),
-        ),
-        I16 => (
-            i16::from_le_bytes(*bytes.first_chunk()?).into(),
-            i16::MAX.into(),
-        ),
-        U16 => (
-            u16::from_le_bytes(*bytes.first_chunk()?).into(),
-            u16::MAX.into(),
-        ),
-        U32 => (
-            u32::from_le_bytes(*bytes.first_chunk()?).into(),
-            u32::MAX.into(),
-        ),
+        I8 => (i8::from_le_bytes(*bytes.first_chunk()?).into(), i8::MAX.into()),
+        U8 => (u8::from_le_bytes(*bytes.first_chunk()?).into(), u8::MAX.into()),
+        I16 => (i16::from_le_bytes(*bytes.first_chunk()?).into(), i16::MAX.into()),
+        U16 => (u16::from_le_bytes(*bytes.first_chunk()?).into(), u16::MAX.into()),
+        U32 => (u32::from_le_bytes(*bytes.first_chunk()?).into(), u32::MAX.into()),
         F32 => return Some(f32::from_le_bytes(*bytes.first_chunk()?).into()),
     };
-    Some(if normalized {
-        (value / full_scale).max(-1.0)
-    } else {
-        value
-    })
+    Some(if normalized { (value / full_scale).max(-1.0) } else { value })
 }

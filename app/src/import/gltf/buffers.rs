@@ -35,24 +35,18 @@ impl<'a> Buffers<'a> {
 
     pub fn view(&self, index: usize) -> Result<View<'_>, Cause> {
         let view = look_up(&self.document.buffer_views, index, "buffer view")?;
-        let is_compressed = view.extensions.as_ref().is_some_and(|extensions| {
-            MESHOPT
-                .iter()
-                .any(|&name| extensions.others.contains_key(name))
-        });
+        let is_compressed = view
+            .extensions
+            .as_ref()
+            .is_some_and(|extensions| MESHOPT.iter().any(|&name| extensions.others.contains_key(name)));
         // A compressed view's own buffer is the plain fallback, which is seldom exported.
-        let buffer = self
-            .buffer(view.buffer.value())
-            .map_err(|cause| if is_compressed { Cause::Meshopt } else { cause })?;
+        let buffer =
+            self.buffer(view.buffer.value()).map_err(|cause| if is_compressed { Cause::Meshopt } else { cause })?;
         let offset = view.byte_offset.map_or(0, |offset| offset.0);
-        let bytes = slice(buffer, offset, view.byte_length.0).ok_or_else(|| {
-            Cause::Damaged(format!("buffer view {index} runs past the end of its data"))
-        })?;
+        let bytes = slice(buffer, offset, view.byte_length.0)
+            .ok_or_else(|| Cause::Damaged(format!("buffer view {index} runs past the end of its data")))?;
         let stride = view.byte_stride.map(|stride| stride.0);
-        Ok(View {
-            bytes,
-            stride: stride.filter(|&stride| stride != 0),
-        })
+        Ok(View { bytes, stride: stride.filter(|&stride| stride != 0) })
     }
 
     /// The files to copy along with the model, sorted.
@@ -65,9 +59,7 @@ impl<'a> Buffers<'a> {
             .filter(|uri| !uri::is_embedded(uri))
             .filter_map(|uri| uri::find_file(self.folder, uri).ok())
             .collect();
-        let (inside, outside): (Vec<_>, Vec<_>) = files
-            .into_iter()
-            .partition(|file| uri::stays_in_folder(file));
+        let (inside, outside): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| uri::stays_in_folder(file));
         warnings.extend(outside.iter().map(|file| {
             format!(
                 "\"{}\" is outside the model's folder and is not copied with it; \
@@ -103,22 +95,18 @@ impl<'a> Buffers<'a> {
         };
         let (found, expected) = (bytes.len() as u64, buffer.byte_length.0);
         if found < expected {
-            return Err(Cause::Damaged(format!(
-                "{source} is cut short ({found} of {expected} bytes)"
-            )));
+            return Err(Cause::Damaged(format!("{source} is cut short ({found} of {expected} bytes)")));
         }
         Ok(bytes)
     }
 
     fn read_side_file(&self, file: &Path, source: &str) -> Result<Vec<u8>, Cause> {
         let bytes_left = self.bytes_left.get();
-        let bytes =
-            read_file(&self.folder.join(file), bytes_left).map_err(|cause| match cause {
-                Cause::TooManyBytes => cause,
-                _ => Cause::InDataFile(source.to_owned(), Box::new(cause)),
-            })?;
-        self.bytes_left
-            .set(bytes_left.saturating_sub(bytes.len() as u64));
+        let bytes = read_file(&self.folder.join(file), bytes_left).map_err(|cause| match cause {
+            Cause::TooManyBytes => cause,
+            _ => Cause::InDataFile(source.to_owned(), Box::new(cause)),
+        })?;
+        self.bytes_left.set(bytes_left.saturating_sub(bytes.len() as u64));
         Ok(bytes)
     }
 }
@@ -140,7 +128,5 @@ pub(super) fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Cause> {
 
 /// `None` if the range does not fit, whatever numbers the file gives.
 pub(super) fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes
-        .get(usize::try_from(offset).ok()?..)?
-        .get(..usize::try_from(length).ok()?)
+    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }

@@ -25,13 +25,8 @@ pub(super) fn split(bytes: &[u8]) -> Result<Container<'_>, Fault> {
 }
 
 fn split_glb(bytes: &[u8]) -> Result<Container<'_>, Cause> {
-    let truncated = |expected: usize| Cause::Truncated {
-        found: bytes.len() as u64,
-        expected: expected as u64,
-    };
-    let (version, length) = word(bytes, 4)
-        .zip(word(bytes, 8))
-        .ok_or(truncated(HEADER_BYTES))?;
+    let truncated = |expected: usize| Cause::Truncated { found: bytes.len() as u64, expected: expected as u64 };
+    let (version, length) = word(bytes, 4).zip(word(bytes, 8)).ok_or(truncated(HEADER_BYTES))?;
     if version != 2 {
         return Err(Cause::Version(version.to_string()));
     }
@@ -51,10 +46,7 @@ fn split_glb(bytes: &[u8]) -> Result<Container<'_>, Cause> {
         rest = after;
     }
     let json = json.ok_or_else(|| Cause::damaged("it has no scene description"))?;
-    Ok(Container {
-        json: text(json),
-        binary,
-    })
+    Ok(Container { json: text(json), binary })
 }
 
 fn word(bytes: &[u8], offset: usize) -> Option<usize> {

@@ -12,17 +12,8 @@ pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const QUANTISATION: &str = "KHR_mesh_quantization";
 
 /// An extension whose name holds one of these changes how a model looks or moves, not its shape.
-const COSMETIC_WORDS: [&str; 9] = [
-    "_material",
-    "_texture",
-    "_lights",
-    "_technique",
-    "_animation",
-    "_audio",
-    "_image",
-    "_xmp",
-    "_visibility",
-];
+const COSMETIC_WORDS: [&str; 9] =
+    ["_material", "_texture", "_lights", "_technique", "_animation", "_audio", "_image", "_xmp", "_visibility"];
 
 /// A record takes a hundred times more memory than its shortest text, so they are counted first.
 const MAX_RECORDS: usize = 5 * MAX_OBJECTS;
@@ -94,10 +85,7 @@ impl Document {
                 || MESHOPT.contains(&name)
                 || COSMETIC_WORDS.iter().any(|word| name.contains(word))
         };
-        let name = self
-            .extensions_required
-            .iter()
-            .find(|name| !readable(name))?;
+        let name = self.extensions_required.iter().find(|name| !readable(name))?;
         Some(Cause::Extension(name.clone()))
     }
 
@@ -106,8 +94,7 @@ impl Document {
             let surface = material.pbr_metallic_roughness.as_ref();
             let color = surface.and_then(|surface| surface.base_color_factor);
             SourceMaterial {
-                name: usable_name(material.name.as_deref())
-                    .unwrap_or_else(|| format!("material {}", index + 1)),
+                name: usable_name(material.name.as_deref()).unwrap_or_else(|| format!("material {}", index + 1)),
                 base_color: color.unwrap_or([1.0; 4]).map(|part| part.clamp(0.0, 1.0)),
             }
         };
@@ -124,16 +111,12 @@ impl Document {
 
     /// How a message refers to a node.
     pub fn node_label(&self, index: usize) -> String {
-        self.node_name(index).map_or_else(
-            || format!("node {index}"),
-            |name| format!("object {name:?}"),
-        )
+        self.node_name(index).map_or_else(|| format!("node {index}"), |name| format!("object {name:?}"))
     }
 
     /// How a message refers to a mesh.
     pub fn mesh_label(&self, index: usize) -> String {
-        self.mesh_name(index)
-            .map_or_else(|| format!("mesh {index}"), |name| format!("mesh {name:?}"))
+        self.mesh_name(index).map_or_else(|| format!("mesh {index}"), |name| format!("mesh {name:?}"))
     }
 }
 

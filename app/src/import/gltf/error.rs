@@ -5,12 +5,18 @@ use std::path::{Path, PathBuf};
 use super::{MAX_FILE_BYTES, MAX_OBJECTS, MAX_TRIANGLES};
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {place}{}{cause}", path.display(), if place.is_empty() { "" } else { ": " })]
+#[error("{}: {}", path.display(), self.without_path())]
 pub struct GltfError {
     pub path: PathBuf,
     /// Such as `mesh "Wall"` or `line 3, column 9`; empty when the whole file is at fault.
     pub place: String,
     pub cause: Cause,
+}
+
+impl GltfError {
+    pub fn without_path(&self) -> String {
+        if self.place.is_empty() { self.cause.to_string() } else { format!("{}: {}", self.place, self.cause) }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,9 +46,7 @@ pub enum Cause {
          (in Blender, untick Compression under Data)"
     )]
     Draco,
-    #[error(
-        "it uses Meshopt compression; export again without it (with gltfpack, drop -c and -cc)"
-    )]
+    #[error("it uses Meshopt compression; export again without it (with gltfpack, drop -c and -cc)")]
     Meshopt,
     #[error("it needs the extension {0}, which Topple cannot read; export again without it")]
     Extension(String),
@@ -89,11 +93,7 @@ impl Fault {
     }
 
     pub fn in_file(self, path: &Path) -> GltfError {
-        GltfError {
-            path: path.to_owned(),
-            place: self.place,
-            cause: self.cause,
-        }
+        GltfError { path: path.to_owned(), place: self.place, cause: self.cause }
     }
 }
 
@@ -109,7 +109,5 @@ impl<T> At<T> for Result<T, Cause> {
 
 /// Follows a reference from one part of the file to another.
 pub(super) fn look_up<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T, Cause> {
-    items
-        .get(index)
-        .ok_or_else(|| Cause::Damaged(format!("it refers to {kind} {index}, which does not exist")))
+    items.get(index).ok_or_else(|| Cause::Damaged(format!("it refers to {kind} {index}, which does not exist")))
 }

@@ -29,11 +29,7 @@ pub(super) struct Surface {
 }
 
 /// Lists a mesh's surfaces without reading their data, so that limits can be checked first.
-pub(super) fn surfaces(
-    document: &Document,
-    mesh: usize,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Surface>, Cause> {
+pub(super) fn surfaces(document: &Document, mesh: usize, warnings: &mut Vec<String>) -> Result<Vec<Surface>, Cause> {
     let mut surfaces = Vec::new();
     let mut notes = Vec::new();
     for primitive in &look_up(&document.meshes, mesh, "mesh")?.primitives {
@@ -55,10 +51,7 @@ impl Surface {
         let Valid(mode) = primitive.mode else {
             return Err(Cause::damaged("its faces are of an unknown kind"));
         };
-        if !matches!(
-            mode,
-            Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan
-        ) {
+        if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
             notes.push("points and lines were skipped, as they have no surface");
             return Ok(None);
         }
@@ -96,9 +89,7 @@ impl Surface {
     /// Where a triangle's corners are in the primitive's list.
     fn corner_slots(&self, triangle: usize) -> [usize; 3] {
         match self.mode {
-            Mode::TriangleStrip if triangle.is_multiple_of(2) => {
-                [triangle, triangle + 1, triangle + 2]
-            }
+            Mode::TriangleStrip if triangle.is_multiple_of(2) => [triangle, triangle + 1, triangle + 2],
             Mode::TriangleStrip => [triangle, triangle + 2, triangle + 1],
             Mode::TriangleFan => [triangle + 1, triangle + 2, 0],
             _ => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
@@ -107,11 +98,7 @@ impl Surface {
 }
 
 /// An accessor with no data reads as zeros, which would pass for a mesh shrunk to a point.
-fn require_plain_data(
-    document: &Document,
-    primitive: &Primitive,
-    index: usize,
-) -> Result<(), Cause> {
+fn require_plain_data(document: &Document, primitive: &Primitive, index: usize) -> Result<(), Cause> {
     let accessor = look_up(&document.accessors, index, "accessor")?;
     if accessor.buffer_view.is_some() || accessor.sparse.is_some() {
         return Ok(());
@@ -123,11 +110,7 @@ fn require_plain_data(
 }
 
 impl Mesh {
-    pub fn read(
-        document: &Document,
-        buffers: &Buffers,
-        surfaces: &[Surface],
-    ) -> Result<Self, Cause> {
+    pub fn read(document: &Document, buffers: &Buffers, surfaces: &[Surface]) -> Result<Self, Cause> {
         let mut mesh = Self::default();
         // Keyed by accessor too, because primitives may share their vertices.
         let mut corner_of_vertex = HashMap::new();
@@ -138,10 +121,7 @@ impl Mesh {
                 .index_accessor
                 .map(|index| Accessor::<1>::open(document, buffers, index, "faces"))
                 .transpose()?;
-            if indices
-                .as_ref()
-                .is_some_and(|indices| !indices.holds_indices())
-            {
+            if indices.as_ref().is_some_and(|indices| !indices.holds_indices()) {
                 return Err(Cause::damaged("its faces are not lists of vertex numbers"));
             }
 
@@ -151,9 +131,7 @@ impl Mesh {
                     let listed = indices.as_ref().and_then(|indices| indices.get(slot));
                     let vertex = listed.map_or(slot, |[vertex]| vertex as usize);
                     let unused_corner = mesh.positions.len() as u32;
-                    *corner = *corner_of_vertex
-                        .entry((source, vertex))
-                        .or_insert(unused_corner);
+                    *corner = *corner_of_vertex.entry((source, vertex)).or_insert(unused_corner);
                     if *corner == unused_corner {
                         mesh.positions.push(position(&positions, vertex)?);
                     }
@@ -177,19 +155,13 @@ impl Mesh {
                 triangle.corners.swap(1, 2);
             }
         }
-        Ok(Object {
-            name,
-            positions,
-            triangles,
-        })
+        Ok(Object { name, positions, triangles })
     }
 }
 
 fn position(positions: &Accessor<3>, vertex: usize) -> Result<DVec3, Cause> {
     positions.get(vertex).map(DVec3::from_array).ok_or_else(|| {
         let count = positions.count();
-        Cause::Damaged(format!(
-            "a face uses vertex {vertex}, but there are only {count}"
-        ))
+        Cause::Damaged(format!("a face uses vertex {vertex}, but there are only {count}"))
     })
 }

@@ -72,10 +72,7 @@ pub struct SourceMaterial {
 
 impl Model {
     pub fn triangles(&self) -> usize {
-        self.objects
-            .iter()
-            .map(|object| object.triangles.len())
-            .sum()
+        self.objects.iter().map(|object| object.triangles.len()).sum()
     }
 
     /// The lowest and highest corner, unless the model is empty.
@@ -106,10 +103,5 @@ fn read_model(path: &Path) -> Result<Model, Fault> {
         warnings.push("the scene has no faces; check that the export included the meshes".into());
     }
     let side_files = buffers.side_files(&mut warnings);
-    Ok(Model {
-        objects,
-        materials: document.source_materials(),
-        warnings,
-        side_files,
-    })
+    Ok(Model { objects, materials: document.source_materials(), warnings, side_files })
 }

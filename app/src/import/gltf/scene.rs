@@ -41,10 +41,9 @@ pub(super) fn objects(
         for node_from_copy in node_from_copies {
             let mesh = match meshes.entry(placement.mesh) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(
-                    Mesh::read(document, buffers, surfaces)
-                        .at(|| document.mesh_label(placement.mesh))?,
-                ),
+                Entry::Vacant(entry) => {
+                    entry.insert(Mesh::read(document, buffers, surfaces).at(|| document.mesh_label(placement.mesh))?)
+                }
             };
             let name = document
                 .node_name(placement.node)
@@ -68,15 +67,10 @@ fn surfaces_within_limits(
     for placement in placements {
         let surfaces = match by_mesh.entry(placement.mesh) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(
-                mesh::surfaces(document, placement.mesh, warnings)
-                    .at(|| document.mesh_label(placement.mesh))?,
-            ),
+            Entry::Vacant(entry) => entry
+                .insert(mesh::surfaces(document, placement.mesh, warnings).at(|| document.mesh_label(placement.mesh))?),
         };
-        let copies = placement
-            .instances
-            .as_ref()
-            .map_or(1, |instances| instances.count);
+        let copies = placement.instances.as_ref().map_or(1, |instances| instances.count);
         objects = objects.saturating_add(copies);
         for surface in surfaces {
             triangles = triangles.saturating_add(surface.triangle_count.saturating_mul(copies));
@@ -136,10 +130,7 @@ fn placements(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<Pla
             let mesh_record = look_up(&document.meshes, mesh.value(), "mesh").at(label)?;
             let weights = node.weights.as_ref().or(mesh_record.weights.as_ref());
             if node.skin.is_some() || weights.into_iter().flatten().any(|&weight| weight != 0.0) {
-                warnings.push(format!(
-                    "{}: its rig and shape keys were ignored; apply them to keep the pose",
-                    label()
-                ));
+                warnings.push(format!("{}: its rig and shape keys were ignored; apply them to keep the pose", label()));
             }
             placements.push(Placement {
                 node: index,
@@ -156,18 +147,12 @@ fn placements(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<Pla
 fn roots(document: &Document) -> Result<Vec<usize>, Cause> {
     if document.scenes.is_empty() {
         let mut has_parent = vec![false; document.nodes.len()];
-        for child in document
-            .nodes
-            .iter()
-            .flat_map(|node| node.children.iter().flatten())
-        {
+        for child in document.nodes.iter().flat_map(|node| node.children.iter().flatten()) {
             if let Some(has_parent) = has_parent.get_mut(child.value()) {
                 *has_parent = true;
             }
         }
-        return Ok((0..has_parent.len())
-            .filter(|&node| !has_parent[node])
-            .collect());
+        return Ok((0..has_parent.len()).filter(|&node| !has_parent[node]).collect());
     }
     let scene = look_up(&document.scenes, document.scene.unwrap_or(0), "scene")?;
     if scene.nodes.len() > MAX_OBJECTS {

@@ -12,19 +12,14 @@ pub(super) fn parent_from_node(node: &Node) -> DMat4 {
     match node.matrix {
         Some(matrix) => Mat4::from_cols_array(&matrix).as_dmat4(),
         None => compose(
-            node.translation
-                .map(|translation| translation.map(f64::from)),
+            node.translation.map(|translation| translation.map(f64::from)),
             node.rotation.map(|rotation| rotation.0.map(f64::from)),
             node.scale.map(|scale| scale.map(f64::from)),
         ),
     }
 }
 
-fn compose(
-    translation: Option<[f64; 3]>,
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
-) -> DMat4 {
+fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DMat4 {
     // Rounded and quantised rotations are not quite of unit length, and would scale the mesh.
     let rotation = rotation.and_then(|rotation| DVec4::from_array(rotation).try_normalize());
     DMat4::from_scale_rotation_translation(
@@ -57,32 +52,21 @@ impl Instances {
             let index = index.ok_or_else(|| Cause::damaged("its instances have no data"))?;
             let own_count = accessor::count(document, index)?;
             if *count.get_or_insert(own_count) != own_count {
-                return Err(Cause::damaged(
-                    "the lists that place its instances differ in length",
-                ));
+                return Err(Cause::damaged("the lists that place its instances differ in length"));
             }
             Ok(Some(index))
         };
         let translations = attribute("TRANSLATION")?;
         let rotations = attribute("ROTATION")?;
         let scales = attribute("SCALE")?;
-        Ok(count.map(|count| Self {
-            count,
-            translations,
-            rotations,
-            scales,
-        }))
+        Ok(count.map(|count| Self { count, translations, rotations, scales }))
     }
 
     pub fn transforms(&self, document: &Document, buffers: &Buffers) -> Result<Vec<DMat4>, Cause> {
         let vectors = |index, role| Accessor::<3>::open(document, buffers, index, role);
-        let translations = self
-            .translations
-            .map(|index| vectors(index, "instance positions"));
+        let translations = self.translations.map(|index| vectors(index, "instance positions"));
         let scales = self.scales.map(|index| vectors(index, "instance scales"));
-        let rotations = self
-            .rotations
-            .map(|index| Accessor::<4>::open(document, buffers, index, "instance rotations"));
+        let rotations = self.rotations.map(|index| Accessor::<4>::open(document, buffers, index, "instance rotations"));
         let (translations, scales) = (translations.transpose()?, scales.transpose()?);
         let rotations = rotations.transpose()?;
         let transform = |instance| {

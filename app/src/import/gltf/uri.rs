@@ -11,11 +11,7 @@ pub(super) fn embedded_bytes(uri: &str) -> Option<Result<Vec<u8>, Cause>> {
     }
     let bytes = uri.split_once(',').and_then(|(kind, data)| {
         let data = percent_decode(data);
-        if kind.ends_with(";base64") {
-            base64_decode(&data)
-        } else {
-            Some(data)
-        }
+        if kind.ends_with(";base64") { base64_decode(&data) } else { Some(data) }
     });
     Some(bytes.ok_or_else(|| Cause::damaged("its embedded data is not valid base64")))
 }
@@ -45,8 +41,7 @@ pub(super) fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
 }
 
 pub(super) fn stays_in_folder(path: &Path) -> bool {
-    path.components()
-        .all(|part| matches!(part, Component::Normal(_)))
+    path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn without_dots(path: &str) -> PathBuf {

@@ -37,13 +37,9 @@ fn finds_buffers_however_their_names_are_written() {
 #[test]
 fn side_files_list_each_existing_image_once() {
     let mut fixture = Fixture::new();
-    fixture.json["images"] =
-        json!([{"uri": "atlas.png"}, {"uri": "./atlas.png"}, {"uri": "gone.png"}, {}]);
+    fixture.json["images"] = json!([{"uri": "atlas.png"}, {"uri": "./atlas.png"}, {"uri": "gone.png"}, {}]);
     let model = read_with_buffer(fixture, "wall.bin", "wall.bin").unwrap();
-    assert_eq!(
-        model.side_files,
-        ["atlas.png", "wall.bin"].map(PathBuf::from)
-    );
+    assert_eq!(model.side_files, ["atlas.png", "wall.bin"].map(PathBuf::from));
 }
 
 #[test]
@@ -57,10 +53,7 @@ fn side_files_never_lead_out_of_the_folder() {
 fn a_buffer_that_is_missing_short_or_remote_is_named() {
     let read = |uri| read_with_buffer(Fixture::new(), uri, "wall.bin");
     assert_refused(read("gone.bin"), "\"gone.bin\" is missing");
-    assert_refused(
-        read("atlas.png"),
-        "\"atlas.png\" is cut short (13 of 51 bytes)",
-    );
+    assert_refused(read("atlas.png"), "\"atlas.png\" is cut short (13 of 51 bytes)");
     assert_refused(read("https://models.invalid/wall.bin"), "only local files");
     assert_refused(read("data:;base64,!!"), "not valid base64");
 }
@@ -68,10 +61,7 @@ fn a_buffer_that_is_missing_short_or_remote_is_named() {
 #[test]
 fn decodes_data_uris() {
     let decode = |uri| uri::embedded_bytes(uri).unwrap().unwrap();
-    assert_eq!(
-        decode("data:application/octet-stream;base64,SHV0cw=="),
-        b"Huts"
-    );
+    assert_eq!(decode("data:application/octet-stream;base64,SHV0cw=="), b"Huts");
     assert_eq!(decode("DATA:;base64,+/8"), [0xFB, 0xFF]);
     assert_eq!(decode("data:,a%00"), b"a\0");
 }
@@ -79,11 +69,7 @@ fn decodes_data_uris() {
 #[test]
 fn reads_text_with_a_byte_order_mark() {
     let mut fixture = Fixture::new();
-    let escaped: String = fixture
-        .binary
-        .iter()
-        .map(|byte| format!("%{byte:02x}"))
-        .collect();
+    let escaped: String = fixture.binary.iter().map(|byte| format!("%{byte:02x}")).collect();
     fixture.json["buffers"][0]["uri"] = format!("data:,{escaped}").into();
     let text = format!("\u{FEFF}{}", fixture.json);
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -97,20 +83,11 @@ fn says_what_a_file_is_instead() {
     for (bytes, words) in [
         (b"".as_slice(), "not a glTF file"),
         (b"{}", "not a glTF file"),
-        (
-            b"version https://git-lfs.github.com/spec/v1",
-            "git lfs pull",
-        ),
-        (
-            br#"{"nodes": {}, "asset": {"version": "1.0"}}"#,
-            "this is glTF 1.0",
-        ),
+        (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        (br#"{"nodes": {}, "asset": {"version": "1.0"}}"#, "this is glTF 1.0"),
         (b"glTF\x01\0\0\0\x0C\0\0\0", "this is glTF 1"),
         (b"glTF\x02\0\0\0\x04\0\0\0", "no scene description"),
-        (
-            b"{\n\"nodes\": [",
-            "line 2, column 10: the text is cut short",
-        ),
+        (b"{\n\"nodes\": [", "line 2, column 10: the text is cut short"),
     ] {
         assert_refused(read_bytes(bytes), words);
     }
@@ -121,9 +98,6 @@ fn refuses_a_missing_or_oversized_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("hut.glb");
     assert_refused(read(&path), "cannot be read");
-    fs::File::create(&path)
-        .unwrap()
-        .set_len(MAX_FILE_BYTES + 1)
-        .unwrap();
+    fs::File::create(&path).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
     assert_refused(read(&path), "limit of 1 GiB");
 }

@@ -7,26 +7,14 @@ use super::{Fixture, float_bytes};
 fn normals(object: &Object) -> Vec<Vec3> {
     let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).normalize();
     let triangles = object.triangles.iter();
-    triangles
-        .map(|triangle| {
-            normal(
-                triangle
-                    .corners
-                    .map(|corner| object.positions[corner as usize]),
-            )
-        })
-        .collect()
+    triangles.map(|triangle| normal(triangle.corners.map(|corner| object.positions[corner as usize]))).collect()
 }
 
 #[track_caller]
 fn assert_positions(object: &Object, expected: [[f32; 3]; 3]) {
     assert_eq!(object.positions.len(), 3);
     for (found, expected) in object.positions.iter().zip(expected) {
-        assert!(
-            found.abs_diff_eq(expected.into(), 1e-5),
-            "{:?}",
-            object.positions
-        );
+        assert!(found.abs_diff_eq(expected.into(), 1e-5), "{:?}", object.positions);
     }
 }
 
@@ -45,19 +33,12 @@ fn a_parent_scales_its_rotated_child() {
         {"children": [1], "matrix": [2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 1, 0, 10, 0, 0, 1]},
         {"mesh": 0, "rotation": [0, 0, 0.7, 0.7], "translation": [0, 0, 4]},
     ]);
-    assert_positions(
-        &fixture.read().objects[0],
-        [[10., 0., 4.], [10., 3., 4.], [8., 0., 4.]],
-    );
+    assert_positions(&fixture.read().objects[0], [[10., 0., 4.], [10., 3., 4.], [8., 0., 4.]]);
 }
 
 #[test]
 fn mirrored_faces_still_face_out() {
-    for (scale, normal) in [
-        ([-1, 1, 1], Vec3::Z),
-        ([1, 1, -1], -Vec3::Z),
-        ([-1, -1, 1], Vec3::Z),
-    ] {
+    for (scale, normal) in [([-1, 1, 1], Vec3::Z), ([1, 1, -1], -Vec3::Z), ([-1, -1, 1], Vec3::Z)] {
         let mut fixture = Fixture::new();
         fixture.json["nodes"] = json!([{"children": [1], "scale": scale}, {"mesh": 0}]);
         assert_eq!(normals(&fixture.read().objects[0]), [normal], "{scale:?}");
@@ -72,12 +53,7 @@ fn names_come_from_the_node_then_the_mesh() {
     fixture.push("nodes", json!({"mesh": 0, "name": ""}));
     fixture.push("nodes", json!({"mesh": 1}));
     fixture.json["scenes"] = json!([]);
-    let names: Vec<_> = fixture
-        .read()
-        .objects
-        .into_iter()
-        .map(|object| object.name)
-        .collect();
+    let names: Vec<_> = fixture.read().objects.into_iter().map(|object| object.name).collect();
     assert_eq!(names, ["Wall", "Panel", "object 3"]);
 }
 
@@ -115,11 +91,7 @@ fn primitives_join_and_lines_are_skipped() {
     ]);
     let model = fixture.read();
     let object = &model.objects[0];
-    let materials: Vec<_> = object
-        .triangles
-        .iter()
-        .map(|triangle| triangle.material)
-        .collect();
+    let materials: Vec<_> = object.triangles.iter().map(|triangle| triangle.material).collect();
     assert_eq!(materials, [Some(MaterialIndex(1)), None, None]);
     assert_eq!(object.positions.len(), 4);
     assert_eq!(model.materials[1].name, "Brick");
@@ -137,20 +109,14 @@ fn reads_interleaved_quantised_positions() {
     fixture.primitive()["attributes"]["POSITION"] = index.into();
     assert_eq!(fixture.read().objects[0].positions[1].x, 32767.0);
     fixture.json["accessors"][index]["normalized"] = json!(true);
-    assert_eq!(
-        fixture.read().objects[0].positions,
-        [Vec3::ZERO, Vec3::X, -Vec3::Y]
-    );
+    assert_eq!(fixture.read().objects[0].positions, [Vec3::ZERO, Vec3::X, -Vec3::Y]);
 }
 
 #[test]
 fn sparse_entries_replace_data_or_zeros() {
     let mut fixture = Fixture::new();
     fixture.add_sparse_entry();
-    assert_positions(
-        &fixture.read().objects[0],
-        [[0.; 3], [5., 0., 0.], [0., 1., 0.]],
-    );
+    assert_positions(&fixture.read().objects[0], [[0.; 3], [5., 0., 0.], [0., 1., 0.]]);
     fixture.json["accessors"][0]["bufferView"] = json!(null);
     fixture.json["accessors"][0]["count"] = json!(u64::MAX);
     assert_positions(&fixture.read().objects[0], [[0.; 3], [5., 0., 0.], [0.; 3]]);

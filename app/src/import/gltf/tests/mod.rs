@@ -46,18 +46,12 @@ impl Fixture {
 
     fn add_accessor(&mut self, bytes: &[u8], component: u32, kind: &str, count: usize) -> usize {
         let view = self.add_view(bytes);
-        let accessor =
-            json!({"bufferView": view, "componentType": component, "type": kind, "count": count});
+        let accessor = json!({"bufferView": view, "componentType": component, "type": kind, "count": count});
         self.push("accessors", accessor)
     }
 
     fn add_vectors(&mut self, vectors: &[[f32; 3]]) -> usize {
-        self.add_accessor(
-            &float_bytes(vectors.as_flattened()),
-            5126,
-            "VEC3",
-            vectors.len(),
-        )
+        self.add_accessor(&float_bytes(vectors.as_flattened()), 5126, "VEC3", vectors.len())
     }
 
     /// Moves the second vertex to (5, 0, 0).
@@ -73,8 +67,7 @@ impl Fixture {
 
     fn instance(&mut self, attributes: Value) {
         self.json["extensionsRequired"] = json!(["EXT_mesh_gpu_instancing"]);
-        self.json["nodes"][0]["extensions"] =
-            json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+        self.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
     }
 
     fn push(&mut self, list: &str, item: Value) -> usize {
@@ -110,10 +103,7 @@ impl Fixture {
 }
 
 fn float_bytes(numbers: &[f32]) -> Vec<u8> {
-    numbers
-        .iter()
-        .flat_map(|number| number.to_le_bytes())
-        .collect()
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
 fn read_bytes(bytes: &[u8]) -> Result<Model, GltfError> {
@@ -125,12 +115,6 @@ fn read_bytes(bytes: &[u8]) -> Result<Model, GltfError> {
 
 #[track_caller]
 fn assert_refused(result: Result<Model, GltfError>, words: &str) {
-    let message = result
-        .map(|model| model.triangles())
-        .unwrap_err()
-        .to_string();
-    assert!(
-        message.contains("hut.gl") && message.contains(words),
-        "{message}"
-    );
+    let message = result.map(|model| model.triangles()).unwrap_err().to_string();
+    assert!(message.contains("hut.gl") && message.contains(words), "{message}");
 }

@@ -7,17 +7,9 @@ fn a_bad_number_is_traced_to_its_place() {
     for (pointer, value, words) in [
         ("/scenes/0/nodes/0", 7, "the scene: it refers to node 7"),
         ("/nodes/0/mesh", 7, "object \"Wall\": it refers to mesh 7"),
-        (
-            "/meshes/0/primitives/0/attributes/POSITION",
-            7,
-            "accessor 7",
-        ),
+        ("/meshes/0/primitives/0/attributes/POSITION", 7, "accessor 7"),
         ("/accessors/0/bufferView", 7, "buffer view 7"),
-        (
-            "/accessors/0/count",
-            2,
-            "mesh \"Panel\": a face uses vertex 2",
-        ),
+        ("/accessors/0/count", 2, "mesh \"Panel\": a face uses vertex 2"),
         ("/accessors/0/count", 5, "do not fit"),
         ("/accessors/0/componentType", 7, "wrong type"),
         ("/accessors/1/componentType", 5120, "not lists of vertex"),
@@ -59,10 +51,7 @@ fn refuses_a_hierarchy_that_doubles_at_every_level() {
 
 #[test]
 fn counts_instances_before_reading_them() {
-    for (count, words) in [
-        (2_000_000, "too many objects"),
-        (u64::MAX, "million triangles"),
-    ] {
+    for (count, words) in [(2_000_000, "too many objects"), (u64::MAX, "million triangles")] {
         let mut fixture = Fixture::new();
         let zeros = json!({"componentType": 5126, "type": "VEC3", "count": count});
         let translations = fixture.push("accessors", zeros);
@@ -94,8 +83,7 @@ fn meshopt_needs_a_plain_fallback() {
     let mut fixture = Fixture::new();
     fixture.json["bufferViews"][0]["extensions"] = json!({"EXT_meshopt_compression": {}});
     assert_eq!(fixture.read().triangles(), 1);
-    fixture.json["bufferViews"][0]["buffer"] =
-        fixture.push("buffers", json!({"byteLength": 48})).into();
+    fixture.json["bufferViews"][0]["buffer"] = fixture.push("buffers", json!({"byteLength": 48})).into();
     fixture.assert_refused("Meshopt compression");
 }
 
@@ -128,39 +116,20 @@ fn assert_refused_or_sound(glb: &[u8]) {
     for object in &model.objects {
         assert!(object.positions.iter().all(|position| position.is_finite()));
         for triangle in &object.triangles {
-            assert!(
-                triangle
-                    .corners
-                    .iter()
-                    .all(|&corner| (corner as usize) < object.positions.len())
-            );
-            assert!(
-                triangle
-                    .material
-                    .is_none_or(|index| index.0 < model.materials.len())
-            );
+            assert!(triangle.corners.iter().all(|&corner| (corner as usize) < object.positions.len()));
+            assert!(triangle.material.is_none_or(|index| index.0 < model.materials.len()));
         }
     }
 }
 
 fn pointers(value: &Value, path: String) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
-        Value::Object(map) => map
-            .iter()
-            .map(|(key, child)| (key.clone(), child))
-            .collect(),
-        Value::Array(list) => (0..)
-            .map(|index: usize| index.to_string())
-            .zip(list)
-            .collect(),
+        Value::Object(map) => map.iter().map(|(key, child)| (key.clone(), child)).collect(),
+        Value::Array(list) => (0..).map(|index: usize| index.to_string()).zip(list).collect(),
         _ => Vec::new(),
     };
     let below = |(key, child)| pointers(child, format!("{path}/{key}"));
-    children
-        .into_iter()
-        .flat_map(below)
-        .chain([path.clone()])
-        .collect()
+    children.into_iter().flat_map(below).chain([path.clone()]).collect()
 }
 
 #[test]

@@ -1,0 +1,67 @@
+//! What the commands read: a design to bake, or an export.
+
+use crate::document::location::{PROJECT_FILE, is_ron, project_around};
+use crate::document::{BakeCache, BakedScene, Document};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::path::Path;
+use std::time::Duration;
+use topple_sim::design::{Design, Scenario};
+use topple_sim::rapier3d::prelude::PhysicsWorld;
+use topple_sim::text::{Diagnostic, Source};
+use topple_sim::{Blueprint, Name, RunOptions, Runner, Scene};
+
+pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
+    let is_scene = path.file_name().is_some_and(|name| name == Scene::FILE_NAME) && project_around(path).is_none();
+    let scene = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("topple")) {
+        Scene::of(path.file_stem().unwrap_or_default().to_string_lossy().as_ref(), Blueprint::read(path)?)
+    } else if is_scene {
+        Scene::read(path)?
+    } else if path.join(Scene::FILE_NAME).is_file() && !path.join(PROJECT_FILE).exists() {
+        Scene::read(path.join(Scene::FILE_NAME))?
+    } else {
+        let spinner =
+            ProgressBar::new_spinner().with_message("Baking").with_finish(indicatif::ProgressFinish::AndClear);
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        return Document::open(path)?.bake(&mut BakeCache::default());
+    };
+    Ok(BakedScene { scene, warnings: Vec::new() })
+}
+
+/// A file, or a name in `scenarios/`. With none, nothing happens.
+pub fn scenario(scene: &Scene, wanted: Option<&str>) -> Result<Scenario, Diagnostic> {
+    let Some(wanted) = wanted else { return Ok(Scenario::default()) };
+    let path = Path::new(wanted);
+    if path.is_file() {
+        return Scenario::from_source(&Source::read(path)?);
+    }
+    let name = if is_ron(path) { &wanted[..wanted.len() - ".ron".len()] } else { wanted };
+    scene.scenarios.get(&name.into()).cloned().ok_or_else(|| {
+        Diagnostic::new(path, "there is no such file, and no scenario of this name")
+            .suggesting(name, scene.scenarios.keys().map(Name::as_str))
+    })
+}
+
+/// Plays `seconds` of a scenario, with progress on a terminal, and calls `observe` after each step.
+pub fn play(
+    scene: &Scene,
+    scenario: &Scenario,
+    seconds: f32,
+    seed: u64,
+    mut observe: impl FnMut(&Runner) -> Result<(), Diagnostic>,
+) -> Result<Runner, Diagnostic> {
+    let mut world = PhysicsWorld::new();
+    let mut options = RunOptions::default();
+    options.seed = seed;
+    let mut runner = Runner::new(&mut world, scene, scenario, options)
+        .map_err(|invalid| Diagnostic::new("the scene", invalid.to_string()))?;
+    let style = ProgressStyle::with_template("Simulating {bar:30} step {pos} of {len}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let progress =
+        ProgressBar::new(runner.step_at(seconds)).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    for _ in 0..runner.step_at(seconds) {
+        runner.step(&mut world);
+        observe(&runner)?;
+        progress.inc(1);
+    }
+    Ok(runner)
+}

@@ -1,0 +1,86 @@
+//! The command line.
+
+mod check;
+mod export;
+mod import;
+mod input;
+mod new;
+mod output;
+mod render;
+mod run;
+mod test;
+
+use clap::{Parser, Subcommand};
+use output::{Report, Status};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use topple_sim::text::Diagnostic;
+
+/// Destructible buildings: an editor, and the commands that check, run and export what it makes.
+///
+/// A PATH is a project folder, its project.ron, a sample's name, or one building file.
+#[derive(Parser)]
+#[command(name = "topple", version)]
+struct Cli {
+    /// What to open in the editor [default: the last project, or the house sample]
+    path: Option<PathBuf>,
+    /// Print one JSON object, and nothing else, on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a project
+    New(new::Args),
+    /// Validate and bake
+    Check(check::Args),
+    /// Simulate without a window
+    Run(run::Args),
+    /// Run every scenario's expectations
+    Test(test::Args),
+    /// Make a building of a glTF model whose objects are separate, convex pieces
+    Import(import::Args),
+    /// Write the files that a game loads
+    Export(export::Args),
+    /// Draw a frame without a window
+    Render(render::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Report, Diagnostic> {
+        match self {
+            Self::New(args) => new::run(&args),
+            Self::Check(args) => check::run(&args),
+            Self::Run(args) => run::run(&args),
+            Self::Test(args) => test::run(&args),
+            Self::Import(args) => import::run(&args),
+            Self::Export(args) => export::run(&args),
+            Self::Render(args) => render::run(&args),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let status = match (cli.command, cli.path) {
+        (Some(_), Some(path)) => output::finish(Err(Diagnostic::new(path, "a path goes after the command")), cli.json),
+        (Some(command), None) => output::finish(command.run(), cli.json),
+        (None, path) => {
+            crate::editor::launch(path).map_or_else(|error| output::finish(Err(error), cli.json), |()| Status::Success)
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Parses a number of at least `low` and at most `high`.
+fn number_in(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| (low..=high).contains(number))
+            .ok_or(format!("expected a number from {low} to {high}"))
+    }
+}

@@ -1,0 +1,70 @@
+//! How every command reports: text or JSON on standard output, problems on standard error.
+
+use miette::{LabeledSpan, MietteDiagnostic, MietteHandlerOpts, NamedSource, ReportHandler, Severity};
+use serde_json::{Value, json};
+use std::io::Write;
+use topple_sim::text::Diagnostic;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Success = 0,
+    /// An expectation or an invariant did not hold.
+    Failed = 1,
+    BadInput = 2,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub lines: Vec<String>,
+    /// An object. `warnings` is added to it.
+    pub json: Value,
+    pub warnings: Vec<Diagnostic>,
+    pub status: Status,
+}
+
+/// Through text, so that 0.1 in single precision does not come out as 0.10000000149.
+pub fn to_json(value: &impl serde::Serialize) -> Value {
+    serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
+}
+
+pub fn finish(result: Result<Report, Diagnostic>, wants_json: bool) -> Status {
+    let mut report = result.unwrap_or_else(|error| {
+        complain(&error, Severity::Error);
+        let (line, column) = error.place.as_ref().map(|place| (place.line, place.column)).unzip();
+        let file = error.path.to_string_lossy();
+        let json = json!({ "error": { "file": file, "line": line, "column": column, "cause": error.cause, "help": error.help } });
+        Report { json, status: Status::BadInput, ..Report::default() }
+    });
+    report.warnings.iter().for_each(|warning| complain(warning, Severity::Warning));
+    if wants_json {
+        report.json["warnings"] = report.warnings.iter().map(ToString::to_string).collect();
+        report.lines = vec![report.json.to_string()];
+    }
+    // A reader that has seen enough and closed the pipe is no failure.
+    _ = report.lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}"));
+    report.status
+}
+
+fn complain(diagnostic: &Diagnostic, severity: Severity) {
+    let mut message = MietteDiagnostic::new("").with_severity(severity);
+    message.help.clone_from(&diagnostic.help);
+    let path = diagnostic.path.display();
+    let report = match &diagnostic.place {
+        Some(place) => {
+            message.message = format!("{path}:{}:{}: {}", place.line, place.column, diagnostic.cause);
+            // Blank lines stand in for those above it, so that the margin shows the real number.
+            let above = "\n".repeat(place.line as usize - 1);
+            let span = place.underlined_bytes();
+            let label = LabeledSpan::underline(span.start + above.len()..span.end + above.len());
+            miette::Report::new(message.with_label(label))
+                .with_source_code(NamedSource::new(path.to_string(), above + &place.line_text))
+        }
+        None => {
+            message.message = format!("{path}: {}", diagnostic.cause);
+            miette::Report::new(message)
+        }
+    };
+    let handler = MietteHandlerOpts::new().context_lines(0).wrap_lines(false).build();
+    _ = writeln!(std::io::stderr(), "{}", std::fmt::from_fn(|formatter| handler.debug(report.as_ref(), formatter)));
+}

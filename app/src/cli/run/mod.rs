@@ -1,0 +1,124 @@
+//! `topple run`.
+
+mod pieces;
+
+use super::output::{Report, Status};
+use super::{input, number_in};
+use crate::describe;
+use pieces::Peaks;
+use serde_json::json;
+use std::io::BufWriter;
+use std::path::PathBuf;
+use std::time::Duration;
+use topple_sim::capture::{Recorder, Spread, Step};
+use topple_sim::limits::MAX_SECONDS;
+use topple_sim::text::Diagnostic;
+use topple_sim::{Runner, STEP_SECS};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A project, sample or building, or an exported NAME.topple or scene.ron
+    path: PathBuf,
+    /// A file, or a name in scenarios/. Its expectations are checked
+    #[arg(long, value_name = "S")]
+    scenario: Option<String>,
+    /// How long to run [default: the scenario's length, or 10]
+    #[arg(long, value_name = "N", value_parser = number_in(0.0, MAX_SECONDS))]
+    seconds: Option<f32>,
+    /// Varies the run, never the bake
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The hash is the same with any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Also list every piece
+    #[arg(long)]
+    pieces: bool,
+    /// Record each step's timings, counters and hash
+    #[arg(long, value_name = "FILE")]
+    capture: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Report, Diagnostic> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build();
+    pool.map_err(|error| Diagnostic::new("--threads", error.to_string()))?.install(|| simulate(args))
+}
+
+fn simulate(args: &Args) -> Result<Report, Diagnostic> {
+    let baked = input::load(&args.path)?;
+    let scenario = input::scenario(&baked.scene, args.scenario.as_deref())?;
+    let unwritable =
+        |error| Diagnostic::new(args.capture.clone().unwrap_or_default(), format!("cannot be written: {error}"));
+    let title = format!("{} {}", args.path.display(), args.scenario.as_deref().unwrap_or_default());
+    let start_capture = |path| Recorder::new(BufWriter::new(std::fs::File::create(path)?), title.trim());
+    let mut recorder = args.capture.as_ref().map(start_capture).transpose().map_err(unwritable)?;
+
+    let mut step_times = Vec::new();
+    let mut peak_bodies = 0;
+    let mut peaks = args.pieces.then(Peaks::default);
+    let runner = input::play(&baked.scene, &scenario, args.seconds.unwrap_or(scenario.seconds), args.seed, |runner| {
+        let destruction = runner.destruction();
+        step_times.push(destruction.timings().total());
+        peak_bodies = destruction.counters().moving.max(peak_bodies);
+        peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
+        recorder.iter_mut().try_for_each(|recorder| recorder.record(&Step::of(destruction))).map_err(unwritable)
+    })?;
+    recorder.map(Recorder::finish).transpose().map_err(unwritable)?;
+
+    let mut report = summarise(&runner, &baked.scene, step_times.into_iter().collect(), peak_bodies);
+    if let Some(peaks) = peaks {
+        pieces::add_to(&mut report, &runner, &baked.scene, &peaks);
+    }
+    report.warnings = baked.warnings;
+    let unchecked = scenario.expect.len() - runner.outcomes().len();
+    if unchecked > 0 {
+        report.warnings.push(Diagnostic::new(
+            "--seconds",
+            format!("the run ended before {unchecked} of the expectations were due"),
+        ));
+    }
+    Ok(report)
+}
+
+fn summarise(runner: &Runner, scene: &topple_sim::Scene, times: Spread, peak_bodies: u32) -> Report {
+    let destruction = runner.destruction();
+    let (counters, steps, hash) = (destruction.counters(), destruction.steps(), destruction.hash().to_string());
+    let [p50, p99, max] = [times.median, times.p99, times.worst].map(|time: Duration| time.as_secs_f64() * 1000.0);
+    let violations: Vec<String> =
+        destruction.violations().iter().map(|violation| describe::violation(violation, runner, scene)).collect();
+    let expectations: Vec<_> =
+        runner.outcomes().iter().map(|outcome| (outcome.passed, describe::outcome(outcome))).collect();
+    let longest_wait = destruction.longest_wait_steps() as f64 * f64::from(STEP_SECS);
+
+    let mut lines = vec![
+        format!("steps         {steps}"),
+        format!("hash          {hash}"),
+        format!("standing      {:.1}%", runner.standing() * 100.0),
+        format!("bonds broken  {}", counters.bonds_broken),
+        format!("dust          {:.2} m³", counters.dust_volume),
+        format!(
+            "bodies        {peak_bodies} moving at the peak, {} at the end; longest wait for one {longest_wait:.2} s",
+            counters.moving
+        ),
+        format!("step time     {p50:.2} ms median, {p99:.2} p99, {max:.2} worst"),
+    ];
+    lines.extend(
+        expectations.iter().map(|(passed, text)| format!("{:14}{text}", if *passed { "passed" } else { "FAILED" })),
+    );
+    lines.extend(violations.iter().map(|violation| format!("VIOLATION     {violation}")));
+    let holds = violations.is_empty() && expectations.iter().all(|(passed, _)| *passed);
+    let json = json!({
+        "steps": steps,
+        "hash": hash,
+        "bonds_broken": counters.bonds_broken,
+        "standing": runner.standing(),
+        "dust_volume": counters.dust_volume,
+        "peak_bodies": peak_bodies,
+        "moving_at_end": counters.moving,
+        "longest_wait": longest_wait,
+        "violations": violations,
+        "expectations": expectations.iter().map(|(passed, text)| json!({ "passed": passed, "text": text })).collect::<Vec<_>>(),
+        "step_ms": { "p50": p50, "p99": p99, "max": max },
+    });
+    Report { lines, json, warnings: Vec::new(), status: if holds { Status::Success } else { Status::Failed } }
+}

@@ -1,0 +1,82 @@
+//! One RON file of a project: the text as it was read, and the value as it has been edited since.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use topple_sim::design::{Design, Invalid};
+use topple_sim::text::{Diagnostic, Source};
+
+/// Cheap to clone, so that undo can keep every version.
+#[derive(Debug)]
+pub struct File<T> {
+    path: PathBuf,
+    /// Nothing for a file that has never been written.
+    source: Option<Source>,
+    read: Arc<T>,
+    value: Arc<T>,
+}
+
+impl<T> Clone for File<T> {
+    fn clone(&self) -> Self {
+        Self {
+            path: self.path.clone(),
+            source: self.source.clone(),
+            read: self.read.clone(),
+            value: self.value.clone(),
+        }
+    }
+}
+
+impl<T: PartialEq> PartialEq for File<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.value, &other.value) || self.value == other.value)
+            && self.source.as_ref().map(Source::text) == other.source.as_ref().map(Source::text)
+    }
+}
+
+impl<T: Design + Clone + PartialEq> File<T> {
+    pub fn parse(source: Source) -> Result<Self, Diagnostic> {
+        let value = Arc::new(T::from_source(&source)?);
+        Ok(Self { path: source.path().to_owned(), source: Some(source), read: value.clone(), value })
+    }
+
+    /// A file that is written only once its value differs from this one.
+    pub fn absent(path: PathBuf, value: T) -> Self {
+        let value = Arc::new(value);
+        Self { path, source: None, read: value.clone(), value }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn move_to(&mut self, path: PathBuf) {
+        self.source = self.source.as_ref().map(|source| source.with_path(&path));
+        self.path = path;
+    }
+
+    pub fn get(&self) -> &T {
+        &self.value
+    }
+
+    pub fn edit(&mut self) -> &mut T {
+        Arc::make_mut(&mut self.value)
+    }
+
+    /// The text that it would be saved as, with the user's comments and layout.
+    pub fn to_source(&self) -> Result<Source, Diagnostic> {
+        match &self.source {
+            Some(source) if self.read == self.value => Ok(source.clone()),
+            Some(source) => source.edited(&*self.read, &*self.value),
+            None => Source::new(&self.path, &*self.value),
+        }
+    }
+
+    /// The same, or nothing if the file need not exist.
+    pub fn to_needed_source(&self) -> Result<Option<Source>, Diagnostic> {
+        (self.source.is_some() || self.read != self.value).then(|| self.to_source()).transpose()
+    }
+
+    pub fn locate(&self, invalid: &Invalid) -> Diagnostic {
+        self.to_source().map_or_else(|unwritable| unwritable, |source| invalid.in_file(&source))
+    }
+}

@@ -1,0 +1,110 @@
+//! A project as its files have it: what is saved, and what undo goes back through.
+
+mod baking;
+mod file;
+mod history;
+pub mod location;
+mod samples;
+mod saving;
+
+pub use baking::{BakeCache, BakedScene};
+pub use file::File;
+pub use history::History;
+pub use location::Location;
+pub use samples::Sample;
+pub use saving::{OnDisk, relative_path};
+
+use location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use topple_sim::Name;
+use topple_sim::design::{Building, Design, Materials, Project, Scenario};
+use topple_sim::text::Diagnostic;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub location: Location,
+    pub project: File<Project>,
+    pub materials: File<Materials>,
+    pub buildings: BTreeMap<Name, File<Building>>,
+    pub scenarios: BTreeMap<Name, File<Scenario>>,
+}
+
+fn name_of(path: &Path) -> Name {
+    path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into()
+}
+
+fn read_or_default<T>(location: &Location, name: &str) -> Result<File<T>, Diagnostic>
+where
+    T: Design + Clone + PartialEq + Default,
+{
+    let path = location.root().unwrap_or(Path::new("")).join(name);
+    match location.root().map(|_| location.read(&path)).transpose()?.flatten() {
+        Some(source) => File::parse(source),
+        None => Ok(File::absent(path, T::default())),
+    }
+}
+
+fn read_all<T>(location: &Location, paths: Vec<PathBuf>) -> Result<BTreeMap<Name, File<T>>, Diagnostic>
+where
+    T: Design + Clone + PartialEq,
+{
+    let mut files = BTreeMap::new();
+    for path in paths {
+        let source = location.read(&path)?.ok_or_else(|| Diagnostic::new(&path, "there is no such file"))?;
+        if let Some(twin) = files.insert(name_of(&path), File::<T>::parse(source)?) {
+            let cause = format!("its name differs from that of {} only in letter case", twin.path().display());
+            return Err(Diagnostic::new(&path, cause).with_help("rename one of them"));
+        }
+    }
+    Ok(files)
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        Self::read(Location::of(path)?)
+    }
+
+    pub fn read(location: Location) -> Result<Self, Diagnostic> {
+        if let Some(missing) = location.root().map(|root| root.join(PROJECT_FILE))
+            && !matches!(location, Location::Sample(_))
+            && !missing.exists()
+        {
+            return Err(Diagnostic::new(missing, "there is no such file"));
+        }
+        let list = |folder: &str| location.root().map_or(Ok(Vec::new()), |root| location.list(&root.join(folder)));
+        let buildings = match &location {
+            Location::Building { file, .. } => vec![file.clone()],
+            _ => list(BUILDINGS_FOLDER)?,
+        };
+        Ok(Self {
+            project: read_or_default(&location, PROJECT_FILE)?,
+            materials: read_or_default(&location, MATERIALS_FILE)?,
+            buildings: read_all(&location, buildings)?,
+            scenarios: read_all(&location, list(SCENARIOS_FOLDER)?)?,
+            location,
+        })
+    }
+
+    /// The model files that the buildings name.
+    pub fn model_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.buildings.values().flat_map(baking::model_files)
+    }
+
+    /// The folders in which a save by another program matters.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        if matches!(self.location, Location::Sample(_)) {
+            return Vec::new();
+        }
+        let root = self.location.root().into_iter();
+        let own = root.flat_map(|root| [root.to_owned(), root.join(BUILDINGS_FOLDER), root.join(SCENARIOS_FOLDER)]);
+        let files = self.buildings.values().map(|file| file.path().to_owned()).chain(self.model_files());
+        let mut folders: Vec<PathBuf> = own
+            .chain(files.map(|file| folder_of(&file).to_owned()))
+            .filter_map(|folder| folder.canonicalize().ok())
+            .collect();
+        folders.sort();
+        folders.dedup();
+        folders
+    }
+}

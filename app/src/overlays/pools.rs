@@ -1,0 +1,44 @@
+//! Which pool each body is from, and how full the pools are.
+
+use super::{Key, Reading, Tints};
+use crate::ui::Icon;
+use crate::ui::theme::{color, tint};
+use topple_sim::{BuildingView, Destruction, Pool};
+
+pub struct Pools;
+
+impl Reading for Pools {
+    fn title(&self) -> &'static str {
+        "Pool occupancy"
+    }
+
+    fn icon(&self) -> Icon {
+        Icon::Pools
+    }
+
+    fn tints<'a>(&self, _: &BuildingView<'a>) -> Tints<'a> {
+        Box::new(|piece| tint(piece.pool.map_or(color::UNREAD, |pool| color::SERIES[pool as usize])))
+    }
+
+    fn keys(&self, destruction: &Destruction) -> Vec<Key> {
+        let (counters, budgets) = (destruction.counters(), &destruction.settings().budgets);
+        let key = |color, name: String, used: u32, capacity: u32| Key {
+            fullness: Some(used as f32 / capacity as f32),
+            ..Key::new(color, name, format!("{used} / {capacity}"))
+        };
+        let pools = Pool::ALL.map(|pool| {
+            key(
+                color::SERIES[pool as usize],
+                format!("{pool:?}"),
+                counters.pools[pool as usize],
+                pool.capacity(budgets),
+            )
+        });
+        pools.into_iter().chain([key(color::TEXT, "All bodies".into(), counters.bodies(), budgets.bodies)]).collect()
+    }
+
+    fn note(&self, destruction: &Destruction) -> String {
+        let counters = destruction.counters();
+        format!("Grey pieces use no body. Rubble: {}. Waiting for a body: {}.", counters.rubble, counters.waiting)
+    }
+}
