@@ -1,0 +1,28 @@
+//! The loads in a structure of rigid chunks, and the joints that they break.
+//!
+//! Each joint is six springs at the centre of the face that two chunks share. [`linear`] solves
+//! such a network. Cracked masonry makes it nonlinear, but leaves its energy convex, so
+//! [`equilibrium`] can wrap that solve in Newton's method. [`verdict`] then picks what fails.
+//!
+//! Work is counted in units of about one joint evaluation.
+
+mod balance;
+mod crack;
+mod equilibrium;
+mod linear;
+mod loads;
+mod model;
+mod reading;
+mod section;
+mod six;
+mod solver;
+mod spring;
+mod structure;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
+pub use model::{Load, Overload, Utilisation};
+pub use section::Section;
+pub(crate) use solver::Solver;

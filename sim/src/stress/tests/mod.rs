@@ -1,0 +1,6 @@
+mod beams;
+mod breaking;
+mod loose;
+mod masonry;
+mod scene;
+mod solving;

@@ -1,0 +1,92 @@
+//! Budgets, warm starts and convergence.
+
+use super::scene::*;
+
+fn cut_two_columns(scene: &Scene, solver: &mut Solver) {
+    [0.0, 4.0].into_iter().for_each(|x| solver.remove_node(scene.node_at(Vec3::new(x, 1.0, 0.0))));
+}
+
+#[test]
+fn the_frame_converges_within_its_work_cold_and_warm() {
+    let scene = frame(13, 12);
+    assert_eq!(scene.nodes.len(), 2620);
+    let mut solver = scene.solver();
+    assert!(settle(&mut solver).1 < 400_000);
+    assert!(scene.difference(&solver, &scene.solved(Mode::Elastic)) < 0.02);
+
+    let mut cold = scene.solver();
+    cut_two_columns(&scene, &mut cold);
+    cold.solve(Mode::Elastic);
+    cut_two_columns(&scene, &mut solver);
+    assert!(scene.difference(&solver, &cold) > 0.1);
+    assert!(settle(&mut solver).1 < 500_000);
+    assert!(scene.difference(&solver, &cold) < 0.02);
+}
+
+#[test]
+fn a_house_of_mixed_chunks_stands_and_its_reactions_sum_to_its_weight() {
+    let scene = house(Material { strength: CONCRETE.strength, ..BRICK });
+    let mut solver = scene.solver();
+    let (failures, work) = settle(&mut solver);
+    assert!(failures.is_empty() && work < 1_600_000);
+    assert!(scene.difference(&solver, &scene.solved(Mode::Elastic)) < 0.02);
+    assert!(solver.reactions().distance(Vec3::Y * scene.weight()) < scene.weight() * 2e-3);
+}
+
+#[test]
+fn reactions_sum_to_the_weight_on_irregular_chunks() {
+    let mut scene = Scene::default();
+    scene.anchor(Vec3::NEG_Y, Vec3::new(4.0, 1.0, 4.0));
+    let (mut cells, mut share) = (vec![(Vec3::ZERO, Vec3::new(3.0, 6.0, 2.0))], 0.3);
+    for _ in 0..9 {
+        let mut cut = |(min, size): (Vec3, Vec3)| {
+            share = (share + 0.618) % 1.0;
+            let along = Vec3::AXES[size.max_position()] * size;
+            let first = along * (0.1 + 0.8 * share);
+            [(min, size - along + first), (min + first, size - first)]
+        };
+        cells = cells.into_iter().flat_map(&mut cut).collect();
+    }
+    for (index, (min, size)) in cells.into_iter().enumerate() {
+        scene.add(min, size, [CONCRETE, GLASS, BRICK][index % 3]);
+    }
+    let scene = scene.joined();
+    assert!(scene.solved(Mode::Elastic).reactions().distance(Vec3::Y * scene.weight()) < scene.weight() * 1e-4);
+}
+
+#[test]
+fn idle_costs_nothing() {
+    let mut solver = frame(5, 2).solved(Mode::Break);
+    solver.set_loads(GRAVITY, &[]);
+    solver.set_spin(Vec3::ZERO);
+    solver.set_strength(JointId(0), UNBREAKABLE.strength);
+    let mut work = 100;
+    assert_eq!((solver.advance(&mut work), work), (Progress::Idle, 100));
+}
+
+#[test]
+fn slicing_the_budget_changes_nothing() {
+    let scene = super::masonry::wall(DRY_STONE, |at| at.x < 5.0 || at.y > 0.6);
+    let mut whole = scene.solver();
+    let expected = whole.solve(Mode::Break);
+    let (mut sliced, mut failures) = (scene.solver(), Vec::new());
+    while !sliced.is_idle() {
+        sliced = sliced.clone();
+        if let Progress::Settled(batch) = sliced.advance(&mut 2000) {
+            failures.extend(batch);
+        }
+    }
+    assert!(!expected.is_empty() && failures == expected);
+    assert!(scene.joints().all(|(joint, _)| sliced.load(joint) == whole.load(joint)));
+}
+
+#[test]
+fn removing_a_great_load_leaves_no_trace() {
+    let scene = frame(9, 8);
+    let mut solver = scene.solver();
+    solver.set_loads(GRAVITY, &[scene.push(Vec3::new(0.0, 32.0, 0.0), Vec3::X * 1e10)]);
+    solver.solve(Mode::Break);
+    solver.set_loads(GRAVITY, &[]);
+    solver.solve(Mode::Break);
+    assert!(scene.difference(&solver, &scene.solved(Mode::Elastic)) < 0.02);
+}

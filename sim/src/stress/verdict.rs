@@ -1,0 +1,81 @@
+//! Which of the overloaded joints fail in this round.
+
+use super::reading::{LEAST_LIMIT, Reading};
+use super::structure::{State, Structure};
+use super::{Failure, JointId, Outcome, Overload};
+
+/// In each round of an unbroken run of failures, joints fail down to this share of the worst
+/// overload.
+const SHARES: [f32; 8] = [0.8, 0.6, 0.4, 0.25, 0.15, 0.1, 0.05, 0.02];
+/// After this many rounds, a crack that gives way goes even if it is in line with a wider one.
+const CAREFUL_ROUNDS: usize = 3;
+/// Joints are in line if the cosine between their normals is above this.
+const IN_LINE: f64 = 0.5;
+
+/// Every overloaded joint, worst first. If the readings have not converged, only cracks that give way.
+pub fn overloaded(structure: &Structure, readings: &[Reading], has_converged: bool) -> Vec<Failure> {
+    let is_mechanism = readings.iter().any(Reading::gives_way);
+    let mut failures = Vec::new();
+    for ((reading, face), joint) in readings.iter().zip(&structure.faces).zip(0..) {
+        // A mechanism grinds its hinges, which may well hold once it has fallen away.
+        let counts = reading.gives_way() || (has_converged && !(is_mechanism && reading.tether.is_some()));
+        let worst = reading.worst(face);
+        if counts && worst.ratio() > 1.0 && face.state != State::Gone {
+            let cracks = face.state == State::Sound && face.strength.opens && worst.kind != Overload::Compression;
+            let outcome = if cracks { Outcome::Cracked } else { Outcome::Gone };
+            let (kind, stress, limit) = (worst.kind, worst.stress, worst.limit);
+            failures.push(Failure { joint: JointId(joint), outcome, kind, stress, limit });
+        }
+    }
+    failures.sort_by(|a, b| ratio(b).total_cmp(&ratio(a)));
+    failures
+}
+
+/// Picks from `overloaded`, given how many rounds in a row have had failures.
+pub fn batch(structure: &Structure, readings: &[Reading], mut overloaded: Vec<Failure>, round: usize) -> Vec<Failure> {
+    // Dry joints were never holding, so what else is overloaded shows only once they have opened.
+    let is_dry = |failure: &Failure| failure.outcome == Outcome::Cracked && failure.limit <= LEAST_LIMIT;
+    let gives_way = |failure: &Failure| readings[failure.joint.0 as usize].gives_way();
+    if round < CAREFUL_ROUNDS && overloaded.iter().any(is_dry) {
+        overloaded.retain(|failure| failure.outcome == Outcome::Cracked || gives_way(failure));
+        return overloaded;
+    }
+    let worst = overloaded.iter().find(|failure| !gives_way(failure)).map_or(0.0, ratio);
+    let least = worst * SHARES[round.min(SHARES.len() - 1)];
+    overloaded.retain(|failure| gives_way(failure) || ratio(failure) >= least);
+
+    let mut waiting = vec![false; readings.len()];
+    overloaded.iter().for_each(|failure| waiting[failure.joint.0 as usize] = true);
+    overloaded.retain(|failure| {
+        let joint = failure.joint.0 as usize;
+        let fails = std::mem::take(&mut waiting[joint]);
+        if fails {
+            spare_in_line(structure, joint, &mut waiting);
+        }
+        // A crack breaks nothing off, so there is no need to find them one by one for long.
+        fails || (failure.outcome == Outcome::Cracked && round > 0) || (gives_way(failure) && round >= CAREFUL_ROUNDS)
+    });
+    overloaded
+}
+
+fn ratio(failure: &Failure) -> f32 {
+    failure.stress / failure.limit
+}
+
+/// Joints in line with a failing one carry the same load, and its failure relieves them. Those
+/// beside it share the load, and are left to fail with it.
+fn spare_in_line(structure: &Structure, failing: usize, waiting: &mut [bool]) {
+    let spring = &structure.springs[failing];
+    for (start, onwards) in spring.ends().into_iter().zip([-spring.axes[0], spring.axes[0]]) {
+        let mut reached = vec![start];
+        while let Some(node) = reached.pop() {
+            for (joint, other) in structure.neighbours(node) {
+                let next = &structure.springs[joint];
+                let outwards = if next.ends()[0] == node { next.axes[0] } else { -next.axes[0] };
+                if outwards.dot(onwards) > IN_LINE && std::mem::take(&mut waiting[joint]) {
+                    reached.push(other);
+                }
+            }
+        }
+    }
+}
