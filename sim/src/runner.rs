@@ -3,16 +3,31 @@
 use crate::building::{BuildingId, Spawn};
 use crate::design::{Action, Design, Expectation, Invalid, Scenario, Scenery};
 use crate::destruction::Destruction;
-use crate::math::{Aabb, Vec3};
+use crate::math::{Aabb, Vec3, grown};
 use crate::physics::Physics;
 use crate::scene::Scene;
 use crate::site::Settings;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 
 /// The length of a step in the editor and the commands, which is also rapier's default.
 pub const STEP_SECS: f32 = 1.0 / 60.0;
 
 const GROUND_FRICTION: f32 = 0.8;
+/// How far the ground reaches past where the tallest building could topple, and how thick it is, in metres.
+const GROUND_MARGIN: f32 = 150.0;
+const GROUND_DEPTH: f32 = 20.0;
+
+/// A box, because long splinters sink into rapier's half-space and never rest.
+fn ground_slab(scene: &Scene) -> Option<Aabb> {
+    let height = scene.project.ground?;
+    let corners = scene.project.placed.iter().flat_map(|placement| {
+        let bounds = scene.buildings[&placement.building].archetype.bounds().scaled(Vec3::splat(placement.scale));
+        bounds.transform_by(&placement.pose()).vertices()
+    });
+    let site = Aabb::from_points(corners.chain(scene.project.placed.is_empty().then_some(Vec3::ZERO)));
+    let site = grown(site, GROUND_MARGIN + 2.0 * (site.maxs.y - height).max(0.0));
+    Some(Aabb::new(site.mins.with_y(height - GROUND_DEPTH), site.maxs.with_y(height)))
+}
 
 /// How to run, beside what.
 #[derive(Clone, Copy, Debug)]
@@ -81,12 +96,10 @@ impl Runner {
         })?;
 
         let scenery: Vec<Aabb> = project.scenery.iter().map(|&Scenery::Box { min, max }| Aabb::new(min, max)).collect();
-        let ground = project.ground.map(|height| (Vec3::Y * height, SharedShape::halfspace(Vec3::Y)));
-        let cuboid = |half: Vec3| SharedShape::cuboid(half.x, half.y, half.z);
-        for (at, shape) in
-            ground.into_iter().chain(scenery.iter().map(|bounds| (bounds.center(), cuboid(bounds.half_extents()))))
-        {
-            physics.colliders.insert(ColliderBuilder::new(shape).translation(at).friction(GROUND_FRICTION));
+        for solid in ground_slab(scene).iter().chain(&scenery) {
+            let half = solid.half_extents();
+            let collider = ColliderBuilder::cuboid(half.x, half.y, half.z).translation(solid.center());
+            physics.colliders.insert(collider.friction(GROUND_FRICTION));
         }
 
         let mut placed = Vec::new();

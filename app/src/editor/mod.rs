@@ -1,3 +1,182 @@
-pub fn launch(_: Option<std::path::PathBuf>) -> Result<(), topple_sim::text::Diagnostic> {
-    Ok(())
+//! The editor, and the order of a frame.
+
+mod action;
+mod baker;
+mod command;
+mod dialogs;
+mod launch;
+mod leaving;
+mod notices;
+mod session;
+mod view;
+
+pub use action::Action;
+pub use command::Command;
+pub use dialogs::{Dialogs, Question};
+pub use launch::launch;
+pub use session::Session;
+pub use view::{Selection, Tab, View};
+
+use crate::document::Document;
+use crate::panels;
+use crate::run::Run;
+use crate::ui::theme;
+use crate::viewport::Viewport;
+use action::refused;
+use leaving::Leaving;
+use notices::Notices;
+use std::time::Duration;
+use topple_sim::Scene;
+use topple_sim::text::Diagnostic;
+
+/// How often a frame is drawn while a bake is awaited, or while the clock runs with nothing moving.
+const BAKING_FRAME: Duration = Duration::from_millis(30);
+const STILL_FRAME: Duration = Duration::from_millis(200);
+
+/// What panels read. Playing never edits the document.
+pub struct State {
+    pub session: Session,
+    pub view: View,
+    pub run: Run,
+    has_scene: bool,
+}
+
+impl State {
+    fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {
+        let selection = match document.buildings.keys().collect::<Vec<_>>()[..] {
+            [only] => Selection::Building(only.clone()),
+            _ => Selection::Project,
+        };
+        let context = context.clone();
+        Ok(Self {
+            session: Session::new(document, move || context.request_repaint())?,
+            view: View { selection, ..View::default() },
+            run: Run::new(Scene::default()).map_err(refused)?,
+            has_scene: false,
+        })
+    }
+}
+
+pub struct Editor {
+    state: State,
+    viewport: Viewport,
+    notices: Notices,
+    dialogs: Dialogs,
+    context: egui::Context,
+    /// What waits for an answer about unsaved edits.
+    leaving: Option<Leaving>,
+    may_close: bool,
+    title: String,
+}
+
+impl Editor {
+    pub fn new(creation: &eframe::CreationContext, document: Document, dialogs: Dialogs) -> Result<Self, Diagnostic> {
+        let context = creation.egui_ctx.clone();
+        egui_extras::install_image_loaders(&context);
+        theme::apply(&context);
+        Ok(Self {
+            state: State::new(document, &context)?,
+            viewport: Viewport::new(creation.wgpu_render_state.clone()),
+            notices: Notices::default(),
+            dialogs,
+            context,
+            leaving: None,
+            may_close: false,
+            title: String::new(),
+        })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Takes in saved files and finished bakes, then steps the run.
+    fn catch_up(&mut self) -> Result<(), Diagnostic> {
+        let State { session, view, run, has_scene } = &mut self.state;
+        let errors_before = session.errors().count();
+        if let Some(news) = session.reload_if_touched() {
+            self.notices.tell(news);
+        }
+        if let Some(scene) = session.take_baked() {
+            run.update(scene).map_err(refused)?;
+            view.wants_framing |= !std::mem::replace(has_scene, true);
+        }
+        if session.errors().count() > errors_before {
+            view.tab = Some(Tab::Problems);
+        }
+        if run.runner.viewer().is_none() {
+            let eye = view.camera_is_viewer.then(|| view.camera.eye());
+            run.runner.destruction_mut().set_viewers(eye.as_slice());
+        }
+        run.advance(self.context.input(|input| if run.is_still() { input.unstable_dt } else { input.stable_dt }));
+        Ok(())
+    }
+
+    fn read_input(&mut self, actions: &mut Vec<Action>) -> Result<(), Diagnostic> {
+        if self.leaving.is_none() && !self.context.text_edit_focused() {
+            let is_pressed = |command: &Command| {
+                command.shortcut().is_some_and(|keys| self.context.input_mut(|input| input.consume_shortcut(&keys)))
+            };
+            actions.extend(Command::with_shortcuts().filter(is_pressed).map(Action::from));
+        }
+        match self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            Some(path) if path.extension().is_some_and(|ending| ending == dialogs::CAPTURE_ENDING) => {
+                self.open_capture(&path)?
+            }
+            dropped => actions.extend(dropped.map(Action::Open)),
+        }
+        Ok(())
+    }
+
+    fn plan_next_frame(&mut self) {
+        let State { session, run, .. } = &self.state;
+        if run.is_playing {
+            self.context.request_repaint_after(if run.is_still() { STILL_FRAME } else { Duration::ZERO });
+        }
+        if session.is_baking() {
+            self.context.request_repaint_after(BAKING_FRAME);
+        }
+        let title = format!(
+            "{}{} - Topple",
+            session.document().location.title(),
+            if session.has_unsaved_edits() { "*" } else { "" }
+        );
+        if self.title != title {
+            self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let mut actions = Vec::new();
+        let caught_up = self.catch_up().and_then(|()| self.read_input(&mut actions));
+        self.notices.report(caught_up);
+
+        panels::show(ui, &self.state, &mut actions);
+        let view = egui::CentralPanel::no_frame()
+            .show(ui, |ui| self.viewport.show(ui, &self.state, &mut actions))
+            .response
+            .rect;
+        self.notices.show(ui, view);
+
+        if !actions.is_empty() {
+            self.context.request_repaint();
+        }
+        for action in actions {
+            let applied = self.apply(action);
+            self.notices.report(applied);
+        }
+        if !self.context.input(|input| input.pointer.any_down()) {
+            self.state.session.end_gesture();
+        }
+        let asked = self.ask_before_leaving();
+        self.notices.report(asked);
+        self.plan_next_frame();
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        launch::remember(&self.state.session.document().location, storage);
+    }
 }

@@ -38,10 +38,9 @@ pub fn bounds_of(destruction: &Destruction) -> Aabb {
     all.unwrap_or(Aabb::from_half_extents(Vec3::Y * 2.0, Vec3::splat(2.0)))
 }
 
-/// The camera moved to see `bounds`, with room around them for what will fall.
+/// The camera moved to see `bounds`.
 pub fn framing(mut camera: Camera, bounds: Aabb, aspect: f32) -> Camera {
-    let room = Vec3::new(0.2, 0.05, 0.2) * bounds.extents().y;
-    camera.frame(bounds.mins - room, bounds.maxs + room, aspect);
+    camera.frame(bounds.mins, bounds.maxs, aspect);
     camera
 }
 

@@ -45,7 +45,6 @@ icons! {
     Part "part"
     Pause "pause"
     Play "play"
-    Plus "plus"
     Pools "pools"
     Project "project"
     Ray "ray"

@@ -1,1 +1,116 @@
+//! Rows that edit one value. Each returns the new value when the user has changed it.
 
+use super::Icon;
+use super::row::{Row, VALUE_WIDTH, icon_button};
+use super::theme;
+use egui::{DragValue, Response, Ui, vec2};
+use std::ops::RangeInclusive;
+
+/// The room beside a field for its revert button.
+const BUTTON_WIDTH: f32 = 28.0;
+const FIELD_WIDTH: f32 = VALUE_WIDTH - BUTTON_WIDTH;
+
+pub struct Number<'a> {
+    pub name: &'a str,
+    pub unit: &'a str,
+    pub range: RangeInclusive<f32>,
+    pub help: &'a str,
+}
+
+pub enum Change<T> {
+    Set(T),
+    /// Back to the value that it inherits.
+    Revert,
+}
+
+impl<T> Change<T> {
+    /// The value to keep in the file.
+    pub fn into_own(self) -> Option<T> {
+        if let Self::Set(value) = self { Some(value) } else { None }
+    }
+}
+
+impl<'a> Number<'a> {
+    pub fn new(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, help: &'a str) -> Self {
+        Self { name, unit, range, help }
+    }
+
+    pub fn show(&self, ui: &mut Ui, value: f32) -> Option<f32> {
+        Row::new(self.name).help(self.help).show_with(ui, |ui, row| self.field(ui, row, value, 3))
+    }
+
+    pub fn show_count(&self, ui: &mut Ui, count: u32) -> Option<u32> {
+        Row::new(self.name)
+            .help(self.help)
+            .show_with(ui, |ui, row| self.field(ui, row, count as f32, 0))
+            .map(|count| count as u32)
+    }
+
+    /// With a revert button, if the value is set here and not inherited.
+    pub fn show_inherited(&self, ui: &mut Ui, value: f32, is_own: bool) -> Option<Change<f32>> {
+        Row::new(self.name).help(self.help).show_with(ui, |ui, row| {
+            let set = self.field(ui, row, value, 3).map(Change::Set);
+            set.or((is_own && revert_button(ui, self.name)).then_some(Change::Revert))
+        })
+    }
+
+    fn field(&self, ui: &mut Ui, row: &Response, value: f32, decimals: usize) -> Option<f32> {
+        let mut edited = value;
+        let field = DragValue::new(&mut edited)
+            .range(self.range.clone())
+            .clamp_existing_to_range(false)
+            .speed((value.abs() * 0.005).max(if decimals == 0 { 0.25 } else { 0.002 }))
+            .max_decimals(decimals)
+            .custom_formatter(|number, _| format!("{}", (number * 1000.0).round() / 1000.0))
+            .suffix(if self.unit.is_empty() { String::new() } else { format!(" {}", self.unit) })
+            .update_while_editing(false);
+        let response =
+            ui.add_sized(vec2(FIELD_WIDTH, theme::ROW - 2.0), field).labelled_by(row.id).on_hover_text(self.help);
+        (response.changed() && edited != value && edited.is_finite()).then_some(edited)
+    }
+}
+
+pub fn revert_button(ui: &mut Ui, name: &str) -> bool {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    icon_button(ui, Icon::Undo, &format!("Revert {}", name.to_lowercase()), false)
+        .on_hover_text("Back to the inherited value")
+        .clicked()
+}
+
+pub fn switch(ui: &mut Ui, name: &str, help: &str, mut is_on: bool) -> Option<bool> {
+    Row::new(name).help(help).show_with(ui, |ui, row| {
+        let response = ui.add(egui::Checkbox::without_text(&mut is_on)).labelled_by(row.id).on_hover_text(help);
+        response.changed().then_some(is_on)
+    })
+}
+
+pub fn choice<T>(
+    ui: &mut Ui,
+    name: &str,
+    help: &str,
+    current: &str,
+    options: impl IntoIterator<Item = (String, T)>,
+) -> Option<T> {
+    Row::new(name).help(help).show_with(ui, |ui, row| {
+        let mut chosen = None;
+        let list = egui::ComboBox::from_id_salt(name).selected_text(current).width(VALUE_WIDTH).truncate();
+        let shown = list.show_ui(ui, |ui| {
+            for (text, option) in options {
+                if ui.selectable_label(text == current, &text).clicked() && text != current {
+                    chosen = Some(option);
+                }
+            }
+        });
+        shown.response.labelled_by(row.id);
+        chosen
+    })
+}
+
+/// Shows a seed, with a button that gives the next.
+pub fn seed(ui: &mut Ui, help: &str, seed: u64) -> Option<u64> {
+    Row::new("Seed").help(help).show_with(ui, |ui, _| {
+        let rolled = icon_button(ui, Icon::Dice, "Re-roll", false).on_hover_text(help).clicked();
+        ui.monospace(seed.to_string());
+        rolled.then_some(seed.wrapping_add(1))
+    })
+}

@@ -1,1 +1,122 @@
+//! The one row that trees and property lists are made of.
 
+use super::Icon;
+use super::theme::{self, color};
+use egui::{Align, Color32, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+
+const INDENT: f32 = 14.0;
+/// The width of the value column.
+pub const VALUE_WIDTH: f32 = 118.0;
+
+pub struct Row<'a> {
+    text: &'a str,
+    icon: Option<(Icon, Color32)>,
+    depth: u8,
+    /// Nothing for a row that cannot be chosen.
+    selected: Option<bool>,
+    help: &'a str,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, icon: None, depth: 0, selected: None, help: "" }
+    }
+
+    pub fn icon(self, icon: Icon, color: Color32) -> Self {
+        Self { icon: Some((icon, color)), ..self }
+    }
+
+    pub fn depth(self, depth: u8) -> Self {
+        Self { depth, ..self }
+    }
+
+    pub fn selectable(self, selected: bool) -> Self {
+        Self { selected: Some(selected), ..self }
+    }
+
+    pub fn help(self, help: &'a str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Response {
+        self.paint(ui, 0.0)
+    }
+
+    /// `add` fills the value column from the right. It gets the row, to name its widgets by.
+    pub fn show_with<R>(self, ui: &mut Ui, add: impl FnOnce(&mut Ui, &Response) -> R) -> R {
+        let id_salt = self.text;
+        let row = self.paint(ui, VALUE_WIDTH);
+        let whole = row.rect.with_max_x(ui.max_rect().right());
+        add(
+            &mut ui.new_child(
+                UiBuilder::new().id_salt(id_salt).max_rect(whole).layout(Layout::right_to_left(Align::Center)),
+            ),
+            &row,
+        )
+    }
+
+    /// A live number or a fact in the value column.
+    pub fn show_value(self, ui: &mut Ui, value: impl Into<String>) {
+        self.show_with(ui, |ui, _| ui.monospace(value.into()));
+    }
+
+    fn paint(self, ui: &mut Ui, value_width: f32) -> Response {
+        let sense = if self.selected.is_some() { Sense::click() } else { Sense::hover() };
+        let (rect, response) =
+            ui.allocate_exact_size(vec2((ui.available_width() - value_width).max(0.0), theme::ROW), sense);
+        response.widget_info(|| match self.selected {
+            Some(selected) => WidgetInfo::selected(Role::Button, true, selected, self.text),
+            None => WidgetInfo::labeled(Role::Label, true, self.text),
+        });
+        let is_selected = self.selected == Some(true);
+        if is_selected || (self.selected.is_some() && (response.hovered() || response.has_focus())) {
+            ui.painter().rect_filled(
+                rect.expand2(vec2(4.0, 0.0)),
+                theme::RADIUS,
+                if is_selected { color::ACCENT } else { color::HOVER },
+            );
+        }
+
+        let mut left = rect.left_center() + vec2(INDENT * f32::from(self.depth), 0.0);
+        if let Some((icon, tint)) = self.icon {
+            let place = Rect::from_center_size(left + vec2(theme::ICON / 2.0, 0.0), egui::Vec2::splat(theme::ICON));
+            icon.image(if is_selected { color::TEXT_STRONG } else { tint }).paint_at(ui, place);
+            left.x += theme::ICON + 6.0;
+        }
+        let text = egui::WidgetText::from(self.text);
+        let galley = text.into_galley(
+            ui,
+            Some(egui::TextWrapMode::Truncate),
+            (rect.right() - left.x).max(0.0),
+            egui::TextStyle::Body,
+        );
+        let hover = if self.help.is_empty() && galley.elided { self.text } else { self.help };
+        ui.painter().galley(
+            left - vec2(0.0, galley.size().y / 2.0),
+            galley,
+            if is_selected { color::TEXT_STRONG } else { color::TEXT },
+        );
+        if hover.is_empty() { response } else { response.on_hover_text(hover) }
+    }
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(theme::GAP + 2.0);
+    ui.label(RichText::new(text).size(12.0).color(color::TEXT_WEAK));
+    ui.add_space(2.0);
+}
+
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(text).size(12.0).color(color::TEXT_WEAK));
+}
+
+/// A button with no outline, and no fill at rest.
+pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, selected: bool) -> Response {
+    let image = icon.image(if selected { color::TEXT_STRONG } else { color::TEXT });
+    let button =
+        egui::Button::image(image).selected(selected).frame_when_inactive(selected).min_size(vec2(28.0, theme::ROW));
+    let response = ui.add(button);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, response.enabled(), selected, label));
+    response
+}

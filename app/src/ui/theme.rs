@@ -31,7 +31,7 @@ pub mod color {
     pub const SUCCESS: Color32 = hex(0x4CC38A);
     pub const ANCHOR: Color32 = hex(0x19C9B0);
     /// What an overlay has nothing to say about.
-    pub const UNREAD: Color32 = hex(0x74787E);
+    pub const UNREAD: Color32 = hex(0xB9BDC4);
     /// Tells kinds apart, for colour-blind eyes too. From Okabe and Ito's palette.
     pub const SERIES: [Color32; 6] =
         [hex(0x56B4E9), hex(0xE69F00), hex(0xCC79A7), hex(0x009E73), hex(0x0072B2), hex(0xF0E442)];
@@ -66,7 +66,7 @@ pub fn panel() -> Frame {
 /// A card that floats over one corner or edge of the viewport.
 pub fn float(ui: &Ui, name: &str, corner: Align2, view: Rect, add: impl FnOnce(&mut Ui)) {
     let card = Frame::new().fill(color::FLOATING).corner_radius(RADIUS + 2).inner_margin(6);
-    egui::Area::new(ui.id().with(name))
+    egui::Area::new(ui.scope_id().with(name))
         .pivot(corner)
         .fixed_pos(corner.pos_in_rect(&view.shrink(f32::from(PADDING))))
         .constrain_to(view)

@@ -10,7 +10,7 @@ pub(crate) use items::{Block, Breakup};
 #[cfg(feature = "bake")]
 pub(crate) use items::{Origin, PlumbLine};
 
-use crate::geometry::{PlacedShape, Solid};
+use crate::geometry::{Fit, PlacedShape, Solid};
 use crate::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};
 use crate::math::{Aabb, Vec3, grown};
 use crate::tuning::Tuning;
@@ -101,6 +101,11 @@ impl Archetype {
         &self.baked.blocks[chunk.block].texture
     }
 
+    /// The shortest way out of the wall or slab that a chunk is part of, to one side or the other.
+    pub(crate) fn through(&self, chunk: ChunkId) -> Vec3 {
+        self.texture(&self.baked.chunks[chunk]).origin.turn * Vec3::Z
+    }
+
     /// The tuning that it was baked with.
     pub fn tuning(&self) -> &Tuning {
         &self.tuning
@@ -148,7 +153,7 @@ impl Archetype {
     }
 
     /// The fewest shapes that fill `chunks`, which are in order: whole blocks, then rows of boxes.
-    pub(crate) fn cover(&self, mut chunks: &[ChunkId], mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
+    pub(crate) fn cover(&self, mut chunks: &[ChunkId], fit: Fit, mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
         while let Some(&first) = chunks.first() {
             let chunk = &self.baked.chunks[first];
             let block = &self.baked.blocks[chunk.block];
@@ -156,12 +161,13 @@ impl Archetype {
                 && chunks.get(block.chunks.len() - 1).is_some_and(|last| last.index() + 1 == block.chunks.range().end);
             let joins = |pair: &&[ChunkId]| self.baked.chunks[pair[0]].joins_next && pair[0].0 + 1 == pair[1].0;
             let (count, shape) = match &block.solid {
-                Some(solid) if has_whole_block => (block.chunks.len(), solid.shape().clone()),
+                Some(solid) if has_whole_block => (block.chunks.len(), solid.shape(fit).clone()),
                 _ => match (chunks.windows(2).take_while(joins).count(), chunk.solid.box_axes()) {
-                    (joined @ 1.., Some(axes)) => {
-                        (joined + 1, Solid::box_around(axes, [&chunk.solid, &self.baked.chunks[chunks[joined]].solid]))
-                    }
-                    _ => (1, chunk.solid.shape().clone()),
+                    (joined @ 1.., Some(axes)) => (
+                        joined + 1,
+                        Solid::box_around(axes, [&chunk.solid, &self.baked.chunks[chunks[joined]].solid], fit),
+                    ),
+                    _ => (1, chunk.solid.shape(fit).clone()),
                 },
             };
             emit(Span::new(first.index(), first.index() + count), shape);
@@ -173,7 +179,7 @@ impl Archetype {
     pub(crate) fn intact_shape(&self) -> &SharedShape {
         self.intact_shape.get_or_init(|| {
             let mut shapes = Vec::new();
-            self.cover(&self.chunks().ids().collect::<Vec<_>>(), |_, shape| shapes.push(shape));
+            self.cover(&self.chunks().ids().collect::<Vec<_>>(), Fit::Exact, |_, shape| shapes.push(shape));
             SharedShape::compound(shapes)
         })
     }

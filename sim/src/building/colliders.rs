@@ -2,6 +2,7 @@
 
 use super::{BuildingId, Group, Instance, State};
 use crate::archetype::Archetype;
+use crate::geometry::Fit;
 use crate::id::{ChunkId, Id, Span};
 use crate::math::{Aabb, Pose, grown};
 use crate::physics::{Owner, Owners, Physics};
@@ -16,7 +17,7 @@ pub fn chunks_touching(archetype: &Archetype, pose: &Pose, bounds: &Aabb) -> Vec
     let (cuboid, cuboid_pose) =
         (Cuboid::new(bounds.half_extents()), pose.inv_mul(&Pose::from_translation(bounds.center())));
     let touches = |&chunk: &ChunkId| {
-        let (chunk_pose, shape) = archetype.chunks()[chunk].solid.shape();
+        let (chunk_pose, shape) = archetype.chunks()[chunk].solid.shape(Fit::Exact);
         query::distance(chunk_pose, &**shape, &cuboid_pose, &cuboid).is_ok_and(|apart| apart.distance <= 0.0)
     };
     archetype.chunks_near(&bounds.transform_by(&pose.inverse())).filter(touches).collect()
@@ -54,7 +55,7 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
 
 fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &mut Owners, physics: &mut Physics) {
     let Instance { archetype, state, tuned, pose, .. } = instance;
-    archetype.cover(chunks, |span, (building_from_shape, shape)| {
+    archetype.cover(chunks, Fit::Exact, |span, (building_from_shape, shape)| {
         let material = &tuned.materials[archetype.chunks()[span.first()].material];
         let owner = Owner { group: Group::standing(id), chunks: span };
         let collider = owners.insert(physics, (*pose * building_from_shape, shape), material, None, owner);

@@ -4,6 +4,7 @@ use super::Pool;
 use super::mass::Mass;
 use crate::building::{BuildingId, Group, Holder, Instance, PieceState};
 use crate::design::Budgets;
+use crate::geometry::Fit;
 use crate::id::{ChunkId, PieceId, Span};
 use crate::math::{Aabb, Pose, Vec3, around};
 use crate::physics::{Motion, Owner, Physics};
@@ -44,8 +45,14 @@ pub(crate) struct Island {
     pub motion: Motion,
     /// The velocity that it had before this step's pushes and contacts.
     pub carried: Vec3,
+    /// It is really several islands, which found no bodies of their own.
+    pub is_overdue: bool,
+    /// The changes of velocity that hits have lately given it, as of a step.
+    pub shock: (Motion, u64),
     /// Where the body was when it last moved noticeably, and at which step.
     pub calm_since: (Pose, u64),
+    /// The same for where its centre was when it last got anywhere.
+    pub stuck_since: (Vec3, u64),
     /// It was rubble here, and other rubble may still lie on that place.
     pub lay_in: Option<Aabb>,
     /// The step at which it came out of a standing building, if it came straight from one.
@@ -139,6 +146,9 @@ pub(super) fn create(
         motion,
         carried: motion.linear,
         calm_since: (body_pose, site.step),
+        shock: (Motion::default(), site.step),
+        is_overdue: false,
+        stuck_since: (body_pose.translation, site.step),
         lay_in: None,
         released: None,
     });
@@ -152,9 +162,9 @@ pub(super) fn create(
         site.owners.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
     };
     let chunks: Vec<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
-    instance.archetype.cover(&chunks, |span, shape| attach(span, span.first().into(), shape));
+    instance.archetype.cover(&chunks, Fit::Loose, |span, shape| attach(span, span.first().into(), shape));
     for &fragment in &island.pieces[chunks.len()..] {
-        attach(Span::new(0, 0), fragment, instance.solid(fragment).shape().clone());
+        attach(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
     }
     // rapier would do this only in the step, and the mass is read before then.
     physics.bodies[body].recompute_mass_properties_from_colliders(physics.colliders);

@@ -11,8 +11,11 @@ use rapier3d::prelude::{QueryFilter, RigidBodyType};
 
 /// A body that stays within this many metres of one place is calm.
 const CALM_METRES: f32 = 0.04;
-/// rapier's islands sleep as one, so a body that is calm this long but kept awake becomes rubble.
+/// A body that is calm this long becomes rubble, even if a twitching neighbour keeps it awake.
 const CALM_SECS: f32 = 1.5;
+/// So does one that rattles or spins within this many metres of one place for this many seconds.
+const STUCK_METRES: f32 = 0.25;
+const STUCK_SECS: f32 = 3.0;
 /// When a pool is down to this share of its bodies, the slowest supported ones settle where they lie.
 const LOW_POOL: u32 = 4;
 /// Nothing faster settles, in m/s.
@@ -43,6 +46,9 @@ pub(crate) fn follow(site: &mut Site, physics: &mut Physics) {
         if drift(&island.calm_since.0, &body_pose, island.radius) > CALM_METRES {
             island.calm_since = (body_pose, site.step);
             vacated.extend(island.lay_in.take());
+        }
+        if island.stuck_since.0.distance(body_pose.translation) > STUCK_METRES {
+            island.stuck_since = (body_pose.translation, site.step);
         }
         if body_pose.translation.y < kill_height {
             ended.push(id);
@@ -83,15 +89,17 @@ fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
 pub(crate) fn settle(site: &mut Site, physics: &mut Physics) {
     let budgets = &site.settings.budgets;
     let is_low = Pool::ALL.map(|pool| site.debris.pools.room(pool, budgets) <= pool.capacity(budgets) / LOW_POOL);
-    let calm_steps = physics.steps_in(CALM_SECS);
+    let (calm_steps, stuck_steps) = (physics.steps_in(CALM_SECS), physics.steps_in(STUCK_SECS));
     let mut slow: Vec<(f32, IslandId)> = Vec::new();
     for (id, island) in &site.debris.islands {
         let Some(pool) = island.pool else { continue };
         let (speed, calm_for) = (island.motion.top_speed(island.radius), site.step - island.calm_since.1);
-        let is_twitching = island.rest == Rest::Awake && calm_for >= calm_steps;
         // A body that has only just come loose is slow too, and has not yet had time to fall.
-        let can_spare = is_low[pool as usize] && speed < SETTLING_SPEED && calm_for >= calm_steps / 5;
-        if is_twitching || can_spare {
+        let can_spare =
+            is_low[pool as usize] && speed < SETTLING_SPEED && calm_for >= calm_steps / 5 && !island.is_overdue;
+        // Something large may only be starting to topple.
+        let is_stuck = site.step - island.stuck_since.1 >= stuck_steps * if pool == Pool::Large { 2 } else { 1 };
+        if calm_for >= calm_steps || is_stuck || can_spare {
             slow.push((speed, id));
         }
     }
@@ -133,7 +141,7 @@ pub(crate) fn thaw(site: &mut Site, physics: &mut Physics, id: IslandId) -> bool
     body.set_body_type(RigidBodyType::Dynamic, true);
     site.debris.pools.take(pool);
     (island.pool, island.rest, island.carried) = (Some(pool), Rest::Awake, Vec3::ZERO);
-    island.calm_since = (*body.position(), site.step);
+    (island.calm_since, island.stuck_since) = ((*body.position(), site.step), (body.translation(), site.step));
     island.lay_in = body
         .colliders()
         .iter()

@@ -41,6 +41,11 @@ impl Pools {
         free(pool).min(budgets.bodies.saturating_sub(self.used.iter().sum::<u32>() + kept))
     }
 
+    /// So few bodies are left that things should break into large pieces only.
+    pub fn is_short(&self, budgets: &Budgets) -> bool {
+        self.room(Pool::Small, budgets) <= Pool::Small.capacity(budgets) / 3
+    }
+
     /// The pool that can give a body to something that belongs in `wanted`.
     pub fn find(&self, wanted: Pool, budgets: &Budgets) -> Option<Pool> {
         let fallback = (wanted == Pool::Large).then_some(Pool::Small);

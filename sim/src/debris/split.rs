@@ -140,10 +140,21 @@ impl Splitter<'_, '_> {
         let holder = self.group.holder;
         let Instance { archetype, state, .. } = &mut self.site.buildings[self.group.building];
         let mut seeds = std::mem::take(&mut state.loosened);
+        let island = &self.site.debris.islands[id];
+        if island.is_overdue {
+            // With no body to give, making it anew would change nothing.
+            if wreckage.doomed.is_empty()
+                && self.site.debris.pools.find(Pool::Large, &self.site.settings.budgets).is_none()
+            {
+                return;
+            }
+            seeds = island.pieces.iter().map(|piece| ChunkId(piece.0)).collect();
+        }
         seeds.retain(|seed| wreckage.doomed.binary_search_by_key(seed, |&(chunk, _)| chunk).is_err());
         let mut parts = islands::components(archetype, state, &seeds, holder);
         let piece_count = self.site.debris.islands[id].pieces.len();
         if wreckage.doomed.is_empty() && parts.first().is_none_or(|only| only.len() == piece_count) {
+            self.site.debris.islands[id].is_overdue = false;
             return;
         }
 
@@ -162,12 +173,13 @@ impl Splitter<'_, '_> {
         self.carry_out_dooms(wreckage);
         leaving
             .extend(wreckage.doomed.iter().filter(|&&(chunk, _)| unbroken(self, chunk)).map(|&(chunk, _)| vec![chunk]));
+        let mut is_overdue = false;
         for part in leaving {
             let pieces: Vec<PieceId> = part.into_iter().map(Into::into).collect();
             match self.place_for(&pieces) {
                 Place::Body(pool) => drop(self.make_body(pieces, pool)),
                 Place::Dust => self.make_dust(&pieces),
-                Place::Nowhere(_) => {}
+                Place::Nowhere(_) => is_overdue = true,
             }
         }
 
@@ -178,10 +190,14 @@ impl Splitter<'_, '_> {
             return;
         }
         match (self.place_for(&rest), old.pool) {
-            (Place::Body(pool), _) | (Place::Nowhere(_), Some(pool)) => drop(self.make_body(rest, pool)),
+            (Place::Body(pool), _) | (Place::Nowhere(_), Some(pool)) => {
+                let id = self.make_body(rest, pool);
+                self.site.debris.islands[id].is_overdue = is_overdue;
+            }
             (Place::Dust, _) => self.make_dust(&rest),
             (Place::Nowhere(_), None) => {
                 let id = self.make_body(rest, kept_pool);
+                self.site.debris.islands[id].is_overdue = is_overdue;
                 super::lifecycle::freeze(self.site, self.physics, id);
                 self.site.debris.thawing.push(id);
             }

@@ -73,6 +73,7 @@ const BRICK: Material = Material {
     physical: Physical {
         break_speed: 6.0,
         damage_speed: 3.0,
+        spread: 0.08,
         support: 1.0,
         density: 1900.0,
         friction: 0.8,

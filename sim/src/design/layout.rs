@@ -63,7 +63,7 @@ defaults! {
     unevenness = 0.6;
     brick_length = 0.36;
     brick_height = 0.12;
-    splinter_width = 0.22;
+    splinter_width = 0.15;
     stretch = 10.0;
     shards_per_m2 = 7.0;
 }

@@ -1,6 +1,6 @@
 //! A hull with its mass properties and collision shape.
 
-use super::{Hull, Polytope};
+use super::{Hull, Plane, Polytope};
 use crate::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::query;
@@ -12,6 +12,23 @@ use std::sync::OnceLock;
 /// A collision shape and where it lies in the building.
 pub(crate) type PlacedShape = (Pose, SharedShape);
 
+/// How closely a collision shape follows its solid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// For what stands, so that no ray slips between two chunks.
+    Exact,
+    /// A hair smaller, for what moves. Shapes that touch exactly jam, and get wrong contacts.
+    Loose,
+}
+
+const CLEARANCE_METRES: f32 = 0.002;
+
+impl Fit {
+    fn inset(self, thickness: f32) -> f32 {
+        if self == Self::Loose { CLEARANCE_METRES.min(thickness * 0.05) } else { 0.0 }
+    }
+}
+
 /// The body of a chunk or fragment, in the intact building's space.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Solid {
@@ -22,7 +39,7 @@ pub struct Solid {
     pub(crate) inertia: Mat3,
     /// Made on first use: most pieces of most buildings never collide on their own.
     #[serde(skip)]
-    shape: OnceLock<PlacedShape>,
+    shapes: [OnceLock<PlacedShape>; 2],
 }
 
 /// The inertia of one kilogram at `offset`.
@@ -56,7 +73,7 @@ impl Solid {
             centre: (centre + apex).as_vec3(),
             volume: volume as f32,
             inertia: (DMat3::from_diagonal(DVec3::splat(trace)) - spread).as_mat3(),
-            shape: OnceLock::new(),
+            shapes: Default::default(),
         })
         .filter(Self::is_well_formed)
     }
@@ -95,7 +112,7 @@ impl Solid {
             centre: self.centre * scale,
             volume: self.volume * scale * scale * scale,
             inertia: self.inertia * (scale * scale),
-            shape: OnceLock::new(),
+            shapes: Default::default(),
         }
     }
 
@@ -113,23 +130,28 @@ impl Solid {
     }
 
     /// The box along `axes` that holds all of `solids`.
-    pub(crate) fn box_around<'a>(axes: Quat, solids: impl IntoIterator<Item = &'a Self>) -> PlacedShape {
+    pub(crate) fn box_around<'a>(axes: Quat, solids: impl IntoIterator<Item = &'a Self>, fit: Fit) -> PlacedShape {
         let corners = solids.into_iter().flat_map(|solid| solid.hull.vertices());
         let bounds = Aabb::from_points(corners.map(|&corner| axes.inverse() * corner));
-        let half = bounds.half_extents();
+        let half = bounds.half_extents() - fit.inset(bounds.extents().min_element());
         (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
     }
 
-    pub(crate) fn shape(&self) -> &PlacedShape {
-        self.shape.get_or_init(|| {
+    pub(crate) fn shape(&self, fit: Fit) -> &PlacedShape {
+        self.shapes[fit as usize].get_or_init(|| {
             // Boxes collide about twice as fast as hulls.
             if let Some(axes) = self.box_axes() {
-                return Self::box_around(axes, [self]);
+                return Self::box_around(axes, [self], fit);
             }
-            let points: Vec<Vec3> = self.hull.vertices().iter().map(|&vertex| vertex - self.centre).collect();
+            let (whole, thickness) = (self.hull.to_polytope(), self.hull.thickness());
+            let inset = f64::from(fit.inset(thickness));
+            let planes = whole.sides.iter().map(|side| Plane { offset: side.plane.offset - inset, ..side.plane });
+            let shrunk = (inset > 0.0).then(|| whole.clone().clipped_by_all(planes, false)).flatten();
+            let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
+            let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
             let hull = try_convex_hull(&points).ok();
             let shape = hull.and_then(|(points, triangles)| SharedShape::convex_mesh(points, &triangles));
-            let inner_ball = || SharedShape::ball((self.hull.thickness() / 3.0).max(1e-5));
+            let inner_ball = || SharedShape::ball((thickness / 3.0).max(1e-5));
             (Pose::from_translation(self.centre), shape.unwrap_or_else(inner_ball))
         })
     }
@@ -139,7 +161,7 @@ impl Solid {
         if self.hull.faces().iter().all(|face| self.hull.height_over(face, point) <= 0.0) {
             return 0.0;
         }
-        let (pose, shape) = self.shape();
+        let (pose, shape) = self.shape(Fit::Exact);
         shape.distance_to_point(pose, point, true)
     }
 
@@ -151,15 +173,8 @@ impl Solid {
         if self.hull.chord(from, to - from).is_some_and(|(entry, exit, _)| entry <= 1.0 && exit >= 0.0) {
             return 0.0;
         }
-        let (pose, shape) = self.shape();
+        let (pose, shape) = self.shape(Fit::Exact);
         query::distance(&Pose::IDENTITY, &Segment::new(from, to), pose, &**shape)
             .map_or(f32::MAX, |apart| apart.distance)
-    }
-
-    /// The normal of the largest designed face: the way out of the wall that the solid is part of.
-    pub(crate) fn broad_side(&self) -> Vec3 {
-        let outer = self.hull.faces().iter().filter(|face| !face.cut && face.covered_by.is_none());
-        let largest = outer.max_by(|a, b| self.hull.area(a).total_cmp(&self.hull.area(b)));
-        largest.map_or(Vec3::ZERO, |face| face.normal)
     }
 }

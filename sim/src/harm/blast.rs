@@ -91,8 +91,7 @@ fn push(site: &mut Site, physics: &mut Physics, blast: &Blast, id: IslandId, was
     let mut direction = offset.normalize_or(Vec3::Y) + scatter * 0.2;
     if was_freed {
         // Straight away from a charge in the wall is into the rest of the wall. Its faces are the way out.
-        let face =
-            island.pose.rotation * instance.archetype.chunks()[instance.chunk_of(island.pieces[0])].solid.broad_side();
+        let face = island.pose.rotation * instance.archetype.through(instance.chunk_of(island.pieces[0]));
         direction += face * (1.5 * face.dot(direction).signum());
     }
     let spin = site.random.in_unit_ball() * (speed.min(18.0) * 0.25 / island.radius).min(9.0);

@@ -14,7 +14,7 @@ use crate::site::Site;
 const SHATTERS_STRUCK: f32 = 2.0;
 const SHATTERS_NEAR: f32 = 10.0;
 /// The same for what parts a chunk from the rest of its clump.
-const CRUMBLES: f32 = 5.0;
+const CRUMBLES: f32 = 16.0;
 /// Harm under this share of full health is not worth keeping.
 const LEAST_HARM: f32 = 0.02;
 /// What is left to a chunk that was knocked out whole.

@@ -2,7 +2,7 @@
 
 use crate::archetype::Seam;
 use crate::building::Instance;
-use crate::debris::{Doom, IslandId, Pool};
+use crate::debris::{Doom, IslandId};
 use crate::design::Physical;
 use crate::id::ChunkId;
 use crate::math::{Vec3, squared};
@@ -46,9 +46,7 @@ impl Jolt {
         if tuned.materials.iter().all(|material| self.change.top_speed(island.radius) < least(material)) {
             return;
         }
-        // With few bodies left, things land in larger pieces.
-        let budgets = &site.settings.budgets;
-        let is_short = site.debris.pools.room(Pool::Small, budgets) <= Pool::Small.capacity(budgets) / 4;
+        let is_short = site.debris.pools.is_short(&site.settings.budgets);
         let finest = if is_short { Seam::Coarse } else { Seam::None };
 
         let felt_at = |point: Vec3| {

@@ -3,6 +3,7 @@
 //! These read the archetypes, not rapier's broad phase, which lags a step behind new colliders.
 
 use crate::building::{Group, Holder};
+use crate::geometry::Fit;
 use crate::id::PieceId;
 use crate::math::{Aabb, Pose, Vec3, grown};
 use crate::physics::Physics;
@@ -52,7 +53,7 @@ pub fn first(
                     .filter(|&(entry, exit, _)| exit >= 0.0 && entry <= way.length());
                 chord.map(|(entry, _, normal)| (entry.max(0.0) / way.length(), normal))
             } else {
-                let (shape_pose, shape) = solid.shape();
+                let (shape_pose, shape) = solid.shape(Fit::Exact);
                 let options = ShapeCastOptions::with_max_time_of_impact(1.0);
                 let cast = cast_shapes(
                     shape_pose,

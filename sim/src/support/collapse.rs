@@ -1,9 +1,9 @@
 //! Runs the rules for each building that is awake, and carries out what they decide.
 
-use super::schedule::{self, Release};
+use super::schedule::{self, Release, Shove};
 use super::{storeys, upward};
 use crate::building::{BuildingId, Group, Holder, Instance};
-use crate::debris::{Doom, IslandId, Pool, Wreckage, split};
+use crate::debris::{Doom, IslandId, Pool, Wreckage, lifecycle, split};
 use crate::design::Rule;
 use crate::id::{ChunkId, StoreyId};
 use crate::lod::Lod;
@@ -17,12 +17,21 @@ const STAGGER_SECS: (f64, f64) = (0.05, 0.25);
 /// How fast a loss of upward support climbs a wall, in m/s.
 const RIPPLE_SPEED: f32 = 10.0;
 /// The speed at which a failed storey's carriers are pushed out, in m/s.
-const BURST_SPEED: (f64, f64) = (2.0, 4.5);
+const BURST_SPEED: (f64, f64) = (1.2, 3.2);
+const SHOVE_SECS: f32 = 0.4;
+/// Making a large island anew is costly, so it waits until this many bodies are free.
+const OVERDUE_BATCH: u32 = 16;
+/// However few bodies are free, a storey breaks into this many clumps, which then wait for theirs.
+const FEWEST_CLUMPS: usize = 24;
+/// The least time between one storey's going and the next one's, in a pancake.
+const PANCAKE_SECS: f32 = 0.3;
 
 pub(crate) fn step(site: &mut Site, physics: &mut Physics) {
+    split_overdue(site, physics);
     for index in 0..site.awake.len() {
         let building = site.awake[index];
         fell_if_far(site, physics, building);
+        keep_shoving(site, physics, building);
         release_due(site, physics, building);
 
         let support = &mut site.buildings[building].state.support;
@@ -35,6 +44,22 @@ pub(crate) fn step(site: &mut Site, physics: &mut Physics) {
             apply_upward(site, physics, building);
             apply_storeys(site, physics, building);
         }
+    }
+}
+
+/// Gives the heaviest island that is really several the bodies that have come free since.
+fn split_overdue(site: &mut Site, physics: &mut Physics) {
+    let budgets = &site.settings.budgets;
+    if site.debris.pools.room(Pool::Small, budgets) < OVERDUE_BATCH.min(Pool::Small.capacity(budgets).div_ceil(4)) {
+        return;
+    }
+    let overdue = site.debris.islands.iter().filter(|(_, island)| island.is_overdue);
+    let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
+    let (building, instance) = (island.building, &site.buildings[island.building]);
+    let still_carries = island.pieces.iter().any(|&piece| !instance.state.support.failing[instance.chunk_of(piece)]);
+    let pushed: Vec<StoreyId> = instance.archetype.storeys().ids().filter(|_| still_carries).collect();
+    for island in split(site, physics, Group { building, holder: Holder::Island(id) }, Wreckage::default()) {
+        push_out(site, physics, island, &pushed);
     }
 }
 
@@ -58,7 +83,8 @@ fn schedule(
     storey: Option<StoreyId>,
     mut delay_steps: impl FnMut(&mut Site, &[ChunkId]) -> u64,
 ) {
-    let most = site.debris.pools.room(Pool::Small, &site.settings.budgets) as usize * 2 / 3;
+    // Half the bodies are left for what comes down on top.
+    let most = (site.debris.pools.room(Pool::Small, &site.settings.budgets) as usize / 2).max(FEWEST_CLUMPS);
     let Instance { archetype, state, .. } = &mut site.buildings[building];
     chunks.iter().for_each(|&chunk| state.support.failing[chunk] = true);
     for mut chunks in schedule::clumps(archetype, state, chunks, most) {
@@ -99,22 +125,56 @@ fn apply_storeys(site: &mut Site, physics: &Physics, building: BuildingId) {
             continue;
         }
         instance.state.support.failed_storeys[storey] = true;
-        let crushed = storeys::crushed(instance, storey);
-        // A storey that has already fallen as part of something larger has nothing left to fail.
-        if !crushed.is_empty() {
-            site.report.events.push(Event::StoreyFailed { building, storey });
-            let (soonest, latest) = STAGGER_SECS;
-            schedule(site, building, &crushed, Some(storey), |site, _| {
-                physics.steps_in(site.random.between(soonest, latest) as f32)
-            });
+        let crushed = storeys::crushed(instance, storey, |holder| holder == Holder::Standing);
+        if crushed.is_empty() {
+            instance.state.support.falling_storeys.push(storey);
+        } else {
+            crush(site, physics, building, storey, &crushed);
         }
     }
 }
 
+fn crush(site: &mut Site, physics: &Physics, building: BuildingId, storey: StoreyId, chunks: &[ChunkId]) {
+    site.report.events.push(Event::StoreyFailed { building, storey });
+    site.buildings[building].state.support.crushed_at = site.step;
+    let (soonest, latest) = STAGGER_SECS;
+    schedule(site, building, chunks, Some(storey), |site, _| {
+        physics.steps_in(site.random.between(soonest, latest) as f32)
+    });
+}
+
+/// Crushes the lowest storey of a block of storeys that has just come down hard.
+pub(crate) fn pancake(site: &mut Site, physics: &Physics, id: IslandId) {
+    let island = &site.debris.islands[id];
+    let (building, instance) = (island.building, &site.buildings[island.building]);
+    let support = &instance.state.support;
+    if support.falling_storeys.is_empty() || site.step < support.crushed_at + physics.steps_in(PANCAKE_SECS) {
+        return;
+    }
+    let height = |storey: &StoreyId| island.pose.transform_point(instance.archetype.storeys()[*storey].centre).y;
+    let is_here = |storey: &StoreyId| {
+        let carriers = &instance.archetype.storeys()[*storey].carriers;
+        island.pieces.len() * 20 >= carriers.len()
+            && carriers.iter().filter(|&&chunk| instance.holder(chunk) == Holder::Island(id)).count() * 20
+                >= carriers.len()
+    };
+    let lowest = support.falling_storeys.iter().copied().filter(is_here).min_by(|a, b| height(a).total_cmp(&height(b)));
+    if let Some(storey) = lowest {
+        let crushed = storeys::crushed(instance, storey, |holder| matches!(holder, Holder::Island(_)));
+        site.buildings[building].state.support.falling_storeys.retain(|&falling| falling != storey);
+        crush(site, physics, building, storey, &crushed);
+    }
+}
+
 fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {
+    let mut room: u32 = [Pool::Small, Pool::Large]
+        .map(|pool| site.debris.pools.room(pool, &site.settings.budgets))
+        .into_iter()
+        .max()
+        .unwrap_or(0);
     let step = site.step;
-    let mut due: Vec<Release> =
-        site.buildings[building].state.support.releases.extract_if(.., |release| release.step <= step).collect();
+    let is_due = |release: &mut Release| release.step <= step && room.checked_sub(1).map(|left| room = left).is_some();
+    let mut due: Vec<Release> = site.buildings[building].state.support.releases.extract_if(.., is_due).collect();
     // A clump may have fallen with an island since. It then breaks out of that.
     let is_present = |holder: &Holder| matches!(holder, Holder::Standing | Holder::Island(_));
     let instance = &site.buildings[building];
@@ -129,14 +189,14 @@ fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {
 
     for holder in holders {
         let Instance { archetype, state, .. } = &mut site.buildings[building];
-        let mut pushed: Vec<(ChunkId, StoreyId)> = Vec::new();
+        let mut pushed: Vec<StoreyId> = Vec::new();
         let mut doomed = Vec::new();
         for release in &mut due {
             let clump: Vec<ChunkId> =
                 release.chunks.extract_if(.., |chunk| state.chunk(*chunk).holder == holder).collect();
             schedule::cut_loose(archetype, state, &clump);
             let Some(storey) = release.storey else { continue };
-            pushed.extend(clump.first().map(|&chunk| (chunk, storey)));
+            pushed.push(storey);
             // Panes burst, and so does a chunk tall enough to prop the storey up by itself.
             let height = archetype.storeys()[storey].ceiling - archetype.storeys()[storey].floor;
             let bursts = |&chunk: &ChunkId| {
@@ -146,28 +206,46 @@ fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {
             let shatter = |chunk: ChunkId| (chunk, Doom::Shatter { at: archetype.chunks()[chunk].solid.centre });
             doomed.extend(clump.into_iter().filter(bursts).map(shatter));
         }
-        for island in split(site, physics, Group { building, holder }, Wreckage { doomed, in_the_way: None }) {
+        let mut loose = split(site, physics, Group { building, holder }, Wreckage { doomed, in_the_way: None });
+        // A clump that had already come loose by itself is pushed too.
+        if let Holder::Island(island) = holder {
+            loose.extend(lifecycle::thaw(site, physics, island).then_some(island));
+        }
+        for island in loose {
             push_out(site, physics, island, &pushed);
         }
     }
 }
 
 /// Throws a failed storey's carriers clear, so that they do not stay stacked.
-fn push_out(site: &mut Site, physics: &mut Physics, id: IslandId, pushed: &[(ChunkId, StoreyId)]) {
+fn push_out(site: &mut Site, physics: &mut Physics, id: IslandId, pushed: &[StoreyId]) {
     let island = &mut site.debris.islands[id];
     let instance = &site.buildings[island.building];
     let first = instance.chunk_of(island.pieces[0]);
-    let chunk = &instance.archetype.chunks()[first];
     let is_carrier = |&piece: &_| instance.state.support.failing[instance.chunk_of(piece)];
-    let storey = chunk.storey.filter(|storey| pushed.iter().any(|(_, failed)| failed == storey));
-    let Some(storey) = storey.filter(|_| island.pieces.iter().all(is_carrier)) else { return };
+    let storey = instance.archetype.chunks()[first].storey.filter(|storey| pushed.contains(storey));
+    let Some(storey) = storey.filter(|_| island.pool.is_some() && island.pieces.iter().all(is_carrier)) else { return };
 
     let scatter = site.random.in_unit_ball();
     let outward = (island.origin - instance.archetype.storeys()[storey].centre).with_y(0.0).normalize_or_zero();
-    let face = chunk.solid.broad_side().with_y(0.0);
-    let face = face * (face.dot(outward + scatter * 0.2)).signum();
-    let direction = island.pose.rotation * (face + outward * 0.4 + scatter.with_y(0.0) * 0.4).normalize_or_zero();
-    let speed = site.random.between(BURST_SPEED.0, BURST_SPEED.1) as f32;
-    let spin = (Vec3::Y.cross(direction) + scatter) * (speed * 0.4 / island.radius.max(0.5));
-    island.push(physics, direction * speed, spin, site.settings.budgets.launch_speed);
+    let face = instance.archetype.through(first).with_y(0.0);
+    let face = face * face.dot(outward + scatter * 0.6).signum();
+    let direction = island.pose.rotation * (face + outward * 0.15).normalize_or(outward);
+    let velocity = direction * site.random.between(BURST_SPEED.0, BURST_SPEED.1) as f32;
+    island.push(physics, velocity, Vec3::ZERO, site.settings.budgets.launch_speed);
+    let until_step = site.step + physics.steps_in(SHOVE_SECS);
+    site.buildings[island.building].state.support.shoves.push(Shove { island: id, velocity, until_step });
+}
+
+/// The storey above lands on its carriers at once, and friction under that weight would stop them dead.
+fn keep_shoving(site: &mut Site, physics: &mut Physics, building: BuildingId) {
+    site.buildings[building].state.support.shoves.retain(|&Shove { island, velocity, until_step }| {
+        let Some(island) = site.debris.islands.get_mut(island).filter(|island| island.pool.is_some()) else {
+            return false;
+        };
+        let direction = velocity.normalize_or_zero();
+        let lacking = (velocity - island.motion.linear).dot(direction).max(0.0);
+        island.push(physics, direction * lacking, Vec3::ZERO, site.settings.budgets.launch_speed);
+        site.step < until_step
+    });
 }

@@ -13,7 +13,7 @@ use crate::archetype::Archetype;
 use crate::id::{ChunkId, StoreyId, Table};
 use islands::Searches;
 use marks::Marks;
-use schedule::Release;
+use schedule::{Release, Shove};
 
 /// The work that the rules have in hand for one building.
 #[derive(Clone, Default)]
@@ -24,7 +24,12 @@ pub(crate) struct Support {
     /// Chunks that a rule has let go, whether or not their turn has come.
     failing: Table<ChunkId, bool>,
     releases: Vec<Release>,
+    shoves: Vec<Shove>,
     failed_storeys: Table<StoreyId, bool>,
+    /// Storeys that came down whole, as part of something larger, and are still to be crushed.
+    falling_storeys: Vec<StoreyId>,
+    /// The step at which a storey was last crushed.
+    crushed_at: u64,
     pub storeys_changed: bool,
     /// For each chunk that stands only for want of a body, the step at which it began to.
     waiting_since: Table<ChunkId, Option<u64>>,

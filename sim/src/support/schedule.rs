@@ -1,9 +1,13 @@
 //! Chunks that a rule has let go come loose clump by clump, each at a step fixed in advance.
 
 use super::islands::flood;
-use crate::archetype::{Archetype, Seam};
+use crate::archetype::{Archetype, Link, Seam};
 use crate::building::State;
+use crate::debris::IslandId;
 use crate::id::{ChunkId, StoreyId};
+use crate::math::Vec3;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 #[derive(Clone, Debug)]
 pub struct Release {
@@ -13,21 +17,50 @@ pub struct Release {
     pub storey: Option<StoreyId>,
 }
 
-/// Splits `chunks` along the finest seams that give no more than `most` clumps.
+/// A clump of a failed storey that is on its way out.
+#[derive(Clone, Copy, Debug)]
+pub struct Shove {
+    pub island: IslandId,
+    pub velocity: Vec3,
+    pub until_step: u64,
+}
+
+/// Splits `chunks` along their seams, then joins the smallest clumps until there are `most` or fewer.
 pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most: usize) -> Vec<Vec<ChunkId>> {
     let mut sorted = chunks.to_vec();
     sorted.sort_unstable();
+    let place = |link: &Link| sorted.binary_search(&link.other).ok();
     let mut seen = std::mem::take(&mut state.support.scratch);
-    let mut along = |seam: Seam| {
-        seen.clear();
-        flood(archetype, &mut seen, sorted.iter().copied(), |link| {
-            state.holds(link.bond)
-                && archetype.bonds()[link.bond].seam < seam
-                && sorted.binary_search(&link.other).is_ok()
-        })
-    };
-    let clumps = Some(along(Seam::Fine)).filter(|clumps| clumps.len() <= most).unwrap_or_else(|| along(Seam::Coarse));
+    seen.clear();
+    let mut clumps = flood(archetype, &mut seen, sorted.iter().copied(), |link| {
+        state.holds(link.bond) && archetype.bonds()[link.bond].seam == Seam::None && place(link).is_some()
+    });
     state.support.scratch = seen;
+
+    let mut clump_at = vec![0; sorted.len()];
+    let assign = |clump_at: &mut [usize], chunks: &[ChunkId], clump: usize| {
+        chunks.iter().filter_map(|chunk| sorted.binary_search(chunk).ok()).for_each(|at| clump_at[at] = clump);
+    };
+    clumps.iter().enumerate().for_each(|(clump, chunks)| assign(&mut clump_at, chunks, clump));
+    let mut smallest: BinaryHeap<_> =
+        clumps.iter().enumerate().map(|(clump, chunks)| Reverse((chunks.len(), clump))).collect();
+    let mut count = clumps.len();
+    while let Some(Reverse((len, clump))) = smallest.pop().filter(|_| count > most) {
+        let links =
+            clumps[clump].iter().flat_map(|&chunk| archetype.graph.links(chunk)).filter(|link| state.holds(link.bond));
+        let neighbours = links.filter_map(place).map(|at| clump_at[at]).filter(|&other| other != clump);
+        let Some(other) =
+            neighbours.min_by_key(|&other| (clumps[other].len(), other)).filter(|_| clumps[clump].len() == len)
+        else {
+            continue;
+        };
+        let joining = std::mem::take(&mut clumps[clump]);
+        assign(&mut clump_at, &joining, other);
+        clumps[other].extend(joining);
+        smallest.push(Reverse((clumps[other].len(), other)));
+        count -= 1;
+    }
+    clumps.retain(|chunks| !chunks.is_empty());
     clumps
 }
 

@@ -38,18 +38,19 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId) -> StoreySupport {
     }
 }
 
-/// The standing chunks that a failed storey lets go.
+/// The chunks that a failed storey lets go, of those that are where `is_there` says.
 ///
 /// Anchors stay, but for those that stand on the floor and reach half way up: they would hold the
 /// storey above where it is, so its weight breaks them.
-pub(super) fn crushed(instance: &Instance, id: StoreyId) -> Vec<ChunkId> {
+pub(super) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> Vec<ChunkId> {
     let storey = &instance.archetype.storeys()[id];
     let height = storey.ceiling - storey.floor;
     let is_prop = |chunk: ChunkId| {
         let bounds = instance.archetype.chunks()[chunk].solid.hull.bounds();
         bounds.mins.y < storey.floor + height * 0.1 && bounds.maxs.y > storey.floor + height * 0.5
     };
-    let goes =
-        |&chunk: &ChunkId| instance.state.stands(chunk) && (!instance.state.chunk(chunk).anchored || is_prop(chunk));
+    let goes = |&chunk: &ChunkId| {
+        is_there(instance.holder(chunk)) && (!instance.state.chunk(chunk).anchored || is_prop(chunk))
+    };
     storey.carriers.iter().copied().filter(goes).collect()
 }

@@ -21,8 +21,8 @@ use topple_sim::math::Vec3;
 
 use buffers::Buffers;
 use document::Document;
+pub use error::GltfError;
 use error::{At, Fault};
-pub use error::{Cause, GltfError};
 
 /// The most triangles in a model, with every instance counted.
 pub const MAX_TRIANGLES: usize = 5_000_000;

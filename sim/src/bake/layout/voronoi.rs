@@ -5,8 +5,6 @@ use crate::math::{DVec3, around};
 use crate::random::Random;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// A block under this many cells thick gets one layer of them.
-const ONE_LAYER: f64 = 1.5;
 /// Patches of fine or coarse cells hold at most this many.
 const PATCH: usize = 48;
 
@@ -22,9 +20,14 @@ impl Voronoi {
         DVec3::new(1.0 / self.stretch, 1.0, 1.0)
     }
 
+    /// A block under this many cells thick gets one layer of them. Planks go through thicker walls.
+    fn one_layer(&self) -> f64 {
+        if self.stretch > 1.0 { 2.2 } else { 1.5 }
+    }
+
     pub fn count(&self, size: DVec3) -> f64 {
         let cells = size * self.squeeze() / self.cell;
-        cells.map(|cells| if cells < ONE_LAYER { 1.0 } else { cells }).element_product().round()
+        cells.map(|cells| if cells < self.one_layer() { 1.0 } else { cells }).element_product().round()
     }
 
     /// Spreads `count` sites over the block's box, and keeps those in the block.
@@ -34,7 +37,7 @@ impl Voronoi {
         // Sites near the middle of a thin wall give cells that go right through and can slide out.
         for axis in 0..3 {
             let size = max[axis] - min[axis];
-            if size < self.cell * ONE_LAYER {
+            if size < self.cell * self.one_layer() {
                 (min[axis], max[axis]) = (min[axis] + size * 0.42, max[axis] - size * 0.42);
             }
         }

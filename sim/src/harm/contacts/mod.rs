@@ -12,6 +12,7 @@ use crate::math::{Vec3, squared};
 use crate::physics::{Motion, Motions, Physics};
 use crate::report::Event;
 use crate::site::Site;
+use crate::support::collapse;
 use gather::Hit;
 use rapier3d::prelude::RigidBodyHandle;
 
@@ -19,6 +20,11 @@ use rapier3d::prelude::RigidBodyHandle;
 const CONTACT_RADIUS: f32 = 0.03;
 /// An island that breaks on landing was not really stopped: its pieces keep this share of the speed.
 const KEPT_THROUGH_BREAKUP: f32 = 0.7;
+
+/// A landing on rubble takes several steps. Jolts within about this many seconds count as one.
+const SHOCK_SECS: f32 = 0.15;
+/// A block of storeys that is slowed by this much, in m/s, crushes its lowest.
+const PANCAKE_SPEED: f32 = 0.8;
 
 pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
     let hits = gather::hits(site, physics, motions);
@@ -150,23 +156,36 @@ fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: Isl
 
     let (before, after) = (motions.before(physics, Some(island.body)), island.motion);
     let fall = if island.pool.is_some() { physics.gravity * physics.step_secs() } else { Vec3::ZERO };
+    let (earlier, since) = island.shock;
+    let lingering = (1.0 - (site.step - since) as f32 * physics.step_secs() / SHOCK_SECS).max(0.0);
     let change = Motion {
         centre: after.centre,
-        linear: after.linear - before.linear - fall,
-        angular: after.angular - before.angular,
+        linear: after.linear - before.linear - fall + earlier.linear * lingering,
+        angular: after.angular - before.angular + earlier.angular * lingering,
     };
     let is_alone = island.pieces.len() == 1;
     let mut doomed = Vec::new();
     Jolt { change, at: hardest.at, normal: hardest.direction }.apply(site, id, &mut doomed);
-    for hit in hits.iter().filter(|hit| hit.is_sharp || !is_alone) {
+    let crumbles = !is_alone && !site.debris.pools.is_short(&site.settings.budgets);
+    for hit in hits.iter().filter(|hit| hit.is_sharp || crumbles) {
         strike(site, physics, hit, &mut doomed);
     }
 
-    if !is_alone {
-        site.debris.islands[id].motion = after.rewound(&before, KEPT_THROUGH_BREAKUP);
+    if change.linear.length() >= PANCAKE_SPEED {
+        collapse::pancake(site, physics, id);
     }
-    split(site, physics, group, Wreckage { doomed, in_the_way: None });
+
+    let island = &mut site.debris.islands[id];
+    let mass = island.mass;
+    if !is_alone {
+        island.motion = after.rewound(&before, KEPT_THROUGH_BREAKUP);
+    }
+    let born = split(site, physics, group, Wreckage { doomed, in_the_way: None });
     if let Some(unbroken) = site.debris.islands.get_mut(id) {
-        unbroken.motion = after;
+        (unbroken.motion, unbroken.shock) = (after, (change, site.step));
+    }
+    // What has lost only a corner is still the thing that was jolted.
+    if let Some(bulk) = born.last().map(|&id| &mut site.debris.islands[id]).filter(|last| last.mass > mass * 0.8) {
+        bulk.shock = (change.rewound(&Motion::default(), 1.0 - KEPT_THROUGH_BREAKUP), site.step);
     }
 }

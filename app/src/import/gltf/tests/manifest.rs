@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::super::{Cause, read};
+use super::super::error::Cause;
+use super::super::read;
 
 const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/models");
 

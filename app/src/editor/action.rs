@@ -1,0 +1,155 @@
+//! What panels and tools ask for. They only read the state; it changes here.
+
+use super::dialogs::Question;
+use super::{Command, Editor, Leaving, Selection, Tab, View};
+use crate::document::location::folder_of;
+use crate::document::{BakeCache, Document, Location, Sample};
+use std::path::{Path, PathBuf};
+use topple_sim::capture::Capture;
+use topple_sim::design::Invalid;
+use topple_sim::text::{Diagnostic, write_atomically};
+use topple_sim::{Damage, Name};
+
+pub enum Action {
+    Command(Command),
+    /// The name is what Undo shows after its verb.
+    Edit(String, Box<dyn FnOnce(&mut Document)>),
+    View(Box<dyn FnOnce(&mut View)>),
+    Select(Selection),
+    Fire(Damage),
+    /// Starts again, with this scenario playing or with none.
+    Play(Option<Name>),
+    Open(PathBuf),
+    OpenSample(Sample),
+}
+
+impl Action {
+    pub fn edit(name: impl Into<String>, change: impl FnOnce(&mut Document) + 'static) -> Self {
+        Self::Edit(name.into(), Box::new(change))
+    }
+
+    pub fn view(change: impl FnOnce(&mut View) + 'static) -> Self {
+        Self::View(Box::new(change))
+    }
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+pub(super) fn refused(invalid: Invalid) -> Diagnostic {
+    Diagnostic::new("the run", invalid.to_string())
+}
+
+impl Editor {
+    pub(super) fn apply(&mut self, action: Action) -> Result<(), Diagnostic> {
+        let state = &mut self.state;
+        match action {
+            Action::Command(command) if command.is_enabled(state) => self.command(command)?,
+            Action::Command(_) => {}
+            Action::Edit(name, change) => state.session.edit(&name, change),
+            Action::View(change) => change(&mut state.view),
+            Action::Select(selection) => state.view.selection = selection,
+            Action::Fire(damage) => {
+                state.view.is_exploded = false;
+                state.run.fire(damage).map_err(refused)?;
+            }
+            Action::Play(scenario) => {
+                (state.run.scenario, state.view.is_exploded) = (scenario, false);
+                state.run.reset().map_err(refused)?;
+                state.run.is_playing = state.run.scenario.is_some();
+            }
+            Action::Open(path) => self.leave(Leaving::For(Document::open(&path)?.location))?,
+            Action::OpenSample(sample) => self.leave(Leaving::For(Location::Sample(sample)))?,
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: Command) -> Result<(), Diagnostic> {
+        let (session, run, view) = (&mut self.state.session, &mut self.state.run, &mut self.state.view);
+        match command {
+            Command::Undo => session.undo(),
+            Command::Redo => session.redo(),
+            Command::PlayPause => run.is_playing = !run.is_playing,
+            Command::Step => {
+                run.is_playing = false;
+                run.step();
+            }
+            Command::Reset => run.reset().map_err(refused)?,
+            Command::Record => {
+                run.toggle_recording(session.document().location.title());
+                view.tab = Some(Tab::Profiler);
+            }
+            Command::Frame => view.wants_framing = true,
+            Command::Explode => view.is_exploded = !view.is_exploded,
+            Command::BottomPanel => view.tab = view.tab.xor(Some(Tab::Profiler)),
+            Command::Tool(tool) => view.tool = tool,
+            Command::Overlay(overlay) => view.overlay = (view.overlay != Some(overlay)).then_some(overlay),
+            Command::Quit => self.leave(Leaving::Quit)?,
+            Command::Save => drop(self.save()?),
+            Command::SaveAs => drop(self.save_as()?),
+            Command::Open => self.ask(Question::Open).map_or(Ok(()), |path| self.apply(Action::Open(path)))?,
+            Command::Export => self.ask(Question::ExportTo).map_or(Ok(()), |folder| self.export(&folder))?,
+            Command::SaveCapture => self.ask(Question::SaveCapture).map_or(Ok(()), |path| self.save_capture(&path))?,
+            Command::OpenCapture => self.ask(Question::OpenCapture).map_or(Ok(()), |path| self.open_capture(&path))?,
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, question: Question) -> Option<PathBuf> {
+        let near = match &self.state.session.document().location {
+            Location::Project(root) => root.canonicalize().ok(),
+            Location::Building { file, .. } => folder_of(file).canonicalize().ok(),
+            Location::Sample(_) => None,
+        };
+        (self.dialogs)(question, near.as_deref())
+    }
+
+    /// Whether it was saved, and not cancelled.
+    pub(super) fn save(&mut self) -> Result<bool, Diagnostic> {
+        if !self.state.session.document().has_home() {
+            return self.save_as();
+        }
+        self.state.session.save()?;
+        self.notices.tell("Saved");
+        Ok(true)
+    }
+
+    fn save_as(&mut self) -> Result<bool, Diagnostic> {
+        let Some(root) = self.ask(Question::SaveProjectIn) else { return Ok(false) };
+        self.state.session.save_as(&root)?;
+        self.notices.tell(format!("Saved in {}", root.display()));
+        Ok(true)
+    }
+
+    fn export(&mut self, folder: &Path) -> Result<(), Diagnostic> {
+        // The running scene may be behind the document, or the last good one before an error.
+        let session = &self.state.session;
+        let is_current = !session.is_baking() && session.errors().next().is_none();
+        let scene = if is_current {
+            self.state.run.scene.clone()
+        } else {
+            session.document().bake(&mut BakeCache::default())?.scene
+        };
+        let files = crate::export::export(&scene, folder)?;
+        self.notices.tell(format!("Exported {} files to {}", files.len(), folder.display()));
+        Ok(())
+    }
+
+    fn save_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let Some(capture) = &self.state.run.capture else { return Ok(()) };
+        let written = capture.write(Vec::new()).and_then(|bytes| write_atomically(path, &bytes));
+        written.map_err(|error| Diagnostic::new(path, format!("cannot be written: {error}")))?;
+        self.notices.tell(format!("Saved {} steps to {}", capture.steps.len(), path.display()));
+        Ok(())
+    }
+
+    pub(super) fn open_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let run = &mut self.state.run;
+        (run.capture, run.is_recording) = (Some(Capture::read(path)?), false);
+        self.state.view.tab = Some(Tab::Profiler);
+        Ok(())
+    }
+}

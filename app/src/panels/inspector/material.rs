@@ -1,0 +1,92 @@
+//! A material's thresholds and layout.
+
+use super::layout;
+use crate::editor::{Action, State};
+use crate::ui::property::{Number, choice};
+use crate::ui::row::{Row, heading, hint};
+use crate::ui::with_prefix;
+use egui::Ui;
+use topple_sim::Name;
+use topple_sim::design::{Hardness, MaterialChange, Property};
+
+const GROUPS: [(&str, &[Property]); 2] = [
+    (
+        "Breaking",
+        &[
+            Property::BreakSpeed,
+            Property::DamageSpeed,
+            Property::Spread,
+            Property::BondStrength,
+            Property::FallingBondStrength,
+        ],
+    ),
+    ("Body", &[Property::Support, Property::Density, Property::Friction, Property::Restitution]),
+];
+
+fn edit(name: &Name, what: String, change: impl FnOnce(&mut MaterialChange) + 'static) -> Action {
+    let name = name.clone();
+    Action::edit(format!("{name} {what}"), move |document| {
+        change(document.materials.edit().materials.entry(name).or_default())
+    })
+}
+
+pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
+    let document = state.session.document();
+    let material = *document.library().ok()?.get(name)?;
+    let own = document.materials.get().materials.get(name).cloned().unwrap_or_default();
+    super::title(ui, name.as_str(), "material");
+    if let Some(like) = &own.like {
+        hint(ui, &format!("Like {like}, but for the values that can be reverted."));
+    }
+
+    for (title, properties) in GROUPS {
+        heading(ui, title);
+        for &property in properties {
+            let info = property.info();
+            let words = info.name.replace('_', " ");
+            let label = words[..1].to_uppercase() + &words[1..];
+            let range =
+                if property == Property::DamageSpeed { 0.0..=material.physical.break_speed } else { info.range };
+            let change = Number::new(&label, info.unit, range, info.help).show_inherited(
+                ui,
+                material.physical[property],
+                own[property].is_some(),
+            );
+            let Some(change) = change else { continue };
+            actions.push(edit(name, words, move |own| {
+                own[property] = change.into_own();
+                // A material cannot break before it is harmed.
+                if property == Property::BreakSpeed && own.damage_speed > own.break_speed {
+                    own.damage_speed = own.break_speed;
+                }
+            }));
+        }
+    }
+    let classes = [Hardness::Soft, Hardness::Medium, Hardness::Hard].map(|class| (format!("{class:?}"), class));
+    if let Some(class) = choice(
+        ui,
+        "Hardness",
+        "Which of a blast's three radii applies.",
+        &format!("{:?}", material.physical.hardness),
+        classes,
+    ) {
+        actions.push(edit(name, "hardness".into(), move |own| own.hardness = Some(class)));
+    }
+    let help = "What any other body must bring to one contact to break it.";
+    Row::new("Break energy").help(help).show_value(ui, with_prefix(material.physical.break_energy().into(), "J"));
+
+    heading(ui, "Cutting");
+    if let Some(change) = layout::show(ui, material.layout, own.layout.map(|_| "Inherited")) {
+        actions.push(edit(name, "layout".into(), |own| own.layout = change.into_own()));
+    }
+    let size = Number::new(
+        "Fragment size",
+        "m",
+        0.01..=100.0,
+        "What a hard hit breaks a chunk into. Raise it for fewer, larger fragments.",
+    );
+    if let Some(change) = size.show_inherited(ui, material.fragment_size, own.fragment_size.is_some()) {
+        actions.push(edit(name, "fragment size".into(), |own| own.fragment_size = change.into_own()));
+    }
+    Some(())
+}

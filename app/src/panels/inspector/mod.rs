@@ -1,0 +1,40 @@
+//! The numbers of the tool in hand, then those of the selection.
+
+mod building;
+mod layout;
+mod material;
+mod part;
+mod project;
+mod scenario;
+mod tool;
+
+use crate::editor::{Action, Selection, State};
+use crate::ui::theme::color;
+use egui::{RichText, Ui};
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    if tool::show(ui, state, actions) {
+        ui.add_space(10.0);
+        ui.separator();
+        ui.add_space(8.0);
+    }
+    // A selection that an undo or a reload has taken away falls back to the project.
+    let shown = ui.push_id("selection", |ui| match &state.view.selection {
+        Selection::Project => None,
+        Selection::Building(name) => building::show(ui, state, name, actions),
+        Selection::Part(building, part) => part::show(ui, state, building, *part, actions),
+        Selection::Material(name) => material::show(ui, state, name, actions),
+        Selection::Scenario(name) => scenario::show(ui, state, name, actions),
+    });
+    if shown.inner.is_none() {
+        project::show(ui, state, actions);
+    }
+}
+
+fn title(ui: &mut Ui, name: &str, kind: &str) {
+    ui.horizontal(|ui| {
+        ui.add(egui::Label::new(RichText::new(name).heading().color(color::TEXT_STRONG)).truncate());
+        ui.label(RichText::new(kind).color(color::TEXT_WEAK));
+    });
+    ui.add_space(2.0);
+}

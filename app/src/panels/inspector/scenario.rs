@@ -1,0 +1,47 @@
+//! A scenario's actions, and how its expectations have fared.
+
+use crate::describe;
+use crate::editor::{Action, State};
+use crate::ui::Icon;
+use crate::ui::row::{Row, heading};
+use crate::ui::theme::color;
+use egui::{Button, Ui};
+use topple_sim::{Damage, Name};
+
+pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
+    let scenario = state.session.document().scenarios.get(name)?.get();
+    super::title(ui, name.as_str(), "scenario");
+    Row::new("Length").show_value(ui, format!("{} s", scenario.seconds));
+    ui.add_space(4.0);
+    let play = Button::image_and_text(Icon::Play.image(color::TEXT_STRONG), "Play scenario").fill(color::ACCENT);
+    if ui.add(play.min_size(egui::vec2(0.0, 26.0))).clicked() {
+        actions.push(Action::Play(Some(name.clone())));
+    }
+
+    heading(ui, "Expectations");
+    let outcomes = if state.run.scenario.as_ref() == Some(name) { state.run.runner.outcomes() } else { &[] };
+    for (index, expectation) in scenario.expect.iter().enumerate() {
+        let (icon, tint, text) = match outcomes.iter().find(|outcome| outcome.index == index) {
+            Some(outcome) if outcome.passed => (Icon::Check, color::SUCCESS, describe::outcome(outcome)),
+            Some(outcome) => (Icon::Error, color::ERROR, describe::outcome(outcome)),
+            None => (Icon::Scenario, color::TEXT_WEAK, describe::expectation(expectation)),
+        };
+        Row::new(&text).icon(icon, tint).show(ui);
+    }
+
+    heading(ui, "Actions");
+    for (index, action) in scenario.actions.iter().enumerate() {
+        let (icon, kind) = match action.damage() {
+            Some(Damage::Shot(_)) => (Icon::Fire, "Shot"),
+            Some(Damage::Blast(_)) => (Icon::Blast, "Blast"),
+            Some(Damage::Ray(_)) => (Icon::Ray, "Ray"),
+            Some(Damage::Sweep(_)) => (Icon::Sweep, "Sweep"),
+            Some(_) => (Icon::Remove, "Remove"),
+            None => (Icon::Eye, "Viewer"),
+        };
+        ui.push_id(index, |ui| {
+            Row::new(kind).icon(icon, color::TEXT_WEAK).show_value(ui, format!("{:.2} s", action.time()))
+        });
+    }
+    Some(())
+}

@@ -1,0 +1,65 @@
+//! The panels around the viewport. They read the state and push actions.
+
+mod inspector;
+mod outliner;
+mod problems;
+mod profiler;
+mod top_bar;
+
+use crate::editor::{Action, State, Tab};
+use crate::ui::theme::{self, color};
+use egui::{Button, Margin, Panel, RichText, ScrollArea, Ui};
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let bar = theme::panel().fill(color::BACKDROP).inner_margin(Margin::symmetric(theme::PADDING, 5));
+    Panel::top("top bar").frame(bar).show(ui, |ui| top_bar::show(ui, state, actions));
+    let side = |panel: Panel, width: f32| {
+        panel.frame(theme::panel().inner_margin(0)).default_size(width).size_range(200.0..=480.0)
+    };
+    side(Panel::left("outliner"), 240.0).show(ui, |ui| scrolling(ui, |ui| outliner::show(ui, state, actions)));
+    side(Panel::right("inspector"), 300.0).show(ui, |ui| scrolling(ui, |ui| inspector::show(ui, state, actions)));
+
+    if let Some(tab) = state.view.tab {
+        let panel =
+            Panel::bottom("bottom").frame(theme::panel()).resizable(true).default_size(240.0).size_range(150.0..=600.0);
+        panel.show(ui, |ui| {
+            tabs(ui, state, actions);
+            match tab {
+                Tab::Problems => problems::show(ui, state),
+                Tab::Profiler => profiler::show(ui, state, actions),
+            }
+        });
+    } else {
+        Panel::bottom("closed bottom").frame(bar.fill(color::PANEL)).show(ui, |ui| tabs(ui, state, actions));
+    }
+}
+
+fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        theme::panel().show(ui, add)
+    });
+}
+
+fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let problems = match problems::count(state) {
+        (0, _) => RichText::new("Problems"),
+        (count, tint) => RichText::new(format!("Problems ({count})")).color(tint),
+    };
+    ui.horizontal(|ui| {
+        for (tab, text) in [(Tab::Problems, problems), (Tab::Profiler, "Profiler".into())] {
+            let is_open = state.view.tab == Some(tab);
+            if ui.add(Button::new(text).frame_when_inactive(is_open)).clicked() {
+                actions.push(Action::view(move |view| view.tab = (!is_open).then_some(tab)));
+            }
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let (counters, standing) = (state.run.destruction().counters(), state.run.runner.standing() * 100.0);
+            let text = format!(
+                "{standing:.1}% standing   {} moving   {} bonds broken",
+                counters.moving, counters.bonds_broken
+            );
+            ui.label(RichText::new(text).monospace().color(color::TEXT_WEAK));
+        });
+    });
+}

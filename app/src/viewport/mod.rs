@@ -1,0 +1,136 @@
+//! The picture in the middle of the window, and what the pointer does in it.
+
+mod highlight;
+mod hud;
+mod navigation;
+mod screen;
+
+use crate::editor::{Action, Selection, State};
+use crate::picture::Subject;
+use crate::tools::{self, Aim, Dab, Tool};
+use eframe::egui_wgpu::RenderState;
+use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
+use highlight::Highlights;
+use screen::Screen;
+use std::collections::BTreeSet;
+use topple_render::Camera;
+use topple_sim::design::Brush;
+use topple_sim::math::{Vec2, Vec3};
+use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
+
+/// How far the pointer reaches, and how far away the sky is taken to be, in metres.
+const REACH: f32 = 20_000.0;
+const SKY: f32 = 60.0;
+/// In the exploded view, chunks move out by this share of their distance from the middle.
+const EXPLODED: f32 = 0.45;
+
+pub struct Viewport {
+    screen: Screen,
+    /// What the brush has been over in this gesture. The bake that shows it comes a moment later.
+    painted: BTreeSet<(BuildingId, ChunkId)>,
+}
+
+impl Viewport {
+    pub fn new(render_state: Option<RenderState>) -> Self {
+        Self { screen: Screen::new(render_state), painted: BTreeSet::new() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
+        let State { view, run, .. } = state;
+        let camera = navigation::navigate(ui, &response, state);
+        if camera != view.camera || view.wants_framing {
+            actions.push(Action::view(move |view| (view.camera, view.wants_framing) = (camera, false)));
+        }
+
+        let explode =
+            ui.ctx().animate_value_with_time(response.id, if view.is_exploded { EXPLODED } else { 0.0 }, 0.25);
+        let is_navigating = response.dragged() && !self.is_painting(ui, &response, view.tool);
+        let aim = aim(&response, &camera, state).filter(|_| !is_navigating && explode == 0.0);
+        let takes_chunks = view.tool.is_brush() || view.tool == Tool::Remove;
+        let dab = aim.filter(|_| takes_chunks).and_then(|aim| Dab::at(&aim, view.tools.brush_radius, run));
+        if let Some(aim) = &aim {
+            self.use_tool(ui, &response, state, aim, dab.as_ref(), actions);
+        }
+        if !response.is_pointer_button_down_on() && !state.session.is_baking() && actions.is_empty() {
+            self.painted.clear();
+        }
+
+        let highlights =
+            Highlights { state, dab: dab.as_ref().filter(|_| view.tool.is_brush()), painted: &self.painted };
+        let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
+        let subject = Subject {
+            destruction: run.destruction(),
+            project: &run.scene.project,
+            dust: &run.dust,
+            camera,
+            overlay: view.overlay,
+            highlight: highlights.are_any().then_some(&highlight),
+            lines: aim.map(|aim| tools::preview(view.tool, &view.tools, &aim)).unwrap_or_default(),
+            explode,
+        };
+        self.screen.draw(ui, rect, subject);
+        hud::show(ui, rect, state, &camera, actions);
+    }
+
+    fn is_painting(&self, ui: &Ui, response: &Response, tool: Tool) -> bool {
+        let is_held = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+        tool.is_brush() && (is_held || response.clicked()) && ui.input(|input| input.modifiers.is_none())
+    }
+
+    fn use_tool(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        state: &State,
+        aim: &Aim,
+        dab: Option<&Dab>,
+        actions: &mut Vec<Action>,
+    ) {
+        let State { view, run, .. } = state;
+        if self.is_painting(ui, response, view.tool) {
+            let Some((dab, building)) = dab.and_then(|dab| Some((dab, run.destruction().building(dab.building)?)))
+            else {
+                return;
+            };
+            let anchors = view.tool == Tool::PaintAnchors;
+            let is_news = |chunk: ChunkId| {
+                building.archetype().chunks()[chunk].anchor != anchors && !self.painted.contains(&(dab.building, chunk))
+            };
+            actions.extend(dab.edit(if anchors { Brush::Anchor } else { Brush::EraseAnchor }, run, is_news));
+            self.painted.extend(dab.chunks.iter().map(|&chunk| (dab.building, chunk)));
+        } else if response.clicked_by(PointerButton::Primary) && view.tool == Tool::Select {
+            let part = aim.hit.and_then(|hit| {
+                let building = run.destruction().building(hit.building)?;
+                Some(Selection::Part(
+                    run.name_of(hit.building)?.clone(),
+                    building.archetype().chunks()[building.piece(hit.piece)?.chunk].part,
+                ))
+            });
+            actions.push(Action::Select(part.unwrap_or_default()));
+        } else if response.clicked_by(PointerButton::Primary) {
+            actions.extend(view.tools.damage(view.tool, aim).map(Action::Fire));
+        }
+    }
+}
+
+fn aim(response: &Response, camera: &Camera, state: &State) -> Option<Aim> {
+    let pointer = response.interact_pointer_pos().or(response.hover_pos())? - response.rect.min;
+    let (eye, direction) =
+        camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(response.rect.width(), response.rect.height()));
+    let to_ground = state
+        .run
+        .scene
+        .project
+        .ground
+        .map(|height| (height - eye.y) / direction.y)
+        .filter(|&far| far > 0.0 && far < REACH);
+    let hit = state.run.destruction().cast_ray(eye, eye + direction * to_ground.unwrap_or(REACH));
+    let (at, normal) = match (hit, to_ground) {
+        (Some(hit), _) => (hit.at, hit.normal),
+        (None, Some(far)) => (eye + direction * far, Vec3::Y),
+        (None, None) => (eye + direction * SKY, -direction),
+    };
+    Some(Aim { eye, at, normal, hit })
+}
