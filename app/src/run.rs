@@ -2,6 +2,7 @@
 
 use crate::picture::Dust;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use topple_sim::capture::{Capture, Step};
 use topple_sim::design::{Invalid, Project, Scenario};
@@ -22,10 +23,17 @@ pub struct Run {
     /// The last capture, which goes on growing while `is_recording`.
     pub capture: Option<Capture>,
     pub is_recording: bool,
+    /// Changes whenever the run starts again or is retuned. No two runs share one.
+    pub epoch: u64,
     world: PhysicsWorld,
     backlog_secs: f32,
     /// Steps in a row in which nothing moved.
     quiet_steps: u32,
+}
+
+fn next_epoch() -> u64 {
+    static EPOCHS: AtomicU64 = AtomicU64::new(0);
+    EPOCHS.fetch_add(1, Ordering::Relaxed)
 }
 
 fn start(scene: &Scene, scenario: Option<&Name>) -> Result<(PhysicsWorld, Runner), Invalid> {
@@ -46,6 +54,7 @@ impl Run {
             is_playing: false,
             capture: None,
             is_recording: false,
+            epoch: next_epoch(),
             world,
             backlog_secs: 0.0,
             quiet_steps: 0,
@@ -69,6 +78,7 @@ impl Run {
     /// Back to the start, paused. A capture is of one run, so one that has begun ends here.
     pub fn reset(&mut self) -> Result<(), Invalid> {
         (self.world, self.runner) = start(&self.scene, self.scenario.as_ref())?;
+        self.epoch = next_epoch();
         self.is_recording &= self.capture.as_ref().is_some_and(|capture| capture.steps.is_empty());
         (self.dust, self.is_playing, self.backlog_secs, self.quiet_steps) = (Dust::default(), false, 0.0, 0);
         Ok(())
@@ -96,7 +106,7 @@ impl Run {
                 self.runner.destruction_mut().set_tuning(&mut self.world, id, tuning)?;
             }
         }
-        self.quiet_steps = 0;
+        (self.quiet_steps, self.epoch) = (0, next_epoch());
         self.runner.destruction_mut().set_lod(project.lod)
     }
 

@@ -1,7 +1,7 @@
 //! The object that a game holds, and the order of a step.
 
 use crate::archetype::Archetype;
-use crate::building::{self, BuildingId, BuildingView, Instance, Spawn, State, Tuned};
+use crate::building::{self, BuildingId, BuildingView, Instance, Spawn, State, Striker, Tuned};
 use crate::damage::Damage;
 use crate::debris::{self, Rest, lifecycle};
 use crate::design::{Field, Invalid, LodDistances};
@@ -15,6 +15,7 @@ use crate::physics::{Motions, Physics};
 use crate::report::{Counters, Event, Moved, Phase, Timings};
 use crate::site::{Settings, Site};
 use crate::support::collapse;
+use crate::support::loads::Loads;
 use crate::tuning::Tuning;
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ pub struct Destruction {
     site: Site,
     projectiles: Projectiles,
     motions: Motions,
+    loads: Loads,
     queued: Vec<Damage>,
     viewers: Vec<Vec3>,
     lods_are_stale: bool,
@@ -68,6 +70,7 @@ impl Destruction {
             site: Site::new(settings),
             projectiles: Projectiles::default(),
             motions: Motions::default(),
+            loads: Loads::default(),
             queued: Vec::new(),
             viewers: Vec::new(),
             lods_are_stale: false,
@@ -84,7 +87,8 @@ impl Destruction {
         root.get("scale").within(spawn.scale, 0.01, 100.0)?;
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
         let tuned = Tuned::new(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype)?;
-        let instance = Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to);
+        let mut instance = Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to);
+        self.loads.prepare(&mut instance);
         self.site.lowest = self.site.lowest.min(instance.bounds().mins.y);
         let id = self.site.buildings.insert(instance);
         building::stand_intact(&mut self.site, &mut physics.into(), id);
@@ -128,6 +132,7 @@ impl Destruction {
         (instance.state, instance.energy) = (State::default(), Default::default());
         site.debris.disturb(instance.bounds());
         site.awake.retain(|&awake| awake != id);
+        self.loads.forget(id);
         let islands = site.debris.islands.iter().filter(|(_, island)| island.building == id);
         for island in islands.map(|(island, _)| island).collect::<Vec<_>>() {
             debris::remove(site, physics, island);
@@ -146,7 +151,12 @@ impl Destruction {
         let tuned = Tuned::new(tuning, &instance.archetype)?;
         instance.tuned = tuned;
         instance.state.support.review();
-        building::refresh_surfaces(&self.site, &mut physics.into(), id);
+        self.loads.prepare(instance);
+        let physics = &mut physics.into();
+        if instance.is_overloaded_at_rest() {
+            building::wake(&mut self.site, physics, id);
+        }
+        building::refresh_surfaces(&self.site, physics, id);
         Ok(())
     }
 
@@ -194,7 +204,11 @@ impl Destruction {
         for damage in self.queued.drain(..) {
             harm::apply(site, physics, &mut self.projectiles, damage);
         }
+        site.striker = Striker::Shot { mass: 0.0, speed: 0.0 };
         self.projectiles.sweep(site, physics);
+
+        site.report.time(Some(Phase::Stress));
+        self.loads.solve(site, physics);
 
         site.report.time(Some(Phase::Collapse));
         collapse::step(site, physics);
@@ -221,6 +235,9 @@ impl Destruction {
 
         site.report.time(Some(Phase::Debris));
         lifecycle::follow(site, physics);
+
+        site.report.time(Some(Phase::Stress));
+        self.loads.gather(site, physics, &self.motions);
 
         site.report.time(Some(Phase::Damage));
         contacts::apply(site, physics, &self.motions);

@@ -55,6 +55,8 @@ mod report;
 mod runner;
 mod scene;
 mod site;
+mod stress;
+mod structure;
 mod support;
 pub mod text;
 mod tuning;
@@ -67,7 +69,9 @@ pub use archetype::Archetype;
 #[cfg(feature = "bake")]
 pub use bake::{Bake, Models, bake};
 pub use binary::FormatError;
-pub use building::{BuildingId, BuildingView, IslandView, Piece, PieceState, Spawn, StoreySupport, Tally};
+pub use building::{
+    BuildingId, BuildingView, Cause, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport, Striker, Tally,
+};
 pub use damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use debris::Pool;
 pub use destruction::{Destruction, Projectile, RayHit};
@@ -81,6 +85,8 @@ pub use report::{Counters, Event, Moved, Phase, Timings};
 pub use runner::{Outcome, RunOptions, Runner, STEP_SECS};
 pub use scene::{Blueprint, Scene};
 pub use site::Settings;
+pub use stress::{Load, Overload, Utilisation};
+pub use structure::{BondStress, Structure};
 pub use tuning::Tuning;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

@@ -1,9 +1,10 @@
 //! What a step tells the game: events, moved pieces, counters and timings.
 
 use crate::building::{BuildingId, PieceState};
-use crate::id::{MaterialId, PieceId, StoreyId};
+use crate::id::{BondId, MaterialId, PieceId, StoreyId};
 use crate::lod::Lod;
 use crate::math::{Pose, Vec3};
+use crate::stress::Overload;
 use rapier3d::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
@@ -21,7 +22,11 @@ pub enum Event {
     Dust { building: BuildingId, material: MaterialId, at: Vec3, volume: f32 },
     /// Pieces that stood came loose together, as a body of this `mass`, in kg.
     Loosened { building: BuildingId, at: Vec3, mass: f32, pieces: u32 },
-    /// A storey rule let a storey go.
+    /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
+    StoreyGroans { building: BuildingId, storey: StoreyId, at: Vec3, seconds: f32, sags: bool },
+    /// A bond of a standing building failed under this `stress`, in Pa.
+    Overloaded { building: BuildingId, bond: BondId, at: Vec3, kind: Overload, stress: f32 },
+    /// A storey's carriers begin to let go.
     StoreyFailed { building: BuildingId, storey: StoreyId },
     /// A building at LOD2 took more than its collapse energy.
     Felled { building: BuildingId },
@@ -84,7 +89,9 @@ pub enum Phase {
     Damage,
     /// Finding what has come loose, and making bodies of it.
     Islands,
-    /// Support rules, and the releases that they schedule.
+    /// The stress solver.
+    Stress,
+    /// The other support rules, and the releases that they schedule.
     Collapse,
     /// Pools, rubble and LOD.
     Debris,
@@ -94,7 +101,7 @@ pub enum Phase {
 
 impl Phase {
     /// Every phase.
-    pub const ALL: &[Self] = &[Self::Damage, Self::Islands, Self::Collapse, Self::Debris, Self::Physics];
+    pub const ALL: &[Self] = &[Self::Damage, Self::Islands, Self::Stress, Self::Collapse, Self::Debris, Self::Physics];
 }
 
 /// How long each phase of a step took. Index it by [`Phase`].

@@ -1,6 +1,6 @@
 //! Everything that a step reads and changes, apart from the physics world.
 
-use crate::building::{BuildingId, Group, Holder, Instance, PieceState};
+use crate::building::{BuildingId, Group, Holder, Instance, PieceState, Striker};
 use crate::debris::Debris;
 use crate::design::{Budgets, Field, Invalid, LodDistances};
 use crate::id::PieceId;
@@ -44,6 +44,8 @@ pub(crate) struct Site {
     pub owners: Owners,
     pub report: Report,
     pub random: Random,
+    /// What is doing the damage that is being worked out.
+    pub striker: Striker,
     /// The number of steps that have ended.
     pub step: u64,
     pub seconds: f64,
@@ -61,6 +63,7 @@ impl Site {
             owners: Owners::default(),
             report: Report::default(),
             random: Random::new(settings.seed),
+            striker: Striker::Remove,
             step: 0,
             seconds: 0.0,
             lowest: settings.ground.unwrap_or(0.0),

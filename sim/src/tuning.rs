@@ -1,7 +1,7 @@
 //! The numbers of a building that change without a bake.
 
 use crate::Name;
-use crate::design::{self, Building, Design, Field, Invalid, MaterialLibrary, Physical, Rule};
+use crate::design::{self, Building, Design, Field, Invalid, MaterialLibrary, Physical, Rule, StoreyChange};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -18,6 +18,9 @@ pub struct Tuning {
     /// The impact energy, in joules, that fells it at LOD2. By default, 20 for each kilogram.
     #[serde(default)]
     pub collapse_energy: Option<f32>,
+    /// The storeys with a threshold or margin of their own. Their heights are baked, and not read here.
+    #[serde(default)]
+    pub storeys: Vec<StoreyChange>,
     /// Every material that the building uses.
     pub materials: BTreeMap<Name, Physical>,
 }
@@ -30,6 +33,11 @@ impl Tuning {
             version: design::VERSION,
             support: building.support.clone(),
             collapse_energy: building.collapse_energy,
+            storeys: building
+                .storeys
+                .iter()
+                .map(|change| StoreyChange { floor: None, ceiling: None, ..change.clone() })
+                .collect(),
             materials: used.map(|(name, material)| (name.clone(), material.physical)).collect(),
         }
     }
@@ -41,6 +49,7 @@ impl Design for Tuning {
         root.version(self.version)?;
         Rule::validate_all(&self.support, &root.get("support"))?;
         self.collapse_energy.map_or(Ok(()), |joules| root.get("collapse_energy").positive(joules, f32::MAX))?;
+        StoreyChange::validate_all(&self.storeys, &root.get("storeys"))?;
         let materials = root.get("materials");
         self.materials.iter().try_for_each(|(name, physical)| physical.validate(&materials.entry(name.as_str())))
     }

@@ -8,6 +8,7 @@ mod new;
 mod output;
 mod render;
 mod run;
+mod stress;
 mod test;
 
 use clap::{Parser, Subcommand};
@@ -41,6 +42,8 @@ enum Command {
     Run(run::Args),
     /// Run every scenario's expectations
     Test(test::Args),
+    /// Loads at rest, whatever the support rules
+    Stress(stress::Args),
     /// Make a building of a glTF model whose objects are separate, convex pieces
     Import(import::Args),
     /// Write the files that a game loads
@@ -56,6 +59,7 @@ impl Command {
             Self::Check(args) => check::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Test(args) => test::run(&args),
+            Self::Stress(args) => stress::run(&args),
             Self::Import(args) => import::run(&args),
             Self::Export(args) => export::run(&args),
             Self::Render(args) => render::run(&args),

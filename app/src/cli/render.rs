@@ -2,7 +2,7 @@
 
 use super::output::Report;
 use super::{input, number_in};
-use crate::overlays::{self, Overlay};
+use crate::overlays::{self, Overlay, Studies};
 use crate::picture::{self, Dust, Picture, Subject};
 use image::ImageEncoder;
 use serde_json::json;
@@ -79,7 +79,9 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         Some(eye) => Camera::looking(eye, args.target.unwrap_or(bounds.center())),
         None => picture::framing(Camera::default(), bounds, args.size.x as f32 / args.size.y as f32),
     };
+    let studies = &Studies::finished(overlay, destruction);
     let subject = Subject {
+        studies,
         destruction,
         project,
         dust: &dust,
@@ -92,7 +94,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let frame = picture.draw(subject, args.size).map_err(undrawable)?.clone();
     if let Some(overlay) = overlay {
         picture::annotate(picture.renderer.gpu(), &frame, args.size, |ui| {
-            overlays::show(ui, ui.max_rect(), overlay, destruction, &camera, |_| {})
+            overlays::show(ui, ui.max_rect(), overlay, (destruction, studies), &camera, |_| {})
         });
     }
 

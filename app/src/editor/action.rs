@@ -17,6 +17,8 @@ pub enum Action {
     View(Box<dyn FnOnce(&mut View)>),
     Select(Selection),
     Fire(Damage),
+    /// Shows a notice.
+    Tell(String),
     /// Starts again, with this scenario playing or with none.
     Play(Option<Name>),
     Open(PathBuf),
@@ -52,6 +54,7 @@ impl Editor {
             Action::Edit(name, change) => state.session.edit(&name, change),
             Action::View(change) => change(&mut state.view),
             Action::Select(selection) => state.view.selection = selection,
+            Action::Tell(news) => self.notices.tell(news),
             Action::Fire(damage) => {
                 state.view.is_exploded = false;
                 state.run.fire(damage).map_err(refused)?;

@@ -128,6 +128,9 @@ impl Command {
     fn is_on(self, state: &State) -> bool {
         match self {
             Self::Tool(tool) => state.view.tool == tool,
+            Self::Overlay(Overlay::Stress) => {
+                state.view.overlay.is_some_and(|shown| Overlay::STRESSES.contains(&shown))
+            }
             Self::Overlay(overlay) => state.view.overlay == Some(overlay),
             Self::Record => state.run.is_recording,
             Self::Explode => state.view.is_exploded,

@@ -20,14 +20,15 @@ pub use view::{Selection, Tab, View};
 use crate::document::Document;
 use crate::panels;
 use crate::run::Run;
+use crate::tools::Tool;
 use crate::ui::theme;
 use crate::viewport::Viewport;
 use action::refused;
 use leaving::Leaving;
 use notices::Notices;
 use std::time::Duration;
-use topple_sim::Scene;
 use topple_sim::text::Diagnostic;
+use topple_sim::{BuildingView, Piece, Scene};
 
 /// How often a frame is drawn while a bake is awaited, or while the clock runs with nothing moving.
 const BAKING_FRAME: Duration = Duration::from_millis(30);
@@ -42,6 +43,14 @@ pub struct State {
 }
 
 impl State {
+    /// The piece that was clicked, for as long as its part is selected with the select tool.
+    pub fn asked_piece(&self) -> Option<(BuildingView<'_>, Piece<'_>)> {
+        let (building, piece) = self.view.piece.filter(|_| self.view.tool == Tool::Select)?;
+        let building = self.run.destruction().building(building)?;
+        let piece = building.piece(piece)?;
+        let part = building.archetype().chunks()[piece.chunk].part;
+        matches!(self.view.selection, Selection::Part(_, selected) if selected == part).then_some((building, piece))
+    }
     fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {
         let selection = match document.buildings.keys().collect::<Vec<_>>()[..] {
             [only] => Selection::Building(only.clone()),

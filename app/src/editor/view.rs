@@ -3,7 +3,7 @@
 use crate::overlays::Overlay;
 use crate::tools::{Tool, ToolSettings};
 use topple_render::Camera;
-use topple_sim::{Name, PartId};
+use topple_sim::{BuildingId, Name, PartId, PieceId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Selection {
@@ -41,6 +41,10 @@ pub struct View {
     pub is_exploded: bool,
     pub camera_is_viewer: bool,
     pub selection: Selection,
+    /// The piece that was clicked, whose fall or load path is explained.
+    pub piece: Option<(BuildingId, PieceId)>,
+    /// What the button that strengthens a building aims for, once the user has changed it.
+    pub safety_factor: Option<f32>,
     /// The building whose parts the outliner lists.
     pub expanded: Option<Name>,
     /// Nothing while the bottom panel is closed.

@@ -1,6 +1,6 @@
 //! The support graph.
 
-use super::{Key, Reading, Tints};
+use super::{Key, Reading, Studies, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, line, tint};
 use topple_render::Line;
@@ -20,11 +20,11 @@ impl Reading for Bonds {
         Icon::Bonds
     }
 
-    fn tints<'a>(&self, _: &BuildingView<'a>) -> Tints<'a> {
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
         Box::new(|piece| tint(if piece.anchored { color::ANCHOR } else { color::UNREAD }))
     }
 
-    fn keys(&self, destruction: &Destruction) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
         vec![
             Key::new(color::ANCHOR, "Anchor", ""),
             Key::new(color::SERIES[0], "Sound bond", ""),
@@ -34,7 +34,7 @@ impl Reading for Bonds {
         ]
     }
 
-    fn note(&self, _: &Destruction) -> String {
+    fn note(&self, _: &Destruction, _: &Studies) -> String {
         "Each line joins the centres of two chunks that share a face.".into()
     }
 

@@ -1,6 +1,6 @@
 //! The impact energy that each building has taken.
 
-use super::{Key, Label, Reading, Tints};
+use super::{Key, Label, Reading, Studies, Tints};
 use crate::ui::theme::{ramp, tint};
 use crate::ui::{Icon, with_prefix};
 use egui::Color32;
@@ -26,17 +26,17 @@ impl Reading for Energy {
         Icon::Energy
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>) -> Tints<'a> {
+    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
         let color = color_of(building);
         Box::new(move |_| tint(color))
     }
 
-    fn keys(&self, _: &Destruction) -> Vec<Key> {
+    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
         let keys = [(0.0, "None"), (0.25, "A quarter of its threshold"), (1.0, "At its threshold")];
         keys.map(|(share, name)| Key::new(color_at(share), name, "")).into()
     }
 
-    fn note(&self, _: &Destruction) -> String {
+    fn note(&self, _: &Destruction, _: &Studies) -> String {
         "Hits of the last two seconds, against the energy that fells the building at LOD2.".into()
     }
 

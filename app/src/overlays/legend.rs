@@ -1,6 +1,6 @@
 //! Shows an overlay's legend in a corner of the picture, and its labels on the buildings.
 
-use super::Overlay;
+use super::{Overlay, Studies};
 use crate::ui::theme::{self, color};
 use egui::{Align, Align2, Color32, Layout, Rect, RichText, Sense, Ui, vec2};
 use topple_render::Camera;
@@ -46,12 +46,12 @@ pub fn show(
     ui: &Ui,
     view: Rect,
     overlay: Overlay,
-    destruction: &Destruction,
+    (destruction, studies): (&Destruction, &Studies),
     camera: &Camera,
     extra: impl FnOnce(&mut Ui),
 ) {
     show_labels(ui, view, overlay.labels(destruction), camera);
-    let legend = overlay.legend(destruction);
+    let legend = overlay.legend(destruction, studies);
     theme::float(ui, "legend", Align2::RIGHT_BOTTOM, view, |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 2.0;

@@ -1,6 +1,6 @@
 //! What is moving, asleep or rubble.
 
-use super::{Key, Reading, Tints};
+use super::{Key, Reading, Studies, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, tint};
 use topple_sim::{BuildingView, Destruction, PieceState};
@@ -16,7 +16,7 @@ impl Reading for Lifecycle {
         Icon::Eye
     }
 
-    fn tints<'a>(&self, _: &BuildingView<'a>) -> Tints<'a> {
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
         Box::new(|piece| {
             tint(match (piece.state, piece.pool) {
                 (PieceState::Moving, _) => color::SERIES[0],
@@ -27,13 +27,13 @@ impl Reading for Lifecycle {
         })
     }
 
-    fn keys(&self, destruction: &Destruction) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
         let counters = destruction.counters();
         let bodies = [("Moving", counters.moving), ("Asleep", counters.asleep), ("Rubble", counters.rubble)];
         bodies.into_iter().zip(color::SERIES).map(|((name, count), color)| Key::new(color, name, count)).collect()
     }
 
-    fn note(&self, _: &Destruction) -> String {
+    fn note(&self, _: &Destruction, _: &Studies) -> String {
         "Rubble is fixed where it lay and costs no body, until something disturbs it.".into()
     }
 }

@@ -1,6 +1,6 @@
 //! Each building's level of detail.
 
-use super::{Key, Label, Reading, Tints};
+use super::{Key, Label, Reading, Studies, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, tint};
 use topple_sim::{BuildingView, Destruction, Lod};
@@ -16,12 +16,12 @@ impl Reading for Detail {
         Icon::Lod
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>) -> Tints<'a> {
+    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
         let color = color::SERIES[building.lod() as usize];
         Box::new(move |_| tint(color))
     }
 
-    fn keys(&self, destruction: &Destruction) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
         let distances = destruction.settings().lod;
         let key = |lod: Lod| {
             let name = match lod {
@@ -38,7 +38,7 @@ impl Reading for Detail {
         Lod::ALL.map(key).into()
     }
 
-    fn note(&self, _: &Destruction) -> String {
+    fn note(&self, _: &Destruction, _: &Studies) -> String {
         "By distance from the nearest viewer. With no viewer, everything is at LOD0.".into()
     }
 

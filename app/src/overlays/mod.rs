@@ -6,13 +6,18 @@ mod legend;
 mod lifecycle;
 mod lod;
 mod pools;
+mod stress;
+mod studies;
 mod support;
+mod weak_points;
 
 pub use legend::{Key, Label, Legend, show};
+pub use studies::Studies;
 
 use crate::ui::Icon;
+use studies::Study;
 use topple_render::{Line, Tint};
-use topple_sim::{BuildingView, Destruction, Piece};
+use topple_sim::{BuildingView, Destruction, Overload, Piece};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Overlay {
@@ -28,6 +33,16 @@ pub enum Overlay {
     Bonds,
     /// What is moving, asleep or rubble
     Lifecycle,
+    /// How near each chunk's bonds are to their strength
+    Stress,
+    /// How much comes down if each chunk is lost
+    WeakPoints,
+    /// One kind of stress, against the building's peak
+    Compression,
+    /// The same, for tension
+    Tension,
+    /// The same, for shear
+    Shear,
 }
 
 type Tints<'a> = Box<dyn Fn(&Piece) -> Option<Tint> + 'a>;
@@ -36,10 +51,15 @@ type Tints<'a> = Box<dyn Fn(&Piece) -> Option<Tint> + 'a>;
 trait Reading {
     fn title(&self) -> &'static str;
     fn icon(&self) -> Icon;
-    fn tints<'a>(&self, building: &BuildingView<'a>) -> Tints<'a>;
-    fn keys(&self, destruction: &Destruction) -> Vec<Key>;
+    fn tints<'a>(&self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a>;
+    fn keys(&self, destruction: &Destruction, studies: &Studies) -> Vec<Key>;
     /// A sentence under the keys.
-    fn note(&self, destruction: &Destruction) -> String;
+    fn note(&self, destruction: &Destruction, studies: &Studies) -> String;
+
+    /// What has to be worked out before it can be shown.
+    fn study(&self) -> Option<Study> {
+        None
+    }
 
     fn labels(&self, _: &BuildingView) -> Vec<Label> {
         Vec::new()
@@ -51,8 +71,13 @@ trait Reading {
 }
 
 impl Overlay {
+    /// The ways to show stress, which share one button.
+    pub const STRESSES: [Self; 4] = [Self::Stress, Self::Compression, Self::Tension, Self::Shear];
+
+    /// Those that have a button.
     pub fn all() -> &'static [Self] {
-        clap::ValueEnum::value_variants()
+        let variants = <Self as clap::ValueEnum>::value_variants();
+        &variants[..variants.len() - (Self::STRESSES.len() - 1)]
     }
 
     fn reading(self) -> &'static dyn Reading {
@@ -63,6 +88,11 @@ impl Overlay {
             Self::Lod => &lod::Detail,
             Self::Bonds => &bonds::Bonds,
             Self::Lifecycle => &lifecycle::Lifecycle,
+            Self::Stress => &stress::Stress(None),
+            Self::WeakPoints => &weak_points::WeakPoints,
+            Self::Compression => &stress::Stress(Some(Overload::Compression)),
+            Self::Tension => &stress::Stress(Some(Overload::Tension)),
+            Self::Shear => &stress::Stress(Some(Overload::Shear)),
         }
     }
 
@@ -74,8 +104,8 @@ impl Overlay {
         self.reading().icon()
     }
 
-    pub(crate) fn tints<'a>(self, building: &BuildingView<'a>) -> Tints<'a> {
-        self.reading().tints(building)
+    pub(crate) fn tints<'a>(self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a> {
+        self.reading().tints(building, studies)
     }
 
     pub(crate) fn lines(self, building: &BuildingView) -> Vec<Line> {
@@ -86,7 +116,12 @@ impl Overlay {
         destruction.buildings().flat_map(|building| self.reading().labels(&building)).collect()
     }
 
-    pub fn legend(self, destruction: &Destruction) -> Legend {
-        Legend { title: self.title(), keys: self.reading().keys(destruction), note: self.reading().note(destruction) }
+    pub fn legend(self, destruction: &Destruction, studies: &Studies) -> Legend {
+        let reading = self.reading();
+        Legend {
+            title: self.title(),
+            keys: reading.keys(destruction, studies),
+            note: reading.note(destruction, studies),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Which pool each body is from, and how full the pools are.
 
-use super::{Key, Reading, Tints};
+use super::{Key, Reading, Studies, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, tint};
 use topple_sim::{BuildingView, Destruction, Pool};
@@ -16,11 +16,11 @@ impl Reading for Pools {
         Icon::Pools
     }
 
-    fn tints<'a>(&self, _: &BuildingView<'a>) -> Tints<'a> {
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
         Box::new(|piece| tint(piece.pool.map_or(color::UNREAD, |pool| color::SERIES[pool as usize])))
     }
 
-    fn keys(&self, destruction: &Destruction) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
         let (counters, budgets) = (destruction.counters(), &destruction.settings().budgets);
         let key = |color, name: String, used: u32, capacity: u32| Key {
             fullness: Some(used as f32 / capacity as f32),
@@ -37,7 +37,7 @@ impl Reading for Pools {
         pools.into_iter().chain([key(color::TEXT, "All bodies".into(), counters.bodies(), budgets.bodies)]).collect()
     }
 
-    fn note(&self, destruction: &Destruction) -> String {
+    fn note(&self, destruction: &Destruction, _: &Studies) -> String {
         let counters = destruction.counters();
         format!("Grey pieces use no body. Rubble: {}. Waiting for a body: {}.", counters.rubble, counters.waiting)
     }

@@ -1,6 +1,7 @@
 //! What is left of each storey.
 
-use super::{Key, Label, Reading, Tints};
+use super::{Key, Label, Reading, Studies, Tints};
+use crate::describe;
 use crate::ui::Icon;
 use crate::ui::theme::{color, ramp, tint};
 use egui::Color32;
@@ -31,7 +32,7 @@ impl Reading for Support {
         Icon::Support
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>) -> Tints<'a> {
+    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
         let (archetype, colors) =
             (building.archetype(), building.storeys().map(|storey| color_of(&storey)).collect::<Vec<_>>());
         Box::new(move |piece| {
@@ -40,7 +41,7 @@ impl Reading for Support {
         })
     }
 
-    fn keys(&self, _: &Destruction) -> Vec<Key> {
+    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
         let keys = [
             (ramp(0.0), "Untouched"),
             (ramp(0.5), "Half its reserve is gone"),
@@ -51,25 +52,24 @@ impl Reading for Support {
         keys.map(|(color, name)| Key::new(color, name, "")).into()
     }
 
-    fn note(&self, _: &Destruction) -> String {
+    fn note(&self, _: &Destruction, _: &Studies) -> String {
         "Counter reads the count of carrying chunks. Margin reads the area that is solid from floor to ceiling.".into()
     }
 
     fn labels(&self, building: &BuildingView) -> Vec<Label> {
         let label = |storey: StoreySupport| {
             let StoreySupport { count, area, .. } = storey;
-            let number = storey.storey.index() + 1;
-            let text = if storey.failed {
-                format!("Storey {number} failed")
+            let baked = &building.archetype().storeys()[storey.storey];
+            let name = describe::storey(baked);
+            let text = if storey.is_groaning {
+                format!("{name} groans")
+            } else if storey.failed {
+                format!("{name} failed")
             } else {
                 let (now, original, share) = (count.now, count.original, area.share() * 100.0);
-                format!(
-                    "Storey {number}  count {now:.0}/{original:.0}{}  area {share:.0}%{}",
-                    against(count),
-                    against(area)
-                )
+                format!("{name}  count {now:.0}/{original:.0}{}  area {share:.0}%{}", against(count), against(area))
             };
-            let at = building.pose().transform_point(building.archetype().storeys()[storey.storey].centre);
+            let at = building.pose().transform_point(baked.centre);
             Label { at, color: color_of(&storey), text }
         };
         building.storeys().map(label).collect()

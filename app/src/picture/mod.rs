@@ -2,13 +2,14 @@
 
 mod annotate;
 mod dust;
+mod giving_way;
 mod mesh;
 mod models;
 
 pub use annotate::annotate;
 pub use dust::Dust;
 
-use crate::overlays::Overlay;
+use crate::overlays::{Overlay, Studies};
 use models::Models;
 use topple_render::glam::UVec2;
 use topple_render::{Camera, Frame, Gpu, Instance, Line, Model, Pieces, RenderError, Renderer, Tint};
@@ -26,6 +27,7 @@ pub struct Subject<'a> {
     pub dust: &'a Dust,
     pub camera: Camera,
     pub overlay: Option<Overlay>,
+    pub studies: &'a Studies,
     pub highlight: Option<Highlight<'a>>,
     pub lines: Vec<Line>,
     /// How far standing chunks are drawn apart, as a share of their distance from the middle.
@@ -75,8 +77,9 @@ impl Picture {
                 whole.push((chunks, placed(building.pose())));
                 continue;
             }
-            let overlay = subject.overlay.map(|overlay| overlay.tints(&building));
+            let overlay = subject.overlay.map(|overlay| overlay.tints(&building, subject.studies));
             let middle = building.archetype().bounds().center().with_y(building.archetype().bounds().mins.y);
+            let giving_way = giving_way::offsets(building, subject.destruction.steps());
             let drawn = |piece: Piece| {
                 let apart = if piece.state == PieceState::Standing {
                     (piece.solid.centre() - middle) * subject.explode
@@ -88,7 +91,7 @@ impl Picture {
                     visible: piece.is_solid(),
                     damage: piece.damage,
                     tint: highlight.or_else(|| overlay.as_ref().and_then(|tint| tint(&piece))).unwrap_or_default(),
-                    ..placed(piece.pose.prepend_translation(apart))
+                    ..placed(piece.pose.prepend_translation(apart).append_translation(giving_way(&piece)))
                 }
             };
             let mut pieces: Vec<_> = building.pieces().map(drawn).collect();

@@ -3,7 +3,7 @@
 mod paint;
 mod weapons;
 
-pub use paint::Dab;
+pub use paint::{Dab, shows};
 pub use weapons::{PROJECTILES, preview};
 
 use crate::ui::Icon;
@@ -22,10 +22,11 @@ pub enum Tool {
     Remove,
     PaintAnchors,
     EraseAnchors,
+    PaintSupport,
 }
 
 impl Tool {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Select,
         Self::Fire,
         Self::Blast,
@@ -34,11 +35,12 @@ impl Tool {
         Self::Remove,
         Self::PaintAnchors,
         Self::EraseAnchors,
+        Self::PaintSupport,
     ];
 
     fn facts(self) -> (&'static str, Icon, Key, &'static str) {
         match self {
-            Self::Select => ("Select", Icon::Select, Key::V, "Click a part to select it"),
+            Self::Select => ("Select", Icon::Select, Key::V, "Click a piece to see why it fell, or what holds it up"),
             Self::Fire => ("Fire", Icon::Fire, Key::C, "Click to fire"),
             Self::Blast => ("Blast", Icon::Blast, Key::B, "Click to set off a charge"),
             Self::Ray => ("Ray", Icon::Ray, Key::T, "Click to hit one spot"),
@@ -46,6 +48,7 @@ impl Tool {
             Self::Remove => ("Remove", Icon::Remove, Key::D, "Click to turn chunks to dust"),
             Self::PaintAnchors => ("Paint anchors", Icon::Anchor, Key::A, "Drag to paint anchors"),
             Self::EraseAnchors => ("Erase anchors", Icon::Erase, Key::E, "Drag to erase anchors"),
+            Self::PaintSupport => ("Paint support", Icon::Support, Key::S, "Drag to paint what chunks count for"),
         }
     }
 
@@ -66,7 +69,7 @@ impl Tool {
     }
 
     pub fn is_brush(self) -> bool {
-        matches!(self, Self::PaintAnchors | Self::EraseAnchors)
+        matches!(self, Self::PaintAnchors | Self::EraseAnchors | Self::PaintSupport)
     }
 }
 
@@ -80,6 +83,8 @@ pub struct ToolSettings {
     pub sweep_metres: f32,
     /// Of the brushes and the remove tool, in metres.
     pub brush_radius: f32,
+    /// What the support brush paints.
+    pub support: f32,
 }
 
 impl Default for ToolSettings {
@@ -91,6 +96,7 @@ impl Default for ToolSettings {
             sweep: Sweep::default(),
             sweep_metres: 4.0,
             brush_radius: 0.5,
+            support: 3.0,
         }
     }
 }

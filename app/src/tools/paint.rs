@@ -1,9 +1,10 @@
-//! One touch of the anchor brush.
+//! One touch of a brush.
 
-use super::Aim;
+use super::{Aim, Tool, ToolSettings};
 use crate::editor::Action;
 use crate::run::Run;
 use std::collections::BTreeSet;
+use topple_sim::archetype::Chunk;
 use topple_sim::design::{Brush, Region, Stroke};
 use topple_sim::math::Vec3;
 use topple_sim::{BuildingId, ChunkId, PartId, PieceState};
@@ -13,10 +14,29 @@ fn rounded(metres: f32) -> f32 {
     (metres * 1000.0).round() / 1000.0 + 0.0
 }
 
+impl ToolSettings {
+    pub fn brush(&self, tool: Tool) -> Brush {
+        match tool {
+            Tool::PaintSupport => Brush::Support { value: self.support },
+            Tool::EraseAnchors => Brush::EraseAnchor,
+            _ => Brush::Anchor,
+        }
+    }
+}
+
+/// Whether a chunk is already as the brush would leave it.
+pub fn shows(brush: Brush, chunk: &Chunk) -> bool {
+    match brush {
+        Brush::Support { value } => chunk.support == Some(value),
+        _ => chunk.anchor == (brush == Brush::Anchor),
+    }
+}
+
 pub struct Dab {
     pub building: BuildingId,
     /// The chunks under the brush, in order.
     pub chunks: Vec<ChunkId>,
+    pub centre_in_world: Vec3,
     /// In the space of the building as placed.
     centre: Vec3,
     radius: f32,
@@ -38,7 +58,13 @@ impl Dab {
             .filter(|&chunk| region.contains(archetype.chunks()[chunk].solid.centre()))
             .collect();
         chunks.sort_unstable();
-        Some(Self { building: hit.building, chunks, centre, radius })
+        Some(Self {
+            building: hit.building,
+            chunks,
+            centre_in_world: building.pose().transform_point(centre),
+            centre,
+            radius,
+        })
     }
 
     /// The edit that paints it, with a stroke for each part in which `is_news` holds for some chunk.
@@ -64,7 +90,11 @@ impl Dab {
         };
         let mut strokes: Vec<Stroke> = parts.into_iter().map(stroke).collect();
         strokes.dedup();
-        let verb = if brush == Brush::Anchor { "painting anchors" } else { "erasing anchors" };
+        let verb = match brush {
+            Brush::Anchor => "painting anchors",
+            Brush::EraseAnchor => "erasing anchors",
+            _ => "painting support",
+        };
         (!strokes.is_empty()).then(|| {
             Action::edit(verb, move |document| {
                 document.buildings.get_mut(&name).into_iter().for_each(|file| file.edit().paint.append(&mut strokes))

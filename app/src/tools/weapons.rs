@@ -54,7 +54,7 @@ impl ToolSettings {
                 sweep.into()
             }
             Tool::Remove => Damage::Remove(Region::Sphere { at: aim.at, radius: self.brush_radius }),
-            Tool::Select | Tool::PaintAnchors | Tool::EraseAnchors => return None,
+            Tool::Select | Tool::PaintAnchors | Tool::EraseAnchors | Tool::PaintSupport => return None,
         })
     }
 }

@@ -56,10 +56,12 @@ icons! {
     Scenario "scenario"
     Select "select"
     Step "step"
+    Stress "stress"
     Support "support"
     Sweep "sweep"
     Undo "undo"
     Warning "warning"
+    WeakPoints "weak-points"
 }
 
 impl Icon {

@@ -1,20 +1,24 @@
 //! The picture in the middle of the window, and what the pointer does in it.
 
+mod explain;
+mod foresight;
 mod highlight;
 mod hud;
 mod navigation;
 mod screen;
 
 use crate::editor::{Action, Selection, State};
+use crate::overlays::Studies;
 use crate::picture::Subject;
 use crate::tools::{self, Aim, Dab, Tool};
 use eframe::egui_wgpu::RenderState;
 use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
+use foresight::Foresight;
 use highlight::Highlights;
 use screen::Screen;
 use std::collections::BTreeSet;
 use topple_render::Camera;
-use topple_sim::design::Brush;
+
 use topple_sim::math::{Vec2, Vec3};
 use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
 
@@ -24,15 +28,25 @@ const SKY: f32 = 60.0;
 /// In the exploded view, chunks move out by this share of their distance from the middle.
 const EXPLODED: f32 = 0.45;
 
+/// How often a frame is drawn while an answer is being worked out.
+const WAITING_FRAME: std::time::Duration = std::time::Duration::from_millis(100);
+
 pub struct Viewport {
     screen: Screen,
+    studies: Studies,
+    foresight: Foresight,
     /// What the brush has been over in this gesture. The bake that shows it comes a moment later.
     painted: BTreeSet<(BuildingId, ChunkId)>,
 }
 
 impl Viewport {
     pub fn new(render_state: Option<RenderState>) -> Self {
-        Self { screen: Screen::new(render_state), painted: BTreeSet::new() }
+        Self {
+            screen: Screen::new(render_state),
+            studies: Studies::default(),
+            foresight: Foresight::default(),
+            painted: BTreeSet::new(),
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
@@ -57,8 +71,14 @@ impl Viewport {
             self.painted.clear();
         }
 
-        let highlights =
-            Highlights { state, dab: dab.as_ref().filter(|_| view.tool.is_brush()), painted: &self.painted };
+        self.studies.update(view.overlay, run.destruction(), run.epoch);
+        self.foresight.update(dab.as_ref().filter(|_| view.tool == Tool::Remove), run);
+        if self.studies.is_busy() || self.foresight.is_busy() {
+            ui.ctx().request_repaint_after(WAITING_FRAME);
+        }
+
+        let falling = self.foresight.falling();
+        let highlights = Highlights { state, dab: dab.as_ref(), painted: &self.painted, falling };
         let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
         let subject = Subject {
             destruction: run.destruction(),
@@ -67,11 +87,17 @@ impl Viewport {
             camera,
             overlay: view.overlay,
             highlight: highlights.are_any().then_some(&highlight),
-            lines: aim.map(|aim| tools::preview(view.tool, &view.tools, &aim)).unwrap_or_default(),
+            studies: &self.studies,
+            lines: aim
+                .map(|aim| tools::preview(view.tool, &view.tools, &aim))
+                .into_iter()
+                .flatten()
+                .chain(explain::lines(state))
+                .collect(),
             explode,
         };
         self.screen.draw(ui, rect, subject);
-        hud::show(ui, rect, state, &camera, actions);
+        hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);
     }
 
     fn is_painting(&self, ui: &Ui, response: &Response, tool: Tool) -> bool {
@@ -94,11 +120,12 @@ impl Viewport {
             else {
                 return;
             };
-            let anchors = view.tool == Tool::PaintAnchors;
+            let brush = view.tools.brush(view.tool);
             let is_news = |chunk: ChunkId| {
-                building.archetype().chunks()[chunk].anchor != anchors && !self.painted.contains(&(dab.building, chunk))
+                !tools::shows(brush, &building.archetype().chunks()[chunk])
+                    && !self.painted.contains(&(dab.building, chunk))
             };
-            actions.extend(dab.edit(if anchors { Brush::Anchor } else { Brush::EraseAnchor }, run, is_news));
+            actions.extend(dab.edit(brush, run, is_news));
             self.painted.extend(dab.chunks.iter().map(|&chunk| (dab.building, chunk)));
         } else if response.clicked_by(PointerButton::Primary) && view.tool == Tool::Select {
             let part = aim.hit.and_then(|hit| {
@@ -108,9 +135,12 @@ impl Viewport {
                     building.archetype().chunks()[building.piece(hit.piece)?.chunk].part,
                 ))
             });
-            actions.push(Action::Select(part.unwrap_or_default()));
+            let piece = aim.hit.map(|hit| (hit.building, hit.piece));
+            actions.extend([Action::Select(part.unwrap_or_default()), Action::view(move |view| view.piece = piece)]);
         } else if response.clicked_by(PointerButton::Primary) {
-            actions.extend(view.tools.damage(view.tool, aim).map(Action::Fire));
+            // The remove tool takes exactly the chunks that it showed.
+            let aim = Aim { at: dab.map_or(aim.at, |dab| dab.centre_in_world), ..*aim };
+            actions.extend(view.tools.damage(view.tool, &aim).map(Action::Fire));
         }
     }
 }

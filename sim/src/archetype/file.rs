@@ -5,7 +5,7 @@ use crate::binary::{self, Format, FormatError};
 use crate::design::Design;
 use crate::geometry::Solid;
 use crate::id::{ChunkId, Id};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, Source};
 use crate::tuning::Tuning;
 use std::path::Path;
 
@@ -20,7 +20,9 @@ impl Archetype {
     pub(crate) fn to_bytes_with(&self, tuning: &Tuning) -> Vec<u8> {
         let mut bytes = FORMAT.header();
         binary::write_record(&mut bytes, &self.baked);
-        binary::write_record(&mut bytes, tuning);
+        // As text, so that tuning can gain fields without a new version of this format.
+        let text = Source::new("", tuning).map(|source| source.text().to_owned());
+        binary::write_record(&mut bytes, &text.unwrap_or_default());
         bytes
     }
 
@@ -28,11 +30,12 @@ impl Archetype {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut records = FORMAT.open(bytes)?;
         let baked: Baked = binary::read_record(&mut records)?;
-        let tuning: Tuning = binary::read_record(&mut records)?;
+        let tuning: String = binary::read_record(&mut records)?;
         if !records.is_empty() {
             return Err(FormatError::Damaged("there are bytes past its end".into()));
         }
-        tuning.validate().map_err(|invalid| FormatError::Damaged(invalid.to_string()))?;
+        let tuning = Source::from_bytes("", tuning.as_bytes()).and_then(|source| Tuning::from_source(&source));
+        let tuning = tuning.map_err(|error| FormatError::Damaged(error.cause))?;
         match baked.first_fault(&tuning) {
             Some(table) => Err(FormatError::Damaged(format!("its {table} do not fit together"))),
             None => Ok(Self::new(baked, tuning)),
@@ -66,7 +69,11 @@ impl Baked {
         });
         let bonds_fit = self.bonds.iter().all(|bond| {
             let is_finite = bond.centre.is_finite() && bond.normal.is_normalized() && bond.area.is_finite();
-            is_finite && bond.area > 0.0 && bond.chunks[0] < bond.chunks[1] && is_chunk(&bond.chunks[1])
+            is_finite
+                && bond.section.is_well_formed()
+                && bond.area > 0.0
+                && bond.chunks[0] < bond.chunks[1]
+                && is_chunk(&bond.chunks[1])
         });
         let storeys_fit = self.storeys.iter().all(|storey| {
             let lines = storey.lines.iter().flat_map(|line| &line.chunks);

@@ -5,6 +5,7 @@ use crate::design::Look;
 use crate::geometry::Solid;
 use crate::id::{BlockId, ChunkId, MaterialId, PartId, Span, StoreyId};
 use crate::math::{Pose, Quat, Vec2, Vec3};
+use crate::stress::Section;
 use serde::{Deserialize, Serialize};
 
 /// A place and turn in the building.
@@ -27,6 +28,8 @@ pub struct BakedPart {
     pub name: Name,
     /// What it is made of.
     pub material: MaterialId,
+    /// The units of collapse that it is in.
+    pub units: Vec<Name>,
     pub(crate) origin: Origin,
 }
 
@@ -99,6 +102,8 @@ pub struct Chunk {
     pub anchor: bool,
     /// The storey that it helps to carry.
     pub storey: Option<StoreyId>,
+    /// What it counts for under the storey rules, if paint has replaced its material's value.
+    pub support: Option<f32>,
     pub(crate) block: BlockId,
     /// It and the next chunk are boxes that together make a box.
     pub(crate) joins_next: bool,
@@ -129,8 +134,7 @@ pub enum Seam {
 }
 
 /// The face that two chunks share.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bond {
     /// The lower id comes first.
     pub chunks: [ChunkId; 2],
@@ -142,12 +146,14 @@ pub struct Bond {
     pub area: f32,
     /// How readily cracks follow it.
     pub seam: Seam,
+    pub(crate) section: Section,
 }
 
 impl Bond {
     pub(super) fn scale(&mut self, scale: f32) {
         self.centre *= scale;
         self.area *= scale * scale;
+        self.section = self.section.scaled(scale);
     }
 }
 
@@ -161,6 +167,10 @@ pub(crate) struct PlumbLine {
 /// A band of chunks that carries what is above it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Storey {
+    /// Its unit of collapse.
+    pub unit: Option<Name>,
+    /// Which of that unit's storeys it is, from 1.
+    pub number: u32,
     /// The height of its floor.
     pub floor: f32,
     /// The height of the underside of what it carries.

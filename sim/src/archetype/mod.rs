@@ -5,10 +5,10 @@ mod graph;
 mod items;
 
 pub(crate) use graph::{Graph, Link};
-pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Seam, Storey, Texture};
-pub(crate) use items::{Block, Breakup};
 #[cfg(feature = "bake")]
-pub(crate) use items::{Origin, PlumbLine};
+pub(crate) use items::Origin;
+pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Seam, Storey, Texture};
+pub(crate) use items::{Block, Breakup, PlumbLine};
 
 use crate::geometry::{Fit, PlacedShape, Solid};
 use crate::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};

@@ -4,6 +4,7 @@ use crate::archetype::{Bond, Chunk, Seam};
 use crate::geometry::{Face, Hull, polygon};
 use crate::id::{BondId, ChunkId, Table};
 use crate::math::{DVec3, cube_root, grown};
+use crate::stress::Section;
 use rapier3d::parry::partitioning::Bvh;
 
 /// Faces within about two degrees of each other count as parallel.
@@ -20,7 +21,7 @@ struct Meeting {
     faces: [usize; 2],
     area: f64,
     centre: DVec3,
-    width: f64,
+    corners: Vec<DVec3>,
 }
 
 /// Also marks the faces that one neighbour hides.
@@ -38,13 +39,16 @@ pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<B
             let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
             let Some(meeting) = widest_meeting(&a.hull, &b.hull, gap) else { continue };
             let thinnest = f64::from(thickness[first].min(thickness[second]));
-            if meeting.width < thinnest * SLIVER_WIDTH || meeting.area < thinnest * thinnest * SLIVER_AREA {
+            let width = 2.0 * meeting.area / polygon::perimeter(&meeting.corners);
+            if width < thinnest * SLIVER_WIDTH || meeting.area < thinnest * thinnest * SLIVER_AREA {
                 continue;
             }
+            let normal = a.hull.faces()[meeting.faces[0]].normal;
             bonds.push(Bond {
                 chunks: [first, second],
                 centre: meeting.centre.as_vec3(),
-                normal: a.hull.faces()[meeting.faces[0]].normal,
+                normal,
+                section: Section::new(&meeting.corners, meeting.centre, normal.as_dvec3()),
                 area: meeting.area as f32,
                 seam: Seam::None,
             });
@@ -88,7 +92,7 @@ fn widest_meeting(a: &Hull, b: &Hull, gap: f32) -> Option<Meeting> {
                     faces: [first, second],
                     area,
                     centre: centre + (face.normal * apart / 2.0).as_dvec3(),
-                    width: 2.0 * area / polygon::perimeter(&shared),
+                    corners: shared,
                 });
             }
         }

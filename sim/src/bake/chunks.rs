@@ -70,6 +70,7 @@ impl PartCutter<'_> {
                 material: baked.parts[self.id].material,
                 anchor: false,
                 storey: None,
+                support: None,
                 block: BlockId::from_index(baked.blocks.len()),
                 joins_next: false,
                 breakup,

@@ -7,6 +7,7 @@ mod layout;
 mod overlaps;
 mod paint;
 mod seams;
+mod shapes;
 mod stock;
 mod storeys;
 
@@ -78,7 +79,7 @@ pub fn bake(building: &Building, library: &MaterialLibrary, models: &mut dyn Mod
     baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
     seams::mark(&mut baked, &work);
     paint::apply(building, &mut baked, &tree, &mut warnings);
-    storeys::find(&mut baked, &tree);
+    storeys::find(building, &mut baked, &tree)?;
 
     let archetype = Archetype::new(baked, Tuning::of(building, library));
     warnings.extend(unsupported_warnings(&archetype));
@@ -106,7 +107,12 @@ fn gather_parts<'a>(
         *earlier += 1;
 
         let (origin, stocks) = stock::of(part, part.layout.unwrap_or(material.layout), models, &field)?;
-        baked.parts.push(BakedPart { name: part.name.clone(), material: material_id, origin });
+        baked.parts.push(BakedPart {
+            name: part.name.clone(),
+            material: material_id,
+            units: part.units.clone(),
+            origin,
+        });
         work.push(Work { part, field, material, random, stocks });
     }
     Ok(work)

@@ -25,7 +25,11 @@ pub fn apply(building: &Building, baked: &mut Baked, tree: &Bvh, warnings: &mut 
             let centre = building_from_stroke.inverse_transform_point(chunk.solid.centre);
             if tied.is_none_or(|(part, _)| part == chunk.part) && stroke.region.contains(centre) {
                 takes_any = true;
-                chunk.anchor = stroke.brush == Brush::Anchor;
+                match stroke.brush {
+                    Brush::Anchor => chunk.anchor = true,
+                    Brush::EraseAnchor => chunk.anchor = false,
+                    Brush::Support { value } => chunk.support = Some(value),
+                }
             }
         }
         if !takes_any {

@@ -31,7 +31,7 @@ pub(crate) fn stand_intact(site: &mut Site, physics: &mut Physics, id: BuildingI
     let shape = (instance.pose, archetype.intact_shape().clone());
     instance.intact = Some(site.owners.insert(physics, shape, instance.material(ChunkId(0)), None, owner));
 
-    if !instance.archetype.unsupported().is_empty() {
+    if !instance.archetype.unsupported().is_empty() || instance.is_overloaded_at_rest() {
         wake(site, physics, id);
         let Instance { archetype, state, .. } = &mut site.buildings[id];
         state.support.suspect(archetype.unsupported().iter().copied());
@@ -66,6 +66,7 @@ fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &m
 /// Removes the colliders of chunks that no longer stand, and covers what they shared them with.
 pub(crate) fn take_standing(site: &mut Site, physics: &mut Physics, id: BuildingId, gone: &[ChunkId]) {
     let instance = &mut site.buildings[id];
+    instance.state.revision += 1;
     let mut uncovered = Vec::new();
     for &chunk in gone {
         let solid = &instance.archetype.chunks()[chunk].solid;

@@ -1,20 +1,26 @@
 //! One building in the world. Untouched, it is a shared archetype, a pose and one collider.
 
+mod causes;
 mod colliders;
 mod energy;
 mod state;
+mod tuned;
 mod view;
 
+pub use causes::{Cause, Reason, Striker};
+pub(crate) use causes::{CauseId, Causes};
 pub(crate) use colliders::{refresh_surfaces, remove_standing, stand_intact, take_standing, wake};
 pub(crate) use state::{Fragment, FragmentSolid, Holder, PieceSlot, State};
+pub(crate) use tuned::Tuned;
 pub use view::{BuildingView, IslandView, Piece, PieceState, StoreySupport, Tally};
 
 use crate::archetype::Archetype;
-use crate::design::{Design, Field, Invalid, Physical, Rule};
+use crate::design::Physical;
 use crate::geometry::Solid;
-use crate::id::{ChunkId, Id, MaterialId, PieceId, Table};
+use crate::id::{ChunkId, Id, MaterialId, PieceId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose};
+use crate::support::loads::AtRest;
 use crate::tuning::Tuning;
 use energy::EnergySum;
 use rapier3d::prelude::ColliderHandle;
@@ -61,32 +67,6 @@ impl Spawn {
     }
 }
 
-/// A tuning, laid out for one archetype.
-#[derive(Clone)]
-pub(crate) struct Tuned {
-    pub materials: Table<MaterialId, Physical>,
-    pub rules: Vec<Rule>,
-    pub collapse_energy: f32,
-}
-
-const COLLAPSE_JOULES_PER_KG: f64 = 20.0;
-
-impl Tuned {
-    pub fn new(tuning: &Tuning, archetype: &Archetype) -> Result<Self, Invalid> {
-        tuning.validate()?;
-        let physical = |material: &crate::archetype::BakedMaterial| {
-            let missing = || Field::root().get("materials").invalid(format!("the building needs `{}`", material.name));
-            tuning.materials.get(&material.name).copied().ok_or_else(missing)
-        };
-        Ok(Self {
-            materials: archetype.materials().iter().map(physical).collect::<Result<_, _>>()?,
-            rules: tuning.support.clone(),
-            collapse_energy: (tuning.collapse_energy)
-                .unwrap_or_else(|| (archetype.mass(tuning) * COLLAPSE_JOULES_PER_KG) as f32),
-        })
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct Instance {
     /// Already scaled.
@@ -94,6 +74,8 @@ pub(crate) struct Instance {
     pub pose: Pose,
     pub tuned: Tuned,
     pub extra_anchors: Vec<ChunkId>,
+    /// Under `Stress`, the answer for the untouched building, which a woken one starts from.
+    pub at_rest: Option<Arc<AtRest>>,
     pub lod: Lod,
     pub energy: EnergySum,
     /// The one collider, until the building is woken.
@@ -110,6 +92,7 @@ impl Instance {
             archetype,
             pose,
             tuned,
+            at_rest: None,
             lod: Lod::Full,
             energy: EnergySum::default(),
             intact: None,
@@ -119,6 +102,10 @@ impl Instance {
 
     pub fn is_awake(&self) -> bool {
         !self.state.pieces.is_empty()
+    }
+
+    pub fn is_overloaded_at_rest(&self) -> bool {
+        self.at_rest.as_ref().is_some_and(|at_rest| !at_rest.failures.is_empty())
     }
 
     pub fn bounds(&self) -> Aabb {

@@ -1,5 +1,6 @@
 //! What differs between a building and its archetype. It knows nothing of physics.
 
+use super::Causes;
 use crate::archetype::Archetype;
 use crate::debris::IslandId;
 use crate::geometry::Solid;
@@ -58,6 +59,9 @@ pub(crate) struct State {
     /// The ends of the bonds broken since the last split.
     pub loosened: Vec<ChunkId>,
     pub support: Support,
+    pub causes: Causes,
+    /// Grows whenever a bond, an anchor or what stands changes.
+    pub revision: u64,
     pub bonds_broken: u64,
     pub fallen_volume: f64,
     pub dust_volume: f64,
@@ -72,6 +76,7 @@ impl State {
             pieces,
             bonds: Table::filled(archetype.bonds().len(), 1.0),
             support: Support::new(archetype),
+            causes: Causes::new(archetype),
             ..Self::default()
         }
     }
@@ -98,13 +103,17 @@ impl State {
             return;
         }
         self.bonds[bond] = (self.bonds[bond] - harm).max(0.0);
+        self.revision += 1;
         if !self.holds(bond) {
             self.bonds_broken += 1;
+            self.causes.note_bond(bond);
             self.loosened.extend(archetype.bonds()[bond].chunks);
         }
     }
 
     pub fn unanchor(&mut self, chunk: ChunkId) {
+        self.causes.note_freed(chunk);
+        self.revision += 1;
         self.chunk_mut(chunk).anchored = false;
         self.loosened.push(chunk);
     }

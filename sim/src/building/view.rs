@@ -1,6 +1,6 @@
 //! What a game can read of a building.
 
-use super::{BuildingId, Holder, Instance};
+use super::{BuildingId, Cause, Holder, Instance, Reason, Striker};
 use crate::archetype::Archetype;
 use crate::debris::Pool;
 use crate::design::Rule;
@@ -9,8 +9,11 @@ use crate::id::{BondId, ChunkId, Id, PieceId, StoreyId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3};
 use crate::site::Site;
+use crate::structure::Structure;
 use crate::support::storeys;
 use rapier3d::prelude::RigidBodyHandle;
+
+const LONGEST_CHAIN: usize = 64;
 
 /// What a piece is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +117,10 @@ pub struct StoreySupport {
     pub area: Tally,
     /// A rule has let it go.
     pub failed: bool,
+    /// It has failed, and groans: its carriers are yet to let go.
+    pub is_groaning: bool,
+    /// How far what it carries should be drawn below its pose, in metres. Colliders do not sag.
+    pub sag: f32,
 }
 
 /// A building, as it is after the last step.
@@ -239,7 +246,41 @@ impl<'a> BuildingView<'a> {
 
     /// How well each storey is carried, from the ground up.
     pub fn storeys(&self) -> impl Iterator<Item = StoreySupport> + use<'a> {
-        let instance = self.instance;
-        instance.archetype.storeys().ids().map(move |storey| storeys::measure(instance, storey))
+        let (instance, step) = (self.instance, self.site.step);
+        instance.archetype.storeys().ids().map(move |storey| storeys::measure(instance, storey, step))
+    }
+
+    /// Some storey groans or sags, so [`storeys`](Self::storeys) has something to show.
+    pub fn is_giving_way(&self) -> bool {
+        self.instance.state.support.is_giving_way()
+    }
+
+    /// Changes whenever its bonds, its anchors or what stands of it do.
+    pub fn revision(&self) -> u64 {
+        self.instance.state.revision
+    }
+
+    /// A copy of what stands, to ask questions of, on any thread.
+    pub fn structure(&self) -> Structure {
+        Structure::of(self.instance.clone())
+    }
+
+    /// Why a piece fell: the first cause first. Empty while it stands.
+    pub fn why(&self, piece: PieceId) -> Vec<Cause> {
+        let mut chain = Vec::new();
+        let mut asked = self.piece(piece).map(|piece| (self.id, self.instance, piece.chunk));
+        while let Some((id, instance, chunk)) = asked.take().filter(|_| chain.len() < LONGEST_CHAIN) {
+            chain.extend(instance.state.causes.back_from(id, chunk));
+            // Debris fell for reasons of its own, in this building or another.
+            if let Some(&Cause { reason: Reason::Hit { by: Striker::Debris { building, piece }, .. }, .. }) =
+                chain.last()
+            {
+                let source =
+                    self.site.buildings.get(building).filter(|source| source.state.pieces.get(piece).is_some());
+                asked = source.map(|source| (building, source, source.chunk_of(piece)));
+            }
+        }
+        chain.reverse();
+        chain
     }
 }

@@ -1,6 +1,6 @@
 //! A building file: parts, paint and support rules.
 
-use super::{Bounds, Design, Field, FilePath, Invalid, Layout, Region, Rule, is_default, is_one, one};
+use super::{Bounds, Design, Field, Invalid, Layout, Region, Rule, Shape, is_default};
 use crate::Name;
 use crate::limits;
 use crate::math::Vec3;
@@ -27,6 +27,9 @@ pub struct Building {
     pub bond_gap: f32,
     /// Where parts overlap, the later one keeps the volume.
     pub parts: Vec<Part>,
+    /// Changes to the storeys that the bake finds, and storeys that it does not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub storeys: Vec<StoreyChange>,
     /// Where strokes overlap, the later one wins.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paint: Vec<Stroke>,
@@ -48,6 +51,7 @@ impl Default for Building {
             seed: 0,
             bond_gap: USUAL_GAP_METRES,
             parts: Vec::new(),
+            storeys: Vec::new(),
             paint: Vec::new(),
         }
     }
@@ -73,6 +77,10 @@ pub struct Part {
     /// Turns the part and its openings about its middle: first about x, then z, then y.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation_degrees: Vec3,
+    /// The units of collapse that it belongs to. Each unit has storeys of its own, found among the
+    /// parts that are in it alone. A part in several, such as an arch between piers, falls with any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<Name>,
     /// Varies this part's layout.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u64,
@@ -88,6 +96,7 @@ impl Part {
             layout: None,
             openings: Vec::new(),
             rotation_degrees: Vec3::ZERO,
+            units: Vec::new(),
             seed: 0,
         }
     }
@@ -109,75 +118,48 @@ impl Part {
     }
 }
 
-/// The form of a part.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What a designer says about one storey. Whatever is left out stays as it was found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Storey")]
 #[non_exhaustive]
-pub enum Shape {
-    /// A box.
-    Box {
-        /// The lowest corner.
-        min: Vec3,
-        /// The highest corner.
-        max: Vec3,
-    },
-    /// The triangular end wall of a roof, with its peak over the middle of its longer side.
-    Gable {
-        /// The lowest corner of the box around it.
-        min: Vec3,
-        /// The highest corner of the box around it.
-        max: Vec3,
-    },
-    /// Two slopes that rise from the eaves to a ridge.
-    Roof {
-        /// The lowest corner of the box around it.
-        min: Vec3,
-        /// The highest corner of the box around it.
-        max: Vec3,
-        /// Square to the slope, in metres.
-        thickness: f32,
-        /// The axis that the ridge runs along.
-        #[serde(default)]
-        ridge: Ridge,
-    },
-    /// The objects of a model file, each of them convex. They stay whole unless the part has a layout.
-    Model {
-        /// Relative to the building's file.
-        file: FilePath,
-        /// Takes only the objects that are mostly of this material of the model's.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        source_material: Option<Name>,
-        /// Metres for each of the model's units.
-        #[serde(default = "one", skip_serializing_if = "is_one")]
-        scale: f32,
-        /// Where the model's origin is.
-        #[serde(default, skip_serializing_if = "is_default")]
-        at: Vec3,
-    },
+pub struct StoreyChange {
+    /// Its unit of collapse.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Name>,
+    /// Which of the unit's storeys, from 1. One past the last adds a storey, and needs both heights.
+    pub storey: u32,
+    /// The height of its floor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<f32>,
+    /// The height of the underside of what it carries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ceiling: Option<f32>,
+    /// Replaces the building's `Counter` threshold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f32>,
+    /// Replaces the building's `Margin`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f32>,
 }
 
-/// The axis that a roof's ridge runs along.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ridge {
-    /// Along x.
-    #[default]
-    X,
-    /// Along z.
-    Z,
-}
+impl StoreyChange {
+    /// No change yet.
+    pub fn new(unit: Option<Name>, storey: u32) -> Self {
+        Self { unit, storey, ..Self::default() }
+    }
 
-impl Shape {
-    fn validate(&self, field: &Field) -> Result<(), Invalid> {
-        let sized = |min: Vec3, max: Vec3| {
-            field.corners(min, max)?;
-            let least = limits::MIN_SIZE_METRES;
-            let is_thick = (max - min).min_element() >= least * 0.99;
-            field.get("max").require(is_thick, || format!("be at least {least} m from `min` on every axis"))
-        };
-        match *self {
-            Self::Box { min, max } | Self::Gable { min, max } => sized(min, max),
-            Self::Roof { min, max, thickness, .. } => sized(min, max).and(field.get("thickness").length(thickness)),
-            Self::Model { scale, at, .. } => field.get("scale").positive(scale, 1e6).and(field.get("at").point(at)),
-        }
+    pub(crate) fn validate_all(changes: &[Self], field: &Field) -> Result<(), Invalid> {
+        field.each(changes, |change, field| {
+            field.get("storey").within(change.storey, 1, 10_000)?;
+            let is_twin = |other: &&Self| (&other.unit, other.storey) == (&change.unit, change.storey);
+            if changes.iter().find(is_twin).is_some_and(|first| !std::ptr::eq(first, change)) {
+                return Err(field.invalid("this storey is listed twice"));
+            }
+            field.get("floor").point(Vec3::Y * change.floor.unwrap_or(0.0))?;
+            field.get("ceiling").point(Vec3::Y * change.ceiling.unwrap_or(0.0))?;
+            field.get("threshold").within(change.threshold.unwrap_or(0.0), 0.0, 1.0)?;
+            field.get("margin").within(change.margin.unwrap_or(1.0), 1.0, 1000.0)
+        })
     }
 }
 
@@ -209,6 +191,11 @@ pub enum Brush {
     Anchor,
     /// Takes anchors away, those on the ground too.
     EraseAnchor,
+    /// Replaces the material's `support`: how much the chunks count for under the storey rules.
+    Support {
+        /// Where brick is 1.
+        value: f32,
+    },
 }
 
 impl Design for Building {
@@ -220,7 +207,11 @@ impl Design for Building {
         root.get("bond_gap").positive(self.bond_gap, 1.0)?;
         root.get("parts").require(!self.parts.is_empty(), || "list at least one part".into())?;
         root.get("parts").each(&self.parts, Part::validate)?;
+        StoreyChange::validate_all(&self.storeys, &root.get("storeys"))?;
         root.get("paint").each(&self.paint, |stroke, field| {
+            if let Brush::Support { value } = stroke.brush {
+                field.get("brush").get("value").within(value, 0.0, 1000.0)?;
+            }
             let names = || self.parts.iter().map(|part| &part.name);
             match &stroke.part {
                 Some(name) if !names().any(|known| known == name) => {

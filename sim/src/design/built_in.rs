@@ -1,6 +1,6 @@
 //! The materials that every project has.
 
-use super::{Hardness, Layout, Look, Material, Pattern, Physical};
+use super::{Hardness, Joints, Layout, Look, Material, Pattern, Physical};
 use crate::Name;
 use std::collections::BTreeMap;
 
@@ -25,6 +25,8 @@ pub const CONCRETE: Material = Material {
         compression: 30e6,
         tension: 3e6,
         shear: 4e6,
+        stiffness: 30e9,
+        joints: Joints::Brittle,
         hardness: Hardness::Medium,
     },
 };
@@ -61,6 +63,8 @@ const STONE: Material = Material {
         compression: 60e6,
         tension: 0.3e6,
         shear: 1e6,
+        stiffness: 20e9,
+        joints: Joints::Masonry,
         hardness: Hardness::Hard,
         ..CONCRETE.physical
     },
@@ -81,6 +85,8 @@ const BRICK: Material = Material {
         compression: 10e6,
         tension: 0.3e6,
         shear: 0.5e6,
+        stiffness: 5e9,
+        joints: Joints::Masonry,
         ..CONCRETE.physical
     },
 };
@@ -101,6 +107,7 @@ const WOOD: Material = Material {
         compression: 30e6,
         tension: 20e6,
         shear: 5e6,
+        stiffness: 11e9,
         hardness: Hardness::Soft,
         ..CONCRETE.physical
     },
@@ -120,6 +127,7 @@ const GLASS: Material = Material {
         compression: 200e6,
         tension: 30e6,
         shear: 20e6,
+        stiffness: 70e9,
         hardness: Hardness::Soft,
         ..CONCRETE.physical
     },
@@ -141,6 +149,8 @@ const STEEL: Material = Material {
         compression: 250e6,
         tension: 250e6,
         shear: 145e6,
+        stiffness: 200e9,
+        joints: Joints::Ductile,
         hardness: Hardness::Hard,
         ..CONCRETE.physical
     },
@@ -161,6 +171,7 @@ const PLASTER: Material = Material {
         compression: 3e6,
         tension: 0.5e6,
         shear: 0.5e6,
+        stiffness: 2e9,
         hardness: Hardness::Soft,
         ..CONCRETE.physical
     },
@@ -181,6 +192,7 @@ const TILE: Material = Material {
         compression: 20e6,
         tension: 2e6,
         shear: 2e6,
+        stiffness: 10e9,
         hardness: Hardness::Soft,
         ..CONCRETE.physical
     },

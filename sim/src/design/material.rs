@@ -58,6 +58,17 @@ pub enum Hardness {
     Hard,
 }
 
+/// How a material's bonds fail under load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Joints {
+    /// They open, and go on bearing compression and friction, so that an arch stands.
+    Masonry,
+    /// They snap.
+    Brittle,
+    /// They snap too, but a storey that they carry sags for a moment first.
+    Ductile,
+}
+
 /// What an editor needs to offer a [`Property`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -95,11 +106,13 @@ macro_rules! with_properties {
             Restitution restitution "" 0.0..=1.0,
             "The share of its speed that a piece keeps in a bounce. Raise it to make debris livelier.";
             Compression compression "Pa" 1.0..=1e12,
-            "Crushing strength. It is exported for games; no support rule reads it.";
+            "The stress that crushes it, under the Stress rule. Raise it to carry more on less.";
             Tension tension "Pa" 0.0..=1e12,
-            "Strength when pulled. It is exported for games; no support rule reads it.";
+            "The stress that pulls or bends a bond open, under the Stress rule. Raise it for longer spans and overhangs.";
             Shear shear "Pa" 0.0..=1e12,
-            "Strength when sheared. It is exported for games; no support rule reads it.";
+            "The stress that slides or twists a bond off, under the Stress rule, before friction. Raise it to hang more from a joint.";
+            Stiffness stiffness "Pa" 1e3..=1e13,
+            "Young's modulus, under the Stress rule. Raise it to make it draw more of the load from softer neighbours.";
         }
     };
 }
@@ -114,6 +127,8 @@ macro_rules! physical {
             $(#[doc = $help] pub $field: f32,)*
             /// Which of a blast's radii applies.
             pub hardness: Hardness,
+            /// How its bonds fail.
+            pub joints: Joints,
         }
 
         /// One number of [`Physical`].

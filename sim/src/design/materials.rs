@@ -1,7 +1,7 @@
 //! `materials.ron`: changes to the built-in materials, and new ones.
 
 use super::material::with_properties;
-use super::{Design, Field, Hardness, Invalid, Layout, Material, Pattern, Property, built_in};
+use super::{Design, Field, Hardness, Invalid, Joints, Layout, Material, Pattern, Property, built_in};
 use crate::Name;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -37,6 +37,9 @@ macro_rules! change {
             /// Which of a blast's radii applies.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub hardness: Option<Hardness>,
+            /// How its bonds fail.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub joints: Option<Joints>,
             /// How parts are cut.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub layout: Option<Layout>,
@@ -86,6 +89,7 @@ impl MaterialChange {
             material.physical.damage_speed = break_speed * (base.physical.damage_speed / base.physical.break_speed);
         }
         material.physical.hardness = self.hardness.unwrap_or(base.physical.hardness);
+        material.physical.joints = self.joints.unwrap_or(base.physical.joints);
         material.layout = self.layout.unwrap_or(base.layout);
         material.fragment_size = self.fragment_size.unwrap_or(base.fragment_size);
         material.look.color = self.color.unwrap_or(base.look.color);

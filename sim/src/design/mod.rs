@@ -10,17 +10,19 @@ mod project;
 mod region;
 mod rule;
 mod scenario;
+mod shape;
 mod validate;
 
-pub use building::{Brush, Building, Part, Ridge, Shape, Stroke};
+pub use building::{Brush, Building, Part, StoreyChange, Stroke};
 pub use file_path::FilePath;
 pub use layout::Layout;
-pub use material::{Hardness, Look, Material, Pattern, Physical, Property, PropertyInfo};
+pub use material::{Hardness, Joints, Look, Material, Pattern, Physical, Property, PropertyInfo};
 pub use materials::{MaterialChange, MaterialLibrary, Materials};
 pub use project::{Budgets, LodDistances, Placement, Project, Scenery};
 pub use region::{Bounds, Region};
 pub use rule::Rule;
 pub use scenario::{Action, Expectation, Scenario};
+pub use shape::{Ridge, Shape};
 pub(crate) use validate::Field;
 pub use validate::{Design, Invalid};
 

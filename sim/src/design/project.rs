@@ -98,6 +98,8 @@ pub struct Budgets {
     pub large_volume: f32,
     /// The most projectiles at once. A new one replaces the oldest.
     pub projectiles: u32,
+    /// What the stress solver may do in a step, over all buildings, in evaluations of a bond.
+    pub stress_work: u32,
     /// The fastest that a blow or blast sends a piece, in m/s. Falling is not limited.
     pub launch_speed: f32,
     /// What falls this far below the lowest building turns to dust, in metres.
@@ -113,6 +115,7 @@ impl Default for Budgets {
             glass: 600,
             large_volume: 0.5,
             projectiles: 32,
+            stress_work: 150_000,
             launch_speed: 18.0,
             kill_depth: 100.0,
         }
@@ -129,6 +132,7 @@ impl Budgets {
             ("projectiles", self.projectiles),
         ];
         counts.into_iter().try_for_each(|(name, count)| field.get(name).within(count, 1, limits::MAX_BODIES))?;
+        field.get("stress_work").within(self.stress_work, 1000, 1_000_000_000)?;
         field.get("large_volume").positive(self.large_volume, 1e9)?;
         field.get("launch_speed").positive(self.launch_speed, limits::MAX_SPEED)?;
         field.get("kill_depth").length(self.kill_depth)

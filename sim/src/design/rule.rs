@@ -21,6 +21,8 @@ pub enum Rule {
         #[serde(default = "margin")]
         margin: f32,
     },
+    /// Bonds fail when the real loads through them pass their materials' strengths.
+    Stress,
 }
 
 fn threshold() -> f32 {
@@ -44,7 +46,7 @@ impl Rule {
                 return Err(field.invalid("this rule is listed twice"));
             }
             match *rule {
-                Self::Upward => {}
+                Self::Upward | Self::Stress => {}
                 Self::Counter { threshold } => field.get("threshold").within(threshold, 0.0, 1.0)?,
                 Self::Margin { margin } => field.get("margin").within(margin, 1.0, 1000.0)?,
             }

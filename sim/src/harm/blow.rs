@@ -1,7 +1,7 @@
 //! Energy put into a building along a capsule, fading with distance.
 
 use crate::archetype::Seam;
-use crate::building::{self, Group, Holder, Instance};
+use crate::building::{self, Group, Holder, Instance, Reason};
 use crate::debris::Doom;
 use crate::design::Physical;
 use crate::id::ChunkId;
@@ -130,6 +130,7 @@ pub fn inflict(
     site.report.events.push(Event::Hit { building: group.building, material, at, joules, broke });
 
     let Instance { archetype, state, tuned, .. } = instance;
+    state.causes.blame(site.step, Reason::Hit { by: site.striker, at, joules }, None);
     let mut toll = Toll::default();
     for (index, wound) in wounds.iter().enumerate() {
         for link in archetype.graph.links(wound.chunk) {

@@ -11,11 +11,18 @@ mod tools;
 
 pub(crate) use projectiles::Projectiles;
 
+use crate::building::Striker;
 use crate::damage::Damage;
 use crate::physics::Physics;
 use crate::site::Site;
 
 pub(crate) fn apply(site: &mut Site, physics: &mut Physics, projectiles: &mut Projectiles, damage: Damage) {
+    site.striker = match damage {
+        Damage::Blast(charge) => Striker::Blast { radius: charge.radius },
+        Damage::Ray(_) => Striker::Ray,
+        Damage::Sweep(_) => Striker::Sweep,
+        Damage::Shot(_) | Damage::Remove(_) => Striker::Remove,
+    };
     match damage {
         Damage::Shot(shot) => projectiles.fire(site, physics, &shot),
         Damage::Blast(charge) => blast::detonate(site, physics, &charge),

@@ -1,11 +1,15 @@
 //! What holds a building up. Each rule is a step of its own over one graph, and knows no physics.
 
 pub(crate) mod collapse;
+pub(crate) mod crush;
 pub(crate) mod islands;
+pub(crate) mod loads;
 mod marks;
+pub(crate) mod network;
+mod release;
 mod schedule;
 pub(crate) mod storeys;
-mod upward;
+pub(crate) mod upward;
 
 pub(crate) use islands::find_unanchored;
 
@@ -13,7 +17,8 @@ use crate::archetype::Archetype;
 use crate::id::{ChunkId, StoreyId, Table};
 use islands::Searches;
 use marks::Marks;
-use schedule::{Release, Shove};
+use network::Network;
+use schedule::{Groan, Release, Shove};
 
 /// The work that the rules have in hand for one building.
 #[derive(Clone, Default)]
@@ -26,6 +31,9 @@ pub(crate) struct Support {
     releases: Vec<Release>,
     shoves: Vec<Shove>,
     failed_storeys: Table<StoreyId, bool>,
+    groans: Vec<Groan>,
+    /// Under `Stress`, from the first step after waking.
+    pub network: Option<Box<Network>>,
     /// Storeys that came down whole, as part of something larger, and are still to be crushed.
     falling_storeys: Vec<StoreyId>,
     /// The step at which a storey was last crushed.
@@ -59,6 +67,7 @@ impl Support {
     /// Has every rule look at the building again, as after a change of tuning.
     pub fn review(&mut self) {
         self.storeys_changed = true;
+        self.network = None;
         self.upward_suspects.extend(self.failing.ids());
     }
 
@@ -75,6 +84,10 @@ impl Support {
 
     pub fn waiting_islands(&self) -> usize {
         self.waiting.len()
+    }
+
+    pub fn is_giving_way(&self) -> bool {
+        !self.groans.is_empty()
     }
 
     /// It is not yet known whether everything that stands has a path to an anchor.

@@ -2,10 +2,10 @@
 
 use super::islands::flood;
 use crate::archetype::{Archetype, Link, Seam};
-use crate::building::State;
+use crate::building::{CauseId, State};
 use crate::debris::IslandId;
 use crate::id::{ChunkId, StoreyId};
-use crate::math::Vec3;
+use crate::math::{Vec3, squared};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -15,6 +15,26 @@ pub struct Release {
     pub chunks: Vec<ChunkId>,
     /// The storey that pushes them out as it comes down.
     pub storey: Option<StoreyId>,
+    pub cause: CauseId,
+}
+
+/// A storey between its failure and a moment after its carriers let go. Times are in steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Groan {
+    pub storey: StoreyId,
+    pub cause: CauseId,
+    pub began: u64,
+    pub goes: u64,
+    /// By now the fall has caught up with the sag.
+    pub ends: u64,
+    pub deepest_sag: f32,
+}
+
+impl Groan {
+    pub fn sag(&self, step: u64) -> f32 {
+        let share = |from: u64, to: u64| (step.saturating_sub(from) as f32 / (to - from).max(1) as f32).min(1.0);
+        self.deepest_sag * share(self.began, self.goes) * (1.0 - squared(share(self.goes, self.ends)))
+    }
 }
 
 /// A clump of a failed storey that is on its way out.

@@ -1,15 +1,16 @@
 //! `Counter` and `Margin`: two measures of what is left of a storey.
 
-use crate::building::{Holder, Instance, StoreySupport, Tally};
-use crate::design::Rule;
+use crate::archetype::{Chunk, PlumbLine};
+use crate::building::{Holder, Instance, Reason, StoreySupport, Tally};
+use crate::design::Joints;
 use crate::id::{ChunkId, StoreyId};
 
-pub(crate) fn measure(instance: &Instance, id: StoreyId) -> StoreySupport {
+pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
     let storey = &instance.archetype.storeys()[id];
     let support = &instance.state.support;
     let carries =
         |chunk: ChunkId| instance.holder(chunk) == Holder::Standing && support.failing.get(chunk) != Some(&true);
-    let worth = |chunk: ChunkId| instance.material(chunk).support;
+    let worth = |chunk: ChunkId| worth(instance, chunk);
     let tally = |shares: &mut dyn Iterator<Item = (f32, bool)>, fails_under| {
         let (now, original) = shares.fold((0.0, 0.0), |(now, original), (worth, is_left)| {
             (now + if is_left { f64::from(worth) } else { 0.0 }, original + f64::from(worth))
@@ -17,14 +18,8 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId) -> StoreySupport {
         Tally { now: now as f32, original: original as f32, fails_under }
     };
 
-    let (mut threshold, mut least_area) = (None, None);
-    for rule in &instance.tuned.rules {
-        match *rule {
-            Rule::Counter { threshold: share } => threshold = Some(share),
-            Rule::Margin { margin } => least_area = Some(1.0 / margin),
-            Rule::Upward => {}
-        }
-    }
+    let (threshold, least_area) = instance.tuned.storey_limits[id];
+    let groan = support.groans.iter().find(|groan| groan.storey == id);
     let mut carriers = storey.carriers.iter().map(|&chunk| (worth(chunk), carries(chunk)));
     let mut lines = storey.lines.iter().map(|line| {
         let weakest = line.chunks.iter().map(|&chunk| worth(chunk)).reduce(f32::min).unwrap_or(0.0);
@@ -35,6 +30,8 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId) -> StoreySupport {
         count: tally(&mut carriers, threshold),
         area: tally(&mut lines, least_area),
         failed: support.failed_storeys.get(id) == Some(&true),
+        is_groaning: groan.is_some_and(|groan| step <= groan.goes),
+        sag: groan.map_or(0.0, |groan| groan.sag(step)),
     }
 }
 
@@ -42,7 +39,7 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId) -> StoreySupport {
 ///
 /// Anchors stay, but for those that stand on the floor and reach half way up: they would hold the
 /// storey above where it is, so its weight breaks them.
-pub(super) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> Vec<ChunkId> {
+pub(crate) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> Vec<ChunkId> {
     let storey = &instance.archetype.storeys()[id];
     let height = storey.ceiling - storey.floor;
     let is_prop = |chunk: ChunkId| {
@@ -52,5 +49,60 @@ pub(super) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holde
     let goes = |&chunk: &ChunkId| {
         is_there(instance.holder(chunk)) && (!instance.state.chunk(chunk).anchored || is_prop(chunk))
     };
-    storey.carriers.iter().copied().filter(goes).collect()
+    // What it shares with other units goes too. Whole, it would bridge the gap on their supports.
+    let is_shared = |chunk: &Chunk| {
+        let units = &instance.archetype.parts()[chunk.part].units;
+        units.len() > 1
+            && storey.unit.as_ref().is_some_and(|unit| units.contains(unit))
+            && chunk.solid.centre.y > storey.floor
+    };
+    let shared = instance.archetype.chunks().entries().filter(|(_, chunk)| is_shared(chunk)).map(|(chunk, _)| chunk);
+    storey.carriers.iter().copied().chain(shared).filter(goes).collect()
+}
+
+fn worth(instance: &Instance, chunk: ChunkId) -> f32 {
+    instance.archetype.chunks()[chunk].support.unwrap_or(instance.material(chunk).support)
+}
+
+/// Marks the storeys that the rules now give up, and returns them with the rule that did.
+pub(crate) fn newly_failed(instance: &mut Instance) -> Vec<(StoreyId, Reason)> {
+    let mut failed = Vec::new();
+    for storey in instance.archetype.storeys().ids() {
+        if instance.tuned.storey_limits[storey] == (None, None) || instance.state.support.failed_storeys[storey] {
+            continue;
+        }
+        let StoreySupport { count, area, .. } = measure(instance, storey, 0);
+        let reason = [(area, Reason::Margin { storey, area }), (count, Reason::Counter { storey, count })];
+        if let Some((_, reason)) = reason.into_iter().find(|(tally, _)| tally.fails()) {
+            instance.state.support.failed_storeys[storey] = true;
+            failed.push((storey, reason));
+        }
+    }
+    failed
+}
+
+/// Whether most of what carries the storey is steel, or behaves like it.
+pub(super) fn is_ductile(instance: &Instance, id: StoreyId) -> bool {
+    let share = |line: &PlumbLine| {
+        let is_ductile = line.chunks.iter().all(|&chunk| instance.material(chunk).joints == Joints::Ductile);
+        line.area
+            * line.chunks.first().map_or(0.0, |&chunk| worth(instance, chunk))
+            * if is_ductile { 1.0 } else { -1.0 }
+    };
+    instance.archetype.storeys()[id].lines.iter().map(share).sum::<f32>() > 0.0
+}
+
+/// Parts a unit, from a failed storey up, from the rest of the building, which would else hold it up.
+pub(crate) fn cut_unit_loose(instance: &mut Instance, id: StoreyId) {
+    let Instance { archetype, state, .. } = instance;
+    let storey = &archetype.storeys()[id];
+    let Some(unit) = &storey.unit else { return };
+    let is_inside = |chunk: ChunkId| archetype.parts()[archetype.chunks()[chunk].part].units.contains(unit);
+    for (bond, face) in archetype.bonds().entries() {
+        if face.centre.y > storey.floor + (storey.ceiling - storey.floor) * 0.01
+            && is_inside(face.chunks[0]) != is_inside(face.chunks[1])
+        {
+            state.weaken(archetype, bond, 1.0);
+        }
+    }
 }

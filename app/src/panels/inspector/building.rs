@@ -1,5 +1,6 @@
 //! A building's support rules, and what its bake gave.
 
+use super::{storeys, strengthen};
 use crate::editor::{Action, State};
 use crate::ui::property::{Number, seed, switch};
 use crate::ui::row::{Row, heading};
@@ -36,6 +37,10 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         );
     }
 
+    if building.support.contains(&Rule::Stress) {
+        strengthen::show(ui, state, name, actions);
+    }
+
     heading(ui, "Bake");
     if let Some(is_on) = switch(
         ui,
@@ -67,6 +72,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         counts.into_iter().for_each(|(name, count)| Row::new(name).show_value(ui, count.to_string()));
         Row::new("Volume").show_value(ui, format!("{:.2} m³", archetype.volume()));
         Row::new("Weight").show_value(ui, format!("{:.1} t", archetype.mass(&blueprint.tuning) / 1000.0));
+        storeys::show(ui, building, name, archetype, actions);
     }
     Some(())
 }
@@ -84,6 +90,7 @@ fn rules(ui: &mut Ui, building: &Building, name: &Name, actions: &mut Vec<Action
             "Margin rule",
             "A storey lets go when too little wall runs from its floor to its ceiling.",
         ),
+        (Rule::Stress, "Stress rule", "Bonds fail when the real loads through them pass their materials' strengths."),
     ];
     for (usual, label, help) in offered {
         let place = building.support.iter().position(|rule| discriminant(rule) == discriminant(&usual));

@@ -7,9 +7,9 @@ use crate::ui::row::{Row, heading, hint};
 use crate::ui::with_prefix;
 use egui::Ui;
 use topple_sim::Name;
-use topple_sim::design::{Hardness, MaterialChange, Property};
+use topple_sim::design::{Hardness, Joints, MaterialChange, Property};
 
-const GROUPS: [(&str, &[Property]); 2] = [
+const GROUPS: [(&str, &[Property]); 3] = [
     (
         "Breaking",
         &[
@@ -20,6 +20,7 @@ const GROUPS: [(&str, &[Property]); 2] = [
             Property::FallingBondStrength,
         ],
     ),
+    ("Under the stress rule", &[Property::Compression, Property::Tension, Property::Shear, Property::Stiffness]),
     ("Body", &[Property::Support, Property::Density, Property::Friction, Property::Restitution]),
 ];
 
@@ -47,14 +48,12 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
             let label = words[..1].to_uppercase() + &words[1..];
             let range =
                 if property == Property::DamageSpeed { 0.0..=material.physical.break_speed } else { info.range };
-            let change = Number::new(&label, info.unit, range, info.help).show_inherited(
-                ui,
-                material.physical[property],
-                own[property].is_some(),
-            );
+            let (unit, scale) = if info.unit == "Pa" { ("MPa", 1e6) } else { (info.unit, 1.0) };
+            let number = Number::new(&label, unit, range.start() / scale..=range.end() / scale, info.help);
+            let change = number.show_inherited(ui, material.physical[property] / scale, own[property].is_some());
             let Some(change) = change else { continue };
             actions.push(edit(name, words, move |own| {
-                own[property] = change.into_own();
+                own[property] = change.into_own().map(|value| (value * scale).clamp(*range.start(), *range.end()));
                 // A material cannot break before it is harmed.
                 if property == Property::BreakSpeed && own.damage_speed > own.break_speed {
                     own.damage_speed = own.break_speed;
@@ -71,6 +70,11 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         classes,
     ) {
         actions.push(edit(name, "hardness".into(), move |own| own.hardness = Some(class)));
+    }
+    let kinds = [Joints::Masonry, Joints::Brittle, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
+    let help = "Masonry opens and goes on bearing. Brittle joints snap. A storey on ductile ones sags first.";
+    if let Some(kind) = choice(ui, "Joints", help, &format!("{:?}", material.physical.joints), kinds) {
+        actions.push(edit(name, "joints".into(), move |own| own.joints = Some(kind)));
     }
     let help = "What any other body must bring to one contact to break it.";
     Row::new("Break energy").help(help).show_value(ui, with_prefix(material.physical.break_energy().into(), "J"));

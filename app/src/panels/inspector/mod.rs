@@ -6,14 +6,17 @@ mod material;
 mod part;
 mod project;
 mod scenario;
+mod storeys;
+pub mod strengthen;
 mod tool;
+mod why;
 
 use crate::editor::{Action, Selection, State};
 use crate::ui::theme::color;
 use egui::{RichText, Ui};
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    if tool::show(ui, state, actions) {
+    if tool::show(ui, state, actions) || why::show(ui, state).is_some() {
         ui.add_space(10.0);
         ui.separator();
         ui.add_space(8.0);

@@ -86,6 +86,17 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> bool {
             number(ui, &mut tools.sweep.radius, "Radius", "m", 0.05..=20.0, "Raise it for a wider gash.");
             number(ui, &mut tools.sweep_metres, "Distance", "m", 0.1..=200.0, "Raise it to drive farther.");
         }
+        Tool::PaintSupport => {
+            number(ui, &mut tools.brush_radius, "Radius", "m", 0.02..=50.0, "Raise it to take more chunks at once.");
+            number(
+                ui,
+                &mut tools.support,
+                "Support value",
+                "",
+                0.0..=1000.0,
+                "Where brick is 1. Raise it to make a storey depend on these chunks.",
+            );
+        }
         _ => number(ui, &mut tools.brush_radius, "Radius", "m", 0.02..=50.0, "Raise it to take more chunks at once."),
     }
     actions.extend(is_changed.then(|| Action::view(move |view| view.tools = tools)));

@@ -3,61 +3,141 @@
 mod bands;
 mod plumb;
 
+use crate::Name;
 use crate::archetype::{Baked, Block, PlumbLine, Storey};
+use crate::design::{Building, Field, Invalid, StoreyChange};
 use crate::geometry::{Hull, Plane, polygon};
 use crate::id::{ChunkId, Id, StoreyId};
 use crate::math::{Aabb, DVec3, Vec3};
 use bands::Band;
 use rapier3d::parry::partitioning::Bvh;
+use std::collections::BTreeSet;
 
 /// What is over the last slab is a storey if it has this share of the carrying area of the one below.
 const LEAST_TOP_STOREY: f32 = 0.4;
 
-pub fn find(baked: &mut Baked, tree: &Bvh) {
-    let hull_of =
-        |block: &'_ Block| block.solid.as_ref().unwrap_or(&baked.chunks[block.chunks.first()].solid).hull.clone();
-    let hulls: Vec<Hull> = baked.blocks.iter().map(hull_of).collect();
-    for band in bands::find(&hulls) {
-        let below = baked.storeys.last();
-        let least_height = below.map_or(0.0, |below| (below.ceiling - below.floor) * 0.8);
-        let lines = plumb::lines(baked, tree, band, if band.has_ceiling { 0.0 } else { least_height });
-        let area = |lines: &[PlumbLine]| lines.iter().map(|line| line.area).sum::<f32>();
-        let is_roof =
-            !band.has_ceiling && below.is_some_and(|below| area(&lines) < area(&below.lines) * LEAST_TOP_STOREY);
-        if is_roof || lines.is_empty() {
-            continue;
-        }
+/// The chunks among which one unit's storeys are found.
+struct Unit<'a> {
+    name: Option<&'a Name>,
+    baked: &'a Baked,
+    tree: &'a Bvh,
+}
 
-        let id = StoreyId::from_index(baked.storeys.len());
-        let carriers = carriers(baked, tree, band);
-        let (mut volume, mut moment) = (0.0, Vec3::ZERO);
-        for &carrier in &carriers {
-            let chunk = &mut baked.chunks[carrier];
-            chunk.storey = Some(id);
-            volume += chunk.solid.volume;
-            moment += chunk.solid.centre * chunk.solid.volume;
+impl Unit<'_> {
+    fn has(&self, chunk: ChunkId) -> bool {
+        self.baked.parts[self.baked.chunks[chunk].part].units.iter().eq(self.name)
+    }
+
+    /// In order.
+    fn chunks_in(&self, bounds: &Aabb) -> Vec<ChunkId> {
+        let mut chunks: Vec<ChunkId> =
+            self.tree.intersect_aabb(bounds).map(ChunkId).filter(|&chunk| self.has(chunk)).collect();
+        chunks.sort_unstable();
+        chunks
+    }
+
+    fn chunks_between(&self, low: f32, high: f32) -> Vec<ChunkId> {
+        self.chunks_in(&Aabb::new(Vec3::MIN.with_y(low), Vec3::MAX.with_y(high)))
+    }
+
+    fn found_bands(&self) -> Vec<Band> {
+        let hull_of = |block: &'_ Block| {
+            block.solid.as_ref().unwrap_or(&self.baked.chunks[block.chunks.first()].solid).hull.clone()
+        };
+        let hulls: Vec<Hull> =
+            self.baked.blocks.iter().filter(|block| self.has(block.chunks.first())).map(hull_of).collect();
+        let mut bands = bands::find(&hulls);
+        if let [.., below, top @ Band { has_ceiling: false, .. }] = bands[..] {
+            let area = |lines: Vec<PlumbLine>| lines.iter().map(|line| line.area).sum::<f32>();
+            let tall_enough = plumb::lines(self, top, (below.ceiling - below.floor) * 0.8);
+            if area(tall_enough) < area(plumb::lines(self, below, 0.0)) * LEAST_TOP_STOREY {
+                bands.pop();
+            }
         }
-        let centre = moment / volume.max(f32::MIN_POSITIVE);
-        baked.storeys.push(Storey { floor: band.floor, ceiling: band.ceiling, centre, carriers, lines });
+        bands
+    }
+
+    /// The bands that are found, as the design changes them.
+    fn bands(&self, changes: &[StoreyChange]) -> Result<Vec<Band>, Invalid> {
+        let mut bands = self.found_bands();
+        let mut changes: Vec<_> =
+            changes.iter().enumerate().filter(|(_, change)| change.unit.as_ref() == self.name).collect();
+        changes.sort_by_key(|(_, change)| change.storey);
+        for (index, change) in changes {
+            let (field, place) = (Field::root().get("storeys").item(index), change.storey as usize - 1);
+            match (change.floor, change.ceiling) {
+                (Some(floor), Some(ceiling)) if place == bands.len() => {
+                    bands.push(Band { floor, ceiling, has_ceiling: true })
+                }
+                _ if place >= bands.len() => {
+                    let next = bands.len() + 1;
+                    return Err(field.get("storey").invalid(format!(
+                        "there is no storey {}; to add one, number it {next} and give its `floor` and `ceiling`",
+                        change.storey
+                    )));
+                }
+                (floor, ceiling) => {
+                    let band = &mut bands[place];
+                    (band.floor, band.ceiling) = (floor.unwrap_or(band.floor), ceiling.unwrap_or(band.ceiling));
+                    band.has_ceiling |= ceiling.is_some();
+                }
+            }
+            let Band { floor, ceiling, .. } = bands[place];
+            field.get("ceiling").require(ceiling > floor, || format!("be above the floor, which is at {floor}"))?;
+        }
+        Ok(bands)
+    }
+
+    fn storey(&self, band: Band, number: u32) -> Storey {
+        // Chunks that cross its waist count too, so that nothing is left to bridge it.
+        let mut carriers = self.chunks_between(band.floor, band.ceiling);
+        let solid = |chunk: ChunkId| &self.baked.chunks[chunk].solid;
+        carriers.retain(|&chunk| {
+            let bounds = solid(chunk).hull.bounds();
+            (band.floor..band.ceiling).contains(&solid(chunk).centre.y)
+                || (bounds.mins.y..bounds.maxs.y).contains(&band.waist())
+        });
+        let volume: f32 = carriers.iter().map(|&chunk| solid(chunk).volume).sum();
+        let centre = carriers.iter().map(|&chunk| solid(chunk).centre * (solid(chunk).volume / volume)).sum();
+        let Band { floor, ceiling, .. } = band;
+        Storey {
+            unit: self.name.cloned(),
+            number,
+            floor,
+            ceiling,
+            centre,
+            carriers,
+            lines: plumb::lines(self, band, 0.0),
+        }
     }
 }
 
-fn chunks_between(tree: &Bvh, low: f32, high: f32) -> Vec<ChunkId> {
-    let bounds = Aabb::new(Vec3::MIN.with_y(low), Vec3::MAX.with_y(high));
-    let mut chunks: Vec<ChunkId> = tree.intersect_aabb(&bounds).map(ChunkId).collect();
-    chunks.sort_unstable();
-    chunks
-}
+pub fn find(building: &Building, baked: &mut Baked, tree: &Bvh) -> Result<(), Invalid> {
+    let named = building.parts.iter().flat_map(|part| &part.units);
+    let names: BTreeSet<Option<&Name>> = named.clone().map(Some).chain([None]).collect();
+    if let Some((index, unit)) =
+        building.storeys.iter().enumerate().find_map(|(index, change)| {
+            Some((index, change.unit.as_ref().filter(|&unit| !names.contains(&Some(unit)))?))
+        })
+    {
+        return Err(Invalid::unknown(Field::root().get("storeys").item(index).get("unit").path, "unit", unit, named));
+    }
 
-/// The chunks in the band, and any that cross its waist, so that nothing is left to bridge it.
-fn carriers(baked: &Baked, tree: &Bvh, band: Band) -> Vec<ChunkId> {
-    let mut chunks = chunks_between(tree, band.floor, band.ceiling);
-    chunks.retain(|&chunk| {
-        let solid = &baked.chunks[chunk].solid;
-        let bounds = solid.hull.bounds();
-        (band.floor..band.ceiling).contains(&solid.centre.y) || (bounds.mins.y..bounds.maxs.y).contains(&band.waist())
-    });
-    chunks
+    for name in names {
+        let unit = Unit { name, baked, tree };
+        let storeys: Vec<Storey> = unit
+            .bands(&building.storeys)?
+            .into_iter()
+            .zip(1..)
+            .map(|(band, number)| unit.storey(band, number))
+            .collect();
+        for storey in storeys {
+            let id = StoreyId::from_index(baked.storeys.len());
+            storey.carriers.iter().for_each(|&carrier| baked.chunks[carrier].storey = Some(id));
+            baked.storeys.push(storey);
+        }
+    }
+    Ok(())
 }
 
 /// The level cut through a hull at `height`, which has no corners if it misses.

@@ -3,12 +3,12 @@
 //! Holes at different heights then add up, as they do in a real wall, and the wall over a door or
 //! under a window counts for nothing.
 
-use super::{Band, chunks_between, section};
-use crate::archetype::{Baked, PlumbLine};
+use super::{Band, Unit, section};
+use crate::archetype::PlumbLine;
 use crate::geometry::polygon;
 use crate::id::ChunkId;
 use crate::math::{Aabb, DVec3, Vec3};
-use rapier3d::parry::partitioning::Bvh;
+
 use std::collections::BTreeMap;
 
 /// About how many lines lie along the longer side of the plan.
@@ -17,11 +17,12 @@ const LINES_ACROSS: f64 = 48.0;
 const JOINT: f32 = 0.02;
 
 /// The lines that carry, each unbroken from the floor for at least `least_height`.
-pub fn lines(baked: &Baked, tree: &Bvh, band: Band, least_height: f32) -> Vec<PlumbLine> {
+pub(super) fn lines(unit: &Unit, band: Band, least_height: f32) -> Vec<PlumbLine> {
     let waist = band.waist();
-    let sections: Vec<Vec<DVec3>> = chunks_between(tree, waist, waist)
+    let sections: Vec<Vec<DVec3>> = unit
+        .chunks_between(waist, waist)
         .into_iter()
-        .map(|chunk| section(&baked.chunks[chunk].solid.hull, waist))
+        .map(|chunk| section(&unit.baked.chunks[chunk].solid.hull, waist))
         .collect();
     let plan = Aabb::from_points(sections.iter().flatten().map(|corner| corner.as_vec3()));
     let spacing = f64::from(plan.extents().max_element()) / LINES_ACROSS;
@@ -29,7 +30,7 @@ pub fn lines(baked: &Baked, tree: &Bvh, band: Band, least_height: f32) -> Vec<Pl
     let (mut carrying, mut all) = (BTreeMap::new(), BTreeMap::new());
     for triangle in sections.iter().flat_map(|section| polygon::triangles(section)) {
         sample(triangle, spacing, &mut |at, area| {
-            let (chunks, carries) = follow(baked, tree, band, at.as_vec3(), least_height);
+            let (chunks, carries) = follow(unit, band, at.as_vec3(), least_height);
             if carries {
                 *carrying.entry(chunks.clone()).or_insert(0.0) += area;
             }
@@ -58,16 +59,15 @@ fn sample(mut triangle: [DVec3; 3], spacing: f64, emit: &mut impl FnMut(DVec3, f
 }
 
 /// The chunks of the unbroken stretch through `at`, and whether that stretch carries the storey.
-fn follow(baked: &Baked, tree: &Bvh, band: Band, at: Vec3, least_height: f32) -> (Vec<ChunkId>, bool) {
+fn follow(unit: &Unit, band: Band, at: Vec3, least_height: f32) -> (Vec<ChunkId>, bool) {
     let height = band.ceiling - band.floor;
     let joint = height * JOINT;
     let bounds = Aabb::new(at.with_y(band.floor), at.with_y(band.ceiling));
     let crossing = |chunk: ChunkId| {
-        let (entry, exit, _) = baked.chunks[chunk].solid.hull.chord(at.with_y(band.floor), Vec3::Y)?;
+        let (entry, exit, _) = unit.baked.chunks[chunk].solid.hull.chord(at.with_y(band.floor), Vec3::Y)?;
         (exit.min(height) - entry.max(0.0) > height * 1e-3).then_some((entry.max(0.0), exit.min(height), chunk))
     };
-    let mut crossings: Vec<(f32, f32, ChunkId)> =
-        tree.intersect_aabb(&bounds).map(ChunkId).filter_map(crossing).collect();
+    let mut crossings: Vec<(f32, f32, ChunkId)> = unit.chunks_in(&bounds).into_iter().filter_map(crossing).collect();
     crossings.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.2.cmp(&b.2)));
     let solid: f32 = crossings.iter().map(|(entry, exit, _)| exit - entry).sum();
 

@@ -5,14 +5,14 @@ mod gather;
 use super::blow::{self, Blow, Toll};
 use super::jolt::Jolt;
 use super::kick::Kick;
-use crate::building::{Group, Holder};
+use crate::building::{Group, Holder, Reason, Striker};
 use crate::debris::{Doom, IslandId, Wreckage, split};
 use crate::id::ChunkId;
 use crate::math::{Vec3, squared};
 use crate::physics::{Motion, Motions, Physics};
 use crate::report::Event;
 use crate::site::Site;
-use crate::support::collapse;
+use crate::support::crush;
 use gather::Hit;
 use rapier3d::prelude::RigidBodyHandle;
 
@@ -40,8 +40,20 @@ pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
     }
 }
 
+fn striker_of(site: &Site, physics: &Physics, hit: &Hit) -> Striker {
+    let body = hit.striker.and_then(|body| physics.bodies.get(body));
+    let owner = body.and_then(|body| site.owners.get(*body.colliders().first()?));
+    let island = owner
+        .and_then(|owner| if let Holder::Island(id) = owner.group.holder { site.debris.islands.get(id) } else { None });
+    match island {
+        Some(island) => Striker::Debris { building: island.building, piece: island.pieces[0] },
+        None => Striker::Body { mass: body.map_or(0.0, |body| body.mass()), speed: hit.closing_speed },
+    }
+}
+
 fn strike(site: &mut Site, physics: &mut Physics, hit: &Hit, doomed: &mut Vec<(ChunkId, Doom)>) -> Toll {
     let Some((pose, _)) = site.frame_of(hit.group) else { return Toll::default() };
+    site.striker = striker_of(site, physics, hit);
     let at = pose.inverse_transform_point(hit.at);
     let is_sharp = hit.is_sharp || hit.group.holder == Holder::Standing;
     let blow = Blow { from: at, to: at, radius: CONTACT_RADIUS, joules: hit.joules, is_sharp };
@@ -165,6 +177,7 @@ fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: Isl
     };
     let is_alone = island.pieces.len() == 1;
     let mut doomed = Vec::new();
+    site.buildings[group.building].state.causes.blame(site.step, Reason::Landing, None);
     Jolt { change, at: hardest.at, normal: hardest.direction }.apply(site, id, &mut doomed);
     let crumbles = !is_alone && !site.debris.pools.is_short(&site.settings.budgets);
     for hit in hits.iter().filter(|hit| hit.is_sharp || crumbles) {
@@ -172,7 +185,7 @@ fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: Isl
     }
 
     if change.linear.length() >= PANCAKE_SPEED {
-        collapse::pancake(site, physics, id);
+        crush::pancake(site, physics, id);
     }
 
     let island = &mut site.debris.islands[id];

@@ -1,0 +1,54 @@
+//! How much comes down if each chunk is lost.
+
+use super::{Key, Reading, Studies, Study, Tints};
+use crate::ui::Icon;
+use crate::ui::theme::{color, ramp, tint};
+use egui::Color32;
+use topple_sim::{BuildingView, Destruction, Id, PieceState};
+
+pub struct WeakPoints;
+
+/// Each step of the ramp is about ten times the last.
+fn color_at(share: f32) -> Color32 {
+    ramp(if share > 0.0 { (1.0 + share.log10() / 4.0).max(0.15) } else { 0.0 })
+}
+
+impl Reading for WeakPoints {
+    fn title(&self) -> &'static str {
+        "Weak points"
+    }
+
+    fn icon(&self) -> Icon {
+        Icon::WeakPoints
+    }
+
+    fn study(&self) -> Option<Study> {
+        Some(Study::WeakPoints)
+    }
+
+    fn tints<'a>(&self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a> {
+        let finding = studies.of(building.id());
+        Box::new(move |piece| {
+            let share = finding.as_ref().and_then(|finding| finding.falls[piece.chunk.index()].get());
+            tint(share.filter(|_| piece.state == PieceState::Standing).map_or(color::UNREAD, |&share| color_at(share)))
+        })
+    }
+
+    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
+        let keys = [
+            (0.0, "Nothing else falls"),
+            (0.01, "1% of the building falls"),
+            (0.1, "10% falls"),
+            (1.0, "All of it falls"),
+        ];
+        keys.map(|(share, name)| Key::new(color_at(share), name, "")).into()
+    }
+
+    fn note(&self, _: &Destruction, studies: &Studies) -> String {
+        let chunks = || studies.all().flat_map(|finding| &finding.falls);
+        match (chunks().filter(|share| share.get().is_some()).count(), chunks().count()) {
+            (done, all) if done == all && all > 0 => "If that one chunk is lost, under the building's rules.".into(),
+            (done, all) => format!("Working it out, most loaded first: {done} of {all} chunks."),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The convex solids that each kind of shape is made of.
+
+use crate::design::Ridge;
+use crate::geometry::{Plane, Polytope};
+use crate::math::{DMat3, DVec3, Vec3};
+use rapier3d::parry::transformation::try_convex_hull;
+use std::f64::consts::PI;
+
+/// The two planes that rise from the bottom of a box to a ridge over the middle of `across`.
+fn slopes(min: DVec3, max: DVec3, across: DVec3) -> [Plane; 2] {
+    let (size, peak) = (max - min, ((min + max) / 2.0).with_y(max.y));
+    [across, -across].map(|out| Plane::through(peak, (out * size.y + DVec3::Y * size.dot(across) / 2.0).normalize()))
+}
+
+pub fn gable(min: DVec3, max: DVec3) -> Option<Polytope> {
+    let across = if max.x - min.x >= max.z - min.z { DVec3::X } else { DVec3::Z };
+    Polytope::cuboid(min, max).clipped_by_all(slopes(min, max, across), false)
+}
+
+pub fn roof(min: DVec3, max: DVec3, thickness: f32, ridge: Ridge) -> Vec<(DMat3, Polytope)> {
+    let across = if ridge == Ridge::X { DVec3::Z } else { DVec3::X };
+    let slope = |(top, out): (Plane, DVec3)| {
+        let underside = Plane { offset: top.offset - f64::from(thickness), ..top }.flipped();
+        let middle = Plane::through((min + max) / 2.0, -out);
+        let solid = Polytope::cuboid(min, max).clipped_by_all([top, underside, middle], false)?;
+        let along = DVec3::Y.cross(out);
+        Some((DMat3::from_cols(along, top.normal.cross(along), top.normal), solid))
+    };
+    slopes(min, max, across).into_iter().zip([across, -across]).filter_map(slope).collect()
+}
+
+/// The convex hull, with the triangles of each flat side joined again.
+pub fn hull_of(points: &[Vec3]) -> Option<Polytope> {
+    let origin = *points.first()?;
+    let (corners, triangles) = try_convex_hull(&points.iter().map(|&p| p - origin).collect::<Vec<_>>()).ok()?;
+    let corners: Vec<DVec3> = corners.iter().map(|corner| corner.as_dvec3() + origin.as_dvec3()).collect();
+    let (min, max) = corners.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
+    let flat = (max - min).length() * 1e-4;
+
+    let doubled_area = |[a, b, c]: &[DVec3; 3]| (*b - *a).cross(*c - *a);
+    let mut triangles: Vec<[DVec3; 3]> =
+        triangles.iter().map(|triangle| triangle.map(|i| corners[i as usize])).collect();
+    triangles.sort_by(|a, b| doubled_area(b).length_squared().total_cmp(&doubled_area(a).length_squared()));
+    let mut planes: Vec<Plane> = Vec::new();
+    for triangle in &triangles {
+        let is_known = planes.iter().any(|plane| triangle.iter().all(|&corner| plane.distance(corner).abs() < flat));
+        if let (false, Some(normal)) = (is_known, doubled_area(triangle).try_normalize()) {
+            planes.push(Plane { normal, offset: corners.iter().map(|p| p.dot(normal)).fold(f64::MIN, f64::max) });
+        }
+    }
+    let roomy = Polytope::cuboid(min - flat * 10.0, max + flat * 10.0);
+    roomy.clipped_by_all(planes, false).filter(|solid| solid.sides.len() >= 4 && solid.thickness() > flat * 30.0)
+}
+
+/// The wedges from one foot to the other, each followed by the strip of fill over it.
+pub fn arch(min: DVec3, max: DVec3, thickness: f64, voussoirs: u32, filled: bool) -> Vec<(DMat3, Polytope)> {
+    let size = max - min;
+    let along = if size.x >= size.z { DVec3::X } else { DVec3::Z };
+    let (foot, half_span) = (min.midpoint(max).with_y(min.y), size.dot(along) / 2.0);
+    // With a keystone the corners pass either side of the crown, so the ring is raised to reach the box's top.
+    let rise = size.y / if voussoirs % 2 == 1 { libm::cos(PI / f64::from(2 * voussoirs)) } else { 1.0 };
+    let corner = |joint: u32, inset: f64| {
+        let (sine, cosine) = libm::sincos(PI * f64::from(joint) / f64::from(voussoirs));
+        foot + along * ((half_span - inset) * cosine) + DVec3::Y * ((rise - inset) * sine)
+    };
+    // Keeps what lies to the left, seen with `along` to the right.
+    let edge = |from: DVec3, to: DVec3| Plane::through(from, (to - from).cross(along.cross(DVec3::Y)).normalize());
+
+    let through = along.cross(DVec3::Y);
+    let axes = |up: DVec3| DMat3::from_cols(up.cross(through), up, through);
+    let mut solids = Vec::new();
+    for joint in 0..voussoirs {
+        let ring = [corner(joint, thickness), corner(joint, 0.0), corner(joint + 1, 0.0), corner(joint + 1, thickness)];
+        let sides = [0, 1, 2, 3].map(|side| edge(ring[side], ring[(side + 1) % 4]));
+        let wedge = Polytope::cuboid(min, max).clipped_by_all(sides, false);
+        solids.extend(wedge.map(|wedge| (axes(sides[1].normal), wedge)));
+        let strip = [sides[1].flipped(), Plane::through(ring[1], along), Plane::through(ring[2], -along)];
+        let fill = Polytope::cuboid(min, max).clipped_by_all(strip, false);
+        solids
+            .extend(fill.filter(|fill| filled && fill.thickness() > size.y * 1e-3).map(|fill| (axes(DVec3::Y), fill)));
+    }
+    solids
+}

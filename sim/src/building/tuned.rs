@@ -1,0 +1,47 @@
+//! A tuning, laid out for one archetype.
+
+use crate::archetype::{Archetype, BakedMaterial, Storey};
+use crate::design::{Design, Field, Invalid, Physical, Rule};
+use crate::id::{MaterialId, StoreyId, Table};
+use crate::tuning::Tuning;
+
+const COLLAPSE_JOULES_PER_KG: f64 = 20.0;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Tuned {
+    pub materials: Table<MaterialId, Physical>,
+    pub rules: Vec<Rule>,
+    /// The shares of its count and of its area under which each storey fails, where a rule reads them.
+    pub storey_limits: Table<StoreyId, (Option<f32>, Option<f32>)>,
+    pub collapse_energy: f32,
+}
+
+impl Tuned {
+    pub fn new(tuning: &Tuning, archetype: &Archetype) -> Result<Self, Invalid> {
+        tuning.validate()?;
+        let physical = |material: &BakedMaterial| {
+            let missing = || Field::root().get("materials").invalid(format!("the building needs `{}`", material.name));
+            tuning.materials.get(&material.name).copied().ok_or_else(missing)
+        };
+        let limits = |storey: &Storey| {
+            let own =
+                tuning.storeys.iter().find(|change| (&change.unit, change.storey) == (&storey.unit, storey.number));
+            tuning.support.iter().fold((None, None), |(count, area), rule| match *rule {
+                Rule::Counter { threshold } => (Some(own.and_then(|own| own.threshold).unwrap_or(threshold)), area),
+                Rule::Margin { margin } => (count, Some(1.0 / own.and_then(|own| own.margin).unwrap_or(margin))),
+                Rule::Upward | Rule::Stress => (count, area),
+            })
+        };
+        Ok(Self {
+            materials: archetype.materials().iter().map(physical).collect::<Result<_, _>>()?,
+            rules: tuning.support.clone(),
+            storey_limits: archetype.storeys().iter().map(limits).collect(),
+            collapse_energy: (tuning.collapse_energy)
+                .unwrap_or_else(|| (archetype.mass(tuning) * COLLAPSE_JOULES_PER_KG) as f32),
+        })
+    }
+
+    pub fn has_stress(&self) -> bool {
+        self.rules.contains(&Rule::Stress)
+    }
+}

@@ -1,0 +1,168 @@
+//! `Stress`: feeds the solver what stands and what falls, within a budget, and breaks what it says.
+
+mod loose;
+mod pressure;
+
+use super::network::{Break, Network};
+use crate::archetype::Archetype;
+use crate::building::{self, BuildingId, Group, Holder, Instance, Tuned};
+use crate::debris::{Doom, Wreckage, split};
+use crate::geometry::Solid;
+use crate::id::ChunkId;
+use crate::math::Vec3;
+use crate::physics::{Motions, Physics};
+use crate::report::Event;
+use crate::site::Site;
+use crate::stress::{Mode, Progress};
+use loose::Loose;
+use pressure::Pressures;
+use std::sync::Arc;
+
+/// What holds for every untouched building. The game's own gravity takes over once one is woken.
+pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+
+/// The answer for a building that nothing has touched.
+pub(crate) struct AtRest {
+    network: Network,
+    pub failures: Vec<Break>,
+}
+
+impl AtRest {
+    pub fn of(instance: &Instance) -> Self {
+        let mut network = Network::standing(instance);
+        network.set_loads(instance.pose.inverse_transform_vector(GRAVITY), std::iter::empty());
+        let failures = network.solver.solve(Mode::Report);
+        Self { failures: network.breaks(&failures), network }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Loads {
+    /// Upright instances of one archetype with one tuning share their answer.
+    shared: Vec<(Arc<Archetype>, Tuned, Arc<AtRest>)>,
+    is_in_use: bool,
+    pressures: Pressures,
+    loose: Loose,
+}
+
+impl Loads {
+    /// Call it when a building is spawned or retuned.
+    pub fn prepare(&mut self, instance: &mut Instance) {
+        instance.at_rest = None;
+        self.shared.retain(|(.., at_rest)| Arc::strong_count(at_rest) > 1);
+        if !instance.tuned.has_stress() {
+            return;
+        }
+        self.is_in_use = true;
+        let is_usual = instance.extra_anchors.is_empty() && instance.pose.transform_vector(Vec3::Y).y > 1.0 - 1e-6;
+        let known = self.shared.iter().find(|(archetype, tuned, _)| {
+            is_usual && Arc::ptr_eq(archetype, &instance.archetype) && *tuned == instance.tuned
+        });
+        let at_rest = known.map(|(.., at_rest)| at_rest.clone()).unwrap_or_else(|| {
+            let at_rest = Arc::new(AtRest::of(&Instance { state: Default::default(), ..instance.clone() }));
+            self.shared.extend(is_usual.then(|| (instance.archetype.clone(), instance.tuned.clone(), at_rest.clone())));
+            at_rest
+        });
+        instance.at_rest = Some(at_rest);
+    }
+
+    pub fn forget(&mut self, building: BuildingId) {
+        self.pressures.forget(building);
+        self.loose.forget(building);
+    }
+
+    /// Reads the forces of the step that has just been taken.
+    pub fn gather(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
+        if self.is_in_use {
+            self.pressures.gather(site, physics, motions);
+            self.loose.choose(site, physics);
+        }
+    }
+
+    pub fn solve(&mut self, site: &mut Site, physics: &mut Physics) {
+        if !self.is_in_use {
+            return;
+        }
+        for building in self.pressures.loaded().collect::<Vec<_>>() {
+            building::wake(site, physics, building);
+        }
+        // Islands get what is left over, and half if they are waiting.
+        let budget = u64::from(site.settings.budgets.stress_work);
+        let kept = if self.loose.is_busy() { budget / 2 } else { 0 };
+        let mut work = budget - kept;
+        // The first in line changes, so that one large building cannot starve the others.
+        for turn in 0..site.awake.len() {
+            let building = site.awake[(turn + site.step as usize) % site.awake.len()];
+            if work > 0 && site.buildings[building].tuned.has_stress() {
+                self.solve_standing(site, physics, building, &mut work);
+            }
+        }
+        self.loose.solve(site, physics, &mut (work + kept));
+    }
+
+    fn solve_standing(&mut self, site: &mut Site, physics: &mut Physics, building: BuildingId, work: &mut u64) {
+        let instance = &mut site.buildings[building];
+        let mut network = instance.state.support.network.take().unwrap_or_else(|| {
+            let mut network = instance
+                .at_rest
+                .as_ref()
+                .map_or_else(|| Network::standing(instance), |at_rest| at_rest.network.clone());
+            network.solver.set_mode(Mode::Break);
+
+            self.pressures.resend(building);
+            Box::new(network)
+        });
+        // The structure and its loads are frozen while an answer is sought, or it might never come.
+        if network.is_between_answers {
+            network.catch_up(instance);
+            if let Some(loads) = self.pressures.take_if_changed(building, site.step, physics) {
+                network.set_loads(instance.pose.inverse_transform_vector(physics.gravity), loads.into_iter());
+            }
+        }
+        let progress = network.solver.advance(work);
+        network.is_between_answers = progress != Progress::Working;
+        let breaks = if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { Vec::new() };
+        instance.state.support.network = Some(network);
+
+        for &Break { bond, kind, stress, .. } in &breaks {
+            let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);
+            site.report.events.push(Event::Overloaded { building, bond, at, kind, stress });
+        }
+        apply(site, physics, building, &breaks);
+    }
+}
+
+/// Breaks the bonds, wherever their chunks are by now.
+fn apply(site: &mut Site, physics: &mut Physics, building: BuildingId, breaks: &[Break]) {
+    let archetype = site.buildings[building].archetype.clone();
+    let instance = &site.buildings[building];
+    let mut breaks: Vec<(Holder, Break)> = (breaks.iter().filter(|broken| instance.state.holds(broken.bond)))
+        .map(|&broken| (instance.holder(archetype.bonds()[broken.bond].chunks[0]), broken))
+        .collect();
+    breaks.sort_by_key(|&(holder, _)| holder);
+
+    for batch in breaks.chunk_by(|a, b| a.0 == b.0) {
+        let (holder, worst) = batch[0];
+        let instance = &mut site.buildings[building];
+        let crushed: Vec<(ChunkId, &Break)> =
+            batch.iter().filter_map(|(_, broken)| Some((broken.crushed_chunk(instance)?, broken))).collect();
+        let state = &mut instance.state;
+        state.causes.blame(site.step, worst.reason(), state.causes.latest());
+        batch.iter().for_each(|(_, broken)| state.weaken(&archetype, broken.bond, 1.0));
+        if holder == Holder::Standing {
+            state.causes.promote_blame();
+        }
+
+        // A crushed bond that only let go would leave the load sitting where it was.
+        let face = |broken: &Break| &archetype.bonds()[broken.bond];
+        let is_powder = |solid: &Solid| {
+            crushed.iter().any(|(chunk, broken)| {
+                let (bond, own) = (face(broken), &archetype.chunks()[*chunk].solid);
+                solid.centre.distance(bond.centre) <= own.centre.distance(bond.centre) * 1.2
+            })
+        };
+        let doomed =
+            crushed.iter().map(|&(chunk, broken)| (chunk, Doom::Shatter { at: face(broken).centre })).collect();
+        split(site, physics, Group { building, holder }, Wreckage { doomed, in_the_way: Some(&is_powder) });
+    }
+}

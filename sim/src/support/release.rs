@@ -1,0 +1,142 @@
+//! Lets go of what the rules have given up, clump by clump, and gets it out of the way.
+
+use super::schedule::{self, Release, Shove};
+use crate::building::{BuildingId, CauseId, Group, Holder, Instance};
+use crate::debris::{Doom, IslandId, Pool, Wreckage, lifecycle, split};
+use crate::id::{ChunkId, StoreyId};
+use crate::math::Vec3;
+use crate::physics::Physics;
+use crate::site::Site;
+
+/// The speed at which a failed storey's carriers are pushed out, in m/s, and for how many seconds.
+const BURST_SPEED: (f64, f64) = (1.2, 3.2);
+const SHOVE_SECS: f32 = 0.4;
+/// Making a large island anew is costly, so it waits until this many bodies are free.
+const OVERDUE_BATCH: u32 = 16;
+/// However few bodies are free, a storey breaks into this many clumps, which then wait for theirs.
+const FEWEST_CLUMPS: usize = 24;
+
+/// Gives the heaviest island that is really several the bodies that have come free since.
+pub(super) fn split_overdue(site: &mut Site, physics: &mut Physics) {
+    let budgets = &site.settings.budgets;
+    if site.debris.pools.room(Pool::Small, budgets) < OVERDUE_BATCH.min(Pool::Small.capacity(budgets).div_ceil(4)) {
+        return;
+    }
+    let overdue = site.debris.islands.iter().filter(|(_, island)| island.is_overdue);
+    let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
+    let (building, instance) = (island.building, &site.buildings[island.building]);
+    let still_carries = island.pieces.iter().any(|&piece| !instance.state.support.failing[instance.chunk_of(piece)]);
+    let pushed: Vec<StoreyId> = instance.archetype.storeys().ids().filter(|_| still_carries).collect();
+    for island in split(site, physics, Group { building, holder: Holder::Island(id) }, Wreckage::default()) {
+        push_out(site, physics, island, &pushed);
+    }
+}
+
+pub(super) fn schedule(
+    site: &mut Site,
+    building: BuildingId,
+    chunks: &[ChunkId],
+    (storey, cause): (Option<StoreyId>, CauseId),
+    mut delay_steps: impl FnMut(&mut Site, &[ChunkId]) -> u64,
+) {
+    // Half the bodies are left for what comes down on top.
+    let most = (site.debris.pools.room(Pool::Small, &site.settings.budgets) as usize / 2).max(FEWEST_CLUMPS);
+    let Instance { archetype, state, .. } = &mut site.buildings[building];
+    chunks.iter().for_each(|&chunk| state.support.failing[chunk] = true);
+    for mut chunks in schedule::clumps(archetype, state, chunks, most) {
+        chunks.sort_unstable();
+        let step = site.step + delay_steps(site, &chunks);
+        site.buildings[building].state.support.releases.push(Release { step, chunks, storey, cause });
+    }
+}
+
+pub(super) fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {
+    let mut room: u32 = [Pool::Small, Pool::Large]
+        .map(|pool| site.debris.pools.room(pool, &site.settings.budgets))
+        .into_iter()
+        .max()
+        .unwrap_or(0);
+    let step = site.step;
+    let is_due = |release: &mut Release| release.step <= step && room.checked_sub(1).map(|left| room = left).is_some();
+    let mut due: Vec<Release> = site.buildings[building].state.support.releases.extract_if(.., is_due).collect();
+    // A clump may have fallen with an island since. It then breaks out of that.
+    let is_present = |holder: &Holder| matches!(holder, Holder::Standing | Holder::Island(_));
+    let instance = &site.buildings[building];
+    let mut holders: Vec<Holder> = due
+        .iter()
+        .flat_map(|release| &release.chunks)
+        .map(|&chunk| instance.holder(chunk))
+        .filter(is_present)
+        .collect();
+    holders.sort_unstable();
+    holders.dedup();
+
+    for holder in holders {
+        let Instance { archetype, state, .. } = &mut site.buildings[building];
+        let mut pushed: Vec<StoreyId> = Vec::new();
+        let mut doomed = Vec::new();
+        for release in &mut due {
+            let clump: Vec<ChunkId> =
+                release.chunks.extract_if(.., |chunk| state.chunk(*chunk).holder == holder).collect();
+            state.causes.resume(release.cause);
+            schedule::cut_loose(archetype, state, &clump);
+            let Some(storey) = release.storey else { continue };
+            pushed.push(storey);
+            // Panes burst, and so does a chunk tall enough to prop the storey up by itself.
+            let height = archetype.storeys()[storey].ceiling - archetype.storeys()[storey].floor;
+            let bursts = |&chunk: &ChunkId| {
+                let chunk = &archetype.chunks()[chunk];
+                chunk.is_pane() || chunk.solid.hull.bounds().extents().y > height * 0.6
+            };
+            let shatter = |chunk: ChunkId| (chunk, Doom::Shatter { at: archetype.chunks()[chunk].solid.centre });
+            doomed.extend(clump.into_iter().filter(bursts).map(shatter));
+        }
+        let mut loose = split(site, physics, Group { building, holder }, Wreckage { doomed, in_the_way: None });
+        // A clump that had already come loose by itself is pushed too.
+        if let Holder::Island(island) = holder {
+            loose.extend(lifecycle::thaw(site, physics, island).then_some(island));
+        }
+        for island in loose {
+            push_out(site, physics, island, &pushed);
+        }
+    }
+}
+
+/// Throws a failed storey's carriers clear, so that they do not stay stacked.
+fn push_out(site: &mut Site, physics: &mut Physics, id: IslandId, pushed: &[StoreyId]) {
+    let island = &mut site.debris.islands[id];
+    let instance = &site.buildings[island.building];
+    let first = instance.chunk_of(island.pieces[0]);
+    let is_carrier = |&piece: &_| instance.state.support.failing[instance.chunk_of(piece)];
+    let chunk = &instance.archetype.chunks()[first];
+    let units = &instance.archetype.parts()[chunk.part].units;
+    let shares_it = |storey: &&StoreyId| {
+        instance.archetype.storeys()[**storey].unit.as_ref().is_some_and(|unit| units.contains(unit))
+    };
+    let storey =
+        chunk.storey.filter(|storey| pushed.contains(storey)).or_else(|| pushed.iter().find(shares_it).copied());
+    let Some(storey) = storey.filter(|_| island.pool.is_some() && island.pieces.iter().all(is_carrier)) else { return };
+
+    let scatter = site.random.in_unit_ball();
+    let outward = (island.origin - instance.archetype.storeys()[storey].centre).with_y(0.0).normalize_or_zero();
+    let face = instance.archetype.through(first).with_y(0.0);
+    let face = face * face.dot(outward + scatter * 0.6).signum();
+    let direction = island.pose.rotation * (face + outward * 0.15).normalize_or(outward);
+    let velocity = direction * site.random.between(BURST_SPEED.0, BURST_SPEED.1) as f32;
+    island.push(physics, velocity, Vec3::ZERO, site.settings.budgets.launch_speed);
+    let until_step = site.step + physics.steps_in(SHOVE_SECS);
+    site.buildings[island.building].state.support.shoves.push(Shove { island: id, velocity, until_step });
+}
+
+/// The storey above lands on its carriers at once, and friction under that weight would stop them dead.
+pub(super) fn keep_shoving(site: &mut Site, physics: &mut Physics, building: BuildingId) {
+    site.buildings[building].state.support.shoves.retain(|&Shove { island, velocity, until_step }| {
+        let Some(island) = site.debris.islands.get_mut(island).filter(|island| island.pool.is_some()) else {
+            return false;
+        };
+        let direction = velocity.normalize_or_zero();
+        let lacking = (velocity - island.motion.linear).dot(direction).max(0.0);
+        island.push(physics, direction * lacking, Vec3::ZERO, site.settings.budgets.launch_speed);
+        site.step < until_step
+    });
+}
