@@ -10,7 +10,7 @@ use crate::physics::Physics;
 use crate::site::Site;
 use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::Ball;
-use rapier3d::prelude::{QueryFilter, RigidBodyHandle};
+use rapier3d::prelude::{Collider, QueryFilter, RigidBodyHandle};
 
 /// In the world's space.
 #[derive(Clone, Copy, Debug)]
@@ -94,8 +94,16 @@ pub fn is_blocked(
         QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() }.exclude_sensors().predicate(&is_foreign);
     let options =
         ShapeCastOptions { max_time_of_impact: 0.999, stop_at_penetration: false, ..ShapeCastOptions::default() };
-    // A shot fired from inside a character's capsule is not stopped by it.
-    let cast =
-        physics.queries(filter).cast_shape(&Pose::from_translation(from), path, &Ball::new(radius.max(1e-3)), options);
-    cast.is_some_and(|(_, hit)| hit.time_of_impact > 0.0)
+    let (start, ball) = (Pose::from_translation(from), Ball::new(radius.max(1e-3)));
+    let blocks = |(handle, collider): (_, &Collider)| {
+        let cast = || cast_shapes(&start, path, &ball, collider.position(), Vec3::ZERO, collider.shape(), options);
+        // A shot fired from inside a character's capsule is not stopped by it.
+        filter.test(physics.bodies, handle, collider) && matches!(cast(), Ok(Some(hit)) if hit.time_of_impact > 0.0)
+    };
+    // Before the first step, the broad phase does not yet hold the scenery.
+    if site.step == 0 {
+        return physics.colliders.iter_enabled().any(blocks);
+    }
+    let bounds = grown(Aabb::from_points([from, from + path]), ball.radius);
+    physics.queries(filter).intersect_aabb_conservative(bounds).any(blocks)
 }

@@ -3,6 +3,7 @@
 use super::blow::{self, Blow};
 use super::kick::Kick;
 use super::probe::{self, Meeting};
+use super::tools;
 use crate::building::Holder;
 use crate::damage::Shot;
 use crate::debris::{Doom, Wreckage, lifecycle, split};
@@ -13,14 +14,17 @@ use crate::site::Site;
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 use std::f32::consts::PI;
 
+const RESTITUTION: f32 = 0.3;
 const LIFETIME_SECS: f64 = 30.0;
 /// The sweep uses a slightly smaller ball, so that it does not catch on the floor that it rolls on.
 const SWEPT_SHARE: f32 = 0.9;
+/// It clears a slightly wider tunnel, or it would pay for the wall again by hitting the fragments at its rim.
+const CLEARED_SHARE: f32 = 1.2;
 /// It looks this much farther, in metres, as rapier starts to brake a body before it touches.
 const LOOK_AHEAD: f32 = 0.05;
 /// Slower than this, in m/s, a ball is only resting or rolling against something.
 const LEAST_CLOSING_SPEED: f32 = 0.5;
-const MOST_BREAKS_PER_STEP: usize = 32;
+const MOST_MEETINGS_PER_STEP: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct Ball {
@@ -52,7 +56,7 @@ impl Projectiles {
             .angular_damping(2.5)
             .ccd_enabled(true);
         let body = physics.bodies.insert(body);
-        let collider = ColliderBuilder::ball(shot.radius).mass(shot.mass).friction(0.7).restitution(0.3);
+        let collider = ColliderBuilder::ball(shot.radius).mass(shot.mass).friction(0.7).restitution(RESTITUTION);
         physics.colliders.insert_with_parent(collider, body, physics.bodies);
         let pose = Pose::from_translation(shot.from);
         self.0.push(Ball { body, radius: shot.radius, mass: shot.mass, pose, motion, fired_at_secs: site.seconds });
@@ -78,8 +82,8 @@ impl Projectiles {
             let Some(body) = physics.bodies.get(ball.body).filter(|body| !body.is_sleeping()) else { continue };
             (ball.pose, ball.motion.linear) = (*body.position(), body.linvel());
             let launched = ball.motion.linear;
-            for _ in 0..MOST_BREAKS_PER_STEP {
-                if !ball.break_next(site, physics) {
+            for _ in 0..MOST_MEETINGS_PER_STEP {
+                if !ball.meet_next(site, physics) {
                     break;
                 }
             }
@@ -96,8 +100,8 @@ impl Ball {
         (target - self.motion.linear).dot(meeting.normal)
     }
 
-    /// Whether it broke the next thing in its way. If not, rapier bounces it and reports the contact.
-    fn break_next(&mut self, site: &mut Site, physics: &mut Physics) -> bool {
+    /// Whether it broke or rebounded from the next thing in its way. If not, rapier bounces it and reports the contact.
+    fn meet_next(&mut self, site: &mut Site, physics: &mut Physics) -> bool {
         let (from, velocity) = (self.pose.translation, self.motion.linear);
         let Some(direction) = velocity.try_normalize() else { return false };
         let path = velocity * physics.step_secs() + direction * (LOOK_AHEAD + self.radius * (1.0 - SWEPT_SHARE));
@@ -129,11 +133,40 @@ impl Ball {
         let instance = &site.buildings[meeting.group.building];
         let chunk = instance.chunk_of(meeting.piece);
         let breaks = blow::breaks(instance, chunk, instance.material(chunk).harm(joules));
-        if !breaks || probe::is_blocked(site, physics, from, path * meeting.share, radius, Some(self.body)) {
+        let can_tunnel = velocity.length() * physics.step_secs() > self.radius;
+        if !(breaks || can_tunnel)
+            || probe::is_blocked(site, physics, from, path * meeting.share, radius, Some(self.body))
+        {
             return false;
         }
-        self.bore(site, physics, &meeting, from + path * meeting.share, joules);
+        if breaks {
+            self.bore(site, physics, &meeting, from + path * meeting.share, joules);
+        } else {
+            self.rebound(site, physics, &meeting, joules);
+        }
         true
+    }
+
+    /// rapier's contacts are soft, and would let a ball this fast sink through something thin.
+    fn rebound(&mut self, site: &mut Site, physics: &mut Physics, meeting: &Meeting, joules: f32) {
+        let Meeting { group, at, normal, .. } = *meeting;
+        let restitution = RESTITUTION.midpoint(site.buildings[group.building].material(meeting.piece).restitution);
+        let impulse = normal * ((1.0 + restitution) * 2.0 * joules / self.closing_speed(site, meeting));
+        self.motion.linear += impulse / self.mass;
+        self.pose.translation = at + normal * self.radius;
+        if let Some(body) = physics.bodies.get_mut(self.body) {
+            body.set_translation(self.pose.translation, true);
+        }
+        match group.holder {
+            Holder::Island(id) => {
+                let (island, limit) = (&mut site.debris.islands[id], site.settings.budgets.launch_speed);
+                if island.pool.is_some() {
+                    island.push(physics, -impulse / island.mass, Vec3::ZERO, limit);
+                }
+            }
+            _ => site.buildings[group.building].energy.add(site.seconds, joules),
+        }
+        tools::strike(site, physics, group, [at; 2], tools::POINT_RADIUS, joules);
     }
 
     /// Goes through the wall that `meeting` found, from where the ball's centre is when it touches.
@@ -160,7 +193,7 @@ impl Ball {
         let mut doomed = Vec::new();
         blow::inflict(site, physics, group, &wounds, (meeting.at, joules), &mut doomed);
         let in_the_way =
-            |solid: &Solid| solid.distance_to_segment(start, blow.to + way * self.radius) < self.radius * SWEPT_SHARE;
+            |solid: &Solid| solid.distance_to_segment(start, blow.to + way * self.radius) < self.radius * CLEARED_SHARE;
         let born = split(site, physics, group, Wreckage { doomed, in_the_way: Some(&in_the_way) });
 
         // It pays for the break, then shares its momentum with the plug that it drives out.

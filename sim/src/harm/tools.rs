@@ -13,13 +13,14 @@ use crate::math::{Aabb, Vec3, grown, nearest_on_segment, squared};
 use crate::physics::Physics;
 use crate::site::Site;
 
-const RAY_RADIUS: f32 = 0.01;
+/// The size of a hit at one point, in metres.
+pub(super) const POINT_RADIUS: f32 = 0.01;
 /// A ray throws debris as a shot of this speed would, in m/s.
 const RAY_SPEED: f32 = 12.0;
 const MOST_SWEEP_STRIDES: f32 = 1000.0;
 
 /// Strikes a group along a capsule in the world's space.
-fn strike(
+pub(super) fn strike(
     site: &mut Site,
     physics: &mut Physics,
     group: Group,
@@ -46,7 +47,7 @@ pub fn ray(site: &mut Site, physics: &mut Physics, ray: &Ray) {
     if probe::is_blocked(site, physics, ray.from, meeting.at - ray.from, 0.0, None) {
         return;
     }
-    let (_, mut thrown) = strike(site, physics, meeting.group, [meeting.at; 2], RAY_RADIUS, ray.energy);
+    let (_, mut thrown) = strike(site, physics, meeting.group, [meeting.at; 2], POINT_RADIUS, ray.energy);
     match meeting.group.holder {
         Holder::Island(id) => thrown.extend(lifecycle::thaw(site, physics, id).then_some(id)),
         _ => site.buildings[meeting.group.building].energy.add(site.seconds, ray.energy),
