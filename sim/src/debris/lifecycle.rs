@@ -38,8 +38,12 @@ pub(crate) fn follow(site: &mut Site, physics: &mut Physics) {
         island.rest = if body.is_sleeping() { Rest::Asleep } else { Rest::Awake };
         island.pose = body_pose.prepend_translation(-island.origin);
         island.motion = Motion { centre: body_pose.translation, linear: body.linvel(), angular: body.angvel() };
-        if launch_speed(island.motion.linear) > limit {
-            island.set_velocity(physics, island.motion.linear, island.motion.angular, limit);
+        // A piece that is struck in flight has already spent some of its launch on getting there.
+        let risen = body_pose.translation.y - site.buildings[island.building].pose.transform_point(island.origin).y;
+        let fastest_rise = (limit * limit + 2.0 * physics.gravity.y * risen).max(0.0).sqrt().max(island.carried.y);
+        let Motion { linear, angular, .. } = island.motion;
+        if launch_speed(linear) > limit || linear.y > fastest_rise {
+            island.set_velocity(physics, linear.with_y(linear.y.min(fastest_rise)), angular, limit);
         }
         island.report(&mut site.report);
 
