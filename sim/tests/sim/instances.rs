@@ -1,0 +1,146 @@
+//! Buildings in a game's world: placed, tuned, reset and taken away.
+
+use crate::scenes::*;
+use topple_sim::design::Scenery;
+use topple_sim::math::Vec3;
+use topple_sim::{Blast, Damage, PieceState, Ray, Shot, Spawn};
+
+fn collapsing() -> Yard {
+    let mut design = frame(2, |_| "brick");
+    design.support = vec![topple_sim::design::Rule::Margin { margin: 1.1 }];
+    let mut yard = Yard::new(&design);
+    yard.harm(Blast::new(at(0.5, 1.5, 0.5))).run(0.2);
+    assert!(yard.destruction().counters().moving > 5);
+    yard
+}
+
+#[test]
+fn a_scaled_and_turned_instance_stands_where_it_is_placed_and_breaks_there() {
+    let mut yard = Yard::with(&baked(&building([cubes("concrete", [0.0; 3], [3.0, 3.0, 0.2])])), 0, |project| {
+        let placement = &mut project.placed[0];
+        (placement.at, placement.yaw_degrees, placement.scale) = (at(10.0, 0.0, 0.0), 90.0, 2.0);
+    });
+    let bounds = yard.building().bounds();
+    assert!(bounds.mins.abs_diff_eq(at(10.0, 0.0, -6.0), 1e-4) && bounds.maxs.abs_diff_eq(at(10.4, 6.0, 0.0), 1e-4));
+    yard.harm(Ray::new(at(20.0, 3.0, -5.0), at(0.0, 3.0, -5.0))).step();
+    let island = yard.building().islands().next().unwrap();
+    assert!(island.centre.abs_diff_eq(at(10.2, 3.0, -5.0), 0.05));
+    assert_near(island.mass, 2.0 * 2.0 * 0.4 * 2400.0, 0.1);
+    assert!(yard.world.bodies[island.body].linvel().x < 0.0);
+}
+
+#[test]
+fn chunks_that_touch_scenery_are_anchors() {
+    let shelf = baked(&building([cubes("concrete", [0.0, 3.0, 0.0], [4.0, 4.0, 1.0])]));
+    let cliff = Scenery::Box { min: at(-2.0, 0.0, -2.0), max: at(0.0, 6.0, 2.0) };
+    let mut yard = Yard::with(&shelf, 0, |project| project.scenery.push(cliff));
+    let anchored: Vec<bool> = yard.run(0.5).pieces(PieceState::Standing).map(|piece| piece.anchored).collect();
+    assert_eq!(anchored, [true, false, false, false]);
+    yard.harm(Damage::Remove(region([1.0, 3.0, 0.0], [2.0, 4.0, 1.0]))).step();
+    assert_eq!(yard.pieces(PieceState::Moving).count(), 2);
+}
+
+#[test]
+fn the_same_inputs_give_the_same_hash_at_every_step_and_another_seed_another() {
+    let archetype = baked(&wall("concrete"));
+    let hashes = |seed| {
+        let mut yard = Yard::seeded(&archetype, seed);
+        yard.harm(Shot::default()).harm(Blast::new(at(1.5, 1.0, 0.2)));
+        (0..90).map(|_| yard.step().destruction().hash()).collect::<Vec<_>>()
+    };
+    let first = hashes(0);
+    assert_eq!(first, hashes(0));
+    assert!(first.iter().zip(hashes(1)).all(|(&first, other)| first != other));
+}
+
+#[test]
+fn a_hundred_hits_and_a_reset_give_back_the_building_that_was_baked() {
+    for material in FIVE_WALLS {
+        let mut yard = Yard::new(&wall(material));
+        let (id, bytes) = (yard.id(), yard.building().archetype().to_bytes());
+        let fresh = (yard.destruction().hash(), yard.building().piece_count(), yard.world.colliders.len(), 0);
+        for hit in 0..100 {
+            let spot = at((hit % 10) as f32 * 0.5 - 2.3, (hit / 10) as f32 * 0.3 + 0.3, 0.0);
+            let mut ray = Ray::new(spot + Vec3::Z * 5.0, spot);
+            ray.energy = 40_000.0;
+            yard.harm(ray).step();
+        }
+        assert!(yard.standing() < 0.7);
+        yard.runner.destruction_mut().reset(&mut yard.world, id);
+        let (building, world) = (yard.run(0.5).building().piece_count(), &yard.world);
+        assert_eq!((yard.destruction().hash(), building, world.colliders.len(), world.bodies.len()), fresh);
+        assert!(yard.building().archetype().to_bytes() == bytes && yard.building().total_energy() == 0.0);
+    }
+}
+
+#[test]
+fn a_threshold_that_is_changed_while_it_runs_holds_for_the_next_hit() {
+    let mut yard = Yard::new(&wall("concrete"));
+    assert_eq!(yard.harm(point_blank(at(-1.5, 2.0, 0.15), 3.0)).run(0.3).standing(), 1.0);
+    let (id, mut tuning) = (yard.id(), yard.building().archetype().tuning().clone());
+    let concrete = tuning.materials.values_mut().next().unwrap();
+    (concrete.break_speed, concrete.damage_speed) = (2.0, 1.0);
+    yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).unwrap();
+    assert!(yard.harm(point_blank(at(1.5, 2.0, 0.15), 3.0)).run(0.3).standing() < 1.0);
+    tuning.materials.clear();
+    assert!(yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).is_err());
+}
+
+#[test]
+fn a_despawn_in_mid_collapse_leaves_only_the_ground() {
+    let mut yard = collapsing();
+    let id = yard.id();
+    yard.runner.destruction_mut().despawn(&mut yard.world, id);
+    yard.run(0.5);
+    assert_eq!(
+        (yard.world.bodies.len(), yard.world.colliders.len(), yard.destruction().counters().bodies()),
+        (0, 1, 0)
+    );
+}
+
+#[test]
+fn a_stale_id_never_reaches_the_building_that_took_its_place() {
+    let mut yard = collapsing();
+    let (stale, archetype) = (yard.id(), yard.building().archetype().clone());
+    let (destruction, world) = (yard.runner.destruction_mut(), &mut yard.world);
+    destruction.despawn(&mut *world, stale);
+    destruction.spawn(&mut *world, Spawn::new(archetype.clone())).unwrap();
+    let hash = yard.harm(cut_column(0)).run(0.5).destruction().hash();
+    let (destruction, world) = (yard.runner.destruction_mut(), &mut yard.world);
+    destruction.reset(&mut *world, stale);
+    destruction.despawn(&mut *world, stale);
+    destruction.set_tuning(world, stale, archetype.tuning()).unwrap();
+    assert!(destruction.building(stale).is_none());
+    assert_eq!(destruction.hash(), hash);
+    yard.run(0.1);
+}
+
+#[test]
+fn a_body_that_the_game_removes_at_any_moment_turns_to_dust() {
+    let mut yard = collapsing();
+    for round in 0..6 {
+        let island = yard.building().islands().next().unwrap();
+        let (body, pieces) = (island.body, island.pieces.to_vec());
+        for moment in 0..3 {
+            if moment == round % 3 {
+                yard.world.remove_body(body);
+            }
+            match moment {
+                0 => yard.runner.before_step(&mut yard.world),
+                1 => yard.world.step(),
+                _ => yard.runner.after_step(&mut yard.world),
+            }
+        }
+        assert!(pieces.iter().all(|&piece| !yard.building().piece(piece).unwrap().is_solid()), "round {round}");
+    }
+    yard.run(1.0);
+}
+
+#[test]
+fn a_ball_that_the_game_removes_is_forgotten() {
+    let mut yard = Yard::new(&wall("stone"));
+    let ball = yard.harm(Shot::default()).step().world.bodies.iter().next().unwrap().0;
+    yard.world.remove_body(ball);
+    assert!(yard.run(0.3).building().is_intact());
+    assert_eq!(yard.destruction().projectiles().count(), 0);
+}

@@ -1,0 +1,17 @@
+//! `topple-sim` as a game sees it.
+
+mod blasts;
+mod bonds;
+mod budgets;
+mod contacts;
+mod files;
+mod instances;
+mod islands;
+mod layouts;
+mod materials;
+mod paint;
+mod rules;
+mod scenes;
+mod shots;
+mod solids;
+mod tools;
