@@ -1,5 +1,8 @@
 //! Checks, at every step, the things that must never happen.
 
+#[cfg(all(test, feature = "bake"))]
+mod tests;
+
 use crate::building::{BuildingId, Holder, Instance};
 use crate::debris::{Island, IslandId, Pool, Rest, launch_speed};
 use crate::harm::Projectiles;
@@ -101,8 +104,10 @@ impl Monitor {
                 }
                 _ => physics.is_fixed(collider),
             };
-            let deepest =
-                physics.touches(island.body).filter(|touch| came_loose_with(touch.other)).map(|touch| -touch.gap);
+            let deepest = physics
+                .touches(island.body)
+                .filter(|touch| came_loose_with(touch.other))
+                .map(|touch| -touch.measured_gap);
             if let Some(depth) = deepest.reduce(f32::max).filter(|&depth| depth > DEEP_OVERLAP) {
                 self.report(site, blame(island), Fault::OverlapsOnRelease { depth });
             }

@@ -67,6 +67,8 @@ pub(crate) struct Touch {
     pub normal: Vec3,
     /// Negative where they overlap.
     pub gap: f32,
+    /// The gap when rapier last measured the pair, which it does again only after some centimetres of movement.
+    pub measured_gap: f32,
 }
 
 impl Physics<'_> {
@@ -86,6 +88,13 @@ impl Physics<'_> {
 
     pub(crate) fn remove_collider(&mut self, collider: ColliderHandle) {
         self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
+    }
+
+    pub(crate) fn set_friction(&mut self, body: RigidBodyHandle, friction: f32, rule: CoefficientCombineRule) {
+        for &collider in self.bodies.get(body).map_or(&[][..], RigidBody::colliders) {
+            self.colliders[collider].set_friction(friction);
+            self.colliders[collider].set_friction_combine_rule(rule);
+        }
     }
 
     /// Sees the colliders as they were at the last step.
@@ -108,12 +117,18 @@ impl Physics<'_> {
 
     /// What a body touched, or nearly did, at the last step.
     pub(crate) fn touches(&self, body: RigidBodyHandle) -> impl Iterator<Item = Touch> {
-        self.pairs_of(body).flat_map(|(pair, is_first)| {
+        self.pairs_of(body).flat_map(move |(pair, is_first)| {
             pair.solver_manifolds().iter().filter_map(move |manifold| {
+                let contacts = manifold.data.solver_contacts.iter();
+                let gap = |contact| {
+                    let (first, second) = manifold.data.solver_contact_world_points(contact, self.bodies);
+                    (second - first).dot(manifold.data.normal)
+                };
                 Some(Touch {
                     other: if is_first { pair.collider2 } else { pair.collider1 },
                     normal: if is_first { -manifold.data.normal } else { manifold.data.normal },
-                    gap: manifold.data.solver_contacts.iter().map(|contact| contact.dist).reduce(f32::min)?,
+                    gap: contacts.clone().map(gap).reduce(f32::min)?,
+                    measured_gap: contacts.map(|contact| contact.dist).reduce(f32::min)?,
                 })
             })
         })
