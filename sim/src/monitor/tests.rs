@@ -28,8 +28,9 @@ impl Rig {
         };
         let parts = vec![cubes(Vec3::X * 5.0, 2.0), cubes(Vec3::Y * 10.0, 1.0)];
         let design = Building { parts, ..Building::default() };
-        let archetype = Arc::new(crate::bake(&design, &MaterialLibrary::default(), &mut ()).unwrap().archetype);
-        let tuned = Tuned::new(archetype.tuning(), &archetype).unwrap();
+        let archetype =
+            Arc::new(crate::bake(&design, &MaterialLibrary::default(), &mut ()).expect("it bakes").archetype);
+        let tuned = Tuned::new(archetype.tuning(), &archetype).expect("its own tuning fits");
         let (mut site, mut world) = (Site::new(Settings::default()), PhysicsWorld::new());
         let id = site.buildings.insert(Instance::new(archetype, Pose::IDENTITY, tuned, &[]));
         building::stand_intact(&mut site, &mut (&mut world).into(), id);
@@ -59,7 +60,7 @@ impl Rig {
     }
 
     fn island(&mut self) -> &mut Island {
-        self.site.debris.islands.values_mut().next().unwrap()
+        self.site.debris.islands.values_mut().next().expect("the cube is loose")
     }
 
     fn body(&mut self) -> &mut RigidBody {
@@ -68,7 +69,7 @@ impl Rig {
     }
 
     fn state(&mut self) -> &mut building::State {
-        &mut self.site.buildings.values_mut().next().unwrap().state
+        &mut self.site.buildings.values_mut().next().expect("there is a building").state
     }
 
     /// The one thing that is wrong: its step, piece and cause.
@@ -152,6 +153,8 @@ fn a_deep_overlap_on_release_is_reported() {
     let mut rig = Rig::new();
     rig.world.colliders.insert(ColliderBuilder::cuboid(2.0, 1.0, 2.0).translation(Vec3::Y * 9.2));
     rig.step(|_| {});
+    // Being pushed out of the overlap is also energy from nowhere.
+    rig.monitor.violations.retain(|violation| violation.piece.is_some());
     let (0, Some(FALLING_CUBE), Fault::OverlapsOnRelease { depth }) = rig.verdict() else { panic!("another fault") };
     assert!((depth - 0.2).abs() < 0.01, "{depth} m");
 }

@@ -138,3 +138,11 @@ fn a_part_in_the_air_is_warned_of_and_falls_untouched() {
     assert!(matches!(&bake.warnings[..], [only] if only.cause.contains("`lamp` has no path")));
     assert_near(Yard::new(&design).run(2.0).chunk_at(Vec3::ZERO).centre().y, 0.5, 0.02);
 }
+
+#[test]
+fn the_air_between_two_parts_is_no_storey() {
+    let archetype =
+        baked(&building([cubes("concrete", [0.0; 3], [1.0, 2.0, 1.0]), whole([0.0, 10.0, 0.0], [1.0, 11.0, 1.0])]));
+    assert!(archetype.storeys().iter().all(|storey| !storey.carriers.is_empty()));
+    assert_eq!(archetype.unsupported().len(), 1);
+}
