@@ -1,0 +1,9 @@
+mod bad_input;
+mod check;
+mod export;
+mod import;
+mod new;
+mod render;
+mod run;
+mod samples;
+mod saved_files;

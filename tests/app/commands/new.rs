@@ -1,0 +1,30 @@
+use crate::support::cli::{Folder, assert_mentions};
+use crate::support::yard;
+
+#[test]
+fn a_new_project_is_the_house_unless_another_sample_is_named() {
+    let folder = Folder::empty();
+    folder.topple_with(&["new", "deep/mon café"]).exits(0);
+    assert_eq!(
+        folder.read("deep/mon café/buildings/house.ron"),
+        include_str!("../../../projects/house/buildings/house.ron")
+    );
+
+    folder.json("new walls --from Five-Walls");
+    assert_eq!(folder.json("check walls"), folder.json("check five-walls"));
+}
+
+#[test]
+fn a_new_project_never_replaces_one() {
+    let folder = yard::folder();
+    let before = folder.files("yard");
+    assert_mentions(&folder.refusal("new yard")["cause"], "project.ron");
+    assert_eq!(folder.files("yard"), before);
+}
+
+#[test]
+fn a_misspelt_sample_gets_a_suggestion_and_makes_nothing() {
+    let folder = Folder::empty();
+    assert_mentions(&folder.refusal("new town --from huose")["help"], "`house`");
+    assert!(!folder.path("town").exists());
+}

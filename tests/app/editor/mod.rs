@@ -1,0 +1,5 @@
+mod editing;
+mod reloading;
+mod saving;
+mod viewing;
+mod whole_loop;

@@ -1,0 +1,5 @@
+//! End-to-end tests of the commands and the editor, in one binary so that it is linked once.
+
+mod commands;
+mod editor;
+mod support;

@@ -1,0 +1,214 @@
+//! Drives the real editor without a window, in a user's gestures.
+
+use super::needs::has_adapter;
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, TouchPhase, vec2};
+use egui_kittest::kittest::{NodeT, Queryable, by};
+use egui_kittest::{Harness, Node};
+use image::RgbaImage;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::time::{Duration, Instant};
+use topple::document::Document;
+use topple::editor::{Editor, Question, State};
+use topple_sim::BuildingView;
+use topple_sim::math::{Vec2, Vec3};
+
+/// Reached only by a test that fails.
+const DEADLINE: Duration = Duration::from_secs(60);
+const FRAME_SECS: f32 = 0.1;
+const DRAG_MOVES: u8 = 4;
+
+pub struct Driver {
+    harness: Harness<'static, Editor>,
+    answers: Sender<(Question, Option<PathBuf>)>,
+}
+
+impl Driver {
+    /// Opens a project, building or sample, and waits for its bake. Nothing without a graphics adapter.
+    pub fn open(path: impl AsRef<Path>) -> Option<Self> {
+        if !has_adapter() {
+            return None;
+        }
+        let document = Document::open(path.as_ref()).expect("a good project");
+        let (answers, script) = channel();
+        let dialogs = move |asked: Question, _: Option<&Path>| {
+            let (expected, answer) = script.try_recv().unwrap_or_else(|_| panic!("no answer for {asked:?}"));
+            assert_eq!(asked, expected);
+            answer
+        };
+        // Room for every panel, in few pixels, since the adapter may be software.
+        let builder = Harness::builder().with_size([1100.0, 700.0]).with_pixels_per_point(0.5);
+        let harness = builder
+            .with_step_dt(FRAME_SECS)
+            .wgpu()
+            .build_eframe(|creation| Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts"));
+        let mut driver = Self { harness, answers };
+        driver.settle();
+        Some(driver)
+    }
+
+    pub fn state(&self) -> &State {
+        self.harness.state().state()
+    }
+
+    /// The first building of the run.
+    pub fn building(&self) -> BuildingView<'_> {
+        self.state().run.destruction().buildings().next().expect("a building")
+    }
+
+    pub fn anchors(&self) -> usize {
+        self.building().archetype().chunks().iter().filter(|chunk| chunk.anchor).count()
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.state().run.destruction().steps()
+    }
+
+    /// Scripts the next file dialog. No path cancels it.
+    pub fn answer(&self, question: Question, path: Option<PathBuf>) {
+        self.answers.send((question, path)).expect("a running editor");
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        while !holds(self) {
+            assert!(started.elapsed() < DEADLINE, "gave up waiting until {what}; on screen: {:?}", self.texts());
+            self.harness.step();
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Plays the queued input, and waits for the bake that it starts.
+    pub fn settle(&mut self) {
+        self.harness.step();
+        self.wait_until("the bake ends", |editor| !editor.state().session.is_baking());
+        self.harness.run_steps(2);
+    }
+
+    /// Lets a playing run go on for this long on its own clock.
+    pub fn run_for(&mut self, seconds: f32) {
+        let until = self.state().run.runner.elapsed_secs() + seconds;
+        self.wait_until("the run goes on", |editor| editor.state().run.runner.elapsed_secs() >= until);
+    }
+
+    /// The accessible name of every widget, and the text of every label.
+    pub fn texts(&self) -> Vec<String> {
+        let nodes = self.harness.query_all(by().include_labels()).map(|node| node.accesskit_node());
+        nodes.filter_map(|node| if node.role() == Role::Label { node.value() } else { node.label() }).collect()
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.texts().iter().any(|text| text.contains(words))
+    }
+
+    pub fn picture(&mut self) -> RgbaImage {
+        self.harness.remove_cursor();
+        self.harness.step();
+        self.harness.render().expect("a frame")
+    }
+
+    /// The last control of this name, which is the topmost. A menu item's name ends with its shortcut.
+    #[track_caller]
+    fn control<'a>(&'a self, label: &'a str) -> Node<'a> {
+        let named = |fits: &dyn Fn(&str) -> bool| {
+            let controls = self.harness.query_all(by()).filter(|node| node.accesskit_node().role() != Role::Label);
+            controls.filter(|node| node.accesskit_node().label().is_some_and(|name| fits(name.trim()))).last()
+        };
+        let found = named(&|name| name == label).or_else(|| named(&|name| name.starts_with(&format!("{label} "))));
+        found.unwrap_or_else(|| panic!("no control named `{label}` among {:?}", self.texts()))
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.control(label).click();
+        self.settle();
+    }
+
+    /// Clicks through a menu, or opens a list and picks from it.
+    #[track_caller]
+    pub fn choose(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.click(label);
+        }
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Replaces the text of a field, and leaves the cursor in it.
+    #[track_caller]
+    pub fn type_into(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.to_owned()));
+        self.harness.step();
+    }
+
+    #[track_caller]
+    pub fn type_number(&mut self, label: &str, number: f32) {
+        self.type_into(label, &number.to_string());
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    #[track_caller]
+    pub fn rect_of(&self, label: &str) -> Rect {
+        self.control(label).rect()
+    }
+
+    /// Where a point of the world is in the window.
+    #[track_caller]
+    pub fn on_screen(&self, point: [f32; 3]) -> Pos2 {
+        let view = self.rect_of("Viewport");
+        let at = self.state().view.camera.project(Vec3::from(point), Vec2::new(view.width(), view.height()));
+        at.map(|at| view.min + vec2(at.x, at.y)).filter(|&at| view.contains(at)).expect("a point in view")
+    }
+
+    #[track_caller]
+    pub fn click_at(&mut self, point: [f32; 3]) {
+        let at = self.on_screen(point);
+        self.gesture(PointerButton::Primary, Modifiers::NONE, at, &[]);
+    }
+
+    /// Drags with the left button between two points of the world.
+    #[track_caller]
+    pub fn drag_across(&mut self, from: [f32; 3], to: [f32; 3]) {
+        self.drag(PointerButton::Primary, Modifiers::NONE, self.on_screen(from), self.on_screen(to));
+    }
+
+    pub fn drag(&mut self, button: PointerButton, modifiers: Modifiers, from: Pos2, to: Pos2) {
+        let moves = (1..=DRAG_MOVES).map(|step| from.lerp(to, f32::from(step) / f32::from(DRAG_MOVES)));
+        self.gesture(button, modifiers, from, &moves.collect::<Vec<_>>());
+    }
+
+    fn gesture(&mut self, button: PointerButton, modifiers: Modifiers, from: Pos2, moves: &[Pos2]) {
+        self.harness.input_mut().events.push(Event::ModifiersChanged(modifiers));
+        self.harness.hover_at(from);
+        self.harness.event(Event::PointerButton { pos: from, button, pressed: true, modifiers });
+        moves.iter().for_each(|&at| self.harness.hover_at(at));
+        self.harness.event(Event::PointerButton {
+            pos: *moves.last().unwrap_or(&from),
+            button,
+            pressed: false,
+            modifiers,
+        });
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+        self.settle();
+    }
+
+    /// Turns the wheel over the viewport. Positive is away from the user.
+    pub fn scroll(&mut self, points: f32) {
+        self.harness.hover_at(self.rect_of("Viewport").center());
+        self.harness.event(Event::MouseWheel {
+            unit: MouseWheelUnit::Point,
+            delta: vec2(0.0, points),
+            phase: TouchPhase::Move,
+            source: egui::MouseWheelSource::Trackpad,
+            modifiers: Modifiers::NONE,
+        });
+        self.settle();
+    }
+}

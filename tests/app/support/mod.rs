@@ -1,0 +1,7 @@
+//! What the tests share.
+
+pub mod cli;
+pub mod driver;
+pub mod glb;
+pub mod needs;
+pub mod yard;

@@ -1,0 +1,32 @@
+//! What some tests need and some machines lack.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use topple_render::Gpu;
+
+/// Straight to standard error, since the harness hides what a passing test prints.
+fn say_skipped(reason: &str) {
+    _ = writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or("a test"));
+}
+
+/// Whether there is a graphics adapter. Under CI there must be.
+pub fn has_adapter() -> bool {
+    static FOUND: OnceLock<Result<(), String>> = OnceLock::new();
+    let found = FOUND.get_or_init(|| Gpu::headless().and_then(|gpu| gpu.check()).map_err(|error| error.to_string()));
+    if let Err(cause) = found {
+        assert!(std::env::var_os("CI").is_none(), "CI is set, so a graphics adapter is required: {cause}");
+        say_skipped(&format!("it needs a graphics adapter ({cause})"));
+    }
+    found.is_ok()
+}
+
+/// A file of the model collection, which lies outside the repository.
+pub fn shared_model(name: &str) -> Option<PathBuf> {
+    let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/models"));
+    if !folder.is_dir() {
+        say_skipped("it needs the models in ../shared/models");
+        return None;
+    }
+    Some(folder.join(name))
+}
