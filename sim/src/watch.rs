@@ -22,7 +22,8 @@ impl Watcher {
         let (sender, changes) = channel();
         let forward = move |events: DebounceEventResult| {
             let writes = events.into_iter().flatten().filter(|event| !matches!(event.kind, EventKind::Access(_)));
-            if writes.flat_map(|event| event.event.paths).map(|path| sender.send(path)).count() > 0 {
+            let mut paths = writes.flat_map(|event| event.event.paths).peekable();
+            if paths.peek().is_some() && paths.try_for_each(|path| sender.send(path)).is_ok() {
                 wake();
             }
         };

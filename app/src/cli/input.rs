@@ -1,6 +1,6 @@
 //! What the commands read: a design to bake, or an export.
 
-use crate::document::location::{PROJECT_FILE, is_ron, project_around};
+use crate::document::location::{is_project, is_ron, project_around};
 use crate::document::{BakeCache, BakedScene, Document};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
@@ -16,7 +16,7 @@ pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
         Scene::of(path.file_stem().unwrap_or_default().to_string_lossy().as_ref(), Blueprint::read(path)?)
     } else if is_scene {
         Scene::read(path)?
-    } else if path.join(Scene::FILE_NAME).is_file() && !path.join(PROJECT_FILE).exists() {
+    } else if path.join(Scene::FILE_NAME).is_file() && !is_project(path) {
         Scene::read(path.join(Scene::FILE_NAME))?
     } else {
         let spinner =

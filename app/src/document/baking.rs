@@ -1,7 +1,7 @@
 //! Makes a scene of a document, baking only the buildings whose geometry has changed.
 
 use super::location::folder_of;
-use super::{Document, File, Location};
+use super::{Document, File, Location, strays};
 use crate::import::ModelFiles;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ impl Document {
         // Collected whole, so that the first file's error is reported whichever thread finds one first.
         let entries: Vec<Result<Arc<Entry>, Diagnostic>> = self.buildings.par_iter().map(bake).collect();
 
-        let mut baked = BakedScene::default();
+        let mut baked = BakedScene { warnings: strays::warnings(&self.location), ..BakedScene::default() };
         for ((name, file), entry) in self.buildings.iter().zip(entries) {
             let entry = entry?;
             let mut blueprint = Blueprint::new(entry.archetype.clone());

@@ -26,29 +26,51 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// One of a project's own files or folders, in whatever letter case it was saved.
+pub fn member(root: &Path, name: &str) -> PathBuf {
+    let is_named = |path: &PathBuf| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    // The usual spelling sorts last, so it wins over a twin.
+    entries(root).filter(is_named).max().unwrap_or_else(|| root.join(name))
+}
+
+pub fn is_project(folder: &Path) -> bool {
+    member(folder, PROJECT_FILE).is_file()
+}
+
 /// The project whose `buildings/` folder holds this file, whether or not the file exists yet.
 pub fn project_around(building: &Path) -> Option<PathBuf> {
-    let folder = folder_of(building);
-    let is_named = |folder: &Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(BUILDINGS_FOLDER));
+    project_over(folder_of(building), BUILDINGS_FOLDER)
+}
+
+/// The project in which `folder` is the one called `name`.
+pub fn project_over(folder: &Path, name: &str) -> Option<PathBuf> {
+    let is_named = |folder: &Path| folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
     let root = if is_named(folder) {
         folder_of(folder).to_owned()
     } else {
         folder.canonicalize().ok().filter(|folder| is_named(folder))?.parent()?.to_owned()
     };
-    root.join(PROJECT_FILE).is_file().then_some(root)
+    is_project(&root).then_some(root)
+}
+
+/// Editors and archivers leave hidden copies beside the real files.
+pub(super) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn is_ron(path: &Path) -> bool {
-    // Editors and archivers leave hidden copies beside the real files.
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
+    !is_hidden(path) && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
 }
 
 impl Location {
     pub fn of(path: &Path) -> Result<Self, Diagnostic> {
         let is_named = |name: &str| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
         let sample = path.to_str().and_then(Sample::named);
-        if path.join(PROJECT_FILE).is_file() {
+        if is_project(path) {
             Ok(Self::Project(path.to_owned()))
         } else if path.is_file() && is_named(PROJECT_FILE) {
             Ok(Self::Project(folder_of(path).to_owned()))
@@ -75,6 +97,11 @@ impl Location {
             Self::Building { project, .. } => project.as_deref(),
             Self::Sample(sample) => Some(sample.0.path()),
         }
+    }
+
+    /// Where one of the project's own files or folders is, or would be.
+    pub(super) fn member(&self, name: &str) -> Option<PathBuf> {
+        self.root().map(|root| if matches!(self, Self::Sample(_)) { root.join(name) } else { member(root, name) })
     }
 
     /// What to give [`Location::of`] to get it back.

@@ -6,6 +6,7 @@ mod history;
 pub mod location;
 mod samples;
 mod saving;
+mod strays;
 
 pub use baking::{BakeCache, BakedScene};
 pub use file::File;
@@ -38,7 +39,7 @@ fn read_or_default<T>(location: &Location, name: &str) -> Result<File<T>, Diagno
 where
     T: Design + Clone + PartialEq + Default,
 {
-    let path = location.root().unwrap_or(Path::new("")).join(name);
+    let path = location.member(name).unwrap_or_else(|| name.into());
     match location.root().map(|_| location.read(&path)).transpose()?.flatten() {
         Some(source) => File::parse(source),
         None => Ok(File::absent(path, T::default())),
@@ -66,13 +67,13 @@ impl Document {
     }
 
     pub fn read(location: Location) -> Result<Self, Diagnostic> {
-        if let Some(missing) = location.root().map(|root| root.join(PROJECT_FILE))
+        if let Some(missing) = location.member(PROJECT_FILE)
             && !matches!(location, Location::Sample(_))
             && !missing.exists()
         {
             return Err(Diagnostic::new(missing, "there is no such file"));
         }
-        let list = |folder: &str| location.root().map_or(Ok(Vec::new()), |root| location.list(&root.join(folder)));
+        let list = |folder: &str| location.member(folder).map_or(Ok(Vec::new()), |folder| location.list(&folder));
         let buildings = match &location {
             Location::Building { file, .. } => vec![file.clone()],
             _ => list(BUILDINGS_FOLDER)?,
@@ -96,9 +97,16 @@ impl Document {
         if matches!(self.location, Location::Sample(_)) {
             return Vec::new();
         }
-        let root = self.location.root().into_iter();
-        let own = root.flat_map(|root| [root.to_owned(), root.join(BUILDINGS_FOLDER), root.join(SCENARIOS_FOLDER)]);
-        let files = self.buildings.values().map(|file| file.path().to_owned()).chain(self.model_files());
+        let own = [BUILDINGS_FOLDER, SCENARIOS_FOLDER].into_iter().filter_map(|name| self.location.member(name));
+        let own = own.chain(self.location.root().map(Path::to_owned));
+        let designs = [self.project.path(), self.materials.path()]
+            .into_iter()
+            .filter(|_| self.location.root().is_some())
+            .chain(self.buildings.values().map(File::path))
+            .chain(self.scenarios.values().map(File::path));
+        // A link changes where it lies, and its content where it leads.
+        let files = designs.map(Path::to_owned).chain(self.model_files());
+        let files = files.flat_map(|file| [file.canonicalize().ok(), Some(file)]).flatten();
         let mut folders: Vec<PathBuf> = own
             .chain(files.map(|file| folder_of(&file).to_owned()))
             .filter_map(|folder| folder.canonicalize().ok())

@@ -1,6 +1,6 @@
 //! Writes a document to its files, and takes in what other programs write there.
 
-use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of};
+use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of, member};
 use super::{Document, File, Location};
 use crate::import;
 use std::collections::BTreeMap;
@@ -70,7 +70,7 @@ impl Document {
     pub fn check_is_free(root: &Path) -> Result<(), Diagnostic> {
         let taken = [PROJECT_FILE, MATERIALS_FILE, BUILDINGS_FOLDER, SCENARIOS_FOLDER]
             .into_iter()
-            .find(|name| root.join(name).exists());
+            .find(|name| member(root, name).exists());
         taken.map_or(Ok(()), |name| {
             Err(Diagnostic::new(root, format!("this folder already has `{name}`")).with_help("choose an empty folder"))
         })
@@ -102,24 +102,25 @@ impl OnDisk {
     /// Writes the files that have changed. It never writes over a change that has not been loaded.
     pub fn save(&mut self, document: &Document) -> Result<(), Diagnostic> {
         let mut sources = document.sources()?;
-        // Undoing the edit that made a file leaves its defaults to be written over it.
-        if self.bytes.contains_key(document.materials.path()) && document.materials.to_needed_source()?.is_none() {
-            sources.push(document.materials.to_source()?);
-        }
+        // Undoing the edit that made the materials file takes the file away again.
+        let materials = document.materials.path();
+        let is_unmade = self.bytes.contains_key(materials) && document.materials.to_needed_source()?.is_none();
         sources.retain(|source| self.bytes.get(source.path()) != Some(&source.to_bytes()));
-        for source in &sources {
-            if std::fs::read(source.path()).is_ok_and(|found| self.bytes.get(source.path()) != Some(&found)) {
-                return Err(Diagnostic::new(
-                    source.path(),
-                    "another program has changed this file, so nothing was saved",
-                )
-                .with_help("mend it so that it loads, or use Save as"));
+        for path in sources.iter().map(Source::path).chain(is_unmade.then_some(materials)) {
+            if std::fs::read(path).is_ok_and(|found| self.bytes.get(path) != Some(&found)) {
+                return Err(Diagnostic::new(path, "another program has changed this file, so nothing was saved")
+                    .with_help("mend it so that it loads, or use Save as"));
             }
         }
         for source in &sources {
             make_folder(folder_of(source.path()))?;
             source.save()?;
             self.bytes.insert(source.path().to_owned(), source.to_bytes());
+        }
+        if is_unmade {
+            let removed = if materials.exists() { std::fs::remove_file(materials) } else { Ok(()) };
+            removed.map_err(|error| Diagnostic::new(materials, format!("cannot be removed: {error}")))?;
+            self.bytes.remove(materials);
         }
         self.document = Some(document.clone());
         Ok(())

@@ -129,6 +129,8 @@ impl Session {
             return None;
         }
 
+        // A new folder is watched before it is read, or mending a broken file in it would go unseen.
+        self.watch_folders();
         let reloaded = self.on_disk.reload(self.history.current());
         self.read_error = reloaded.as_ref().err().cloned();
         let (document, overridden) = reloaded.ok()?;
