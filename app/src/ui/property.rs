@@ -61,13 +61,26 @@ impl<'a> Number<'a> {
             .clamp_existing_to_range(false)
             .speed((value.abs() * 0.005).max(if decimals == 0 { 0.25 } else { 0.002 }))
             .max_decimals(decimals)
-            .custom_formatter(|number, _| format!("{}", (number * 1000.0).round() / 1000.0))
+            .custom_formatter(|number, _| shown(number))
+            // Leaving the field reads back what it shows, which must not round the value.
+            .custom_parser(|text| typed_number(text, self.unit).filter(|_| text != shown(value.into())))
             .suffix(if self.unit.is_empty() { String::new() } else { format!(" {}", self.unit) })
             .update_while_editing(false);
         let response =
             ui.add_sized(vec2(FIELD_WIDTH, theme::ROW - 2.0), field).labelled_by(row.id).on_hover_text(self.help);
         (response.changed() && edited != value && edited.is_finite()).then_some(edited)
     }
+}
+
+fn shown(number: f64) -> String {
+    ((number * 1000.0).round() / 1000.0).to_string()
+}
+
+/// Takes the field's own unit, and a decimal comma where it cannot be one that marks thousands.
+fn typed_number(text: &str, unit: &str) -> Option<f64> {
+    let digits: String = text.trim().trim_end_matches(unit).split_whitespace().collect();
+    let is_ambiguous = digits.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0");
+    digits.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite() && !is_ambiguous)
 }
 
 pub fn revert_button(ui: &mut Ui, name: &str) -> bool {
