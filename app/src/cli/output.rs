@@ -28,6 +28,17 @@ pub fn to_json(value: &impl serde::Serialize) -> Value {
     serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }
 
+/// Reports a command line that was not understood, or prints the help or version that it asked for.
+pub fn misuse(error: &clap::Error) -> Status {
+    if !error.use_stderr() || !std::env::args_os().any(|argument| argument == "--json") {
+        error.exit();
+    }
+    let text = error.to_string();
+    let cause = text.trim_start_matches("error:").split("\n\n").next().unwrap_or_default();
+    let error = Diagnostic::new("the command line", cause.split_whitespace().collect::<Vec<_>>().join(" "));
+    finish(Err(error.with_help("`topple --help` lists the commands and their flags")), true)
+}
+
 pub fn finish(result: Result<Report, Diagnostic>, wants_json: bool) -> Status {
     let mut report = result.unwrap_or_else(|error| {
         complain(&error, Severity::Error);

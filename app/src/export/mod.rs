@@ -3,6 +3,7 @@
 mod glb;
 mod nodes;
 
+use crate::document::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER, project_over};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use topple_sim::Scene;
@@ -11,6 +12,10 @@ use topple_sim::text::Diagnostic;
 /// Writes every file beside its place before it replaces any, so that a full disk leaves the last
 /// export whole. Returns the paths.
 pub fn export(scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    if [BUILDINGS_FOLDER, SCENARIOS_FOLDER].iter().any(|name| project_over(folder, name).is_some()) {
+        let error = Diagnostic::new(folder, "its project reads every .ron file here, and an export's would break it");
+        return Err(error.with_help("choose another folder"));
+    }
     let mut files = scene.to_files()?;
     for (name, blueprint) in &scene.buildings {
         files.insert(0, (format!("{name}.glb").into(), nodes::to_glb(name, &blueprint.archetype)));

@@ -6,7 +6,7 @@ mod materials;
 
 pub use convex::ModelFiles;
 
-use crate::document::location::{MODELS_FOLDER, folder_of, project_around};
+use crate::document::location::{MODELS_FOLDER, folder_of, is_ron, project_around};
 use crate::document::{Document, Location, relative_path};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -44,6 +44,9 @@ fn read(path: &Path) -> Result<gltf::Model, Diagnostic> {
 
 /// Writes the building, once it is known to bake. The model stays the source of its geometry.
 pub fn import(request: &Request) -> Result<Imported, Diagnostic> {
+    if !is_ron(request.building) {
+        return Err(Diagnostic::new(request.building, "a building's file must be named like NAME.ron"));
+    }
     if request.building.exists() {
         let error = Diagnostic::new(request.building, "this file exists, and may hold paint and tuning");
         return Err(error.with_help("a building follows its model by itself; to start again, delete the file first"));

@@ -40,7 +40,7 @@ fn an_impossible_value_is_pointed_at() {
 fn a_duplicate_key_and_a_missing_comma_are_pointed_at() {
     assert_refused(PROJECT, "bodies: 200", "bodies: 200, ^bodies: 300", &["bodies"]);
     assert_refused(MATERIALS, "8.0),", r#"8.0), ^"Concrete": (),"#, &["oncrete"]);
-    assert_refused(SHOT, "time: 0.4, at_least", "time: 0.4 ^at_least", &["`,`"]);
+    assert_refused(SHOT, "time: 0.4, at_least", "time: 0.4^ at_least", &["comma is missing"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod pieces;
 use super::output::{Report, Status};
 use super::{input, number_in};
 use crate::describe;
+use crate::document::location::folder_of;
 use pieces::Peaks;
 use serde_json::json;
 use std::io::BufWriter;
@@ -50,7 +51,10 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let unwritable =
         |error| Diagnostic::new(args.capture.clone().unwrap_or_default(), format!("cannot be written: {error}"));
     let title = format!("{} {}", args.path.display(), args.scenario.as_deref().unwrap_or_default());
-    let start_capture = |path| Recorder::new(BufWriter::new(std::fs::File::create(path)?), title.trim());
+    let start_capture = |path: &PathBuf| {
+        std::fs::create_dir_all(folder_of(path))?;
+        Recorder::new(BufWriter::new(std::fs::File::create(path)?), title.trim())
+    };
     let mut recorder = args.capture.as_ref().map(start_capture).transpose().map_err(unwritable)?;
 
     let mut step_times = Vec::new();
