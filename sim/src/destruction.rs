@@ -1,7 +1,7 @@
 //! The object that a game holds, and the order of a step.
 
 use crate::archetype::Archetype;
-use crate::building::{self, BuildingId, BuildingView, Instance, Spawn, State, Striker, Tuned};
+use crate::building::{self, BuildingId, BuildingView, Instance, Spawn, State, Tuned};
 use crate::damage::Damage;
 use crate::debris::{self, Rest, lifecycle};
 use crate::design::{Field, Invalid, LodDistances};
@@ -204,7 +204,7 @@ impl Destruction {
         for damage in self.queued.drain(..) {
             harm::apply(site, physics, &mut self.projectiles, damage);
         }
-        site.striker = Striker::Shot { mass: 0.0, speed: 0.0 };
+
         self.projectiles.sweep(site, physics);
 
         site.report.time(Some(Phase::Stress));

@@ -9,7 +9,7 @@ use crate::math::{Pose, Vec3};
 use crate::stress::{Load, Mode, Overload, Progress, Utilisation};
 use crate::support::loads::{AtRest, GRAVITY};
 use crate::support::network::{Break, Network};
-use crate::support::{find_unanchored, storeys, upward};
+use crate::support::{find_unanchored, storeys, tipping, upward};
 use crate::tuning::Tuning;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -252,7 +252,9 @@ fn overload(instance: &mut Instance, network: &mut Network, going: &mut Vec<Chun
     let Progress::Settled(failures) = network.solver.advance(&mut { u64::MAX }) else {
         return !network.solver.is_idle();
     };
-    for broken in network.breaks(&failures) {
+    let mut breaks = network.breaks(&failures);
+    breaks.extend(tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(GRAVITY)));
+    for broken in breaks {
         going.extend(broken.crushed_chunk(instance));
         instance.state.weaken(&instance.archetype, broken.bond, 1.0);
     }

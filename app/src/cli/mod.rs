@@ -68,7 +68,10 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return ExitCode::from(output::misuse(&error) as u8),
+    };
     let status = match (cli.command, cli.path) {
         (Some(_), Some(path)) => output::finish(Err(Diagnostic::new(path, "a path goes after the command")), cli.json),
         (Some(command), None) => output::finish(command.run(), cli.json),

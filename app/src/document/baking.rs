@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
-use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Shape};
+use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule, Shape};
 use topple_sim::text::Diagnostic;
-use topple_sim::{Archetype, Blueprint, Name, Scene, Tuning};
+use topple_sim::{Archetype, Blueprint, Name, Scene, Structure, Tuning};
 
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
@@ -31,6 +31,8 @@ struct Entry {
     inputs: Inputs,
     archetype: Arc<Archetype>,
     warnings: Vec<Invalid>,
+    /// Where it would not stand under `Stress`, and the tuning that this was found for.
+    overloads: Option<(Tuning, Vec<Invalid>)>,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +48,8 @@ pub(super) fn model_files(file: &File<Building>) -> impl Iterator<Item = PathBuf
 fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     let mut building = file.get().clone();
     (building.support, building.collapse_energy) = (Vec::new(), None);
+    building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());
+    building.storeys.iter_mut().for_each(|storey| (storey.threshold, storey.margin) = (None, None));
     let materials = building.parts.iter().map(|part| library.get(&part.material));
     let stamp = |path: PathBuf| std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok();
     Inputs {
@@ -57,6 +61,24 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     }
 }
 
+impl Entry {
+    fn is_checked_for(&self, tuning: &Tuning) -> bool {
+        self.overloads.as_ref().map(|(checked, _)| checked) == tuning.support.contains(&Rule::Stress).then_some(tuning)
+    }
+
+    fn checked_for(self: Arc<Self>, tuning: Tuning) -> Result<Arc<Self>, Invalid> {
+        if self.is_checked_for(&tuning) {
+            return Ok(self);
+        }
+        let has_stress = tuning.support.contains(&Rule::Stress);
+        let structure = has_stress.then(|| Structure::new(self.archetype.clone(), &tuning)).transpose()?;
+        Ok(Arc::new(Self {
+            overloads: structure.map(|structure| (tuning, structure.overloads())),
+            ..Arc::unwrap_or_clone(self)
+        }))
+    }
+}
+
 impl BakeCache {
     fn fresh(&self, name: &Name, inputs: &Inputs) -> Option<Arc<Entry>> {
         self.0.get(name).filter(|entry| entry.inputs == *inputs).cloned()
@@ -65,7 +87,10 @@ impl BakeCache {
     /// Whether [`Document::bake`] would return at once.
     pub fn covers(&self, document: &Document) -> bool {
         let Ok(library) = document.materials.get().resolve() else { return true };
-        document.buildings.iter().all(|(name, file)| self.fresh(name, &inputs(file, &library)).is_some())
+        document.buildings.iter().all(|(name, file)| {
+            self.fresh(name, &inputs(file, &library))
+                .is_some_and(|entry| entry.is_checked_for(&Tuning::of(file.get(), &library)))
+        })
     }
 }
 
@@ -78,12 +103,22 @@ impl Document {
         let library = self.library()?;
         let bake = |(name, file): (&Name, &File<Building>)| {
             let inputs = inputs(file, &library);
-            if let Some(entry) = cache.fresh(name, &inputs) {
-                return Ok(entry);
-            }
-            let bake = topple_sim::bake(file.get(), &library, &mut ModelFiles::in_folder(folder_of(file.path())));
-            let bake = bake.map_err(|invalid| file.locate(&invalid))?;
-            Ok(Arc::new(Entry { inputs, archetype: bake.archetype.into(), warnings: bake.warnings }))
+            let entry = cache.fresh(name, &inputs).map_or_else(
+                || {
+                    let bake =
+                        topple_sim::bake(file.get(), &library, &mut ModelFiles::in_folder(folder_of(file.path())))?;
+                    Ok(Arc::new(Entry {
+                        inputs,
+                        archetype: bake.archetype.into(),
+                        warnings: bake.warnings,
+                        overloads: None,
+                    }))
+                },
+                Ok,
+            );
+            entry
+                .and_then(|entry| entry.checked_for(Tuning::of(file.get(), &library)))
+                .map_err(|invalid| file.locate(&invalid))
         };
         // Collected whole, so that the first file's error is reported whichever thread finds one first.
         let entries: Vec<Result<Arc<Entry>, Diagnostic>> = self.buildings.par_iter().map(bake).collect();
@@ -95,6 +130,9 @@ impl Document {
             blueprint.tuning = Tuning::of(file.get(), &library);
             baked.scene.buildings.insert(name.clone(), blueprint);
             baked.warnings.extend(entry.warnings.iter().map(|warning| file.locate(warning)));
+            let overloads = entry.overloads.iter().flat_map(|(_, overloads)| overloads);
+            let help = "in the editor, Strengthen in the building's inspector raises what is needed";
+            baked.warnings.extend(overloads.map(|overload| file.locate(overload).with_help(help)));
             cache.0.insert(name.clone(), entry);
         }
         baked.scene.scenarios = self.scenarios.iter().map(|(name, file)| (name.clone(), file.get().clone())).collect();

@@ -19,6 +19,12 @@ pub(crate) enum Holder {
     Split,
 }
 
+impl Holder {
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Standing | Self::Island(_))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct PieceSlot {
     pub holder: Holder,

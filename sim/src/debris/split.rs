@@ -2,7 +2,7 @@
 
 use super::island::{self, IslandId};
 use super::{Pool, shatter};
-use crate::building::{self, Group, Holder, Instance, Reason, Striker};
+use crate::building::{self, Group, Holder, Instance};
 use crate::geometry::Solid;
 use crate::id::{ChunkId, PieceId};
 use crate::lod::Lod;
@@ -37,10 +37,6 @@ pub(crate) fn split(site: &mut Site, physics: &mut Physics, group: Group, mut wr
     let Some(frame) = site.frame_of(group) else { return Vec::new() };
     let phase = site.report.time(Some(Phase::Islands));
     let Instance { archetype, state, .. } = &mut site.buildings[group.building];
-    if site.striker == Striker::Remove && !wreckage.doomed.is_empty() {
-        let at = frame.0.transform_point(archetype.chunks()[wreckage.doomed[0].0].solid.centre);
-        state.causes.blame(site.step, Reason::Hit { by: Striker::Remove, at, joules: 0.0 }, None);
-    }
     wreckage.doomed.sort_by_key(|&(chunk, _)| chunk);
     wreckage.doomed.dedup_by_key(|&mut (chunk, _)| chunk);
     wreckage.doomed.iter().for_each(|&(chunk, _)| state.detach(archetype, chunk));

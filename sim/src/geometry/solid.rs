@@ -22,6 +22,8 @@ pub(crate) enum Fit {
 }
 
 const CLEARANCE_METRES: f32 = 0.002;
+/// The sine of the sharpest bend that still counts as a straight edge.
+const STRAIGHT: f32 = 0.05;
 
 impl Fit {
     fn inset(self, thickness: f32) -> f32 {
@@ -50,6 +52,33 @@ pub(crate) fn point_inertia(offset: Vec3) -> Mat3 {
 
 fn outer_square(v: DVec3) -> DMat3 {
     DMat3::from_cols(v * v.x, v * v.y, v * v.z)
+}
+
+/// Leaves out points that lie along an edge. parry takes a face's plane from its first three corners,
+/// and reports contacts far outside the shape if they are in line.
+fn hull_of_true_corners(mut points: Vec<Vec3>, tolerance: f32) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    loop {
+        let (corners, triangles) = try_convex_hull(&points).ok()?;
+        let mut edges: Vec<[u32; 2]> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        edges.sort_unstable();
+        let mut is_kept = vec![true; corners.len()];
+        for fan in edges.chunk_by(|a, b| a[0] == b[0]) {
+            let own = fan[0][0] as usize;
+            let spokes = fan.iter().map(|edge| edge[1] as usize).filter(|&other| is_kept[other]);
+            let spokes = spokes.map(|other| corners[other] - corners[own]);
+            let are_in_line = |a: Vec3, b: Vec3| {
+                let is_straight = a.cross(b).length() < STRAIGHT * a.length() * b.length();
+                let off_line = a.cross(b).length() / a.distance(b);
+                a.dot(b) < 0.0 && off_line < if is_straight { tolerance } else { tolerance / 10.0 }
+            };
+            let is_on_edge = spokes.clone().any(|a| spokes.clone().any(|b| are_in_line(a, b)));
+            is_kept[own] = !is_on_edge;
+        }
+        points = corners.iter().zip(is_kept).filter_map(|(&corner, is_kept)| is_kept.then_some(corner)).collect();
+        if points.len() == corners.len() || points.len() < 4 {
+            return Some((corners, triangles));
+        }
+    }
 }
 
 impl Solid {
@@ -149,7 +178,7 @@ impl Solid {
             let shrunk = (inset > 0.0).then(|| whole.clone().clipped_by_all(planes, false)).flatten();
             let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
             let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
-            let hull = try_convex_hull(&points).ok();
+            let hull = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02));
             let shape = hull.and_then(|(points, triangles)| SharedShape::convex_mesh(points, &triangles));
             let inner_ball = || SharedShape::ball((thickness / 3.0).max(1e-5));
             (Pose::from_translation(self.centre), shape.unwrap_or_else(inner_ball))
@@ -176,5 +205,22 @@ impl Solid {
         let (pose, shape) = self.shape(Fit::Exact);
         query::distance(&Pose::IDENTITY, &Segment::new(from, to), pose, &**shape)
             .map_or(f32::MAX, |apart| apart.distance)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_a_hair_off_an_edge_are_no_corners_and_a_real_bend_is() {
+        let corners_with = |bulge: f32| {
+            let cube = Aabb::new(Vec3::ZERO, Vec3::ONE).vertices();
+            let along_edge =
+                [0.1, 0.15, 0.6].map(|x| Vec3::new(x, 1.0, 1.0) + Vec3::new(0.0, bulge, bulge) * x * (1.0 - x));
+            hull_of_true_corners([&cube[..], &along_edge].concat(), CLEARANCE_METRES).unwrap().0.len()
+        };
+        assert_eq!(corners_with(0.002), 8);
+        assert_eq!(corners_with(0.4), 11);
     }
 }

@@ -4,7 +4,7 @@ use super::blow::{self, Blow};
 use super::kick::Kick;
 use super::probe::{self, Meeting};
 use super::tools;
-use crate::building::Holder;
+use crate::building::{Holder, Striker};
 use crate::damage::Shot;
 use crate::debris::{Doom, Wreckage, lifecycle, split};
 use crate::geometry::Solid;
@@ -191,6 +191,7 @@ impl Ball {
             wound.doom = Some(Doom::Shatter { at: entry });
         }
         let mut doomed = Vec::new();
+        site.striker = Striker::Shot { mass: self.mass, speed: self.motion.linear.length() };
         blow::inflict(site, physics, group, &wounds, (meeting.at, joules), &mut doomed);
         let in_the_way =
             |solid: &Solid| solid.distance_to_segment(start, blow.to + way * self.radius) < self.radius * CLEARED_SHARE;

@@ -3,7 +3,7 @@
 use super::blow::{self, Blow, Toll};
 use super::kick::Kick;
 use super::probe;
-use crate::building::{self, Group, Holder};
+use crate::building::{self, Group, Holder, Reason, Striker};
 use crate::damage::{Ray, Sweep};
 use crate::debris::{Doom, IslandId, Wreckage, lifecycle, split};
 use crate::design::Region;
@@ -125,6 +125,8 @@ pub fn remove(site: &mut Site, physics: &mut Physics, region: &Region) {
         };
         if !chunks.is_empty() {
             building::wake(site, physics, group.building);
+            let removal = Reason::Hit { by: Striker::Remove, at: region.bounds().center(), joules: 0.0 };
+            site.buildings[group.building].state.causes.blame(site.step, removal, None);
             let doomed = chunks.into_iter().map(|chunk| (chunk, Doom::Dust)).collect();
             split(site, physics, group, Wreckage { doomed, in_the_way: None });
         }

@@ -17,6 +17,9 @@ const MOST_VIOLATIONS: usize = 100;
 /// In metres: the gap across which a piece still rests on something, and an overlap that is too deep.
 const RESTING_GAP: f32 = 0.03;
 const DEEP_OVERLAP: f32 = 0.05;
+/// rapier's contacts are springs. They may give back this share of a crash, over about this many seconds.
+const REBOUND_SHARE: f64 = 0.15;
+const REBOUND_SECS: f32 = 0.25;
 
 /// What went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -63,6 +66,8 @@ pub(crate) struct Monitor {
     pub longest_wait_steps: u64,
     /// Each awake body's energy before the step.
     energies: Vec<(RigidBodyHandle, f64)>,
+    /// What squeezed contacts may still give back, in joules.
+    stored_joules: f64,
     resting: SecondaryMap<IslandId, Rest>,
     /// What each building's counts were when it was last checked whole.
     checked: SecondaryMap<BuildingId, (u64, usize, [u64; 2])>,
@@ -126,9 +131,12 @@ impl Monitor {
             let lift = physics.integration_parameters.max_corrective_velocity() * physics.step_secs();
             allowed += f64::from(body.mass() * physics.gravity.length() * lift + body.kinetic_energy() * 0.05);
         }
-        if gained > allowed {
+        if gained > allowed + self.stored_joules {
             self.report(site, None, Fault::EnergyFromNowhere { joules: gained });
         }
+        let kept = 1.0 - f64::from(physics.step_secs() / REBOUND_SECS).min(1.0);
+        let stored = if gained < 0.0 { -gained * REBOUND_SHARE } else { (allowed - gained).min(0.0) };
+        self.stored_joules = (self.stored_joules * kept + stored).max(0.0);
     }
 
     pub fn after_step(&mut self, site: &Site, physics: &Physics) {

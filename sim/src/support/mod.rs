@@ -9,6 +9,7 @@ pub(crate) mod network;
 mod release;
 mod schedule;
 pub(crate) mod storeys;
+pub(crate) mod tipping;
 pub(crate) mod upward;
 
 pub(crate) use islands::find_unanchored;

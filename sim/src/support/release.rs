@@ -7,6 +7,7 @@ use crate::id::{ChunkId, StoreyId};
 use crate::math::Vec3;
 use crate::physics::Physics;
 use crate::site::Site;
+use rapier3d::prelude::CoefficientCombineRule;
 
 /// The speed at which a failed storey's carriers are pushed out, in m/s, and for how many seconds.
 const BURST_SPEED: (f64, f64) = (1.2, 3.2);
@@ -60,13 +61,13 @@ pub(super) fn release_due(site: &mut Site, physics: &mut Physics, building: Buil
     let is_due = |release: &mut Release| release.step <= step && room.checked_sub(1).map(|left| room = left).is_some();
     let mut due: Vec<Release> = site.buildings[building].state.support.releases.extract_if(.., is_due).collect();
     // A clump may have fallen with an island since. It then breaks out of that.
-    let is_present = |holder: &Holder| matches!(holder, Holder::Standing | Holder::Island(_));
+
     let instance = &site.buildings[building];
     let mut holders: Vec<Holder> = due
         .iter()
         .flat_map(|release| &release.chunks)
         .map(|&chunk| instance.holder(chunk))
-        .filter(is_present)
+        .filter(|holder| holder.is_solid())
         .collect();
     holders.sort_unstable();
     holders.dedup();
@@ -124,19 +125,25 @@ fn push_out(site: &mut Site, physics: &mut Physics, id: IslandId, pushed: &[Stor
     let direction = island.pose.rotation * (face + outward * 0.15).normalize_or(outward);
     let velocity = direction * site.random.between(BURST_SPEED.0, BURST_SPEED.1) as f32;
     island.push(physics, velocity, Vec3::ZERO, site.settings.budgets.launch_speed);
+    physics.set_friction(island.body, 0.0, CoefficientCombineRule::Min);
     let until_step = site.step + physics.steps_in(SHOVE_SECS);
     site.buildings[island.building].state.support.shoves.push(Shove { island: id, velocity, until_step });
 }
 
-/// The storey above lands on its carriers at once, and friction under that weight would stop them dead.
+/// The storey above lands on its carriers at once, so they have no friction until they are clear of its weight.
 pub(super) fn keep_shoving(site: &mut Site, physics: &mut Physics, building: BuildingId) {
-    site.buildings[building].state.support.shoves.retain(|&Shove { island, velocity, until_step }| {
-        let Some(island) = site.debris.islands.get_mut(island).filter(|island| island.pool.is_some()) else {
+    let mut shoves = std::mem::take(&mut site.buildings[building].state.support.shoves);
+    shoves.retain(|&Shove { island, velocity, until_step }| {
+        let Some(island) = site.debris.islands.get_mut(island) else { return false };
+        if site.step > until_step || island.pool.is_none() {
+            let friction = site.buildings[building].material(island.pieces[0]).friction;
+            physics.set_friction(island.body, friction, CoefficientCombineRule::Average);
             return false;
-        };
+        }
         let direction = velocity.normalize_or_zero();
         let lacking = (velocity - island.motion.linear).dot(direction).max(0.0);
         island.push(physics, direction * lacking, Vec3::ZERO, site.settings.budgets.launch_speed);
-        site.step < until_step
+        true
     });
+    site.buildings[building].state.support.shoves = shoves;
 }

@@ -24,6 +24,10 @@ pub(super) fn lines(unit: &Unit, band: Band, least_height: f32) -> Vec<PlumbLine
         .into_iter()
         .map(|chunk| section(&unit.baked.chunks[chunk].solid.hull, waist))
         .collect();
+    // The band may be the empty air under a part that hangs.
+    if sections.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
     let plan = Aabb::from_points(sections.iter().flatten().map(|corner| corner.as_vec3()));
     let spacing = f64::from(plan.extents().max_element()) / LINES_ACROSS;
 

@@ -1,6 +1,7 @@
 //! Damage by contact with any body: debris, projectiles that bounce, and the game's own.
 
 mod gather;
+mod squeeze;
 
 use super::blow::{self, Blow, Toll};
 use super::jolt::Jolt;
@@ -38,6 +39,7 @@ pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
             hit_island(site, physics, motions, id, hits);
         }
     }
+    squeeze::apply(site, physics);
 }
 
 fn striker_of(site: &Site, physics: &Physics, hit: &Hit) -> Striker {

@@ -16,6 +16,7 @@ use crate::site::Site;
 use crate::stress::{Mode, Progress};
 use loose::Loose;
 use pressure::Pressures;
+pub(crate) use pressure::{chunk_at, contact_forces};
 use std::sync::Arc;
 
 /// What holds for every untouched building. The game's own gravity takes over once one is woken.
@@ -121,8 +122,14 @@ impl Loads {
         }
         let progress = network.solver.advance(work);
         network.is_between_answers = progress != Progress::Working;
-        let breaks = if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { Vec::new() };
+        let mut breaks =
+            if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { Vec::new() };
         instance.state.support.network = Some(network);
+        breaks.extend(super::tipping::consequences(
+            instance,
+            &breaks,
+            instance.pose.inverse_transform_vector(physics.gravity),
+        ));
 
         for &Break { bond, kind, stress, .. } in &breaks {
             let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);

@@ -1,0 +1,42 @@
+//! Breaks panes that are pressed slowly. A rigid pane would else prop up a whole falling building.
+
+use crate::building::{self, Group, Reason, Striker};
+use crate::debris::{Doom, Rest, Wreckage, split};
+use crate::physics::Physics;
+use crate::site::Site;
+use crate::support::loads::{chunk_at, contact_forces};
+
+/// A pane buckles under this many newtons, which only an island of this many kilograms is tried for.
+const BUCKLING_FORCE: f32 = 50_000.0;
+const HEAVY: f32 = 10_000.0;
+
+pub fn apply(site: &mut Site, physics: &mut Physics) {
+    let mut squeezed = Vec::new();
+    for island in site.debris.islands.values().filter(|island| island.rest == Rest::Awake && island.mass >= HEAVY) {
+        for (colliders, at, _) in
+            contact_forces(physics, island.body).filter(|(.., force)| force.length() >= BUCKLING_FORCE)
+        {
+            let pane = |collider| {
+                let owner = site.owners.get(collider)?;
+                let (instance, local) = (
+                    site.buildings.get(owner.group.building)?,
+                    site.frame_of(owner.group)?.0.inverse_transform_point(at),
+                );
+                let chunk =
+                    chunk_at(instance, owner, local).filter(|&chunk| instance.archetype.chunks()[chunk].is_pane())?;
+                let by = Striker::Debris { building: island.building, piece: island.pieces[0] };
+                Some((owner.group.building, chunk, local, Reason::Hit { by, at, joules: 0.0 }))
+            };
+            squeezed.extend(colliders.into_iter().filter_map(pane));
+        }
+    }
+
+    for (building, chunk, at, reason) in squeezed {
+        building::wake(site, physics, building);
+        let group = Group { building, holder: site.buildings[building].holder(chunk) };
+        if group.holder.is_solid() {
+            site.buildings[building].state.causes.blame(site.step, reason, None);
+            split(site, physics, group, Wreckage { doomed: vec![(chunk, Doom::Shatter { at })], in_the_way: None });
+        }
+    }
+}
