@@ -16,7 +16,7 @@ slotmap::new_key_type! {
     pub(crate) struct IslandId;
 }
 
-/// Stands in for the rolling resistance of rough, broken faces.
+/// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
 const ANGULAR_DAMPING: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,8 @@ pub(crate) struct Island {
     pub calm_since: (Pose, u64),
     /// The same for where its centre was when it last got anywhere.
     pub stuck_since: (Vec3, u64),
+    /// As rubble, it lies on something that can go, and not only on the ground.
+    pub leans: bool,
     /// It was rubble here, and other rubble may still lie on that place.
     pub lay_in: Option<Aabb>,
     /// The step at which it came out of a standing building, if it came straight from one.
@@ -128,7 +130,7 @@ pub(super) fn create(
             .pose(body_pose)
             .linvel(motion.linear)
             .angvel(motion.angular)
-            .angular_damping(ANGULAR_DAMPING)
+            .angular_damping(ANGULAR_DAMPING / mass.radius.max(1.0))
             .additional_mass_properties(mass.properties()),
     );
 
@@ -149,6 +151,7 @@ pub(super) fn create(
         shock: (Motion::default(), site.step),
         is_overdue: false,
         stuck_since: (body_pose.translation, site.step),
+        leans: false,
         lay_in: None,
         released: None,
     });

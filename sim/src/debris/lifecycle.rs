@@ -21,6 +21,8 @@ const LOW_POOL: u32 = 4;
 /// Nothing faster settles, in m/s.
 const SETTLING_SPEED: f32 = 0.3;
 const SETTLED_PER_STEP: usize = 16;
+/// Bodies are kept back for the landing of an island with this many chunks.
+const BULK_CHUNKS: usize = 300;
 
 /// Reads the bodies after a step, and drops the islands that have left the world.
 pub(crate) fn follow(site: &mut Site, physics: &mut Physics) {
@@ -64,6 +66,8 @@ pub(crate) fn follow(site: &mut Site, physics: &mut Physics) {
 
 /// Takes in what the game has done to our bodies since the last step: pushed them, or removed them.
 pub(crate) fn begin(site: &mut Site, physics: &mut Physics) {
+    let is_bulk = |island: &super::Island| island.rest == Rest::Awake && island.pieces.len() >= BULK_CHUNKS;
+    site.debris.pools.expects_landing = site.debris.islands.values().any(is_bulk);
     let mut removed = Vec::new();
     for (id, island) in &mut site.debris.islands {
         match physics.bodies.get(island.body) {
@@ -119,6 +123,8 @@ pub(crate) fn settle(site: &mut Site, physics: &mut Physics) {
 
 pub(super) fn freeze(site: &mut Site, physics: &mut Physics, id: IslandId) {
     let island = &mut site.debris.islands[id];
+    let supports = || physics.touches(island.body).filter(|touch| touch.gap < 0.02 && touch.normal.y > 0.2);
+    island.leans = supports().next().is_none() || supports().any(|touch| site.owners.get(touch.other).is_some());
     island.set_velocity(physics, Vec3::ZERO, Vec3::ZERO, 0.0);
     if let Some(body) = physics.bodies.get_mut(island.body) {
         body.set_body_type(RigidBodyType::Fixed, false);
@@ -167,7 +173,7 @@ pub(crate) fn wake_disturbed(site: &mut Site, physics: &mut Physics) {
             match site.owners.get(handle).map(|owner| owner.group.holder) {
                 // Rubble that lies lower cannot have rested on it.
                 Some(Holder::Island(id)) if body.is_fixed() && body.translation().y > bounds.mins.y => {
-                    site.debris.thawing.push(id)
+                    site.debris.thawing.extend(site.debris.islands.get(id).filter(|island| island.leans).map(|_| id));
                 }
                 _ if body.is_dynamic() && body.is_sleeping() => sleepers.push(parent),
                 _ => {}

@@ -1,5 +1,6 @@
 //! Loose pieces: one rigid body for each island, from fixed pools.
 
+pub(crate) mod blocks;
 mod island;
 pub(crate) mod lifecycle;
 mod mass;

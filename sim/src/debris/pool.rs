@@ -31,14 +31,22 @@ impl Pool {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pools {
     pub used: [u32; 3],
+    /// Something the size of a building is on its way down, and will want many bodies when it lands.
+    pub expects_landing: bool,
 }
 
 impl Pools {
     pub fn room(&self, pool: Pool, budgets: &Budgets) -> u32 {
         let free = |pool: Pool| pool.capacity(budgets).saturating_sub(self.used[pool as usize]);
         // Chips and shards leave some bodies for the walls that are still to fall.
-        let kept = if pool == Pool::Large { 0 } else { free(Pool::Large).min(budgets.bodies / 8) };
+        let share = if self.expects_landing { budgets.bodies / 2 } else { budgets.bodies / 8 };
+        let kept = if pool == Pool::Large { 0 } else { free(Pool::Large).min(share) };
         free(pool).min(budgets.bodies.saturating_sub(self.used.iter().sum::<u32>() + kept))
+    }
+
+    /// How many bodies chunks can still get, at best.
+    pub fn most_room(&self, budgets: &Budgets) -> u32 {
+        self.room(Pool::Small, budgets).max(self.room(Pool::Large, budgets))
     }
 
     /// So few bodies are left that things should break into large pieces only.

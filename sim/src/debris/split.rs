@@ -1,7 +1,7 @@
 //! Turns damage to the graph into dust, fragments and bodies.
 
 use super::island::{self, IslandId};
-use super::{Pool, shatter};
+use super::{Pool, blocks, shatter};
 use crate::building::{self, Group, Holder, Instance};
 use crate::geometry::Solid;
 use crate::id::{ChunkId, PieceId};
@@ -14,6 +14,8 @@ use crate::support::{self, islands};
 
 /// A small island that finds no body for this long turns to dust. A large one goes on waiting.
 const LONGEST_WAIT_SECS: f32 = 0.5;
+/// Pieces that share a body for want of their own stay so, unless it reaches more metres than this.
+const WIDEST_BLOCK: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Doom {
@@ -173,15 +175,24 @@ impl Splitter<'_, '_> {
         self.site.debris.pools.take(kept_pool);
 
         let unbroken = |splitter: &Self, chunk: ChunkId| splitter.instance().holder(chunk) == holder;
-        let mut leaving: Vec<Vec<ChunkId>> = by_size.into_iter().skip(1).map(|(_, part)| part).collect();
+        let leaving: Vec<Vec<ChunkId>> = by_size.into_iter().skip(1).map(|(_, part)| part).collect();
+        // Some of the free bodies are left for the next landing.
+        let room = self.site.debris.pools.most_room(&self.site.settings.budgets);
+        let mut leaving =
+            blocks::join_smallest(&self.instance().archetype, leaving, (room as usize * 2 / 3).max(1), |_| true);
         self.carry_out_dooms(wreckage);
-        leaving
-            .extend(wreckage.doomed.iter().filter(|&&(chunk, _)| unbroken(self, chunk)).map(|&(chunk, _)| vec![chunk]));
+        leaving.extend(
+            wreckage.doomed.iter().filter(|&&(chunk, _)| unbroken(self, chunk)).map(|&(chunk, _)| (vec![chunk], false)),
+        );
         let mut is_overdue = false;
-        for part in leaving {
+        for (part, is_several) in leaving {
             let pieces: Vec<PieceId> = part.into_iter().map(Into::into).collect();
             match self.place_for(&pieces) {
-                Place::Body(pool) => drop(self.make_body(pieces, pool)),
+                Place::Body(pool) => {
+                    let id = self.make_body(pieces, pool);
+                    let block = &mut self.site.debris.islands[id];
+                    block.is_overdue = is_several && block.radius > WIDEST_BLOCK;
+                }
                 Place::Dust => self.make_dust(&pieces),
                 Place::Nowhere(_) => is_overdue = true,
             }

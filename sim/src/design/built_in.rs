@@ -38,7 +38,7 @@ const REINFORCED_CONCRETE: Material = Material {
     physical: Physical {
         break_speed: 14.0,
         damage_speed: 7.0,
-        bond_strength: 2.0,
+        bond_strength: 1.2,
         support: 2.0,
         density: 2500.0,
         compression: 40e6,

@@ -11,6 +11,8 @@ use crate::site::Site;
 
 /// A jolt is half as strong this far from the surface that was hit, in metres.
 const CRUSH_DEPTH: f32 = 2.5;
+/// In a larger island it is this share of the radius: more mass is behind every bond.
+const CRUSH_SHARE: f32 = 0.45;
 /// Jolts of more than this share of what breaks a bond add up.
 const WEARS_FROM: f32 = 0.4;
 /// The change of speed that shatters a chunk, and a pane, in multiples of the break speed.
@@ -20,7 +22,7 @@ const SHATTERS_PANE: f32 = 0.6;
 /// The change of speed that parts a bond. Larger pieces have more momentum behind less crack.
 fn parting_speed(material: &Physical, seam: Seam) -> f32 {
     let share = match seam {
-        Seam::Coarse => 0.4,
+        Seam::Coarse => 0.33,
         Seam::Fine => 1.0,
         Seam::None => 2.2,
     };
@@ -51,7 +53,8 @@ impl Jolt {
 
         let felt_at = |point: Vec3| {
             let point = island.pose.transform_point(point);
-            self.change.at(point).length() / (1.0 + squared((point - self.at).dot(self.normal) / CRUSH_DEPTH))
+            self.change.at(point).length()
+                / (1.0 + squared((point - self.at).dot(self.normal) / CRUSH_DEPTH.max(island.radius * CRUSH_SHARE)))
         };
         let material = |chunk: ChunkId| &tuned.materials[archetype.chunks()[chunk].material];
         let chunks =

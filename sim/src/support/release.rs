@@ -20,7 +20,7 @@ const FEWEST_CLUMPS: usize = 24;
 /// Gives the heaviest island that is really several the bodies that have come free since.
 pub(super) fn split_overdue(site: &mut Site, physics: &mut Physics) {
     let budgets = &site.settings.budgets;
-    if site.debris.pools.room(Pool::Small, budgets) < OVERDUE_BATCH.min(Pool::Small.capacity(budgets).div_ceil(4)) {
+    if site.debris.pools.most_room(budgets) < OVERDUE_BATCH.min(Pool::Small.capacity(budgets).div_ceil(4)) {
         return;
     }
     let overdue = site.debris.islands.iter().filter(|(_, island)| island.is_overdue);
@@ -52,11 +52,7 @@ pub(super) fn schedule(
 }
 
 pub(super) fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {
-    let mut room: u32 = [Pool::Small, Pool::Large]
-        .map(|pool| site.debris.pools.room(pool, &site.settings.budgets))
-        .into_iter()
-        .max()
-        .unwrap_or(0);
+    let mut room = site.debris.pools.most_room(&site.settings.budgets);
     let step = site.step;
     let is_due = |release: &mut Release| release.step <= step && room.checked_sub(1).map(|left| room = left).is_some();
     let mut due: Vec<Release> = site.buildings[building].state.support.releases.extract_if(.., is_due).collect();
