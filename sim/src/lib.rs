@@ -29,6 +29,7 @@
 //! ```
 
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "bake"), allow(dead_code, reason = "the bake shares its geometry with the run"))]
 
 pub mod archetype;
 #[cfg(feature = "bake")]

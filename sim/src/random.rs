@@ -20,7 +20,6 @@ impl Random {
         Self::new(xxh3_64_with_seed(&key.to_le_bytes(), !self.seed))
     }
 
-    #[cfg_attr(not(feature = "bake"), expect(dead_code))]
     pub fn named(&self, name: &str) -> Self {
         self.keyed(xxh3_64(name.as_bytes()))
     }

@@ -106,11 +106,10 @@ impl Runner {
         for placement in &project.placed {
             let blueprint = &scene.buildings[&placement.building];
             let spawn = Spawn {
-                archetype: blueprint.archetype.clone(),
                 pose: placement.pose(),
                 scale: placement.scale,
-                tuning: Some(blueprint.tuning.clone()),
                 anchor_to: scenery.clone(),
+                ..blueprint.into()
             };
             placed.push(destruction.spawn(&mut *physics, spawn)?);
         }

@@ -2,6 +2,7 @@
 
 use super::number_in;
 use super::output::{Report, to_json};
+use crate::document::location::project_around;
 use crate::import::{Imported, Request, import};
 use serde_json::json;
 use std::path::PathBuf;
@@ -26,11 +27,17 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let material = args.material.as_deref().map(Into::into);
     let Imported { triangles, min, max, chunks, volume, warnings } =
         import(&Request { model: &args.model, building: &args.output, height_metres: args.height, material })?;
+    let mut lines = vec![format!(
+        "Wrote {}: {chunks} chunks and {volume:.2} m³, from {triangles} triangles.",
+        args.output.display()
+    )];
+    if project_around(&args.output).is_some() {
+        lines.push(
+            "To stand it in the project, add it to `placed` in project.ron, or use Place it in the editor.".into(),
+        );
+    }
     Ok(Report {
-        lines: vec![format!(
-            "Wrote {}: {chunks} chunks and {volume:.2} m³, from {triangles} triangles.",
-            args.output.display()
-        )],
+        lines,
         json: json!({ "triangles": triangles, "min": to_json(&min), "max": to_json(&max), "chunks": chunks, "volume": volume }),
         warnings: warnings.into_iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
         ..Report::default()

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 
     if let Some(tab) = state.view.tab {
         let panel =
-            Panel::bottom("bottom").frame(theme::panel()).resizable(true).default_size(240.0).size_range(150.0..=600.0);
+            Panel::bottom("bottom").frame(theme::panel()).resizable(true).default_size(270.0).size_range(150.0..=600.0);
         panel.show(ui, |ui| {
             tabs(ui, state, actions);
             match tab {

@@ -20,6 +20,7 @@ use crate::geometry::Solid;
 use crate::id::{ChunkId, Id, MaterialId, PieceId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose};
+use crate::scene::Blueprint;
 use crate::support::loads::AtRest;
 use crate::tuning::Tuning;
 use energy::EnergySum;
@@ -64,6 +65,13 @@ impl Spawn {
     /// The archetype as it was baked, at the origin.
     pub fn new(archetype: Arc<Archetype>) -> Self {
         Self { archetype, pose: Pose::IDENTITY, scale: 1.0, tuning: None, anchor_to: Vec::new() }
+    }
+}
+
+impl From<&Blueprint> for Spawn {
+    /// The archetype with the blueprint's tuning, at the origin.
+    fn from(blueprint: &Blueprint) -> Self {
+        Self { tuning: Some(blueprint.tuning.clone()), ..Self::new(blueprint.archetype.clone()) }
     }
 }
 

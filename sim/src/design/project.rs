@@ -86,7 +86,7 @@ pub enum Scenery {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// The most moving debris bodies at once, over all pools.
+    /// The most debris bodies that can move at once, over all pools. Sleeping ones count; rubble does not.
     pub bodies: u32,
     /// The pool for bodies under `large_volume`.
     pub small: u32,

@@ -104,8 +104,12 @@ pub fn breaks(instance: &Instance, chunk: ChunkId, harm: f32) -> bool {
 pub struct Toll {
     /// The energy it took to break the chunks that were struck, in joules. Zero if none broke.
     pub joules: f32,
-    /// Of those chunks, in kg.
+    /// Of all the chunks that let go, in kg, but for panes.
     pub mass: f32,
+    /// Of the thickest pane, in kg/m². Only the shards in front of the striker are thrown; the rest drop.
+    pub glazing: f32,
+    /// Something that was struck let go, now or earlier in the step.
+    pub gave_way: bool,
 }
 
 /// Applies wounds, which are in order, to the graph. `at` and `joules` are for the event.
@@ -131,6 +135,11 @@ pub fn inflict(
 
     let Instance { archetype, state, tuned, .. } = instance;
     state.causes.blame(site.step, Reason::Hit { by: site.striker, at, joules }, None);
+    // Several contacts of one step can strike the same chunk, which is paid for once.
+    let is_held =
+        |chunk| state.chunk(chunk).anchored || archetype.graph.links(chunk).iter().any(|link| state.holds(link.bond));
+    let costs: Vec<bool> =
+        wounds.iter().map(|wound| group.holder != Holder::Standing || is_held(wound.chunk)).collect();
     let mut toll = Toll::default();
     for (index, wound) in wounds.iter().enumerate() {
         for link in archetype.graph.links(wound.chunk) {
@@ -156,10 +165,16 @@ pub fn inflict(
         state.unanchor(wound.chunk);
         state.chunk_mut(wound.chunk).health = HEALTH_WHEN_LOOSE;
         doomed.extend(wound.doom.map(|doom| (wound.chunk, doom)));
-        if wound.is_struck {
+        toll.gave_way |= wound.is_struck;
+        if costs[index] {
             let baked = &archetype.chunks()[wound.chunk];
-            toll.joules += tuned.materials[baked.material].break_energy();
-            toll.mass += tuned.materials[baked.material].density * baked.solid.volume;
+            toll.joules += if wound.is_struck { tuned.materials[baked.material].break_energy() } else { 0.0 };
+            let density = tuned.materials[baked.material].density;
+            if baked.is_pane() {
+                toll.glazing = toll.glazing.max(density * baked.solid.hull.thickness());
+            } else {
+                toll.mass += density * baked.solid.volume;
+            }
         }
     }
     toll

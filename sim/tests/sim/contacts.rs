@@ -38,7 +38,7 @@ fn a_truck_drives_through_a_wall_and_slows_by_what_it_broke() {
         let speed = -yard.run(0.3).world.bodies[truck].linvel().z;
         // It shares its momentum with what it broke, and pays for the breaks on top of that.
         let shared = 15.0 * 8000.0 / (8000.0 + fallen_mass(&yard));
-        assert!(speed > shared / 2.0, "{material}: {speed} of {shared} m/s");
+        assert!(speed > shared * 0.65, "{material}: {speed} of {shared} m/s");
         let place = yard.run(2.0).world.bodies[truck].translation();
         assert!(place.z < -TRUCK.z, "{material}: at {place}");
         speed
@@ -69,7 +69,7 @@ fn a_kinematic_body_breaks_through_and_is_told_about_the_impulse_that_a_dynamic_
         let mut twin = Yard::new(&wall(material));
         let dynamic = drive(&mut twin, RigidBodyBuilder::dynamic(), TRUCK, 50_000.0, 10.0);
         let given = 50_000.0 * (10.0 + twin.run(0.3).world.bodies[dynamic].linvel().z);
-        assert!((0.5..2.0).contains(&(impulse.z / given)), "{material}: told {impulse}, given {given}");
+        assert!((0.7..1.3).contains(&(impulse.z / given)), "{material}: told {impulse}, given {given}");
         let is_in_its_path = |centre: Vec3| centre.x.abs() < TRUCK.x && (centre.y - 1.5).abs() < TRUCK.y;
         let left = yard.pieces(topple_sim::PieceState::Standing).filter(|piece| is_in_its_path(piece.centre()));
         assert_eq!(left.count(), 0, "{material}");

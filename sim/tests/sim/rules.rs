@@ -11,8 +11,9 @@ fn ruled_frame(rule: Rule, first_column: &'static str) -> Building {
     design
 }
 
+/// A storey groans from the moment that a rule gives it up.
 fn has_failed(yard: &Yard) -> bool {
-    yard.count(|event| matches!(event, Event::StoreyFailed { .. })) > 0
+    yard.count(|event| matches!(event, Event::StoreyGroans { .. })) > 0
 }
 
 /// How many of the columns are cut, one after another, before the storey fails.

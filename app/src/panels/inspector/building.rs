@@ -7,7 +7,9 @@ use crate::ui::row::{Row, heading};
 use egui::Ui;
 use std::mem::discriminant;
 use topple_sim::Name;
-use topple_sim::design::{Building, Rule};
+use topple_sim::design::{Building, Placement, Rule};
+
+const STREET_METRES: f32 = 4.0;
 
 pub(super) fn edit(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Action {
     let name = name.clone();
@@ -17,6 +19,11 @@ pub(super) fn edit(name: &Name, what: &str, change: impl FnOnce(&mut Building) +
 pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
     let building = state.session.document().buildings.get(name)?.get();
     super::title(ui, name.as_str(), "building");
+    if !state.run.scene.project.placed.iter().any(|placement| placement.building == *name)
+        && state.run.scene.buildings.contains_key(name)
+    {
+        offer_to_place(ui, state, name, actions);
+    }
     heading(ui, "Support rules");
     rules(ui, building, name, actions);
 
@@ -75,6 +82,19 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         storeys::show(ui, building, name, archetype, actions);
     }
     Some(())
+}
+
+fn offer_to_place(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) {
+    if Row::new("Not in the scene")
+        .show_with(ui, |ui, _| ui.button("Place it").on_hover_text("Stands it beside the others").clicked())
+    {
+        let others = state.run.destruction().buildings().map(|building| building.bounds().maxs.x).reduce(f32::max);
+        let mut placement = Placement::new(name.clone());
+        placement.at.x = others.map_or(0.0, |east| {
+            (east + STREET_METRES - state.run.scene.buildings[name].archetype.bounds().mins.x).ceil()
+        });
+        actions.push(Action::edit("placing", |document| document.project.edit().placed.push(placement)));
+    }
 }
 
 fn rules(ui: &mut Ui, building: &Building, name: &Name, actions: &mut Vec<Action>) {

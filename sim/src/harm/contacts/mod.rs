@@ -94,10 +94,14 @@ fn hit_standing(site: &mut Site, physics: &mut Physics, motions: &Motions, hits:
         let striker = &mut strikers[known];
         striker.joules += hit.joules;
         striker.width = striker.width.max(hit.at.distance(striker.hardest.at));
-        if toll.joules > 0.0 {
+        if toll.gave_way {
             striker.yielded_joules += hit.joules;
-            striker.toll =
-                Toll { joules: striker.toll.joules + toll.joules.min(hit.joules), mass: striker.toll.mass + toll.mass };
+            striker.toll = Toll {
+                joules: striker.toll.joules + toll.joules.min(hit.joules),
+                mass: striker.toll.mass + toll.mass,
+                glazing: striker.toll.glazing.max(toll.glazing),
+                gave_way: true,
+            };
         }
         if hit.joules > striker.hardest.joules {
             striker.hardest = *hit;
@@ -130,16 +134,16 @@ fn let_through(
     handle: RigidBodyHandle,
     through: &Breakthrough,
 ) -> f32 {
-    let Breakthrough { hardest, joules, yielded_joules, toll, .. } = *through;
+    let Breakthrough { hardest, joules, yielded_joules, toll, width } = *through;
     let before = motions.before(physics, Some(handle));
     let Some(body) = physics.bodies.get(handle) else { return 0.0 };
-    let mass = 2.0 * joules / squared(hardest.closing_speed);
-    // It pays for the break, and shares its momentum with about half of what it struck.
-    let kept = (yielded_joules / joules) * (1.0 - toll.joules / yielded_joules).max(0.0).sqrt() * mass
-        / (mass + toll.mass / 2.0);
+    // It pays for the breaks here. Its momentum it shares by going on to push what it has freed.
+    let kept = (yielded_joules / joules) * (1.0 - toll.joules / yielded_joules).max(0.0).sqrt();
 
     if body.is_kinematic() {
-        let impulse = hardest.direction * (-mass * hardest.closing_speed * (1.0 - kept));
+        // It brings what it struck up to its own speed, and pays for the breaks.
+        let mass = toll.mass + toll.glazing * squared(width) / 2.0;
+        let impulse = hardest.direction * -(mass * hardest.closing_speed + toll.joules / hardest.closing_speed);
         site.report.events.push(Event::Resisted { body: handle, at: hardest.at, impulse });
     } else {
         let motion = Motion::of(body).rewound(&before, kept);
