@@ -120,12 +120,27 @@ impl Causes {
         CauseId(self.entries.len() as u32 - 1)
     }
 
-    /// What a rule that fires now follows from.
+    /// What a rule that fires now follows from, if nothing nearer is known.
     pub fn latest(&self) -> Option<CauseId> {
         self.latest
     }
 
-    /// The same, for a bond that was broken while nothing fell.
+    /// What a rule follows from that misses these chunks: whatever took the last of them.
+    pub fn last_to_fell(&self, chunks: &[ChunkId]) -> Option<CauseId> {
+        let deed = |cause: CauseId| match self.entries[cause.0 as usize] {
+            Entry { reason: Reason::NoPath { .. }, parent, .. } => parent,
+            _ => Some(cause),
+        };
+        chunks.iter().filter_map(|&chunk| deed(self.fallen[chunk]?)).max()
+    }
+
+    /// Whatever broke the last of these chunks' ties, to each other, to the rest or to the world.
+    pub fn last_to_cut(&self, archetype: &Archetype, chunks: &[ChunkId]) -> Option<CauseId> {
+        let links = chunks.iter().flat_map(|&chunk| archetype.graph.links(chunk));
+        links.map(|link| self.bonds[link.bond]).chain(chunks.iter().map(|&chunk| self.freed[chunk])).max().flatten()
+    }
+
+    /// Makes the blamed reason the latest, for a bond that was broken while nothing fell.
     pub fn promote_blame(&mut self) {
         self.latest = self.current().or(self.latest);
     }
@@ -155,12 +170,7 @@ impl Causes {
 
     /// An island fell because of whichever of its ties went last, unless it was knocked out itself.
     pub fn note_island(&mut self, archetype: &Archetype, chunks: &[ChunkId], step: u64) {
-        let links = chunks.iter().flat_map(|&chunk| archetype.graph.links(chunk));
-        let last = links
-            .map(|link| self.bonds[link.bond])
-            .chain(chunks.iter().map(|&chunk| self.freed[chunk]))
-            .max()
-            .flatten();
+        let last = self.last_to_cut(archetype, chunks);
         let no_path = chunks
             .iter()
             .any(|&chunk| self.freed[chunk].is_none())

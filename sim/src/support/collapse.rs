@@ -60,7 +60,8 @@ fn apply_upward(site: &mut Site, physics: &Physics, building: BuildingId) {
         return;
     }
     state.support.storeys_changed = true;
-    let cause = state.causes.record(site.step, Reason::NoUpwardPath, state.causes.latest());
+    let parent = state.causes.last_to_cut(archetype, &unsupported).or(state.causes.latest());
+    let cause = state.causes.record(site.step, Reason::NoUpwardPath, parent);
     let archetype = archetype.clone();
     let lowest = |chunks: &[ChunkId]| {
         chunks.iter().map(|&chunk| archetype.chunks()[chunk].solid.centre.y).fold(f32::MAX, f32::min)

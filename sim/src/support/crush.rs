@@ -37,10 +37,11 @@ pub(super) fn apply_storey_rules(site: &mut Site, physics: &Physics, building: B
         let (baked, sags) = (&instance.archetype.storeys()[storey], storeys::is_ductile(instance, storey));
         let seconds = if sags { SAG_SECS } else { GROAN_SECS };
         let goes = site.step + physics.steps_in(seconds);
+        let parent = storeys::last_loss(instance, storey);
         let causes = &mut instance.state.causes;
         instance.state.support.groans.push(Groan {
             storey,
-            cause: causes.record(site.step, reason, causes.latest()),
+            cause: causes.record(site.step, reason, parent),
             began: site.step,
             goes,
             ends: goes + physics.steps_in(CATCH_UP_SECS),

@@ -1,7 +1,7 @@
 //! `Counter` and `Margin`: two measures of what is left of a storey.
 
 use crate::archetype::{Chunk, PlumbLine};
-use crate::building::{Holder, Instance, Reason, StoreySupport, Tally};
+use crate::building::{CauseId, Holder, Instance, Reason, StoreySupport, Tally};
 use crate::design::Joints;
 use crate::id::{ChunkId, StoreyId};
 
@@ -79,6 +79,14 @@ pub(crate) fn newly_failed(instance: &mut Instance) -> Vec<(StoreyId, Reason)> {
         }
     }
     failed
+}
+
+/// What last took a carrier from the storey.
+pub(super) fn last_loss(instance: &Instance, id: StoreyId) -> Option<CauseId> {
+    let (state, carriers) = (&instance.state, &instance.archetype.storeys()[id].carriers);
+    // A carrier that another rule has only just let go has no cause of its own yet.
+    let is_pending = carriers.iter().any(|&chunk| state.stands(chunk) && state.support.failing[chunk]);
+    state.causes.last_to_fell(carriers).filter(|_| !is_pending).or(state.causes.latest())
 }
 
 /// Whether most of what carries the storey is steel, or behaves like it.
