@@ -19,6 +19,20 @@ pub(crate) struct Tuned {
 impl Tuned {
     pub fn new(tuning: &Tuning, archetype: &Archetype) -> Result<Self, Invalid> {
         tuning.validate()?;
+        Field::root().get("storeys").each(&tuning.storeys, |change, field| {
+            let storeys = || archetype.storeys().iter();
+            let found = storeys().filter(|storey| storey.unit == change.unit).count();
+            match &change.unit {
+                Some(unit) if found == 0 => {
+                    let units = storeys().filter_map(|storey| storey.unit.as_ref());
+                    Err(Invalid::unknown(field.get("unit").path, "unit", unit, units))
+                }
+                _ if change.storey as usize > found => Err(field
+                    .get("storey")
+                    .invalid(format!("there is no storey {}; the bake has {found}", change.storey))),
+                _ => Ok(()),
+            }
+        })?;
         let physical = |material: &BakedMaterial| {
             let missing = || Field::root().get("materials").invalid(format!("the building needs `{}`", material.name));
             tuning.materials.get(&material.name).copied().ok_or_else(missing)

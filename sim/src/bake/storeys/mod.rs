@@ -84,11 +84,14 @@ impl Unit<'_> {
             }
             let Band { floor, ceiling, .. } = bands[place];
             field.get("ceiling").require(ceiling > floor, || format!("be above the floor, which is at {floor}"))?;
+            if (change.floor.is_some() || change.ceiling.is_some()) && self.carriers(bands[place]).is_empty() {
+                return Err(field.invalid(format!("no chunk carries this storey, between {floor} and {ceiling} m")));
+            }
         }
         Ok(bands)
     }
 
-    fn storey(&self, band: Band, number: u32) -> Storey {
+    fn carriers(&self, band: Band) -> Vec<ChunkId> {
         // Chunks that cross its waist count too, so that nothing is left to bridge it.
         let mut carriers = self.chunks_between(band.floor, band.ceiling);
         let solid = |chunk: ChunkId| &self.baked.chunks[chunk].solid;
@@ -97,6 +100,12 @@ impl Unit<'_> {
             (band.floor..band.ceiling).contains(&solid(chunk).centre.y)
                 || (bounds.mins.y..bounds.maxs.y).contains(&band.waist())
         });
+        carriers
+    }
+
+    fn storey(&self, band: Band, number: u32) -> Storey {
+        let carriers = self.carriers(band);
+        let solid = |chunk: ChunkId| &self.baked.chunks[chunk].solid;
         let volume: f32 = carriers.iter().map(|&chunk| solid(chunk).volume).sum();
         let centre = carriers.iter().map(|&chunk| solid(chunk).centre * (solid(chunk).volume / volume)).sum();
         let Band { floor, ceiling, .. } = band;
