@@ -45,7 +45,14 @@ pub struct Shove {
     pub until_step: u64,
 }
 
-/// Splits `chunks` along their seams, then joins the smallest clumps until there are `most` or fewer.
+/// Which third of its storey's height a chunk is in. A taller clump could prop the storey up again.
+fn tier(archetype: &Archetype, chunk: ChunkId) -> Option<i32> {
+    let chunk = &archetype.chunks()[chunk];
+    let storey = &archetype.storeys()[chunk.storey?];
+    Some(((chunk.solid.centre.y - storey.floor) / (storey.ceiling - storey.floor) * 3.0) as i32)
+}
+
+/// Splits `chunks` along their seams and tiers, then joins the smallest clumps until there are `most` or fewer.
 pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most: usize) -> Vec<Vec<ChunkId>> {
     let mut sorted = chunks.to_vec();
     sorted.sort_unstable();
@@ -53,7 +60,9 @@ pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most
     let mut seen = std::mem::take(&mut state.support.scratch);
     seen.clear();
     let mut clumps = flood(archetype, &mut seen, sorted.iter().copied(), |link| {
-        state.holds(link.bond) && archetype.bonds()[link.bond].seam == Seam::None && place(link).is_some()
+        let bond = &archetype.bonds()[link.bond];
+        let [first, second] = bond.chunks.map(|chunk| tier(archetype, chunk));
+        state.holds(link.bond) && bond.seam == Seam::None && first == second && place(link).is_some()
     });
     state.support.scratch = seen;
 
