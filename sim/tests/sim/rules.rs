@@ -12,7 +12,7 @@ fn ruled_frame(rule: Rule, first_column: &'static str) -> Building {
 }
 
 fn has_failed(yard: &Yard) -> bool {
-    yard.count(|event| matches!(event, Event::StoreyFailed { .. })) > 0
+    yard.count(|event| matches!(event, Event::StoreyGroans { .. })) > 0
 }
 
 /// How many of the columns are cut, one after another, before the storey fails.

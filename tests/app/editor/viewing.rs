@@ -2,7 +2,7 @@ use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers, PointerButton, vec2};
 use image::RgbaImage;
-use topple::overlays::Overlay;
+use topple::overlays::{Overlay, Studies};
 
 /// The share of the window's middle that differs. Only the building and the ground are there.
 fn change(before: &RgbaImage, after: &RgbaImage) -> f32 {
@@ -68,10 +68,13 @@ fn each_overlay_colours_the_building_and_shows_its_legend() {
     let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
     let plain = editor.picture();
     for &overlay in Overlay::all() {
-        let legend = overlay.legend(editor.state().run.destruction());
+        let destruction = editor.state().run.destruction();
+        let legend = overlay.legend(destruction, &Studies::finished(Some(overlay), destruction));
         assert!(!legend.keys.is_empty() && !editor.shows(&legend.note), "{overlay:?}");
         editor.click(overlay.title());
-        assert!(editor.shows(&legend.note) && legend.keys.iter().all(|key| editor.shows(&key.name)), "{overlay:?}");
+        editor.wait_until(overlay.title(), |editor| {
+            editor.shows(&legend.note) && legend.keys.iter().all(|key| editor.shows(&key.name))
+        });
         assert!(change(&plain, &editor.picture()) > 0.05, "{overlay:?}");
     }
     editor.click(Overlay::all().last().unwrap().title());
