@@ -14,4 +14,5 @@ mod rules;
 mod scenes;
 mod shots;
 mod solids;
+mod support;
 mod tools;
