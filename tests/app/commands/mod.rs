@@ -7,3 +7,4 @@ mod render;
 mod run;
 mod samples;
 mod saved_files;
+mod stress;

@@ -1,4 +1,5 @@
 mod editing;
+mod explaining;
 mod reloading;
 mod saving;
 mod viewing;

@@ -173,6 +173,12 @@ impl Driver {
         self.gesture(PointerButton::Primary, Modifiers::NONE, at, &[]);
     }
 
+    #[track_caller]
+    pub fn hover_at(&mut self, point: [f32; 3]) {
+        self.harness.hover_at(self.on_screen(point));
+        self.settle();
+    }
+
     /// Drags with the left button between two points of the world.
     #[track_caller]
     pub fn drag_across(&mut self, from: [f32; 3], to: [f32; 3]) {

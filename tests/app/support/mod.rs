@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod beam;
 pub mod cli;
 pub mod driver;
 pub mod glb;
