@@ -77,7 +77,7 @@ fn the_office_topples_east_or_south_toward_a_cut_past_its_centre_of_mass() {
 }
 
 #[test]
-#[ignore = "the hinge columns kick out, and it lands upright on its second storey"]
+#[ignore = "the hinge columns kick out, and it lands upright or falls askew"]
 fn the_office_topples_north_toward_a_cut_past_its_centre_of_mass() {
     assert_topples(Vec3::NEG_Z);
 }

@@ -25,13 +25,16 @@ fn a_dry_arch_stands_until_a_voussoir_is_removed() {
     let archetype = baked_with(&arch, r#""stone": (tension: 0.0)"#);
     let settled = structure(&archetype).settled_stress();
     assert!(settled.iter().any(|bond| bond.is_cracked) && settled.iter().all(|bond| bond.load.tension == 0.0));
-    for lost in [at(0.0, 2.8, 0.5), at(-2.0, 2.0, 0.5)] {
+    // Without its keystone, the halves may drop against each other and jam.
+    for (lost, below) in [(at(0.0, 2.8, 0.5), 2.6), (at(-2.0, 2.0, 0.5), 2.2)] {
         let mut yard = Yard::seeded(&archetype, 0);
         assert_eq!((damaged_bonds(yard.run(3.0)), yard.standing()), (0, 1.0));
         let voussoir = yard.chunk_at(lost).centre();
         yard.harm(remove_at(voussoir)).run(4.0);
-        let highest = yard.building().pieces().filter(|piece| piece.is_solid()).map(|piece| piece.centre().y);
-        assert!(highest.fold(0.0, f32::max) < 2.2, "without {lost}, {} stands", yard.standing());
+        assert!(yard.pieces(PieceState::Standing).all(|piece| piece.anchored), "without {lost}");
+        let solid = yard.building().pieces().filter(|piece| piece.is_solid());
+        let highest = solid.map(|piece| piece.centre().y).fold(0.0, f32::max);
+        assert!(highest < below, "without {lost}, it is {highest} m high");
     }
 }
 
