@@ -35,6 +35,8 @@ pub(crate) struct Support {
     groans: Vec<Groan>,
     /// Under `Stress`, from the first step after waking.
     pub network: Option<Box<Network>>,
+    /// The step until which what has tipped off it is spared by the stress rule.
+    hinged_until: u64,
     /// Storeys that came down whole, as part of something larger, and are still to be crushed.
     falling_storeys: Vec<StoreyId>,
     /// The step at which a storey was last crushed.

@@ -114,6 +114,12 @@ fn push_out(site: &mut Site, physics: &mut Physics, id: IslandId, pushed: &[Stor
         chunk.storey.filter(|storey| pushed.contains(storey)).or_else(|| pushed.iter().find(shares_it).copied());
     let Some(storey) = storey.filter(|_| island.pool.is_some() && island.pieces.iter().all(is_carrier)) else { return };
 
+    // Clumps that are yet to part from it would make a battering ram of it.
+    let mut waiting = instance.state.support.releases.iter().flat_map(|release| &release.chunks);
+    if waiting.any(|&chunk| instance.holder(chunk) == Holder::Island(id)) {
+        return;
+    }
+
     let scatter = site.random.in_unit_ball();
     let outward = (island.origin - instance.archetype.storeys()[storey].centre).with_y(0.0).normalize_or_zero();
     let face = instance.archetype.through(first).with_y(0.0);

@@ -1,13 +1,11 @@
 //! Chunks that a rule has let go come loose clump by clump, each at a step fixed in advance.
 
 use super::islands::flood;
-use crate::archetype::{Archetype, Link, Seam};
+use crate::archetype::{Archetype, Seam};
 use crate::building::{CauseId, State};
-use crate::debris::IslandId;
+use crate::debris::{IslandId, blocks};
 use crate::id::{ChunkId, StoreyId};
 use crate::math::{Vec3, squared};
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 #[derive(Clone, Debug)]
 pub struct Release {
@@ -56,41 +54,21 @@ fn tier(archetype: &Archetype, chunk: ChunkId) -> Option<i32> {
 pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most: usize) -> Vec<Vec<ChunkId>> {
     let mut sorted = chunks.to_vec();
     sorted.sort_unstable();
-    let place = |link: &Link| sorted.binary_search(&link.other).ok();
+
     let mut seen = std::mem::take(&mut state.support.scratch);
     seen.clear();
-    let mut clumps = flood(archetype, &mut seen, sorted.iter().copied(), |link| {
+    let clumps = flood(archetype, &mut seen, sorted.iter().copied(), |link| {
         let bond = &archetype.bonds()[link.bond];
         let [first, second] = bond.chunks.map(|chunk| tier(archetype, chunk));
-        state.holds(link.bond) && bond.seam == Seam::None && first == second && place(link).is_some()
+        state.holds(link.bond)
+            && bond.seam == Seam::None
+            && first == second
+            && sorted.binary_search(&link.other).is_ok()
     });
     state.support.scratch = seen;
 
-    let mut clump_at = vec![0; sorted.len()];
-    let assign = |clump_at: &mut [usize], chunks: &[ChunkId], clump: usize| {
-        chunks.iter().filter_map(|chunk| sorted.binary_search(chunk).ok()).for_each(|at| clump_at[at] = clump);
-    };
-    clumps.iter().enumerate().for_each(|(clump, chunks)| assign(&mut clump_at, chunks, clump));
-    let mut smallest: BinaryHeap<_> =
-        clumps.iter().enumerate().map(|(clump, chunks)| Reverse((chunks.len(), clump))).collect();
-    let mut count = clumps.len();
-    while let Some(Reverse((len, clump))) = smallest.pop().filter(|_| count > most) {
-        let links =
-            clumps[clump].iter().flat_map(|&chunk| archetype.graph.links(chunk)).filter(|link| state.holds(link.bond));
-        let neighbours = links.filter_map(place).map(|at| clump_at[at]).filter(|&other| other != clump);
-        let Some(other) =
-            neighbours.min_by_key(|&other| (clumps[other].len(), other)).filter(|_| clumps[clump].len() == len)
-        else {
-            continue;
-        };
-        let joining = std::mem::take(&mut clumps[clump]);
-        assign(&mut clump_at, &joining, other);
-        clumps[other].extend(joining);
-        smallest.push(Reverse((clumps[other].len(), other)));
-        count -= 1;
-    }
-    clumps.retain(|chunks| !chunks.is_empty());
-    clumps
+    let clumps = blocks::join_smallest(archetype, clumps, most, |link| state.holds(link.bond));
+    clumps.into_iter().map(|(chunks, _)| chunks).collect()
 }
 
 /// Breaks the bonds between a clump and everything else.

@@ -56,6 +56,7 @@ impl Loose {
                 && island.radius >= LEAST_RADIUS
                 && !island.is_overdue
                 && site.buildings[island.building].tuned.has_stress()
+                && site.step >= site.buildings[island.building].state.support.hinged_until
         };
         let islands = site.debris.islands.iter().filter(|(_, island)| can_snap(island));
         // A new island's first contacts are those of coming loose, and not yet those of resting.

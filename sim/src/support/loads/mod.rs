@@ -22,6 +22,10 @@ use std::sync::Arc;
 /// What holds for every untouched building. The game's own gravity takes over once one is woken.
 pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
+/// A tower tips on a hinge that yields and still bears. Rigid chunks cannot yield, and would be
+/// crushed at once, so they are spared for this many seconds: until it leans the way it will fall.
+const HINGE_SECS: f32 = 1.6;
+
 /// The answer for a building that nothing has touched.
 pub(crate) struct AtRest {
     network: Network,
@@ -125,11 +129,12 @@ impl Loads {
         let mut breaks =
             if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { Vec::new() };
         instance.state.support.network = Some(network);
-        breaks.extend(super::tipping::consequences(
-            instance,
-            &breaks,
-            instance.pose.inverse_transform_vector(physics.gravity),
-        ));
+        let torn =
+            super::tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(physics.gravity));
+        if !torn.is_empty() {
+            instance.state.support.hinged_until = site.step + physics.steps_in(HINGE_SECS);
+        }
+        breaks.extend(torn);
 
         for &Break { bond, kind, stress, .. } in &breaks {
             let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);

@@ -72,14 +72,8 @@ fn assert_topples(toward: Vec3) {
 }
 
 #[test]
-fn the_office_topples_east_or_south_toward_a_cut_past_its_centre_of_mass() {
-    [Vec3::X, Vec3::Z].into_iter().for_each(assert_topples);
-}
-
-#[test]
-#[ignore = "the hinge columns kick out, and it lands upright or falls askew"]
-fn the_office_topples_north_toward_a_cut_past_its_centre_of_mass() {
-    assert_topples(Vec3::NEG_Z);
+fn the_office_topples_toward_a_cut_past_its_centre_of_mass_on_any_side() {
+    [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].into_iter().for_each(assert_topples);
 }
 
 #[test]
