@@ -73,12 +73,15 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
             let [compression, tension, shear] =
                 [row.compression, row.tension, row.shear].map(|pascals| with_prefix(pascals.into(), "Pa"));
             format!(
-                "{:10.0}%{compression:>13}{tension:>11}{shear:>11}  {:.2} in {}",
+                "{:10.0}%{compression:>13}{tension:>11}{shear:>11}  {:.2} {}",
                 row.utilisation * 100.0,
                 row.at,
                 row.parts[1]
             )
         }));
+        if !args.settled && worst.first().is_some_and(|row| row.utilisation > 1.0) {
+            lines.push("Masonry past 100% in tension may only crack and stand: --settled lets it.".into());
+        }
     }
     Ok(Report {
         lines,

@@ -27,7 +27,7 @@ impl Reading for Bonds {
     fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
         vec![
             Key::new(color::ANCHOR, "Anchor", ""),
-            Key::new(color::SERIES[0], "Sound bond", ""),
+            Key::new(color::RAMP[0], "Sound bond", ""),
             Key::new(color::WARNING, "Weakened bond", ""),
             Key::new(color::TEXT_STRONG, "An island's centre of mass", ""),
             Key::new(color::UNREAD, "Bonds broken", destruction.counters().bonds_broken),
@@ -44,7 +44,7 @@ impl Reading for Bonds {
             let health = building.bond_health(id);
             if let (true, [Some(a), Some(b)]) = (health > 0.0, bond.chunks.map(|chunk| building.piece(chunk.into()))) {
                 let (color, width_px, opacity) =
-                    if health < 1.0 { (color::WARNING, 2.0, 1.0) } else { (color::SERIES[0], 1.0, 0.45) };
+                    if health < 1.0 { (color::WARNING, 2.0, 1.0) } else { (color::RAMP[0], 1.0, 0.6) };
                 lines.push(Line { width_px, opacity, on_top: true, ..line(a.centre(), b.centre(), color) });
             }
         }

@@ -30,7 +30,7 @@ pub struct Subject<'a> {
     pub studies: &'a Studies,
     pub highlight: Option<Highlight<'a>>,
     pub lines: Vec<Line>,
-    /// How far standing chunks are drawn apart, as a share of their distance from the middle.
+    /// The share by which standing chunks shrink in place, which parts them and keeps them in view.
     pub explode: f32,
 }
 
@@ -78,16 +78,13 @@ impl Picture {
                 continue;
             }
             let overlay = subject.overlay.map(|overlay| overlay.tints(&building, subject.studies));
-            let middle = building.archetype().bounds().center().with_y(building.archetype().bounds().mins.y);
             let giving_way = giving_way::offsets(building, subject.destruction.steps());
             let drawn = |piece: Piece| {
-                let apart = if piece.state == PieceState::Standing {
-                    (piece.solid.centre() - middle) * subject.explode
-                } else {
-                    Vec3::ZERO
-                };
+                let scale = if piece.state == PieceState::Standing { 1.0 - subject.explode } else { 1.0 };
+                let apart = piece.solid.centre() * (1.0 - scale);
                 let highlight = subject.highlight.and_then(|highlight| highlight(&building, &piece));
                 topple_render::Piece {
+                    scale,
                     visible: piece.is_solid(),
                     damage: piece.damage,
                     tint: highlight.or_else(|| overlay.as_ref().and_then(|tint| tint(&piece))).unwrap_or_default(),

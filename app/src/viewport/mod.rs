@@ -25,8 +25,8 @@ use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
 /// How far the pointer reaches, and how far away the sky is taken to be, in metres.
 const REACH: f32 = 20_000.0;
 const SKY: f32 = 60.0;
-/// In the exploded view, chunks move out by this share of their distance from the middle.
-const EXPLODED: f32 = 0.45;
+/// In the exploded view, chunks shrink by this share.
+const EXPLODED: f32 = 0.25;
 
 /// How often a frame is drawn while an answer is being worked out.
 const WAITING_FRAME: std::time::Duration = std::time::Duration::from_millis(100);

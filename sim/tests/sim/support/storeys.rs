@@ -93,7 +93,7 @@ fn a_wrong_storey_is_refused_with_its_cause() {
             Err(error) => error.to_string(),
             Ok(mut design) => {
                 design.parts = frame(2, |_| "brick").parts;
-                topple_sim::bake(&design, &MaterialLibrary::default(), &mut ()).err().expect(storeys).to_string()
+                topple_sim::bake(&design, &MaterialLibrary::default(), &mut ()).expect_err(storeys).to_string()
             }
         };
         assert!(refusal.contains(words), "{storeys}: {refusal}");
