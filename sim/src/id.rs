@@ -41,6 +41,10 @@ ids! {
     BondId,
     /// A convex stretch of a part, which collides as one shape while its chunks stay together.
     BlockId,
+    /// Chunks that stay together at LOD1.
+    SlabId,
+    /// What one slab has of one block.
+    CellId,
     /// A storey of an archetype, from the ground up.
     StoreyId,
     /// A piece of one building: its chunks come first, in order, then fragments as they appear.

@@ -1,7 +1,7 @@
 //! The numbers of a building that change without a bake.
 
 use crate::Name;
-use crate::design::{self, Building, Design, Field, Invalid, MaterialLibrary, Physical, Rule, StoreyChange};
+use crate::design::{self, Building, Design, Field, Invalid, MaterialLibrary, Overrides, Physical, Rule, StoreyChange};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,6 +21,12 @@ pub struct Tuning {
     /// The storeys with a threshold or margin of their own. Their heights are baked, and not read here.
     #[serde(default)]
     pub storeys: Vec<StoreyChange>,
+    /// It stays a body while it is whole, so that it can be pushed about.
+    #[serde(default)]
+    pub prop: bool,
+    /// Its own lifecycle, LOD distances and reserve of bodies.
+    #[serde(default)]
+    pub overrides: Overrides,
     /// Every material that the building uses.
     pub materials: BTreeMap<Name, Physical>,
 }
@@ -29,6 +35,7 @@ impl Tuning {
     /// The tuning that a design asks for.
     pub fn of(building: &Building, library: &MaterialLibrary) -> Self {
         let used = building.parts.iter().filter_map(|part| library.entry(&part.material));
+        let own = |name, shared| building.overrides.materials.get(name).map_or(shared, |own| own.tuned(shared));
         Self {
             version: design::VERSION,
             support: building.support.clone(),
@@ -38,7 +45,9 @@ impl Tuning {
                 .iter()
                 .map(|change| StoreyChange { floor: None, ceiling: None, ..change.clone() })
                 .collect(),
-            materials: used.map(|(name, material)| (name.clone(), material.physical)).collect(),
+            prop: building.prop,
+            overrides: Overrides { materials: BTreeMap::new(), ..building.overrides.clone() },
+            materials: used.map(|(name, material)| (name.clone(), own(name, material.physical))).collect(),
         }
     }
 }
@@ -50,6 +59,8 @@ impl Design for Tuning {
         Rule::validate_all(&self.support, &root.get("support"))?;
         self.collapse_energy.map_or(Ok(()), |joules| root.get("collapse_energy").positive(joules, f32::MAX))?;
         StoreyChange::validate_all(&self.storeys, &root.get("storeys"))?;
+        self.overrides.validate(&root.get("overrides"))?;
+        self.overrides.check_materials(&root.get("overrides"), self.materials.keys())?;
         let materials = root.get("materials");
         self.materials.iter().try_for_each(|(name, physical)| physical.validate(&materials.entry(name.as_str())))
     }

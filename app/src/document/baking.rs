@@ -47,7 +47,7 @@ pub(super) fn model_files(file: &File<Building>) -> impl Iterator<Item = PathBuf
 
 fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     let mut building = file.get().clone();
-    (building.support, building.collapse_energy) = (Vec::new(), None);
+    (building.support, building.collapse_energy, building.overrides) = Default::default();
     building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());
     building.storeys.iter_mut().for_each(|storey| (storey.threshold, storey.margin) = (None, None));
     let materials = building.parts.iter().map(|part| library.get(&part.material));

@@ -3,12 +3,14 @@
 mod file;
 mod graph;
 mod items;
+mod slabs;
 
 pub(crate) use graph::{Graph, Link};
 #[cfg(feature = "bake")]
 pub(crate) use items::Origin;
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Seam, Storey, Texture};
 pub(crate) use items::{Block, Breakup, PlumbLine};
+pub(crate) use slabs::Slabs;
 
 use crate::geometry::{Fit, PlacedShape, Solid};
 use crate::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};
@@ -42,6 +44,7 @@ pub struct Archetype {
     volume: f64,
     intact_shape: OnceLock<SharedShape>,
     checksum: OnceLock<u64>,
+    slabs: OnceLock<Slabs>,
 }
 
 pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
@@ -60,6 +63,7 @@ impl Archetype {
             tuning,
             intact_shape: OnceLock::new(),
             checksum: OnceLock::new(),
+            slabs: OnceLock::new(),
         }
     }
 

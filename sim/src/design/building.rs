@@ -1,6 +1,6 @@
 //! A building file: parts, paint and support rules.
 
-use super::{Bounds, Design, Field, Invalid, Layout, Region, Rule, Shape, is_default};
+use super::{Bounds, Design, Field, Invalid, Layout, Overrides, Region, Rule, Shape, is_default};
 use crate::Name;
 use crate::limits;
 use crate::math::Vec3;
@@ -20,6 +20,9 @@ pub struct Building {
     pub collapse_energy: Option<f32>,
     /// Chunks that touch the building's own y = 0 are anchors.
     pub anchor_ground: bool,
+    /// It has no anchors: it can be pushed about, breaks like anything else, and never becomes rubble while it is whole.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prop: bool,
     /// Varies every part's layout.
     pub seed: u64,
     /// Faces this near each other bond, in metres; less between small chunks.
@@ -33,6 +36,9 @@ pub struct Building {
     /// Where strokes overlap, the later one wins.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paint: Vec<Stroke>,
+    /// What it sets for itself, in place of the project's values.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overrides: Overrides,
 }
 
 const USUAL_GAP_METRES: f32 = 0.005;
@@ -48,11 +54,13 @@ impl Default for Building {
             support: Vec::new(),
             collapse_energy: None,
             anchor_ground: true,
+            prop: false,
             seed: 0,
             bond_gap: USUAL_GAP_METRES,
             parts: Vec::new(),
             storeys: Vec::new(),
             paint: Vec::new(),
+            overrides: Overrides::default(),
         }
     }
 }
@@ -204,6 +212,7 @@ impl Design for Building {
         root.version(self.version)?;
         Rule::validate_all(&self.support, &root.get("support"))?;
         self.collapse_energy.map_or(Ok(()), |joules| root.get("collapse_energy").positive(joules, f32::MAX))?;
+        self.overrides.validate(&root.get("overrides"))?;
         root.get("bond_gap").positive(self.bond_gap, 1.0)?;
         root.get("parts").require(!self.parts.is_empty(), || "list at least one part".into())?;
         root.get("parts").each(&self.parts, Part::validate)?;

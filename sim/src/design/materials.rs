@@ -1,7 +1,7 @@
 //! `materials.ron`: changes to the built-in materials, and new ones.
 
 use super::material::with_properties;
-use super::{Design, Field, Hardness, Invalid, Joints, Layout, Material, Pattern, Property, built_in};
+use super::{Design, Field, Hardness, Invalid, Joints, Layout, Material, Pattern, Physical, Property, built_in};
 use crate::Name;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -80,16 +80,39 @@ macro_rules! change {
 with_properties!(change);
 
 impl MaterialChange {
-    fn applied_to(&self, base: Material, field: &Field) -> Result<Material, Invalid> {
-        let mut material = base;
+    /// The numbers that result where `base` would else hold. `damage_speed` follows `break_speed` unless it is set.
+    pub fn tuned(&self, base: Physical) -> Physical {
+        let mut physical = base;
         for &property in Property::ALL {
-            material.physical[property] = self[property].unwrap_or(base.physical[property]);
+            physical[property] = self[property].unwrap_or(base[property]);
         }
         if let (Some(break_speed), None) = (self.break_speed, self.damage_speed) {
-            material.physical.damage_speed = break_speed * (base.physical.damage_speed / base.physical.break_speed);
+            physical.damage_speed = break_speed * (base.damage_speed / base.break_speed);
         }
-        material.physical.hardness = self.hardness.unwrap_or(base.physical.hardness);
-        material.physical.joints = self.joints.unwrap_or(base.physical.joints);
+        physical.hardness = self.hardness.unwrap_or(base.hardness);
+        physical.joints = self.joints.unwrap_or(base.joints);
+        physical
+    }
+
+    /// Checks a change that is made without a bake.
+    pub(super) fn validate_live(&self, field: &Field) -> Result<(), Invalid> {
+        let baked = [
+            ("like", self.like.is_some()),
+            ("layout", self.layout.is_some()),
+            ("fragment_size", self.fragment_size.is_some()),
+            ("color", self.color.is_some()),
+            ("opacity", self.opacity.is_some()),
+            ("pattern", self.pattern.is_some()),
+        ];
+        for (name, is_set) in baked {
+            field.get(name).require(!is_set, || "be set in `materials.ron`, as it needs a bake".into())?;
+        }
+        let toughest = Physical { break_speed: crate::limits::MAX_SPEED, ..built_in::CONCRETE.physical };
+        self.tuned(toughest).validate(field)
+    }
+
+    fn applied_to(&self, base: Material, field: &Field) -> Result<Material, Invalid> {
+        let mut material = Material { physical: self.tuned(base.physical), ..base };
         material.layout = self.layout.unwrap_or(base.layout);
         material.fragment_size = self.fragment_size.unwrap_or(base.fragment_size);
         material.look.color = self.color.unwrap_or(base.look.color);

@@ -33,7 +33,8 @@ fn every_overlay_gives_a_frame_of_its_own() {
     let folder = yard::folder();
     let mut frames = vec![render(&folder, "--scenario shot")];
     for overlay in Overlay::all() {
-        let frame = render(&folder, &format!("--scenario shot --overlay {overlay:?}").to_lowercase());
+        let value = clap::ValueEnum::to_possible_value(overlay).expect("every overlay has a name");
+        let frame = render(&folder, &format!("--scenario shot --overlay {}", value.get_name()));
         assert!(frames.iter().all(|other| differing_pixels(other, &frame) > 1000), "{overlay:?}");
         frames.push(frame);
     }
