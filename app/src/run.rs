@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use topple_sim::capture::{Capture, Step};
 use topple_sim::design::{Invalid, Project, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
-use topple_sim::{BuildingId, Damage, Destruction, Name, RunOptions, Runner, STEP_SECS, Scene};
+use topple_sim::{BuildingId, Damage, Destruction, Name, RunOptions, Runner, STEP_SECS, Scene, Settings};
 
 /// A frame gives the simulation this long. Past it the run slows down, and the interface does not.
 const FRAME_BUDGET: Duration = Duration::from_millis(30);
@@ -89,25 +89,32 @@ impl Run {
         let played = self.playing().cloned();
         let old = std::mem::replace(&mut self.scene, scene);
         self.scenario.take_if(|name| !self.scene.scenarios.contains_key(name));
-        let mut project: Project = old.project;
-        project.lod = self.scene.project.lod;
+        // What is left of a project without the values that can change while it runs.
+        let fixed = |project: &Project| {
+            let mut fixed = project.clone();
+            (fixed.lod, fixed.lifecycle, fixed.energy_seconds) = Default::default();
+            fixed.placed.iter_mut().for_each(|placement| placement.overrides = Default::default());
+            fixed
+        };
+        let project = &self.scene.project;
         let is_same_bake =
             |name: &Name| Arc::ptr_eq(&old.buildings[name].archetype, &self.scene.buildings[name].archetype);
-        let goes_on = project == self.scene.project
+        let goes_on = fixed(&old.project) == fixed(project)
             && project.placed.iter().all(|placement| is_same_bake(&placement.building))
             && played.as_ref() == self.playing();
         if !goes_on {
             return self.reset();
         }
 
-        for (placement, id) in project.placed.iter().zip(self.runner.placed().to_vec()) {
-            let tuning = &self.scene.buildings[&placement.building].tuning;
-            if *tuning != old.buildings[&placement.building].tuning {
-                self.runner.destruction_mut().set_tuning(&mut self.world, id, tuning)?;
+        for ((placement, was), id) in project.placed.iter().zip(&old.project.placed).zip(self.runner.placed().to_vec())
+        {
+            let name = &placement.building;
+            if placement != was || self.scene.buildings[name].tuning != old.buildings[name].tuning {
+                self.runner.destruction_mut().set_tuning(&mut self.world, id, &self.scene.tuning_of(placement)?)?;
             }
         }
         (self.quiet_steps, self.epoch) = (0, next_epoch());
-        self.runner.destruction_mut().set_lod(project.lod)
+        self.runner.destruction_mut().set_settings(&Settings::of(project))
     }
 
     pub fn fire(&mut self, damage: Damage) -> Result<(), Invalid> {

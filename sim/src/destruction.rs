@@ -3,13 +3,14 @@
 use crate::archetype::Archetype;
 use crate::building::{self, BuildingId, BuildingView, Instance, Spawn, State, Tuned};
 use crate::damage::Damage;
-use crate::debris::{self, Rest, lifecycle};
-use crate::design::{Field, Invalid, LodDistances};
+use crate::debris::{Proxy, lifecycle};
+use crate::design::{Action, Field, Invalid, Overrides, Region};
 use crate::harm::{self, Projectiles, contacts, probe};
 use crate::hash::{self, StateHash};
 use crate::id::PieceId;
 use crate::lod;
 use crate::math::{Pose, Vec3};
+use crate::memory::List;
 use crate::monitor::{Monitor, Violation};
 use crate::physics::{Motions, Physics};
 use crate::report::{Counters, Event, Moved, Phase, Timings};
@@ -28,12 +29,30 @@ pub struct Destruction {
     projectiles: Projectiles,
     motions: Motions,
     loads: Loads,
-    queued: Vec<Damage>,
-    viewers: Vec<Vec3>,
+    queued: List<Order>,
+    viewers: List<Vec3>,
     lods_are_stale: bool,
     /// Each original, with a scale and the copy at that scale which its instances share.
     scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
     monitor: Option<Monitor>,
+}
+
+/// What has been asked of the next step.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    Damage(Damage),
+    Settle,
+    Clear(Region),
+}
+
+impl Order {
+    pub fn of(action: &Action) -> Option<Self> {
+        match *action {
+            Action::Settle { .. } => Some(Self::Settle),
+            Action::Clear { region, .. } => Some(Self::Clear(region)),
+            _ => action.damage().map(Self::Damage),
+        }
+    }
 }
 
 /// A ball in flight or at rest.
@@ -68,11 +87,11 @@ impl Destruction {
         settings.validate()?;
         Ok(Self {
             site: Site::new(settings),
-            projectiles: Projectiles::default(),
+            projectiles: Projectiles::with_room_for(settings.budgets.projectiles),
             motions: Motions::default(),
             loads: Loads::default(),
-            queued: Vec::new(),
-            viewers: Vec::new(),
+            queued: List::new(),
+            viewers: List::new(),
             lods_are_stale: false,
             scaled: Vec::new(),
             monitor: settings.monitor.then(Monitor::default),
@@ -86,14 +105,36 @@ impl Destruction {
         root.get("pose").require(spawn.pose.rotation.is_normalized(), || "have a rotation of unit length".into())?;
         root.get("scale").within(spawn.scale, 0.01, 100.0)?;
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
-        let tuned = Tuned::new(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype)?;
-        let mut instance = Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to);
-        self.loads.prepare(&mut instance);
-        self.site.lowest = self.site.lowest.min(instance.bounds().mins.y);
+        let (tuning, tuned) =
+            self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
+        let instance = Instance { name: spawn.name, ..Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to) };
+        self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
         let id = self.site.buildings.insert(instance);
+        self.adopt(id, tuning);
         building::stand_intact(&mut self.site, &mut physics.into(), id);
-        self.lods_are_stale = true;
         Ok(id)
+    }
+
+    fn check_tuning(
+        &self,
+        tuning: &Tuning,
+        archetype: &Archetype,
+        id: Option<BuildingId>,
+    ) -> Result<(Tuning, Tuned), Invalid> {
+        let tuning = tuning.overridden(&Overrides::default())?;
+        let reserved = self.site.debris.pools.reserved_by_others(id) + tuning.overrides.reserved_bodies.unwrap_or(0);
+        self.site.settings.budgets.check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
+        Tuned::new(&tuning, archetype).map(|tuned| (tuning, tuned))
+    }
+
+    /// Takes in what a tuning says beyond materials and rules.
+    fn adopt(&mut self, id: BuildingId, tuning: Tuning) {
+        let instance = &mut self.site.buildings[id];
+        self.site.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
+        (instance.overrides, instance.is_prop) = (tuning.overrides, tuning.prop);
+        self.loads.prepare(instance);
+        resolve_lifecycle(&mut self.site, id);
+        self.lods_are_stale = true;
     }
 
     fn at_scale(&mut self, original: Arc<Archetype>, scale: f32) -> Arc<Archetype> {
@@ -113,6 +154,7 @@ impl Destruction {
     pub fn despawn<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
         if self.clear(&mut physics.into(), id) {
             self.site.buildings.remove(id);
+            self.site.debris.pools.reserve(id, 0);
             self.lods_are_stale = true;
         }
     }
@@ -130,13 +172,11 @@ impl Destruction {
         let Some(instance) = site.buildings.get_mut(id) else { return false };
         building::remove_standing(instance, physics);
         (instance.state, instance.energy) = (State::default(), Default::default());
-        site.debris.disturb(instance.bounds());
+        site.debris.disturb(instance.bounds);
+        site.felling.retain(|&(felled, _)| felled != id);
         site.awake.retain(|&awake| awake != id);
         self.loads.forget(id);
-        let islands = site.debris.islands.iter().filter(|(_, island)| island.building == id);
-        for island in islands.map(|(island, _)| island).collect::<Vec<_>>() {
-            debris::remove(site, physics, island);
-        }
+        lifecycle::clear(site, physics, id);
         true
     }
 
@@ -147,33 +187,36 @@ impl Destruction {
         id: BuildingId,
         tuning: &Tuning,
     ) -> Result<(), Invalid> {
-        let Some(instance) = self.site.buildings.get_mut(id) else { return Ok(()) };
-        let tuned = Tuned::new(tuning, &instance.archetype)?;
+        let Some(instance) = self.site.buildings.get(id) else { return Ok(()) };
+        let (tuning, tuned) = self.check_tuning(tuning, &instance.archetype, Some(id))?;
+        let instance = &mut self.site.buildings[id];
         instance.tuned = tuned;
         instance.state.support.review();
-        self.loads.prepare(instance);
+        self.adopt(id, tuning);
         let physics = &mut physics.into();
-        if instance.is_overloaded_at_rest() {
+        if self.site.buildings[id].is_overloaded_at_rest() {
             building::wake(&mut self.site, physics, id);
         }
         building::refresh_surfaces(&self.site, physics, id);
         Ok(())
     }
 
-    /// Changes the LOD distances.
-    pub fn set_lod(&mut self, lod: LodDistances) -> Result<(), Invalid> {
-        let settings = Settings { lod, ..self.site.settings };
+    /// Changes the LOD distances, the lifecycle and the energy window. The rest of the settings stay as they were made.
+    pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Invalid> {
+        let Settings { lod, lifecycle, energy_seconds, .. } = *settings;
+        let settings = Settings { lod, lifecycle, energy_seconds, ..self.site.settings };
         settings.validate()?;
         self.site.settings = settings;
+        self.site.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| resolve_lifecycle(&mut self.site, id));
         self.lods_are_stale = true;
         Ok(())
     }
 
     /// Sets the points that LOD is measured from. With none, everything is at LOD0.
     pub fn set_viewers(&mut self, viewers: &[Vec3]) {
-        if self.viewers != viewers {
+        if *self.viewers != *viewers {
             self.viewers.clear();
-            self.viewers.extend(viewers.iter().filter(|viewer| viewer.is_finite()));
+            self.viewers.extend(viewers.iter().copied().filter(|viewer| viewer.is_finite()));
             self.lods_are_stale = true;
         }
     }
@@ -182,12 +225,24 @@ impl Destruction {
     pub fn queue(&mut self, damage: impl Into<Damage>) -> Result<(), Invalid> {
         let damage = damage.into();
         damage.validate(&Field::root())?;
-        self.queue_valid(damage);
+        self.queued.push(Order::Damage(damage));
         Ok(())
     }
 
-    pub(crate) fn queue_valid(&mut self, damage: Damage) {
-        self.queued.push(damage);
+    /// From the next step, settles all debris that is supported and slow, without waiting for its checks.
+    pub fn settle_resting(&mut self) {
+        self.queued.push(Order::Settle);
+    }
+
+    /// In the next step, turns all debris whose centre lies in the region to dust, airborne or not.
+    pub fn clear_debris(&mut self, region: Region) -> Result<(), Invalid> {
+        region.validate(&Field::root().get("region"))?;
+        self.queued.push(Order::Clear(region));
+        Ok(())
+    }
+
+    pub(crate) fn queue_valid(&mut self, order: Option<Order>) {
+        self.queued.extend(order);
     }
 
     /// Call this just before stepping the physics world.
@@ -201,10 +256,13 @@ impl Destruction {
         }
 
         site.report.time(Some(Phase::Damage));
-        for damage in self.queued.drain(..) {
-            harm::apply(site, physics, &mut self.projectiles, damage);
+        for order in std::mem::take(&mut self.queued) {
+            match order {
+                Order::Damage(damage) => harm::apply(site, physics, &mut self.projectiles, damage),
+                Order::Settle => lifecycle::settle_resting(site),
+                Order::Clear(region) => lifecycle::end_within(site, physics, &region),
+            }
         }
-
         self.projectiles.sweep(site, physics);
 
         site.report.time(Some(Phase::Stress));
@@ -214,8 +272,8 @@ impl Destruction {
         collapse::step(site, physics);
 
         site.report.time(Some(Phase::Debris));
-        lifecycle::wake_disturbed(site, physics);
-        let islands = site.debris.islands.values().filter(|island| island.pool.is_some()).map(|island| island.body);
+        lifecycle::prepare(site, physics);
+        let islands = site.debris.live().filter_map(|(_, island)| island.body);
         self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
 
         site.report.time(None);
@@ -304,6 +362,11 @@ impl Destruction {
         })
     }
 
+    /// The colliders that stand in for disabled debris.
+    pub fn proxies(&self) -> impl Iterator<Item = Proxy> {
+        self.site.debris.proxies()
+    }
+
     /// The first piece, standing or loose, on the line from `from` to `to`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
         (to - from).try_normalize()?;
@@ -327,18 +390,20 @@ impl Destruction {
     }
 }
 
+fn resolve_lifecycle(site: &mut Site, id: BuildingId) {
+    let instance = &mut site.buildings[id];
+    let lifecycle = instance.overrides.lifecycle.applied_to(site.settings.lifecycle);
+    if std::mem::replace(&mut instance.lifecycle, lifecycle) != lifecycle {
+        lifecycle::review(site, id);
+    }
+}
+
 fn count(site: &mut Site, projectiles: &Projectiles) {
-    let resting = |rest: Rest| site.debris.islands.values().filter(|island| island.rest == rest).count() as u32;
     let states = || site.awake.iter().map(|&id| &site.buildings[id].state);
-    site.report.counters = Counters {
-        pools: site.debris.pools.used,
-        moving: resting(Rest::Awake),
-        asleep: resting(Rest::Asleep),
-        rubble: resting(Rest::Rubble),
-        projectiles: projectiles.iter().len() as u32,
-        waiting: states().map(|state| state.support.waiting_islands() as u32).sum(),
-        bonds_broken: states().map(|state| state.bonds_broken).sum(),
-        dust_volume: states().fold(0.0, |sum, state| sum + state.dust_volume),
-        lods: site.report.counters.lods,
-    };
+    let counters = &mut site.report.counters;
+    site.debris.count(counters);
+    counters.projectiles = projectiles.iter().len() as u32;
+    counters.waiting = states().map(|state| state.support.waiting_islands() as u32).sum();
+    counters.bonds_broken = states().map(|state| state.bonds_broken).sum();
+    counters.dust_volume = states().fold(0.0, |sum, state| sum + state.dust_volume);
 }

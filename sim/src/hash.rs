@@ -56,7 +56,7 @@ pub(crate) fn of(site: &Site, projectiles: &Projectiles) -> StateHash {
                 Holder::Split => hasher.number(3),
                 Holder::Island(island) => {
                     let island = &site.debris.islands[island];
-                    hasher.number(4 + island.rest as u64);
+                    hasher.number(4 + island.state as u64);
                     hasher.number(island.pieces[0].index() as u64);
                     // The first piece speaks for the pose and velocity of all.
                     if island.pieces[0] == piece {

@@ -48,6 +48,7 @@ mod id;
 pub mod limits;
 mod lod;
 pub mod math;
+mod memory;
 mod monitor;
 mod name;
 mod physics;
@@ -71,17 +72,19 @@ pub use archetype::Archetype;
 pub use bake::{Bake, Models, bake};
 pub use binary::FormatError;
 pub use building::{
-    BuildingId, BuildingView, Cause, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport, Striker, Tally,
+    BuildingId, BuildingView, Cause, EnergySource, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport,
+    Striker, Tally,
 };
 pub use damage::{Blast, Damage, Ray, Shot, Sweep};
-pub use debris::Pool;
+pub use debris::{DebrisState, Pool, Proxy, Trigger};
 pub use destruction::{Destruction, Projectile, RayHit};
 pub use hash::StateHash;
 pub use id::{BondId, ChunkId, Id, MaterialId, PartId, PieceId, StoreyId, Table};
 pub use lod::Lod;
+pub use memory::Allocation;
 pub use monitor::{Fault, Violation};
 pub use name::Name;
-pub use physics::Physics;
+pub use physics::{Physics, copy_of};
 pub use report::{Counters, Event, Moved, Phase, Timings};
 pub use runner::{Outcome, RunOptions, Runner, STEP_SECS};
 pub use scene::{Blueprint, Scene};

@@ -20,6 +20,8 @@ pub const MAX_PLACEMENTS: usize = 100_000;
 pub const MAX_BODIES: u32 = 100_000;
 /// The length of a scenario or a run.
 pub const MAX_SECONDS: f32 = 86_400.0;
+/// The window of the energy sum.
+pub const MAX_ENERGY_SECONDS: f32 = 60.0;
 /// Any speed.
 pub const MAX_SPEED: f32 = 1_000.0;
 /// The size of an archetype or capture file.

@@ -4,15 +4,16 @@ use crate::design::LodDistances;
 use crate::math::{Vec3, distance_to_bounds};
 use crate::report::Event;
 use crate::site::Site;
+use serde::{Deserialize, Serialize};
 
 /// How much of a building's destruction is simulated. Damage to it counts the same at every level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Lod {
     /// LOD0: everything that comes loose is a body.
     Full,
-    /// LOD1: large pieces fall; small ones and glass turn to dust.
+    /// LOD1: it breaks into slabs with simple colliders. Anything smaller is left to particles.
     Coarse,
-    /// LOD2: nothing is a body. What comes loose turns to dust, and enough energy fells it all.
+    /// LOD2: slabs drop into a heap with no bodies, and enough energy fells it all.
     Far,
 }
 
@@ -38,9 +39,11 @@ impl Lod {
 pub(crate) fn update(site: &mut Site, viewers: &[Vec3]) {
     site.report.counters.lods = [0; 3];
     for (building, instance) in &mut site.buildings {
-        let bounds = instance.bounds();
-        let nearest = viewers.iter().map(|&viewer| distance_to_bounds(&bounds, viewer)).reduce(f32::min);
-        let lod = instance.lod.at(nearest.unwrap_or(0.0), &site.settings.lod);
+        let nearest = viewers.iter().map(|&viewer| distance_to_bounds(&instance.bounds, viewer)).reduce(f32::min);
+        let lod = match nearest.filter(|_| instance.overrides.pin_lod0 != Some(true)) {
+            Some(distance) => instance.lod.at(distance, &instance.overrides.lod.applied_to(site.settings.lod)),
+            None => Lod::Full,
+        };
         if std::mem::replace(&mut instance.lod, lod) != lod {
             site.report.events.push(Event::LodChanged { building, lod });
         }

@@ -43,3 +43,8 @@ pub(crate) fn nearest_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
     }
     from + along * ((point - from).dot(along) / length_squared).clamp(0.0, 1.0)
 }
+
+/// The `index`th of a sequence from 0 to 1 of which any stretch is evenly spread: multiples of the golden ratio.
+pub(crate) fn spread_evenly(index: u32) -> f32 {
+    (index.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
+}

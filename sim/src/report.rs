@@ -1,9 +1,11 @@
 //! What a step tells the game: events, moved pieces, counters and timings.
 
 use crate::building::{BuildingId, PieceState};
+use crate::debris::{DebrisState, Pool, Trigger};
 use crate::id::{BondId, MaterialId, PieceId, StoreyId};
 use crate::lod::Lod;
 use crate::math::{Pose, Vec3};
+use crate::memory::List;
 use crate::stress::Overload;
 use rapier3d::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
@@ -16,12 +18,26 @@ use std::time::{Duration, Instant};
 pub enum Event {
     /// A hit did harm, whether or not it `broke` anything.
     Hit { building: BuildingId, material: MaterialId, at: Vec3, joules: f32, broke: bool },
-    /// A chunk broke into this many `fragments`, which have the piece ids from `first` on.
-    Shattered { building: BuildingId, chunk: PieceId, material: MaterialId, at: Vec3, first: PieceId, fragments: u32 },
-    /// A piece of this `volume`, in m³, turned to dust.
-    Dust { building: BuildingId, material: MaterialId, at: Vec3, volume: f32 },
+    /// A chunk of this `volume`, in m³, broke into this many `fragments`, which have the piece ids from `first` on.
+    Shattered {
+        building: BuildingId,
+        chunk: PieceId,
+        material: MaterialId,
+        at: Vec3,
+        volume: f32,
+        first: PieceId,
+        fragments: u32,
+    },
+    /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
+    Dust { building: BuildingId, material: MaterialId, at: Vec3, volume: f32, velocity: Vec3 },
+    /// Debris of this `mass`, in kg, ran into something.
+    Impact { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, joules: f32 },
+    /// The island whose first piece is `piece` entered a new `state`.
+    Debris { building: BuildingId, piece: PieceId, state: DebrisState, trigger: Trigger },
+    /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
+    Evicted { building: BuildingId, piece: PieceId, pool: Pool },
     /// Pieces that stood came loose together, as a body of this `mass`, in kg.
-    Loosened { building: BuildingId, at: Vec3, mass: f32, pieces: u32 },
+    Loosened { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, pieces: u32 },
     /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
     StoreyGroans { building: BuildingId, storey: StoreyId, at: Vec3, seconds: f32, sags: bool },
     /// A bond of a standing building failed under this `stress`, in Pa.
@@ -60,8 +76,22 @@ pub struct Counters {
     pub moving: u32,
     /// Debris bodies that are asleep. They keep their place in a pool.
     pub asleep: u32,
-    /// Bodies that were fixed where they lay, and gave their place back.
-    pub rubble: u32,
+    /// Islands that are on their way down with no body.
+    pub dropping: u32,
+    /// Debris bodies that are fixed where they lay.
+    pub frozen: u32,
+    /// Debris bodies that are disabled, with or without a proxy.
+    pub disabled: u32,
+    /// Proxy colliders.
+    pub proxies: u32,
+    /// Islands that are part of a merged collider, and have no body.
+    pub merged: u32,
+    /// Merged colliders: one for each building that has any merged rubble.
+    pub piles: u32,
+    /// Islands that were turned to dust to free a body, since the start.
+    pub evictions: u64,
+    /// Islands that settled before their time to free a body, since the start.
+    pub settled_early: u64,
     /// Projectiles in the world.
     pub projectiles: u32,
     /// Islands that have lost their support and wait for a body.
@@ -78,6 +108,11 @@ impl Counters {
     /// Bodies in use, over all pools.
     pub fn bodies(&self) -> u32 {
         self.pools.iter().sum()
+    }
+
+    /// Islands that have come to rest and use no pool.
+    pub fn rubble(&self) -> u32 {
+        self.frozen + self.disabled + self.merged
     }
 }
 
@@ -125,8 +160,8 @@ impl std::ops::Index<Phase> for Timings {
 
 #[derive(Clone, Default)]
 pub(crate) struct Report {
-    pub events: Vec<Event>,
-    pub moved: Vec<Moved>,
+    pub events: List<Event>,
+    pub moved: List<Moved>,
     pub counters: Counters,
     pub timings: Timings,
     running: Option<(Phase, Instant)>,

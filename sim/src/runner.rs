@@ -2,7 +2,7 @@
 
 use crate::building::{BuildingId, Spawn};
 use crate::design::{Action, Design, Expectation, Invalid, Scenario, Scenery};
-use crate::destruction::Destruction;
+use crate::destruction::{Destruction, Order};
 use crate::math::{Aabb, Vec3, grown};
 use crate::physics::Physics;
 use crate::scene::Scene;
@@ -87,13 +87,7 @@ impl Runner {
         let physics = &mut physics.into();
         let project = &scene.project;
         let RunOptions { seed, monitor } = options;
-        let mut destruction = Destruction::new(Settings {
-            budgets: project.budgets,
-            lod: project.lod,
-            ground: project.ground,
-            seed,
-            monitor,
-        })?;
+        let mut destruction = Destruction::new(Settings { seed, monitor, ..Settings::of(project) })?;
 
         let scenery: Vec<Aabb> = project.scenery.iter().map(|&Scenery::Box { min, max }| Aabb::new(min, max)).collect();
         for solid in ground_slab(scene).iter().chain(&scenery) {
@@ -106,10 +100,12 @@ impl Runner {
         for placement in &project.placed {
             let blueprint = &scene.buildings[&placement.building];
             let spawn = Spawn {
+                name: placement.building.clone(),
                 pose: placement.pose(),
                 scale: placement.scale,
                 anchor_to: scenery.clone(),
-                ..blueprint.into()
+                tuning: Some(scene.tuning_of(placement)?),
+                archetype: blueprint.archetype.clone(),
             };
             placed.push(destruction.spawn(&mut *physics, spawn)?);
         }
@@ -142,9 +138,7 @@ impl Runner {
     /// Plays the actions that are due, then calls [`Destruction::before_step`].
     pub fn before_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
         while let Some(action) = self.actions.get(self.played).filter(|action| self.has_reached(action.time())) {
-            if let Some(damage) = action.damage() {
-                self.destruction.queue_valid(damage);
-            }
+            self.destruction.queue_valid(Order::of(action));
             self.played += 1;
         }
         if let Some(viewer) = self.viewer() {

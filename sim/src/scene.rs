@@ -115,7 +115,23 @@ impl Scene {
     /// Finds the first value of the project that is out of range, or places an unknown building.
     pub fn validate(&self) -> Result<(), Invalid> {
         self.project.validate()?;
-        check_placed(&self.project, &Field::root(), self.buildings.keys())
+        check_placed(&self.project, &Field::root(), self.buildings.keys())?;
+        let mut reserved = 0_u32;
+        for (index, Placement { building, overrides, .. }) in self.project.placed.iter().enumerate() {
+            let (tuning, field) = (&self.buildings[building].tuning, Field::root().get("placed").item(index));
+            if !overrides.materials.is_empty() {
+                tuning.overridden_at(overrides, &field.get("overrides"))?;
+            }
+            reserved += overrides.reserved_bodies.or(tuning.overrides.reserved_bodies).unwrap_or(0);
+            self.project.budgets.check_reserved(reserved, &field)?;
+        }
+        Ok(())
+    }
+
+    /// The tuning that one of its placements runs with.
+    pub fn tuning_of(&self, placement: &Placement) -> Result<Tuning, Invalid> {
+        let unknown = || Invalid::unknown(Field::root().path, "building", &placement.building, self.buildings.keys());
+        self.buildings.get(&placement.building).ok_or_else(unknown)?.tuning.overridden(&placement.overrides)
     }
 
     /// Loads an exported `scene.ron` and the files beside it.

@@ -1,24 +1,31 @@
 //! Everything that a step reads and changes, apart from the physics world.
 
-use crate::building::{BuildingId, Group, Holder, Instance, PieceState, Striker};
-use crate::debris::Debris;
-use crate::design::{Budgets, Field, Invalid, LodDistances};
+use crate::building::{BuildingId, EnergySource, Group, Holder, Instance, PieceState, Striker};
+use crate::debris::{Debris, Room};
+use crate::design::{Budgets, Field, Invalid, Lifecycle, LodDistances, Project};
 use crate::id::PieceId;
-use crate::math::{Aabb, Pose, distance_to_bounds};
+use crate::lod::Lod;
+use crate::math::{Aabb, Pose};
+use crate::memory::List;
 use crate::physics::{Motion, Owners};
 use crate::random::Random;
 use crate::report::{Event, Moved, Report};
+use crate::support::onset::Onsets;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use slotmap::SlotMap;
 
 /// What holds for all buildings.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// The bounds on debris.
     pub budgets: Budgets,
     /// Where detail drops.
     pub lod: LodDistances,
+    /// What becomes of debris.
+    pub lifecycle: Lifecycle,
+    /// How long a hit counts toward a building's energy sum, in seconds.
+    pub energy_seconds: f32,
     /// Varies how pieces scatter and storeys let go.
     pub seed: u64,
     /// Checks the invariants at every step. Off, it costs nothing.
@@ -27,9 +34,24 @@ pub struct Settings {
     pub ground: Option<f32>,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self { ground: None, ..Self::of(&Project::default()) }
+    }
+}
+
 impl Settings {
+    /// Those that a project asks for, with seed 0 and no monitor.
+    pub fn of(project: &Project) -> Self {
+        let &Project { budgets, lod, energy_seconds, ground, .. } = project;
+        let lifecycle = project.lifecycle.applied_to(Lifecycle::default());
+        Self { budgets, lod, lifecycle, energy_seconds, ground, seed: 0, monitor: false }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
         self.budgets.validate(&Field::root().get("budgets"))?;
+        self.lifecycle.validate(&Field::root().get("lifecycle"))?;
+        Field::root().get("energy_seconds").positive(self.energy_seconds, crate::limits::MAX_ENERGY_SECONDS)?;
         self.lod.validate(&Field::root().get("lod"))
     }
 }
@@ -41,6 +63,9 @@ pub(crate) struct Site {
     /// The buildings that have state of their own, in the order they woke.
     pub awake: Vec<BuildingId>,
     pub debris: Debris,
+    pub onsets: Onsets,
+    /// The buildings at LOD2 that have taken their collapse energy, each with its sum.
+    pub felling: List<(BuildingId, f32)>,
     pub owners: Owners,
     pub report: Report,
     pub random: Random,
@@ -60,6 +85,8 @@ impl Site {
             buildings: SlotMap::default(),
             awake: Vec::new(),
             debris: Debris::default(),
+            onsets: Onsets::default(),
+            felling: List::new(),
             owners: Owners::default(),
             report: Report::default(),
             random: Random::new(settings.seed),
@@ -83,22 +110,43 @@ impl Site {
     }
 
     /// The groups that may have pieces in `bounds`: what stands first, then islands.
-    pub fn groups_near(&self, bounds: &Aabb) -> Vec<Group> {
-        let standing = self.buildings.iter().filter(|(_, instance)| instance.bounds().intersects(bounds));
-        let loose = self.debris.islands.iter();
-        let loose = loose.filter(|(_, island)| distance_to_bounds(bounds, island.motion.centre) <= island.radius);
+    pub fn groups_near(&self, bounds: &Aabb) -> List<Group> {
+        let standing = self.buildings.iter().filter(|(_, instance)| instance.bounds.intersects(bounds));
+        let loose = self.debris.near(bounds);
         standing
             .map(|(id, _)| Group::standing(id))
             .chain(loose.map(|(id, island)| Group { building: island.building, holder: Holder::Island(id) }))
             .collect()
     }
 
-    /// Records that a piece, last at `pose`, is gone. Its collider is the caller's to remove.
-    pub fn turn_to_dust(&mut self, building: BuildingId, piece: PieceId, pose: Pose) {
+    pub fn room(&self, building: BuildingId) -> Room {
+        self.debris.pools.room(Some(building), &self.settings.budgets)
+    }
+
+    /// Whether what falls from a building should break into slabs and no finer.
+    pub fn breaks_coarsely(&self, building: BuildingId) -> bool {
+        self.buildings[building].lod != Lod::Full || self.room(building).is_short()
+    }
+
+    /// Adds to a building's energy sum. Its own debris does not count.
+    pub fn add_energy(&mut self, building: BuildingId, source: EnergySource, joules: f32) {
+        if source == EnergySource::Debris(building) || joules <= 0.0 {
+            return;
+        }
+        let (instance, window) = (&mut self.buildings[building], self.settings.energy_seconds);
+        instance.energy.add(self.seconds, window, source, joules);
+        if instance.lod == Lod::Far && self.felling.iter().all(|&(known, _)| known != building) {
+            let sum = instance.energy.recent(self.seconds, window).map(|(_, joules)| joules).sum();
+            self.felling.extend((sum >= instance.tuned.collapse_energy).then_some((building, sum)));
+        }
+    }
+
+    /// Records that a piece, last in this frame, is gone. Its collider is the caller's to remove.
+    pub fn turn_to_dust(&mut self, building: BuildingId, piece: PieceId, (pose, motion): (Pose, Motion)) {
         let instance = &mut self.buildings[building];
         let solid = instance.solid(piece);
-        let (at, volume) = (pose.transform_point(solid.centre), solid.volume);
-        self.report.events.push(Event::Dust { building, material: instance.material_id(piece), at, volume });
+        let (at, volume, material) = (pose.transform_point(solid.centre), solid.volume, instance.material_id(piece));
+        self.report.events.push(Event::Dust { building, material, at, volume, velocity: motion.at(at) });
         self.report.moved.push(Moved { building, piece, state: PieceState::Dust, pose });
         instance.state.dust_volume += f64::from(volume);
         let slot = &mut instance.state.pieces[piece];

@@ -50,6 +50,25 @@ impl Tuning {
             materials: used.map(|(name, material)| (name.clone(), own(name, material.physical))).collect(),
         }
     }
+
+    /// The tuning with a placement's overrides laid over its own. Fails if they name a material that it lacks.
+    pub fn overridden(&self, overrides: &Overrides) -> Result<Self, Invalid> {
+        self.overridden_at(overrides, &Field::root().get("overrides"))
+    }
+
+    pub(crate) fn overridden_at(&self, overrides: &Overrides, field: &Field) -> Result<Self, Invalid> {
+        let mut tuning = Self { overrides: overrides.after(&self.overrides), ..self.clone() };
+        for layer in [&self.overrides, overrides] {
+            layer.validate(field)?;
+            layer.check_materials(field, self.materials.keys())?;
+            for (name, physical) in &mut tuning.materials {
+                let Some(change) = layer.materials.get(name) else { continue };
+                *physical = change.tuned(*physical);
+                physical.validate(&field.get("materials").entry(name.as_str()))?;
+            }
+        }
+        Ok(tuning)
+    }
 }
 
 impl Design for Tuning {

@@ -4,9 +4,12 @@ use super::{Key, Label, Reading, Studies, Tints};
 use crate::ui::theme::{ramp, tint};
 use crate::ui::{Icon, with_prefix};
 use egui::Color32;
-use topple_sim::{BuildingView, Destruction};
+use topple_sim::{BuildingView, Destruction, EnergySource};
 
 pub struct Energy;
+
+/// How many of its largest sources a building's label names.
+const NAMED: usize = 3;
 
 /// The square root spreads the ramp over single hits, which are a small share of the threshold.
 fn color_at(share: f32) -> Color32 {
@@ -14,7 +17,23 @@ fn color_at(share: f32) -> Color32 {
 }
 
 fn color_of(building: &BuildingView) -> Color32 {
-    color_at(building.recent_energy() / building.collapse_energy())
+    color_at(share_of(building))
+}
+
+fn share_of(building: &BuildingView) -> f32 {
+    building.recent_energy() / building.collapse_energy()
+}
+
+fn name_of(source: EnergySource, hit: &BuildingView) -> String {
+    match source {
+        EnergySource::Shots => "shots".into(),
+        EnergySource::Blasts => "blasts".into(),
+        EnergySource::Tools => "rays and sweeps".into(),
+        EnergySource::Debris(from) => {
+            hit.neighbour(from).map_or("debris".into(), |from| format!("debris of {}", from.name()))
+        }
+        _ => "other bodies".into(),
+    }
 }
 
 impl Reading for Energy {
@@ -31,19 +50,31 @@ impl Reading for Energy {
         Box::new(move |_| tint(color))
     }
 
-    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
-        let keys = [(0.0, "None"), (0.25, "A quarter of its threshold"), (1.0, "At its threshold")];
-        keys.map(|(share, name)| Key::new(color_at(share), name, "")).into()
+    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
+        let ramp = [(0.0, "None"), (0.25, "A quarter of its threshold"), (1.0, "At its threshold")];
+        let mut keys: Vec<Key> = ramp.map(|(share, name)| Key::new(color_at(share), name, "")).into();
+        let hardest_hit = destruction.buildings().max_by(|a, b| share_of(a).total_cmp(&share_of(b)));
+        if let Some(building) = hardest_hit.filter(|building| share_of(building) > 0.0) {
+            let share = format!("{:.0}%", share_of(&building) * 100.0);
+            let key = Key::new(color_of(&building), "Nearest its threshold", share);
+            keys.push(Key { fullness: Some(share_of(&building).min(1.0)), ..key });
+        }
+        keys
     }
 
-    fn note(&self, _: &Destruction, _: &Studies) -> String {
-        "Hits of the last two seconds, against the energy that fells the building at LOD2.".into()
+    fn note(&self, destruction: &Destruction, _: &Studies) -> String {
+        let seconds = destruction.settings().energy_seconds;
+        format!("Hits of the last {seconds} s, against the energy that fells the building at LOD2.")
     }
 
     fn labels(&self, building: &BuildingView) -> Vec<Label> {
         let [recent, threshold, total] =
             [building.recent_energy().into(), building.collapse_energy().into(), building.total_energy()]
                 .map(|joules| with_prefix(joules, "J"));
-        vec![Label::over(building, color_of(building), format!("{recent} of {threshold}\n{total} in all"))]
+        let sources = building.energy_sources().into_iter().take(NAMED);
+        let sources: String = sources
+            .map(|(source, joules)| format!("\n{} from {}", with_prefix(joules.into(), "J"), name_of(source, building)))
+            .collect();
+        vec![Label::over(building, color_of(building), format!("{recent} of {threshold}{sources}\n{total} in all"))]
     }
 }

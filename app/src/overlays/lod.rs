@@ -43,7 +43,8 @@ impl Reading for Detail {
     }
 
     fn labels(&self, building: &BuildingView) -> Vec<Label> {
+        let pinned = if building.lod_distances().is_none() { ", pinned" } else { "" };
         let level = building.lod() as usize;
-        vec![Label::over(building, color::SERIES[level], format!("LOD{level}"))]
+        vec![Label::over(building, color::SERIES[level], format!("LOD{level}{pinned}"))]
     }
 }

@@ -39,6 +39,12 @@ impl Reading for Pools {
 
     fn note(&self, destruction: &Destruction, _: &Studies) -> String {
         let counters = destruction.counters();
-        format!("Grey pieces use no body. Rubble: {}. Waiting for a body: {}.", counters.rubble, counters.waiting)
+        format!(
+            "Grey pieces use no body. Rubble: {}. Waiting for a body: {}. Settled early: {}. Evicted: {}.",
+            counters.rubble(),
+            counters.waiting,
+            counters.settled_early,
+            counters.evictions
+        )
     }
 }

@@ -104,6 +104,6 @@ fn plots(ui: &mut Ui, capture: &Capture) {
     plot("Counters", "").legend(Legend::default().text_style(egui::TextStyle::Small)).show(ui, |plot| {
         plot.line(series("Moving", color::SERIES[0], &|step| step.counters.moving.into()));
         plot.line(series("In pools", color::SERIES[1], &|step| step.counters.bodies().into()));
-        plot.line(series("Rubble", color::SERIES[2], &|step| step.counters.rubble.into()));
+        plot.line(series("Rubble", color::SERIES[2], &|step| step.counters.rubble().into()));
     });
 }

@@ -32,7 +32,7 @@ impl Dust {
         });
         for event in destruction.events() {
             let (building, material, at, volume) = match *event {
-                Event::Dust { building, material, at, volume } => (building, material, at, volume),
+                Event::Dust { building, material, at, volume, .. } => (building, material, at, volume),
                 Event::Hit { building, material, at, broke: true, .. } => (building, material, at, PUFF_VOLUME),
                 _ => continue,
             };

@@ -4,6 +4,7 @@ use super::{BuildingId, Tally};
 use crate::archetype::Archetype;
 use crate::id::{BondId, ChunkId, PieceId, StoreyId, Table};
 use crate::math::Vec3;
+use crate::memory::List;
 use crate::stress::Overload;
 
 /// What dealt a blow.
@@ -85,7 +86,7 @@ enum Blame {
 
 #[derive(Clone, Default)]
 pub(crate) struct Causes {
-    entries: Vec<Entry>,
+    entries: List<Entry>,
     blame: Blame,
     bonds: Table<BondId, Option<CauseId>>,
     /// What last freed each chunk from its anchor or its neighbours, and what made it fall.

@@ -3,8 +3,9 @@
 use super::{BuildingId, Group, Instance, State};
 use crate::archetype::Archetype;
 use crate::geometry::Fit;
-use crate::id::{ChunkId, Id, Span};
+use crate::id::{ChunkId, Id, PieceId, Span};
 use crate::math::{Aabb, Pose, grown};
+use crate::memory::{Allocation, List};
 use crate::physics::{Owner, Owners, Physics};
 use crate::site::Site;
 use rapier3d::parry::query;
@@ -44,7 +45,14 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
     if instance.is_awake() {
         return;
     }
+    let _reason = Allocation::WakingBuilding.begin();
     instance.state = State::new(&instance.archetype, &instance.extra_anchors);
+    instance.state.make_room_for_fragments(&instance.archetype, 0);
+    instance.archetype.slabs();
+    let count = instance.archetype.chunks().len();
+    site.debris.make_room_for(id, count);
+    List::<ChunkId>::stock(count);
+    List::<PieceId>::stock(count);
     if let Some(collider) = instance.intact.take() {
         physics.remove_collider(collider);
     }
@@ -54,6 +62,7 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
 }
 
 fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &mut Owners, physics: &mut Physics) {
+    let _reason = Allocation::Rapier.begin();
     let Instance { archetype, state, tuned, pose, .. } = instance;
     archetype.cover(chunks, Fit::Exact, |span, (building_from_shape, shape)| {
         let material = &tuned.materials[archetype.chunks()[span.first()].material];
@@ -67,7 +76,7 @@ fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &m
 pub(crate) fn take_standing(site: &mut Site, physics: &mut Physics, id: BuildingId, gone: &[ChunkId]) {
     let instance = &mut site.buildings[id];
     instance.state.revision += 1;
-    let mut uncovered = Vec::new();
+    let mut uncovered = List::new();
     for &chunk in gone {
         let solid = &instance.archetype.chunks()[chunk].solid;
         instance.state.fallen_volume += f64::from(solid.volume);
@@ -96,8 +105,8 @@ pub(crate) fn refresh_surfaces(site: &Site, physics: &mut Physics, id: BuildingI
     let fine = instance.state.pieces.entries().filter_map(|(piece, slot)| Some((slot.collider?, piece)));
     let mut colliders: Vec<_> =
         instance.intact.map(|collider| (collider, ChunkId(0).into())).into_iter().chain(fine).collect();
-    for island in site.debris.islands.values().filter(|island| island.building == id) {
-        for &collider in physics.bodies.get(island.body).map_or(&[][..], |body| body.colliders()) {
+    for (_, island) in site.debris.of(id) {
+        for &collider in physics.body(island.body).map_or(&[][..], |body| body.colliders()) {
             let chunk = site.owners.get(collider).and_then(|owner| owner.chunks.iter().next());
             colliders.push((collider, chunk.map_or(island.pieces[0], Into::into)));
         }

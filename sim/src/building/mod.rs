@@ -10,12 +10,14 @@ mod view;
 pub use causes::{Cause, Reason, Striker};
 pub(crate) use causes::{CauseId, Causes};
 pub(crate) use colliders::{refresh_surfaces, remove_standing, stand_intact, take_standing, wake};
+pub use energy::EnergySource;
 pub(crate) use state::{Fragment, FragmentSolid, Holder, PieceSlot, State};
 pub(crate) use tuned::Tuned;
 pub use view::{BuildingView, IslandView, Piece, PieceState, StoreySupport, Tally};
 
+use crate::Name;
 use crate::archetype::Archetype;
-use crate::design::Physical;
+use crate::design::{Budgets, Lifecycle, Overrides, Physical};
 use crate::geometry::Solid;
 use crate::id::{ChunkId, Id, MaterialId, PieceId};
 use crate::lod::Lod;
@@ -31,6 +33,9 @@ slotmap::new_key_type! {
     /// A spawned building. After a despawn it names nothing, and is harmless.
     pub struct BuildingId;
 }
+
+/// An island of this share of its building is a collapse, and can fell a neighbour.
+const BULK_SHARE: f64 = 0.1;
 
 /// The pieces of one building that move as one: all that stands, or one island.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +56,8 @@ impl Group {
 pub struct Spawn {
     /// The baked building.
     pub archetype: Arc<Archetype>,
+    /// For people to know it by, in captures and overlays.
+    pub name: Name,
     /// Where it stands.
     pub pose: Pose,
     /// Its size, against the archetype's.
@@ -64,7 +71,7 @@ pub struct Spawn {
 impl Spawn {
     /// The archetype as it was baked, at the origin.
     pub fn new(archetype: Arc<Archetype>) -> Self {
-        Self { archetype, pose: Pose::IDENTITY, scale: 1.0, tuning: None, anchor_to: Vec::new() }
+        Self { archetype, name: Name::default(), pose: Pose::IDENTITY, scale: 1.0, tuning: None, anchor_to: Vec::new() }
     }
 }
 
@@ -77,10 +84,18 @@ impl From<&Blueprint> for Spawn {
 
 #[derive(Clone)]
 pub(crate) struct Instance {
+    pub name: Name,
     /// Already scaled.
     pub archetype: Arc<Archetype>,
     pub pose: Pose,
+    /// The box around where it stood, in the world.
+    pub bounds: Aabb,
     pub tuned: Tuned,
+    /// Its archetype's and its placement's together, but for materials, which are in `tuned`.
+    pub overrides: Overrides,
+    /// The site's, with the overrides applied.
+    pub lifecycle: Lifecycle,
+    pub is_prop: bool,
     pub extra_anchors: Vec<ChunkId>,
     /// Under `Stress`, the answer for the untouched building, which a woken one starts from.
     pub at_rest: Option<Arc<AtRest>>,
@@ -97,6 +112,11 @@ impl Instance {
         let extra_anchors = anchor_to.iter().flat_map(|bounds| colliders::chunks_touching(&archetype, &pose, bounds));
         Self {
             extra_anchors: extra_anchors.collect(),
+            bounds: archetype.bounds().transform_by(&pose),
+            overrides: Overrides::default(),
+            lifecycle: Lifecycle::default(),
+            is_prop: false,
+            name: Name::default(),
             archetype,
             pose,
             tuned,
@@ -116,8 +136,9 @@ impl Instance {
         self.at_rest.as_ref().is_some_and(|at_rest| !at_rest.failures.is_empty())
     }
 
-    pub fn bounds(&self) -> Aabb {
-        self.archetype.bounds().transform_by(&self.pose)
+    /// Whether an island of this volume is a large part of the building.
+    pub fn is_bulk(&self, volume: f32, budgets: &Budgets) -> bool {
+        volume >= budgets.large_volume && f64::from(volume) >= self.archetype.volume() * BULK_SHARE
     }
 
     pub fn holder(&self, piece: impl Into<PieceId>) -> Holder {

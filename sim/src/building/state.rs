@@ -6,6 +6,7 @@ use crate::debris::IslandId;
 use crate::geometry::Solid;
 use crate::id::{BondId, ChunkId, PieceId, Table};
 use crate::math::Pose;
+use crate::memory::List;
 use crate::support::Support;
 use rapier3d::prelude::ColliderHandle;
 
@@ -20,6 +21,10 @@ pub(crate) enum Holder {
 }
 
 impl Holder {
+    pub fn island(self) -> Option<IslandId> {
+        if let Self::Island(id) = self { Some(id) } else { None }
+    }
+
     pub fn is_solid(self) -> bool {
         matches!(self, Self::Standing | Self::Island(_))
     }
@@ -63,7 +68,7 @@ pub(crate) struct State {
     /// From 1 down to 0, which is gone.
     pub bonds: Table<BondId, f32>,
     /// The ends of the bonds broken since the last split.
-    pub loosened: Vec<ChunkId>,
+    pub loosened: List<ChunkId>,
     pub support: Support,
     pub causes: Causes,
     /// Grows whenever a bond, an anchor or what stands changes.
@@ -85,6 +90,12 @@ impl State {
             causes: Causes::new(archetype),
             ..Self::default()
         }
+    }
+
+    /// Takes the memory for every baked fragment, and for these many shards.
+    pub fn make_room_for_fragments(&mut self, archetype: &Archetype, shards: usize) {
+        self.pieces.reserve(archetype.baked.fragments.len() + shards);
+        self.fragments.reserve(archetype.baked.fragments.len() + shards);
     }
 
     pub fn chunk(&self, chunk: ChunkId) -> &PieceSlot {

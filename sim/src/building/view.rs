@@ -1,9 +1,9 @@
 //! What a game can read of a building.
 
-use super::{BuildingId, Cause, Holder, Instance, Reason, Striker};
+use super::{BuildingId, Cause, EnergySource, Holder, Instance, Reason, Striker};
 use crate::archetype::Archetype;
-use crate::debris::Pool;
-use crate::design::Rule;
+use crate::debris::{DebrisState, Pool, Trigger};
+use crate::design::{Lifecycle, LodDistances, Rule};
 use crate::geometry::Solid;
 use crate::id::{BondId, ChunkId, Id, PieceId, StoreyId};
 use crate::lod::Lod;
@@ -11,7 +11,7 @@ use crate::math::{Aabb, Pose, Vec3};
 use crate::site::Site;
 use crate::structure::Structure;
 use crate::support::storeys;
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
 const LONGEST_CHAIN: usize = 64;
 
@@ -21,7 +21,7 @@ const LONGEST_CHAIN: usize = 64;
 pub enum PieceState {
     /// Fixed where it was built.
     Standing,
-    /// Part of a body that is awake.
+    /// Part of a body that is awake, or on its way down with none.
     Moving,
     /// Part of a body that is asleep, or rubble.
     Resting,
@@ -53,6 +53,8 @@ pub struct Piece<'a> {
     pub anchored: bool,
     /// The pool that its body is from, if it has one and is not rubble.
     pub pool: Option<Pool>,
+    /// What its island is in the physics world, and why, once it is loose.
+    pub debris: Option<(DebrisState, Trigger)>,
 }
 
 impl Piece<'_> {
@@ -77,8 +79,12 @@ pub struct IslandView<'a> {
     pub centre: Vec3,
     /// In kg.
     pub mass: f32,
-    /// Its body in the game's world. The game may push it or remove it.
-    pub body: RigidBodyHandle,
+    /// Its body in the game's world, unless it is dropping or merged. The game may push it or remove it.
+    pub body: Option<RigidBodyHandle>,
+    /// What it is in the physics world.
+    pub state: DebrisState,
+    /// Why.
+    pub trigger: Trigger,
 }
 
 /// One measure of what is left of a storey.
@@ -137,6 +143,16 @@ impl<'a> BuildingView<'a> {
         self.id
     }
 
+    /// The name that it was spawned with. The runner gives each the name of its file.
+    pub fn name(&self) -> &'a crate::Name {
+        &self.instance.name
+    }
+
+    /// Another building of the same site, such as one that a cause or a source of energy names.
+    pub fn neighbour(&self, id: BuildingId) -> Option<Self> {
+        self.site.buildings.get(id).map(|instance| Self { id, instance, site: self.site })
+    }
+
     /// Its archetype, at the scale it was spawned with.
     pub fn archetype(&self) -> &'a std::sync::Arc<Archetype> {
         &self.instance.archetype
@@ -149,7 +165,7 @@ impl<'a> BuildingView<'a> {
 
     /// The box around where it stood, in the world.
     pub fn bounds(&self) -> Aabb {
-        self.instance.bounds()
+        self.instance.bounds
     }
 
     /// Nothing has harmed it, so it can be drawn as one thing.
@@ -167,14 +183,43 @@ impl<'a> BuildingView<'a> {
         self.instance.lod
     }
 
+    /// The distances at which its detail drops. Nothing if it is pinned at LOD0.
+    pub fn lod_distances(&self) -> Option<LodDistances> {
+        let own = &self.instance.overrides;
+        (own.pin_lod0 != Some(true)).then(|| own.lod.applied_to(self.site.settings.lod))
+    }
+
+    /// What becomes of its debris.
+    pub fn lifecycle(&self) -> &'a Lifecycle {
+        &self.instance.lifecycle
+    }
+
+    /// The one collider of its merged rubble, if it has any.
+    pub fn rubble_collider(&self) -> Option<ColliderHandle> {
+        self.site.debris.rubble_collider(self.id)
+    }
+
     /// Its support rules.
     pub fn rules(&self) -> &'a [Rule] {
         &self.instance.tuned.rules
     }
 
-    /// The impact energy that it took in the last two seconds, in joules.
+    /// The impact energy that it took within the settings' `energy_seconds`, in joules.
     pub fn recent_energy(&self) -> f32 {
-        self.instance.energy.recent(self.site.seconds)
+        self.recent_hits().fold(0.0, |sum, (_, joules)| sum + joules)
+    }
+
+    fn recent_hits(&self) -> impl Iterator<Item = (EnergySource, f32)> {
+        self.instance.energy.recent(self.site.seconds, self.site.settings.energy_seconds)
+    }
+
+    /// The same by source, the largest first.
+    pub fn energy_sources(&self) -> Vec<(EnergySource, f32)> {
+        let mut sums = std::collections::BTreeMap::new();
+        self.recent_hits().for_each(|(source, joules)| *sums.entry(source).or_insert(0.0) += joules);
+        let mut sources: Vec<(EnergySource, f32)> = sums.into_iter().collect();
+        sources.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sources
     }
 
     /// The impact energy that it has taken in all, in joules.
@@ -224,18 +269,19 @@ impl<'a> BuildingView<'a> {
             damage: slot.map_or(0.0, |slot| 1.0 - slot.health),
             anchored: slot.map_or_else(is_baked_anchor, |slot| slot.anchored),
             pool: island.and_then(|island| island.pool),
+            debris: island.map(|island| (island.state, island.trigger)),
         })
     }
 
     /// What has come loose from it and is still there.
     pub fn islands(&self) -> impl Iterator<Item = IslandView<'a>> + use<'a> {
-        let id = self.id;
-        let own = self.site.debris.islands.values().filter(move |island| island.building == id);
-        own.map(|island| IslandView {
+        self.site.debris.of(self.id).map(|(_, island)| IslandView {
             pieces: &island.pieces,
             centre: island.motion.centre,
             mass: island.mass,
             body: island.body,
+            state: island.state,
+            trigger: island.trigger,
         })
     }
 

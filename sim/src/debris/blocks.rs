@@ -2,50 +2,53 @@
 
 use crate::archetype::{Archetype, Link};
 use crate::id::ChunkId;
+use crate::memory::List;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 /// Joins the smallest group to its smallest neighbour, through the links that `joins` allows, until
 /// there are `most` or fewer. Returns each block with whether it is made of several groups.
 pub(crate) fn join_smallest(
     archetype: &Archetype,
-    groups: Vec<Vec<ChunkId>>,
+    groups: List<List<ChunkId>>,
     most: usize,
     joins: impl Fn(&Link) -> bool,
-) -> Vec<(Vec<ChunkId>, bool)> {
-    let mut blocks: Vec<(Vec<ChunkId>, bool)> = groups.into_iter().map(|chunks| (chunks, false)).collect();
+) -> List<(List<ChunkId>, bool)> {
+    let mut blocks: List<(List<ChunkId>, bool)> = groups.into_iter().map(|chunks| (chunks, false)).collect();
     if blocks.len() <= most {
         return blocks;
     }
-    let mut block_of: Vec<(ChunkId, usize)> = blocks
+    let mut block_of: List<(ChunkId, usize)> = blocks
         .iter()
         .enumerate()
         .flat_map(|(block, (chunks, _))| chunks.iter().map(move |&chunk| (chunk, block)))
         .collect();
     block_of.sort_unstable();
     let place = |block_of: &[(ChunkId, usize)], chunk| block_of.binary_search_by_key(&chunk, |&(chunk, _)| chunk).ok();
-
-    let mut smallest: BinaryHeap<_> =
+    let mut sizes: List<_> =
         blocks.iter().enumerate().map(|(block, (chunks, _))| Reverse((chunks.len(), block))).collect();
     let mut count = blocks.len();
-    while let Some(Reverse((len, block))) = smallest.pop().filter(|_| count > most) {
-        if blocks[block].0.len() != len {
-            continue;
-        }
-        let links = blocks[block].0.iter().flat_map(|&chunk| archetype.graph.links(chunk)).filter(|link| joins(link));
-        let neighbours =
-            links.filter_map(|link| Some(block_of[place(&block_of, link.other)?].1)).filter(|&other| other != block);
-        let Some(other) = neighbours.min_by_key(|&other| (blocks[other].0.len(), other)) else { continue };
-        for chunk in std::mem::take(&mut blocks[block].0) {
-            if let Some(at) = place(&block_of, chunk) {
-                block_of[at].1 = other;
+    sizes.as_heap(|smallest| {
+        while let Some(Reverse((len, block))) = smallest.pop().filter(|_| count > most) {
+            if blocks[block].0.len() != len {
+                continue;
             }
-            blocks[other].0.push(chunk);
+            let links =
+                blocks[block].0.iter().flat_map(|&chunk| archetype.graph.links(chunk)).filter(|link| joins(link));
+            let neighbours = links
+                .filter_map(|link| Some(block_of[place(&block_of, link.other)?].1))
+                .filter(|&other| other != block);
+            let Some(other) = neighbours.min_by_key(|&other| (blocks[other].0.len(), other)) else { continue };
+            for chunk in std::mem::take(&mut blocks[block].0) {
+                if let Some(at) = place(&block_of, chunk) {
+                    block_of[at].1 = other;
+                }
+                blocks[other].0.push(chunk);
+            }
+            blocks[other].1 = true;
+            smallest.push(Reverse((blocks[other].0.len(), other)));
+            count -= 1;
         }
-        blocks[other].1 = true;
-        smallest.push(Reverse((blocks[other].0.len(), other)));
-        count -= 1;
-    }
+    });
     blocks.retain(|(chunks, _)| !chunks.is_empty());
     blocks
 }

@@ -1,16 +1,23 @@
 //! One loose body, and the pieces that it carries.
 
-use super::Pool;
+use super::checks::Timer;
+use super::dropping::Path;
 use super::mass::Mass;
+use super::overlap::{self, Solidity};
+use super::proxy::ProxyId;
+use super::rest::{self, Bed, Footing};
+use super::{DebrisState, Pool, Trigger};
 use crate::building::{BuildingId, Group, Holder, Instance, PieceState};
 use crate::design::Budgets;
 use crate::geometry::Fit;
 use crate::id::{ChunkId, PieceId, Span};
+use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3, around};
+use crate::memory::{Allocation, List};
 use crate::physics::{Motion, Owner, Physics};
-use crate::report::{Moved, Report};
+use crate::report::{Event, Moved, Report};
 use crate::site::Site;
-use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
 slotmap::new_key_type! {
     pub(crate) struct IslandId;
@@ -19,23 +26,17 @@ slotmap::new_key_type! {
 /// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
 const ANGULAR_DAMPING: f32 = 0.25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rest {
-    Awake,
-    Asleep,
-    /// Fixed where it lay.
-    Rubble,
-}
-
 #[derive(Clone)]
 pub(crate) struct Island {
     pub building: BuildingId,
     /// In order. Either chunks or one fragment.
-    pub pieces: Vec<PieceId>,
-    pub body: RigidBodyHandle,
-    /// Nothing for rubble.
+    pub pieces: List<PieceId>,
+    /// Nothing while it is dropping or merged.
+    pub body: Option<RigidBodyHandle>,
+    /// Only while it is moving or asleep.
     pub pool: Option<Pool>,
-    pub rest: Rest,
+    pub state: DebrisState,
+    pub trigger: Trigger,
     pub mass: f32,
     pub radius: f32,
     /// The centre of mass in the intact building, which is the body's origin.
@@ -49,16 +50,19 @@ pub(crate) struct Island {
     pub is_overdue: bool,
     /// The changes of velocity that hits have lately given it, as of a step.
     pub shock: (Motion, u64),
-    /// Where the body was when it last moved noticeably, and at which step.
-    pub calm_since: (Pose, u64),
-    /// The same for where its centre was when it last got anywhere.
-    pub stuck_since: (Vec3, u64),
-    /// As rubble, it lies on something that can go, and not only on the ground.
-    pub leans: bool,
-    /// It was rubble here, and other rubble may still lie on that place.
-    pub lay_in: Option<Aabb>,
     /// The step at which it came out of a standing building, if it came straight from one.
     pub released: Option<u64>,
+    /// The step at which it was made, or the stress rule last looked at it, or it gave up a path.
+    pub looked_at: u64,
+    /// Its building's level of detail when it broke off.
+    pub(super) born_at: Lod,
+    pub(super) solidity: Solidity,
+    pub(super) timer: Timer,
+    /// Where it last settled, until it leaves there.
+    pub(super) bed: Option<Bed>,
+    pub(super) footing: Footing,
+    pub(super) path: Option<Path>,
+    pub(super) proxy: Option<ProxyId>,
 }
 
 /// The speed of everything but falling.
@@ -68,11 +72,31 @@ pub(crate) fn launch_speed(velocity: Vec3) -> f32 {
 
 impl Island {
     pub fn piece_state(&self) -> PieceState {
-        if self.rest == Rest::Awake { PieceState::Moving } else { PieceState::Resting }
+        match self.state {
+            DebrisState::Moving | DebrisState::Dropping => PieceState::Moving,
+            _ => PieceState::Resting,
+        }
     }
 
     pub fn bounds(&self) -> Aabb {
         around(self.motion.centre, self.radius)
+    }
+
+    pub fn body_pose(&self) -> Pose {
+        self.pose.prepend_translation(self.origin)
+    }
+
+    /// Its pieces' corners, in the intact building's space.
+    pub fn corners<'a>(&'a self, instance: &'a Instance) -> impl Iterator<Item = Vec3> + 'a {
+        self.pieces.iter().flat_map(|&piece| instance.solid(piece).hull.vertices()).copied()
+    }
+
+    /// The box around it along the axes of its wall or slab, in the intact building's space, as pose and half size.
+    pub fn own_box(&self, instance: &Instance) -> (Pose, Vec3) {
+        let archetype = &instance.archetype;
+        let axes = archetype.texture(&archetype.chunks()[instance.chunk_of(self.pieces[0])]).origin.turn;
+        let bounds = Aabb::from_points(self.corners(instance).map(|corner| axes.inverse() * corner));
+        (Pose::from_parts(axes * bounds.center(), axes), bounds.half_extents())
     }
 
     pub fn report(&self, report: &mut Report) {
@@ -82,13 +106,16 @@ impl Island {
 
     /// Sets the velocity and wakes the body. It is never launched faster than `limit`.
     pub fn set_velocity(&mut self, physics: &mut Physics, linear: Vec3, angular: Vec3, limit: f32) {
+        if self.pool.is_none() && (self.state != DebrisState::Dropping || self.path.is_some()) {
+            return;
+        }
         let scale = (limit.max(launch_speed(self.carried)) / launch_speed(linear)).min(1.0);
         self.motion.linear = (linear * scale).with_y(linear.y.min(linear.y * scale));
         self.motion.angular = angular;
-        if let Some(body) = physics.bodies.get_mut(self.body) {
+        physics.change_body(self.body, |body| {
             body.set_linvel(self.motion.linear, true);
             body.set_angvel(angular, true);
-        }
+        });
     }
 
     /// Adds to the velocity, scaling the sum down if that would take it past `limit`.
@@ -111,78 +138,135 @@ pub(super) fn pool_for(instance: &Instance, pieces: &[PieceId], budgets: &Budget
     }
 }
 
-/// Makes one body of `pieces`, which keep their place and their point velocities.
+/// Makes one island of `pieces` that leave `group`, and keep their place and their point velocities.
+/// With no pool it gets no body, and drops to its place in the rubble.
 pub(super) fn create(
     site: &mut Site,
     physics: &mut Physics,
-    building: BuildingId,
-    mut pieces: Vec<PieceId>,
+    group: Group,
+    mut pieces: List<PieceId>,
     (pose, motion): (Pose, Motion),
-    pool: Pool,
+    pool: Option<Pool>,
 ) -> IslandId {
     pieces.sort_unstable();
+    let (building, debris) = (group.building, &mut site.debris);
     let instance = &mut site.buildings[building];
     let mass = Mass::of(instance, &pieces);
     let body_pose = pose.prepend_translation(mass.centre);
     let motion = Motion { centre: body_pose.translation, linear: motion.at(body_pose.translation), ..motion };
-    let body = physics.bodies.insert(
-        RigidBodyBuilder::dynamic()
-            .pose(body_pose)
-            .linvel(motion.linear)
-            .angvel(motion.angular)
-            .angular_damping(ANGULAR_DAMPING / mass.radius.max(1.0))
-            .additional_mass_properties(mass.properties()),
-    );
-
-    site.debris.pools.take(pool);
-    let id = site.debris.islands.insert(Island {
+    let (state, trigger) = match (pool, instance.lod) {
+        (Some(_), _) => (DebrisState::Moving, Trigger::Broke),
+        (None, Lod::Far) => (DebrisState::Dropping, Trigger::FarAway),
+        (None, _) => (DebrisState::Dropping, Trigger::PoolFull),
+    };
+    let id = debris.islands.insert(Island {
         building,
         pieces,
-        body,
-        pool: Some(pool),
-        rest: Rest::Awake,
+        body: None,
+        pool,
+        state,
+        trigger,
         mass: mass.kilograms,
         radius: mass.radius,
         origin: mass.centre,
         pose,
         motion,
         carried: motion.linear,
-        calm_since: (body_pose, site.step),
         shock: (Motion::default(), site.step),
         is_overdue: false,
-        stuck_since: (body_pose.translation, site.step),
-        leans: false,
-        lay_in: None,
-        released: None,
+        released: (group.holder == Holder::Standing).then_some(site.step),
+        looked_at: site.step,
+        born_at: instance.lod,
+        timer: Timer::start(&mut debris.timers, &instance.lifecycle, body_pose, site.step, physics),
+        solidity: if pool.is_some() { Solidity::Always } else { Solidity::Never },
+        bed: None,
+        footing: Footing::default(),
+        path: None,
+        proxy: None,
     });
-    let island = &site.debris.islands[id];
+    debris.counts[state as usize] += 1;
+    let island = &debris.islands[id];
     island.report(&mut site.report);
-    let group = Group { building, holder: Holder::Island(id) };
-    island.pieces.iter().for_each(|&piece| instance.state.pieces[piece].holder = group.holder);
+    island.pieces.iter().for_each(|&piece| instance.state.pieces[piece].holder = Holder::Island(id));
+    if let Some(pool) = pool {
+        debris.pools.take(pool);
+        debris.live.push(id);
+        embody(site, physics, id, &mass, RigidBodyType::Dynamic);
+        if group.holder == Holder::Standing {
+            overlap::make_way_for(site, physics, id);
+        }
+    } else {
+        debris.piles.add(id, island);
+        debris.dropping.push(id);
+        debris.has_had_overlaps = true;
+    }
+    id
+}
 
+/// Gives an island a body and colliders.
+pub(super) fn embody(site: &mut Site, physics: &mut Physics, id: IslandId, mass: &Mass, kind: RigidBodyType) {
+    let _reason = Allocation::Rapier.begin();
+    let island = &mut site.debris.islands[id];
+    let instance = &site.buildings[island.building];
+    let body = physics.bodies.insert(
+        RigidBodyBuilder::new(kind)
+            .pose(island.body_pose())
+            .linvel(island.motion.linear)
+            .angvel(island.motion.angular)
+            .angular_damping(ANGULAR_DAMPING / mass.radius.max(1.0))
+            .additional_mass_properties(mass.properties()),
+    );
+    island.body = Some(body);
+
+    let group = Group { building: island.building, holder: Holder::Island(id) };
     let mut attach = |chunks, piece: PieceId, (building_from_shape, shape): (Pose, _)| {
         let placed = (building_from_shape.append_translation(-mass.centre), shape);
         site.owners.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
     };
-    let chunks: Vec<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
-    instance.archetype.cover(&chunks, Fit::Loose, |span, shape| attach(span, span.first().into(), shape));
+    let chunks: List<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
+    let emit = |span: Span<ChunkId>, shape| attach(span, span.first().into(), shape);
+    // Coarse cells fit each other and not the chunks that stand, so what comes straight from those keeps its own.
+    if island.born_at != Lod::Full && (island.released.is_none() || kind == RigidBodyType::Fixed) {
+        instance.archetype.cover_coarsely(&chunks, emit);
+    } else {
+        instance.archetype.cover(&chunks, Fit::Loose, emit);
+    }
     for &fragment in &island.pieces[chunks.len()..] {
         attach(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
     }
     // rapier would do this only in the step, and the mass is read before then.
     physics.bodies[body].recompute_mass_properties_from_colliders(physics.colliders);
-    id
+}
+
+/// Records and reports a transition.
+pub(super) fn enter(site: &mut Site, id: IslandId, state: DebrisState, trigger: Trigger) {
+    let island = &mut site.debris.islands[id];
+    site.debris.counts[island.state as usize] -= 1;
+    site.debris.counts[state as usize] += 1;
+    let looked = island.piece_state();
+    (island.state, island.trigger) = (state, trigger);
+    site.report.events.push(Event::Debris { building: island.building, piece: island.pieces[0], state, trigger });
+    if island.piece_state() != looked {
+        island.report(&mut site.report);
+    }
 }
 
 /// Takes an island and its body out of the world. Its pieces are the caller's to place.
-pub(crate) fn remove(site: &mut Site, physics: &mut Physics, id: IslandId) -> Option<Island> {
-    let island = site.debris.islands.remove(id)?;
-    physics.remove_body(island.body);
-    if let Some(pool) = island.pool {
-        site.debris.pools.give_back(pool);
+pub(super) fn remove(site: &mut Site, physics: &mut Physics, id: IslandId) -> Option<Island> {
+    match site.debris.islands.get(id)?.pool {
+        Some(pool) => {
+            site.debris.pools.give_back(pool);
+            site.debris.live.remove_item(&id);
+        }
+        None => rest::leave_pile(site, physics, id),
     }
-    if island.rest != Rest::Awake || island.lay_in.is_some() {
-        site.debris.disturb(island.lay_in.unwrap_or(island.bounds()));
+    let island = site.debris.islands.remove(id)?;
+    site.debris.counts[island.state as usize] -= 1;
+    island.body.into_iter().for_each(|body| physics.remove_body(body));
+    match island.bed {
+        Some(bed) => site.debris.disturb(bed.bounds),
+        None if island.state != DebrisState::Moving => site.debris.disturb(island.bounds()),
+        None => {}
     }
     Some(island)
 }

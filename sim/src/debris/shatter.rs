@@ -3,11 +3,12 @@
 use super::Pool;
 use super::split::{Place, Splitter};
 use crate::archetype::Breakup;
-use crate::building::{Fragment, FragmentSolid, Holder, PieceSlot, PieceState};
+use crate::building::{Fragment, FragmentSolid, Holder, Instance, PieceSlot, PieceState};
 use crate::geometry::{Solid, shards};
 use crate::id::{ChunkId, Id, PieceId};
 use crate::lod::Lod;
 use crate::math::Vec3;
+use crate::memory::{Allocation, List};
 use crate::random::Random;
 use crate::report::{Event, Moved};
 
@@ -23,44 +24,50 @@ const SCATTER_SPIN: f32 = 2.5;
 pub(super) fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, in_the_way: Option<&dyn Fn(&Solid) -> bool>) {
     let must_go = |solid: &Solid| in_the_way.is_some_and(|in_the_way| in_the_way(solid));
     let mut random = Random::new(splitter.site.random.bits());
-    let (budgets, pools) = (splitter.site.settings.budgets, splitter.site.debris.pools);
+    let (budgets, room) = (splitter.site.settings.budgets, splitter.site.room(splitter.group.building));
     let instance = splitter.instance();
     let baked = &instance.archetype.chunks()[chunk];
     let is_in_the_way = must_go(&baked.solid);
 
-    let solids: Vec<FragmentSolid> = match baked.breakup {
-        _ if instance.lod != Lod::Full => Vec::new(),
-        Breakup::Shards { count } if pools.room(Pool::Glass, &budgets) >= FEWEST_SHARDS => {
-            let count = count.min(pools.room(Pool::Glass, &budgets)) as usize;
+    let _reason = baked.is_pane().then(|| Allocation::CuttingGlass.begin());
+    let solids: List<FragmentSolid> = match baked.breakup {
+        _ if instance.lod != Lod::Full || splitter.gives_no_bodies => List::new(),
+        Breakup::Shards { count } if room.of(Pool::Glass) >= FEWEST_SHARDS => {
+            let count = count.min(room.of(Pool::Glass)) as usize;
             shards::cut(&baked.solid, at, count, &random)
                 .into_iter()
                 .map(|shard| FragmentSolid::Cut(shard.into()))
                 .collect()
         }
         Breakup::Fragments { first, count }
-            if is_in_the_way
-                || pools.room(Pool::Small, &budgets) >= count + Pool::Small.capacity(&budgets) / KEPT_FOR_CHUNKS =>
+            if is_in_the_way || room.of(Pool::Small) >= count + room.capacity(Pool::Small) / KEPT_FOR_CHUNKS =>
         {
             (first..first + count).map(FragmentSolid::Baked).collect()
         }
-        _ => Vec::new(),
+        _ => List::new(),
     };
+    let (is_pane, material, volume) = (baked.is_pane(), baked.material, baked.solid.volume);
     if solids.is_empty() {
-        if is_in_the_way || baked.is_pane() {
+        splitter.site.debris.pools.refuse(if is_pane { Pool::Glass } else { Pool::Small });
+        if is_in_the_way || is_pane {
             splitter.make_dust(&[chunk.into()]);
         }
         return;
     }
 
     let (building, pose) = (splitter.group.building, splitter.frame.0);
-    let first = PieceId::from_index(instance.state.pieces.len());
-    let (material, fragments) = (baked.material, solids.len() as u32);
+    let (first, fragments) = (PieceId::from_index(instance.state.pieces.len()), solids.len() as u32);
+    if is_pane {
+        let Instance { archetype, state, .. } = &mut splitter.site.buildings[building];
+        state.make_room_for_fragments(archetype, solids.len());
+    }
     let report = &mut splitter.site.report;
     report.events.push(Event::Shattered {
         building,
         chunk: chunk.into(),
         material,
         at: pose.transform_point(at),
+        volume,
         first,
         fragments,
     });
@@ -74,7 +81,7 @@ pub(super) fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, in_the_
         let piece = state.pieces.push(PieceSlot::new(false));
         match splitter.place_for(&[piece]) {
             Place::Body(pool) if !must_go(splitter.instance().solid(piece)) => {
-                let id = splitter.make_body(vec![piece], pool);
+                let id = splitter.make_island(List::from([piece]), Some(pool));
                 let island = &mut splitter.site.debris.islands[id];
                 let (linear, spin) = (random.in_unit_ball() * SCATTER_SPEED, random.in_unit_ball() * SCATTER_SPIN);
                 island.push(splitter.physics, linear, spin / island.radius.max(1.0), budgets.launch_speed);

@@ -104,6 +104,12 @@ macro_rules! lifecycle {
         }
 
         impl LifecycleChange {
+            /// The one change that does what `inherited` and then this one do.
+            pub(crate) fn after(&self, inherited: &Self) -> Self {
+                let inherited = if self.preset.is_some() { self } else { inherited };
+                Self { preset: inherited.preset, $($field: self.$field.or(inherited.$field),)* }
+            }
+
             /// The values that result where `inherited` would else hold.
             pub fn applied_to(&self, inherited: Lifecycle) -> Lifecycle {
                 let base = self.preset.map_or(inherited, Preset::lifecycle);

@@ -22,7 +22,7 @@ pub use lifecycle::{Lifecycle, LifecycleChange, Policy, Preset, ProxyShape};
 pub use material::{Hardness, Joints, Look, Material, Pattern, Physical, Property, PropertyInfo};
 pub use materials::{MaterialChange, MaterialLibrary, Materials};
 pub use overrides::{LodChange, Overrides};
-pub use project::{Budgets, LodDistances, Placement, Project, Scenery};
+pub use project::{Budgets, LodDistances, Placement, Project, Scenery, WhenFull};
 pub use region::{Bounds, Region};
 pub use rule::Rule;
 pub use scenario::{Action, Expectation, Scenario};

@@ -53,6 +53,22 @@ impl LodChange {
 }
 
 impl Overrides {
+    /// All but the materials of `inherited` and then of these.
+    pub(crate) fn after(&self, inherited: &Self) -> Self {
+        let (own, theirs) = (self.lod, inherited.lod);
+        Self {
+            materials: BTreeMap::new(),
+            lifecycle: self.lifecycle.after(&inherited.lifecycle),
+            lod: LodChange {
+                lod1: own.lod1.or(theirs.lod1.map(|lod1| lod1.min(own.lod2.unwrap_or(lod1)))),
+                lod2: own.lod2.or(theirs.lod2.map(|lod2| lod2.max(own.lod1.unwrap_or(lod2)))),
+                hysteresis: own.hysteresis.or(theirs.hysteresis),
+            },
+            pin_lod0: self.pin_lod0.or(inherited.pin_lod0),
+            reserved_bodies: self.reserved_bodies.or(inherited.reserved_bodies),
+        }
+    }
+
     pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
         let materials = field.get("materials");
         self.materials.iter().try_for_each(|(name, change)| change.validate_live(&materials.entry(name.as_str())))?;

@@ -1,6 +1,6 @@
 //! `project.ron`: what stands where, and what it may cost.
 
-use super::{Design, Field, Invalid, is_default, is_one, one};
+use super::{Design, Field, Invalid, LifecycleChange, Overrides, is_default, is_one, one};
 use crate::Name;
 use crate::limits;
 use crate::math::{Pose, Vec3, turn_degrees};
@@ -19,6 +19,10 @@ pub struct Project {
     pub budgets: Budgets,
     /// Where detail drops.
     pub lod: LodDistances,
+    /// What becomes of debris.
+    pub lifecycle: LifecycleChange,
+    /// How long a hit counts toward a building's energy sum, in seconds.
+    pub energy_seconds: f32,
     /// The height of the ground, or `None` for no ground.
     pub ground: Option<f32>,
     /// Unbreakable things that debris hits. The chunks that touch one are anchors.
@@ -33,6 +37,8 @@ impl Default for Project {
             placed: Vec::new(),
             budgets: Budgets::default(),
             lod: LodDistances::default(),
+            lifecycle: LifecycleChange::default(),
+            energy_seconds: 2.0,
             ground: Some(0.0),
             scenery: Vec::new(),
         }
@@ -54,12 +60,21 @@ pub struct Placement {
     /// Its size, against the design's.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub scale: f32,
+    /// What it sets for itself, in place of its archetype's and the project's values.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overrides: Overrides,
 }
 
 impl Placement {
     /// The building as designed, at the origin.
     pub fn new(building: impl Into<Name>) -> Self {
-        Self { building: building.into(), at: Vec3::ZERO, yaw_degrees: 0.0, scale: 1.0 }
+        Self {
+            building: building.into(),
+            at: Vec3::ZERO,
+            yaw_degrees: 0.0,
+            scale: 1.0,
+            overrides: Overrides::default(),
+        }
     }
 
     /// Its place and turn.
@@ -81,6 +96,17 @@ pub enum Scenery {
     },
 }
 
+/// What gives when a pool has no body left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum WhenFull {
+    /// The slowest supported pieces settle where they lie, and new ones fall as larger blocks.
+    #[default]
+    Settle,
+    /// The oldest pieces turn to dust.
+    Evict,
+}
+
 /// The bounds on debris, shared by all buildings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -96,6 +122,12 @@ pub struct Budgets {
     pub glass: u32,
     /// In m³.
     pub large_volume: f32,
+    /// What gives when a pool is full.
+    pub when_full: WhenFull,
+    /// The most pieces that are settled, frozen, disabled or evicted in one step.
+    pub transitions: u32,
+    /// The most hull proxies that are built in one step.
+    pub hulls: u32,
     /// The most projectiles at once. A new one replaces the oldest.
     pub projectiles: u32,
     /// What the stress solver may do in a step, over all buildings, in evaluations of a bond.
@@ -114,6 +146,9 @@ impl Default for Budgets {
             large: 80,
             glass: 600,
             large_volume: 0.5,
+            when_full: WhenFull::Settle,
+            transitions: 24,
+            hulls: 4,
             projectiles: 32,
             stress_work: 150_000,
             launch_speed: 18.0,
@@ -123,12 +158,21 @@ impl Default for Budgets {
 }
 
 impl Budgets {
+    pub(crate) fn check_reserved(&self, reserved: u32, field: &Field) -> Result<(), Invalid> {
+        let most = self.bodies;
+        let cause =
+            || format!("this makes {reserved} reserved bodies, of {most}; lower `reserved_bodies` or raise `bodies`");
+        if reserved <= most { Ok(()) } else { Err(field.invalid(cause())) }
+    }
+
     pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
         let counts = [
             ("bodies", self.bodies),
             ("small", self.small),
             ("large", self.large),
             ("glass", self.glass),
+            ("transitions", self.transitions),
+            ("hulls", self.hulls),
             ("projectiles", self.projectiles),
         ];
         counts.into_iter().try_for_each(|(name, count)| field.get(name).within(count, 1, limits::MAX_BODIES))?;
@@ -175,10 +219,13 @@ impl Project {
         root.get("placed").each(&self.placed, |placement, field| {
             field.get("at").point(placement.at)?;
             field.get("yaw_degrees").within(placement.yaw_degrees, -3600.0, 3600.0)?;
-            field.get("scale").within(placement.scale, 0.01, 100.0)
+            field.get("scale").within(placement.scale, 0.01, 100.0)?;
+            placement.overrides.validate(&field.get("overrides"))
         })?;
         self.budgets.validate(&root.get("budgets"))?;
         self.lod.validate(&root.get("lod"))?;
+        self.lifecycle.validate(&root.get("lifecycle"))?;
+        root.get("energy_seconds").positive(self.energy_seconds, limits::MAX_ENERGY_SECONDS)?;
         self.ground.map_or(Ok(()), |height| root.get("ground").point(Vec3::Y * height))?;
         root.get("scenery").each(&self.scenery, |&Scenery::Box { min, max }, field| field.corners(min, max))
     }

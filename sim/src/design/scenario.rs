@@ -91,6 +91,17 @@ pub enum Action {
         time: f32,
         region: Region,
     },
+    /// Settles all debris that is resting.
+    Settle {
+        #[serde(default)]
+        time: f32,
+    },
+    /// Turns the debris whose centre lies in the region to dust, airborne or not.
+    Clear {
+        #[serde(default)]
+        time: f32,
+        region: Region,
+    },
     /// A key on the viewer's path. It moves in straight lines between keys.
     Viewer {
         #[serde(default)]
@@ -147,6 +158,8 @@ impl Action {
         | Self::Ray { time, .. }
         | Self::Sweep { time, .. }
         | Self::Remove { time, .. }
+        | Self::Settle { time }
+        | Self::Clear { time, .. }
         | Self::Viewer { time, .. }) = *self;
         time
     }
@@ -161,7 +174,7 @@ impl Action {
             Self::Ray { from, toward, energy, .. } => Ray { from, toward, energy }.into(),
             Self::Sweep { ends, by, radius, speed, mass, .. } => Sweep { ends, by, radius, speed, mass }.into(),
             Self::Remove { region, .. } => Damage::Remove(region),
-            Self::Viewer { .. } => return None,
+            Self::Settle { .. } | Self::Clear { .. } | Self::Viewer { .. } => return None,
         })
     }
 }
@@ -191,6 +204,7 @@ impl Scenario {
             field.get("time").within(action.time(), 0.0, MAX_SECONDS)?;
             match action {
                 Action::Viewer { at, .. } => field.get("at").point(*at),
+                Action::Clear { region, .. } => region.validate(&field.get("region")),
                 _ => action.damage().map_or(Ok(()), |damage| damage.validate(field)),
             }
         })?;

@@ -9,4 +9,4 @@ mod solid;
 pub use hull::{Face, Hull};
 pub(crate) use polytope::{Plane, Polytope, Side};
 pub use solid::Solid;
-pub(crate) use solid::{Fit, PlacedShape, point_inertia};
+pub(crate) use solid::{Fit, PlacedShape, convex_shape, point_inertia};

@@ -2,6 +2,7 @@
 
 use super::{Hull, Plane, Polytope};
 use crate::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
+use crate::memory::Allocation;
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::Segment;
@@ -79,6 +80,12 @@ fn hull_of_true_corners(mut points: Vec<Vec3>, tolerance: f32) -> Option<(Vec<Ve
             return Some((corners, triangles));
         }
     }
+}
+
+/// The collision shape of the hull of some points, unless they are flat.
+pub(crate) fn convex_shape(points: Vec<Vec3>) -> Option<SharedShape> {
+    let (corners, triangles) = hull_of_true_corners(points, CLEARANCE_METRES)?;
+    SharedShape::convex_mesh(corners, &triangles)
 }
 
 impl Solid {
@@ -168,6 +175,7 @@ impl Solid {
 
     pub(crate) fn shape(&self, fit: Fit) -> &PlacedShape {
         self.shapes[fit as usize].get_or_init(|| {
+            let _reason = Allocation::Rapier.begin();
             // Boxes collide about twice as fast as hulls.
             if let Some(axes) = self.box_axes() {
                 return Self::box_around(axes, [self], fit);

@@ -1,13 +1,14 @@
 //! Explosions: dust at the core, clumps in the shell, cracks beyond, and a push for all that is loose.
 
 use super::blow::{self, Wound};
-use crate::building::{Group, Holder, Instance};
+use crate::building::{EnergySource, Group, Holder, Instance};
 use crate::damage::Blast;
-use crate::debris::{Doom, IslandId, Wreckage, lifecycle, split};
+use crate::debris::{Doom, IslandId, Trigger, Wreckage, split, thaw};
 use crate::design::Hardness;
 use crate::geometry::Solid;
 use crate::id::ChunkId;
 use crate::math::{Vec3, around, squared};
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
 
@@ -20,7 +21,7 @@ const CRACK_HARM: f32 = 0.6;
 pub fn detonate(site: &mut Site, physics: &mut Physics, blast: &Blast) {
     let widest = [Hardness::Soft, Hardness::Medium, Hardness::Hard].map(|hardness| blast.radius_for(hardness));
     let widest = widest.into_iter().fold(0.0, f32::max);
-    let mut freed = Vec::new();
+    let mut freed = List::new();
     for group in site.groups_near(&around(blast.at, widest * CRACKS_TO)) {
         freed.extend(break_up(site, physics, blast, group, widest));
     }
@@ -32,25 +33,25 @@ pub fn detonate(site: &mut Site, physics: &mut Physics, blast: &Blast) {
     }
 }
 
-fn break_up(site: &mut Site, physics: &mut Physics, blast: &Blast, group: Group, widest: f32) -> Vec<IslandId> {
-    let Some((pose, _)) = site.frame_of(group) else { return Vec::new() };
+fn break_up(site: &mut Site, physics: &mut Physics, blast: &Blast, group: Group, widest: f32) -> List<IslandId> {
+    let Some((pose, _)) = site.frame_of(group) else { return List::new() };
     let at = pose.inverse_transform_point(blast.at);
     let instance = &site.buildings[group.building];
     let bounds = around(at, widest * CRACKS_TO);
     let near = instance.archetype.chunks_near(&bounds).filter(|&chunk| instance.holder(chunk) == group.holder);
-    let mut wounds: Vec<Wound> = near.filter_map(|chunk| wound(instance, blast, at, chunk)).collect();
+    let mut wounds: List<Wound> = near.filter_map(|chunk| wound(instance, blast, at, chunk)).collect();
     wounds.sort_unstable_by_key(|wound| wound.chunk);
 
     let weight =
         |wound: &Wound| instance.archetype.chunks()[wound.chunk].solid.volume * instance.material(wound.chunk).density;
     let joules = wounds.iter().filter(|wound| wound.harm >= 1.0).map(weight).sum::<f32>() * squared(blast.push) / 2.0;
-    let mut doomed = Vec::new();
+    let mut doomed = List::new();
     blow::inflict(site, physics, group, &wounds, (blast.at, joules), &mut doomed);
     if wounds.is_empty() {
-        return Vec::new();
+        return List::new();
     }
     if group.holder == Holder::Standing {
-        site.buildings[group.building].energy.add(site.seconds, joules);
+        site.add_energy(group.building, EnergySource::Blasts, joules);
     }
     let in_the_core = |solid: &Solid| solid.centre.distance(at) < blast.radius_for(Hardness::Hard) * blast.core;
     split(site, physics, group, Wreckage { doomed, in_the_way: Some(&in_the_core) })
@@ -75,13 +76,13 @@ fn wound(instance: &Instance, blast: &Blast, at: Vec3, chunk: ChunkId) -> Option
 }
 
 fn push(site: &mut Site, physics: &mut Physics, blast: &Blast, id: IslandId, was_freed: bool) {
-    let island = &site.debris.islands[id];
+    let Some(island) = site.debris.islands.get(id) else { return };
     let instance = &site.buildings[island.building];
     let radius = blast.radius.max(blast.radius_for(instance.material(island.pieces[0]).hardness));
     let offset = island.motion.centre - blast.at;
     let speed = blast.push * ((PUSHES_TO - offset.length() / radius) / (PUSHES_TO - 1.0)).min(1.0);
     // A wall that the blast only cut loose is not thrown like the clumps around the charge.
-    if speed <= 0.0 || island.radius > radius * PUSHES_TO || !lifecycle::thaw(site, physics, id) {
+    if speed <= 0.0 || island.radius > radius * PUSHES_TO || !thaw(site, physics, id, Trigger::Struck) {
         return;
     }
 

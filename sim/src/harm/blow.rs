@@ -6,6 +6,7 @@ use crate::debris::Doom;
 use crate::design::Physical;
 use crate::id::ChunkId;
 use crate::math::{Vec3, cube_root, squared};
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::report::Event;
 use crate::site::Site;
@@ -64,8 +65,8 @@ impl Blow {
     }
 
     /// In the order of the chunks.
-    pub fn wounds(&self, instance: &Instance, holder: Holder) -> Vec<Wound> {
-        let Some(reach) = self.reach(instance, holder) else { return Vec::new() };
+    pub fn wounds(&self, instance: &Instance, holder: Holder) -> List<Wound> {
+        let Some(reach) = self.reach(instance, holder) else { return List::new() };
         let near = instance.archetype.chunks_along(self.from, self.to, self.radius + reach);
         let wound = |chunk: ChunkId| {
             let baked = &instance.archetype.chunks()[chunk];
@@ -88,7 +89,8 @@ impl Blow {
                 is_struck,
             })
         };
-        let mut wounds: Vec<Wound> = near.filter(|&chunk| instance.holder(chunk) == holder).filter_map(wound).collect();
+        let mut wounds: List<Wound> =
+            near.filter(|&chunk| instance.holder(chunk) == holder).filter_map(wound).collect();
         wounds.sort_unstable_by_key(|wound| wound.chunk);
         wounds
     }
@@ -119,7 +121,7 @@ pub fn inflict(
     group: Group,
     wounds: &[Wound],
     (at, joules): (Vec3, f32),
-    doomed: &mut Vec<(ChunkId, Doom)>,
+    doomed: &mut List<(ChunkId, Doom)>,
 ) -> Toll {
     let Some(worst) = wounds
         .iter()
@@ -129,7 +131,7 @@ pub fn inflict(
     };
     building::wake(site, physics, group.building);
     let instance = &mut site.buildings[group.building];
-    let lets_go: Vec<bool> = wounds.iter().map(|wound| breaks(instance, wound.chunk, wound.harm)).collect();
+    let lets_go: List<bool> = wounds.iter().map(|wound| breaks(instance, wound.chunk, wound.harm)).collect();
     let (material, broke) = (instance.material_id(worst.chunk.into()), lets_go.contains(&true));
     site.report.events.push(Event::Hit { building: group.building, material, at, joules, broke });
 
@@ -138,7 +140,7 @@ pub fn inflict(
     // Several contacts of one step can strike the same chunk, which is paid for once.
     let is_held =
         |chunk| state.chunk(chunk).anchored || archetype.graph.links(chunk).iter().any(|link| state.holds(link.bond));
-    let costs: Vec<bool> =
+    let costs: List<bool> =
         wounds.iter().map(|wound| group.holder != Holder::Standing || is_held(wound.chunk)).collect();
     let mut toll = Toll::default();
     for (index, wound) in wounds.iter().enumerate() {

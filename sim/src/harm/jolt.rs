@@ -6,6 +6,7 @@ use crate::debris::{Doom, IslandId};
 use crate::design::Physical;
 use crate::id::ChunkId;
 use crate::math::{Vec3, squared};
+use crate::memory::List;
 use crate::physics::Motion;
 use crate::site::Site;
 
@@ -39,8 +40,9 @@ pub struct Jolt {
 }
 
 impl Jolt {
-    pub fn apply(&self, site: &mut Site, id: IslandId, doomed: &mut Vec<(ChunkId, Doom)>) {
+    pub fn apply(&self, site: &mut Site, id: IslandId, doomed: &mut List<(ChunkId, Doom)>) {
         let island = &site.debris.islands[id];
+        let is_short = site.breaks_coarsely(island.building);
         let Instance { archetype, state, tuned, .. } = &mut site.buildings[island.building];
         let least = |material| {
             parting_speed(material, Seam::Coarse).min(material.break_speed * SHATTERS_PANE) * WEARS_FROM.sqrt()
@@ -48,7 +50,7 @@ impl Jolt {
         if tuned.materials.iter().all(|material| self.change.top_speed(island.radius) < least(material)) {
             return;
         }
-        let is_short = site.debris.pools.is_short(&site.settings.budgets);
+
         let finest = if is_short { Seam::Coarse } else { Seam::None };
 
         let felt_at = |point: Vec3| {

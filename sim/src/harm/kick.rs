@@ -1,7 +1,9 @@
 //! Throws what a blow has freed along that blow.
 
+use crate::building::PieceState;
 use crate::debris::IslandId;
 use crate::math::{Vec3, nearest_on_segment, squared};
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
 
@@ -31,9 +33,16 @@ impl Kick {
         let limit = site.settings.budgets.launch_speed;
         let budget = self.joules * THROWN_SHARE;
         let mut wanted_joules = 0.0;
-        let mut throws = Vec::with_capacity(islands.len());
+        let mut throws = List::new();
         for &id in islands {
-            let Some(island) = site.debris.islands.get(id).filter(|island| island.pool.is_some()) else { continue };
+            let Some(island) = site
+                .debris
+                .islands
+                .get(id)
+                .filter(|island| island.piece_state() == PieceState::Moving || island.pool.is_some())
+            else {
+                continue;
+            };
             let aside = island.motion.centre - nearest_on_segment(self.from, self.to, island.motion.centre);
             let nearness = 1.0 / (1.0 + squared(aside.length() / self.radius));
             // One heavy piece must not take the share of all the light ones.

@@ -5,7 +5,8 @@
 use crate::building::{Group, Holder};
 use crate::geometry::Fit;
 use crate::id::PieceId;
-use crate::math::{Aabb, Pose, Vec3, grown};
+use crate::math::{Aabb, Pose, Vec3, grown, nearest_on_segment};
+use crate::memory::{Allocation, List};
 use crate::physics::Physics;
 use crate::site::Site;
 use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
@@ -34,11 +35,19 @@ pub fn first(
 ) -> Option<Meeting> {
     let mut first: Option<Meeting> = None;
     for group in site.groups_near(&grown(Aabb::from_points([from, from + path]), radius)) {
-        let Some((pose, _)) = site.frame_of(group) else { continue };
+        let Some((pose, motion)) = site.frame_of(group) else { continue };
+        if let Holder::Island(id) = group.holder {
+            let miss = motion.centre.distance(nearest_on_segment(from, from + path, motion.centre));
+            if miss > site.debris.islands[id].radius + radius + 0.01 {
+                continue;
+            }
+        }
         let instance = &site.buildings[group.building];
         let (start, way) = (pose.inverse_transform_point(from), pose.inverse_transform_vector(path));
-        let pieces: Vec<PieceId> = match group.holder {
-            Holder::Island(id) if site.debris.islands[id].pieces.len() <= 8 => site.debris.islands[id].pieces.clone(),
+        let pieces: List<PieceId> = match group.holder {
+            Holder::Island(id) if site.debris.islands[id].pieces.len() <= 8 => {
+                site.debris.islands[id].pieces.iter().copied().collect()
+            }
             holder => {
                 let near = instance.archetype.chunks_along(start, start + way, radius);
                 near.filter(|&chunk| instance.holder(chunk) == holder).map(Into::into).collect()
@@ -55,6 +64,7 @@ pub fn first(
             } else {
                 let (shape_pose, shape) = solid.shape(Fit::Exact);
                 let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+                let _reason = Allocation::Rapier.begin();
                 let cast = cast_shapes(
                     shape_pose,
                     Vec3::ZERO,
@@ -89,7 +99,8 @@ pub fn is_blocked(
     radius: f32,
     own: Option<RigidBodyHandle>,
 ) -> bool {
-    let is_foreign = |handle, _: &_| site.owners.get(handle).is_none();
+    let _reason = Allocation::Rapier.begin();
+    let is_foreign = |handle, _: &_| !site.owners.is_ours(handle);
     let filter =
         QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() }.exclude_sensors().predicate(&is_foreign);
     let options =

@@ -4,11 +4,12 @@ use super::blow::{self, Blow};
 use super::kick::Kick;
 use super::probe::{self, Meeting};
 use super::tools;
-use crate::building::{Holder, Striker};
+use crate::building::{EnergySource, Holder, Striker};
 use crate::damage::Shot;
-use crate::debris::{Doom, Wreckage, lifecycle, split};
+use crate::debris::{Doom, Trigger, Wreckage, split, thaw};
 use crate::geometry::Solid;
 use crate::math::{Pose, Vec3, squared};
+use crate::memory::{Allocation, List};
 use crate::physics::{Motion, Physics};
 use crate::site::Site;
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
@@ -41,11 +42,16 @@ pub(crate) struct Ball {
 pub(crate) struct Projectiles(Vec<Ball>);
 
 impl Projectiles {
+    pub fn with_room_for(balls: u32) -> Self {
+        Self(Vec::with_capacity(balls as usize))
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Ball> {
         self.0.iter()
     }
 
     pub fn fire(&mut self, site: &Site, physics: &mut Physics, shot: &Shot) {
+        let _reason = Allocation::Rapier.begin();
         let surplus = (self.0.len() + 1).saturating_sub(site.settings.budgets.projectiles as usize);
         self.0.drain(..surplus).for_each(|oldest| physics.remove_body(oldest.body));
         let motion = Motion { centre: shot.from, linear: shot.velocity(), angular: Vec3::ZERO };
@@ -87,9 +93,8 @@ impl Projectiles {
                     break;
                 }
             }
-            if let Some(body) = (ball.motion.linear != launched).then(|| physics.bodies.get_mut(ball.body)).flatten() {
-                body.set_linvel(ball.motion.linear, true);
-            }
+            let slowed = (ball.motion.linear != launched).then_some(ball.body);
+            physics.change_body(slowed, |body| body.set_linvel(ball.motion.linear, true));
         }
     }
 }
@@ -108,7 +113,7 @@ impl Ball {
         let radius = self.radius * SWEPT_SHARE;
 
         // Loose bits are rapier's to knock aside, so the sweep looks past them.
-        let mut bits = Vec::new();
+        let mut bits = List::new();
         let meeting = probe::first(site, from, path, radius, |meeting| {
             let is_bit = match meeting.group.holder {
                 Holder::Island(id) => {
@@ -121,7 +126,7 @@ impl Ball {
             !is_bit && self.closing_speed(site, meeting) > LEAST_CLOSING_SPEED
         });
         if velocity.length() > LEAST_CLOSING_SPEED * 4.0 {
-            bits.into_iter().for_each(|id| _ = lifecycle::thaw(site, physics, id));
+            bits.into_iter().for_each(|id| _ = thaw(site, physics, id, Trigger::Struck));
         }
         let Some(meeting) = meeting else { return false };
 
@@ -154,17 +159,13 @@ impl Ball {
         let impulse = normal * ((1.0 + restitution) * 2.0 * joules / self.closing_speed(site, meeting));
         self.motion.linear += impulse / self.mass;
         self.pose.translation = at + normal * self.radius;
-        if let Some(body) = physics.bodies.get_mut(self.body) {
-            body.set_translation(self.pose.translation, true);
-        }
+        physics.change_body(Some(self.body), |body| body.set_translation(self.pose.translation, true));
         match group.holder {
             Holder::Island(id) => {
                 let (island, limit) = (&mut site.debris.islands[id], site.settings.budgets.launch_speed);
-                if island.pool.is_some() {
-                    island.push(physics, -impulse / island.mass, Vec3::ZERO, limit);
-                }
+                island.push(physics, -impulse / island.mass, Vec3::ZERO, limit);
             }
-            _ => site.buildings[group.building].energy.add(site.seconds, joules),
+            _ => site.add_energy(group.building, EnergySource::Shots, joules),
         }
         tools::strike(site, physics, group, [at; 2], tools::POINT_RADIUS, joules);
     }
@@ -190,7 +191,7 @@ impl Ball {
         for wound in wounds.iter_mut().filter(|wound| wound.is_struck) {
             wound.doom = Some(Doom::Shatter { at: entry });
         }
-        let mut doomed = Vec::new();
+        let mut doomed = List::new();
         site.striker = Striker::Shot { mass: self.mass, speed: self.motion.linear.length() };
         blow::inflict(site, physics, group, &wounds, (meeting.at, joules), &mut doomed);
         let in_the_way =
@@ -205,7 +206,7 @@ impl Ball {
 
         let lost = self.mass * (squared(speed) - squared(exit_speed)) / 2.0;
         if group.holder == Holder::Standing {
-            site.buildings[group.building].energy.add(site.seconds, lost);
+            site.add_energy(group.building, EnergySource::Shots, lost);
         }
         Kick {
             from: pose.transform_point(blow.from),

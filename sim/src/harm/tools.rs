@@ -3,13 +3,14 @@
 use super::blow::{self, Blow, Toll};
 use super::kick::Kick;
 use super::probe;
-use crate::building::{self, Group, Holder, Reason, Striker};
+use crate::building::{self, EnergySource, Group, Holder, Reason, Striker};
 use crate::damage::{Ray, Sweep};
-use crate::debris::{Doom, IslandId, Wreckage, lifecycle, split};
+use crate::debris::{Doom, IslandId, Trigger, Wreckage, lifecycle, split, thaw};
 use crate::design::Region;
 use crate::id::ChunkId;
 use crate::limits::MAX_COORDINATE_METRES;
 use crate::math::{Aabb, Vec3, grown, nearest_on_segment, squared};
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
 
@@ -27,7 +28,7 @@ pub(super) fn strike(
     ends: [Vec3; 2],
     radius: f32,
     joules: f32,
-) -> (Toll, Vec<IslandId>) {
+) -> (Toll, List<IslandId>) {
     let Some((pose, _)) = site.frame_of(group) else { return Default::default() };
     let [from, to] = ends.map(|end| pose.inverse_transform_point(end));
     let wounds =
@@ -35,7 +36,7 @@ pub(super) fn strike(
     if !wounds.iter().any(|wound| wound.is_struck) {
         return Default::default();
     }
-    let mut doomed = Vec::new();
+    let mut doomed = List::new();
     let toll = blow::inflict(site, physics, group, &wounds, (ends[0].midpoint(ends[1]), joules), &mut doomed);
     (toll, split(site, physics, group, Wreckage { doomed, in_the_way: None }))
 }
@@ -49,8 +50,8 @@ pub fn ray(site: &mut Site, physics: &mut Physics, ray: &Ray) {
     }
     let (_, mut thrown) = strike(site, physics, meeting.group, [meeting.at; 2], POINT_RADIUS, ray.energy);
     match meeting.group.holder {
-        Holder::Island(id) => thrown.extend(lifecycle::thaw(site, physics, id).then_some(id)),
-        _ => site.buildings[meeting.group.building].energy.add(site.seconds, ray.energy),
+        Holder::Island(id) => thrown.extend(thaw(site, physics, id, Trigger::Struck).then_some(id)),
+        _ => site.add_energy(meeting.group.building, EnergySource::Tools, ray.energy),
     }
     let (from, to, joules) = (meeting.at, meeting.at, ray.energy);
     Kick { from, to, direction, radius: 0.5, speed: RAY_SPEED, joules, momentum: 2.0 * joules / RAY_SPEED }
@@ -61,7 +62,7 @@ pub fn sweep(site: &mut Site, physics: &mut Physics, sweep: &Sweep) {
     let strides = (sweep.by.length() / sweep.radius).ceil().clamp(1.0, MOST_SWEEP_STRIDES);
     let direction = sweep.by.normalize();
     let mut joules = sweep.mass * squared(sweep.speed) / 2.0;
-    let mut thrown: Vec<IslandId> = Vec::new();
+    let mut thrown: List<IslandId> = List::new();
     for stride in 0..=strides as u32 {
         let ends = sweep.ends.map(|end| end + sweep.by * (stride as f32 / strides));
         for group in site.groups_near(&grown(Aabb::from_points(ends), sweep.radius)) {
@@ -74,7 +75,7 @@ pub fn sweep(site: &mut Site, physics: &mut Physics, sweep: &Sweep) {
                     let centre = island.motion.centre;
                     centre.distance(nearest_on_segment(ends[0], ends[1], centre)) < sweep.radius + island.radius / 2.0
                 });
-                freed.extend((is_touched && lifecycle::thaw(site, physics, id)).then_some(id));
+                freed.extend((is_touched && thaw(site, physics, id, Trigger::Struck)).then_some(id));
             }
 
             // It pays for each break, and for bringing what it struck up to its own speed.
@@ -82,12 +83,12 @@ pub fn sweep(site: &mut Site, physics: &mut Physics, sweep: &Sweep) {
             let struck = toll.mass.max(freed.len() as f32);
             let left = (joules - toll.joules).max(0.0) * sweep.mass / (sweep.mass + struck);
             if group.holder == Holder::Standing && toll.joules > 0.0 {
-                site.buildings[group.building].energy.add(site.seconds, joules - left);
+                site.add_energy(group.building, EnergySource::Tools, joules - left);
             }
             let (from, to, radius) = (ends[0], ends[1], sweep.radius * 3.0);
             Kick { from, to, direction, radius, speed, joules, momentum: sweep.mass * speed }
                 .apply(site, physics, &freed);
-            thrown.extend(freed);
+            thrown.append(&mut freed);
             joules = left;
             if group.holder == Holder::Standing && still_touches(site, group, ends, sweep.radius) {
                 return;
@@ -112,7 +113,7 @@ pub fn remove(site: &mut Site, physics: &mut Physics, region: &Region) {
         let Some((pose, _)) = site.frame_of(group) else { continue };
         let instance = &site.buildings[group.building];
         let is_taken = |piece| region.contains(pose.transform_point(instance.solid(piece).centre));
-        let chunks: Vec<ChunkId> = match group.holder {
+        let chunks: List<ChunkId> = match group.holder {
             Holder::Island(id) if site.debris.islands[id].pieces.iter().all(|&piece| is_taken(piece)) => {
                 lifecycle::end(site, physics, id);
                 continue;

@@ -4,7 +4,7 @@
 mod tests;
 
 use crate::building::{BuildingId, Holder, Instance};
-use crate::debris::{Island, IslandId, Pool, Rest, launch_speed};
+use crate::debris::{DebrisState, Island, IslandId, Pool, launch_speed};
 use crate::harm::Projectiles;
 use crate::id::{ChunkId, Id, PieceId};
 use crate::physics::{Motions, Physics};
@@ -68,7 +68,7 @@ pub(crate) struct Monitor {
     energies: Vec<(RigidBodyHandle, f64)>,
     /// What squeezed contacts may still give back, in joules.
     stored_joules: f64,
-    resting: SecondaryMap<IslandId, Rest>,
+    resting: SecondaryMap<IslandId, DebrisState>,
     /// What each building's counts were when it was last checked whole.
     checked: SecondaryMap<BuildingId, (u64, usize, [u64; 2])>,
 }
@@ -94,19 +94,20 @@ impl Monitor {
 
     pub fn before_physics(&mut self, site: &Site, physics: &mut Physics, projectiles: &Projectiles) {
         self.check_launches(site, physics);
-        let islands = site.debris.islands.values().filter(|island| island.pool.is_some());
-        let bodies = islands.map(|island| island.body).chain(projectiles.iter().map(|ball| ball.body));
+        let bodies =
+            site.debris.live().filter_map(|(_, island)| island.body).chain(projectiles.iter().map(|ball| ball.body));
         self.energies.clear();
         self.energies.extend(bodies.filter_map(|body| Some((body, energy(physics, body)?))));
     }
 
     /// Looks at what rapier did, before Topple has answered it.
     pub fn after_physics(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
-        for island in site.debris.islands.values().filter(|island| island.released == Some(site.step)) {
+        for (_, island) in site.debris.live().filter(|(_, island)| island.released == Some(site.step)) {
             let came_loose_with = |collider| match site.owners.get(collider).map(|owner| owner.group.holder) {
                 Some(Holder::Island(other)) => {
                     site.debris.islands.get(other).is_some_and(|other| other.released == island.released)
                 }
+
                 _ => physics.is_fixed(collider),
             };
             let deepest = physics
@@ -162,8 +163,8 @@ impl Monitor {
 
     fn check_launches(&mut self, site: &Site, physics: &Physics) {
         let limit = site.settings.budgets.launch_speed;
-        for island in site.debris.islands.values() {
-            let speed = physics.bodies.get(island.body).map_or(0.0, |body| launch_speed(body.linvel()));
+        for (_, island) in site.debris.live() {
+            let speed = physics.body(island.body).map_or(0.0, |body| launch_speed(body.linvel()));
             if speed > limit.max(launch_speed(island.carried)) * 1.001 {
                 self.report(site, blame(island), Fault::OverLaunchLimit { speed, limit });
             }
@@ -172,7 +173,7 @@ impl Monitor {
 
     fn check_pools(&mut self, site: &Site, physics: &Physics) {
         let budgets = &site.settings.budgets;
-        let is_dynamic = |island: &&Island| physics.bodies.get(island.body).is_some_and(|body| body.is_dynamic());
+        let is_dynamic = |island: &&Island| physics.body(island.body).is_some_and(|body| body.is_dynamic());
         let in_use = |pool: Option<Pool>| {
             let dynamic = site.debris.islands.values().filter(is_dynamic);
             dynamic.filter(|island| pool.is_none() || island.pool == pool).count() as u32
@@ -186,12 +187,19 @@ impl Monitor {
     }
 
     fn fault_of(&mut self, site: &Site, physics: &Physics, id: IslandId, island: &Island) -> Option<Fault> {
-        let was = self.resting.insert(id, island.rest);
-        if island.rest != Rest::Awake && was == Some(island.rest) {
+        let was = self.resting.insert(id, island.state);
+        if island.state != DebrisState::Moving && was == Some(island.state) {
             return None;
         }
         let instance = &site.buildings[island.building];
-        let Some(body) = physics.bodies.get(island.body) else { return Some(Fault::Unowned) };
+        let Some(body) = physics.body(island.body) else {
+            let needs_none = matches!(island.state, DebrisState::Dropping | DebrisState::Merged);
+            return if island.pose.is_finite() {
+                (!needs_none).then_some(Fault::Unowned)
+            } else {
+                Some(Fault::NotFinite)
+            };
+        };
         let names_it =
             |&collider: &_| site.owners.get(collider).is_some_and(|owner| owner.group.holder == Holder::Island(id));
         if !body.colliders().iter().all(names_it)
@@ -211,7 +219,7 @@ impl Monitor {
         {
             return Some(Fault::UnderGround { depth });
         }
-        let has_just_stopped = island.rest != Rest::Awake && was == Some(Rest::Awake);
+        let has_just_stopped = island.state != DebrisState::Moving && was == Some(DebrisState::Moving);
         let is_carried = || physics.touches(island.body).any(|touch| touch.gap < RESTING_GAP && touch.normal.y > -0.5);
         (has_just_stopped && !is_carried()).then_some(Fault::RestsInAir)
     }

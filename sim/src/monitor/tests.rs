@@ -48,7 +48,7 @@ impl Rig {
     fn step(&mut self, meddle: impl FnOnce(&mut Self)) {
         let (physics, mut motions) = (&mut Physics::from(&mut self.world), Motions::default());
         collapse::step(&mut self.site, physics);
-        motions.record(physics, self.site.debris.islands.values().map(|island| island.body));
+        motions.record(physics, self.site.debris.islands.values().filter_map(|island| island.body));
         self.monitor.before_physics(&self.site, physics, &Projectiles::default());
         meddle(self);
         self.world.step();
@@ -64,7 +64,7 @@ impl Rig {
     }
 
     fn body(&mut self) -> &mut RigidBody {
-        let body = self.island().body;
+        let body = self.island().body.expect("it has a body");
         &mut self.world.bodies[body]
     }
 
@@ -117,9 +117,9 @@ fn energy_from_nowhere_is_reported() {
 
 #[test]
 fn a_piece_put_to_rest_in_the_air_is_reported() {
-    for rest in [Rest::Asleep, Rest::Rubble] {
+    for state in [DebrisState::Asleep, DebrisState::Frozen] {
         let mut rig = Rig::falling();
-        rig.island().rest = rest;
+        rig.island().state = state;
         assert_eq!(rig.verdict(), (1, Some(FALLING_CUBE), Fault::RestsInAir));
     }
 }

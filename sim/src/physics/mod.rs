@@ -6,7 +6,8 @@ mod owners;
 pub(crate) use motion::{Motion, Motions};
 pub(crate) use owners::{Owner, Owners};
 
-use crate::math::Vec3;
+use crate::math::{Aabb, Vec3};
+use crate::memory::Allocation;
 use rapier3d::prelude::*;
 
 /// The parts of a rapier world that Topple uses. Hooks, event handlers and `user_data` stay the game's.
@@ -60,6 +61,23 @@ impl<'a> From<&'a mut Physics<'_>> for Physics<'a> {
     }
 }
 
+/// A world that goes on exactly as this one will. Shapes are shared, so it is far cheaper than serialising.
+pub fn copy_of(world: &PhysicsWorld) -> PhysicsWorld {
+    PhysicsWorld {
+        gravity: world.gravity,
+        integration_parameters: world.integration_parameters,
+        islands: world.islands.clone(),
+        broad_phase: world.broad_phase.clone(),
+        narrow_phase: world.narrow_phase.clone(),
+        bodies: world.bodies.clone(),
+        colliders: world.colliders.clone(),
+        impulse_joints: world.impulse_joints.clone(),
+        multibody_joints: world.multibody_joints.clone(),
+        soft_bodies: world.soft_bodies.clone(),
+        ..PhysicsWorld::default()
+    }
+}
+
 /// Where one of a body's colliders meets another.
 pub(crate) struct Touch {
     pub other: ColliderHandle,
@@ -69,6 +87,8 @@ pub(crate) struct Touch {
     pub gap: f32,
     /// The gap when rapier last measured the pair, which it does again only after some centimetres of movement.
     pub measured_gap: f32,
+    /// The box around the contact points.
+    pub patch: Aabb,
 }
 
 impl Physics<'_> {
@@ -81,17 +101,34 @@ impl Physics<'_> {
         (seconds / self.step_secs()).round() as u64
     }
 
+    pub(crate) fn body(&self, body: Option<RigidBodyHandle>) -> Option<&RigidBody> {
+        self.bodies.get(body?)
+    }
+
+    /// Does nothing if the body is gone.
+    pub(crate) fn change_body(&mut self, body: Option<RigidBodyHandle>, change: impl FnOnce(&mut RigidBody)) {
+        let _reason = Allocation::Rapier.begin();
+        body.and_then(|body| self.bodies.get_mut(body)).map(change);
+    }
+
+    pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
+        Allocation::Rapier.during(|| self.islands.wake_up(self.bodies, body, true));
+    }
+
     pub(crate) fn remove_body(&mut self, body: RigidBodyHandle) {
+        let _reason = Allocation::Rapier.begin();
         let Self { islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = self;
         self.bodies.remove(body, islands, colliders, impulse_joints, multibody_joints, soft_bodies, true);
     }
 
     pub(crate) fn remove_collider(&mut self, collider: ColliderHandle) {
+        let _reason = Allocation::Rapier.begin();
         self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
     }
 
-    pub(crate) fn set_friction(&mut self, body: RigidBodyHandle, friction: f32, rule: CoefficientCombineRule) {
-        for &collider in self.bodies.get(body).map_or(&[][..], RigidBody::colliders) {
+    pub(crate) fn set_friction(&mut self, body: Option<RigidBodyHandle>, friction: f32, rule: CoefficientCombineRule) {
+        let _reason = Allocation::Rapier.begin();
+        for &collider in body.and_then(|body| self.bodies.get(body)).map_or(&[][..], RigidBody::colliders) {
             self.colliders[collider].set_friction(friction);
             self.colliders[collider].set_friction_combine_rule(rule);
         }
@@ -108,28 +145,35 @@ impl Physics<'_> {
     }
 
     /// The contact pairs of a body, each with whether the body is the pair's first.
-    pub(crate) fn pairs_of(&self, body: RigidBodyHandle) -> impl Iterator<Item = (&ContactPair, bool)> {
-        let colliders = self.bodies.get(body).map_or(&[][..], RigidBody::colliders);
+    pub(crate) fn pairs_of(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = (&ContactPair, bool)> {
+        let colliders = self.body(body).map_or(&[][..], RigidBody::colliders);
         colliders
             .iter()
             .flat_map(|&own| self.narrow_phase.contact_pairs_with(own).map(move |pair| (pair, pair.collider1 == own)))
     }
 
     /// What a body touched, or nearly did, at the last step.
-    pub(crate) fn touches(&self, body: RigidBodyHandle) -> impl Iterator<Item = Touch> {
-        self.pairs_of(body).flat_map(move |(pair, is_first)| {
+    pub(crate) fn touches(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = Touch> {
+        let groups = |collider| self.colliders.get(collider).map(Collider::solver_groups);
+        let is_solid = move |pair: &ContactPair| {
+            groups(pair.collider1).zip(groups(pair.collider2)).is_some_and(|(a, b)| a.test(b))
+        };
+        self.pairs_of(body).filter(move |(pair, _)| is_solid(pair)).flat_map(move |(pair, is_first)| {
             pair.solver_manifolds().iter().filter_map(move |manifold| {
-                let contacts = manifold.data.solver_contacts.iter();
-                let gap = |contact| {
-                    let (first, second) = manifold.data.solver_contact_world_points(contact, self.bodies);
-                    (second - first).dot(manifold.data.normal)
-                };
-                Some(Touch {
+                let mut touch = Touch {
                     other: if is_first { pair.collider2 } else { pair.collider1 },
                     normal: if is_first { -manifold.data.normal } else { manifold.data.normal },
-                    gap: contacts.clone().map(gap).reduce(f32::min)?,
-                    measured_gap: contacts.map(|contact| contact.dist).reduce(f32::min)?,
-                })
+                    gap: f32::MAX,
+                    measured_gap: f32::MAX,
+                    patch: Aabb::new_invalid(),
+                };
+                for contact in &manifold.data.solver_contacts {
+                    let (first, second) = manifold.data.solver_contact_world_points(contact, self.bodies);
+                    touch.gap = touch.gap.min((second - first).dot(manifold.data.normal));
+                    touch.measured_gap = touch.measured_gap.min(contact.dist);
+                    touch.patch.take_point(first.midpoint(second));
+                }
+                (touch.gap < f32::MAX).then_some(touch)
             })
         })
     }

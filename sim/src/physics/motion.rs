@@ -2,6 +2,7 @@
 
 use super::Physics;
 use crate::math::Vec3;
+use crate::memory::{Allocation, List};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
 /// How a rigid thing moves, in the world's space.
@@ -39,21 +40,24 @@ impl Motion {
 /// The velocities that awake bodies took into the step. A contact is reported only after its bounce.
 #[derive(Clone, Default)]
 pub(crate) struct Motions {
-    awake: Vec<RigidBodyHandle>,
+    awake: List<RigidBodyHandle>,
     by_index: Vec<Option<(RigidBodyHandle, Motion)>>,
 }
 
 impl Motions {
     /// `ours` may be too new for rapier to list as active.
     pub fn record(&mut self, physics: &Physics, ours: impl Iterator<Item = RigidBodyHandle>) {
-        for body in self.awake.drain(..) {
+        for body in std::mem::take(&mut self.awake) {
             self.by_index[body.into_raw_parts().0 as usize] = None;
         }
         for handle in ours.chain(physics.islands.active_bodies()) {
-            let Some(body) = physics.bodies.get(handle).filter(|body| !body.is_sleeping()) else { continue };
+            let Some(body) = physics.bodies.get(handle).filter(|body| !body.is_sleeping() && !body.is_fixed()) else {
+                continue;
+            };
             let index = handle.into_raw_parts().0 as usize;
             if self.by_index.len() <= index {
-                self.by_index.resize(index + 1, None);
+                // It grows with rapier's own table of bodies.
+                Allocation::Rapier.during(|| self.by_index.resize(index + 1, None));
             }
             if self.by_index[index].replace((handle, Motion::of(body))).is_none() {
                 self.awake.push(handle);
@@ -63,6 +67,10 @@ impl Motions {
 
     pub fn awake(&self) -> &[RigidBodyHandle] {
         &self.awake
+    }
+
+    pub fn was_awake(&self, body: RigidBodyHandle) -> bool {
+        matches!(self.by_index.get(body.into_raw_parts().0 as usize), Some(&Some((recorded, _))) if recorded == body)
     }
 
     /// How the body moved before the step, about where its centre is now.

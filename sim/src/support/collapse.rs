@@ -1,11 +1,11 @@
 //! Runs the rules, other than `Stress`, for each building that is awake.
 
-use super::{crush, release, upward};
-use crate::building::{BuildingId, Group, Instance, Reason};
-use crate::debris::{Doom, Wreckage, split};
+use super::{crush, onset, release, upward};
+use crate::building::{self, BuildingId, Group, Instance, Reason};
+use crate::debris::{Wreckage, crumble, split};
 use crate::design::Rule;
 use crate::id::ChunkId;
-use crate::lod::Lod;
+
 use crate::physics::Physics;
 use crate::report::Event;
 use crate::site::Site;
@@ -15,9 +15,12 @@ const RIPPLE_SPEED: f32 = 10.0;
 
 pub(crate) fn step(site: &mut Site, physics: &mut Physics) {
     release::split_overdue(site, physics);
+    let mut felling = std::mem::take(&mut site.felling);
+    felling.retain(|&(building, joules)| !fell(site, physics, building, joules));
+    site.felling = felling;
     for index in 0..site.awake.len() {
         let building = site.awake[index];
-        fell_if_far(site, physics, building);
+
         crush::end_groans(site, physics, building);
         release::keep_shoving(site, physics, building);
         release::release_due(site, physics, building);
@@ -28,26 +31,31 @@ pub(crate) fn step(site: &mut Site, physics: &mut Physics) {
             split(site, physics, Group::standing(building), Wreckage::default());
         }
         // What has no path at all falls whole, so the other rules wait until that is known.
-        if !site.buildings[building].state.support.is_searching() {
+        let support = &site.buildings[building].state.support;
+        let awaits_its_turn = support.onset.is_some_and(|onset| onset > site.step) && !support.waiting.is_empty();
+        if !support.is_searching() && !awaits_its_turn {
             apply_upward(site, physics, building);
             crush::apply_storey_rules(site, physics, building);
         }
     }
 }
 
-fn fell_if_far(site: &mut Site, physics: &mut Physics, building: BuildingId) {
-    let Instance { archetype, state, lod, energy, tuned, .. } = &mut site.buildings[building];
-    let (joules, threshold) = (energy.recent(site.seconds), tuned.collapse_energy);
-    if *lod != Lod::Far || joules < threshold {
-        return;
+/// Brings down a far building that has taken its collapse energy. Whether its turn had come.
+fn fell(site: &mut Site, physics: &mut Physics, building: BuildingId, joules: f32) -> bool {
+    building::wake(site, physics, building);
+    let Instance { archetype, state, .. } = &site.buildings[building];
+    if !archetype.chunks().ids().any(|chunk| state.stands(chunk) && !state.chunk(chunk).anchored) {
+        return true;
     }
-    let falling = archetype.chunks().ids().filter(|&chunk| state.stands(chunk) && !state.chunk(chunk).anchored);
-    let doomed: Vec<_> = falling.map(|chunk| (chunk, Doom::Dust)).collect();
-    if !doomed.is_empty() {
-        state.causes.blame(site.step, Reason::Felled { joules, threshold }, state.causes.latest());
-        site.report.events.push(Event::Felled { building });
-        split(site, physics, Group::standing(building), Wreckage { doomed, in_the_way: None });
+    if onset::of(site, physics, building) > site.step {
+        return false;
     }
+    let Instance { state, tuned, .. } = &mut site.buildings[building];
+    let reason = Reason::Felled { joules, threshold: tuned.collapse_energy };
+    state.causes.blame(site.step, reason, state.causes.latest());
+    site.report.events.push(Event::Felled { building });
+    crumble(site, physics, Group::standing(building));
+    true
 }
 
 fn apply_upward(site: &mut Site, physics: &Physics, building: BuildingId) {

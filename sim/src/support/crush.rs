@@ -1,10 +1,11 @@
 //! A storey's end: it fails, groans, and is crushed, and those above it pancake as they land.
 
 use super::schedule::Groan;
-use super::{release, storeys};
+use super::{onset, release, storeys};
 use crate::building::{BuildingId, CauseId, Holder, Reason};
 use crate::debris::IslandId;
 use crate::id::{ChunkId, StoreyId};
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::report::Event;
 use crate::site::Site;
@@ -28,6 +29,8 @@ pub(super) fn apply_storey_rules(site: &mut Site, physics: &Physics, building: B
         return;
     }
     for (storey, reason) in storeys::newly_failed(instance) {
+        let onset = onset::of(site, physics, building);
+        let instance = &mut site.buildings[building];
         if storeys::crushed(instance, storey, |holder| holder == Holder::Standing).is_empty()
             && instance.archetype.storeys()[storey].unit.is_none()
         {
@@ -36,7 +39,8 @@ pub(super) fn apply_storey_rules(site: &mut Site, physics: &Physics, building: B
         }
         let (baked, sags) = (&instance.archetype.storeys()[storey], storeys::is_ductile(instance, storey));
         let seconds = if sags { SAG_SECS } else { GROAN_SECS };
-        let goes = site.step + physics.steps_in(seconds);
+        let goes = onset + physics.steps_in(seconds);
+        let seconds = seconds + (onset - site.step) as f32 * physics.step_secs();
         let parent = storeys::last_loss(instance, storey);
         let causes = &mut instance.state.causes;
         instance.state.support.groans.push(Groan {
@@ -55,7 +59,7 @@ pub(super) fn apply_storey_rules(site: &mut Site, physics: &Physics, building: B
 pub(super) fn end_groans(site: &mut Site, physics: &Physics, building: BuildingId) {
     let groans = &mut site.buildings[building].state.support.groans;
     groans.retain(|groan| site.step <= groan.ends);
-    let due: Vec<Groan> = groans.iter().copied().filter(|groan| groan.goes == site.step).collect();
+    let due: List<Groan> = groans.iter().copied().filter(|groan| groan.goes == site.step).collect();
     for Groan { storey, cause, .. } in due {
         let instance = &mut site.buildings[building];
         instance.state.causes.resume(cause);

@@ -4,6 +4,7 @@ use super::marks::Marks;
 use crate::archetype::{Archetype, Link};
 use crate::building::{Holder, State};
 use crate::id::ChunkId;
+use crate::memory::List;
 
 /// A search that visits more chunks than this is put off, so that small debris never waits for it.
 const QUICK_VISITS: usize = 400;
@@ -20,8 +21,8 @@ pub enum Verdict {
 #[derive(Clone, Default)]
 pub struct Search {
     /// The chunks from the start to the one in hand, each with its next link.
-    pub path: Vec<(ChunkId, usize)>,
-    pub visited: Vec<ChunkId>,
+    pub path: List<(ChunkId, usize)>,
+    pub visited: List<ChunkId>,
     seen: Marks,
 }
 
@@ -74,9 +75,9 @@ impl Search {
 
 #[derive(Clone, Default)]
 pub struct Searches {
-    pub suspects: Vec<ChunkId>,
+    pub suspects: List<ChunkId>,
     pub quick: Search,
-    put_off: Vec<ChunkId>,
+    put_off: List<ChunkId>,
     long: Search,
     /// Bonds have broken since the long search began, so a path that it finds may be stale. That
     /// is harmless, as the ends of those bonds are suspects too, but no other search may trust it.
@@ -98,19 +99,21 @@ impl Searches {
     }
 
     /// Adds the chunks that have no path to an anchor to `loose`.
-    fn run(&mut self, archetype: &Archetype, state: &State, loose: &mut Vec<ChunkId>, is_loose: &mut Marks) {
+    fn run(&mut self, archetype: &Archetype, state: &State, loose: &mut List<ChunkId>, is_loose: &mut Marks) {
         let Self { suspects, quick, put_off, long, long_is_stale, held, budget } = self;
         let follows = |_, link: &Link| state.holds(link.bond);
         let mut conclude = |search: &mut Search, verdict, held: Option<&mut Marks>, is_loose: &mut Marks| {
             match (verdict, held) {
                 (Verdict::Held, Some(held)) => search.visited.iter().for_each(|&chunk| _ = held.add(chunk)),
-                (Verdict::Loose, _) => loose.extend(search.visited.iter().filter(|&&chunk| is_loose.add(chunk))),
+                (Verdict::Loose, _) => {
+                    loose.extend(search.visited.iter().copied().filter(|&chunk| is_loose.add(chunk)))
+                }
                 _ => {}
             }
             search.path.clear();
         };
 
-        for suspect in suspects.drain(..) {
+        for suspect in std::mem::take(suspects) {
             if !state.stands(suspect) || is_loose.has(suspect) {
                 continue;
             }
@@ -143,7 +146,7 @@ impl Searches {
 }
 
 /// Searches from the ends of the bonds that have broken, and returns the islands with no anchor.
-pub(crate) fn find_unanchored(archetype: &Archetype, state: &mut State, step: u64) -> Vec<Vec<ChunkId>> {
+pub(crate) fn find_unanchored(archetype: &Archetype, state: &mut State, step: u64) -> List<List<ChunkId>> {
     let mut searches = std::mem::take(&mut state.support.searches);
     let mut is_loose = std::mem::take(&mut state.support.scratch);
     if searches.budget.0 != step {
@@ -152,10 +155,10 @@ pub(crate) fn find_unanchored(archetype: &Archetype, state: &mut State, step: u6
     if !state.loosened.is_empty() {
         searches.held.clear();
         searches.long_is_stale = true;
-        state.support.upward_suspects.extend(&state.loosened);
+        state.support.upward_suspects.extend(state.loosened.iter().copied());
         searches.suspects.append(&mut state.loosened);
     }
-    let mut loose = Vec::new();
+    let mut loose = List::new();
     is_loose.clear();
     searches.run(archetype, state, &mut loose, &mut is_loose);
     (state.support.searches, state.support.scratch) = (searches, is_loose);
@@ -168,7 +171,7 @@ pub(crate) fn components(
     state: &mut State,
     seeds: &[ChunkId],
     holder: Holder,
-) -> Vec<Vec<ChunkId>> {
+) -> List<List<ChunkId>> {
     let mut seen = std::mem::take(&mut state.support.scratch);
     seen.clear();
     let seeds = seeds.iter().copied().filter(|&seed| state.chunk(seed).holder == holder);
@@ -183,13 +186,13 @@ pub(super) fn flood(
     seen: &mut Marks,
     seeds: impl Iterator<Item = ChunkId>,
     follows: impl Fn(&Link) -> bool,
-) -> Vec<Vec<ChunkId>> {
-    let mut found = Vec::new();
+) -> List<List<ChunkId>> {
+    let mut found = List::new();
     for seed in seeds {
         if !seen.add(seed) {
             continue;
         }
-        let mut chunks = vec![seed];
+        let mut chunks = List::from([seed]);
         let mut next = 0;
         while let Some(&chunk) = chunks.get(next) {
             let links = archetype.graph.links(chunk).iter();

@@ -6,6 +6,7 @@ pub(crate) mod islands;
 pub(crate) mod loads;
 mod marks;
 pub(crate) mod network;
+pub(crate) mod onset;
 mod release;
 mod schedule;
 pub(crate) mod storeys;
@@ -16,6 +17,7 @@ pub(crate) use islands::find_unanchored;
 
 use crate::archetype::Archetype;
 use crate::id::{ChunkId, StoreyId, Table};
+use crate::memory::List;
 use islands::Searches;
 use marks::Marks;
 use network::Network;
@@ -26,26 +28,28 @@ use schedule::{Groan, Release, Shove};
 pub(crate) struct Support {
     searches: Searches,
     /// Chunks that may have lost their upward path.
-    upward_suspects: Vec<ChunkId>,
+    upward_suspects: List<ChunkId>,
     /// Chunks that a rule has let go, whether or not their turn has come.
     failing: Table<ChunkId, bool>,
-    releases: Vec<Release>,
-    shoves: Vec<Shove>,
+    releases: List<Release>,
+    shoves: List<Shove>,
     failed_storeys: Table<StoreyId, bool>,
-    groans: Vec<Groan>,
+    groans: List<Groan>,
     /// Under `Stress`, from the first step after waking.
     pub network: Option<Box<Network>>,
     /// The step until which what has tipped off it is spared by the stress rule.
     hinged_until: u64,
     /// Storeys that came down whole, as part of something larger, and are still to be crushed.
-    falling_storeys: Vec<StoreyId>,
+    falling_storeys: List<StoreyId>,
     /// The step at which a storey was last crushed.
     crushed_at: u64,
     pub storeys_changed: bool,
+    /// The step at which its last collapse started, or will.
+    onset: Option<u64>,
     /// For each chunk that stands only for want of a body, the step at which it began to.
     waiting_since: Table<ChunkId, Option<u64>>,
     /// One chunk of each such island.
-    waiting: Vec<ChunkId>,
+    waiting: List<ChunkId>,
     scratch: Marks,
 }
 
@@ -77,7 +81,7 @@ impl Support {
     pub fn wait(&mut self, chunks: &[ChunkId], since_step: u64) {
         chunks.iter().for_each(|&chunk| self.waiting_since[chunk] = Some(since_step));
         if !chunks.iter().any(|chunk| self.waiting.contains(chunk)) {
-            self.waiting.extend(chunks.first());
+            self.waiting.extend(chunks.first().copied());
         }
     }
 

@@ -5,6 +5,7 @@ use crate::building::{Instance, Reason};
 use crate::design::Joints;
 use crate::id::{BondId, ChunkId, Id};
 use crate::math::Vec3;
+use crate::memory::List;
 use crate::stress::{Failure, Joint, JointId, Node, NodeId, Outcome, Overload, PointLoad, Solver, Strength};
 
 #[derive(Clone)]
@@ -138,7 +139,7 @@ impl Network {
     }
 
     /// The failures that leave nothing of a bond, worst first.
-    pub fn breaks(&self, failures: &[Failure]) -> Vec<Break> {
+    pub fn breaks(&self, failures: &[Failure]) -> List<Break> {
         let gone = failures.iter().filter(|failure| failure.outcome == Outcome::Gone);
         gone.map(|&Failure { joint, kind, stress, limit, .. }| Break {
             bond: self.bonds[joint.0 as usize].0,

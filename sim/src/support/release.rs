@@ -2,9 +2,11 @@
 
 use super::schedule::{self, Release, Shove};
 use crate::building::{BuildingId, CauseId, Group, Holder, Instance};
-use crate::debris::{Doom, IslandId, Pool, Wreckage, lifecycle, split};
+use crate::debris::{Doom, IslandId, Pool, Room, Trigger, Wreckage, split, thaw};
 use crate::id::{ChunkId, StoreyId};
+use crate::lod::Lod;
 use crate::math::Vec3;
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
 use rapier3d::prelude::CoefficientCombineRule;
@@ -19,15 +21,12 @@ const FEWEST_CLUMPS: usize = 24;
 
 /// Gives the heaviest island that is really several the bodies that have come free since.
 pub(super) fn split_overdue(site: &mut Site, physics: &mut Physics) {
-    let budgets = &site.settings.budgets;
-    if site.debris.pools.most_room(budgets) < OVERDUE_BATCH.min(Pool::Small.capacity(budgets).div_ceil(4)) {
-        return;
-    }
-    let overdue = site.debris.islands.iter().filter(|(_, island)| island.is_overdue);
+    let has_room = |room: Room| room.most() >= OVERDUE_BATCH.min(room.capacity(Pool::Small).div_ceil(4)).max(1);
+    let overdue = site.debris.live().filter(|(_, island)| island.is_overdue && has_room(site.room(island.building)));
     let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
     let (building, instance) = (island.building, &site.buildings[island.building]);
     let still_carries = island.pieces.iter().any(|&piece| !instance.state.support.failing[instance.chunk_of(piece)]);
-    let pushed: Vec<StoreyId> = instance.archetype.storeys().ids().filter(|_| still_carries).collect();
+    let pushed: List<StoreyId> = instance.archetype.storeys().ids().filter(|_| still_carries).collect();
     for island in split(site, physics, Group { building, holder: Holder::Island(id) }, Wreckage::default()) {
         push_out(site, physics, island, &pushed);
     }
@@ -41,7 +40,10 @@ pub(super) fn schedule(
     mut delay_steps: impl FnMut(&mut Site, &[ChunkId]) -> u64,
 ) {
     // Half the bodies are left for what comes down on top.
-    let most = (site.debris.pools.room(Pool::Small, &site.settings.budgets) as usize / 2).max(FEWEST_CLUMPS);
+    let most = match site.buildings[building].lod {
+        Lod::Full => (site.room(building).of(Pool::Small) as usize / 2).max(FEWEST_CLUMPS),
+        _ => FEWEST_CLUMPS * 2,
+    };
     let Instance { archetype, state, .. } = &mut site.buildings[building];
     chunks.iter().for_each(|&chunk| state.support.failing[chunk] = true);
     for mut chunks in schedule::clumps(archetype, state, chunks, most) {
@@ -52,29 +54,33 @@ pub(super) fn schedule(
 }
 
 pub(super) fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {
-    let mut room = site.debris.pools.most_room(&site.settings.budgets);
+    if site.buildings[building].state.support.releases.is_empty() {
+        return;
+    }
+    let mut room = if site.buildings[building].lod == Lod::Far { u32::MAX } else { site.room(building).most() };
+    if room == 0 {
+        site.debris.pools.refuse(Pool::Small);
+    }
     let step = site.step;
     let is_due = |release: &mut Release| release.step <= step && room.checked_sub(1).map(|left| room = left).is_some();
-    let mut due: Vec<Release> = site.buildings[building].state.support.releases.extract_if(.., is_due).collect();
+    let mut due: List<Release> = site.buildings[building].state.support.releases.extract_if(is_due);
     // A clump may have fallen with an island since. It then breaks out of that.
 
     let instance = &site.buildings[building];
-    let mut holders: Vec<Holder> = due
+    let mut holders: List<Holder> = due
         .iter()
         .flat_map(|release| &release.chunks)
         .map(|&chunk| instance.holder(chunk))
         .filter(|holder| holder.is_solid())
         .collect();
-    holders.sort_unstable();
-    holders.dedup();
+    holders.sort_and_dedup();
 
     for holder in holders {
         let Instance { archetype, state, .. } = &mut site.buildings[building];
-        let mut pushed: Vec<StoreyId> = Vec::new();
-        let mut doomed = Vec::new();
-        for release in &mut due {
-            let clump: Vec<ChunkId> =
-                release.chunks.extract_if(.., |chunk| state.chunk(*chunk).holder == holder).collect();
+        let mut pushed: List<StoreyId> = List::new();
+        let mut doomed = List::new();
+        for release in due.iter_mut() {
+            let clump: List<ChunkId> = release.chunks.extract_if(|chunk| state.chunk(*chunk).holder == holder);
             state.causes.resume(release.cause);
             schedule::cut_loose(archetype, state, &clump);
             let Some(storey) = release.storey else { continue };
@@ -91,7 +97,7 @@ pub(super) fn release_due(site: &mut Site, physics: &mut Physics, building: Buil
         let mut loose = split(site, physics, Group { building, holder }, Wreckage { doomed, in_the_way: None });
         // A clump that had already come loose by itself is pushed too.
         if let Holder::Island(island) = holder {
-            loose.extend(lifecycle::thaw(site, physics, island).then_some(island));
+            loose.extend(thaw(site, physics, island, Trigger::SupportLost).then_some(island));
         }
         for island in loose {
             push_out(site, physics, island, &pushed);

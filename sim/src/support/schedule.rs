@@ -6,11 +6,12 @@ use crate::building::{CauseId, State};
 use crate::debris::{IslandId, blocks};
 use crate::id::{ChunkId, StoreyId};
 use crate::math::{Vec3, squared};
+use crate::memory::List;
 
 #[derive(Clone, Debug)]
 pub struct Release {
     pub step: u64,
-    pub chunks: Vec<ChunkId>,
+    pub chunks: List<ChunkId>,
     /// The storey that pushes them out as it comes down.
     pub storey: Option<StoreyId>,
     pub cause: CauseId,
@@ -51,8 +52,8 @@ fn tier(archetype: &Archetype, chunk: ChunkId) -> Option<i32> {
 }
 
 /// Splits `chunks` along their seams and tiers, then joins the smallest clumps until there are `most` or fewer.
-pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most: usize) -> Vec<Vec<ChunkId>> {
-    let mut sorted = chunks.to_vec();
+pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most: usize) -> List<List<ChunkId>> {
+    let mut sorted: List<ChunkId> = chunks.iter().copied().collect();
     sorted.sort_unstable();
 
     let mut seen = std::mem::take(&mut state.support.scratch);

@@ -4,6 +4,7 @@ use crate::archetype::{Chunk, PlumbLine};
 use crate::building::{CauseId, Holder, Instance, Reason, StoreySupport, Tally};
 use crate::design::Joints;
 use crate::id::{ChunkId, StoreyId};
+use crate::memory::List;
 
 pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
     let storey = &instance.archetype.storeys()[id];
@@ -39,7 +40,7 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySup
 ///
 /// Anchors stay, but for those that stand on the floor and reach half way up: they would hold the
 /// storey above where it is, so its weight breaks them.
-pub(crate) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> Vec<ChunkId> {
+pub(crate) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> List<ChunkId> {
     let storey = &instance.archetype.storeys()[id];
     let height = storey.ceiling - storey.floor;
     let is_prop = |chunk: ChunkId| {
@@ -65,8 +66,8 @@ fn worth(instance: &Instance, chunk: ChunkId) -> f32 {
 }
 
 /// Marks the storeys that the rules now give up, and returns them with the rule that did.
-pub(crate) fn newly_failed(instance: &mut Instance) -> Vec<(StoreyId, Reason)> {
-    let mut failed = Vec::new();
+pub(crate) fn newly_failed(instance: &mut Instance) -> List<(StoreyId, Reason)> {
+    let mut failed = List::new();
     for storey in instance.archetype.storeys().ids() {
         if instance.tuned.storey_limits[storey] == (None, None) || instance.state.support.failed_storeys[storey] {
             continue;

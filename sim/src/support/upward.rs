@@ -4,15 +4,16 @@ use super::islands::Verdict;
 use crate::archetype::{Archetype, Link};
 use crate::building::State;
 use crate::id::ChunkId;
+use crate::memory::List;
 
 /// The standing chunks that have lost their support, with all that stood on them.
-pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> Vec<ChunkId> {
+pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> List<ChunkId> {
     let mut suspects = std::mem::take(&mut state.support.upward_suspects);
     let mut search = std::mem::take(&mut state.support.searches.quick);
     let mut held = std::mem::take(&mut state.support.scratch);
     held.clear();
 
-    let mut unsupported = Vec::new();
+    let mut unsupported = List::new();
     while let Some(suspect) = suspects.pop() {
         if !state.stands(suspect) || state.support.failing[suspect] {
             continue;
@@ -37,7 +38,7 @@ pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> Vec<ChunkId
                     let links = archetype.graph.links(chunk).iter();
                     suspects.extend(links.filter(|link| state.holds(link.bond)).map(|link| link.other));
                 }
-                unsupported.extend(&search.visited);
+                unsupported.extend(search.visited.iter().copied());
             }
         }
     }

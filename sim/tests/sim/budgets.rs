@@ -92,5 +92,6 @@ fn enough_energy_fells_a_far_building_with_no_bodies() {
     assert_eq!(yard.standing(), 1.0);
     yard.harm(Shot::default()).run(0.3);
     assert_eq!(yard.count(|event| matches!(event, Event::Felled { .. })), 1);
-    assert!(yard.building().pieces().all(|piece| piece.anchored || piece.state == PieceState::Dust));
+    assert!(yard.building().pieces().all(|piece| piece.anchored || piece.state != PieceState::Standing));
+    assert_eq!(yard.destruction().counters().bodies(), 0);
 }

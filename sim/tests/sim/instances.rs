@@ -26,7 +26,7 @@ fn a_scaled_and_turned_instance_stands_where_it_is_placed_and_breaks_there() {
     let island = yard.building().islands().next().unwrap();
     assert!(island.centre.abs_diff_eq(at(10.2, 3.0, -5.0), 0.05));
     assert_near(island.mass, 2.0 * 2.0 * 0.4 * 2400.0, 0.1);
-    assert!(yard.world.bodies[island.body].linvel().x < 0.0);
+    assert!(yard.world.bodies[island.body.unwrap()].linvel().x < 0.0);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_body_that_the_game_removes_at_any_moment_turns_to_dust() {
     let mut yard = collapsing();
     for round in 0..6 {
         let island = yard.building().islands().next().unwrap();
-        let (body, pieces) = (island.body, island.pieces.to_vec());
+        let (body, pieces) = (island.body.unwrap(), island.pieces.to_vec());
         for moment in 0..3 {
             if moment == round % 3 {
                 yard.world.remove_body(body);

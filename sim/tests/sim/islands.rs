@@ -18,7 +18,7 @@ fn what_is_cut_off_falls_as_one_body_of_its_own_mass() {
     let islands: Vec<_> = yard.building().islands().collect();
     let cubes = 2 * (27 + 81) - 18;
     assert_eq!((islands.len(), islands[0].pieces.len()), (1, cubes));
-    assert_near(yard.world.bodies[islands[0].body].mass(), cubes as f64 * 2400.0, 10.0);
+    assert_near(yard.world.bodies[islands[0].body.unwrap()].mass(), cubes as f64 * 2400.0, 10.0);
     assert_eq!(yard.count(|event| matches!(event, Event::Loosened { .. })), 1);
     assert_near(yard.chunk_at(at(0.0, 8.0, 0.0)).centre().y, 7.5 - GRAVITY * 0.3 * 0.3 / 2.0, 0.02);
 }
@@ -26,7 +26,7 @@ fn what_is_cut_off_falls_as_one_body_of_its_own_mass() {
 #[test]
 fn the_halves_of_a_spinning_island_keep_their_places_and_point_velocities() {
     let mut yard = Yard::new(&building([cubes("concrete", [0.0, 20.0, 0.0], [7.0, 21.0, 1.0])]));
-    let body = yard.step().building().islands().next().unwrap().body;
+    let body = yard.step().building().islands().next().unwrap().body.unwrap();
     yard.world.bodies[body].set_linvel(at(2.0, 1.0, 0.0), true);
     yard.world.bodies[body].set_angvel(at(0.3, 1.0, 2.0), true);
     let motions = |yard: &Yard| -> Vec<(Vec3, Vec3)> {
@@ -52,7 +52,7 @@ fn a_wall_survives_a_short_drop_and_breaks_where_it_lands_from_a_long_one() {
 #[test]
 fn debris_comes_to_rest_and_gives_its_bodies_back() {
     let mut yard = dropped_wall(4.0);
-    yard.run(12.0);
+    yard.run(20.0);
     assert_eq!((yard.pieces(PieceState::Moving).count(), yard.destruction().counters().bodies()), (0, 0));
     assert_eq!(yard.destruction().moved(), []);
 }
@@ -60,7 +60,7 @@ fn debris_comes_to_rest_and_gives_its_bodies_back() {
 #[test]
 fn rubble_falls_when_what_it_lay_on_goes() {
     let mut yard = Yard::new(&building([whole([0.0; 3], [1.0, 2.0, 1.0]), whole([0.2, 2.1, 0.2], [0.8, 2.7, 0.8])]));
-    assert_eq!(yard.run(3.0).destruction().counters().rubble, 1);
+    assert_eq!(yard.run(4.0).destruction().counters().rubble(), 1);
     yard.harm(Damage::Remove(region([0.0; 3], [1.0, 1.5, 1.0]))).run(2.0);
     assert_near(yard.chunk_at(at(0.5, 2.4, 0.5)).centre().y, 0.3, 0.02);
 }

@@ -4,6 +4,7 @@ mod blasts;
 mod bonds;
 mod budgets;
 mod contacts;
+mod debris;
 mod files;
 mod instances;
 mod islands;

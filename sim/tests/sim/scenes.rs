@@ -1,13 +1,16 @@
 //! The words that the tests are written in: parts, buildings, and a yard to knock them down in.
 
+use std::path::Path;
 use std::sync::Arc;
-use topple_sim::design::{Building, Design, Layout, MaterialLibrary, Part, Physical, Project, Region, Scenario, Shape};
+use topple_sim::design::{
+    Building, Design, Layout, MaterialLibrary, Materials, Part, Physical, Project, Region, Scenario, Shape,
+};
 use topple_sim::math::Vec3;
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{
-    Archetype, Bake, Blueprint, BuildingId, BuildingView, Damage, Destruction, Event, Piece, PieceState, RunOptions,
-    Runner, Scene, Shot,
+    Archetype, Bake, Blueprint, BuildingId, BuildingView, Damage, Destruction, Event, Name, Piece, PieceState,
+    RunOptions, Runner, Scene, Shot,
 };
 
 pub const GRAVITY: f32 = 9.81;
@@ -98,6 +101,26 @@ pub fn baked(building: &Building) -> Arc<Archetype> {
     Arc::new(bake(building).archetype)
 }
 
+/// One of the sample projects, baked.
+pub fn sample_scene(name: &str) -> Scene {
+    fn read<T: Design>(path: impl AsRef<Path>) -> T {
+        Source::read(path.as_ref()).and_then(|source| T::from_source(&source)).expect("a good sample")
+    }
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects").join(name);
+    let files = |folder: &str| {
+        let paths = std::fs::read_dir(root.join(folder)).expect(folder).map(|entry| entry.expect("an entry").path());
+        paths.map(|path| (Name::from(path.file_stem().and_then(|stem| stem.to_str()).expect("a name")), path))
+    };
+    let library = read::<Materials>(root.join("materials.ron")).resolve().expect("good materials");
+    let blueprint =
+        |path| Blueprint::new(topple_sim::bake(&read(path), &library, &mut ()).expect("it bakes").archetype);
+    let mut scene = Scene::default();
+    scene.project = read(root.join("project.ron"));
+    scene.buildings = files("buildings").map(|(name, path)| (name, blueprint(path))).collect();
+    scene.scenarios = files("scenarios").map(|(name, path)| (name, read(path))).collect();
+    scene
+}
+
 /// The reference cannonball, about to meet the point `face` square on, along -z.
 pub fn point_blank(face: Vec3, speed: f32) -> Shot {
     let mut shot = Shot::new(face + Vec3::Z * 0.3, face);
@@ -126,10 +149,18 @@ impl Yard {
     pub fn with(archetype: &Arc<Archetype>, seed: u64, change: impl FnOnce(&mut Project)) -> Self {
         let mut scene = Scene::of("building", Blueprint::new(archetype.clone()));
         change(&mut scene.project);
+        Self::start(&scene, &Scenario::default(), seed)
+    }
+
+    pub fn playing(scene: &Scene, scenario: Option<&str>) -> Self {
+        Self::start(scene, &scenario.map(|name| scene.scenarios[&name.into()].clone()).unwrap_or_default(), 0)
+    }
+
+    fn start(scene: &Scene, scenario: &Scenario, seed: u64) -> Self {
         let mut options = RunOptions::default();
         options.seed = seed;
         let mut world = PhysicsWorld::new();
-        let runner = Runner::new(&mut world, &scene, &Scenario::default(), options).expect("the scene is valid");
+        let runner = Runner::new(&mut world, scene, scenario, options).expect("the scene is valid");
         Self { world, runner, events: Vec::new() }
     }
 

@@ -6,8 +6,9 @@ use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading, hint};
 use crate::ui::with_prefix;
 use egui::Ui;
+use std::ops::RangeInclusive;
 use topple_sim::Name;
-use topple_sim::design::{Hardness, Joints, MaterialChange, Property};
+use topple_sim::design::{Hardness, Joints, MaterialChange, Physical, Property};
 
 const GROUPS: [(&str, &[Property]); 3] = [
     (
@@ -23,6 +24,37 @@ const GROUPS: [(&str, &[Property]); 3] = [
     ("Under the stress rule", &[Property::Compression, Property::Tension, Property::Shear, Property::Stiffness]),
     ("Body", &[Property::Support, Property::Density, Property::Friction, Property::Restitution]),
 ];
+
+/// How one of a material's numbers is offered.
+pub(super) struct Field {
+    label: String,
+    unit: &'static str,
+    range: RangeInclusive<f32>,
+    help: &'static str,
+}
+
+impl Field {
+    /// With how much of the stored unit one of the shown unit is.
+    pub fn of(property: Property, physical: &Physical) -> (Self, f32) {
+        let info = property.info();
+        let words = info.name.replace('_', " ");
+        let range = if property == Property::DamageSpeed { 0.0..=physical.break_speed } else { info.range };
+        let (unit, scale) = if info.unit == "Pa" { ("MPa", 1e6) } else { (info.unit, 1.0) };
+        let label = words[..1].to_uppercase() + &words[1..];
+        (Self { label, unit, range: range.start() / scale..=range.end() / scale, help: info.help }, scale)
+    }
+
+    pub fn number(&self) -> Number<'_> {
+        Number::new(&self.label, self.unit, self.range.clone(), self.help)
+    }
+}
+
+/// A material cannot break before it is harmed.
+pub(super) fn keep_harm_below_break(change: &mut MaterialChange) {
+    if change.break_speed.is_some() && change.damage_speed > change.break_speed {
+        change.damage_speed = change.break_speed;
+    }
+}
 
 fn edit(name: &Name, what: String, change: impl FnOnce(&mut MaterialChange) + 'static) -> Action {
     let name = name.clone();
@@ -43,21 +75,14 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     for (title, properties) in GROUPS {
         heading(ui, title);
         for &property in properties {
-            let info = property.info();
-            let words = info.name.replace('_', " ");
-            let label = words[..1].to_uppercase() + &words[1..];
-            let range =
-                if property == Property::DamageSpeed { 0.0..=material.physical.break_speed } else { info.range };
-            let (unit, scale) = if info.unit == "Pa" { ("MPa", 1e6) } else { (info.unit, 1.0) };
-            let number = Number::new(&label, unit, range.start() / scale..=range.end() / scale, info.help);
-            let change = number.show_inherited(ui, material.physical[property] / scale, own[property].is_some());
+            let (field, scale) = Field::of(property, &material.physical);
+            let change =
+                field.number().show_inherited(ui, material.physical[property] / scale, own[property].is_some());
             let Some(change) = change else { continue };
-            actions.push(edit(name, words, move |own| {
+            let range = property.info().range;
+            actions.push(edit(name, field.label.to_lowercase(), move |own| {
                 own[property] = change.into_own().map(|value| (value * scale).clamp(*range.start(), *range.end()));
-                // A material cannot break before it is harmed.
-                if property == Property::BreakSpeed && own.damage_speed > own.break_speed {
-                    own.damage_speed = own.break_speed;
-                }
+                keep_harm_below_break(own);
             }));
         }
     }

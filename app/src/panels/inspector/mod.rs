@@ -3,6 +3,7 @@
 mod building;
 mod layout;
 mod material;
+mod overrides;
 mod part;
 mod project;
 mod scenario;

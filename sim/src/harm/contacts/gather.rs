@@ -2,12 +2,16 @@
 
 use crate::building::{Group, Holder};
 use crate::math::Vec3;
+use crate::memory::List;
 use crate::physics::{Motions, Physics};
 use crate::site::Site;
 use rapier3d::prelude::{ContactPair, RigidBodyHandle};
 
 /// Contacts that close more slowly, in m/s, are resting, sliding or settling, and carry no energy.
 const RESTING_SPEED: f32 = 1.0;
+/// But a body of this many kilograms that runs into another building counts down to this speed.
+const HUGE_MASS: f32 = 20_000.0;
+const CREEPING_SPEED: f32 = 0.15;
 
 /// One contact point on one of our colliders, in the world's space.
 #[derive(Clone, Copy, Debug)]
@@ -24,15 +28,16 @@ pub struct Hit {
 }
 
 /// The hits, in order of their groups.
-pub fn hits(site: &Site, physics: &Physics, motions: &Motions) -> Vec<Hit> {
+pub fn hits(site: &Site, physics: &Physics, motions: &Motions) -> List<Hit> {
     let is_fast = |handle: RigidBodyHandle| {
-        let extent = physics.bodies.get(handle).map_or(0.0, |body| body.mass_properties().max_extent());
-        motions.before(physics, Some(handle)).top_speed(extent) > RESTING_SPEED / 2.0
+        let Some(body) = physics.bodies.get(handle) else { return false };
+        let least = if body.mass() >= HUGE_MASS { CREEPING_SPEED } else { RESTING_SPEED };
+        motions.before(physics, Some(handle)).top_speed(body.mass_properties().max_extent()) > least / 2.0
     };
-    let mut hits = Vec::new();
+    let mut hits = List::new();
     for &mover in motions.awake().iter().filter(|&&body| is_fast(body)) {
         let first_hit = hits.len();
-        for (pair, is_first) in physics.pairs_of(mover) {
+        for (pair, is_first) in physics.pairs_of(Some(mover)) {
             // Two movers meet twice, and the first of the pair speaks for both.
             let other = physics.colliders.get(pair.collider1).and_then(|collider| collider.parent());
             if is_first || !other.is_some_and(is_fast) {
@@ -46,11 +51,12 @@ pub fn hits(site: &Site, physics: &Physics, motions: &Motions) -> Vec<Hit> {
             hits[first_hit..].iter_mut().filter(is_unshared).for_each(|hit| hit.joules /= count);
         }
     }
-    hits.sort_by_key(|hit| hit.group);
-    hits
+    let mut numbered: List<(usize, Hit)> = hits.into_iter().enumerate().collect();
+    numbered.sort_unstable_by_key(|&(order, hit)| (hit.group, order));
+    numbered.into_iter().map(|(_, hit)| hit).collect()
 }
 
-fn read_pair(site: &Site, physics: &Physics, motions: &Motions, pair: &ContactPair, hits: &mut Vec<Hit>) {
+fn read_pair(site: &Site, physics: &Physics, motions: &Motions, pair: &ContactPair, hits: &mut List<Hit>) {
     let colliders = [pair.collider1, pair.collider2];
     let groups = colliders.map(|collider| site.owners.get(collider).map(|owner| owner.group));
     if groups == [None, None] || !pair.has_any_active_contact() {
@@ -62,12 +68,15 @@ fn read_pair(site: &Site, physics: &Physics, motions: &Motions, pair: &ContactPa
         bodies.iter().flatten().filter_map(|&body| physics.bodies.get(body)).find(|body| body.is_kinematic());
     let meets_standing = groups.iter().flatten().any(|group| group.holder == Holder::Standing);
 
+    let is_huge = bodies.iter().any(|&body| physics.body(body).is_some_and(|body| body.mass() >= HUGE_MASS));
+    let [first, second] = groups.map(|group| group.map(|group| group.building));
+    let least_speed = if is_huge && meets_standing && first != second { CREEPING_SPEED } else { RESTING_SPEED };
     for manifold in pair.solver_manifolds() {
         let normal = manifold.data.normal;
         for contact in &manifold.data.solver_contacts {
             let (first, second) = manifold.data.solver_contact_world_points(contact, physics.bodies);
             let closing_speed = (before[0].at(first) - before[1].at(second)).dot(normal);
-            if closing_speed < RESTING_SPEED {
+            if closing_speed < least_speed {
                 continue;
             }
             // Half the impulse times the speed it removed is the energy of the effective mass.

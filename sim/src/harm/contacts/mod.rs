@@ -10,6 +10,7 @@ use crate::building::{Group, Holder, Reason, Striker};
 use crate::debris::{Doom, IslandId, Wreckage, split};
 use crate::id::ChunkId;
 use crate::math::{Vec3, squared};
+use crate::memory::List;
 use crate::physics::{Motion, Motions, Physics};
 use crate::report::Event;
 use crate::site::Site;
@@ -45,15 +46,14 @@ pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
 fn striker_of(site: &Site, physics: &Physics, hit: &Hit) -> Striker {
     let body = hit.striker.and_then(|body| physics.bodies.get(body));
     let owner = body.and_then(|body| site.owners.get(*body.colliders().first()?));
-    let island = owner
-        .and_then(|owner| if let Holder::Island(id) = owner.group.holder { site.debris.islands.get(id) } else { None });
+    let island = owner.and_then(|owner| site.debris.islands.get(owner.group.holder.island()?));
     match island {
         Some(island) => Striker::Debris { building: island.building, piece: island.pieces[0] },
         None => Striker::Body { mass: body.map_or(0.0, |body| body.mass()), speed: hit.closing_speed },
     }
 }
 
-fn strike(site: &mut Site, physics: &mut Physics, hit: &Hit, doomed: &mut Vec<(ChunkId, Doom)>) -> Toll {
+fn strike(site: &mut Site, physics: &mut Physics, hit: &Hit, doomed: &mut List<(ChunkId, Doom)>) -> Toll {
     let Some((pose, _)) = site.frame_of(hit.group) else { return Toll::default() };
     site.striker = striker_of(site, physics, hit);
     let at = pose.inverse_transform_point(hit.at);
@@ -76,9 +76,9 @@ struct Breakthrough {
 
 fn hit_standing(site: &mut Site, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
     let group = hits[0].group;
-    site.buildings[group.building].energy.add(site.seconds, hits.iter().map(|hit| hit.joules).sum());
-    let mut doomed = Vec::new();
-    let mut strikers: Vec<Breakthrough> = Vec::new();
+    hits.iter().for_each(|hit| site.add_energy(group.building, striker_of(site, physics, hit).into(), hit.joules));
+    let mut doomed = List::new();
+    let mut strikers: List<Breakthrough> = List::new();
     for hit in hits {
         let toll = strike(site, physics, hit, &mut doomed);
         let known = strikers.iter().position(|known| known.hardest.striker == hit.striker).unwrap_or_else(|| {
@@ -118,8 +118,8 @@ fn hit_standing(site: &mut Site, physics: &mut Physics, motions: &Motions, hits:
         let lost = let_through(site, physics, motions, handle, striker);
         let Hit { at, direction, closing_speed, .. } = striker.hardest;
         let radius = striker.width + 0.5;
-        let near: Vec<IslandId> =
-            born.extract_if(.., |id| site.debris.islands[*id].motion.centre.distance(at) < radius * 2.0).collect();
+        let near: List<IslandId> =
+            born.extract_if(|id| site.debris.islands[*id].motion.centre.distance(at) < radius * 2.0);
         let momentum = 2.0 * lost / closing_speed;
         Kick { from: at, to: at, direction, radius, speed: closing_speed, joules: lost, momentum }
             .apply(site, physics, &near);
@@ -148,16 +148,15 @@ fn let_through(
     } else {
         let motion = Motion::of(body).rewound(&before, kept);
         let owner = body.colliders().first().and_then(|&collider| site.owners.get(collider));
-        match (owner.map(|owner| owner.group.holder), physics.bodies.get_mut(handle)) {
-            (Some(Holder::Island(id)), _) => {
+        match owner.map(|owner| owner.group.holder) {
+            Some(Holder::Island(id)) => {
                 let limit = site.settings.budgets.launch_speed;
                 site.debris.islands[id].set_velocity(physics, motion.linear, motion.angular, limit);
             }
-            (_, Some(body)) => {
+            _ => physics.change_body(Some(handle), |body| {
                 body.set_linvel(motion.linear, true);
                 body.set_angvel(motion.angular, true);
-            }
-            _ => {}
+            }),
         }
     }
     joules * (1.0 - squared(kept))
@@ -168,11 +167,16 @@ fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: Isl
     let group = Group { building: island.building, holder: Holder::Island(id) };
     let instance = &site.buildings[island.building];
     let Some(hardest) = hits.iter().max_by(|a, b| a.joules.total_cmp(&b.joules)) else { return };
+    if island.pool.is_some() {
+        let (building, material, at) = (island.building, instance.material_id(island.pieces[0]), hardest.at);
+        let joules = hits.iter().map(|hit| hit.joules).sum();
+        site.report.events.push(Event::Impact { building, material, at, mass: island.mass, joules });
+    }
     if instance.as_chunk(island.pieces[0]).is_none() {
         return;
     }
 
-    let (before, after) = (motions.before(physics, Some(island.body)), island.motion);
+    let (before, after) = (motions.before(physics, island.body), island.motion);
     let fall = if island.pool.is_some() { physics.gravity * physics.step_secs() } else { Vec3::ZERO };
     let (earlier, since) = island.shock;
     let lingering = (1.0 - (site.step - since) as f32 * physics.step_secs() / SHOCK_SECS).max(0.0);
@@ -182,10 +186,10 @@ fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: Isl
         angular: after.angular - before.angular + earlier.angular * lingering,
     };
     let is_alone = island.pieces.len() == 1;
-    let mut doomed = Vec::new();
+    let mut doomed = List::new();
     site.buildings[group.building].state.causes.blame(site.step, Reason::Landing, None);
     Jolt { change, at: hardest.at, normal: hardest.direction }.apply(site, id, &mut doomed);
-    let crumbles = !is_alone && !site.debris.pools.is_short(&site.settings.budgets);
+    let crumbles = !is_alone && !site.breaks_coarsely(group.building);
     for hit in hits.iter().filter(|hit| hit.is_sharp || crumbles) {
         strike(site, physics, hit, &mut doomed);
     }
@@ -196,7 +200,7 @@ fn hit_island(site: &mut Site, physics: &mut Physics, motions: &Motions, id: Isl
 
     let island = &mut site.debris.islands[id];
     let mass = island.mass;
-    if !is_alone {
+    if !is_alone && island.pool.is_some() {
         island.motion = after.rewound(&before, KEPT_THROUGH_BREAKUP);
     }
     let born = split(site, physics, group, Wreckage { doomed, in_the_way: None });

@@ -1,7 +1,8 @@
 //! Breaks panes that are pressed slowly. A rigid pane would else prop up a whole falling building.
 
 use crate::building::{self, Group, Reason, Striker};
-use crate::debris::{Doom, Rest, Wreckage, split};
+use crate::debris::{DebrisState, Doom, Wreckage, split};
+use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
 use crate::support::loads::{chunk_at, contact_forces};
@@ -11,8 +12,10 @@ const BUCKLING_FORCE: f32 = 50_000.0;
 const HEAVY: f32 = 10_000.0;
 
 pub fn apply(site: &mut Site, physics: &mut Physics) {
-    let mut squeezed = Vec::new();
-    for island in site.debris.islands.values().filter(|island| island.rest == Rest::Awake && island.mass >= HEAVY) {
+    let mut squeezed = List::new();
+    for (_, island) in
+        site.debris.live().filter(|(_, island)| island.state == DebrisState::Moving && island.mass >= HEAVY)
+    {
         for (colliders, at, _) in
             contact_forces(physics, island.body).filter(|(.., force)| force.length() >= BUCKLING_FORCE)
         {
@@ -36,7 +39,12 @@ pub fn apply(site: &mut Site, physics: &mut Physics) {
         let group = Group { building, holder: site.buildings[building].holder(chunk) };
         if group.holder.is_solid() {
             site.buildings[building].state.causes.blame(site.step, reason, None);
-            split(site, physics, group, Wreckage { doomed: vec![(chunk, Doom::Shatter { at })], in_the_way: None });
+            split(
+                site,
+                physics,
+                group,
+                Wreckage { doomed: List::from([(chunk, Doom::Shatter { at })]), in_the_way: None },
+            );
         }
     }
 }

@@ -2,14 +2,16 @@
 
 use super::pressure::{Push, chunk_at, contact_forces};
 use crate::building::BuildingId;
-use crate::debris::{Island, IslandId, Rest};
+use crate::debris::{DebrisState, Island, IslandId};
 use crate::id::ChunkId;
+use crate::lod::Lod;
 use crate::math::{Vec3, squared};
+use crate::memory::{Allocation, List};
 use crate::physics::Physics;
 use crate::site::Site;
 use crate::stress::Progress;
 use crate::support::network::Network;
-use slotmap::SecondaryMap;
+
 use std::collections::VecDeque;
 
 /// Smaller islands, in metres from the centre, are too stocky for their own weight to break.
@@ -32,7 +34,6 @@ struct Job {
 #[derive(Clone, Default)]
 pub struct Loose {
     jobs: VecDeque<Job>,
-    looked_at: SecondaryMap<IslandId, u64>,
 }
 
 impl Loose {
@@ -45,40 +46,40 @@ impl Loose {
     }
 
     /// Queues the islands that have waited longest, with the forces on them now.
-    pub fn choose(&mut self, site: &Site, physics: &Physics) {
-        if self.is_busy() || site.debris.pools.is_short(&site.settings.budgets) {
+    pub fn choose(&mut self, site: &mut Site, physics: &Physics) {
+        if self.is_busy() {
             return;
         }
         let pause = physics.steps_in(PAUSE_SECS);
         let can_snap = |island: &Island| {
-            island.rest == Rest::Awake
+            island.state == DebrisState::Moving
+                && site.step >= island.looked_at + pause
                 && island.pieces.len() > 1
                 && island.radius >= LEAST_RADIUS
                 && !island.is_overdue
                 && site.buildings[island.building].tuned.has_stress()
                 && site.step >= site.buildings[island.building].state.support.hinged_until
+                && site.buildings[island.building].lod != Lod::Far
+                && !site.room(island.building).is_short()
         };
-        let islands = site.debris.islands.iter().filter(|(_, island)| can_snap(island));
         // A new island's first contacts are those of coming loose, and not yet those of resting.
-        let mut due: Vec<(u64, IslandId)> = Vec::new();
-        for (id, _) in islands {
-            let last = self.looked_at.entry(id).map_or(site.step, |entry| *entry.or_insert(site.step));
-            due.extend((site.step >= last + pause).then_some((last, id)));
-        }
+        let islands = site.debris.live().filter(|(_, island)| can_snap(island));
+        let mut due: List<(u64, IslandId)> = islands.map(|(id, island)| (island.looked_at, id)).collect();
         due.sort_unstable();
 
         for (_, id) in due {
             if self.jobs.iter().map(|job| job.chunks).sum::<usize>() >= QUEUED_CHUNKS {
                 break;
             }
-            self.looked_at.insert(id, site.step);
+            site.debris.islands[id].looked_at = site.step;
+            let _reason = Allocation::RebuildingSolver.begin();
             self.jobs.extend(Job::of(site, physics, &site.debris.islands[id]));
         }
     }
 
     pub fn solve(&mut self, site: &mut Site, physics: &mut Physics, work: &mut u64) {
         while let Some(job) = self.jobs.front_mut().filter(|_| *work > 0) {
-            let failures = match job.network.solver.advance(work) {
+            let failures = match Allocation::RebuildingSolver.during(|| job.network.solver.advance(work)) {
                 Progress::Working => continue,
                 Progress::Idle => Vec::new(),
                 Progress::Settled(failures) => failures,

@@ -10,6 +10,7 @@ use crate::debris::{Doom, Wreckage, split};
 use crate::geometry::Solid;
 use crate::id::ChunkId;
 use crate::math::Vec3;
+use crate::memory::{Allocation, List};
 use crate::physics::{Motions, Physics};
 use crate::report::Event;
 use crate::site::Site;
@@ -29,7 +30,7 @@ const HINGE_SECS: f32 = 1.6;
 /// The answer for a building that nothing has touched.
 pub(crate) struct AtRest {
     network: Network,
-    pub failures: Vec<Break>,
+    pub failures: List<Break>,
 }
 
 impl AtRest {
@@ -77,7 +78,7 @@ impl Loads {
     }
 
     /// Reads the forces of the step that has just been taken.
-    pub fn gather(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
+    pub fn gather(&mut self, site: &mut Site, physics: &Physics, motions: &Motions) {
         if self.is_in_use {
             self.pressures.gather(site, physics, motions);
             self.loose.choose(site, physics);
@@ -88,7 +89,7 @@ impl Loads {
         if !self.is_in_use {
             return;
         }
-        for building in self.pressures.loaded().collect::<Vec<_>>() {
+        for building in self.pressures.loaded() {
             building::wake(site, physics, building);
         }
         // Islands get what is left over, and half if they are waiting.
@@ -107,6 +108,7 @@ impl Loads {
 
     fn solve_standing(&mut self, site: &mut Site, physics: &mut Physics, building: BuildingId, work: &mut u64) {
         let instance = &mut site.buildings[building];
+        let rebuilding = Allocation::RebuildingSolver.begin();
         let mut network = instance.state.support.network.take().unwrap_or_else(|| {
             let mut network = instance
                 .at_rest
@@ -120,14 +122,14 @@ impl Loads {
         // The structure and its loads are frozen while an answer is sought, or it might never come.
         if network.is_between_answers {
             network.catch_up(instance);
-            if let Some(loads) = self.pressures.take_if_changed(building, site.step, physics) {
-                network.set_loads(instance.pose.inverse_transform_vector(physics.gravity), loads.into_iter());
+            if let Some(loads) = self.pressures.take_if_changed(building, physics) {
+                network.set_loads(instance.pose.inverse_transform_vector(physics.gravity), loads.iter().copied());
             }
         }
         let progress = network.solver.advance(work);
         network.is_between_answers = progress != Progress::Working;
         let mut breaks =
-            if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { Vec::new() };
+            if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { List::new() };
         instance.state.support.network = Some(network);
         let torn =
             super::tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(physics.gravity));
@@ -135,6 +137,7 @@ impl Loads {
             instance.state.support.hinged_until = site.step + physics.steps_in(HINGE_SECS);
         }
         breaks.extend(torn);
+        drop(rebuilding);
 
         for &Break { bond, kind, stress, .. } in &breaks {
             let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);
@@ -146,18 +149,21 @@ impl Loads {
 
 /// Breaks the bonds, wherever their chunks are by now.
 fn apply(site: &mut Site, physics: &mut Physics, building: BuildingId, breaks: &[Break]) {
+    if breaks.is_empty() {
+        return;
+    }
     let archetype = site.buildings[building].archetype.clone();
     let instance = &site.buildings[building];
-    let mut breaks: Vec<(Holder, Break)> = (breaks.iter().filter(|broken| instance.state.holds(broken.bond)))
-        .map(|&broken| (instance.holder(archetype.bonds()[broken.bond].chunks[0]), broken))
+    let holding = breaks.iter().enumerate().filter(|(_, broken)| instance.state.holds(broken.bond));
+    let mut breaks: List<((Holder, usize), Break)> = holding
+        .map(|(order, &broken)| ((instance.holder(archetype.bonds()[broken.bond].chunks[0]), order), broken))
         .collect();
-    breaks.sort_by_key(|&(holder, _)| holder);
-
-    for batch in breaks.chunk_by(|a, b| a.0 == b.0) {
-        let (holder, worst) = batch[0];
+    breaks.sort_unstable_by_key(|&(key, _)| key);
+    for batch in breaks.chunk_by(|a, b| a.0.0 == b.0.0) {
+        let ((holder, _), worst) = batch[0];
         let instance = &mut site.buildings[building];
-        let crushed: Vec<(ChunkId, &Break)> =
-            batch.iter().filter_map(|(_, broken)| Some((broken.crushed_chunk(instance)?, broken))).collect();
+        let crushed: List<(ChunkId, Break)> =
+            batch.iter().filter_map(|&(_, broken)| Some((broken.crushed_chunk(instance)?, broken))).collect();
         let state = &mut instance.state;
         state.causes.blame(site.step, worst.reason(), state.causes.latest());
         batch.iter().for_each(|(_, broken)| state.weaken(&archetype, broken.bond, 1.0));
@@ -174,7 +180,7 @@ fn apply(site: &mut Site, physics: &mut Physics, building: BuildingId, breaks: &
             })
         };
         let doomed =
-            crushed.iter().map(|&(chunk, broken)| (chunk, Doom::Shatter { at: face(broken).centre })).collect();
+            crushed.iter().map(|(chunk, broken)| (*chunk, Doom::Shatter { at: face(broken).centre })).collect();
         split(site, physics, Group { building, holder }, Wreckage { doomed, in_the_way: Some(&is_powder) });
     }
 }

@@ -1,12 +1,13 @@
 //! The forces that bodies put on standing buildings: the weight of what rests, and the push of what lands.
 
 use crate::building::{BuildingId, Holder, Instance};
+use crate::debris::IslandId;
 use crate::id::ChunkId;
 use crate::math::{Vec3, around};
+use crate::memory::List;
 use crate::physics::{Motions, Owner, Physics};
 use crate::site::Site;
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
-use std::collections::BTreeMap;
 
 /// Forces are averaged over at least this many seconds. A real impact is about as long, and taking
 /// one step's impulse as a steady force would overstate it several times.
@@ -21,7 +22,7 @@ pub type Push = (ChunkId, Vec3, Vec3);
 /// Each contact of a body, as the two colliders (its own first), the point and the force on the body.
 pub fn contact_forces(
     physics: &Physics,
-    body: RigidBodyHandle,
+    body: Option<RigidBodyHandle>,
 ) -> impl Iterator<Item = ([ColliderHandle; 2], Vec3, Vec3)> {
     physics.pairs_of(body).flat_map(move |(pair, is_first)| {
         let (colliders, sign) =
@@ -51,93 +52,131 @@ pub fn chunk_at(instance: &Instance, owner: Owner, at: Vec3) -> Option<ChunkId> 
         .map(|(_, chunk)| chunk)
 }
 
-#[derive(Clone, Default)]
+/// The forces on one building since the solver last asked.
+#[derive(Clone)]
 struct Window {
-    began: u64,
-    /// For each chunk: the summed force, the summed size of it, and the points weighted by that.
-    sums: BTreeMap<ChunkId, (Vec3, f32, Vec3)>,
+    building: BuildingId,
+    steps: u64,
+    /// In order of chunk: the summed force, the summed size of it, and the points weighted by that.
+    sums: List<(ChunkId, Vec3, f32, Vec3)>,
     /// What the solver has, unless it is yet to get anything.
-    sent: Option<Vec<Push>>,
+    sent: Option<List<Push>>,
+    /// How many more windows can differ from what was sent. With none, resting loads cost nothing.
+    unsettled: u8,
+}
+
+/// What a body last pressed on. It holds while the body sleeps or is rubble.
+#[derive(Clone, Copy)]
+struct Pressure {
+    body: RigidBodyHandle,
+    island: Option<IslandId>,
+    on: BuildingId,
+    push: Push,
 }
 
 #[derive(Clone, Default)]
 pub struct Pressures {
-    /// What each body last pressed on. It holds while the body sleeps or is rubble.
-    bodies: BTreeMap<(u32, u32), Vec<(BuildingId, Push)>>,
-    windows: BTreeMap<BuildingId, Window>,
+    pressures: List<Pressure>,
+    windows: List<Window>,
+    /// How many bodies and islands there were at the last look.
+    population: (usize, usize),
 }
 
 impl Pressures {
     pub fn forget(&mut self, building: BuildingId) {
-        self.windows.remove(&building);
-        self.bodies.values_mut().for_each(|pushes| pushes.retain(|&(on, _)| on != building));
+        self.windows.retain(|window| window.building != building);
+        self.pressures.retain(|pressure| pressure.on != building);
     }
 
     pub fn resend(&mut self, building: BuildingId) {
-        self.windows.entry(building).or_default().sent = None;
+        stir(&mut self.windows, building, true).into_iter().for_each(|window| window.sent = None);
     }
 
     /// The buildings that something presses on hard enough to matter.
     pub fn loaded(&self) -> impl Iterator<Item = BuildingId> {
-        self.windows.keys().copied()
+        self.windows.iter().map(|window| window.building)
     }
 
     pub fn gather(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
-        self.bodies.retain(|&(index, generation), _| {
-            physics.bodies.contains(RigidBodyHandle::from_raw_parts(index, generation))
-        });
-        for &body in motions.awake() {
-            let push = |([_, other], at, force): ([ColliderHandle; 2], Vec3, Vec3)| {
-                let owner = site.owners.get(other).filter(|owner| owner.group.holder == Holder::Standing)?;
-                let instance =
-                    site.buildings.get(owner.group.building).filter(|instance| instance.tuned.has_stress())?;
-                let at = instance.pose.inverse_transform_point(at);
-                Some((
-                    owner.group.building,
-                    (chunk_at(instance, owner, at)?, at, instance.pose.inverse_transform_vector(-force)),
-                ))
-            };
-            let pushes: Vec<_> = contact_forces(physics, body).filter_map(push).collect();
-            if pushes.is_empty() {
-                self.bodies.remove(&body.into_raw_parts());
-            } else {
-                self.bodies.insert(body.into_raw_parts(), pushes);
+        let population = (physics.bodies.len(), site.debris.islands.len());
+        if std::mem::replace(&mut self.population, population) != population || !motions.awake().is_empty() {
+            self.refresh(site, physics, motions);
+        }
+        for window in self.windows.iter_mut().filter(|window| window.unsettled > 0) {
+            window.steps += 1;
+            for &Pressure { push: (chunk, at, force), .. } in
+                self.pressures.iter().filter(|each| each.on == window.building)
+            {
+                let place = window.sums.binary_search_by_key(&chunk, |sums| sums.0).unwrap_or_else(|place| {
+                    window.sums.insert(place, (chunk, Vec3::ZERO, 0.0, Vec3::ZERO));
+                    place
+                });
+                let sums = &mut window.sums[place];
+                *sums = (chunk, sums.1 + force, sums.2 + force.length(), sums.3 + at * force.length());
             }
         }
+    }
 
-        for &(building, (chunk, at, force)) in self.bodies.values().flatten() {
-            if force.length() >= LEAST_FORCE || self.windows.contains_key(&building) {
-                let window =
-                    self.windows.entry(building).or_insert_with(|| Window { began: site.step, ..Window::default() });
-                let sums = window.sums.entry(chunk).or_default();
-                *sums = (sums.0 + force, sums.1 + force.length(), sums.2 + at * force.length());
+    fn refresh(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
+        self.pressures.retain(|pressure| {
+            let holds = match pressure.island.map(|id| site.debris.islands.get(id)) {
+                Some(island) => island.is_some_and(|island| !island.body.is_some_and(|body| motions.was_awake(body))),
+                None => physics.bodies.contains(pressure.body) && !motions.was_awake(pressure.body),
+            };
+            if !holds {
+                stir(&mut self.windows, pressure.on, false);
+            }
+            holds
+        });
+        for &body in motions.awake() {
+            for ([own, other], at, force) in contact_forces(physics, Some(body)) {
+                let Some(owner) = site.owners.get(other).filter(|owner| owner.group.holder == Holder::Standing) else {
+                    continue;
+                };
+                let on = owner.group.building;
+                let Some(instance) = site.buildings.get(on).filter(|instance| instance.tuned.has_stress()) else {
+                    continue;
+                };
+                let at = instance.pose.inverse_transform_point(at);
+                let Some(chunk) = chunk_at(instance, owner, at) else { continue };
+                let island = site.owners.get(own).and_then(|owner| owner.group.holder.island());
+                let push = (chunk, at, instance.pose.inverse_transform_vector(-force));
+                self.pressures.push(Pressure { body, island, on, push });
+                stir(&mut self.windows, on, force.length() >= LEAST_FORCE);
             }
         }
     }
 
     /// The mean loads since the last call, if they differ enough from those that it last gave.
-    pub fn take_if_changed(&mut self, building: BuildingId, step: u64, physics: &Physics) -> Option<Vec<Push>> {
-        let window = self.windows.get_mut(&building)?;
-        let steps = step - window.began;
-        if steps < physics.steps_in(WINDOW_SECS).max(1) {
-            return window.sent.is_none().then(|| window.sent.insert(Vec::new()).clone());
+    pub fn take_if_changed(&mut self, building: BuildingId, physics: &Physics) -> Option<&[Push]> {
+        let window = self.windows.iter_mut().find(|window| window.building == building)?;
+        if window.steps < physics.steps_in(WINDOW_SECS).max(1) {
+            return window.sent.is_none().then(|| &**window.sent.insert(List::new()));
         }
-        window.began = step;
-        let mean = |(chunk, (force, size, at)): (ChunkId, (Vec3, f32, Vec3))| (chunk, at / size, force / steps as f32);
-        let loads: Vec<Push> = std::mem::take(&mut window.sums)
+        let steps = std::mem::take(&mut window.steps) as f32;
+        window.unsettled = window.unsettled.saturating_sub(1);
+        let means = std::mem::take(&mut window.sums)
             .into_iter()
-            .map(mean)
-            .filter(|(.., force)| force.length() >= LEAST_FORCE / 10.0)
-            .collect();
-
+            .map(|(chunk, force, size, at)| (chunk, at / size, force / steps));
+        let loads: List<Push> = means.filter(|(.., force)| force.length() >= LEAST_FORCE / 10.0).collect();
         let force_on = |loads: &[Push], chunk| {
             loads.binary_search_by_key(&chunk, |load| load.0).map_or(Vec3::ZERO, |place| loads[place].2)
         };
-        let differs = |sent: &Vec<Push>| {
+        let differs = |sent: &List<Push>| {
             loads.iter().chain(sent).any(|&(chunk, _, force)| {
                 force_on(&loads, chunk).distance(force_on(sent, chunk)) > LEAST_FORCE.max(force.length() * LEAST_CHANGE)
             })
         };
-        window.sent.as_ref().is_none_or(differs).then(|| window.sent.insert(loads).clone())
+        window.sent.as_ref().is_none_or(differs).then(|| &**window.sent.insert(loads))
     }
+}
+
+/// Notes that a building's loads have changed, which shows in this window and the next.
+fn stir(windows: &mut List<Window>, building: BuildingId, opens_one: bool) -> Option<&mut Window> {
+    if opens_one && windows.iter().all(|window| window.building != building) {
+        windows.push(Window { building, steps: 0, sums: List::new(), sent: None, unsettled: 0 });
+    }
+    let window = windows.iter_mut().find(|window| window.building == building)?;
+    window.unsettled = 2;
+    Some(window)
 }

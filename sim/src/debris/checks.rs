@@ -1,0 +1,171 @@
+//! The timer on which a moving island is checked, until it counts as settled.
+
+use super::rest::{self, Ground};
+use super::{DebrisState, IslandId, Trigger, crumble};
+use crate::building::{Group, Holder};
+use crate::design::{Lifecycle, Policy};
+use crate::lod::Lod;
+use crate::math::{Pose, Vec3, spread_evenly};
+use crate::memory::List;
+use crate::physics::Physics;
+use crate::site::Site;
+
+/// A body that stays within this many metres of one place has not left it.
+const STILL_METRES: f32 = 0.04;
+/// Nothing faster settles, in m/s, unless it has run out of checks.
+pub(super) const SETTLING_SPEED: f32 = 0.3;
+/// Nor then, if it is really going somewhere.
+const TRAVELLING_SPEED: f32 = 1.0;
+/// How soon, in seconds, a piece that lies on a restless one asks again.
+const RETRY_SECS: f32 = 0.1;
+/// One that creeps out of its sleep this many times would never stay asleep, and is frozen.
+const MOST_RELAPSES: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Settled {
+    pub since: u64,
+    pub trigger: Trigger,
+}
+
+/// Times are in steps.
+#[derive(Clone, Copy)]
+pub(super) struct Timer {
+    /// When it is next looked at, for whatever reason.
+    pub due: u64,
+    pub settled: Option<Settled>,
+    /// Where the body was when it last moved noticeably, and when.
+    pub still_since: (Pose, u64),
+    next_check: u64,
+    /// Where its centre was at the last check, and when.
+    last_check: (Vec3, u64),
+    checks: u32,
+    calm_checks: u32,
+    relapses: u32,
+    is_ordered: bool,
+}
+
+impl Timer {
+    pub fn start(started: &mut u32, lifecycle: &Lifecycle, body: Pose, step: u64, physics: &Physics) -> Self {
+        *started = started.wrapping_add(1);
+        let first = lifecycle.moving_seconds + lifecycle.recheck_seconds * spread_evenly(*started);
+        let due = step + physics.steps_in(first).max(1);
+        Self {
+            due,
+            settled: None,
+            still_since: (body, step),
+            next_check: due,
+            last_check: (body.translation, step),
+            checks: 0,
+            calm_checks: 0,
+            relapses: 0,
+            is_ordered: false,
+        }
+    }
+
+    /// Once its checks have begun, it need not wait for the next: a neighbour may have woken it by then.
+    pub fn note_sleep(&mut self, step: u64) {
+        if self.checks > 0 && self.settled.is_none() {
+            self.due = step;
+        }
+    }
+
+    pub fn order_to_settle(&mut self) {
+        (self.is_ordered, self.due) = (self.settled.is_none(), 0);
+    }
+}
+
+/// No point within `radius` of the origin has moved farther.
+pub(super) fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
+    from.translation.distance(to.translation) + 2.0 * radius * (to.rotation * from.rotation.inverse()).xyz().length()
+}
+
+/// An island that leaves the place where it settled is settled no more, and lets down what lay on it.
+pub(super) fn note_movement(site: &mut Site, physics: &mut Physics, id: IslandId) {
+    let island = &mut site.debris.islands[id];
+    let pose = island.body_pose();
+    if drift(&island.timer.still_since.0, &pose, island.radius) > STILL_METRES {
+        island.timer.still_since = (pose, site.step);
+    }
+    let Some(bed) = island.bed.take_if(|bed| drift(&bed.pose, &pose, island.radius) > STILL_METRES) else { return };
+    if island.timer.settled.is_some() {
+        let (old, lifecycle) = (island.timer, &site.buildings[island.building].lifecycle);
+        island.timer = Timer::start(&mut site.debris.timers, lifecycle, pose, site.step, physics);
+        if island.motion.linear.length() < SETTLING_SPEED {
+            (island.timer.checks, island.timer.relapses) = (old.checks, old.relapses + 1);
+        }
+        rest::stop_lulling(physics, island);
+    }
+    site.debris.disturb(bed.bounds);
+}
+
+pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
+    let due = site.debris.live().filter(|(_, island)| island.timer.due <= site.step);
+    for id in due.map(|(id, _)| id).collect::<List<_>>() {
+        if site.debris.transitions_left == 0 {
+            return;
+        }
+        match site.debris.islands.get(id).map(|island| island.timer.settled) {
+            Some(Some(_)) => rest::follow_policy(site, physics, id),
+            Some(None) => check(site, physics, id),
+            None => {}
+        }
+    }
+}
+
+fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
+    let Some(trigger) = verdict(site, physics, id) else { return };
+    let ground = rest::ground_under(site, physics, id);
+    let island = &mut site.debris.islands[id];
+    match ground {
+        Ground::Firm => {}
+        Ground::Restless => return island.timer.due = island.timer.due.min(site.step + physics.steps_in(RETRY_SECS)),
+        Ground::Nothing => return island.timer.is_ordered = false,
+    }
+    let is_far = site.buildings[island.building].lod == Lod::Far;
+    let must_freeze = is_far || island.timer.relapses >= MOST_RELAPSES;
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    site.debris.spend_transition();
+    if is_far && site.debris.islands[id].born_at == Lod::Far {
+        crumble(site, physics, group);
+    }
+    if site.debris.islands.contains_key(id) {
+        rest::settle(site, physics, id, trigger);
+        if must_freeze && !rest::is_whole_prop(site, id) {
+            rest::freeze(site, physics, id, trigger);
+        }
+    }
+}
+
+/// Counts a check if one is due, and says why the island should settle if it is supported.
+fn verdict(site: &mut Site, physics: &Physics, id: IslandId) -> Option<Trigger> {
+    let policy = rest::policy(site, id);
+    let island = &mut site.debris.islands[id];
+    let instance = &site.buildings[island.building];
+    let (lifecycle, timer, centre) = (&instance.lifecycle, &mut island.timer, island.motion.centre);
+    if site.step >= timer.next_check {
+        let seconds = (site.step - timer.last_check.1) as f32 * physics.step_secs();
+        let is_calm = centre.distance(timer.last_check.0) <= lifecycle.calm_speed * seconds;
+        timer.calm_checks = if is_calm { timer.calm_checks + 1 } else { 0 };
+        timer.checks += 1;
+        timer.last_check = (centre, site.step);
+        timer.next_check = site.step + physics.steps_in(lifecycle.recheck_seconds).max(1);
+    }
+    timer.due = timer.next_check;
+
+    let speed = island.motion.linear.length();
+    let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
+    timer.is_ordered &= is_slow;
+    if timer.is_ordered {
+        Some(Trigger::Ordered)
+    } else if island.state == DebrisState::Asleep {
+        Some(Trigger::EngineSleep)
+    } else if instance.lod == Lod::Far && is_slow && timer.calm_checks > 0 {
+        Some(Trigger::FarAway)
+    } else if policy == Policy::EngineSleep {
+        None
+    } else if timer.calm_checks >= lifecycle.calm_checks && speed < SETTLING_SPEED {
+        Some(if is_slow { Trigger::Calm } else { Trigger::Spinning })
+    } else {
+        (timer.checks > lifecycle.most_rechecks && speed < TRAVELLING_SPEED).then_some(Trigger::OutOfChecks)
+    }
+}

@@ -1,0 +1,79 @@
+//! Lets down whatever rested on something that has gone.
+
+use super::{DebrisState, IslandId, Trigger, dropping, rest};
+use crate::math::{Aabb, Pose, grown};
+use crate::memory::{Allocation, List};
+use crate::physics::Physics;
+use crate::site::Site;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{ColliderHandle, QueryFilter};
+
+/// What rests within this many metres of a support that goes is woken.
+const RESTING_GAP: f32 = 0.05;
+/// Each thaw of merged rubble builds its collider anew, so those of this many steps are made together.
+const UNMERGE_STEPS: u64 = 4;
+
+#[derive(Clone, Default)]
+pub(super) struct Disturbances {
+    places: List<Aabb>,
+    /// Rubble that should be moving, and waits for a body.
+    pub thawing: List<IslandId>,
+    /// The game's colliders that rubble lies on, and where they were then.
+    bearers: List<(ColliderHandle, Pose)>,
+}
+
+impl Disturbances {
+    pub fn add(&mut self, bounds: Aabb) {
+        let bounds = grown(bounds, RESTING_GAP);
+        match self.places.last_mut() {
+            // Chunks come in rows, so one query serves many.
+            Some(last) if last.merged(&bounds).volume() <= (last.volume() + bounds.volume()) * 1.5 => {
+                last.merge(&bounds)
+            }
+            _ => self.places.push(bounds),
+        }
+    }
+
+    pub fn watch(&mut self, bearer: Option<ColliderHandle>, physics: &Physics) {
+        let new = bearer.filter(|bearer| self.bearers.iter().all(|(known, _)| known != bearer));
+        self.bearers.extend(new.and_then(|handle| Some((handle, *physics.colliders.get(handle)?.position()))));
+    }
+}
+
+pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
+    let debris = &mut site.debris;
+    let Disturbances { places, thawing, bearers } = &mut debris.disturbances;
+    let has_gone = |&mut (handle, pose): &mut (ColliderHandle, Pose)| {
+        !physics.colliders.get(handle).is_some_and(|now| now.is_enabled() && *now.position() == pose)
+    };
+    for (bearer, _) in bearers.extract_if(has_gone) {
+        let borne = debris.islands.iter().filter(|(_, island)| island.footing.bearer == Some(bearer));
+        thawing.extend(borne.map(|(id, _)| id));
+    }
+
+    let mut sleepers = List::new();
+    for bounds in std::mem::take(places) {
+        let stands_there =
+            |&id: &IslandId| debris.islands[id].footing.feet.is_some_and(|feet| feet.intersects(&bounds));
+        thawing.extend(debris.piles.near(&bounds).filter(stands_there));
+        // Removing a fixed collider does not always wake what sleeps on it.
+        let _reason = Allocation::Rapier.begin();
+        let queries = physics.queries(QueryFilter::only_dynamic());
+        let bodies = queries.intersect_aabb_conservative(bounds).filter_map(|(_, collider)| collider.parent());
+        sleepers.extend(bodies.filter(|&body| physics.body(Some(body)).is_some_and(|body| body.is_sleeping())));
+    }
+    sleepers.into_iter().for_each(|body| physics.wake(body));
+
+    let mut thawing = std::mem::take(thawing);
+    thawing.sort_and_dedup();
+    thawing.retain(|&id| match site.debris.islands.get(id).map(|island| island.state) {
+        Some(DebrisState::Dropping) => {
+            dropping::drop_farther(site, id);
+            false
+        }
+        Some(DebrisState::Merged) if !site.step.is_multiple_of(UNMERGE_STEPS) => true,
+        Some(_) => !rest::thaw(site, physics, id, Trigger::SupportLost),
+        None => false,
+    });
+    site.debris.disturbances.thawing = thawing;
+}

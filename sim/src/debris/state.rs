@@ -1,0 +1,84 @@
+//! The stages of a loose piece's life, and what moves it from one to the next.
+
+use serde::{Deserialize, Serialize};
+
+/// What a loose island is in the physics world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum DebrisState {
+    /// A dynamic body that is awake.
+    Moving,
+    /// A dynamic body that is asleep. It keeps its place in a pool.
+    Asleep,
+    /// Nothing: it follows a path to its place in the rubble.
+    Dropping,
+    /// A fixed body.
+    Frozen,
+    /// A disabled body.
+    Disabled,
+    /// A disabled body, for which a proxy stands in.
+    Proxy,
+    /// A part of its building's one rubble collider.
+    Merged,
+}
+
+impl DebrisState {
+    /// Every state, in the order of a life.
+    pub const ALL: &[Self] =
+        &[Self::Moving, Self::Asleep, Self::Dropping, Self::Frozen, Self::Disabled, Self::Proxy, Self::Merged];
+}
+
+/// Why a loose island came to be in its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// It has just broken off.
+    Broke,
+    /// It was calm for `calm_checks` checks in a row.
+    Calm,
+    /// It only spun or rattled in one place.
+    Spinning,
+    /// It was supported when its `most_rechecks` ran out.
+    OutOfChecks,
+    /// rapier put it to sleep.
+    EngineSleep,
+    /// It settled within `least_move` of where it stood.
+    BarelyMoved,
+    /// Its pool was full.
+    PoolFull,
+    /// Its building is at LOD2.
+    FarAway,
+    /// The game asked for everything that rests to settle.
+    Ordered,
+    /// It had been settled for as long as its lifecycle asks.
+    Timer,
+    /// Its proxy's time was up.
+    ProxyExpired,
+    /// Something touched it, or what it touched changed.
+    Touched,
+    /// A blast, a shot or a tool reached it.
+    Struck,
+    /// What it lay on went.
+    SupportLost,
+}
+
+impl std::fmt::Display for Trigger {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Broke => "broke off",
+            Self::Calm => "calm checks",
+            Self::Spinning => "spun in place",
+            Self::OutOfChecks => "out of checks",
+            Self::EngineSleep => "engine's sleep",
+            Self::BarelyMoved => "barely moved",
+            Self::PoolFull => "pool full",
+            Self::FarAway => "far away",
+            Self::Ordered => "told to settle",
+            Self::Timer => "settled long enough",
+            Self::ProxyExpired => "proxy expired",
+            Self::Touched => "touched",
+            Self::Struck => "struck",
+            Self::SupportLost => "support lost",
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Merged rubble, and what wakes it.
+
+use super::*;
+use topple_sim::Blast;
+
+fn merged(design: &Building) -> Yard {
+    let mut yard = Yard::new(design);
+    assert_eq!(census(yard.run(6.0))[..4], [0; 4]);
+    yard
+}
+
+#[test]
+fn each_building_s_rubble_becomes_one_collider_two_seconds_after_it_settles() {
+    let mut yard = Yard::with(&baked(&loose_cubes(0.1)), 0, |project| project.placed.push(placed_at(10.0)));
+    assert_eq!(yard.run(2.5).destruction().counters().merged, 0);
+    let counters = *yard.run(3.0).destruction().counters();
+    assert_eq!((counters.merged, counters.piles, census(&yard)), (24, 2, [0, 0, 0, 0, 3]));
+    let collider = &yard.world.colliders[yard.building().rubble_collider().unwrap()];
+    assert_eq!(collider.shape().as_compound().unwrap().shapes().len(), 12);
+}
+
+#[test]
+fn a_blast_wakes_merged_rubble_which_then_merges_again() {
+    let mut yard = merged(&loose_cubes(0.1));
+    let mut blast = Blast::new(at(-0.7, 0.2, 0.3));
+    blast.radius = 0.8;
+    yard.harm(blast).run(0.5);
+    let woken = triggers(&yard, DebrisState::Moving);
+    assert!(woken.contains(&Trigger::Struck) && yard.destruction().counters().merged > 0, "{woken:?}");
+    assert_eq!((census(yard.run(15.0)), hovering(&yard, 0.05)), ([0, 0, 0, 0, 2], 0));
+}
+
+#[test]
+fn a_merged_stack_falls_when_its_lowest_piece_goes() {
+    let mut yard = merged(&building((0..4_u8).map(|level| cube_at(Vec3::Y * (0.1 + f32::from(level) * 0.62)))));
+    yard.harm(Damage::Remove(region([0.0; 3], [CUBE; 3]))).run(8.0);
+    assert!(yard.pieces(PieceState::Resting).all(|piece| piece.centre().y < CUBE * 2.6));
+    assert_eq!((yard.destruction().counters().merged, hovering(&yard, 0.05)), (3, 0));
+}
+
+#[test]
+fn rubble_in_any_state_falls_when_the_game_takes_away_or_moves_what_it_lay_on() {
+    for (preset, moves) in Preset::ALL.iter().zip([false, true].into_iter().cycle()) {
+        let mut yard = yard_with(&loose_cubes(2.2), &format!("preset: {preset:?}"));
+        let shelf = yard.world.colliders.insert(ColliderBuilder::cuboid(4.0, 1.0, 4.0).translation(Vec3::Y));
+        if moves {
+            yard.run(7.0).world.colliders[shelf].set_translation(Vec3::X * 50.0);
+        } else {
+            yard.run(7.0).world.remove_collider(shelf);
+        }
+        assert!(yard.run(3.0).building().pieces().all(|piece| piece.centre().y < 1.0), "{preset:?}");
+    }
+}
+
+#[test]
+fn a_pile_that_lands_on_another_launches_nothing() {
+    for text in ["", "preset: Dormant", "preset: Walkable"] {
+        let mut design = loose_cubes(0.1);
+        design.parts.extend(loose_cubes(2.0).parts);
+        let mut yard = yard_with(&design, text);
+        let shelf = yard.world.colliders.insert(ColliderBuilder::cuboid(4.0, 0.1, 4.0).translation(Vec3::Y * 1.8));
+        yard.run(7.0).world.remove_collider(shelf);
+        for _ in 0..360 {
+            let fastest_rise = yard.step().building().pieces().map(|piece| piece.velocity.y).fold(0.0, f32::max);
+            // They meet at 5 m/s, so this is no more than a bounce.
+            assert!(fastest_rise < 1.5, "{text}: {fastest_rise} m/s");
+        }
+        assert!(yard.building().pieces().all(|piece| piece.centre().y < CUBE * 1.6), "{text}");
+    }
+}
+
+#[test]
+fn a_copy_made_in_the_middle_of_a_merge_goes_on_with_the_same_hash() {
+    let mut yard = Yard::new(&wall("concrete"));
+    yard.harm(Blast::new(at(0.0, 1.0, 0.2)));
+    while yard.step().destruction().counters().frozen == 0 {}
+    let (mut runner, mut world) = (yard.step().runner.clone(), topple_sim::copy_of(&yard.world));
+    for _ in 0..300 {
+        runner.step(&mut world);
+        assert_eq!(runner.destruction().hash(), yard.step().destruction().hash());
+    }
+    assert!(yard.destruction().counters().merged > 0);
+}
+
+#[test]
+fn a_disabled_body_that_the_game_removes_becomes_dust() {
+    let mut yard = yard_with(&loose_cubes(0.1), "preset: Cover");
+    let body = yard.run(7.0).building().islands().last().unwrap().body.unwrap();
+    yard.world.remove_body(body);
+    assert_eq!((census(yard.run(0.1)), yard.pieces(PieceState::Dust).count()), ([0, 0, 0, 11, 12], 1));
+}
+
+#[test]
+fn a_reset_takes_merged_rubble_and_proxies_away() {
+    for text in ["", "preset: Walkable"] {
+        let mut yard = yard_with(&wall("concrete"), text);
+        let id = yard.harm(Blast::new(at(0.0, 1.0, 0.2))).run(12.0).id();
+        assert!(yard.destruction().counters().rubble() > 0);
+        yard.runner.destruction_mut().reset(&mut yard.world, id);
+        let counters = *yard.step().destruction().counters();
+        assert_eq!((census(&yard), counters.rubble() + counters.proxies + counters.piles), ([0, 0, 0, 0, 2], 0));
+    }
+}
