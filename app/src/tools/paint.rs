@@ -82,7 +82,7 @@ impl Dab {
             let at =
                 if is_unique { part.building_from_part().inverse_transform_point(self.centre) } else { self.centre };
             let mut stroke = Stroke::new(
-                brush,
+                brush.clone(),
                 Region::Sphere { at: (at / scale).map(rounded), radius: rounded(self.radius / scale).max(0.001) },
             );
             stroke.part = is_unique.then(|| part.name.clone());

@@ -122,10 +122,10 @@ impl Viewport {
             };
             let brush = view.tools.brush(view.tool);
             let is_news = |chunk: ChunkId| {
-                !tools::shows(brush, &building.archetype().chunks()[chunk])
+                !tools::shows(brush.clone(), &building.archetype().chunks()[chunk])
                     && !self.painted.contains(&(dab.building, chunk))
             };
-            actions.extend(dab.edit(brush, run, is_news));
+            actions.extend(dab.edit(brush.clone(), run, is_news));
             self.painted.extend(dab.chunks.iter().map(|&chunk| (dab.building, chunk)));
         } else if response.clicked_by(PointerButton::Primary) && view.tool == Tool::Select {
             let part = aim.hit.and_then(|hit| {

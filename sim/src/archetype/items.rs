@@ -1,9 +1,10 @@
 //! The records that an archetype lists.
 
+use super::{Archetype, Baked};
 use crate::Name;
 use crate::design::Look;
 use crate::geometry::Solid;
-use crate::id::{BlockId, ChunkId, MaterialId, PartId, Span, StoreyId};
+use crate::id::{BlockId, ChunkId, Id, MaterialId, PartId, Span, StoreyId};
 use crate::math::{Pose, Quat, Vec2, Vec3};
 use crate::stress::Section;
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,37 @@ pub struct BakedMaterial {
     pub name: Name,
     /// How it is drawn.
     pub look: Look,
+    /// What paint multiplies the material's strength by. One name can have several baked materials.
+    pub strength: f32,
+}
+
+impl BakedMaterial {
+    /// The `strength` of what has been painted unbreakable.
+    pub const UNBREAKABLE: f32 = 1e12;
+
+    pub(crate) fn new(name: Name, look: Look) -> Self {
+        Self { name, look, strength: 1.0 }
+    }
+}
+
+impl Baked {
+    /// Adds the material, unless it is there already.
+    pub(crate) fn material_id(&mut self, material: BakedMaterial) -> MaterialId {
+        let is_it = |known: &BakedMaterial| (&known.name, known.strength) == (&material.name, material.strength);
+        let known = self.materials.iter().position(is_it);
+        known.map_or_else(|| self.materials.push(material), MaterialId::from_index)
+    }
+
+    pub(crate) fn unpainted_color(&self, chunk: &Chunk) -> [u8; 3] {
+        self.materials[self.parts[chunk.part].material].look.color
+    }
+}
+
+impl Archetype {
+    /// What a stroke's `color` is compared with.
+    pub fn unpainted_color(&self, chunk: &Chunk) -> [u8; 3] {
+        self.baked.unpainted_color(chunk)
+    }
 }
 
 /// How surface detail lies on a stretch of a part.

@@ -1,10 +1,73 @@
 //! The convex solids that each kind of shape is made of.
 
-use crate::design::Ridge;
+use crate::design::{Heading, Profile, Ridge, Shape, long_axis, steps_of};
 use crate::geometry::{Plane, Polytope};
 use crate::math::{DMat3, DVec3, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 use std::f64::consts::PI;
+
+const ROUND_SIDES: u32 = 12;
+
+/// The solids of a shape whose layout follows the building's axes.
+pub fn solids(shape: &Shape) -> Vec<Polytope> {
+    let Some([low, high]) = shape.corners() else { return Vec::new() };
+    let (min, max) = (low.as_dvec3(), high.as_dvec3());
+    let long = long_axis(high - low);
+    match *shape {
+        Shape::Column { profile, .. } => prism(min, max, profile, [long, 2 - long]),
+        Shape::Beam { profile, .. } => prism(min, max, profile, [1, 2 - long]),
+        Shape::Stairs { up, steps, .. } => stairs(min, max, up, steps_of(high.y - low.y, steps)),
+        _ => vec![Polytope::cuboid(min, max)],
+    }
+}
+
+/// What a box has between two places on one axis.
+fn between((mut min, mut max): (DVec3, DVec3), axis: usize, from: f64, to: f64) -> (DVec3, DVec3) {
+    (min[axis], max[axis]) = (from.min(to), from.max(to));
+    (min, max)
+}
+
+/// The section lies in the axes `deep`, which runs from flange to flange, and `wide`.
+fn prism(min: DVec3, max: DVec3, profile: Profile, [deep, wide]: [usize; 2]) -> Vec<Polytope> {
+    let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
+    match profile {
+        Profile::Square => vec![Polytope::cuboid(min, max)],
+        Profile::Round => {
+            // Every third side is one of the box's own.
+            let sides = (0..ROUND_SIDES).filter(|side| side % (ROUND_SIDES / 4) != 0).map(|side| {
+                let (sine, cosine) = libm::sincos(2.0 * PI * f64::from(side) / f64::from(ROUND_SIDES));
+                let out = DVec3::AXES[deep] * cosine + DVec3::AXES[wide] * sine;
+                Plane::through(middle + out * half, (out / half).normalize())
+            });
+            Polytope::cuboid(min, max).clipped_by_all(sides, false).into_iter().collect()
+        }
+        Profile::I { thickness } => {
+            let thickness = f64::from(thickness);
+            let (low, high) = (min[deep] + thickness, max[deep] - thickness);
+            let inside = between((min, max), deep, low, high);
+            let web = between(inside, wide, middle[wide] - thickness / 2.0, middle[wide] + thickness / 2.0);
+            let boxes = [between((min, max), deep, min[deep], low), web, between((min, max), deep, high, max[deep])];
+            boxes.map(|(min, max)| Polytope::cuboid(min, max)).into()
+        }
+    }
+}
+
+/// Each step is two treads deep, so that the next one rests on it.
+fn stairs(min: DVec3, max: DVec3, up: Heading, steps: u32) -> Vec<Polytope> {
+    let (axis, foot, head) = match up {
+        Heading::PlusX => (0, min.x, max.x),
+        Heading::MinusX => (0, max.x, min.x),
+        Heading::PlusZ => (2, min.z, max.z),
+        Heading::MinusZ => (2, max.z, min.z),
+    };
+    let part_way = |from: f64, to: f64, step: u32| from + (to - from) * f64::from(step.min(steps)) / f64::from(steps);
+    let step = |step: u32| {
+        let level = between((min, max), 1, part_way(min.y, max.y, step), part_way(min.y, max.y, step + 1));
+        let (min, max) = between(level, axis, part_way(foot, head, step), part_way(foot, head, step + 2));
+        Polytope::cuboid(min, max)
+    };
+    (0..steps).map(step).collect()
+}
 
 /// The two planes that rise from the bottom of a box to a ridge over the middle of `across`.
 fn slopes(min: DVec3, max: DVec3, across: DVec3) -> [Plane; 2] {

@@ -1,11 +1,45 @@
 //! A tuning, laid out for one archetype.
 
 use crate::archetype::{Archetype, BakedMaterial, Storey};
-use crate::design::{Design, Field, Invalid, Physical, Rule};
+use crate::design::{Design, Field, Hardness, Invalid, Physical, Rule};
 use crate::id::{MaterialId, StoreyId, Table};
 use crate::tuning::Tuning;
 
 const COLLAPSE_JOULES_PER_KG: f64 = 20.0;
+/// Past any speed or stress that a material can be given.
+const UNBREAKABLE_SPEED: f32 = 1e7;
+const UNBREAKABLE_PASCALS: f32 = 1e13;
+/// Paint this many times stronger or weaker moves a material one class, for blasts.
+const STRENGTH_PER_HARDNESS: f32 = 2.0;
+
+impl Physical {
+    /// The same material, under `Strength` or `Unbreakable` paint.
+    fn strengthened(mut self, factor: f32) -> Self {
+        if factor >= BakedMaterial::UNBREAKABLE {
+            (self.break_speed, self.damage_speed) = (UNBREAKABLE_SPEED, UNBREAKABLE_SPEED);
+            [self.compression, self.tension, self.shear] = [UNBREAKABLE_PASCALS; 3];
+            return self;
+        }
+        [self.break_speed, self.damage_speed] =
+            [self.break_speed, self.damage_speed].map(|speed| speed * factor.sqrt());
+        [self.compression, self.tension, self.shear] =
+            [self.compression, self.tension, self.shear].map(|pascals| pascals * factor);
+        let (is_harder, is_softer) = (factor >= STRENGTH_PER_HARDNESS, factor <= 1.0 / STRENGTH_PER_HARDNESS);
+        self.hardness = match self.hardness {
+            Hardness::Soft if is_harder => Hardness::Medium,
+            Hardness::Medium if is_harder => Hardness::Hard,
+            Hardness::Hard if is_softer => Hardness::Medium,
+            Hardness::Medium if is_softer => Hardness::Soft,
+            same => same,
+        };
+        self
+    }
+
+    /// Whatever harms by distance, and not by energy or stress, must ask this.
+    pub(crate) fn is_unbreakable(&self) -> bool {
+        self.break_speed >= UNBREAKABLE_SPEED
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Tuned {
@@ -35,7 +69,7 @@ impl Tuned {
         })?;
         let physical = |material: &BakedMaterial| {
             let missing = || Field::root().get("materials").invalid(format!("the building needs `{}`", material.name));
-            tuning.materials.get(&material.name).copied().ok_or_else(missing)
+            tuning.materials.get(&material.name).map(|found| found.strengthened(material.strength)).ok_or_else(missing)
         };
         let limits = |storey: &Storey| {
             let own =

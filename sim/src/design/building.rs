@@ -1,10 +1,11 @@
 //! A building file: parts, paint and support rules.
 
-use super::{Bounds, Design, Field, Invalid, Layout, Overrides, Region, Rule, Shape, is_default};
+use super::{Bounds, Brush, Design, Field, Invalid, Layout, Overrides, Repeat, Rule, Shape, Stroke, is_default};
 use crate::Name;
 use crate::limits;
-use crate::math::Vec3;
+use crate::math::{Quat, Vec3, turn_degrees};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// A building as its designer wrote it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub struct Building {
     /// Faces this near each other bond, in metres; less between small chunks.
     #[serde(skip_serializing_if = "is_usual_gap")]
     pub bond_gap: f32,
+    /// The storeys and bays that parts can be repeated over.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub repeats: BTreeMap<Name, Repeat>,
     /// Where parts overlap, the later one keeps the volume.
     pub parts: Vec<Part>,
     /// Changes to the storeys that the bake finds, and storeys that it does not.
@@ -57,6 +61,7 @@ impl Default for Building {
             prop: false,
             seed: 0,
             bond_gap: USUAL_GAP_METRES,
+            repeats: BTreeMap::new(),
             parts: Vec::new(),
             storeys: Vec::new(),
             paint: Vec::new(),
@@ -82,9 +87,16 @@ pub struct Part {
     /// Boxes that are taken out of the shape, such as doors, windows and stairwells.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Bounds>,
-    /// Turns the part and its openings about its middle: first about x, then z, then y.
+    /// Turns the part and its openings about its middle, or a model about its `at`: first about x, then z, then y.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation_degrees: Vec3,
+    /// The building's `repeats` that it is copied along. Several make a grid.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeat: Vec<Name>,
+    /// A repeat whose last copy it goes with, as a roof goes with the top storey. It is written as
+    /// if there were only the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Name>,
     /// The units of collapse that it belongs to. Each unit has storeys of its own, found among the
     /// parts that are in it alone. A part in several, such as an arch between piers, falls with any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -104,6 +116,8 @@ impl Part {
             layout: None,
             openings: Vec::new(),
             rotation_degrees: Vec3::ZERO,
+            repeat: Vec::new(),
+            after: None,
             units: Vec::new(),
             seed: 0,
         }
@@ -113,6 +127,21 @@ impl Part {
     #[must_use]
     pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout: Some(layout), ..self }
+    }
+
+    /// What `rotation_degrees` comes to.
+    pub fn turn(&self) -> Quat {
+        let Vec3 { x, y, z } = self.rotation_degrees;
+        turn_degrees(Vec3::Y, y) * turn_degrees(Vec3::Z, z) * turn_degrees(Vec3::X, x)
+    }
+
+    /// Moves the shape and its openings.
+    pub fn shift(&mut self, by: Vec3) {
+        self.shape.corners_mut().into_iter().flatten().for_each(|corner| *corner += by);
+        self.shape.placing_mut().into_iter().for_each(|(at, _)| *at += by);
+        for opening in &mut self.openings {
+            (opening.min, opening.max) = (opening.min + by, opening.max + by);
+        }
     }
 
     fn validate(&self, field: &Field) -> Result<(), Invalid> {
@@ -171,39 +200,15 @@ impl StoreyChange {
     }
 }
 
-/// Paint on the chunks whose centres lie in a region.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Stroke {
-    /// What it does to them.
-    pub brush: Brush,
-    /// Ties it to a part: it takes only that part's chunks, and moves and turns with it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub part: Option<Name>,
-    /// In the building's space or, with a part, measured from that part's `min` or `at`.
-    pub region: Region,
-}
-
-impl Stroke {
-    /// A stroke in the building's space.
-    pub fn new(brush: Brush, region: Region) -> Self {
-        Self { brush, part: None, region }
+impl Building {
+    /// The materials that its parts and its paint name, some perhaps more than once.
+    pub fn materials(&self) -> impl Iterator<Item = &Name> {
+        let painted = self.paint.iter().filter_map(|stroke| match &stroke.brush {
+            Brush::Material { name } => Some(name),
+            _ => None,
+        });
+        self.parts.iter().map(|part| &part.material).chain(painted)
     }
-}
-
-/// What a stroke does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Brush {
-    /// Holds chunks to the world.
-    Anchor,
-    /// Takes anchors away, those on the ground too.
-    EraseAnchor,
-    /// Replaces the material's `support`: how much the chunks count for under the storey rules.
-    Support {
-        /// Where brick is 1.
-        value: f32,
-    },
 }
 
 impl Design for Building {
@@ -216,18 +221,8 @@ impl Design for Building {
         root.get("bond_gap").positive(self.bond_gap, 1.0)?;
         root.get("parts").require(!self.parts.is_empty(), || "list at least one part".into())?;
         root.get("parts").each(&self.parts, Part::validate)?;
+        self.validate_repeats(&root)?;
         StoreyChange::validate_all(&self.storeys, &root.get("storeys"))?;
-        root.get("paint").each(&self.paint, |stroke, field| {
-            if let Brush::Support { value } = stroke.brush {
-                field.get("brush").get("value").within(value, 0.0, 1000.0)?;
-            }
-            let names = || self.parts.iter().map(|part| &part.name);
-            match &stroke.part {
-                Some(name) if !names().any(|known| known == name) => {
-                    Err(Invalid::unknown(field.get("part").path, "part", name, names()))
-                }
-                _ => stroke.region.validate(&field.get("region")),
-            }
-        })
+        root.get("paint").each(&self.paint, |stroke, field| stroke.validate(self, field))
     }
 }

@@ -1,10 +1,19 @@
 //! The forms that a part can have.
 
-use super::{Field, FilePath, Invalid, is_default, is_one, one};
+use super::{Field, FilePath, Hole, Invalid, WallOpening, is_default, is_one, one};
 use crate::Name;
 use crate::limits;
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
+
+/// In one flight of stairs.
+const MOST_STEPS: u32 = 200;
+
+const USUAL_RISE_METRES: f32 = 0.18;
+
+pub(crate) fn steps_of(height: f32, steps: Option<u32>) -> u32 {
+    steps.unwrap_or(((height / USUAL_RISE_METRES).round() as u32).clamp(1, MOST_STEPS))
+}
 
 /// The form of a part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +25,68 @@ pub enum Shape {
         min: Vec3,
         /// The highest corner.
         max: Vec3,
+    },
+    /// A box with doors and windows. It runs along the longer level side of its box.
+    Wall {
+        /// The lowest corner.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+        /// They stay open.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        doors: Vec<WallOpening>,
+        /// They stay open, unless the building has a [`Glazing`](Self::Glazing) part.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        windows: Vec<WallOpening>,
+    },
+    /// A pane in every window of the building's walls.
+    Glazing {
+        /// In metres.
+        #[serde(default = "pane_thickness")]
+        thickness: f32,
+    },
+    /// A floor, with holes from top to bottom.
+    Slab {
+        /// The lowest corner.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+        /// Stairwells and shafts.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        holes: Vec<Hole>,
+    },
+    /// An upright prism.
+    Column {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// Its cross-section.
+        #[serde(default, skip_serializing_if = "is_default")]
+        profile: Profile,
+    },
+    /// A prism along the longer level side of its box.
+    Beam {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// Its cross-section.
+        #[serde(default, skip_serializing_if = "is_default")]
+        profile: Profile,
+    },
+    /// A straight flight from the bottom of its box to the top.
+    Stairs {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// The way that it climbs.
+        #[serde(default)]
+        up: Heading,
+        /// By default, one for about each 0.18 m of height.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        steps: Option<u32>,
     },
     /// The triangular end wall of a roof, with its peak over the middle of its longer side.
     Gable {
@@ -81,7 +152,84 @@ pub enum Ridge {
     Z,
 }
 
+fn pane_thickness() -> f32 {
+    0.02
+}
+
+/// The cross-section of a column or a beam.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Profile {
+    /// It fills its box.
+    #[default]
+    Square,
+    /// Twelve sides.
+    Round,
+    /// Two flanges and the web between them.
+    I {
+        /// Of the flanges and the web, in metres.
+        thickness: f32,
+    },
+}
+
+/// A level direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Heading {
+    #[default]
+    PlusX,
+    MinusX,
+    PlusZ,
+    MinusZ,
+}
+
+/// The axis, 0 for x or 2 for z, that a wall, a beam, an arch or a gable of this size runs along.
+pub fn long_axis(size: Vec3) -> usize {
+    if size.x >= size.z { 0 } else { 2 }
+}
+
+/// The lowest and highest corners of every shape that has them.
+macro_rules! corners {
+    ($shape:expr) => {
+        match $shape {
+            Self::Box { min, max }
+            | Self::Wall { min, max, .. }
+            | Self::Slab { min, max, .. }
+            | Self::Column { min, max, .. }
+            | Self::Beam { min, max, .. }
+            | Self::Stairs { min, max, .. }
+            | Self::Gable { min, max }
+            | Self::Roof { min, max, .. }
+            | Self::Arch { min, max, .. } => Some([min, max]),
+            _ => None,
+        }
+    };
+}
+
 impl Shape {
+    /// Glazing of the usual thickness.
+    pub fn glazing() -> Self {
+        Self::Glazing { thickness: pane_thickness() }
+    }
+
+    /// Its `min` and `max`, if it is written with them.
+    pub fn corners(&self) -> Option<[Vec3; 2]> {
+        corners!(self).map(|corners| corners.map(|corner| *corner))
+    }
+
+    /// The same, to change.
+    pub fn corners_mut(&mut self) -> Option<[&mut Vec3; 2]> {
+        corners!(self)
+    }
+
+    /// The `at` and `scale` of a shape that comes from a file.
+    pub fn placing_mut(&mut self) -> Option<(&mut Vec3, &mut f32)> {
+        match self {
+            Self::Model { at, scale, .. } => Some((at, scale)),
+            _ => None,
+        }
+    }
+
     pub(super) fn validate(&self, field: &Field) -> Result<(), Invalid> {
         let sized = |min: Vec3, max: Vec3| {
             field.corners(min, max)?;
@@ -91,6 +239,22 @@ impl Shape {
         };
         match *self {
             Self::Box { min, max } | Self::Gable { min, max } => sized(min, max),
+            Self::Wall { min, max, ref doors, ref windows } => {
+                sized(min, max)?;
+                WallOpening::validate_all(doors, &field.get("doors"))?;
+                WallOpening::validate_all(windows, &field.get("windows"))
+            }
+            Self::Glazing { thickness } => field.get("thickness").within(thickness, limits::MIN_SIZE_METRES, 1.0),
+            Self::Slab { min, max, ref holes } => sized(min, max).and(Hole::validate_all(holes, &field.get("holes"))),
+            Self::Column { min, max, profile } | Self::Beam { min, max, profile } => {
+                sized(min, max)?;
+                let Profile::I { thickness } = profile else { return Ok(()) };
+                let most = (max - min).min_element() * 0.4;
+                field.get("profile").get("thickness").within(thickness, limits::MIN_SIZE_METRES.min(most), most)
+            }
+            Self::Stairs { min, max, steps, .. } => {
+                sized(min, max).and(field.get("steps").within(steps.unwrap_or(1), 1, MOST_STEPS))
+            }
             Self::Roof { min, max, thickness, .. } => sized(min, max).and(field.get("thickness").length(thickness)),
             Self::Arch { min, max, thickness, voussoirs, .. } => {
                 sized(min, max)?;

@@ -1,0 +1,60 @@
+//! Cuts the cells under `Finer` paint again, before they become chunks.
+
+use super::layout::{self, Cell};
+use super::paint::Reach;
+use super::stock::Frame;
+use crate::archetype::Baked;
+use crate::design::{Brush, Building, Field, Invalid, Layout};
+use crate::geometry::Solid;
+use crate::id::PartId;
+use crate::limits::{MAX_CHUNKS, MIN_SIZE_METRES};
+use crate::random::Random;
+
+/// The building's `Finer` strokes, the latest first, each with its place in the list and its pieces.
+pub(super) struct Finer<'a>(Vec<(usize, u32, Reach<'a>)>);
+
+impl<'a> Finer<'a> {
+    pub fn of(building: &'a Building, baked: &Baked) -> Self {
+        let strokes = building.paint.iter().enumerate().rev().filter_map(|(index, stroke)| match stroke.brush {
+            Brush::Finer { pieces } => Some((index, pieces, Reach::of(stroke, baked))),
+            _ => None,
+        });
+        Self(strokes.collect())
+    }
+
+    /// The cells of one block, which is the next to join `baked`.
+    pub fn split(
+        &self,
+        cells: Vec<Cell>,
+        (part, layout, frame): (PartId, Layout, &Frame),
+        random: &Random,
+        baked: &Baked,
+    ) -> Result<Vec<Cell>, Invalid> {
+        if self.0.is_empty() {
+            return Ok(cells);
+        }
+        let color = || baked.materials[baked.parts[part].material].look.color;
+        let mut finer: Vec<Cell> = Vec::new();
+        for (number, cell) in cells.into_iter().enumerate() {
+            let centre = Solid::new(&frame.leave(cell.solid.clone())).map(|solid| solid.centre);
+            let stroke = centre.and_then(|centre| self.0.iter().find(|(.., reach)| reach.takes(part, centre, color)));
+            let Some(&(index, pieces @ 2.., _)) = stroke else {
+                finer.push(cell);
+                continue;
+            };
+            if baked.chunks.len() + finer.len() + pieces as usize > MAX_CHUNKS {
+                let cause = format!("this stroke takes the building past its limit of {MAX_CHUNKS} chunks");
+                return Err(Field::root().get("paint").item(index).invalid(cause));
+            }
+            let random = random.named("finer").keyed((baked.blocks.len() as u64) << 32 | number as u64);
+            let solids = layout::fragments(layout, &cell.solid, MIN_SIZE_METRES * 10.0, pieces as usize, random);
+            if solids.is_empty() {
+                finer.push(cell);
+                continue;
+            }
+            finer.last_mut().into_iter().for_each(|previous| previous.continues = false);
+            finer.extend(solids.into_iter().map(|solid| Cell { solid, continues: false }));
+        }
+        Ok(finer)
+    }
+}
