@@ -34,7 +34,7 @@ pub struct Tuning {
 impl Tuning {
     /// The tuning that a design asks for.
     pub fn of(building: &Building, library: &MaterialLibrary) -> Self {
-        let used = building.parts.iter().filter_map(|part| library.entry(&part.material));
+        let used = building.materials().filter_map(|name| library.entry(name));
         let own = |name, shared| building.overrides.materials.get(name).map_or(shared, |own| own.tuned(shared));
         Self {
             version: design::VERSION,

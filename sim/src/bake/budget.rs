@@ -27,7 +27,7 @@ fn explicit(part: &Work) -> Option<Layout> {
 }
 
 pub(super) fn fit(work: &[Work], warnings: &mut Vec<Invalid>) -> Result<Vec<Layout>, Invalid> {
-    let wanted = |part: &Work| count(part, part.material.layout).min(CHUNK_BUDGET_PER_PART as f64);
+    let wanted = |part: &Work| count(part, part.material.layout).min(CHUNK_BUDGET_PER_PART as f64 * part.copies as f64);
     let all_wanted: f64 = work.iter().filter(|part| explicit(part).is_none()).map(wanted).sum();
     let share = (CHUNK_BUDGET_PER_BUILDING as f64 / all_wanted).min(1.0);
 

@@ -68,6 +68,9 @@ pub fn of(
             objects.iter().flatten().try_for_each(|&point| field.get("shape").get("scale").point(point))?;
             (*at, objects.iter().filter_map(|points| hull_of(points)).map(square).collect())
         }
+        shape => {
+            (shape.corners().unwrap_or_default()[0], super::shapes::solids(shape).into_iter().map(square).collect())
+        }
     };
 
     let bounds = solids.iter().map(|(_, solid)| solid.bounds());
@@ -79,7 +82,8 @@ pub fn of(
         * turn_degrees_f64(DVec3::Z, degrees.z)
         * turn_degrees_f64(DVec3::X, degrees.x);
     let rotation = DMat3::from_quat(turn);
-    let shift = (min + max) / 2.0 - rotation * ((min + max) / 2.0);
+    let pivot = if part.shape.corners().is_some() { (min + max) / 2.0 } else { origin.as_dvec3() };
+    let shift = pivot - rotation * pivot;
 
     let stock = |(axes, solid): (DMat3, Polytope)| {
         let frame = Frame::around(&solid, axes);

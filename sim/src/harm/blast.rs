@@ -72,7 +72,13 @@ fn wound(instance: &Instance, blast: &Blast, at: Vec3, chunk: ChunkId) -> Option
     } else {
         (is_struck || baked.is_pane()).then_some(Doom::Shatter { at })
     };
-    (harm > 0.0).then_some(Wound { chunk, harm, crumbles: is_struck, doom, is_struck })
+    (harm > 0.0 && !instance.material(chunk).is_unbreakable()).then_some(Wound {
+        chunk,
+        harm,
+        crumbles: is_struck,
+        doom,
+        is_struck,
+    })
 }
 
 fn push(site: &mut Site, physics: &mut Physics, blast: &Blast, id: IslandId, was_freed: bool) {

@@ -11,6 +11,7 @@ mod islands;
 mod layouts;
 mod materials;
 mod paint;
+mod parts;
 mod rules;
 mod scenes;
 mod shots;
