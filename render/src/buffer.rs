@@ -1,10 +1,12 @@
-//! Buffers that are refilled every frame, and the bind groups of single buffers.
+//! Buffers that are refilled every frame, and bind groups.
 
 use bytemuck::Pod;
 
 use crate::Gpu;
+use crate::pass::Pass;
 
 const INITIAL_BYTES: u64 = 1024;
+const KEPT_BYTES: u64 = 1 << 16;
 
 /// An array on the device that grows to fit, as far as the device allows.
 pub(crate) struct GrowingBuffer {
@@ -22,8 +24,9 @@ impl GrowingBuffer {
     pub fn write<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) {
         let items = &items[..items.len().min(capacity::<T>(gpu))];
         let bytes = size_of_val(items) as u64;
-        if bytes > self.buffer.size() {
-            let size = bytes.next_power_of_two().min(gpu.max_storage_bytes());
+        // It shrinks too, so that a small scene does not keep a large one's memory.
+        if bytes > self.buffer.size() || bytes.max(KEPT_BYTES) * 4 < self.buffer.size() {
+            let size = bytes.next_power_of_two().clamp(INITIAL_BYTES, gpu.max_storage_bytes());
             self.buffer = writable(&gpu.device, self.label, size, self.buffer.usage());
         }
         if bytes > 0 {
@@ -37,11 +40,11 @@ impl GrowingBuffer {
     }
 
     /// Draws a four-vertex strip for each item.
-    pub fn draw_quads(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline) {
+    pub fn draw_quads(&self, pass: &mut Pass<'_>, pipeline: &wgpu::RenderPipeline) {
         if self.len > 0 {
             pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, self.buffer.slice(..));
-            pass.draw(0..4, 0..self.len);
+            pass.draw_quads(self.len);
         }
     }
 }
@@ -60,32 +63,60 @@ pub(crate) fn writable(device: &wgpu::Device, label: &str, size: u64, usage: wgp
     })
 }
 
+/// What a shader finds at one binding.
+#[derive(Clone, Copy)]
+pub(crate) enum Slot {
+    Uniform,
+    Storage,
+    WritableStorage,
+    Color,
+    Depth,
+    MultisampledDepth,
+    DepthLayers,
+    Sampler,
+    ComparingSampler,
+}
+
+/// Bindings are numbered in order.
+pub(crate) fn bind_layout(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    slots: &[Slot],
+) -> wgpu::BindGroupLayout {
+    use wgpu::TextureViewDimension::{D2, D2Array};
+    use wgpu::{BindingType, BufferBindingType, SamplerBindingType, TextureSampleType};
+    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let texture =
+        |sample_type, view_dimension, multisampled| BindingType::Texture { sample_type, view_dimension, multisampled };
+    let entry = |(binding, slot): (u32, &Slot)| {
+        let ty = match slot {
+            Slot::Uniform => buffer(BufferBindingType::Uniform),
+            Slot::Storage => buffer(BufferBindingType::Storage { read_only: true }),
+            Slot::WritableStorage => buffer(BufferBindingType::Storage { read_only: false }),
+            Slot::Color => texture(TextureSampleType::Float { filterable: true }, D2, false),
+            Slot::Depth => texture(TextureSampleType::Depth, D2, false),
+            Slot::MultisampledDepth => texture(TextureSampleType::Depth, D2, true),
+            Slot::DepthLayers => texture(TextureSampleType::Depth, D2Array, false),
+            Slot::Sampler => BindingType::Sampler(SamplerBindingType::Filtering),
+            Slot::ComparingSampler => BindingType::Sampler(SamplerBindingType::Comparison),
+        };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    };
+    let entries: Vec<_> = (0..).zip(slots).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
 /// The layout of one storage buffer that vertex shaders read.
 pub(crate) fn storage_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    single_layout(device, wgpu::BufferBindingType::Storage { read_only: true })
+    bind_layout(device, wgpu::ShaderStages::VERTEX, &[Slot::Storage])
 }
 
-/// The layout of one buffer that vertex shaders read.
-pub(crate) fn single_layout(device: &wgpu::Device, ty: wgpu::BufferBindingType) -> wgpu::BindGroupLayout {
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &[wgpu::BindGroupLayoutEntry {
-            binding: 0,
-            visibility: wgpu::ShaderStages::VERTEX,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-            count: None,
-        }],
-    })
-}
-
-pub(crate) fn single_group(
+pub(crate) fn bind_group<const N: usize>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    buffer: &wgpu::Buffer,
+    resources: [wgpu::BindingResource<'_>; N],
 ) -> wgpu::BindGroup {
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }],
-    })
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }

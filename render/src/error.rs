@@ -32,6 +32,15 @@ pub enum RenderError {
     /// This vertex is at an infinite or undefined position.
     #[error("the position of vertex {0} is not finite")]
     NonFiniteVertex(usize),
+    /// This image has no pixels, or not as many as its size says.
+    #[error("image {0} is empty, or does not have four bytes for each pixel")]
+    BadImage(usize),
+    /// The device has stopped working, and nothing more can be drawn with it.
+    #[error("the graphics device was lost: {0}")]
+    DeviceLost(String),
+    /// The device refused some work, most often for want of memory.
+    #[error("the graphics device failed: {0}")]
+    DeviceFailed(String),
     /// Something does not fit in one buffer of this device.
     #[error("the {what} need {bytes} bytes, but the graphics device allows {limit_bytes}")]
     TooLarge {

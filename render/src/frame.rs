@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::{Camera, Model, Srgb, Tint};
+use crate::{Camera, Model, Slab, Srgb, Tint};
 
 /// Everything in one picture. Pieces, lines and puffs whose place is not finite are left out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,12 +11,20 @@ pub struct Frame<'a> {
     pub camera: Camera,
     /// The height of the endless ground, if there is one. It is not drawn from below.
     pub ground_height: Option<f32>,
-    /// The models to draw, in any order.
+    /// The models to draw. Any order works, and nearest first is quickest.
     pub instances: &'a [Instance<'a>],
     /// Unlit lines, for gizmos and overlays.
     pub lines: &'a [Line],
     /// Dust, in any order.
     pub puffs: &'a [Puff],
+    /// What is left in view of particles and of the instances that are [sectioned](Instance::is_sectioned).
+    pub section: Option<Slab>,
+    /// Outlined in white, through whatever is in front. They are not otherwise drawn.
+    pub hovered: &'a [Instance<'a>],
+    /// Outlined in blue, likewise.
+    pub selected: &'a [Instance<'a>],
+    /// The particles' clock, in sixtieths of a second. They move only as it goes forward.
+    pub tick: u32,
 }
 
 /// One copy of a model in the world.
@@ -26,6 +34,15 @@ pub struct Instance<'a> {
     pub model: &'a Model,
     /// Where its pieces are.
     pub pieces: Pieces<'a>,
+    /// Whether [`Frame::section`] cuts it. Closed solids are capped where they are cut.
+    pub is_sectioned: bool,
+}
+
+impl<'a> Instance<'a> {
+    /// One that no section cuts.
+    pub fn new(model: &'a Model, pieces: Pieces<'a>) -> Self {
+        Self { model, pieces, is_sectioned: false }
+    }
 }
 
 /// The state of an instance's pieces.
@@ -33,6 +50,8 @@ pub struct Instance<'a> {
 pub enum Pieces<'a> {
     /// All alike. Costs one pose whatever the piece count, and nothing for covered faces.
     Together(Piece),
+    /// Together, with a tint for each piece. Instances that are given the same slice share its cost.
+    Tinted(Piece, &'a [Tint]),
     /// One for each piece. A short slice hides the pieces past its end.
     Each(&'a [Piece]),
 }
@@ -55,6 +74,8 @@ pub struct Piece {
     pub tint: Tint,
     /// From 0 to 1: cracks, fixed to the piece, spread and widen with it.
     pub damage: f32,
+    /// Particles bounce only on pieces that are not moving.
+    pub is_moving: bool,
 }
 
 impl Default for Piece {
@@ -66,6 +87,7 @@ impl Default for Piece {
             visible: true,
             tint: Tint::default(),
             damage: 0.0,
+            is_moving: false,
         }
     }
 }
@@ -98,4 +120,6 @@ pub struct Puff {
     pub color: Srgb,
     /// At the centre, from 0 to 1.
     pub opacity: f32,
+    /// Picks its outline. Raising it by about one a second makes it billow.
+    pub seed: f32,
 }

@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
 
-use crate::buffer::writable;
+use crate::buffer::{Slot, bind_group, bind_layout, writable};
 use crate::camera::{Axes, NEAR};
 use crate::sun::{CASCADES, Cascade, towards_sun};
-use crate::{Frame, Gpu};
+use crate::{Frame, Gpu, Quality, Slab};
 
 /// Stands in for the height of a ground that is absent or seen from below.
-const NO_GROUND: f32 = -1e9;
+pub(crate) const NO_GROUND: f32 = -1e9;
 
 /// `Globals` in `globals.wgsl`.
 #[repr(C)]
@@ -29,66 +29,53 @@ struct Uniforms {
     half_height_slope: f32,
     viewport_px: Vec2,
     shadow_texel_metres: [f32; CASCADES],
+    section: [f32; 8],
+    shadow_texels: f32,
+    particle_stride: u32,
+    particles: u32,
+    padding: u32,
 }
 
 pub(crate) struct Globals {
     pub layout: wgpu::BindGroupLayout,
-    pub group: wgpu::BindGroup,
     uniforms: wgpu::Buffer,
+    sampler: wgpu::Sampler,
 }
 
 impl Globals {
-    pub fn new(device: &wgpu::Device, shadow_maps: &wgpu::TextureView) -> Self {
-        let uniforms = writable(device, "globals", size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM);
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("shadow"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
-        let slot = |binding, ty| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-            ty,
-            count: None,
-        };
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("globals"),
-            entries: &[
-                slot(
-                    0,
-                    wgpu::BindingType::Buffer {
-                        ty: wgpu::BufferBindingType::Uniform,
-                        has_dynamic_offset: false,
-                        min_binding_size: None,
-                    },
-                ),
-                slot(
-                    1,
-                    wgpu::BindingType::Texture {
-                        sample_type: wgpu::TextureSampleType::Depth,
-                        view_dimension: wgpu::TextureViewDimension::D2Array,
-                        multisampled: false,
-                    },
-                ),
-                slot(2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)),
-            ],
-        });
-        let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
-        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("globals"),
-            layout: &layout,
-            entries: &[
-                entry(0, uniforms.as_entire_binding()),
-                entry(1, wgpu::BindingResource::TextureView(shadow_maps)),
-                entry(2, wgpu::BindingResource::Sampler(&sampler)),
-            ],
-        });
-        Self { layout, group, uniforms }
+    pub fn new(device: &wgpu::Device) -> Self {
+        let slots = [Slot::Uniform, Slot::DepthLayers, Slot::ComparingSampler];
+        Self {
+            layout: bind_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &slots),
+            uniforms: writable(device, "globals", size_of::<Uniforms>() as u64, wgpu::BufferUsages::UNIFORM),
+            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("shadow"),
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare: Some(wgpu::CompareFunction::LessEqual),
+                ..Default::default()
+            }),
+        }
     }
 
-    pub fn prepare(&self, gpu: &Gpu, frame: &Frame<'_>, size: UVec2, cascades: &[Cascade; CASCADES]) {
+    pub fn group(&self, device: &wgpu::Device, shadow_maps: &wgpu::TextureView) -> wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        bind_group(
+            device,
+            &self.layout,
+            [self.uniforms.as_entire_binding(), TextureView(shadow_maps), Sampler(&self.sampler)],
+        )
+    }
+
+    pub fn prepare(
+        &self,
+        gpu: &Gpu,
+        frame: &Frame<'_>,
+        size: UVec2,
+        cascades: &[Cascade; CASCADES],
+        quality: Quality,
+        particles: u32,
+    ) {
         let camera = frame.camera.sanitized();
         let Axes { right, up, forward } = camera.axes();
         let viewport_px = size.as_vec2();
@@ -108,6 +95,11 @@ impl Globals {
             half_height_slope: camera.half_height_slope(),
             viewport_px,
             shadow_texel_metres: cascades.map(|cascade| cascade.texel_metres),
+            section: frame.section.unwrap_or(Slab::EVERYWHERE).to_array(),
+            shadow_texels: quality.shadow_texels() as f32,
+            particle_stride: quality.particle_stride(),
+            particles,
+            padding: 0,
         };
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
     }

@@ -1,5 +1,7 @@
 //! The device that the renderer draws with.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use crate::RenderError;
 
 /// Poses and surfaces.
@@ -42,8 +44,56 @@ impl Gpu {
         Ok(())
     }
 
+    /// Whether the processor stands in for a graphics card.
+    pub fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// From now on the device's errors are kept, where wgpu would panic. A later call takes over from an earlier one.
+    pub fn watch(&self) -> Faults {
+        let faults = Faults::default();
+        let (lost, failed) = (faults.clone(), faults.clone());
+        self.device.set_device_lost_callback(move |reason, message| {
+            let cause = match reason {
+                _ if !message.is_empty() => message,
+                wgpu::DeviceLostReason::Destroyed => "it was shut down".into(),
+                wgpu::DeviceLostReason::Unknown => "its driver gave no reason".into(),
+            };
+            *lost.first() = Some(RenderError::DeviceLost(cause));
+        });
+        self.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            failed.first().get_or_insert_with(|| RenderError::DeviceFailed(error.to_string()));
+        }));
+        faults
+    }
+
+    /// Waits for all the work that has been submitted. A lost device has none.
+    pub(crate) fn finish(&self) {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    }
+
     pub(crate) fn max_storage_bytes(&self) -> u64 {
         let limits = self.device.limits();
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+    }
+}
+
+/// What has gone wrong on a device since [`Gpu::watch`]. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Faults(Arc<Mutex<Option<RenderError>>>);
+
+impl Faults {
+    /// A loss is reported for ever, and any other fault once.
+    pub fn check(&self) -> Result<(), RenderError> {
+        self.loss().or_else(|| self.first().take()).map_or(Ok(()), Err)
+    }
+
+    /// Why the device was lost, if it was.
+    pub fn loss(&self) -> Option<RenderError> {
+        self.first().clone().filter(|fault| matches!(fault, RenderError::DeviceLost(_)))
+    }
+
+    fn first(&self) -> std::sync::MutexGuard<'_, Option<RenderError>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -8,7 +8,7 @@
 //!
 //! let mut renderer = Renderer::new(Gpu::headless()?);
 //! let ball = renderer.upload(&ModelData::sphere(1.0, Surface::plain(Srgb([200, 80, 60]))))?;
-//! let instances = [Instance { model: &ball, pieces: Pieces::Together(Piece::default()) }];
+//! let instances = [Instance::new(&ball, Pieces::Together(Piece::default()))];
 //! let frame = Frame { ground_height: Some(-1.0), instances: &instances, ..Frame::default() };
 //! renderer.render(&frame, UVec2::new(640, 480));
 //! let image = renderer.read_pixels()?;
@@ -17,10 +17,13 @@
 
 #![warn(missing_docs)]
 
+mod batches;
 mod buffer;
+mod burst;
 mod camera;
 mod color;
 mod error;
+mod fingerprint;
 mod frame;
 mod globals;
 mod gpu;
@@ -28,21 +31,27 @@ mod mesh;
 mod model;
 mod pass;
 mod poses;
+mod quality;
 mod renderer;
+mod slab;
 mod sun;
 mod surface;
 mod targets;
+mod textures;
 
 pub use glam;
 pub use wgpu;
 
+pub use burst::{Burst, Grain, MOST_PARTICLES};
 pub use camera::Camera;
 pub use color::{Srgb, Tint};
 pub use error::RenderError;
 pub use frame::{Frame, Instance, Line, Piece, Pieces, Puff};
-pub use gpu::Gpu;
+pub use gpu::{Faults, Gpu};
 pub use mesh::{ModelData, Vertex};
 pub use model::Model;
-pub use renderer::Renderer;
+pub use quality::Quality;
+pub use renderer::{FrameCost, Renderer};
+pub use slab::Slab;
 pub use surface::{Pattern, Surface};
 pub use targets::Image;

@@ -2,9 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use std::sync::Arc;
 
-use crate::{RenderError, Surface};
+use glam::{Vec2, Vec3};
+
+use crate::{Image, RenderError, Srgb, Surface};
 
 /// The triangles of all the pieces of a model, where they lie when it is intact.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +17,10 @@ pub struct ModelData {
     pub indices: Vec<u32>,
     /// What [`Vertex::surface`] indexes.
     pub surfaces: Vec<Surface>,
+    /// What [`Surface::image`] indexes. Models that hold the same `Arc` share one copy on the device.
+    ///
+    /// They repeat, and pixels that are less than half opaque are cut out.
+    pub images: Vec<Arc<Image>>,
     /// How many pieces there are.
     pub pieces: u32,
 }
@@ -26,6 +32,10 @@ pub struct Vertex {
     pub position: Vec3,
     /// In model space, pointing out.
     pub normal: Vec3,
+    /// Where it lies on its surface's image: (0, 0) is the top left corner, and (1, 1) the bottom right.
+    pub uv: Vec2,
+    /// Multiplies its surface's colour.
+    pub color: Option<Srgb>,
     /// The piece that it moves with.
     pub piece: u32,
     /// An index into [`ModelData::surfaces`].
@@ -73,6 +83,16 @@ impl ModelData {
                 check_index("piece", piece, self.pieces as usize)?;
             }
         }
+        for image in self.surfaces.iter().filter_map(|surface| surface.image) {
+            check_index("image", image, self.images.len())?;
+        }
+        let is_whole = |image: &Arc<Image>| {
+            !image.rgba.is_empty()
+                && image.rgba.len() as u128 == 4 * u128::from(image.size.x) * u128::from(image.size.y)
+        };
+        if let Some(index) = self.images.iter().position(|image| !is_whole(image)) {
+            return Err(RenderError::BadImage(index));
+        }
         for &index in &self.indices {
             check_index("vertex", index, self.vertices.len())?;
         }
@@ -98,7 +118,6 @@ fn check_index(what: &'static str, index: u32, count: usize) -> Result<(), Rende
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Srgb;
 
     fn ball() -> ModelData {
         ModelData::sphere(2.0, Surface::plain(Srgb([0; 3])))
@@ -128,6 +147,11 @@ mod tests {
         assert!(message(|data| data.vertices[0].covered_by = Some(7)).contains("piece 7"));
         assert!(message(|data| data.vertices[0].covered_by = Some(0)).contains("triangle 0"));
         assert!(message(|data| data.surfaces.clear()).contains("surface 0"));
+        assert!(message(|data| data.surfaces[0].image = Some(2)).contains("image 2"));
+        assert!(
+            message(|data| data.images.push(Image { size: [2, 2].into(), rgba: vec![0; 4] }.into()))
+                .contains("image 0")
+        );
         assert!(message(|data| data.vertices[3].position.x = f32::NAN).contains("vertex 3"));
     }
 }

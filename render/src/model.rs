@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use wgpu::util::DeviceExt;
 
-use crate::buffer::{single_group, storage_layout};
+use crate::buffer::{bind_group, storage_layout};
 use crate::surface::GpuSurface;
-use crate::{Gpu, ModelData, RenderError, Vertex};
+use crate::textures::Textures;
+use crate::{Gpu, ModelData, RenderError, Srgb, Vertex};
 
 /// `UNCOVERED` in `poses.wgsl`.
 const UNCOVERED: u32 = u32::MAX;
@@ -25,24 +27,24 @@ pub struct Model {
 
 #[derive(Debug)]
 pub(crate) struct Geometry {
+    /// No two uploads share one.
+    pub serial: u64,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub surfaces: wgpu::BindGroup,
-    opaque: Faces,
-    glass: Faces,
+    pub faces: Vec<Faces>,
+    /// The middle of the box around it, and half that box's size.
+    pub centre: Vec3,
+    pub reach: Vec3,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Layer {
-    Opaque,
-    Glass,
-}
-
-/// Covered faces come last in the index buffer, so that an intact instance can stop short of them.
+/// The triangles that one call draws. Covered ones come last, so that an intact instance can stop short of them.
 #[derive(Debug)]
-struct Faces {
-    exposed: Range<u32>,
-    all: Range<u32>,
+pub(crate) struct Faces {
+    pub is_glass: bool,
+    pub image: Option<Arc<wgpu::BindGroup>>,
+    pub exposed: Range<u32>,
+    pub all: Range<u32>,
 }
 
 /// `Vertex` in `poses.wgsl`.
@@ -55,6 +57,8 @@ pub(crate) struct GpuVertex {
     covered_by: u32,
     /// The surface's index, shifted left, and `cut` in the lowest bit.
     surface_and_cut: u32,
+    uv: Vec2,
+    color: [u8; 4],
 }
 
 impl GpuVertex {
@@ -62,7 +66,7 @@ impl GpuVertex {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![
-            0 => Float32x3, 1 => Float32x3, 2 => Uint32, 3 => Uint32, 4 => Uint32
+            0 => Float32x3, 1 => Float32x3, 2 => Uint32, 3 => Uint32, 4 => Uint32, 5 => Float32x2, 6 => Unorm8x4
         ],
     };
 }
@@ -73,10 +77,10 @@ impl Model {
         self.pieces
     }
 
-    pub(crate) fn upload(gpu: &Gpu, data: &ModelData) -> Result<Self, RenderError> {
+    pub(crate) fn upload(gpu: &Gpu, textures: &Textures, data: &ModelData) -> Result<Self, RenderError> {
         check_sizes(gpu, data)?;
         data.validate()?;
-        let geometry = (!data.indices.is_empty()).then(|| Arc::new(Geometry::new(gpu, data)));
+        let geometry = (!data.indices.is_empty()).then(|| Arc::new(Geometry::new(gpu, textures, data)));
         Ok(Self { pieces: data.pieces, geometry })
     }
 }
@@ -86,7 +90,7 @@ fn check_sizes(gpu: &Gpu, data: &ModelData) -> Result<(), RenderError> {
     [
         ("vertices", data.vertices.len(), size_of::<GpuVertex>(), buffer),
         ("indices", data.indices.len(), size_of::<u32>(), buffer),
-        ("surfaces", data.surfaces.len(), size_of::<GpuSurface>(), storage),
+        ("surfaces", data.surfaces.len(), size_of::<[GpuSurface; 2]>(), storage),
         ("pieces", data.pieces as usize, size_of::<crate::poses::GpuPose>(), storage),
     ]
     .into_iter()
@@ -94,24 +98,29 @@ fn check_sizes(gpu: &Gpu, data: &ModelData) -> Result<(), RenderError> {
 }
 
 impl Geometry {
-    fn new(gpu: &Gpu, data: &ModelData) -> Self {
+    fn new(gpu: &Gpu, textures: &Textures, data: &ModelData) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(1);
         let vertices = pack_vertices(data);
-        let surfaces: Vec<GpuSurface> = data.surfaces.iter().map(GpuSurface::from).collect();
+        let surfaces: Vec<_> = data.surfaces.iter().map(GpuSurface::outside_and_interior).collect();
 
-        let mut indices = Vec::with_capacity(data.indices.len());
-        let mut append = |transparent: bool, covered: bool| {
-            let start = indices.len() as u32;
-            let triangles = data.indices.as_chunks::<3>().0.iter().filter(|&&[first, ..]| {
-                is_transparent(data, &data.vertices[first as usize]) == transparent
-                    && (vertices[first as usize].covered_by != UNCOVERED) == covered
-            });
-            indices.extend(triangles.flatten().copied());
-            start..indices.len() as u32
+        let kind = |&[first, ..]: &[u32; 3]| {
+            let vertex = &data.vertices[first as usize];
+            let is_glass = is_transparent(data, vertex);
+            (is_glass, data.surfaces[vertex.surface as usize].image.filter(|_| !is_glass && !vertex.cut))
         };
-        let [opaque, glass] = [false, true].map(|transparent| {
-            let exposed = append(transparent, false);
-            let all = exposed.start..append(transparent, true).end;
-            Faces { exposed, all }
+        let is_covered = |&[first, ..]: &[u32; 3]| vertices[first as usize].covered_by != UNCOVERED;
+        let mut triangles = data.indices.as_chunks::<3>().0.to_vec();
+        triangles.sort_by_cached_key(|triangle| (kind(triangle), is_covered(triangle)));
+        let mut end = 0;
+        let faces = triangles.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| {
+            let ((is_glass, image), start) = (kind(&alike[0]), end);
+            end += 3 * alike.len() as u32;
+            Faces {
+                is_glass,
+                image: image.map(|image| textures.shared(gpu, &data.images[image as usize])),
+                exposed: start..start + 3 * alike.partition_point(|triangle| !is_covered(triangle)) as u32,
+                all: start..end,
+            }
         });
 
         let device = &gpu.device;
@@ -119,21 +128,17 @@ impl Geometry {
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
         };
         let surfaces = buffer("surfaces", bytemuck::cast_slice(&surfaces), wgpu::BufferUsages::STORAGE);
+        let positions = || vertices.iter().map(|vertex| vertex.position);
+        let (min, max) = (positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max));
         Self {
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            faces: faces.collect(),
             vertices: buffer("vertices", bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
-            indices: buffer("indices", bytemuck::cast_slice::<u32, u8>(&indices), wgpu::BufferUsages::INDEX),
-            surfaces: single_group(device, &storage_layout(device), &surfaces),
-            opaque,
-            glass,
+            indices: buffer("indices", bytemuck::cast_slice(&triangles), wgpu::BufferUsages::INDEX),
+            surfaces: bind_group(device, &storage_layout(device), [surfaces.as_entire_binding()]),
+            centre: min.midpoint(max),
+            reach: (max - min) / 2.0,
         }
-    }
-
-    pub fn index_range(&self, layer: Layer, intact: bool) -> Range<u32> {
-        let faces = match layer {
-            Layer::Opaque => &self.opaque,
-            Layer::Glass => &self.glass,
-        };
-        if intact { faces.exposed.clone() } else { faces.all.clone() }
     }
 }
 
@@ -153,6 +158,8 @@ fn pack_vertices(data: &ModelData) -> Vec<GpuVertex> {
             .filter(|cover| is_transparent(data, vertex) || !glass_pieces.contains(cover))
             .unwrap_or(UNCOVERED),
         surface_and_cut: vertex.surface << 1 | u32::from(vertex.cut),
+        uv: if vertex.uv.is_finite() { vertex.uv } else { Vec2::ZERO },
+        color: vertex.color.unwrap_or(Srgb([255; 3])).with_alpha(1.0),
     };
     data.vertices.iter().map(pack).collect()
 }

@@ -1,16 +1,17 @@
-//! A frame's poses on the device, and the draws that use them.
+//! A frame's poses on the device.
 
-use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 
-use crate::buffer::{GrowingBuffer, capacity, single_group, storage_layout};
+use crate::buffer::{GrowingBuffer, bind_group, capacity, storage_layout};
 use crate::color::unit;
-use crate::model::{Geometry, GpuVertex, Layer};
-use crate::{Gpu, Instance, Piece, Pieces};
+use crate::model::Geometry;
+use crate::{Gpu, Instance, Piece, Pieces, Tint};
+
+/// `UNTINTED` in `poses.wgsl`.
+const UNTINTED: u32 = u32::MAX;
 
 /// `Pose` in `poses.wgsl`. All zeros is a hidden piece.
 #[repr(C)]
@@ -21,22 +22,24 @@ pub(crate) struct GpuPose {
     rotation: [f32; 4],
     tint: [u8; 4],
     damage: f32,
-    padding: [u32; 2],
+    is_moving: u32,
+    padding: u32,
 }
 
 impl From<&Piece> for GpuPose {
     fn from(piece: &Piece) -> Self {
         let placed = piece.translation.is_finite() && piece.scale.is_finite() && piece.scale > 0.0;
-        match Vec4::from(piece.rotation).try_normalize() {
-            Some(rotation) if piece.visible && placed => Self {
+        match (piece.visible && placed).then(|| Vec4::from(piece.rotation).try_normalize()).flatten() {
+            Some(rotation) => Self {
                 translation: piece.translation,
                 scale: piece.scale,
                 rotation: rotation.to_array(),
                 tint: piece.tint.color.with_alpha(piece.tint.strength),
                 damage: unit(piece.damage),
-                padding: [0; 2],
+                is_moving: piece.is_moving.into(),
+                padding: 0,
             },
-            _ => Self::zeroed(),
+            None => Self::zeroed(),
         }
     }
 }
@@ -44,114 +47,107 @@ impl From<&Piece> for GpuPose {
 /// `Span` in `poses.wgsl`: where an instance's poses are.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Span {
+pub(crate) struct Span {
     first: u32,
     count: u32,
     /// 0 when the pieces share one pose, else 1.
-    stride: u32,
+    pub stride: u32,
+    /// Where the poses are that hold its tints, if it has them apart.
+    tints: u32,
+    pub is_sectioned: u32,
 }
 
-/// Instances that one call draws.
-struct Batch {
-    geometry: Arc<Geometry>,
-    intact: bool,
-    spans: Range<u32>,
+/// An instance whose poses are staged.
+pub(crate) struct Placed<'a> {
+    pub geometry: &'a Arc<Geometry>,
+    pub span: Span,
+    min: Vec3,
+    max: Vec3,
+}
+
+impl Placed<'_> {
+    /// Whether its box may reach between the four sides of a view.
+    pub fn is_within(&self, clip_from_world: &Mat4) -> bool {
+        let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
+        [w + x, w - x, w + y, w - y].iter().all(|side| {
+            let innermost = Vec3::select(side.truncate().cmpge(Vec3::ZERO), self.max, self.min);
+            side.dot(innermost.extend(1.0)) >= 0.0
+        })
+    }
 }
 
 pub(crate) struct Poses {
+    pub group: wgpu::BindGroup,
     layout: wgpu::BindGroupLayout,
-    group: wgpu::BindGroup,
     poses: GrowingBuffer,
-    spans: GrowingBuffer,
-    batches: Vec<Batch>,
     /// Kept for its allocation, which can be megabytes.
     staged: Vec<GpuPose>,
 }
 
 impl Poses {
-    pub const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
-        Some(GpuVertex::LAYOUT),
-        Some(wgpu::VertexBufferLayout {
-            array_stride: size_of::<Span>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![5 => Uint32, 6 => Uint32, 7 => Uint32],
-        }),
-    ];
-
     pub fn new(gpu: &Gpu) -> Self {
         let layout = storage_layout(&gpu.device);
         let poses = GrowingBuffer::new(gpu, "poses", wgpu::BufferUsages::STORAGE);
-        Self {
-            group: single_group(&gpu.device, &layout, poses.buffer()),
-            layout,
-            poses,
-            spans: GrowingBuffer::new(gpu, "instances", wgpu::BufferUsages::VERTEX),
-            batches: Vec::new(),
-            staged: Vec::new(),
-        }
+        let group = bind_group(&gpu.device, &layout, [poses.buffer().as_entire_binding()]);
+        Self { group, layout, poses, staged: Vec::new() }
     }
 
-    /// Instances whose poses no longer fit in the device's largest buffer are left out.
-    pub fn prepare(&mut self, gpu: &Gpu, instances: &[Instance<'_>]) {
+    /// Leaves out instances that show nothing, or whose poses no longer fit in the device's largest buffer.
+    pub fn stage<'a>(&mut self, gpu: &Gpu, instances: &[Instance<'a>], has_section: bool) -> Vec<Placed<'a>> {
         let capacity = capacity::<GpuPose>(gpu);
-        self.staged.clear();
-
-        // Batches keep the order of first appearance, so that glass blends alike on every run.
-        let mut batch_indices = HashMap::new();
-        let mut batches: Vec<(&Arc<Geometry>, bool, Vec<Span>)> = Vec::new();
-        for Instance { model, pieces } in instances {
-            let Some(geometry) = &model.geometry else {
+        let mut shared: Vec<(&[Tint], usize, u32)> = Vec::new();
+        let mut placed = Vec::with_capacity(instances.len());
+        for Instance { model, pieces, is_sectioned } in instances {
+            let count = model.pieces() as usize;
+            let Some(geometry) = model.geometry.as_ref().filter(|_| self.staged.len() + count < capacity) else {
                 continue;
             };
-            let (pieces, intact) = match pieces {
-                Pieces::Together(piece) => (std::slice::from_ref(piece), true),
-                Pieces::Each(each) => (&each[..each.len().min(model.pieces() as usize)], false),
-            };
-            if !pieces.iter().any(|piece| piece.visible) || self.staged.len() + pieces.len() > capacity {
-                continue;
+            let mut tints_at = UNTINTED;
+            if let Pieces::Tinted(_, tints) = *pieces {
+                let known = shared.iter().find(|known| std::ptr::eq(known.0, tints) && known.1 == count);
+                tints_at = known.map(|known| known.2).unwrap_or_else(|| {
+                    shared.push((tints, count, self.staged.len() as u32));
+                    self.stage_tints(tints, count)
+                });
             }
-            let index = *batch_indices.entry((Arc::as_ptr(geometry), intact)).or_insert_with(|| {
-                batches.push((geometry, intact, Vec::new()));
-                batches.len() - 1
-            });
-            batches[index].2.push(Span {
-                first: self.staged.len() as u32,
-                count: pieces.len() as u32,
-                stride: u32::from(!intact),
-            });
+            let (pieces, stride) = match pieces {
+                Pieces::Together(piece) | Pieces::Tinted(piece, _) => (std::slice::from_ref(piece), 0),
+                Pieces::Each(each) => (&each[..each.len().min(count)], 1),
+            };
+            let first = self.staged.len();
             self.staged.extend(pieces.iter().map(GpuPose::from));
-        }
-
-        let mut spans = Vec::with_capacity(instances.len());
-        self.batches.clear();
-        for (geometry, intact, batch) in batches {
-            let start = spans.len() as u32;
-            spans.extend(batch);
-            self.batches.push(Batch { geometry: geometry.clone(), intact, spans: start..spans.len() as u32 });
-        }
-
-        self.spans.write(gpu, &spans);
-        self.poses.write(gpu, &self.staged);
-        self.group = single_group(&gpu.device, &self.layout, self.poses.buffer());
-    }
-
-    /// Draws with the pipeline that is set, binding poses to group 1 and surfaces to group 2.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) {
-        pass.set_bind_group(1, &self.group, &[]);
-        pass.set_vertex_buffer(1, self.spans.buffer().slice(..));
-        for Batch { geometry, intact, spans } in &self.batches {
-            let indices = geometry.index_range(layer, *intact);
-            if !indices.is_empty() {
-                pass.set_bind_group(2, &geometry.surfaces, &[]);
-                pass.set_vertex_buffer(0, geometry.vertices.slice(..));
-                pass.set_index_buffer(geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(indices, 0, spans.clone());
+            if let Some((min, max)) = bounds(geometry, &self.staged[first..]) {
+                let is_sectioned = u32::from(*is_sectioned && has_section);
+                let span =
+                    Span { first: first as u32, count: pieces.len() as u32, stride, tints: tints_at, is_sectioned };
+                placed.push(Placed { geometry, span, min, max });
             }
         }
+        placed
     }
 
-    /// Lets go of the frame's models, so that dropping a `Model` frees it.
-    pub fn release_models(&mut self) {
-        self.batches.clear();
+    fn stage_tints(&mut self, tints: &[Tint], count: usize) -> u32 {
+        let first = self.staged.len();
+        let holder = |tint: &Tint| GpuPose { tint: tint.color.with_alpha(tint.strength), ..GpuPose::zeroed() };
+        self.staged.extend(tints.iter().take(count).map(holder));
+        self.staged.resize(first + count, GpuPose::zeroed());
+        first as u32
     }
+
+    pub fn upload(&mut self, gpu: &Gpu) {
+        self.poses.write(gpu, &self.staged);
+        self.staged.clear();
+        self.group = bind_group(&gpu.device, &self.layout, [self.poses.buffer().as_entire_binding()]);
+    }
+}
+
+/// The box around the whole model in each pose, which holds each piece in its own. Nothing if all are hidden.
+fn bounds(geometry: &Geometry, poses: &[GpuPose]) -> Option<(Vec3, Vec3)> {
+    let distinct = poses.chunk_by(|a, b| (a.translation, a.scale, a.rotation) == (b.translation, b.scale, b.rotation));
+    let boxes = distinct.map(|alike| &alike[0]).filter(|pose| pose.scale > 0.0).map(|pose| {
+        let turn = Mat3::from_quat(Quat::from_array(pose.rotation)) * pose.scale;
+        let (centre, reach) = (pose.translation + turn * geometry.centre, turn.abs() * geometry.reach);
+        (centre - reach, centre + reach)
+    });
+    boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

@@ -1,39 +1,79 @@
 //! The order of a frame.
 
+use std::time::{Duration, Instant};
+
 use glam::UVec2;
 
+use crate::batches::{Scene, Spans};
+use crate::fingerprint::Fingerprint;
 use crate::globals::{Globals, visible_ground};
-use crate::pass::{Backdrop, Lines, Puffs, Shadows, Solids};
+use crate::pass::{Backdrop, Casters, Lines, Occlusion, Outlines, Particles, Puffs, Recorder, Shadows, Solids};
 use crate::poses::Poses;
-use crate::targets::Targets;
-use crate::{Frame, Gpu, Image, Model, ModelData, RenderError, sun};
+use crate::targets::{Stage, Targets};
+use crate::textures::Textures;
+use crate::{Burst, Frame, Gpu, Image, Model, ModelData, Quality, RenderError, sun};
+
+/// What the last frame took.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FrameCost {
+    /// Over all passes.
+    pub draw_calls: u32,
+    /// Over all passes, before back faces and hidden pieces are dropped.
+    pub triangles: u64,
+    /// In the pool, flying or at rest.
+    pub particles: u32,
+    /// Moving the particles. It includes the device's work only if [`Renderer::waits`].
+    pub particle_time: Duration,
+    /// Everything else, likewise.
+    pub render_time: Duration,
+}
 
 /// Draws frames into a texture of its own.
 pub struct Renderer {
+    /// How finely the next frames are drawn.
+    pub quality: Quality,
+    /// Whether [`render`](Self::render) waits for the device, so that [`cost`](Self::cost) has the whole time.
+    pub waits: bool,
     gpu: Gpu,
     globals: Globals,
+    textures: Textures,
     poses: Poses,
+    spans: Spans,
+    casters: Casters,
     shadows: Shadows,
     solids: Solids,
     backdrop: Backdrop,
+    particles: Particles,
+    occlusion: Occlusion,
     puffs: Puffs,
     lines: Lines,
+    outlines: Outlines,
     targets: Option<Targets>,
+    cost: FrameCost,
 }
 
 impl Renderer {
-    /// Builds every pipeline. The device must pass [`Gpu::check`].
+    /// Builds every pipeline, for every quality. The device must pass [`Gpu::check`].
     pub fn new(gpu: Gpu) -> Self {
-        let shadows = Shadows::new(&gpu.device);
-        let globals = Globals::new(&gpu.device, &shadows.maps);
+        let (globals, textures, casters) = (Globals::new(&gpu.device), Textures::new(&gpu), Casters::new(&gpu.device));
         Self {
+            quality: Quality::default(),
+            waits: false,
             poses: Poses::new(&gpu),
-            solids: Solids::new(&gpu.device, &globals),
+            spans: Spans::new(&gpu),
+            shadows: Shadows::default(),
+            solids: Solids::new(&gpu.device, &globals, &textures),
             backdrop: Backdrop::new(&gpu.device, &globals),
+            particles: Particles::new(&gpu.device, &globals, &casters),
+            occlusion: Occlusion::new(&gpu.device, &globals),
             puffs: Puffs::new(&gpu, &globals),
             lines: Lines::new(&gpu, &globals),
+            outlines: Outlines::new(&gpu.device, &globals),
             targets: None,
-            shadows,
+            cost: FrameCost::default(),
+            casters,
+            textures,
             globals,
             gpu,
         }
@@ -46,45 +86,88 @@ impl Renderer {
 
     /// Checks a model and copies it to the device. An empty model draws nothing.
     pub fn upload(&self, data: &ModelData) -> Result<Model, RenderError> {
-        Model::upload(&self.gpu, data)
+        Model::upload(&self.gpu, &self.textures, data)
+    }
+
+    /// Adds particles to the pool.
+    pub fn emit<'a>(&mut self, bursts: impl IntoIterator<Item = &'a Burst>) {
+        self.particles.emit(&self.gpu, bursts);
+    }
+
+    /// Empties the pool. Do this before [`Frame::tick`] goes back.
+    pub fn clear_particles(&mut self) {
+        self.particles.clear();
     }
 
     /// Draws a frame and returns it as `Rgba8Unorm` holding sRGB-encoded values.
     ///
     /// `size` is clamped to what the device allows, and to at least one pixel. The view stays the
-    /// same until the size changes.
+    /// same until the size or the quality changes.
     pub fn render(&mut self, frame: &Frame<'_>, size: UVec2) -> &wgpu::TextureView {
-        let gpu = &self.gpu;
+        let (gpu, quality, started) = (&self.gpu, self.quality, Instant::now());
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
-        self.targets.take_if(|targets| targets.size != size);
-        let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, size));
+        if self.targets.take_if(|targets| (targets.size, targets.quality) != (size, quality)).is_some() {
+            self.occlusion.release();
+            self.outlines.release();
+        }
+        let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, size, quality));
 
-        let cascades = sun::cascades(&frame.camera);
-        self.globals.prepare(gpu, frame, size, &cascades);
-        self.shadows.prepare(gpu, &cascades);
-        self.poses.prepare(gpu, frame.instances);
+        let cascades = sun::cascades(&frame.camera, quality.shadow_texels());
+        let (view, overhead) =
+            (frame.camera.clip_from_world(size.x as f32 / size.y as f32), Particles::overhead(frame));
+        let [placed, hovered, selected] = [frame.instances, frame.hovered, frame.selected]
+            .map(|instances| self.poses.stage(gpu, instances, frame.section.is_some()));
+        let sunlit = cascades.map(|cascade| self.spans.batch(&placed, &cascade.clip_from_world));
+        let underfoot = self.spans.batch(&placed, &overhead);
+        let [seen, hovered, selected] = [placed, hovered, selected].map(|placed| self.spans.batch(&placed, &view));
+        self.poses.upload(gpu);
+        self.spans.upload(gpu);
+        self.globals.prepare(gpu, frame, size, &cascades, quality, self.particles.count());
         self.puffs.prepare(gpu, frame.puffs, &frame.camera);
         self.lines.prepare(gpu, frame.lines);
+        let scene =
+            |batches| Scene { batches, poses: &self.poses.group, spans: &self.spans, white: &self.textures.white };
+        let solids = Fingerprint::default().with_instances(frame.instances);
 
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.shadows.draw(&mut encoder, &self.poses);
+        let mut recorder = Recorder::new(gpu, self.waits);
+        let particles_started = Instant::now();
+        self.particles.advance(&mut recorder, frame, &self.casters, scene(&underfoot), solids);
+        let particle_time = particles_started.elapsed();
 
-        let mut pass = targets.begin_pass(&mut encoder);
-        pass.set_bind_group(0, &self.globals.group, &[]);
+        let sunlit = sunlit.each_ref().map(scene);
+        let maps = self.shadows.draw(&mut recorder, frame, &self.casters, &cascades, sunlit, (solids, quality));
+        let globals = self.globals.group(&gpu.device, maps);
+
+        let mut pass =
+            recorder.picture(targets, if quality.has_occlusion() { Stage::Opaque } else { Stage::Whole }, &globals);
         // The backdrop follows the solids, so that none of it is shaded only to be hidden.
-        self.solids.draw_opaque(&mut pass, &self.poses);
+        self.solids.draw_opaque(&mut pass, scene(&seen));
+        self.particles.draw(&mut pass, quality);
         if visible_ground(frame).is_some() {
             self.backdrop.draw_ground(&mut pass);
         }
         self.backdrop.draw_sky(&mut pass);
-        self.solids.draw_glass(&mut pass, &self.poses);
+        if quality.has_occlusion() {
+            drop(pass);
+            self.occlusion.measure(&mut recorder, targets, &globals);
+            pass = recorder.picture(targets, Stage::Transparent, &globals);
+            self.occlusion.darken(&mut pass);
+        }
+        self.solids.draw_glass(&mut pass, scene(&seen));
         self.puffs.draw(&mut pass);
         self.lines.draw(&mut pass);
         drop(pass);
+        self.outlines.draw(&mut recorder, targets, &globals, [scene(&hovered), scene(&selected)]);
+        recorder.submit();
 
-        gpu.queue.submit([encoder.finish()]);
-        self.poses.release_models();
+        let render_time = started.elapsed() - particle_time;
+        self.cost = FrameCost { particles: self.particles.count(), particle_time, render_time, ..recorder.cost };
         &targets.resolved
+    }
+
+    /// What the last frame took.
+    pub fn cost(&self) -> FrameCost {
+        self.cost
     }
 
     /// Waits for the last frame and copies it to main memory.

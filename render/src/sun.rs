@@ -6,8 +6,7 @@ use glam::{Mat4, Vec3};
 use crate::Camera;
 
 pub(crate) const CASCADES: usize = 2;
-/// `SHADOW_TEXELS` in `light.wgsl`.
-pub(crate) const SHADOW_TEXELS: u32 = 2048;
+
 /// How far beyond a cascade, towards the sun, things still shade it. In metres.
 const CASTER_REACH: f32 = 600.0;
 
@@ -24,17 +23,17 @@ pub(crate) struct Cascade {
 }
 
 /// A sharp cascade around the camera's target, and a wide one for its surroundings.
-pub(crate) fn cascades(camera: &Camera) -> [Cascade; CASCADES] {
+pub(crate) fn cascades(camera: &Camera, texels: u32) -> [Cascade; CASCADES] {
     let camera = camera.sanitized();
     let in_view = (camera.distance * camera.half_height_slope() * 1.6).max(1.5);
-    [in_view, (in_view * 5.0).max(40.0)].map(|radius| Cascade::around(camera.target, radius))
+    [in_view, (in_view * 5.0).max(40.0)].map(|radius| Cascade::around(camera.target, radius, texels))
 }
 
 impl Cascade {
     /// The size goes in steps and the centre in whole texels, so that shadow edges do not crawl.
-    fn around(centre: Vec3, radius: f32) -> Self {
+    fn around(centre: Vec3, radius: f32, texels: u32) -> Self {
         let radius = ((radius.log2() * 3.0).ceil() / 3.0).exp2();
-        let texel_metres = 2.0 * radius / SHADOW_TEXELS as f32;
+        let texel_metres = 2.0 * radius / texels as f32;
         let sun_from_world = look_to_mat4(Vec3::ZERO, -towards_sun(), Vec3::Y);
         let centre = (sun_from_world.transform_point3(centre) / texel_metres).round() * texel_metres;
         let (min, max) = (centre - radius, centre + radius);
@@ -52,9 +51,9 @@ mod tests {
     fn panning_moves_the_maps_by_whole_texels() {
         let mut panned = Camera::default();
         panned.target += Vec3::new(1.2345, 0.111, -0.777);
-        for (before, after) in cascades(&Camera::default()).iter().zip(cascades(&panned)) {
+        for (before, after) in cascades(&Camera::default(), 2048).iter().zip(cascades(&panned, 2048)) {
             let shift = after.clip_from_world.w_axis - before.clip_from_world.w_axis;
-            let texels = shift.truncate().truncate() * SHADOW_TEXELS as f32 / 2.0;
+            let texels = shift.truncate().truncate() * 1024.0;
             assert!(texels.length() > 1.0 && texels.abs_diff_eq(texels.round(), 0.01), "{texels}");
         }
     }

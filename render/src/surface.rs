@@ -12,6 +12,9 @@ pub struct Surface {
     pub color: Srgb,
     /// Drawn on faces that are not cut.
     pub pattern: Pattern,
+    /// An index into [`ModelData::images`](crate::ModelData::images). It multiplies the colour, except on cut faces
+    /// and glass.
+    pub image: Option<u32>,
     /// Under 1, the faces are drawn as glass and cast no shadow.
     pub opacity: f32,
     /// From model space to the pattern's, in metres: x along the courses or the grain, y up the
@@ -49,7 +52,7 @@ pub enum Pattern {
 impl Surface {
     /// An opaque surface of one colour.
     pub fn plain(color: Srgb) -> Self {
-        Self { color, pattern: Pattern::Plain, opacity: 1.0, pattern_from_model: Affine3A::IDENTITY }
+        Self { color, pattern: Pattern::Plain, image: None, opacity: 1.0, pattern_from_model: Affine3A::IDENTITY }
     }
 
     pub(crate) fn is_transparent(&self) -> bool {
@@ -79,6 +82,7 @@ struct Recipe {
     blotch_contrast: f32,
     speck_contrast: f32,
     gloss: f32,
+    relief: f32,
 }
 
 impl Pattern {
@@ -91,7 +95,7 @@ impl Pattern {
         };
         match self {
             Self::Plain => Recipe::default(),
-            Self::Concrete => noise([1.7, 1.7], 0.09, 0.09),
+            Self::Concrete => noise([1.1, 1.1], 0.07, 0.06),
             Self::Plaster => noise([1.3, 1.3], 0.035, 0.025),
             Self::Metal => Recipe { gloss: 0.5, ..noise([0.4, 9.0], 0.04, 0.04) },
             Self::Glass => Recipe { gloss: 0.8, ..Recipe::default() },
@@ -100,6 +104,7 @@ impl Pattern {
                 block_size: [0.62, 0.3],
                 joint_width: 0.018,
                 block_variation: 0.2,
+                relief: 0.05,
                 ..noise([3.5, 4.5], 0.12, 0.08)
             },
             Self::Brick { size } => {
@@ -130,7 +135,38 @@ impl Pattern {
     }
 }
 
-/// `Surface` in `solids.wgsl`.
+/// What a fracture shows.
+struct Interior {
+    /// The colour is mixed with this one, by the share in `freshness`.
+    fresh: [u8; 3],
+    freshness: f32,
+    /// As in [`Recipe`]: blotches per metre, and the contrast of blotches and of specks.
+    grain: [f32; 4],
+    relief: f32,
+    pebbles: f32,
+}
+
+impl Pattern {
+    fn interior(self) -> Interior {
+        let rough = Interior {
+            fresh: [236, 230, 218],
+            freshness: 0.2,
+            grain: [3.4, 3.4, 0.14, 0.12],
+            relief: 0.12,
+            pebbles: 0.0,
+        };
+        match self {
+            Self::Concrete => Interior { grain: [2.1, 2.1, 0.14, 0.08], pebbles: 0.3, ..rough },
+            Self::Brick { .. } | Self::Tile => Interior { fresh: [236, 170, 124], freshness: 0.25, ..rough },
+            Self::Wood => Interior { fresh: [250, 220, 166], freshness: 0.55, grain: [0.9, 16.0, 0.2, 0.2], ..rough },
+            Self::Metal => Interior { fresh: [214, 218, 224], freshness: 0.4, relief: 0.06, ..rough },
+            Self::Glass => Interior { fresh: [190, 240, 226], freshness: 0.6, relief: 0.0, ..rough },
+            Self::Plain | Self::Stone | Self::Plaster => rough,
+        }
+    }
+}
+
+/// `Surface` in `solids.wgsl`. Each surface has two: its outside, then its interior.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct GpuSurface {
@@ -144,14 +180,16 @@ pub(crate) struct GpuSurface {
     color: [u8; 4],
     bond: u32,
     gloss: f32,
-    padding: u32,
+    relief: f32,
+    pebbles: f32,
+    padding: [u32; 3],
 }
 
-impl From<&Surface> for GpuSurface {
-    fn from(surface: &Surface) -> Self {
-        let recipe = surface.pattern.recipe();
+impl GpuSurface {
+    pub fn outside_and_interior(surface: &Surface) -> [Self; 2] {
+        let (recipe, interior) = (surface.pattern.recipe(), surface.pattern.interior());
         let placement = Some(surface.pattern_from_model).filter(Affine3A::is_finite);
-        Self {
+        let outside = Self {
             pattern_from_model: placement.map_or(Mat4::IDENTITY, Mat4::from).to_cols_array(),
             block_size: recipe.block_size,
             joint_width: recipe.joint_width,
@@ -162,7 +200,25 @@ impl From<&Surface> for GpuSurface {
             color: surface.color.with_alpha(surface.opacity),
             bond: recipe.bond as u32,
             gloss: recipe.gloss,
-            padding: 0,
-        }
+            relief: recipe.relief,
+            ..Self::zeroed()
+        };
+        let freshened = |channel: usize| {
+            let (old, fresh) = (f32::from(surface.color.0[channel]), f32::from(interior.fresh[channel]));
+            (old + (fresh - old) * interior.freshness) as u8
+        };
+        let [along, across, blotch_contrast, speck_contrast] = interior.grain;
+        let cut = Self {
+            pattern_from_model: outside.pattern_from_model,
+            blotches_per_metre: [along, across],
+            blotch_contrast,
+            speck_contrast,
+            // The edge of broken glass is nearly opaque.
+            color: Srgb([0, 1, 2].map(freshened)).with_alpha(0.6 + 0.4 * surface.opacity),
+            relief: interior.relief,
+            pebbles: interior.pebbles,
+            ..Self::zeroed()
+        };
+        [outside, cut]
     }
 }

@@ -6,66 +6,90 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use crate::buffer::writable;
-use crate::{Gpu, RenderError};
+use crate::{Gpu, Quality, RenderError};
 
 /// Shaders encode sRGB themselves, because egui samples its textures without decoding.
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(crate) const SAMPLES: u32 = 4;
 
-/// A rendered frame in main memory.
+/// Pixels in main memory: a rendered frame, or a texture.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Image {
     /// Width and height in pixels.
     pub size: UVec2,
-    /// Opaque sRGB pixels of four bytes, in unpadded rows from the top.
+    /// sRGB pixels of four bytes, in unpadded rows from the top. A frame is opaque.
     pub rgba: Vec<u8>,
+}
+
+/// A texture that passes draw into and shaders read.
+pub(crate) fn target(
+    device: &wgpu::Device,
+    label: &str,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    samples: u32,
+) -> wgpu::TextureView {
+    let copied = if format == COLOR_FORMAT && samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | copied,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
+/// A frame is one pass over the picture, or two with ambient occlusion worked out between them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stage {
+    Whole,
+    Opaque,
+    Transparent,
 }
 
 pub(crate) struct Targets {
     pub size: UVec2,
+    pub quality: Quality,
     pub resolved: wgpu::TextureView,
-    color: wgpu::TextureView,
-    depth: wgpu::TextureView,
+    pub depth: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
 }
 
 impl Targets {
-    pub fn new(device: &wgpu::Device, size: UVec2) -> Self {
-        let target = |label, format, sample_count, usage| {
-            device
-                .create_texture(&wgpu::TextureDescriptor {
-                    label: Some(label),
-                    size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-                    mip_level_count: 1,
-                    sample_count,
-                    dimension: wgpu::TextureDimension::D2,
-                    format,
-                    usage: TextureUsages::RENDER_ATTACHMENT | usage,
-                    view_formats: &[],
-                })
-                .create_view(&Default::default())
-        };
-        let readable = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+    pub fn new(device: &wgpu::Device, size: UVec2, quality: Quality) -> Self {
+        let samples = if quality.is_multisampled() { SAMPLES } else { 1 };
         Self {
             size,
-            resolved: target("picture", COLOR_FORMAT, 1, readable),
-            color: target("color", COLOR_FORMAT, SAMPLES, TextureUsages::empty()),
-            depth: target("depth", DEPTH_FORMAT, SAMPLES, TextureUsages::empty()),
+            quality,
+            resolved: target(device, "picture", size, COLOR_FORMAT, 1),
+            depth: target(device, "depth", size, DEPTH_FORMAT, samples),
+            multisampled: quality.is_multisampled().then(|| target(device, "color", size, COLOR_FORMAT, samples)),
         }
     }
 
-    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stage: Stage) -> wgpu::RenderPass<'a> {
+        fn ops<T>(stage: Stage, clear: T, is_result: bool) -> wgpu::Operations<T> {
+            wgpu::Operations {
+                load: if stage == Stage::Transparent { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) },
+                store: if stage == Stage::Opaque || is_result { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
+            }
+        }
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("picture"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.color,
+                view: self.multisampled.as_ref().unwrap_or(&self.resolved),
                 depth_slice: None,
-                resolve_target: Some(&self.resolved),
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard },
+                resolve_target: (self.multisampled.is_some() && stage != Stage::Opaque).then_some(&self.resolved),
+                ops: ops(stage, wgpu::Color::BLACK, self.multisampled.is_none()),
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+                depth_ops: Some(ops(stage, 0.0, false)),
                 stencil_ops: None,
             }),
             ..Default::default()

@@ -41,9 +41,10 @@ fn cubes(surfaces: &[Surface]) -> ModelData {
                 normal,
                 piece,
                 surface: piece,
-                cut: false,
+
                 covered_by:
                     (piece.checked_add_signed(normal.x as i32)).filter(|&other| other != piece && other < pieces),
+                ..Vertex::default()
             }));
         }
     }
@@ -59,11 +60,11 @@ fn at(translation: Vec3) -> Piece {
 }
 
 fn whole(model: &Model, piece: Piece) -> Instance<'_> {
-    Instance { model, pieces: Pieces::Together(piece) }
+    Instance::new(model, Pieces::Together(piece))
 }
 
 fn each<'a>(model: &'a Model, pieces: &'a [Piece]) -> Instance<'a> {
-    Instance { model, pieces: Pieces::Each(pieces) }
+    Instance::new(model, Pieces::Each(pieces))
 }
 
 struct Shot {
@@ -246,7 +247,7 @@ fn lines_and_puffs_respect_depth() {
     };
     let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
     let line = |from, to, on_top| Line { from, to, color: GREEN, opacity: 1.0, width_px: 4.0, on_top };
-    let puff = |at| Puff { at, radius: 1.0, color: RED, opacity: 1.0 };
+    let puff = |at| Puff { at, radius: 1.0, color: RED, opacity: 1.0, seed: 0.0 };
     let frame = Frame {
         camera: Camera::looking(FRONT, Vec3::ZERO),
         ground_height: None,
@@ -257,6 +258,7 @@ fn lines_and_puffs_respect_depth() {
             line(vec3(1.0, -2.0, 0.0), vec3(1.0, -2.0, 40.0), false),
         ],
         puffs: &[puff(Vec3::Y * 3.0), puff(Vec3::Z * -4.0)],
+        ..Frame::default()
     };
     let shot = Shot::of(renderer, frame);
     assert!(shot.shows(GREEN, vec3(3.0, 0.7, -3.0)) && !shot.shows(GREEN, vec3(0.0, 0.7, -3.0)));
@@ -303,7 +305,11 @@ fn bad_input_causes_no_validation_error() {
             each(&model, &too_many),
         ],
         lines: &[Line { from: Vec3::NAN, to: Vec3::ZERO, color: RED, opacity: nan, width_px: nan, on_top: true }],
-        puffs: &[Puff { at: Vec3::INFINITY, radius: -1.0, color: RED, opacity: nan }],
+        puffs: &[Puff { at: Vec3::INFINITY, radius: -1.0, color: RED, opacity: nan, seed: nan }],
+        section: Some(Slab::behind(Vec3::NAN, Vec3::ZERO)),
+        hovered: &[each(&model, &[]), whole(&empty, Piece::default())],
+        selected: &[each(&model, &too_many)],
+        tick: u32::MAX,
     };
     let widest = renderer.gpu().device.limits().max_texture_dimension_2d;
     for (asked, given) in [([0, 0], [1, 1]), ([u32::MAX, 2], [widest, 2])] {

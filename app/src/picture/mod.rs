@@ -1,38 +1,35 @@
 //! Draws a run. The viewport and `topple render` share this path.
 
 mod annotate;
-mod dust;
+mod bursts;
+mod clouds;
+mod coarse;
+mod detail;
+mod effects;
 mod giving_way;
+mod layout;
 mod mesh;
 mod models;
+mod pace;
+mod screen;
+mod settings;
+mod subject;
 
 pub use annotate::annotate;
-pub use dust::Dust;
+pub use effects::{Bookmark, Effects, Noted};
+pub use screen::{Screen, frame_cost};
+pub use settings::{Preset, Settings};
+pub use subject::{Highlight, Outlined, Section, Subject, Which};
 
-use crate::overlays::{Overlay, Studies};
+use layout::{Layout, Placed};
 use models::Models;
+use pace::Fineness;
+use std::time::{Duration, Instant};
 use topple_render::glam::UVec2;
-use topple_render::{Camera, Frame, Gpu, Instance, Line, Model, Pieces, RenderError, Renderer, Tint};
-use topple_sim::design::{Project, Scenery};
-use topple_sim::math::{Aabb, Pose, Vec3};
+use topple_render::{Camera, Faults, Frame, FrameCost, Gpu, Line, Puff, RenderError, Renderer};
+use topple_sim::Destruction;
+use topple_sim::math::{Aabb, Vec3};
 use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
-use topple_sim::{BuildingView, Destruction, Piece, PieceState};
-
-/// Colours a piece for a reason of the editor's, over any overlay.
-pub type Highlight<'a> = &'a dyn Fn(&BuildingView, &Piece) -> Option<Tint>;
-
-pub struct Subject<'a> {
-    pub destruction: &'a Destruction,
-    pub project: &'a Project,
-    pub dust: &'a Dust,
-    pub camera: Camera,
-    pub overlay: Option<Overlay>,
-    pub studies: &'a Studies,
-    pub highlight: Option<Highlight<'a>>,
-    pub lines: Vec<Line>,
-    /// The share by which standing chunks shrink in place, which parts them and keeps them in view.
-    pub explode: f32,
-}
 
 /// The box around all the buildings, or a few metres of ground if there are none.
 pub fn bounds_of(destruction: &Destruction) -> Aabb {
@@ -48,78 +45,83 @@ pub fn framing(mut camera: Camera, bounds: Aabb, aspect: f32) -> Camera {
 
 pub struct Picture {
     pub renderer: Renderer,
+    pub faults: Faults,
     models: Models,
-}
-
-fn placed(pose: Pose) -> topple_render::Piece {
-    topple_render::Piece { translation: pose.translation, rotation: pose.rotation, ..Default::default() }
+    /// How much of the effects has become particles.
+    emitted: Bookmark,
+    /// What the last frame took before the renderer had it: for particles, and for the rest.
+    preparation: [Duration; 2],
 }
 
 impl Picture {
     pub fn new(gpu: Gpu) -> Result<Self, RenderError> {
         gpu.check()?;
-        let renderer = Renderer::new(gpu);
-        Ok(Self { models: Models::new(&renderer)?, renderer })
+        let (faults, renderer) = (gpu.watch(), Renderer::new(gpu));
+        let models = Models::new(&renderer)?;
+        faults.check()?;
+        Ok(Self { renderer, faults, models, emitted: Bookmark::default(), preparation: Default::default() })
     }
 
-    pub fn draw(&mut self, mut subject: Subject, size: UVec2) -> Result<&wgpu::TextureView, RenderError> {
-        let mut whole: Vec<(Model, topple_render::Piece)> = Vec::new();
-        let mut in_pieces: Vec<(Model, Vec<topple_render::Piece>)> = Vec::new();
-        self.models.forget_unused(subject.destruction, subject.project);
+    /// Draws at the renderer's quality.
+    pub fn draw(&mut self, subject: &Subject, size: UVec2) -> Result<wgpu::TextureView, RenderError> {
+        let fineness = self.renderer.quality.into();
+        self.draw_as_planned(subject, size, |_| Some(fineness))?.ok_or(RenderError::NothingRendered)
+    }
 
-        for building in subject.destruction.buildings() {
-            let chunks = self.models.chunks(&self.renderer, building.archetype())?;
-            if building.is_intact()
-                && subject.overlay.is_none()
-                && subject.highlight.is_none()
-                && subject.explode == 0.0
-            {
-                whole.push((chunks, placed(building.pose())));
-                continue;
-            }
-            let overlay = subject.overlay.map(|overlay| overlay.tints(&building, subject.studies));
-            let giving_way = giving_way::offsets(building, subject.destruction.steps());
-            let drawn = |piece: Piece| {
-                let scale = if piece.state == PieceState::Standing { 1.0 - subject.explode } else { 1.0 };
-                let apart = piece.solid.centre() * (1.0 - scale);
-                let highlight = subject.highlight.and_then(|highlight| highlight(&building, &piece));
-                topple_render::Piece {
-                    scale,
-                    visible: piece.is_solid(),
-                    damage: piece.damage,
-                    tint: highlight.or_else(|| overlay.as_ref().and_then(|tint| tint(&piece))).unwrap_or_default(),
-                    ..placed(piece.pose.prepend_translation(apart).append_translation(giving_way(&piece)))
-                }
-            };
-            let mut pieces: Vec<_> = building.pieces().map(drawn).collect();
-            let fragments = pieces.split_off(building.archetype().chunks().len());
-            in_pieces.push((chunks, pieces));
-            if !fragments.is_empty() {
-                in_pieces.push((self.models.fragments(&self.renderer, &building)?, fragments));
-            }
-            subject.lines.extend(subject.overlay.into_iter().flat_map(|overlay| overlay.lines(&building)));
+    /// `plan` is given a number that changes when the picture does, and may decline to draw it.
+    fn draw_as_planned(
+        &mut self,
+        subject: &Subject,
+        size: UVec2,
+        plan: impl FnOnce(u64) -> Option<Fineness>,
+    ) -> Result<Option<wgpu::TextureView>, RenderError> {
+        self.faults.check()?;
+        let started = Instant::now();
+        let (starts_over, news) = subject.effects.read(&mut self.emitted);
+        if starts_over {
+            self.renderer.clear_particles();
         }
-        for ball in subject.destruction.projectiles() {
-            whole.push((self.models.ball.clone(), topple_render::Piece { scale: ball.radius, ..placed(ball.pose) }));
-        }
-        for scenery in &subject.project.scenery {
-            if let Scenery::Box { min, max } = *scenery {
-                whole.push((
-                    self.models.scenery(&self.renderer, max - min)?,
-                    placed(Pose::from_translation(min.midpoint(max))),
-                ));
-            }
-        }
+        self.renderer.emit(&news.flat_map(bursts::of).collect::<Vec<_>>());
+        let emitting = started.elapsed();
 
-        let whole = whole.iter().map(|(model, piece)| Instance { model, pieces: Pieces::Together(*piece) });
-        let in_pieces = in_pieces.iter().map(|(model, pieces)| Instance { model, pieces: Pieces::Each(pieces) });
+        let mut layout = Layout::new(subject, &self.renderer, &mut self.models);
+        let (scene, mut lines) = layout.scene(size.x as f32 / size.y.max(1) as f32)?;
+        let (hovered, selected) = (layout.outlined(&subject.hovered)?, layout.outlined(&subject.selected)?);
+        let [instances, hovered, selected] =
+            [&scene, &hovered, &selected].map(|all| all.iter().map(Placed::instance).collect::<Vec<_>>());
+        lines.extend(&subject.lines);
+        let section = subject.section.map(|section| section.slab);
+        let puffs: Vec<Puff> =
+            subject.effects.puffs().filter(|puff| section.is_none_or(|slab| slab.contains(puff.at))).collect();
         let frame = Frame {
             camera: subject.camera,
             ground_height: subject.project.ground,
-            instances: &whole.chain(in_pieces).collect::<Vec<_>>(),
-            lines: &subject.lines,
-            puffs: &subject.dust.puffs(),
+            instances: &instances,
+            lines: &lines,
+            puffs: &puffs,
+            section,
+            hovered: &hovered,
+            selected: &selected,
+            tick: subject.effects.tick(),
         };
-        Ok(self.renderer.render(&frame, size))
+
+        let fingerprint = frame.fingerprint() ^ (u64::from(size.x) << 32 | u64::from(size.y));
+        let Some(Fineness { quality, scale }) = plan(fingerprint) else { return Ok(None) };
+        let lines: Vec<Line> = lines.iter().map(|line| Line { width_px: line.width_px * scale, ..*line }).collect();
+        self.preparation = [emitting, started.elapsed() - emitting];
+        self.renderer.quality = quality;
+        let view = self
+            .renderer
+            .render(&Frame { lines: &lines, ..frame }, (size.as_vec2() * scale).round().as_uvec2())
+            .clone();
+        self.faults.check().map(|()| Some(view))
+    }
+
+    /// What the last frame took, from the subject to the pixels.
+    pub fn cost(&self) -> FrameCost {
+        let mut cost = self.renderer.cost();
+        cost.particle_time += self.preparation[0];
+        cost.render_time += self.preparation[1];
+        cost
     }
 }

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::pipeline::{PipelineDef, TWO_SIDED_STRIP};
+use super::Pass;
+use super::pipeline::{OVER, Pipeline, PipelineDef, TWO_SIDED_STRIP};
 use crate::buffer::GrowingBuffer;
 use crate::globals::Globals;
 use crate::{Gpu, Line};
@@ -20,14 +21,14 @@ struct GpuLine {
 }
 
 pub(crate) struct Lines {
-    pipeline: wgpu::RenderPipeline,
+    pipeline: Pipeline,
     lines: GrowingBuffer,
 }
 
 impl Lines {
     pub fn new(gpu: &Gpu, globals: &Globals) -> Self {
         let pipeline = PipelineDef {
-            module: &shader!(gpu.device, "globals", "lines"),
+            module: &shader!(gpu.device, "slab", "globals", "lines"),
             vertex: "place_line",
             fragment: "shade_line",
             groups: &[Some(&globals.layout)],
@@ -39,7 +40,7 @@ impl Lines {
                 ],
             })],
             primitive: TWO_SIDED_STRIP,
-            transparent: true,
+            blend: OVER,
         }
         .build(&gpu.device);
         Self { pipeline, lines: GrowingBuffer::new(gpu, "lines", wgpu::BufferUsages::VERTEX) }
@@ -61,7 +62,7 @@ impl Lines {
         self.lines.write(gpu, &lines);
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.lines.draw_quads(pass, &self.pipeline);
+    pub fn draw(&self, pass: &mut Pass<'_>) {
+        self.lines.draw_quads(pass, self.pipeline.for_pass(pass));
     }
 }

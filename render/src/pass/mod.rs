@@ -13,14 +13,24 @@ macro_rules! shader {
 }
 
 mod backdrop;
+mod casters;
 mod lines;
+mod occlusion;
+mod outlines;
+mod particles;
 mod pipeline;
 mod puffs;
+mod recorder;
 mod shadows;
 mod solids;
 
 pub(crate) use backdrop::Backdrop;
+pub(crate) use casters::Casters;
 pub(crate) use lines::Lines;
+pub(crate) use occlusion::Occlusion;
+pub(crate) use outlines::Outlines;
+pub(crate) use particles::Particles;
 pub(crate) use puffs::Puffs;
+pub(crate) use recorder::{Pass, Recorder};
 pub(crate) use shadows::Shadows;
 pub(crate) use solids::Solids;

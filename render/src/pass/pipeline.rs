@@ -1,5 +1,6 @@
-//! What the pipelines that draw into the picture have in common.
+//! What the pipelines that draw colour have in common.
 
+use super::Pass;
 use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES};
 
 pub(super) const SOLID_TRIANGLES: wgpu::PrimitiveState = wgpu::PrimitiveState {
@@ -15,6 +16,8 @@ pub(super) const SOLID_TRIANGLES: wgpu::PrimitiveState = wgpu::PrimitiveState {
 pub(super) const TWO_SIDED_STRIP: wgpu::PrimitiveState =
     wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, cull_mode: None, ..SOLID_TRIANGLES };
 
+pub(super) const OVER: Option<wgpu::BlendState> = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+
 pub(super) struct PipelineDef<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub vertex: &'a str,
@@ -22,12 +25,31 @@ pub(super) struct PipelineDef<'a> {
     pub groups: &'a [Option<&'a wgpu::BindGroupLayout>],
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     pub primitive: wgpu::PrimitiveState,
-    /// Blends premultiplied colour and leaves depth alone.
-    pub transparent: bool,
+    /// What blends leaves depth alone.
+    pub blend: Option<wgpu::BlendState>,
+}
+
+/// Draws into the picture, with anti-aliasing or without.
+pub(super) struct Pipeline([wgpu::RenderPipeline; 2]);
+
+impl Pipeline {
+    pub fn for_pass(&self, pass: &Pass<'_>) -> &wgpu::RenderPipeline {
+        &self.0[usize::from(pass.is_multisampled)]
+    }
 }
 
 impl PipelineDef<'_> {
-    pub fn build(&self, device: &wgpu::Device) -> wgpu::RenderPipeline {
+    pub fn build(&self, device: &wgpu::Device) -> Pipeline {
+        Pipeline([1, SAMPLES].map(|samples| self.build_for(device, COLOR_FORMAT, Some(samples))))
+    }
+
+    /// For a pass with depth and this many samples, or for a flat one.
+    pub fn build_for(
+        &self,
+        device: &wgpu::Device,
+        format: wgpu::TextureFormat,
+        samples: Option<u32>,
+    ) -> wgpu::RenderPipeline {
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.fragment),
             layout: Some(&layout(device, self.groups)),
@@ -38,21 +60,21 @@ impl PipelineDef<'_> {
                 buffers: self.buffers,
             },
             primitive: self.primitive,
-            depth_stencil: Some(wgpu::DepthStencilState {
+            depth_stencil: samples.map(|_| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!self.transparent),
+                depth_write_enabled: Some(self.blend.is_none()),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
+            multisample: wgpu::MultisampleState { count: samples.unwrap_or(1), ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: self.module,
                 entry_point: Some(self.fragment),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
-                    format: COLOR_FORMAT,
-                    blend: self.transparent.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    format,
+                    blend: self.blend,
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
@@ -60,6 +82,12 @@ impl PipelineDef<'_> {
             cache: None,
         })
     }
+}
+
+/// For reading a flat target between its pixels.
+pub(super) fn smooth_sampler(device: &wgpu::Device) -> wgpu::Sampler {
+    let linear = wgpu::FilterMode::Linear;
+    device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() })
 }
 
 pub(super) fn layout(device: &wgpu::Device, groups: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {

@@ -1,40 +1,53 @@
-//! The pieces of models: opaque faces, and glass.
+//! The pieces of models: opaque faces, the caps of a section, and glass.
 
-use super::pipeline::{PipelineDef, SOLID_TRIANGLES};
+use super::Pass;
+use super::pipeline::{OVER, Pipeline, PipelineDef, SOLID_TRIANGLES};
+use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::storage_layout;
 use crate::globals::Globals;
-use crate::model::Layer;
-use crate::poses::Poses;
+use crate::textures::Textures;
 
 pub(crate) struct Solids {
-    opaque: wgpu::RenderPipeline,
-    glass: wgpu::RenderPipeline,
+    opaque: Pipeline,
+    /// Reads an image and drops pixels, both of which would slow the common case.
+    trimmed: Pipeline,
+    caps: Pipeline,
+    glass: Pipeline,
 }
 
 impl Solids {
-    pub fn new(device: &wgpu::Device, globals: &Globals) -> Self {
+    pub fn new(device: &wgpu::Device, globals: &Globals, textures: &Textures) -> Self {
         let storage = storage_layout(device);
         let opaque = PipelineDef {
-            module: &shader!(device, "globals", "noise", "light", "poses", "patterns", "solids"),
+            module: &shader!(device, "slab", "globals", "noise", "light", "poses", "patterns", "solids"),
             vertex: "place_piece",
             fragment: "shade_opaque",
-            groups: &[Some(&globals.layout), Some(&storage), Some(&storage)],
-            buffers: &Poses::VERTEX_BUFFERS,
+            groups: &[Some(&globals.layout), Some(&storage), Some(&storage), Some(&textures.layout)],
+            buffers: &VERTEX_BUFFERS,
             primitive: SOLID_TRIANGLES,
-            transparent: false,
+            blend: None,
         };
-        let glass = PipelineDef { fragment: "shade_glass", transparent: true, ..opaque };
-        Self { opaque: opaque.build(device), glass: glass.build(device) }
+        let from_within = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Front), ..SOLID_TRIANGLES };
+        Self {
+            opaque: opaque.build(device),
+            trimmed: PipelineDef { fragment: "shade_trimmed", ..opaque }.build(device),
+            caps: PipelineDef { vertex: "place_cap", fragment: "shade_cap", primitive: from_within, ..opaque }
+                .build(device),
+            glass: PipelineDef { fragment: "shade_glass", blend: OVER, ..opaque }.build(device),
+        }
     }
 
-    pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass<'_>, poses: &Poses) {
-        pass.set_pipeline(&self.opaque);
-        poses.draw(pass, Layer::Opaque);
+    pub fn draw_opaque(&self, pass: &mut Pass<'_>, scene: Scene<'_>) {
+        let [opaque, trimmed, caps] = [&self.opaque, &self.trimmed, &self.caps].map(|pipeline| pipeline.for_pass(pass));
+        scene.draw(pass, |faces, is_sectioned| {
+            (!faces.is_glass).then_some(if is_sectioned || faces.image.is_some() { trimmed } else { opaque })
+        });
+        scene.draw(pass, |faces, is_sectioned| (is_sectioned && !faces.is_glass).then_some(caps));
     }
 
     /// Glass is not sorted: panes are faint and alike in colour, so their order hardly shows.
-    pub fn draw_glass(&self, pass: &mut wgpu::RenderPass<'_>, poses: &Poses) {
-        pass.set_pipeline(&self.glass);
-        poses.draw(pass, Layer::Glass);
+    pub fn draw_glass(&self, pass: &mut Pass<'_>, scene: Scene<'_>) {
+        let glass = self.glass.for_pass(pass);
+        scene.draw(pass, |faces, _| faces.is_glass.then_some(glass));
     }
 }

@@ -1,4 +1,4 @@
-const GROUND = vec3f(0.435, 0.455, 0.48);
+const GROUND = vec3f(0.565, 0.575, 0.575);
 // The ground's depth is a little short, so that faces lying on it win.
 const GROUND_DEPTH_SCALE = 0.9997;
 
@@ -6,11 +6,6 @@ struct Backdrop {
     @builtin(position) clip: vec4f,
     // Through the pixel, one metre deep.
     @location(0) ray: vec3f,
-}
-
-fn ray_through(corner: vec2f) -> vec3f {
-    let slope = corner * globals.viewport_px / globals.viewport_px.y * globals.half_height_slope;
-    return globals.forward + globals.right * slope.x + globals.up * slope.y;
 }
 
 // Hides the bands of a slow gradient in eight bits.
@@ -26,7 +21,7 @@ fn place_sky(@builtin(vertex_index) index: u32) -> Backdrop {
 
 @fragment
 fn shade_sky(in: Backdrop) -> @location(0) vec4f {
-    return dithered(sky_color(normalize(in.ray)), in.clip.xy);
+    return dithered(cloudy_sky(normalize(in.ray)), in.clip.xy);
 }
 
 // A plane's reversed depth is linear on screen and zero at the horizon, so a quad with that depth
@@ -51,10 +46,12 @@ fn shade_ground(in: Backdrop) -> @location(0) vec4f {
     let offset = in.ray * (globals.ground_height - globals.eye.y) / min(in.ray.y, -1e-6);
     let world = globals.eye + offset;
     let per_px = max(fwidth(offset.xz), vec2f(1e-6));
-    let lines = max(0.07 * grid(world.xz, per_px, 1.0), 0.15 * grid(world.xz, per_px, 10.0));
+    let metres = length(offset);
+    // The grid is for judging size near the subject, and would only be clutter beyond it.
+    let nearness = saturate(1.6 - 0.45 * metres / (globals.haze_start + 12.0));
+    let lines = max(0.06 * grid(world.xz, per_px, 1.0), 0.13 * grid(world.xz, per_px, 10.0)) * nearness;
 
-    let up = vec3f(0.0, 1.0, 0.0);
-    let light = SKY_LIGHT + SUN_LIGHT * sunshine(world, up);
+    let light = SKY_LIGHT + SUN_LIGHT * sunshine(world, vec3f(0.0, 1.0, 0.0));
     let color = GROUND * (1.0 + lines) * sqrt(light);
-    return dithered(mix(color, HORIZON, haze(length(offset))), in.clip.xy);
+    return dithered(mix(color, HORIZON, haze(metres)), in.clip.xy);
 }

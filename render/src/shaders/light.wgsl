@@ -4,19 +4,33 @@
 @group(0) @binding(1) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
 
-const SHADOW_TEXELS = 2048.0;
 
-const SUN_LIGHT = vec3f(0.86, 0.77, 0.60);
-const SKY_LIGHT = vec3f(0.39, 0.44, 0.54);
-const GROUND_LIGHT = vec3f(0.32, 0.30, 0.28);
 
-const HORIZON = vec3f(0.665, 0.70, 0.735);
-const ZENITH = vec3f(0.30, 0.43, 0.60);
-const NADIR = vec3f(0.33, 0.35, 0.38);
+const SUN_LIGHT = vec3f(1.08, 0.94, 0.70);
+const SKY_LIGHT = vec3f(0.40, 0.47, 0.60);
+const GROUND_LIGHT = vec3f(0.44, 0.41, 0.38);
+
+const HORIZON = vec3f(0.80, 0.845, 0.885);
+const ZENITH = vec3f(0.27, 0.49, 0.79);
+const NADIR = vec3f(0.42, 0.45, 0.49);
+const CLOUD = vec3f(0.97, 0.965, 0.96);
 
 fn sky_color(direction: vec3f) -> vec3f {
     let away = abs(direction.y);
-    return mix(HORIZON, select(NADIR, ZENITH, direction.y > 0.0), 1.3 * away / (away + 0.3));
+    return mix(HORIZON, select(NADIR, ZENITH, direction.y > 0.0), 1.25 * away / (away + 0.25));
+}
+
+// Thin clouds on a dome, which fade out towards the horizon.
+fn cloudy_sky(direction: vec3f) -> vec3f {
+    let at = direction.xz / (abs(direction.y) + 0.16) * vec2f(1.0, 1.5);
+    let cover = noise(at + 3.7) + 0.5 * noise(at * 2.3 + at.yx * 0.7) + 0.22 * noise(at * 5.9 - at.yx * 1.3);
+    return mix(sky_color(direction), CLOUD, 0.6 * smoothstep(0.02, 0.55, cover) * saturate(direction.y * 9.0));
+}
+
+// The sun in a mirror of middling polish.
+fn glint(mirrored: vec3f) -> f32 {
+    let aim = saturate(dot(mirrored, globals.towards_sun));
+    return aim * aim / (24.0 - 23.0 * aim);
 }
 
 // From 0 in shadow to 1 in the sun.
@@ -35,7 +49,7 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
 
     let layer = select(1, 0, is_inner);
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
-    let spread = vec2f(0.5, -0.5) / SHADOW_TEXELS;
+    let spread = vec2f(0.5, -0.5) / globals.shadow_texels;
     let lit = textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.xx, layer, at.z)
         + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.xy, layer, at.z)
         + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.yx, layer, at.z)

@@ -14,13 +14,18 @@ fn hash(cell: vec2f) -> u32 {
     return (mixed ^ (mixed >> 15u)) * 0xc2b2ae3du;
 }
 
-// Smooth value noise in -0.5..0.5.
-fn noise(at: vec2f) -> f32 {
+// Smooth value noise in -0.5..0.5, and its slope along the second axis.
+fn sloping_noise(at: vec2f) -> vec2f {
     let cell = floor(at);
-    let t = smoothstep(vec2f(0.0), vec2f(1.0), at - cell);
+    let within = at - cell;
+    let t = within * within * (3.0 - 2.0 * within);
     let low = mix(random(cell), random(cell + vec2f(1.0, 0.0)), t.x);
     let high = mix(random(cell + vec2f(0.0, 1.0)), random(cell + 1.0), t.x);
-    return mix(low, high, t.y) - 0.5;
+    return vec2f(mix(low, high, t.y) - 0.5, (high - low) * 6.0 * within.y * (1.0 - within.y));
+}
+
+fn noise(at: vec2f) -> f32 {
+    return sloping_noise(at).x;
 }
 
 // How much of a detail to keep when one pixel spans this many of its periods.

@@ -11,15 +11,17 @@ const SPECKS_PER_BLOTCH = 13.0;
 const CRACK_CELLS_PER_METRE = 2.6;
 
 // A brightness around 1. `grain` is blotches per metre (xy) and the contrast of blotches (z) and
-// of specks (w).
-fn mottling(uv: vec2f, per_px: vec2f, grain: vec4f) -> f32 {
+// of specks (w). `roughness` is the depth of the relief (x) and the contrast of pebbles (y).
+fn mottling(uv: vec2f, per_px: vec2f, grain: vec4f, roughness: vec2f) -> f32 {
     let at = uv * grain.xy;
     let periods = max(per_px.x * grain.x, per_px.y * grain.y);
     // Shearing hides the grid of the noise.
-    let blotch = noise(at + vec2f(0.37 * at.y, 0.0));
-    let speck = noise((at - vec2f(0.43 * at.y, 0.0)) * SPECKS_PER_BLOTCH);
-    return 1.0 + blotch * grain.z * resolvable(periods)
-        + speck * grain.w * resolvable(periods * SPECKS_PER_BLOTCH * 0.7);
+    let blotch = sloping_noise(at + vec2f(0.37 * at.y, 0.21 * at.x));
+    let speck = sloping_noise((at - vec2f(0.43 * at.y, -0.31 * at.x)) * SPECKS_PER_BLOTCH);
+    let pebble = 0.5 * smoothstep(0.2, 0.27, -speck.x) - smoothstep(0.16, 0.23, speck.x) + 0.1;
+    let coarse = blotch.x * grain.z - blotch.y * roughness.x;
+    let fine = speck.x * grain.w - 0.6 * speck.y * roughness.x + pebble * roughness.y;
+    return 1.0 + coarse * resolvable(periods) + fine * resolvable(periods * SPECKS_PER_BLOTCH * 0.7);
 }
 
 // Lays blocks over a colour. `blocks` is their size (xy), the joints' width (z) and how much they
@@ -41,6 +43,10 @@ fn lay_blocks(color: vec3f, uv: vec2f, per_px: vec2f, bond: u32, blocks: vec4f) 
         block *= 1.0 - 0.26 * within.y * resolvable(periods.y * 1.5)
             + (0.06 - 0.72 * within.x * within.x) * resolvable(periods.x * 1.5);
         joint_widths.y *= 2.5;
+    } else {
+        // A block's upper edge catches the light, and its lower one shades the joint.
+        let edge = 2.0 * fract(at.y) - 1.0;
+        block *= 1.0 + 0.2 * edge * saturate(abs(edge) * 3.0 - 1.8) * resolvable(periods.y * 4.0);
     }
 
     var joint = color * 0.55;

@@ -4,6 +4,7 @@ struct Pose {
     rotation: vec4f,
     tint: u32,
     damage: f32,
+    is_moving: u32,
 }
 
 struct Vertex {
@@ -12,30 +13,38 @@ struct Vertex {
     @location(2) piece: u32,
     @location(3) covered_by: u32,
     @location(4) surface_and_cut: u32,
+    @location(5) uv: vec2f,
+    @location(6) color: vec4f,
 }
 
 struct Span {
-    @location(5) first: u32,
-    @location(6) count: u32,
-    @location(7) stride: u32,
+    // The first pose, how many there are, the stride, and the first of the poses that hold tints.
+    @location(7) poses: vec4u,
+    @location(8) is_sectioned: u32,
 }
 
 @group(1) @binding(0) var<storage, read> poses: array<Pose>;
 
 const UNCOVERED = 0xffffffffu;
-// A triangle with all its corners here has no area and is off screen.
-const COLLAPSED = vec4f(2.0, 2.0, 2.0, 1.0);
+const UNTINTED = 0xffffffffu;
 
 fn pose_of(span: Span, piece: u32) -> Pose {
-    let index = piece * span.stride;
-    if index >= span.count {
+    let index = piece * span.poses.z;
+    if index >= span.poses.y {
         return Pose();
     }
-    return poses[span.first + index];
+    return poses[span.poses.x + index];
+}
+
+fn tint_of(span: Span, piece: u32, pose: Pose) -> vec4f {
+    if span.poses.w == UNTINTED {
+        return unpack4x8unorm(pose.tint);
+    }
+    return unpack4x8unorm(poses[span.poses.w + piece].tint);
 }
 
 fn is_drawn(vertex: Vertex, span: Span, pose: Pose) -> bool {
-    if vertex.covered_by != UNCOVERED {
+    if vertex.covered_by != UNCOVERED && span.is_sectioned == 0u {
         let cover = pose_of(span, vertex.covered_by);
         if all(cover.translation_and_scale == pose.translation_and_scale)
             && all(cover.rotation == pose.rotation) {

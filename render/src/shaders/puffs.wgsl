@@ -2,13 +2,13 @@ struct Puff {
     @location(0) at: vec3f,
     @location(1) radius: f32,
     @location(2) color: vec4f,
+    @location(3) seed: f32,
 }
 
 struct Billboard {
     @builtin(position) clip: vec4f,
     @location(0) corner: vec2f,
     @location(1) radii_above_ground: f32,
-    // Follows the puff's place, so that no two are alike and each rolls as it drifts.
     @location(2) billow: vec2f,
     @location(3) @interpolate(flat) color: vec4f,
 }
@@ -22,21 +22,23 @@ fn place_puff(@builtin(vertex_index) index: u32, puff: Puff) -> Billboard {
     let clearance = saturate(clip.w / puff.radius - 0.75);
     // Testing depth near the front of the ball keeps the rubble inside it from cutting it.
     clip.z *= clip.w / max(clip.w - 0.6 * puff.radius, 2.0 * globals.near);
+    let color = mix(puff.color.rgb, HORIZON, haze(clip.w));
     return Billboard(
         clip,
         corner,
         min((world.y - globals.ground_height) / puff.radius, 100.0),
-        corner * 1.7 + puff.at.xz * 0.9 + puff.at.y * 0.6,
-        vec4f(puff.color.rgb, puff.color.a * clearance),
+        corner * 1.9 + vec2f(0.13, -0.45) * puff.seed,
+        vec4f(color, puff.color.a * clearance),
     );
 }
 
 @fragment
 fn shade_puff(in: Billboard) -> @location(0) vec4f {
-    let billow = noise(in.billow);
+    let billow = sloping_noise(in.billow) + 0.45 * sloping_noise(in.billow * 2.4 + in.billow.yx * 0.6);
     let core = saturate(1.0 - dot(in.corner, in.corner));
-    let density = saturate(core * core * (1.0 + 0.9 * billow));
-    let alpha = in.color.a * density * saturate(in.radii_above_ground * 2.5 + 0.4);
-    let light = 0.92 + 0.12 * in.corner.y + 0.08 * billow;
+    let density = smoothstep(0.0, 1.0, core * (0.85 + 0.9 * billow.x)) * core;
+    let alpha = in.color.a * density * saturate(in.radii_above_ground * 3.0 + 0.1);
+    // Each lobe is lit from above.
+    let light = 0.94 + 0.13 * in.corner.y - 0.05 * billow.y;
     return vec4f(in.color.rgb * light, 1.0) * alpha;
 }

@@ -5,11 +5,13 @@ struct Surface {
     color: u32,
     bond: u32,
     gloss: f32,
+    relief: f32,
+    pebbles: f32,
 }
 
 @group(2) @binding(0) var<storage, read> surfaces: array<Surface>;
-
-const CUT_GRAIN = vec4f(5.0, 5.0, 0.16, 0.17);
+@group(3) @binding(0) var image: texture_2d<f32>;
+@group(3) @binding(1) var image_sampler: sampler;
 
 // The pattern axis that a face looks along.
 const FACE_FRONT = 0u;
@@ -22,14 +24,17 @@ struct Fragment {
     @location(0) world: vec3f,
     @location(1) normal: vec3f,
     @location(2) pattern: vec3f,
-    @location(3) @interpolate(flat) color: vec4f,
-    @location(4) @interpolate(flat) tint: vec4f,
-    @location(5) @interpolate(flat) blocks: vec4f,
-    @location(6) @interpolate(flat) grain: vec4f,
-    @location(7) @interpolate(flat) bond: u32,
-    @location(8) @interpolate(flat) face: u32,
-    @location(9) @interpolate(flat) damage: f32,
-    @location(10) @interpolate(flat) gloss: f32,
+    @location(3) color: vec4f,
+    @location(4) uv: vec2f,
+    @location(5) @interpolate(flat) tint: vec4f,
+    @location(6) @interpolate(flat) blocks: vec4f,
+    @location(7) @interpolate(flat) grain: vec4f,
+    @location(8) @interpolate(flat) roughness: vec2f,
+    @location(9) @interpolate(flat) bond: u32,
+    @location(10) @interpolate(flat) face: u32,
+    @location(11) @interpolate(flat) damage: f32,
+    @location(12) @interpolate(flat) gloss: f32,
+    @location(13) @interpolate(flat) is_sectioned: u32,
 }
 
 fn face_towards(normal: vec3f) -> u32 {
@@ -59,31 +64,31 @@ fn place_piece(vertex: Vertex, span: Span) -> Fragment {
     out.world = world_position(pose, vertex.position);
     out.clip = globals.clip_from_world * vec4f(out.world, 1.0);
     out.normal = rotate(pose.rotation, vertex.normal);
-    out.tint = unpack4x8unorm(pose.tint);
+    out.tint = tint_of(span, vertex.piece, pose);
     out.damage = pose.damage;
+    out.uv = vertex.uv;
+    out.is_sectioned = span.is_sectioned;
 
-    let surface = surfaces[vertex.surface_and_cut >> 1u];
-    out.color = unpack4x8unorm(surface.color);
+    let surface = surfaces[vertex.surface_and_cut];
+    out.color = unpack4x8unorm(surface.color) * vertex.color;
     out.blocks = surface.blocks;
     out.grain = surface.grain;
+    out.roughness = vec2f(surface.relief, surface.pebbles);
     out.bond = surface.bond;
     out.gloss = surface.gloss;
     // From just inside, so that a face on the border of two courses belongs to its own.
     let inside = vertex.position - vertex.normal * 0.002;
     out.pattern = (surface.pattern_from_model * vec4f(inside, 1.0)).xyz;
     out.face = face_towards((surface.pattern_from_model * vec4f(vertex.normal, 0.0)).xyz);
-
-    if (vertex.surface_and_cut & 1u) != 0u {
-        // The edge of broken glass is nearly opaque.
-        out.color = mix(out.color, vec4f(1.0, 0.97, 0.92, 1.0), vec4f(0.17, 0.17, 0.17, 0.6));
-        out.grain = CUT_GRAIN;
-        out.bond = BOND_NONE;
-        out.gloss = 0.0;
-    } else if surface.bond == BOND_TILE {
+    if surface.bond == BOND_TILE {
         out.pattern = roof_coordinates(vertex.position, vertex.normal);
         out.face = FACE_FRONT;
     }
     return out;
+}
+
+fn is_cut_away(in: Fragment) -> bool {
+    return in.is_sectioned != 0u && !is_in_slab(globals.section, in.world);
 }
 
 fn face_coordinates(in: Fragment) -> vec2f {
@@ -91,10 +96,10 @@ fn face_coordinates(in: Fragment) -> vec2f {
     return vec2f(select(p.x, p.z, in.face == FACE_END), select(p.y, p.z, in.face == FACE_TOP));
 }
 
-fn albedo(in: Fragment) -> vec3f {
+fn albedo(in: Fragment, base: vec3f) -> vec3f {
     let uv = face_coordinates(in);
     let per_px = fwidth(uv);
-    var color = in.color.rgb;
+    var color = base;
     if in.bond != BOND_NONE {
         // The top of a brick wall shows the course that it belongs to, and no bed joints.
         let is_bed = in.bond == BOND_BRICK && in.face == FACE_TOP;
@@ -103,22 +108,15 @@ fn albedo(in: Fragment) -> vec3f {
         let at_per_px = vec2f(per_px.x, select(per_px.y, 0.0, is_bed));
         color = lay_blocks(color, at, at_per_px, in.bond, in.blocks);
     }
-    color = mix(color * mottling(uv, per_px, in.grain), in.tint.rgb, in.tint.a);
+    color = mix(color * mottling(uv, per_px, in.grain, in.roughness), in.tint.rgb, in.tint.a);
     if in.damage > 0.0 {
         color *= 1.0 - 0.68 * cracks(uv, per_px, in.damage);
     }
     return color;
 }
 
-// The sun in a mirror of middling polish.
-fn glint(mirrored: vec3f) -> f32 {
-    let aim = saturate(dot(mirrored, globals.towards_sun));
-    return aim * aim / (24.0 - 23.0 * aim);
-}
-
-@fragment
-fn shade_opaque(in: Fragment) -> @location(0) vec4f {
-    let color = albedo(in);
+fn lit_solid(in: Fragment, base: vec3f) -> vec4f {
+    let color = albedo(in, base);
     let normal = normalize(in.normal);
     let offset = in.world - globals.eye;
     let metres = length(offset);
@@ -126,7 +124,7 @@ fn shade_opaque(in: Fragment) -> @location(0) vec4f {
 
     // The ground hides some sky from the foot of a wall, which seats a building on it.
     let foot = saturate(1.0 - abs(in.world.y - globals.ground_height) * 0.9);
-    let openness = 1.0 - 0.3 * foot * foot * (1.0 - max(normal.y, 0.0));
+    let openness = 1.0 - 0.2 * foot * foot * (1.0 - max(normal.y, 0.0));
     let daylight = (ambient_light(normal) + SUN_LIGHT * sun) * openness;
     // Tints get white, flatter light and no tone mapping, so that they match their legend.
     let overlay_light = 0.52 + 0.08 * normal.y + 0.52 * sun;
@@ -139,6 +137,49 @@ fn shade_opaque(in: Fragment) -> @location(0) vec4f {
 }
 
 @fragment
+fn shade_opaque(in: Fragment) -> @location(0) vec4f {
+    return lit_solid(in, in.color.rgb);
+}
+
+@fragment
+fn shade_trimmed(in: Fragment) -> @location(0) vec4f {
+    let texel = textureSample(image, image_sampler, in.uv);
+    let lit = lit_solid(in, in.color.rgb * texel.rgb);
+    if texel.a < 0.5 || is_cut_away(in) {
+        discard;
+    }
+    return lit;
+}
+
+struct Cap {
+    @builtin(position) clip: vec4f,
+    @location(0) world: vec3f,
+    @location(1) @interpolate(flat) color: vec3f,
+}
+
+// A solid's far side shows only through a cut, so it is painted as the cut. It is drawn a little
+// inside the solid, to win over the near side of whatever it touches.
+@vertex
+fn place_cap(vertex: Vertex, span: Span) -> Cap {
+    let pose = pose_of(span, vertex.piece);
+    let surface = world_position(pose, vertex.position);
+    let world = surface - rotate(pose.rotation, vertex.normal) * (0.001 + 1e-4 * distance(surface, globals.eye));
+    let clip = select(COLLAPSED, globals.clip_from_world * vec4f(world, 1.0), is_drawn(vertex, span, pose));
+    let tint = tint_of(span, vertex.piece, pose);
+    let own = unpack4x8unorm(surfaces[vertex.surface_and_cut & ~1u].color) * vertex.color;
+    return Cap(clip, world, mix(own.rgb * 0.55, tint.rgb * 0.8, tint.a));
+}
+
+@fragment
+fn shade_cap(in: Cap) -> @location(0) vec4f {
+    if !is_in_slab(globals.section, in.world) {
+        discard;
+    }
+    let hatch = saturate(abs(fract((in.clip.x + in.clip.y) / 7.0) - 0.5) * 7.0 - 2.0);
+    return vec4f(in.color * (1.0 - 0.25 * hatch), 1.0);
+}
+
+@fragment
 fn shade_glass(in: Fragment) -> @location(0) vec4f {
     let uv = face_coordinates(in);
     let per_px = fwidth(uv);
@@ -148,18 +189,19 @@ fn shade_glass(in: Fragment) -> @location(0) vec4f {
     let mirrored = reflect(offset / metres, normal);
     let sun = sunshine(in.world, normal);
 
-    let body = in.color.rgb * sqrt(ambient_light(normal) + SUN_LIGHT * sun * 0.6);
+    let body = in.color.rgb * sqrt(ambient_light(normal) + SUN_LIGHT * sun * 0.3);
     var glass = vec4f(body, 1.0) * in.color.a;
 
     let grazing = 1.0 - abs(dot(normal, mirrored));
-    let fresnel = 0.12 + 0.8 * grazing * grazing * grazing;
-    // Mirroring sky even when seen from above is what makes a window read as glass.
-    let sky = sky_color(vec3f(mirrored.x, abs(mirrored.y), mirrored.z)) * 1.2;
+    let fresnel = 0.08 + 0.36 * in.color.a + 0.55 * grazing * grazing * grazing;
+    // Mirroring sky even when seen from above is what makes a window read as glass. No pane is quite flat.
+    let streak = noise(vec2f(0.22 * (uv.x + 0.6 * uv.y), 0.05 * uv.y));
+    let sky = sky_color(vec3f(0.0, 0.1 + abs(mirrored.y), 0.0)) * (1.15 + 0.7 * streak);
     glass = mix(glass, vec4f(sky, 1.0), fresnel);
-    glass = mix(glass, vec4f(1.0), 0.8 * sun * glint(mirrored));
+    glass = mix(glass, vec4f(1.0, 0.99, 0.95, 1.0), saturate(1.5 * sun * glint(mirrored)));
     glass = mix(glass, vec4f(in.tint.rgb * (0.82 + 0.18 * sun), 1.0), in.tint.a * 0.9);
     if in.damage > 0.0 {
         glass = mix(glass, vec4f(0.92, 0.95, 0.97, 1.0), cracks(uv, per_px, in.damage));
     }
-    return vec4f(mix(glass.rgb, HORIZON * glass.a, haze(metres)), glass.a);
+    return vec4f(mix(glass.rgb, HORIZON * glass.a, haze(metres)), glass.a) * f32(!is_cut_away(in));
 }

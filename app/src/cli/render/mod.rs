@@ -1,0 +1,198 @@
+//! `topple render`.
+
+mod animation;
+mod film;
+
+use super::output::Report;
+use super::{input, number_in};
+use crate::overlays::{self, Overlay, Studies};
+use crate::picture::{self, Effects, Picture, Subject};
+use film::{Film, Format};
+use serde_json::json;
+use std::path::PathBuf;
+use topple_render::glam::UVec2;
+use topple_render::{Camera, Gpu, Image, Quality, RenderError};
+use topple_sim::design::Project;
+use topple_sim::limits::MAX_SECONDS;
+use topple_sim::math::Vec3;
+use topple_sim::text::Diagnostic;
+use topple_sim::{Destruction, Runner};
+
+const MOST_FRAMES: usize = 20_000;
+const LARGEST_SIDE: u32 = 8192;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A project, sample or building, or an exported NAME.topple or scene.ron
+    path: PathBuf,
+    /// FILE.png for one frame, FILE.gif for an animation, or FILE-####.png for numbered frames
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// A file, or a name in scenarios/
+    #[arg(long, value_name = "S")]
+    scenario: Option<String>,
+    /// The moment to draw, or at which an animation ends, in seconds [default: the scenario's end, or 0]
+    #[arg(long, value_name = "T", value_parser = number_in(0.0, MAX_SECONDS))]
+    time: Option<f32>,
+    /// The moment at which an animation begins, in seconds [default: 0]
+    #[arg(long, value_name = "T", value_parser = number_in(0.0, MAX_SECONDS))]
+    from: Option<f32>,
+    /// An animation's frames a second [default: 20]
+    #[arg(long, value_name = "N", value_parser = number_in(0.1, 60.0))]
+    fps: Option<f32>,
+    /// How fast an animation plays: 0.25 is slow motion [default: 1]
+    #[arg(long, value_name = "X", value_parser = number_in(0.05, 100.0))]
+    speed: Option<f32>,
+    /// How finely to draw
+    #[arg(long, value_name = "NAME", default_value = "high", ignore_case = true)]
+    quality: QualityName,
+    /// Colour the pieces, and add a legend
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    overlay: Option<Overlay>,
+    /// In pixels [default: 1280x720, or 640x360 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Where the camera is [default: far enough to see everything]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    eye: Option<Vec3>,
+    /// What the camera looks at [default: the middle of the buildings]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true, requires = "eye")]
+    target: Option<Vec3>,
+    /// Varies the run, never the bake
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum QualityName {
+    Low,
+    Medium,
+    High,
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_SIDE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or(format!("expected a size such as 1280x720, with sides up to {LARGEST_SIDE}"))
+}
+
+fn parse_point(text: &str) -> Result<Vec3, String> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
+    point.filter(|point| point.is_finite()).ok_or("expected three numbers, such as 12,6,-4.5".into())
+}
+
+impl Args {
+    fn refusal(&self, cause: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(&self.output, cause.into())
+    }
+
+    fn fps(&self) -> f32 {
+        self.fps.unwrap_or(20.0)
+    }
+
+    /// The times of the frames, in the run's seconds.
+    fn moments(&self, format: &Format, end: f32) -> Result<Vec<f32>, Diagnostic> {
+        if *format == Format::Still {
+            let is_animated = self.from.or(self.fps).or(self.speed).is_some();
+            let refusal = self.refusal("--from, --fps and --speed are for animations, and this is one frame");
+            return if is_animated {
+                Err(refusal.with_help("name a .gif, or put #### in the name for the frame's number"))
+            } else {
+                Ok(vec![end])
+            };
+        }
+        let (start, apart) = (self.from.unwrap_or(0.0), self.speed.unwrap_or(1.0) / self.fps());
+        if end <= start {
+            let refusal = self.refusal(format!("the animation would begin at {start} s and end at {end} s"));
+            return Err(refusal.with_help("give a --scenario, or a --time that is later than --from"));
+        }
+        let frames = ((end - start) / apart + 1e-3) as usize + 1;
+        if frames > MOST_FRAMES {
+            return Err(
+                self.refusal(format!("the animation would have {frames} frames, and the limit is {MOST_FRAMES}"))
+            );
+        }
+        Ok((0..frames).map(|frame| (start + frame as f32 * apart).min(end)).collect())
+    }
+}
+
+/// What is kept from one frame to the next.
+struct Studio<'a> {
+    args: &'a Args,
+    project: &'a Project,
+    size: UVec2,
+    picture: Picture,
+    effects: Effects,
+    /// With the revision of each building that they are of.
+    studies: Option<(Vec<u64>, Studies)>,
+}
+
+impl Studio<'_> {
+    fn draw(&mut self, destruction: &Destruction) -> Result<Image, RenderError> {
+        let (&Args { eye, target, overlay, .. }, size) = (self.args, self.size);
+        let bounds = picture::bounds_of(destruction);
+        let camera = match eye {
+            Some(eye) => Camera::looking(eye, target.unwrap_or(bounds.center())),
+            None => picture::framing(Camera::default(), bounds, size.x as f32 / size.y as f32),
+        };
+        let revisions: Vec<u64> = destruction.buildings().map(|building| building.revision()).collect();
+        self.studies.take_if(|(known, _)| *known != revisions);
+        let (_, studies) = &*self.studies.get_or_insert_with(|| (revisions, Studies::finished(overlay, destruction)));
+
+        let subject = Subject { overlay, ..Subject::new(destruction, self.project, &self.effects, studies, camera) };
+        let frame = self.picture.draw(&subject, size)?;
+        if let Some(overlay) = overlay {
+            picture::annotate(self.picture.renderer.gpu(), &frame, size, |ui| {
+                overlays::show(ui, ui.max_rect(), overlay, (destruction, studies), &camera, |_| {})
+            });
+        }
+        let image = self.picture.renderer.read_pixels();
+        self.picture.faults.check().and(image)
+    }
+}
+
+pub fn run(args: &Args) -> Result<Report, Diagnostic> {
+    let format = Format::of(&args.output).ok_or_else(|| args.refusal("only .png and .gif files can be written"))?;
+    let size = args.size.unwrap_or(UVec2::new(1280, 720) / if format == Format::Gif { 2 } else { 1 });
+    let baked = input::load(&args.path)?;
+    let scenario = input::scenario(&baked.scene, args.scenario.as_deref())?;
+    let seconds = args.time.unwrap_or(if args.scenario.is_some() { scenario.seconds } else { 0.0 });
+    let moments = args.moments(&format, seconds)?;
+
+    let undrawable = |error: RenderError| args.refusal(format!("cannot be drawn: {error}"));
+    let unwritable = |error: std::io::Error| args.refusal(format!("cannot be written: {error}"));
+    let mut picture = Gpu::headless().and_then(Picture::new).map_err(undrawable)?;
+    picture.renderer.quality = match args.quality {
+        QualityName::Low => Quality::Low,
+        QualityName::Medium => Quality::Medium,
+        QualityName::High => Quality::High,
+    };
+    let mut film = Film::new(&args.output, format, size, moments.len(), args.fps()).map_err(unwritable)?;
+    let mut studio =
+        Studio { args, project: &baked.scene.project, size, picture, effects: Effects::default(), studies: None };
+    let mut due = moments.iter().peekable();
+    let mut observe = |runner: &Runner| {
+        let destruction = runner.destruction();
+        studio.effects.step(destruction);
+        while due.next_if(|&&moment| runner.step_at(moment) <= destruction.steps()).is_some() {
+            film.add(&studio.draw(destruction).map_err(undrawable)?).map_err(unwritable)?;
+        }
+        Ok(())
+    };
+    observe(&input::play(&baked.scene, &scenario, 0.0, args.seed, |_| Ok(()))?)?;
+    let runner = input::play(&baked.scene, &scenario, seconds, args.seed, observe)?;
+    film.finish().map_err(unwritable)?;
+
+    let what = match moments[..] {
+        [start, .., end] => format!("{} frames from {start} s to {end:.2} s", moments.len()),
+        _ => format!("at {} s", moments[0]),
+    };
+    let (file, hash) = (args.output.to_string_lossy(), runner.destruction().hash().to_string());
+    Ok(Report {
+        lines: vec![format!("Wrote {file}, {what}.")],
+        json: json!({ "file": file, "time": seconds, "frames": moments.len(), "hash": hash }),
+        warnings: baked.warnings,
+        ..Report::default()
+    })
+}

@@ -1,0 +1,110 @@
+//! Shows the picture in the editor, as an egui texture, and plays its sound.
+
+use super::pace::{Pace, STILL_SECS};
+use super::{Picture, Settings, Subject};
+use crate::sound::Sound;
+use crate::ui::theme::color;
+use eframe::egui_wgpu::RenderState;
+use egui::{Color32, FontId, Rect, TextureId, Ui, pos2};
+use std::time::Duration;
+use topple_render::glam::UVec2;
+use topple_render::{FrameCost, Gpu, RenderError};
+
+/// On a graphics card, one frame in this many is waited for and timed. Waiting for each would slow them.
+const TIMED_EVERY: u64 = 4;
+
+struct Connected {
+    render_state: RenderState,
+    picture: Picture,
+    pace: Pace,
+    is_software: bool,
+    frames_drawn: u64,
+    /// The last frame, and what egui calls it.
+    texture: Option<(wgpu::TextureView, TextureId)>,
+}
+
+/// Without a usable adapter it says why, and the rest of the editor works on.
+pub struct Screen {
+    connected: Result<Connected, String>,
+    sound: Sound,
+}
+
+fn cost_id() -> egui::Id {
+    egui::Id::unique("the last frame's cost")
+}
+
+/// What the last frame that was timed took, for the profiler.
+pub fn frame_cost(context: &egui::Context) -> Option<FrameCost> {
+    context.data(|data| data.get_temp(cost_id()))
+}
+
+impl Screen {
+    pub fn new(render_state: Option<RenderState>) -> Self {
+        let connected = render_state.ok_or("there is no graphics adapter".to_owned()).and_then(|render_state| {
+            let gpu = Gpu { device: render_state.device.clone(), queue: render_state.queue.clone() };
+            let is_software = gpu.is_software();
+            let picture = Picture::new(gpu).map_err(|error| error.to_string())?;
+            Ok(Connected {
+                render_state,
+                picture,
+                pace: Pace::new(is_software),
+                is_software,
+                frames_drawn: 0,
+                texture: None,
+            })
+        });
+        Self { connected, sound: Sound::default() }
+    }
+
+    pub fn draw(&mut self, ui: &Ui, rect: Rect, mut subject: Subject) {
+        let settings = Settings::of(ui.ctx());
+        self.sound.follow(subject.effects, &subject.camera, settings.sounds);
+        if settings.shakes {
+            subject.camera = subject.effects.shaken(subject.camera);
+        }
+        let pixels = (rect.size() * ui.pixels_per_point()).round();
+        let size = UVec2::new(pixels.x as u32, pixels.y as u32);
+        let connected = self.connected.as_mut().map_err(|cause| cause.clone());
+        match connected
+            .and_then(|connected| connected.draw(ui, &subject, size, settings).map_err(|error| error.to_string()))
+        {
+            Ok(texture) => {
+                ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+            }
+            Err(cause) => {
+                let painter = ui.painter_at(rect);
+                painter.rect_filled(rect, 0, color::BACKDROP);
+                let text = format!("The viewport cannot be drawn: {cause}\nYou can still edit and save.");
+                let text = painter.layout(text, FontId::proportional(14.0), color::ERROR, rect.width() * 0.7);
+                painter.galley(rect.center() - text.size() / 2.0, text, color::ERROR);
+            }
+        }
+    }
+}
+
+impl Connected {
+    fn draw(&mut self, ui: &Ui, subject: &Subject, size: UVec2, settings: Settings) -> Result<TextureId, RenderError> {
+        let is_timed = self.is_software || self.frames_drawn.is_multiple_of(TIMED_EVERY);
+        self.picture.renderer.waits = is_timed;
+        let now_secs = ui.input(|input| input.time);
+        let plan = |fingerprint| self.pace.plan(fingerprint, settings.quality, now_secs);
+        if let Some(frame) = self.picture.draw_as_planned(subject, size, plan)? {
+            if self.texture.as_ref().is_none_or(|(known, _)| *known != frame) {
+                let mut egui = self.render_state.renderer.write();
+                self.texture.iter().for_each(|(_, stale)| egui.free_texture(stale));
+                let id = egui.register_native_texture(&self.render_state.device, &frame, wgpu::FilterMode::Linear);
+                self.texture = Some((frame, id));
+            }
+            self.frames_drawn += 1;
+            if is_timed {
+                let cost = self.picture.cost();
+                self.pace.took(cost.particle_time + cost.render_time);
+                ui.ctx().data_mut(|data| data.insert_temp(cost_id(), cost));
+            }
+        }
+        if self.pace.wants_another_look(settings.quality) {
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(STILL_SECS));
+        }
+        self.texture.as_ref().map(|(_, id)| *id).ok_or(RenderError::NothingRendered)
+    }
+}

@@ -1,0 +1,104 @@
+//! What a picture is of.
+
+use super::Effects;
+use crate::overlays::{Overlay, Studies};
+use topple_render::{Camera, Line, Slab, Tint};
+use topple_sim::archetype::Chunk;
+use topple_sim::design::Project;
+use topple_sim::math::Vec3;
+use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, PartId, Piece, PieceId};
+
+pub struct Subject<'a> {
+    pub destruction: &'a Destruction,
+    pub project: &'a Project,
+    pub effects: &'a Effects,
+    pub studies: &'a Studies,
+    pub camera: Camera,
+    pub overlay: Option<Overlay>,
+    pub highlight: Option<Highlight<'a>>,
+    pub lines: Vec<Line>,
+    /// The share by which standing chunks shrink in place, which parts them and keeps them in view.
+    pub explode: f32,
+    pub section: Option<Section>,
+    pub hovered: Vec<Outlined>,
+    pub selected: Vec<Outlined>,
+}
+
+impl<'a> Subject<'a> {
+    /// The run as a player would see it.
+    pub fn new(
+        destruction: &'a Destruction,
+        project: &'a Project,
+        effects: &'a Effects,
+        studies: &'a Studies,
+        camera: Camera,
+    ) -> Self {
+        Self {
+            destruction,
+            project,
+            effects,
+            studies,
+            camera,
+            overlay: None,
+            highlight: None,
+            lines: Vec::new(),
+            explode: 0.0,
+            section: None,
+            hovered: Vec::new(),
+            selected: Vec::new(),
+        }
+    }
+}
+
+/// Colours pieces for a reason of the editor's, over any overlay.
+pub struct Highlight<'a> {
+    /// The only ones that are asked about. Of many intact ones, only the largest on screen are.
+    pub buildings: Vec<BuildingId>,
+    pub tint: &'a dyn Fn(&BuildingView, &Piece) -> Option<Tint>,
+}
+
+/// Leaves only a slab of the world in view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    /// The one that is cut, or nothing for all of them.
+    pub building: Option<BuildingId>,
+    pub slab: Slab,
+}
+
+impl Section {
+    pub fn cuts(&self, building: BuildingId) -> bool {
+        self.building.is_none_or(|only| only == building)
+    }
+
+    /// Whether a point of a building, in the world, can be seen.
+    pub fn shows(&self, building: BuildingId, point: Vec3) -> bool {
+        !self.cuts(building) || self.slab.contains(point)
+    }
+}
+
+/// Pieces that get one outline around them all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outlined {
+    pub building: BuildingId,
+    pub pieces: Which,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Which {
+    All,
+    Part(PartId),
+    Material(MaterialId),
+    Pieces(Vec<PieceId>),
+}
+
+impl Which {
+    /// Whether it takes everything that is or came from this chunk.
+    pub(super) fn takes(&self, chunk: &Chunk) -> bool {
+        match *self {
+            Self::All => true,
+            Self::Part(part) => chunk.part == part,
+            Self::Material(material) => chunk.material == material,
+            Self::Pieces(_) => false,
+        }
+    }
+}
