@@ -1,6 +1,6 @@
 //! The editor's simulation: derived from the document, and thrown away at will.
 
-use crate::picture::Dust;
+use crate::picture::Effects;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ pub struct Run {
     /// The scenario that is being played, if any.
     pub scenario: Option<Name>,
     pub runner: Runner,
-    pub dust: Dust,
+    pub effects: Effects,
     pub is_playing: bool,
     /// The last capture, which goes on growing while `is_recording`.
     pub capture: Option<Capture>,
@@ -50,7 +50,7 @@ impl Run {
             scene,
             scenario: None,
             runner,
-            dust: Dust::default(),
+            effects: Effects::default(),
             is_playing: false,
             capture: None,
             is_recording: false,
@@ -80,7 +80,7 @@ impl Run {
         (self.world, self.runner) = start(&self.scene, self.scenario.as_ref())?;
         self.epoch = next_epoch();
         self.is_recording &= self.capture.as_ref().is_some_and(|capture| capture.steps.is_empty());
-        (self.dust, self.is_playing, self.backlog_secs, self.quiet_steps) = (Dust::default(), false, 0.0, 0);
+        (self.effects, self.is_playing, self.backlog_secs, self.quiet_steps) = (Effects::default(), false, 0.0, 0);
         Ok(())
     }
 
@@ -126,7 +126,7 @@ impl Run {
     pub fn step(&mut self) {
         self.runner.step(&mut self.world);
         let destruction = self.runner.destruction();
-        self.dust.step(destruction);
+        self.effects.step(destruction);
         let is_quiet = destruction.moved().is_empty()
             && destruction.events().is_empty()
             && destruction.projectiles().all(|ball| ball.velocity.length() < 0.01);
@@ -152,7 +152,7 @@ impl Run {
     /// Nothing has moved for a while and nothing is about to, so frames can be few.
     pub fn is_still(&self) -> bool {
         self.quiet_steps as f32 * STEP_SECS > 1.0
-            && self.dust.is_clear()
+            && self.effects.is_clear()
             && (self.scenario.is_none() || self.runner.is_finished())
     }
 

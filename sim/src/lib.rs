@@ -41,6 +41,7 @@ mod damage;
 mod debris;
 pub mod design;
 mod destruction;
+pub mod effects;
 pub mod geometry;
 mod harm;
 mod hash;

@@ -5,17 +5,16 @@ mod foresight;
 mod highlight;
 mod hud;
 mod navigation;
-mod screen;
 
 use crate::editor::{Action, Selection, State};
 use crate::overlays::Studies;
-use crate::picture::Subject;
+use crate::picture::{Highlight, Screen, Subject};
 use crate::tools::{self, Aim, Dab, Tool};
 use eframe::egui_wgpu::RenderState;
 use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
 use foresight::Foresight;
 use highlight::Highlights;
-use screen::Screen;
+
 use std::collections::BTreeSet;
 use topple_render::Camera;
 
@@ -81,13 +80,10 @@ impl Viewport {
         let highlights = Highlights { state, dab: dab.as_ref(), painted: &self.painted, falling };
         let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
         let subject = Subject {
-            destruction: run.destruction(),
-            project: &run.scene.project,
-            dust: &run.dust,
-            camera,
             overlay: view.overlay,
-            highlight: highlights.are_any().then_some(&highlight),
-            studies: &self.studies,
+            highlight: highlights
+                .are_any()
+                .then(|| Highlight { buildings: run.runner.placed().to_vec(), tint: &highlight }),
             lines: aim
                 .map(|aim| tools::preview(view.tool, &view.tools, &aim))
                 .into_iter()
@@ -95,6 +91,7 @@ impl Viewport {
                 .chain(explain::lines(state))
                 .collect(),
             explode,
+            ..Subject::new(run.destruction(), &run.scene.project, &run.effects, &self.studies, camera)
         };
         self.screen.draw(ui, rect, subject);
         hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);

@@ -11,6 +11,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 use topple::document::Document;
 use topple::editor::{Editor, Question, State};
+use topple::picture::{Preset, Settings};
 use topple_sim::BuildingView;
 use topple_sim::math::{Vec2, Vec3};
 
@@ -39,10 +40,11 @@ impl Driver {
         };
         // Room for every panel, in few pixels, since the adapter may be software.
         let builder = Harness::builder().with_size([1100.0, 700.0]).with_pixels_per_point(0.5);
-        let harness = builder
-            .with_step_dt(FRAME_SECS)
-            .wgpu()
-            .build_eframe(|creation| Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts"));
+        let harness = builder.with_step_dt(FRAME_SECS).wgpu().build_eframe(|creation| {
+            // The automatic quality would make pictures depend on the machine's speed.
+            Settings { quality: Preset::Low, ..Settings::default() }.store(&creation.egui_ctx);
+            Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts")
+        });
         let mut driver = Self { harness, answers };
         driver.settle();
         Some(driver)
