@@ -3,7 +3,7 @@
 use super::island::{self, IslandId};
 use super::{Pool, Trigger, blocks, overlap, rest, shatter};
 use crate::archetype::Seam;
-use crate::building::{self, Group, Holder, Instance};
+use crate::building::{self, Group, Holder, Instance, State};
 use crate::geometry::Solid;
 use crate::id::{ChunkId, PieceId};
 use crate::lod::Lod;
@@ -43,17 +43,20 @@ pub(crate) fn split(site: &mut Site, physics: &mut Physics, group: Group, wrecka
     Splitter::run(site, physics, group, wreckage, false)
 }
 
-/// Breaks all of a group but its anchors into slabs, which drop with no bodies.
+/// Breaks all of a group but what is anchored or unbreakable into slabs, which drop with no bodies.
 pub(crate) fn crumble(site: &mut Site, physics: &mut Physics, group: Group) {
-    let Instance { archetype, state, .. } = &mut site.buildings[group.building];
+    let Instance { archetype, state, tuned, .. } = &mut site.buildings[group.building];
+    let stays = |state: &State, chunk: ChunkId| {
+        state.chunk(chunk).anchored || tuned.materials[archetype.chunks()[chunk].material].is_unbreakable()
+    };
     let mut wreckage = Wreckage::default();
     for (id, chunk) in archetype.chunks().entries() {
-        if state.chunk(id).holder != group.holder || state.chunk(id).anchored {
+        if state.chunk(id).holder != group.holder || stays(state, id) {
             continue;
         }
         wreckage.doomed.extend(chunk.is_pane().then_some((id, Doom::Dust)));
         for link in archetype.graph.links(id) {
-            if archetype.bonds()[link.bond].seam == Seam::Coarse || state.chunk(link.other).anchored {
+            if archetype.bonds()[link.bond].seam == Seam::Coarse || stays(state, link.other) {
                 state.weaken(archetype, link.bond, 1.0);
             }
         }
