@@ -37,15 +37,18 @@ mod bake;
 mod binary;
 mod building;
 pub mod capture;
+mod cost;
 mod damage;
 mod debris;
 pub mod design;
 mod destruction;
 pub mod effects;
+mod event;
 pub mod geometry;
 mod harm;
 mod hash;
 mod id;
+mod input;
 pub mod limits;
 mod lod;
 pub mod math;
@@ -76,6 +79,7 @@ pub use building::{
     BuildingId, BuildingView, Cause, EnergySource, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport,
     Striker, Tally,
 };
+pub use cost::Cost;
 pub use damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use debris::{DebrisState, Pool, Proxy, Trigger};
 pub use destruction::{Destruction, Projectile, RayHit};

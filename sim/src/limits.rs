@@ -20,6 +20,8 @@ pub const MAX_PLACEMENTS: usize = 100_000;
 pub const MAX_BODIES: u32 = 100_000;
 /// The length of a scenario or a run.
 pub const MAX_SECONDS: f32 = 86_400.0;
+/// The seeds that a scenario is tested with.
+pub const MAX_SEEDS: u32 = 10_000;
 /// The window of the energy sum.
 pub const MAX_ENERGY_SECONDS: f32 = 60.0;
 /// Any speed.

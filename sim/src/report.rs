@@ -1,56 +1,13 @@
 //! What a step tells the game: events, moved pieces, counters and timings.
 
+pub use crate::event::Event;
+
 use crate::building::{BuildingId, PieceState};
-use crate::debris::{DebrisState, Pool, Trigger};
-use crate::id::{BondId, MaterialId, PieceId, StoreyId};
-use crate::lod::Lod;
-use crate::math::{Pose, Vec3};
+use crate::id::PieceId;
+use crate::math::Pose;
 use crate::memory::List;
-use crate::stress::Overload;
-use rapier3d::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
-
-/// Something that happened in the last step. Points are in the world's space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(missing_docs, reason = "each variant says what its fields are")]
-#[non_exhaustive]
-pub enum Event {
-    /// A hit did harm, whether or not it `broke` anything.
-    Hit { building: BuildingId, material: MaterialId, at: Vec3, joules: f32, broke: bool },
-    /// A chunk of this `volume`, in m³, broke into this many `fragments`, which have the piece ids from `first` on.
-    Shattered {
-        building: BuildingId,
-        chunk: PieceId,
-        material: MaterialId,
-        at: Vec3,
-        volume: f32,
-        first: PieceId,
-        fragments: u32,
-    },
-    /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
-    Dust { building: BuildingId, material: MaterialId, at: Vec3, volume: f32, velocity: Vec3 },
-    /// Debris of this `mass`, in kg, ran into something.
-    Impact { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, joules: f32 },
-    /// The island whose first piece is `piece` entered a new `state`.
-    Debris { building: BuildingId, piece: PieceId, state: DebrisState, trigger: Trigger },
-    /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
-    Evicted { building: BuildingId, piece: PieceId, pool: Pool },
-    /// Pieces that stood came loose together, as a body of this `mass`, in kg.
-    Loosened { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, pieces: u32 },
-    /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
-    StoreyGroans { building: BuildingId, storey: StoreyId, at: Vec3, seconds: f32, sags: bool },
-    /// A bond of a standing building failed under this `stress`, in Pa.
-    Overloaded { building: BuildingId, bond: BondId, at: Vec3, kind: Overload, stress: f32 },
-    /// A storey's carriers begin to let go.
-    StoreyFailed { building: BuildingId, storey: StoreyId },
-    /// A building at LOD2 took more than its collapse energy.
-    Felled { building: BuildingId },
-    /// A building changed its level of detail.
-    LodChanged { building: BuildingId, lod: Lod },
-    /// A kinematic `body` broke something. A dynamic one would have been given this `impulse`, in N·s.
-    Resisted { body: RigidBodyHandle, at: Vec3, impulse: Vec3 },
-}
 
 /// A piece whose pose or state changed in the last step. If one is listed twice, the later entry holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +51,8 @@ pub struct Counters {
     pub settled_early: u64,
     /// Projectiles in the world.
     pub projectiles: u32,
+    /// Bodies in the world that are neither debris nor projectiles.
+    pub other_bodies: u32,
     /// Islands that have lost their support and wait for a body.
     pub waiting: u32,
     /// Buildings at each level of detail.
@@ -164,7 +123,10 @@ pub(crate) struct Report {
     pub moved: List<Moved>,
     pub counters: Counters,
     pub timings: Timings,
+    /// The time that work on single buildings has taken.
+    pub charged: List<(BuildingId, Duration)>,
     running: Option<(Phase, Instant)>,
+    payer: Option<(BuildingId, Instant)>,
 }
 
 impl Report {
@@ -172,7 +134,22 @@ impl Report {
         self.events.clear();
         self.moved.clear();
         self.timings = Timings::default();
-        self.running = None;
+        self.charged.clear();
+        (self.running, self.payer) = (None, None);
+    }
+
+    /// Charges the time from now on to a building, and returns the one that was paying.
+    pub fn charge(&mut self, building: Option<BuildingId>) -> Option<BuildingId> {
+        if building == self.payer.map(|(payer, _)| payer) {
+            return building;
+        }
+        let now = Instant::now();
+        let (payer, since) = std::mem::replace(&mut self.payer, building.map(|building| (building, now)))?;
+        match self.charged.iter_mut().find(|(known, _)| *known == payer) {
+            Some((_, time)) => *time += now - since,
+            None => self.charged.push((payer, now - since)),
+        }
+        Some(payer)
     }
 
     /// Charges the time from now on to `phase`, and returns the phase that was running.

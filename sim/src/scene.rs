@@ -3,7 +3,7 @@
 use crate::Name;
 use crate::archetype::Archetype;
 use crate::building::Tuned;
-use crate::design::{self, Design, Field, Invalid, Placement, Project, Scenario};
+use crate::design::{self, Design, Field, Invalid, Placement, Project, Scenario, Subject};
 use crate::text::{Diagnostic, Source};
 use crate::tuning::Tuning;
 use serde::{Deserialize, Serialize};
@@ -126,6 +126,31 @@ impl Scene {
             self.project.budgets.check_reserved(reserved, &field)?;
         }
         Ok(())
+    }
+
+    /// Finds the first expectation that is about a building, a placement or a part that does not stand here.
+    pub fn check_scenario(&self, scenario: &Scenario) -> Result<(), Invalid> {
+        let placed = &self.project.placed;
+        Field::root().get("expect").each(&scenario.expect, |expectation, field| {
+            let Subject { building, placement, part } = expectation.subject();
+            if let Some(place) = placement {
+                let must = || format!("be under {}, the number of placements, but is {place}", placed.len());
+                field.get("placement").require(place < placed.len(), must)?;
+            }
+            let chosen = placed.iter().enumerate().filter(|&(place, _)| placement.is_none_or(|wanted| wanted == place));
+            let names = chosen.map(|(_, placement)| &placement.building);
+            if let Some(name) = building.filter(|&name| !names.clone().any(|known| known == name)) {
+                return Err(Invalid::unknown(field.get("building").path, "placed building", name, names));
+            }
+            let blueprints = names
+                .filter(|&name| building.is_none_or(|wanted| wanted == name))
+                .filter_map(|name| self.buildings.get(name));
+            let parts = blueprints.flat_map(|blueprint| blueprint.archetype.parts().iter().map(|part| &part.name));
+            match part.filter(|&name| !parts.clone().any(|known| known == name)) {
+                Some(name) => Err(Invalid::unknown(field.get("part").path, "part", name, parts)),
+                None => Ok(()),
+            }
+        })
     }
 
     /// The tuning that one of its placements runs with.

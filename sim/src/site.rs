@@ -76,6 +76,8 @@ pub(crate) struct Site {
     pub seconds: f64,
     /// The bottom of the lowest building.
     pub lowest: f32,
+    /// How many seconds before the end of the last step poses are read at.
+    pub display_lag: f32,
 }
 
 impl Site {
@@ -91,6 +93,7 @@ impl Site {
             report: Report::default(),
             random: Random::new(settings.seed),
             striker: Striker::Remove,
+            display_lag: 0.0,
             step: 0,
             seconds: 0.0,
             lowest: settings.ground.unwrap_or(0.0),

@@ -5,7 +5,7 @@ use crate::archetype::Archetype;
 use crate::geometry::Fit;
 use crate::id::{ChunkId, Id, PieceId, Span};
 use crate::math::{Aabb, Pose, grown};
-use crate::memory::{Allocation, List};
+use crate::memory::{self, Allocation, List};
 use crate::physics::{Owner, Owners, Physics};
 use crate::site::Site;
 use rapier3d::parry::query;
@@ -53,6 +53,7 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
     site.debris.make_room_for(id, count);
     List::<ChunkId>::stock(count);
     List::<PieceId>::stock(count);
+    memory::top_up();
     if let Some(collider) = instance.intact.take() {
         physics.remove_collider(collider);
     }

@@ -34,6 +34,21 @@ slotmap::new_key_type! {
     pub struct BuildingId;
 }
 
+/// Stores an id as a number. It means something only beside the others of its file.
+pub(crate) mod stored_id {
+    use super::BuildingId;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use slotmap::{Key, KeyData};
+
+    pub fn serialize<S: Serializer>(id: &BuildingId, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(id.data().as_ffi())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BuildingId, D::Error> {
+        u64::deserialize(deserializer).map(|number| KeyData::from_ffi(number).into())
+    }
+}
+
 /// An island of this share of its building is a collapse, and can fell a neighbour.
 const BULK_SHARE: f64 = 0.1;
 
@@ -96,6 +111,8 @@ pub(crate) struct Instance {
     /// The site's, with the overrides applied.
     pub lifecycle: Lifecycle,
     pub is_prop: bool,
+    /// How many times it has been stood again.
+    pub resets: u32,
     pub extra_anchors: Vec<ChunkId>,
     /// Under `Stress`, the answer for the untouched building, which a woken one starts from.
     pub at_rest: Option<Arc<AtRest>>,
@@ -116,6 +133,7 @@ impl Instance {
             overrides: Overrides::default(),
             lifecycle: Lifecycle::default(),
             is_prop: false,
+            resets: 0,
             name: Name::default(),
             archetype,
             pose,

@@ -256,7 +256,8 @@ impl<'a> BuildingView<'a> {
             Holder::Split => (PieceState::Split, ended_at, None),
             Holder::Island(island) => {
                 let island = &self.site.debris.islands[island];
-                (island.piece_state(), island.pose, Some(island))
+                let lag = if island.piece_state() == PieceState::Moving { self.site.display_lag } else { 0.0 };
+                (island.piece_state(), island.motion.rewind(island.pose, lag), Some(island))
             }
         };
         Some(Piece {

@@ -1,11 +1,11 @@
 //! The timer on which a moving island is checked, until it counts as settled.
 
-use super::rest::{self, Ground};
+use super::rest::{self, Bed, Ground};
 use super::{DebrisState, IslandId, Trigger, crumble};
 use crate::building::{Group, Holder};
 use crate::design::{Lifecycle, Policy};
 use crate::lod::Lod;
-use crate::math::{Pose, Vec3, spread_evenly};
+use crate::math::{Pose, Vec3, grown, spread_evenly};
 use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
@@ -18,8 +18,8 @@ pub(super) const SETTLING_SPEED: f32 = 0.3;
 const TRAVELLING_SPEED: f32 = 1.0;
 /// How soon, in seconds, a piece that lies on a restless one asks again.
 const RETRY_SECS: f32 = 0.1;
-/// One that creeps out of its sleep this many times would never stay asleep, and is frozen.
-const MOST_RELAPSES: u32 = 2;
+/// A body that has been still for this many seconds is resting, whatever speed its contacts make it twitch at.
+const RESTING_SECS: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Settled {
@@ -28,7 +28,7 @@ pub(super) struct Settled {
 }
 
 /// Times are in steps.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Timer {
     /// When it is next looked at, for whatever reason.
     pub due: u64,
@@ -40,7 +40,8 @@ pub(super) struct Timer {
     last_check: (Vec3, u64),
     checks: u32,
     calm_checks: u32,
-    relapses: u32,
+    /// It had settled, and something has only nudged it or may have taken its support.
+    is_on_trial: bool,
     is_ordered: bool,
 }
 
@@ -57,7 +58,7 @@ impl Timer {
             last_check: (body.translation, step),
             checks: 0,
             calm_checks: 0,
-            relapses: 0,
+            is_on_trial: false,
             is_ordered: false,
         }
     }
@@ -67,6 +68,15 @@ impl Timer {
         if self.checks > 0 && self.settled.is_none() {
             self.due = step;
         }
+    }
+
+    /// It has been through its checks before, so it settles again as soon as it rests.
+    pub fn put_on_trial(&mut self, step: u64, physics: &Physics) {
+        (self.is_on_trial, self.due) = (true, step + physics.steps_in(RESTING_SECS));
+    }
+
+    pub fn is_resting(&self, step: u64, physics: &Physics) -> bool {
+        step >= self.still_since.1 + physics.steps_in(RESTING_SECS)
     }
 
     pub fn order_to_settle(&mut self) {
@@ -79,26 +89,45 @@ pub(super) fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
     from.translation.distance(to.translation) + 2.0 * radius * (to.rotation * from.rotation.inverse()).xyz().length()
 }
 
-/// An island that leaves the place where it settled is settled no more, and lets down what lay on it.
+/// An island that leaves the place where it settled lets down what lay on it. Unless it crept, it is settled no more.
 pub(super) fn note_movement(site: &mut Site, physics: &mut Physics, id: IslandId) {
     let island = &mut site.debris.islands[id];
     let pose = island.body_pose();
-    if drift(&island.timer.still_since.0, &pose, island.radius) > STILL_METRES {
-        island.timer.still_since = (pose, site.step);
+    let timer = &mut island.timer;
+    let creeps = timer.is_resting(site.step, physics) && island.motion.linear.length() < SETTLING_SPEED;
+    if drift(&timer.still_since.0, &pose, island.radius) > STILL_METRES {
+        timer.still_since = (pose, site.step);
     }
     let Some(bed) = island.bed.take_if(|bed| drift(&bed.pose, &pose, island.radius) > STILL_METRES) else { return };
-    if island.timer.settled.is_some() {
-        let (old, lifecycle) = (island.timer, &site.buildings[island.building].lifecycle);
-        island.timer = Timer::start(&mut site.debris.timers, lifecycle, pose, site.step, physics);
-        if island.motion.linear.length() < SETTLING_SPEED {
-            (island.timer.checks, island.timer.relapses) = (old.checks, old.relapses + 1);
-        }
+    if timer.settled.is_some() && creeps {
+        island.bed = Some(Bed { pose, bounds: grown(bed.bounds, STILL_METRES) });
+    } else if timer.settled.is_some() {
+        let lifecycle = &site.buildings[island.building].lifecycle;
+        *timer = Timer::start(&mut site.debris.timers, lifecycle, pose, site.step, physics);
+        timer.put_on_trial(site.step, physics);
         rest::stop_lulling(physics, island);
     }
     site.debris.disturb(bed.bounds);
 }
 
 pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
+    if site.step % 240 == 0 && site.step > 900 && std::env::var_os("DBG").is_some() {
+        let mut h = std::collections::BTreeMap::new();
+        for (id, i) in site.debris.live() {
+            *h.entry(format!(
+                "set{} g{} rest{} calm{} chk{} ov{} touch{}",
+                i.timer.settled.is_some() as u8,
+                rest::ground_under(site, physics, id) as u8,
+                i.timer.is_resting(site.step, physics) as u8,
+                i.timer.calm_checks.min(5) / 5,
+                i.timer.checks.min(11) / 11,
+                i.is_overdue as u8,
+                physics.touches(i.body).count().min(1)
+            ))
+            .or_insert(0) += 1;
+        }
+        eprintln!("{h:?}");
+    } // TRACE
     let due = site.debris.live().filter(|(_, island)| island.timer.due <= site.step);
     for id in due.map(|(id, _)| id).collect::<List<_>>() {
         if site.debris.transitions_left == 0 {
@@ -122,7 +151,7 @@ fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
         Ground::Nothing => return island.timer.is_ordered = false,
     }
     let is_far = site.buildings[island.building].lod == Lod::Far;
-    let must_freeze = is_far || island.timer.relapses >= MOST_RELAPSES;
+
     let group = Group { building: island.building, holder: Holder::Island(id) };
     site.debris.spend_transition();
     if is_far && site.debris.islands[id].born_at == Lod::Far {
@@ -130,7 +159,7 @@ fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
     }
     if site.debris.islands.contains_key(id) {
         rest::settle(site, physics, id, trigger);
-        if must_freeze && !rest::is_whole_prop(site, id) {
+        if is_far && !rest::is_whole_prop(site, id) {
             rest::freeze(site, physics, id, trigger);
         }
     }
@@ -150,11 +179,17 @@ fn verdict(site: &mut Site, physics: &Physics, id: IslandId) -> Option<Trigger> 
         timer.last_check = (centre, site.step);
         timer.next_check = site.step + physics.steps_in(lifecycle.recheck_seconds).max(1);
     }
-    timer.due = timer.next_check;
+    timer.due = if timer.is_on_trial {
+        timer.next_check.min(site.step + physics.steps_in(RETRY_SECS))
+    } else {
+        timer.next_check
+    };
 
     let speed = island.motion.linear.length();
     let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
+    let is_resting = timer.is_resting(site.step, physics);
     timer.is_ordered &= is_slow;
+    timer.is_on_trial &= timer.checks <= lifecycle.most_rechecks;
     if timer.is_ordered {
         Some(Trigger::Ordered)
     } else if island.state == DebrisState::Asleep {
@@ -163,7 +198,9 @@ fn verdict(site: &mut Site, physics: &Physics, id: IslandId) -> Option<Trigger> 
         Some(Trigger::FarAway)
     } else if policy == Policy::EngineSleep {
         None
-    } else if timer.calm_checks >= lifecycle.calm_checks && speed < SETTLING_SPEED {
+    } else if timer.is_on_trial && is_resting {
+        Some(Trigger::Calm)
+    } else if timer.calm_checks >= lifecycle.calm_checks && (is_resting || speed < SETTLING_SPEED) {
         Some(if is_slow { Trigger::Calm } else { Trigger::Spinning })
     } else {
         (timer.checks > lifecycle.most_rechecks && speed < TRAVELLING_SPEED).then_some(Trigger::OutOfChecks)

@@ -33,6 +33,8 @@ pub(crate) struct Island {
     pub pieces: List<PieceId>,
     /// Nothing while it is dropping or merged.
     pub body: Option<RigidBodyHandle>,
+    /// How many its body has.
+    pub colliders: u32,
     /// Only while it is moving or asleep.
     pub pool: Option<Pool>,
     pub state: DebrisState,
@@ -71,6 +73,45 @@ pub(crate) fn launch_speed(velocity: Vec3) -> f32 {
 }
 
 impl Island {
+    /// The pieces keep the place and the point velocities that they have in the frame. It has no body yet.
+    pub(super) fn new(
+        building: BuildingId,
+        instance: &Instance,
+        pieces: List<PieceId>,
+        mass: &Mass,
+        (pose, motion): (Pose, Motion),
+        step: u64,
+    ) -> Self {
+        let centre = pose.prepend_translation(mass.centre).translation;
+        let motion = Motion { centre, linear: motion.at(centre), ..motion };
+        Self {
+            building,
+            pieces,
+            body: None,
+            colliders: 0,
+            pool: None,
+            state: DebrisState::Moving,
+            trigger: Trigger::Broke,
+            mass: mass.kilograms,
+            radius: mass.radius,
+            origin: mass.centre,
+            pose,
+            motion,
+            carried: motion.linear,
+            shock: (Motion::default(), step),
+            is_overdue: false,
+            released: None,
+            looked_at: step,
+            born_at: instance.lod,
+            solidity: Solidity::Always,
+            timer: Timer::default(),
+            bed: None,
+            footing: Footing::default(),
+            path: None,
+            proxy: None,
+        }
+    }
+
     pub fn piece_state(&self) -> PieceState {
         match self.state {
             DebrisState::Moving | DebrisState::Dropping => PieceState::Moving,
@@ -145,44 +186,27 @@ pub(super) fn create(
     physics: &mut Physics,
     group: Group,
     mut pieces: List<PieceId>,
-    (pose, motion): (Pose, Motion),
+    frame: (Pose, Motion),
     pool: Option<Pool>,
 ) -> IslandId {
     pieces.sort_unstable();
     let (building, debris) = (group.building, &mut site.debris);
     let instance = &mut site.buildings[building];
     let mass = Mass::of(instance, &pieces);
-    let body_pose = pose.prepend_translation(mass.centre);
-    let motion = Motion { centre: body_pose.translation, linear: motion.at(body_pose.translation), ..motion };
+    let island = Island::new(building, instance, pieces, &mass, frame, site.step);
     let (state, trigger) = match (pool, instance.lod) {
         (Some(_), _) => (DebrisState::Moving, Trigger::Broke),
         (None, Lod::Far) => (DebrisState::Dropping, Trigger::FarAway),
         (None, _) => (DebrisState::Dropping, Trigger::PoolFull),
     };
     let id = debris.islands.insert(Island {
-        building,
-        pieces,
-        body: None,
         pool,
         state,
         trigger,
-        mass: mass.kilograms,
-        radius: mass.radius,
-        origin: mass.centre,
-        pose,
-        motion,
-        carried: motion.linear,
-        shock: (Motion::default(), site.step),
-        is_overdue: false,
         released: (group.holder == Holder::Standing).then_some(site.step),
-        looked_at: site.step,
-        born_at: instance.lod,
-        timer: Timer::start(&mut debris.timers, &instance.lifecycle, body_pose, site.step, physics),
         solidity: if pool.is_some() { Solidity::Always } else { Solidity::Never },
-        bed: None,
-        footing: Footing::default(),
-        path: None,
-        proxy: None,
+        timer: Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), site.step, physics),
+        ..island
     });
     debris.counts[state as usize] += 1;
     let island = &debris.islands[id];
@@ -234,6 +258,7 @@ pub(super) fn embody(site: &mut Site, physics: &mut Physics, id: IslandId, mass:
     for &fragment in &island.pieces[chunks.len()..] {
         attach(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
     }
+    island.colliders = physics.bodies[body].colliders().len() as u32;
     // rapier would do this only in the step, and the mass is read before then.
     physics.bodies[body].recompute_mass_properties_from_colliders(physics.colliders);
 }

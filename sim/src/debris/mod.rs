@@ -11,6 +11,7 @@ mod overlap;
 mod pile;
 mod pool;
 mod proxy;
+pub(crate) mod puppet;
 mod relief;
 mod rest;
 mod shatter;

@@ -4,7 +4,7 @@ use super::{Debris, DebrisState, Island, IslandId, Leaving, Trigger, island};
 use crate::building::BuildingId;
 use crate::geometry::PlacedShape;
 use crate::math::Aabb;
-use crate::memory::{Allocation, List};
+use crate::memory::{self, Allocation, List};
 use crate::physics::Physics;
 use crate::site::Site;
 use rapier3d::parry::bounding_volume::BoundingVolume;
@@ -166,6 +166,7 @@ fn start(site: &mut Site, physics: &Physics, place: usize) {
     let (islands, pile) = (&mut site.debris.islands, &mut site.debris.piles.piles[place]);
     // Rubble is what makes islands grow in number, so this is the time to find room for more.
     islands.reserve(site.buildings[pile.building].archetype.chunks().len());
+    memory::top_up();
     pile.joining.sort_and_dedup();
     let mut added = Vec::new();
     for &id in &pile.joining {

@@ -129,7 +129,8 @@ pub(super) fn follow_policy(site: &mut Site, physics: &mut Physics, id: IslandId
     let island = &mut site.debris.islands[id];
     island.timer.due = deadline;
     let trigger = island.timer.settled.map_or(Trigger::Timer, |settled| settled.trigger);
-    if deadline > site.step || island.motion.linear.length() >= SETTLING_SPEED {
+    let is_resting = island.timer.is_resting(site.step, physics) || island.motion.linear.length() < SETTLING_SPEED;
+    if deadline > site.step || !is_resting {
         return;
     }
     if ground_under(site, physics, id) == Ground::Firm {
@@ -269,6 +270,9 @@ pub(crate) fn thaw(site: &mut Site, physics: &mut Physics, id: IslandId, trigger
     let instance = &site.buildings[island.building];
     (island.pool, island.carried, island.footing) = (Some(pool), Vec3::ZERO, Footing::default());
     island.timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), site.step, physics);
+    if trigger == Trigger::SupportLost {
+        island.timer.put_on_trial(site.step, physics);
+    }
     if physics.body(island.body).is_some() {
         stop_lulling(physics, island);
         physics.change_body(island.body, |body| {

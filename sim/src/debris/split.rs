@@ -97,7 +97,7 @@ impl Splitter<'_, '_> {
         gives_no_bodies: bool,
     ) -> List<IslandId> {
         let Some(frame) = site.frame_of(group) else { return List::new() };
-        let phase = site.report.time(Some(Phase::Islands));
+        let (phase, payer) = (site.report.time(Some(Phase::Islands)), site.report.charge(Some(group.building)));
         let Instance { archetype, state, .. } = &mut site.buildings[group.building];
         // Of a chunk's several dooms, the first holds.
         let mut doomed: List<_> = std::mem::take(&mut wreckage.doomed).into_iter().enumerate().collect();
@@ -116,6 +116,7 @@ impl Splitter<'_, '_> {
         }
         let born = splitter.born;
         site.report.time(phase);
+        site.report.charge(payer);
         born
     }
 

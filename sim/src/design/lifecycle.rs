@@ -80,7 +80,8 @@ impl Preset {
 macro_rules! lifecycle {
     ($($field:ident: $kind:ty = $default:expr, $help:literal;)*) => {
         /// The lifecycle of debris, with every value filled in.
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
         #[non_exhaustive]
         pub struct Lifecycle {
             $(#[doc = $help] pub $field: $kind,)*

@@ -1,7 +1,10 @@
 //! What a designer writes: buildings, materials, projects and scenarios, as RON or from code.
 
+mod action;
+mod actor;
 mod building;
 mod built_in;
+mod expectation;
 mod file_path;
 mod layout;
 mod lifecycle;
@@ -9,6 +12,7 @@ mod material;
 mod materials;
 mod opening;
 mod overrides;
+mod platform;
 mod project;
 mod region;
 mod repeat;
@@ -18,7 +22,10 @@ mod shape;
 mod stroke;
 mod validate;
 
+pub use action::Action;
+pub use actor::{Actor, ActorShape, Waypoint};
 pub use building::{Building, Part, StoreyChange};
+pub use expectation::{Expectation, Subject};
 pub use file_path::FilePath;
 pub use layout::Layout;
 pub use lifecycle::{Lifecycle, LifecycleChange, Policy, Preset, ProxyShape};
@@ -26,11 +33,12 @@ pub use material::{Hardness, Joints, Look, Material, Pattern, Physical, Property
 pub use materials::{MaterialChange, MaterialLibrary, Materials};
 pub use opening::{Hole, WallOpening};
 pub use overrides::{LodChange, Overrides};
+pub use platform::Platform;
 pub use project::{Budgets, LodDistances, Placement, Project, Scenery, WhenFull};
 pub use region::{Bounds, Region};
 pub use repeat::{MAX_COPIES, Repeat};
 pub use rule::Rule;
-pub use scenario::{Action, Expectation, Scenario};
+pub use scenario::Scenario;
 #[cfg(feature = "bake")]
 pub(crate) use shape::steps_of;
 pub use shape::{Heading, Profile, Ridge, Shape, long_axis};

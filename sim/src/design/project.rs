@@ -1,10 +1,11 @@
 //! `project.ron`: what stands where, and what it may cost.
 
-use super::{Design, Field, Invalid, LifecycleChange, Overrides, is_default, is_one, one};
+use super::{Design, Field, Invalid, LifecycleChange, Overrides, Platform, is_default, is_one, one};
 use crate::Name;
 use crate::limits;
 use crate::math::{Pose, Vec3, turn_degrees};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The content of `project.ron`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub struct Project {
     /// Unbreakable things that debris hits. The chunks that touch one are anchors.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scenery: Vec<Scenery>,
+    /// Time budgets for the profiler, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub platforms: BTreeMap<Name, Platform>,
 }
 
 impl Default for Project {
@@ -41,6 +45,7 @@ impl Default for Project {
             energy_seconds: 2.0,
             ground: Some(0.0),
             scenery: Vec::new(),
+            platforms: BTreeMap::new(),
         }
     }
 }
@@ -226,6 +231,9 @@ impl Project {
         self.lod.validate(&root.get("lod"))?;
         self.lifecycle.validate(&root.get("lifecycle"))?;
         root.get("energy_seconds").positive(self.energy_seconds, limits::MAX_ENERGY_SECONDS)?;
+        self.platforms
+            .iter()
+            .try_for_each(|(name, each)| each.validate(&root.get("platforms").entry(name.as_str())))?;
         self.ground.map_or(Ok(()), |height| root.get("ground").point(Vec3::Y * height))?;
         root.get("scenery").each(&self.scenery, |&Scenery::Box { min, max }, field| field.corners(min, max))
     }

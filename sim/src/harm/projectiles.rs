@@ -50,6 +50,13 @@ impl Projectiles {
         self.0.iter()
     }
 
+    /// For a capture that is being played. They have no bodies.
+    pub fn show(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {
+        let (body, motion) = (RigidBodyHandle::invalid(), Motion::default());
+        self.0 =
+            balls.map(|(pose, radius)| Ball { body, radius, mass: 0.0, pose, motion, fired_at_secs: 0.0 }).collect();
+    }
+
     pub fn fire(&mut self, site: &Site, physics: &mut Physics, shot: &Shot) {
         let _reason = Allocation::Rapier.begin();
         let surplus = (self.0.len() + 1).saturating_sub(site.settings.budgets.projectiles as usize);

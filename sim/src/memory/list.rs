@@ -5,18 +5,32 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 const SMALLEST: usize = 4;
-/// When a shelf runs out, this many larger sizes are stocked too, so that warm-up is short.
-const SIZES_AHEAD: usize = 3;
+/// Shelves are topped up to this many sizes past the largest that has been asked for.
+const SIZES_AHEAD: usize = 2;
 const FEWEST_OF_A_SIZE: usize = 4;
-/// No buffer of more bytes is stocked ahead of need.
-const LARGEST_STOCKED: usize = 1 << 18;
+/// Of buffers with more bytes than this, one spare is enough.
+const MODEST_BYTES: usize = 1 << 16;
 
 /// The spare buffers of one type. Those of size `n` have room for `1 << n` items.
-struct Shelf<T>([Vec<Vec<T>>; usize::BITS as usize]);
+struct Shelf<T> {
+    spares: [Vec<Vec<T>>; usize::BITS as usize],
+    largest: usize,
+}
+
+trait AnyShelf: Any {
+    fn top_up(&mut self);
+}
+
+impl<T: 'static> AnyShelf for Shelf<T> {
+    fn top_up(&mut self) {
+        (SMALLEST.ilog2() as usize..=self.largest + SIZES_AHEAD)
+            .for_each(|size| self.stock(size, Self::batch(size, 0)));
+    }
+}
 
 impl<T> Shelf<T> {
     fn stock(&mut self, size: usize, count: usize) {
-        let spare = &mut self.0[size];
+        let spare = &mut self.spares[size];
         let lacking = count.saturating_sub(spare.len());
         if lacking > 0 {
             // There is a place for every buffer that is out on loan.
@@ -25,21 +39,27 @@ impl<T> Shelf<T> {
         }
     }
 
+    /// How many to make at once, when these many are out on loan.
+    fn batch(size: usize, lent: usize) -> usize {
+        if size_of::<T>() << size <= MODEST_BYTES { lent.clamp(FEWEST_OF_A_SIZE, 1024) } else { 1 }
+    }
+
     fn take(&mut self, size: usize) -> Vec<T> {
-        if self.0[size].is_empty() {
-            let is_modest = |size: usize| size_of::<T>() << size <= LARGEST_STOCKED;
-            let lent = self.0[size].capacity();
-            self.stock(size, if is_modest(size) { lent.clamp(FEWEST_OF_A_SIZE, 1024) } else { 1 });
-            (size + 1..=size + SIZES_AHEAD)
-                .filter(|&size| is_modest(size))
-                .for_each(|size| self.stock(size, FEWEST_OF_A_SIZE));
+        self.largest = self.largest.max(size);
+        if self.spares[size].is_empty() {
+            self.stock(size, Self::batch(size, self.spares[size].capacity()));
         }
-        self.0[size].pop().unwrap_or_default()
+        self.spares[size].pop().unwrap_or_default()
     }
 }
 
 thread_local! {
-    static SHELVES: RefCell<Vec<(TypeId, Box<dyn Any>)>> = const { RefCell::new(Vec::new()) };
+    static SHELVES: RefCell<Vec<(TypeId, Box<dyn AnyShelf>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Stocks this thread's shelves ahead of need. It is for the moments at which a step may allocate.
+pub(crate) fn top_up() {
+    _ = SHELVES.try_with(|shelves| shelves.borrow_mut().iter_mut().for_each(|(_, shelf)| shelf.top_up()));
 }
 
 /// Nothing while the thread is shutting down.
@@ -47,10 +67,13 @@ fn with_shelf<T: 'static, R>(visit: impl FnOnce(&mut Shelf<T>) -> R) -> Option<R
     let found = SHELVES.try_with(|shelves| {
         let mut shelves = shelves.borrow_mut();
         let place = shelves.iter().position(|(kind, _)| *kind == TypeId::of::<T>()).unwrap_or_else(|| {
-            shelves.push((TypeId::of::<T>(), Box::new(Shelf::<T>(std::array::from_fn(|_| Vec::new())))));
+            shelves.push((
+                TypeId::of::<T>(),
+                Box::new(Shelf::<T> { spares: std::array::from_fn(|_| Vec::new()), largest: 0 }),
+            ));
             shelves.len() - 1
         });
-        shelves[place].1.downcast_mut().map(visit)
+        (&mut *shelves[place].1 as &mut dyn Any).downcast_mut().map(visit)
     });
     found.ok().flatten()
 }
@@ -156,7 +179,7 @@ impl<T> Drop for List<T> {
         let buffer = std::mem::take(&mut self.0);
         if buffer.capacity() >= SMALLEST && size_of::<T>() > 0 {
             with_shelf(|shelf| {
-                let spare = &mut shelf.0[buffer.capacity().ilog2() as usize];
+                let spare = &mut shelf.spares[buffer.capacity().ilog2() as usize];
                 // A buffer from another thread may find no place, and is freed.
                 if spare.len() < spare.capacity() {
                     spare.push(buffer);

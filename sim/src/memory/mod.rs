@@ -2,7 +2,7 @@
 
 mod list;
 
-pub(crate) use list::List;
+pub(crate) use list::{List, top_up};
 
 use std::cell::Cell;
 

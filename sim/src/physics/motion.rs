@@ -1,7 +1,7 @@
 //! Velocities, and what they were before the step that changed them.
 
 use super::Physics;
-use crate::math::Vec3;
+use crate::math::{Pose, Quat, Vec3};
 use crate::memory::{Allocation, List};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
@@ -25,6 +25,16 @@ impl Motion {
     /// No point within `radius` of the centre moves faster.
     pub fn top_speed(&self, radius: f32) -> f32 {
         self.linear.length() + self.angular.length() * radius
+    }
+
+    /// Where something at `pose` that moves like this was a moment ago.
+    pub fn rewind(&self, pose: Pose, seconds: f32) -> Pose {
+        if seconds == 0.0 {
+            return pose;
+        }
+        let turn = Quat::from_vec4((self.angular * (-seconds / 2.0)).extend(1.0)).normalize();
+        let translation = self.centre - self.linear * seconds + turn * (pose.translation - self.centre);
+        Pose::from_parts(translation, turn * pose.rotation)
     }
 
     /// Takes back `share` of the change since `earlier`.

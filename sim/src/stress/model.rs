@@ -112,7 +112,7 @@ pub struct Utilisation {
 }
 
 /// A way in which a bond can fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Overload {
     /// It is crushed.
     #[default]

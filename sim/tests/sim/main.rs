@@ -3,6 +3,7 @@
 mod blasts;
 mod bonds;
 mod budgets;
+mod captures;
 mod contacts;
 mod debris;
 mod files;
@@ -13,6 +14,7 @@ mod materials;
 mod paint;
 mod parts;
 mod rules;
+mod scenarios;
 mod scenes;
 mod shots;
 mod solids;

@@ -33,13 +33,16 @@ pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
     let by_group = || hits.chunk_by(|a, b| a.group == b.group);
     // What breaks through a wall gets its speed back first, and so feels less of a jolt.
     for hits in by_group().filter(|hits| hits[0].group.holder == Holder::Standing) {
+        site.report.charge(Some(hits[0].group.building));
         hit_standing(site, physics, motions, hits);
     }
     for hits in by_group() {
         if let Holder::Island(id) = hits[0].group.holder {
+            site.report.charge(Some(hits[0].group.building));
             hit_island(site, physics, motions, id, hits);
         }
     }
+    site.report.charge(None);
     squeeze::apply(site, physics);
 }
 

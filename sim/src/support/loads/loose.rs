@@ -79,6 +79,7 @@ impl Loose {
 
     pub fn solve(&mut self, site: &mut Site, physics: &mut Physics, work: &mut u64) {
         while let Some(job) = self.jobs.front_mut().filter(|_| *work > 0) {
+            site.report.charge(Some(job.building));
             let failures = match Allocation::RebuildingSolver.during(|| job.network.solver.advance(work)) {
                 Progress::Working => continue,
                 Progress::Idle => Vec::new(),

@@ -104,6 +104,7 @@ impl Loads {
             }
         }
         self.loose.solve(site, physics, &mut (work + kept));
+        site.report.charge(None);
     }
 
     fn solve_standing(&mut self, site: &mut Site, physics: &mut Physics, building: BuildingId, work: &mut u64) {
@@ -126,6 +127,7 @@ impl Loads {
                 network.set_loads(instance.pose.inverse_transform_vector(physics.gravity), loads.iter().copied());
             }
         }
+        site.report.charge(Some(building).filter(|_| !network.solver.is_idle()));
         let progress = network.solver.advance(work);
         network.is_between_answers = progress != Progress::Working;
         let mut breaks =

@@ -115,8 +115,8 @@ fn first_checks_are_spread_out_and_transitions_are_capped() {
         };
         (0..300).map(in_step).filter(|&count| count > 0).collect::<Vec<_>>()
     };
-    assert_eq!(freezes("policy: Disable", 100), [1; 12]);
-    let together = "policy: Disable, moving_seconds: 2, recheck_seconds: 0.05";
+    assert_eq!(freezes("policy: Disable, merge: false, moving_seconds: 1", 100), [1; 12]);
+    let together = "policy: Disable, merge: false, moving_seconds: 2, recheck_seconds: 0.05";
     assert!(freezes(together, 100).iter().any(|&count| count > 2));
     let capped = freezes(together, 2);
     assert!(capped.iter().all(|&count| count <= 2) && capped.iter().sum::<usize>() == 12, "{capped:?}");

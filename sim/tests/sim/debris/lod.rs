@@ -38,7 +38,9 @@ fn the_same_hits_fell_the_same_storeys_at_every_level_for_ever_fewer_bodies() {
         yard.view_from(viewer);
         for x in [0.5, 4.5, 8.5] {
             assert_eq!(failed_storeys(&yard), [0_usize; 0]);
-            yard.harm(topple_sim::Blast::new(at(x, 9.5, 9.1))).run(1.0);
+            let mut ray = topple_sim::Ray::new(at(x, 9.5, 12.0), at(x, 9.5, 0.0));
+            ray.energy = physical("concrete").break_energy() * 1.5;
+            yard.harm(ray).run(1.0);
         }
         let peak = (0..1200).map(|_| yard.step().destruction().counters().bodies()).max().unwrap();
         let [_, fallen, dust] = volumes(&yard);
@@ -92,9 +94,12 @@ fn a_felled_building_sinks_into_a_heap_with_no_bodies_and_no_jump() {
     assert!(standing <= 9.0 && fallen > 0.95 * (fallen + dust) && hovering(&yard, 0.3) == 0);
     assert!(yard.building().pieces().all(|piece| !piece.is_solid() || (0.0..8.0).contains(&piece.centre().y)));
     assert_eq!(yard.destruction().counters().merged as usize, yard.building().islands().count());
-    // From near by it is rubble like any other.
+    // From near by, a blast scatters it.
     yard.view_from(VIEWERS[0]).harm(topple_sim::Blast::new(at(4.0, 1.0, 4.0))).run(25.0);
-    assert!(triggers(&yard, DebrisState::Moving).contains(&Trigger::Struck) && census(&yard)[0] == 0);
+    assert!(
+        triggers(&yard, DebrisState::Dropping).contains(&Trigger::Struck)
+            && yard.pieces(PieceState::Moving).count() == 0
+    );
 }
 
 #[test]

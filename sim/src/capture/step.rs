@@ -1,0 +1,128 @@
+//! What a capture holds of one step.
+
+use crate::Name;
+use crate::archetype::Archetype;
+use crate::building::{BuildingId, stored_id};
+use crate::cost::Cost;
+use crate::debris::{DebrisState, Pool, Trigger};
+use crate::geometry::Solid;
+use crate::hash::StateHash;
+use crate::id::{ChunkId, PieceId};
+use crate::input::Input;
+use crate::lod::Lod;
+use crate::math::{Pose, Quat, Vec3};
+use crate::report::{Counters, Event, Timings};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// One step of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// The number of steps that had ended, with this one.
+    pub number: u64,
+    /// The time at its end, in seconds.
+    pub seconds: f64,
+    /// The state after it.
+    pub hash: StateHash,
+    /// How much there was of everything.
+    pub counters: Counters,
+    /// How long it took.
+    pub timings: Timings,
+    /// How long the frame that showed it took, where that is known.
+    pub frame: Option<FrameTimes>,
+    /// Which buildings its time, bodies and evictions were due to.
+    pub costs: Vec<Cost>,
+    /// The largest energy sum of any building, in joules.
+    pub peak_energy: f32,
+    /// What happened.
+    pub events: Vec<Event>,
+    pub(super) changes: Vec<Change>,
+    /// The pose and radius of each projectile.
+    pub(super) projectiles: Vec<(Place, f32)>,
+    /// The file has these as records of their own.
+    #[serde(skip)]
+    pub(super) inputs: Vec<Input>,
+    #[serde(skip)]
+    pub(super) arrivals: Vec<(Arrival, Arc<Archetype>)>,
+}
+
+/// What drawing a frame took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FrameTimes {
+    /// Emitting and moving particles.
+    pub particles: Duration,
+    /// All the rest.
+    pub rendering: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Place(Vec3, Quat);
+
+impl From<Pose> for Place {
+    fn from(pose: Pose) -> Self {
+        Self(pose.translation, pose.rotation)
+    }
+}
+
+impl Place {
+    /// Nothing for values that no run gives.
+    pub fn pose(self) -> Option<Pose> {
+        (self.0.is_finite() && self.1.is_normalized()).then(|| Pose::from_parts(self.0, self.1))
+    }
+}
+
+/// A building that is new to the capture, or has been reset.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Arrival {
+    #[serde(with = "stored_id")]
+    pub building: BuildingId,
+    pub name: Name,
+    pub place: Place,
+    pub scale: f32,
+    pub collapse_energy: f32,
+    pub lod: Lod,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Change {
+    #[serde(with = "stored_id")]
+    pub building: BuildingId,
+    pub kind: ChangeKind,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum ChangeKind {
+    Despawned,
+    /// The building's next piece is a baked fragment of a chunk.
+    Fragment(ChunkId, u32),
+    /// Or a shard of one.
+    Shard(ChunkId, Box<Solid>),
+    /// These pieces are now one island.
+    Island(Vec<PieceId>),
+    /// The island with this piece.
+    Moved {
+        piece: PieceId,
+        place: Place,
+        state: DebrisState,
+        trigger: Trigger,
+        pool: Option<Pool>,
+    },
+    Dust(PieceId, Place),
+    Split(PieceId, Place),
+    /// Its energy sum, in joules, when that has changed.
+    Energy(f32),
+}
+
+impl Step {
+    /// The buildings that first appear in it, with their names and archetypes.
+    pub fn arrivals(&self) -> impl Iterator<Item = (BuildingId, &Name, &Arc<Archetype>)> {
+        self.arrivals.iter().map(|(arrival, archetype)| (arrival.building, &arrival.name, archetype))
+    }
+
+    /// Whether anything moved in it, or came or went.
+    pub fn is_still(&self) -> bool {
+        self.changes.is_empty() && self.events.is_empty()
+    }
+}

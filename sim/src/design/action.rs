@@ -1,0 +1,173 @@
+//! What a scenario does, and when.
+
+use super::{Field, Invalid, Region};
+use crate::damage::{Blast, Damage, Ray, Shot, Sweep};
+use crate::limits::MAX_SECONDS;
+use crate::math::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// Something that happens `time` seconds in. Other fields are those of the [`Damage`] of that name.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the fields are documented on the kinds of damage")]
+#[non_exhaustive]
+pub enum Action {
+    /// See [`Shot`].
+    Shot {
+        #[serde(default)]
+        time: f32,
+        #[serde(default = "shot_from")]
+        from: Vec3,
+        #[serde(default = "shot_toward")]
+        toward: Vec3,
+        #[serde(default = "shot_speed")]
+        speed: f32,
+        #[serde(default = "shot_mass")]
+        mass: f32,
+        #[serde(default = "shot_radius")]
+        radius: f32,
+    },
+    /// See [`Blast`].
+    Blast {
+        #[serde(default)]
+        time: f32,
+        at: Vec3,
+        #[serde(default = "blast_radius")]
+        radius: f32,
+        #[serde(default = "blast_push")]
+        push: f32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        soft_radius: Option<f32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hard_radius: Option<f32>,
+        #[serde(default = "blast_core")]
+        core: f32,
+    },
+    /// See [`Ray`].
+    Ray {
+        #[serde(default)]
+        time: f32,
+        from: Vec3,
+        toward: Vec3,
+        #[serde(default = "ray_energy")]
+        energy: f32,
+    },
+    /// See [`Sweep`].
+    Sweep {
+        #[serde(default)]
+        time: f32,
+        ends: [Vec3; 2],
+        by: Vec3,
+        #[serde(default = "sweep_radius")]
+        radius: f32,
+        #[serde(default = "sweep_speed")]
+        speed: f32,
+        #[serde(default = "sweep_mass")]
+        mass: f32,
+    },
+    /// Turns the chunks whose centres lie in the region to dust, with no push.
+    Remove {
+        #[serde(default)]
+        time: f32,
+        region: Region,
+    },
+    /// Settles all debris that is resting.
+    Settle {
+        #[serde(default)]
+        time: f32,
+    },
+    /// Turns the debris whose centre lies in the region to dust, airborne or not.
+    Clear {
+        #[serde(default)]
+        time: f32,
+        region: Region,
+    },
+    /// A key on the viewer's path. It moves in straight lines between keys.
+    Viewer {
+        #[serde(default)]
+        time: f32,
+        at: Vec3,
+    },
+}
+
+macro_rules! defaults {
+    ($($name:ident: $kind:ty = $damage:ident.$field:ident;)*) => {$(
+        fn $name() -> $kind {
+            $damage::default().$field
+        }
+    )*};
+}
+
+defaults! {
+    shot_from: Vec3 = Shot.from;
+    shot_toward: Vec3 = Shot.toward;
+    shot_speed: f32 = Shot.speed;
+    shot_mass: f32 = Shot.mass;
+    shot_radius: f32 = Shot.radius;
+    blast_radius: f32 = Blast.radius;
+    blast_push: f32 = Blast.push;
+    blast_core: f32 = Blast.core;
+    ray_energy: f32 = Ray.energy;
+    sweep_radius: f32 = Sweep.radius;
+    sweep_speed: f32 = Sweep.speed;
+    sweep_mass: f32 = Sweep.mass;
+}
+
+impl Action {
+    /// The action that does `damage` at `time`.
+    pub fn new(time: f32, damage: impl Into<Damage>) -> Self {
+        match damage.into() {
+            Damage::Shot(Shot { from, toward, speed, mass, radius }) => {
+                Self::Shot { time, from, toward, speed, mass, radius }
+            }
+            Damage::Blast(Blast { at, radius, push, soft_radius, hard_radius, core }) => {
+                Self::Blast { time, at, radius, push, soft_radius, hard_radius, core }
+            }
+            Damage::Ray(Ray { from, toward, energy }) => Self::Ray { time, from, toward, energy },
+            Damage::Sweep(Sweep { ends, by, radius, speed, mass }) => {
+                Self::Sweep { time, ends, by, radius, speed, mass }
+            }
+            Damage::Remove(region) => Self::Remove { time, region },
+        }
+    }
+
+    /// When it happens, in seconds.
+    pub fn time(&self) -> f32 {
+        *{ *self }.time_mut()
+    }
+
+    /// The same, to change it.
+    pub fn time_mut(&mut self) -> &mut f32 {
+        let (Self::Shot { time, .. }
+        | Self::Blast { time, .. }
+        | Self::Ray { time, .. }
+        | Self::Sweep { time, .. }
+        | Self::Remove { time, .. }
+        | Self::Settle { time }
+        | Self::Clear { time, .. }
+        | Self::Viewer { time, .. }) = self;
+        time
+    }
+
+    pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
+        field.get("time").within(self.time(), 0.0, MAX_SECONDS)?;
+        match self {
+            Self::Viewer { at, .. } => field.get("at").point(*at),
+            Self::Clear { region, .. } => region.validate(&field.get("region")),
+            _ => self.damage().map_or(Ok(()), |damage| damage.validate(field)),
+        }
+    }
+
+    /// What it does to buildings, if anything.
+    pub fn damage(&self) -> Option<Damage> {
+        Some(match *self {
+            Self::Shot { from, toward, speed, mass, radius, .. } => Shot { from, toward, speed, mass, radius }.into(),
+            Self::Blast { at, radius, push, soft_radius, hard_radius, core, .. } => {
+                Blast { at, radius, push, soft_radius, hard_radius, core }.into()
+            }
+            Self::Ray { from, toward, energy, .. } => Ray { from, toward, energy }.into(),
+            Self::Sweep { ends, by, radius, speed, mass, .. } => Sweep { ends, by, radius, speed, mass }.into(),
+            Self::Remove { region, .. } => Damage::Remove(region),
+            Self::Settle { .. } | Self::Clear { .. } | Self::Viewer { .. } => return None,
+        })
+    }
+}

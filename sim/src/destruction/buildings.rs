@@ -1,0 +1,142 @@
+//! Standing, retuning and taking away buildings.
+
+use super::Destruction;
+use crate::archetype::Archetype;
+use crate::building::{self, BuildingId, Instance, Spawn, State, Tuned};
+use crate::debris::lifecycle;
+use crate::design::{Field, Invalid, Overrides};
+use crate::input::Input;
+use crate::physics::Physics;
+use crate::site::{Settings, Site};
+use crate::tuning::Tuning;
+use std::sync::Arc;
+
+impl Destruction {
+    /// Stands a building in the world.
+    pub fn spawn<'a>(&mut self, physics: impl Into<Physics<'a>>, spawn: Spawn) -> Result<BuildingId, Invalid> {
+        let root = Field::root();
+        root.get("pose").point(spawn.pose.translation)?;
+        root.get("pose").require(spawn.pose.rotation.is_normalized(), || "have a rotation of unit length".into())?;
+        root.get("scale").within(spawn.scale, 0.01, 100.0)?;
+        let archetype = self.at_scale(spawn.archetype, spawn.scale);
+        let (tuning, tuned) =
+            self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
+        let instance = Instance { name: spawn.name, ..Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to) };
+        self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
+        let id = self.site.buildings.insert(instance);
+        self.adopt(id, tuning);
+        self.inputs[0].push(Input::Spawn);
+        building::stand_intact(&mut self.site, &mut physics.into(), id);
+        Ok(id)
+    }
+
+    fn check_tuning(
+        &self,
+        tuning: &Tuning,
+        archetype: &Archetype,
+        id: Option<BuildingId>,
+    ) -> Result<(Tuning, Tuned), Invalid> {
+        let tuning = tuning.overridden(&Overrides::default())?;
+        let reserved = self.site.debris.pools.reserved_by_others(id) + tuning.overrides.reserved_bodies.unwrap_or(0);
+        self.site.settings.budgets.check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
+        Tuned::new(&tuning, archetype).map(|tuned| (tuning, tuned))
+    }
+
+    /// Takes in what a tuning says beyond materials and rules.
+    fn adopt(&mut self, id: BuildingId, tuning: Tuning) {
+        let instance = &mut self.site.buildings[id];
+        self.site.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
+        (instance.overrides, instance.is_prop) = (tuning.overrides, tuning.prop);
+        self.loads.prepare(instance);
+        resolve_lifecycle(&mut self.site, id);
+        self.lods_are_stale = true;
+    }
+
+    pub(crate) fn at_scale(&mut self, original: Arc<Archetype>, scale: f32) -> Arc<Archetype> {
+        if scale == 1.0 {
+            return original;
+        }
+        self.scaled.retain(|(.., copy)| Arc::strong_count(copy) > 1);
+        let known = self.scaled.iter().find(|(from, by, _)| Arc::ptr_eq(from, &original) && *by == scale);
+        known.map(|(.., copy)| copy.clone()).unwrap_or_else(|| {
+            let copy = Arc::new(original.scaled(scale));
+            self.scaled.push((original, scale, copy.clone()));
+            copy
+        })
+    }
+
+    /// Takes a building and its debris out of the world.
+    pub fn despawn<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
+        if self.clear(&mut physics.into(), id) {
+            self.inputs[0].push(Input::Despawn { building: id });
+            self.site.buildings.remove(id);
+            self.site.debris.pools.reserve(id, 0);
+            self.lods_are_stale = true;
+        }
+    }
+
+    /// Takes a building's debris away, and stands it again exactly as it was baked.
+    pub fn reset<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
+        let physics = &mut physics.into();
+        if self.clear(physics, id) {
+            self.inputs[0].push(Input::Reset { building: id });
+            self.site.buildings[id].resets += 1;
+            building::stand_intact(&mut self.site, physics, id);
+        }
+    }
+
+    fn clear(&mut self, physics: &mut Physics, id: BuildingId) -> bool {
+        let site = &mut self.site;
+        let Some(instance) = site.buildings.get_mut(id) else { return false };
+        building::remove_standing(instance, physics);
+        (instance.state, instance.energy) = (State::default(), Default::default());
+        site.debris.disturb(instance.bounds);
+        site.felling.retain(|&(felled, _)| felled != id);
+        site.awake.retain(|&awake| awake != id);
+        self.loads.forget(id);
+        lifecycle::clear(site, physics, id);
+        true
+    }
+
+    /// Changes a building's numbers while it runs. Bodies that are already loose keep their mass.
+    pub fn set_tuning<'a>(
+        &mut self,
+        physics: impl Into<Physics<'a>>,
+        id: BuildingId,
+        tuning: &Tuning,
+    ) -> Result<(), Invalid> {
+        let Some(instance) = self.site.buildings.get(id) else { return Ok(()) };
+        let (tuning, tuned) = self.check_tuning(tuning, &instance.archetype, Some(id))?;
+        let instance = &mut self.site.buildings[id];
+        instance.tuned = tuned;
+        instance.state.support.review();
+        self.inputs[0].push(Input::Tune { building: id, tuning: Arc::new(tuning.clone()) });
+        self.adopt(id, tuning);
+        let physics = &mut physics.into();
+        if self.site.buildings[id].is_overloaded_at_rest() {
+            building::wake(&mut self.site, physics, id);
+        }
+        building::refresh_surfaces(&self.site, physics, id);
+        Ok(())
+    }
+
+    /// Changes the LOD distances, the lifecycle and the energy window. The rest of the settings stay as they were made.
+    pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Invalid> {
+        let Settings { lod, lifecycle, energy_seconds, .. } = *settings;
+        let settings = Settings { lod, lifecycle, energy_seconds, ..self.site.settings };
+        settings.validate()?;
+        self.site.settings = settings;
+        self.inputs[0].push(Input::Settings { lod, lifecycle, energy_seconds });
+        self.site.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| resolve_lifecycle(&mut self.site, id));
+        self.lods_are_stale = true;
+        Ok(())
+    }
+}
+
+fn resolve_lifecycle(site: &mut Site, id: BuildingId) {
+    let instance = &mut site.buildings[id];
+    let lifecycle = instance.overrides.lifecycle.applied_to(site.settings.lifecycle);
+    if std::mem::replace(&mut instance.lifecycle, lifecycle) != lifecycle {
+        lifecycle::review(site, id);
+    }
+}

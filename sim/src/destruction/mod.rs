@@ -1,0 +1,194 @@
+//! The object that a game holds, and the order of a step.
+
+mod buildings;
+mod reading;
+
+pub use reading::{Projectile, RayHit};
+
+use crate::archetype::Archetype;
+use crate::damage::Damage;
+use crate::debris::lifecycle;
+use crate::design::{Action, Field, Invalid, Region};
+use crate::harm::{self, Projectiles, contacts};
+use crate::input::Input;
+use crate::lod;
+use crate::math::Vec3;
+use crate::memory::List;
+use crate::monitor::Monitor;
+use crate::physics::{Motions, Physics};
+use crate::report::Phase;
+use crate::site::{Settings, Site};
+use crate::support::collapse;
+use crate::support::loads::Loads;
+use std::sync::Arc;
+
+/// Every destructible building in one physics world, with their debris.
+///
+/// The same calls in the same order give the same [`hash`](Self::hash), at any thread count.
+#[derive(Clone)]
+pub struct Destruction {
+    site: Site,
+    projectiles: Projectiles,
+    motions: Motions,
+    loads: Loads,
+    queued: List<Action>,
+    /// What has been asked since the last step began, and what was asked of that step.
+    inputs: [List<Input>; 2],
+    viewers: List<Vec3>,
+    lods_are_stale: bool,
+    /// Each original, with a scale and the copy at that scale which its instances share.
+    scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
+    monitor: Option<Monitor>,
+}
+
+impl Destruction {
+    /// An empty site. Fails if a setting is out of range.
+    pub fn new(settings: Settings) -> Result<Self, Invalid> {
+        settings.validate()?;
+        Ok(Self::with_valid(settings))
+    }
+
+    pub(crate) fn with_valid(settings: Settings) -> Self {
+        Self {
+            site: Site::new(settings),
+            projectiles: Projectiles::with_room_for(settings.budgets.projectiles),
+            motions: Motions::default(),
+            loads: Loads::default(),
+            queued: List::new(),
+            inputs: Default::default(),
+            viewers: List::new(),
+            lods_are_stale: false,
+            scaled: Vec::new(),
+            monitor: settings.monitor.then(Monitor::default),
+        }
+    }
+
+    /// Sets the points that LOD is measured from. With none, everything is at LOD0.
+    pub fn set_viewers(&mut self, viewers: &[Vec3]) {
+        if self.move_viewers(viewers) {
+            self.inputs[0].push(Input::Viewers { at: self.viewers.to_vec() });
+        }
+    }
+
+    /// Whether they were elsewhere.
+    pub(crate) fn move_viewers(&mut self, viewers: &[Vec3]) -> bool {
+        let finite = || viewers.iter().copied().filter(|viewer| viewer.is_finite());
+        let have_moved = !self.viewers.iter().copied().eq(finite());
+        if have_moved {
+            self.viewers.clear();
+            self.viewers.extend(finite());
+            self.lods_are_stale = true;
+        }
+        have_moved
+    }
+
+    /// Asks for damage, which is done in the next [`before_step`](Self::before_step).
+    pub fn queue(&mut self, damage: impl Into<Damage>) -> Result<(), Invalid> {
+        self.act(Action::new(0.0, damage))
+    }
+
+    /// From the next step, settles all debris that is supported and slow, without waiting for its checks.
+    pub fn settle_resting(&mut self) {
+        self.queued.push(Action::Settle { time: 0.0 });
+        self.inputs[0].push(Input::Act { action: Action::Settle { time: 0.0 } });
+    }
+
+    /// In the next step, turns all debris whose centre lies in the region to dust, airborne or not.
+    pub fn clear_debris(&mut self, region: Region) -> Result<(), Invalid> {
+        self.act(Action::Clear { time: 0.0, region })
+    }
+
+    pub(crate) fn act(&mut self, action: Action) -> Result<(), Invalid> {
+        action.validate(&Field::root())?;
+        self.queued.push(action);
+        self.inputs[0].push(Input::Act { action });
+        Ok(())
+    }
+
+    /// For an action of a scenario, which has been checked and needs no recording.
+    pub(crate) fn play(&mut self, action: Action) {
+        self.queued.push(action);
+    }
+
+    /// Call this just before stepping the physics world.
+    pub fn before_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
+        let (site, physics) = (&mut self.site, &mut physics.into());
+        site.report.clear();
+        self.inputs[1] = std::mem::take(&mut self.inputs[0]);
+        site.report.time(Some(Phase::Debris));
+        lifecycle::begin(site, physics);
+        if std::mem::take(&mut self.lods_are_stale) {
+            lod::update(site, &self.viewers);
+        }
+
+        site.report.time(Some(Phase::Damage));
+        for action in std::mem::take(&mut self.queued) {
+            match (action, action.damage()) {
+                (_, Some(damage)) => harm::apply(site, physics, &mut self.projectiles, damage),
+                (Action::Settle { .. }, _) => lifecycle::settle_resting(site),
+                (Action::Clear { region, .. }, _) => lifecycle::end_within(site, physics, &region),
+                _ => {}
+            }
+        }
+        self.projectiles.sweep(site, physics);
+
+        site.report.time(Some(Phase::Stress));
+        self.loads.solve(site, physics);
+
+        site.report.time(Some(Phase::Collapse));
+        collapse::step(site, physics);
+
+        site.report.time(Some(Phase::Debris));
+        lifecycle::prepare(site, physics);
+        let islands = site.debris.live().filter_map(|(_, island)| island.body);
+        self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
+
+        site.report.time(None);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.before_physics(site, physics, &self.projectiles);
+        }
+        site.report.time(Some(Phase::Physics));
+    }
+
+    /// Call this just after stepping the physics world.
+    pub fn after_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
+        let (site, physics) = (&mut self.site, &mut physics.into());
+        site.report.time(None);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.after_physics(site, physics, &self.motions);
+        }
+
+        site.report.time(Some(Phase::Debris));
+        lifecycle::follow(site, physics);
+
+        site.report.time(Some(Phase::Stress));
+        self.loads.gather(site, physics, &self.motions);
+
+        site.report.time(Some(Phase::Damage));
+        contacts::apply(site, physics, &self.motions);
+
+        site.report.time(Some(Phase::Debris));
+        self.projectiles.follow(site, physics);
+        lifecycle::settle(site, physics);
+        count(site, physics, &self.projectiles);
+
+        site.report.time(None);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.after_step(site, physics);
+        }
+        site.step += 1;
+        site.seconds += f64::from(physics.step_secs());
+    }
+}
+
+fn count(site: &mut Site, physics: &Physics, projectiles: &Projectiles) {
+    let states = || site.awake.iter().map(|&id| &site.buildings[id].state);
+    let counters = &mut site.report.counters;
+    site.debris.count(counters);
+    counters.projectiles = projectiles.iter().len() as u32;
+    let ours = counters.bodies() + counters.frozen + counters.disabled + counters.projectiles;
+    counters.other_bodies = (physics.bodies.len() as u32).saturating_sub(ours);
+    counters.waiting = states().map(|state| state.support.waiting_islands() as u32).sum();
+    counters.bonds_broken = states().map(|state| state.bonds_broken).sum();
+    counters.dust_volume = states().fold(0.0, |sum, state| sum + state.dust_volume);
+}

@@ -1,0 +1,172 @@
+//! What a step tells the game has happened.
+
+use crate::building::{BuildingId, stored_id};
+use crate::debris::{DebrisState, Pool, Trigger};
+use crate::id::{BondId, MaterialId, PieceId, StoreyId};
+use crate::lod::Lod;
+use crate::math::Vec3;
+use crate::site::Site;
+use crate::stress::Overload;
+use rapier3d::prelude::RigidBodyHandle;
+use serde::{Deserialize, Serialize};
+
+/// Something that happened in the last step. Points are in the world's space.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant says what its fields are")]
+#[non_exhaustive]
+pub enum Event {
+    /// A hit did harm, whether or not it `broke` anything.
+    Hit {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        joules: f32,
+        broke: bool,
+    },
+    /// A chunk of this `volume`, in m³, broke into this many `fragments`, which have the piece ids from `first` on.
+    Shattered {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        chunk: PieceId,
+        material: MaterialId,
+        at: Vec3,
+        volume: f32,
+        first: PieceId,
+        fragments: u32,
+    },
+    /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
+    Dust {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        volume: f32,
+        velocity: Vec3,
+    },
+    /// Debris of this `mass`, in kg, ran into something.
+    Impact {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        mass: f32,
+        joules: f32,
+    },
+    /// The island whose first piece is `piece` entered a new `state`.
+    Debris {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        piece: PieceId,
+        state: DebrisState,
+        trigger: Trigger,
+    },
+    /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
+    Evicted {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        piece: PieceId,
+        pool: Pool,
+    },
+    /// Pieces that stood came loose together, as a body of this `mass`, in kg.
+    Loosened {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        mass: f32,
+        pieces: u32,
+    },
+    /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
+    StoreyGroans {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        storey: StoreyId,
+        at: Vec3,
+        seconds: f32,
+        sags: bool,
+    },
+    /// A bond of a standing building failed under this `stress`, in Pa.
+    Overloaded {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        bond: BondId,
+        at: Vec3,
+        kind: Overload,
+        stress: f32,
+    },
+    /// A storey's carriers begin to let go.
+    StoreyFailed {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        storey: StoreyId,
+    },
+    /// A building at LOD2 took more than its collapse energy.
+    Felled {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+    },
+    /// A building changed its level of detail.
+    LodChanged {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        lod: Lod,
+    },
+    /// A kinematic `body` broke something. A dynamic one would have been given this `impulse`, in N·s.
+    Resisted {
+        #[serde(skip, default = "RigidBodyHandle::invalid")]
+        body: RigidBodyHandle,
+        at: Vec3,
+        impulse: Vec3,
+    },
+}
+
+impl Event {
+    fn building_mut(&mut self) -> Option<&mut BuildingId> {
+        match self {
+            Self::Hit { building, .. }
+            | Self::Shattered { building, .. }
+            | Self::Dust { building, .. }
+            | Self::Impact { building, .. }
+            | Self::Debris { building, .. }
+            | Self::Evicted { building, .. }
+            | Self::Loosened { building, .. }
+            | Self::StoreyGroans { building, .. }
+            | Self::Overloaded { building, .. }
+            | Self::StoreyFailed { building, .. }
+            | Self::Felled { building }
+            | Self::LodChanged { building, .. } => Some(building),
+            Self::Resisted { .. } => None,
+        }
+    }
+
+    /// The building that it happened to, if it is about one.
+    pub fn building(&self) -> Option<BuildingId> {
+        { *self }.building_mut().copied()
+    }
+
+    /// The same event in a site where the building has another id.
+    pub(crate) fn renamed(mut self, rename: impl Fn(BuildingId) -> Option<BuildingId>) -> Option<Self> {
+        if let Some(building) = self.building_mut() {
+            *building = rename(*building)?;
+        }
+        Some(self)
+    }
+
+    /// Whether the material, storey or bond that it names exists. One from a file may name anything.
+    pub(crate) fn fits(&self, site: &Site) -> bool {
+        let Some(archetype) = self.building().map(|building| &site.buildings[building].archetype) else { return true };
+        match *self {
+            Self::Hit { material, .. }
+            | Self::Shattered { material, .. }
+            | Self::Dust { material, .. }
+            | Self::Impact { material, .. }
+            | Self::Loosened { material, .. } => archetype.materials().get(material).is_some(),
+            Self::StoreyGroans { storey, .. } | Self::StoreyFailed { storey, .. } => {
+                archetype.storeys().get(storey).is_some()
+            }
+            Self::Overloaded { bond, .. } => archetype.bonds().get(bond).is_some(),
+            _ => true,
+        }
+    }
+}

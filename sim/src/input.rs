@@ -1,0 +1,66 @@
+//! What a game or the editor asked of a step, as a capture keeps it.
+
+use crate::building::{BuildingId, stored_id};
+use crate::design::{Action, Design, Invalid, Lifecycle, LodDistances};
+use crate::destruction::Destruction;
+use crate::math::Vec3;
+use crate::site::Settings;
+use crate::tuning::Tuning;
+use rapier3d::prelude::PhysicsWorld;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// What a scenario does is not among these: the capture has the scenario.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Input {
+    Act {
+        action: Action,
+    },
+    Viewers {
+        at: Vec<Vec3>,
+    },
+    Tune {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        tuning: Arc<Tuning>,
+    },
+    Settings {
+        lod: LodDistances,
+        lifecycle: Lifecycle,
+        energy_seconds: f32,
+    },
+    Reset {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+    },
+    Despawn {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+    },
+    /// The step's arrivals say what.
+    Spawn,
+}
+
+impl Design for Input {
+    /// Each is checked by the call that repeats it.
+    fn validate(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+impl Input {
+    pub fn repeat(&self, destruction: &mut Destruction, world: &mut PhysicsWorld) -> Result<(), Invalid> {
+        match *self {
+            Self::Act { action } => destruction.act(action)?,
+            Self::Viewers { ref at } => destruction.set_viewers(at),
+            Self::Tune { building, ref tuning } => destruction.set_tuning(world, building, tuning)?,
+            Self::Settings { lod, lifecycle, energy_seconds } => {
+                destruction.set_settings(&Settings { lod, lifecycle, energy_seconds, ..Settings::default() })?
+            }
+            Self::Reset { building } => destruction.reset(world, building),
+            Self::Despawn { building } => destruction.despawn(world, building),
+            Self::Spawn => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! Recording a run, playing it, and running it again.
+
+use crate::scenes::*;
+use std::sync::Arc;
+use topple_sim::capture::{Capture, Playback, Recorder, Rerun, Setup, Unrepeatable};
+use topple_sim::design::{Action, Scenario};
+use topple_sim::rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
+use topple_sim::{Blast, Blueprint, Destruction, FormatError, Scene, Shot};
+
+fn scene() -> Scene {
+    let glazed = building([
+        block("concrete", [-3.0, 0.0, -0.15], [3.0, 3.0, 0.15]),
+        block("glass", [-1.0, 0.0, 2.0], [1.0, 3.0, 2.02]),
+    ]);
+    let mut scene = Scene::of("=wall", Blueprint::new(baked(&glazed)));
+    scene.project.placed[0].scale = 1.25;
+    let mut scenario = Scenario::default();
+    scenario.actions.push(Action::new(0.1, Shot::default()));
+    scene.scenarios.insert("shot".into(), scenario);
+    scene
+}
+
+/// Everything about the pieces and balls that a picture shows.
+fn look(destruction: &Destruction) -> String {
+    let pieces = destruction.buildings().flat_map(|building| building.pieces());
+    let pieces: Vec<_> =
+        pieces.map(|piece| (piece.state, piece.pose, piece.solid.centre(), piece.debris, piece.pool)).collect();
+    let balls: Vec<_> = destruction.projectiles().map(|ball| ball.pose).collect();
+    let standing: Vec<_> = destruction.buildings().map(|building| (building.standing() * 1e5).round()).collect();
+    format!("{pieces:?} {balls:?} {standing:?} {:?}", destruction.counters())
+}
+
+/// Records these many steps, with `meddle` before each. Returns the file, and how each step looked.
+fn recorded(steps: u64, meddle: impl Fn(&mut Yard, u64)) -> (Vec<u8>, Vec<String>) {
+    let scene = scene();
+    let mut yard = Yard::playing(&scene, Some("shot"));
+    let setup = Setup::new(&scene, yard.runner.scenario(), 0);
+    let mut recorder = Recorder::with_setup(Vec::new(), "one shot", setup).expect("memory takes any write");
+    let step = |number| {
+        meddle(&mut yard, number);
+        recorder.record(yard.step().destruction()).expect("memory takes any write");
+        look(yard.destruction())
+    };
+    let looks = (1..=steps).map(step).collect();
+    (recorder.finish().expect("memory takes any write"), looks)
+}
+
+fn every_kind_of_input(yard: &mut Yard, step: u64) {
+    let (id, mut tuning) = (yard.id(), yard.building().archetype().tuning().clone());
+    let destruction = yard.runner.destruction_mut();
+    match step {
+        20 => destruction.queue(Blast::new(at(2.0, 1.0, 0.2))).expect("a good blast"),
+        30 => {
+            tuning.materials.values_mut().for_each(|material| material.friction = 0.123_456_7);
+            destruction.set_tuning(&mut yard.world, id, &tuning).expect("a good tuning");
+        }
+        70 => destruction.settle_resting(),
+        90 => destruction.clear_debris(region([0.0, -1.0, -9.0], [9.0, 9.0, 0.0])).expect("a good region"),
+        300 => destruction.reset(&mut yard.world, id),
+        310 => destruction.set_viewers(&[at(0.0, 0.0, 100.1)]),
+        320 => destruction.queue(Blast::new(at(-2.0, 1.0, 0.2))).expect("a good blast"),
+        _ => {}
+    }
+}
+
+#[test]
+fn a_capture_comes_back_from_its_bytes_and_plays_as_the_run_looked() {
+    let (bytes, looks) = recorded(360, every_kind_of_input);
+    let capture = Capture::from_bytes(&bytes).unwrap();
+    assert_eq!((capture.title.as_str(), capture.steps.len(), capture.is_cut_off), ("one shot", 360, false));
+    assert!(capture.write(Vec::new()).unwrap() == bytes);
+    let mut playback = Playback::new(Arc::new(capture.clone()));
+    assert!(playback.runner().destruction().buildings().all(|building| building.name().as_str() == "=wall"));
+    for (step, looked) in capture.steps.iter().zip(looks) {
+        assert!(playback.step() && look(playback.runner().destruction()) == looked, "step {}", step.number);
+        assert_eq!(playback.runner().destruction().events().len(), step.events.len());
+    }
+    assert!(!playback.step() && capture.steps.iter().any(|step| step.peak_energy > 0.0));
+}
+
+#[test]
+fn it_runs_again_from_its_inputs_and_names_the_first_step_that_differs() {
+    let mut capture = Capture::from_bytes(&recorded(360, every_kind_of_input).0).unwrap();
+    assert_eq!(capture.rerun(|_| {}), Rerun::Same);
+    *capture.setup.as_mut().unwrap().scenario.actions[0].time_mut() = 0.2;
+    assert!(matches!(capture.rerun(|_| {}), Rerun::Differs { step: 7, .. }));
+    capture.version = "0.0.1".into();
+    assert_eq!(capture.rerun(|_| {}), Rerun::Unrepeatable(Unrepeatable::OtherVersion("0.0.1".into())));
+}
+
+#[test]
+fn one_with_a_body_of_the_game_s_can_be_played_and_not_run() {
+    let (bytes, looks) = recorded(40, |yard, step| {
+        if step == 2 {
+            let truck = RigidBodyBuilder::dynamic().translation(at(2.5, 1.0, 1.2)).linvel(at(0.0, 0.0, -20.0));
+            let truck = yard.world.bodies.insert(truck);
+            yard.world.colliders.insert_with_parent(
+                ColliderBuilder::ball(0.5).mass(3000.0),
+                truck,
+                &mut yard.world.bodies,
+            );
+        }
+    });
+    let capture = Capture::from_bytes(&bytes).unwrap();
+    assert_eq!(capture.rerun(|_| {}), Rerun::Unrepeatable(Unrepeatable::Guests(2)));
+    let mut playback = Playback::new(Arc::new(capture));
+    while playback.step() {}
+    assert!(Some(&look(playback.runner().destruction())) == looks.last());
+}
+
+#[test]
+fn a_recording_that_begins_in_mid_collapse_has_what_had_already_fallen() {
+    let mut yard = Yard::playing(&scene(), Some("shot"));
+    let mut recorder = Recorder::new(Vec::new(), "").unwrap();
+    recorder.record(yard.run(6.0).destruction()).unwrap();
+    let capture = Capture::from_bytes(&recorder.finish().unwrap()).unwrap();
+    assert_eq!(capture.rerun(|_| {}), Rerun::Unrepeatable(Unrepeatable::NoSetup));
+    let mut playback = Playback::new(Arc::new(capture));
+    assert!(playback.step() && look(playback.runner().destruction()) == look(yard.destruction()));
+}
+
+#[test]
+fn a_capture_that_is_cut_off_keeps_its_whole_steps_and_an_altered_one_is_refused() {
+    let mut bytes = recorded(20, |_, _| {}).0;
+    let capture = Capture::from_bytes(&bytes[..bytes.len() - 1]).unwrap();
+    assert_eq!((capture.steps.len(), capture.is_cut_off, capture.rerun(|_| {})), (19, true, Rerun::Same));
+    *bytes.last_mut().unwrap() ^= 1;
+    assert!(matches!(Capture::from_bytes(&bytes), Err(FormatError::Damaged(_))));
+}
+
+#[test]
+fn costs_share_out_the_whole_step_and_every_body_among_the_buildings_that_are_active() {
+    let mut scene = scene();
+    scene.project.placed.push(topple_sim::design::Placement::new("=wall"));
+    scene.project.placed[1].at.x = 30.0;
+    let mut yard = Yard::playing(&scene, Some("shot"));
+    let destruction = yard.run(0.6).destruction();
+    let costs = destruction.costs();
+    assert!(costs.iter().all(|cost| cost.building == destruction.buildings().next().unwrap().id()));
+    assert_eq!(costs.iter().filter(|cost| cost.material.is_some()).count(), 2);
+    assert_eq!(costs.iter().map(|cost| cost.bodies).sum::<u32>(), destruction.counters().bodies());
+    assert_near(
+        costs.iter().map(|cost| cost.time.as_secs_f64()).sum::<f64>(),
+        destruction.timings().total().as_secs_f64(),
+        1e-8,
+    );
+}
