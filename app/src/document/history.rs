@@ -38,8 +38,31 @@ impl History {
         true
     }
 
+    /// A gesture that came back to where it began leaves no entry.
     pub fn end_gesture(&mut self) {
-        self.is_open = false;
+        if std::mem::take(&mut self.is_open) {
+            self.undoable.pop_if(|(_, before)| *before == self.current);
+        }
+    }
+
+    /// Takes back the gesture that is going on, as if it had never begun.
+    pub fn abandon_gesture(&mut self) {
+        if std::mem::take(&mut self.is_open)
+            && let Some((_, before)) = self.undoable.pop()
+        {
+            self.current = before;
+        }
+    }
+
+    /// The name of every edit, the oldest first, and how many of them are in effect.
+    pub fn entries(&self) -> (impl Iterator<Item = &str>, usize) {
+        (self.undoable.iter().chain(self.redoable.iter().rev()).map(|(name, _)| name.as_str()), self.undoable.len())
+    }
+
+    /// Undoes or redoes until this many edits are in effect.
+    pub fn go_to(&mut self, count: usize) {
+        (count..self.undoable.len()).for_each(|_| self.undo());
+        (self.undoable.len()..count).for_each(|_| self.redo());
     }
 
     pub fn undo_name(&self) -> Option<&str> {

@@ -99,8 +99,13 @@ impl Location {
         }
     }
 
+    /// The root, if it is on disk.
+    pub fn own_folder(&self) -> Option<&Path> {
+        self.root().filter(|_| !matches!(self, Self::Sample(_)))
+    }
+
     /// Where one of the project's own files or folders is, or would be.
-    pub(super) fn member(&self, name: &str) -> Option<PathBuf> {
+    pub fn member(&self, name: &str) -> Option<PathBuf> {
         self.root().map(|root| if matches!(self, Self::Sample(_)) { root.join(name) } else { member(root, name) })
     }
 
@@ -109,6 +114,16 @@ impl Location {
         match self {
             Self::Project(path) | Self::Building { file: path, .. } => path,
             Self::Sample(sample) => sample.0.path(),
+        }
+    }
+
+    /// The same, from any working folder.
+    pub fn lasting_path(&self) -> PathBuf {
+        let path = self.path();
+        if matches!(self, Self::Sample(_)) {
+            path.to_owned()
+        } else {
+            path.canonicalize().unwrap_or_else(|_| path.to_owned())
         }
     }
 

@@ -4,16 +4,21 @@ mod baking;
 mod file;
 mod history;
 pub mod location;
+mod merge;
 mod samples;
 mod saving;
 mod strays;
+mod transaction;
+mod unsaved;
 
 pub use baking::{BakeCache, BakedScene};
 pub use file::File;
 pub use history::History;
 pub use location::Location;
+pub use merge::Side;
 pub use samples::Sample;
 pub use saving::{OnDisk, relative_path};
+pub use unsaved::Unsaved;
 
 use location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of};
 use std::collections::BTreeMap;
@@ -63,7 +68,9 @@ where
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        Self::read(Location::of(path)?)
+        let location = Location::of(path)?;
+        location.own_folder().map_or(Ok(()), transaction::finish_interrupted)?;
+        Self::read(location)
     }
 
     pub fn read(location: Location) -> Result<Self, Diagnostic> {

@@ -1,12 +1,14 @@
 //! Writes a document to its files, and takes in what other programs write there.
 
 use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of, member};
+use super::merge::{Merge, Side};
+use super::transaction::{self, Change};
 use super::{Document, File, Location};
 use crate::import;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use topple_sim::Name;
-use topple_sim::design::{Design, FilePath, Placement, Shape};
+
+use topple_sim::design::{FilePath, Placement, Shape};
 use topple_sim::text::{Diagnostic, Source};
 
 /// The way from `folder` to `file`, both of which exist. Absolute if they share no root.
@@ -99,84 +101,51 @@ impl OnDisk {
         self.document.as_ref() == Some(document)
     }
 
-    /// Writes the files that have changed. It never writes over a change that has not been loaded.
+    /// The document as it was last read or saved.
+    pub fn document(&self) -> Option<&Document> {
+        self.document.as_ref()
+    }
+
+    /// Writes the files that have changed and removes those that have gone, or does nothing. It
+    /// never writes over a change that has not been loaded.
     pub fn save(&mut self, document: &Document) -> Result<(), Diagnostic> {
-        let mut sources = document.sources()?;
-        // Undoing the edit that made the materials file takes the file away again.
-        let materials = document.materials.path();
-        let is_unmade = self.bytes.contains_key(materials) && document.materials.to_needed_source()?.is_none();
-        sources.retain(|source| self.bytes.get(source.path()) != Some(&source.to_bytes()));
-        for path in sources.iter().map(Source::path).chain(is_unmade.then_some(materials)) {
-            if std::fs::read(path).is_ok_and(|found| self.bytes.get(path) != Some(&found)) {
+        let now = Self::of(document)?;
+        // The project's own file is first, so that a new folder can be opened as soon as it holds anything.
+        let mut paths: Vec<&PathBuf> = now.bytes.keys().collect();
+        paths.sort_by_key(|path| *path != document.project.path());
+        paths.extend(self.bytes.keys().filter(|path| !now.bytes.contains_key(*path)));
+        let mut changes = Vec::new();
+        for path in paths.into_iter().filter(|path| self.bytes.get(*path) != now.bytes.get(*path)) {
+            let before = std::fs::read(path).ok();
+            if before.is_some() && before.as_ref() != self.bytes.get(path) {
                 return Err(Diagnostic::new(path, "another program has changed this file, so nothing was saved")
                     .with_help("mend it so that it loads, or use Save as"));
             }
+            changes.push(Change { path: path.clone(), before, after: now.bytes.get(path).cloned() });
         }
-        for source in &sources {
-            make_folder(folder_of(source.path()))?;
-            source.save()?;
-            self.bytes.insert(source.path().to_owned(), source.to_bytes());
-        }
-        if is_unmade {
-            let removed = if materials.exists() { std::fs::remove_file(materials) } else { Ok(()) };
-            removed.map_err(|error| Diagnostic::new(materials, format!("cannot be removed: {error}")))?;
-            self.bytes.remove(materials);
-        }
-        self.document = Some(document.clone());
+        transaction::commit(document.location.own_folder(), &changes)?;
+        *self = now;
         Ok(())
     }
 
-    /// Reads the files again. Returns `current` with the ones that another program has changed, and
-    /// the paths of those among them that had unsaved edits.
-    pub fn reload(&mut self, current: &Document) -> Result<(Document, Vec<PathBuf>), Diagnostic> {
+    /// Reads the files again, and returns `current` with the ones that another program has changed.
+    ///
+    /// If some of those have unsaved edits and no `winner` is given, it returns their paths and takes nothing in.
+    pub fn reload(
+        &mut self,
+        current: &Document,
+        winner: Option<Side>,
+    ) -> Result<Result<Document, Vec<PathBuf>>, Diagnostic> {
         let found = Document::read(current.location.clone())?;
         let now = Self::of(&found)?;
         let mut saved = self.document.clone().unwrap_or_else(|| found.clone());
         let mut merged = current.clone();
-        let mut merge = Merge { before: &self.bytes, now: &now.bytes, overridden: Vec::new() };
-        merge.file(&mut merged.project, &mut saved.project, &found.project);
-        merge.file(&mut merged.materials, &mut saved.materials, &found.materials);
-        merge.folder(&mut merged.buildings, &mut saved.buildings, &found.buildings);
-        merge.folder(&mut merged.scenarios, &mut saved.scenarios, &found.scenarios);
-        let overridden = merge.overridden;
+        let mut merge = Merge { before: &self.bytes, now: &now.bytes, winner, conflicts: Vec::new() };
+        merge.documents(&mut merged, &mut saved, &found);
+        if winner.is_none() && !merge.conflicts.is_empty() {
+            return Ok(Err(merge.conflicts));
+        }
         *self = Self { document: Some(saved), ..now };
-        Ok((merged, overridden))
-    }
-}
-
-struct Merge<'a> {
-    before: &'a BTreeMap<PathBuf, Vec<u8>>,
-    now: &'a BTreeMap<PathBuf, Vec<u8>>,
-    overridden: Vec<PathBuf>,
-}
-
-type Folder<T> = BTreeMap<Name, File<T>>;
-
-impl Merge<'_> {
-    fn has_changed(&self, path: &Path) -> bool {
-        self.before.get(path) != self.now.get(path)
-    }
-
-    fn file<T: Design + Clone + PartialEq>(&mut self, current: &mut File<T>, saved: &mut File<T>, found: &File<T>) {
-        if self.has_changed(found.path()) {
-            self.overridden.extend((current != saved).then(|| found.path().to_owned()));
-            (*current, *saved) = (found.clone(), found.clone());
-        }
-    }
-
-    fn folder<T: Design + Clone + PartialEq>(
-        &mut self,
-        current: &mut Folder<T>,
-        saved: &mut Folder<T>,
-        found: &Folder<T>,
-    ) {
-        for files in [&mut *current, &mut *saved] {
-            files.retain(|name, file| found.contains_key(name) || !self.has_changed(file.path()));
-        }
-        for (name, file) in found {
-            let [current, saved] =
-                [&mut *current, &mut *saved].map(|files| files.entry(name.clone()).or_insert_with(|| file.clone()));
-            self.file(current, saved, file);
-        }
+        Ok(Ok(merged))
     }
 }

@@ -1,12 +1,12 @@
 //! What panels and tools ask for. They only read the state; it changes here.
 
 use super::dialogs::Question;
-use super::{Command, Editor, Leaving, Selection, Tab, View};
+use super::{Command, Editor, Leaving, Selection, Sheet, Tab, View};
 use crate::document::location::folder_of;
 use crate::document::{BakeCache, Document, Location, Sample};
 use std::path::{Path, PathBuf};
 use topple_sim::capture::Capture;
-use topple_sim::design::Invalid;
+use topple_sim::design::{Building, Invalid};
 use topple_sim::text::{Diagnostic, write_atomically};
 use topple_sim::{Damage, Name};
 
@@ -16,6 +16,15 @@ pub enum Action {
     Edit(String, Box<dyn FnOnce(&mut Document)>),
     View(Box<dyn FnOnce(&mut View)>),
     Select(Selection),
+    /// Takes back what the drag that is going on has done.
+    AbandonGesture,
+    /// Undoes or redoes until this many edits are in effect.
+    GoToEdit(usize),
+    RenameBuilding(Name, String),
+    /// Selects and frames what a problem is about.
+    Reveal(Diagnostic),
+    /// Hands a file to the program that the desktop opens it with.
+    OpenElsewhere(PathBuf),
     Fire(Damage),
     /// Shows a notice.
     Tell(String),
@@ -28,6 +37,11 @@ pub enum Action {
 impl Action {
     pub fn edit(name: impl Into<String>, change: impl FnOnce(&mut Document) + 'static) -> Self {
         Self::Edit(name.into(), Box::new(change))
+    }
+
+    pub fn edit_building(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Self {
+        let name = name.clone();
+        Self::edit(what, move |document| document.buildings.get_mut(&name).map_or((), |file| change(file.edit())))
     }
 
     pub fn view(change: impl FnOnce(&mut View) + 'static) -> Self {
@@ -53,7 +67,12 @@ impl Editor {
             Action::Command(_) => {}
             Action::Edit(name, change) => state.session.edit(&name, change),
             Action::View(change) => change(&mut state.view),
-            Action::Select(selection) => state.view.selection = selection,
+            Action::Select(selection) => state.view.select(selection),
+            Action::AbandonGesture => state.session.abandon_gesture(),
+            Action::GoToEdit(count) => state.session.go_to(count),
+            Action::RenameBuilding(old, new) => self.rename_building(&old, &new)?,
+            Action::Reveal(diagnostic) => self.reveal(&diagnostic),
+            Action::OpenElsewhere(path) => super::reveal::open_elsewhere(&path)?,
             Action::Tell(news) => self.notices.tell(news),
             Action::Fire(damage) => {
                 state.view.is_exploded = false;
@@ -89,7 +108,19 @@ impl Editor {
             Command::Explode => view.is_exploded = !view.is_exploded,
             Command::BottomPanel => view.tab = view.tab.xor(Some(Tab::Profiler)),
             Command::Tool(tool) => view.tool = tool,
-            Command::Overlay(overlay) => view.overlay = (view.overlay != Some(overlay)).then_some(overlay),
+            Command::Overlay(overlay) => view.toggle_overlay(overlay),
+            Command::History => view.tab = (view.tab != Some(Tab::History)).then_some(Tab::History),
+            Command::Snap => view.tools.snaps = !view.tools.snaps,
+            Command::StartPage => view.sheet = Some(Sheet::Start),
+            Command::Palette => view.sheet = Some(Sheet::Palette),
+            Command::Shortcuts => view.sheet = Some(Sheet::Shortcuts),
+            Command::Section | Command::IsolateStorey | Command::StoreyUp | Command::StoreyDown => {
+                self.look_inside(command)
+            }
+            Command::NewBuilding => self.new_building()?,
+            Command::Duplicate => self.duplicate()?,
+            Command::Delete => self.delete(),
+            Command::NewProject => self.ask(Question::SaveProjectIn).map_or(Ok(()), |root| self.new_project(root))?,
             Command::Quit => self.leave(Leaving::Quit)?,
             Command::Save => drop(self.save()?),
             Command::SaveAs => drop(self.save_as()?),
@@ -101,7 +132,7 @@ impl Editor {
         Ok(())
     }
 
-    fn ask(&mut self, question: Question) -> Option<PathBuf> {
+    pub(super) fn ask(&mut self, question: Question) -> Option<PathBuf> {
         let near = match &self.state.session.document().location {
             Location::Project(root) => root.canonicalize().ok(),
             Location::Building { file, .. } => folder_of(file).canonicalize().ok(),
@@ -123,6 +154,7 @@ impl Editor {
     fn save_as(&mut self) -> Result<bool, Diagnostic> {
         let Some(root) = self.ask(Question::SaveProjectIn) else { return Ok(false) };
         self.state.session.save_as(&root)?;
+        self.preferences.note_recent(&self.state.session.document().location);
         self.notices.tell(format!("Saved in {}", root.display()));
         Ok(true)
     }

@@ -1,144 +1,163 @@
-//! Everything that a menu, a button or a key can ask for, with its label, icon and shortcut.
+//! Everything that a menu, a button, the palette or a key can ask for, with its label, icon and shortcut.
 
-use super::{Action, State};
+use super::{Action, Inside, Selection, State, Tab};
+use crate::document::Location;
 use crate::overlays::Overlay;
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::icon_button;
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Open,
-    Save,
-    SaveAs,
-    Export,
-    Quit,
-    Undo,
-    Redo,
-    PlayPause,
-    Step,
-    Reset,
-    Record,
-    SaveCapture,
-    OpenCapture,
-    Frame,
-    Explode,
-    BottomPanel,
-    Tool(Tool),
-    Overlay(Overlay),
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+type Facts = (&'static str, Icon, Option<(Modifiers, Key)>);
+
+/// Lists each command once, in the order of the palette and the shortcuts sheet.
+macro_rules! commands {
+    ($($group:literal { $($name:ident $label:literal $icon:ident $($modifiers:ident $key:ident)?;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command {
+            $($($name,)*)*
+            Tool(Tool),
+            Overlay(Overlay),
+        }
+
+        impl Command {
+            /// Every command, under headings.
+            pub fn groups() -> Vec<(&'static str, Vec<Self>)> {
+                vec![
+                    $(($group, vec![$(Self::$name),*]),)*
+                    ("Tools", Tool::ALL.map(Self::Tool).into()),
+                    ("Overlays", Overlay::all().iter().copied().map(Self::Overlay).collect()),
+                ]
+            }
+
+            fn facts(self) -> Facts {
+                match self {
+                    $($(Self::$name => ($label, Icon::$icon, None$(.or(Some(($modifiers, Key::$key))))?),)*)*
+                    Self::Tool(tool) => (tool.label(), tool.icon(), Some((NONE, tool.key()))),
+                    Self::Overlay(overlay) => (overlay.title(), overlay.icon(), digit(overlay).map(|key| (NONE, key))),
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    "File" {
+        StartPage "Start page" Home;
+        NewProject "New project…" Project;
+        Open "Open…" Open CTRL O;
+        Save "Save" Save CTRL S;
+        SaveAs "Save as…" Save CTRL_SHIFT S;
+        Export "Export…" Export CTRL E;
+        Quit "Quit" Close CTRL Q;
+    }
+    "Edit" {
+        Undo "Undo" Undo CTRL Z;
+        Redo "Redo" Redo CTRL_SHIFT Z;
+        History "History" History CTRL H;
+        NewBuilding "New building" Plus CTRL N;
+        Duplicate "Duplicate" Copy CTRL D;
+        Delete "Delete" Trash NONE Delete;
+        Snap "Snapping" Magnet;
+    }
+    "Run" {
+        PlayPause "Play" Play NONE Space;
+        Step "Step" Step NONE Period;
+        Reset "Reset" Reset NONE R;
+        Record "Record a capture" Record CTRL R;
+        SaveCapture "Save capture…" Save;
+        OpenCapture "Open capture…" Open;
+    }
+    "View" {
+        Frame "Frame selection" Frame NONE F;
+        Explode "Exploded view" Explode NONE X;
+        Section "Section plane" Section NONE K;
+        IsolateStorey "Isolate a storey" Storey NONE I;
+        StoreyUp "Storey above" ChevronUp NONE PageUp;
+        StoreyDown "Storey below" ChevronDown NONE PageDown;
+        BottomPanel "Bottom panel" Chart CTRL J;
+        Palette "Find a command" Search CTRL K;
+        Shortcuts "Shortcuts" Keyboard NONE F1;
+    }
+}
+
+fn digit(overlay: Overlay) -> Option<Key> {
+    use Key::*;
+    let place = Overlay::all().iter().position(|&other| other == overlay)?;
+    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0].get(place).copied()
 }
 
 impl Command {
-    /// Those with more modifiers come first, since a shortcut also matches with Shift held.
-    pub fn with_shortcuts() -> impl Iterator<Item = Self> {
-        use Command::*;
-        let plain =
-            [SaveAs, Redo, Open, Save, Export, Quit, Undo, Record, BottomPanel, PlayPause, Step, Reset, Frame, Explode];
-        plain
-            .into_iter()
-            .chain(self::Tool::ALL.map(Self::Tool))
-            .chain(self::Overlay::all().iter().copied().map(Self::Overlay))
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::groups().into_iter().flat_map(|(_, commands)| commands)
+    }
+
+    /// Those with Shift come first, since a shortcut also matches with Shift held.
+    pub fn with_shortcuts() -> Vec<(Self, KeyboardShortcut)> {
+        let mut commands: Vec<_> = Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
+        commands.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        commands
     }
 
     pub fn label(self, state: &State) -> String {
         let history = state.session.history();
         let naming = |verb: &str, edit: Option<&str>| edit.map_or(verb.to_owned(), |edit| format!("{verb} {edit}"));
         match self {
-            Self::Undo => return naming("Undo", history.undo_name()),
-            Self::Redo => return naming("Redo", history.redo_name()),
-            Self::Open => "Open…",
-            Self::Save => "Save",
-            Self::SaveAs => "Save as…",
-            Self::Export => "Export…",
-            Self::Quit => "Quit",
-            Self::PlayPause if state.run.is_playing => "Pause",
-            Self::PlayPause => "Play",
-            Self::Step => "Step",
-            Self::Reset => "Reset",
-            Self::Record if state.run.is_recording => "Stop recording",
-            Self::Record => "Record a capture",
-            Self::SaveCapture => "Save capture…",
-            Self::OpenCapture => "Open capture…",
-            Self::Frame => "Frame selection",
-            Self::Explode => "Exploded view",
-            Self::BottomPanel => "Bottom panel",
-            Self::Tool(tool) => tool.label(),
-            Self::Overlay(overlay) => overlay.title(),
+            Self::Undo => naming("Undo", history.undo_name()),
+            Self::Redo => naming("Redo", history.redo_name()),
+            Self::PlayPause if state.run.is_playing => "Pause".into(),
+            Self::Record if state.run.is_recording => "Stop recording".into(),
+            _ => self.facts().0.into(),
         }
-        .to_owned()
     }
 
-    fn icon(self, state: &State) -> Icon {
-        match self {
-            Self::Open | Self::OpenCapture => Icon::Open,
-            Self::Save | Self::SaveAs | Self::SaveCapture => Icon::Save,
-            Self::Export => Icon::Export,
-            Self::Quit => Icon::Close,
-            Self::Undo => Icon::Undo,
-            Self::Redo => Icon::Redo,
-            Self::PlayPause if state.run.is_playing => Icon::Pause,
-            Self::PlayPause => Icon::Play,
-            Self::Step => Icon::Step,
-            Self::Reset => Icon::Reset,
-            Self::Record => Icon::Record,
-            Self::Frame => Icon::Frame,
-            Self::Explode => Icon::Explode,
-            Self::BottomPanel => Icon::Chart,
-            Self::Tool(tool) => tool.icon(),
-            Self::Overlay(overlay) => overlay.icon(),
-        }
+    pub(crate) fn icon(self, state: &State) -> Icon {
+        if self == Self::PlayPause && state.run.is_playing { Icon::Pause } else { self.facts().1 }
     }
 
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
-        const DIGITS: [Key; 9] =
-            [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
-        let (command, both, none) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT, Modifiers::NONE);
-        let (modifiers, key) = match self {
-            Self::Open => (command, Key::O),
-            Self::Save => (command, Key::S),
-            Self::SaveAs => (both, Key::S),
-            Self::Export => (command, Key::E),
-            Self::Quit => (command, Key::Q),
-            Self::Undo => (command, Key::Z),
-            Self::Redo => (both, Key::Z),
-            Self::Record => (command, Key::R),
-            Self::BottomPanel => (command, Key::J),
-            Self::PlayPause => (none, Key::Space),
-            Self::Step => (none, Key::Period),
-            Self::Reset => (none, Key::R),
-            Self::Frame => (none, Key::F),
-            Self::Explode => (none, Key::X),
-            Self::Tool(tool) => (none, tool.key()),
-            Self::Overlay(overlay) => (none, *DIGITS.get(overlay as usize)?),
-            Self::SaveCapture | Self::OpenCapture => return None,
-        };
-        Some(KeyboardShortcut::new(modifiers, key))
+        self.facts().2.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
     }
 
     pub fn is_enabled(self, state: &State) -> bool {
+        // A building that is open by itself has no scene to be placed in.
+        let has_scene = !matches!(state.session.document().location, Location::Building { .. });
         match self {
             Self::Undo => state.session.history().undo_name().is_some(),
             Self::Redo => state.session.history().redo_name().is_some(),
             Self::SaveCapture => state.run.capture.as_ref().is_some_and(|capture| !capture.steps.is_empty()),
+            Self::NewBuilding | Self::Tool(Tool::Arrange) => has_scene,
+            Self::Duplicate | Self::Delete => match state.view.selection {
+                Selection::Part(..) => true,
+                Selection::Building(_) | Selection::Placement(_) => has_scene,
+                Selection::Scenario(_) => self == Self::Delete,
+                _ => false,
+            },
+            Self::StoreyUp | Self::StoreyDown => matches!(state.view.inside, Some(Inside::Storey(_))),
             _ => true,
         }
     }
 
     fn is_on(self, state: &State) -> bool {
+        let view = &state.view;
         match self {
-            Self::Tool(tool) => state.view.tool == tool,
-            Self::Overlay(Overlay::Stress) => {
-                state.view.overlay.is_some_and(|shown| Overlay::STRESSES.contains(&shown))
-            }
-            Self::Overlay(overlay) => state.view.overlay == Some(overlay),
+            Self::Tool(tool) => view.tool == tool,
+            Self::Overlay(overlay) => view.overlays().iter().any(|shown| shown.button() == overlay),
             Self::Record => state.run.is_recording,
-            Self::Explode => state.view.is_exploded,
+            Self::Explode => view.is_exploded,
+            Self::Snap => view.tools.snaps,
+            Self::History => view.tab == Some(Tab::History),
+            Self::Section => matches!(view.inside, Some(Inside::Section { .. })),
+            Self::IsolateStorey => matches!(view.inside, Some(Inside::Storey(_))),
             _ => false,
         }
     }
 
-    fn keys(self, ui: &Ui) -> String {
+    pub fn keys(self, ui: &Ui) -> String {
         self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
     }
 

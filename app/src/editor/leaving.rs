@@ -1,18 +1,24 @@
 //! Closing a project, with a question first if it has unsaved edits.
 
 use super::{Editor, State};
+use crate::document::location::PROJECT_FILE;
 use crate::document::{Document, Location};
-use crate::ui::theme::{self, color};
-use egui::{Button, Modal, ViewportCommand};
-use topple_sim::text::Diagnostic;
+use crate::ui::dialog::{self, Answer};
+use egui::ViewportCommand;
+use std::path::PathBuf;
+use topple_sim::design::Project;
+use topple_sim::text::{Diagnostic, Source};
 
 pub enum Leaving {
     Quit,
     For(Location),
+    /// For a project that is yet to be made in this folder.
+    ForNew(PathBuf),
 }
 
 impl Editor {
     pub(super) fn leave(&mut self, leaving: Leaving) -> Result<(), Diagnostic> {
+        self.state.view.sheet = None;
         if self.state.session.has_unsaved_edits() {
             self.leaving = Some(leaving);
             return Ok(());
@@ -23,16 +29,28 @@ impl Editor {
     fn go(&mut self, leaving: Leaving) -> Result<(), Diagnostic> {
         match leaving {
             Leaving::For(location) => {
-                let tools = self.state.view.tools;
-                self.state = State::new(Document::read(location)?, &self.context)?;
-                self.state.view.tools = tools;
+                let old =
+                    std::mem::replace(&mut self.state, State::new(Document::read(location.clone())?, &self.context)?);
+                (self.state.view.tools, self.state.view.tab) = (old.view.tools.without_names(), old.view.tab);
+                self.preferences.note_recent(&location);
+                self.autosave.forget();
+                self.autosave.look_for_leftovers(&location)
+            }
+            Leaving::ForNew(root) => {
+                Document::check_is_free(&root)?;
+                std::fs::create_dir_all(&root)
+                    .map_err(|error| Diagnostic::new(&root, format!("cannot be made: {error}")))?;
+                Source::new(root.join(PROJECT_FILE), &Project::default())?.save()?;
+                self.go(Leaving::For(Location::Project(root)))?;
+                self.new_building()
             }
             Leaving::Quit => {
                 self.may_close = true;
+                self.autosave.forget();
                 self.context.send_viewport_cmd(ViewportCommand::Close);
+                Ok(())
             }
         }
-        Ok(())
     }
 
     pub(super) fn ask_before_leaving(&mut self) -> Result<(), Diagnostic> {
@@ -43,19 +61,13 @@ impl Editor {
         }
         let Some(leaving) = self.leaving.take() else { return Ok(()) };
 
-        let frame = egui::Frame::new().fill(color::PANEL).corner_radius(theme::RADIUS * 2).inner_margin(20);
-        let modal = Modal::new(egui::Id::unique("leaving")).frame(frame).show(&self.context, |ui| {
-            ui.heading(format!("Save the changes to {}?", self.state.session.document().location.title()));
-            ui.add_space(16.0);
-            let buttons =
-                [Button::new("Save changes").fill(color::ACCENT), Button::new("Discard"), Button::new("Cancel")];
-            ui.horizontal(|ui| buttons.map(|button| ui.add(button.min_size(egui::vec2(96.0, 28.0))).clicked())).inner
-        });
-        let [save, discard, cancel] = modal.inner;
-        if discard || (save && self.save()?) {
-            return self.go(leaving);
+        let question = format!("Save the changes to {}?", self.state.session.document().location.title());
+        match dialog::ask(&self.context, &question, "", ["Save changes", "Discard", "Cancel"]) {
+            Answer::Button(0) if self.save()? => self.go(leaving)?,
+            Answer::Button(1) => self.go(leaving)?,
+            Answer::None => self.leaving = Some(leaving),
+            _ => {}
         }
-        self.leaving = (!save && !cancel && !modal.should_close()).then_some(leaving);
         Ok(())
     }
 }

@@ -1,21 +1,29 @@
 //! The editor, and the order of a frame.
 
 mod action;
+mod autosave;
 mod baker;
 mod command;
 mod dialogs;
+mod editing;
+mod focus;
 mod launch;
 mod leaving;
 mod notices;
+mod preferences;
+mod prompts;
+mod reveal;
 mod session;
 mod view;
 
 pub use action::Action;
 pub use command::Command;
 pub use dialogs::{Dialogs, Question};
+pub use focus::Focus;
 pub use launch::launch;
+pub use preferences::Preferences;
 pub use session::Session;
-pub use view::{Selection, Tab, View};
+pub use view::{Inside, Selection, Sheet, Tab, View};
 
 use crate::document::Document;
 use crate::panels;
@@ -24,8 +32,10 @@ use crate::tools::Tool;
 use crate::ui::theme;
 use crate::viewport::Viewport;
 use action::refused;
+use autosave::Autosave;
 use leaving::Leaving;
 use notices::Notices;
+use std::path::PathBuf;
 use std::time::Duration;
 use topple_sim::text::Diagnostic;
 use topple_sim::{BuildingView, Piece, Scene};
@@ -33,6 +43,9 @@ use topple_sim::{BuildingView, Piece, Scene};
 /// How often a frame is drawn while a bake is awaited, or while the clock runs with nothing moving.
 const BAKING_FRAME: Duration = Duration::from_millis(30);
 const STILL_FRAME: Duration = Duration::from_millis(200);
+
+/// After this long with nothing moving and no input, the clock stops and no more frames are drawn.
+const IDLE_SECS: f64 = 10.0;
 
 /// What panels read. Playing never edits the document.
 pub struct State {
@@ -71,6 +84,10 @@ pub struct Editor {
     viewport: Viewport,
     notices: Notices,
     dialogs: Dialogs,
+    preferences: Preferences,
+    autosave: Autosave,
+    /// When something last moved, or the user last did anything, on egui's clock.
+    lively_at: f64,
     context: egui::Context,
     /// What waits for an answer about unsaved edits.
     leaving: Option<Leaving>,
@@ -83,8 +100,15 @@ impl Editor {
         let context = creation.egui_ctx.clone();
         egui_extras::install_image_loaders(&context);
         theme::apply(&context);
+        let mut preferences = Preferences::load(creation.storage);
+        preferences.note_recent(&document.location);
+        let mut state = State::new(document, &context)?;
+        state.view.tab = preferences.tab;
         Ok(Self {
-            state: State::new(document, &context)?,
+            state,
+            preferences,
+            autosave: Autosave::default(),
+            lively_at: 0.0,
             viewport: Viewport::new(creation.wgpu_render_state.clone()),
             notices: Notices::default(),
             dialogs,
@@ -93,6 +117,13 @@ impl Editor {
             may_close: false,
             title: String::new(),
         })
+    }
+
+    /// Keeps unsaved edits in this folder from now on, and offers those that an earlier run left there.
+    pub fn autosave_in(&mut self, folder: PathBuf) {
+        self.autosave = Autosave::in_folder(folder);
+        let found = self.autosave.look_for_leftovers(&self.state.session.document().location);
+        self.notices.report(found);
     }
 
     pub fn state(&self) -> &State {
@@ -122,11 +153,9 @@ impl Editor {
     }
 
     fn read_input(&mut self, actions: &mut Vec<Action>) -> Result<(), Diagnostic> {
-        if self.leaving.is_none() && !self.context.text_edit_focused() {
-            let is_pressed = |command: &Command| {
-                command.shortcut().is_some_and(|keys| self.context.input_mut(|input| input.consume_shortcut(&keys)))
-            };
-            actions.extend(Command::with_shortcuts().filter(is_pressed).map(Action::from));
+        if !self.is_asking() && self.state.view.sheet.is_none() && !self.context.text_edit_focused() {
+            let is_pressed = |(_, keys): &(Command, _)| self.context.input_mut(|input| input.consume_shortcut(keys));
+            actions.extend(Command::with_shortcuts().into_iter().filter(is_pressed).map(|(command, _)| command.into()));
         }
         match self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             Some(path) if path.extension().is_some_and(|ending| ending == dialogs::CAPTURE_ENDING) => {
@@ -139,7 +168,11 @@ impl Editor {
 
     fn plan_next_frame(&mut self) {
         let State { session, run, .. } = &self.state;
-        if run.is_playing {
+        let (now, has_input) = self.context.input(|input| (input.time, !input.events.is_empty()));
+        if has_input || !run.is_still() {
+            self.lively_at = now;
+        }
+        if run.is_playing && now - self.lively_at < IDLE_SECS {
             self.context.request_repaint_after(if run.is_still() { STILL_FRAME } else { Duration::ZERO });
         }
         if session.is_baking() {
@@ -163,7 +196,7 @@ impl eframe::App for Editor {
         let caught_up = self.catch_up().and_then(|()| self.read_input(&mut actions));
         self.notices.report(caught_up);
 
-        panels::show(ui, &self.state, &mut actions);
+        panels::show(ui, &self.state, &self.preferences, &mut actions);
         let view = egui::CentralPanel::no_frame()
             .show(ui, |ui| self.viewport.show(ui, &self.state, &mut actions))
             .response
@@ -180,12 +213,17 @@ impl eframe::App for Editor {
         if !self.context.input(|input| input.pointer.any_down()) {
             self.state.session.end_gesture();
         }
-        let asked = self.ask_before_leaving();
+        let asked = self.ask_what_is_due();
         self.notices.report(asked);
+        if !self.may_close {
+            let autosaved = self.autosave.update(&self.state.session);
+            self.notices.report(autosaved.map(|due| due.map_or((), |due| self.context.request_repaint_after(due))));
+        }
         self.plan_next_frame();
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        launch::remember(&self.state.session.document().location, storage);
+        self.preferences.tab = self.state.view.tab;
+        self.preferences.store(storage);
     }
 }

@@ -23,6 +23,10 @@ impl Notices {
         *self = Self::News(news.into(), Instant::now());
     }
 
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        *self = Self::Failure(warning.into());
+    }
+
     pub fn report(&mut self, result: Result<(), Diagnostic>) {
         if let Err(error) = result {
             *self = Self::Failure(error.to_string());

@@ -2,10 +2,11 @@
 
 use super::baker::Baker;
 use crate::document::location::is_ron;
-use crate::document::{BakedScene, Document, History, OnDisk};
+use crate::document::{BakedScene, Document, History, OnDisk, Side, Unsaved};
 use std::path::{Path, PathBuf};
+use topple_sim::design::Building;
 use topple_sim::text::Diagnostic;
-use topple_sim::{Scene, Watcher};
+use topple_sim::{Name, Scene, Watcher};
 
 pub struct Session {
     history: History,
@@ -17,6 +18,8 @@ pub struct Session {
     bake_error: Option<Diagnostic>,
     watch_error: Option<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// Files with unsaved edits that another program has changed. Nothing is reloaded until the user has chosen.
+    conflicts: Vec<PathBuf>,
     /// Counts changes to the document.
     revision: u64,
 }
@@ -36,6 +39,7 @@ impl Session {
             read_error: None,
             bake_error: None,
             warnings: Vec::new(),
+            conflicts: Vec::new(),
             revision: 0,
         };
         session.changed();
@@ -80,6 +84,33 @@ impl Session {
 
     pub fn end_gesture(&mut self) {
         self.history.end_gesture();
+    }
+
+    pub fn replace_building(&mut self, edit: &str, name: &Name, design: Building) {
+        self.edit(edit, |document| document.buildings.get_mut(name).map_or((), |file| *file.edit() = design));
+    }
+
+    pub fn abandon_gesture(&mut self) {
+        self.history.abandon_gesture();
+        self.changed();
+    }
+
+    pub fn go_to(&mut self, edits: usize) {
+        self.history.go_to(edits);
+        self.changed();
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn unsaved(&self) -> Result<Option<Unsaved>, Diagnostic> {
+        let saved = self.on_disk.document().filter(|_| self.has_unsaved_edits());
+        saved.map(|saved| Unsaved::of(self.document(), saved)).transpose()
+    }
+
+    pub fn conflicts(&self) -> &[PathBuf] {
+        &self.conflicts
     }
 
     pub fn undo(&mut self) {
@@ -129,19 +160,25 @@ impl Session {
             return None;
         }
 
+        self.reload(None)
+    }
+
+    /// `winner` is the user's choice about the [`conflicts`](Self::conflicts).
+    pub fn reload(&mut self, winner: Option<Side>) -> Option<String> {
         // A new folder is watched before it is read, or mending a broken file in it would go unseen.
         self.watch_folders();
-        let reloaded = self.on_disk.reload(self.history.current());
+        self.conflicts.clear();
+        let reloaded = self.on_disk.reload(self.history.current(), winner);
         self.read_error = reloaded.as_ref().err().cloned();
-        let (document, overridden) = reloaded.ok()?;
+        let document = reloaded.ok()?.map_err(|conflicts| self.conflicts = conflicts).ok()?;
         let revision = self.revision;
         self.end_gesture();
         self.edit("reload", |current| *current = document);
         self.end_gesture();
         self.watch_folders();
-        (self.revision != revision).then(|| match overridden.first().and_then(|path| path.file_name()) {
-            Some(name) => format!("Reloaded {}, which had unsaved edits. Undo brings them back.", name.display()),
-            None => "Reloaded from disk".to_owned(),
+        (self.revision != revision).then(|| match winner {
+            Some(Side::Disk) => "Reloaded from disk. Undo brings your edits back".to_owned(),
+            _ => "Reloaded from disk".to_owned(),
         })
     }
 

@@ -1,7 +1,9 @@
 //! How the project is being looked at. None of this is saved with it, or undone.
 
+use crate::modelling::project::PlacementId;
 use crate::overlays::Overlay;
 use crate::tools::{Tool, ToolSettings};
+use serde::{Deserialize, Serialize};
 use topple_render::Camera;
 use topple_sim::{BuildingId, Name, PartId, PieceId};
 
@@ -11,6 +13,7 @@ pub enum Selection {
     Project,
     Building(Name),
     Part(Name, PartId),
+    Placement(PlacementId),
     Material(Name),
     Scenario(Name),
 }
@@ -24,10 +27,28 @@ impl Selection {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tab {
     Problems,
+    History,
     Profiler,
+}
+
+/// A page that lies over the whole window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    Start,
+    Palette,
+    Shortcuts,
+}
+
+/// A way to see inside the building that was last chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Inside {
+    /// A plane across one of the building's axes, a `share` of the way along it. The camera's side is cut away.
+    Section { axis: usize, share: f32 },
+    /// From 0, the lowest.
+    Storey(usize),
 }
 
 #[derive(Default)]
@@ -38,6 +59,12 @@ pub struct View {
     pub tool: Tool,
     pub tools: ToolSettings,
     pub overlay: Option<Overlay>,
+    /// Overlays whose labels, lines and legends stay while another is chosen.
+    pub pinned: Vec<Overlay>,
+    pub inside: Option<Inside>,
+    pub sheet: Option<Sheet>,
+    /// The placement that was last chosen. Its parts get the gizmo, if its building stands in several places.
+    pub placement: Option<PlacementId>,
     pub is_exploded: bool,
     pub camera_is_viewer: bool,
     pub selection: Selection,
@@ -49,4 +76,28 @@ pub struct View {
     pub expanded: Option<Name>,
     /// Nothing while the bottom panel is closed.
     pub tab: Option<Tab>,
+}
+
+impl View {
+    /// Every overlay in view. The last one colours the pieces.
+    pub fn overlays(&self) -> Vec<Overlay> {
+        self.pinned.iter().copied().filter(|&pinned| Some(pinned) != self.overlay).chain(self.overlay).collect()
+    }
+
+    pub fn toggle_overlay(&mut self, overlay: Overlay) {
+        let shares_its_button = |other: &Overlay| other.button() == overlay;
+        if self.overlays().iter().any(shares_its_button) {
+            self.pinned.retain(|other| !shares_its_button(other));
+            self.overlay.take_if(|other| shares_its_button(other));
+        } else {
+            self.overlay = Some(overlay);
+        }
+    }
+
+    pub fn select(&mut self, selection: Selection) {
+        if let Selection::Placement(id) = selection {
+            self.placement = Some(id);
+        }
+        self.selection = selection;
+    }
 }

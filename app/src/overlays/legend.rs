@@ -1,11 +1,10 @@
-//! Shows an overlay's legend in a corner of the picture, and its labels on the buildings.
+//! Shows the overlays' legends in a corner of the picture.
 
-use super::{Overlay, Studies};
+use super::{Overlay, Studies, labels};
 use crate::ui::theme::{self, color};
 use egui::{Align, Align2, Color32, Layout, Rect, RichText, Sense, Ui, vec2};
 use topple_render::Camera;
-use topple_sim::math::{Vec2, Vec3};
-use topple_sim::{BuildingView, Destruction};
+use topple_sim::Destruction;
 
 const WIDTH: f32 = 236.0;
 
@@ -29,37 +28,36 @@ pub struct Legend {
     pub note: String,
 }
 
-pub struct Label {
-    pub at: Vec3,
-    pub color: Color32,
-    pub text: String,
-}
-
-impl Label {
-    pub fn over(building: &BuildingView, color: Color32, text: String) -> Self {
-        Self { at: building.bounds().center().with_y(building.bounds().maxs.y + 0.4), color, text }
-    }
-}
-
-/// `extra` adds controls under the legend.
+/// The last overlay is the one that colours the pieces. `extra` adds controls under each legend.
 pub fn show(
     ui: &Ui,
     view: Rect,
-    overlay: Overlay,
+    overlays: &[Overlay],
     (destruction, studies): (&Destruction, &Studies),
     camera: &Camera,
-    extra: impl FnOnce(&mut Ui),
+    mut extra: impl FnMut(&mut Ui, Overlay),
 ) {
-    show_labels(ui, view, overlay.labels(destruction), camera);
-    let legend = overlay.legend(destruction, studies);
-    theme::float(ui, "legend", Align2::RIGHT_BOTTOM, view, |ui| {
+    let Some(&colouring) = overlays.last() else { return };
+    labels::show(ui, view, overlays, destruction, camera);
+    // egui keeps an area's size from frame to frame, so each set of legends has its own.
+    theme::float(ui, &format!("legends {overlays:?}"), Align2::RIGHT_BOTTOM, view, |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 18.0;
-        ui.label(RichText::new(legend.title).color(color::TEXT_STRONG));
-        legend.keys.iter().for_each(|key| show_key(ui, key));
-        ui.label(RichText::new(legend.note).small().color(color::TEXT_WEAK));
-        extra(ui);
+        for &overlay in overlays {
+            let legend = overlay.legend(destruction, studies);
+            ui.vertical(|ui| {
+                ui.set_width(WIDTH);
+                ui.label(RichText::new(legend.title).color(color::TEXT_STRONG));
+                ui.add_space(3.0);
+                legend.keys.iter().for_each(|key| show_key(ui, key));
+                if overlay == colouring {
+                    ui.label(RichText::new(legend.note).small().color(color::TEXT_WEAK));
+                }
+                extra(ui, overlay);
+            });
+            ui.add_space(if overlay == colouring { 0.0 } else { theme::GAP });
+        }
     });
 }
 
@@ -76,23 +74,5 @@ fn show_key(ui: &mut Ui, key: &Key) {
         let (bar, _) = ui.allocate_exact_size(vec2(WIDTH, 4.0), Sense::hover());
         ui.painter().rect_filled(bar, 2, color::HOVER);
         ui.painter().rect_filled(bar.with_max_x(bar.min.x + WIDTH * fullness.clamp(0.0, 1.0)), 2, key.color);
-    }
-}
-
-/// Nearer labels come first, and one that would cover another is left out.
-fn show_labels(ui: &Ui, view: Rect, mut labels: Vec<Label>, camera: &Camera) {
-    labels.sort_by(|a, b| a.at.distance(camera.eye()).total_cmp(&b.at.distance(camera.eye())));
-    let painter = ui.painter_at(view);
-    let mut taken: Vec<Rect> = Vec::new();
-    for label in labels {
-        let Some(at) = camera.project(label.at, Vec2::new(view.width(), view.height())) else { continue };
-        let text = painter.layout_no_wrap(label.text, egui::FontId::monospace(11.0), color::TEXT_STRONG);
-        let plate = Rect::from_center_size(view.min + vec2(at.x, at.y), text.size() + vec2(18.0, 6.0));
-        if view.intersects(plate) && !taken.iter().any(|other| other.intersects(plate)) {
-            painter.rect_filled(plate, theme::RADIUS, color::FLOATING);
-            painter.circle_filled(plate.left_center() + vec2(7.0, 0.0), 3.0, label.color);
-            painter.galley(plate.min + vec2(14.0, 3.0), text, color::TEXT_STRONG);
-            taken.push(plate);
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bonds;
 mod energy;
+mod labels;
 mod legend;
 mod lifecycle;
 mod lod;
@@ -11,7 +12,8 @@ mod studies;
 mod support;
 mod weak_points;
 
-pub use legend::{Key, Label, Legend, show};
+pub use labels::{Label, Plate, plates};
+pub use legend::{Key, Legend, show};
 pub use studies::Studies;
 
 use crate::ui::Icon;
@@ -78,6 +80,11 @@ impl Overlay {
     pub fn all() -> &'static [Self] {
         let variants = <Self as clap::ValueEnum>::value_variants();
         &variants[..variants.len() - (Self::STRESSES.len() - 1)]
+    }
+
+    /// The overlay whose button stands for this one.
+    pub fn button(self) -> Self {
+        if Self::STRESSES.contains(&self) { Self::Stress } else { self }
     }
 
     fn reading(self) -> &'static dyn Reading {

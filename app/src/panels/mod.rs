@@ -1,18 +1,22 @@
 //! The panels around the viewport. They read the state and push actions.
 
+mod history;
 mod inspector;
 mod outliner;
+mod placements;
 mod problems;
 mod profiler;
+mod sheets;
 mod top_bar;
 
-use crate::editor::{Action, State, Tab};
+use crate::editor::{Action, Preferences, State, Tab};
 use crate::ui::theme::{self, color};
 use egui::{Button, Margin, Panel, RichText, ScrollArea, Ui};
 
-pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Vec<Action>) {
+    sheets::show(ui.ctx(), state, preferences, actions);
     let bar = theme::panel().fill(color::BACKDROP).inner_margin(Margin::symmetric(theme::PADDING, 5));
-    Panel::top("top bar").frame(bar).show(ui, |ui| top_bar::show(ui, state, actions));
+    Panel::top("top bar").frame(bar).show(ui, |ui| top_bar::show(ui, state, preferences, actions));
     let side = |panel: Panel, width: f32| {
         panel.frame(theme::panel().inner_margin(0)).default_size(width).size_range(200.0..=480.0)
     };
@@ -25,7 +29,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         panel.show(ui, |ui| {
             tabs(ui, state, actions);
             match tab {
-                Tab::Problems => problems::show(ui, state),
+                Tab::Problems => problems::show(ui, state, actions),
+                Tab::History => history::show(ui, state, actions),
                 Tab::Profiler => profiler::show(ui, state, actions),
             }
         });
@@ -47,7 +52,9 @@ fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         (count, tint) => RichText::new(format!("Problems ({count})")).color(tint),
     };
     ui.horizontal(|ui| {
-        for (tab, text) in [(Tab::Problems, problems), (Tab::Profiler, "Profiler".into())] {
+        for (tab, text) in
+            [(Tab::Problems, problems), (Tab::History, "History".into()), (Tab::Profiler, "Profiler".into())]
+        {
             let is_open = state.view.tab == Some(tab);
             if ui.add(Button::new(text).frame_when_inactive(is_open)).clicked() {
                 actions.push(Action::view(move |view| view.tab = (!is_open).then_some(tab)));

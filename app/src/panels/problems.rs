@@ -1,12 +1,15 @@
-//! Errors, warnings and broken invariants.
+//! Errors, warnings and broken invariants. A click on one leads to what it is about.
 
 use crate::describe;
-use crate::editor::State;
+use crate::document::Location;
+use crate::editor::{Action, Selection, State};
+use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::hint;
 use crate::ui::theme::color;
-use egui::{Color32, Label, RichText, ScrollArea, Ui};
+use egui::{Button, Color32, Label, RichText, ScrollArea, Ui};
 use topple_sim::text::Diagnostic;
+use topple_sim::{BuildingId, PieceId};
 
 /// How many there are, and the colour of the worst.
 pub fn count(state: &State) -> (usize, Color32) {
@@ -14,37 +17,64 @@ pub fn count(state: &State) -> (usize, Color32) {
     (errors + state.session.warnings().count(), if errors > 0 { color::ERROR } else { color::WARNING })
 }
 
-pub fn show(ui: &mut Ui, state: &State) {
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for error in state.session.errors() {
-            diagnostic(ui, Icon::Error, color::ERROR, error);
+            diagnostic(ui, (Icon::Error, color::ERROR), error, state, actions);
             hint(ui, "The last good version goes on running until this is mended.");
         }
         for violation in state.run.destruction().violations() {
-            problem(ui, Icon::Error, color::ERROR, describe::violation(violation, &state.run.runner, &state.run.scene));
+            let text = describe::violation(violation, &state.run.runner, &state.run.scene);
+            if problem(ui, (Icon::Error, color::ERROR), text) {
+                actions.extend(violation.piece.and_then(|piece| show_piece(state, piece)));
+            }
         }
-        state.session.warnings().for_each(|warning| diagnostic(ui, Icon::Warning, color::WARNING, warning));
+        state
+            .session
+            .warnings()
+            .for_each(|warning| diagnostic(ui, (Icon::Warning, color::WARNING), warning, state, actions));
         if count(state).0 == 0 {
             hint(ui, "No problems.");
         }
     });
 }
 
-fn problem(ui: &mut Ui, icon: Icon, tint: Color32, text: String) {
-    ui.add_space(4.0);
-    ui.horizontal_top(|ui| {
-        ui.add(icon.image(tint).alt_text("Problem"));
-        ui.add(Label::new(text).wrap().selectable(true));
-    });
+fn show_piece(state: &State, (building, id): (BuildingId, PieceId)) -> Option<Action> {
+    let focus = state.placed_as(building)?;
+    let piece = focus.instance.piece(id)?;
+    let selection = Selection::Part(focus.name.clone(), focus.instance.archetype().chunks()[piece.chunk].part);
+    let (placement, centre) = (focus.id, piece.centre());
+    Some(Action::view(move |view| {
+        view.select(selection);
+        (view.tool, view.piece, view.placement) = (Tool::Select, Some((building, id)), Some(placement));
+        view.camera.target = if centre.is_finite() { centre } else { view.camera.target };
+    }))
 }
 
-fn diagnostic(ui: &mut Ui, icon: Icon, tint: Color32, diagnostic: &Diagnostic) {
-    problem(ui, icon, tint, diagnostic.to_string());
-    if let Some(place) = &diagnostic.place {
-        ui.horizontal(|ui| {
-            ui.add_space(24.0);
-            let source = format!("{} | {}", place.line, place.line_text.trim());
-            ui.add(Label::new(RichText::new(source).monospace().color(color::TEXT_WEAK)).truncate());
-        });
+/// Whether it was clicked.
+fn problem(ui: &mut Ui, (icon, tint): (Icon, Color32), text: String) -> bool {
+    let row = Button::new((icon.image(tint), text, egui::Atom::grow())).frame_when_inactive(false).wrap();
+    ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).on_hover_text("Go to it").clicked()
+}
+
+fn diagnostic(ui: &mut Ui, mark: (Icon, Color32), diagnostic: &Diagnostic, state: &State, actions: &mut Vec<Action>) {
+    // The project's own folder goes without saying.
+    let (location, mut short) = (&state.session.document().location, diagnostic.clone());
+    if let Some(within) = location
+        .root()
+        .and_then(|root| diagnostic.path.strip_prefix(root).ok())
+        .filter(|within| within.file_name().is_some())
+    {
+        short.path = within.to_owned();
     }
+    actions.extend(problem(ui, mark, short.to_string()).then(|| Action::Reveal(diagnostic.clone())));
+    let Some(place) = &diagnostic.place else { return };
+    ui.horizontal(|ui| {
+        ui.add_space(26.0);
+        if !matches!(location, Location::Sample(_)) && ui.small_button("Open the file").clicked() {
+            actions.push(Action::OpenElsewhere(diagnostic.path.clone()));
+        }
+        let source = format!("{} | {}", place.line, place.line_text.trim());
+        ui.add(Label::new(RichText::new(source).monospace().color(color::TEXT_WEAK)).truncate());
+    });
 }

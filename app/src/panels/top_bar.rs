@@ -1,21 +1,20 @@
 //! Menus on the left, the transport in the middle, and the project's name on the right.
 
 use crate::document::Sample;
-use crate::editor::{Action, Command, State};
-use crate::overlays::Overlay;
-use crate::tools::Tool;
+use crate::editor::{Action, Command, Preferences, State};
+
 use crate::ui::Icon;
 use crate::ui::theme::color;
 use egui::{Align, Layout, RichText, Ui};
 
 const TRANSPORT_WIDTH: f32 = 220.0;
 
-pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Vec<Action>) {
     let middle = ui.max_rect().center().x;
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
         ui.spacing_mut().item_spacing.x = 2.0;
-        menus(ui, state, actions);
+        menus(ui, state, preferences, actions);
 
         ui.add_space((middle - TRANSPORT_WIDTH / 2.0 - ui.cursor().left()).max(0.0));
         for command in [Command::Reset, Command::PlayPause, Command::Step, Command::Record] {
@@ -34,7 +33,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         }
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            [Command::Export, Command::Save, Command::Redo, Command::Undo]
+            [Command::Export, Command::Save, Command::Redo, Command::Undo, Command::Palette]
                 .into_iter()
                 .for_each(|command| command.button(ui, state, actions));
             ui.add_space(8.0);
@@ -48,8 +47,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
-fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let mut samples = Vec::new();
+fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Vec<Action>) {
+    use Command::*;
+    let mut opened = Vec::new();
     let mut items = |ui: &mut Ui, groups: &[&[Command]]| {
         for (index, group) in groups.iter().enumerate() {
             if index > 0 {
@@ -58,27 +58,31 @@ fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             group.iter().for_each(|command| command.menu_item(ui, state, actions));
         }
     };
+    let groups = Command::groups();
+    let group = |name: &str| groups.iter().find(|(title, _)| *title == name).map_or(&[][..], |(_, commands)| commands);
     ui.menu_button("File", |ui| {
-        items(ui, &[&[Command::Open]]);
-        ui.menu_button((Icon::Project.image(color::TEXT), "Open a sample"), |ui| {
-            samples.extend(Sample::all().filter(|sample| ui.button(sample.name()).clicked()));
+        items(ui, &[&[StartPage, NewProject, Open]]);
+        ui.add_enabled_ui(!preferences.recent.is_empty(), |ui| {
+            ui.menu_button((Icon::History.image(color::TEXT), "Open a recent project"), |ui| {
+                let chosen = preferences.recent.iter().filter(|path| ui.button(path.display().to_string()).clicked());
+                opened.extend(chosen.cloned().map(Action::Open));
+            })
         });
-        items(ui, &[&[], &[Command::Save, Command::SaveAs, Command::Export], &[Command::Quit]]);
+        ui.menu_button((Icon::Building.image(color::TEXT), "Open a sample"), |ui| {
+            opened.extend(Sample::all().filter(|sample| ui.button(sample.name()).clicked()).map(Action::OpenSample));
+        });
+        items(ui, &[&[], &[Save, SaveAs, Export], &[Quit]]);
     });
-    ui.menu_button("Edit", |ui| items(ui, &[&[Command::Undo, Command::Redo]]));
-    ui.menu_button("Tools", |ui| items(ui, &[&Tool::ALL.map(Command::Tool)]));
-    ui.menu_button("Run", |ui| {
-        items(
-            ui,
-            &[
-                &[Command::PlayPause, Command::Step, Command::Reset],
-                &[Command::Record, Command::SaveCapture, Command::OpenCapture],
-            ],
-        );
+    ui.menu_button("Edit", |ui| items(ui, &[&[Undo, Redo, History], &[NewBuilding, Duplicate, Delete], &[Snap]]));
+    ui.menu_button("Tools", |ui| {
+        let kind = |command: &Command| if let Tool(tool) = command { tool.group() } else { "" };
+        items(ui, &group("Tools").chunk_by(|a, b| kind(a) == kind(b)).collect::<Vec<_>>());
     });
+    ui.menu_button("Run", |ui| items(ui, &[group("Run")]));
     ui.menu_button("View", |ui| {
-        let overlays: Vec<Command> = Overlay::all().iter().copied().map(Command::Overlay).collect();
-        items(ui, &[&overlays, &[Command::Explode, Command::Frame, Command::BottomPanel]]);
+        items(ui, &[group("Overlays"), &[Section, IsolateStorey, Explode, Frame, BottomPanel], &[]]);
+        egui::gui_zoom::zoom_menu_buttons(ui);
     });
-    actions.extend(samples.into_iter().map(Action::OpenSample));
+    ui.menu_button("Help", |ui| items(ui, &[&[Palette, Shortcuts]]));
+    actions.append(&mut opened);
 }

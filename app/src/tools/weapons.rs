@@ -1,6 +1,6 @@
 //! The tools that do damage, and the outlines that show what they would do.
 
-use super::{Aim, Tool, ToolSettings};
+use super::{Aim, Reach, Tool, ToolSettings};
 use crate::ui::theme::{color, line};
 use std::f32::consts::TAU;
 use topple_render::Line;
@@ -54,7 +54,7 @@ impl ToolSettings {
                 sweep.into()
             }
             Tool::Remove => Damage::Remove(Region::Sphere { at: aim.at, radius: self.brush_radius }),
-            Tool::Select | Tool::PaintAnchors | Tool::EraseAnchors | Tool::PaintSupport => return None,
+            _ => return None,
         })
     }
 }
@@ -94,7 +94,8 @@ pub fn preview(tool: Tool, settings: &ToolSettings, aim: &Aim) -> Vec<Line> {
             [outline, ring(low, Vec3::Y, sweep.radius), ring(high, Vec3::Y, sweep.radius)].concat()
         }
         Some(Damage::Ray(_)) => mark(0.05),
-        _ if tool == Tool::Select => Vec::new(),
-        _ => mark(settings.brush_radius),
+        Some(_) => mark(settings.brush_radius),
+        None if tool.is_brush() && settings.reach == Reach::Radius => mark(settings.brush_radius),
+        None => Vec::new(),
     }
 }

@@ -5,10 +5,13 @@ use super::row::{Row, VALUE_WIDTH, icon_button};
 use super::theme;
 use egui::{DragValue, Response, Ui, vec2};
 use std::ops::RangeInclusive;
+use topple_sim::math::Vec3;
 
 /// The room beside a field for its revert button.
 const BUTTON_WIDTH: f32 = 28.0;
 const FIELD_WIDTH: f32 = VALUE_WIDTH - BUTTON_WIDTH;
+
+const VECTOR_NAME_WIDTH: f32 = 78.0;
 
 pub struct Number<'a> {
     pub name: &'a str,
@@ -54,22 +57,81 @@ impl<'a> Number<'a> {
         })
     }
 
+    /// Three fields in one row, named for the row and their axes.
+    pub fn show_vector(&self, ui: &mut Ui, vector: Vec3) -> Option<Vec3> {
+        let name = if self.unit.is_empty() { self.name.to_owned() } else { format!("{}, {}", self.name, self.unit) };
+        let width = ((ui.available_width() - VECTOR_NAME_WIDTH) / 3.0).floor();
+        let edited = Row::new(&name).help(self.help).value_width(width * 3.0).show_with(ui, |ui, _| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 2.0;
+            let (mut edited, bare) = (vector, Number { unit: "", range: self.range.clone(), ..*self });
+            for (axis, letter) in ["x", "y", "z"].into_iter().enumerate().rev() {
+                let speed = if self.unit == "°" { 0.5 } else { 0.02 };
+                let (response, value) = bare.bare_field(ui, vector[axis], (width - 2.0, speed, 3));
+                ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(format!("{} {letter}", self.name)));
+                let mark = response.rect.with_max_x(response.rect.left() + 2.0).shrink2(vec2(0.0, 4.0));
+                ui.painter().rect_filled(mark, 1, theme::color::AXES[axis]);
+                edited[axis] = value.unwrap_or(vector[axis]);
+            }
+            edited
+        });
+        (edited != vector).then_some(edited)
+    }
+
+    /// Changes the value in place.
+    pub fn edit(&self, ui: &mut Ui, value: &mut f32) {
+        *value = self.show(ui, *value).unwrap_or(*value);
+    }
+
+    pub fn edit_count(&self, ui: &mut Ui, count: &mut u32) {
+        *count = self.show_count(ui, *count).unwrap_or(*count);
+    }
+
     fn field(&self, ui: &mut Ui, row: &Response, value: f32, decimals: usize) -> Option<f32> {
+        let speed = (value.abs() * 0.005).max(if decimals == 0 { 0.25 } else { 0.002 });
+        let speed = if self.unit == "°" { 0.5 } else { speed };
+        let (response, edited) = self.bare_field(ui, value, (FIELD_WIDTH, speed, decimals));
+        response.labelled_by(row.id);
+        edited
+    }
+
+    fn bare_field(
+        &self,
+        ui: &mut Ui,
+        value: f32,
+        (width, speed, decimals): (f32, f32, usize),
+    ) -> (Response, Option<f32>) {
         let mut edited = value;
         let field = DragValue::new(&mut edited)
             .range(self.range.clone())
             .clamp_existing_to_range(false)
-            .speed((value.abs() * 0.005).max(if decimals == 0 { 0.25 } else { 0.002 }))
+            .speed(speed)
             .max_decimals(decimals)
             .custom_formatter(|number, _| shown(number))
             // Leaving the field reads back what it shows, which must not round the value.
             .custom_parser(|text| typed_number(text, self.unit).filter(|_| text != shown(value.into())))
-            .suffix(if self.unit.is_empty() { String::new() } else { format!(" {}", self.unit) })
+            .suffix(if matches!(self.unit, "" | "°") { self.unit.to_owned() } else { format!(" {}", self.unit) })
             .update_while_editing(false);
-        let response =
-            ui.add_sized(vec2(FIELD_WIDTH, theme::ROW - 2.0), field).labelled_by(row.id).on_hover_text(self.help);
-        (response.changed() && edited != value && edited.is_finite()).then_some(edited)
+        let response = ui.add_sized(vec2(width, theme::ROW - 2.0), field).on_hover_text(self.help);
+        let is_changed = response.changed() && edited != value && edited.is_finite();
+        (response, is_changed.then_some(edited))
     }
+}
+
+/// Gives the new text once the field is left, unless that is by Escape.
+pub fn text(ui: &mut Ui, name: &str, help: &str, current: &str) -> Option<String> {
+    Row::new(name).help(help).value_width(ui.available_width() - VECTOR_NAME_WIDTH).show_with(ui, |ui, row| {
+        let id = row.id.with(current);
+        let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+        let field =
+            egui::TextEdit::singleline(&mut typed).id(id).desired_width(ui.max_rect().right() - row.rect.right() - 8.0);
+        let response = ui.add(field).labelled_by(row.id);
+        if response.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+        }
+        let is_kept = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        (is_kept && typed.trim() != current && !typed.trim().is_empty()).then(|| typed.trim().to_owned())
+    })
 }
 
 fn shown(number: f64) -> String {

@@ -15,11 +15,12 @@ pub struct Row<'a> {
     /// Nothing for a row that cannot be chosen.
     selected: Option<bool>,
     help: &'a str,
+    value_width: f32,
 }
 
 impl<'a> Row<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, icon: None, depth: 0, selected: None, help: "" }
+        Self { text, icon: None, depth: 0, selected: None, help: "", value_width: VALUE_WIDTH }
     }
 
     pub fn icon(self, icon: Icon, color: Color32) -> Self {
@@ -38,14 +39,18 @@ impl<'a> Row<'a> {
         Self { help, ..self }
     }
 
+    pub fn value_width(self, value_width: f32) -> Self {
+        Self { value_width, ..self }
+    }
+
     pub fn show(self, ui: &mut Ui) -> Response {
         self.paint(ui, 0.0)
     }
 
     /// `add` fills the value column from the right. It gets the row, to name its widgets by.
     pub fn show_with<R>(self, ui: &mut Ui, add: impl FnOnce(&mut Ui, &Response) -> R) -> R {
-        let id_salt = self.text;
-        let row = self.paint(ui, VALUE_WIDTH);
+        let (id_salt, value_width) = (self.text, self.value_width);
+        let row = self.paint(ui, value_width);
         let whole = row.rect.with_max_x(ui.max_rect().right());
         add(
             &mut ui.new_child(
@@ -104,6 +109,16 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(theme::GAP + 2.0);
     ui.label(RichText::new(text).size(12.0).color(color::TEXT_WEAK));
     ui.add_space(2.0);
+}
+
+/// A heading with a button at its right end. Returns whether that was clicked.
+pub fn heading_with(ui: &mut Ui, text: &str, icon: Icon, label: &str) -> bool {
+    let top = ui.cursor().top();
+    heading(ui, text);
+    let corner = Rect::from_min_size(egui::pos2(ui.max_rect().right() - 24.0, top + 4.0), vec2(28.0, theme::ROW));
+    icon_button(&mut ui.new_child(UiBuilder::new().id_salt(label).max_rect(corner)), icon, label, false)
+        .on_hover_text(label)
+        .clicked()
 }
 
 pub fn hint(ui: &mut Ui, text: &str) {

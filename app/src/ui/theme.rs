@@ -30,6 +30,8 @@ pub mod color {
     pub const WARNING: Color32 = hex(0xF2A93B);
     pub const SUCCESS: Color32 = hex(0x4CC38A);
     pub const ANCHOR: Color32 = hex(0x19C9B0);
+    /// Of x, y and z.
+    pub const AXES: [Color32; 3] = [hex(0xF2605C), hex(0x8CD94F), hex(0x4DA3FF)];
     /// What an overlay has nothing to say about.
     pub const UNREAD: Color32 = hex(0xB9BDC4);
     /// Tells kinds apart, for colour-blind eyes too. Mostly from Okabe and Ito's palette.
@@ -72,6 +74,14 @@ pub fn float(ui: &Ui, name: &str, corner: Align2, view: Rect, add: impl FnOnce(&
         .constrain_to(view)
         .fade_in(false)
         .show(ui.ctx(), |ui| card.show(ui, add));
+}
+
+/// A few words beside the pointer, such as the length that is being dragged.
+pub fn tag(painter: &egui::Painter, pointer: egui::Pos2, text: String) {
+    let text = painter.layout_no_wrap(text, FontId::monospace(12.0), color::TEXT_STRONG);
+    let place = Rect::from_min_size(pointer + vec2(20.0, 18.0), text.size());
+    painter.rect_filled(place.expand(4.0), RADIUS, color::FLOATING);
+    painter.galley(place.min, text, color::TEXT_STRONG);
 }
 
 pub fn apply(context: &Context) {

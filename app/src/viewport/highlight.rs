@@ -5,6 +5,7 @@ use crate::tools::{Dab, Tool};
 use crate::ui::theme::{color, ramp, srgb};
 use std::collections::BTreeSet;
 use topple_render::Tint;
+use topple_sim::archetype::BakedMaterial;
 use topple_sim::{BuildingId, BuildingView, ChunkId, Piece, PieceState};
 
 /// The painted support value that gets the top of the ramp.
@@ -40,6 +41,11 @@ impl Highlights<'_> {
         };
         let support =
             if is_painted { Some(view.tools.support) } else { building.archetype().chunks()[piece.chunk].support };
+        let strength = match view.tool {
+            Tool::PaintUnbreakable if is_painted => BakedMaterial::UNBREAKABLE,
+            Tool::PaintStrength if is_painted => view.tools.strength,
+            _ => building.archetype().materials()[building.archetype().chunks()[piece.chunk].material].strength,
+        };
         match (view.tool, support) {
             (Tool::Select, _) => {}
             _ if piece.state != PieceState::Standing => return None,
@@ -49,10 +55,17 @@ impl Highlights<'_> {
                     .filter(|_| dab.is_some() && self.falling.binary_search(&piece.chunk).is_ok());
             }
             (Tool::PaintSupport, Some(value)) => return tint(ramp(value / BRIGHTEST_SUPPORT), 0.85),
+            (Tool::PaintStrength | Tool::PaintUnbreakable, _) if strength == BakedMaterial::UNBREAKABLE => {
+                return tint(color::SERIES[4], 0.85);
+            }
+            // From a quarter of the strength to four times it.
+            (Tool::PaintStrength | Tool::PaintUnbreakable, _) if strength != 1.0 => {
+                return tint(ramp(0.5 + strength.log2() / 4.0), if is_under_brush { 0.65 } else { 0.85 });
+            }
             (Tool::PaintAnchors | Tool::EraseAnchors, _) if is_anchor => {
                 return tint(color::ANCHOR, if is_under_brush { 0.65 } else { 0.85 });
             }
-            _ => return tint(color::TEXT_STRONG, 0.3).filter(|_| is_under_brush),
+            _ => return tint(color::ACCENT, 0.55).filter(|_| is_under_brush),
         }
 
         let archetype = building.archetype();

@@ -1,11 +1,18 @@
-//! What floats over the viewport: the tool strip, the overlay strip, the legend and a hint.
+//! What floats over the viewport: the tools, the parts to build with, the overlays, the section, the legends and a hint.
 
-use crate::editor::{Action, Command, State};
+use crate::editor::{Action, Command, Inside, State};
+use crate::modelling::Kind;
 use crate::overlays::{self, Overlay, Studies};
 use crate::tools::Tool;
+use crate::ui::Icon;
+use crate::ui::row::icon_button;
 use crate::ui::theme::{self, color};
-use egui::{Align2, Rect, RichText, Ui};
+use egui::{Align2, Button, Rect, RichText, Slider, Ui, vec2};
 use topple_render::Camera;
+
+/// The room that the tool strip and the overlay strip take, for the cards beside and under them.
+const STRIP_WIDTH: f32 = 78.0;
+const STRIP_HEIGHT: f32 = 42.0;
 
 pub fn show(
     ui: &Ui,
@@ -16,53 +23,137 @@ pub fn show(
     foreseen: Option<String>,
     actions: &mut Vec<Action>,
 ) {
-    theme::float(ui, "tools", Align2::LEFT_TOP, view, |ui| {
-        ui.spacing_mut().item_spacing.y = 4.0;
-        Tool::ALL.into_iter().for_each(|tool| Command::Tool(tool).button(ui, state, actions));
+    let shown = state.view.overlays();
+    overlays::show(ui, view, &shown, (state.run.destruction(), studies), camera, |ui, overlay| {
+        legend_controls(ui, overlay, state, actions)
     });
+    theme::float(ui, "tools", Align2::LEFT_TOP, view, |ui| tools(ui, state, actions));
+    if state.view.tool == Tool::Build {
+        theme::float(ui, "kinds", Align2::LEFT_TOP, view.with_min_x(view.min.x + STRIP_WIDTH), |ui| {
+            kinds(ui, state, actions)
+        });
+    }
     theme::float(ui, "overlays", Align2::RIGHT_TOP, view, |ui| {
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().item_spacing.x = 1.0;
             Overlay::all().iter().for_each(|&overlay| Command::Overlay(overlay).button(ui, state, actions));
             ui.add_space(theme::GAP);
-            [Command::Explode, Command::Frame].into_iter().for_each(|command| command.button(ui, state, actions));
-        });
-    });
-    theme::float(ui, "hint", Align2::LEFT_BOTTOM, view, |ui| {
-        let tool = state.view.tool;
-        ui.horizontal(|ui| {
-            let hint = if state.view.is_exploded { "Tools rest in the exploded view" } else { tool.hint() };
-            ui.label(RichText::new(hint).size(12.0).color(color::TEXT_STRONG));
-            if let Some(foreseen) = foreseen {
-                ui.label(RichText::new(foreseen).size(12.0).color(color::WARNING));
-            } else if state.view.overlay.is_none() || view.width() > 800.0 {
-                let orbit = if tool.is_brush() { "Right-drag" } else { "Drag" };
-                ui.label(
-                    RichText::new(format!("{orbit} to orbit, with Shift to pan. Scroll to zoom"))
-                        .size(12.0)
-                        .color(color::TEXT_WEAK),
-                );
+            for command in [Command::Section, Command::IsolateStorey, Command::Explode, Command::Frame] {
+                command.button(ui, state, actions);
             }
         });
     });
+    if let Some(inside) = state.view.inside {
+        theme::float(ui, "inside", Align2::RIGHT_TOP, view.with_min_y(view.min.y + STRIP_HEIGHT), |ui| {
+            ui.horizontal(|ui| inside_controls(ui, inside, state, actions));
+        });
+    }
+    theme::float(ui, "hint", Align2::LEFT_BOTTOM, view, |ui| {
+        ui.horizontal(|ui| hint(ui, state, foreseen, view.width() > if shown.is_empty() { 700.0 } else { 950.0 }));
+    });
+}
 
-    let Some(overlay) = state.view.overlay else { return };
-    overlays::show(ui, view, overlay, (state.run.destruction(), studies), camera, |ui| {
-        if Overlay::STRESSES.contains(&overlay) {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                for (kind, name) in Overlay::STRESSES.into_iter().zip(["All", "Compression", "Tension", "Shear"]) {
-                    if ui.selectable_label(kind == overlay, RichText::new(name).small()).clicked() {
-                        actions.push(Action::view(move |view| view.overlay = Some(kind)));
-                    }
-                }
-            });
+fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+    for (index, group) in Tool::ALL.chunk_by(|a, b| a.group() == b.group()).enumerate() {
+        ui.add_space(if index == 0 { 0.0 } else { theme::GAP });
+        ui.label(RichText::new(group[0].group()).small().color(color::TEXT_WEAK));
+        for pair in group.chunks(2) {
+            ui.horizontal(|ui| pair.iter().for_each(|&tool| Command::Tool(tool).button(ui, state, actions)));
         }
-        let mut is_viewer = state.view.camera_is_viewer;
-        if overlay == Overlay::Lod && ui.checkbox(&mut is_viewer, "The camera is a viewer").changed() {
-            actions.push(Action::view(move |view| view.camera_is_viewer = is_viewer));
-            // Levels change in a step.
-            actions.extend((is_viewer && !state.run.is_playing).then_some(Command::PlayPause.into()));
+    }
+}
+
+fn kinds(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    ui.set_width(96.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+        for kind in Kind::ALL {
+            let ((label, icon, ..), is_chosen) = (kind.facts(), state.view.tools.kind == kind);
+            let button = Button::image_and_text(icon.image(color::TEXT), label)
+                .selected(is_chosen)
+                .frame_when_inactive(is_chosen);
+            if ui.add(button).clicked() {
+                actions.push(Action::view(move |view| view.tools.kind = kind));
+            }
         }
     });
+}
+
+fn inside_controls(ui: &mut Ui, inside: Inside, state: &State, actions: &mut Vec<Action>) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    match inside {
+        Inside::Section { mut axis, mut share } => {
+            for (index, name) in ["Across x", "Level", "Across z"].into_iter().enumerate() {
+                ui.selectable_value(&mut axis, index, name);
+            }
+            let slider = ui.add(Slider::new(&mut share, 0.0..=1.0).show_value(false));
+            slider.widget_info(|| egui::WidgetInfo::slider(true, share.into(), "Depth of the section"));
+            let edited = Inside::Section { axis, share };
+            actions.extend((edited != inside).then(|| Action::view(move |view| view.inside = Some(edited))));
+        }
+        Inside::Storey(level) => {
+            let count = state.focus().map_or(1, |focus| focus.levels().len());
+            ui.label(format!("Storey {} of {count}", (level + 1).min(count)));
+            [Command::StoreyDown, Command::StoreyUp].into_iter().for_each(|command| command.button(ui, state, actions));
+        }
+    }
+}
+
+fn hint(ui: &mut Ui, state: &State, foreseen: Option<String>, has_room: bool) {
+    let view = &state.view;
+    let hint = match view.tool {
+        _ if view.is_exploded => "Tools rest in the exploded view",
+        Tool::Build if state.focus().is_none() => "Add a building first, with the plus beside Buildings",
+        Tool::Build => view.tools.kind.facts().3,
+        Tool::Arrange if view.tools.placing.is_some() => "Click the ground to place it, with Shift to place more",
+        tool => tool.hint(),
+    };
+    ui.label(RichText::new(hint).size(12.0).color(color::TEXT_STRONG));
+    if let Some(foreseen) = foreseen {
+        ui.label(RichText::new(foreseen).size(12.0).color(color::WARNING));
+    } else if has_room {
+        let orbit = if view.tool.takes_drags() { "Right-drag" } else { "Drag" };
+        ui.label(
+            RichText::new(format!("{orbit} to orbit, with Shift to pan. Scroll to zoom"))
+                .size(12.0)
+                .color(color::TEXT_WEAK),
+        );
+    }
+}
+
+fn legend_controls(ui: &mut Ui, overlay: Overlay, state: &State, actions: &mut Vec<Action>) {
+    if Overlay::STRESSES.contains(&overlay) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for (kind, name) in Overlay::STRESSES.into_iter().zip(["All", "Compression", "Tension", "Shear"]) {
+                if ui.selectable_label(kind == overlay, RichText::new(name).small()).clicked() {
+                    actions.push(Action::view(move |view| {
+                        view.pinned.iter_mut().filter(|pinned| **pinned == overlay).for_each(|pinned| *pinned = kind);
+                        view.overlay = Some(kind);
+                    }));
+                }
+            }
+        });
+    }
+    let mut is_viewer = state.view.camera_is_viewer;
+    if overlay == Overlay::Lod && ui.checkbox(&mut is_viewer, "The camera is a viewer").changed() {
+        actions.push(Action::view(move |view| view.camera_is_viewer = is_viewer));
+        // Levels change in a step.
+        actions.extend((is_viewer && !state.run.is_playing).then_some(Command::PlayPause.into()));
+    }
+
+    let is_pinned = state.view.pinned.contains(&overlay);
+    let corner = Rect::from_min_size(ui.min_rect().right_top() - vec2(26.0, 3.0), vec2(28.0, theme::ROW));
+    let pin = icon_button(
+        &mut ui.new_child(egui::UiBuilder::new().max_rect(corner)),
+        Icon::Pin,
+        &format!("Pin {}", overlay.title()),
+        is_pinned,
+    );
+    if pin.on_hover_text("Keeps this overlay while you choose another").clicked() {
+        actions.push(Action::view(move |view| {
+            if is_pinned { view.pinned.retain(|&other| other != overlay) } else { view.pinned.push(overlay) }
+        }));
+    }
 }

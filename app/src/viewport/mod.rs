@@ -1,30 +1,35 @@
 //! The picture in the middle of the window, and what the pointer does in it.
 
+mod arranging;
+mod drawing;
 mod explain;
 mod foresight;
+mod gizmo;
+mod handles;
 mod highlight;
 mod hud;
+mod lens;
 mod navigation;
+mod picking;
 mod screen;
 
-use crate::editor::{Action, Selection, State};
+use crate::editor::{Action, State};
 use crate::overlays::Studies;
 use crate::picture::Subject;
-use crate::tools::{self, Aim, Dab, Tool};
+use crate::tools::{self, Aim, Dab, Reach, Tool};
+use drawing::Drawing;
 use eframe::egui_wgpu::RenderState;
 use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
 use foresight::Foresight;
+use gizmo::Gizmo;
 use highlight::Highlights;
+use picking::Cut;
 use screen::Screen;
 use std::collections::BTreeSet;
-use topple_render::Camera;
-
-use topple_sim::math::{Vec2, Vec3};
 use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
 
-/// How far the pointer reaches, and how far away the sky is taken to be, in metres.
-const REACH: f32 = 20_000.0;
-const SKY: f32 = 60.0;
+/// The finer brush parts the chunks by this much, so that its cuts can be seen.
+const CRACKED_OPEN: f32 = 0.06;
 /// In the exploded view, chunks shrink by this share.
 const EXPLODED: f32 = 0.25;
 
@@ -35,6 +40,8 @@ pub struct Viewport {
     screen: Screen,
     studies: Studies,
     foresight: Foresight,
+    gizmo: Gizmo,
+    drawing: Drawing,
     /// What the brush has been over in this gesture. The bake that shows it comes a moment later.
     painted: BTreeSet<(BuildingId, ChunkId)>,
 }
@@ -45,6 +52,8 @@ impl Viewport {
             screen: Screen::new(render_state),
             studies: Studies::default(),
             foresight: Foresight::default(),
+            gizmo: Gizmo::default(),
+            drawing: Drawing::default(),
             painted: BTreeSet::new(),
         }
     }
@@ -53,17 +62,31 @@ impl Viewport {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
         let State { view, run, .. } = state;
-        let camera = navigation::navigate(ui, &response, state);
-        if camera != view.camera || view.wants_framing {
-            actions.push(Action::view(move |view| (view.camera, view.wants_framing) = (camera, false)));
+        self.gizmo.watch_for_escape(ui, actions);
+        let is_tool_s_drag = self.gizmo.update(ui, &response, state, actions)
+            || (view.tool.takes_drags()
+                && response.dragged_by(PointerButton::Primary)
+                && !ui.input(|input| input.modifiers.shift));
+        // What is to be framed may not have been baked yet.
+        let frames = view.wants_framing && !state.session.is_baking() && actions.is_empty();
+        let camera = navigation::navigate(ui, &response, state, frames, is_tool_s_drag);
+        if camera != view.camera || frames {
+            actions.push(Action::view(move |view| {
+                (view.camera, view.wants_framing) = (camera, view.wants_framing && !frames)
+            }));
         }
 
         let explode =
             ui.ctx().animate_value_with_time(response.id, if view.is_exploded { EXPLODED } else { 0.0 }, 0.25);
-        let is_navigating = response.dragged() && !self.is_painting(ui, &response, view.tool);
-        let aim = aim(&response, &camera, state).filter(|_| !is_navigating && explode == 0.0);
-        let takes_chunks = view.tool.is_brush() || view.tool == Tool::Remove;
-        let dab = aim.filter(|_| takes_chunks).and_then(|aim| Dab::at(&aim, view.tools.brush_radius, run));
+        let is_aiming = explode == 0.0 && (!response.dragged() || (is_tool_s_drag && view.tool.takes_drags()));
+        let cut = Cut::of(state, &camera);
+        let aim = picking::aim(&response, &camera, state, cut.as_ref()).filter(|_| is_aiming);
+        let reach = if view.tool == Tool::Remove {
+            Some(Reach::Radius)
+        } else {
+            view.tool.is_brush().then_some(view.tools.reach)
+        };
+        let dab = aim.zip(reach).and_then(|(aim, reach)| Dab::at(&aim, reach, state));
         if let Some(aim) = &aim {
             self.use_tool(ui, &response, state, aim, dab.as_ref(), actions);
         }
@@ -71,7 +94,8 @@ impl Viewport {
             self.painted.clear();
         }
 
-        self.studies.update(view.overlay, run.destruction(), run.epoch);
+        let overlays = view.overlays();
+        self.studies.update(overlays.last().copied(), run.destruction(), run.epoch);
         self.foresight.update(dab.as_ref().filter(|_| view.tool == Tool::Remove), run);
         if self.studies.is_busy() || self.foresight.is_busy() {
             ui.ctx().request_repaint_after(WAITING_FRAME);
@@ -80,23 +104,32 @@ impl Viewport {
         let falling = self.foresight.falling();
         let highlights = Highlights { state, dab: dab.as_ref(), painted: &self.painted, falling };
         let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
-        let subject = Subject {
-            destruction: run.destruction(),
-            project: &run.scene.project,
-            dust: &run.dust,
-            camera,
-            overlay: view.overlay,
-            highlight: highlights.are_any().then_some(&highlight),
-            studies: &self.studies,
-            lines: aim
-                .map(|aim| tools::preview(view.tool, &view.tools, &aim))
-                .into_iter()
-                .flatten()
-                .chain(explain::lines(state))
-                .collect(),
-            explode,
-        };
+        let subject =
+            Subject {
+                destruction: run.destruction(),
+                project: &run.scene.project,
+                dust: &run.dust,
+                camera,
+                overlay: overlays.last().copied(),
+                highlight: highlights.are_any().then_some(&highlight),
+                studies: &self.studies,
+                lines: aim
+                    .map(|aim| tools::preview(view.tool, &view.tools, &aim))
+                    .into_iter()
+                    .flatten()
+                    .chain(explain::lines(state))
+                    .chain(overlays.iter().rev().skip(1).flat_map(|overlay| {
+                        run.destruction().buildings().flat_map(|building| overlay.lines(&building))
+                    }))
+                    .collect(),
+                explode: if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode },
+            };
         self.screen.draw(ui, rect, subject);
+        if view.tool == Tool::Build {
+            self.drawing.update(ui, &response, aim.as_ref(), state, camera, actions);
+        } else if !arranging::place(ui, &response, aim.as_ref(), state, camera, actions) {
+            self.gizmo.paint(ui, &response, state, camera);
+        }
         hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);
     }
 
@@ -114,53 +147,20 @@ impl Viewport {
         dab: Option<&Dab>,
         actions: &mut Vec<Action>,
     ) {
-        let State { view, run, .. } = state;
+        let view = &state.view;
         if self.is_painting(ui, response, view.tool) {
-            let Some((dab, building)) = dab.and_then(|dab| Some((dab, run.destruction().building(dab.building)?)))
-            else {
-                return;
-            };
-            let brush = view.tools.brush(view.tool);
-            let is_news = |chunk: ChunkId| {
-                !tools::shows(brush.clone(), &building.archetype().chunks()[chunk])
-                    && !self.painted.contains(&(dab.building, chunk))
-            };
-            actions.extend(dab.edit(brush.clone(), run, is_news));
+            let Some(dab) = dab else { return };
+            // A finer cut renumbers the chunks, so what has been painted cannot be kept by number.
+            let is_done = |chunk| view.tool != Tool::PaintFiner && self.painted.contains(&(dab.building, chunk));
+            actions.extend(dab.edit(view.tool, state, is_done));
             self.painted.extend(dab.chunks.iter().map(|&chunk| (dab.building, chunk)));
-        } else if response.clicked_by(PointerButton::Primary) && view.tool == Tool::Select {
-            let part = aim.hit.and_then(|hit| {
-                let building = run.destruction().building(hit.building)?;
-                Some(Selection::Part(
-                    run.name_of(hit.building)?.clone(),
-                    building.archetype().chunks()[building.piece(hit.piece)?.chunk].part,
-                ))
-            });
-            let piece = aim.hit.map(|hit| (hit.building, hit.piece));
-            actions.extend([Action::Select(part.unwrap_or_default()), Action::view(move |view| view.piece = piece)]);
         } else if response.clicked_by(PointerButton::Primary) {
+            if view.tool == Tool::Select || (view.tool == Tool::Arrange && view.tools.placing.is_none()) {
+                arranging::select(aim, state, actions);
+            }
             // The remove tool takes exactly the chunks that it showed.
             let aim = Aim { at: dab.map_or(aim.at, |dab| dab.centre_in_world), ..*aim };
             actions.extend(view.tools.damage(view.tool, &aim).map(Action::Fire));
         }
     }
-}
-
-fn aim(response: &Response, camera: &Camera, state: &State) -> Option<Aim> {
-    let pointer = response.interact_pointer_pos().or(response.hover_pos())? - response.rect.min;
-    let (eye, direction) =
-        camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(response.rect.width(), response.rect.height()));
-    let to_ground = state
-        .run
-        .scene
-        .project
-        .ground
-        .map(|height| (height - eye.y) / direction.y)
-        .filter(|&far| far > 0.0 && far < REACH);
-    let hit = state.run.destruction().cast_ray(eye, eye + direction * to_ground.unwrap_or(REACH));
-    let (at, normal) = match (hit, to_ground) {
-        (Some(hit), _) => (hit.at, hit.normal),
-        (None, Some(far)) => (eye + direction * far, Vec3::Y),
-        (None, None) => (eye + direction * SKY, -direction),
-    };
-    Some(Aim { eye, at, normal, hit })
 }

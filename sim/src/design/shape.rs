@@ -11,7 +11,8 @@ const MOST_STEPS: u32 = 200;
 
 const USUAL_RISE_METRES: f32 = 0.18;
 
-pub(crate) fn steps_of(height: f32, steps: Option<u32>) -> u32 {
+/// The steps in a flight of stairs of this height, with this `steps` field.
+pub fn steps_of(height: f32, steps: Option<u32>) -> u32 {
     steps.unwrap_or(((height / USUAL_RISE_METRES).round() as u32).clamp(1, MOST_STEPS))
 }
 
@@ -222,7 +223,15 @@ impl Shape {
         corners!(self)
     }
 
-    /// The `at` and `scale` of a shape that comes from a file.
+    /// The `file`, `at` and `scale` of a shape that comes from a file.
+    pub fn placing(&self) -> Option<(&FilePath, Vec3, f32)> {
+        match self {
+            Self::Model { file, at, scale, .. } => Some((file, *at, *scale)),
+            _ => None,
+        }
+    }
+
+    /// Its `at` and `scale`, to change.
     pub fn placing_mut(&mut self) -> Option<(&mut Vec3, &mut f32)> {
         match self {
             Self::Model { at, scale, .. } => Some((at, scale)),

@@ -1,5 +1,12 @@
+mod arranging;
+mod building;
+mod crashes;
 mod editing;
 mod explaining;
+mod finding;
+mod gizmos;
+mod painting;
+mod random_edits;
 mod reloading;
 mod saving;
 mod viewing;

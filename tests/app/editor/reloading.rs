@@ -58,10 +58,29 @@ fn an_outside_edit_keeps_unsaved_edits_to_other_files_and_can_be_undone() {
     assert!(has_margin(3.0)(&editor));
 
     folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0");
-    editor.wait_until("the margin is reloaded", has_margin(5.0));
-    assert!(editor.shows("wall.ron, which had unsaved edits"));
+    editor.wait_until("it asks", |editor| editor.shows("Another program has changed wall.ron"));
+    editor.settle();
+    assert!(has_margin(3.0)(&editor));
+    editor.click("Load theirs");
+    assert!(has_margin(5.0)(&editor));
     editor.click("Undo reload");
     assert!(has_margin(3.0)(&editor));
+}
+
+#[test]
+fn unsaved_edits_can_be_kept_against_an_outside_change_or_deletion() {
+    let folder = yard::folder();
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let changes: [&dyn Fn(); 2] =
+        [&|| folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0"), &|| folder.rename(yard::WALL, "aside.ron")];
+    for (margin, change) in [3.5, 4.5].into_iter().zip(changes) {
+        editor.type_number("Margin", margin);
+        change();
+        editor.wait_until("it asks", |editor| editor.shows("Another program has changed wall.ron"));
+        editor.settle();
+        editor.choose(&["Keep mine", "Save"]);
+        assert!(has_margin(margin)(&editor) && folder.read(yard::WALL).contains(&format!("margin: {margin}")));
+    }
 }
 
 #[test]

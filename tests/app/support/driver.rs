@@ -6,12 +6,14 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, Tou
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use egui_kittest::{Harness, Node};
 use image::RgbaImage;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 use topple::document::Document;
-use topple::editor::{Editor, Question, State};
+use topple::editor::{Editor, Preferences, Question, State};
 use topple_sim::BuildingView;
+use topple_sim::design::{Building, Placement};
 use topple_sim::math::{Vec2, Vec3};
 
 /// Reached only by a test that fails.
@@ -24,9 +26,33 @@ pub struct Driver {
     answers: Sender<(Question, Option<PathBuf>)>,
 }
 
+#[derive(Default)]
+struct Storage(BTreeMap<String, String>);
+
+impl eframe::Storage for Storage {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.into(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
 impl Driver {
     /// Opens a project, building or sample, and waits for its bake. Nothing without a graphics adapter.
     pub fn open(path: impl AsRef<Path>) -> Option<Self> {
+        Self::open_with(path, None)
+    }
+
+    /// The same, with a folder for autosaves.
+    pub fn open_with(path: impl AsRef<Path>, autosaves: Option<PathBuf>) -> Option<Self> {
         if !has_adapter() {
             return None;
         }
@@ -39,10 +65,11 @@ impl Driver {
         };
         // Room for every panel, in few pixels, since the adapter may be software.
         let builder = Harness::builder().with_size([1100.0, 700.0]).with_pixels_per_point(0.5);
-        let harness = builder
-            .with_step_dt(FRAME_SECS)
-            .wgpu()
-            .build_eframe(|creation| Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts"));
+        let harness = builder.with_step_dt(FRAME_SECS).wgpu().build_eframe(|creation| {
+            let mut editor = Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts");
+            autosaves.into_iter().for_each(|folder| editor.autosave_in(folder));
+            editor
+        });
         let mut driver = Self { harness, answers };
         driver.settle();
         Some(driver)
@@ -55,6 +82,33 @@ impl Driver {
     /// The first building of the run.
     pub fn building(&self) -> BuildingView<'_> {
         self.state().run.destruction().buildings().next().expect("a building")
+    }
+
+    /// A building as the document has it.
+    pub fn design(&self, name: &str) -> &Building {
+        self.state().session.document().buildings[&name.into()].get()
+    }
+
+    pub fn placed(&self) -> &[Placement] {
+        &self.state().session.document().project.get().placed
+    }
+
+    /// The errors and warnings of the files and the bake.
+    pub fn problems(&self) -> Vec<String> {
+        let session = &self.state().session;
+        session.errors().chain(session.warnings()).map(ToString::to_string).collect()
+    }
+
+    /// The last frame asked for no other, sooner or later.
+    pub fn is_idle(&self) -> bool {
+        self.harness.output().viewport_output.values().all(|output| output.repaint_delay == Duration::MAX)
+    }
+
+    /// What it would find on its next start.
+    pub fn remembered(&mut self) -> Preferences {
+        let mut storage = Storage::default();
+        eframe::App::save(self.harness.state_mut(), &mut storage);
+        Preferences::load(Some(&storage))
     }
 
     pub fn anchors(&self) -> usize {
@@ -105,6 +159,10 @@ impl Driver {
 
     pub fn picture(&mut self) -> RgbaImage {
         self.harness.remove_cursor();
+        self.picture_with_pointer()
+    }
+
+    pub fn picture_with_pointer(&mut self) -> RgbaImage {
         self.harness.step();
         self.harness.render().expect("a frame")
     }
@@ -144,6 +202,10 @@ impl Driver {
     pub fn type_into(&mut self, label: &str, text: &str) {
         self.click(label);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.type_text(text);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
         self.harness.event(Event::Text(text.to_owned()));
         self.harness.step();
     }
@@ -183,6 +245,26 @@ impl Driver {
     #[track_caller]
     pub fn drag_across(&mut self, from: [f32; 3], to: [f32; 3]) {
         self.drag(PointerButton::Primary, Modifiers::NONE, self.on_screen(from), self.on_screen(to));
+    }
+
+    /// Drags one of the gizmo's handles as far as it is between two points of the world.
+    #[track_caller]
+    pub fn drag_handle(&mut self, label: &str, from: [f32; 3], to: [f32; 3]) {
+        let grip = self.rect_of(label).center();
+        self.drag(PointerButton::Primary, Modifiers::NONE, grip, grip + (self.on_screen(to) - self.on_screen(from)));
+    }
+
+    /// Begins a drag, and presses Escape before it lets go. Returns the edit that Undo named meanwhile.
+    pub fn drag_and_escape(&mut self, from: Pos2, to: Pos2) -> Option<String> {
+        self.harness.hover_at(from);
+        self.harness.drag_at(from);
+        [from.lerp(to, 0.5), to].into_iter().for_each(|at| self.harness.hover_at(at));
+        self.settle();
+        let edit = self.state().session.history().undo_name().map(str::to_owned);
+        self.harness.key_press(Key::Escape);
+        self.harness.drop_at(to);
+        self.settle();
+        edit
     }
 
     pub fn drag(&mut self, button: PointerButton, modifiers: Modifiers, from: Pos2, to: Pos2) {

@@ -1,24 +1,27 @@
 //! A building's support rules, and what its bake gave.
 
-use super::{storeys, strengthen};
-use crate::editor::{Action, State};
-use crate::ui::property::{Number, seed, switch};
+use super::{repeats, storeys, strengthen};
+use crate::editor::{Action, Command, State};
+use crate::modelling::parts;
+use crate::modelling::project::beside_the_others;
+use crate::ui::property::{Number, seed, switch, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;
 use std::mem::discriminant;
 use topple_sim::Name;
-use topple_sim::design::{Building, Placement, Rule};
-
-const STREET_METRES: f32 = 4.0;
+use topple_sim::design::{Building, Rule};
 
 pub(super) fn edit(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Action {
-    let name = name.clone();
-    Action::edit(what, move |document| document.buildings.get_mut(&name).map_or((), |file| change(file.edit())))
+    Action::edit_building(name, what, change)
 }
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
     let building = state.session.document().buildings.get(name)?.get();
-    super::title(ui, name.as_str(), "building");
+    super::title_with_buttons(ui, name.as_str(), "building", state, actions);
+    if Command::NewBuilding.is_enabled(state) {
+        let typed = text(ui, "Name", "Also the name of its file.", name.as_str());
+        actions.extend(typed.map(|typed| Action::RenameBuilding(name.clone(), typed)));
+    }
     if !state.run.scene.project.placed.iter().any(|placement| placement.building == *name)
         && state.run.scene.buildings.contains_key(name)
     {
@@ -48,6 +51,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         strengthen::show(ui, state, name, actions);
     }
 
+    repeats::of_building(ui, building, name, actions);
+
     heading(ui, "Bake");
     if let Some(is_on) = switch(
         ui,
@@ -63,7 +68,10 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     Row::new("Strokes").show_with(ui, |ui, _| {
         if !building.paint.is_empty() && ui.button("Clear").on_hover_text("Takes all paint off this building").clicked()
         {
-            actions.push(edit(name, "clearing paint", |building| building.paint.clear()));
+            actions.push(edit(name, "clearing paint", |building| {
+                building.paint.clear();
+                parts::drop_unneeded_overrides(building);
+            }));
         }
         ui.monospace(building.paint.len().to_string());
     });
@@ -88,11 +96,8 @@ fn offer_to_place(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Act
     if Row::new("Not in the scene")
         .show_with(ui, |ui, _| ui.button("Place it").on_hover_text("Stands it beside the others").clicked())
     {
-        let others = state.run.destruction().buildings().map(|building| building.bounds().maxs.x).reduce(f32::max);
-        let mut placement = Placement::new(name.clone());
-        placement.at.x = others.map_or(0.0, |east| {
-            (east + STREET_METRES - state.run.scene.buildings[name].archetype.bounds().mins.x).ceil()
-        });
+        let west = state.run.scene.buildings[name].archetype.bounds().mins.x;
+        let placement = beside_the_others(&state.run.scene, name.clone(), west);
         actions.push(Action::edit("placing", |document| document.project.edit().placed.push(placement)));
     }
 }

@@ -4,14 +4,18 @@ mod building;
 mod layout;
 mod material;
 mod part;
+mod placement;
 mod project;
+mod repeats;
 mod scenario;
+mod shape;
 mod storeys;
 pub mod strengthen;
 mod tool;
+mod tool_options;
 mod why;
 
-use crate::editor::{Action, Selection, State};
+use crate::editor::{Action, Command, Selection, State};
 use crate::ui::theme::color;
 use egui::{RichText, Ui};
 
@@ -26,6 +30,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         Selection::Project => None,
         Selection::Building(name) => building::show(ui, state, name, actions),
         Selection::Part(building, part) => part::show(ui, state, building, *part, actions),
+        Selection::Placement(id) => placement::show(ui, state, *id, actions),
         Selection::Material(name) => material::show(ui, state, name, actions),
         Selection::Scenario(name) => scenario::show(ui, state, name, actions),
     });
@@ -38,6 +43,22 @@ fn title(ui: &mut Ui, name: &str, kind: &str) {
     ui.horizontal(|ui| {
         ui.add(egui::Label::new(RichText::new(name).heading().color(color::TEXT_STRONG)).truncate());
         ui.label(RichText::new(kind).color(color::TEXT_WEAK));
+    });
+    ui.add_space(2.0);
+}
+
+/// The same, with the buttons that copy and delete the selection.
+fn title_with_buttons(ui: &mut Ui, name: &str, kind: &str, state: &State, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            [Command::Delete, Command::Duplicate].into_iter().for_each(|command| command.button(ui, state, actions));
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = crate::ui::theme::GAP;
+                ui.add(egui::Label::new(RichText::new(name).heading().color(color::TEXT_STRONG)).truncate());
+                ui.add(egui::Label::new(RichText::new(kind).color(color::TEXT_WEAK)).truncate());
+            });
+        });
     });
     ui.add_space(2.0);
 }

@@ -1,22 +1,36 @@
-//! A part's material and layout.
+//! A part's name, material, place, shape and layout.
 
-use super::{building, layout};
+use super::{building, layout, repeats, shape};
 use crate::editor::{Action, Selection, State};
-use crate::ui::property::{choice, seed};
+use crate::modelling::{Body, Change, keep_valid, parts};
+use crate::ui::property::{Number, choice, seed, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;
-use topple_sim::design::{Layout, Part, Shape};
+use topple_sim::design::{Building, Layout, Part, Shape};
 use topple_sim::{Id, Name, PartId};
 
 fn edit(name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part) + 'static) -> Action {
-    building::edit(name, what, move |building| building.parts.get_mut(part.index()).map_or((), change))
+    building::edit(name, what, move |building| {
+        if let Some(part) = building.parts.get_mut(part.index()) {
+            change(part);
+        }
+        parts::drop_unneeded_overrides(building);
+    })
 }
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut Vec<Action>) -> Option<()> {
     let document = state.session.document();
-    let part = document.buildings.get(name)?.get().parts.get(id.index())?;
+    let design = document.buildings.get(name)?.get();
+    let part = design.parts.get(id.index())?;
     let library = document.library().ok()?;
-    super::title(ui, part.name.as_str(), &format!("part of {name}"));
+    super::title_with_buttons(ui, part.name.as_str(), &format!("part of {name}"), state, actions);
+    if let Some(typed) =
+        text(ui, "Name", "Its paint keeps to it. The name also seeds how it is cut.", part.name.as_str())
+    {
+        actions.push(building::edit(name, &format!("renaming {}", part.name), move |building| {
+            parts::rename(building, id, &typed)
+        }));
+    }
 
     let materials = library.names().map(|name| (name.to_string(), name.clone()));
     if let Some(material) = choice(ui, "Material", "What it is made of.", part.material.as_str(), materials) {
@@ -25,6 +39,26 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     if Row::new("Thresholds").show_with(ui, |ui, _| ui.button("Tune material").clicked()) {
         actions.push(Action::Select(Selection::Material(part.material.clone())));
     }
+
+    let baked = state.run.scene.buildings.get(name).map(|blueprint| &*blueprint.archetype);
+    let body = Body::of_part(design, id, baked).map(|body| body.moved(-design.first_offset(part)));
+    heading(ui, "Shape");
+    body.into_iter().for_each(|body| place(ui, design, (name, id), &body, actions));
+    let mut edited = part.shape.clone();
+    shape::show(ui, &mut edited);
+    if edited != part.shape {
+        keep_valid(&mut edited);
+        actions.push(building::edit(name, &format!("shaping {}", part.name), move |building| {
+            if matches!(&edited, Shape::Wall { windows, .. } if !windows.is_empty()) {
+                parts::glaze(building);
+            }
+            if let Some(part) = building.parts.get_mut(id.index()) {
+                part.shape = edited;
+            }
+            parts::drop_unneeded_glazing(building);
+        }));
+    }
+    body.into_iter().for_each(|body| repeats::of_part(ui, design, (name, id), body.half * 2.0, actions));
 
     heading(ui, "Cutting");
     let inherited = library
@@ -44,4 +78,39 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
             .show_value(ui, format!("{:.3} m³", chunks.fold(0.0, |sum, chunk| sum + chunk.solid.volume())));
     }
     Some(())
+}
+
+/// Changes all the parts of a model alike.
+fn place(ui: &mut Ui, design: &Building, (name, id): (&Name, PartId), body: &Body, actions: &mut Vec<Action>) {
+    let part = &design.parts[id.index()];
+    let mut change_all = |verb: &str, change: &dyn Fn(&Part) -> Part| {
+        let changed: Vec<_> =
+            parts::group(design, id).into_iter().map(|id| (id, change(&design.parts[id.index()]))).collect();
+        actions
+            .push(building::edit(name, &format!("{verb} {}", part.name), |building| parts::replace(building, changed)));
+    };
+    let corners = part.shape.corners();
+    let at = corners.map(|[min, _]| min).or(part.shape.placing().map(|(_, at, _)| at)).unwrap_or_default();
+    let help = "Its lowest corner before it is turned, or a model's origin. Raise it to move the part.";
+    if let Some(to) = Number::new("Place", "m", -1e4..=1e4, help).show_vector(ui, at) {
+        change_all("moving", &|part| Change::Move(to - at).of_part(part, body));
+    }
+    let size = body.half * 2.0;
+    if let Some(to) =
+        Number::new("Size", "m", 0.01..=1e4, "Raise it to make the part larger. A model keeps its proportions.")
+            .show_vector(ui, size)
+    {
+        let axis = (to - size).abs().max_position();
+        change_all("resizing", &|part| {
+            Change::Stretch { axis, side: 1.0, by: to[axis] - size[axis] }.of_part(part, body)
+        });
+    }
+    let help = "About x, then z, then y. Raise it to turn the part anticlockwise.";
+    if let Some(degrees) = Number::new("Turn", "°", -360.0..=360.0, help).show_vector(ui, part.rotation_degrees) {
+        change_all("turning", &|part| {
+            let mut turned = part.clone();
+            turned.rotation_degrees = degrees;
+            turned
+        });
+    }
 }

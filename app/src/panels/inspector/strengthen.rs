@@ -34,7 +34,9 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     }));
     actions.push(Action::edit("strengthening", move |document| {
         for (material, property, pascals) in raised {
-            document.materials.edit().materials.entry(material).or_default()[property] = Some(pascals);
+            // A material that has been painted to several strengths is named once for each.
+            let own = &mut document.materials.edit().materials.entry(material).or_default()[property];
+            *own = Some(own.map_or(pascals, |own| own.max(pascals)));
         }
     }));
 }

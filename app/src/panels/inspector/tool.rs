@@ -9,11 +9,15 @@ use egui::Ui;
 
 /// Whether the tool has any.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> bool {
-    let (tool, mut tools) = (state.view.tool, state.view.tools);
+    let (tool, mut tools) = (state.view.tool, state.view.tools.clone());
     if tool == Tool::Select {
         return false;
     }
     super::title(ui, tool.label(), "tool");
+    if tool.group() != "Break" {
+        super::tool_options::show(ui, state, actions);
+        return true;
+    }
     let mut is_changed = false;
     let mut number = |ui: &mut Ui, value: &mut f32, name, unit, range, help| {
         if let Some(edited) = Number::new(name, unit, range, help).show(ui, *value) {
@@ -85,17 +89,6 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> bool {
             number(ui, &mut tools.sweep.mass, "Mass", "kg", 1.0..=1e7, "Raise it to go through more before it stops.");
             number(ui, &mut tools.sweep.radius, "Radius", "m", 0.05..=20.0, "Raise it for a wider gash.");
             number(ui, &mut tools.sweep_metres, "Distance", "m", 0.1..=200.0, "Raise it to drive farther.");
-        }
-        Tool::PaintSupport => {
-            number(ui, &mut tools.brush_radius, "Radius", "m", 0.02..=50.0, "Raise it to take more chunks at once.");
-            number(
-                ui,
-                &mut tools.support,
-                "Support value",
-                "",
-                0.0..=1000.0,
-                "Where brick is 1. Raise it to make a storey depend on these chunks.",
-            );
         }
         _ => number(ui, &mut tools.brush_radius, "Radius", "m", 0.02..=50.0, "Raise it to take more chunks at once."),
     }

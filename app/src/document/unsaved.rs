@@ -1,0 +1,80 @@
+//! A document's unsaved edits, in a form that outlasts the program.
+
+use super::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER};
+use super::{Document, File};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use topple_sim::Name;
+use topple_sim::design::{Design, VERSION};
+use topple_sim::text::{Diagnostic, Source};
+
+/// No text means that the file was deleted.
+type Texts = Vec<(Name, Option<String>)>;
+type Folder<T> = BTreeMap<Name, File<T>>;
+
+/// The text of each file that differs from the saved one.
+#[derive(Serialize, Deserialize)]
+pub struct Unsaved {
+    project: Option<String>,
+    materials: Option<String>,
+    buildings: Texts,
+    scenarios: Texts,
+}
+
+fn text<T: Design + Clone + PartialEq>(file: Option<&File<T>>) -> Result<Option<String>, Diagnostic> {
+    file.map(|file| Ok(file.to_source()?.text().to_owned())).transpose()
+}
+
+fn texts<T: Design + Clone + PartialEq>(current: &Folder<T>, saved: &Folder<T>) -> Result<Texts, Diagnostic> {
+    let names: BTreeSet<&Name> = current.keys().chain(saved.keys()).collect();
+    let changed = names.into_iter().filter(|name| current.get(name) != saved.get(name));
+    changed.map(|name| Ok((name.clone(), text(current.get(name))?))).collect()
+}
+
+/// Only the value is taken, so that comments written since are kept.
+fn restore<T: Design + Clone + PartialEq>(file: &mut File<T>, text: Option<&str>) -> Result<(), Diagnostic> {
+    if let Some(text) = text {
+        *file.edit() = Source::from_bytes(file.path(), text.as_bytes())?.parse(VERSION)?;
+    }
+    Ok(())
+}
+
+fn restore_all<T: Design + Clone + PartialEq>(
+    files: &mut Folder<T>,
+    folder: &Path,
+    texts: &Texts,
+) -> Result<(), Diagnostic> {
+    for (name, text) in texts {
+        match (files.get_mut(name), text) {
+            (_, None) => drop(files.remove(name)),
+            (Some(file), Some(text)) => restore(file, Some(text))?,
+            (None, Some(text)) => {
+                let source = Source::from_bytes(folder.join(format!("{name}.ron")), text.as_bytes())?;
+                files.insert(name.clone(), File::parse(source)?);
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Unsaved {
+    pub fn of(current: &Document, saved: &Document) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            project: text(Some(&current.project).filter(|file| **file != saved.project))?,
+            materials: text(Some(&current.materials).filter(|file| **file != saved.materials))?,
+            buildings: texts(&current.buildings, &saved.buildings)?,
+            scenarios: texts(&current.scenarios, &saved.scenarios)?,
+        })
+    }
+
+    pub fn applied_to(&self, document: &Document) -> Result<Document, Diagnostic> {
+        let folder = |name| document.location.member(name).unwrap_or_default();
+        let mut restored = document.clone();
+        restore(&mut restored.project, self.project.as_deref())?;
+        restore(&mut restored.materials, self.materials.as_deref())?;
+        restore_all(&mut restored.buildings, &folder(BUILDINGS_FOLDER), &self.buildings)?;
+        restore_all(&mut restored.scenarios, &folder(SCENARIOS_FOLDER), &self.scenarios)?;
+        Ok(restored)
+    }
+}

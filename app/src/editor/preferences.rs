@@ -1,0 +1,40 @@
+//! What the editor remembers from one run to the next. egui keeps the window, the panels' sizes and the zoom.
+
+use super::Tab;
+use crate::document::Location;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+const KEY: &str = "preferences";
+const MOST_RECENT: usize = 8;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// The project or sample that was open.
+    pub last: Option<PathBuf>,
+    /// The newest first, without the samples.
+    pub recent: Vec<PathBuf>,
+    pub tab: Option<Tab>,
+}
+
+impl Preferences {
+    pub fn load(storage: Option<&dyn eframe::Storage>) -> Self {
+        let mut loaded: Self = storage.and_then(|storage| eframe::get_value(storage, KEY)).unwrap_or_default();
+        loaded.recent.retain(|path| path.exists());
+        loaded
+    }
+
+    pub fn store(&self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, KEY, self);
+    }
+
+    pub fn note_recent(&mut self, location: &Location) {
+        let path = self.last.insert(location.lasting_path());
+        if !matches!(location, Location::Sample(_)) {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.clone());
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+}

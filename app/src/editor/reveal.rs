@@ -1,0 +1,78 @@
+//! Leads from a problem to the thing that it is about.
+
+use super::{Editor, Selection};
+use crate::document::Document;
+use crate::modelling::project::PlacementId;
+use crate::tools::Tool;
+use std::path::Path;
+use std::process::Command;
+use topple_sim::text::{Diagnostic, FieldPath, Source};
+use topple_sim::{Id, PartId};
+
+/// Of the values that are written at or before the problem's place, the last.
+fn last_before(
+    source: &Source,
+    problem: &Diagnostic,
+    values: impl Iterator<Item = (FieldPath, Selection)>,
+) -> Option<Selection> {
+    let place = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| (place.line, place.column));
+    let placed = values.map(|(path, selection)| (place(&source.diagnostic(&path, "")), selection));
+    placed.filter(|(start, _)| *start <= place(problem)).max_by_key(|(start, _)| *start).map(|(_, selection)| selection)
+}
+
+fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Selection> {
+    let field = |name| FieldPath::root().field(name);
+    if let Some((name, file)) = document.buildings.iter().find(|(_, file)| file.path() == problem.path) {
+        let (design, whole) = (file.get(), Selection::Building(name.clone()));
+        let part = |index| Selection::Part(name.clone(), PartId::from_index(index));
+        let parts = (0..design.parts.len()).map(|index| (field("parts").index(index), part(index)));
+        let strokes = design.paint.iter().enumerate().map(|(index, stroke)| {
+            let tied = design.parts.iter().position(|part| Some(&part.name) == stroke.part.as_ref());
+            (field("paint").index(index), tied.map_or(whole.clone(), part))
+        });
+        let rest = ["support", "storeys", "repeats", "overrides"].map(|name| (field(name), whole.clone()));
+        return last_before(&file.to_source().ok()?, problem, parts.chain(strokes).chain(rest)).or(Some(whole));
+    }
+    if document.materials.path() == problem.path {
+        let names = document.materials.get().materials.keys();
+        let materials = names.map(|name| (field("materials").key(name.as_str()), Selection::Material(name.clone())));
+        return last_before(&document.materials.to_source().ok()?, problem, materials);
+    }
+    if document.project.path() == problem.path {
+        let placed = (0..document.project.get().placed.len())
+            .map(|index| (field("placed").index(index), Selection::Placement(PlacementId(index))));
+        let rest = ["budgets", "lod", "scenery"].map(|name| (field(name), Selection::Project));
+        return last_before(&document.project.to_source().ok()?, problem, placed.chain(rest))
+            .or(Some(Selection::Project));
+    }
+    document
+        .scenarios
+        .iter()
+        .find(|(_, file)| file.path() == problem.path)
+        .map(|(name, _)| Selection::Scenario(name.clone()))
+}
+
+impl Editor {
+    pub(super) fn reveal(&mut self, problem: &Diagnostic) {
+        let Some(selection) = subject_of(problem, self.state.session.document()) else { return };
+        let view = &mut self.state.view;
+        match selection {
+            Selection::Part(..) | Selection::Building(_) => (view.tool, view.wants_framing) = (Tool::Select, true),
+            Selection::Placement(_) => (view.tool, view.wants_framing) = (Tool::Arrange, true),
+            _ => {}
+        }
+        view.select(selection);
+    }
+}
+
+pub(super) fn open_elsewhere(path: &Path) -> Result<(), Diagnostic> {
+    let opener = match std::env::consts::OS {
+        "windows" => "explorer",
+        "macos" => "open",
+        _ => "xdg-open",
+    };
+    let started = std::path::absolute(path).and_then(|path| Command::new(opener).arg(path).spawn());
+    let mut child = started.map_err(|error| Diagnostic::new(path, format!("`{opener}` cannot open it: {error}")))?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! A move, a turn or a stretch, applied to what was there when the drag began.
+
+use super::{Body, tidy};
+use topple_sim::design::{Part, Placement, Profile, Shape, long_axis};
+use topple_sim::limits::MIN_SIZE_METRES;
+use topple_sim::math::{Vec3, turn_degrees};
+
+const LEAST_SIZE_METRES: f32 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Move(Vec3),
+    /// About the upright through the body's centre, in degrees.
+    Turn(f32),
+    /// Moves the face on one `side`, 1 or -1, of the body's own `axis` outward. Models and placements keep their proportions.
+    Stretch {
+        axis: usize,
+        side: f32,
+        by: f32,
+    },
+}
+
+fn turned(degrees: f32, by: f32) -> f32 {
+    tidy(180.0 - (180.0 - degrees - by).rem_euclid(360.0))
+}
+
+fn swung(point: Vec3, about: Vec3, degrees: f32) -> Vec3 {
+    (about + turn_degrees(Vec3::Y, degrees) * (point - about)).map(tidy)
+}
+
+impl Change {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Move(_) => "moving",
+            Self::Turn(_) => "turning",
+            Self::Stretch { .. } => "resizing",
+        }
+    }
+
+    fn factor(body: &Body, axis: usize, by: f32) -> f32 {
+        (1.0 + by / (body.half[axis] * 2.0)).max(0.01)
+    }
+
+    /// `body` is where the part is written, without the offset of any repeat.
+    pub fn of_part(self, original: &Part, body: &Body) -> Part {
+        let mut part = original.clone();
+        match (self, part.shape.placing_mut()) {
+            (Self::Move(by), _) => part.shift(by),
+            (Self::Turn(degrees), placing) => {
+                let swing = placing.map_or(Vec3::ZERO, |(at, _)| swung(*at, body.centre, degrees) - *at);
+                part.shift(swing);
+                part.rotation_degrees.y = turned(part.rotation_degrees.y, degrees);
+            }
+            (Self::Stretch { axis, by, .. }, Some((at, scale))) => {
+                let (factor, foot) = (Self::factor(body, axis, by), body.point(Vec3::NEG_Y));
+                (*at, *scale) = (foot + (*at - foot) * factor, *scale * factor);
+            }
+            (Self::Stretch { axis, side, by }, None) => stretch(&mut part, axis, side, by),
+        }
+        part.shape.corners_mut().into_iter().flatten().for_each(|corner| *corner = corner.map(tidy));
+        part.shape.placing_mut().into_iter().for_each(|(at, _)| *at = at.map(tidy));
+        for opening in &mut part.openings {
+            (opening.min, opening.max) = (opening.min.map(tidy), opening.max.map(tidy));
+        }
+        part
+    }
+
+    pub fn of_placement(self, original: &Placement, body: &Body) -> Placement {
+        let mut placement = original.clone();
+        match self {
+            Self::Move(by) => placement.at = (placement.at + by).map(tidy),
+            Self::Turn(degrees) => {
+                placement.at = swung(placement.at, body.centre, degrees);
+                placement.yaw_degrees = turned(placement.yaw_degrees, degrees);
+            }
+            Self::Stretch { axis, by, .. } => {
+                // Each scale costs a copy of the archetype, so round ones are worth having.
+                let scale = (placement.scale * Self::factor(body, axis, by) * 20.0).round() / 20.0;
+                placement.scale = scale.clamp(0.05, 100.0);
+            }
+        }
+        placement
+    }
+}
+
+/// The opposite face stays where it is, and so do doors, windows and holes.
+fn stretch(part: &mut Part, axis: usize, side: f32, by: f32) {
+    let Some([min, max]) = part.shape.corners_mut() else { return };
+    let size = *max - *min;
+    let by = by.max(LEAST_SIZE_METRES.min(size[axis]) - size[axis]);
+    (if side > 0.0 { max } else { min })[axis] += side * by;
+    match &mut part.shape {
+        Shape::Wall { doors, windows, .. } if side < 0.0 && axis == long_axis(size) => {
+            doors.iter_mut().chain(windows).for_each(|opening| opening.at = tidy(opening.at + by));
+        }
+        Shape::Slab { holes, .. } if side < 0.0 && axis != 1 => {
+            holes.iter_mut().for_each(|hole| hole.at[axis / 2] = tidy(hole.at[axis / 2] + by));
+        }
+        _ => {}
+    }
+    // It turns about its middle, which has moved.
+    let middle_moved = Vec3::AXES[axis] * (side * by / 2.0);
+    part.shift(part.turn() * middle_moved - middle_moved);
+    keep_valid(&mut part.shape);
+}
+
+/// Thins whatever has become too thick for the shape's box.
+pub fn keep_valid(shape: &mut Shape) {
+    let Some([min, max]) = shape.corners() else { return };
+    let size = max - min;
+    let (thickness, most) = match shape {
+        Shape::Arch { thickness, .. } => (thickness, size.y.min(size.x.max(size.z) / 2.0) * 0.85),
+        Shape::Column { profile: Profile::I { thickness }, .. }
+        | Shape::Beam { profile: Profile::I { thickness }, .. } => (thickness, size.min_element() * 0.35),
+        _ => return,
+    };
+    *thickness = thickness.min(tidy(most).max(MIN_SIZE_METRES));
+}

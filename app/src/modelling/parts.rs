@@ -1,0 +1,165 @@
+//! Adds, copies, renames, repeats and deletes a building's parts, and leaves no name dangling.
+
+use super::{Body, Change, free_name, tidy};
+use topple_sim::design::{Building, Part, Repeat, Shape, long_axis};
+use topple_sim::math::Vec3;
+use topple_sim::{Id, Name, PartId};
+
+/// Heights this near each other are the same level.
+const LEVEL_METRES: f32 = 0.01;
+
+/// The parts that move as one with this one, in order: all those of one model, or else itself.
+pub fn group(building: &Building, id: PartId) -> Vec<PartId> {
+    let Some(part) = building.parts.get(id.index()) else { return Vec::new() };
+    if part.shape.placing().is_none() {
+        return vec![id];
+    }
+    let is_with =
+        |other: &Part| (other.shape.placing(), other.rotation_degrees) == (part.shape.placing(), part.rotation_degrees);
+    let indices = building.parts.iter().enumerate().filter(|(_, other)| is_with(other));
+    indices.map(|(index, _)| PartId::from_index(index)).collect()
+}
+
+pub fn replace(building: &mut Building, changed: Vec<(PartId, Part)>) {
+    for (id, part) in changed {
+        if let Some(old) = building.parts.get_mut(id.index()) {
+            *old = part;
+        }
+    }
+}
+
+/// It gets a name of its own, so that strokes can be tied to it.
+pub fn add(building: &mut Building, mut part: Part) -> PartId {
+    let wanted = if part.name.as_str().is_empty() { "part" } else { part.name.as_str() };
+    part.name = free_name(wanted, |name| building.parts.iter().any(|other| other.name == *name));
+    building.parts.push(part);
+    PartId::from_index(building.parts.len() - 1)
+}
+
+/// The same, for a part that is written where it is to stand. Over a repeated storey, it goes with the last.
+pub fn add_as_built(building: &mut Building, mut part: Part) -> PartId {
+    let foot = Body::as_written(&part).map(|body| body.bounds().mins.y);
+    let is_under = |(name, repeat): &(&Name, &Repeat)| {
+        let repeated = building.parts.iter().filter(|other| other.repeat.contains(name)).filter_map(Body::as_written);
+        let top =
+            repeated.map(|body| body.bounds().maxs.y + repeat.step.y * (repeat.times - 1) as f32).reduce(f32::max);
+        repeat.step.y > 0.0 && top.zip(foot).is_some_and(|(top, foot)| foot >= top - LEVEL_METRES)
+    };
+    part.after = building.repeats.iter().find(is_under).map(|(name, _)| name.clone());
+    let body = Body::between(Vec3::ZERO, Vec3::ONE);
+    let written = Change::Move(-building.first_offset(&part)).of_part(&part, &body);
+    add(building, written)
+}
+
+/// The copy stands beside the original, with its paint. Returns the first of its parts.
+pub fn duplicate(building: &mut Building, id: PartId, body: &Body) -> Option<PartId> {
+    let size = body.half * 2.0;
+    let is_model = building.parts.get(id.index())?.shape.placing().is_some();
+    // Kit pieces go end to end, and anything else a step to the side.
+    let (axis, gap) = if is_model { (long_axis(size), 0.0) } else { (2 - long_axis(size), 1.0) };
+    let aside = Change::Move(body.turn * Vec3::AXES[axis] * (size[axis] + gap));
+    let ids = group(building, id);
+    let copy = |id: PartId| {
+        let original = building.parts[id.index()].clone();
+        let copy = add(building, aside.of_part(&original, body));
+        let mut strokes = building.paint.clone();
+        strokes.retain(|stroke| stroke.part.as_ref() == Some(&original.name));
+        strokes.iter_mut().for_each(|stroke| stroke.part = Some(building.parts[copy.index()].name.clone()));
+        building.paint.append(&mut strokes);
+        copy
+    };
+    ids.into_iter().map(copy).collect::<Vec<_>>().first().copied()
+}
+
+/// Takes its paint with it, and whatever else was there only for its sake. A building keeps at least one part.
+pub fn delete(building: &mut Building, id: PartId) -> Result<(), &'static str> {
+    let mut rest = building.clone();
+    group(building, id).iter().rev().for_each(|id| drop(rest.parts.remove(id.index())));
+    drop_unneeded_glazing(&mut rest);
+    if rest.parts.is_empty() {
+        return Err("A building needs one part. To be rid of it, delete the building");
+    }
+    let Building { parts, paint, storeys, .. } = &mut rest;
+    // Strokes follow the first part of their name, and must not pass to a namesake.
+    let first_named = |name: &Name| building.parts.iter().position(|part| part.name == *name).map(PartId::from_index);
+    let deleted = group(building, id);
+    paint.retain(|stroke| {
+        stroke.part.as_ref().is_none_or(|name| {
+            parts.iter().any(|part| part.name == *name) && first_named(name).is_some_and(|id| !deleted.contains(&id))
+        })
+    });
+    storeys.retain(|storey| storey.unit.as_ref().is_none_or(|unit| parts.iter().any(|part| part.units.contains(unit))));
+    drop_unneeded_repeats(&mut rest);
+    drop_unneeded_overrides(&mut rest);
+    *building = rest;
+    Ok(())
+}
+
+fn has_windows(building: &Building) -> bool {
+    building.parts.iter().any(|part| matches!(&part.shape, Shape::Wall { windows, .. } if !windows.is_empty()))
+}
+
+/// Call it before a window is added: the building's first one brings the glass for all.
+pub fn glaze(building: &mut Building) {
+    if !has_windows(building) && !building.parts.iter().any(|part| matches!(part.shape, Shape::Glazing { .. })) {
+        add(building, Part::new("glazing", Shape::glazing(), "glass"));
+    }
+}
+
+pub fn drop_unneeded_glazing(building: &mut Building) {
+    if !has_windows(building) {
+        let gone: Vec<Part> =
+            building.parts.extract_if(.., |part| matches!(part.shape, Shape::Glazing { .. })).collect();
+        building.paint.retain(|stroke| gone.iter().all(|part| stroke.part.as_ref() != Some(&part.name)));
+    }
+}
+
+pub fn drop_unneeded_repeats(building: &mut Building) {
+    let Building { parts, repeats, .. } = building;
+    repeats.retain(|name, _| parts.iter().any(|part| part.repeat.contains(name) || part.after.as_ref() == Some(name)));
+}
+
+/// An override of a material that the building no longer has would be an error.
+pub fn drop_unneeded_overrides(building: &mut Building) {
+    let used: Vec<Name> = building.materials().cloned().collect();
+    building.overrides.materials.retain(|name, _| used.contains(name));
+}
+
+pub fn rename(building: &mut Building, id: PartId, wanted: &str) {
+    let Some(old) = building.parts.get(id.index()).map(|part| part.name.clone()) else { return };
+    let is_taken = |name: &Name| {
+        (building.parts.iter().enumerate()).any(|(index, part)| index != id.index() && part.name == *name)
+    };
+    let new = free_name(wanted.trim(), is_taken);
+    if building.parts.iter().position(|part| part.name == old) == Some(id.index()) {
+        let tied = building.paint.iter_mut().filter(|stroke| stroke.part.as_ref() == Some(&old));
+        tied.for_each(|stroke| stroke.part = Some(new.clone()));
+    }
+    building.parts[id.index()].name = new;
+}
+
+/// Builds the highest walls and columns, with the floor that they carry, twice. What was over them moves up.
+pub fn repeat_top_storey(building: &mut Building) -> Result<(), &'static str> {
+    let heights = |part: &Part| Body::as_written(part).map(|body| (body.bounds().mins.y, body.bounds().maxs.y));
+    let is_vertical = |name: &Name| building.repeats.get(name).is_some_and(|repeat| repeat.step.y != 0.0);
+    if building.parts.iter().flat_map(|part| &part.repeat).any(is_vertical) {
+        return Err("It has a repeated storey already. Raise that one's number of times");
+    }
+    let carriers = building.parts.iter().filter(|part| matches!(part.shape, Shape::Wall { .. } | Shape::Column { .. }));
+    let (floor, ceiling) = (carriers.filter_map(heights).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))))
+        .ok_or("A storey needs walls or columns")?;
+    let slabs = building.parts.iter().filter(|part| matches!(part.shape, Shape::Slab { .. })).filter_map(heights);
+    let carried = slabs.filter(|&(low, _)| low > floor && low <= ceiling + LEVEL_METRES);
+    let top = carried.map(|(_, high)| high).fold(ceiling, f32::max);
+
+    let name = free_name("storey", |name| building.repeats.contains_key(name));
+    building.repeats.insert(name.clone(), Repeat::new(2, Vec3::Y * tidy(top - floor)));
+    for part in &mut building.parts {
+        match heights(part) {
+            Some((low, _)) if low >= top - LEVEL_METRES => part.after = Some(name.clone()),
+            Some((low, _)) if low >= floor - LEVEL_METRES => part.repeat.push(name.clone()),
+            _ => {}
+        }
+    }
+    Ok(())
+}

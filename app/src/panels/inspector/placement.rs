@@ -1,0 +1,49 @@
+//! Where one building stands.
+
+use crate::editor::{Action, Selection, State};
+use crate::modelling::project::PlacementId;
+use crate::panels::placements;
+use crate::ui::property::{Number, choice};
+use crate::ui::row::Row;
+use egui::Ui;
+use topple_sim::design::Placement;
+use topple_sim::limits::MAX_COORDINATE_METRES;
+
+pub(super) fn edit(id: PlacementId, what: String, change: impl FnOnce(&mut Placement) + 'static) -> Action {
+    Action::edit(what, move |document| document.project.edit().placed.get_mut(id.0).map_or((), change))
+}
+
+pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Action>) -> Option<()> {
+    let document = state.session.document();
+    let placement = document.project.get().placed.get(id.0)?;
+    let name = &placement.building;
+    super::title_with_buttons(ui, &placements::title(id, placement), "placement", state, actions);
+
+    let buildings = document.buildings.keys().map(|name| (name.to_string(), name.clone()));
+    if let Some(other) = choice(ui, "Building", "What stands here.", name.as_str(), buildings) {
+        actions.push(edit(id, format!("replacing {name}"), |placement| placement.building = other));
+    }
+    let place = Number::new(
+        "Place",
+        "m",
+        -MAX_COORDINATE_METRES..=MAX_COORDINATE_METRES,
+        "Where its origin is. Raise y to lift it off the ground.",
+    );
+    if let Some(at) = place.show_vector(ui, placement.at) {
+        actions.push(edit(id, format!("moving {name}"), move |placement| placement.at = at));
+    }
+    let turn = Number::new("Turn", "°", -360.0..=360.0, "Raise it to turn it anticlockwise, seen from above.");
+    if let Some(degrees) = turn.show(ui, placement.yaw_degrees) {
+        actions.push(edit(id, format!("turning {name}"), move |placement| placement.yaw_degrees = degrees));
+    }
+    let size = Number::new("Scale", "×", 0.01..=100.0, "Raise it to make the building, and its chunks, larger.");
+    if let Some(scale) = size.show(ui, placement.scale) {
+        actions.push(edit(id, format!("resizing {name}"), move |placement| placement.scale = scale));
+    }
+    if Row::new("Design")
+        .show_with(ui, |ui, _| ui.button("Edit building").on_hover_text("Changes every placement of it").clicked())
+    {
+        actions.push(Action::Select(Selection::Building(name.clone())));
+    }
+    Some(())
+}

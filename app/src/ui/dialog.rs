@@ -1,0 +1,54 @@
+//! Questions and pages that lie over the window.
+
+use super::theme::{self, color};
+use egui::{Align2, Button, Context, Frame, Id, Modal, RichText, Ui, vec2};
+
+pub enum Answer {
+    None,
+    /// Escape, or a click beside it.
+    Dismissed,
+    Button(usize),
+}
+
+fn modal(id: Id) -> Modal {
+    Modal::new(id).frame(Frame::new().fill(color::PANEL).corner_radius(theme::RADIUS * 2).inner_margin(20))
+}
+
+/// The first button is the safe one, and stands out.
+pub fn ask<const N: usize>(context: &Context, question: &str, detail: &str, buttons: [&str; N]) -> Answer {
+    let shown = modal(Id::unique(question)).show(context, |ui| {
+        ui.set_max_width(420.0);
+        ui.label(RichText::new(question).heading().color(color::TEXT_STRONG));
+        if !detail.is_empty() {
+            ui.add_space(6.0);
+            ui.label(detail);
+        }
+        ui.add_space(16.0);
+        let mut fill = color::ACCENT;
+        let mut button = |ui: &mut Ui, text| {
+            ui.add(Button::new(text).fill(std::mem::replace(&mut fill, color::HOVER)).min_size(vec2(96.0, 28.0)))
+                .clicked()
+        };
+        ui.horizontal(|ui| buttons.map(|text| button(ui, text))).inner
+    });
+    match shown.inner.iter().position(|&clicked| clicked) {
+        Some(button) => {
+            context.request_repaint();
+            Answer::Button(button)
+        }
+        None if shown.should_close() => Answer::Dismissed,
+        None => Answer::None,
+    }
+}
+
+/// It hangs from near the top, so that it stays put as its content changes. Returns whether it was dismissed.
+pub fn sheet(context: &Context, name: &str, width: f32, add: impl FnOnce(&mut Ui)) -> bool {
+    let (id, window) = (Id::unique(name), context.content_rect());
+    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, window.height() * 0.1));
+    let shown = modal(id).area(area).show(context, |ui| {
+        ui.set_width(width.min(window.width() - 80.0));
+        ui.set_max_height(window.height() * 0.8);
+        add(ui);
+    });
+    shown.should_close()
+}
