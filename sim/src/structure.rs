@@ -166,10 +166,11 @@ impl Structure {
         }
         let raised = |(id, material): (MaterialId, &Physical)| {
             let (name, now, needed) = (archetype.materials()[id].name.clone(), materials[id], *material);
+            let painted = archetype.materials()[id].strength;
             let properties = [Property::Compression, Property::Tension, Property::Shear].into_iter();
             properties
                 .filter(move |&property| needed[property] > now[property])
-                .map(move |property| (name.clone(), property, rounded_up(needed[property])))
+                .map(move |property| (name.clone(), property, rounded_up(needed[property] / painted)))
         };
         needed.entries().flat_map(raised).collect()
     }

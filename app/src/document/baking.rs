@@ -50,7 +50,7 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     (building.support, building.collapse_energy, building.overrides) = Default::default();
     building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());
     building.storeys.iter_mut().for_each(|storey| (storey.threshold, storey.margin) = (None, None));
-    let materials = building.parts.iter().map(|part| library.get(&part.material));
+    let materials = building.materials().map(|name| library.get(name));
     let stamp = |path: PathBuf| std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok();
     Inputs {
         materials: materials

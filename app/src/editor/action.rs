@@ -41,7 +41,7 @@ impl Action {
 
     pub fn edit_building(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Self {
         let name = name.clone();
-        Self::edit(what, move |document| document.buildings.get_mut(&name).map_or((), |file| change(file.edit())))
+        Self::edit(what, move |document| document.change_building(&name, change))
     }
 
     pub fn view(change: impl FnOnce(&mut View) + 'static) -> Self {

@@ -87,7 +87,7 @@ impl Session {
     }
 
     pub fn replace_building(&mut self, edit: &str, name: &Name, design: Building) {
-        self.edit(edit, |document| document.buildings.get_mut(name).map_or((), |file| *file.edit() = design));
+        self.edit(edit, |document| document.change_building(name, |building| *building = design));
     }
 
     pub fn abandon_gesture(&mut self) {

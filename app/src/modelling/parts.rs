@@ -90,7 +90,7 @@ pub fn delete(building: &mut Building, id: PartId) -> Result<(), &'static str> {
     });
     storeys.retain(|storey| storey.unit.as_ref().is_none_or(|unit| parts.iter().any(|part| part.units.contains(unit))));
     drop_unneeded_repeats(&mut rest);
-    drop_unneeded_overrides(&mut rest);
+
     *building = rest;
     Ok(())
 }
@@ -117,12 +117,6 @@ pub fn drop_unneeded_glazing(building: &mut Building) {
 pub fn drop_unneeded_repeats(building: &mut Building) {
     let Building { parts, repeats, .. } = building;
     repeats.retain(|name, _| parts.iter().any(|part| part.repeat.contains(name) || part.after.as_ref() == Some(name)));
-}
-
-/// An override of a material that the building no longer has would be an error.
-pub fn drop_unneeded_overrides(building: &mut Building) {
-    let used: Vec<Name> = building.materials().cloned().collect();
-    building.overrides.materials.retain(|name, _| used.contains(name));
 }
 
 pub fn rename(building: &mut Building, id: PartId, wanted: &str) {

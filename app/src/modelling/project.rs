@@ -3,6 +3,7 @@
 use super::{Body, free_name, tidy};
 use crate::document::location::BUILDINGS_FOLDER;
 use crate::document::{Document, File};
+use std::collections::BTreeSet;
 use topple_sim::design::{Building, Layout, Part, Placement, Rule, Shape};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::text::{Diagnostic, Source};
@@ -96,6 +97,20 @@ impl Document {
         let placed = self.project.edit().placed.iter_mut().filter(|placement| placement.building == *old);
         placed.for_each(|placement| placement.building = new.clone());
         self.buildings.insert(new, file);
+    }
+
+    /// Overrides of materials that the change takes out of the building go with them.
+    pub fn change_building(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
+        let Some(building) = self.buildings.get_mut(name).map(File::edit) else { return };
+        let mut gone: BTreeSet<Name> = building.materials().cloned().collect();
+        change(building);
+        building.materials().for_each(|kept| _ = gone.remove(kept));
+        if !gone.is_empty() {
+            let placed = self.project.edit().placed.iter_mut().filter(|placement| placement.building == *name);
+            for overrides in placed.map(|placement| &mut placement.overrides).chain([&mut building.overrides]) {
+                overrides.materials.retain(|material, _| !gone.contains(material));
+            }
+        }
     }
 
     pub fn delete_building(&mut self, name: &Name) {

@@ -81,7 +81,8 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
     ui.menu_button("Run", |ui| items(ui, &[group("Run")]));
     ui.menu_button("View", |ui| {
         items(ui, &[group("Overlays"), &[Section, IsolateStorey, Explode, Frame, BottomPanel], &[]]);
-        egui::gui_zoom::zoom_menu_buttons(ui);
+        crate::picture::Settings::menu(ui);
+        ui.menu_button("Size of the interface", egui::gui_zoom::zoom_menu_buttons);
     });
     ui.menu_button("Help", |ui| items(ui, &[&[Palette, Shortcuts]]));
     actions.append(&mut opened);

@@ -24,7 +24,7 @@ fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
     };
     let pose = texture.building_from_texture().inverse();
     let pattern_from_model = Affine3A::from_rotation_translation(pose.rotation, pose.translation);
-    Surface { color: Srgb(look.color), pattern, opacity: look.opacity, pattern_from_model }
+    Surface { pattern, opacity: look.opacity, pattern_from_model, ..Surface::plain(Srgb(look.color)) }
 }
 
 /// One piece for each solid, in order. Each comes with the chunk that it is or came from.
@@ -44,6 +44,7 @@ pub fn model<'a>(archetype: &Archetype, solids: impl Iterator<Item = (&'a Solid,
                 surface: data.surfaces.len() as u32 - 1,
                 cut: face.cut,
                 covered_by: face.covered_by.map(|chunk| chunk.index() as u32),
+                ..Vertex::default()
             }));
             data.indices.extend((first + 2..data.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
         }
@@ -59,7 +60,7 @@ pub fn cuboid(color: Srgb, size: Vec3) -> ModelData {
         let first = data.vertices.len() as u32;
         let corners =
             [across + up, up - across, -across - up, across - up].map(|corner| (normal + corner) * size / 2.0);
-        let vertex = |position| Vertex { position, normal, piece: 0, surface: 0, cut: false, covered_by: None };
+        let vertex = |position| Vertex { position, normal, ..Vertex::default() };
         data.vertices.extend(corners.map(vertex));
         data.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }

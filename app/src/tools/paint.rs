@@ -163,7 +163,6 @@ impl Dab {
                     |stroke: &Stroke| (discriminant(&stroke.brush), stroke.part.clone(), stroke.color, stroke.region);
                 building.paint.retain(|old| strokes.iter().all(|new| reach(new) != reach(old)));
                 building.paint.append(&mut strokes);
-                crate::modelling::parts::drop_unneeded_overrides(building);
             })
         })
     }

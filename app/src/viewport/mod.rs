@@ -11,11 +11,10 @@ mod hud;
 mod lens;
 mod navigation;
 mod picking;
-mod screen;
 
 use crate::editor::{Action, State};
 use crate::overlays::Studies;
-use crate::picture::Subject;
+use crate::picture::{Highlight, Screen, Subject};
 use crate::tools::{self, Aim, Dab, Reach, Tool};
 use drawing::Drawing;
 use eframe::egui_wgpu::RenderState;
@@ -24,7 +23,7 @@ use foresight::Foresight;
 use gizmo::Gizmo;
 use highlight::Highlights;
 use picking::Cut;
-use screen::Screen;
+
 use std::collections::BTreeSet;
 use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
 
@@ -104,26 +103,24 @@ impl Viewport {
         let falling = self.foresight.falling();
         let highlights = Highlights { state, dab: dab.as_ref(), painted: &self.painted, falling };
         let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
-        let subject =
-            Subject {
-                destruction: run.destruction(),
-                project: &run.scene.project,
-                dust: &run.dust,
-                camera,
-                overlay: overlays.last().copied(),
-                highlight: highlights.are_any().then_some(&highlight),
-                studies: &self.studies,
-                lines: aim
-                    .map(|aim| tools::preview(view.tool, &view.tools, &aim))
-                    .into_iter()
-                    .flatten()
-                    .chain(explain::lines(state))
-                    .chain(overlays.iter().rev().skip(1).flat_map(|overlay| {
-                        run.destruction().buildings().flat_map(|building| overlay.lines(&building))
-                    }))
-                    .collect(),
-                explode: if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode },
-            };
+        let mut lines = explain::lines(state);
+        lines.extend(aim.iter().flat_map(|aim| tools::preview(view.tool, &view.tools, aim)));
+        for pinned in overlays.iter().rev().skip(1) {
+            lines.extend(run.destruction().buildings().flat_map(|building| pinned.lines(&building)));
+        }
+        let is_choosing = matches!(view.tool, Tool::Select | Tool::Arrange);
+        let hovered = aim.filter(|_| is_choosing).and_then(|aim| highlight::hovered(&aim, state));
+        let subject = Subject {
+            overlay: overlays.last().copied(),
+            highlight: highlights.buildings().map(|buildings| Highlight { buildings, tint: &highlight }),
+            lines,
+            explode: if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode },
+            section: cut.map(|cut| cut.section()),
+            hovered: hovered.into_iter().collect(),
+            // At other times an outline would hide what is being tuned.
+            selected: if is_choosing { highlight::selected(state) } else { Vec::new() },
+            ..Subject::new(run.destruction(), &run.scene.project, &run.effects, &self.studies, camera)
+        };
         self.screen.draw(ui, rect, subject);
         if view.tool == Tool::Build {
             self.drawing.update(ui, &response, aim.as_ref(), state, camera, actions);

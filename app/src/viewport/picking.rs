@@ -1,9 +1,10 @@
 //! What the pointer is on, through whatever the section has cut away.
 
 use crate::editor::{Inside, State};
+use crate::picture::Section;
 use crate::tools::Aim;
 use egui::Response;
-use topple_render::Camera;
+use topple_render::{Camera, Slab};
 use topple_sim::math::{Aabb, Vec2, Vec3};
 use topple_sim::{BuildingId, Destruction, RayHit};
 
@@ -17,10 +18,10 @@ const UNDER_CEILING: f32 = 0.1;
 /// What is shown of one building: the points whose distance along `normal` is from `low` to `high`.
 #[derive(Clone, Copy)]
 pub struct Cut {
-    pub building: BuildingId,
-    pub normal: Vec3,
-    pub low: f32,
-    pub high: f32,
+    building: BuildingId,
+    normal: Vec3,
+    low: f32,
+    high: f32,
     bounds: Aabb,
 }
 
@@ -43,6 +44,15 @@ impl Cut {
             }
         };
         Some(Self { building: focus.instance.id(), normal, low, high, bounds: focus.instance.bounds() })
+    }
+
+    pub fn section(&self) -> Section {
+        let slab = if self.low == f32::MIN {
+            Slab::behind(self.normal * self.high, self.normal)
+        } else {
+            Slab::between_heights(self.low, self.high)
+        };
+        Section { building: Some(self.building), slab }
     }
 
     fn cast(&self, destruction: &Destruction, eye: Vec3, direction: Vec3, reach: f32) -> Option<RayHit> {

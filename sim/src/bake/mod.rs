@@ -3,6 +3,8 @@
 mod bonds;
 mod budget;
 mod chunks;
+mod copies;
+mod finer;
 mod layout;
 mod overlaps;
 mod paint;
@@ -14,7 +16,7 @@ mod storeys;
 use crate::Name;
 use crate::archetype::{Archetype, Baked, BakedMaterial, BakedPart, tree_of};
 use crate::design::{Building, Design, Field, FilePath, Invalid, Material, MaterialLibrary, Part};
-use crate::id::{Id, MaterialId};
+use crate::id::Id;
 use crate::math::Vec3;
 use crate::random::Random;
 use crate::tuning::Tuning;
@@ -46,6 +48,7 @@ impl Models for () {
 /// A part on its way through the bake.
 struct Work<'a> {
     part: &'a Part,
+    copies: u64,
     field: Field,
     material: Material,
     random: Random,
@@ -73,12 +76,12 @@ pub fn bake(building: &Building, library: &MaterialLibrary, models: &mut dyn Mod
     let mut work = gather_parts(building, library, models, &mut baked)?;
     overlaps::resolve(&mut work, &mut warnings);
     let layouts = budget::fit(&work, &mut warnings)?;
-    chunks::cut(&work, &layouts, &mut baked)?;
+    chunks::cut(&work, &layouts, &finer::Finer::of(building, &baked), &mut baked)?;
 
     let tree = tree_of(&baked.chunks);
     baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
     seams::mark(&mut baked, &work);
-    paint::apply(building, &mut baked, &tree, &mut warnings);
+    paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
     storeys::find(building, &mut baked, &tree)?;
 
     let archetype = Archetype::new(baked, Tuning::of(building, library));
@@ -98,22 +101,21 @@ fn gather_parts<'a>(
         let field = Field::root().get("parts").item(index);
         let unknown = || Invalid::unknown(field.get("material").path, "material", &part.material, library.names());
         let (name, &material) = library.entry(&part.material).ok_or_else(unknown)?;
-        let known = baked.materials.iter().position(|known| known.name == *name).map(MaterialId::from_index);
-        let material_id =
-            known.unwrap_or_else(|| baked.materials.push(BakedMaterial { name: name.clone(), look: material.look }));
+        let material_id = baked.material_id(BakedMaterial::new(name.clone(), material.look));
 
         let earlier = namesakes.entry(&part.name).or_default();
         let random = Random::new(building.seed).named(part.name.folded()).keyed(*earlier).keyed(part.seed);
         *earlier += 1;
 
-        let (origin, stocks) = stock::of(part, part.layout.unwrap_or(material.layout), models, &field)?;
+        let layout = part.layout.unwrap_or(material.layout);
+        let (origin, stocks) = copies::stocks(building, part, |copy| stock::of(copy, layout, models, &field))?;
         baked.parts.push(BakedPart {
             name: part.name.clone(),
             material: material_id,
             units: part.units.clone(),
             origin,
         });
-        work.push(Work { part, field, material, random, stocks });
+        work.push(Work { part, copies: building.copies(part), field, material, random, stocks });
     }
     Ok(work)
 }

@@ -1,8 +1,8 @@
 //! A building's support rules, and what its bake gave.
 
-use super::{repeats, storeys, strengthen};
+use super::{overrides, repeats, storeys, strengthen};
 use crate::editor::{Action, Command, State};
-use crate::modelling::parts;
+
 use crate::modelling::project::beside_the_others;
 use crate::ui::property::{Number, seed, switch, text};
 use crate::ui::row::{Row, heading};
@@ -68,10 +68,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     Row::new("Strokes").show_with(ui, |ui, _| {
         if !building.paint.is_empty() && ui.button("Clear").on_hover_text("Takes all paint off this building").clicked()
         {
-            actions.push(edit(name, "clearing paint", |building| {
-                building.paint.clear();
-                parts::drop_unneeded_overrides(building);
-            }));
+            actions.push(edit(name, "clearing paint", |building| building.paint.clear()));
         }
         ui.monospace(building.paint.len().to_string());
     });
@@ -89,6 +86,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         Row::new("Weight").show_value(ui, format!("{:.1} t", archetype.mass(&blueprint.tuning) / 1000.0));
         storeys::show(ui, building, name, archetype, actions);
     }
+    overrides::show(ui, state, overrides::Layer::Building(name.clone()), actions);
     Some(())
 }
 

@@ -10,12 +10,7 @@ use topple_sim::design::{Building, Layout, Part, Shape};
 use topple_sim::{Id, Name, PartId};
 
 fn edit(name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part) + 'static) -> Action {
-    building::edit(name, what, move |building| {
-        if let Some(part) = building.parts.get_mut(part.index()) {
-            change(part);
-        }
-        parts::drop_unneeded_overrides(building);
-    })
+    building::edit(name, what, move |building| building.parts.get_mut(part.index()).map_or((), change))
 }
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut Vec<Action>) -> Option<()> {

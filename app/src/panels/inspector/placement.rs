@@ -1,5 +1,6 @@
 //! Where one building stands.
 
+use super::overrides;
 use crate::editor::{Action, Selection, State};
 use crate::modelling::project::PlacementId;
 use crate::panels::placements;
@@ -21,7 +22,11 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Actio
 
     let buildings = document.buildings.keys().map(|name| (name.to_string(), name.clone()));
     if let Some(other) = choice(ui, "Building", "What stands here.", name.as_str(), buildings) {
-        actions.push(edit(id, format!("replacing {name}"), |placement| placement.building = other));
+        actions.push(edit(id, format!("replacing {name}"), |placement| {
+            // The other building may not have these materials.
+            placement.overrides.materials.clear();
+            placement.building = other;
+        }));
     }
     let place = Number::new(
         "Place",
@@ -45,5 +50,6 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Actio
     {
         actions.push(Action::Select(Selection::Building(name.clone())));
     }
+    overrides::show(ui, state, overrides::Layer::Placement(id.0), actions);
     Some(())
 }
