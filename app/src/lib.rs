@@ -8,6 +8,7 @@ pub mod document;
 pub mod editor;
 mod export;
 mod import;
+pub mod modelling;
 pub mod overlays;
 mod panels;
 pub mod picture;

@@ -39,8 +39,7 @@ pub use region::{Bounds, Region};
 pub use repeat::{MAX_COPIES, Repeat};
 pub use rule::Rule;
 pub use scenario::Scenario;
-#[cfg(feature = "bake")]
-pub(crate) use shape::steps_of;
+pub use shape::steps_of;
 pub use shape::{Heading, Profile, Ridge, Shape, long_axis};
 pub use stroke::{Brush, Stroke};
 pub(crate) use validate::Field;

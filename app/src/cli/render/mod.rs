@@ -144,7 +144,7 @@ impl Studio<'_> {
         let frame = self.picture.draw(&subject, size)?;
         if let Some(overlay) = overlay {
             picture::annotate(self.picture.renderer.gpu(), &frame, size, |ui| {
-                overlays::show(ui, ui.max_rect(), overlay, (destruction, studies), &camera, |_| {})
+                overlays::show(ui, ui.max_rect(), &[overlay], (destruction, studies), &camera, |_, _| {})
             });
         }
         let image = self.picture.renderer.read_pixels();
