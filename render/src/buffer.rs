@@ -63,6 +63,13 @@ pub(crate) fn writable(device: &wgpu::Device, label: &str, size: u64, usage: wgp
     })
 }
 
+/// Unlike wgpu's `create_buffer_init`, this does not panic on a device that is lost or full.
+pub(crate) fn filled<T: Pod>(gpu: &Gpu, label: &str, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let buffer = writable(&gpu.device, label, size_of_val(items) as u64, usage);
+    gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+    buffer
+}
+
 /// What a shader finds at one binding.
 #[derive(Clone, Copy)]
 pub(crate) enum Slot {

@@ -7,9 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use wgpu::util::DeviceExt;
 
-use crate::buffer::{bind_group, storage_layout};
+use crate::buffer::{bind_group, filled, storage_layout};
 use crate::surface::GpuSurface;
 use crate::textures::Textures;
 use crate::{Gpu, ModelData, RenderError, Srgb, Vertex};
@@ -124,17 +123,14 @@ impl Geometry {
         });
 
         let device = &gpu.device;
-        let buffer = |label, contents: &[u8], usage| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
-        };
-        let surfaces = buffer("surfaces", bytemuck::cast_slice(&surfaces), wgpu::BufferUsages::STORAGE);
+        let surfaces = filled(gpu, "surfaces", &surfaces, wgpu::BufferUsages::STORAGE);
         let positions = || vertices.iter().map(|vertex| vertex.position);
         let (min, max) = (positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max));
         Self {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             faces: faces.collect(),
-            vertices: buffer("vertices", bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
-            indices: buffer("indices", bytemuck::cast_slice(&triangles), wgpu::BufferUsages::INDEX),
+            vertices: filled(gpu, "vertices", &vertices, wgpu::BufferUsages::VERTEX),
+            indices: filled(gpu, "indices", &triangles, wgpu::BufferUsages::INDEX),
             surfaces: bind_group(device, &storage_layout(device), [surfaces.as_entire_binding()]),
             centre: min.midpoint(max),
             reach: (max - min) / 2.0,

@@ -65,7 +65,7 @@ impl Renderer {
             shadows: Shadows::default(),
             solids: Solids::new(&gpu.device, &globals, &textures),
             backdrop: Backdrop::new(&gpu.device, &globals),
-            particles: Particles::new(&gpu.device, &globals, &casters),
+            particles: Particles::new(&gpu, &globals, &casters),
             occlusion: Occlusion::new(&gpu.device, &globals),
             puffs: Puffs::new(&gpu, &globals),
             lines: Lines::new(&gpu, &globals),

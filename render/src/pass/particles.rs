@@ -3,14 +3,14 @@
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
 use glam::{Mat4, UVec2, Vec3};
-use wgpu::util::DeviceExt;
+
 use wgpu::{BufferUsages, ShaderStages};
 
 use super::casters::{DepthMap, Sight};
 use super::pipeline::{Pipeline, PipelineDef, SOLID_TRIANGLES, layout};
 use super::{Casters, Pass, Recorder};
 use crate::batches::Scene;
-use crate::buffer::{Slot, bind_group, bind_layout, storage_layout, writable};
+use crate::buffer::{Slot, bind_group, bind_layout, filled, storage_layout, writable};
 use crate::burst::GpuParticle;
 use crate::fingerprint::Fingerprint;
 use crate::globals::{Globals, NO_GROUND};
@@ -58,7 +58,8 @@ pub(crate) struct Particles {
 }
 
 impl Particles {
-    pub fn new(device: &wgpu::Device, globals: &Globals, casters: &Casters) -> Self {
+    pub fn new(gpu: &Gpu, globals: &Globals, casters: &Casters) -> Self {
+        let device = &gpu.device;
         let pool_bytes = u64::from(MOST_PARTICLES) * size_of::<GpuParticle>() as u64;
         let pool = writable(device, "particles", pool_bytes, BufferUsages::STORAGE);
         let flight = writable(device, "flight", size_of::<Flight>() as u64, BufferUsages::UNIFORM);
@@ -78,11 +79,7 @@ impl Particles {
                 compilation_options: Default::default(),
                 cache: None,
             }),
-            indices: device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("particle faces"),
-                contents: bytemuck::cast_slice(&indices),
-                usage: BufferUsages::INDEX,
-            }),
+            indices: filled(gpu, "particle faces", &indices, BufferUsages::INDEX),
             pool_group: bind_group(device, &storage_layout(device), [pool.as_entire_binding()]),
             pipeline: PipelineDef {
                 module: &shader!(device, "slab", "globals", "noise", "light", "particle", "particles"),

@@ -6,9 +6,9 @@
 
 
 
-const SUN_LIGHT = vec3f(1.08, 0.94, 0.70);
+const SUN_LIGHT = vec3f(0.98, 0.89, 0.70);
 const SKY_LIGHT = vec3f(0.40, 0.47, 0.60);
-const GROUND_LIGHT = vec3f(0.44, 0.41, 0.38);
+const GROUND_LIGHT = vec3f(0.38, 0.365, 0.36);
 
 const HORIZON = vec3f(0.80, 0.845, 0.885);
 const ZENITH = vec3f(0.27, 0.49, 0.79);

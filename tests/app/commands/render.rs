@@ -1,7 +1,8 @@
 use crate::support::cli::{Folder, assert_mentions};
 use crate::support::needs::has_adapter;
 use crate::support::yard;
-use image::RgbImage;
+use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, RgbImage};
 use topple::overlays::Overlay;
 
 fn render(folder: &Folder, flags: &str) -> RgbImage {
@@ -41,6 +42,46 @@ fn every_overlay_gives_a_frame_of_its_own() {
 }
 
 #[test]
-fn only_png_is_written() {
-    assert_mentions(&yard::folder().refusal("render yard -o frame.jpg")["cause"], ".png");
+fn a_gif_and_numbered_frames_show_what_single_frames_do() {
+    if !has_adapter() {
+        return;
+    }
+    let folder = yard::folder();
+    let flags = "--scenario shot --overlay lifecycle --quality low";
+    let animation = format!("render yard --size 480x270 {flags} --from 0.4 --time 1 --fps 10 --speed 2");
+    assert_eq!(folder.json(&format!("{animation} -o frames/shot-###.png"))["frames"], 4);
+    let names: Vec<String> = folder.files("frames").into_keys().collect();
+    assert_eq!(names, ["shot-000.png", "shot-001.png", "shot-002.png", "shot-003.png"]);
+    let numbered =
+        names.iter().map(|name| image::open(folder.path(&format!("frames/{name}"))).expect("a PNG").into_rgb8());
+    let numbered: Vec<RgbImage> = numbered.collect();
+    assert_eq!(differing_pixels(&numbered[0], &render(&folder, &format!("{flags} --time 0.4"))), 0);
+
+    folder.json(&format!("{animation} -o shot.gif"));
+    let file = std::io::BufReader::new(std::fs::File::open(folder.path("shot.gif")).expect("a file"));
+    let frames = GifDecoder::new(file).and_then(|gif| gif.into_frames().collect_frames()).expect("a GIF");
+    assert_eq!((frames.len(), frames[1].delay().numer_denom_ms()), (4, (100, 1)));
+    let far_off = |frame: usize, png: &RgbImage| {
+        let pairs = frames[frame].buffer().pixels().zip(png.pixels());
+        pairs.filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 32)).count()
+    };
+    let (same, other) = (far_off(3, &numbered[3]), far_off(3, &numbered[0]));
+    assert!(same < 300 && other > same + 300, "{same} and {other}");
+}
+
+#[test]
+fn what_cannot_be_written_is_refused_before_anything_is() {
+    let folder = yard::folder();
+    for (flags, cause) in [
+        ("-o out/frame.jpg", ".png"),
+        ("-o out/frame.png --fps 10", "for animations"),
+        ("-o out/film.gif", "end at 0 s"),
+        ("-o out/film.gif --time 1 --from 2", "begin at 2 s"),
+        ("-o out/##.png --time 600 --speed 0.05", "limit is 20000"),
+        ("-o out/film.gif --time 60 --size 4000x4000", "lower --size"),
+        ("-o out/film.gif --time 1 --fps 60", "at most 50"),
+    ] {
+        assert_mentions(&folder.refusal(&format!("render yard {flags}"))["cause"], cause);
+    }
+    assert!(!folder.path("out").exists());
 }

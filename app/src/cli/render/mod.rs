@@ -162,13 +162,14 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
 
     let undrawable = |error: RenderError| args.refusal(format!("cannot be drawn: {error}"));
     let unwritable = |error: std::io::Error| args.refusal(format!("cannot be written: {error}"));
+    let mut film = Film::new(&args.output, format, size, moments.len(), args.fps()).map_err(unwritable)?;
     let mut picture = Gpu::headless().and_then(Picture::new).map_err(undrawable)?;
     picture.renderer.quality = match args.quality {
         QualityName::Low => Quality::Low,
         QualityName::Medium => Quality::Medium,
         QualityName::High => Quality::High,
     };
-    let mut film = Film::new(&args.output, format, size, moments.len(), args.fps()).map_err(unwritable)?;
+
     let mut studio =
         Studio { args, project: &baked.scene.project, size, picture, effects: Effects::default(), studies: None };
     let mut due = moments.iter().peekable();

@@ -1,114 +1,16 @@
-//! Draws small scenes and looks at their pixels.
+//! Pieces, surfaces, light and lines.
 
-use std::io::Write;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-
-use topple_render::glam::{Quat, UVec2, Vec2, Vec3, vec3};
+use crate::scenes::*;
+use topple_render::glam::{Quat, Vec2, Vec3, vec3};
 use topple_render::*;
-
-/// The width is one whose rows need padding on their way back from the device.
-const SIZE: UVec2 = UVec2::new(200, 150);
-const RED: Srgb = Srgb([200, 30, 30]);
-const GREEN: Srgb = Srgb([30, 200, 30]);
-const GREY: Srgb = Srgb([150, 150, 150]);
-
-/// One renderer serves all tests. wgpu panics on a validation error, which fails the test.
-fn renderer() -> Option<MutexGuard<'static, Renderer>> {
-    static SHARED: OnceLock<Result<Mutex<Renderer>, RenderError>> = OnceLock::new();
-    match SHARED.get_or_init(|| Gpu::headless().map(Renderer::new).map(Mutex::new)) {
-        Ok(renderer) => Some(renderer.lock().unwrap_or_else(PoisonError::into_inner)),
-        Err(error) => {
-            assert!(std::env::var_os("CI").is_none(), "{error}");
-            // Unlike `eprintln!`, this is not captured.
-            writeln!(std::io::stderr(), "skipped an image test: {error}").ok();
-            None
-        }
-    }
-}
-
-/// Two-metre cubes in a row along x, the first centred on the origin. Touching faces are covered.
-fn cubes(surfaces: &[Surface]) -> ModelData {
-    let pieces = surfaces.len() as u32;
-    let mut data = ModelData { surfaces: surfaces.to_vec(), pieces, ..ModelData::default() };
-    for piece in 0..pieces {
-        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            let across = vec3(normal.y, normal.z, normal.x);
-            let up = normal.cross(across);
-            let first = data.vertices.len() as u32;
-            data.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));
-            data.vertices.extend([-across - up, across - up, across + up, up - across].map(|corner| Vertex {
-                position: Vec3::X * 2.0 * piece as f32 + normal + corner,
-                normal,
-                piece,
-                surface: piece,
-
-                covered_by:
-                    (piece.checked_add_signed(normal.x as i32)).filter(|&other| other != piece && other < pieces),
-                ..Vertex::default()
-            }));
-        }
-    }
-    data
-}
-
-fn glass() -> Surface {
-    Surface { opacity: 0.3, pattern: Pattern::Glass, ..Surface::plain(Srgb([60, 90, 250])) }
-}
-
-fn at(translation: Vec3) -> Piece {
-    Piece { translation, ..Piece::default() }
-}
-
-fn whole(model: &Model, piece: Piece) -> Instance<'_> {
-    Instance::new(model, Pieces::Together(piece))
-}
-
-fn each<'a>(model: &'a Model, pieces: &'a [Piece]) -> Instance<'a> {
-    Instance::new(model, Pieces::Each(pieces))
-}
-
-struct Shot {
-    camera: Camera,
-    image: Image,
-}
-
-impl Shot {
-    fn of(renderer: &mut Renderer, frame: Frame<'_>) -> Self {
-        renderer.render(&frame, SIZE);
-        Self { camera: frame.camera, image: renderer.read_pixels().expect("a frame was drawn") }
-    }
-
-    fn from(renderer: &mut Renderer, eye: Vec3, instances: &[Instance<'_>]) -> Self {
-        let camera = Camera::looking(eye, Vec3::ZERO);
-        Self::of(renderer, Frame { camera, ground_height: Some(-1.0), instances, ..Frame::default() })
-    }
-
-    fn color(&self, point: Vec3) -> Vec3 {
-        let pixel = self.camera.project(point, SIZE.as_vec2()).expect("in front");
-        assert!(pixel.cmpge(Vec2::ZERO).all() && pixel.cmplt(SIZE.as_vec2()).all(), "{point} is off screen");
-        let start = 4 * (pixel.y as usize * SIZE.x as usize + pixel.x as usize);
-        Vec3::from_array([0, 1, 2].map(|channel| self.image.rgba[start + channel].into()))
-    }
-
-    /// Whether the pixel is clearly of a primary colour's hue.
-    fn shows(&self, primary: Srgb, point: Vec3) -> bool {
-        let color = self.color(point);
-        let channel = Vec3::from_array(primary.0.map(f32::from)).max_position();
-        color[channel] > 0.5 * color.element_sum()
-    }
-
-    fn darkness_against(&self, other: &Shot, point: Vec3) -> f32 {
-        1.0 - self.color(point).element_sum() / other.color(point).element_sum()
-    }
-}
-
-const FRONT: Vec3 = vec3(0.0, 0.0, 12.0);
 
 #[test]
 fn a_box_casts_a_shadow_at_any_scale_and_glass_does_not() {
     let Some(renderer) = &mut renderer() else {
         return;
     };
+    // Without ambient occlusion, only a shadow can darken the ground.
+    renderer.quality = Quality::Medium;
     let [solid, pane] = [Surface::plain(GREY), glass()].map(|surface| renderer.upload(&cubes(&[surface])).unwrap());
     for scale in [0.25, 1.0, 100.0] {
         let mut shoot = |instances: &[Instance<'_>]| {
@@ -283,42 +185,67 @@ fn the_ground_hides_things_only_from_above_and_yields_to_faces_on_it() {
 }
 
 #[test]
-fn bad_input_causes_no_validation_error() {
-    let Some(renderer) = &mut renderer() else {
-        return;
-    };
-    let scope = renderer.gpu().device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let huge = ModelData { pieces: u32::MAX, ..ModelData::default() };
-    assert!(matches!(renderer.upload(&huge), Err(RenderError::TooLarge { .. })));
+fn occlusion_darkens_the_ground_beside_a_box_and_not_open_ground() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
+    let [without, with] = [Quality::Medium, Quality::High].map(|quality| {
+        renderer.quality = quality;
+        Shot::from(renderer, vec3(7.0, 5.0, 3.0), &[whole(&model, Piece::default())])
+    });
+    assert!(with.darkness_against(&without, vec3(1.12, -1.0, 0.0)) > 0.08);
+    assert!(with.darkness_against(&without, vec3(2.6, -1.0, 0.4)).abs() < 0.01);
+    assert!(with.darkness_against(&without, Vec3::Y).abs() < 0.01, "the top of the box");
+}
 
-    let empty = renderer.upload(&ModelData::default()).unwrap();
-    let model = renderer.upload(&cubes(&[glass(), Surface::plain(RED)])).unwrap();
-    let nan = f32::NAN;
-    let too_many = [Piece::default(); 9];
-    let frame = Frame {
-        camera: Camera { target: Vec3::NAN, distance: 0.0, fov_y_radians: nan, ..Camera::default() },
-        ground_height: Some(nan),
-        instances: &[
-            whole(&empty, Piece::default()),
-            whole(&model, Piece { rotation: Quat::NAN, damage: nan, ..Piece::default() }),
-            each(&model, &[]),
-            each(&model, &too_many),
-        ],
-        lines: &[Line { from: Vec3::NAN, to: Vec3::ZERO, color: RED, opacity: nan, width_px: nan, on_top: true }],
-        puffs: &[Puff { at: Vec3::INFINITY, radius: -1.0, color: RED, opacity: nan, seed: nan }],
-        section: Some(Slab::behind(Vec3::NAN, Vec3::ZERO)),
-        hovered: &[each(&model, &[]), whole(&empty, Piece::default())],
-        selected: &[each(&model, &too_many)],
-        tick: u32::MAX,
-    };
-    let widest = renderer.gpu().device.limits().max_texture_dimension_2d;
-    for (asked, given) in [([0, 0], [1, 1]), ([u32::MAX, 2], [widest, 2])] {
-        let view = renderer.render(&frame, asked.into()).clone();
-        assert_eq!(renderer.render(&frame, asked.into()), &view, "targets are kept");
-        let image = renderer.read_pixels().unwrap();
-        assert_eq!(image.size.to_array(), given);
-        assert_eq!(image.rgba.len(), 4 * image.size.element_product() as usize);
-        assert!(image.rgba.chunks(4).all(|pixel| pixel[3] == 255));
+#[test]
+fn a_sunlit_face_does_not_shade_itself_at_any_angle_or_quality() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
+    for (quality, degrees) in [Quality::Low, Quality::High]
+        .into_iter()
+        .flat_map(|quality| [(quality, -8f32), (quality, 20.0), (quality, 70.0)])
+    {
+        renderer.quality = quality;
+        let rotation = Quat::from_rotation_y(degrees.to_radians());
+        let shot =
+            Shot::from(renderer, rotation * Vec3::Z * 5.0, &[whole(&model, Piece { rotation, ..at(Vec3::ZERO) })]);
+        let across = (-20..=20).map(|step| shot.color(rotation * vec3(0.04 * step as f32, 0.5, 1.0)).x);
+        let (darkest, lightest) = (across.clone().fold(255.0, f32::min), across.fold(0.0, f32::max));
+        assert!(lightest - darkest <= 2.0, "{darkest} to {lightest} at {degrees} degrees, {quality:?}");
     }
-    assert!(pollster::block_on(scope.pop()).is_none());
+}
+
+#[test]
+fn an_image_lies_on_the_skin_and_not_on_cut_faces() {
+    let Some(renderer) = &mut renderer() else { return };
+    let white = Surface::plain(Srgb([255; 3]));
+    let mut data = cubes(&[Surface { image: Some(0), ..white }, white]);
+    // Red beside green, over a hole beside green. Each is many pixels, so that filtering leaves its middle alone.
+    let quarters = [[[200, 30, 30, 255], [30, 200, 30, 255]], [[0; 4], [30, 200, 30, 255]]];
+    let rgba = (0..256).flat_map(|pixel| quarters[pixel / 128][pixel % 16 / 8]).collect();
+    data.images.push(Image { size: [16, 16].into(), rgba }.into());
+    for vertex in &mut data.vertices {
+        vertex.uv = vertex.position.truncate() * Vec2::new(0.5, -0.5) + 0.5;
+        vertex.cut = vertex.normal == Vec3::NEG_Z;
+        vertex.color = (vertex.piece == 1).then_some(RED);
+    }
+    let model = renderer.upload(&data).unwrap();
+    let [front, empty] =
+        [&[whole(&model, Piece::default())][..], &[]].map(|instances| Shot::from(renderer, Vec3::Z * 7.0, instances));
+    assert!(front.shows(RED, vec3(-0.5, 0.5, 1.0)) && front.shows(GREEN, vec3(0.5, 0.5, 1.0)));
+    assert!(front.darkness_against(&empty, vec3(-0.5, -0.3, 1.0)).abs() < 0.5, "the hole is not black");
+    assert!(front.shows(RED, vec3(2.0, 0.0, 1.0)), "a vertex colour");
+    let back = Shot::from(renderer, Vec3::Z * -7.0, &[whole(&model, Piece::default())]);
+    assert!(!back.shows(RED, vec3(-0.5, 0.5, -1.0)) && !back.shows(GREEN, vec3(0.5, 0.5, -1.0)));
+}
+
+#[test]
+fn instances_that_share_tints_show_them_piece_by_piece() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model = renderer.upload(&cubes(&[Surface::plain(GREY); 2])).unwrap();
+    let tints = [RED, GREEN].map(|color| Tint { color, strength: 1.0 });
+    let tinted = |x: f32, tints| Instance::new(&model, Pieces::Tinted(at(vec3(x, 0.0, 0.0)), tints));
+    let shot = Shot::from(renderer, FRONT, &[tinted(-4.0, &tints[1..]), tinted(2.0, &tints)]);
+    assert!(shot.shows(RED, Vec3::X * 2.0) && shot.shows(GREEN, Vec3::X * 4.0));
+    assert!(shot.shows(GREEN, Vec3::X * -4.0) && !shot.shows(RED, Vec3::X * -2.0), "a short slice tints no more");
 }

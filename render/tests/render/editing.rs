@@ -1,0 +1,56 @@
+//! Sections and outlines.
+
+use crate::scenes::*;
+use topple_render::glam::{Vec3, vec3};
+use topple_render::*;
+
+#[test]
+fn a_section_hides_caps_and_unshades_only_what_asks_for_it() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
+    let cut = Instance { is_sectioned: true, ..whole(&model, Piece::default()) };
+    let mut shoot = |eye, section| {
+        let instances = &[cut, whole(&model, at(Vec3::X * 3.0))];
+        Shot::of(
+            renderer,
+            Frame {
+                camera: Camera::looking(eye, Vec3::ZERO),
+                ground_height: Some(-1.0),
+                instances,
+                section,
+                ..Frame::default()
+            },
+        )
+    };
+    let band = shoot(FRONT, Some(Slab::between_heights(-0.3, 0.3)));
+    assert!(
+        band.shows(RED, Vec3::Z) && !band.shows(RED, vec3(0.0, 0.7, 1.0)) && !band.shows(RED, vec3(0.0, -0.7, 1.0))
+    );
+    assert!(band.shows(RED, vec3(3.0, 0.7, 1.0)), "the other is whole");
+
+    let above = vec3(0.0, 12.0, 0.1);
+    let (all, stump) = (shoot(above, None), shoot(above, Some(Slab::behind(Vec3::Y * -0.8, Vec3::Y))));
+    assert!(stump.shows(RED, Vec3::Y * -0.8) && stump.darkness_against(&all, Vec3::ZERO) > 0.3, "a dark cap");
+    assert!(all.darkness_against(&stump, vec3(-2.2, -1.0, -0.4)) > 0.25, "the shadow goes too");
+}
+
+#[test]
+fn an_outline_goes_around_its_pieces_even_behind_others() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model = renderer.upload(&cubes(&[Surface::plain(RED); 2])).unwrap();
+    let wall = Piece { scale: 4.0, ..at(Vec3::Z * -3.0) };
+    let (both, second) = ([Piece::default(); 2], [Piece { visible: false, ..Piece::default() }, Piece::default()]);
+    let mut shoot = |hovered: &[Instance<'_>], selected: &[Instance<'_>]| {
+        let instances = &[whole(&model, wall)];
+        Shot::of(
+            renderer,
+            Frame { camera: Camera::looking(FRONT, Vec3::ZERO), instances, hovered, selected, ..Frame::default() },
+        )
+    };
+    let (hovered, selected) = (shoot(&[each(&model, &second)], &[]), shoot(&[], &[each(&model, &both)]));
+    assert!(hovered.color(vec3(2.0, 1.0, 1.0)).min_element() > 200.0, "white along the top");
+    assert!(hovered.shows(RED, vec3(0.0, 1.0, 1.0)) && hovered.shows(RED, Vec3::X * 2.0));
+    let edge = selected.color(vec3(0.0, 1.0, 1.0));
+    assert!(edge.z > 200.0 && edge.x < 100.0, "blue, not {edge}");
+    assert!(selected.shows(RED, vec3(1.0, 0.0, 1.0)), "no line between neighbours");
+}

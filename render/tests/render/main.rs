@@ -1,0 +1,7 @@
+//! Draws small scenes and looks at their pixels.
+
+mod editing;
+mod particles;
+mod robustness;
+mod scenes;
+mod solids;

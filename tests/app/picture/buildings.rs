@@ -1,0 +1,101 @@
+use super::{Stage, change, draw, picture, scene};
+use crate::support::yard;
+use std::cell::Cell;
+use topple::overlays::Overlay;
+use topple::picture::{Highlight, Outlined, Section, Subject, Which};
+use topple_render::{Camera, Slab};
+use topple_sim::design::Placement;
+use topple_sim::math::Vec3;
+use topple_sim::{BuildingView, Id, Piece, PieceId, Scene, Shot};
+
+/// Copies of the scene's first building, in rows of twenty.
+fn rows(scene: &Scene, count: usize) -> Scene {
+    let mut rows = scene.clone();
+    let place = |index: usize| {
+        let mut placement = Placement::new(scene.project.placed[0].building.clone());
+        placement.at = Vec3::new((index % 20) as f32, 0.0, (index / 20) as f32) * -15.0;
+        placement
+    };
+    rows.project.placed = (0..count).map(place).collect();
+    rows
+}
+
+#[test]
+fn a_building_does_not_pop_at_its_first_hit() {
+    let Some(mut picture) = picture() else { return };
+    let house = scene("house");
+    let mut stage = Stage::new(&house);
+    let fine = draw(&mut picture, &stage.subject());
+
+    stage.harm(Shot { speed: 6.0, ..Shot::new(Vec3::new(0.0, 3.0, -4.2), Vec3::new(0.0, 3.0, 0.0)) }).step(20);
+    assert!(stage.runner.destruction().buildings().all(|building| !building.is_intact()));
+    stage.effects.clear();
+    assert!(change(&fine, &draw(&mut picture, &stage.subject())) < 0.0005);
+}
+
+#[test]
+fn a_far_building_is_drawn_in_fewer_triangles_and_looks_the_same() {
+    let Some(mut picture) = picture() else { return };
+    for sample in ["house", "bridge"] {
+        let scene = scene(sample);
+        let mut stage = Stage::new(&scene);
+        stage.camera.distance *= 8.0;
+        let mut shoot = |subject: &Subject| {
+            picture.draw(subject, [900, 600].into()).expect("a frame");
+            (picture.renderer.read_pixels().expect("a frame"), picture.renderer.cost().triangles)
+        };
+        let (coarse, few) = shoot(&stage.subject());
+        // A building that the editor may colour is drawn chunk by chunk, however small.
+        let highlight = Some(Highlight { buildings: stage.runner.placed().to_vec(), tint: &|_, _| None });
+        let (fine, many) = shoot(&Subject { highlight, ..stage.subject() });
+        let section = Some(Section { building: None, slab: Slab::between_heights(900.0, 901.0) });
+        let covered = change(&fine, &shoot(&Subject { section, ..stage.subject() }).0);
+        assert!(few * 4 < many, "{sample}: {few} against {many}");
+        assert!(change(&coarse, &fine) < 0.02 * covered, "{sample}: {} of {covered}", change(&coarse, &fine));
+    }
+}
+
+#[test]
+fn three_hundred_intact_buildings_cost_no_more_calls_or_piece_work_than_thirty() {
+    let Some(mut picture) = picture() else { return };
+    let house = scene("house");
+    let [few, many] = [30, 300].map(|count| {
+        let scene = rows(&house, count);
+        let mut stage = Stage::new(&scene);
+        stage.camera = Camera::looking(Vec3::new(14.0, 12.0, 18.0), Vec3::new(-20.0, 0.0, -20.0));
+        let asked = Cell::new(0);
+        let count = |_: &BuildingView, _: &Piece| {
+            asked.set(asked.get() + 1);
+            None
+        };
+        let highlight = Some(Highlight { buildings: stage.runner.placed().to_vec(), tint: &count });
+        draw(&mut picture, &Subject { highlight, overlay: Some(Overlay::Support), ..stage.subject() });
+        (picture.renderer.cost().draw_calls, asked.get())
+    });
+    assert!(few.1 > 0 && few.0 < 20, "{few:?}");
+    assert_eq!(few, many);
+}
+
+#[test]
+fn a_section_and_an_outline_touch_only_what_they_name() {
+    let Some(mut picture) = picture() else { return };
+    let walls = rows(&scene(yard::folder().path("yard")), 2);
+    let stage = Stage::new(&walls);
+    let [first, second] = stage.runner.placed().try_into().expect("two walls");
+    let plain = draw(&mut picture, &stage.subject());
+    let mut cut = |building| {
+        let section = Some(Section { building, slab: Slab::between_heights(0.0, 1.0) });
+        change(&plain, &draw(&mut picture, &Subject { section, ..stage.subject() }))
+    };
+    let (one, other, both) = (cut(Some(first)), cut(Some(second)), cut(None));
+    assert!(one > 0.005 && other > 0.005 && (one + other - both).abs() < 1e-3, "{one} + {other} against {both}");
+
+    let mut outline = |pieces| {
+        let selected = vec![Outlined { building: first, pieces }];
+        change(&plain, &draw(&mut picture, &Subject { selected, ..stage.subject() }))
+    };
+    let (all, part) = (outline(Which::All), outline(Which::Part(Id::from_index(0))));
+    let piece = outline(Which::Pieces(vec![PieceId::from_index(5), PieceId::from_index(9999)]));
+    assert!(all == part && piece > 0.0 && piece < all / 3.0, "{all}, {part} and {piece}");
+    assert_eq!(outline(Which::Part(Id::from_index(7))), 0.0);
+}
