@@ -79,6 +79,8 @@ fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.menu_button("View", |ui| {
         let overlays: Vec<Command> = Overlay::all().iter().copied().map(Command::Overlay).collect();
         items(ui, &[&overlays, &[Command::Explode, Command::Frame, Command::BottomPanel]]);
+        ui.separator();
+        crate::picture::Settings::menu(ui);
     });
     actions.extend(samples.into_iter().map(Action::OpenSample));
 }

@@ -14,7 +14,12 @@ const MOST_FRAGMENTS: usize = 12;
 const FEWEST_SHARDS: f32 = 12.0;
 const MOST_SHARDS: f32 = 400.0;
 
-pub(super) fn cut(work: &[Work], layouts: &[Layout], baked: &mut Baked) -> Result<(), Invalid> {
+pub(super) fn cut(
+    work: &[Work],
+    layouts: &[Layout],
+    finer: &super::finer::Finer,
+    baked: &mut Baked,
+) -> Result<(), Invalid> {
     for (index, (part, &layout)) in work.iter().zip(layouts).enumerate() {
         let blocks = part.stocks.iter().flat_map(|stock| stock.blocks.iter().map(|block| (&stock.frame, block)));
         let cut: Vec<_> = blocks
@@ -32,6 +37,7 @@ pub(super) fn cut(work: &[Work], layouts: &[Layout], baked: &mut Baked) -> Resul
             random: part.random.named("fragments"),
         };
         for (frame, block, cells) in cut {
+            let cells = finer.split(cells, (cutter.id, layout, frame), &part.random, baked)?;
             cutter.add_block(frame, block, cells, baked);
         }
     }

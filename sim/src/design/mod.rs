@@ -7,26 +7,34 @@ mod layout;
 mod lifecycle;
 mod material;
 mod materials;
+mod opening;
 mod overrides;
 mod project;
 mod region;
+mod repeat;
 mod rule;
 mod scenario;
 mod shape;
+mod stroke;
 mod validate;
 
-pub use building::{Brush, Building, Part, StoreyChange, Stroke};
+pub use building::{Building, Part, StoreyChange};
 pub use file_path::FilePath;
 pub use layout::Layout;
 pub use lifecycle::{Lifecycle, LifecycleChange, Policy, Preset, ProxyShape};
 pub use material::{Hardness, Joints, Look, Material, Pattern, Physical, Property, PropertyInfo};
 pub use materials::{MaterialChange, MaterialLibrary, Materials};
+pub use opening::{Hole, WallOpening};
 pub use overrides::{LodChange, Overrides};
-pub use project::{Budgets, LodDistances, Placement, Project, Scenery};
+pub use project::{Budgets, LodDistances, Placement, Project, Scenery, WhenFull};
 pub use region::{Bounds, Region};
+pub use repeat::{MAX_COPIES, Repeat};
 pub use rule::Rule;
 pub use scenario::{Action, Expectation, Scenario};
-pub use shape::{Ridge, Shape};
+#[cfg(feature = "bake")]
+pub(crate) use shape::steps_of;
+pub use shape::{Heading, Profile, Ridge, Shape, long_axis};
+pub use stroke::{Brush, Stroke};
 pub(crate) use validate::Field;
 pub use validate::{Design, Invalid};
 
