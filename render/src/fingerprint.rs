@@ -38,7 +38,9 @@ impl Frame<'_> {
             .with([yaw_radians, pitch_radians, distance, fov_y_radians, self.ground_height.unwrap_or(f32::NAN)])
             .with(self.section.unwrap_or(Slab::EVERYWHERE).to_array())
             .with(self.tick);
-        print = [self.instances, self.hovered, self.selected].into_iter().fold(print, Fingerprint::with_instances);
+        print = [self.instances, self.hovered, self.selected, self.ghosts]
+            .into_iter()
+            .fold(print, Fingerprint::with_instances);
 
         let mut shared = Vec::new();
         for instance in self.instances {

@@ -23,6 +23,8 @@ pub struct Frame<'a> {
     pub hovered: &'a [Instance<'a>],
     /// Outlined in blue, likewise.
     pub selected: &'a [Instance<'a>],
+    /// A faint haze in their shape, likewise, which thickens a little where they overlap.
+    pub ghosts: &'a [Instance<'a>],
     /// The particles' clock, in sixtieths of a second. They move only as it goes forward.
     pub tick: u32,
 }

@@ -72,6 +72,15 @@ impl ModelData {
         data
     }
 
+    /// An upright capsule of one piece, centred on the origin. `height` includes its round ends.
+    pub fn capsule(radius: f32, height: f32, surface: Surface) -> Self {
+        let mut data = Self::sphere(radius, surface);
+        for vertex in &mut data.vertices {
+            vertex.position.y += (height / 2.0 - radius).max(0.0) * vertex.normal.y.signum();
+        }
+        data
+    }
+
     /// After this, every index in the model can be followed.
     pub(crate) fn validate(&self) -> Result<(), RenderError> {
         for (index, vertex) in self.vertices.iter().enumerate() {

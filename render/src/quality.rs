@@ -17,6 +17,10 @@ impl Quality {
         self > Self::Low
     }
 
+    pub(crate) fn has_soft_shadows(self) -> bool {
+        self > Self::Low
+    }
+
     pub(crate) fn has_occlusion(self) -> bool {
         self == Self::High
     }

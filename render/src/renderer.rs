@@ -115,11 +115,12 @@ impl Renderer {
         let cascades = sun::cascades(&frame.camera, quality.shadow_texels());
         let (view, overhead) =
             (frame.camera.clip_from_world(size.x as f32 / size.y as f32), Particles::overhead(frame));
-        let [placed, hovered, selected] = [frame.instances, frame.hovered, frame.selected]
+        let [placed, marked @ ..] = [frame.instances, frame.hovered, frame.selected, frame.ghosts]
             .map(|instances| self.poses.stage(gpu, instances, frame.section.is_some()));
         let sunlit = cascades.map(|cascade| self.spans.batch(&placed, &cascade.clip_from_world));
         let underfoot = self.spans.batch(&placed, &overhead);
-        let [seen, hovered, selected] = [placed, hovered, selected].map(|placed| self.spans.batch(&placed, &view));
+        let seen = self.spans.batch(&placed, &view);
+        let marked = marked.map(|marked| self.spans.batch(&marked, &view));
         self.poses.upload(gpu);
         self.spans.upload(gpu);
         self.globals.prepare(gpu, frame, size, &cascades, quality, self.particles.count());
@@ -157,7 +158,7 @@ impl Renderer {
         self.puffs.draw(&mut pass);
         self.lines.draw(&mut pass);
         drop(pass);
-        self.outlines.draw(&mut recorder, targets, &globals, [scene(&hovered), scene(&selected)]);
+        self.outlines.draw(&mut recorder, targets, &globals, marked.each_ref().map(scene));
         recorder.submit();
 
         let render_time = started.elapsed() - particle_time;

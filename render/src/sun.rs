@@ -10,9 +10,9 @@ pub(crate) const CASCADES: usize = 2;
 /// How far beyond a cascade, towards the sun, things still shade it. In metres.
 const CASTER_REACH: f32 = 600.0;
 
-/// Well to the right of the default camera, so that shadows fall where they are seen.
+/// Well to the left of the default camera, which so sees a lit side, a shaded side and the shadow.
 pub(crate) fn towards_sun() -> Vec3 {
-    Vec3::new(0.75, 0.62, 0.22).normalize()
+    Vec3::new(-0.5, 0.62, 0.6).normalize()
 }
 
 /// One shadow map's view of the world.

@@ -21,10 +21,13 @@ use crate::{BuildingId, BuildingView, Destruction, Event, MaterialId, STEP_SECS}
 
 /// How many cues of a kind may come at once, after a lull.
 const MOST_AT_ONCE: f32 = 4.0;
-/// No cue waits much longer than this for its turn: those that would are merged, however far apart.
+/// No cue waits much longer than this for its turn: those that would are merged, however far apart,
+/// and if no two are alike the least is dropped.
 const LONGEST_WAIT_SECS: f32 = 0.2;
 /// What comes loose with this mass, in kg, is a collapse, and with less it is a break.
 const COLLAPSE_MASS: f32 = 5000.0;
+/// The share of a piece that breaks as it comes loose.
+const JOINT_SHARE: f32 = 0.1;
 /// The volume that a hit knocks off the face of what it breaks, in m³ for each joule, and at most.
 const SPALL_PER_JOULE: f32 = 1e-7;
 const MOST_SPALL: f32 = 0.02;
@@ -158,13 +161,12 @@ impl Queue {
             self.waiting.iter_mut().filter(|other| other.is_like(&cue)).min_by(|a, b| gap(a).total_cmp(&gap(b)));
         if let Some(nearest) = nearest.filter(|nearest| is_full || gap(nearest) < merge_metres) {
             nearest.absorb(&cue);
-        } else if !is_full {
+        } else if !is_full || self.make_room() {
             self.waiting.push(cue);
-        } else if !self.make_room() {
-            let least = self.waiting.iter_mut().min_by(|a, b| a.weight().total_cmp(&b.weight()));
-            least.filter(|least| least.weight() < cue.weight()).into_iter().for_each(|least| *least = cue);
-        } else {
-            self.waiting.push(cue);
+        } else if let Some(least) = self.waiting.iter_mut().min_by(|a, b| a.weight().total_cmp(&b.weight()))
+            && least.weight() < cue.weight()
+        {
+            *least = cue;
         }
     }
 
@@ -216,14 +218,18 @@ fn cue_of(event: &Event, destruction: &Destruction) -> Option<Cue> {
             let volume = (joules * SPALL_PER_JOULE).min(MOST_SPALL) * spall;
             Cue { joules, ..of_volume(kind, &view(building)?, material, at, volume) }
         }
-        Event::Shattered { building, material, at, chunk, .. } => {
-            of_volume(Break, &view(building)?, material, at, view(building)?.piece(chunk)?.solid.volume())
+        Event::Shattered { building, material, at, volume, .. } => {
+            of_volume(Break, &view(building)?, material, at, volume)
         }
-        Event::Dust { building, material, at, volume, .. } => {
-            of_volume(Crumble, &view(building)?, material, at, volume)
+        Event::Dust { building, material, at, volume, velocity } => {
+            Cue { velocity, ..of_volume(Crumble, &view(building)?, material, at, volume) }
         }
-        Event::Loosened { building, at, mass, .. } if mass >= COLLAPSE_MASS => {
-            of_mass(Collapse, &view(building)?, view(building)?.archetype().chunks().first()?.material, at, mass)
+        Event::Impact { building, material, at, mass, joules } => {
+            Cue { joules, ..of_mass(Impact, &view(building)?, material, at, mass) }
+        }
+        Event::Loosened { building, material, at, mass, .. } => {
+            let (kind, share) = if mass >= COLLAPSE_MASS { (Collapse, 1.0) } else { (Break, JOINT_SHARE) };
+            of_mass(kind, &view(building)?, material, at, mass * share)
         }
         Event::Overloaded { building, bond, at, .. } => {
             let building = view(building)?;

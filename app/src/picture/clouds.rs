@@ -7,8 +7,8 @@ use topple_sim::effects::{Cue, CueKind};
 use topple_sim::math::Vec3;
 
 pub const MOST_CLOUDS: usize = 20;
-const LARGEST_RADIUS: f32 = 5.5;
-const MOST_OPACITY: f32 = 0.5;
+const LARGEST_RADIUS: f32 = 8.0;
+const MOST_OPACITY: f32 = 0.7;
 /// Less than this many m³ raises nothing that can be seen.
 const LEAST_VOLUME: f32 = 0.002;
 /// Dust that rises within a cloud, while that is in this share of its life, joins it.
@@ -31,11 +31,11 @@ struct Cloud {
 
 impl Cloud {
     fn full_radius(&self) -> f32 {
-        (0.35 + 1.7 * self.volume.cbrt()).min(LARGEST_RADIUS)
+        (0.35 + 2.3 * self.volume.cbrt()).min(LARGEST_RADIUS)
     }
 
     fn lifetime_secs(&self) -> f32 {
-        1.1 + 0.55 * self.full_radius()
+        1.1 + 0.45 * self.full_radius()
     }
 
     /// How much it would be missed.
@@ -60,11 +60,12 @@ impl Clouds {
                 CueKind::Impact => (cue.joules * 4e-6).min(cue.volume),
                 _ => 0.0,
             };
-        let is_open = |cloud: &&mut Cloud| cloud.life < JOINING_LIFE && cloud.at.distance(cue.at) < cloud.full_radius();
+        let is_open =
+            |cloud: &&mut Cloud| cloud.life < JOINING_LIFE && cloud.at.distance(cue.at) < 0.8 * cloud.full_radius();
         if let Some(cloud) = self.0.iter_mut().find(is_open) {
             cloud.volume += volume;
         } else if volume >= LEAST_VOLUME {
-            let color = Srgb([0, 1, 2].map(|channel| look.color[channel] / 3 + [162, 156, 146][channel]));
+            let color = Srgb([0, 1, 2].map(|channel| look.color[channel] / 3 + [150, 141, 127][channel]));
             let cloud = Cloud {
                 at: cue.at,
                 volume,
@@ -76,7 +77,7 @@ impl Clouds {
             if self.0.len() < MOST_CLOUDS {
                 self.0.push(cloud);
             } else if let Some(least) = self.0.iter_mut().min_by(|a, b| a.presence().total_cmp(&b.presence()))
-                && least.presence() < 0.15 * cloud.presence()
+                && least.presence() < 0.3 * cloud.presence()
             {
                 *least = cloud;
             }
@@ -104,12 +105,12 @@ impl Clouds {
                 (1.0 - other.at.distance(cloud.at) / (other.radius + 1e-3)).max(0.0) * (1.0 - other.life)
             };
             let crowd: f32 = self.0.iter().map(overlap).sum();
-            let fade = (cloud.life * 20.0).min(1.0) * (1.0 - cloud.life).powf(1.5);
+            let fade = (cloud.life * 20.0).min(1.0) * (1.0 - cloud.life).powf(1.3);
             Puff {
                 at: cloud.at,
                 radius: cloud.radius,
                 color: cloud.color,
-                opacity: MOST_OPACITY * fade / crowd.max(1.0),
+                opacity: MOST_OPACITY * fade / crowd.max(1.0).sqrt(),
                 seed: cloud.seed,
             }
         })

@@ -2,14 +2,17 @@
 
 use super::detail::{self, Ranked};
 use super::models::Models;
-use super::{Outlined, Subject, Which, giving_way};
+use super::{Outlined, PropShape, Subject, Which, giving_way};
 use crate::overlays::Overlay;
 use std::rc::Rc;
 use std::sync::Arc;
-use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Tint};
+use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Srgb, Tint};
 use topple_sim::design::Scenery;
 use topple_sim::math::Pose;
-use topple_sim::{Archetype, BuildingView, Id, Piece, PieceState};
+use topple_sim::{Archetype, BuildingView, Destruction, Id, Piece, PieceState};
+
+const SCENERY: Srgb = Srgb([132, 136, 128]);
+const PROP: Srgb = Srgb([226, 168, 52]);
 
 type Drawn = topple_render::Piece;
 
@@ -56,7 +59,7 @@ fn is_uniform(overlay: Overlay) -> bool {
 
 impl<'a> Layout<'a> {
     pub fn new(subject: &'a Subject<'a>, renderer: &'a Renderer, models: &'a mut Models) -> Self {
-        models.forget_unused(subject.destruction, subject.project);
+        models.forget_unused(subject.destruction);
         Self { subject, renderer, models, shared: Vec::new() }
     }
 
@@ -85,13 +88,36 @@ impl<'a> Layout<'a> {
             placed
                 .push(whole(self.models.ball.clone(), Drawn { scale: ball.radius, is_moving: true, ..at(ball.pose) }));
         }
-        for scenery in &subject.project.scenery {
-            if let Scenery::Box { min, max } = *scenery {
-                let model = self.models.scenery(self.renderer, max - min)?;
-                placed.push(whole(model, at(Pose::from_translation(min.midpoint(max)))));
+        let scenery = subject.project.scenery.iter().filter_map(|scenery| match *scenery {
+            Scenery::Box { min, max } => {
+                Some((PropShape::Box { size: max - min }, SCENERY, at(Pose::from_translation(min.midpoint(max)))))
+            }
+            _ => None,
+        });
+        let props = subject.props.iter().map(|prop| (prop.shape, PROP, Drawn { is_moving: true, ..at(prop.pose) }));
+        let plain: Vec<_> = scenery.chain(props).collect();
+        let models = self.models.plain(self.renderer, plain.iter().map(|&(shape, color, _)| (shape, color)))?;
+        placed.extend(models.into_iter().zip(plain).map(|(model, (.., piece))| whole(model, piece)));
+        Ok((placed, lines))
+    }
+
+    /// For a layout of an earlier result: its pieces that `now` does not have standing in the same place.
+    pub fn ghosts(&mut self, now: &Destruction) -> Result<Vec<Placed>, RenderError> {
+        let mut placed = Vec::new();
+        for (then, now) in self.subject.destruction.buildings().zip(now.buildings()) {
+            // Another bake has other chunks, so then only what was loose can be told.
+            let can_compare = !now.is_intact() && then.archetype().checksum() == now.archetype().checksum();
+            let has_fallen =
+                |piece: &Piece| now.piece(piece.chunk.into()).is_some_and(|now| now.state != PieceState::Standing);
+            if can_compare || !then.is_intact() {
+                placed.extend(
+                    self.only(&then, |piece| {
+                        piece.state != PieceState::Standing || (can_compare && has_fallen(piece))
+                    })?,
+                );
             }
         }
-        Ok((placed, lines))
+        Ok(placed)
     }
 
     /// The shapes to draw outlines around.

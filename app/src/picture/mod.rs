@@ -19,7 +19,7 @@ pub use annotate::annotate;
 pub use effects::{Bookmark, Effects, Noted};
 pub use screen::{Screen, frame_cost};
 pub use settings::{Preset, Settings};
-pub use subject::{Highlight, Outlined, Section, Subject, Which};
+pub use subject::{Highlight, Outlined, Prop, PropShape, Section, Subject, Which};
 
 use layout::{Layout, Placed};
 use models::Models;
@@ -47,6 +47,7 @@ pub struct Picture {
     pub renderer: Renderer,
     pub faults: Faults,
     models: Models,
+    ghost_models: Models,
     /// How much of the effects has become particles.
     emitted: Bookmark,
     /// What the last frame took before the renderer had it: for particles, and for the rest.
@@ -57,9 +58,16 @@ impl Picture {
     pub fn new(gpu: Gpu) -> Result<Self, RenderError> {
         gpu.check()?;
         let (faults, renderer) = (gpu.watch(), Renderer::new(gpu));
-        let models = Models::new(&renderer)?;
+        let (models, ghost_models) = (Models::new(&renderer)?, Models::new(&renderer)?);
         faults.check()?;
-        Ok(Self { renderer, faults, models, emitted: Bookmark::default(), preparation: Default::default() })
+        Ok(Self {
+            renderer,
+            faults,
+            models,
+            ghost_models,
+            emitted: Bookmark::default(),
+            preparation: Default::default(),
+        })
     }
 
     /// Draws at the renderer's quality.
@@ -87,8 +95,9 @@ impl Picture {
         let mut layout = Layout::new(subject, &self.renderer, &mut self.models);
         let (scene, mut lines) = layout.scene(size.x as f32 / size.y.max(1) as f32)?;
         let (hovered, selected) = (layout.outlined(&subject.hovered)?, layout.outlined(&subject.selected)?);
-        let [instances, hovered, selected] =
-            [&scene, &hovered, &selected].map(|all| all.iter().map(Placed::instance).collect::<Vec<_>>());
+        let ghosts = self.ghosts(subject)?;
+        let [instances, hovered, selected, ghosts] =
+            [&scene, &hovered, &selected, &ghosts].map(|all| all.iter().map(Placed::instance).collect::<Vec<_>>());
         lines.extend(&subject.lines);
         let section = subject.section.map(|section| section.slab);
         let puffs: Vec<Puff> =
@@ -102,6 +111,7 @@ impl Picture {
             section,
             hovered: &hovered,
             selected: &selected,
+            ghosts: &ghosts,
             tick: subject.effects.tick(),
         };
 
@@ -115,6 +125,16 @@ impl Picture {
             .render(&Frame { lines: &lines, ..frame }, (size.as_vec2() * scale).round().as_uvec2())
             .clone();
         self.faults.check().map(|()| Some(view))
+    }
+
+    fn ghosts(&mut self, subject: &Subject) -> Result<Vec<Placed>, RenderError> {
+        let Some(ghost) = subject.ghost else {
+            self.ghost_models.forget_buildings();
+            return Ok(Vec::new());
+        };
+        let Subject { project, effects, studies, camera, section, .. } = *subject;
+        let then = Subject { section, ..Subject::new(ghost, project, effects, studies, camera) };
+        Layout::new(&then, &self.renderer, &mut self.ghost_models).ghosts(subject.destruction)
     }
 
     /// What the last frame took, from the subject to the pixels.

@@ -1,17 +1,17 @@
 //! The models on the graphics card, each uploaded once and freed when nothing shows it.
 
 use super::coarse::Coarse;
-use super::mesh;
+use super::{PropShape, mesh};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 use topple_render::{Model, ModelData, Pattern, RenderError, Renderer, Srgb, Surface};
-use topple_sim::design::Project;
+
 use topple_sim::math::Vec3;
 use topple_sim::{Archetype, BuildingId, BuildingView, Destruction, Id, PieceId};
 
 const IRON: Srgb = Srgb([44, 46, 52]);
-const SCENERY: Srgb = Srgb([132, 136, 128]);
+
 /// New fragments are kept in a model of their own until there are this many, and a quarter as many as the old.
 const FEWEST_MERGED: usize = 128;
 
@@ -37,26 +37,28 @@ pub struct Models {
     pub ball: Model,
     shapes: Vec<Shapes>,
     fragments: Vec<Fragments>,
-    scenery: Vec<(Vec3, Model)>,
+    plain: Vec<(PropShape, Srgb, Model)>,
 }
 
 impl Models {
     pub fn new(renderer: &Renderer) -> Result<Self, RenderError> {
         let ball =
             renderer.upload(&ModelData::sphere(1.0, Surface { pattern: Pattern::Metal, ..Surface::plain(IRON) }))?;
-        Ok(Self { ball, shapes: Vec::new(), fragments: Vec::new(), scenery: Vec::new() })
+        Ok(Self { ball, shapes: Vec::new(), fragments: Vec::new(), plain: Vec::new() })
     }
 
-    pub fn forget_unused(&mut self, destruction: &Destruction, project: &Project) {
+    pub fn forget_buildings(&mut self) {
+        self.shapes.clear();
+        self.fragments.clear();
+    }
+
+    pub fn forget_unused(&mut self, destruction: &Destruction) {
         self.shapes
             .retain(|known| destruction.buildings().any(|shown| Arc::ptr_eq(shown.archetype(), &known.archetype)));
         self.fragments.retain(|known| {
             let shown = destruction.building(known.building);
             shown.is_some_and(|shown| !shown.is_intact() && Arc::ptr_eq(shown.archetype(), &known.archetype))
         });
-        if self.scenery.len() > project.scenery.len() {
-            self.scenery.clear();
-        }
     }
 
     fn shapes(&mut self, archetype: &Arc<Archetype>) -> &mut Shapes {
@@ -119,12 +121,24 @@ impl Models {
         Ok(&known.models)
     }
 
-    pub fn scenery(&mut self, renderer: &Renderer, size: Vec3) -> Result<Model, RenderError> {
-        if let Some((_, model)) = self.scenery.iter().find(|(known, _)| *known == size) {
-            return Ok(model.clone());
+    /// A model for each. Those of the last call that are not asked for again are freed.
+    pub fn plain(
+        &mut self,
+        renderer: &Renderer,
+        wanted: impl Iterator<Item = (PropShape, Srgb)>,
+    ) -> Result<Vec<Model>, RenderError> {
+        let old = std::mem::take(&mut self.plain);
+        for (shape, color) in wanted {
+            let known = old.iter().chain(&self.plain).find(|known| (known.0, known.1) == (shape, color));
+            let model = match (known, shape) {
+                (Some((.., model)), _) => model.clone(),
+                (None, PropShape::Box { size }) => renderer.upload(&mesh::cuboid(color, size))?,
+                (None, PropShape::Capsule { radius, height }) => {
+                    renderer.upload(&ModelData::capsule(radius, height, Surface::plain(color)))?
+                }
+            };
+            self.plain.push((shape, color, model));
         }
-        let model = renderer.upload(&mesh::cuboid(SCENERY, size))?;
-        self.scenery.push((size, model.clone()));
-        Ok(model)
+        Ok(self.plain.iter().map(|(.., model)| model.clone()).collect())
     }
 }

@@ -5,7 +5,7 @@ use crate::overlays::{Overlay, Studies};
 use topple_render::{Camera, Line, Slab, Tint};
 use topple_sim::archetype::Chunk;
 use topple_sim::design::Project;
-use topple_sim::math::Vec3;
+use topple_sim::math::{Pose, Vec3};
 use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, PartId, Piece, PieceId};
 
 pub struct Subject<'a> {
@@ -22,6 +22,9 @@ pub struct Subject<'a> {
     pub section: Option<Section>,
     pub hovered: Vec<Outlined>,
     pub selected: Vec<Outlined>,
+    /// An earlier result of the same scene. What was loose in it, and what stood in it and stands no more, shows faintly.
+    pub ghost: Option<&'a Destruction>,
+    pub props: Vec<Prop>,
 }
 
 impl<'a> Subject<'a> {
@@ -46,6 +49,8 @@ impl<'a> Subject<'a> {
             section: None,
             hovered: Vec::new(),
             selected: Vec::new(),
+            ghost: None,
+            props: Vec::new(),
         }
     }
 }
@@ -101,4 +106,24 @@ impl Which {
             Self::Pieces(_) => false,
         }
     }
+}
+
+/// A plain solid that is no part of a building, such as a scenario's actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prop {
+    /// Of its centre.
+    pub pose: Pose,
+    pub shape: PropShape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PropShape {
+    /// Upright. The height includes its round ends.
+    Capsule {
+        radius: f32,
+        height: f32,
+    },
+    Box {
+        size: Vec3,
+    },
 }

@@ -105,7 +105,7 @@ impl Gesture {
         };
         match kind {
             CueKind::Break => {
-                Self { fade_secs: 0.4 + 0.45 * size.sqrt(), blows_per_sec: 130.0, blow: 0.6, rumble: 0.5, ..impact }
+                Self { fade_secs: 0.4 + 0.45 * size.sqrt(), blows_per_sec: 130.0, blow: 0.6, rumble: 0.9, ..impact }
             }
             CueKind::Crumble => Self {
                 swell_secs: 0.04,

@@ -1,4 +1,4 @@
-//! Outlines around what is hovered and what is selected: a mask of each, and a pass that traces their edges.
+//! Outlines and ghosts: a mask of what is marked, and a pass that draws it over the picture.
 
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation};
@@ -10,8 +10,9 @@ use crate::buffer::{Slot, bind_group, bind_layout, storage_layout};
 use crate::globals::Globals;
 use crate::targets::{COLOR_FORMAT, Targets, target};
 
-/// Red for hovered, and green for selected.
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg8Unorm;
+/// What each face adds to the mask if it is hovered, selected, or a ghost.
+const CHANNELS: [wgpu::Color; 3] =
+    [wgpu::Color::RED, wgpu::Color::GREEN, wgpu::Color { b: 0.08, ..wgpu::Color::BLACK }];
 
 /// The blend constant picks the channel.
 const INTO_CHANNEL: BlendComponent =
@@ -46,7 +47,7 @@ impl Outlines {
             blend: OVER,
             ..mark
         };
-        let (mark, trace) = (mark.build_for(device, FORMAT, None), trace.build_for(device, COLOR_FORMAT, None));
+        let (mark, trace) = (mark.build_for(device, COLOR_FORMAT, None), trace.build_for(device, COLOR_FORMAT, None));
         Self { layout, sampler: smooth_sampler(device), mark, trace, mask: None }
     }
 
@@ -60,15 +61,15 @@ impl Outlines {
         recorder: &mut Recorder<'_>,
         targets: &Targets,
         globals: &wgpu::BindGroup,
-        hovered_and_selected: [Scene<'_>; 2],
+        marked: [Scene<'_>; CHANNELS.len()],
     ) {
-        if hovered_and_selected.iter().all(Scene::is_empty) {
+        if marked.iter().all(Scene::is_empty) {
             return;
         }
         let device = &recorder.gpu.device;
-        let mask = self.mask.get_or_insert_with(|| target(device, "outline mask", targets.size, FORMAT, 1));
+        let mask = self.mask.get_or_insert_with(|| target(device, "outline mask", targets.size, COLOR_FORMAT, 1));
         let mut pass = recorder.flat(mask, true, globals);
-        for (scene, channel) in hovered_and_selected.iter().zip([wgpu::Color::RED, wgpu::Color::GREEN]) {
+        for (scene, channel) in marked.iter().zip(CHANNELS) {
             pass.set_blend_constant(channel);
             scene.draw(&mut pass, |_, _| Some(&self.mark));
         }

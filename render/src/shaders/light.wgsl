@@ -49,6 +49,9 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
 
     let layer = select(1, 0, is_inner);
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
+    if globals.has_soft_shadows == 0u {
+        return mix(1.0, textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, layer, at.z), strength);
+    }
     let spread = vec2f(0.5, -0.5) / globals.shadow_texels;
     let lit = textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.xx, layer, at.z)
         + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.xy, layer, at.z)

@@ -1,5 +1,6 @@
 const HOVERED = vec3f(1.0, 1.0, 1.0);
 const SELECTED = vec3f(0.17, 0.48, 1.0);
+const GHOST = vec3f(0.72, 0.42, 1.0);
 
 struct Marked {
     @builtin(position) clip: vec4f,
@@ -27,6 +28,7 @@ fn trace(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let across = vec2f(-reach.y, reach.x);
     let around = 0.25 * (source_at(at.xy + reach) + source_at(at.xy - reach)
         + source_at(at.xy + across) + source_at(at.xy - across));
-    let cover = max(saturate(3.2 * min(around, 1.0 - around)), around * vec2f(0.07, 0.12));
-    return mix(vec4f(HOVERED, 1.0) * cover.x, vec4f(SELECTED, 1.0), cover.y);
+    let cover = max(saturate(3.2 * min(around.xy, 1.0 - around.xy)), around.xy * vec2f(0.07, 0.12));
+    let ghost = vec4f(GHOST, 1.0) * 0.36 * sqrt(source_at(at.xy).z);
+    return mix(mix(ghost, vec4f(HOVERED, 1.0), cover.x), vec4f(SELECTED, 1.0), cover.y);
 }

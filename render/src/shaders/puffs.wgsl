@@ -21,7 +21,7 @@ fn place_puff(@builtin(vertex_index) index: u32, puff: Puff) -> Billboard {
     // A puff thins out as the eye enters it.
     let clearance = saturate(clip.w / puff.radius - 0.75);
     // Testing depth near the front of the ball keeps the rubble inside it from cutting it.
-    clip.z *= clip.w / max(clip.w - 0.6 * puff.radius, 2.0 * globals.near);
+    clip.z *= clip.w / max(clip.w - 0.9 * puff.radius, 2.0 * globals.near);
     let color = mix(puff.color.rgb, HORIZON, haze(clip.w));
     return Billboard(
         clip,
@@ -36,9 +36,9 @@ fn place_puff(@builtin(vertex_index) index: u32, puff: Puff) -> Billboard {
 fn shade_puff(in: Billboard) -> @location(0) vec4f {
     let billow = sloping_noise(in.billow) + 0.45 * sloping_noise(in.billow * 2.4 + in.billow.yx * 0.6);
     let core = saturate(1.0 - dot(in.corner, in.corner));
-    let density = smoothstep(0.0, 1.0, core * (0.85 + 0.9 * billow.x)) * core;
+    let density = smoothstep(0.0, 1.0, core * (0.9 + 1.1 * billow.x)) * sqrt(core);
     let alpha = in.color.a * density * saturate(in.radii_above_ground * 3.0 + 0.1);
     // Each lobe is lit from above.
-    let light = 0.94 + 0.13 * in.corner.y - 0.05 * billow.y;
+    let light = 0.94 + 0.13 * in.corner.y - 0.07 * billow.y;
     return vec4f(in.color.rgb * light, 1.0) * alpha;
 }

@@ -10,7 +10,7 @@ fn a_section_hides_caps_and_unshades_only_what_asks_for_it() {
     let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
     let cut = Instance { is_sectioned: true, ..whole(&model, Piece::default()) };
     let mut shoot = |eye, section| {
-        let instances = &[cut, whole(&model, at(Vec3::X * 3.0))];
+        let instances = &[cut, whole(&model, at(Vec3::X * -3.0))];
         Shot::of(
             renderer,
             Frame {
@@ -26,12 +26,12 @@ fn a_section_hides_caps_and_unshades_only_what_asks_for_it() {
     assert!(
         band.shows(RED, Vec3::Z) && !band.shows(RED, vec3(0.0, 0.7, 1.0)) && !band.shows(RED, vec3(0.0, -0.7, 1.0))
     );
-    assert!(band.shows(RED, vec3(3.0, 0.7, 1.0)), "the other is whole");
+    assert!(band.shows(RED, vec3(-3.0, 0.7, 1.0)), "the other is whole");
 
     let above = vec3(0.0, 12.0, 0.1);
     let (all, stump) = (shoot(above, None), shoot(above, Some(Slab::behind(Vec3::Y * -0.8, Vec3::Y))));
     assert!(stump.shows(RED, Vec3::Y * -0.8) && stump.darkness_against(&all, Vec3::ZERO) > 0.3, "a dark cap");
-    assert!(all.darkness_against(&stump, vec3(-2.2, -1.0, -0.4)) > 0.25, "the shadow goes too");
+    assert!(all.darkness_against(&stump, vec3(1.3, -1.0, -2.0)) > 0.25, "the shadow goes too");
 }
 
 #[test]

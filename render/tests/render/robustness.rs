@@ -39,6 +39,7 @@ fn no_pipeline_is_created_after_start_up() {
             section: Some(Slab::between_heights(0.0, 1.0)),
             hovered: &instances,
             selected: &instances,
+            ghosts: &instances,
             tick,
         };
         Shot::of(&mut renderer, frame);
@@ -96,6 +97,7 @@ fn the_fingerprint_follows_everything_that_shows() {
         empty,
         Frame { hovered: one, ..empty },
         Frame { selected: one, ..empty },
+        Frame { ghosts: one, ..empty },
         Frame { tick: 1, ..empty },
         Frame { ground_height: Some(0.0), ..empty },
         Frame { section: Some(Slab::between_heights(0.0, 1.0)), ..empty },
@@ -138,6 +140,7 @@ fn bad_input_causes_no_validation_error() {
         section: Some(Slab::behind(Vec3::NAN, Vec3::ZERO)),
         hovered: &[each(&model, &[]), whole(&empty, Piece::default())],
         selected: &[each(&model, &too_many)],
+        ghosts: &[each(&model, &too_many)],
         tick: u32::MAX,
     };
     let widest = renderer.gpu().device.limits().max_texture_dimension_2d;

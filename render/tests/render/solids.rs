@@ -19,7 +19,7 @@ fn a_box_casts_a_shadow_at_any_scale_and_glass_does_not() {
         };
         let piece = Piece { scale, ..Piece::default() };
         let (empty, shaded, glazed) = (shoot(&[]), shoot(&[whole(&solid, piece)]), shoot(&[whole(&pane, piece)]));
-        let (lee, sunny) = (vec3(-1.8, -1.0, -0.4) * scale, vec3(1.8, -1.0, 0.4) * scale);
+        let (lee, sunny) = (vec3(1.5, -1.0, -1.7) * scale, vec3(-1.5, -1.0, 1.7) * scale);
         assert!(shaded.darkness_against(&empty, lee) > 0.25, "at scale {scale}");
         assert_eq!(shaded.color(sunny), empty.color(sunny));
         assert_eq!(glazed.color(lee), empty.color(lee));
@@ -77,9 +77,9 @@ fn a_full_tint_matches_its_swatch() {
     let tint = Tint { color: Srgb([43, 107, 214]), strength: 1.0 };
     let instances = [whole(&model, Piece { tint, ..Piece::default() })];
     let swatch = vec3(43.0, 107.0, 214.0);
-    let lit = Shot::from(renderer, vec3(8.0, 3.0, 0.0), &instances).color(Vec3::X);
+    let lit = Shot::from(renderer, vec3(0.0, 3.0, 8.0), &instances).color(Vec3::Z);
     assert!(lit.abs_diff_eq(swatch, 10.0), "{lit}");
-    let shaded = Shot::from(renderer, vec3(-8.0, 3.0, 0.0), &instances).color(-Vec3::X);
+    let shaded = Shot::from(renderer, vec3(0.0, 3.0, -8.0), &instances).color(-Vec3::Z);
     assert!(shaded.abs_diff_eq(swatch * 0.72, 10.0), "{shaded}");
 }
 
@@ -203,7 +203,7 @@ fn a_sunlit_face_does_not_shade_itself_at_any_angle_or_quality() {
     let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
     for (quality, degrees) in [Quality::Low, Quality::High]
         .into_iter()
-        .flat_map(|quality| [(quality, -8f32), (quality, 20.0), (quality, 70.0)])
+        .flat_map(|quality| [(quality, 42f32), (quality, 10.0), (quality, -50.0)])
     {
         renderer.quality = quality;
         let rotation = Quat::from_rotation_y(degrees.to_radians());

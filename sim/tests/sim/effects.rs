@@ -31,7 +31,7 @@ fn a_flood_of_events_is_rationed_and_keeps_its_volume() {
         cues.per_second = per_second;
         let mut steps = Vec::new();
         for course in (0..14).rev().map(|course| course as f32 * 0.3) {
-            yard.harm(Damage::Remove { region: region([-4.0, course, -1.0], [4.0, 5.0, 1.0]) });
+            yard.harm(Damage::Remove(region([-4.0, course, -1.0], [4.0, 5.0, 1.0])));
             steps.extend(listen(&mut yard, &mut cues, 2));
         }
         steps.extend(listen(&mut yard, &mut cues, 60));
@@ -51,7 +51,7 @@ fn a_flood_of_events_is_rationed_and_keeps_its_volume() {
 fn clearing_forgets_what_waits() {
     let (mut yard, mut cues) = (Yard::new(&wall("brick")), Cues::default());
     cues.merge_metres = 0.1;
-    yard.harm(Damage::Remove { region: region([-4.0, 0.0, -1.0], [4.0, 5.0, 1.0]) });
+    yard.harm(Damage::Remove(region([-4.0, 0.0, -1.0], [4.0, 5.0, 1.0])));
     listen(&mut yard, &mut cues, 1);
     let mut kept = cues.clone();
     cues.clear();

@@ -2,11 +2,11 @@ use super::{Stage, change, draw, picture, scene};
 use crate::support::yard;
 use std::cell::Cell;
 use topple::overlays::Overlay;
-use topple::picture::{Highlight, Outlined, Section, Subject, Which};
+use topple::picture::{Highlight, Outlined, Prop, PropShape, Section, Subject, Which};
 use topple_render::{Camera, Slab};
-use topple_sim::design::Placement;
-use topple_sim::math::Vec3;
-use topple_sim::{BuildingView, Id, Piece, PieceId, Scene, Shot};
+use topple_sim::design::{Placement, Region};
+use topple_sim::math::{Pose, Vec3};
+use topple_sim::{BuildingView, Damage, Id, Piece, PieceId, Scene, Shot};
 
 /// Copies of the scene's first building, in rows of twenty.
 fn rows(scene: &Scene, count: usize) -> Scene {
@@ -27,7 +27,9 @@ fn a_building_does_not_pop_at_its_first_hit() {
     let mut stage = Stage::new(&house);
     let fine = draw(&mut picture, &stage.subject());
 
-    stage.harm(Shot { speed: 6.0, ..Shot::new(Vec3::new(0.0, 3.0, -4.2), Vec3::new(0.0, 3.0, 0.0)) }).step(20);
+    let mut at_the_back = Shot::new(Vec3::new(0.0, 3.0, -4.2), Vec3::new(0.0, 3.0, 0.0));
+    at_the_back.speed = 6.0;
+    stage.harm(at_the_back).step(20);
     assert!(stage.runner.destruction().buildings().all(|building| !building.is_intact()));
     stage.effects.clear();
     assert!(change(&fine, &draw(&mut picture, &stage.subject())) < 0.0005);
@@ -39,9 +41,9 @@ fn a_far_building_is_drawn_in_fewer_triangles_and_looks_the_same() {
     for sample in ["house", "bridge"] {
         let scene = scene(sample);
         let mut stage = Stage::new(&scene);
-        stage.camera.distance *= 8.0;
+        stage.camera.distance *= 13.0;
         let mut shoot = |subject: &Subject| {
-            picture.draw(subject, [900, 600].into()).expect("a frame");
+            picture.draw(subject, [1200, 800].into()).expect("a frame");
             (picture.renderer.read_pixels().expect("a frame"), picture.renderer.cost().triangles)
         };
         let (coarse, few) = shoot(&stage.subject());
@@ -88,7 +90,7 @@ fn a_section_and_an_outline_touch_only_what_they_name() {
         change(&plain, &draw(&mut picture, &Subject { section, ..stage.subject() }))
     };
     let (one, other, both) = (cut(Some(first)), cut(Some(second)), cut(None));
-    assert!(one > 0.005 && other > 0.005 && (one + other - both).abs() < 1e-3, "{one} + {other} against {both}");
+    assert!(one > other && other > 0.0 && (one + other - both).abs() < 1e-4, "{one} + {other} against {both}");
 
     let mut outline = |pieces| {
         let selected = vec![Outlined { building: first, pieces }];
@@ -98,4 +100,34 @@ fn a_section_and_an_outline_touch_only_what_they_name() {
     let piece = outline(Which::Pieces(vec![PieceId::from_index(5), PieceId::from_index(9999)]));
     assert!(all == part && piece > 0.0 && piece < all / 3.0, "{all}, {part} and {piece}");
     assert_eq!(outline(Which::Part(Id::from_index(7))), 0.0);
+}
+
+#[test]
+fn a_ghost_shows_only_where_the_results_differ() {
+    let Some(mut picture) = picture() else { return };
+    let scene = scene(yard::folder().path("yard"));
+    let [intact, mut cut, mut shot] = [(); 3].map(|()| Stage::new(&scene));
+    cut.harm(Damage::Remove(Region::Box { min: Vec3::new(1.0, 2.0, -1.0), max: Vec3::splat(3.0) })).step(2);
+    shot.harm(Shot::new(Vec3::new(0.2, 1.4, -2.0), Vec3::new(0.2, 1.4, 0.0))).step(15);
+    let mut haunting = |now: &Stage, then: &Stage| {
+        let ghost = Some(then.runner.destruction());
+        change(&draw(&mut picture, &now.subject()), &draw(&mut picture, &Subject { ghost, ..now.subject() }))
+    };
+    assert_eq!([haunting(&intact, &intact), haunting(&cut, &cut)], [0.0; 2]);
+    assert!(haunting(&cut, &intact) > 0.01, "what has been lost since");
+    assert!(haunting(&intact, &shot) > 0.002, "what was loose");
+}
+
+#[test]
+fn props_are_drawn_at_their_size() {
+    let Some(mut picture) = picture() else { return };
+    let scene = Scene::default();
+    let stage = Stage::new(&scene);
+    let empty = draw(&mut picture, &stage.subject());
+    let capsule = |height| PropShape::Capsule { radius: 0.3, height };
+    let [short, tall, block] = [capsule(0.6), capsule(2.0), PropShape::Box { size: Vec3::splat(2.0) }].map(|shape| {
+        let props = vec![Prop { pose: Pose::from_translation(Vec3::Y), shape }];
+        change(&empty, &draw(&mut picture, &Subject { props, ..stage.subject() }))
+    });
+    assert!(short > 0.0 && tall > 2.5 * short && block > 2.5 * tall, "{short}, {tall} and {block}");
 }

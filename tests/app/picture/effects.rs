@@ -29,7 +29,7 @@ fn dust_grows_with_the_volume() {
     let [chunk, corner] = [0.5, 1.5].map(|side| {
         let region = Region::Box { min: Vec3::new(2.0 - side, 3.0 - side, -1.0), max: Vec3::splat(3.0) };
         let mut stage = Stage::new(&scene);
-        stage.harm(Damage::Remove { region }).step(30).effects.puffs().map(|puff| puff.radius).fold(0.0, f32::max)
+        stage.harm(Damage::Remove(region)).step(30).effects.puffs().map(|puff| puff.radius).fold(0.0, f32::max)
     });
     assert!(chunk > 0.3 && corner > 1.4 * chunk, "{chunk} and {corner}");
 }
@@ -40,7 +40,7 @@ fn a_collapse_raises_few_clouds_and_stays_in_view() {
     let scene = scene("house");
     let mut stage = Stage::new(&scene);
     let ground_storey = Region::Box { min: Vec3::new(-9.0, 0.0, -9.0), max: Vec3::new(9.0, 2.5, 9.0) };
-    stage.harm(Damage::Remove { region: ground_storey });
+    stage.harm(Damage::Remove(ground_storey));
     let mut most = 0.0_f32;
     for _ in 0..5 {
         assert!(stage.step(25).effects.puffs().count() <= 20);
@@ -65,7 +65,8 @@ fn a_hit_shakes_a_near_camera_more_than_a_far_one_and_then_stops() {
         stage.step(1);
     }
     assert!(radians[0] > 1e-3 && radians[0] > 5.0 * radians[1], "{radians:?}");
-    assert_eq!(stage.step(900).effects.shaken(stage.camera), stage.camera);
+    stage.step(900);
+    assert_eq!(stage.effects.shaken(stage.camera), stage.camera);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use film::{Film, Format};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_render::glam::UVec2;
-use topple_render::{Camera, Gpu, Image, Quality, RenderError};
+use topple_render::{Camera, FrameCost, Gpu, Image, Quality, RenderError};
 use topple_sim::design::Project;
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::math::Vec3;
@@ -126,6 +126,7 @@ struct Studio<'a> {
     effects: Effects,
     /// With the revision of each building that they are of.
     studies: Option<(Vec<u64>, Studies)>,
+    costs: Vec<FrameCost>,
 }
 
 impl Studio<'_> {
@@ -142,6 +143,7 @@ impl Studio<'_> {
 
         let subject = Subject { overlay, ..Subject::new(destruction, self.project, &self.effects, studies, camera) };
         let frame = self.picture.draw(&subject, size)?;
+        self.costs.push(self.picture.cost());
         if let Some(overlay) = overlay {
             picture::annotate(self.picture.renderer.gpu(), &frame, size, |ui| {
                 overlays::show(ui, ui.max_rect(), overlay, (destruction, studies), &camera, |_| {})
@@ -164,14 +166,22 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let unwritable = |error: std::io::Error| args.refusal(format!("cannot be written: {error}"));
     let mut film = Film::new(&args.output, format, size, moments.len(), args.fps()).map_err(unwritable)?;
     let mut picture = Gpu::headless().and_then(Picture::new).map_err(undrawable)?;
+    picture.renderer.waits = true;
     picture.renderer.quality = match args.quality {
         QualityName::Low => Quality::Low,
         QualityName::Medium => Quality::Medium,
         QualityName::High => Quality::High,
     };
 
-    let mut studio =
-        Studio { args, project: &baked.scene.project, size, picture, effects: Effects::default(), studies: None };
+    let mut studio = Studio {
+        args,
+        project: &baked.scene.project,
+        size,
+        picture,
+        effects: Effects::default(),
+        studies: None,
+        costs: Vec::new(),
+    };
     let mut due = moments.iter().peekable();
     let mut observe = |runner: &Runner| {
         let destruction = runner.destruction();
@@ -192,8 +202,23 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let (file, hash) = (args.output.to_string_lossy(), runner.destruction().hash().to_string());
     Ok(Report {
         lines: vec![format!("Wrote {file}, {what}.")],
-        json: json!({ "file": file, "time": seconds, "frames": moments.len(), "hash": hash }),
+        json: json!({ "file": file, "time": seconds, "frames": moments.len(), "hash": hash, "cost": median_cost(&studio.costs) }),
         warnings: baked.warnings,
         ..Report::default()
+    })
+}
+
+fn median_cost(costs: &[FrameCost]) -> serde_json::Value {
+    let median = |of: fn(&FrameCost) -> f64| {
+        let mut values: Vec<f64> = costs.iter().map(of).collect();
+        values.sort_by(f64::total_cmp);
+        values.get(values.len() / 2).copied()
+    };
+    json!({
+        "draw_calls": median(|cost| cost.draw_calls.into()),
+        "triangles": median(|cost| cost.triangles as f64),
+        "particles": median(|cost| cost.particles.into()),
+        "particle_ms": median(|cost| cost.particle_time.as_secs_f64() * 1e3),
+        "render_ms": median(|cost| cost.render_time.as_secs_f64() * 1e3),
     })
 }
