@@ -12,7 +12,7 @@ use crate::targets::{COLOR_FORMAT, Targets, target};
 
 /// What each face adds to the mask if it is hovered, selected, or a ghost.
 const CHANNELS: [wgpu::Color; 3] =
-    [wgpu::Color::RED, wgpu::Color::GREEN, wgpu::Color { b: 0.08, ..wgpu::Color::BLACK }];
+    [wgpu::Color::RED, wgpu::Color::GREEN, wgpu::Color { b: 0.12, ..wgpu::Color::BLACK }];
 
 /// The blend constant picks the channel.
 const INTO_CHANNEL: BlendComponent =
