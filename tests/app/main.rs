@@ -2,4 +2,5 @@
 
 mod commands;
 mod editor;
+mod picture;
 mod support;

@@ -6,9 +6,9 @@
 
 
 
-const SUN_LIGHT = vec3f(1.08, 0.94, 0.70);
+const SUN_LIGHT = vec3f(0.98, 0.89, 0.70);
 const SKY_LIGHT = vec3f(0.40, 0.47, 0.60);
-const GROUND_LIGHT = vec3f(0.44, 0.41, 0.38);
+const GROUND_LIGHT = vec3f(0.38, 0.365, 0.36);
 
 const HORIZON = vec3f(0.80, 0.845, 0.885);
 const ZENITH = vec3f(0.27, 0.49, 0.79);
@@ -49,6 +49,9 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
 
     let layer = select(1, 0, is_inner);
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
+    if globals.has_soft_shadows == 0u {
+        return mix(1.0, textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, layer, at.z), strength);
+    }
     let spread = vec2f(0.5, -0.5) / globals.shadow_texels;
     let lit = textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.xx, layer, at.z)
         + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + spread.xy, layer, at.z)

@@ -6,6 +6,7 @@ mod budgets;
 mod captures;
 mod contacts;
 mod debris;
+mod effects;
 mod files;
 mod instances;
 mod islands;
