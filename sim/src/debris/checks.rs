@@ -111,7 +111,7 @@ pub(super) fn note_movement(site: &mut Site, physics: &mut Physics, id: IslandId
 }
 
 pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
-    if site.step % 240 == 0 && site.step > 900 && std::env::var_os("DBG").is_some() {
+    if site.step % 600 == 0 && site.step > 900 && std::env::var_os("DBG").is_some() {
         let mut h = std::collections::BTreeMap::new();
         for (id, i) in site.debris.live() {
             *h.entry(format!(

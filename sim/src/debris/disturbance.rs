@@ -1,6 +1,7 @@
 //! Lets down whatever rested on something that has gone.
 
-use super::{DebrisState, IslandId, Trigger, dropping, rest};
+use super::rest::{self, Ground};
+use super::{DebrisState, IslandId, Trigger, dropping, footing};
 use crate::math::{Aabb, Pose, grown};
 use crate::memory::{Allocation, List};
 use crate::physics::Physics;
@@ -10,12 +11,14 @@ use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
 /// What rests within this many metres of a support that goes is woken.
 const RESTING_GAP: f32 = 0.05;
-/// Each thaw of merged rubble builds its collider anew, so those of this many steps are made together.
-const UNMERGE_STEPS: u64 = 4;
+/// Rubble that may have lost its support is looked at once in this many steps, as a thaw rebuilds its collider.
+const BATCH_STEPS: u64 = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Disturbances {
     places: List<Aabb>,
+    /// Rubble from under which something has gone, or is moving.
+    doubtful: List<IslandId>,
     /// Rubble that should be moving, and waits for a body.
     pub thawing: List<IslandId>,
     /// The game's colliders that rubble lies on, and where they were then.
@@ -41,8 +44,12 @@ impl Disturbances {
 }
 
 pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
+    // These are from earlier steps, so rapier has the colliders as they now are.
+    if site.step.is_multiple_of(BATCH_STEPS) {
+        settle_doubts(site, physics);
+    }
     let debris = &mut site.debris;
-    let Disturbances { places, thawing, bearers } = &mut debris.disturbances;
+    let Disturbances { places, doubtful, thawing, bearers } = &mut debris.disturbances;
     let has_gone = |&mut (handle, pose): &mut (ColliderHandle, Pose)| {
         !physics.colliders.get(handle).is_some_and(|now| now.is_enabled() && *now.position() == pose)
     };
@@ -53,9 +60,7 @@ pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
 
     let mut sleepers = List::new();
     for bounds in std::mem::take(places) {
-        let stands_there =
-            |&id: &IslandId| debris.islands[id].footing.feet.is_some_and(|feet| feet.intersects(&bounds));
-        thawing.extend(debris.piles.near(&bounds).filter(stands_there));
+        doubtful.extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].footing.is_in(&bounds)));
         // Removing a fixed collider does not always wake what sleeps on it.
         let _reason = Allocation::Rapier.begin();
         let queries = physics.queries(QueryFilter::only_dynamic());
@@ -71,9 +76,21 @@ pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
             dropping::drop_farther(site, id);
             false
         }
-        Some(DebrisState::Merged) if !site.step.is_multiple_of(UNMERGE_STEPS) => true,
+
         Some(_) => !rest::thaw(site, physics, id, Trigger::SupportLost),
         None => false,
     });
     site.debris.disturbances.thawing = thawing;
+}
+
+fn settle_doubts(site: &mut Site, physics: &Physics) {
+    let mut doubtful = std::mem::take(&mut site.debris.disturbances.doubtful);
+    doubtful.sort_and_dedup();
+    doubtful.retain(|&id| {
+        let is_rubble = site.debris.islands.get(id).is_some_and(|island| island.pool.is_none());
+        let ground = if is_rubble { footing::feel(site, physics, id) } else { Ground::Firm };
+        site.debris.disturbances.thawing.extend((ground == Ground::Nothing).then_some(id));
+        ground == Ground::Restless
+    });
+    site.debris.disturbances.doubtful = doubtful;
 }

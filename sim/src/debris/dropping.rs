@@ -2,9 +2,10 @@
 //!
 //! This is all that small things do at LOD2, and the last resort for what has waited too long for a body.
 
+use super::footing::Footing;
 use super::mass::Mass;
 use super::overlap::Solidity;
-use super::rest::{self, Footing};
+use super::rest;
 use super::{DebrisState, IslandId, Trigger, island};
 use crate::math::{Aabb, Pose, Quat, Vec3, grown, squared, turn_degrees};
 use crate::memory::{Allocation, List};
@@ -130,7 +131,8 @@ fn plan(site: &mut Site, physics: &Physics, id: IslandId) {
     let feet = bearer.is_none().then(|| Disc { thickness: 0.0, ..disc }.bounds());
     let debris = &mut site.debris;
     let island = &mut debris.islands[id];
-    (island.path, island.footing) = (Some(Path { from, to, began: site.step, ends, disc }), Footing { feet, bearer });
+    (island.path, island.footing) =
+        (Some(Path { from, to, began: site.step, ends, disc }), Footing::guessed(feet, bearer));
     debris.piles.reach(island.building, &grown(Aabb::from_points([start, to.translation]), island.radius));
     debris.disturbances.watch(bearer, physics);
 }

@@ -2,10 +2,11 @@
 
 use super::checks::Timer;
 use super::dropping::Path;
+use super::footing::Footing;
 use super::mass::Mass;
 use super::overlap::{self, Solidity};
 use super::proxy::ProxyId;
-use super::rest::{self, Bed, Footing};
+use super::rest::{self, Bed};
 use super::{DebrisState, Pool, Trigger};
 use crate::building::{BuildingId, Group, Holder, Instance, PieceState};
 use crate::design::Budgets;

@@ -4,6 +4,7 @@ pub(crate) mod blocks;
 mod checks;
 mod disturbance;
 mod dropping;
+mod footing;
 mod island;
 pub(crate) mod lifecycle;
 mod mass;

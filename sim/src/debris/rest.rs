@@ -1,6 +1,7 @@
 //! What a policy does with an island that has settled, and how one comes back to life.
 
 use super::checks::{SETTLING_SPEED, Settled, Timer, drift};
+use super::footing::Footing;
 use super::island::{self, Island, IslandId};
 use super::mass::Mass;
 use super::overlap::{self, Solidity};
@@ -11,7 +12,7 @@ use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3};
 use crate::physics::{Physics, Touch};
 use crate::site::Site;
-use rapier3d::parry::bounding_volume::BoundingVolume;
+
 use rapier3d::prelude::{ColliderHandle, RigidBodyActivation, RigidBodyType};
 
 /// A contact carries if it is this near, in metres, and its normal has this much of upward.
@@ -29,15 +30,6 @@ pub(super) struct Bed {
     pub bounds: Aabb,
 }
 
-/// What an island in a pile lies on.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Footing {
-    /// The box around its contacts with buildings and debris.
-    pub feet: Option<Aabb>,
-    /// One of the game's colliders.
-    pub bearer: Option<ColliderHandle>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Ground {
     Nothing,
@@ -46,7 +38,7 @@ pub(super) enum Ground {
     Firm,
 }
 
-fn carries(touch: &Touch) -> bool {
+pub(super) fn carries(touch: &Touch) -> bool {
     touch.gap < CARRYING_GAP && touch.normal.y > CARRYING_NORMAL
 }
 
@@ -56,11 +48,13 @@ fn island_of(site: &Site, collider: ColliderHandle) -> Option<&Island> {
 
 /// Only what lies on firm ground settles, so by induction every settled piece has a way down to something fixed.
 pub(super) fn ground_under(site: &Site, physics: &Physics, id: IslandId) -> Ground {
-    let ground = |touch: Touch| {
-        let is_settled = island_of(site, touch.other).is_some_and(|other| other.timer.settled.is_some());
-        if is_settled || physics.is_fixed(touch.other) { Ground::Firm } else { Ground::Restless }
-    };
-    physics.touches(site.debris.islands[id].body).filter(carries).map(ground).max().unwrap_or(Ground::Nothing)
+    let touches = physics.touches(site.debris.islands[id].body).filter(carries);
+    touches.map(|touch| ground_of(site, physics, touch.other)).max().unwrap_or(Ground::Nothing)
+}
+
+pub(super) fn ground_of(site: &Site, physics: &Physics, collider: ColliderHandle) -> Ground {
+    let is_settled = island_of(site, collider).is_some_and(|other| other.timer.settled.is_some());
+    if is_settled || physics.is_fixed(collider) { Ground::Firm } else { Ground::Restless }
 }
 
 pub(super) fn policy(site: &Site, id: IslandId) -> Policy {
@@ -143,14 +137,7 @@ pub(super) fn follow_policy(site: &mut Site, physics: &mut Physics, id: IslandId
 
 /// Fixes a settled island where it lies, which gives its body back to the pool.
 pub(super) fn freeze(site: &mut Site, physics: &mut Physics, id: IslandId, trigger: Trigger) {
-    let mut footing = Footing::default();
-    for touch in physics.touches(site.debris.islands[id].body).filter(carries) {
-        if site.owners.is_ours(touch.other) {
-            footing.feet = Some(footing.feet.map_or(touch.patch, |feet| feet.merged(&touch.patch)));
-        } else if physics.is_fixed(touch.other) {
-            footing.bearer = Some(touch.other);
-        }
-    }
+    let footing = Footing::of(site, physics, id);
     let debris = &mut site.debris;
     let island = &mut debris.islands[id];
     island.set_velocity(physics, Vec3::ZERO, Vec3::ZERO, 0.0);
@@ -160,7 +147,7 @@ pub(super) fn freeze(site: &mut Site, physics: &mut Physics, id: IslandId, trigg
     debris.live.remove_item(&id);
     debris.piles.add(id, island);
     debris.pending.push(id);
-    debris.disturbances.watch(footing.bearer, physics);
+    debris.disturbances.watch(island.footing.bearer, physics);
     island::enter(site, id, DebrisState::Frozen, trigger);
 }
 

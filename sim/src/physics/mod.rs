@@ -6,7 +6,7 @@ mod owners;
 pub(crate) use motion::{Motion, Motions};
 pub(crate) use owners::{Owner, Owners};
 
-use crate::math::{Aabb, Vec3};
+use crate::math::Vec3;
 use crate::memory::Allocation;
 use rapier3d::prelude::*;
 
@@ -87,8 +87,8 @@ pub(crate) struct Touch {
     pub gap: f32,
     /// The gap when rapier last measured the pair, which it does again only after some centimetres of movement.
     pub measured_gap: f32,
-    /// The box around the contact points.
-    pub patch: Aabb,
+    /// On the body.
+    pub at: Vec3,
 }
 
 impl Physics<'_> {
@@ -152,28 +152,24 @@ impl Physics<'_> {
             .flat_map(|&own| self.narrow_phase.contact_pairs_with(own).map(move |pair| (pair, pair.collider1 == own)))
     }
 
-    /// What a body touched, or nearly did, at the last step.
+    /// Each point at which a body touched something solid, or nearly did, at the last step.
     pub(crate) fn touches(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = Touch> {
         let groups = |collider| self.colliders.get(collider).map(Collider::solver_groups);
         let is_solid = move |pair: &ContactPair| {
             groups(pair.collider1).zip(groups(pair.collider2)).is_some_and(|(a, b)| a.test(b))
         };
         self.pairs_of(body).filter(move |(pair, _)| is_solid(pair)).flat_map(move |(pair, is_first)| {
-            pair.solver_manifolds().iter().filter_map(move |manifold| {
-                let mut touch = Touch {
-                    other: if is_first { pair.collider2 } else { pair.collider1 },
-                    normal: if is_first { -manifold.data.normal } else { manifold.data.normal },
-                    gap: f32::MAX,
-                    measured_gap: f32::MAX,
-                    patch: Aabb::new_invalid(),
-                };
-                for contact in &manifold.data.solver_contacts {
+            pair.solver_manifolds().iter().flat_map(move |manifold| {
+                manifold.data.solver_contacts.iter().map(move |contact| {
                     let (first, second) = manifold.data.solver_contact_world_points(contact, self.bodies);
-                    touch.gap = touch.gap.min((second - first).dot(manifold.data.normal));
-                    touch.measured_gap = touch.measured_gap.min(contact.dist);
-                    touch.patch.take_point(first.midpoint(second));
-                }
-                (touch.gap < f32::MAX).then_some(touch)
+                    Touch {
+                        other: if is_first { pair.collider2 } else { pair.collider1 },
+                        normal: if is_first { -manifold.data.normal } else { manifold.data.normal },
+                        gap: (second - first).dot(manifold.data.normal),
+                        measured_gap: contact.dist,
+                        at: if is_first { first } else { second },
+                    }
+                })
             })
         })
     }

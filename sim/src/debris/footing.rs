@@ -1,0 +1,74 @@
+//! What an island in a pile lies on, and whether that is still there.
+
+use super::IslandId;
+use super::rest::{self, Ground};
+use crate::math::{Aabb, Pose, Vec3, grown};
+use crate::memory::{Allocation, List};
+use crate::physics::Physics;
+use crate::site::Site;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::shape::Ball;
+use rapier3d::prelude::{ColliderHandle, QueryFilter};
+
+/// A foot is felt for with a ball of this radius, in metres, which lies this far clear of the island itself.
+const FEELER_RADIUS: f32 = 0.035;
+const FEELER_GAP: f32 = 0.015;
+/// It stays balanced with its centre this far outside the feet that are left, as a share of its radius.
+const OVERHANG: f32 = 0.2;
+
+#[derive(Clone, Default)]
+pub(super) struct Footing {
+    /// The box around its contacts with buildings and debris.
+    pub bounds: Option<Aabb>,
+    /// One of the game's colliders.
+    pub bearer: Option<ColliderHandle>,
+    /// Just under each contact that carries it.
+    feelers: List<Vec3>,
+}
+
+impl Footing {
+    /// From the contacts of its body.
+    pub fn of(site: &Site, physics: &Physics, id: IslandId) -> Self {
+        let mut footing = Self::default();
+        for touch in physics.touches(site.debris.islands[id].body).filter(rest::carries) {
+            if site.owners.is_ours(touch.other) {
+                footing.bounds.get_or_insert(Aabb::new_invalid()).take_point(touch.at);
+            } else if physics.is_fixed(touch.other) {
+                footing.bearer = Some(touch.other);
+            }
+            footing.feelers.push(touch.at - touch.normal * (FEELER_RADIUS + FEELER_GAP));
+        }
+        footing
+    }
+
+    /// For what has no contacts to go by. Any disturbance in `bounds` lets it down.
+    pub fn guessed(bounds: Option<Aabb>, bearer: Option<ColliderHandle>) -> Self {
+        Self { bounds, bearer, feelers: List::new() }
+    }
+
+    pub fn is_in(&self, place: &Aabb) -> bool {
+        self.bounds.is_some_and(|bounds| bounds.intersects(place))
+    }
+}
+
+/// Feels under an island that has no body to find out with.
+pub(super) fn feel(site: &Site, physics: &Physics, id: IslandId) -> Ground {
+    let _reason = Allocation::Rapier.begin();
+    let island = &site.debris.islands[id];
+    let filter = QueryFilter { exclude_rigid_body: island.body, ..QueryFilter::default() }.exclude_sensors();
+    let (queries, ball) = (physics.queries(filter), Ball::new(FEELER_RADIUS));
+    let (mut left, mut has_lost_any, mut worst) = (None, false, Ground::Firm);
+    for &feeler in &island.footing.feelers {
+        let found = queries.intersect_shape(Pose::from_translation(feeler), &ball);
+        match found.map(|(collider, _)| rest::ground_of(site, physics, collider)).max() {
+            Some(ground) => {
+                left.get_or_insert(Aabb::new_invalid()).take_point(feeler.with_y(0.0));
+                worst = worst.min(ground);
+            }
+            None => has_lost_any = true,
+        }
+    }
+    let balances =
+        |left: Aabb| grown(left, island.radius * OVERHANG).contains_local_point(island.motion.centre.with_y(0.0));
+    if left.is_some_and(|left| !has_lost_any || balances(left)) { worst } else { Ground::Nothing }
+}
