@@ -17,7 +17,7 @@ impl Editor {
 
     pub(super) fn new_building(&mut self) -> Result<(), Diagnostic> {
         let (session, view) = (&mut self.state.session, &mut self.state.view);
-        let (name, plot) = (session.document().free_building_name("building"), project::plot());
+        let (name, plot) = (session.document().free_building_name("untitled"), project::plot());
         let file = session.document().building_file(&name, |path| Source::new(path, &plot))?;
         let west = plot.parts.iter().filter_map(|part| part.shape.corners()).map(|[min, _]| min.x).fold(0.0, f32::min);
         let placement = project::beside_the_others(&self.state.run.scene, name.clone(), west);
@@ -101,7 +101,7 @@ impl Editor {
                     return;
                 };
                 match parts::delete(&mut design, id) {
-                    Ok(()) => session.replace_building(&what, &name, design),
+                    Ok(()) => session.replace_building(&what, &name, document.without_lost_storeys(&name, design)),
                     Err(refusal) => self.notices.warn(refusal),
                 }
                 view.select(Selection::Building(name));

@@ -25,7 +25,7 @@ pub use preferences::Preferences;
 pub use session::Session;
 pub use view::{Inside, Selection, Sheet, Tab, View};
 
-use crate::document::Document;
+use crate::document::{Document, Location};
 use crate::panels;
 use crate::run::Run;
 use crate::tools::Tool;
@@ -66,7 +66,12 @@ impl State {
     }
     fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {
         let selection = match document.buildings.keys().collect::<Vec<_>>()[..] {
-            [only] => Selection::Building(only.clone()),
+            [only]
+                if document.project.get().placed.len() <= 1
+                    || matches!(document.location, Location::Building { .. }) =>
+            {
+                Selection::Building(only.clone())
+            }
             _ => Selection::Project,
         };
         let context = context.clone();

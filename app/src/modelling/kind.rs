@@ -45,6 +45,11 @@ impl Kind {
         }
     }
 
+    /// Only the longer side of a drag counts.
+    pub fn is_a_run(self) -> bool {
+        matches!(self, Self::Wall | Self::Stairs | Self::Beam | Self::Arch)
+    }
+
     pub fn is_on_a_wall(self) -> bool {
         matches!(self, Self::Door | Self::Window)
     }

@@ -2,7 +2,7 @@
 
 use super::{Body, free_name, tidy};
 use crate::document::location::BUILDINGS_FOLDER;
-use crate::document::{Document, File};
+use crate::document::{BakeCache, Document, File};
 use std::collections::BTreeSet;
 use topple_sim::design::{Building, Layout, Part, Placement, Rule, Shape};
 use topple_sim::math::{Aabb, Vec3};
@@ -111,6 +111,42 @@ impl Document {
                 overrides.materials.retain(|material, _| !gone.contains(material));
             }
         }
+    }
+
+    /// A design that has lost parts, without its settings for the storeys that went with them. Only a bake can tell which.
+    pub fn without_lost_storeys(&self, name: &Name, mut design: Building) -> Building {
+        if design.storeys.is_empty() {
+            return design;
+        }
+        let mut trial = self.clone();
+        trial.buildings.retain(|other, _| other == name);
+        trial.scenarios.clear();
+        trial.project.edit().placed.clear();
+        trial.change_building(name, |building| {
+            *building = design.clone();
+            building.storeys.clear();
+        });
+        let Some(baked) =
+            trial.bake(&mut BakeCache::default()).ok().and_then(|mut baked| baked.scene.buildings.remove(name))
+        else {
+            return design;
+        };
+        let mut storeys: Vec<_> =
+            baked.archetype.storeys().iter().map(|storey| (storey.unit.clone(), storey.number)).collect();
+        let is_solid_between = |floor, ceiling| {
+            baked.archetype.chunks().iter().any(|chunk| (floor..ceiling).contains(&chunk.solid.centre().y))
+        };
+        let mut added: Vec<_> =
+            design.storeys.iter().filter_map(|change| Some((change, change.floor?, change.ceiling?))).collect();
+        added.sort_by_key(|(change, ..)| change.storey);
+        for (change, floor, ceiling) in added {
+            let own = (change.unit.clone(), change.storey);
+            let is_in_turn = change.storey == 1 || storeys.contains(&(change.unit.clone(), change.storey - 1));
+            storeys.retain(|storey| *storey != own);
+            storeys.extend((is_in_turn && is_solid_between(floor, ceiling)).then_some(own));
+        }
+        design.storeys.retain(|change| storeys.contains(&(change.unit.clone(), change.storey)));
+        design
     }
 
     pub fn delete_building(&mut self, name: &Name) {

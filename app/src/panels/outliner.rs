@@ -102,6 +102,17 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         super::placements::show(ui, state, actions);
     }
 
+    heading(ui, "Scenarios");
+    for name in document.scenarios.keys() {
+        let scenario = Row::new(name.as_str()).icon(Icon::Scenario, color::TEXT_WEAK).help("Double-click to play it");
+        if row(ui, actions, scenario, Selection::Scenario(name.clone())).double_clicked() {
+            actions.push(Action::Play(Some(name.clone())));
+        }
+    }
+    if document.scenarios.is_empty() {
+        hint(ui, "Files in the project's scenarios folder appear here.");
+    }
+
     if let Ok(library) = document.library() {
         let used: BTreeSet<&Name> = document.buildings.values().flat_map(|file| file.get().materials()).collect();
         for (title, is_used) in [("Materials", true), ("Unused materials", false)] {
@@ -117,16 +128,5 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 ui.push_id("material", |ui| row(ui, actions, material, Selection::Material(name.clone())));
             }
         }
-    }
-
-    heading(ui, "Scenarios");
-    for name in document.scenarios.keys() {
-        let scenario = Row::new(name.as_str()).icon(Icon::Scenario, color::TEXT_WEAK).help("Double-click to play it");
-        if row(ui, actions, scenario, Selection::Scenario(name.clone())).double_clicked() {
-            actions.push(Action::Play(Some(name.clone())));
-        }
-    }
-    if document.scenarios.is_empty() {
-        hint(ui, "Files in the project's scenarios folder appear here.");
     }
 }

@@ -58,7 +58,7 @@ pub fn place(
         Lens { camera, view: response.rect, space: Space::WORLD },
         Body::of_placement(&placement, &blueprint.archetype),
     );
-    lens.outline(&ui.painter_at(response.rect), body, Stroke::new(1.5, color::TEXT_STRONG));
+    lens.draw(&ui.painter_at(response.rect), body.edges(), Stroke::new(1.5, color::TEXT_STRONG));
     if response.clicked() {
         let id = PlacementId(state.session.document().project.get().placed.len());
         actions

@@ -124,17 +124,19 @@ impl Drawing {
             return;
         }
 
-        let (painter, mut outlines) = (ui.painter_at(response.rect), draft.outlines());
+        let (painter, mut edges) = (ui.painter_at(response.rect), draft.edges());
         if let Some(piece) =
             tools.kit.as_ref().filter(|_| !kit.is_empty()).and_then(|name| state.run.scene.buildings.get(name))
         {
-            outlines.push(Body::between(piece.archetype.bounds().mins, piece.archetype.bounds().maxs).moved(to));
+            edges.extend(Body::between(piece.archetype.bounds().mins, piece.archetype.bounds().maxs).moved(to).edges());
         }
         for (width, tint) in [(3.5, color::ACCENT), (1.25, color::TEXT_STRONG)] {
-            outlines.iter().for_each(|&body| lens.outline(&painter, body, Stroke::new(width, tint)));
+            lens.draw(&painter, edges.iter().copied(), Stroke::new(width, tint));
         }
         if to != start.from {
-            let lengths = (to - start.from).abs().to_array().into_iter().filter(|&metres| metres > 0.005);
+            let size = (to - start.from).abs();
+            let least = if tools.kind.is_a_run() { size.max_element() } else { 0.005 };
+            let lengths = size.to_array().into_iter().filter(|&metres| metres >= least);
             theme::tag(
                 &painter,
                 pointer,

@@ -194,7 +194,7 @@ impl Gizmo {
         let Some(subject) = Subject::of(state) else { return };
         let (lens, painter) =
             (Lens { camera, view: response.rect, space: subject.space }, ui.painter_at(response.rect));
-        lens.outline(&painter, subject.body, Stroke::new(1.0, color::TEXT_STRONG.gamma_multiply(0.45)));
+        lens.draw(&painter, subject.body.edges(), Stroke::new(1.0, color::TEXT_STRONG.gamma_multiply(0.45)));
         let drawn = handles::lay_out(&subject.body, subject.keeps_proportions(), &lens);
         let held = self.drag.as_ref().map(|drag| drag.handle);
         let lit = held.or_else(|| handles::under(response.hover_pos().filter(|_| !response.dragged())?, &drawn));

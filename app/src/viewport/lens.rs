@@ -1,6 +1,6 @@
 //! Between the window and the space of one placed building.
 
-use crate::modelling::{Body, Space};
+use crate::modelling::Space;
 use egui::{Painter, Pos2, Rect, Stroke, vec2};
 use topple_render::Camera;
 use topple_sim::math::{Vec2, Vec3};
@@ -48,8 +48,8 @@ impl Lens {
         self.on_plane(pointer, through, facing).map(|at| (at - through).dot(direction))
     }
 
-    pub fn outline(&self, painter: &Painter, body: Body, stroke: Stroke) {
-        for [from, to] in body.edges() {
+    pub fn draw(&self, painter: &Painter, edges: impl Iterator<Item = [Vec3; 2]>, stroke: Stroke) {
+        for [from, to] in edges {
             if let (Some(from), Some(to)) = (self.project(from), self.project(to)) {
                 painter.line_segment([from, to], stroke);
             }

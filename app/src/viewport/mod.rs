@@ -122,12 +122,12 @@ impl Viewport {
             ..Subject::new(run.destruction(), &run.scene.project, &run.effects, &self.studies, camera)
         };
         self.screen.draw(ui, rect, subject);
+        hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);
         if view.tool == Tool::Build {
             self.drawing.update(ui, &response, aim.as_ref(), state, camera, actions);
         } else if !arranging::place(ui, &response, aim.as_ref(), state, camera, actions) {
             self.gizmo.paint(ui, &response, state, camera);
         }
-        hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);
     }
 
     fn is_painting(&self, ui: &Ui, response: &Response, tool: Tool) -> bool {

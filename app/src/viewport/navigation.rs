@@ -1,5 +1,6 @@
 //! Orbit, pan, zoom and framing.
 
+use super::picking::{self, Cut};
 use crate::editor::{Selection, State};
 use crate::picture;
 use crate::tools::Tool;
@@ -27,7 +28,12 @@ pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_to
     }
     let zoom = ui.input(|input| (input.smooth_scroll_delta.y * ZOOM_PER_POINT).exp() * input.zoom_delta());
     if response.hovered() && zoom != 1.0 {
+        // What is under the pointer stays there, so that any corner of a district can be reached.
+        let aim = picking::aim(response, &camera, state, Cut::of(state, &camera).as_ref());
+        let (pivot, before) =
+            (aim.map(|aim| aim.at).filter(|at| at.distance(camera.target) < camera.distance * 2.0), camera.distance);
         camera.zoom(zoom);
+        camera.target = pivot.map_or(camera.target, |pivot| pivot.lerp(camera.target, camera.distance / before));
     }
     camera
 }

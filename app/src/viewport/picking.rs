@@ -14,6 +14,7 @@ const SKY: f32 = 60.0;
 /// An isolated storey keeps its floor and loses its ceiling, in metres.
 const UNDER_FLOOR: f32 = 0.15;
 const UNDER_CEILING: f32 = 0.1;
+const SHARE_UNDER_EAVES: f32 = 0.55;
 
 /// What is shown of one building: the points whose distance along `normal` is from `low` to `high`.
 #[derive(Clone, Copy)]
@@ -39,6 +40,9 @@ impl Cut {
             Inside::Storey(level) => {
                 let levels = focus.levels();
                 let [floor, ceiling] = levels[level.min(levels.len() - 1)];
+                // With no floor over it, a storey reaches to the ridge, and is cut under the eaves.
+                let is_under_the_roof = ceiling > focus.archetype.bounds().maxs.y - UNDER_CEILING;
+                let ceiling = if is_under_the_roof { floor + (ceiling - floor) * SHARE_UNDER_EAVES } else { ceiling };
                 let height = |y| focus.space.to_world(Vec3::Y * y).y;
                 (Vec3::Y, height(floor - UNDER_FLOOR), height(ceiling - UNDER_CEILING))
             }

@@ -35,7 +35,7 @@ fn a_building_is_placed_moved_turned_scaled_duplicated_and_removed() {
     editor.press(Modifiers::COMMAND, Key::D);
     let [.., original, copy] = editor.placed() else { panic!() };
     assert!((copy.scale, copy.yaw_degrees) == (1.5, 90.0) && copy.at.x > original.at.x + 0.45);
-    editor.click_at([-1.5, 2.5, 0.15]);
+    editor.click("wall #1");
     editor.press(Modifiers::NONE, Key::Delete);
     editor.click("Save");
     assert_eq!(folder.read(yard::PROJECT).matches("scale: 1.5").count(), 2);

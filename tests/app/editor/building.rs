@@ -69,7 +69,7 @@ fn a_storey_is_repeated_and_the_roof_rides_on_the_last() {
     let height = |editor: &Driver| editor.building().archetype().bounds().maxs.y;
     let one_storey = height(&editor);
 
-    editor.choose(&["Select", "building", "Repeat it"]);
+    editor.choose(&["Select", "untitled", "Repeat it"]);
     assert!((height(&editor) - one_storey - 3.2).abs() < 1e-3);
     editor.type_number("Times, storey", 3.0);
     assert!((height(&editor) - one_storey - 6.4).abs() < 1e-3);
@@ -89,9 +89,9 @@ fn every_other_kind_of_part_can_be_drawn() {
         editor.click(kind);
         editor.click_at([x, 0.2, 2.0]);
     }
-    assert_eq!(names(&editor, "building"), ["ground floor", "wall", "arch", "beam", "box", "column"]);
+    assert_eq!(names(&editor, "untitled"), ["ground floor", "wall", "arch", "beam", "box", "column"]);
     assert!(
-        matches!(editor.design("building").parts[1].shape, Shape::Wall { min, max, .. } if [min.x, min.y, max.x, max.y] == [0.0, 0.2, 3.0, 3.2])
+        matches!(editor.design("untitled").parts[1].shape, Shape::Wall { min, max, .. } if [min.x, min.y, max.x, max.y] == [0.0, 0.2, 3.0, 3.2])
     );
     assert_eq!(editor.problems(), [""; 0]);
 }
@@ -120,4 +120,28 @@ fn a_part_is_renamed_duplicated_and_deleted_with_its_paint() {
     editor.click_at([-1.25, 0.75, 0.15]);
     editor.press(Modifiers::NONE, Key::Delete);
     assert!(editor.shows("A building needs one part") && names(&editor, "wall") == ["pier"]);
+}
+
+#[test]
+fn deleting_a_part_takes_the_settings_that_needed_it() {
+    let folder = yard::folder();
+    let steel = r#"overrides: (materials: {"steel": (break_speed: 50)})"#;
+    folder.replace(yard::PROJECT, r#""wall""#, &format!(r#""wall", {steel}"#));
+    folder.write(
+        yard::WALL,
+        format!(
+            r#"Building({steel}, storeys: [(storey: 1, margin: 2), (storey: 2, margin: 3)],
+            repeats: {{"bay": (times: 2, step: (3, 0, 0))}}, parts: [
+                (name: "pier", shape: Box(min: (0, 0, 0), max: (4, 3, 1)), material: "concrete", layout: Whole),
+                (name: "deck", shape: Slab(min: (0, 3, -1), max: (4, 3.2, 2)), material: "concrete", layout: Whole),
+                (name: "posts", shape: Column(min: (0, 3.2, 0), max: (1, 6, 1)), material: "steel", repeat: ["bay"]),
+            ])"#
+        ),
+    );
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    assert_eq!((editor.problems(), editor.building().archetype().storeys().len()), (vec![], 2));
+    editor.choose(&["Parts of wall", "posts", "Delete"]);
+    let design = editor.design("wall");
+    assert_eq!((design.parts.len(), design.storeys.len(), design.repeats.len(), editor.problems()), (2, 1, 0, vec![]));
+    assert!(design.overrides.materials.is_empty() && editor.placed()[0].overrides.materials.is_empty());
 }

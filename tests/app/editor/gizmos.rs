@@ -94,6 +94,6 @@ fn kit_models_snap_face_to_face_into_one_building() {
     // Its size is no whole number of steps, so the grid alone would leave a gap.
     editor.type_number("Place x", 4.0);
     assert!(!pieces_meet(&editor));
-    editor.drag_handle("Move on the level", [4.5, 0.685, 3.5], [2.9, 0.685, 3.5]);
+    editor.drag_handle("Move on the level", [4.685, 0.685, 3.685], [3.1, 0.685, 3.685]);
     assert!(pieces_meet(&editor), "{:?}", editor.design("wall").parts);
 }

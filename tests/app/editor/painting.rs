@@ -6,7 +6,7 @@ use topple::editor::Selection;
 use topple_sim::archetype::BakedMaterial;
 use topple_sim::{Id, PartId};
 
-/// Three storeys of metre cubes, each a ring of 16 by 3 walls, a post of 3 in the middle, and a floor of 25.
+/// Three storeys of metre cubes, each a ring of 16 by 3 walls, a post of 3 in the middle, and a floor of 36.
 fn tower() -> Folder {
     let folder = yard::folder();
     folder.write(
@@ -16,7 +16,7 @@ fn tower() -> Folder {
              openings: [(min: (-1.5, -1, -1.5), max: (1.5, 4, 1.5))], repeat: ["storey"]),
             (name: "post", shape: Column(min: (-0.3, 0, -0.3), max: (0.3, 3, 0.3)), material: "concrete", layout: Grid(cell: 1),
              repeat: ["storey"]),
-            (name: "floor", shape: Slab(min: (-2.5, 3, -2.5), max: (2.5, 3.25, 2.5)), material: "concrete", layout: Grid(cell: 1),
+            (name: "floor", shape: Slab(min: (-3, 3, -3), max: (3, 3.25, 3)), material: "concrete", layout: Grid(cell: 1),
              repeat: ["storey"]),
         ])"#,
     );
@@ -38,11 +38,11 @@ fn a_brush_fills_a_part_a_storey_or_a_colour() {
 
     editor.choose(&["Paint unbreakable", "Takes", "The whole storey"]);
     editor.click_at([0.0, 4.5, 2.5]);
-    assert_eq!(count(&editor, |material| material.strength == BakedMaterial::UNBREAKABLE), 48 + 3 + 25);
+    assert_eq!(count(&editor, |material| material.strength == BakedMaterial::UNBREAKABLE), 48 + 3 + 36);
 
     editor.choose(&["Paint material", "Takes", "The same colour"]);
     editor.click_at([0.0, 9.75, 0.0]);
-    assert_eq!(count(&editor, |material| material.name == "wood".into()), 3 * (3 + 25));
+    assert_eq!(count(&editor, |material| material.name == "wood".into()), 3 * (3 + 36));
     assert_eq!((editor.design("wall").paint.len(), editor.problems()), (3, vec![]));
 }
 

@@ -95,3 +95,13 @@ fn the_exploded_view_parts_the_chunks_and_rests_the_tools() {
     editor.settle();
     assert_eq!(change(&whole, &editor.picture()), 0.0);
 }
+
+#[test]
+fn zooming_keeps_what_is_under_the_pointer_in_place() {
+    let folder = yard::folder();
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let (corner, distance) = ([1.5, 2.5, 0.15], editor.state().view.camera.distance);
+    let before = editor.on_screen(corner);
+    editor.scroll_at(before, 400.0);
+    assert!(editor.on_screen(corner).distance(before) < 1.0 && editor.state().view.camera.distance < distance * 0.7);
+}

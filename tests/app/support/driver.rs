@@ -292,7 +292,11 @@ impl Driver {
 
     /// Turns the wheel over the viewport. Positive is away from the user.
     pub fn scroll(&mut self, points: f32) {
-        self.harness.hover_at(self.rect_of("Viewport").center());
+        self.scroll_at(self.rect_of("Viewport").center(), points);
+    }
+
+    pub fn scroll_at(&mut self, pointer: Pos2, points: f32) {
+        self.harness.hover_at(pointer);
         self.harness.event(Event::MouseWheel {
             unit: MouseWheelUnit::Point,
             delta: vec2(0.0, points),
