@@ -49,14 +49,14 @@ impl Body {
         Some(Self { turn: part.turn(), ..Self::between(min, max) })
     }
 
-    /// Of a part's first copy. That of a model is around all the model's parts, and is known once it is baked.
+    /// Of a part's first copy. That of a model is known once it is baked.
     pub fn of_part(building: &Building, id: PartId, baked: Option<&Archetype>) -> Option<Self> {
         let part = building.parts.get(id.index())?;
         let written = Self::as_written(part).or_else(|| {
             let (archetype, (_, at, _)) = (baked?, part.shape.placing()?);
             let own = archetype.parts().get(id).filter(|own| own.name == part.name)?;
-            let (group, part_from_building) = (super::parts::group(building, id), own.building_from_part().inverse());
-            let chunks = archetype.chunks().iter().filter(|chunk| group.contains(&chunk.part));
+            let part_from_building = own.building_from_part().inverse();
+            let chunks = archetype.chunks().iter().filter(|chunk| chunk.part == id);
             let corners = chunks.flat_map(|chunk| chunk.solid.hull().vertices());
             let mut corners = corners.map(|&corner| part_from_building.transform_point(corner)).peekable();
             corners.peek()?;

@@ -1,9 +1,11 @@
 //! Parts or an opening that are drawn, and not yet in the building.
 
-use super::{Body, parts};
-use topple_sim::design::{Building, Hole, Part, Ridge, Shape, WallOpening};
+use super::{Body, parts, tidy};
+use topple_sim::design::{Building, Heading, Hole, Part, Ridge, Shape, WallOpening};
 use topple_sim::math::Vec3;
 use topple_sim::{Id, PartId};
+
+const HEADROOM_METRES: f32 = 2.0;
 
 #[derive(Clone, Debug)]
 pub enum Draft {
@@ -24,7 +26,10 @@ impl Draft {
     pub fn apply(self, building: &mut Building) -> Option<PartId> {
         match self {
             Self::Parts(new) => {
-                new.into_iter().map(|part| parts::add_as_built(building, part)).collect::<Vec<_>>().pop()
+                let first = building.parts.len();
+                let last = new.into_iter().fold(None, |_, part| Some(parts::add_as_built(building, part)));
+                open_stairwells(building, first);
+                last
             }
             Self::Opening { wall, opening, is_window, .. } => {
                 if is_window {
@@ -47,6 +52,38 @@ impl Draft {
                 holes.push(hole);
                 Some(slab)
             }
+        }
+    }
+}
+
+/// The hole that a flight needs in a floor, if it comes up through that floor. Both are as they are first built.
+fn stairwell(building: &Building, stairs: &Part, floor: &Part) -> Option<Hole> {
+    let (&Shape::Stairs { up, .. }, Shape::Slab { .. }) = (&stairs.shape, &floor.shape) else { return None };
+    let corners = |part: &Part| {
+        let corners = part.shape.corners().filter(|_| part.rotation_degrees == Vec3::ZERO)?;
+        Some(corners.map(|corner| corner + building.first_offset(part)))
+    };
+    let ([mut low, mut high], [min, max]) = (corners(stairs)?, corners(floor)?);
+    let comes_through = min.y > low.y + HEADROOM_METRES / 2.0 && min.y < high.y;
+    let covered = (high - low) * ((min.y - HEADROOM_METRES - low.y) / (high.y - low.y)).max(0.0);
+    match up {
+        Heading::PlusX => low.x += covered.x,
+        Heading::MinusX => high.x -= covered.x,
+        Heading::PlusZ => low.z += covered.z,
+        Heading::MinusZ => high.z -= covered.z,
+    }
+    let (at, size) = ((low - min).map(tidy), (high - low).map(tidy));
+    Some(Hole::new([at.x, at.z], [size.x, size.z])).filter(|hole| comes_through && hole.bounds(min, max).is_some())
+}
+
+/// Wherever the stairs or the floor is among the parts from `first_new` on.
+fn open_stairwells(building: &mut Building, first_new: usize) {
+    for floor in 0..building.parts.len() {
+        let flights = &building.parts[if floor < first_new { first_new } else { 0 }..];
+        let wells: Vec<Hole> =
+            flights.iter().filter_map(|stairs| stairwell(building, stairs, &building.parts[floor])).collect();
+        if let Shape::Slab { holes, .. } = &mut building.parts[floor].shape {
+            holes.extend(wells);
         }
     }
 }

@@ -8,23 +8,9 @@ use topple_sim::{Id, Name, PartId};
 /// Heights this near each other are the same level.
 const LEVEL_METRES: f32 = 0.01;
 
-/// The parts that move as one with this one, in order: all those of one model, or else itself.
-pub fn group(building: &Building, id: PartId) -> Vec<PartId> {
-    let Some(part) = building.parts.get(id.index()) else { return Vec::new() };
-    if part.shape.placing().is_none() {
-        return vec![id];
-    }
-    let is_with =
-        |other: &Part| (other.shape.placing(), other.rotation_degrees) == (part.shape.placing(), part.rotation_degrees);
-    let indices = building.parts.iter().enumerate().filter(|(_, other)| is_with(other));
-    indices.map(|(index, _)| PartId::from_index(index)).collect()
-}
-
-pub fn replace(building: &mut Building, changed: Vec<(PartId, Part)>) {
-    for (id, part) in changed {
-        if let Some(old) = building.parts.get_mut(id.index()) {
-            *old = part;
-        }
+pub fn replace(building: &mut Building, id: PartId, part: Part) {
+    if let Some(old) = building.parts.get_mut(id.index()) {
+        *old = part;
     }
 }
 
@@ -51,43 +37,38 @@ pub fn add_as_built(building: &mut Building, mut part: Part) -> PartId {
     add(building, written)
 }
 
-/// The copy stands beside the original, with its paint. Returns the first of its parts.
+/// The copy stands beside the original, with its paint.
 pub fn duplicate(building: &mut Building, id: PartId, body: &Body) -> Option<PartId> {
-    let size = body.half * 2.0;
-    let is_model = building.parts.get(id.index())?.shape.placing().is_some();
+    let (original, size) = (building.parts.get(id.index())?.clone(), body.half * 2.0);
     // Kit pieces go end to end, and anything else a step to the side.
-    let (axis, gap) = if is_model { (long_axis(size), 0.0) } else { (2 - long_axis(size), 1.0) };
-    let aside = Change::Move(body.turn * Vec3::AXES[axis] * (size[axis] + gap));
-    let ids = group(building, id);
-    let copy = |id: PartId| {
-        let original = building.parts[id.index()].clone();
-        let copy = add(building, aside.of_part(&original, body));
-        let mut strokes = building.paint.clone();
-        strokes.retain(|stroke| stroke.part.as_ref() == Some(&original.name));
-        strokes.iter_mut().for_each(|stroke| stroke.part = Some(building.parts[copy.index()].name.clone()));
-        building.paint.append(&mut strokes);
-        copy
-    };
-    ids.into_iter().map(copy).collect::<Vec<_>>().first().copied()
+    let (axis, gap) =
+        if original.shape.placing().is_some() { (long_axis(size), 0.0) } else { (2 - long_axis(size), 1.0) };
+    let copy = add(building, Change::Move(body.turn * Vec3::AXES[axis] * (size[axis] + gap)).of_part(&original, body));
+    let mut strokes = building.paint.clone();
+    strokes.retain(|stroke| stroke.part.as_ref() == Some(&original.name));
+    strokes.iter_mut().for_each(|stroke| stroke.part = Some(building.parts[copy.index()].name.clone()));
+    building.paint.append(&mut strokes);
+    Some(copy)
+}
+
+/// Strokes are tied to the first part that has their name.
+fn holds_its_name(building: &Building, id: PartId) -> bool {
+    building.parts.iter().position(|part| part.name == building.parts[id.index()].name) == Some(id.index())
 }
 
 /// Takes its paint with it, and whatever else was there only for its sake. A building keeps at least one part.
 pub fn delete(building: &mut Building, id: PartId) -> Result<(), &'static str> {
+    let Some(name) = building.parts.get(id.index()).map(|part| &part.name) else { return Ok(()) };
     let mut rest = building.clone();
-    group(building, id).iter().rev().for_each(|id| drop(rest.parts.remove(id.index())));
+    rest.parts.remove(id.index());
+    if holds_its_name(building, id) {
+        rest.paint.retain(|stroke| stroke.part.as_ref() != Some(name));
+    }
     drop_unneeded_glazing(&mut rest);
     if rest.parts.is_empty() {
         return Err("A building needs one part. To be rid of it, delete the building");
     }
-    let Building { parts, paint, storeys, .. } = &mut rest;
-    // Strokes follow the first part of their name, and must not pass to a namesake.
-    let first_named = |name: &Name| building.parts.iter().position(|part| part.name == *name).map(PartId::from_index);
-    let deleted = group(building, id);
-    paint.retain(|stroke| {
-        stroke.part.as_ref().is_none_or(|name| {
-            parts.iter().any(|part| part.name == *name) && first_named(name).is_some_and(|id| !deleted.contains(&id))
-        })
-    });
+    let Building { parts, storeys, .. } = &mut rest;
     storeys.retain(|storey| storey.unit.as_ref().is_none_or(|unit| parts.iter().any(|part| part.units.contains(unit))));
     drop_unneeded_repeats(&mut rest);
 
@@ -125,7 +106,7 @@ pub fn rename(building: &mut Building, id: PartId, wanted: &str) {
         (building.parts.iter().enumerate()).any(|(index, part)| index != id.index() && part.name == *name)
     };
     let new = free_name(wanted.trim(), is_taken);
-    if building.parts.iter().position(|part| part.name == old) == Some(id.index()) {
+    if holds_its_name(building, id) {
         let tied = building.paint.iter_mut().filter(|stroke| stroke.part.as_ref() == Some(&old));
         tied.for_each(|stroke| stroke.part = Some(new.clone()));
     }

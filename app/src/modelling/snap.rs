@@ -1,6 +1,6 @@
 //! Draws what is dragged to the faces of its neighbours, or else to a grid.
 
-use super::{Body, parts, tidy};
+use super::{Body, tidy};
 use topple_sim::design::Building;
 use topple_sim::math::Aabb;
 use topple_sim::{Archetype, Id, PartId};
@@ -19,12 +19,11 @@ pub struct Snap {
 
 impl Snap {
     /// The boxes around a building's parts and their copies.
-    pub fn neighbours_in(building: &Building, baked: Option<&Archetype>, but: &[PartId]) -> Vec<Aabb> {
+    pub fn neighbours_in(building: &Building, baked: Option<&Archetype>, but: Option<PartId>) -> Vec<Aabb> {
         let mut boxes = Vec::new();
         for (index, part) in building.parts.iter().enumerate() {
             let id = PartId::from_index(index);
-            let is_measured = !but.contains(&id) && parts::group(building, id).first() == Some(&id);
-            let Some(body) = is_measured.then(|| Body::of_part(building, id, baked)).flatten() else { continue };
+            let Some(body) = Body::of_part(building, id, baked).filter(|_| Some(id) != but) else { continue };
             let written = body.moved(-building.first_offset(part));
             boxes.extend(building.offsets(part).take(MOST_COPIES).map(|offset| written.moved(offset).bounds()));
         }

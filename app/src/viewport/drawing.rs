@@ -40,7 +40,7 @@ fn copy_at(focus: &Focus, id: PartId, point: Vec3) -> Option<Body> {
 }
 
 fn snap_in(ui: &Ui, state: &State, focus: &Focus, lens: &Lens, at: Vec3) -> Snap {
-    gizmo::snap(ui, state, lens.metres_per_point(at), Snap::neighbours_in(focus.design, Some(focus.archetype), &[]))
+    gizmo::snap(ui, state, lens.metres_per_point(at), Snap::neighbours_in(focus.design, Some(focus.archetype), None))
 }
 
 /// Snaps a point within the plane that it lies in.

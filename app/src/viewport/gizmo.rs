@@ -9,7 +9,7 @@ use crate::tools::Tool;
 use crate::ui::theme::{self, color};
 use egui::{CursorIcon, Key, PointerButton, Pos2, Response, Role, Sense, Stroke, Ui, WidgetInfo};
 use topple_sim::design::{Part, Placement};
-use topple_sim::math::Vec3;
+use topple_sim::math::{Aabb, Vec3};
 use topple_sim::{Id, Name, PartId};
 
 /// How near a neighbour's face draws what is dragged, in points.
@@ -17,8 +17,8 @@ const SNAP_POINTS: f32 = 7.0;
 const SNAP_DEGREES: f32 = 15.0;
 
 enum Held {
-    /// With the offset from where the parts are written to where the gizmo is.
-    Parts(Name, Vec<(PartId, Part)>, Vec3),
+    /// With the offset from where it is written to where the gizmo is.
+    Part(Name, PartId, Part, Vec3),
     Placement(PlacementId, Placement),
 }
 
@@ -45,7 +45,7 @@ pub struct Gizmo {
 }
 
 /// Ctrl turns snapping off, or on, for as long as it is held.
-pub fn snap(ui: &Ui, state: &State, metres_per_point: f32, neighbours: Vec<topple_sim::math::Aabb>) -> Snap {
+pub fn snap(ui: &Ui, state: &State, metres_per_point: f32, neighbours: Vec<Aabb>) -> Snap {
     if state.view.tools.snaps == ui.input(|input| input.modifiers.command) {
         return Snap::default();
     }
@@ -60,10 +60,9 @@ impl Subject {
                 // Once it has been harmed, a click is a question about the run, and an edit would end that.
                 let focus = state.focus().filter(|focus| focus.instance.standing() == 1.0)?;
                 let body = Body::of_part(focus.design, id, Some(focus.archetype))?;
-                let group =
-                    parts::group(focus.design, id).into_iter().map(|id| (id, focus.design.parts[id.index()].clone()));
-                let offset = focus.design.first_offset(&focus.design.parts[id.index()]);
-                Some(Self { held: Held::Parts(focus.name.clone(), group.collect(), offset), body, space: focus.space })
+                let part = &focus.design.parts[id.index()];
+                let held = Held::Part(focus.name.clone(), id, part.clone(), focus.design.first_offset(part));
+                Some(Self { held, body, space: focus.space })
             }
             (Tool::Select | Tool::Arrange, &Selection::Placement(id)) => {
                 let placement = state.session.document().project.get().placed.get(id.0)?;
@@ -76,18 +75,14 @@ impl Subject {
     }
 
     fn keeps_proportions(&self) -> bool {
-        !matches!(&self.held, Held::Parts(_, parts, _) if parts.iter().all(|(_, part)| part.shape.corners().is_some()))
+        !matches!(&self.held, Held::Part(_, _, part, _) if part.shape.corners().is_some())
     }
 
-    fn neighbours(&self, state: &State) -> Vec<topple_sim::math::Aabb> {
+    fn neighbours(&self, state: &State) -> Vec<Aabb> {
         match &self.held {
-            Held::Parts(_, parts, _) => state.focus().map_or(Vec::new(), |focus| {
-                Snap::neighbours_in(
-                    focus.design,
-                    Some(focus.archetype),
-                    &parts.iter().map(|(id, _)| *id).collect::<Vec<_>>(),
-                )
-            }),
+            Held::Part(_, id, ..) => state
+                .focus()
+                .map_or(Vec::new(), |focus| Snap::neighbours_in(focus.design, Some(focus.archetype), Some(*id))),
             Held::Placement(own, _) => {
                 // In a district, the faces of far buildings would leave no room between them.
                 let near = self.body.bounds().add_half_extents(Vec3::splat(self.body.half.length() * 4.0));
@@ -100,12 +95,10 @@ impl Subject {
 
     fn edit(&self, change: Change) -> Action {
         match &self.held {
-            Held::Parts(building, parts, offset) => {
-                let written = self.body.moved(-*offset);
-                let changed: Vec<_> = parts.iter().map(|(id, part)| (*id, change.of_part(part, &written))).collect();
-                Action::edit_building(building, &format!("{} {}", change.verb(), parts[0].1.name), |building| {
-                    parts::replace(building, changed)
-                })
+            &Held::Part(ref building, id, ref part, offset) => {
+                let (what, changed) =
+                    (format!("{} {}", change.verb(), part.name), change.of_part(part, &self.body.moved(-offset)));
+                Action::edit_building(building, &what, move |building| parts::replace(building, id, changed))
             }
             &Held::Placement(id, ref placement) => {
                 let changed = change.of_placement(placement, &self.body);

@@ -34,7 +34,7 @@ fn a_two_storey_shop_is_built_with_the_mouse_and_stands() {
     editor.click("Floor");
     editor.click_at([3.5, 2.0, 3.0]);
     editor.click("Hole");
-    editor.drag_across([0.0, 3.4, -2.1], [2.6, 3.4, -0.9]);
+    editor.drag_across([-1.0, 3.4, 1.0], [0.0, 3.4, 2.0]);
     editor.click("Four walls");
     editor.click_at([2.0, 3.4, 2.0]);
     editor.click("Window");
@@ -49,7 +49,9 @@ fn a_two_storey_shop_is_built_with_the_mouse_and_stands() {
     let is_open =
         |from: [f32; 3], to: [f32; 3]| editor.state().run.destruction().cast_ray(from.into(), to.into()).is_none();
     assert!(is_open([2.5, 1.0, 5.0], [2.5, 1.0, 0.0]) && !is_open([3.5, 1.0, 5.0], [3.5, 1.0, 0.0]), "the door");
-    assert!(is_open([0.5, 4.0, -1.5], [0.5, 3.0, -1.5]) && !is_open([0.5, 4.0, 1.0], [0.5, 3.0, 1.0]), "the hole");
+    let has_hole = |[x, z]: [f32; 2]| is_open([x, 4.0, z], [x, 3.0, z]);
+    assert_eq!([[-0.5, 1.5], [0.5, 1.5]].map(has_hole), [true, false], "the hole that was drawn");
+    assert_eq!([[0.5, -1.5], [-0.5, -1.5]].map(has_hole), [true, false], "the stairwell");
 
     editor.click("Save");
     assert!(folder.read("street/buildings/shop.ron").lines().count() < 100);

@@ -75,20 +75,16 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     Some(())
 }
 
-/// Changes all the parts of a model alike.
 fn place(ui: &mut Ui, design: &Building, (name, id): (&Name, PartId), body: &Body, actions: &mut Vec<Action>) {
     let part = &design.parts[id.index()];
-    let mut change_all = |verb: &str, change: &dyn Fn(&Part) -> Part| {
-        let changed: Vec<_> =
-            parts::group(design, id).into_iter().map(|id| (id, change(&design.parts[id.index()]))).collect();
-        actions
-            .push(building::edit(name, &format!("{verb} {}", part.name), |building| parts::replace(building, changed)));
+    let mut replace = |verb: &str, changed: Part| {
+        actions.push(edit(name, id, &format!("{verb} {}", part.name), |part| *part = changed))
     };
     let corners = part.shape.corners();
     let at = corners.map(|[min, _]| min).or(part.shape.placing().map(|(_, at, _)| at)).unwrap_or_default();
     let help = "Its lowest corner before it is turned, or a model's origin. Raise it to move the part.";
     if let Some(to) = Number::new("Place", "m", -1e4..=1e4, help).show_vector(ui, at) {
-        change_all("moving", &|part| Change::Move(to - at).of_part(part, body));
+        replace("moving", Change::Move(to - at).of_part(part, body));
     }
     let size = body.half * 2.0;
     if let Some(to) =
@@ -96,16 +92,12 @@ fn place(ui: &mut Ui, design: &Building, (name, id): (&Name, PartId), body: &Bod
             .show_vector(ui, size)
     {
         let axis = (to - size).abs().max_position();
-        change_all("resizing", &|part| {
-            Change::Stretch { axis, side: 1.0, by: to[axis] - size[axis] }.of_part(part, body)
-        });
+        replace("resizing", Change::Stretch { axis, side: 1.0, by: to[axis] - size[axis] }.of_part(part, body));
     }
     let help = "About x, then z, then y. Raise it to turn the part anticlockwise.";
     if let Some(degrees) = Number::new("Turn", "°", -360.0..=360.0, help).show_vector(ui, part.rotation_degrees) {
-        change_all("turning", &|part| {
-            let mut turned = part.clone();
-            turned.rotation_degrees = degrees;
-            turned
-        });
+        let mut turned = part.clone();
+        turned.rotation_degrees = degrees;
+        replace("turning", turned);
     }
 }

@@ -54,8 +54,8 @@ pub fn of_part(ui: &mut Ui, building: &Building, (name, id): (&Name, PartId), si
     let edit = |what: &str, added: Option<(Name, Repeat)>, repeat: Vec<Name>, after: Option<Name>| {
         Action::edit_building(name, &format!("{what} {}", part.name), move |building| {
             building.repeats.extend(added);
-            for id in parts::group(building, id) {
-                (building.parts[id.index()].repeat, building.parts[id.index()].after) = (repeat.clone(), after.clone());
+            if let Some(part) = building.parts.get_mut(id.index()) {
+                (part.repeat, part.after) = (repeat, after);
             }
             parts::drop_unneeded_repeats(building);
         })
