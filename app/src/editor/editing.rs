@@ -92,6 +92,18 @@ impl Editor {
     }
 
     pub(super) fn delete(&mut self) {
+        let (before, is_scenario) =
+            (self.state.session.document().expectations(), matches!(self.state.view.selection, Selection::Scenario(_)));
+        self.delete_selection();
+        let lost = before - self.state.session.document().expectations();
+        if lost > 0 && !is_scenario {
+            self.notices.warn(format!(
+                "The scenarios have lost what they expected of it: {lost} of their expectations. Undo brings all back"
+            ));
+        }
+    }
+
+    fn delete_selection(&mut self) {
         let (session, view) = (&mut self.state.session, &mut self.state.view);
         let document = session.document();
         match std::mem::take(&mut view.selection) {

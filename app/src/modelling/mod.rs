@@ -3,6 +3,7 @@
 mod body;
 mod change;
 mod draft;
+mod expectations;
 mod kind;
 pub mod parts;
 pub mod project;

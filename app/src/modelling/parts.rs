@@ -100,7 +100,7 @@ pub fn drop_unneeded_repeats(building: &mut Building) {
     repeats.retain(|name, _| parts.iter().any(|part| part.repeat.contains(name) || part.after.as_ref() == Some(name)));
 }
 
-pub fn rename(building: &mut Building, id: PartId, wanted: &str) {
+pub(super) fn rename(building: &mut Building, id: PartId, wanted: &str) {
     let Some(old) = building.parts.get(id.index()).map(|part| part.name.clone()) else { return };
     let is_taken = |name: &Name| {
         (building.parts.iter().enumerate()).any(|(index, part)| index != id.index() && part.name == *name)

@@ -1,13 +1,14 @@
 //! Adds, copies and deletes buildings and their placements.
 
-use super::{Body, free_name, tidy};
+use super::expectations::Shift;
+use super::{Body, free_name, parts, tidy};
 use crate::document::location::BUILDINGS_FOLDER;
 use crate::document::{BakeCache, Document, File};
 use std::collections::BTreeSet;
 use topple_sim::design::{Building, Layout, Part, Placement, Rule, Shape};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::text::{Diagnostic, Source};
-use topple_sim::{Name, Scene};
+use topple_sim::{Id, Name, PartId, Scene};
 
 const STREET_METRES: f32 = 4.0;
 
@@ -93,14 +94,34 @@ impl Document {
 
     /// `file` is its copy under the new name.
     pub fn rename_building(&mut self, old: &Name, new: Name, file: File<Building>) {
-        self.buildings.remove(old);
-        let placed = self.project.edit().placed.iter_mut().filter(|placement| placement.building == *old);
-        placed.for_each(|placement| placement.building = new.clone());
-        self.buildings.insert(new, file);
+        self.shifting(&Shift::BuildingRenamed { old, new: &new }, |document| {
+            document.buildings.remove(old);
+            let placed = document.project.edit().placed.iter_mut().filter(|placement| placement.building == *old);
+            placed.for_each(|placement| placement.building = new.clone());
+            document.buildings.insert(new.clone(), file);
+        });
+    }
+
+    pub fn rename_part(&mut self, building: &Name, id: PartId, wanted: &str) {
+        let Some(mut design) = self.buildings.get(building).map(|file| file.get().clone()) else { return };
+        let Some(old) = design.parts.get(id.index()).map(|part| part.name.clone()) else { return };
+        parts::rename(&mut design, id, wanted);
+        let new = design.parts[id.index()].name.clone();
+        self.shifting(&Shift::PartRenamed { building, old: &old, new: &new }, |document| {
+            document.change_design(building, |building| *building = design);
+        });
+    }
+
+    pub fn change_building(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
+        self.shifting(&Shift::None, |document| document.change_design(name, change));
+    }
+
+    pub fn change_placement(&mut self, id: PlacementId, change: impl FnOnce(&mut Placement)) {
+        self.shifting(&Shift::None, |document| document.project.edit().placed.get_mut(id.0).map_or((), change));
     }
 
     /// Overrides of materials that the change takes out of the building go with them.
-    pub fn change_building(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
+    fn change_design(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
         let Some(building) = self.buildings.get_mut(name).map(File::edit) else { return };
         let mut gone: BTreeSet<Name> = building.materials().cloned().collect();
         change(building);
@@ -150,15 +171,15 @@ impl Document {
     }
 
     pub fn delete_building(&mut self, name: &Name) {
-        self.buildings.remove(name);
         while let Some(index) = self.project.get().placed.iter().rposition(|placement| placement.building == *name) {
             self.delete_placement(PlacementId(index));
         }
+        self.buildings.remove(name);
     }
 
     pub fn delete_placement(&mut self, id: PlacementId) {
         if id.0 < self.project.get().placed.len() {
-            self.project.edit().placed.remove(id.0);
+            self.shifting(&Shift::PlacementRemoved(id.0), |document| drop(document.project.edit().placed.remove(id.0)));
         }
     }
 }

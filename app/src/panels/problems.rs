@@ -75,6 +75,9 @@ fn diagnostic(ui: &mut Ui, mark: (Icon, Color32), diagnostic: &Diagnostic, state
             actions.push(Action::OpenElsewhere(diagnostic.path.clone()));
         }
         let source = format!("{} | {}", place.line, place.line_text.trim());
-        ui.add(Label::new(RichText::new(source).monospace().color(color::TEXT_WEAK)).truncate());
+        // A lone bracket tells nothing.
+        if place.line_text.contains(char::is_alphanumeric) {
+            ui.add(Label::new(RichText::new(source).monospace().color(color::TEXT_WEAK)).truncate());
+        }
     });
 }

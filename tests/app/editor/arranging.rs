@@ -101,3 +101,31 @@ fn overlays_combine_and_their_labels_stay_apart_in_a_district() {
     editor.click("LOD state");
     assert_eq!(editor.state().view.overlays(), [Overlay::Energy]);
 }
+
+#[test]
+fn expectations_follow_what_is_renamed_or_renumbered_and_go_with_what_is_deleted() {
+    let folder = yard::folder();
+    folder.replace(
+        yard::PROJECT,
+        r#"(building: "wall"),"#,
+        r#"(building: "wall"), (building: "wall", at: (9, 0, 0)),"#,
+    );
+    let own = r#"Collapses(within: 1, placement: 0),
+        Standing(time: 1, at_least: 0.5, building: "wall", placement: 1, part: "panel"), // the far one"#;
+    folder.replace(yard::SHOT, "expect: [", &format!("expect: [\n        {own}"));
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    for (clicks, name) in [(&["Parts of wall", "panel"][..], "boards"), (&["wall"], "fence")] {
+        editor.choose(clicks);
+        editor.type_into("Name", name);
+        editor.press(Modifiers::NONE, Key::Enter);
+    }
+    editor.choose(&["fence #1", "Delete"]);
+    assert!(editor.shows("1 of their expectations"));
+    editor.click("Save");
+    let saved = folder.read(yard::SHOT);
+    assert!(saved.contains(r#"building: "fence", placement: 0, part: "boards"), // the far one"#), "{saved}");
+    assert!(!saved.contains("Collapses") && editor.problems().is_empty());
+
+    editor.choose(&["fence", "Delete"]);
+    assert_eq!((editor.state().session.document().expectations(), editor.problems()), (2, vec![]));
+}

@@ -67,7 +67,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
             let (part, body) = (building.parts[id.index()].clone(), Body::of_part(building, id, None));
             match (dice.below(9), body) {
                 (0, _) => _ = parts::delete(building, id),
-                (1, _) => parts::rename(building, id, "wall \"A\""),
+                (1, _) => document.rename_part(&name, id, "wall \"A\""),
                 (2, _) => _ = parts::repeat_top_storey(building),
                 (3, Some(body)) => _ = parts::duplicate(building, id, &body),
                 (4, Some(body)) => building.parts[id.index()] = dice.change().of_part(&part, &body),

@@ -22,8 +22,9 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     if let Some(typed) =
         text(ui, "Name", "Its paint keeps to it. The name also seeds how it is cut.", part.name.as_str())
     {
-        actions.push(building::edit(name, &format!("renaming {}", part.name), move |building| {
-            parts::rename(building, id, &typed)
+        let building = name.clone();
+        actions.push(Action::edit(format!("renaming {}", part.name), move |document| {
+            document.rename_part(&building, id, &typed)
         }));
     }
 

@@ -11,7 +11,7 @@ use topple_sim::design::Placement;
 use topple_sim::limits::MAX_COORDINATE_METRES;
 
 pub(super) fn edit(id: PlacementId, what: String, change: impl FnOnce(&mut Placement) + 'static) -> Action {
-    Action::edit(what, move |document| document.project.edit().placed.get_mut(id.0).map_or((), change))
+    Action::edit(what, move |document| document.change_placement(id, change))
 }
 
 pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Action>) -> Option<()> {
