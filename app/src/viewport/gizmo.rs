@@ -94,13 +94,13 @@ impl Subject {
     }
 
     fn edit(&self, change: Change) -> Action {
-        match &self.held {
-            &Held::Part(ref building, id, ref part, offset) => {
+        match self.held {
+            Held::Part(ref building, id, ref part, offset) => {
                 let (what, changed) =
                     (format!("{} {}", change.verb(), part.name), change.of_part(part, &self.body.moved(-offset)));
                 Action::edit_building(building, &what, move |building| parts::replace(building, id, changed))
             }
-            &Held::Placement(id, ref placement) => {
+            Held::Placement(id, ref placement) => {
                 let changed = change.of_placement(placement, &self.body);
                 Action::edit(format!("{} {}", change.verb(), placement.building), move |document| {
                     document.project.edit().placed.get_mut(id.0).map_or((), |old| *old = changed)

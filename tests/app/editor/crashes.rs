@@ -61,14 +61,14 @@ fn a_save_that_fails_at_its_second_file_says_so_and_changes_none() {
 
 /// Each save renames the building, so any two of its three files without the third are a broken project.
 fn save_for_ever(root: &Path) -> ! {
-    let mut document = Document::open(root).unwrap();
-    let mut on_disk = OnDisk::of(&document).unwrap();
+    let mut document = Document::open(root).expect("a good project");
+    let mut on_disk = OnDisk::of(&document).expect("its files");
     loop {
-        let old = document.buildings.keys().next().unwrap().clone();
+        let old = document.buildings.keys().next().expect("a building").clone();
         let new = document.free_building_name("wall");
-        let file = document.copy_of_building(&old, &new).unwrap();
+        let file = document.copy_of_building(&old, &new).expect("a good name");
         document.rename_building(&old, new, file);
-        on_disk.save(&document).unwrap();
+        on_disk.save(&document).expect("a save");
         // It ends by itself, on the broken pipe, if the test that started it has gone.
         println!("saved");
     }

@@ -4,7 +4,7 @@ use egui::{Modifiers, PointerButton, vec2};
 use topple_sim::math::Vec3;
 
 fn corners(editor: &Driver) -> [[f32; 3]; 2] {
-    editor.design("wall").parts[0].shape.corners().unwrap().map(|corner| corner.to_array())
+    editor.design("wall").parts[0].shape.corners().expect("a box").map(|corner| corner.to_array())
 }
 
 fn select_the_panel(editor: &mut Driver) {

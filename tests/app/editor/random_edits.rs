@@ -38,7 +38,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
     let chosen = document.buildings.keys().nth(dice.below(document.buildings.len())).cloned();
     let Some(name) = chosen.filter(|_| dice.below(25) > 0) else {
         let name = document.free_building_name("new");
-        let file = document.building_file(&name, |path| Source::new(path, &project::plot())).unwrap();
+        let file = document.building_file(&name, |path| Source::new(path, &project::plot())).expect("a good name");
         document.buildings.insert(name, file);
         return;
     };
@@ -47,7 +47,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
         0 => document.delete_building(&name),
         1 => {
             let new = document.free_building_name("Café");
-            let file = document.copy_of_building(&name, &new).unwrap();
+            let file = document.copy_of_building(&name, &new).expect("a good name");
             document.rename_building(&name, new, file);
         }
         2 | 3 => document.project.edit().placed.push(Placement::new(name)),
@@ -62,7 +62,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
                 Some(2000.0 + dice.metres())
         }
         _ => {
-            let building = document.buildings.get_mut(&name).unwrap().edit();
+            let building = document.buildings.get_mut(&name).expect("the chosen one").edit();
             let id = PartId::from_index(dice.below(building.parts.len()));
             let (part, body) = (building.parts[id.index()].clone(), Body::of_part(building, id, None));
             match (dice.below(9), body) {
