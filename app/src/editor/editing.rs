@@ -17,7 +17,7 @@ impl Editor {
 
     pub(super) fn new_building(&mut self) -> Result<(), Diagnostic> {
         let (session, view) = (&mut self.state.session, &mut self.state.view);
-        let (name, plot) = (session.document().free_building_name("building"), project::plot());
+        let (name, plot) = (session.document().free_building_name("untitled"), project::plot());
         let file = session.document().building_file(&name, |path| Source::new(path, &plot))?;
         let west = plot.parts.iter().filter_map(|part| part.shape.corners()).map(|[min, _]| min.x).fold(0.0, f32::min);
         let placement = project::beside_the_others(&self.state.run.scene, name.clone(), west);
@@ -92,6 +92,18 @@ impl Editor {
     }
 
     pub(super) fn delete(&mut self) {
+        let (before, is_scenario) =
+            (self.state.session.document().expectations(), matches!(self.state.view.selection, Selection::Scenario(_)));
+        self.delete_selection();
+        let lost = before - self.state.session.document().expectations();
+        if lost > 0 && !is_scenario {
+            self.notices.warn(format!(
+                "The scenarios have lost what they expected of it: {lost} of their expectations. Undo brings all back"
+            ));
+        }
+    }
+
+    fn delete_selection(&mut self) {
         let (session, view) = (&mut self.state.session, &mut self.state.view);
         let document = session.document();
         match std::mem::take(&mut view.selection) {
@@ -101,7 +113,7 @@ impl Editor {
                     return;
                 };
                 match parts::delete(&mut design, id) {
-                    Ok(()) => session.replace_building(&what, &name, design),
+                    Ok(()) => session.replace_building(&what, &name, document.without_lost_storeys(&name, design)),
                     Err(refusal) => self.notices.warn(refusal),
                 }
                 view.select(Selection::Building(name));

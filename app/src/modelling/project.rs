@@ -1,13 +1,14 @@
 //! Adds, copies and deletes buildings and their placements.
 
-use super::{Body, free_name, tidy};
+use super::expectations::Shift;
+use super::{Body, free_name, parts, tidy};
 use crate::document::location::BUILDINGS_FOLDER;
-use crate::document::{Document, File};
+use crate::document::{BakeCache, Document, File};
 use std::collections::BTreeSet;
 use topple_sim::design::{Building, Layout, Part, Placement, Rule, Shape};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::text::{Diagnostic, Source};
-use topple_sim::{Name, Scene};
+use topple_sim::{Id, Name, PartId, Scene};
 
 const STREET_METRES: f32 = 4.0;
 
@@ -93,14 +94,34 @@ impl Document {
 
     /// `file` is its copy under the new name.
     pub fn rename_building(&mut self, old: &Name, new: Name, file: File<Building>) {
-        self.buildings.remove(old);
-        let placed = self.project.edit().placed.iter_mut().filter(|placement| placement.building == *old);
-        placed.for_each(|placement| placement.building = new.clone());
-        self.buildings.insert(new, file);
+        self.shifting(&Shift::BuildingRenamed { old, new: &new }, |document| {
+            document.buildings.remove(old);
+            let placed = document.project.edit().placed.iter_mut().filter(|placement| placement.building == *old);
+            placed.for_each(|placement| placement.building = new.clone());
+            document.buildings.insert(new.clone(), file);
+        });
+    }
+
+    pub fn rename_part(&mut self, building: &Name, id: PartId, wanted: &str) {
+        let Some(mut design) = self.buildings.get(building).map(|file| file.get().clone()) else { return };
+        let Some(old) = design.parts.get(id.index()).map(|part| part.name.clone()) else { return };
+        parts::rename(&mut design, id, wanted);
+        let new = design.parts[id.index()].name.clone();
+        self.shifting(&Shift::PartRenamed { building, old: &old, new: &new }, |document| {
+            document.change_design(building, |building| *building = design);
+        });
+    }
+
+    pub fn change_building(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
+        self.shifting(&Shift::None, |document| document.change_design(name, change));
+    }
+
+    pub fn change_placement(&mut self, id: PlacementId, change: impl FnOnce(&mut Placement)) {
+        self.shifting(&Shift::None, |document| document.project.edit().placed.get_mut(id.0).map_or((), change));
     }
 
     /// Overrides of materials that the change takes out of the building go with them.
-    pub fn change_building(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
+    fn change_design(&mut self, name: &Name, change: impl FnOnce(&mut Building)) {
         let Some(building) = self.buildings.get_mut(name).map(File::edit) else { return };
         let mut gone: BTreeSet<Name> = building.materials().cloned().collect();
         change(building);
@@ -113,16 +134,52 @@ impl Document {
         }
     }
 
+    /// A design that has lost parts, without its settings for the storeys that went with them. Only a bake can tell which.
+    pub fn without_lost_storeys(&self, name: &Name, mut design: Building) -> Building {
+        if design.storeys.is_empty() {
+            return design;
+        }
+        let mut trial = self.clone();
+        trial.buildings.retain(|other, _| other == name);
+        trial.scenarios.clear();
+        trial.project.edit().placed.clear();
+        trial.change_building(name, |building| {
+            *building = design.clone();
+            building.storeys.clear();
+        });
+        let Some(baked) =
+            trial.bake(&mut BakeCache::default()).ok().and_then(|mut baked| baked.scene.buildings.remove(name))
+        else {
+            return design;
+        };
+        let mut storeys: Vec<_> =
+            baked.archetype.storeys().iter().map(|storey| (storey.unit.clone(), storey.number)).collect();
+        let is_solid_between = |floor, ceiling| {
+            baked.archetype.chunks().iter().any(|chunk| (floor..ceiling).contains(&chunk.solid.centre().y))
+        };
+        let mut added: Vec<_> =
+            design.storeys.iter().filter_map(|change| Some((change, change.floor?, change.ceiling?))).collect();
+        added.sort_by_key(|(change, ..)| change.storey);
+        for (change, floor, ceiling) in added {
+            let own = (change.unit.clone(), change.storey);
+            let is_in_turn = change.storey == 1 || storeys.contains(&(change.unit.clone(), change.storey - 1));
+            storeys.retain(|storey| *storey != own);
+            storeys.extend((is_in_turn && is_solid_between(floor, ceiling)).then_some(own));
+        }
+        design.storeys.retain(|change| storeys.contains(&(change.unit.clone(), change.storey)));
+        design
+    }
+
     pub fn delete_building(&mut self, name: &Name) {
-        self.buildings.remove(name);
         while let Some(index) = self.project.get().placed.iter().rposition(|placement| placement.building == *name) {
             self.delete_placement(PlacementId(index));
         }
+        self.buildings.remove(name);
     }
 
     pub fn delete_placement(&mut self, id: PlacementId) {
         if id.0 < self.project.get().placed.len() {
-            self.project.edit().placed.remove(id.0);
+            self.shifting(&Shift::PlacementRemoved(id.0), |document| drop(document.project.edit().placed.remove(id.0)));
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::{Modifiers, PointerButton, vec2};
 use topple_sim::math::Vec3;
 
 fn corners(editor: &Driver) -> [[f32; 3]; 2] {
-    editor.design("wall").parts[0].shape.corners().unwrap().map(|corner| corner.to_array())
+    editor.design("wall").parts[0].shape.corners().expect("a box").map(|corner| corner.to_array())
 }
 
 fn select_the_panel(editor: &mut Driver) {
@@ -94,6 +94,6 @@ fn kit_models_snap_face_to_face_into_one_building() {
     // Its size is no whole number of steps, so the grid alone would leave a gap.
     editor.type_number("Place x", 4.0);
     assert!(!pieces_meet(&editor));
-    editor.drag_handle("Move on the level", [4.5, 0.685, 3.5], [2.9, 0.685, 3.5]);
+    editor.drag_handle("Move on the level", [4.685, 0.685, 3.685], [3.1, 0.685, 3.685]);
     assert!(pieces_meet(&editor), "{:?}", editor.design("wall").parts);
 }
