@@ -151,12 +151,12 @@ impl Pattern {
         let rough = Interior {
             fresh: [236, 230, 218],
             freshness: 0.2,
-            grain: [3.4, 3.4, 0.14, 0.12],
-            relief: 0.12,
+            grain: [4.5, 4.5, 0.2, 0.14],
+            relief: 0.2,
             pebbles: 0.0,
         };
         match self {
-            Self::Concrete => Interior { grain: [2.1, 2.1, 0.14, 0.08], pebbles: 0.3, ..rough },
+            Self::Concrete => Interior { grain: [3.4, 3.4, 0.16, 0.08], pebbles: 0.2, ..rough },
             Self::Brick { .. } | Self::Tile => Interior { fresh: [236, 170, 124], freshness: 0.25, ..rough },
             Self::Wood => Interior { fresh: [250, 220, 166], freshness: 0.55, grain: [0.9, 16.0, 0.2, 0.2], ..rough },
             Self::Metal => Interior { fresh: [214, 218, 224], freshness: 0.4, relief: 0.06, ..rough },

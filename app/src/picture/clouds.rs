@@ -8,13 +8,15 @@ use topple_sim::math::Vec3;
 
 pub const MOST_CLOUDS: usize = 20;
 const LARGEST_RADIUS: f32 = 8.0;
-const MOST_OPACITY: f32 = 0.7;
+const MOST_OPACITY: f32 = 0.65;
 /// Less than this many m³ raises nothing that can be seen.
 const LEAST_VOLUME: f32 = 0.002;
+/// What a landing grinds up, in m³.
+const DUST_PER_JOULE: f32 = 1e-5;
 /// Dust that rises within a cloud, while that is in this share of its life, joins it.
 const JOINING_LIFE: f32 = 0.3;
-/// In m/s.
-const BREEZE: Vec3 = Vec3::new(-0.25, 0.3, -0.1);
+/// In m/s, for a cloud of one metre. Larger ones rise faster.
+const BREEZE: Vec3 = Vec3::new(0.2, 0.5, -0.1);
 
 #[derive(Clone)]
 struct Cloud {
@@ -57,7 +59,7 @@ impl Clouds {
         let volume = dustiness
             * match cue.kind {
                 CueKind::Break | CueKind::Crumble => cue.volume,
-                CueKind::Impact => (cue.joules * 4e-6).min(cue.volume),
+                CueKind::Impact => (cue.joules * DUST_PER_JOULE).min(cue.volume),
                 _ => 0.0,
             };
         let is_open =
@@ -77,7 +79,7 @@ impl Clouds {
             if self.0.len() < MOST_CLOUDS {
                 self.0.push(cloud);
             } else if let Some(least) = self.0.iter_mut().min_by(|a, b| a.presence().total_cmp(&b.presence()))
-                && least.presence() < 0.3 * cloud.presence()
+                && least.presence() < 0.45 * cloud.presence()
             {
                 *least = cloud;
             }
@@ -110,7 +112,7 @@ impl Clouds {
                 at: cloud.at,
                 radius: cloud.radius,
                 color: cloud.color,
-                opacity: MOST_OPACITY * fade / crowd.max(1.0).sqrt(),
+                opacity: MOST_OPACITY * fade / crowd.max(1.0).powf(0.7),
                 seed: cloud.seed,
             }
         })

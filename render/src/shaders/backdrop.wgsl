@@ -1,4 +1,4 @@
-const GROUND = vec3f(0.50, 0.515, 0.535);
+const GROUND = vec3f(0.535, 0.55, 0.565);
 // The ground's depth is a little short, so that faces lying on it win.
 const GROUND_DEPTH_SCALE = 0.9997;
 

@@ -20,7 +20,7 @@ fn mottling(uv: vec2f, per_px: vec2f, grain: vec4f, roughness: vec2f) -> f32 {
     let speck = sloping_noise((at - vec2f(0.43 * at.y, -0.31 * at.x)) * SPECKS_PER_BLOTCH);
     let pebble = 0.5 * smoothstep(0.2, 0.27, -speck.x) - smoothstep(0.16, 0.23, speck.x) + 0.1;
     let coarse = blotch.x * grain.z - blotch.y * roughness.x;
-    let fine = speck.x * grain.w - 0.6 * speck.y * roughness.x + pebble * roughness.y;
+    let fine = speck.x * grain.w - 0.15 * speck.y * roughness.x + pebble * roughness.y;
     return 1.0 + coarse * resolvable(periods) + fine * resolvable(periods * SPECKS_PER_BLOTCH * 0.7);
 }
 
