@@ -30,17 +30,17 @@ impl Fingerprint {
 }
 
 impl Frame<'_> {
-    /// A number that differs between frames that look different, so that a still picture need not be drawn again.
-    pub fn fingerprint(&self) -> u64 {
+    /// A number that differs between frames whose scenes look different, so that a still one need not be drawn again.
+    ///
+    /// The scene is everything but the marks.
+    pub fn scene_fingerprint(&self) -> u64 {
         let Camera { target, yaw_radians, pitch_radians, distance, fov_y_radians } = self.camera;
         let mut print = Fingerprint::default()
             .with(target)
             .with([yaw_radians, pitch_radians, distance, fov_y_radians, self.ground_height.unwrap_or(f32::NAN)])
             .with(self.section.unwrap_or(Slab::EVERYWHERE).to_array())
-            .with(self.tick);
-        print = [self.instances, self.hovered, self.selected, self.ghosts]
-            .into_iter()
-            .fold(print, Fingerprint::with_instances);
+            .with(self.tick)
+            .with_instances(self.instances);
 
         let mut shared = Vec::new();
         for instance in self.instances {
@@ -52,12 +52,20 @@ impl Frame<'_> {
                 print = tints.iter().fold(print, |print, tint| print.with(tint.color.with_alpha(tint.strength)));
             }
         }
+        for puff in self.puffs {
+            print = print.with(puff.at).with([puff.radius, puff.seed]).with(puff.color.with_alpha(puff.opacity));
+        }
+        print.0
+    }
+
+    /// The same for the marks: lines, outlines and ghosts. A frame in which only they have changed is cheap.
+    pub fn marks_fingerprint(&self) -> u64 {
+        let mut print = [self.hovered, self.selected, self.ghosts]
+            .into_iter()
+            .fold(Fingerprint::default(), Fingerprint::with_instances);
         for line in self.lines {
             print = print.with([line.from, line.to]).with(line.color.with_alpha(line.opacity));
             print = print.with(line.width_px).with(u32::from(line.on_top));
-        }
-        for puff in self.puffs {
-            print = print.with(puff.at).with([puff.radius, puff.seed]).with(puff.color.with_alpha(puff.opacity));
         }
         print.0
     }

@@ -33,7 +33,7 @@ struct Uniforms {
     shadow_texels: f32,
     particle_stride: u32,
     particles: u32,
-    has_soft_shadows: u32,
+    has_full_shadows: u32,
 }
 
 pub(crate) struct Globals {
@@ -99,7 +99,7 @@ impl Globals {
             shadow_texels: quality.shadow_texels() as f32,
             particle_stride: quality.particle_stride(),
             particles,
-            has_soft_shadows: quality.has_soft_shadows().into(),
+            has_full_shadows: quality.has_full_shadows().into(),
         };
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
     }

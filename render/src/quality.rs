@@ -3,7 +3,7 @@
 /// How finely frames are drawn. Changing it builds no pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quality {
-    /// No anti-aliasing, coarse shadows, and one particle in six.
+    /// No anti-aliasing, one coarse shadow map, and one particle in six.
     Low,
     /// Anti-aliasing, coarse shadows, and half the particles.
     Medium,
@@ -17,7 +17,8 @@ impl Quality {
         self > Self::Low
     }
 
-    pub(crate) fn has_soft_shadows(self) -> bool {
+    /// Filtered, and with a sharp cascade inside the wide one.
+    pub(crate) fn has_full_shadows(self) -> bool {
         self > Self::Low
     }
 

@@ -91,12 +91,19 @@ impl Renderer {
 
     /// Adds particles to the pool.
     pub fn emit<'a>(&mut self, bursts: impl IntoIterator<Item = &'a Burst>) {
-        self.particles.emit(&self.gpu, bursts);
+        if self.particles.emit(&self.gpu, bursts) {
+            self.forget_scene();
+        }
     }
 
     /// Empties the pool. Do this before [`Frame::tick`] goes back.
     pub fn clear_particles(&mut self) {
         self.particles.clear();
+        self.forget_scene();
+    }
+
+    fn forget_scene(&mut self) {
+        self.targets.iter_mut().for_each(|targets| targets.drawn = None);
     }
 
     /// Draws a frame and returns it as `Rgba8Unorm` holding sRGB-encoded values.
@@ -112,7 +119,7 @@ impl Renderer {
         }
         let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, size, quality));
 
-        let cascades = sun::cascades(&frame.camera, quality.shadow_texels());
+        let cascades = sun::cascades(&frame.camera, quality);
         let (view, overhead) =
             (frame.camera.clip_from_world(size.x as f32 / size.y as f32), Particles::overhead(frame));
         let [placed, marked @ ..] = [frame.instances, frame.hovered, frame.selected, frame.ghosts]
@@ -135,35 +142,45 @@ impl Renderer {
         self.particles.advance(&mut recorder, frame, &self.casters, scene(&underfoot), solids);
         let particle_time = particles_started.elapsed();
 
-        let sunlit = sunlit.each_ref().map(scene);
-        let maps = self.shadows.draw(&mut recorder, frame, &self.casters, &cascades, sunlit, (solids, quality));
-        let globals = self.globals.group(&gpu.device, maps);
+        let globals = self.globals.group(&gpu.device, self.shadows.maps(&gpu.device, &self.casters, quality));
+        let fingerprint = frame.scene_fingerprint();
+        if targets.drawn.replace(fingerprint) != Some(fingerprint) {
+            self.shadows.draw(
+                &mut recorder,
+                frame,
+                &self.casters,
+                &cascades,
+                sunlit.each_ref().map(scene),
+                (solids, quality),
+            );
+            let mut pass =
+                recorder.picture(targets, if quality.has_occlusion() { Stage::Opaque } else { Stage::Whole }, &globals);
+            // The backdrop follows the solids, so that none of it is shaded only to be hidden.
+            self.solids.draw_opaque(&mut pass, scene(&seen));
+            self.particles.draw(&mut pass, quality);
+            if visible_ground(frame).is_some() {
+                self.backdrop.draw_ground(&mut pass);
+            }
+            self.backdrop.draw_sky(&mut pass);
+            if quality.has_occlusion() {
+                drop(pass);
+                self.occlusion.measure(&mut recorder, targets, &globals);
+                pass = recorder.picture(targets, Stage::Transparent, &globals);
+                self.occlusion.darken(&mut pass);
+            }
+            self.solids.draw_glass(&mut pass, scene(&seen));
+            self.puffs.draw(&mut pass);
+        }
 
-        let mut pass =
-            recorder.picture(targets, if quality.has_occlusion() { Stage::Opaque } else { Stage::Whole }, &globals);
-        // The backdrop follows the solids, so that none of it is shaded only to be hidden.
-        self.solids.draw_opaque(&mut pass, scene(&seen));
-        self.particles.draw(&mut pass, quality);
-        if visible_ground(frame).is_some() {
-            self.backdrop.draw_ground(&mut pass);
-        }
-        self.backdrop.draw_sky(&mut pass);
-        if quality.has_occlusion() {
-            drop(pass);
-            self.occlusion.measure(&mut recorder, targets, &globals);
-            pass = recorder.picture(targets, Stage::Transparent, &globals);
-            self.occlusion.darken(&mut pass);
-        }
-        self.solids.draw_glass(&mut pass, scene(&seen));
-        self.puffs.draw(&mut pass);
-        self.lines.draw(&mut pass);
-        drop(pass);
+        let [from, to] = [&targets.scene, &targets.picture].map(|view| view.texture());
+        recorder.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
+        self.lines.draw(&mut recorder, targets, &globals);
         self.outlines.draw(&mut recorder, targets, &globals, marked.each_ref().map(scene));
         recorder.submit();
 
         let render_time = started.elapsed() - particle_time;
         self.cost = FrameCost { particles: self.particles.count(), particle_time, render_time, ..recorder.cost };
-        &targets.resolved
+        &targets.picture
     }
 
     /// What the last frame took.

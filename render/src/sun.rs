@@ -3,7 +3,7 @@
 use glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
 use glam::{Mat4, Vec3};
 
-use crate::Camera;
+use crate::{Camera, Quality};
 
 pub(crate) const CASCADES: usize = 2;
 
@@ -23,10 +23,11 @@ pub(crate) struct Cascade {
 }
 
 /// A sharp cascade around the camera's target, and a wide one for its surroundings.
-pub(crate) fn cascades(camera: &Camera, texels: u32) -> [Cascade; CASCADES] {
+pub(crate) fn cascades(camera: &Camera, quality: Quality) -> [Cascade; CASCADES] {
     let camera = camera.sanitized();
     let in_view = (camera.distance * camera.half_height_slope() * 1.6).max(1.5);
-    [in_view, (in_view * 5.0).max(40.0)].map(|radius| Cascade::around(camera.target, radius, texels))
+    let wide = if quality.has_full_shadows() { (in_view * 5.0).max(40.0) } else { (in_view * 1.6).max(12.0) };
+    [in_view, wide].map(|radius| Cascade::around(camera.target, radius, quality.shadow_texels()))
 }
 
 impl Cascade {
@@ -51,7 +52,8 @@ mod tests {
     fn panning_moves_the_maps_by_whole_texels() {
         let mut panned = Camera::default();
         panned.target += Vec3::new(1.2345, 0.111, -0.777);
-        for (before, after) in cascades(&Camera::default(), 2048).iter().zip(cascades(&panned, 2048)) {
+        for (before, after) in cascades(&Camera::default(), Quality::High).iter().zip(cascades(&panned, Quality::High))
+        {
             let shift = after.clip_from_world.w_axis - before.clip_from_world.w_axis;
             let texels = shift.truncate().truncate() * 1024.0;
             assert!(texels.length() > 1.0 && texels.abs_diff_eq(texels.round(), 0.01), "{texels}");

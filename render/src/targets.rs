@@ -30,7 +30,11 @@ pub(crate) fn target(
     format: wgpu::TextureFormat,
     samples: u32,
 ) -> wgpu::TextureView {
-    let copied = if format == COLOR_FORMAT && samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
+    let copied = if format == COLOR_FORMAT && samples == 1 {
+        TextureUsages::COPY_SRC | TextureUsages::COPY_DST
+    } else {
+        TextureUsages::empty()
+    };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: Some(label),
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -55,7 +59,11 @@ pub(crate) enum Stage {
 pub(crate) struct Targets {
     pub size: UVec2,
     pub quality: Quality,
-    pub resolved: wgpu::TextureView,
+    /// The scene with its marks.
+    pub picture: wgpu::TextureView,
+    /// The scene alone, and its fingerprint.
+    pub scene: wgpu::TextureView,
+    pub drawn: Option<u64>,
     pub depth: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
 }
@@ -66,30 +74,32 @@ impl Targets {
         Self {
             size,
             quality,
-            resolved: target(device, "picture", size, COLOR_FORMAT, 1),
+            picture: target(device, "picture", size, COLOR_FORMAT, 1),
+            scene: target(device, "scene", size, COLOR_FORMAT, 1),
+            drawn: None,
             depth: target(device, "depth", size, DEPTH_FORMAT, samples),
             multisampled: quality.is_multisampled().then(|| target(device, "color", size, COLOR_FORMAT, samples)),
         }
     }
 
     pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stage: Stage) -> wgpu::RenderPass<'a> {
-        fn ops<T>(stage: Stage, clear: T, is_result: bool) -> wgpu::Operations<T> {
+        fn ops<T>(stage: Stage, clear: T, is_kept: bool) -> wgpu::Operations<T> {
             wgpu::Operations {
                 load: if stage == Stage::Transparent { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) },
-                store: if stage == Stage::Opaque || is_result { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
+                store: if stage == Stage::Opaque || is_kept { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
             }
         }
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("picture"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: self.multisampled.as_ref().unwrap_or(&self.resolved),
+                view: self.multisampled.as_ref().unwrap_or(&self.scene),
                 depth_slice: None,
-                resolve_target: (self.multisampled.is_some() && stage != Stage::Opaque).then_some(&self.resolved),
+                resolve_target: (self.multisampled.is_some() && stage != Stage::Opaque).then_some(&self.scene),
                 ops: ops(stage, wgpu::Color::BLACK, self.multisampled.is_none()),
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(ops(stage, 0.0, false)),
+                depth_ops: Some(ops(stage, 0.0, true)),
                 stencil_ops: None,
             }),
             ..Default::default()
@@ -103,7 +113,7 @@ impl Targets {
         RenderError::check_size("pixels", bytes, gpu.device.limits().max_buffer_size)?;
         let buffer = writable(&gpu.device, "readback", bytes, wgpu::BufferUsages::MAP_READ);
 
-        let texture = self.resolved.texture();
+        let texture = self.picture.texture();
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row_bytes), ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(

@@ -75,7 +75,7 @@ impl<'a> Layout<'a> {
             } else {
                 placed.push(self.intact(&ranked)?);
             }
-            if let Some(overlay) = subject.overlay.filter(|_| is_detailed) {
+            for overlay in subject.overlay.iter().chain(&subject.pinned).filter(|_| is_detailed) {
                 let is_shown = |line: &Line| {
                     subject.section.is_none_or(|cut| cut.shows(building.id(), line.from.midpoint(line.to)))
                 };

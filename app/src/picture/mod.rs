@@ -17,7 +17,7 @@ mod subject;
 
 pub use annotate::annotate;
 pub use effects::{Bookmark, Effects, Noted};
-pub use screen::{Screen, frame_cost};
+pub use screen::{Screen, device_loss, frame_cost};
 pub use settings::{Preset, Settings};
 pub use subject::{Highlight, Outlined, Prop, PropShape, Section, Subject, Which};
 
@@ -76,12 +76,12 @@ impl Picture {
         self.draw_as_planned(subject, size, |_| Some(fineness))?.ok_or(RenderError::NothingRendered)
     }
 
-    /// `plan` is given a number that changes when the picture does, and may decline to draw it.
+    /// `plan` is given numbers that change with the scene and with its marks, and may decline to draw it.
     fn draw_as_planned(
         &mut self,
         subject: &Subject,
         size: UVec2,
-        plan: impl FnOnce(u64) -> Option<Fineness>,
+        plan: impl FnOnce([u64; 2]) -> Option<Fineness>,
     ) -> Result<Option<wgpu::TextureView>, RenderError> {
         self.faults.check()?;
         let started = Instant::now();
@@ -115,8 +115,8 @@ impl Picture {
             tick: subject.effects.tick(),
         };
 
-        let fingerprint = frame.fingerprint() ^ (u64::from(size.x) << 32 | u64::from(size.y));
-        let Some(Fineness { quality, scale }) = plan(fingerprint) else { return Ok(None) };
+        let scene = frame.scene_fingerprint() ^ (u64::from(size.x) << 32 | u64::from(size.y));
+        let Some(Fineness { quality, scale }) = plan([scene, frame.marks_fingerprint()]) else { return Ok(None) };
         let lines: Vec<Line> = lines.iter().map(|line| Line { width_px: line.width_px * scale, ..*line }).collect();
         self.preparation = [emitting, started.elapsed() - emitting];
         self.renderer.quality = quality;

@@ -42,8 +42,8 @@ pub struct Pace {
     slow_frames: u32,
     quick_frames: u32,
     last_time: Duration,
-    /// What is on screen, and when it last changed.
-    shown: Option<(u64, Fineness)>,
+    /// What is on screen, and when its scene last changed.
+    shown: Option<([u64; 2], Fineness)>,
     changed_at_secs: f64,
     is_timing: bool,
 }
@@ -62,20 +62,21 @@ impl Pace {
         }
     }
 
-    /// How to draw the picture that has this fingerprint. Nothing if what is on screen will do.
-    pub fn plan(&mut self, fingerprint: u64, preset: Preset, now_secs: f64) -> Option<Fineness> {
-        let has_changed = self.shown.is_none_or(|(shown, _)| shown != fingerprint);
-        self.is_timing = has_changed && preset == Preset::Automatic;
-        if has_changed {
+    /// How to draw the picture that has these fingerprints. Nothing if what is on screen will do.
+    pub fn plan(&mut self, [scene, marks]: [u64; 2], preset: Preset, now_secs: f64) -> Option<Fineness> {
+        let unchanged = self.shown.filter(|&([shown, _], _)| shown == scene);
+        self.is_timing = unchanged.is_none() && preset == Preset::Automatic;
+        if unchanged.is_none() {
             self.changed_at_secs = now_secs;
         }
-        let fineness = match preset.quality() {
-            Some(quality) => quality.into(),
-            None if has_changed => LADDER[self.rung],
-            None if now_secs - self.changed_at_secs < STILL_SECS => return None,
-            None => self.finest(),
+        let fineness = match (preset.quality(), unchanged) {
+            (Some(quality), _) => quality.into(),
+            (None, None) => LADDER[self.rung],
+            // Marks are cheap to draw over the scene that is there, so aiming does not blur it.
+            (None, Some((_, shown))) if now_secs - self.changed_at_secs < STILL_SECS => shown,
+            (None, Some(_)) => self.finest(),
         };
-        (self.shown.replace((fingerprint, fineness)) != self.shown).then_some(fineness)
+        (self.shown.replace(([scene, marks], fineness)) != self.shown).then_some(fineness)
     }
 
     fn finest(&self) -> Fineness {
@@ -112,7 +113,7 @@ mod tests {
     /// Draws changing frames on a machine that takes `finest_millis` for the top rung, and half that for each next.
     fn play(pace: &mut Pace, frames: std::ops::Range<u64>, finest_millis: u64) -> Vec<usize> {
         let draw = |frame| {
-            let fineness = pace.plan(frame, Preset::Automatic, 0.0).expect("a changed picture is drawn");
+            let fineness = pace.plan([frame, 0], Preset::Automatic, 0.0).expect("a changed picture is drawn");
             let rung = LADDER.iter().position(|&rung| rung == fineness).expect("a rung");
             pace.took(Duration::from_millis(finest_millis >> rung));
             rung
@@ -133,22 +134,23 @@ mod tests {
     #[test]
     fn a_still_picture_is_drawn_finely_once() {
         let mut pace = Pace::new(true);
-        assert_eq!(pace.plan(7, Preset::Automatic, 1.0), Some(Quality::Low.into()));
+        assert_eq!(pace.plan([7, 0], Preset::Automatic, 1.0), Some(Quality::Low.into()));
         assert!(pace.wants_another_look(Preset::Automatic));
-        assert_eq!(pace.plan(7, Preset::Automatic, 1.1), None);
-        assert_eq!(pace.plan(7, Preset::Automatic, 1.4), Some(Quality::High.into()));
-        assert_eq!(pace.plan(7, Preset::Automatic, 9.0), None);
+        assert_eq!(pace.plan([7, 0], Preset::Automatic, 1.1), None);
+        assert_eq!(pace.plan([7, 0], Preset::Automatic, 1.4), Some(Quality::High.into()));
+        assert_eq!(pace.plan([7, 0], Preset::Automatic, 9.0), None);
         assert!(!pace.wants_another_look(Preset::Automatic));
+        assert_eq!(pace.plan([7, 1], Preset::Automatic, 9.1), Some(Quality::High.into()), "new marks keep it fine");
     }
 
     #[test]
     fn a_preset_is_kept_however_slow() {
         let mut pace = Pace::new(true);
         for frame in 0..10 {
-            assert_eq!(pace.plan(frame, Preset::Medium, 0.0), Some(Quality::Medium.into()));
+            assert_eq!(pace.plan([frame, 0], Preset::Medium, 0.0), Some(Quality::Medium.into()));
             pace.took(Duration::from_secs(1));
         }
-        assert_eq!(pace.plan(9, Preset::Medium, 5.0), None);
-        assert_eq!(pace.plan(9, Preset::High, 5.0), Some(Quality::High.into()));
+        assert_eq!(pace.plan([9, 0], Preset::Medium, 5.0), None);
+        assert_eq!(pace.plan([9, 0], Preset::High, 5.0), Some(Quality::High.into()));
     }
 }

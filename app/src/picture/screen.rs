@@ -8,7 +8,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2};
 use std::time::Duration;
 use topple_render::glam::UVec2;
-use topple_render::{FrameCost, Gpu, RenderError};
+use topple_render::{Faults, FrameCost, Gpu, RenderError};
 
 /// On a graphics card, one frame in this many is waited for and timed. Waiting for each would slow them.
 const TIMED_EVERY: u64 = 4;
@@ -36,6 +36,15 @@ fn cost_id() -> egui::Id {
 /// What the last frame that was timed took, for the profiler.
 pub fn frame_cost(context: &egui::Context) -> Option<FrameCost> {
     context.data(|data| data.get_temp(cost_id()))
+}
+
+fn faults_id() -> egui::Id {
+    egui::Id::unique("the graphics device's faults")
+}
+
+/// Why the device that draws the window was lost, if it was.
+pub fn device_loss(context: &egui::Context) -> Option<RenderError> {
+    context.data(|data| data.get_temp::<Faults>(faults_id()))?.loss()
 }
 
 impl Screen {
@@ -84,6 +93,7 @@ impl Screen {
 
 impl Connected {
     fn draw(&mut self, ui: &Ui, subject: &Subject, size: UVec2, settings: Settings) -> Result<TextureId, RenderError> {
+        ui.ctx().data_mut(|data| data.insert_temp(faults_id(), self.picture.faults.clone()));
         let is_timed = self.is_software || self.frames_drawn.is_multiple_of(TIMED_EVERY);
         self.picture.renderer.waits = is_timed;
         let now_secs = ui.input(|input| input.time);

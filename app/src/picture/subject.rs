@@ -15,6 +15,8 @@ pub struct Subject<'a> {
     pub studies: &'a Studies,
     pub camera: Camera,
     pub overlay: Option<Overlay>,
+    /// More overlays, of which only the lines are drawn.
+    pub pinned: Vec<Overlay>,
     pub highlight: Option<Highlight<'a>>,
     pub lines: Vec<Line>,
     /// The share by which standing chunks shrink in place, which parts them and keeps them in view.
@@ -43,6 +45,7 @@ impl<'a> Subject<'a> {
             studies,
             camera,
             overlay: None,
+            pinned: Vec::new(),
             highlight: None,
             lines: Vec::new(),
             explode: 0.0,

@@ -1,12 +1,13 @@
-//! Lines of constant width on screen.
+//! Lines of constant width on screen. They are drawn over a copy of the scene, and test its depth themselves.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::Pass;
-use super::pipeline::{OVER, Pipeline, PipelineDef, TWO_SIDED_STRIP};
-use crate::buffer::GrowingBuffer;
+use super::Recorder;
+use super::pipeline::{OVER, PipelineDef, TWO_SIDED_STRIP};
+use crate::buffer::{GrowingBuffer, Slot, bind_group, bind_layout};
 use crate::globals::Globals;
+use crate::targets::{COLOR_FORMAT, Targets};
 use crate::{Gpu, Line};
 
 /// `Line` in `lines.wgsl`.
@@ -21,29 +22,36 @@ struct GpuLine {
 }
 
 pub(crate) struct Lines {
-    pipeline: Pipeline,
+    /// For a scene without anti-aliasing, and with.
+    pipelines: [(wgpu::BindGroupLayout, wgpu::RenderPipeline); 2],
     lines: GrowingBuffer,
 }
 
 impl Lines {
     pub fn new(gpu: &Gpu, globals: &Globals) -> Self {
-        let pipeline = PipelineDef {
-            module: &shader!(gpu.device, "slab", "globals", "lines"),
-            vertex: "place_line",
-            fragment: "shade_line",
-            groups: &[Some(&globals.layout)],
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<GpuLine>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![
-                    0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32, 4 => Uint32
-                ],
-            })],
-            primitive: TWO_SIDED_STRIP,
-            blend: OVER,
-        }
-        .build(&gpu.device);
-        Self { pipeline, lines: GrowingBuffer::new(gpu, "lines", wgpu::BufferUsages::VERTEX) }
+        let module = &shader!(gpu.device, "slab", "globals", "lines");
+        let kinds = [(Slot::Depth, "shade_line"), (Slot::MultisampledDepth, "shade_line_over_samples")];
+        let pipelines = kinds.map(|(slot, fragment)| {
+            let depth = bind_layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[slot]);
+            let definition = PipelineDef {
+                module,
+                vertex: "place_line",
+                fragment,
+                groups: &[Some(&globals.layout), Some(&depth)],
+                buffers: &[Some(wgpu::VertexBufferLayout {
+                    array_stride: size_of::<GpuLine>() as u64,
+                    step_mode: wgpu::VertexStepMode::Instance,
+                    attributes: &wgpu::vertex_attr_array![
+                        0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Float32, 4 => Uint32
+                    ],
+                })],
+                primitive: TWO_SIDED_STRIP,
+                blend: OVER,
+            };
+            let pipeline = definition.build_for(&gpu.device, COLOR_FORMAT, None);
+            (depth, pipeline)
+        });
+        Self { pipelines, lines: GrowingBuffer::new(gpu, "lines", wgpu::BufferUsages::VERTEX) }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, lines: &[Line]) {
@@ -62,7 +70,11 @@ impl Lines {
         self.lines.write(gpu, &lines);
     }
 
-    pub fn draw(&self, pass: &mut Pass<'_>) {
-        self.lines.draw_quads(pass, self.pipeline.for_pass(pass));
+    pub fn draw(&self, recorder: &mut Recorder<'_>, targets: &Targets, globals: &wgpu::BindGroup) {
+        let (layout, pipeline) = &self.pipelines[usize::from(targets.quality.is_multisampled())];
+        let depth = bind_group(&recorder.gpu.device, layout, [wgpu::BindingResource::TextureView(&targets.depth)]);
+        let mut pass = recorder.flat(&targets.picture, false, globals);
+        pass.set_bind_group(1, &depth, &[]);
+        self.lines.draw_quads(&mut pass, pipeline);
     }
 }

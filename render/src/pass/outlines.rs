@@ -75,7 +75,7 @@ impl Outlines {
         }
         drop(pass);
 
-        let mut pass = recorder.flat(&targets.resolved, false, globals);
+        let mut pass = recorder.flat(&targets.picture, false, globals);
         pass.set_pipeline(&self.trace);
         pass.set_bind_group(2, &bind_group(device, &self.layout, [TextureView(mask), Sampler(&self.sampler)]), &[]);
         pass.draw_quads(1);

@@ -108,7 +108,9 @@ impl Particles {
         (self.emitted, self.moved, self.mapped) = (0, (0, 0), None);
     }
 
-    pub fn emit<'a>(&mut self, gpu: &Gpu, bursts: impl IntoIterator<Item = &'a Burst>) {
+    /// Returns whether there were any.
+    pub fn emit<'a>(&mut self, gpu: &Gpu, bursts: impl IntoIterator<Item = &'a Burst>) -> bool {
+        let before = self.emitted;
         let mut born = bursts.into_iter().flat_map(Burst::particles).peekable();
         while born.peek().is_some() {
             let slot = self.emitted % u64::from(MOST_PARTICLES);
@@ -116,6 +118,7 @@ impl Particles {
             gpu.queue.write_buffer(&self.pool, slot * size_of::<GpuParticle>() as u64, bytemuck::cast_slice(&run));
             self.emitted += run.len() as u64;
         }
+        self.emitted > before
     }
 
     /// The view of the map of heights: around what the camera looks at, in steps, so that texels keep their places.

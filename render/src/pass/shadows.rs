@@ -18,7 +18,13 @@ struct Maps {
 }
 
 impl Shadows {
-    /// Brings the maps up to date, and returns them.
+    /// The maps, at the size that the quality calls for.
+    pub fn maps(&mut self, device: &wgpu::Device, casters: &Casters, quality: Quality) -> &wgpu::TextureView {
+        self.0.take_if(|maps| maps.all.texture().width() != quality.shadow_texels());
+        &self.0.get_or_insert_with(|| Maps::new(device, casters, quality.shadow_texels())).all
+    }
+
+    /// Brings them up to date.
     pub fn draw(
         &mut self,
         recorder: &mut Recorder<'_>,
@@ -27,13 +33,12 @@ impl Shadows {
         cascades: &[Cascade; CASCADES],
         scenes: [Scene<'_>; CASCADES],
         (solids, quality): (Fingerprint, Quality),
-    ) -> &wgpu::TextureView {
-        self.0.take_if(|maps| maps.all.texture().width() != quality.shadow_texels());
-        let maps = self.0.get_or_insert_with(|| Maps::new(&recorder.gpu.device, casters, quality.shadow_texels()));
-        for ((map, cascade), scene) in maps.layers.iter_mut().zip(cascades).zip(scenes) {
+    ) {
+        let Some(maps) = &mut self.0 else { return };
+        let unused = usize::from(!quality.has_full_shadows());
+        for ((map, cascade), scene) in maps.layers.iter_mut().zip(cascades).zip(scenes).skip(unused) {
             casters.draw(recorder, map, Sight::new(cascade.clip_from_world, frame.section, true), scene, solids);
         }
-        &maps.all
     }
 }
 

@@ -17,7 +17,7 @@ struct Globals {
     shadow_texels: f32,
     particle_stride: u32,
     particles: u32,
-    has_soft_shadows: u32,
+    has_full_shadows: u32,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;

@@ -40,7 +40,7 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     let texel = globals.shadow_texel_metres;
     let inner = (globals.shadow_from_world[0] * vec4f(world + lift * texel.x, 1.0)).xyz;
     let outer = (globals.shadow_from_world[1] * vec4f(world + lift * texel.y, 1.0)).xyz;
-    let is_inner = max(abs(inner.x), abs(inner.y)) < 0.995;
+    let is_inner = globals.has_full_shadows != 0u && max(abs(inner.x), abs(inner.y)) < 0.995;
     let at = select(outer, inner, is_inner);
     let strength = saturate((1.0 - max(abs(outer.x), abs(outer.y))) * 8.0);
     if strength == 0.0 || at.z > 1.0 {
@@ -49,7 +49,7 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
 
     let layer = select(1, 0, is_inner);
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
-    if globals.has_soft_shadows == 0u {
+    if globals.has_full_shadows == 0u {
         return mix(1.0, textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, layer, at.z), strength);
     }
     let spread = vec2f(0.5, -0.5) / globals.shadow_texels;

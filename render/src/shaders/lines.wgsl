@@ -46,9 +46,24 @@ fn place_line(@builtin(vertex_index) index: u32, line: Line) -> Stroke {
     return Stroke(vec4f(xy, z, at.w), vec2f(reach_px.y, 1.0) * at.w, line.color, line.width_px);
 }
 
-@fragment
-fn shade_line(in: Stroke) -> @location(0) vec4f {
+fn stroke_over(in: Stroke, scene_depth: f32) -> vec4f {
     let across_px = abs(in.across.x / in.across.y);
     let coverage = clamp(0.5 * in.width_px + 0.5 - across_px, 0.0, min(in.width_px, 1.0));
-    return vec4f(in.color.rgb, 1.0) * in.color.a * coverage;
+    return vec4f(in.color.rgb, 1.0) * in.color.a * coverage * step(scene_depth, in.clip.z);
+}
+
+// Each entry point uses one of these.
+@group(1) @binding(0) var depths: texture_depth_2d;
+@group(1) @binding(0) var sampled_depths: texture_depth_multisampled_2d;
+
+@fragment
+fn shade_line(in: Stroke) -> @location(0) vec4f {
+    return stroke_over(in, textureLoad(depths, vec2i(in.clip.xy), 0));
+}
+
+@fragment
+fn shade_line_over_samples(in: Stroke) -> @location(0) vec4f {
+    // These two samples lie on opposite sides of the pixel's centre.
+    let px = vec2i(in.clip.xy);
+    return stroke_over(in, min(textureLoad(sampled_depths, px, 0), textureLoad(sampled_depths, px, 3)));
 }

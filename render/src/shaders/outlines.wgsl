@@ -29,6 +29,7 @@ fn trace(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let around = 0.25 * (source_at(at.xy + reach) + source_at(at.xy - reach)
         + source_at(at.xy + across) + source_at(at.xy - across));
     let cover = max(saturate(3.2 * min(around.xy, 1.0 - around.xy)), around.xy * vec2f(0.07, 0.12));
-    let ghost = vec4f(GHOST, 1.0) * 0.5 * sqrt(source_at(at.xy).z);
+    let layers = source_at(at.xy).z;
+    let ghost = vec4f(GHOST, 1.0) * (0.26 * saturate(9.0 * layers) + 0.16 * layers);
     return mix(mix(ghost, vec4f(HOVERED, 1.0), cover.x), vec4f(SELECTED, 1.0), cover.y);
 }

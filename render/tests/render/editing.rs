@@ -54,3 +54,24 @@ fn an_outline_goes_around_its_pieces_even_behind_others() {
     assert!(edge.z > 200.0 && edge.x < 100.0, "blue, not {edge}");
     assert!(selected.shows(RED, vec3(1.0, 0.0, 1.0)), "no line between neighbours");
 }
+
+#[test]
+fn marks_come_and_go_without_the_scene_being_drawn_again() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
+    let plain = Frame {
+        camera: Camera::looking(FRONT, Vec3::ZERO),
+        instances: &[whole(&model, Piece::default())],
+        ..Frame::default()
+    };
+    let (from, to) = (vec3(-4.0, 0.0, -3.0), vec3(4.0, 0.0, -3.0));
+    let lines = &[Line { from, to, color: GREEN, opacity: 1.0, width_px: 4.0, on_top: false }];
+    for quality in [Quality::Low, Quality::High] {
+        renderer.quality = quality;
+        let before = Shot::of(renderer, plain);
+        let marked = Shot::of(renderer, Frame { lines, ..plain });
+        assert_eq!(renderer.cost().draw_calls, 1);
+        assert!(marked.shows(GREEN, from.lerp(to, 0.1)) && marked.shows(RED, Vec3::ZERO), "{quality:?}");
+        assert!(Shot::of(renderer, plain).image == before.image);
+    }
+}

@@ -109,7 +109,8 @@ fn the_fingerprint_follows_everything_that_shows() {
         Frame { puffs: &[Puff { at: Vec3::ONE, radius: 1.0, color: RED, opacity: 1.0, seed: 0.0 }], ..empty },
     ];
     frames.extend(instances.chunks(1).map(|instances| Frame { instances, ..empty }));
-    let distinct: std::collections::BTreeSet<u64> = frames.iter().chain(&frames).map(Frame::fingerprint).collect();
+    let distinct: std::collections::BTreeSet<_> =
+        frames.iter().chain(&frames).map(|frame| (frame.scene_fingerprint(), frame.marks_fingerprint())).collect();
     assert_eq!(distinct.len(), frames.len());
 }
 

@@ -1,6 +1,7 @@
 //! The picture of a run, drawn without the editor.
 
 mod buildings;
+mod editor;
 mod effects;
 mod memory;
 
