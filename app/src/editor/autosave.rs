@@ -65,7 +65,7 @@ impl Autosave {
         Ok(None)
     }
 
-    fn write(&mut self, session: &Session) -> Result<(), Diagnostic> {
+    pub fn write(&mut self, session: &Session) -> Result<(), Diagnostic> {
         let (Some(folder), Some(file)) = (&self.folder, self.file_for(&session.document().location)) else {
             return Ok(());
         };

@@ -1,6 +1,6 @@
 //! Opens the window.
 
-use super::{Editor, Preferences, Sheet, dialogs};
+use super::{Editor, LastWords, Preferences, Sheet, dialogs};
 use crate::document::{Document, Sample};
 use std::path::{Path, PathBuf};
 use topple_sim::text::Diagnostic;
@@ -16,6 +16,7 @@ pub fn launch(path: Option<PathBuf>) -> Result<(), Diagnostic> {
         .with_min_inner_size([900.0, 560.0]);
     viewport.icon = crate::ui::icon::application().map(Into::into);
 
+    let last_words = LastWords::default();
     let create = |context: &eframe::CreationContext| {
         let last = Preferences::load(context.storage).last;
         let is_first_run = document.is_none() && last.is_none();
@@ -26,15 +27,18 @@ pub fn launch(path: Option<PathBuf>) -> Result<(), Diagnostic> {
         let mut editor = Editor::new(context, document, Box::new(dialogs::native))?;
         editor.state.view.sheet = (is_first_run || unopened.is_err()).then_some(Sheet::Start);
         editor.notices.report(unopened);
+        editor.speak_through(last_words.clone());
         if let Some(folder) = eframe::storage_dir(APP_ID) {
             editor.autosave_in(folder.join("autosave"));
         }
         Ok(Box::new(editor) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Topple", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create)).map_err(
-        |error| {
-            Diagnostic::new("the editor", format!("it cannot start: {error}"))
-                .with_help("it needs a display and a graphics adapter; the commands in `topple --help` need no display")
-        },
-    )
+    last_words.listen(|| {
+        eframe::run_native("Topple", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
+            .map_err(|error| {
+                Diagnostic::new("the editor", format!("it cannot start: {error}")).with_help(
+                    "it needs a display and a graphics adapter; the commands in `topple --help` need no display",
+                )
+            })
+    })
 }

@@ -12,6 +12,7 @@ mod leaving;
 mod notices;
 mod preferences;
 mod prompts;
+mod rescue;
 mod reveal;
 mod session;
 mod view;
@@ -22,6 +23,7 @@ pub use dialogs::{Dialogs, Question};
 pub use focus::Focus;
 pub use launch::launch;
 pub use preferences::Preferences;
+pub use rescue::LastWords;
 pub use session::Session;
 pub use view::{Inside, Selection, Sheet, Tab, View};
 
@@ -97,6 +99,7 @@ pub struct Editor {
     /// What waits for an answer about unsaved edits.
     leaving: Option<Leaving>,
     may_close: bool,
+    last_words: LastWords,
     title: String,
 }
 
@@ -120,6 +123,7 @@ impl Editor {
             context,
             leaving: None,
             may_close: false,
+            last_words: LastWords::default(),
             title: String::new(),
         })
     }
@@ -218,6 +222,7 @@ impl eframe::App for Editor {
         if !self.context.input(|input| input.pointer.any_down()) {
             self.state.session.end_gesture();
         }
+        self.close_if_device_is_lost();
         let asked = self.ask_what_is_due();
         self.notices.report(asked);
         if !self.may_close {

@@ -105,13 +105,11 @@ impl Viewport {
         let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
         let mut lines = explain::lines(state);
         lines.extend(aim.iter().flat_map(|aim| tools::preview(view.tool, &view.tools, aim)));
-        for pinned in overlays.iter().rev().skip(1) {
-            lines.extend(run.destruction().buildings().flat_map(|building| pinned.lines(&building)));
-        }
         let is_choosing = matches!(view.tool, Tool::Select | Tool::Arrange);
         let hovered = aim.filter(|_| is_choosing).and_then(|aim| highlight::hovered(&aim, state));
         let subject = Subject {
             overlay: overlays.last().copied(),
+            pinned: overlays.iter().rev().skip(1).copied().collect(),
             highlight: highlights.buildings().map(|buildings| Highlight { buildings, tint: &highlight }),
             lines,
             explode: if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode },

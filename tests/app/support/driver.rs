@@ -23,7 +23,8 @@ const FRAME_SECS: f32 = 0.1;
 const DRAG_MOVES: u8 = 4;
 
 pub struct Driver {
-    harness: Harness<'static, Editor>,
+    pub harness: Harness<'static, Editor>,
+    pub device: Option<wgpu::Device>,
     answers: Sender<(Question, Option<PathBuf>)>,
 }
 
@@ -66,14 +67,16 @@ impl Driver {
         };
         // Room for every panel, in few pixels, since the adapter may be software.
         let builder = Harness::builder().with_size([1100.0, 700.0]).with_pixels_per_point(0.5);
+        let mut device = None;
         let harness = builder.with_step_dt(FRAME_SECS).wgpu().build_eframe(|creation| {
             // The automatic quality would make pictures depend on the machine's speed.
             Settings { quality: Preset::Low, ..Settings::default() }.store(&creation.egui_ctx);
+            device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
             let mut editor = Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts");
             autosaves.into_iter().for_each(|folder| editor.autosave_in(folder));
             editor
         });
-        let mut driver = Self { harness, answers };
+        let mut driver = Self { harness, device, answers };
         driver.settle();
         Some(driver)
     }
