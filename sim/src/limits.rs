@@ -12,6 +12,10 @@ pub const CHUNK_BUDGET_PER_PART: usize = 2_000;
 pub const CHUNK_BUDGET_PER_BUILDING: usize = 50_000;
 /// The chunks of one part break into fewer fragments rather than pass this total.
 pub const FRAGMENT_BUDGET_PER_PART: usize = 4_000;
+/// Triangles in one model, with every instance counted.
+pub const MAX_MODEL_TRIANGLES: usize = 5_000_000;
+/// Materials in one model.
+pub const MAX_MODEL_MATERIALS: usize = 4_096;
 /// Openings in one part.
 pub const MAX_OPENINGS: usize = 1_000;
 /// Buildings placed in one project.

@@ -3,14 +3,21 @@
 use super::number_in;
 use super::output::{Report, to_json};
 use crate::document::location::project_around;
-use crate::import::{Imported, Request, import};
+use crate::import::{Request, import, repair_lines};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+use topple_sim::Progress;
+use topple_sim::design::{Hollow, UpAxis};
+use topple_sim::limits::MAX_COORDINATE_METRES;
+use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb or .gltf file
+    /// A .glb, .gltf or .obj file
     model: PathBuf,
     /// The building file to write. In a project's buildings/, the model is copied to its models/
     #[arg(short, long, value_name = "BUILDING.ron")]
@@ -21,25 +28,93 @@ pub struct Args {
     /// Make all of it of this material [default: guessed from the model's material names]
     #[arg(long, value_name = "NAME")]
     material: Option<String>,
+    /// The model's axis that points up
+    #[arg(long, value_enum, default_value = "y", ignore_case = true)]
+    up: Up,
+    /// Hollow what is solid, leaving walls and floors this thick, in metres
+    #[arg(long, value_name = "M", value_parser = number_in(0.02, 1.5))]
+    hollow: Option<f32>,
+    /// Give it no anchors, so that it can be pushed about
+    #[arg(long, conflicts_with = "add")]
+    prop: bool,
+    /// Add it to a building that exists: at the scale of that one's last model, and against its +x side
+    #[arg(long)]
+    add: bool,
+    /// Put the model's origin over this point, with its lowest point at this height
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, action = clap::ArgAction::Set,
+          value_parser = number_in(-MAX_COORDINATE_METRES, MAX_COORDINATE_METRES))]
+    at: Option<Vec<f32>>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Up {
+    Y,
+    Z,
+}
+
+/// Runs `work` with a bar on the terminal.
+fn with_bar<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    let style =
+        ProgressStyle::with_template("Importing {bar:30} {pos}%").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear);
+    let progress = &Progress::default();
+    std::thread::scope(|scope| {
+        let (_working, ended) = channel::<()>();
+        scope.spawn(move || {
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((progress.share() * 100.0) as u64);
+            }
+        });
+        work(progress)
+    })
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
-    let material = args.material.as_deref().map(Into::into);
-    let Imported { triangles, min, max, chunks, volume, warnings } =
-        import(&Request { model: &args.model, building: &args.output, height_metres: args.height, material })?;
-    let mut lines = vec![format!(
-        "Wrote {}: {chunks} chunks and {volume:.2} m³, from {triangles} triangles.",
-        args.output.display()
-    )];
-    if project_around(&args.output).is_some() {
+    let request = Request {
+        model: &args.model,
+        building: &args.output,
+        height_metres: args.height,
+        up: if matches!(args.up, Up::Z) { UpAxis::Z } else { UpAxis::Y },
+        material: args.material.as_deref().map(Into::into),
+        hollow: args.hollow.map(Hollow::new),
+        is_prop: args.prop,
+        adds: args.add,
+        at: args.at.as_deref().map(Vec3::from_slice),
+    };
+    let imported = with_bar(|progress| import(&request, progress))?;
+    let (opened, archetype) = (&imported.opened, &imported.bake.archetype);
+    let (triangles, chunks, volume) = (opened.triangles, archetype.chunks().len(), archetype.volume());
+    let reports = &imported.bake.models;
+    let kinds: Vec<_> = reports.iter().flat_map(repair_lines).collect();
+    let trim: f64 = reports.iter().map(|report| report.trim).sum();
+
+    let output = args.output.display();
+    let mut lines = vec![format!("Wrote {output}: {chunks} chunks and {volume:.2} m³, from {triangles} triangles.")];
+    lines.extend(kinds.iter().map(|kind| format!("  {}", kind.text)));
+    lines.extend((trim >= 0.0005).then(|| format!("  {:.1}% of its volume is riding trim", trim * 100.0)));
+    if project_around(&args.output).is_some() && !args.add {
         lines.push(
             "To stand it in the project, add it to `placed` in project.ron, or use Place it in the editor.".into(),
         );
     }
+    let repairs = kinds.iter().flat_map(|kind| {
+        kind.repairs.iter().map(|repair| {
+            let (min, max) = (to_json(&repair.bounds.mins), to_json(&repair.bounds.maxs));
+            json!({ "kind": kind.key, "object": repair.object, "min": min, "max": max })
+        })
+    });
     Ok(Report {
         lines,
-        json: json!({ "triangles": triangles, "min": to_json(&min), "max": to_json(&max), "chunks": chunks, "volume": volume }),
-        warnings: warnings.into_iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
+        json: json!({
+            "triangles": triangles,
+            "min": to_json(&opened.min),
+            "max": to_json(&opened.max),
+            "chunks": chunks,
+            "volume": volume,
+            "trim": trim,
+            "repairs": repairs.collect::<Vec<_>>(),
+        }),
+        warnings: imported.warnings.iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
         ..Report::default()
     })
 }

@@ -5,12 +5,12 @@ use super::{Document, File, Location, strays};
 use crate::import::ModelFiles;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+
 use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule, Shape};
-use topple_sim::text::Diagnostic;
-use topple_sim::{Archetype, Blueprint, Name, Scene, Structure, Tuning};
+use topple_sim::text::{Diagnostic, FieldPath};
+use topple_sim::{Archetype, Blueprint, Name, Oven, Progress, Scene, Structure, Tuning};
 
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
@@ -23,7 +23,6 @@ pub struct BakedScene {
 struct Inputs {
     building: Building,
     materials: Vec<Option<(Layout, f32, Look)>>,
-    models: Vec<Option<(SystemTime, u64)>>,
 }
 
 #[derive(Clone)]
@@ -31,6 +30,9 @@ struct Entry {
     inputs: Inputs,
     archetype: Arc<Archetype>,
     warnings: Vec<Invalid>,
+    /// What the next bake of this building starts from.
+    oven: Oven,
+    models: ModelFiles,
     /// Where it would not stand under `Stress`, and the tuning that this was found for.
     overloads: Option<(Tuning, Vec<Invalid>)>,
 }
@@ -50,18 +52,38 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     (building.support, building.collapse_energy, building.overrides) = Default::default();
     building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());
     building.storeys.iter_mut().for_each(|storey| (storey.threshold, storey.margin) = (None, None));
-    let materials = building.parts.iter().map(|part| library.get(&part.material));
-    let stamp = |path: PathBuf| std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok();
+    let materials = building.materials().map(|name| library.get(name));
     Inputs {
         materials: materials
             .map(|found| found.map(|material| (material.layout, material.fragment_size, material.look)))
             .collect(),
-        models: model_files(file).map(stamp).collect(),
+
         building,
     }
 }
 
 impl Entry {
+    fn bake(file: &File<Building>, library: &MaterialLibrary, last: Option<&Self>) -> Result<Self, Invalid> {
+        let (mut oven, models) = last.map(|last| (last.oven.clone(), last.models.clone())).unwrap_or_default();
+        let mut models = models.for_building(folder_of(file.path()), model_files(file));
+        let bake = oven.bake(file.get(), library, &mut models, &Progress::default())?;
+        let mut warnings = bake.warnings;
+        for (index, part) in file.get().parts.iter().enumerate() {
+            if let Shape::Model { file, .. } = &part.shape {
+                let at = FieldPath::root().field("parts").index(index).field("shape").field("file");
+                warnings.extend(models.warnings(file).iter().map(|cause| Invalid::new(at.clone(), cause)));
+            }
+        }
+        Ok(Self {
+            inputs: inputs(file, library),
+            archetype: bake.archetype.into(),
+            warnings,
+            oven,
+            models,
+            overloads: None,
+        })
+    }
+
     fn is_checked_for(&self, tuning: &Tuning) -> bool {
         self.overloads.as_ref().map(|(checked, _)| checked) == tuning.support.contains(&Rule::Stress).then_some(tuning)
     }
@@ -80,15 +102,21 @@ impl Entry {
 }
 
 impl BakeCache {
-    fn fresh(&self, name: &Name, inputs: &Inputs) -> Option<Arc<Entry>> {
-        self.0.get(name).filter(|entry| entry.inputs == *inputs).cloned()
+    fn fresh(&self, name: &Name, file: &File<Building>, library: &MaterialLibrary) -> Option<Arc<Entry>> {
+        let entry = self.0.get(name).filter(|entry| entry.inputs == inputs(file, library))?;
+        model_files(file).all(|model| entry.models.is_current(&model)).then(|| entry.clone())
+    }
+
+    /// The models that have been baked, and their buffers, materials and textures.
+    pub fn model_files(&self) -> impl Iterator<Item = &Path> {
+        self.0.values().flat_map(|entry| entry.models.paths())
     }
 
     /// Whether [`Document::bake`] would return at once.
     pub fn covers(&self, document: &Document) -> bool {
         let Ok(library) = document.materials.get().resolve() else { return true };
         document.buildings.iter().all(|(name, file)| {
-            self.fresh(name, &inputs(file, &library))
+            self.fresh(name, file, &library)
                 .is_some_and(|entry| entry.is_checked_for(&Tuning::of(file.get(), &library)))
         })
     }
@@ -102,20 +130,8 @@ impl Document {
     pub fn bake(&self, cache: &mut BakeCache) -> Result<BakedScene, Diagnostic> {
         let library = self.library()?;
         let bake = |(name, file): (&Name, &File<Building>)| {
-            let inputs = inputs(file, &library);
-            let entry = cache.fresh(name, &inputs).map_or_else(
-                || {
-                    let bake =
-                        topple_sim::bake(file.get(), &library, &mut ModelFiles::in_folder(folder_of(file.path())))?;
-                    Ok(Arc::new(Entry {
-                        inputs,
-                        archetype: bake.archetype.into(),
-                        warnings: bake.warnings,
-                        overloads: None,
-                    }))
-                },
-                Ok,
-            );
+            let anew = || Entry::bake(file, &library, cache.0.get(name).map(Arc::as_ref)).map(Arc::new);
+            let entry = cache.fresh(name, file, &library).map_or_else(anew, Ok);
             entry
                 .and_then(|entry| entry.checked_for(Tuning::of(file.get(), &library)))
                 .map_err(|invalid| file.locate(&invalid))

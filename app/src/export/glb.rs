@@ -1,29 +1,30 @@
-//! Writes a tree of flat-shaded polygons as a binary glTF.
+//! Writes a tree of polygons as a binary glTF.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use std::sync::Arc;
+use topple_sim::Id;
+use topple_sim::archetype::{Alpha, Finish, Wrap};
 use topple_sim::math::Vec3;
+use topple_sim::mesh::Shading;
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct GlbMaterial {
-    pub name: String,
-    pub srgb: [u8; 3],
-    pub opacity: f32,
-}
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const REPEAT: u32 = 10497;
+const CLAMP_TO_EDGE: u32 = 33071;
+const MIRRORED_REPEAT: u32 = 33648;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GlbFace {
     /// A convex polygon, counter-clockwise from outside, in the node's own space.
     /// One with fewer than three corners, or any that is not finite, is left out.
-    pub corners: Vec<Vec3>,
-    pub normal: Vec3,
+    pub corners: Vec<(Vec3, Shading)>,
     /// A position in the list of materials. Past its end, the face gets glTF's default.
     pub material: usize,
 }
@@ -38,11 +39,17 @@ pub struct GlbNode {
     pub children: Vec<GlbNode>,
 }
 
-/// The same input gives the same bytes. The format cannot hold more than 4 GiB.
-pub fn encode(root: &GlbNode, materials: &[GlbMaterial]) -> Vec<u8> {
-    let mut writer = Writer { materials: materials.iter().map(material_json).collect(), ..Writer::default() };
-    writer.add_node(root);
-    writer.finish()
+/// Each root is a scene, and the first is the one to show. The same input gives the same bytes. The format cannot hold more than 4 GiB.
+pub fn encode(roots: &[GlbNode], materials: &[Finish], images: &[Arc<[u8]>]) -> Vec<u8> {
+    let mut writer = Writer::default();
+    for bytes in images {
+        let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+        let view = writer.add_view(bytes.iter().copied(), None);
+        writer.images.push(json!({"bufferView": view, "mimeType": kind}));
+    }
+    materials.iter().for_each(|material| writer.add_material(material));
+    let scenes = roots.iter().map(|root| json!({"nodes": [writer.add_node(root)]})).collect();
+    writer.finish(scenes)
 }
 
 #[derive(Default)]
@@ -50,12 +57,43 @@ struct Writer {
     nodes: Vec<Value>,
     meshes: Vec<Value>,
     materials: Vec<Value>,
+    textures: Vec<Value>,
+    samplers: Vec<Value>,
+    images: Vec<Value>,
     accessors: Vec<Value>,
     views: Vec<Value>,
     binary: Vec<u8>,
 }
 
 impl Writer {
+    fn add_material(&mut self, material: &Finish) {
+        let mut record = json!({
+            "name": material.name,
+            "pbrMetallicRoughness": {
+                "baseColorFactor": material.color,
+                "metallicFactor": 0.0,
+                "roughnessFactor": if material.alpha == Alpha::Blend { 0.1 } else { 0.9 },
+            },
+        });
+        match material.alpha {
+            Alpha::Opaque => record["alphaMode"] = "OPAQUE".into(),
+            Alpha::Blend => record["alphaMode"] = "BLEND".into(),
+            Alpha::Mask { cutoff } => (record["alphaMode"], record["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
+        }
+        if let Some(image) = material.image {
+            let [across, down] = material.wrap.map(|wrap| match wrap {
+                Wrap::Repeat => REPEAT,
+                Wrap::Mirror => MIRRORED_REPEAT,
+                Wrap::Clamp => CLAMP_TO_EDGE,
+            });
+            let filter = if material.is_pixelated { NEAREST } else { LINEAR };
+            let sampler = push(&mut self.samplers, json!({"wrapS": across, "wrapT": down, "magFilter": filter}));
+            let texture = push(&mut self.textures, json!({"source": image.index(), "sampler": sampler}));
+            record["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
+        }
+        self.materials.push(record);
+    }
+
     fn add_node(&mut self, node: &GlbNode) -> usize {
         let mut record = json!({"name": node.name});
         if node.translation != Vec3::ZERO && node.translation.is_finite() {
@@ -78,7 +116,7 @@ impl Writer {
     fn add_mesh(&mut self, node: &GlbNode) -> Option<usize> {
         let mut by_material = BTreeMap::<usize, Vec<&GlbFace>>::new();
         for face in &node.faces {
-            if face.corners.len() >= 3 && face.corners.iter().all(|corner| corner.is_finite()) {
+            if face.corners.len() >= 3 && face.corners.iter().all(|(corner, _)| corner.is_finite()) {
                 by_material.entry(face.material).or_default().push(face);
             }
         }
@@ -92,35 +130,47 @@ impl Writer {
     }
 
     fn add_primitive(&mut self, faces: &[&GlbFace], material: usize) -> Value {
-        let (mut positions, mut normals, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut positions, mut shading, mut indices) = (Vec::new(), Vec::new(), Vec::new());
         for face in faces {
             let first = positions.len() as u32;
-            positions.extend(&face.corners);
-            normals.resize(positions.len(), unit_normal(face));
+            positions.extend(face.corners.iter().map(|corner| corner.0));
+            shading.extend(face.corners.iter().map(|corner| corner.1));
             for corner in first + 2..positions.len() as u32 {
                 indices.extend([first, corner - 1, corner]);
             }
         }
-        let position_accessor = self.add_vectors(&positions);
+        let position_accessor = self.add_vectors(positions.iter().map(Vec3::to_array));
         let min = positions.iter().copied().fold(Vec3::MAX, Vec3::min);
         let max = positions.iter().copied().fold(Vec3::MIN, Vec3::max);
         self.accessors[position_accessor]["min"] = json!(min.to_array());
         self.accessors[position_accessor]["max"] = json!(max.to_array());
 
+        // glTF requires unit normals, even on a sliver that has no direction.
+        let normals = shading.iter().map(|shading| shading.normal.normalize_or(Vec3::Y).to_array());
         let mut primitive = json!({
-            "attributes": {"POSITION": position_accessor, "NORMAL": self.add_vectors(&normals)},
+            "attributes": {"POSITION": position_accessor, "NORMAL": self.add_vectors(normals)},
             "indices": self.add_indices(&indices, positions.len()),
         });
-        if material < self.materials.len() {
+        if let Some(record) = self.materials.get(material) {
             primitive["material"] = material.into();
+            if !record["pbrMetallicRoughness"]["baseColorTexture"].is_null() {
+                primitive["attributes"]["TEXCOORD_0"] =
+                    self.add_vectors(shading.iter().map(|own| own.uv.to_array())).into();
+            }
+        }
+        if shading.iter().any(|shading| shading.color != [255; 4]) {
+            let linear = |&Shading { color: [red, green, blue, opacity], .. }: &Shading| {
+                [linear_from_srgb(red), linear_from_srgb(green), linear_from_srgb(blue), f32::from(opacity) / 255.0]
+            };
+            primitive["attributes"]["COLOR_0"] = self.add_vectors(shading.iter().map(linear)).into();
         }
         primitive
     }
 
-    fn add_vectors(&mut self, vectors: &[Vec3]) -> usize {
-        let numbers = vectors.iter().flat_map(Vec3::to_array);
-        let view = self.add_view(numbers.flat_map(f32::to_le_bytes), VERTEX_BUFFER);
-        self.add_accessor(view, FLOAT, "VEC3", vectors.len())
+    fn add_vectors<const WIDTH: usize>(&mut self, vectors: impl ExactSizeIterator<Item = [f32; WIDTH]>) -> usize {
+        let count = vectors.len();
+        let view = self.add_view(vectors.flatten().flat_map(f32::to_le_bytes), Some(VERTEX_BUFFER));
+        self.add_accessor(view, FLOAT, &format!("VEC{WIDTH}"), count)
     }
 
     fn add_indices(&mut self, indices: &[u32], vertex_count: usize) -> usize {
@@ -128,7 +178,7 @@ impl Writer {
         let (component, width) =
             if vertex_count <= usize::from(u16::MAX) { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
         let bytes = indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(width));
-        let view = self.add_view(bytes, INDEX_BUFFER);
+        let view = self.add_view(bytes, Some(INDEX_BUFFER));
         self.add_accessor(view, component, "SCALAR", indices.len())
     }
 
@@ -137,26 +187,32 @@ impl Writer {
         push(&mut self.accessors, accessor)
     }
 
-    fn add_view(&mut self, bytes: impl Iterator<Item = u8>, target: u32) -> usize {
+    fn add_view(&mut self, bytes: impl Iterator<Item = u8>, target: Option<u32>) -> usize {
         let offset = self.binary.len();
         self.binary.extend(bytes);
         let length = self.binary.len() - offset;
         pad(&mut self.binary, 0);
-        let view = json!({"buffer": 0, "byteOffset": offset, "byteLength": length, "target": target});
+        let mut view = json!({"buffer": 0, "byteOffset": offset, "byteLength": length});
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
         push(&mut self.views, view)
     }
 
-    fn finish(self) -> Vec<u8> {
+    fn finish(self, scenes: Value) -> Vec<u8> {
         let mut document = json!({
             "asset": {"version": "2.0", "generator": "Topple"},
             "scene": 0,
-            "scenes": [{"nodes": [0]}],
+            "scenes": scenes,
         });
         // glTF forbids empty lists and empty buffers.
         for (key, list) in [
             ("nodes", self.nodes),
             ("meshes", self.meshes),
             ("materials", self.materials),
+            ("textures", self.textures),
+            ("samplers", self.samplers),
+            ("images", self.images),
             ("accessors", self.accessors),
             ("bufferViews", self.views),
         ] {
@@ -193,108 +249,12 @@ fn pad(bytes: &mut Vec<u8>, filler: u8) {
     bytes.resize(bytes.len().next_multiple_of(4), filler);
 }
 
-/// glTF requires unit normals, even on a sliver that has no direction.
-fn unit_normal(face: &GlbFace) -> Vec3 {
-    face.normal.try_normalize().unwrap_or(Vec3::Y)
-}
-
-fn material_json(material: &GlbMaterial) -> Value {
-    let [red, green, blue] = material.srgb.map(linear_from_srgb);
-    let is_translucent = material.opacity < 1.0;
-    let opacity = if is_translucent { material.opacity.max(0.0) } else { 1.0 };
-    json!({
-        "name": material.name,
-        "alphaMode": if is_translucent { "BLEND" } else { "OPAQUE" },
-        "pbrMetallicRoughness": {
-            "baseColorFactor": [red, green, blue, opacity],
-            "metallicFactor": 0.0,
-            "roughnessFactor": if is_translucent { 0.1 } else { 0.9 },
-        },
-    })
-}
-
 /// Rounded, because the last digit of `powf` differs between platforms.
-fn linear_from_srgb(channel: u8) -> f64 {
+pub fn linear_from_srgb(channel: u8) -> f32 {
     let encoded = f64::from(channel) / 255.0;
     let linear = if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
-    (linear * 1e6).round() / 1e6
+    ((linear * 1e6).round() / 1e6) as f32
 }
 
 #[cfg(test)]
-mod tests {
-    use gltf::Gltf;
-
-    use super::*;
-
-    fn square(material: usize) -> GlbFace {
-        GlbFace { corners: vec![Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y], normal: Vec3::Z * 2.0, material }
-    }
-
-    fn materials() -> [GlbMaterial; 2] {
-        [("brick", 1.0), ("glass", 0.25)].map(|(name, opacity)| GlbMaterial {
-            name: name.into(),
-            srgb: [255, 128, 0],
-            opacity,
-        })
-    }
-
-    fn node(faces: Vec<GlbFace>) -> GlbNode {
-        GlbNode { faces, ..GlbNode::default() }
-    }
-
-    fn indices(file: &Gltf, primitive: &gltf::Primitive) -> Vec<u32> {
-        let reader = primitive.reader(|_| file.blob.as_deref());
-        reader.read_indices().unwrap().into_u32().collect()
-    }
-
-    #[test]
-    fn a_tree_reads_back() {
-        let mut root = node(Vec::new());
-        root.children.push(GlbNode {
-            name: "café \"7\"\\".into(),
-            translation: Vec3::new(1.0, 2.0, 3.0),
-            extras: json!({"chunk": 7}),
-            ..node(vec![square(1), square(0), square(1)])
-        });
-        let bytes = encode(&root, &materials());
-        assert_eq!(bytes, encode(&root, &materials()));
-
-        let file = Gltf::from_slice(&bytes).unwrap();
-        let top = file.default_scene().unwrap().nodes().next().unwrap();
-        assert!(top.mesh().is_none() && top.extras().is_none());
-        let child = top.children().next().unwrap();
-        assert_eq!(child.name(), Some("café \"7\"\\"));
-        assert_eq!(child.transform().decomposed().0, [1.0, 2.0, 3.0]);
-        assert_eq!(child.extras().as_ref().unwrap().get(), r#"{"chunk":7}"#);
-
-        let primitives: Vec<_> = child.mesh().unwrap().primitives().collect();
-        let [brick, glass] = primitives.as_slice() else {
-            panic!("expected one primitive for each material");
-        };
-        assert_eq!(indices(&file, glass), [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
-        let reader = brick.reader(|_| file.blob.as_deref());
-        assert!(reader.read_positions().unwrap().map(Vec3::from).eq(square(0).corners));
-        assert!(reader.read_normals().unwrap().eq([[0.0, 0.0, 1.0]; 4]));
-        assert_eq!(brick.bounding_box().max, [1.0, 1.0, 0.0]);
-        assert_eq!(glass.material().alpha_mode(), gltf::material::AlphaMode::Blend);
-        let color = glass.material().pbr_metallic_roughness().base_color_factor();
-        assert_eq!(color, [1.0, 0.215861, 0.0, 0.25]);
-    }
-
-    #[test]
-    fn indices_widen_for_a_large_mesh() {
-        let file = Gltf::from_slice(&encode(&node(vec![square(0); 16_385]), &[])).unwrap();
-        let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
-        assert_eq!(indices(&file, &primitive).last(), Some(&65_539));
-    }
-
-    #[test]
-    fn unusable_faces_leave_no_mesh_or_buffer() {
-        let (mut line, mut broken) = (square(0), square(0));
-        line.corners.truncate(2);
-        broken.corners[0] = Vec3::NAN;
-        let file = Gltf::from_slice(&encode(&node(vec![line, broken]), &materials())).unwrap();
-        assert_eq!((file.meshes().len(), file.buffers().len()), (0, 0));
-        assert!(file.blob.is_none());
-    }
-}
+mod tests;

@@ -1,36 +1,66 @@
 //! An archetype as a glTF scene, for engines that do not link Rust.
 
-use super::glb::{self, GlbFace, GlbMaterial, GlbNode};
+use super::glb::{self, GlbFace, GlbNode, linear_from_srgb};
 use serde_json::json;
-use topple_sim::archetype::{BakedMaterial, Bond, Chunk};
-use topple_sim::geometry::{Face, Solid};
+use topple_sim::archetype::{Alpha, BakedMaterial, Bond, Chunk, Finish, Purpose, StandIn};
+use topple_sim::geometry::{Coat, Corner, Facet};
 use topple_sim::math::Vec3;
-use topple_sim::{Archetype, ChunkId, Id, Name};
+use topple_sim::mesh::Shading;
+use topple_sim::{Archetype, ChunkId, Id, MaterialId, Name};
 
 /// Each material is followed by its interior.
-fn materials(material: &BakedMaterial) -> [GlbMaterial; 2] {
+fn materials(material: &BakedMaterial) -> [Finish; 2] {
     let (srgb, opacity) = (material.look.color, material.look.opacity);
     let fresh = srgb.map(|channel| channel + (255 - channel) / 6);
-    [
-        GlbMaterial { name: material.name.to_string(), srgb, opacity },
-        GlbMaterial { name: format!("{} interior", material.name), srgb: fresh, opacity },
-    ]
+    [(material.name.to_string(), srgb), (format!("{} interior", material.name), fresh)].map(|(name, srgb)| {
+        let mut finish = Finish::new(name.as_str());
+        let [red, green, blue] = srgb.map(linear_from_srgb);
+        finish.color = [red, green, blue, opacity.clamp(0.0, 1.0)];
+        finish.alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
+        finish
+    })
 }
 
-fn faces(solid: &Solid, chunk: &Chunk) -> Vec<GlbFace> {
-    let face = |face: &Face| GlbFace {
-        corners: solid.hull().corners(face).map(|corner| corner - solid.centre()).collect(),
-        normal: face.normal,
-        material: chunk.material.index() * 2 + usize::from(face.cut),
+/// The models' finishes follow the building's own materials.
+fn faces(
+    archetype: &Archetype,
+    facets: impl Iterator<Item = Facet>,
+    material: MaterialId,
+    origin: Vec3,
+) -> Vec<GlbFace> {
+    let corner =
+        |&Corner { position, normal, uv, color, .. }: &Corner| (position - origin, Shading { normal, uv, color });
+    let face = |facet: Facet| GlbFace {
+        corners: facet.corners.iter().map(corner).collect(),
+        material: match facet.coat {
+            Coat::Finish(finish) => archetype.materials().len() * 2 + finish.index(),
+            coat => material.index() * 2 + usize::from(coat == Coat::Interior),
+        },
     };
-    solid.hull().faces().iter().map(face).collect()
+    facets.map(face).collect()
+}
+
+/// What an artist supplied beside the building, for a scene of its own.
+fn variants(archetype: &Archetype) -> Vec<GlbNode> {
+    let damaged = archetype.chunks().entries().filter_map(|(id, chunk)| {
+        let (name, translation) = (format!("chunk_{}_damaged", id.index()), chunk.solid.centre());
+        let faces = faces(archetype, archetype.damaged(id)?.facets(), chunk.material, translation);
+        Some(GlbNode { name, translation, faces, ..GlbNode::default() })
+    });
+    let stand_in = |stand_in: &StandIn| {
+        let part = &archetype.parts()[stand_in.part];
+        let suffix = if let Purpose::Lod(level) = stand_in.purpose { format!("LOD{level}") } else { "rubble".into() };
+        let faces = faces(archetype, stand_in.facets(), part.material, Vec3::ZERO);
+        GlbNode { name: format!("{}_{suffix}", part.name), faces, ..GlbNode::default() }
+    };
+    damaged.chain(archetype.stand_ins().iter().map(stand_in)).collect()
 }
 
 pub fn to_glb(name: &Name, archetype: &Archetype) -> Vec<u8> {
     let node = |(id, chunk): (ChunkId, &Chunk)| GlbNode {
         name: format!("chunk_{}", id.index()),
         translation: chunk.solid.centre(),
-        faces: faces(&chunk.solid, chunk),
+        faces: faces(archetype, chunk.solid.facets(), chunk.material, chunk.solid.centre()),
         extras: json!({ "part": archetype.parts()[chunk.part].name, "anchor": chunk.anchor, "volume": chunk.solid.volume() }),
         children: Vec::new(),
     };
@@ -43,5 +73,8 @@ pub fn to_glb(name: &Name, archetype: &Archetype) -> Vec<u8> {
         extras: json!({ "bonds": archetype.bonds().iter().map(bond).collect::<Vec<_>>() }),
         children: archetype.chunks().entries().map(node).collect(),
     };
-    glb::encode(&root, &archetype.materials().iter().flat_map(materials).collect::<Vec<_>>())
+    let finishes = archetype.materials().iter().flat_map(materials).chain(archetype.finishes().iter().cloned());
+    let variants = GlbNode { name: format!("{name} variants"), children: variants(archetype), ..GlbNode::default() };
+    let roots: Vec<GlbNode> = [root, variants].into_iter().filter(|root| !root.children.is_empty()).collect();
+    glb::encode(&roots, &finishes.collect::<Vec<_>>(), archetype.images())
 }

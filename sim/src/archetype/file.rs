@@ -60,7 +60,8 @@ impl Baked {
             fragments_fit
                 && chunk.solid.is_well_formed()
                 && chunk.solid.hull.faces().iter().flat_map(|face| &face.covered_by).all(is_chunk)
-                && self.parts.get(chunk.part).is_some_and(|part| part.material == chunk.material)
+                && self.parts.get(chunk.part).is_some()
+                && self.materials.get(chunk.material).is_some_and(|material| material.strength > 0.0)
                 && self.blocks.get(chunk.block).is_some_and(|block| block.chunks.range().contains(&id.index()))
                 && chunk.storey.is_none_or(|storey| self.storeys.get(storey).is_some())
         });
@@ -87,6 +88,7 @@ impl Baked {
             ("blocks", blocks_fit),
             ("bonds", bonds_fit),
             ("storeys", storeys_fit),
+            ("skins", self.looks_fit()),
         ];
         checks.into_iter().find(|(_, fits)| !fits).map(|(table, _)| table)
     }

@@ -3,6 +3,7 @@
 mod file;
 mod graph;
 mod items;
+mod looks;
 mod slabs;
 
 pub(crate) use graph::{Graph, Link};
@@ -10,6 +11,8 @@ pub(crate) use graph::{Graph, Link};
 pub(crate) use items::Origin;
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Seam, Storey, Texture};
 pub(crate) use items::{Block, Breakup, PlumbLine};
+pub(crate) use looks::Looks;
+pub use looks::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub(crate) use slabs::Slabs;
 
 use crate::geometry::{Fit, PlacedShape, Solid};
@@ -32,6 +35,7 @@ pub(crate) struct Baked {
     pub fragments: Vec<Solid>,
     pub bonds: Table<BondId, Bond>,
     pub storeys: Table<StoreyId, Storey>,
+    pub looks: Looks,
 }
 
 /// A baked building. Its coordinates are those of the intact building, in metres.
@@ -196,6 +200,7 @@ impl Archetype {
         baked.fragments.iter_mut().for_each(|fragment| *fragment = fragment.scaled(scale));
         baked.bonds.iter_mut().for_each(|bond| bond.scale(scale));
         baked.storeys.iter_mut().for_each(|storey| storey.scale(scale));
+        baked.looks.scale(scale);
         Self::new(baked, self.tuning.clone())
     }
 }

@@ -24,6 +24,31 @@ struct Meeting {
     corners: Vec<DVec3>,
 }
 
+impl Meeting {
+    fn is_sliver(&self, thinnest: f32) -> bool {
+        let (thinnest, width) = (f64::from(thinnest), 2.0 * self.area / polygon::perimeter(&self.corners));
+        width < thinnest * SLIVER_WIDTH || self.area < thinnest * thinnest * SLIVER_AREA
+    }
+
+    fn bond(&self, chunks: [ChunkId; 2], first: &Hull) -> Bond {
+        let normal = first.faces()[self.faces[0]].normal;
+        Bond {
+            chunks,
+            centre: self.centre.as_vec3(),
+            normal,
+            section: Section::new(&self.corners, self.centre, normal.as_dvec3()),
+            area: self.area as f32,
+            seam: Seam::None,
+        }
+    }
+}
+
+/// The bond between two chunks, if they face each other across no more than `gap`.
+pub fn between(chunks: [ChunkId; 2], a: &Hull, b: &Hull, gap: f32) -> Option<Bond> {
+    let meeting = widest_meeting(a, b, gap).filter(|found| !found.is_sliver(a.thickness().min(b.thickness())))?;
+    Some(meeting.bond(chunks, a))
+}
+
 /// Also marks the faces that one neighbour hides.
 pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<BondId, Bond> {
     let thickness: Table<ChunkId, f32> = chunks.iter().map(|chunk| chunk.solid.hull.thickness()).collect();
@@ -37,21 +62,11 @@ pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<B
         for &second in &near {
             let (a, b) = (&chunks[first].solid, &chunks[second].solid);
             let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
-            let Some(meeting) = widest_meeting(&a.hull, &b.hull, gap) else { continue };
-            let thinnest = f64::from(thickness[first].min(thickness[second]));
-            let width = 2.0 * meeting.area / polygon::perimeter(&meeting.corners);
-            if width < thinnest * SLIVER_WIDTH || meeting.area < thinnest * thinnest * SLIVER_AREA {
+            let thinnest = thickness[first].min(thickness[second]);
+            let Some(meeting) = widest_meeting(&a.hull, &b.hull, gap).filter(|found| !found.is_sliver(thinnest)) else {
                 continue;
-            }
-            let normal = a.hull.faces()[meeting.faces[0]].normal;
-            bonds.push(Bond {
-                chunks: [first, second],
-                centre: meeting.centre.as_vec3(),
-                normal,
-                section: Section::new(&meeting.corners, meeting.centre, normal.as_dvec3()),
-                area: meeting.area as f32,
-                seam: Seam::None,
-            });
+            };
+            bonds.push(meeting.bond([first, second], &a.hull));
             cover(chunks, first, meeting.faces[0], second, meeting.area as f32);
             cover(chunks, second, meeting.faces[1], first, meeting.area as f32);
         }

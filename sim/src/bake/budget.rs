@@ -1,17 +1,27 @@
 //! Decides each part's layout, within the limits, before anything is cut.
 
 use super::{Work, layout};
-use crate::design::{Invalid, Layout, Shape};
+use crate::design::{Invalid, Layout};
 use crate::limits::{CHUNK_BUDGET_PER_BUILDING, CHUNK_BUDGET_PER_PART, MAX_CHUNKS};
 
-fn count(part: &Work, layout: Layout) -> f64 {
-    let stocks = part.stocks.iter();
-    stocks.flat_map(|stock| stock.blocks.iter().map(|block| layout::count(layout, block, &stock.frame))).sum()
+/// Coarser than any layout.
+const WHOLE: f32 = f32::INFINITY;
+
+/// The chunks of the stocks that leave their layout to their material, and those of the rest.
+fn count(part: &Work, coarser: f32) -> (f64, f64) {
+    let (mut free, mut fixed) = (0.0, 0.0);
+    for (index, stock) in part.stocks.iter().enumerate() {
+        let layout = layout_of(part, index, coarser);
+        let chunks: f64 = stock.blocks.iter().map(|block| layout::count(layout, block, &stock.frame)).sum();
+        *(if explicit(part, index).is_some() { &mut fixed } else { &mut free }) += chunks;
+    }
+    (free, fixed)
 }
 
 fn coarsened(layout: Layout, by: f32) -> Layout {
     match layout {
         Layout::Whole | Layout::Pane { .. } => layout,
+        _ if by == WHOLE => Layout::Whole,
         Layout::Grid { cell } => Layout::Grid { cell: cell * by },
         Layout::Voronoi { cell, unevenness } => Layout::Voronoi { cell: cell * by, unevenness },
         Layout::Bricks { length, height } => Layout::Bricks { length: length * by, height: height * by },
@@ -19,36 +29,39 @@ fn coarsened(layout: Layout, by: f32) -> Layout {
     }
 }
 
-/// The layout that a part asks for, if it leaves nothing to its material.
-fn explicit(part: &Work) -> Option<Layout> {
-    let is_pane = matches!(part.material.layout, Layout::Pane { .. });
-    let stays_whole = matches!(part.part.shape, Shape::Model { .. }) && !is_pane;
-    part.part.layout.or(stays_whole.then_some(Layout::Whole))
+/// The layout that a stock asks for, if it leaves nothing to its material.
+fn explicit(part: &Work, stock: usize) -> Option<Layout> {
+    let is_pane = matches!(part.substances[part.substance(stock)].material.layout, Layout::Pane { .. });
+    let is_piece = part.model.as_ref().is_some_and(|model| model.is_piece(stock % model.solid_count()));
+    part.part.layout.or((is_piece && !is_pane).then_some(Layout::Whole))
 }
 
-pub(super) fn fit(work: &[Work], warnings: &mut Vec<Invalid>) -> Result<Vec<Layout>, Invalid> {
-    let wanted = |part: &Work| count(part, part.material.layout).min(CHUNK_BUDGET_PER_PART as f64);
-    let all_wanted: f64 = work.iter().filter(|part| explicit(part).is_none()).map(wanted).sum();
-    let share = (CHUNK_BUDGET_PER_BUILDING as f64 / all_wanted).min(1.0);
+fn layout_of(part: &Work, stock: usize, coarser: f32) -> Layout {
+    explicit(part, stock).unwrap_or_else(|| coarsened(part.substances[part.substance(stock)].material.layout, coarser))
+}
+
+/// For each part, the layout of each of its stocks.
+pub(super) fn fit(work: &[Work], warnings: &mut Vec<Invalid>) -> Result<Vec<Vec<Layout>>, Invalid> {
+    let wanted = |part: &Work| count(part, 1.0).0.min(CHUNK_BUDGET_PER_PART as f64 * part.copies as f64);
+    let share = (CHUNK_BUDGET_PER_BUILDING as f64 / work.iter().map(wanted).sum::<f64>()).min(1.0);
 
     let mut total = 0.0;
     let mut layouts = Vec::new();
     for part in work {
-        let layout = explicit(part).unwrap_or_else(|| {
-            let budget = (wanted(part) * share).max(count(part, Layout::Whole));
-            let sizes = std::iter::successors(Some(1.0_f32), |by| Some(by * 1.1)).take(250);
-            let fits = |&by: &f32| count(part, coarsened(part.material.layout, by)) <= budget;
-            let Some(by) = sizes.into_iter().find(fits) else { return Layout::Whole };
-            if by > 1.0 {
-                warnings.push(part.field.invalid(format!(
-                    "`{}` is cut {by:.1} times coarser than {}'s own layout, to stay within {budget:.0} chunks; \
-                     give it a `layout` to choose for yourself",
-                    part.part.name, part.part.material,
-                )));
-            }
-            coarsened(part.material.layout, by)
-        });
-        let chunks = count(part, layout);
+        let budget = (wanted(part) * share).max(count(part, WHOLE).0);
+        let mut sizes = std::iter::successors(Some(1.0_f32), |by| Some(by * 1.1)).take(250);
+        let by = sizes.find(|&by| count(part, by).0 <= budget).unwrap_or(WHOLE);
+        if by > 1.0 && by != WHOLE {
+            let whose =
+                if part.substances.len() > 1 { "its materials'".into() } else { format!("{}'s", part.part.material) };
+            warnings.push(part.field.invalid(format!(
+                "`{}` is cut {by:.1} times coarser than {whose} own layout, to stay within {budget:.0} chunks; \
+                 give it a `layout` to choose for yourself",
+                part.part.name,
+            )));
+        }
+        let (free, fixed) = count(part, by);
+        let chunks = free + fixed;
         total += chunks;
         if total > MAX_CHUNKS as f64 {
             return Err(part.field.get("layout").invalid(format!(
@@ -56,7 +69,7 @@ pub(super) fn fit(work: &[Work], warnings: &mut Vec<Invalid>) -> Result<Vec<Layo
                  use larger cells"
             )));
         }
-        layouts.push(layout);
+        layouts.push((0..part.stocks.len()).map(|stock| layout_of(part, stock, by)).collect());
     }
     Ok(layouts)
 }

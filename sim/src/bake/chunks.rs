@@ -1,11 +1,13 @@
-//! Cuts every block into chunks, and every chunk into fragments.
+//! Cuts every block of a part into chunks, and every chunk into fragments.
 
-use super::stock::Frame;
-use super::{Work, layout};
-use crate::archetype::{Baked, Block, Breakup, Chunk, Texture};
-use crate::design::{Field, Invalid, Layout};
+use super::layout::{self, Cell};
+use super::mesh::ModelPart;
+use super::progress::Stage;
+use super::stock::{Frame, Stock};
+use crate::archetype::{Baked, Block, Breakup, Chunk, Origin, Texture};
+use crate::design::{Invalid, Layout};
 use crate::geometry::{Polytope, Solid};
-use crate::id::{BlockId, Id, PartId, Span};
+use crate::id::{BlockId, Id, MaterialId, PartId, Span};
 use crate::limits::FRAGMENT_BUDGET_PER_PART;
 use crate::math::Vec2;
 use crate::random::Random;
@@ -13,45 +15,88 @@ use crate::random::Random;
 const MOST_FRAGMENTS: usize = 12;
 const FEWEST_SHARDS: f32 = 12.0;
 const MOST_SHARDS: f32 = 400.0;
+/// A model's block has slanting sides, which leave crumbs of the cells that they graze. A crumb is
+/// thinner than this, in metres and as a share of the thickest cell.
+const CRUMB_METRES: f64 = 0.04;
+const CRUMB_SHARE: f64 = 0.2;
 
-pub(super) fn cut(work: &[Work], layouts: &[Layout], baked: &mut Baked) -> Result<(), Invalid> {
-    for (index, (part, &layout)) in work.iter().zip(layouts).enumerate() {
-        let blocks = part.stocks.iter().flat_map(|stock| stock.blocks.iter().map(|block| (&stock.frame, block)));
-        let cut: Vec<_> = blocks
+/// All that the cut of one part depends on, or of one copy of a model.
+#[derive(Debug)]
+pub(super) struct Order<'a> {
+    pub stocks: &'a [Stock],
+    /// For each stock: its layout, and its place among the part's materials.
+    pub layouts: &'a [Layout],
+    pub substances: Vec<usize>,
+    /// For each of those materials: its own layout, and its fragment size.
+    pub grains: Vec<(Layout, f32)>,
+    pub random: Random,
+    pub model: Option<(&'a ModelPart, Origin)>,
+    /// How many orders share the part's fragment budget.
+    pub siblings: usize,
+}
+
+/// Cuts a block's cells again, given their layout, their frame and a stream for the block.
+pub(super) type Refine<'a> = &'a mut dyn FnMut(Vec<Cell>, Layout, &Frame, Random) -> Result<Vec<Cell>, Invalid>;
+
+impl Order<'_> {
+    /// Ids start from zero, and materials are places among the part's.
+    pub fn cut(&self, refine: Refine, stage: &Stage) -> Result<Baked, Invalid> {
+        let blocks = self
+            .stocks
+            .iter()
             .enumerate()
-            .map(|(number, (frame, block))| {
-                (frame, block, layout::cut(layout, block, frame, part.random.keyed(number as u64)))
-            })
-            .collect();
-        let chunk_count: usize = cut.iter().map(|(.., cells)| cells.len()).sum();
-        let mut cutter = PartCutter {
-            id: PartId::from_index(index),
-            part,
-            layout,
-            most_fragments: (FRAGMENT_BUDGET_PER_PART / chunk_count.max(1)).min(MOST_FRAGMENTS),
-            random: part.random.named("fragments"),
+            .flat_map(|(index, stock)| stock.blocks.iter().map(move |block| (index, block)));
+        let mut cut = Vec::new();
+        for (number, (stock, block)) in blocks.enumerate() {
+            stage.reach(0.0)?;
+            let random = self.random.keyed(number as u64);
+            let mut cells = layout::cut(self.layouts[stock], block, &self.stocks[stock].frame, random.clone());
+            if self.model.is_some() {
+                drop_crumbs(&mut cells);
+            }
+            cut.push((stock, block, cells, random));
+        }
+        let chunk_count: usize = cut.iter().map(|(_, _, cells, _)| cells.len()).sum();
+        let mut cutter = Cutter {
+            order: self,
+            most_fragments: (FRAGMENT_BUDGET_PER_PART / (chunk_count * self.siblings).max(1)).min(MOST_FRAGMENTS),
+            random: self.random.named("fragments"),
+            baked: Baked::default(),
         };
-        for (frame, block, cells) in cut {
-            cutter.add_block(frame, block, cells, baked);
+        let mut sources = Vec::new();
+        for (stock, block, cells, random) in cut {
+            stage.reach(0.2 * cutter.baked.chunks.len().min(chunk_count) as f64 / chunk_count.max(1) as f64)?;
+            cutter.add_block(stock, block, refine(cells, self.layouts[stock], &self.stocks[stock].frame, random)?);
+            sources.resize(cutter.baked.blocks.len(), stock);
+        }
+        if let Some((model, origin)) = self.model {
+            model.dress(origin, &sources, &mut cutter.baked, &stage.part(0.2, 1.0))?;
+        }
+        Ok(cutter.baked)
+    }
+}
+
+fn drop_crumbs(cells: &mut Vec<Cell>) {
+    let thickest = cells.iter().map(|cell| cell.solid.thickness()).fold(0.0, f64::max);
+    for cell in std::mem::take(cells) {
+        if cell.solid.thickness() >= CRUMB_METRES.min(thickest * CRUMB_SHARE) {
+            cells.push(cell);
+        } else if let Some(previous) = cells.last_mut() {
+            previous.continues = false;
         }
     }
-    if baked.chunks.is_empty() {
-        return Err(Field::root().get("parts").invalid("these parts leave nothing solid"));
-    }
-    Ok(())
 }
 
-struct PartCutter<'a> {
-    id: PartId,
-    part: &'a Work<'a>,
-    layout: Layout,
+struct Cutter<'a> {
+    order: &'a Order<'a>,
     most_fragments: usize,
     random: Random,
+    baked: Baked,
 }
 
-impl PartCutter<'_> {
-    fn add_block(&mut self, frame: &Frame, block: &Polytope, cells: Vec<layout::Cell>, baked: &mut Baked) {
-        let first = baked.chunks.len();
+impl Cutter<'_> {
+    fn add_block(&mut self, stock: usize, block: &Polytope, cells: Vec<Cell>) {
+        let (frame, first) = (&self.order.stocks[stock].frame, self.baked.chunks.len());
         let mut row_is_open = false;
         for cell in cells {
             let Some(solid) = Solid::new(&frame.leave(cell.solid.clone())) else {
@@ -59,46 +104,47 @@ impl PartCutter<'_> {
                 continue;
             };
             let is_box = solid.box_axes().is_some();
-            if let (true, Some(previous)) = (row_is_open && is_box, baked.chunks.last_mut()) {
+            if let (true, Some(previous)) = (row_is_open && is_box, self.baked.chunks.last_mut()) {
                 previous.joins_next = true;
             }
             row_is_open = cell.continues && is_box;
-            let breakup = self.breakup(frame, &cell.solid, &solid, &mut baked.fragments);
-            baked.chunks.push(Chunk {
+            let breakup = self.breakup(stock, &cell.solid, &solid);
+            self.baked.chunks.push(Chunk {
                 solid,
-                part: self.id,
-                material: baked.parts[self.id].material,
+                part: PartId(0),
+                material: MaterialId::from_index(self.order.substances[stock]),
                 anchor: false,
                 storey: None,
                 support: None,
-                block: BlockId::from_index(baked.blocks.len()),
+                block: BlockId::from_index(self.baked.blocks.len()),
                 joins_next: false,
                 breakup,
             });
         }
 
-        let chunks = Span::new(first, baked.chunks.len());
-        let brick = match self.layout {
+        let chunks = Span::new(first, self.baked.chunks.len());
+        let brick = match self.order.layouts[stock] {
             Layout::Bricks { length, height } => Some(Vec2::new(length, height)),
             _ => None,
         };
         if chunks.len() > 0 {
             let solid = (chunks.len() > 1).then(|| Solid::new(block)).flatten();
-            baked.blocks.push(Block { solid, chunks, texture: Texture { brick, origin: frame.origin() } });
+            self.baked.blocks.push(Block { solid, chunks, texture: Texture { brick, origin: frame.origin() } });
         }
     }
 
-    fn breakup(&mut self, frame: &Frame, cell: &Polytope, solid: &Solid, fragments: &mut Vec<Solid>) -> Breakup {
-        if let Layout::Pane { shards_per_m2 } = self.layout {
+    fn breakup(&mut self, stock: usize, cell: &Polytope, solid: &Solid) -> Breakup {
+        let (layout, frame) = (self.order.layouts[stock], &self.order.stocks[stock].frame);
+        if let Layout::Pane { shards_per_m2 } = layout {
             let area = solid.volume / solid.hull.thickness();
             return Breakup::Shards { count: (area * shards_per_m2).clamp(FEWEST_SHARDS, MOST_SHARDS).round() as u32 };
         }
         // Wood splits along its grain however the part was cut.
-        let grain =
-            if matches!(self.layout, Layout::Splinters { .. }) { self.layout } else { self.part.material.layout };
-        let random = Random::new(self.random.bits());
-        let pieces = layout::fragments(grain, cell, self.part.material.fragment_size, self.most_fragments, random);
+        let (own_layout, size) = self.order.grains[self.order.substances[stock]];
+        let grain = if matches!(layout, Layout::Splinters { .. }) { layout } else { own_layout };
+        let pieces = layout::fragments(grain, cell, size, self.most_fragments, Random::new(self.random.bits()));
         let solids: Option<Vec<Solid>> = pieces.into_iter().map(|piece| Solid::new(&frame.leave(piece))).collect();
+        let fragments = &mut self.baked.fragments;
         let first = fragments.len() as u32;
         fragments.extend(solids.filter(|solids| solids.len() > 1).into_iter().flatten());
         Breakup::Fragments { first, count: fragments.len() as u32 - first }

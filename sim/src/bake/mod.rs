@@ -1,24 +1,39 @@
 //! Turns a design into an archetype: shapes, overlaps, chunks, bonds, paint and storeys, in that order.
 
+mod assemble;
 mod bonds;
+mod bridges;
 mod budget;
 mod chunks;
+mod copies;
+mod finer;
 mod layout;
+pub mod mesh;
+mod oven;
 mod overlaps;
 mod paint;
+mod progress;
 mod seams;
+mod sets;
 mod shapes;
 mod stock;
 mod storeys;
 
+pub use oven::Oven;
+pub use progress::Progress;
+
 use crate::Name;
-use crate::archetype::{Archetype, Baked, BakedMaterial, BakedPart, tree_of};
+use crate::archetype::{Archetype, Baked, BakedMaterial, BakedPart, Origin, tree_of};
 use crate::design::{Building, Design, Field, FilePath, Invalid, Material, MaterialLibrary, Part};
-use crate::id::{Id, MaterialId};
+use crate::id::{Id, MaterialId, PartId};
 use crate::math::Vec3;
 use crate::random::Random;
 use crate::tuning::Tuning;
+use mesh::{Mesh, ModelPart, ModelReport, Prepared};
+use oven::Shelf;
+use progress::Stage;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A baked building, and what its designer should know about it.
 #[derive(Debug)]
@@ -28,28 +43,58 @@ pub struct Bake {
     pub archetype: Archetype,
     /// Things that are probably not what was meant.
     pub warnings: Vec<Invalid>,
+    /// One for each part that is a model.
+    pub models: Vec<ModelReport>,
+    /// How many models were repaired anew, and not found in the [`Oven`].
+    pub models_repaired: usize,
+    /// The same for the parts that were cut. Each copy of a model counts.
+    pub parts_cut: usize,
 }
 
-/// Reads the model files that a design names.
+/// Reads the model files that a design names. Each kind of content has a method, which refuses by default.
 pub trait Models {
-    /// The corner points of each convex object, or why they cannot be had.
-    fn convex_objects(&mut self, file: &FilePath, source_material: Option<&Name>) -> Result<Vec<Vec<Vec3>>, String>;
+    /// The triangles of a file, or why they cannot be had.
+    fn mesh(&mut self, _file: &FilePath) -> Result<Arc<Mesh>, String> {
+        Err("this program cannot read models; export the building with the editor".into())
+    }
 }
 
 /// For designs that name no model.
-impl Models for () {
-    fn convex_objects(&mut self, _: &FilePath, _: Option<&Name>) -> Result<Vec<Vec<Vec3>>, String> {
-        Err("this program cannot read models; export the building with the editor".into())
+impl Models for () {}
+
+/// For a mesh that is made in code. It stands for every file.
+impl Models for Arc<Mesh> {
+    fn mesh(&mut self, _: &FilePath) -> Result<Arc<Mesh>, String> {
+        Ok(self.clone())
     }
+}
+
+/// One of the materials of a part.
+struct Substance {
+    name: Name,
+    id: MaterialId,
+    material: Material,
 }
 
 /// A part on its way through the bake.
 struct Work<'a> {
     part: &'a Part,
+    copies: u64,
     field: Field,
-    material: Material,
+    /// The part's own comes first. Only a model has more.
+    substances: Vec<Substance>,
     random: Random,
     stocks: Vec<stock::Stock>,
+    /// Of each copy.
+    origins: Vec<Origin>,
+    model: Option<ModelPart>,
+}
+
+impl Work<'_> {
+    /// The place of a stock's material among `substances`.
+    fn substance(&self, stock: usize) -> usize {
+        self.model.as_ref().map_or(0, |model| model.material(stock % model.solid_count()))
+    }
 }
 
 /// Bakes a building. The same design always gives the same archetype.
@@ -66,54 +111,104 @@ struct Work<'a> {
 /// # Ok::<(), topple_sim::design::Invalid>(())
 /// ```
 pub fn bake(building: &Building, library: &MaterialLibrary, models: &mut dyn Models) -> Result<Bake, Invalid> {
-    building.validate()?;
-    let mut baked = Baked::default();
-    let mut warnings = Vec::new();
+    Oven::default().bake(building, library, models, &Progress::default())
+}
 
-    let mut work = gather_parts(building, library, models, &mut baked)?;
-    overlaps::resolve(&mut work, &mut warnings);
-    let layouts = budget::fit(&work, &mut warnings)?;
-    chunks::cut(&work, &layouts, &mut baked)?;
+impl Oven {
+    /// Like [`bake`], and faster for what it has baked before.
+    pub fn bake(
+        &mut self,
+        building: &Building,
+        library: &MaterialLibrary,
+        models: &mut dyn Models,
+        progress: &Progress,
+    ) -> Result<Bake, Invalid> {
+        building.validate()?;
+        self.models.begin_bake();
+        self.cuts.begin_bake();
+        let (mut baked, mut warnings, stage) = (Baked::default(), Vec::new(), Stage::all(progress));
 
-    let tree = tree_of(&baked.chunks);
-    baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
-    seams::mark(&mut baked, &work);
-    paint::apply(building, &mut baked, &tree, &mut warnings);
-    storeys::find(building, &mut baked, &tree)?;
+        let mut work = gather_parts(
+            building,
+            library,
+            (models, &mut self.models),
+            &mut baked,
+            &mut warnings,
+            &stage.part(0.0, 0.5),
+        )?;
+        overlaps::resolve(&mut work, &mut warnings);
+        let layouts = budget::fit(&work, &mut warnings)?;
+        assemble::cut_all(building, (&work, &layouts), &mut self.cuts, &mut baked, &stage.part(0.5, 0.9))?;
 
-    let archetype = Archetype::new(baked, Tuning::of(building, library));
-    warnings.extend(unsupported_warnings(&archetype));
-    Ok(Bake { archetype, warnings })
+        let tree = tree_of(&baked.chunks);
+        baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
+        bridges::add(&mut baked);
+        stage.reach(0.95)?;
+        seams::mark(&mut baked, &work);
+        paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
+        baked.chunks.iter_mut().for_each(|chunk| chunk.anchor &= !building.prop);
+        storeys::find(building, &mut baked, &tree)?;
+        stage.reach(1.0)?;
+
+        let report = |(index, part): (usize, &Work)| {
+            Some(part.model.as_ref()?.report(PartId::from_index(index), part.origins[0]))
+        };
+        let models = work.iter().enumerate().filter_map(report).collect();
+        let archetype = Archetype::new(baked, Tuning::of(building, library));
+        warnings.extend(unsupported_warnings(&archetype).filter(|_| !building.prop));
+        Ok(Bake { archetype, warnings, models, models_repaired: self.models.made, parts_cut: self.cuts.made })
+    }
+}
+
+fn substances(
+    part: &Part,
+    field: &Field,
+    library: &MaterialLibrary,
+    baked: &mut Baked,
+) -> Result<Vec<Substance>, Invalid> {
+    let mapped = part.shape.materials().map(|name| (name, field.get("shape").get("materials")));
+    let mut substances: Vec<Substance> = Vec::new();
+    for (name, field) in [(&part.material, field.get("material"))].into_iter().chain(mapped) {
+        let unknown = || Invalid::unknown(field.path, "material", name, library.names());
+        let (name, &material) = library.entry(name).ok_or_else(unknown)?;
+        if substances.iter().all(|known| known.name != *name) {
+            let id = baked.material_id(BakedMaterial::new(name.clone(), material.look));
+            substances.push(Substance { name: name.clone(), id, material });
+        }
+    }
+    Ok(substances)
 }
 
 fn gather_parts<'a>(
     building: &'a Building,
     library: &MaterialLibrary,
-    models: &mut dyn Models,
+    (models, shelf): (&mut dyn Models, &mut Shelf<Prepared>),
     baked: &mut Baked,
+    warnings: &mut Vec<Invalid>,
+    stage: &Stage,
 ) -> Result<Vec<Work<'a>>, Invalid> {
     let mut namesakes: BTreeMap<&Name, u64> = BTreeMap::new();
     let mut work = Vec::new();
     for (index, part) in building.parts.iter().enumerate() {
         let field = Field::root().get("parts").item(index);
-        let unknown = || Invalid::unknown(field.get("material").path, "material", &part.material, library.names());
-        let (name, &material) = library.entry(&part.material).ok_or_else(unknown)?;
-        let known = baked.materials.iter().position(|known| known.name == *name).map(MaterialId::from_index);
-        let material_id =
-            known.unwrap_or_else(|| baked.materials.push(BakedMaterial { name: name.clone(), look: material.look }));
-
+        let substances = substances(part, &field, library, baked)?;
         let earlier = namesakes.entry(&part.name).or_default();
         let random = Random::new(building.seed).named(part.name.folded()).keyed(*earlier).keyed(part.seed);
         *earlier += 1;
 
-        let (origin, stocks) = stock::of(part, part.layout.unwrap_or(material.layout), models, &field)?;
+        let stage = stage.step(index, building.parts.len());
+        let model = ModelPart::of(part, &field, &substances, (models, shelf), warnings, &stage)?;
+        let (layout, mut origins) = (part.layout.unwrap_or(substances[0].material.layout), Vec::new());
+        let (origin, stocks) = copies::stocks(building, part, |copy| {
+            stock::of(copy, layout, model.as_ref(), &field).inspect(|&(origin, _)| origins.push(origin))
+        })?;
         baked.parts.push(BakedPart {
             name: part.name.clone(),
-            material: material_id,
+            material: substances[0].id,
             units: part.units.clone(),
             origin,
         });
-        work.push(Work { part, field, material, random, stocks });
+        work.push(Work { part, copies: building.copies(part), field, substances, random, stocks, origins, model });
     }
     Ok(work)
 }

@@ -1,7 +1,7 @@
 //! Turns a part's shape into convex solids, each with the axes that its layout follows.
 
-use super::Models;
-use super::shapes::{arch, gable, hull_of, roof};
+use super::mesh::ModelPart;
+use super::shapes::{arch, gable, roof};
 use crate::archetype::Origin;
 use crate::design::{Field, Invalid, Layout, Part, Shape};
 use crate::geometry::Polytope;
@@ -46,7 +46,7 @@ pub struct Stock {
 pub fn of(
     part: &Part,
     layout: Layout,
-    models: &mut dyn Models,
+    model: Option<&ModelPart>,
     field: &Field,
 ) -> Result<(Origin, Vec<Stock>), Invalid> {
     let square = |solid: Polytope| {
@@ -60,13 +60,9 @@ pub fn of(
         &Shape::Arch { min, max, thickness, voussoirs, filled } => {
             (min, arch(min.as_dvec3(), max.as_dvec3(), thickness.into(), voussoirs, filled))
         }
-        Shape::Model { file, source_material, scale, at } => {
-            let invalid = |cause| field.get("shape").get("file").invalid(cause);
-            let objects = models.convex_objects(file, source_material.as_ref()).map_err(invalid)?;
-            let place = |points: &Vec<Vec3>| points.iter().map(|&point| point * *scale + *at).collect::<Vec<_>>();
-            let objects: Vec<Vec<Vec3>> = objects.iter().map(place).collect();
-            objects.iter().flatten().try_for_each(|&point| field.get("shape").get("scale").point(point))?;
-            (*at, objects.iter().filter_map(|points| hull_of(points)).map(square).collect())
+        &Shape::Model { at, .. } => (at, model.map(|model| model.solids(at)).unwrap_or_default()),
+        shape => {
+            (shape.corners().unwrap_or_default()[0], super::shapes::solids(shape).into_iter().map(square).collect())
         }
     };
 
@@ -79,7 +75,8 @@ pub fn of(
         * turn_degrees_f64(DVec3::Z, degrees.z)
         * turn_degrees_f64(DVec3::X, degrees.x);
     let rotation = DMat3::from_quat(turn);
-    let shift = (min + max) / 2.0 - rotation * ((min + max) / 2.0);
+    let pivot = if part.shape.corners().is_some() { (min + max) / 2.0 } else { origin.as_dvec3() };
+    let shift = pivot - rotation * pivot;
 
     let stock = |(axes, solid): (DMat3, Polytope)| {
         let frame = Frame::around(&solid, axes);

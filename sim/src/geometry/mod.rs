@@ -4,9 +4,14 @@ mod hull;
 pub(crate) mod polygon;
 mod polytope;
 pub(crate) mod shards;
+mod skin;
 mod solid;
 
 pub use hull::{Face, Hull};
 pub(crate) use polytope::{Plane, Polytope, Side};
+#[cfg(feature = "bake")]
+pub(crate) use skin::Cover;
+pub(crate) use skin::Skin;
+pub use skin::{Coat, Corner, Facet};
 pub use solid::Solid;
 pub(crate) use solid::{Fit, PlacedShape, point_inertia};

@@ -26,6 +26,34 @@ pub fn perimeter(corners: &[DVec3]) -> f64 {
     edges(corners).map(|(from, to)| from.distance(to)).sum()
 }
 
+/// The least and the most that any of the points lies in front of the plane.
+pub fn heights(points: &[DVec3], plane: Plane) -> (f64, f64) {
+    let heights = points.iter().map(|&point| plane.distance(point));
+    heights.fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)))
+}
+
+/// The convex polygon around points that lie in one plane, counter-clockwise about `normal`.
+pub fn outline(mut points: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
+    // Askew, so that no edge of a model lies square to it and leaves the order to rounding.
+    let (across, up) = normal.any_orthonormal_pair();
+    let along = across * 0.851 + up * 0.526;
+    points.sort_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
+    let chain = |points: &mut dyn Iterator<Item = &DVec3>| {
+        let mut chain: Vec<DVec3> = Vec::new();
+        for &point in points {
+            while let [.., a, b] = chain[..]
+                && (b - a).cross(point - a).dot(normal) <= a.distance_squared(point) * 1e-6
+            {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat()
+}
+
 /// The part of the polygon behind the plane.
 pub fn clipped(corners: &[DVec3], plane: Plane) -> Vec<DVec3> {
     let mut kept = Vec::with_capacity(corners.len() + 1);

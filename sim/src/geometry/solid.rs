@@ -1,13 +1,13 @@
 //! A hull with its mass properties and collision shape.
 
-use super::{Hull, Plane, Polytope};
+use super::{Hull, Plane, Polytope, Skin};
 use crate::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::Segment;
 use rapier3d::parry::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A collision shape and where it lies in the building.
 pub(crate) type PlacedShape = (Pose, SharedShape);
@@ -39,6 +39,8 @@ pub struct Solid {
     pub(crate) volume: f32,
     /// About the centre, for each kilogram.
     pub(crate) inertia: Mat3,
+    /// What is drawn in place of the hull, if it was cut from a model.
+    pub(crate) skin: Option<Arc<Skin>>,
     /// Made on first use: most pieces of most buildings never collide on their own.
     #[serde(skip)]
     shapes: [OnceLock<PlacedShape>; 2],
@@ -102,6 +104,7 @@ impl Solid {
             centre: (centre + apex).as_vec3(),
             volume: volume as f32,
             inertia: (DMat3::from_diagonal(DVec3::splat(trace)) - spread).as_mat3(),
+            skin: None,
             shapes: Default::default(),
         })
         .filter(Self::is_well_formed)
@@ -136,11 +139,14 @@ impl Solid {
     }
 
     pub(crate) fn scaled(&self, scale: f32) -> Self {
+        let mut skin = self.skin.clone();
+        skin.iter_mut().for_each(|skin| Arc::make_mut(skin).scale(scale));
         Self {
             hull: self.hull.scaled(scale),
             centre: self.centre * scale,
             volume: self.volume * scale * scale * scale,
             inertia: self.inertia * (scale * scale),
+            skin,
             shapes: Default::default(),
         }
     }

@@ -30,6 +30,7 @@ impl<'a, const WIDTH: usize> Accessor<'a, WIDTH> {
         let accessor = look_up(&document.accessors, index, "accessor")?;
         let component = match (accessor.component_type, accessor.type_, WIDTH) {
             (Valid(component), Valid(Type::Scalar), 1)
+            | (Valid(component), Valid(Type::Vec2), 2)
             | (Valid(component), Valid(Type::Vec3), 3)
             | (Valid(component), Valid(Type::Vec4), 4) => component.0,
             _ => return Err(damaged("are of the wrong type")),

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::document::{Document, MESHOPT};
+use super::document::{Document, Image, MESHOPT};
 use super::error::{Cause, look_up};
 use super::{MAX_FILE_BYTES, uri};
 
@@ -47,6 +47,19 @@ impl<'a> Buffers<'a> {
             .ok_or_else(|| Cause::Damaged(format!("buffer view {index} runs past the end of its data")))?;
         let stride = view.byte_stride.map(|stride| stride.0);
         Ok(View { bytes, stride: stride.filter(|&stride| stride != 0) })
+    }
+
+    /// The bytes of an image's file, or what is wrong with it.
+    pub fn image(&self, image: &Image) -> Result<Cow<'_, [u8]>, String> {
+        let unusable = |cause: Cause| format!("is unusable ({cause})");
+        let Some(uri) = &image.uri else {
+            return Ok(self.view(image.buffer_view.ok_or("has no data")?).map_err(unusable)?.bytes.into());
+        };
+        let from_file = || {
+            let file = uri::find_file(self.folder, uri).map_err(|_| format!("is missing (\"{uri:.200}\")"))?;
+            self.read_side_file(&file, &format!("\"{}\"", file.display())).map_err(unusable)
+        };
+        uri::embedded_bytes(uri).map_or_else(from_file, |bytes| bytes.map_err(unusable)).map(Cow::from)
     }
 
     /// The files to copy along with the model, sorted.
@@ -111,7 +124,7 @@ impl<'a> Buffers<'a> {
     }
 }
 
-pub(super) fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Cause> {
+pub fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Cause> {
     let metadata = path.metadata().map_err(Cause::Unreadable)?;
     if !metadata.is_file() {
         return Err(Cause::NotAFile);

@@ -1,10 +1,12 @@
-//! The parts of a glTF's JSON that bear on geometry. A flaw in the rest does not stop an import.
+//! The parts of a glTF's JSON that bear on geometry and colour. A flaw in the rest does not stop an import.
 
 use gltf::json;
 use serde::Deserialize;
 
+use super::MAX_OBJECTS;
 use super::error::{Cause, Fault};
-use super::{MAX_OBJECTS, SourceMaterial};
+use serde_json::Value;
+use topple_sim::limits::MAX_MODEL_MATERIALS;
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -33,7 +35,10 @@ pub(super) struct Document {
     pub buffer_views: Vec<json::buffer::View>,
     pub buffers: Vec<json::Buffer>,
     pub images: Vec<Image>,
-    pub materials: Vec<Material>,
+    /// These three are read leniently.
+    pub materials: Vec<Value>,
+    pub textures: Vec<Value>,
+    pub samplers: Vec<Value>,
 }
 
 #[derive(Deserialize)]
@@ -48,21 +53,10 @@ pub(super) struct Scene {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Image {
     pub uri: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Material {
-    name: Option<String>,
-    pbr_metallic_roughness: Option<Surface>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Surface {
-    base_color_factor: Option<[f32; 4]>,
+    pub buffer_view: Option<usize>,
 }
 
 impl Document {
@@ -73,6 +67,7 @@ impl Document {
         let document: Self = serde_json::from_str(text).map_err(|error| explain(text, &error))?;
         let refusal = match &document.asset {
             None => Some(Cause::NotGltf),
+            Some(_) if document.materials.len() > MAX_MODEL_MATERIALS => Some(Cause::TooManyMaterials),
             Some(asset) => asset.refusal().or_else(|| document.unreadable_extension()),
         };
         refusal.map_or(Ok(document), |cause| Err(Fault::new("", cause)))
@@ -87,18 +82,6 @@ impl Document {
         };
         let name = self.extensions_required.iter().find(|name| !readable(name))?;
         Some(Cause::Extension(name.clone()))
-    }
-
-    pub fn source_materials(&self) -> Vec<SourceMaterial> {
-        let convert = |(index, material): (usize, &Material)| {
-            let surface = material.pbr_metallic_roughness.as_ref();
-            let color = surface.and_then(|surface| surface.base_color_factor);
-            SourceMaterial {
-                name: usable_name(material.name.as_deref()).unwrap_or_else(|| format!("material {}", index + 1)),
-                base_color: color.unwrap_or([1.0; 4]).map(|part| part.clamp(0.0, 1.0)),
-            }
-        };
-        self.materials.iter().enumerate().map(convert).collect()
     }
 
     pub fn node_name(&self, index: usize) -> Option<String> {
@@ -126,7 +109,7 @@ impl Asset {
     }
 }
 
-fn usable_name(name: Option<&str>) -> Option<String> {
+pub(super) fn usable_name(name: Option<&str>) -> Option<String> {
     let name = name.filter(|name| !name.trim().is_empty())?;
     Some(name.chars().take(MAX_NAME_CHARS).collect())
 }

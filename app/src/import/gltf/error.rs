@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use topple_sim::limits::MAX_MODEL_MATERIALS;
+
 use super::{MAX_FILE_BYTES, MAX_OBJECTS, MAX_TRIANGLES};
 
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +73,8 @@ pub enum Cause {
         MAX_OBJECTS / 1_000_000
     )]
     TooManyObjects,
+    #[error("the model has more than {MAX_MODEL_MATERIALS} materials; merge some of them")]
+    TooManyMaterials,
 }
 
 impl Cause {

@@ -2,20 +2,24 @@
 
 use std::collections::HashMap;
 
+use egui::ecolor::gamma_u8_from_linear_f32;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
-use topple_sim::math::{DMat4, DVec3, Vec3};
+use topple_sim::math::{DMat3, DMat4, DVec3, Vec3};
+use topple_sim::mesh::{Object, Shading, Triangle};
+use topple_sim::{FinishId, Id};
 
 use super::accessor::{self, Accessor};
 use super::buffers::Buffers;
 use super::document::{DRACO, Document};
 use super::error::{Cause, look_up};
-use super::{MaterialIndex, Object, Triangle};
+use super::finishes::Mapping;
 
 /// A mesh in its own space.
 #[derive(Default)]
 pub(super) struct Mesh {
     positions: Vec<DVec3>,
+    shading: Vec<Shading>,
     triangles: Vec<Triangle>,
 }
 
@@ -24,8 +28,50 @@ pub(super) struct Surface {
     mode: Mode,
     position_accessor: usize,
     index_accessor: Option<usize>,
-    material: Option<MaterialIndex>,
+    finish: Option<FinishId>,
+    /// The accessors of its normals, UVs and colours.
+    shading: [Option<usize>; 3],
+    mapping: Mapping,
     pub triangle_count: usize,
+}
+
+/// The finish that follows the file's own, for coloured vertices on faces with no material.
+pub(super) fn vertex_colors(document: &Document) -> FinishId {
+    FinishId::from_index(document.materials.len())
+}
+
+/// A surface's normals, UVs and colours, any of which it may lack.
+struct Shader<'a> {
+    normals: Option<Accessor<'a, 3>>,
+    uvs: Option<Accessor<'a, 2>>,
+    colors: (Option<Accessor<'a, 3>>, Option<Accessor<'a, 4>>),
+    mapping: &'a Mapping,
+}
+
+impl<'a> Shader<'a> {
+    fn open(document: &Document, buffers: &'a Buffers, surface: &'a Surface) -> Result<Self, Cause> {
+        let [normals, uvs, colors] = surface.shading;
+        let opaque = colors.and_then(|index| Accessor::open(document, buffers, index, "colours").ok());
+        let with_opacity =
+            colors.filter(|_| opaque.is_none()).map(|index| Accessor::open(document, buffers, index, "colours"));
+        Ok(Self {
+            normals: normals.map(|index| Accessor::open(document, buffers, index, "normals")).transpose()?,
+            uvs: uvs.map(|index| Accessor::open(document, buffers, index, "UVs")).transpose()?,
+            colors: (opaque, with_opacity.transpose()?),
+            mapping: &surface.mapping,
+        })
+    }
+
+    fn at(&self, vertex: usize) -> Shading {
+        let normal = self.normals.as_ref().and_then(|list| list.get(vertex)).unwrap_or_default();
+        let opaque = self.colors.0.as_ref().and_then(|list| list.get(vertex)).map(|[r, g, b]| [r, g, b, 1.0]);
+        let color = opaque.or_else(|| self.colors.1.as_ref()?.get(vertex)).map_or([255; 4], |color| {
+            let [red, green, blue, _] = color.map(|channel| gamma_u8_from_linear_f32(channel as f32));
+            [red, green, blue, (color[3] * 255.0).round() as u8]
+        });
+        let uv = self.mapping.apply(self.uvs.as_ref().and_then(|list| list.get(vertex)).unwrap_or_default());
+        Shading { normal: DVec3::from_array(normal).normalize_or_zero().as_vec3(), uv, color }
+    }
 }
 
 /// Lists a mesh's surfaces without reading their data, so that limits can be checked first.
@@ -77,11 +123,16 @@ impl Surface {
             Mode::Triangles => corner_count / 3,
             _ => corner_count.saturating_sub(2),
         };
+        let mapping = Mapping::of(document, material);
+        let shading = [Semantic::Normals, Semantic::TexCoords(mapping.set), Semantic::Colors(0)]
+            .map(|semantic| primitive.attributes.get(&Valid(semantic)).map(|accessor| accessor.value()));
         Ok((triangle_count > 0).then_some(Self {
             mode,
             position_accessor,
             index_accessor,
-            material: material.map(MaterialIndex),
+            finish: material.map(FinishId::from_index).or(shading[2].map(|_| vertex_colors(document))),
+            shading,
+            mapping,
             triangle_count,
         }))
     }
@@ -112,7 +163,7 @@ fn require_plain_data(document: &Document, primitive: &Primitive, index: usize) 
 impl Mesh {
     pub fn read(document: &Document, buffers: &Buffers, surfaces: &[Surface]) -> Result<Self, Cause> {
         let mut mesh = Self::default();
-        // Keyed by accessor too, because primitives may share their vertices.
+        // Primitives may share their vertices, and each may shade them in its own way.
         let mut corner_of_vertex = HashMap::new();
         for surface in surfaces {
             let source = surface.position_accessor;
@@ -125,19 +176,21 @@ impl Mesh {
                 return Err(Cause::damaged("its faces are not lists of vertex numbers"));
             }
 
+            let shader = Shader::open(document, buffers, surface)?;
+            let shaded_by = (surface.shading, surface.shading[1].and(surface.finish));
             for triangle in 0..surface.triangle_count {
                 let mut corners = [0; 3];
                 for (corner, slot) in corners.iter_mut().zip(surface.corner_slots(triangle)) {
                     let listed = indices.as_ref().and_then(|indices| indices.get(slot));
                     let vertex = listed.map_or(slot, |[vertex]| vertex as usize);
                     let unused_corner = mesh.positions.len() as u32;
-                    *corner = *corner_of_vertex.entry((source, vertex)).or_insert(unused_corner);
+                    *corner = *corner_of_vertex.entry((source, shaded_by, vertex)).or_insert(unused_corner);
                     if *corner == unused_corner {
                         mesh.positions.push(position(&positions, vertex)?);
+                        mesh.shading.push(shader.at(vertex));
                     }
                 }
-                let material = surface.material;
-                mesh.triangles.push(Triangle { corners, material });
+                mesh.triangles.push(Triangle::new(corners, surface.finish));
             }
         }
         Ok(mesh)
@@ -155,7 +208,14 @@ impl Mesh {
                 triangle.corners.swap(1, 2);
             }
         }
-        Ok(Object { name, positions, triangles })
+        // Unlike the inverse transpose, the cofactors exist for an object that is scaled flat.
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(world_from_mesh);
+        let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * world_from_mesh.determinant().signum();
+        let turned = |own: &Shading| Shading {
+            normal: (for_normals * own.normal.as_dvec3()).normalize_or_zero().as_vec3(),
+            ..*own
+        };
+        Ok(Object { name, positions, shading: self.shading.iter().map(turned).collect(), triangles })
     }
 }
 

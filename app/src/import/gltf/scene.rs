@@ -9,7 +9,8 @@ use super::document::Document;
 use super::error::{At, Cause, Fault, look_up};
 use super::mesh::{self, Mesh, Surface};
 use super::transform::{Instances, parent_from_node};
-use super::{MAX_OBJECTS, MAX_TRIANGLES, Object};
+use super::{MAX_OBJECTS, MAX_TRIANGLES};
+use topple_sim::mesh::Object;
 
 /// A node that has a mesh.
 struct Placement {

@@ -21,7 +21,7 @@ pub(super) fn is_embedded(uri: &str) -> bool {
 }
 
 /// The existing file that `uri` names, as a path to join to `folder`.
-pub(super) fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
+pub fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
     let decoded = String::from_utf8_lossy(&percent_decode(uri)).replace('\\', "/");
     // Two slashes start a network share, which Windows would connect to.
     if scheme(&decoded).is_some() || decoded.starts_with("//") {
@@ -40,7 +40,7 @@ pub(super) fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
     found.ok_or(Cause::MissingFile(decoded))
 }
 
-pub(super) fn stays_in_folder(path: &Path) -> bool {
+pub fn stays_in_folder(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 

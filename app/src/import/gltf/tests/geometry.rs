@@ -1,8 +1,9 @@
 use serde_json::json;
 use topple_sim::math::Vec3;
 
-use super::super::{MaterialIndex, Object};
 use super::{Fixture, float_bytes};
+use topple_sim::mesh::Object;
+use topple_sim::{FinishId, Id};
 
 fn normals(object: &Object) -> Vec<Vec3> {
     let normal = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).normalize();
@@ -91,11 +92,11 @@ fn primitives_join_and_lines_are_skipped() {
     ]);
     let model = fixture.read();
     let object = &model.objects[0];
-    let materials: Vec<_> = object.triangles.iter().map(|triangle| triangle.material).collect();
-    assert_eq!(materials, [Some(MaterialIndex(1)), None, None]);
+    let materials: Vec<_> = object.triangles.iter().map(|triangle| triangle.finish).collect();
+    assert_eq!(materials, [Some(FinishId::from_index(1)), None, None]);
     assert_eq!(object.positions.len(), 4);
-    assert_eq!(model.materials[1].name, "Brick");
-    assert_eq!(model.materials[1].base_color, [1.0, 0.0, 0.0, 0.5]);
+    assert_eq!(model.finishes[1].name.as_str(), "Brick");
+    assert_eq!(model.finishes[1].color, [1.0, 0.0, 0.0, 0.5]);
     assert!(model.warnings[0].starts_with("mesh \"Panel\": points and lines"));
 }
 

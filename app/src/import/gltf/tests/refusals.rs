@@ -117,7 +117,7 @@ fn assert_refused_or_sound(glb: &[u8]) {
         assert!(object.positions.iter().all(|position| position.is_finite()));
         for triangle in &object.triangles {
             assert!(triangle.corners.iter().all(|&corner| (corner as usize) < object.positions.len()));
-            assert!(triangle.material.is_none_or(|index| index.0 < model.materials.len()));
+            assert!(triangle.finish.is_none_or(|finish| topple_sim::Id::index(finish) < model.finishes.len()));
         }
     }
 }

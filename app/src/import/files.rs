@@ -1,0 +1,83 @@
+//! The model files that a building names, each read once for as long as it stays the same.
+
+use super::model::Model;
+use crate::document::location::folder_of;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+use topple_sim::Models;
+use topple_sim::design::FilePath;
+use topple_sim::mesh::Mesh;
+
+/// Changes when a file is saved.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok()
+}
+
+struct Loaded {
+    /// Of the model and its side files.
+    stamps: Vec<(PathBuf, Stamp)>,
+    mesh: Arc<Mesh>,
+    warnings: Vec<String>,
+}
+
+impl Loaded {
+    fn read(path: &Path) -> Result<Self, String> {
+        // The folder changes when a texture that was missing is put there.
+        let mut stamps = vec![(path.to_owned(), stamp(path))];
+        let folder = (folder_of(path).to_owned(), stamp(folder_of(path)));
+        let model = Model::read(path).map_err(|error| error.to_string())?;
+        stamps.extend((!model.warnings.is_empty()).then_some(folder));
+        stamps.extend(
+            model.side_files.iter().map(|file| folder_of(path).join(file)).map(|file| (file.clone(), stamp(&file))),
+        );
+        let (mesh, warnings) = model.into_mesh().map_err(|cause| format!("{}: {cause}", path.display()))?;
+        Ok(Self { stamps, mesh: mesh.into(), warnings })
+    }
+
+    fn is_current(&self) -> bool {
+        self.stamps.iter().all(|(path, known)| stamp(path) == *known)
+    }
+}
+
+/// Cheap to clone.
+#[derive(Clone, Default)]
+pub struct ModelFiles {
+    folder: PathBuf,
+    loaded: BTreeMap<PathBuf, Arc<Loaded>>,
+}
+
+impl ModelFiles {
+    /// For a building in `folder` that names these models. The rest are forgotten.
+    pub fn for_building(&self, folder: &Path, models: impl Iterator<Item = PathBuf>) -> Self {
+        let kept = models.filter_map(|path| Some((path.clone(), self.loaded.get(&path)?.clone())));
+        Self { folder: folder.to_owned(), loaded: kept.collect() }
+    }
+
+    /// Whether this model has been read, and none of its files saved since.
+    pub fn is_current(&self, model: &Path) -> bool {
+        self.loaded.get(model).is_some_and(|loaded| loaded.is_current())
+    }
+
+    /// Every file that has been read.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.loaded.values().flat_map(|loaded| &loaded.stamps).map(|(path, _)| path.as_path())
+    }
+
+    pub fn warnings(&self, file: &FilePath) -> &[String] {
+        self.loaded.get(&file.from_folder(&self.folder)).map_or(&[], |loaded| &loaded.warnings)
+    }
+}
+
+impl Models for ModelFiles {
+    fn mesh(&mut self, file: &FilePath) -> Result<Arc<Mesh>, String> {
+        let path = file.from_folder(&self.folder);
+        if !self.is_current(&path) {
+            self.loaded.insert(path.clone(), Loaded::read(&path)?.into());
+        }
+        Ok(self.loaded[&path].mesh.clone())
+    }
+}

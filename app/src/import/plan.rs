@@ -1,0 +1,164 @@
+//! A model that has been read, and the choices that make a part of it.
+
+use super::materials;
+use super::model::Model;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Shape, UpAxis};
+use topple_sim::math::{Aabb, Vec3};
+use topple_sim::mesh::{Mesh, Role};
+use topple_sim::text::Diagnostic;
+use topple_sim::{Bake, Id, Name, Oven, Progress};
+
+const USUAL_MATERIAL: &str = "concrete";
+
+pub struct Opened {
+    pub path: PathBuf,
+    /// These three are of the whole file, as it was read.
+    pub triangles: usize,
+    pub min: Vec3,
+    pub max: Vec3,
+    pub warnings: Vec<String>,
+    /// The materials that its intact objects use, the one with the most surface first.
+    pub sources: Vec<Name>,
+    /// Of its intact objects.
+    bounds: Aabb,
+    mesh: Arc<Mesh>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// Metres for each of the model's units.
+    pub scale: f32,
+    pub up: UpAxis,
+    /// For all that `materials` leaves out.
+    pub material: Name,
+    pub materials: BTreeMap<Name, Name>,
+    pub hollow: Option<Hollow>,
+    pub is_prop: bool,
+    /// Where the model's origin goes, but for the lift that stands it on y = 0.
+    pub at: Vec3,
+}
+
+impl Opened {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let model = Model::read(path)?;
+        let (min, max) =
+            model.bounds().ok_or_else(|| Diagnostic::new(path, "there is no solid in it: it has no faces"))?;
+        let triangles = model.triangles();
+        let (mesh, warnings) = model.into_mesh().map_err(|cause| Diagnostic::new(path, cause))?;
+
+        let roles = Role::of_all(mesh.objects());
+        let intact = || {
+            mesh.objects().iter().zip(&roles).filter(|(_, (role, _))| *role == Role::Intact).map(|(object, _)| object)
+        };
+        let mut areas: BTreeMap<&Name, f32> = BTreeMap::new();
+        for (object, triangle) in
+            intact().flat_map(|object| object.triangles.iter().map(move |triangle| (object, triangle)))
+        {
+            if let Some(finish) = triangle.finish {
+                let [a, b, c] = triangle.corners.map(|corner| object.positions[corner as usize]);
+                *areas.entry(&mesh.finishes()[finish.index()].name).or_default() += (b - a).cross(c - a).length();
+            }
+        }
+        let mut sources: Vec<Name> = areas.keys().copied().cloned().collect();
+        sources.sort_by(|a, b| areas[b].total_cmp(&areas[a]));
+        let bounds = Aabb::from_points_ref(intact().flat_map(|object| &object.positions));
+        Ok(Self { path: path.to_owned(), triangles, min, max, warnings, sources, bounds, mesh: mesh.into() })
+    }
+
+    pub fn name(&self) -> Name {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into()
+    }
+
+    /// In its own units, with y up.
+    pub fn bounds(&self, up: UpAxis) -> Aabb {
+        Aabb::from_points([self.bounds.mins, self.bounds.maxs].map(|corner| up.upright(corner)))
+    }
+
+    /// Nothing if it has no height to scale.
+    pub fn scale_for(&self, height_metres: f32, up: UpAxis) -> Option<f32> {
+        let size = self.bounds(up).extents();
+        (size.y > size.max_element() * 1e-5).then(|| height_metres / size.y)
+    }
+
+    /// The model at its own size, with the materials that its names suggest.
+    pub fn plan(&self, library: &MaterialLibrary) -> Plan {
+        let guesses =
+            self.sources.iter().filter_map(|source| Some((source.clone(), materials::guess(source, library)?)));
+        let main = guesses
+            .clone()
+            .map(|(_, material)| material)
+            .find(|material| *material != "glass".into() || self.sources.len() == 1);
+        Plan {
+            scale: 1.0,
+            up: UpAxis::Y,
+            material: main.unwrap_or(USUAL_MATERIAL.into()),
+            materials: guesses.collect(),
+            hollow: None,
+            is_prop: false,
+            at: Vec3::ZERO,
+        }
+    }
+
+    /// Moves a plan along x until the model stands against what is there, as the next piece of a kit does.
+    pub fn snap(&self, plan: &mut Plan, building: &Building, built: Aabb) {
+        let last = building
+            .parts
+            .iter()
+            .rev()
+            .find_map(|part| if let Shape::Model { at, .. } = part.shape { Some(at) } else { None });
+        plan.at = Vec3::new(built.maxs.x - self.bounds(plan.up).mins.x * plan.scale, 0.0, last.map_or(0.0, |at| at.z));
+    }
+
+    /// `file` is the way to the model from the building's folder.
+    pub fn part(&self, plan: &Plan, file: &Path) -> Part {
+        let mut shape = Shape::model(FilePath::new(file));
+        if let Shape::Model { scale, at, up, materials, hollow, .. } = &mut shape {
+            (*scale, *up, *hollow) = (plan.scale, plan.up, plan.hollow);
+            *at = plan.at - Vec3::Y * self.bounds(plan.up).mins.y * plan.scale + Vec3::ZERO;
+            materials.extend(plan.materials.clone().into_iter().filter(|(_, material)| *material != plan.material));
+        }
+        Part::new(self.name(), shape, plan.material.clone())
+    }
+
+    pub fn building(&self, plan: &Plan, file: &Path) -> Building {
+        let mut building = Building::default();
+        (building.parts, building.prop) = (vec![self.part(plan, file)], plan.is_prop);
+        building
+    }
+
+    /// Bakes it by itself.
+    pub fn bake(
+        &self,
+        plan: &Plan,
+        library: &MaterialLibrary,
+        oven: &mut Oven,
+        progress: &Progress,
+    ) -> Result<Bake, Diagnostic> {
+        let baked = oven.bake(&self.building(plan, &self.path), library, &mut self.mesh.clone(), progress);
+        baked.map_err(|invalid| Diagnostic::new(&self.path, invalid.cause))
+    }
+}
+
+/// The scale of a building's last model, which the next piece of the same kit will want too.
+pub fn kit_scale(building: &Building) -> Option<f32> {
+    building
+        .parts
+        .iter()
+        .rev()
+        .find_map(|part| if let Shape::Model { scale, .. } = part.shape { Some(scale) } else { None })
+}
+
+/// `wanted`, with a number after it if that is needed to make it free.
+pub fn free_name(wanted: &Name, is_taken: impl Fn(&Name) -> bool) -> Name {
+    let numbered = (2..).map(|number: u32| Name::from(format!("{wanted} {number}").as_str()));
+    [wanted.clone()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// Adds a part under a name of its own.
+pub fn add_part(building: &mut Building, mut part: Part) {
+    part.name = free_name(&part.name, |name| building.parts.iter().any(|other| other.name == *name));
+    building.parts.push(part);
+}

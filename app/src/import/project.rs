@@ -1,0 +1,129 @@
+//! Writes a model's building, and brings the model into its project.
+
+use super::model::Model;
+use super::plan::{Opened, add_part, kit_scale};
+use crate::document::location::{MODELS_FOLDER, folder_of, is_ron, project_around};
+use crate::document::{BakeCache, Document, Location, relative_path};
+use std::path::{Path, PathBuf};
+use topple_sim::design::{Hollow, MaterialLibrary, UpAxis};
+use topple_sim::math::Vec3;
+use topple_sim::text::{Diagnostic, Source, write_atomically};
+use topple_sim::{Bake, Name, Oven, Progress};
+
+pub struct Request<'a> {
+    pub model: &'a Path,
+    pub building: &'a Path,
+    pub height_metres: Option<f32>,
+    pub up: UpAxis,
+    pub material: Option<Name>,
+    pub hollow: Option<Hollow>,
+    pub is_prop: bool,
+    /// The building exists, and the model joins it.
+    pub adds: bool,
+    pub at: Option<Vec3>,
+}
+
+/// The model as it was read, and what it gave by itself.
+pub struct Imported {
+    pub opened: Opened,
+    pub bake: Bake,
+    pub warnings: Vec<String>,
+}
+
+/// Writes the building, once it is known to bake.
+pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagnostic> {
+    if !is_ron(request.building) {
+        return Err(Diagnostic::new(request.building, "a building's file must be named like NAME.ron"));
+    }
+    if request.building.exists() && !request.adds {
+        let error = Diagnostic::new(request.building, "this file exists, and may hold paint and tuning");
+        return Err(error.with_help("a building follows its model by itself; --add puts another model into it"));
+    }
+    let project = project_around(request.building);
+    let location = Location::Building { file: request.building.to_owned(), project: project.clone() };
+    let existing = request.adds.then(|| Document::read(location)).transpose()?;
+    let opened = Opened::read(request.model)?;
+    let library = match &project {
+        Some(root) => Document::read(Location::Project(root.clone()))?.library()?,
+        None => MaterialLibrary::default(),
+    };
+
+    let mut warnings = opened.warnings.clone();
+    let mut plan = opened.plan(&library);
+    (plan.up, plan.hollow, plan.is_prop) = (request.up, request.hollow, request.is_prop);
+    if let Some(material) = &request.material {
+        let unknown = Diagnostic::new("--material", format!("there is no material named `{material}`"));
+        library
+            .get(material)
+            .ok_or_else(|| unknown.suggesting(material.as_str(), library.names().map(Name::as_str)))?;
+        (plan.material, plan.materials) = (material.clone(), Default::default());
+    } else {
+        let unnamed = opened.sources.iter().filter(|source| !plan.materials.contains_key(source));
+        let material = &plan.material;
+        warnings.extend(
+            unnamed
+                .map(|source| format!("the material `{source}` does not say what it is made of, so it is {material}")),
+        );
+    }
+    let mut file = existing.as_ref().and_then(|document| document.buildings.values().next()).cloned();
+    let flat = || Diagnostic::new(request.model, "it lies flat, so it has no height to scale").with_help("try --up z");
+    plan.scale = match request.height_metres {
+        Some(height) => opened.scale_for(height, plan.up).ok_or_else(flat)?,
+        None => file.as_ref().and_then(|file| kit_scale(file.get())).unwrap_or(1.0),
+    };
+    if let Some(at) = request.at {
+        plan.at = at;
+    } else if let (Some(document), Some(file)) = (&existing, &file) {
+        for built in document.bake(&mut BakeCache::default())?.scene.buildings.values() {
+            opened.snap(&mut plan, file.get(), built.archetype.bounds());
+        }
+    }
+    // It is baked alone and on the ground, since what will hold it up is not there.
+    let alone = super::Plan { at: plan.at.with_y(0.0), ..plan.clone() };
+    let bake = opened.bake(&alone, &library, &mut Oven::default(), progress)?;
+    warnings.extend(bake.warnings.iter().map(|warning| warning.cause.clone()));
+
+    let folder = folder_of(request.building);
+    let unwritable = |error| Diagnostic::new(request.building, format!("cannot be written: {error}"));
+    std::fs::create_dir_all(folder).map_err(unwritable)?;
+    let model_path = match &project {
+        Some(root) => adopt(request.model, root, folder)?,
+        None => relative_path(folder, request.model).map_err(unwritable)?,
+    };
+    let source = match &mut file {
+        Some(file) => {
+            add_part(file.edit(), opened.part(&plan, &model_path));
+            file.to_source()?
+        }
+        None => Source::new(request.building, &opened.building(&plan, &model_path))?,
+    };
+    source.save()?;
+    Ok(Imported { opened, bake, warnings })
+}
+
+/// Copies a model into the project, unless it lies there already. Returns its path from `folder`.
+pub fn adopt(model: &Path, root: &Path, folder: &Path) -> Result<PathBuf, Diagnostic> {
+    let failed = |error| Diagnostic::new(model, format!("cannot be copied into the project: {error}"));
+    let way = relative_path(root, model).map_err(failed)?;
+    if !way.starts_with("..") && way.is_relative() {
+        return relative_path(folder, model).map_err(failed);
+    }
+
+    let name = PathBuf::from(model.file_name().unwrap_or_default());
+    let files: Vec<PathBuf> = Model::read(model)?.side_files.into_iter().chain([name.clone()]).collect();
+    let mut copies = Vec::new();
+    for file in files {
+        let (copy, bytes) =
+            (root.join(MODELS_FOLDER).join(&file), std::fs::read(folder_of(model).join(&file)).map_err(failed)?);
+        if std::fs::read(&copy).is_ok_and(|found| found != bytes) {
+            return Err(
+                Diagnostic::new(copy, "the project has another file of this name").with_help("rename one of them")
+            );
+        }
+        copies.push((copy, bytes));
+    }
+    for (copy, bytes) in copies {
+        std::fs::create_dir_all(folder_of(&copy)).and_then(|()| write_atomically(&copy, &bytes)).map_err(failed)?;
+    }
+    relative_path(folder, &root.join(MODELS_FOLDER).join(name)).map_err(failed)
+}

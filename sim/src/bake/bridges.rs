@@ -1,0 +1,94 @@
+//! Bonds the stretches of a model that touch, or all but touch, without sharing a face.
+//!
+//! Chunks only follow their model. A peg, a rope or a corner that rests on a slope may be in none
+//! of them, and what it holds must not fall for that.
+
+use super::bonds;
+use super::sets::Sets;
+use crate::archetype::{Baked, Bond, Seam};
+use crate::geometry::{Fit, Solid};
+use crate::id::{ChunkId, Id, Table};
+use crate::math::{Aabb, Vec3, cube_root, grown};
+use crate::stress::Section;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+
+/// A gap of no more than this is a hair, unless it is more than this share of a chunk's size.
+const HAIR_METRES: f32 = 0.03;
+const HAIR_PER_SIZE: f32 = 0.15;
+
+fn skin_points(solid: &Solid) -> impl Iterator<Item = Vec3> {
+    solid.skin.iter().flat_map(|skin| skin.points())
+}
+
+/// How far the skin stands off the hull.
+fn reach(solid: &Solid) -> f32 {
+    let height = |point: Vec3| solid.hull.faces().iter().map(move |face| solid.hull.height_over(face, point));
+    skin_points(solid).flat_map(height).fold(0.0, f32::max)
+}
+
+pub fn add(baked: &mut Baked) {
+    let Baked { chunks, bonds, .. } = baked;
+    if chunks.iter().all(|chunk| chunk.solid.skin.is_none()) {
+        return;
+    }
+    let mut sets = Sets::new(chunks.len());
+    bonds.iter().for_each(|bond| sets.join(bond.chunks[0].index(), bond.chunks[1].index()));
+    let islands: Table<ChunkId, ChunkId> =
+        (0..chunks.len()).map(|chunk| ChunkId::from_index(sets.root(chunk))).collect();
+    let mut is_grounded = Table::filled(chunks.len(), false);
+    for (id, chunk) in chunks.entries() {
+        is_grounded[islands[id]] |= chunk.solid.hull.bounds().mins.y < HAIR_METRES / 10.0;
+    }
+    let outline = |solid: &Solid| Aabb::from_points(solid.hull.vertices().iter().copied().chain(skin_points(solid)));
+    let outlines: Vec<Aabb> = chunks.iter().map(|chunk| grown(outline(&chunk.solid), HAIR_METRES / 2.0)).collect();
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &outlines);
+
+    // For each chunk and each other island: the nearest chunk of that island that it may be tied to.
+    let mut ties = Vec::new();
+    for (own, chunk) in chunks.entries().filter(|(_, chunk)| chunk.solid.skin.is_some()) {
+        let bounds = &outlines[own.index()];
+        let others = tree.intersect_aabb(bounds).map(ChunkId).filter(|&other| islands[other] != islands[own]);
+        let mut found = Vec::new();
+        for other in others.filter(|other| outlines[other.index()].intersects(bounds)) {
+            let (a, b) = (&chunk.solid, &chunks[other].solid);
+            let hair = HAIR_METRES.min(HAIR_PER_SIZE * cube_root(a.volume.min(b.volume)));
+            let hangs = !is_grounded[islands[own]] || !is_grounded[islands[other]];
+            let apart = gap(a, b);
+            if apart <= hair + if hangs { reach(a) + reach(b) } else { 0.0 } {
+                found.push((islands[other], apart.to_bits(), other));
+            }
+        }
+        found.sort_unstable();
+        found.dedup_by_key(|&mut (island, ..)| island);
+        ties.extend(found.into_iter().map(|(.., other)| [own.min(other), own.max(other)]));
+    }
+    ties.sort_unstable();
+    ties.dedup();
+    for pair in ties {
+        let [a, b] = pair.map(|chunk| &chunks[chunk].solid);
+        bonds.push(bonds::between(pair, &a.hull, &b.hull, HAIR_METRES).unwrap_or_else(|| peg(pair, a, b)));
+    }
+}
+
+fn gap(a: &Solid, b: &Solid) -> f32 {
+    let ((pose_a, shape_a), (pose_b, shape_b)) = (a.shape(Fit::Exact), b.shape(Fit::Exact));
+    let apart = rapier3d::parry::query::distance(pose_a, &**shape_a, pose_b, &**shape_b);
+    apart.map_or(f32::MAX, |apart| apart.distance.max(0.0))
+}
+
+/// A square bond, half as wide as the thinner chunk, where the two come nearest.
+fn peg(chunks: [ChunkId; 2], a: &Solid, b: &Solid) -> Bond {
+    let nearest = |solid: &Solid, point: Vec3| {
+        let (pose, shape) = solid.shape(Fit::Exact);
+        shape.project_point(pose, point, true).point
+    };
+    let on_b = (0..4).fold(b.centre, |on_b, _| nearest(b, nearest(a, on_b)));
+    let centre = nearest(a, on_b).midpoint(on_b);
+    let normal = (b.centre - a.centre).normalize_or(Vec3::Y);
+    let side = a.hull.thickness().min(b.hull.thickness()) / 2.0;
+    let (across, up) = normal.as_dvec3().normalize().any_orthonormal_pair();
+    let corners = [across + up, up - across, -across - up, across - up].map(|corner| corner * f64::from(side / 2.0));
+    let section = Section::new(&corners, Default::default(), normal.as_dvec3());
+    Bond { chunks, centre, normal, area: side * side, seam: Seam::None, section }
+}

@@ -1,0 +1,103 @@
+//! The planes worth cutting a cell by: those of the model's own faces in it, and those that bound them.
+
+use super::super::shell::Span;
+use super::super::volume::Volume;
+use crate::geometry::{Plane, Polytope, polygon};
+use crate::math::DVec3;
+use std::collections::BTreeMap;
+
+/// Only the largest faces of a dense mesh suggest planes.
+const MOST_FLAKES: usize = 20_000;
+const FACE_PLANES: usize = 20;
+const BOUNDED_DIRECTIONS: usize = 3;
+/// Normals that agree to one part in this many are the same.
+const NORMAL_STEPS: f64 = 100.0;
+
+/// What a cell holds of one face.
+pub struct Flake {
+    corners: Vec<DVec3>,
+    area: f64,
+    /// Its place among the distinct planes.
+    plane: usize,
+}
+
+impl Flake {
+    /// What is behind the plane, and what is in front. What lies in the plane has been dealt with.
+    pub fn split(self, plane: Plane, margin: f64) -> [Option<Self>; 2] {
+        let (low, high) = polygon::heights(&self.corners, plane);
+        match (low < -margin, high > margin) {
+            (false, false) => [None, None],
+            (true, false) => [Some(self), None],
+            (false, true) => [None, Some(self)],
+            (true, true) => [plane, plane.flipped()].map(|plane| {
+                let corners = polygon::clipped(&self.corners, plane);
+                Some(Self { area: polygon::measure(&corners).0, corners, plane: self.plane })
+            }),
+        }
+    }
+}
+
+pub struct Planes(Vec<Plane>);
+
+impl Planes {
+    /// `differs` tells whether two points have different fillings. A face with the same on both sides is buried.
+    pub fn of(volume: &Volume, margin: f64, differs: impl Fn(DVec3, DVec3) -> bool) -> (Self, Vec<Flake>) {
+        let mut walls: Vec<_> = volume.walls().iter().map(|wall| (polygon::measure(&wall.corners), wall)).collect();
+        walls.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
+        let (mut planes, mut known, mut flakes) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for ((area, centre), wall) in walls.into_iter().take(MOST_FLAKES) {
+            let step = wall.plane.normal * margin;
+            let mut spots = [centre].into_iter().chain(wall.corners.map(|corner| corner.lerp(centre, 0.05)));
+            if !spots.any(|spot| differs(spot - step, spot + step)) {
+                continue;
+            }
+            let key = |plane: Plane| {
+                (
+                    (plane.normal * NORMAL_STEPS).round().as_ivec3().to_array(),
+                    (plane.offset / margin / 4.0).round() as i64,
+                )
+            };
+            let plane = *known.entry(key(wall.plane).max(key(wall.plane.flipped()))).or_insert_with(|| {
+                planes.push(wall.plane);
+                planes.len() - 1
+            });
+            flakes.push(Flake { corners: wall.corners.into(), area, plane });
+        }
+        (Self(planes), flakes)
+    }
+
+    /// Each with how much it is favoured.
+    pub fn for_cell(&self, cell: &Polytope, flakes: &[Flake], margin: f64) -> Vec<(Plane, f64)> {
+        let mut areas: BTreeMap<usize, f64> = BTreeMap::new();
+        flakes.iter().for_each(|flake| *areas.entry(flake.plane).or_default() += flake.area);
+        let mut ranked: Vec<(usize, f64)> = areas.into_iter().collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let faces = ranked.iter().take(FACE_PLANES).map(|&(plane, _)| self.0[plane]);
+
+        let mut directions = DVec3::AXES.to_vec();
+        for Plane { normal, .. } in faces.clone() {
+            if directions.len() < 3 + BOUNDED_DIRECTIONS
+                && directions.iter().all(|known| known.dot(normal).abs() < 0.999)
+            {
+                directions.push(normal);
+            }
+        }
+        let bounding = directions.into_iter().flat_map(|normal| {
+            let heights = flakes.iter().map(|flake| polygon::heights(&flake.corners, Plane { normal, offset: 0.0 }));
+            let (low, high) = heights.fold((f64::MAX, f64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+            [low, high].map(|offset| Plane { normal, offset })
+        });
+        // Halving gets a grip on a cell that is full of small faces.
+        let middle = Span::of(cell.vertices.iter().copied()).centre();
+        let halving = DVec3::AXES.map(|axis| (Plane::through(middle, axis), 0.25));
+
+        // Level cuts come first, so that a lintel spans its opening and rests on the piers.
+        let favour = |plane: Plane| if plane.normal.y.abs() > 0.999 { 1.2 } else { 1.0 };
+        let all = faces.map(|plane| (plane, favour(plane))).chain(bounding.map(|plane| (plane, favour(plane) * 0.9)));
+        let crosses = |(plane, _): &(Plane, f64)| {
+            let (low, high) = polygon::heights(&cell.vertices, *plane);
+            low < -margin * 3.0 && high > margin * 3.0
+        };
+        all.chain(halving).filter(crosses).collect()
+    }
+}

@@ -1,0 +1,36 @@
+//! Makes fragments of the debris that an artist supplied.
+
+use super::body::Body;
+use super::shell::{Face, Shell, Span};
+use crate::geometry::{Plane, Polytope};
+
+/// Each piece of a debris set with a convex hull that no other's enters. A set that was modelled
+/// beside its object, and not in place, is moved onto it.
+pub fn pieces(mut shells: Vec<Shell>, whole: Span) -> Vec<(Polytope, Body)> {
+    let own = Span::around(&shells);
+    if whole.distance(own.centre()) > 0.0 {
+        let shift = whole.centre() - own.centre();
+        let moved = |face: &Face| Face { corners: face.corners.map(|corner| corner + shift), ..*face };
+        shells.iter_mut().for_each(|shell| *shell = Shell::new(shell.object, shell.faces.iter().map(moved).collect()));
+    }
+    shells.sort_by_key(|shell| shell.object);
+    let is_one_object = shells.iter().all(|shell| shell.object == shells[0].object);
+    let groups = shells.chunk_by(|a, b| a.object == b.object && !is_one_object);
+    let bodies = groups.map(|shells| Body::new(shells.to_vec(), &[], true));
+    let pieces: Vec<(Polytope, Body)> = bodies.filter_map(|body| Some((body.hull()?, body))).collect();
+
+    let parted = |own: usize| {
+        let fence = |other: usize| {
+            let ((a, first), (b, second)) = (&pieces[own.min(other)], &pieces[own.max(other)]);
+            let are_near = first.span.min.cmplt(second.span.max).all() && second.span.min.cmplt(first.span.max).all();
+            let shared =
+                are_near.then(|| a.intersection(b)).flatten().filter(|shared| shared.thickness() > first.margin)?;
+            let normal = (second.span.centre() - first.span.centre()).normalize_or(crate::math::DVec3::X);
+            let plane = Plane::through(Span::of(shared.vertices).centre(), normal);
+            Some(if own < other { plane } else { plane.flipped() })
+        };
+        pieces[own].0.clone().clipped_by_all((0..pieces.len()).filter(|&other| other != own).filter_map(fence), false)
+    };
+    let hulls: Vec<Option<Polytope>> = (0..pieces.len()).map(parted).collect();
+    hulls.into_iter().zip(pieces).filter_map(|(hull, (_, body))| Some((hull?, body))).collect()
+}

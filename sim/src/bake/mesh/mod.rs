@@ -1,0 +1,95 @@
+//! Triangle meshes as parts of a building, and what the bake reports of repairing them.
+//!
+//! A mesh is repaired into closed shells, filled with convex blocks, and cut like any other part.
+//! Its own triangles are then shared out among the chunks, to be drawn in place of their hulls.
+
+mod body;
+mod carve;
+mod debris;
+mod dress;
+mod part;
+mod pieces;
+mod prepared;
+mod repair;
+mod role;
+mod rooms;
+mod shell;
+mod source;
+mod volume;
+
+pub(super) use part::ModelPart;
+pub(super) use prepared::Prepared;
+pub use role::Role;
+pub use source::{Mesh, Object, Shading, Triangle};
+
+use crate::design::{Hollow, UpAxis};
+use crate::id::PartId;
+use crate::math::{Aabb, DVec3, Vec3};
+
+/// What the bake did to make a solid of a mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Mend {
+    /// Vertices that nearly met were joined.
+    Welded,
+    /// Faces that looked inward were turned.
+    Flipped,
+    /// A hole was closed.
+    Capped,
+    /// A sheet was given a thickness.
+    Thickened,
+    /// A shell reaches into another, and the volume that they share counts once.
+    Overlap,
+    /// A shell is too small to be a chunk, and rides on those that it touches.
+    Trim,
+}
+
+/// One [`Mend`], and where it was made.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Repair {
+    /// What was done.
+    pub mend: Mend,
+    /// The name of the model's object.
+    pub object: String,
+    /// In the building's space.
+    pub bounds: Aabb,
+}
+
+/// What became of one part's model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelReport {
+    /// The part.
+    pub part: PartId,
+    /// Everything that was repaired.
+    pub repairs: Vec<Repair>,
+    /// How many of its objects are pieces that stay as they are.
+    pub pieces: usize,
+    /// The share of its volume that is in no chunk, and only rides on one.
+    pub trim: f64,
+}
+
+/// Each with its object's place in the model.
+type Mends = Vec<(Mend, usize, shell::Span)>;
+
+/// All that preparing a mesh depends on.
+#[derive(Debug)]
+struct Settings {
+    scale: f32,
+    up: UpAxis,
+    hollow: Option<Hollow>,
+    sheet: f32,
+    /// The corners of each, from the model's origin.
+    openings: Vec<(DVec3, DVec3)>,
+    /// For each finish, its place among the part's materials.
+    materials: Vec<usize>,
+    /// For each of those materials.
+    is_pane: Vec<bool>,
+}
+
+impl Settings {
+    fn in_metres(&self, point: Vec3) -> DVec3 {
+        self.up.upright(point).as_dvec3() * f64::from(self.scale)
+    }
+}

@@ -1,0 +1,107 @@
+//! A model's triangles, as its file has them.
+
+use crate::archetype::Finish;
+use crate::id::{FinishId, Id};
+use crate::limits::MAX_MODEL_TRIANGLES;
+use crate::math::{Vec2, Vec3};
+use serde::Serialize;
+use std::sync::Arc;
+
+/// One named mesh of a model, where it stands in the model's scene.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Object {
+    /// A suffix such as `_LOD1` or `_debris` gives it a [`Role`](super::Role). Names may repeat.
+    pub name: String,
+    /// Its vertices, which need not be welded.
+    pub positions: Vec<Vec3>,
+    /// One for each position, or none at all.
+    pub shading: Vec<Shading>,
+    /// They need not enclose anything.
+    pub triangles: Vec<Triangle>,
+}
+
+/// How the surface looks at a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Shading {
+    /// Zero for that of the triangle.
+    pub normal: Vec3,
+    /// Where it is in its finish's image, from the top left.
+    pub uv: Vec2,
+    /// Red, green and blue in sRGB, then opacity.
+    pub color: [u8; 4],
+}
+
+impl Default for Shading {
+    fn default() -> Self {
+        Self { normal: Vec3::ZERO, uv: Vec2::ZERO, color: [255; 4] }
+    }
+}
+
+/// A face of an [`Object`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Triangle {
+    /// Counter-clockwise from outside.
+    pub corners: [u32; 3],
+    /// With none, it looks like the material that it is made of.
+    pub finish: Option<FinishId>,
+    /// With a finish: its colour on the whole, in sRGB, by which paint can pick chunks.
+    pub color: [u8; 3],
+}
+
+impl Triangle {
+    /// A white one.
+    pub fn new(corners: [u32; 3], finish: Option<FinishId>) -> Self {
+        Self { corners, finish, color: [255; 3] }
+    }
+}
+
+/// The content of a model file.
+#[derive(Debug)]
+pub struct Mesh {
+    objects: Vec<Object>,
+    finishes: Vec<Finish>,
+    images: Vec<Arc<[u8]>>,
+    pub(crate) fingerprint: u128,
+}
+
+impl Mesh {
+    /// `images` are the bytes of PNG or JPEG files. Fails, with the cause, if the lists do not fit together.
+    pub fn new(objects: Vec<Object>, finishes: Vec<Finish>, images: Vec<Arc<[u8]>>) -> Result<Self, String> {
+        if objects.iter().map(|object| object.triangles.len()).sum::<usize>() > MAX_MODEL_TRIANGLES {
+            return Err(format!("it has more than {MAX_MODEL_TRIANGLES} triangles"));
+        }
+        if let Some(finish) = finishes.iter().find(|finish| !finish.is_well_formed(images.len())) {
+            return Err(format!("the material `{}` has a colour or an image that is out of range", finish.name));
+        }
+        for Object { name, positions, shading, triangles } in &objects {
+            let is_finite = |shading: &Shading| shading.normal.is_finite() && shading.uv.is_finite();
+            if !positions.iter().all(|position| position.is_finite()) || !shading.iter().all(is_finite) {
+                return Err(format!("a vertex of `{name}` is infinite or not a number"));
+            }
+            let fits = |triangle: &Triangle| {
+                triangle.corners.iter().all(|&corner| (corner as usize) < positions.len())
+                    && triangle.finish.is_none_or(|finish| finish.index() < finishes.len())
+            };
+            if !triangles.iter().all(fits) || ![0, positions.len()].contains(&shading.len()) {
+                return Err(format!("a face of `{name}` uses a vertex or a material that does not exist"));
+            }
+        }
+        let fingerprint = xxhash_rust::xxh3::xxh3_128(&crate::binary::encode(&(&objects, &finishes, &images)));
+        Ok(Self { objects, finishes, images, fingerprint })
+    }
+
+    /// In the file's order.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// What [`Triangle::finish`] indexes.
+    pub fn finishes(&self) -> &[Finish] {
+        &self.finishes
+    }
+
+    /// What [`Finish::image`] indexes.
+    pub fn images(&self) -> &[Arc<[u8]>] {
+        &self.images
+    }
+}

@@ -1,0 +1,83 @@
+//! Keeps the slow results of one bake for the next.
+
+use super::mesh::Prepared;
+use crate::archetype::Baked;
+use std::collections::BTreeMap;
+use std::fmt::{Debug, Write};
+use std::sync::Arc;
+use xxhash_rust::xxh3::Xxh3;
+
+/// Bakes one building again and again, redoing only the parts that an edit has touched. The
+/// archetype is byte for byte that of a fresh [`bake`](super::bake). Clones share what they hold.
+#[derive(Clone, Default)]
+pub struct Oven {
+    pub(super) models: Shelf<Prepared>,
+    /// Each holds one part's blocks, chunks and fragments.
+    pub(super) cuts: Shelf<Baked>,
+}
+
+impl Debug for Oven {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Oven({} models, {} parts)", self.models.items.len(), self.cuts.items.len())
+    }
+}
+
+/// Stands for the inputs of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(u128);
+
+impl Key {
+    /// A derived `Debug` shows every field, and every float exactly, so no input can be forgotten.
+    pub fn of(inputs: &impl Debug) -> Self {
+        struct Hasher(Xxh3);
+        impl Write for Hasher {
+            fn write_str(&mut self, text: &str) -> std::fmt::Result {
+                self.0.update(text.as_bytes());
+                Ok(())
+            }
+        }
+        let mut hasher = Hasher(Xxh3::new());
+        _ = write!(hasher, "{inputs:?}");
+        Self(hasher.0.digest128())
+    }
+}
+
+pub struct Shelf<T> {
+    /// Each with the number of bakes since it was used.
+    items: BTreeMap<Key, (Arc<T>, u8)>,
+    /// How many were made in this bake.
+    pub made: usize,
+}
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self { items: BTreeMap::new(), made: 0 }
+    }
+}
+
+impl<T> Clone for Shelf<T> {
+    fn clone(&self) -> Self {
+        Self { items: self.items.clone(), made: self.made }
+    }
+}
+
+impl<T> Shelf<T> {
+    /// Drops what the last two bakes did not use, which leaves enough to undo an edit.
+    pub fn begin_bake(&mut self) {
+        self.items.retain(|_, (_, age)| *age < 2);
+        self.items.values_mut().for_each(|(_, age)| *age += 1);
+        self.made = 0;
+    }
+
+    pub fn get_or_make<E>(&mut self, key: Key, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
+        let item = match self.items.remove(&key) {
+            Some((item, _)) => item,
+            None => {
+                self.made += 1;
+                Arc::new(make()?)
+            }
+        };
+        self.items.insert(key, (item.clone(), 0));
+        Ok(item)
+    }
+}
