@@ -1,13 +1,13 @@
 //! The editor's simulation: derived from the document, and thrown away at will.
 
-use crate::picture::Dust;
+use crate::picture::Effects;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use topple_sim::capture::{Capture, Step};
 use topple_sim::design::{Invalid, Project, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
-use topple_sim::{BuildingId, Damage, Destruction, Name, RunOptions, Runner, STEP_SECS, Scene};
+use topple_sim::{BuildingId, Damage, Destruction, Name, RunOptions, Runner, STEP_SECS, Scene, Settings};
 
 /// A frame gives the simulation this long. Past it the run slows down, and the interface does not.
 const FRAME_BUDGET: Duration = Duration::from_millis(30);
@@ -18,7 +18,7 @@ pub struct Run {
     /// The scenario that is being played, if any.
     pub scenario: Option<Name>,
     pub runner: Runner,
-    pub dust: Dust,
+    pub effects: Effects,
     pub is_playing: bool,
     /// The last capture, which goes on growing while `is_recording`.
     pub capture: Option<Capture>,
@@ -50,7 +50,7 @@ impl Run {
             scene,
             scenario: None,
             runner,
-            dust: Dust::default(),
+            effects: Effects::default(),
             is_playing: false,
             capture: None,
             is_recording: false,
@@ -80,7 +80,7 @@ impl Run {
         (self.world, self.runner) = start(&self.scene, self.scenario.as_ref())?;
         self.epoch = next_epoch();
         self.is_recording &= self.capture.as_ref().is_some_and(|capture| capture.steps.is_empty());
-        (self.dust, self.is_playing, self.backlog_secs, self.quiet_steps) = (Dust::default(), false, 0.0, 0);
+        (self.effects, self.is_playing, self.backlog_secs, self.quiet_steps) = (Effects::default(), false, 0.0, 0);
         Ok(())
     }
 
@@ -89,25 +89,32 @@ impl Run {
         let played = self.playing().cloned();
         let old = std::mem::replace(&mut self.scene, scene);
         self.scenario.take_if(|name| !self.scene.scenarios.contains_key(name));
-        let mut project: Project = old.project;
-        project.lod = self.scene.project.lod;
+        // What is left of a project without the values that can change while it runs.
+        let fixed = |project: &Project| {
+            let mut fixed = project.clone();
+            (fixed.lod, fixed.lifecycle, fixed.energy_seconds) = Default::default();
+            fixed.placed.iter_mut().for_each(|placement| placement.overrides = Default::default());
+            fixed
+        };
+        let project = &self.scene.project;
         let is_same_bake =
             |name: &Name| Arc::ptr_eq(&old.buildings[name].archetype, &self.scene.buildings[name].archetype);
-        let goes_on = project == self.scene.project
+        let goes_on = fixed(&old.project) == fixed(project)
             && project.placed.iter().all(|placement| is_same_bake(&placement.building))
             && played.as_ref() == self.playing();
         if !goes_on {
             return self.reset();
         }
 
-        for (placement, id) in project.placed.iter().zip(self.runner.placed().to_vec()) {
-            let tuning = &self.scene.buildings[&placement.building].tuning;
-            if *tuning != old.buildings[&placement.building].tuning {
-                self.runner.destruction_mut().set_tuning(&mut self.world, id, tuning)?;
+        for ((placement, was), id) in project.placed.iter().zip(&old.project.placed).zip(self.runner.placed().to_vec())
+        {
+            let name = &placement.building;
+            if placement != was || self.scene.buildings[name].tuning != old.buildings[name].tuning {
+                self.runner.destruction_mut().set_tuning(&mut self.world, id, &self.scene.tuning_of(placement)?)?;
             }
         }
         (self.quiet_steps, self.epoch) = (0, next_epoch());
-        self.runner.destruction_mut().set_lod(project.lod)
+        self.runner.destruction_mut().set_settings(&Settings::of(project))
     }
 
     pub fn fire(&mut self, damage: Damage) -> Result<(), Invalid> {
@@ -119,7 +126,7 @@ impl Run {
     pub fn step(&mut self) {
         self.runner.step(&mut self.world);
         let destruction = self.runner.destruction();
-        self.dust.step(destruction);
+        self.effects.step(destruction);
         let is_quiet = destruction.moved().is_empty()
             && destruction.events().is_empty()
             && destruction.projectiles().all(|ball| ball.velocity.length() < 0.01);
@@ -145,7 +152,7 @@ impl Run {
     /// Nothing has moved for a while and nothing is about to, so frames can be few.
     pub fn is_still(&self) -> bool {
         self.quiet_steps as f32 * STEP_SECS > 1.0
-            && self.dust.is_clear()
+            && self.effects.is_clear()
             && (self.scenario.is_none() || self.runner.is_finished())
     }
 

@@ -14,4 +14,4 @@ pub(crate) use skin::Cover;
 pub(crate) use skin::Skin;
 pub use skin::{Coat, Corner, Facet};
 pub use solid::Solid;
-pub(crate) use solid::{Fit, PlacedShape, point_inertia};
+pub(crate) use solid::{Fit, PlacedShape, convex_shape, point_inertia};
