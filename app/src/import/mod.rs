@@ -13,7 +13,7 @@ mod summary;
 
 pub use dialog::Importer;
 pub use files::ModelFiles;
-pub use model::{decode_image, endings, is_model};
+pub use model::{MAX_IMAGE_PIXELS, decode_image, endings, is_model};
 pub use plan::{Opened, Plan};
 pub use project::{Request, adopt, import};
 pub use summary::repair_lines;

@@ -1,9 +1,10 @@
 //! Solids as the renderer's models.
 
+use super::finishes::Finishes;
 use topple_render::{ModelData, Pattern, Srgb, Surface, Vertex};
 use topple_sim::archetype::Chunk;
 use topple_sim::design;
-use topple_sim::geometry::Solid;
+use topple_sim::geometry::{Coat, Facet, Solid};
 use topple_sim::math::{Affine3A, Vec2, Vec3};
 use topple_sim::{Archetype, Id};
 
@@ -29,22 +30,35 @@ fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
 
 /// One piece for each solid, in order. Each comes with the chunk that it is or came from.
 pub fn model<'a>(archetype: &Archetype, solids: impl Iterator<Item = (&'a Solid, &'a Chunk)>) -> ModelData {
-    let mut data = ModelData::default();
-    for (solid, chunk) in solids {
+    of_facets(archetype, solids.map(|(solid, chunk)| (solid.facets(), chunk)))
+}
+
+/// The same for any facets, such as those of a stand-in. The chunk gives the look of those that have no finish.
+pub fn of_facets<'a>(
+    archetype: &Archetype,
+    pieces: impl Iterator<Item = (impl Iterator<Item = Facet>, &'a Chunk)>,
+) -> ModelData {
+    let (mut data, mut finishes) = (ModelData::default(), Finishes::default());
+    let mut own = 0;
+    for (facets, chunk) in pieces {
         let surface = surface(archetype, chunk);
-        if data.surfaces.last() != Some(&surface) {
+        if data.surfaces.get(own) != Some(&surface) {
+            own = data.surfaces.len();
             data.surfaces.push(surface);
         }
-        for face in solid.hull().faces() {
+        for facet in facets {
+            let finish =
+                if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, &mut data)) } else { None };
             let first = data.vertices.len() as u32;
-            data.vertices.extend(solid.hull().corners(face).map(|position| Vertex {
-                position,
-                normal: face.normal,
+            data.vertices.extend(facet.corners.iter().map(|corner| Vertex {
+                position: corner.position,
+                normal: corner.normal,
                 piece: data.pieces,
-                surface: data.surfaces.len() as u32 - 1,
-                cut: face.cut,
-                covered_by: face.covered_by.map(|chunk| chunk.index() as u32),
-                ..Vertex::default()
+                surface: finish.map_or(own as u32, |finish| finish.surface),
+                cut: facet.coat == Coat::Interior,
+                covered_by: facet.covered_by.map(|chunk| chunk.index() as u32),
+                uv: finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)),
+                color: finish.map(|_| Srgb([0, 1, 2].map(|channel| corner.color[channel]))),
             }));
             data.indices.extend((first + 2..data.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
         }

@@ -64,9 +64,6 @@ pub fn of(
         shape => {
             (shape.corners().unwrap_or_default()[0], super::shapes::solids(shape).into_iter().map(square).collect())
         }
-        shape => {
-            (shape.corners().unwrap_or_default()[0], super::shapes::solids(shape).into_iter().map(square).collect())
-        }
     };
 
     let bounds = solids.iter().map(|(_, solid)| solid.bounds());

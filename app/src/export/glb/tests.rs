@@ -1,4 +1,3 @@
-
 use gltf::Gltf;
 
 use super::*;

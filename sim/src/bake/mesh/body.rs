@@ -66,7 +66,7 @@ impl Body {
     }
 
     /// `share` is how much of its model it is.
-    pub fn carve(
+    pub(super) fn carve(
         &self,
         settings: &Settings,
         share: f64,

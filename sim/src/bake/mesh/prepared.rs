@@ -139,7 +139,7 @@ impl Reading<'_> {
 }
 
 impl Prepared {
-    pub fn new(mesh: &Mesh, settings: &Settings, stage: &Stage) -> Result<Self, Cancelled> {
+    pub(super) fn new(mesh: &Mesh, settings: &Settings, stage: &Stage) -> Result<Self, Cancelled> {
         let (objects, roles) = (mesh.objects(), Role::of_all(mesh.objects()));
         let intact = objects.iter().zip(&roles).filter(|(_, (role, _))| *role == Role::Intact);
         let span = Span::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.in_metres(point)));
