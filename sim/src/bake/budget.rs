@@ -36,8 +36,21 @@ fn explicit(part: &Work, stock: usize) -> Option<Layout> {
     part.part.layout.or((is_piece && !is_pane).then_some(Layout::Whole))
 }
 
+/// The side of a cube as large as one cell.
+fn cell_size(layout: Layout) -> f32 {
+    match layout {
+        Layout::Whole | Layout::Pane { .. } => f32::MAX,
+        Layout::Grid { cell } | Layout::Voronoi { cell, .. } => cell,
+        Layout::Bricks { length, height } => cube_root(length * length * height),
+        Layout::Splinters { width, stretch } => width * cube_root(stretch),
+    }
+}
+
+/// Of a model's materials, the finest gives way first, and the others only once it has passed them.
 fn layout_of(part: &Work, stock: usize, coarser: f32) -> Layout {
-    explicit(part, stock).unwrap_or_else(|| coarsened(part.substances[part.substance(stock)].material.layout, coarser))
+    let own = part.substances[part.substance(stock)].material.layout;
+    let finest = part.substances.iter().map(|other| cell_size(other.material.layout)).fold(f32::MAX, f32::min);
+    explicit(part, stock).unwrap_or_else(|| coarsened(own, (coarser * (finest / cell_size(own))).max(1.0)))
 }
 
 /// For each part, the layout of each of its stocks.
@@ -52,8 +65,11 @@ pub(super) fn fit(work: &[Work], warnings: &mut Vec<Invalid>) -> Result<Vec<Vec<
         let mut sizes = std::iter::successors(Some(1.0_f32), |by| Some(by * 1.1)).take(250);
         let by = sizes.find(|&by| count(part, by).0 <= budget).unwrap_or(WHOLE);
         if by > 1.0 && by != WHOLE {
-            let whose =
-                if part.substances.len() > 1 { "its materials'".into() } else { format!("{}'s", part.part.material) };
+            let whose = if part.substances.len() > 1 {
+                "its finest material's".into()
+            } else {
+                format!("{}'s", part.part.material)
+            };
             warnings.push(part.field.invalid(format!(
                 "`{}` is cut {by:.1} times coarser than {whose} own layout, to stay within {budget:.0} chunks; \
                  give it a `layout` to choose for yourself",

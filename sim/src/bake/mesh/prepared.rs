@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What is left beside the pieces of a fractured model rides on them if it is under this share of the volume.
 const LEFTOVERS: f64 = 0.02;
+/// More riding trim than this share of the volume is worth a warning.
+const MUCH_TRIM: f64 = 0.05;
 
 pub struct Block {
     pub solid: Polytope,
@@ -156,6 +158,13 @@ impl Prepared {
             let carved = body.carve(settings, if body.is_piece { share } else { 1.0 }, &mut mends, &stage)?;
             blocks.extend(carved.blocks.into_iter().map(|(solid, material)| Block { solid, material, body: index }));
             (kept, trim) = (kept + carved.kept, trim + carved.trim);
+        }
+
+        if trim > (kept + trim) * MUCH_TRIM && !blocks.is_empty() {
+            let percent = trim / (kept + trim) * 100.0;
+            warnings.push(format!(
+                "{percent:.0}% of its volume is too fine or too scattered for chunks, and only rides on them"
+            ));
         }
 
         let purposes: BTreeMap<Purpose, Role> = (reading.roles.iter())

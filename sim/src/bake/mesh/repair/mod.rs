@@ -13,7 +13,7 @@ use patch::Patch;
 
 /// Vertices nearer each other than this share of the model's size are one.
 const WELD: f64 = 1e-5;
-/// A surface whose caps have this share of its own area encloses next to nothing: it is a sheet.
+/// A surface whose caps have this share of its own area is a sheet, unless it is a deep tray.
 const SHEET_CAPS: f64 = 0.75;
 /// So is one with less volume than this share of a cube on its area.
 const SHEET_VOLUME: f64 = 1e-4;
@@ -40,7 +40,10 @@ pub fn shells(objects: Vec<(usize, Vec<Face>)>, size: f64, sheet_metres: f64, me
                 .map(|cap| Span::of(cap.iter().flat_map(|face| face.corners)))
                 .collect();
             let is_flat = shell.volume.abs() < area * area.sqrt() * SHEET_VOLUME && !holes.is_empty();
-            if shell.volume > 0.0 && !is_flat && shell.area_of(Kind::Cap) < area * SHEET_CAPS {
+            // A flat rim is where something was left open. A bent one is only the edge of a sheet.
+            let bent: f64 = caps.iter().filter(|cap| !is_level(cap)).flatten().map(Face::area).sum();
+            let is_shallow = shell.area_of(Kind::Cap) >= area * SHEET_CAPS && shell.volume < area * sheet_metres;
+            if shell.volume > 0.0 && !is_flat && !is_shallow && bent < area * SHEET_CAPS {
                 mends.extend(holes.into_iter().map(|span| (Mend::Capped, object, span)));
                 solids.push(shell);
             } else {
@@ -68,6 +71,13 @@ pub fn shells(objects: Vec<(usize, Vec<Face>)>, size: f64, sheet_metres: f64, me
     }
     sort(&mut solids);
     solids
+}
+
+fn is_level(cap: &[Face]) -> bool {
+    let (facing, area) = cap
+        .iter()
+        .fold((DVec3::ZERO, 0.0), |(facing, area), face| (facing + face.normal() * face.area(), area + face.area()));
+    facing.length() >= area * 0.95
 }
 
 fn sort(shells: &mut [Shell]) {
