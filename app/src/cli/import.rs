@@ -11,7 +11,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use topple_sim::Progress;
 use topple_sim::design::{Hollow, UpAxis};
-use topple_sim::limits::MAX_COORDINATE_METRES;
+
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
 
@@ -41,9 +41,8 @@ pub struct Args {
     #[arg(long)]
     add: bool,
     /// Put the model's origin over this point, with its lowest point at this height
-    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, action = clap::ArgAction::Set,
-          value_parser = number_in(-MAX_COORDINATE_METRES, MAX_COORDINATE_METRES))]
-    at: Option<Vec<f32>>,
+    #[arg(long, value_name = "X,Y,Z", value_parser = super::render::parse_point, allow_hyphen_values = true)]
+    at: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -79,7 +78,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         hollow: args.hollow.map(Hollow::new),
         is_prop: args.prop,
         adds: args.add,
-        at: args.at.as_deref().map(Vec3::from_slice),
+        at: args.at,
     };
     let imported = with_bar(|progress| import(&request, progress))?;
     let (opened, archetype) = (&imported.opened, &imported.bake.archetype);

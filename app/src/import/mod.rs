@@ -9,6 +9,7 @@ mod obj;
 mod palette;
 mod plan;
 mod project;
+mod settings;
 mod summary;
 
 pub use dialog::Importer;
@@ -16,6 +17,7 @@ pub use files::ModelFiles;
 pub use model::{MAX_IMAGE_PIXELS, decode_image, endings, is_model};
 pub use plan::{Opened, Plan};
 pub use project::{Request, adopt, import};
+pub use settings::inspect;
 pub use summary::repair_lines;
 
 /// The name of the finish that coloured vertices get where their faces have no material.

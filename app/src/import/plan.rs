@@ -150,15 +150,3 @@ pub fn kit_scale(building: &Building) -> Option<f32> {
         .rev()
         .find_map(|part| if let Shape::Model { scale, .. } = part.shape { Some(scale) } else { None })
 }
-
-/// `wanted`, with a number after it if that is needed to make it free.
-pub fn free_name(wanted: &Name, is_taken: impl Fn(&Name) -> bool) -> Name {
-    let numbered = (2..).map(|number: u32| Name::from(format!("{wanted} {number}").as_str()));
-    [wanted.clone()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-/// Adds a part under a name of its own.
-pub fn add_part(building: &mut Building, mut part: Part) {
-    part.name = free_name(&part.name, |name| building.parts.iter().any(|other| other.name == *name));
-    building.parts.push(part);
-}

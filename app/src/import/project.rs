@@ -1,7 +1,7 @@
 //! Writes a model's building, and brings the model into its project.
 
 use super::model::Model;
-use super::plan::{Opened, add_part, kit_scale};
+use super::plan::{Opened, kit_scale};
 use crate::document::location::{MODELS_FOLDER, folder_of, is_ron, project_around};
 use crate::document::{BakeCache, Document, Location, relative_path};
 use std::path::{Path, PathBuf};
@@ -92,7 +92,7 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     };
     let source = match &mut file {
         Some(file) => {
-            add_part(file.edit(), opened.part(&plan, &model_path));
+            crate::modelling::parts::add(file.edit(), opened.part(&plan, &model_path));
             file.to_source()?
         }
         None => Source::new(request.building, &opened.building(&plan, &model_path))?,

@@ -3,6 +3,7 @@
 use super::{Work, layout};
 use crate::design::{Invalid, Layout};
 use crate::limits::{CHUNK_BUDGET_PER_BUILDING, CHUNK_BUDGET_PER_PART, MAX_CHUNKS};
+use crate::math::cube_root;
 
 /// Coarser than any layout.
 const WHOLE: f32 = f32::INFINITY;

@@ -100,3 +100,65 @@ fn the_fractured_hut_loses_its_roof_when_its_walls_are_shot_away() {
     let mean_drop = roof.iter().map(|piece| drop(piece) * number(&piece["volume"])).sum::<f64>() / volume;
     assert!(mean_drop > 0.5, "the roof came down {mean_drop} m");
 }
+
+/// A wall of 4 by 0.5 by 2 units with z up, a texture, and no underside.
+const WALL: &str = "mtllib wall.mtl\nv 0 0 0\nv 4 0 0\nv 4 0.5 0\nv 0 0.5 0\nv 0 0 2\nv 4 0 2\nv 4 0.5 2\nv 0 0.5 2\nvt 0.25 0.5\n\
+                    usemtl Stone\nf 1/1 2/1 6/1 5/1\nf 2/1 3/1 7/1 6/1\nf 3/1 4/1 8/1 7/1\nf 4/1 1/1 5/1 8/1\nf 5/1 6/1 7/1 8/1\n";
+
+fn with_wall(folder: Folder) -> Folder {
+    folder.write("kit/wall.obj", WALL);
+    folder.write("kit/wall.mtl", "newmtl Stone\nmap_Kd maps/atlas.png\n");
+    std::fs::create_dir(folder.path("kit/maps")).expect("a folder");
+    image::RgbImage::from_pixel(4, 4, image::Rgb([0, 0, 255]))
+        .save(folder.path("kit/maps/atlas.png"))
+        .expect("an image");
+    folder
+}
+
+#[test]
+fn repairs_are_reported_and_kit_pieces_snap_into_one_building() {
+    let folder = with_wall(Folder::empty());
+    let repairs = folder.json("import kit/wall.obj -o fort.ron --up z --height 4")["repairs"].take();
+    assert!(matches!(list(&repairs), [only] if only["kind"] == "capped" && only["object"] == "wall"), "{repairs}");
+    assert_at(&repairs[0]["max"], [8.0, 0.0, 0.0]);
+    folder.replace("fort.ron", "parts:", "// Keep this.\n    parts:");
+    folder.json("import kit/wall.obj -o fort.ron --up z --add");
+    folder.json("import kit/wall.obj -o fort.ron --up z --add --at 4,4,0");
+
+    let fort = folder.json("check fort.ron")["buildings"][0].take();
+    assert_at(&fort["max"], [16.0, 8.0, 0.0]);
+    assert_near(&fort["volume"], 96.0, 0.01);
+    assert!(fort["unsupported"] == 0 && folder.read("fort.ron").contains("// Keep this."));
+}
+
+#[test]
+fn a_prop_has_no_anchors_and_no_warning() {
+    let folder = with_pier(Folder::empty());
+    folder.json("import pier.glb -o pier.ron --prop");
+    let report = folder.json("check pier.ron");
+    assert!(report["buildings"][0]["anchors"] == 0 && list(&report["warnings"]).is_empty(), "{report}");
+}
+
+#[test]
+fn a_texture_goes_with_the_project_and_into_the_export() {
+    let folder = with_wall(yard::folder());
+    folder.json("import kit/wall.obj -o yard/buildings/fort.ron --up z");
+    let atlas = std::fs::read(folder.path("kit/maps/atlas.png")).unwrap();
+    std::fs::remove_dir_all(folder.path("kit")).unwrap();
+    folder.json("export yard -o out");
+
+    let file = gltf::Gltf::open(folder.path("out/fort.glb")).unwrap();
+    let blob = file.blob.as_deref().unwrap();
+    let (textured, cut): (Vec<_>, Vec<_>) = (file.meshes().flat_map(|mesh| mesh.primitives()))
+        .partition(|primitive| primitive.material().pbr_metallic_roughness().base_color_texture().is_some());
+    assert!(!textured.is_empty() && cut.iter().all(|primitive| primitive.material().name() == Some("stone interior")));
+    for primitive in textured {
+        let mut uvs = primitive.reader(|_| Some(blob)).read_tex_coords(0).unwrap().into_f32();
+        assert!(uvs.all(|[u, v]| (u - 0.25).abs() + (v - 0.5).abs() < 1e-5));
+    }
+    let gltf::image::Source::View { view, .. } = file.images().next().unwrap().source() else { panic!("not embedded") };
+    assert!(blob[view.offset()..][..view.length()] == atlas);
+
+    std::fs::remove_file(folder.path("yard/models/maps/atlas.png")).unwrap();
+    assert_mentions(&folder.json("check yard")["warnings"], "atlas.png");
+}

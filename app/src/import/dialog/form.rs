@@ -1,56 +1,34 @@
 //! The choices of an import, and what came of them.
 
-use super::super::{Opened, Plan, repair_lines};
+use super::super::{Opened, Plan, repair_lines, settings};
 use super::preview::{Preview, Viewpoint, color_of};
 use crate::ui::Icon;
 use crate::ui::property::{self, Number};
 use crate::ui::row::{self, Row};
 use crate::ui::theme::color;
 use egui::Ui;
-use topple_sim::Name;
-use topple_sim::design::{Hollow, MaterialLibrary, UpAxis};
 
-const AS_THE_REST: &str = "As the rest";
+use topple_sim::design::{MaterialLibrary, UpAxis};
 
 pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
     row::heading(ui, "Size");
     let size = opened.bounds(plan.up).extents() * plan.scale;
-    let height = Number::new("Height", "m", 0.01..=10_000.0, "Raising it makes the whole model larger.");
+    let height = Number::new("Height", "m", 0.01..=10_000.0, "Raise it to make the whole model larger.");
     plan.scale = height.show(ui, size.y).and_then(|metres| opened.scale_for(metres, plan.up)).unwrap_or(plan.scale);
     Row::new("Footprint").show_value(ui, format!("{:.2} × {:.2} m", size.x, size.z));
     let axes = [UpAxis::Y, UpAxis::Z].map(|axis| (format!("{axis:?}"), axis));
     let help = "The model's axis that points up. Change it if the model lies on its side.";
     plan.up = property::choice(ui, "Up axis", help, &format!("{:?}", plan.up), axes).unwrap_or(plan.up);
 
-    let help = "Turns what is modelled as a solid block into walls and floors.";
-    if let Some(is_on) = property::switch(ui, "Hollow", help, plan.hollow.is_some()) {
-        plan.hollow = is_on.then(Hollow::default);
-    }
-    if let Some(Hollow { walls, floors, storey, .. }) = &mut plan.hollow {
-        let numbers = [
-            (Number::new("Walls", "m", 0.02..=10.0, "Raising it thickens the walls and the roof."), walls),
-            (Number::new("Floors", "m", 0.02..=1.0, "Raising it thickens the floors."), floors),
-            (Number::new("Storey height", "m", 2.0..=1_000.0, "Raising it makes fewer floors."), storey),
-        ];
-        numbers.into_iter().for_each(|(number, value)| *value = number.show(ui, *value).unwrap_or(*value));
-    }
+    settings::hollow(ui, &mut plan.hollow);
 }
 
 pub fn materials(ui: &mut Ui, opened: &Opened, library: &MaterialLibrary, plan: &mut Plan) {
     row::heading(ui, "Materials");
-    let names = || library.names().map(|name| (name.to_string(), Some(name.clone())));
-    for source in &opened.sources {
-        let current = plan.materials.get(source).map_or(AS_THE_REST, Name::as_str);
-        let options = [(AS_THE_REST.to_owned(), None)].into_iter().chain(names());
-        let help = "What the model's material of this name is made of. It keeps its own look outside.";
-        match ui.push_id("source", |ui| property::choice(ui, source.as_str(), help, current, options)).inner {
-            Some(Some(material)) => _ = plan.materials.insert(source.clone(), material),
-            Some(None) => _ = plan.materials.remove(source),
-            None => {}
-        }
-    }
+    settings::mapping(ui, &opened.sources, library, &mut plan.materials);
+    let names = library.names().map(|name| (name.to_string(), name.clone()));
     let help = "What all else is made of. The material brush can change any of it later.";
-    if let Some(Some(material)) = property::choice(ui, "The rest", help, plan.material.as_str(), names()) {
+    if let Some(material) = property::choice(ui, "The rest", help, plan.material.as_str(), names) {
         plan.material = material;
     }
 }

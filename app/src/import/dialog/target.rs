@@ -1,17 +1,16 @@
 //! Where an imported model goes in the document.
 
-use super::super::plan::{add_part, free_name};
 use super::super::{Opened, Plan, adopt};
 use crate::document::location::{BUILDINGS_FOLDER, folder_of, member};
-use crate::document::{Document, File, Location, relative_path};
+use crate::document::{Document, Location, relative_path};
 use crate::editor::{Action, Selection, State};
+use crate::modelling::parts;
+use crate::modelling::project::beside_the_others;
 use std::path::{Path, PathBuf};
 use topple_sim::Name;
-use topple_sim::design::{Building, Placement};
-use topple_sim::text::Diagnostic;
 
-/// Between a new building and the others.
-const STREET_METRES: f32 = 4.0;
+use topple_sim::text::{Diagnostic, Source};
+use topple_sim::{Id, PartId};
 
 /// A new building, or the one that the model joins as a part.
 pub type Target = Option<Name>;
@@ -39,36 +38,27 @@ fn way_to(model: &Path, document: &Document, folder: &Path) -> Result<PathBuf, D
 /// One edit, and what shows it.
 pub fn actions(opened: &Opened, plan: &Plan, target: &Target, state: &State) -> Result<Vec<Action>, Diagnostic> {
     let document = state.session.document();
-    let (name, edit) = match target.as_ref().and_then(|name| document.buildings.get_key_value(name)) {
-        Some((name, file)) => {
-            let mut plan = plan.clone();
-            if let Some(built) = state.run.scene.buildings.get(name) {
-                opened.snap(&mut plan, file.get(), built.archetype.bounds());
-            }
-            let (part, own) =
-                (opened.part(&plan, &way_to(&opened.path, document, folder_of(file.path()))?), name.clone());
-            let add = move |document: &mut Document| {
-                document.buildings.get_mut(&own).map(|file| add_part(file.edit(), part)).unwrap_or_default()
-            };
-            (name.clone(), Action::edit("import", add))
+    if let Some((name, file)) = target.as_ref().and_then(|name| document.buildings.get_key_value(name)) {
+        let mut plan = plan.clone();
+        if let Some(built) = state.run.scene.buildings.get(name) {
+            opened.snap(&mut plan, file.get(), built.archetype.bounds());
         }
-        None => {
-            let name = free_name(&opened.name().as_str().trim_start_matches('.').into(), |name| {
-                name.as_str().is_empty() || document.buildings.contains_key(name)
-            });
-            let folder = member(document.location.root().unwrap_or(Path::new("")), BUILDINGS_FOLDER);
-            let mut file = File::absent(folder.join(format!("{name}.ron")), Building::default());
-            *file.edit() = opened.building(plan, &way_to(&opened.path, document, &folder)?);
-            let mut placement = Placement::new(name.clone());
-            let east = state.run.destruction().buildings().map(|building| building.bounds().maxs.x).reduce(f32::max);
-            placement.at.x =
-                east.map_or(0.0, |east| (east + STREET_METRES - opened.bounds(plan.up).mins.x * plan.scale).ceil());
-            let add = move |document: &mut Document| {
-                document.buildings.insert(placement.building.clone(), file);
-                document.project.edit().placed.push(placement);
-            };
-            (name, Action::edit("import", add))
-        }
+        let (part, own) = (opened.part(&plan, &way_to(&opened.path, document, folder_of(file.path()))?), name.clone());
+        let add =
+            move |document: &mut Document| document.change_building(&own, |building| _ = parts::add(building, part));
+        let selection = Selection::Part(name.clone(), PartId::from_index(file.get().parts.len()));
+        return Ok(vec![Action::edit("import", add), Action::Select(selection)]);
+    }
+
+    let name = document.free_building_name(opened.name().as_str());
+    let folder = member(document.location.root().unwrap_or(Path::new("")), BUILDINGS_FOLDER);
+    let source = |path| Source::new(path, &opened.building(plan, &way_to(&opened.path, document, &folder)?));
+    let file = document.building_file(&name, source)?;
+    let placement = beside_the_others(&state.run.scene, name.clone(), opened.bounds(plan.up).mins.x * plan.scale);
+    let add = move |document: &mut Document| {
+        document.buildings.insert(placement.building.clone(), file);
+        document.project.edit().placed.push(placement);
     };
-    Ok(vec![edit, Action::Select(Selection::Building(name))])
+
+    Ok(vec![Action::edit("import", add), Action::Select(Selection::Building(name))])
 }

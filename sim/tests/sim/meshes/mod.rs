@@ -28,13 +28,16 @@ fn uv_at(point: Vec3) -> Vec2 {
 fn of_quads(quads: impl IntoIterator<Item = [Vec3; 4]>) -> Object {
     let positions: Vec<Vec3> = quads.into_iter().flatten().collect();
     let shading = positions.iter().map(|&point| Shading { uv: uv_at(point), ..Shading::default() }).collect();
-    let corners = (0..positions.len() as u32).step_by(4).flat_map(|first| [[0, 1, 2], [0, 2, 3]].map(|own| own.map(|c| first + c)));
+    let corners = (0..positions.len() as u32)
+        .step_by(4)
+        .flat_map(|first| [[0, 1, 2], [0, 2, 3]].map(|own| own.map(|c| first + c)));
     let triangles = corners.map(|corners| Triangle::new(corners, Some(FinishId::from_index(0)))).collect();
     Object { name: "Wall".into(), positions, shading, triangles }
 }
 
 fn sides(min: [f32; 3], max: [f32; 3]) -> [[Vec3; 4]; 6] {
-    let corner = |index: u32| Vec3::from([0, 1, 2].map(|axis| if index >> axis & 1 == 1 { max[axis] } else { min[axis] }));
+    let corner =
+        |index: u32| Vec3::from([0, 1, 2].map(|axis| if index >> axis & 1 == 1 { max[axis] } else { min[axis] }));
     SIDES.map(|side| side.map(corner))
 }
 
@@ -47,7 +50,10 @@ fn named(name: &str, object: Object) -> Object {
 }
 
 fn as_trim(mut object: Object) -> Object {
-    object.triangles.iter_mut().for_each(|triangle| (triangle.finish, triangle.color) = (Some(FinishId::from_index(1)), [9; 3]));
+    object
+        .triangles
+        .iter_mut()
+        .for_each(|triangle| (triangle.finish, triangle.color) = (Some(FinishId::from_index(1)), [9; 3]));
     object
 }
 
@@ -84,7 +90,11 @@ fn mends(bake: &Bake, mend: Mend) -> usize {
 
 fn area(facet: &Facet) -> f64 {
     let from_first = |corner: &topple_sim::geometry::Corner| corner.position - facet.corners[0].position;
-    facet.corners.windows(2).map(|edge| f64::from(from_first(&edge[0]).cross(from_first(&edge[1])).length()) / 2.0).sum()
+    facet
+        .corners
+        .windows(2)
+        .map(|edge| f64::from(from_first(&edge[0]).cross(from_first(&edge[1])).length()) / 2.0)
+        .sum()
 }
 
 /// What shows of the model's own surface.
@@ -102,7 +112,8 @@ fn solids(archetype: &Archetype) -> impl Iterator<Item = &Solid> {
 
 fn is_solid_at(archetype: &Archetype, point: [f32; 3]) -> bool {
     solids(archetype).map(Solid::hull).any(|hull| {
-        let is_behind = |face| hull.corners(face).take(1).all(|corner| face.normal.dot(Vec3::from(point) - corner) <= 1e-6);
+        let is_behind =
+            |face| hull.corners(face).take(1).all(|corner| face.normal.dot(Vec3::from(point) - corner) <= 1e-6);
         hull.faces().iter().all(is_behind)
     })
 }

@@ -6,7 +6,9 @@ use topple_sim::{Oven, Progress};
 #[test]
 fn an_edit_redoes_only_what_it_touched_and_gives_the_bytes_of_a_fresh_bake() {
     let mut design = model("stone");
-    design.parts.extend([block("brick", [8.0, 0.0, 0.0], [9.0, 1.0, 0.3]), block("wood", [12.0, 0.0, 0.0], [13.0, 1.0, 0.1])]);
+    design
+        .parts
+        .extend([block("brick", [8.0, 0.0, 0.0], [9.0, 1.0, 0.3]), block("wood", [12.0, 0.0, 0.0], [13.0, 1.0, 0.1])]);
     design.parts[2].name = "fence".into();
     let (mut oven, library, mut wall) = (Oven::default(), MaterialLibrary::default(), mesh([wall_with_window()]));
 
@@ -24,7 +26,15 @@ fn an_edit_redoes_only_what_it_touched_and_gives_the_bytes_of_a_fresh_bake() {
         ("a move of the model", |design, _| design.parts[0].shift(Vec3::Z * 0.1), (0, 1)),
         ("a part into the model", |design, _| design.parts[1].shift(Vec3::X * -3.5), (0, 2)),
         ("finer paint", |design, _| design.paint.push(finer()), (0, 1)),
-        ("a part before the rest", |design, _| design.parts.insert(0, Part::new("sill", block("tile", [20.0, 0.0, 0.0], [21.0, 0.1, 1.0]).shape, "tile")), (0, 1)),
+        (
+            "a part before the rest",
+            |design, _| {
+                design
+                    .parts
+                    .insert(0, Part::new("sill", block("tile", [20.0, 0.0, 0.0], [21.0, 0.1, 1.0]).shape, "tile"))
+            },
+            (0, 1),
+        ),
         ("a material", |design, _| design.parts[3].material = "plaster".into(), (0, 1)),
         ("the model's scale", |design, _| *design.parts[1].shape.placing_mut().unwrap().1 = 0.9, (1, 1)),
         ("the model itself", |_, wall| *wall = mesh([cuboid([0.0; 3], [4.0, 3.0, 0.3])]), (1, 1)),

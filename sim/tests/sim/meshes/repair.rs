@@ -42,7 +42,8 @@ fn faces_that_look_inward_are_turned() {
         let bake = bake([of_quads(quads)]);
         assert_near(bake.archetype.volume(), 6.0, 1e-4);
         assert_eq!(mends(&bake, Mend::Flipped), 1);
-        let looks_out = |facet: Facet| facet.corners[0].normal.dot(facet.corners[0].position - Vec3::new(1.5, 1.0, 0.5)) > 0.0;
+        let looks_out =
+            |facet: Facet| facet.corners[0].normal.dot(facet.corners[0].position - Vec3::new(1.5, 1.0, 0.5)) > 0.0;
         assert!(outer_facets(solids(&bake.archetype)).all(looks_out));
     }
 }
@@ -93,7 +94,11 @@ fn shells_a_hair_apart_are_bonded_and_those_far_apart_are_not() {
 
 #[test]
 fn what_stands_on_a_peg_too_thin_for_a_chunk_is_still_held() {
-    let (base, peg, top) = (cuboid([0.0; 3], [8.0, 1.0, 8.0]), cuboid([4.0, 0.9, 4.0], [4.02, 1.7, 4.02]), cuboid([3.0, 1.6, 3.0], [5.0, 3.0, 5.0]));
+    let (base, peg, top) = (
+        cuboid([0.0; 3], [8.0, 1.0, 8.0]),
+        cuboid([4.0, 0.9, 4.0], [4.02, 1.7, 4.02]),
+        cuboid([3.0, 1.6, 3.0], [5.0, 3.0, 5.0]),
+    );
     let bake = bake([base, peg, top]);
     assert!(!is_solid_at(&bake.archetype, [4.01, 1.3, 4.01]));
     assert_eq!(bake.archetype.unsupported(), []);
@@ -103,7 +108,8 @@ fn what_stands_on_a_peg_too_thin_for_a_chunk_is_still_held() {
 fn a_mesh_with_no_surface_is_refused_by_its_cause() {
     let line = of_quads([[Vec3::ZERO, Vec3::X, Vec3::X * 2.0, Vec3::X * 3.0]]);
     for objects in [vec![], vec![line], vec![of_quads([[Vec3::ONE; 4]])]] {
-        let refusal = topple_sim::bake(&model("concrete"), &MaterialLibrary::default(), &mut mesh(objects)).unwrap_err();
+        let refusal =
+            topple_sim::bake(&model("concrete"), &MaterialLibrary::default(), &mut mesh(objects)).unwrap_err();
         assert!(refusal.cause.contains("no solid in it"), "{refusal}");
     }
 }
@@ -113,7 +119,9 @@ fn soup() -> impl Strategy<Value = Object> {
     let corner = || prop::array::uniform3(0..4_u8).prop_map(|at| Vec3::from(at.map(f32::from)));
     let torn_box = (corner(), corner(), any::<[bool; 12]>()).prop_map(|(a, b, faults)| {
         let all = sides(a.into(), b.into()).into_iter().zip(faults.as_chunks::<2>().0.to_vec());
-        all.filter(|(_, [torn, turned])| !(*torn && *turned)).map(|(side, [_, turned])| if turned { reversed(side) } else { side }).collect()
+        all.filter(|(_, [torn, turned])| !(*torn && *turned))
+            .map(|(side, [_, turned])| if turned { reversed(side) } else { side })
+            .collect()
     });
     let quads = prop_oneof![torn_box, prop::collection::vec(prop::array::uniform4(corner()), 1..3)];
     prop::collection::vec(quads, 1..4).prop_map(|quads| of_quads(quads.concat()))

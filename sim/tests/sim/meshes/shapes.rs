@@ -31,13 +31,15 @@ fn tiny_trim_makes_no_chunk_and_rides_whole_on_the_one_it_touches() {
     assert_near(bake.archetype.volume(), 12.8, 1e-3);
     assert_eq!(mends(&bake, Mend::Trim), 1);
     let trim = Coat::Finish(FinishId::from_index(1));
-    let carriers: Vec<&Solid> = solids(&bake.archetype).filter(|solid| solid.facets().any(|facet| facet.coat == trim)).collect();
+    let carriers: Vec<&Solid> =
+        solids(&bake.archetype).filter(|solid| solid.facets().any(|facet| facet.coat == trim)).collect();
     assert!(matches!(carriers[..], [only] if only.centre().distance(at(3.05, 2.05, 0.4)) < 0.6));
 }
 
 #[test]
 fn pieces_stay_as_they_are_and_large_objects_that_touch_are_cut() {
-    let stack = |side: f32| (0..3).map(move |i| cuboid([0.0, i as f32 * side, 0.0], [side, (i + 1) as f32 * side, side]));
+    let stack =
+        |side: f32| (0..3).map(move |i| cuboid([0.0, i as f32 * side, 0.0], [side, (i + 1) as f32 * side, side]));
     let pieces = bake(stack(1.0));
     assert_eq!((pieces.archetype.chunks().len(), pieces.archetype.bonds().len(), pieces.models[0].pieces), (3, 2, 3));
     assert!(bake(stack(3.0)).archetype.chunks().len() > 100);
@@ -52,7 +54,8 @@ fn each_shell_is_of_the_material_that_its_finish_is_mapped_to() {
     let mut design = model("stone");
     let Shape::Model { materials, .. } = &mut design.parts[0].shape else { unreachable!() };
     materials.extend([("trim".into(), "glass".into()), ("Trimm".into(), "wood".into())]);
-    let Bake { archetype, warnings, .. } = bake_as(&design, [wall_with_window(), as_trim(cuboid([2.0, 1.0, 0.14], [3.0, 2.0, 0.16]))]);
+    let Bake { archetype, warnings, .. } =
+        bake_as(&design, [wall_with_window(), as_trim(cuboid([2.0, 1.0, 0.14], [3.0, 2.0, 0.16]))]);
     assert_near(archetype.mass(archetype.tuning()), 4.2 * 2600.0 + 0.02 * 2500.0, 2.0);
     let panes: Vec<_> = archetype.chunks().iter().filter(|chunk| chunk.is_pane()).collect();
     assert!(matches!(panes[..], [pane] if archetype.unpainted_color(pane) == [9; 3]));
@@ -66,9 +69,16 @@ fn a_solid_block_is_hollowed_to_walls_and_floors() {
     *hollow = Some(Hollow::new(0.25));
     let archetype = bake_as(&design, [cuboid([0.0; 3], [6.0, 6.25, 4.0])]).archetype;
     assert_near(archetype.volume(), 6.0 * 6.25 * 4.0 - 2.0 * 5.5 * 2.75 * 3.5, 0.05);
-    assert_eq!([0.1, 1.5, 3.1, 4.5, 6.1].map(|y| is_solid_at(&archetype, [3.0, y, 2.0])), [true, false, true, false, true]);
+    assert_eq!(
+        [0.1, 1.5, 3.1, 4.5, 6.1].map(|y| is_solid_at(&archetype, [3.0, y, 2.0])),
+        [true, false, true, false, true]
+    );
     assert_eq!((archetype.storeys().len(), archetype.unsupported().len()), (2, 0));
-    let lining: f64 = solids(&archetype).flat_map(Solid::facets).filter(|facet| facet.coat == Coat::Outer).map(|facet| area(&facet)).sum();
+    let lining: f64 = solids(&archetype)
+        .flat_map(Solid::facets)
+        .filter(|facet| facet.coat == Coat::Outer)
+        .map(|facet| area(&facet))
+        .sum();
     assert_near(lining, 4.0 * (5.5 * 2.75 + 2.75 * 3.5 + 5.5 * 3.5), 0.05);
 }
 
@@ -88,9 +98,14 @@ fn a_model_is_scaled_stood_up_turned_and_placed_with_its_skin() {
     (*scale, *up, *origin) = (0.01, UpAxis::Z, at(10.0, 0.0, 0.0));
     design.parts[0].rotation_degrees.y = 90.0;
     let archetype = bake_as(&design, [cuboid([0.0; 3], [400.0, 30.0, 200.0])]).archetype;
-    let skin = topple_sim::math::Aabb::from_points(outer_facets(solids(&archetype)).flat_map(|facet| facet.corners).map(|corner| corner.position));
+    let skin = topple_sim::math::Aabb::from_points(
+        outer_facets(solids(&archetype)).flat_map(|facet| facet.corners).map(|corner| corner.position),
+    );
     for bounds in [archetype.bounds(), skin] {
-        assert!(bounds.mins.distance(at(9.7, 0.0, -4.0)) + bounds.maxs.distance(at(10.0, 2.0, 0.0)) < 1e-3, "{bounds:?}");
+        assert!(
+            bounds.mins.distance(at(9.7, 0.0, -4.0)) + bounds.maxs.distance(at(10.0, 2.0, 0.0)) < 1e-3,
+            "{bounds:?}"
+        );
     }
 }
 
@@ -102,5 +117,5 @@ fn a_prop_has_no_anchors_and_no_warning_and_still_breaks() {
     assert!(warnings.is_empty() && archetype.chunks().iter().all(|chunk| !chunk.anchor));
     let mut yard = Yard::seeded(&archetype.into(), 0);
     yard.run(1.0).harm(point_blank(at(0.5, 0.5, 1.0), 40.0)).run(0.5);
-    assert!(yard.count(|event| matches!(event, Event::BondBroken { .. })) > 0);
+    assert!(yard.count(|event| matches!(event, Event::Shattered { .. })) > 0);
 }

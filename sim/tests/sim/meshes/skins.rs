@@ -32,7 +32,9 @@ fn chunks_fragments_and_the_far_form_each_show_all_of_the_surface_once_with_its_
 fn each_piece_is_drawn_closed_around_its_share_of_the_model() {
     let archetype = bake([wall_with_window()]).archetype;
     for solid in solids(&archetype).chain(fragments(&archetype)) {
-        let cone = |facet: Facet| area(&facet) * f64::from(facet.corners[0].normal.dot(facet.corners[0].position - solid.centre())) / 3.0;
+        let cone = |facet: Facet| {
+            area(&facet) * f64::from(facet.corners[0].normal.dot(facet.corners[0].position - solid.centre())) / 3.0
+        };
         assert_near(solid.facets().map(cone).sum::<f64>(), solid.volume(), f64::from(solid.volume()) * 0.01);
     }
 }
@@ -41,9 +43,14 @@ fn each_piece_is_drawn_closed_around_its_share_of_the_model() {
 fn cut_faces_reach_into_relief_and_stay_inside_the_model() {
     let archetype = with_ledge();
     assert!(!is_solid_at(&archetype, [1.0, 2.02, 0.42]));
-    let cuts = solids(&archetype).chain(fragments(&archetype)).flat_map(Solid::facets).filter(|facet| facet.coat == Coat::Interior);
-    let proud: Vec<Vec3> = cuts.flat_map(|facet| facet.corners).map(|corner| corner.position).filter(|point| point.z > 0.405).collect();
-    let is_in_ledge = |point: &Vec3| point.cmpge(at(-0.005, 1.995, 0.0)).all() && point.cmple(at(2.005, 2.045, 0.445)).all();
+    let cuts = solids(&archetype)
+        .chain(fragments(&archetype))
+        .flat_map(Solid::facets)
+        .filter(|facet| facet.coat == Coat::Interior);
+    let proud: Vec<Vec3> =
+        cuts.flat_map(|facet| facet.corners).map(|corner| corner.position).filter(|point| point.z > 0.405).collect();
+    let is_in_ledge =
+        |point: &Vec3| point.cmpge(at(-0.005, 1.995, 0.0)).all() && point.cmple(at(2.005, 2.045, 0.445)).all();
     assert!(!proud.is_empty() && proud.iter().all(is_in_ledge), "{proud:?}");
 }
 

@@ -13,13 +13,17 @@ fn lods_and_rubble_are_kept_apart_and_objects_without_a_lod_fill_in() {
     let heap = named("Heap_rubble", cuboid([0.0; 3], [2.0, 0.5, 2.0]));
     let archetype = bake([post(), beam, far, heap]).archetype;
     assert_near(archetype.volume(), 7.0, 1e-3);
-    let areas = archetype.stand_ins().iter().map(|own| (own.purpose, own.facets().map(|facet| area(&facet)).sum::<f64>().round()));
+    let areas = archetype
+        .stand_ins()
+        .iter()
+        .map(|own| (own.purpose, own.facets().map(|facet| area(&facet)).sum::<f64>().round()));
     assert_eq!(areas.collect::<Vec<_>>(), [(Purpose::Lod(1), 14.0 + 4.0), (Purpose::Rubble, 12.0)]);
 }
 
 #[test]
 fn a_damaged_variant_is_shared_out_among_the_same_chunks() {
-    let archetype = bake([post(), named("Post_damaged", as_trim(cuboid([0.02, 0.0, 0.0], [0.98, 3.0, 1.0])))]).archetype;
+    let archetype =
+        bake([post(), named("Post_damaged", as_trim(cuboid([0.02, 0.0, 0.0], [0.98, 3.0, 1.0])))]).archetype;
     assert_near(archetype.volume(), 3.0, 1e-4);
     let damaged = || archetype.chunks().ids().map(|chunk| archetype.damaged(chunk).unwrap());
     assert_near(outer_area(damaged()), 6.0 + 8.0 * 0.96, 1e-3);

@@ -2,8 +2,9 @@
 
 mod files;
 mod geometry;
-mod manifest;
+
 mod refusals;
+mod shading;
 
 use serde_json::{Value, json};
 

@@ -1,0 +1,164 @@
+//! The model collection: real files, imported with no hand edits.
+
+use crate::support::cli::{Folder, assert_mentions, assert_near, list, number};
+use crate::support::needs::shared_model;
+use serde_json::Value;
+
+/// A building or wall under `artist/`: its file, its real height, and a point of it to shoot at, as
+/// shares of its height and of its width.
+type Artist = (&'static str, f64, [f64; 2]);
+
+fn import(folder: &Folder, model: &str, flags: &str) -> Option<crate::support::cli::Outcome> {
+    let model = shared_model(model)?;
+    let arguments = ["import", model.to_str().expect("a UTF-8 path"), "-o", "model.ron", "--json"];
+    Some(folder.topple_with(&arguments.into_iter().chain(flags.split_whitespace()).collect::<Vec<_>>()))
+}
+
+fn point(json: &Value) -> [f64; 3] {
+    serde_json::from_value(json.clone()).expect("a point")
+}
+
+#[test]
+fn every_mesh_matches_the_manifest_or_is_refused_by_its_cause() {
+    let Some(manifest) = shared_model("MANIFEST.tsv") else { return };
+    let manifest = std::fs::read_to_string(manifest).unwrap();
+    let mut rows = manifest.lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let header = rows.next().unwrap();
+    let [path, triangles, size, notes] =
+        ["path", "triangles", "bbox_size", "notes"].map(|name| header.iter().position(|&title| title == name).unwrap());
+    let meshes: Vec<_> = rows.filter(|row| !row[path].ends_with(".vox")).collect();
+    assert!(meshes.len() > 30);
+    for row in meshes {
+        let outcome = import(&Folder::empty(), row[path], "").unwrap();
+        if let Some(compression) =
+            ["Draco", "Meshopt"].iter().find(|name| row[notes].to_lowercase().contains(&name.to_lowercase()))
+        {
+            assert_mentions(&outcome.exits(2).json()["error"], compression);
+            continue;
+        }
+        let report = outcome.exits(0).json();
+        assert_eq!(report["triangles"].to_string(), row[triangles], "{}", row[path]);
+        let (min, max) = (point(&report["min"]), point(&report["max"]));
+        for (axis, size) in row[size].split(" x ").map(|size| size.parse::<f64>().unwrap()).enumerate() {
+            // The manifest has five significant digits.
+            assert!((max[axis] - min[axis] - size).abs() <= 1e-4 * size + 1e-6, "{}: {min:?} to {max:?}", row[path]);
+        }
+    }
+}
+
+#[test]
+fn the_wall_with_openings_keeps_its_volume_and_lets_a_ball_through_its_window() {
+    let folder = Folder::empty();
+    let Some(outcome) = import(&folder, "blender/wall_with_openings.glb", "") else { return };
+    assert_near(&outcome.exits(0).json()["volume"], 4.23, 0.0423);
+    let shoot = |x: f32| {
+        folder.write(
+            "shot.ron",
+            format!(
+                "Scenario(seconds: 2.0, actions: [Shot(time: 0.0, from: ({x}, 1.6, 1.0), toward: ({x}, 1.6, 0.0))])"
+            ),
+        );
+        folder.json("run model.ron --scenario shot.ron --pieces")
+    };
+    assert_eq!(shoot(1.5)["bonds_broken"], 0);
+    let broken = shoot(0.0);
+    assert!(list(&broken["pieces"]).len() as f64 > number(&folder.json("check model.ron")["buildings"][0]["chunks"]));
+    assert_near(
+        &list(&broken["pieces"]).iter().map(|piece| number(&piece["volume"])).sum::<f64>().into(),
+        4.23,
+        0.0423,
+    );
+}
+
+#[test]
+fn one_building_is_the_same_as_gltf_and_as_obj() {
+    let volume = |file: &str| Some(number(&import(&Folder::empty(), file, "--height 10")?.exits(0).json()["volume"]));
+    let Some(gltf) = volume("artist/kaykit-city/building_A.gltf") else { return };
+    assert_near(&volume("artist/kaykit-city/building_A.obj").into(), gltf, gltf * 0.01);
+}
+
+#[test]
+fn models_that_were_fractured_beforehand_keep_their_pieces() {
+    let Some(outcome) = import(&Folder::empty(), "artist/fractured-jummit/cube_fragments.glb", "") else { return };
+    assert_eq!(outcome.exits(0).json()["chunks"], 8);
+}
+
+/// A folder with the building exported, and what `check` says of it.
+fn exported((file, height, _): Artist, flags: &str) -> Option<(Folder, Value)> {
+    let folder = Folder::empty();
+    let report = import(&folder, &format!("artist/{file}"), &format!("--height {height} {flags}"))?.exits(0).json();
+    assert!(number(&report["trim"]) < 0.05, "{}", report["trim"]);
+    folder.json("export model.ron -o .");
+    let building = folder.json("check model.topple")["buildings"][0].take();
+    assert!(building["unsupported"] == 0 && number(&building["chunks"]) < 3_000.0, "{building}");
+    Some((folder, building))
+}
+
+fn stands_and_takes_a_shot(artist: Artist) {
+    let Some((folder, building)) = exported(artist, "") else { return };
+    let run = folder.json("run model.topple --seconds 60");
+    assert!(run["standing"] == 1.0 && run["bonds_broken"] == 0 && run["peak_bodies"] == 0, "{run}");
+
+    let (min, max, [up, across]) = (point(&building["min"]), point(&building["max"]), artist.2);
+    let (x, y, z) = (min[0] + (max[0] - min[0]) * across, max[1] * up, max[2] + 1.0);
+    let shot = format!("Shot(time: 0.0, from: ({x:?}, {y:?}, {z:?}), toward: ({x:?}, {y:?}, 0.0), speed: 30.0)");
+    folder.write("shot.ron", format!("Scenario(seconds: 3.0, actions: [{shot}])"));
+    let run = folder.json("run model.topple --scenario shot.ron");
+    assert!((0.75..1.0).contains(&number(&run["standing"])) && list(&run["violations"]).is_empty(), "{run}");
+}
+
+fn falls_and_comes_to_rest(artist: Artist, flags: &str) {
+    let Some((folder, _)) = exported(artist, flags) else { return };
+    let fifth = format!("Box(min: (-99.0, -1.0, -99.0), max: (99.0, {:?}, 99.0))", artist.1 / 5.0);
+    folder.write("fell.ron", format!("Scenario(seconds: 60.0, actions: [Remove(time: 0.0, region: {fifth})])"));
+    let run = folder.json("run model.topple --scenario fell.ron");
+    assert!(
+        number(&run["standing"]) < 0.1 && run["moving_at_end"] == 0 && list(&run["violations"]).is_empty(),
+        "{run}"
+    );
+}
+
+macro_rules! artists {
+    ($($name:ident: $artist:expr;)*) => {$(
+        mod $name {
+            #[test]
+            fn stands_and_takes_a_shot() {
+                super::stands_and_takes_a_shot($artist);
+            }
+
+            #[test]
+            #[ignore = "a whole collapse takes seconds"]
+            fn falls_and_comes_to_rest() {
+                super::falls_and_comes_to_rest($artist, "");
+            }
+        }
+    )*};
+}
+
+const SMALL: Artist = ("kenney-city/building-small-a.glb", 7.0, [0.4, 0.5]);
+
+artists! {
+    small: super::SMALL;
+    garage: ("kenney-city/building-garage.glb", 4.0, [0.4, 0.5]);
+    gate: ("kenney-arena/wall-gate.glb", 4.0, [0.85, 0.5]);
+    castle: ("kaykit-medieval/building_castle_blue.gltf", 24.0, [0.4, 0.5]);
+    home: ("kaykit-medieval/building_home_A_blue.gltf", 7.0, [0.4, 0.5]);
+    stone_bridge: ("kaykit-medieval/building_bridge_A.gltf", 6.0, [0.7, 0.5]);
+    doorway: ("kaykit-dungeon/wall_doorway.glb", 4.0, [0.85, 0.5]);
+    pillar: ("kaykit-dungeon/pillar.obj", 4.0, [0.95, 0.8]);
+    shop: ("kaykit-city/building_A.gltf", 10.0, [0.4, 0.5]);
+    house: ("quaternius-village/fantasy_house_02.glb", 10.0, [0.4, 0.5]);
+    bell_tower: ("quaternius-village/bell_tower.glb", 18.0, [0.4, 0.5]);
+    drawbridge: ("quaternius-medieval/Bridge.glb", 6.0, [0.85, 0.5]);
+    plain_house: ("dunk/weirdhouse.obj", 6.0, [0.4, 0.5]);
+}
+
+#[test]
+fn a_hollowed_house_is_far_lighter_and_falls_and_comes_to_rest() {
+    let Some(((_, solid), (_, hollow))) = exported(SMALL, "").zip(exported(SMALL, "--hollow 0.25")) else { return };
+    assert!(
+        number(&hollow["volume"]) < number(&solid["volume"]) * 0.6 && number(&hollow["storeys"]) >= 2.0,
+        "{hollow}"
+    );
+    falls_and_comes_to_rest(SMALL, "--hollow 0.25");
+}
