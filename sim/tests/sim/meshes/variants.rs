@@ -38,7 +38,7 @@ fn a_debris_set_is_what_its_object_breaks_into_wherever_it_was_modelled() {
         let debris = |i: u8| cuboid([x + 0.05, f32::from(i), 0.0], [x + 0.95, (f32::from(i) + 1.2).min(3.0), 1.0]);
         let set = (0..3).map(|i| named(&format!("Post_debris.00{i}"), as_trim(debris(i))));
         let archetype = Arc::new(bake_as(&model("plaster"), set.chain([post()])).archetype);
-        let [chunk] = &archetype.chunks()[..] else { panic!("{archetype:?}") };
+        let [chunk] = &**archetype.chunks() else { panic!("{archetype:?}") };
         let fragments = archetype.fragments(chunk);
         assert_eq!(fragments.len(), 3);
         assert_near(fragments.iter().map(Solid::volume).sum::<f32>(), 3.0, 1e-4);

@@ -102,7 +102,7 @@ pub fn carve(job: &Job, stage: &Stage) -> Result<Carved, Cancelled> {
     stage.reach(0.2)?;
 
     let filling = |point| volume.shells_at(point).first().map(|&shell| materials[shell]);
-    let (planes, flakes) = Planes::of(volume, margin, |a, b| filling(a) != filling(b));
+    let (planes, flakes) = Planes::of(volume, margin, standards.block * 2.0, |a, b| filling(a) != filling(b));
     let grower = Grower { standards: &standards, planes, floor: span.min.y };
     let cells = grower.grow(Polytope::cuboid(span.min, span.max), Content { probes, flakes }, &stage.part(0.3, 1.0))?;
     let overlapping = (0..materials.len()).filter(|&shell| overlaps[shell]).collect();

@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 const MOST_FLAKES: usize = 20_000;
 const FACE_PLANES: usize = 20;
 const BOUNDED_DIRECTIONS: usize = 3;
+/// A buried face counts for this share of its area.
+const BURIED: f64 = 0.02;
 /// Normals that agree to one part in this many are the same.
 const NORMAL_STEPS: f64 = 100.0;
 
@@ -17,6 +19,8 @@ const NORMAL_STEPS: f64 = 100.0;
 pub struct Flake {
     corners: Vec<DVec3>,
     area: f64,
+    /// It seems to be inside the solid, but is too large to be sure of.
+    is_buried: bool,
     /// Its place among the distinct planes.
     plane: usize,
 }
@@ -31,7 +35,7 @@ impl Flake {
             (false, true) => [None, Some(self)],
             (true, true) => [plane, plane.flipped()].map(|plane| {
                 let corners = polygon::clipped(&self.corners, plane);
-                Some(Self { area: polygon::measure(&corners).0, corners, plane: self.plane })
+                Some(Self { area: polygon::measure(&corners).0, corners, ..self })
             }),
         }
     }
@@ -41,14 +45,20 @@ pub struct Planes(Vec<Plane>);
 
 impl Planes {
     /// `differs` tells whether two points have different fillings. A face with the same on both sides is buried.
-    pub fn of(volume: &Volume, margin: f64, differs: impl Fn(DVec3, DVec3) -> bool) -> (Self, Vec<Flake>) {
+    pub fn of(
+        volume: &Volume,
+        margin: f64,
+        large_area: f64,
+        differs: impl Fn(DVec3, DVec3) -> bool,
+    ) -> (Self, Vec<Flake>) {
         let mut walls: Vec<_> = volume.walls().iter().map(|wall| (polygon::measure(&wall.corners), wall)).collect();
         walls.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
         let (mut planes, mut known, mut flakes) = (Vec::new(), BTreeMap::new(), Vec::new());
         for ((area, centre), wall) in walls.into_iter().take(MOST_FLAKES) {
             let step = wall.plane.normal * margin;
             let mut spots = [centre].into_iter().chain(wall.corners.map(|corner| corner.lerp(centre, 0.05)));
-            if !spots.any(|spot| differs(spot - step, spot + step)) {
+            let is_buried = !spots.any(|spot| differs(spot - step, spot + step));
+            if is_buried && area < large_area {
                 continue;
             }
             let key = |plane: Plane| {
@@ -61,7 +71,7 @@ impl Planes {
                 planes.push(wall.plane);
                 planes.len() - 1
             });
-            flakes.push(Flake { corners: wall.corners.into(), area, plane });
+            flakes.push(Flake { corners: wall.corners.into(), area, is_buried, plane });
         }
         (Self(planes), flakes)
     }
@@ -69,7 +79,9 @@ impl Planes {
     /// Each with how much it is favoured.
     pub fn for_cell(&self, cell: &Polytope, flakes: &[Flake], margin: f64) -> Vec<(Plane, f64)> {
         let mut areas: BTreeMap<usize, f64> = BTreeMap::new();
-        flakes.iter().for_each(|flake| *areas.entry(flake.plane).or_default() += flake.area);
+        flakes.iter().for_each(|flake| {
+            *areas.entry(flake.plane).or_default() += flake.area * if flake.is_buried { BURIED } else { 1.0 }
+        });
         let mut ranked: Vec<(usize, f64)> = areas.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let faces = ranked.iter().take(FACE_PLANES).map(|&(plane, _)| self.0[plane]);
@@ -83,7 +95,10 @@ impl Planes {
             }
         }
         let bounding = directions.into_iter().flat_map(|normal| {
-            let heights = flakes.iter().map(|flake| polygon::heights(&flake.corners, Plane { normal, offset: 0.0 }));
+            let heights = flakes
+                .iter()
+                .filter(|flake| !flake.is_buried)
+                .map(|flake| polygon::heights(&flake.corners, Plane { normal, offset: 0.0 }));
             let (low, high) = heights.fold((f64::MAX, f64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
             [low, high].map(|offset| Plane { normal, offset })
         });

@@ -39,7 +39,11 @@ pub fn shells(objects: Vec<(usize, Vec<Face>)>, size: f64, sheet_metres: f64, me
                 .filter(|cap| cap.iter().map(Face::area).sum::<f64>() > area * CRACK)
                 .map(|cap| Span::of(cap.iter().flat_map(|face| face.corners)))
                 .collect();
-            let is_flat = shell.volume.abs() < area * area.sqrt() * SHEET_VOLUME && !holes.is_empty();
+            let is_flat =
+                shell.volume.abs() < area * if holes.is_empty() { size * WELD } else { area.sqrt() * SHEET_VOLUME };
+            if is_flat && holes.is_empty() {
+                patch.peel();
+            }
             // A flat rim is where something was left open. A bent one is only the edge of a sheet.
             let bent: f64 = caps.iter().filter(|cap| !is_level(cap)).flatten().map(Face::area).sum();
             let is_shallow = shell.area_of(Kind::Cap) >= area * SHEET_CAPS && shell.volume < area * sheet_metres;

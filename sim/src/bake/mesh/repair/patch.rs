@@ -72,6 +72,29 @@ impl Patch {
         rim
     }
 
+    /// For a sheet that has a back of its own, and so no rim: leaves only one side to enclose anything.
+    pub fn peel(&mut self) {
+        let mut neighbours = vec![Vec::new(); self.faces.len()];
+        for shared in self.edges().chunk_by(|a, b| a.key() == b.key()).filter(|shared| shared.len() <= 4) {
+            let is_folded = |a: &Edge, b: &Edge| self.faces[a.face].normal().dot(self.faces[b.face].normal()) < -0.99;
+            for own in shared {
+                let onward = shared.iter().filter(|other| other.from == own.to && !is_folded(own, other));
+                neighbours[own.face].extend(onward.map(|other| other.face));
+            }
+        }
+        let (mut is_front, mut open) = (vec![false; self.faces.len()], vec![0]);
+        while let Some(face) = open.pop() {
+            if !std::mem::replace(&mut is_front[face], true) {
+                open.append(&mut neighbours[face]);
+            }
+        }
+        self.faces
+            .iter_mut()
+            .zip(is_front)
+            .filter(|(_, is_front)| !is_front)
+            .for_each(|(face, _)| face.kind = Kind::Twin);
+    }
+
     /// Turns faces to agree with most of their neighbours. Returns the box around those that it turned.
     pub fn orient(&mut self) -> Option<Span> {
         let mut neighbours = vec![Vec::new(); self.faces.len()];
