@@ -145,7 +145,11 @@ impl Archetype {
     /// Identifies the geometry, bonds and anchors, whatever the names, looks and tuning.
     pub fn checksum(&self) -> u64 {
         let Baked { chunks, bonds, .. } = &self.baked;
-        *self.checksum.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&crate::binary::encode(&(chunks, bonds))))
+        *self.checksum.get_or_init(|| {
+            let mut chunks = chunks.clone();
+            chunks.iter_mut().for_each(|chunk| chunk.solid.skin = None);
+            xxhash_rust::xxh3::xxh3_64(&crate::binary::encode(&(chunks, bonds)))
+        })
     }
 
     /// The chunks whose boxes meet `bounds`, in no set order.

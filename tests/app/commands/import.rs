@@ -162,3 +162,17 @@ fn a_texture_goes_with_the_project_and_into_the_export() {
     std::fs::remove_file(folder.path("yard/models/maps/atlas.png")).unwrap();
     assert_mentions(&folder.json("check yard")["warnings"], "atlas.png");
 }
+
+#[test]
+fn a_models_looks_and_line_endings_leave_the_run_as_it_is() {
+    let folder = with_wall(Folder::empty());
+    folder.json("import kit/wall.obj -o fort.ron --up z");
+    folder.write(
+        "shot.ron",
+        "Scenario(seconds: 0.5, actions: [Shot(time: 0.0, from: (2.0, 1.0, 2.0), toward: (2.0, 1.0, 0.0))])",
+    );
+    let clean = folder.hash("fort.ron --scenario shot.ron");
+    folder.write("kit/wall.obj", format!("\u{feff}{}", WALL.replace('\n', "\r\n").replace("vt 0.25", "vt 0.75")));
+    std::fs::remove_file(folder.path("kit/wall.mtl")).unwrap();
+    assert_eq!(folder.hash("fort.ron --scenario shot.ron"), clean);
+}
