@@ -45,6 +45,10 @@ ids! {
     SlabId,
     /// What one slab has of one block.
     CellId,
+    /// A material of a model file.
+    FinishId,
+    /// A texture of a model file.
+    ImageId,
     /// A storey of an archetype, from the ground up.
     StoreyId,
     /// A piece of one building: its chunks come first, in order, then fragments as they appear.

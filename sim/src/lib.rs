@@ -73,7 +73,7 @@ pub use rapier3d;
 
 pub use archetype::Archetype;
 #[cfg(feature = "bake")]
-pub use bake::{Bake, Models, bake};
+pub use bake::{Bake, Models, Oven, Progress, bake, mesh};
 pub use binary::FormatError;
 pub use building::{
     BuildingId, BuildingView, Cause, EnergySource, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport,
@@ -84,7 +84,7 @@ pub use damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use debris::{DebrisState, Pool, Proxy, Trigger};
 pub use destruction::{Destruction, Projectile, RayHit};
 pub use hash::StateHash;
-pub use id::{BondId, ChunkId, Id, MaterialId, PartId, PieceId, StoreyId, Table};
+pub use id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
 pub use lod::Lod;
 pub use memory::Allocation;
 pub use monitor::{Fault, Violation};

@@ -44,7 +44,7 @@ enum Command {
     Test(test::Args),
     /// Loads at rest, whatever the support rules
     Stress(stress::Args),
-    /// Make a building of a glTF model whose objects are separate, convex pieces
+    /// Make a building of a glTF or OBJ model
     Import(import::Args),
     /// Write the files that a game loads
     Export(export::Args),

@@ -125,6 +125,7 @@ impl Editor {
             Command::Save => drop(self.save()?),
             Command::SaveAs => drop(self.save_as()?),
             Command::Open => self.ask(Question::Open).map_or(Ok(()), |path| self.apply(Action::Open(path)))?,
+            Command::Import => self.ask(Question::ImportModel).into_iter().for_each(|model| self.importer.open(model)),
             Command::Export => self.ask(Question::ExportTo).map_or(Ok(()), |folder| self.export(&folder))?,
             Command::SaveCapture => self.ask(Question::SaveCapture).map_or(Ok(()), |path| self.save_capture(&path))?,
             Command::OpenCapture => self.ask(Question::OpenCapture).map_or(Ok(()), |path| self.open_capture(&path))?,

@@ -18,6 +18,11 @@ impl Baker {
         self.wanted = Some(document.clone());
     }
 
+    /// Whether a file of this name went into the last bake, as a model or as one of its textures.
+    pub fn has_read(&self, file: &std::path::Path) -> bool {
+        self.cache.model_files().any(|known| known.file_name() == file.file_name())
+    }
+
     pub fn is_busy(&self) -> bool {
         self.wanted.is_some() || self.running.is_some()
     }

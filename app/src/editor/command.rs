@@ -52,6 +52,7 @@ commands! {
         Open "Open…" Open CTRL O;
         Save "Save" Save CTRL S;
         SaveAs "Save as…" Save CTRL_SHIFT S;
+        Import "Import a model…" Building CTRL I;
         Export "Export…" Export CTRL E;
         Quit "Quit" Close CTRL Q;
     }

@@ -8,6 +8,7 @@ pub const CAPTURE_ENDING: &str = "capture";
 pub enum Question {
     Open,
     SaveProjectIn,
+    ImportModel,
     ExportTo,
     OpenCapture,
     SaveCapture,
@@ -22,6 +23,9 @@ pub fn native(question: Question, near: Option<&Path>) -> Option<PathBuf> {
     match question {
         Question::Open => dialog.set_title("Open a project.ron or a building").add_filter("RON", &["ron"]).pick_file(),
         Question::SaveProjectIn => dialog.set_title("Choose an empty folder for the project").pick_folder(),
+        Question::ImportModel => {
+            dialog.set_title("Import a model").add_filter("Models", &crate::import::endings()).pick_file()
+        }
         Question::ExportTo => dialog.set_title("Choose a folder to export to").pick_folder(),
         Question::OpenCapture => captures(dialog.set_title("Open a capture")).pick_file(),
         Question::SaveCapture => {

@@ -28,6 +28,7 @@ pub use session::Session;
 pub use view::{Inside, Selection, Sheet, Tab, View};
 
 use crate::document::{Document, Location};
+use crate::import::{self, Importer};
 use crate::panels;
 use crate::run::Run;
 use crate::tools::Tool;
@@ -89,6 +90,7 @@ impl State {
 pub struct Editor {
     state: State,
     viewport: Viewport,
+    importer: Importer,
     notices: Notices,
     dialogs: Dialogs,
     preferences: Preferences,
@@ -118,6 +120,7 @@ impl Editor {
             autosave: Autosave::default(),
             lively_at: 0.0,
             viewport: Viewport::new(creation.wgpu_render_state.clone()),
+            importer: Importer::new(creation.wgpu_render_state.clone()),
             notices: Notices::default(),
             dialogs,
             context,
@@ -162,11 +165,21 @@ impl Editor {
     }
 
     fn read_input(&mut self, actions: &mut Vec<Action>) -> Result<(), Diagnostic> {
-        if !self.is_asking() && self.state.view.sheet.is_none() && !self.context.text_edit_focused() {
+        if !self.is_asking()
+            && !self.importer.is_open()
+            && self.state.view.sheet.is_none()
+            && !self.context.text_edit_focused()
+        {
             let is_pressed = |(_, keys): &(Command, _)| self.context.input_mut(|input| input.consume_shortcut(keys));
             actions.extend(Command::with_shortcuts().into_iter().filter(is_pressed).map(|(command, _)| command.into()));
         }
-        match self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+        let dropped = self.context.input(|input| input.raw.dropped_files.clone());
+        let (models, others): (Vec<_>, Vec<_>) =
+            dropped.iter().map(|file| file.path().to_owned()).partition(|path| import::is_model(path));
+        // What comes with a model is its buffers and textures.
+        let other = others.into_iter().next().filter(|_| models.is_empty());
+        models.into_iter().for_each(|model| self.importer.open(model));
+        match other {
             Some(path) if path.extension().is_some_and(|ending| ending == dialogs::CAPTURE_ENDING) => {
                 self.open_capture(&path)?
             }
@@ -211,6 +224,7 @@ impl eframe::App for Editor {
             .response
             .rect;
         self.notices.show(ui, view);
+        self.importer.show(&self.context, &self.state, &mut actions);
 
         if !actions.is_empty() {
             self.context.request_repaint();

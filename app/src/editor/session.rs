@@ -153,7 +153,7 @@ impl Session {
         let models: Vec<PathBuf> =
             if touched.is_empty() { Vec::new() } else { self.document().model_files().collect() };
         let is_model = |path: &PathBuf| models.iter().any(|model| model.file_stem() == path.file_stem());
-        if touched.iter().any(is_model) {
+        if touched.iter().any(|path| is_model(path) || self.baker.has_read(path)) {
             self.changed();
         }
         if !touched.iter().any(|path| is_ron(path) || path.extension().is_none()) {

@@ -6,6 +6,7 @@ mod clouds;
 mod coarse;
 mod detail;
 mod effects;
+mod finishes;
 mod giving_way;
 mod layout;
 mod mesh;

@@ -88,6 +88,7 @@ impl Baked {
             ("blocks", blocks_fit),
             ("bonds", bonds_fit),
             ("storeys", storeys_fit),
+            ("skins", self.looks_fit()),
         ];
         checks.into_iter().find(|(_, fits)| !fits).map(|(table, _)| table)
     }

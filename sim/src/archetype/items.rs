@@ -71,7 +71,8 @@ impl Baked {
     }
 
     pub(crate) fn unpainted_color(&self, chunk: &Chunk) -> [u8; 3] {
-        self.materials[self.parts[chunk.part].material].look.color
+        let source = chunk.solid.skin.as_ref().and_then(|skin| skin.color);
+        source.unwrap_or(self.materials[self.parts[chunk.part].material].look.color)
     }
 }
 

@@ -46,7 +46,7 @@ impl<'a> Finer<'a> {
                 let cause = format!("this stroke takes the building past its limit of {MAX_CHUNKS} chunks");
                 return Err(Field::root().get("paint").item(index).invalid(cause));
             }
-            let random = random.named("finer").keyed((baked.blocks.len() as u64) << 32 | number as u64);
+            let random = random.named("finer").keyed(number as u64);
             let solids = layout::fragments(layout, &cell.solid, MIN_SIZE_METRES * 10.0, pieces as usize, random);
             if solids.is_empty() {
                 finer.push(cell);

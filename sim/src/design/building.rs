@@ -207,7 +207,7 @@ impl Building {
             Brush::Material { name } => Some(name),
             _ => None,
         });
-        self.parts.iter().map(|part| &part.material).chain(painted)
+        self.parts.iter().flat_map(|part| [&part.material].into_iter().chain(part.shape.materials())).chain(painted)
     }
 }
 

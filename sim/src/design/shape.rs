@@ -1,10 +1,12 @@
 //! The forms that a part can have.
 
+use super::model::{Hollow, UpAxis, is_usual_sheet, usual_sheet};
 use super::{Field, FilePath, Hole, Invalid, WallOpening, is_default, is_one, one};
 use crate::Name;
 use crate::limits;
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// In one flight of stairs.
 const MOST_STEPS: u32 = 200;
@@ -123,19 +125,28 @@ pub enum Shape {
         #[serde(default, skip_serializing_if = "is_default")]
         filled: bool,
     },
-    /// The objects of a model file, each of them convex. They stay whole unless the part has a layout.
+    /// The meshes of a model file, repaired. Pieces that were fractured beforehand stay whole unless the part has a layout.
     Model {
         /// Relative to the building's file.
         file: FilePath,
-        /// Takes only the objects that are mostly of this material of the model's.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        source_material: Option<Name>,
         /// Metres for each of the model's units.
         #[serde(default = "one", skip_serializing_if = "is_one")]
         scale: f32,
         /// Where the model's origin is.
         #[serde(default, skip_serializing_if = "is_default")]
         at: Vec3,
+        /// The model's axis that points up.
+        #[serde(default, skip_serializing_if = "is_default")]
+        up: UpAxis,
+        /// What each of the model's own materials is made of. The rest are of the part's material.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        materials: BTreeMap<Name, Name>,
+        /// Turns what is solid into walls and floors.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hollow: Option<Hollow>,
+        /// The thickness that a surface gets if it encloses nothing, in metres.
+        #[serde(default = "usual_sheet", skip_serializing_if = "is_usual_sheet")]
+        sheet: f32,
     },
 }
 
@@ -271,7 +282,7 @@ impl Shape {
                 field.get("thickness").positive(thickness, size.y.min(size.x.max(size.z) / 2.0) * 0.9)?;
                 field.get("voussoirs").within(voussoirs, 2, 200)
             }
-            Self::Model { scale, at, .. } => field.get("scale").positive(scale, 1e6).and(field.get("at").point(at)),
+            Self::Model { .. } => self.validate_model(field),
         }
     }
 }

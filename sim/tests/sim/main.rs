@@ -12,6 +12,7 @@ mod instances;
 mod islands;
 mod layouts;
 mod materials;
+mod meshes;
 mod paint;
 mod parts;
 mod rules;

@@ -2,6 +2,7 @@ mod bad_input;
 mod check;
 mod export;
 mod import;
+mod models;
 mod new;
 mod render;
 mod run;

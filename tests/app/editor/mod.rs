@@ -5,6 +5,7 @@ mod editing;
 mod explaining;
 mod finding;
 mod gizmos;
+mod importing;
 mod painting;
 mod random_edits;
 mod reloading;

@@ -125,6 +125,24 @@ impl Driver {
         self.state().run.destruction().steps()
     }
 
+    pub fn drop_files(&mut self, paths: &[PathBuf]) {
+        #[derive(Debug)]
+        struct Dropped(PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &Path {
+                &self.0
+            }
+
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        for path in paths {
+            self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
+        }
+        self.settle();
+    }
+
     /// Scripts the next file dialog. No path cancels it.
     pub fn answer(&self, question: Question, path: Option<PathBuf>) {
         self.answers.send((question, path)).expect("a running editor");

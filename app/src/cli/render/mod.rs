@@ -76,7 +76,7 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
     size.ok_or(format!("expected a size such as 1280x720, with sides up to {LARGEST_SIDE}"))
 }
 
-fn parse_point(text: &str) -> Result<Vec3, String> {
+pub(super) fn parse_point(text: &str) -> Result<Vec3, String> {
     let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
     point.filter(|point| point.is_finite()).ok_or("expected three numbers, such as 12,6,-4.5".into())

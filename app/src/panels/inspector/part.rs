@@ -42,6 +42,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     body.into_iter().for_each(|body| place(ui, design, (name, id), &body, actions));
     let mut edited = part.shape.clone();
     shape::show(ui, &mut edited);
+    crate::import::inspect(ui, &mut edited, baked, &library);
     if edited != part.shape {
         keep_valid(&mut edited);
         actions.push(building::edit(name, &format!("shaping {}", part.name), move |building| {
@@ -57,10 +58,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     body.into_iter().for_each(|body| repeats::of_part(ui, design, (name, id), body.half * 2.0, actions));
 
     heading(ui, "Cutting");
-    let inherited = library
-        .get(&part.material)
-        .filter(|_| !matches!(part.shape, Shape::Model { .. }))
-        .map_or(Layout::Whole, |material| material.layout);
+    let inherited = library.get(&part.material).map_or(Layout::Whole, |material| material.layout);
     if let Some(change) = layout::show(ui, part.layout.unwrap_or(inherited), part.layout.map(|_| "The material's")) {
         actions.push(edit(name, id, "part layout", |part| part.layout = change.into_own()));
     }
