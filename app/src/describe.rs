@@ -3,29 +3,61 @@
 use crate::ui::with_prefix;
 use topple_sim::archetype::Storey;
 use topple_sim::design::Expectation;
-use topple_sim::{Archetype, Cause, Id, Outcome, Reason, Runner, Scene, Striker, Tally, Violation};
+use topple_sim::{Archetype, Cause, Id, Outcome, Reason, Runner, Striker, Tally, Violation};
+
+fn subject(expectation: &Expectation) -> Option<String> {
+    let about = expectation.subject();
+    let owner = match (about.building, about.placement) {
+        (Some(building), Some(place)) => Some(format!("{building} #{place}")),
+        (None, Some(place)) => Some(format!("placement {place}")),
+        (building, None) => building.map(ToString::to_string),
+    };
+    match (about.part, owner) {
+        (Some(part), Some(owner)) => Some(format!("`{part}` in {owner}")),
+        (part, owner) => part.map(|part| format!("`{part}`")).or(owner),
+    }
+}
 
 pub fn expectation(expectation: &Expectation) -> String {
-    let Expectation::Standing { time, at_least, at_most } = *expectation else { return format!("{expectation:?}") };
     let percent = |share: f32| format!("{}%", (f64::from(share) * 1e4).round() / 100.0);
-    let bounds = match (at_least, at_most) {
-        (Some(least), Some(most)) => format!("{} to {}", percent(least), percent(most)),
-        (Some(least), None) => format!("at least {}", percent(least)),
-        (None, most) => format!("at most {}", percent(most.unwrap_or(1.0))),
-    };
-    format!("{bounds} stands at {time} s")
+    match *expectation {
+        Expectation::Standing { time, at_least, at_most, .. } => {
+            let bounds = match (at_least, at_most) {
+                (Some(least), Some(most)) => format!("{} to {}", percent(least), percent(most)),
+                (Some(least), None) => format!("at least {}", percent(least)),
+                (None, most) => format!("at most {}", percent(most.unwrap_or(1.0))),
+            };
+            let of = subject(expectation).map(|subject| format!(" of {subject}")).unwrap_or_default();
+            format!("{bounds}{of} stands at {time} s")
+        }
+        Expectation::Collapses { within, .. } => {
+            format!("{} collapses within {within} s", subject(expectation).unwrap_or("the scene".into()))
+        }
+        Expectation::Settles { within } => format!("debris settles within {within} s"),
+        Expectation::PeakBodies { at_most } => format!("at most {at_most} bodies move at once"),
+        Expectation::NoEvictions => "nothing is evicted".into(),
+        Expectation::StaysClear { region } => {
+            format!("no rubble lies in the region around {:.1}", region.bounds().center())
+        }
+        _ => format!("{expectation:?}"),
+    }
 }
 
 pub fn outcome(outcome: &Outcome) -> String {
-    format!("{}; found {:.1}%", expectation(&outcome.expectation), outcome.measured * 100.0)
+    let found = match outcome.expectation {
+        Expectation::Standing { .. } => format!("{:.1}%", outcome.measured * 100.0),
+        Expectation::Collapses { .. } if outcome.measured.is_infinite() => "it standing".into(),
+        Expectation::Collapses { .. } | Expectation::Settles { .. } => format!("{:.2} s", outcome.measured),
+        _ => outcome.measured.to_string(),
+    };
+    format!("{}; found {found}", expectation(&outcome.expectation))
 }
 
-pub fn violation(violation: &Violation, runner: &Runner, scene: &Scene) -> String {
+pub fn violation(violation: &Violation, runner: &Runner) -> String {
     let piece = violation.piece.and_then(|(id, piece)| {
-        let placement = scene.project.placed.get(runner.placed().iter().position(|&placed| placed == id)?)?;
         let building = runner.destruction().building(id)?;
         let part = &building.archetype().parts()[building.archetype().chunks()[building.piece(piece)?.chunk].part];
-        Some(format!(", piece {} of `{}` in {}", piece.index(), part.name, placement.building))
+        Some(format!(", piece {} of `{}` in {}", piece.index(), part.name, building.name()))
     });
     format!("step {}{}: {}", violation.step, piece.unwrap_or_default(), violation.fault)
 }

@@ -2,10 +2,11 @@
 
 use crate::document::location::{is_project, is_ron, project_around};
 use crate::document::{BakeCache, BakedScene, Document};
+use crate::trials::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;
-use topple_sim::design::{Design, Scenario};
+use topple_sim::design::{Design, Invalid, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Blueprint, Name, RunOptions, Runner, Scene};
@@ -32,7 +33,9 @@ pub fn scenario(scene: &Scene, wanted: Option<&str>) -> Result<Scenario, Diagnos
     let Some(wanted) = wanted else { return Ok(Scenario::default()) };
     let path = Path::new(wanted);
     if path.is_file() {
-        return Scenario::from_source(&Source::read(path)?);
+        let source = Source::read(path)?;
+        let scenario = Scenario::from_source(&source)?;
+        return scene.check_scenario(&scenario).map(|()| scenario).map_err(|invalid| invalid.in_file(&source));
     }
     let name = if is_ron(path) { &wanted[..wanted.len() - ".ron".len()] } else { wanted };
     scene.scenarios.get(&name.into()).cloned().ok_or_else(|| {
@@ -52,16 +55,39 @@ pub fn play(
     let mut world = PhysicsWorld::new();
     let mut options = RunOptions::default();
     options.seed = seed;
-    let mut runner = Runner::new(&mut world, scene, scenario, options)
-        .map_err(|invalid| Diagnostic::new("the scene", invalid.to_string()))?;
-    let style = ProgressStyle::with_template("Simulating {bar:30} step {pos} of {len}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let progress =
-        ProgressBar::new(runner.step_at(seconds)).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
+    let mut runner = Runner::new(&mut world, scene, scenario, options).map_err(refused)?;
+    let progress = step_bar(runner.step_at(seconds));
     for _ in 0..runner.step_at(seconds) {
         runner.step(&mut world);
         observe(&runner)?;
         progress.inc(1);
     }
     Ok(runner)
+}
+
+fn refused(invalid: Invalid) -> Diagnostic {
+    Diagnostic::new("the scene", invalid.to_string())
+}
+
+pub fn step_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("Simulating {bar:30} step {pos} of {len}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Does work of many runs, and shows how it goes on a terminal.
+pub fn with_progress<T: Send>(
+    what: &str,
+    work: impl FnOnce(&Progress) -> Result<T, Invalid> + Send,
+) -> Result<T, Diagnostic> {
+    let (progress, spinner) =
+        (Progress::default(), ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear));
+    std::thread::scope(|scope| {
+        let working = scope.spawn(|| work(&progress));
+        while !working.is_finished() && !spinner.is_hidden() {
+            spinner.set_message(format!("{what}: {}", progress.describe()));
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(refused)
+    })
 }

@@ -7,9 +7,11 @@ mod input;
 mod new;
 mod output;
 mod render;
+mod replay;
 mod run;
 mod stress;
 mod test;
+mod tune;
 
 use clap::{Parser, Subcommand};
 use output::{Report, Status};
@@ -50,6 +52,10 @@ enum Command {
     Export(export::Args),
     /// Draw a frame without a window
     Render(render::Args),
+    /// Run a capture again and check its hashes
+    Replay(replay::Args),
+    /// Find the values that meet a scenario's expectations
+    Tune(tune::Args),
 }
 
 impl Command {
@@ -63,6 +69,8 @@ impl Command {
             Self::Import(args) => import::run(&args),
             Self::Export(args) => export::run(&args),
             Self::Render(args) => render::run(&args),
+            Self::Replay(args) => replay::run(&args),
+            Self::Tune(args) => tune::run(&args),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! How every command reports: text or JSON on standard output, problems on standard error.
 
+use crate::document::location::folder_of;
 use miette::{LabeledSpan, MietteDiagnostic, MietteHandlerOpts, NamedSource, ReportHandler, Severity};
 use serde_json::{Value, json};
 use std::io::Write;
-use topple_sim::text::Diagnostic;
+use std::path::Path;
+use topple_sim::text::{Diagnostic, write_atomically};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
@@ -78,4 +80,15 @@ fn complain(diagnostic: &Diagnostic, severity: Severity) {
     };
     let handler = MietteHandlerOpts::new().context_lines(0).wrap_lines(false).build();
     _ = writeln!(std::io::stderr(), "{}", std::fmt::from_fn(|formatter| handler.debug(report.as_ref(), formatter)));
+}
+
+/// Makes the file's folder too.
+pub fn write_file(path: &Path, content: Result<Vec<u8>, impl Into<std::io::Error>>) -> Result<(), Diagnostic> {
+    let write = |bytes: Vec<u8>| {
+        std::fs::create_dir_all(folder_of(path)).and_then(|()| write_atomically(path, &bytes)).map(drop)
+    };
+    content
+        .map_err(Into::into)
+        .and_then(write)
+        .map_err(|error| Diagnostic::new(path, format!("cannot be written: {error}")))
 }

@@ -1,33 +1,43 @@
 //! `topple test`.
 
 use super::input;
-use super::output::{Report, Status};
-use crate::describe;
+use super::output::{Report, Status, write_file};
+use crate::trials::{self, junit};
 use serde_json::json;
 use std::path::PathBuf;
+use topple_sim::limits::MAX_SEEDS;
 use topple_sim::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A project or sample, or an exported scene.ron
     path: PathBuf,
+    /// Run each scenario with this many seeds [default: its own `seeds`]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SEEDS)))]
+    seeds: Option<u32>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE.xml")]
+    junit: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
+    let scenarios: Vec<_> = baked.scene.scenarios.clone().into_iter().collect();
+    let results =
+        input::with_progress("Testing", |progress| trials::test(&baked.scene, &scenarios, args.seeds, progress))?;
+    if let Some(path) = &args.junit {
+        write_file(path, junit::to_xml(&results))?;
+    }
+
     let mut report = Report { warnings: baked.warnings, ..Report::default() };
     let (mut passed, mut failed, mut violations) = (0, 0, Vec::new());
-    for (name, scenario) in &baked.scene.scenarios {
-        let runner = input::play(&baked.scene, scenario, scenario.seconds, 0, |_| Ok(()))?;
-        for outcome in runner.outcomes() {
-            let (count, word) = if outcome.passed { (&mut passed, "passed") } else { (&mut failed, "FAILED") };
+    for tested in &results {
+        for check in &tested.checks {
+            let (count, word) = if check.passed() { (&mut passed, "passed") } else { (&mut failed, "FAILED") };
             *count += 1;
-            report.lines.push(format!("{word}  {name}: {}", describe::outcome(outcome)));
+            report.lines.push(format!("{word}  {}: {}", tested.name, check.describe()));
         }
-        let found = runner.destruction().violations().iter();
-        violations.extend(
-            found.map(|violation| format!("{name}: {}", describe::violation(violation, &runner, &baked.scene))),
-        );
+        violations.extend(tested.violations.iter().map(|violation| format!("{}: {violation}", tested.name)));
     }
     if passed + failed == 0 {
         report.warnings.push(Diagnostic::new(&args.path, "no scenario here expects anything"));

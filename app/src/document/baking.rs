@@ -158,6 +158,10 @@ impl Document {
             baked.scene.project.scenery.clear();
         }
         baked.scene.validate().map_err(|invalid| self.project.locate(&invalid))?;
+        // A building that is open by itself has none of the project's other placements around it.
+        for file in self.scenarios.values().filter(|_| !matches!(self.location, Location::Building { .. })) {
+            baked.scene.check_scenario(file.get()).map_err(|invalid| file.locate(&invalid))?;
+        }
         Ok(baked)
     }
 }

@@ -1,14 +1,14 @@
 //! What panels and tools ask for. They only read the state; it changes here.
 
 use super::dialogs::Question;
-use super::{Command, Editor, Leaving, Selection, Sheet, Tab, View};
+use super::{Command, Editor, Lab, Leaving, Selection, Sheet, Tab, View};
 use crate::document::location::folder_of;
 use crate::document::{BakeCache, Document, Location, Sample};
+use crate::run::Run;
 use std::path::{Path, PathBuf};
-use topple_sim::capture::Capture;
-use topple_sim::design::{Building, Invalid};
-use topple_sim::text::{Diagnostic, write_atomically};
-use topple_sim::{Damage, Name};
+use topple_sim::design::{Building, Invalid, Scenario};
+use topple_sim::text::Diagnostic;
+use topple_sim::{Damage, Name, Scene};
 
 pub enum Action {
     Command(Command),
@@ -26,6 +26,13 @@ pub enum Action {
     /// Hands a file to the program that the desktop opens it with.
     OpenElsewhere(PathBuf),
     Fire(Damage),
+    /// Changes how the run is played, and not what happens in it.
+    Run(Box<dyn FnOnce(&mut Run)>),
+    /// The name is what its undo shows.
+    Timeline(&'static str, Box<dyn FnOnce(&mut Scenario)>),
+    /// Puts the timeline in the document.
+    SaveScenario(Name),
+    Lab(Box<dyn FnOnce(&mut Lab, &Run)>),
     /// Shows a notice.
     Tell(String),
     /// Starts again, with this scenario playing or with none.
@@ -42,6 +49,18 @@ impl Action {
     pub fn edit_building(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Self {
         let name = name.clone();
         Self::edit(what, move |document| document.change_building(&name, change))
+    }
+
+    pub fn run(change: impl FnOnce(&mut Run) + 'static) -> Self {
+        Self::Run(Box::new(change))
+    }
+
+    pub fn timeline(name: &'static str, change: impl FnOnce(&mut Scenario) + 'static) -> Self {
+        Self::Timeline(name, Box::new(change))
+    }
+
+    pub fn lab(change: impl FnOnce(&mut Lab, &Run) + 'static) -> Self {
+        Self::Lab(Box::new(change))
     }
 
     pub fn view(change: impl FnOnce(&mut View) + 'static) -> Self {
@@ -76,12 +95,18 @@ impl Editor {
             Action::Tell(news) => self.notices.tell(news),
             Action::Fire(damage) => {
                 state.view.is_exploded = false;
-                state.run.fire(damage).map_err(refused)?;
+                state.run.fire(topple_sim::design::Action::new(0.0, damage)).map_err(refused)?;
             }
+            Action::Run(change) => change(&mut state.run),
+            Action::Timeline(name, change) => {
+                state.run.edit_timeline(|timeline| timeline.edit(name, change)).map_err(refused)?
+            }
+            Action::SaveScenario(name) => self.save_scenario(name)?,
+            Action::Lab(change) => change(&mut state.lab, &state.run),
             Action::Play(scenario) => {
-                (state.run.scenario, state.view.is_exploded) = (scenario, false);
-                state.run.reset().map_err(refused)?;
-                state.run.is_playing = state.run.scenario.is_some();
+                state.view.is_exploded = false;
+                state.run.load(scenario).map_err(refused)?;
+                state.run.is_playing = state.run.timeline.name.is_some();
             }
             Action::Open(path) => self.leave(Leaving::For(Document::open(&path)?.location))?,
             Action::OpenSample(sample) => self.leave(Leaving::For(Location::Sample(sample)))?,
@@ -90,23 +115,13 @@ impl Editor {
     }
 
     fn command(&mut self, command: Command) -> Result<(), Diagnostic> {
-        let (session, run, view) = (&mut self.state.session, &mut self.state.run, &mut self.state.view);
+        let (session, view) = (&mut self.state.session, &mut self.state.view);
         match command {
             Command::Undo => session.undo(),
             Command::Redo => session.redo(),
-            Command::PlayPause => run.is_playing = !run.is_playing,
-            Command::Step => {
-                run.is_playing = false;
-                run.step();
-            }
-            Command::Reset => run.reset().map_err(refused)?,
-            Command::Record => {
-                run.toggle_recording(session.document().location.title());
-                view.tab = Some(Tab::Profiler);
-            }
             Command::Frame => view.wants_framing = true,
             Command::Explode => view.is_exploded = !view.is_exploded,
-            Command::BottomPanel => view.tab = view.tab.xor(Some(Tab::Profiler)),
+            Command::BottomPanel => view.tab = view.tab.xor(Some(Tab::Timeline)),
             Command::Tool(tool) => view.tool = tool,
             Command::Overlay(overlay) => view.toggle_overlay(overlay),
             Command::History => view.tab = (view.tab != Some(Tab::History)).then_some(Tab::History),
@@ -119,7 +134,10 @@ impl Editor {
             }
             Command::NewBuilding => self.new_building()?,
             Command::Duplicate => self.duplicate()?,
-            Command::Delete => self.delete(),
+            Command::Delete => match view.selection {
+                Selection::Timed(timed) => self.delete_from_timeline(timed)?,
+                _ => self.delete(),
+            },
             Command::NewProject => self.ask(Question::SaveProjectIn).map_or(Ok(()), |root| self.new_project(root))?,
             Command::Quit => self.leave(Leaving::Quit)?,
             Command::Save => drop(self.save()?),
@@ -127,8 +145,7 @@ impl Editor {
             Command::Open => self.ask(Question::Open).map_or(Ok(()), |path| self.apply(Action::Open(path)))?,
             Command::Import => self.ask(Question::ImportModel).into_iter().for_each(|model| self.importer.open(model)),
             Command::Export => self.ask(Question::ExportTo).map_or(Ok(()), |folder| self.export(&folder))?,
-            Command::SaveCapture => self.ask(Question::SaveCapture).map_or(Ok(()), |path| self.save_capture(&path))?,
-            Command::OpenCapture => self.ask(Question::OpenCapture).map_or(Ok(()), |path| self.open_capture(&path))?,
+            _ => self.play_command(command)?,
         }
         Ok(())
     }
@@ -165,27 +182,12 @@ impl Editor {
         let session = &self.state.session;
         let is_current = !session.is_baking() && session.errors().next().is_none();
         let scene = if is_current {
-            self.state.run.scene.clone()
+            Scene::clone(self.state.run.latest_scene())
         } else {
             session.document().bake(&mut BakeCache::default())?.scene
         };
         let files = crate::export::export(&scene, folder)?;
         self.notices.tell(format!("Exported {} files to {}", files.len(), folder.display()));
-        Ok(())
-    }
-
-    fn save_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let Some(capture) = &self.state.run.capture else { return Ok(()) };
-        let written = capture.write(Vec::new()).and_then(|bytes| write_atomically(path, &bytes));
-        written.map_err(|error| Diagnostic::new(path, format!("cannot be written: {error}")))?;
-        self.notices.tell(format!("Saved {} steps to {}", capture.steps.len(), path.display()));
-        Ok(())
-    }
-
-    pub(super) fn open_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let run = &mut self.state.run;
-        (run.capture, run.is_recording) = (Some(Capture::read(path)?), false);
-        self.state.view.tab = Some(Tab::Profiler);
         Ok(())
     }
 }

@@ -68,10 +68,22 @@ commands! {
     "Run" {
         PlayPause "Play" Play NONE Space;
         Step "Step" Step NONE Period;
+        StepBack "Step back" StepBack NONE Comma;
         Reset "Reset" Reset NONE R;
-        Record "Record a capture" Record CTRL R;
+        AutoReplay "Replay on every edit" Replay CTRL R;
+        UndoTimeline "Undo on the timeline" Undo;
+        ClearTimeline "Clear the timeline" Trash;
+        SettleDebris "Settle resting debris" Pools;
+        ClearDebris "Clear away debris" Erase;
+    }
+    "Captures" {
         SaveCapture "Save capture…" Save;
         OpenCapture "Open capture…" Open;
+        CloseCapture "Close the capture" Close;
+        KeepCapture "Keep this run to compare" Record;
+        CompareCapture "Compare with a capture…" Open;
+        ExportTrace "Export a trace…" Export;
+        ExportTable "Export a table…" Chart;
     }
     "View" {
         Frame "Frame selection" Frame NONE F;
@@ -111,7 +123,7 @@ impl Command {
             Self::Undo => naming("Undo", history.undo_name()),
             Self::Redo => naming("Redo", history.redo_name()),
             Self::PlayPause if state.run.is_playing => "Pause".into(),
-            Self::Record if state.run.is_recording => "Stop recording".into(),
+            Self::UndoTimeline => naming("Undo", state.run.timeline.undo_name()) + " on the timeline",
             _ => self.facts().0.into(),
         }
     }
@@ -130,12 +142,16 @@ impl Command {
         match self {
             Self::Undo => state.session.history().undo_name().is_some(),
             Self::Redo => state.session.history().redo_name().is_some(),
-            Self::SaveCapture => state.run.capture.as_ref().is_some_and(|capture| !capture.steps.is_empty()),
+            Self::SaveCapture | Self::KeepCapture | Self::ExportTrace | Self::ExportTable => {
+                !state.run.records.is_empty()
+            }
+            Self::CloseCapture => state.run.recording().is_some(),
+            Self::UndoTimeline => state.run.timeline.undo_name().is_some(),
             Self::NewBuilding | Self::Tool(Tool::Arrange) => has_scene,
             Self::Duplicate | Self::Delete => match state.view.selection {
                 Selection::Part(..) => true,
                 Selection::Building(_) | Selection::Placement(_) => has_scene,
-                Selection::Scenario(_) => self == Self::Delete,
+                Selection::Scenario(_) | Selection::Timed(_) => self == Self::Delete,
                 _ => false,
             },
             Self::StoreyUp | Self::StoreyDown => matches!(state.view.inside, Some(Inside::Storey(_))),
@@ -148,7 +164,7 @@ impl Command {
         match self {
             Self::Tool(tool) => view.tool == tool,
             Self::Overlay(overlay) => view.overlays().iter().any(|shown| shown.button() == overlay),
-            Self::Record => state.run.is_recording,
+            Self::AutoReplay => state.run.replays,
             Self::Explode => view.is_exploded,
             Self::Snap => view.tools.snaps,
             Self::History => view.tab == Some(Tab::History),

@@ -12,6 +12,8 @@ pub enum Question {
     ExportTo,
     OpenCapture,
     SaveCapture,
+    SaveTrace,
+    SaveTable,
 }
 
 /// Gives the chosen path, or nothing if the user cancels. The path is a folder to start in.
@@ -28,6 +30,8 @@ pub fn native(question: Question, near: Option<&Path>) -> Option<PathBuf> {
         }
         Question::ExportTo => dialog.set_title("Choose a folder to export to").pick_folder(),
         Question::OpenCapture => captures(dialog.set_title("Open a capture")).pick_file(),
+        Question::SaveTrace => dialog.set_title("Export a trace for Perfetto").set_file_name("run.json").save_file(),
+        Question::SaveTable => dialog.set_title("Export a table").set_file_name("run.csv").save_file(),
         Question::SaveCapture => {
             captures(dialog.set_title("Save the capture")).set_file_name(format!("run.{CAPTURE_ENDING}")).save_file()
         }

@@ -7,9 +7,11 @@ mod command;
 mod dialogs;
 mod editing;
 mod focus;
+mod lab;
 mod launch;
 mod leaving;
 mod notices;
+mod playing;
 mod preferences;
 mod prompts;
 mod rescue;
@@ -21,6 +23,7 @@ pub use action::Action;
 pub use command::Command;
 pub use dialogs::{Dialogs, Question};
 pub use focus::Focus;
+pub use lab::{Job, Lab, Tuned};
 pub use launch::launch;
 pub use preferences::Preferences;
 pub use rescue::LastWords;
@@ -40,8 +43,9 @@ use leaving::Leaving;
 use notices::Notices;
 use std::path::PathBuf;
 use std::time::Duration;
+use topple_sim::capture::FrameTimes;
 use topple_sim::text::Diagnostic;
-use topple_sim::{BuildingView, Piece, Scene};
+use topple_sim::{BuildingView, Piece};
 
 /// How often a frame is drawn while a bake is awaited, or while the clock runs with nothing moving.
 const BAKING_FRAME: Duration = Duration::from_millis(30);
@@ -55,10 +59,16 @@ pub struct State {
     pub session: Session,
     pub view: View,
     pub run: Run,
+    pub lab: Lab,
     has_scene: bool,
 }
 
 impl State {
+    /// What is shown is behind the document or the playhead.
+    pub fn is_catching_up(&self) -> bool {
+        self.session.is_baking() || self.run.is_busy()
+    }
+
     /// The piece that was clicked, for as long as its part is selected with the select tool.
     pub fn asked_piece(&self) -> Option<(BuildingView<'_>, Piece<'_>)> {
         let (building, piece) = self.view.piece.filter(|_| self.view.tool == Tool::Select)?;
@@ -77,11 +87,15 @@ impl State {
             }
             _ => Selection::Project,
         };
-        let context = context.clone();
+        let waker = || {
+            let context = context.clone();
+            move || context.request_repaint()
+        };
         Ok(Self {
-            session: Session::new(document, move || context.request_repaint())?,
+            session: Session::new(document, waker())?,
             view: View { selection, ..View::default() },
-            run: Run::new(Scene::default()).map_err(refused)?,
+            run: Run::new(waker()).map_err(refused)?,
+            lab: Lab::default(),
             has_scene: false,
         })
     }
@@ -144,7 +158,8 @@ impl Editor {
 
     /// Takes in saved files and finished bakes, then steps the run.
     fn catch_up(&mut self) -> Result<(), Diagnostic> {
-        let State { session, view, run, has_scene } = &mut self.state;
+        let State { session, view, run, lab, has_scene } = &mut self.state;
+        lab.poll();
         let errors_before = session.errors().count();
         if let Some(news) = session.reload_if_touched() {
             self.notices.tell(news);
@@ -156,12 +171,14 @@ impl Editor {
         if session.errors().count() > errors_before {
             view.tab = Some(Tab::Problems);
         }
-        if run.runner.viewer().is_none() {
-            let eye = view.camera_is_viewer.then(|| view.camera.eye());
-            run.runner.destruction_mut().set_viewers(eye.as_slice());
+        if view.camera_is_viewer {
+            run.view_from(view.camera.eye());
         }
-        run.advance(self.context.input(|input| if run.is_still() { input.unstable_dt } else { input.stable_dt }));
-        Ok(())
+        if let Some(cost) = crate::picture::frame_cost(&self.context) {
+            run.drew(FrameTimes { particles: cost.particle_time, rendering: cost.render_time });
+        }
+        let seconds = self.context.input(|input| if run.is_still() { input.unstable_dt } else { input.stable_dt });
+        run.advance(seconds).map_err(refused)
     }
 
     fn read_input(&mut self, actions: &mut Vec<Action>) -> Result<(), Diagnostic> {
@@ -197,7 +214,7 @@ impl Editor {
         if run.is_playing && now - self.lively_at < IDLE_SECS {
             self.context.request_repaint_after(if run.is_still() { STILL_FRAME } else { Duration::ZERO });
         }
-        if session.is_baking() {
+        if self.state.is_catching_up() || self.state.lab.is_busy() {
             self.context.request_repaint_after(BAKING_FRAME);
         }
         let title = format!(
@@ -235,6 +252,9 @@ impl eframe::App for Editor {
         }
         if !self.context.input(|input| input.pointer.any_down()) {
             self.state.session.end_gesture();
+            if !self.state.session.is_baking() {
+                self.state.run.end_gesture();
+            }
         }
         self.close_if_device_is_lost();
         let asked = self.ask_what_is_due();

@@ -2,6 +2,7 @@
 
 use crate::modelling::project::PlacementId;
 use crate::overlays::Overlay;
+use crate::run::Timed;
 use crate::tools::{Tool, ToolSettings};
 use serde::{Deserialize, Serialize};
 use topple_render::Camera;
@@ -16,6 +17,7 @@ pub enum Selection {
     Placement(PlacementId),
     Material(Name),
     Scenario(Name),
+    Timed(Timed),
 }
 
 impl Selection {
@@ -31,7 +33,9 @@ impl Selection {
 pub enum Tab {
     Problems,
     History,
+    Timeline,
     Profiler,
+    Tests,
 }
 
 /// A page that lies over the whole window.
@@ -67,6 +71,7 @@ pub struct View {
     pub placement: Option<PlacementId>,
     pub is_exploded: bool,
     pub camera_is_viewer: bool,
+    pub hides_ghost: bool,
     pub selection: Selection,
     /// The piece that was clicked, whose fall or load path is explained.
     pub piece: Option<(BuildingId, PieceId)>,

@@ -2,10 +2,10 @@
 
 use super::expectations::Shift;
 use super::{Body, free_name, parts, tidy};
-use crate::document::location::BUILDINGS_FOLDER;
+use crate::document::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER};
 use crate::document::{BakeCache, Document, File};
 use std::collections::BTreeSet;
-use topple_sim::design::{Building, Layout, Part, Placement, Rule, Shape};
+use topple_sim::design::{Building, Layout, Part, Placement, Rule, Scenario, Shape};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Id, Name, PartId, Scene};
@@ -56,7 +56,7 @@ pub fn next_door(scene: &Scene, original: &Placement) -> Placement {
     copy
 }
 
-/// A building's name is its file's, so it must be one on every platform.
+/// The name of a building or a scenario is its file's, so it must be one on every platform.
 fn check_name(name: &Name) -> Result<(), Diagnostic> {
     let text = name.as_str();
     if text.is_empty()
@@ -64,7 +64,7 @@ fn check_name(name: &Name) -> Result<(), Diagnostic> {
         || text.len() > 200
         || text.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
     {
-        let error = Diagnostic::new(text, "this cannot be the name of a building's file");
+        let error = Diagnostic::new(text, "this cannot be the name of a file");
         return Err(error.with_help(r#"leave out / \ : * ? " < > | and a leading dot"#));
     }
     Ok(())
@@ -84,6 +84,18 @@ impl Document {
         check_name(name)?;
         let folder = self.location.member(BUILDINGS_FOLDER).unwrap_or_default();
         File::parse(source(folder.join(format!("{name}.ron")))?)
+    }
+
+    /// The scenario's file with this content, or a new one.
+    pub fn scenario_file(&self, name: &Name, scenario: Scenario) -> Result<File<Scenario>, Diagnostic> {
+        if let Some(mut file) = self.scenarios.get(name).cloned() {
+            *file.edit() = scenario;
+            return Ok(file);
+        }
+        check_name(name)?;
+        let homeless = || Diagnostic::new(name.as_str(), "a building that is in no project has no place for scenarios");
+        let folder = self.location.member(SCENARIOS_FOLDER).ok_or_else(homeless)?;
+        File::parse(Source::new(folder.join(format!("{name}.ron")), &scenario)?)
     }
 
     /// The same building in another file, with its comments.

@@ -1,6 +1,7 @@
 //! Ways to see inside a run. Each colours pieces, and comes with labels and a legend.
 
 mod bonds;
+mod cost;
 mod energy;
 mod labels;
 mod legend;
@@ -39,6 +40,8 @@ pub enum Overlay {
     Stress,
     /// How much comes down if each chunk is lost
     WeakPoints,
+    /// What each building took of the last step
+    Cost,
     /// One kind of stress, against the building's peak
     Compression,
     /// The same, for tension
@@ -97,6 +100,7 @@ impl Overlay {
             Self::Lifecycle => &lifecycle::Lifecycle,
             Self::Stress => &stress::Stress(None),
             Self::WeakPoints => &weak_points::WeakPoints,
+            Self::Cost => &cost::Heat,
             Self::Compression => &stress::Stress(Some(Overload::Compression)),
             Self::Tension => &stress::Stress(Some(Overload::Tension)),
             Self::Shear => &stress::Stress(Some(Overload::Shear)),

@@ -94,6 +94,8 @@ impl Subject {
 
 #[derive(Default)]
 pub struct Studies {
+    /// The budgets that costs are shown against.
+    pub platform: topple_sim::design::Platform,
     /// Each building's newest finding that has something to show. It may be a little out of date.
     shown: Vec<(BuildingId, Subject, Arc<Finding>)>,
     running: Option<(Subject, Arc<Finding>, JoinHandle<()>)>,

@@ -7,6 +7,8 @@ mod placements;
 mod problems;
 mod profiler;
 mod sheets;
+mod testing;
+mod timeline;
 mod top_bar;
 
 use crate::editor::{Action, Preferences, State, Tab};
@@ -24,14 +26,22 @@ pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut
     side(Panel::right("inspector"), 300.0).show(ui, |ui| scrolling(ui, |ui| inspector::show(ui, state, actions)));
 
     if let Some(tab) = state.view.tab {
-        let panel =
-            Panel::bottom("bottom").frame(theme::panel()).resizable(true).default_size(270.0).size_range(150.0..=600.0);
+        let is_low = tab == Tab::Timeline;
+        let panel = Panel::bottom(if is_low { "low bottom" } else { "bottom" })
+            .frame(theme::panel())
+            .resizable(true)
+            .default_size(if is_low { 200.0 } else { 310.0 })
+            .size_range(150.0..=600.0);
         panel.show(ui, |ui| {
             tabs(ui, state, actions);
             match tab {
                 Tab::Problems => problems::show(ui, state, actions),
                 Tab::History => history::show(ui, state, actions),
+                Tab::Timeline => {
+                    _ = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| timeline::show(ui, state, actions))
+                }
                 Tab::Profiler => profiler::show(ui, state, actions),
+                Tab::Tests => testing::show(ui, state, actions),
             }
         });
     } else {
@@ -51,10 +61,18 @@ fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         (0, _) => RichText::new("Problems"),
         (count, tint) => RichText::new(format!("Problems ({count})")).color(tint),
     };
+    if state.view.tab != Some(Tab::Timeline) {
+        timeline::track::show_slim(ui, state, actions);
+    }
     ui.horizontal(|ui| {
-        for (tab, text) in
-            [(Tab::Problems, problems), (Tab::History, "History".into()), (Tab::Profiler, "Profiler".into())]
-        {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (tab, text) in [
+            (Tab::Timeline, "Timeline".into()),
+            (Tab::Profiler, "Profiler".into()),
+            (Tab::Tests, "Tests".into()),
+            (Tab::Problems, problems),
+            (Tab::History, "History".into()),
+        ] {
             let is_open = state.view.tab == Some(tab);
             if ui.add(Button::new(text).frame_when_inactive(is_open)).clicked() {
                 actions.push(Action::view(move |view| view.tab = (!is_open).then_some(tab)));

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             hint(ui, "The last good version goes on running until this is mended.");
         }
         for violation in state.run.destruction().violations() {
-            let text = describe::violation(violation, &state.run.runner, &state.run.scene);
+            let text = describe::violation(violation, &state.run.runner);
             if problem(ui, (Icon::Error, color::ERROR), text) {
                 actions.extend(violation.piece.and_then(|piece| show_piece(state, piece)));
             }

@@ -17,11 +17,15 @@ pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut
         menus(ui, state, preferences, actions);
 
         ui.add_space((middle - TRANSPORT_WIDTH / 2.0 - ui.cursor().left()).max(0.0));
-        for command in [Command::Reset, Command::PlayPause, Command::Step, Command::Record] {
+        for command in [Command::Reset, Command::StepBack, Command::PlayPause, Command::Step, Command::AutoReplay] {
             command.button(ui, state, actions);
         }
-        ui.monospace(format!("{:7.2} s", state.run.runner.elapsed_secs()));
-        if let Some(scenario) = &state.run.scenario {
+        ui.monospace(format!("{:7.2} s", state.run.seconds()));
+        if let Some(capture) = state.run.recording() {
+            ui.add_space(8.0);
+            ui.label(RichText::new(format!("Capture of {}", capture.title)).color(color::WARNING));
+            Command::CloseCapture.button(ui, state, actions);
+        } else if let Some(scenario) = &state.run.timeline.name {
             ui.add_space(8.0);
             ui.label(RichText::new(scenario.as_str()).color(color::TEXT_WEAK));
             if crate::ui::row::icon_button(ui, Icon::Close, "Leave the scenario", false)
@@ -78,7 +82,7 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
         let kind = |command: &Command| if let Tool(tool) = command { tool.group() } else { "" };
         items(ui, &group("Tools").chunk_by(|a, b| kind(a) == kind(b)).collect::<Vec<_>>());
     });
-    ui.menu_button("Run", |ui| items(ui, &[group("Run")]));
+    ui.menu_button("Run", |ui| items(ui, &[group("Run"), group("Captures")]));
     ui.menu_button("View", |ui| {
         items(ui, &[group("Overlays"), &[Section, IsolateStorey, Explode, Frame, BottomPanel], &[]]);
         crate::picture::Settings::menu(ui);

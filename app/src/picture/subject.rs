@@ -4,7 +4,7 @@ use super::Effects;
 use crate::overlays::{Overlay, Studies};
 use topple_render::{Camera, Line, Slab, Tint};
 use topple_sim::archetype::Chunk;
-use topple_sim::design::Project;
+use topple_sim::design::{Actor, ActorShape, Project, Scenario};
 use topple_sim::math::{Pose, Vec3};
 use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, PartId, Piece, PieceId};
 
@@ -117,6 +117,20 @@ pub struct Prop {
     /// Of its centre.
     pub pose: Pose,
     pub shape: PropShape,
+}
+
+impl Prop {
+    /// The actors that have appeared by this time.
+    pub fn actors(scenario: &Scenario, seconds: f32) -> Vec<Self> {
+        let prop = |actor: &Actor| Self {
+            pose: actor.pose_at(seconds),
+            shape: match actor.shape {
+                ActorShape::Capsule { radius, height } => PropShape::Capsule { radius, height },
+                other => PropShape::Box { size: other.size() },
+            },
+        };
+        scenario.actors.iter().filter(|actor| actor.appears() <= seconds).map(prop).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,10 +11,11 @@ mod hud;
 mod lens;
 mod navigation;
 mod picking;
+mod timed;
 
 use crate::editor::{Action, State};
 use crate::overlays::Studies;
-use crate::picture::{Highlight, Screen, Subject};
+use crate::picture::{Highlight, Prop, Screen, Subject};
 use crate::tools::{self, Aim, Dab, Reach, Tool};
 use drawing::Drawing;
 use eframe::egui_wgpu::RenderState;
@@ -67,7 +68,7 @@ impl Viewport {
                 && response.dragged_by(PointerButton::Primary)
                 && !ui.input(|input| input.modifiers.shift));
         // What is to be framed may not have been baked yet.
-        let frames = view.wants_framing && !state.session.is_baking() && actions.is_empty();
+        let frames = view.wants_framing && !state.is_catching_up() && actions.is_empty();
         let camera = navigation::navigate(ui, &response, state, frames, is_tool_s_drag);
         if camera != view.camera || frames {
             actions.push(Action::view(move |view| {
@@ -89,11 +90,12 @@ impl Viewport {
         if let Some(aim) = &aim {
             self.use_tool(ui, &response, state, aim, dab.as_ref(), actions);
         }
-        if !response.is_pointer_button_down_on() && !state.session.is_baking() && actions.is_empty() {
+        if !response.is_pointer_button_down_on() && !state.is_catching_up() && actions.is_empty() {
             self.painted.clear();
         }
 
         let overlays = view.overlays();
+        self.studies.platform = state.lab.chosen_platform(state.session.document().project.get()).1;
         self.studies.update(overlays.last().copied(), run.destruction(), run.epoch);
         self.foresight.update(dab.as_ref().filter(|_| view.tool == Tool::Remove), run);
         if self.studies.is_busy() || self.foresight.is_busy() {
@@ -107,6 +109,8 @@ impl Viewport {
         lines.extend(aim.iter().flat_map(|aim| tools::preview(view.tool, &view.tools, aim)));
         let is_choosing = matches!(view.tool, Tool::Select | Tool::Arrange);
         let hovered = aim.filter(|_| is_choosing).and_then(|aim| highlight::hovered(&aim, state));
+        let ((project, scenario), bare) = (run.setting(), Default::default());
+        lines.extend(timed::lines(state));
         let subject = Subject {
             overlay: overlays.last().copied(),
             pinned: overlays.iter().rev().skip(1).copied().collect(),
@@ -117,7 +121,9 @@ impl Viewport {
             hovered: hovered.into_iter().collect(),
             // At other times an outline would hide what is being tuned.
             selected: if is_choosing { highlight::selected(state) } else { Vec::new() },
-            ..Subject::new(run.destruction(), &run.scene.project, &run.effects, &self.studies, camera)
+            ghost: run.before().filter(|_| !view.hides_ghost).map(|before| before.runner.destruction()),
+            props: scenario.map(|scenario| Prop::actors(scenario, run.seconds())).unwrap_or_default(),
+            ..Subject::new(run.destruction(), project.unwrap_or(&bare), &run.effects, &self.studies, camera)
         };
         self.screen.draw(ui, rect, subject);
         hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);

@@ -199,6 +199,12 @@ impl<'a> BuildingView<'a> {
         self.site.debris.rubble_collider(self.id)
     }
 
+    /// Its part of [`Destruction::costs`](crate::Destruction::costs).
+    pub fn costs(&self) -> impl Iterator<Item = crate::Cost> + use<> {
+        let (id, all) = (self.id, if self.is_intact() { Vec::new() } else { crate::cost::of(self.site) });
+        all.into_iter().filter(move |cost| cost.building == id)
+    }
+
     /// Its support rules.
     pub fn rules(&self) -> &'a [Rule] {
         &self.instance.tuned.rules

@@ -111,23 +111,6 @@ pub(super) fn note_movement(site: &mut Site, physics: &mut Physics, id: IslandId
 }
 
 pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
-    if site.step % 600 == 0 && site.step > 900 && std::env::var_os("DBG").is_some() {
-        let mut h = std::collections::BTreeMap::new();
-        for (id, i) in site.debris.live() {
-            *h.entry(format!(
-                "set{} g{} rest{} calm{} chk{} ov{} touch{}",
-                i.timer.settled.is_some() as u8,
-                rest::ground_under(site, physics, id) as u8,
-                i.timer.is_resting(site.step, physics) as u8,
-                i.timer.calm_checks.min(5) / 5,
-                i.timer.checks.min(11) / 11,
-                i.is_overdue as u8,
-                physics.touches(i.body).count().min(1)
-            ))
-            .or_insert(0) += 1;
-        }
-        eprintln!("{h:?}");
-    } // TRACE
     let due = site.debris.live().filter(|(_, island)| island.timer.due <= site.step);
     for id in due.map(|(id, _)| id).collect::<List<_>>() {
         if site.debris.transitions_left == 0 {

@@ -1,6 +1,6 @@
 //! One loose body, and the pieces that it carries.
 
-use super::checks::Timer;
+use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::footing::Footing;
 use super::mass::Mass;
@@ -195,6 +195,11 @@ pub(super) fn create(
     let instance = &mut site.buildings[building];
     let mass = Mass::of(instance, &pieces);
     let island = Island::new(building, instance, pieces, &mass, frame, site.step);
+    let mut timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), site.step, physics);
+    // What cracks off something that lies still has done its moving.
+    if group.holder != Holder::Standing && island.motion.top_speed(island.radius) < SETTLING_SPEED {
+        timer.put_on_trial(site.step, physics);
+    }
     let (state, trigger) = match (pool, instance.lod) {
         (Some(_), _) => (DebrisState::Moving, Trigger::Broke),
         (None, Lod::Far) => (DebrisState::Dropping, Trigger::FarAway),
@@ -206,7 +211,7 @@ pub(super) fn create(
         trigger,
         released: (group.holder == Holder::Standing).then_some(site.step),
         solidity: if pool.is_some() { Solidity::Always } else { Solidity::Never },
-        timer: Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), site.step, physics),
+        timer,
         ..island
     });
     debris.counts[state as usize] += 1;

@@ -80,7 +80,12 @@ impl Expectation {
 
     /// The time that it names, in seconds.
     pub fn time(&self) -> Option<f32> {
-        match *self {
+        self.clone().time_mut().copied()
+    }
+
+    /// The same, to change it.
+    pub fn time_mut(&mut self) -> Option<&mut f32> {
+        match self {
             Self::Standing { time, .. } | Self::Collapses { within: time, .. } | Self::Settles { within: time } => {
                 Some(time)
             }

@@ -31,7 +31,7 @@ fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
     assert_eq!(editor.anchors(), 9);
 
     // Tune a threshold while it runs: the cannonball now bounces off.
-    editor.choose(&["Record a capture", "Play", "concrete", "Fire"]);
+    editor.choose(&["Play", "concrete", "Fire"]);
     editor.type_number("Break speed", 900.0);
     editor.click_at(TARGET);
     assert_eq!(editor.state().run.destruction().projectiles().count(), 1);
@@ -73,7 +73,7 @@ fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
     assert!(folder.files("game") == folder.files("scripted"), "the editor and the command export other bytes");
 
     // Capture. A restart would have ended it, so it also shows that all of the above was one run.
-    editor.choose(&["Pause", "Stop recording"]);
+    editor.choose(&["Pause", "Profiler"]);
     editor.answer(Question::SaveCapture, Some(folder.path("run.capture")));
     editor.click("Save capture…");
     let capture = Capture::read(folder.path("run.capture")).unwrap();
@@ -81,17 +81,17 @@ fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
     assert_eq!(capture.steps.last().unwrap().hash, editor.state().run.destruction().hash());
     assert!(capture.steps.iter().any(|step| step.counters.moving > 0));
     assert!(editor.shows(&format!("{} steps of yard", editor.steps())));
+    assert_eq!(folder.json("replay run.capture")["rerun"], true);
 }
 
 #[test]
 fn a_scenario_played_in_the_editor_has_the_hashes_of_the_command_s_capture() {
     let folder = yard::folder();
     let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
-    editor.choose(&["shot", "Record a capture", "Play scenario"]);
+    editor.choose(&["shot", "Play scenario"]);
     editor.wait_until("both expectations are due", |editor| editor.shows("stands at 2 s; found"));
-    let hashes = |editor: &Driver| -> Vec<_> {
-        editor.state().run.capture.as_ref().unwrap().steps[..120].iter().map(|step| step.hash).collect()
-    };
+    let hashes =
+        |editor: &Driver| -> Vec<_> { editor.state().run.records[..120].iter().map(|step| step.hash).collect() };
     let played = hashes(&editor);
 
     folder.json("run yard --scenario shot --capture shot.capture");

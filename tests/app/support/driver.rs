@@ -153,15 +153,19 @@ impl Driver {
         let started = Instant::now();
         while !holds(self) {
             assert!(started.elapsed() < DEADLINE, "gave up waiting until {what}; on screen: {:?}", self.texts());
-            self.harness.step();
-            std::thread::sleep(Duration::from_millis(5));
+            self.next_frame();
         }
+    }
+
+    pub fn next_frame(&mut self) {
+        self.harness.step();
+        std::thread::sleep(Duration::from_millis(5));
     }
 
     /// Plays the queued input, and waits for the bake that it starts.
     pub fn settle(&mut self) {
         self.harness.step();
-        self.wait_until("the bake ends", |editor| !editor.state().session.is_baking());
+        self.wait_until("the bake ends", |editor| !editor.state().is_catching_up());
         self.harness.run_steps(2);
     }
 
@@ -308,6 +312,26 @@ impl Driver {
             modifiers,
         });
         self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+        self.settle();
+    }
+
+    /// Where a time is on the timeline, which is this many seconds long.
+    pub fn on_timeline(&self, seconds: f32, length: f32) -> Pos2 {
+        let track = self.rect_of("Playhead").shrink2(vec2(12.0, 0.0));
+        track.left_top() + vec2(track.width() * seconds / length, 6.0)
+    }
+
+    pub fn click_on(&mut self, at: Pos2) {
+        self.gesture(PointerButton::Primary, Modifiers::NONE, at, &[]);
+    }
+
+    pub fn hash(&self) -> String {
+        self.state().run.destruction().hash().to_string()
+    }
+
+    /// Waits for the tests, the search or the comparison that has been started.
+    pub fn await_lab(&mut self) {
+        self.wait_until("the work ends", |editor| !editor.state().lab.is_busy());
         self.settle();
     }
 

@@ -6,17 +6,17 @@ mod film;
 use super::output::Report;
 use super::{input, number_in};
 use crate::overlays::{self, Overlay, Studies};
-use crate::picture::{self, Effects, Picture, Subject};
+use crate::picture::{self, Effects, Picture, Prop, Subject};
 use film::{Film, Format};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_render::glam::UVec2;
 use topple_render::{Camera, FrameCost, Gpu, Image, Quality, RenderError};
+use topple_sim::Runner;
 use topple_sim::design::Project;
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
-use topple_sim::{Destruction, Runner};
 
 const MOST_FRAMES: usize = 20_000;
 const LARGEST_SIDE: u32 = 8192;
@@ -130,7 +130,8 @@ struct Studio<'a> {
 }
 
 impl Studio<'_> {
-    fn draw(&mut self, destruction: &Destruction) -> Result<Image, RenderError> {
+    fn draw(&mut self, runner: &Runner) -> Result<Image, RenderError> {
+        let destruction = runner.destruction();
         let (&Args { eye, target, overlay, .. }, size) = (self.args, self.size);
         let bounds = picture::bounds_of(destruction);
         let camera = match eye {
@@ -141,7 +142,9 @@ impl Studio<'_> {
         self.studies.take_if(|(known, _)| *known != revisions);
         let (_, studies) = &*self.studies.get_or_insert_with(|| (revisions, Studies::finished(overlay, destruction)));
 
-        let subject = Subject { overlay, ..Subject::new(destruction, self.project, &self.effects, studies, camera) };
+        let props = Prop::actors(runner.scenario(), runner.elapsed_secs());
+        let subject =
+            Subject { overlay, props, ..Subject::new(destruction, self.project, &self.effects, studies, camera) };
         let frame = self.picture.draw(&subject, size)?;
         self.costs.push(self.picture.cost());
         if let Some(overlay) = overlay {
@@ -187,7 +190,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         let destruction = runner.destruction();
         studio.effects.step(destruction);
         while due.next_if(|&&moment| runner.step_at(moment) <= destruction.steps()).is_some() {
-            film.add(&studio.draw(destruction).map_err(undrawable)?).map_err(unwritable)?;
+            film.add(&studio.draw(runner).map_err(undrawable)?).map_err(unwritable)?;
         }
         Ok(())
     };

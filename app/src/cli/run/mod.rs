@@ -11,7 +11,7 @@ use serde_json::json;
 use std::io::BufWriter;
 use std::path::PathBuf;
 use std::time::Duration;
-use topple_sim::capture::{Recorder, Spread, Step};
+use topple_sim::capture::{Recorder, Setup, Spread};
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::text::Diagnostic;
 use topple_sim::{Runner, STEP_SECS};
@@ -35,7 +35,7 @@ pub struct Args {
     /// Also list every piece
     #[arg(long)]
     pieces: bool,
-    /// Record each step's timings, counters and hash
+    /// Record the run, for `topple replay` and the editor
     #[arg(long, value_name = "FILE")]
     capture: Option<PathBuf>,
 }
@@ -53,7 +53,11 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let title = format!("{} {}", args.path.display(), args.scenario.as_deref().unwrap_or_default());
     let start_capture = |path: &PathBuf| {
         std::fs::create_dir_all(folder_of(path))?;
-        Recorder::new(BufWriter::new(std::fs::File::create(path)?), title.trim())
+        Recorder::with_setup(
+            BufWriter::new(std::fs::File::create(path)?),
+            title.trim(),
+            Setup::new(&baked.scene, &scenario, args.seed),
+        )
     };
     let mut recorder = args.capture.as_ref().map(start_capture).transpose().map_err(unwritable)?;
 
@@ -65,11 +69,11 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
         step_times.push(destruction.timings().total());
         peak_bodies = destruction.counters().moving.max(peak_bodies);
         peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
-        recorder.iter_mut().try_for_each(|recorder| recorder.record(&Step::of(destruction))).map_err(unwritable)
+        recorder.iter_mut().try_for_each(|recorder| recorder.record(destruction)).map_err(unwritable)
     })?;
     recorder.map(Recorder::finish).transpose().map_err(unwritable)?;
 
-    let mut report = summarise(&runner, &baked.scene, step_times.into_iter().collect(), peak_bodies);
+    let mut report = summarise(&runner, step_times.into_iter().collect(), peak_bodies);
     if let Some(peaks) = peaks {
         pieces::add_to(&mut report, &runner, &baked.scene, &peaks);
     }
@@ -84,12 +88,12 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     Ok(report)
 }
 
-fn summarise(runner: &Runner, scene: &topple_sim::Scene, times: Spread, peak_bodies: u32) -> Report {
+fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
     let destruction = runner.destruction();
     let (counters, steps, hash) = (destruction.counters(), destruction.steps(), destruction.hash().to_string());
     let [p50, p99, max] = [times.median, times.p99, times.worst].map(|time: Duration| time.as_secs_f64() * 1000.0);
     let violations: Vec<String> =
-        destruction.violations().iter().map(|violation| describe::violation(violation, runner, scene)).collect();
+        destruction.violations().iter().map(|violation| describe::violation(violation, runner)).collect();
     let expectations: Vec<_> =
         runner.outcomes().iter().map(|outcome| (outcome.passed, describe::outcome(outcome))).collect();
     let longest_wait = destruction.longest_wait_steps() as f64 * f64::from(STEP_SECS);

@@ -12,6 +12,7 @@ mod scenario;
 mod shape;
 mod storeys;
 pub mod strengthen;
+mod timed;
 mod tool;
 mod tool_options;
 mod why;
@@ -33,6 +34,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         Selection::Part(building, part) => part::show(ui, state, building, *part, actions),
         Selection::Placement(id) => placement::show(ui, state, *id, actions),
         Selection::Material(name) => material::show(ui, state, name, actions),
+        Selection::Timed(timed) => timed::show(ui, state, *timed, actions),
         Selection::Scenario(name) => scenario::show(ui, state, name, actions),
     });
     if shown.inner.is_none() {

@@ -2,11 +2,12 @@
 
 use crate::describe;
 use crate::editor::{Action, State};
+use crate::panels::timeline::track::kind_of;
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading};
 use crate::ui::theme::color;
 use egui::{Button, Ui};
-use topple_sim::{Damage, Name};
+use topple_sim::Name;
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
     let scenario = state.session.document().scenarios.get(name)?.get();
@@ -18,8 +19,9 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         actions.push(Action::Play(Some(name.clone())));
     }
 
+    crate::ui::row::hint(ui, "Playing puts a copy on the timeline, where it can be edited and saved back.");
     heading(ui, "Expectations");
-    let outcomes = if state.run.scenario.as_ref() == Some(name) { state.run.runner.outcomes() } else { &[] };
+    let outcomes = if *state.run.timeline.scenario == *scenario { state.run.runner.outcomes() } else { &[] };
     for (index, expectation) in scenario.expect.iter().enumerate() {
         let (icon, tint, text) = match outcomes.iter().find(|outcome| outcome.index == index) {
             Some(outcome) if outcome.passed => (Icon::Check, color::SUCCESS, describe::outcome(outcome)),
@@ -31,14 +33,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
 
     heading(ui, "Actions");
     for (index, action) in scenario.actions.iter().enumerate() {
-        let (icon, kind) = match action.damage() {
-            Some(Damage::Shot(_)) => (Icon::Fire, "Shot"),
-            Some(Damage::Blast(_)) => (Icon::Blast, "Blast"),
-            Some(Damage::Ray(_)) => (Icon::Ray, "Ray"),
-            Some(Damage::Sweep(_)) => (Icon::Sweep, "Sweep"),
-            Some(_) => (Icon::Remove, "Remove"),
-            None => (Icon::Eye, "Viewer"),
-        };
+        let (icon, kind) = kind_of(action);
         ui.push_id(index, |ui| {
             Row::new(kind).icon(icon, color::TEXT_WEAK).show_value(ui, format!("{:.2} s", action.time()))
         });

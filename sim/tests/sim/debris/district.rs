@@ -14,7 +14,7 @@ fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
     }
     let mut yard = Yard::playing(&scene, Some("neighbour"));
     let budgets = scene.project.budgets;
-    while yard.runner.elapsed_secs() < 30.5 {
+    while !yard.runner.is_finished() {
         let counters = *yard.step().destruction().counters();
         assert!(census(&yard)[..2].iter().sum::<usize>() <= budgets.bodies as usize);
         assert!(Pool::ALL.iter().zip(counters.pools).all(|(pool, used)| used <= pool.capacity(&budgets)));
@@ -35,6 +35,7 @@ fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
     assert_near(standing + rubble + yard.destruction().counters().dust_volume, all, 0.05);
     assert!(rubble >= least_kept * (rubble + dust), "{rubble} m³ of rubble and {dust} of dust");
     assert_eq!((census(&yard)[0], yard.destruction().counters().dropping), (0, 0));
+    assert!(yard.runner.outcomes().iter().all(|outcome| outcome.passed), "{:?}", yard.runner.outcomes());
     yard
 }
 

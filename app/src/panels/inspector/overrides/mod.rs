@@ -103,7 +103,7 @@ pub const LOD2_HELP: &str = "Past this it drops into a heap. Raise it to keep tu
 
 fn materials(ui: &mut Ui, rows: &mut Rows, state: &State, building: &Name) -> Option<()> {
     let used: Vec<&Name> = state.run.scene.buildings.get(building)?.tuning.materials.keys().collect();
-    let id = ui.id().with("overridden material");
+    let id = ui.scope_id().with("overridden material");
     let remembered = ui.data(|data| data.get_temp::<Option<Name>>(id)).flatten();
     let chosen = remembered.filter(|name| used.contains(&name));
     let label = |name: &Name| match rows.own().materials.get(name) {

@@ -1,0 +1,32 @@
+//! The few numbers by which two results are compared.
+
+use std::sync::Arc;
+use topple_sim::Runner;
+use topple_sim::capture::Step;
+
+/// A result that an edit has replaced.
+pub struct Before {
+    pub runner: Runner,
+    pub figures: Figures,
+}
+
+/// Each is a name and a value in words.
+#[derive(Clone, PartialEq)]
+pub struct Figures(pub [(&'static str, String); 6]);
+
+impl Figures {
+    pub fn of(runner: &Runner, records: &[Arc<Step>]) -> Self {
+        let destruction = runner.destruction();
+        let (counters, so_far) = (destruction.counters(), records.iter().take(destruction.steps() as usize));
+        let harmed = || destruction.buildings().filter(|building| !building.is_intact());
+        let failed = harmed().flat_map(|building| building.storeys()).filter(|storey| storey.failed);
+        Self([
+            ("Standing", format!("{:.1}%", runner.standing() * 100.0)),
+            ("Storeys failed", failed.count().to_string()),
+            ("Bonds broken", counters.bonds_broken.to_string()),
+            ("Loose pieces", harmed().map(|building| building.islands().count()).sum::<usize>().to_string()),
+            ("Peak bodies", so_far.map(|step| step.counters.moving).max().unwrap_or(0).to_string()),
+            ("Dust", format!("{:.2} m³", counters.dust_volume)),
+        ])
+    }
+}

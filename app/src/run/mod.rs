@@ -1,0 +1,334 @@
+//! The editor's simulation: derived from the document, and thrown away at will.
+//!
+//! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest frame.
+
+mod figures;
+mod player;
+mod script;
+mod stage;
+pub mod timeline;
+mod worker;
+
+pub use figures::{Before, Figures};
+pub use timeline::{Timed, Timeline};
+
+use crate::picture::Effects;
+use script::{Difference, Script};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use topple_sim::capture::{Capture, FrameTimes, Setup, Step};
+use topple_sim::design::{Action, Invalid, Project, Scenario};
+use topple_sim::math::Vec3;
+use topple_sim::text::FieldPath;
+use topple_sim::{BuildingId, Destruction, Name, Runner, STEP_SECS, Scene};
+use worker::{Request, Worker};
+
+/// The clock gets no more steps ahead of what is shown. Past that the run slows down, and the interface does not.
+const LEAD_STEPS: u64 = 15;
+
+pub struct Run {
+    /// What is shown: the scene, and the run of it.
+    pub scene: Arc<Scene>,
+    pub runner: Runner,
+    pub effects: Effects,
+    /// Of every step so far, ahead of the playhead too.
+    pub records: Vec<Arc<Step>>,
+    /// Changes whenever the run is given another script. No two runs share one.
+    pub epoch: u64,
+    pub timeline: Timeline,
+    pub is_playing: bool,
+    /// Seconds of the run for each of the wall clock.
+    pub speed: f32,
+    /// An edit plays the timeline again up to the playhead.
+    pub replays: bool,
+    before: Option<Before>,
+    /// The edits that follow are part of the one that made `before`.
+    holds_before: bool,
+    script: Script,
+    /// The number of the newest script, and of the newest that the worker has answered.
+    editions: [u64; 2],
+    /// In steps. Between two of them only in slow motion.
+    playhead: f64,
+    /// What was fired has been played once this step is shown.
+    awaited_step: u64,
+    quiet_steps: u32,
+    worker: Worker,
+}
+
+fn next_edition() -> u64 {
+    static EDITIONS: AtomicU64 = AtomicU64::new(1);
+    EDITIONS.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Run {
+    /// With nothing in it. `wake` is called from another thread when there is something new to show.
+    pub fn new(wake: impl Fn() + Send + 'static) -> Result<Self, Invalid> {
+        let script = Script::default();
+        Ok(Self {
+            scene: script.scene.clone(),
+            runner: stage::Stage::start(&script)?.look(&script)?,
+            effects: Effects::default(),
+            records: Vec::new(),
+            epoch: 0,
+            timeline: Timeline::default(),
+            is_playing: false,
+            speed: 1.0,
+            replays: false,
+            before: None,
+            holds_before: false,
+            script,
+            editions: [0; 2],
+            playhead: 0.0,
+            awaited_step: 0,
+            quiet_steps: 0,
+            worker: Worker::new(wake),
+        })
+    }
+
+    pub fn destruction(&self) -> &Destruction {
+        self.runner.destruction()
+    }
+
+    /// The kind of building that an instance is. Nothing for one of a capture, which is not the document's.
+    pub fn name_of(&self, building: BuildingId) -> Option<&Name> {
+        self.runner
+            .placed()
+            .contains(&building)
+            .then(|| self.destruction().building(building).map(|found| found.name()))?
+    }
+
+    /// The newest that it has been given, which may not be shown yet.
+    pub fn latest_scene(&self) -> &Arc<Scene> {
+        self.script.latest_scene()
+    }
+
+    /// The capture that is played in place of the project.
+    pub fn recording(&self) -> Option<&Arc<Capture>> {
+        self.script.recording.as_ref()
+    }
+
+    /// Whose ground and scenery are to be drawn, and whose actors.
+    pub fn setting(&self) -> (Option<&Project>, Option<&Scenario>) {
+        match self.recording() {
+            Some(capture) => capture.setup.as_ref().map(|setup| (&setup.scene.project, &setup.scenario)).unzip(),
+            None => (Some(&self.scene.project), Some(&self.timeline.scenario)),
+        }
+    }
+
+    /// The step that is wanted. What is shown may be behind it.
+    pub fn step(&self) -> u64 {
+        self.playhead.ceil() as u64
+    }
+
+    /// The time that is shown, in seconds.
+    pub fn seconds(&self) -> f32 {
+        self.runner.elapsed_secs() - self.lag_secs()
+    }
+
+    fn lag_secs(&self) -> f32 {
+        let lag = if self.is_playing { self.destruction().steps() as f64 - self.playhead } else { 0.0 };
+        lag.clamp(0.0, 1.0) as f32 * self.runner.step_secs()
+    }
+
+    /// What is shown is not yet what was asked for.
+    pub fn is_busy(&self) -> bool {
+        let (shown, [newest, answered]) = (self.destruction().steps(), self.editions);
+        newest != answered
+            || (newest == self.epoch && if self.is_playing { shown < self.awaited_step } else { shown != self.step() })
+    }
+
+    /// The step that a replay or a jump has got to, while one is going on.
+    pub fn progress(&self) -> Option<u64> {
+        self.is_busy().then(|| self.worker.reached())
+    }
+
+    /// The result that the last edit replaced, while the playhead is where it was then.
+    pub fn before(&self) -> Option<&Before> {
+        self.before
+            .as_ref()
+            .filter(|before| self.replays && before.runner.destruction().steps() == self.destruction().steps())
+    }
+
+    /// All of the run so far.
+    pub fn capture(&self, title: String) -> Capture {
+        let setup = Setup::new(&self.script.scene, &self.script.scenario, 0);
+        let mut capture =
+            self.recording().map_or_else(|| Capture::new(title, Some(setup)), |capture| Capture::clone(capture));
+        capture.steps.clone_from(&self.records);
+        capture
+    }
+
+    fn send_script(&mut self) {
+        self.script.scenario = self.timeline.scenario.clone();
+        self.editions[0] = next_edition();
+        self.worker.ask(Request::Script(self.editions[0], self.script.clone()));
+        self.go_to(self.step());
+    }
+
+    pub fn go_to(&mut self, step: u64) {
+        let step = self.recording().map_or(step, |capture| step.min(capture.steps.len() as u64));
+        (self.playhead, self.awaited_step) = (step as f64, step);
+        self.worker.ask(Request::GoTo { step, is_playing: self.is_playing });
+    }
+
+    /// Pauses there.
+    pub fn scrub_to(&mut self, step: u64) {
+        self.is_playing = false;
+        self.go_to(step);
+    }
+
+    /// Back to the start, paused, with the newest tuning throughout. The timeline stays.
+    pub fn reset(&mut self) {
+        self.script.retune(0, self.latest_scene().clone());
+        (self.is_playing, self.playhead) = (false, 0.0);
+        self.send_script();
+    }
+
+    /// Starts again with a copy of this scenario on the timeline, or with an empty one.
+    pub fn load(&mut self, name: Option<Name>) -> Result<(), Invalid> {
+        let scenario =
+            name.as_ref().and_then(|name| self.latest_scene().scenarios.get(name)).cloned().unwrap_or_default();
+        self.timeline.edit(if name.is_some() { "loading" } else { "clearing" }, |timeline| *timeline = scenario)?;
+        (self.timeline.name, self.script.recording) = (name, None);
+        self.reset();
+        Ok(())
+    }
+
+    /// Plays a capture in place of the project, or the project again.
+    pub fn watch(&mut self, capture: Option<Arc<Capture>>) {
+        self.script.recording = capture;
+        self.reset();
+    }
+
+    /// Takes in the document's newest bake.
+    pub fn update(&mut self, scene: Scene) -> Result<(), Invalid> {
+        let (old, scene) = (self.latest_scene().clone(), Arc::new(scene));
+        self.timeline.name.take_if(|name| !scene.scenarios.contains_key(name));
+        let saved = self.timeline.name.as_ref().map(|name| (old.scenarios.get(name), &scene.scenarios[name]));
+        let reloaded = saved.filter(|(old, new)| *old != Some(new)).map(|(_, new)| new.clone());
+        let is_rewritten =
+            reloaded.map_or(Ok(false), |new| self.timeline.edit("reloading", |timeline| *timeline = new))?;
+
+        let difference = script::difference(&old, &scene);
+        if self.recording().is_some() {
+            self.script.retune(0, scene);
+        } else if self.replays && (is_rewritten || difference != Difference::Nothing) {
+            self.keep_before();
+            self.script.retune(0, scene);
+        } else if difference == Difference::Structure {
+            self.script.retune(0, scene);
+            (self.is_playing, self.playhead) = (false, 0.0);
+        } else {
+            self.script.retune(self.step(), scene);
+        }
+        self.send_script();
+        Ok(())
+    }
+
+    fn keep_before(&mut self) {
+        self.is_playing = false;
+        if !std::mem::replace(&mut self.holds_before, true) {
+            let figures = Figures::of(&self.runner, &self.records);
+            self.before = Some(Before { runner: self.runner.clone(), figures }).filter(|_| self.step() > 0);
+        }
+    }
+
+    /// Call it when no pointer button is down and no bake is awaited.
+    pub fn end_gesture(&mut self) {
+        self.timeline.end_gesture();
+        self.holds_before &= self.is_busy();
+    }
+
+    /// What has been played is played again from the first step that the change touches.
+    pub fn edit_timeline(&mut self, edit: impl FnOnce(&mut Timeline) -> Result<bool, Invalid>) -> Result<(), Invalid> {
+        if edit(&mut self.timeline)? {
+            if self.replays {
+                self.keep_before();
+            }
+            self.send_script();
+        }
+        Ok(())
+    }
+
+    /// Does it at the playhead, and plays on. What was to come after is dropped.
+    pub fn fire(&mut self, action: Action) -> Result<(), Invalid> {
+        if self.recording().is_some() {
+            return Err(Invalid::new(FieldPath::root(), "a capture cannot be fired at; close it first"));
+        }
+        let step = self.step();
+        self.timeline.branch(step, action)?;
+        if self.script.retunes.last().is_some_and(|&(from, _)| from > step) {
+            self.script.retune(step, self.latest_scene().clone());
+        }
+        self.is_playing = true;
+        self.send_script();
+        self.awaited_step = step + 1;
+        Ok(())
+    }
+
+    /// Records the camera as the viewer.
+    pub fn view_from(&mut self, eye: Vec3) {
+        let step = self.step();
+        if self.is_playing && self.recording().is_none() && self.timeline.record_viewer(step, eye) {
+            self.send_script();
+        }
+    }
+
+    /// Notes what drawing the step that is shown took.
+    pub fn drew(&self, times: FrameTimes) {
+        if self.is_playing && self.recording().is_none() {
+            self.worker.ask(Request::Drew(self.destruction().steps(), times));
+        }
+    }
+
+    /// Moves the clock by `seconds` of the wall clock, and takes in the newest frame.
+    pub fn advance(&mut self, seconds: f32) -> Result<(), Invalid> {
+        self.take_frame()?;
+        if self.is_playing && self.editions == [self.epoch; 2] {
+            let end = self.recording().map_or(u64::MAX, |capture| capture.steps.len() as u64);
+            let farthest = ((self.destruction().steps() + LEAD_STEPS).min(end) as f64).max(self.playhead);
+            self.playhead = (self.playhead + f64::from(seconds * self.speed / self.runner.step_secs())).min(farthest);
+            self.is_playing = self.destruction().steps() < end;
+            self.worker.ask(Request::GoTo { step: self.step(), is_playing: true });
+        }
+        let lag = self.lag_secs();
+        self.runner.destruction_mut().set_display_lag(lag);
+        Ok(())
+    }
+
+    fn take_frame(&mut self) -> Result<(), Invalid> {
+        let Ok(answer) = self.worker.take() else {
+            let was_alive = std::mem::replace(&mut self.editions, [0; 2]) != [0; 2];
+            let crash = Invalid::new(
+                FieldPath::root(),
+                "it crashed, which is a bug in Topple; save, and open the project again",
+            );
+            return if was_alive { Err(crash) } else { Ok(()) };
+        };
+        match answer {
+            Some(Ok(frame)) => {
+                (self.epoch, self.editions[1], self.quiet_steps) = (frame.edition, frame.edition, frame.quiet_steps);
+                (self.scene, self.runner, self.effects, self.records) =
+                    (frame.scene, frame.runner, frame.effects, frame.records);
+            }
+            Some(Err((edition, invalid))) => {
+                (self.editions[1], self.is_playing) = (edition, false);
+                return Err(invalid);
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Nothing has moved for a while and nothing is about to, so frames can be few.
+    pub fn is_still(&self) -> bool {
+        let (scenario, now) = (&self.timeline.scenario, self.runner.elapsed_secs());
+        let keys = scenario.actors.iter().flat_map(|actor| &actor.path).map(|key| key.time);
+        let is_more_to_come = scenario.actions.iter().map(Action::time).chain(keys).any(|time| time >= now)
+            || (!scenario.expect.is_empty() && !self.runner.is_finished());
+        self.quiet_steps as f32 * STEP_SECS > 1.0
+            && self.effects.is_clear()
+            && !is_more_to_come
+            && self.recording().is_none()
+    }
+}

@@ -1,0 +1,74 @@
+//! Everything that decides how a run goes.
+
+use std::sync::Arc;
+use topple_sim::capture::Capture;
+use topple_sim::design::{Project, Scenario};
+use topple_sim::{Name, Scene};
+
+#[derive(Clone, Default)]
+pub struct Script {
+    /// As it was at the start.
+    pub scene: Arc<Scene>,
+    /// The scene from each of these steps on, in order. They differ from it only in what can change live.
+    pub retunes: Vec<(u64, Arc<Scene>)>,
+    pub scenario: Arc<Scenario>,
+    /// It is played in place of all the above.
+    pub recording: Option<Arc<Capture>>,
+}
+
+impl Script {
+    pub fn latest_scene(&self) -> &Arc<Scene> {
+        self.retunes.last().map_or(&self.scene, |(_, scene)| scene)
+    }
+
+    /// Makes the scene hold from `step` on.
+    pub fn retune(&mut self, step: u64, scene: Arc<Scene>) {
+        self.retunes.retain(|&(from, _)| from < step);
+        if step == 0 { self.scene = scene } else { self.retunes.push((step, scene)) }
+    }
+
+    /// The first step in which the scenes or recordings differ. The scenarios are the runner's to compare.
+    pub fn first_difference(&self, other: &Self) -> Option<u64> {
+        let is_same_recording = self.recording.as_ref().map(Arc::as_ptr) == other.recording.as_ref().map(Arc::as_ptr);
+        if !is_same_recording || (self.recording.is_none() && !Arc::ptr_eq(&self.scene, &other.scene)) {
+            return Some(0);
+        }
+        let same =
+            self.retunes.iter().zip(&other.retunes).take_while(|(a, b)| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1)).count();
+        self.retunes[same..].iter().chain(&other.retunes[same..]).map(|&(step, _)| step).min()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Difference {
+    /// No run can tell them apart.
+    Nothing,
+    /// A run can take it in as it goes.
+    Tuning,
+    Structure,
+}
+
+pub fn difference(old: &Scene, new: &Scene) -> Difference {
+    let simulated = |project: &Project| {
+        let mut project = project.clone();
+        project.platforms.clear();
+        project
+    };
+    let fixed = |project: &Project| {
+        let mut fixed = simulated(project);
+        (fixed.lod, fixed.lifecycle, fixed.energy_seconds) = Default::default();
+        fixed.placed.iter_mut().for_each(|placement| placement.overrides = Default::default());
+        fixed
+    };
+    let mut names = new.project.placed.iter().map(|placement| &placement.building);
+    let is_same_bake = |name: &Name| Arc::ptr_eq(&old.buildings[name].archetype, &new.buildings[name].archetype);
+    if fixed(&old.project) != fixed(&new.project) || !names.clone().all(is_same_bake) {
+        Difference::Structure
+    } else if simulated(&old.project) == simulated(&new.project)
+        && names.all(|name| old.buildings[name].tuning == new.buildings[name].tuning)
+    {
+        Difference::Nothing
+    } else {
+        Difference::Tuning
+    }
+}

@@ -1,0 +1,143 @@
+//! A run at one step: all that is needed to go on from there.
+
+use super::script::Script;
+use crate::picture::Effects;
+use std::sync::Arc;
+use topple_sim::capture::{Observer, Playback, Step};
+use topple_sim::design::{Invalid, Scenario};
+use topple_sim::rapier3d::prelude::PhysicsWorld;
+use topple_sim::{RunOptions, Runner, Scene, Settings};
+
+struct Live {
+    runner: Runner,
+    world: PhysicsWorld,
+    observer: Observer,
+    /// The one whose tuning is in force.
+    scene: Arc<Scene>,
+}
+
+impl Clone for Live {
+    fn clone(&self) -> Self {
+        let world = topple_sim::copy_of(&self.world);
+        Self { runner: self.runner.clone(), world, observer: self.observer.clone(), scene: self.scene.clone() }
+    }
+}
+
+#[derive(Clone)]
+enum Source {
+    Live(Box<Live>),
+    Recorded(Box<Playback>),
+}
+
+#[derive(Clone)]
+pub struct Stage {
+    source: Source,
+    pub effects: Effects,
+    /// Steps in a row in which nothing moved.
+    pub quiet_steps: u32,
+}
+
+/// An edit may have taken away what an expectation is about. The rest is still played.
+fn playable(scene: &Scene, scenario: &Scenario) -> Scenario {
+    let mut playable = scenario.clone();
+    if scene.check_scenario(scenario).is_err() {
+        playable.expect.clear();
+    }
+    playable
+}
+
+fn retune(runner: &mut Runner, world: &mut PhysicsWorld, old: &Scene, new: &Scene) -> Result<(), Invalid> {
+    for ((placement, was), id) in new.project.placed.iter().zip(&old.project.placed).zip(runner.placed().to_vec()) {
+        let name = &placement.building;
+        if placement != was || new.buildings[name].tuning != old.buildings[name].tuning {
+            runner.destruction_mut().set_tuning(&mut *world, id, &new.tuning_of(placement)?)?;
+        }
+    }
+    runner.destruction_mut().set_settings(&Settings::of(&new.project))
+}
+
+impl Stage {
+    pub fn start(script: &Script) -> Result<Self, Invalid> {
+        let source = match &script.recording {
+            Some(capture) => Source::Recorded(Playback::new(capture.clone()).into()),
+            None => {
+                let (mut world, scenario) = (PhysicsWorld::new(), playable(&script.scene, &script.scenario));
+                let runner = Runner::new(&mut world, &script.scene, &scenario, RunOptions::default())?;
+                Source::Live(Live { runner, world, observer: Observer::default(), scene: script.scene.clone() }.into())
+            }
+        };
+        Ok(Self { source, effects: Effects::default(), quiet_steps: 0 })
+    }
+
+    fn runner(&self) -> &Runner {
+        match &self.source {
+            Source::Live(live) => &live.runner,
+            Source::Recorded(playback) => playback.runner(),
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.runner().destruction().steps()
+    }
+
+    /// The first step before `horizon` that the script's scenario could send another way.
+    pub fn first_difference(&self, script: &Script, horizon: u64) -> Option<u64> {
+        let Source::Live(live) = &self.source else { return None };
+        live.runner.first_difference(&playable(&script.scene, &script.scenario), horizon)
+    }
+
+    /// Takes in a scenario that differs only in steps that are still to come.
+    pub fn follow(&mut self, script: &Script) -> Result<(), Invalid> {
+        let Source::Live(live) = &mut self.source else { return Ok(()) };
+        live.runner.set_scenario(&playable(&script.scene, &script.scenario))
+    }
+
+    fn due<'a>(&self, script: &'a Script) -> Option<&'a Arc<Scene>> {
+        script.retunes.iter().find(|&&(step, _)| step == self.steps()).map(|(_, scene)| scene)
+    }
+
+    /// Returns the record of the step, unless it was played from one.
+    pub fn step(&mut self, script: &Script) -> Result<Option<Step>, Invalid> {
+        let due = self.due(script);
+        let record = match &mut self.source {
+            Source::Live(live) => {
+                let Live { runner, world, observer, scene } = &mut **live;
+                if let Some(new) = due {
+                    retune(runner, world, scene, new)?;
+                    *scene = new.clone();
+                }
+                runner.step(world);
+                Some(observer.observe(runner.destruction()))
+            }
+            Source::Recorded(playback) => {
+                playback.step();
+                None
+            }
+        };
+        let Self { source, effects, quiet_steps } = self;
+        let destruction = match source {
+            Source::Live(live) => live.runner.destruction(),
+            Source::Recorded(playback) => playback.runner().destruction(),
+        };
+        effects.step(destruction);
+        let is_quiet = due.is_none()
+            && destruction.moved().is_empty()
+            && destruction.events().is_empty()
+            && destruction.projectiles().all(|ball| ball.velocity.length() < 0.01);
+        *quiet_steps = if is_quiet { quiet_steps.saturating_add(1) } else { 0 };
+        Ok(record)
+    }
+
+    /// A copy to draw. A change of tuning that the next step will take in already shows in it.
+    pub fn look(&mut self, script: &Script) -> Result<Runner, Invalid> {
+        let due = self.due(script);
+        match &mut self.source {
+            Source::Live(live) => {
+                let mut copy = live.runner.copy_to_look_at();
+                due.map_or(Ok(()), |new| retune(&mut copy, &mut PhysicsWorld::new(), &live.scene, new))?;
+                Ok(copy)
+            }
+            Source::Recorded(playback) => Ok(playback.runner().clone()),
+        }
+    }
+}

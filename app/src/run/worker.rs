@@ -1,0 +1,154 @@
+//! The thread that simulates. The editor says where it wants the run to be, and the newest wish wins.
+
+use super::player::Player;
+use super::script::Script;
+use crate::picture::Effects;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::time::{Duration, Instant};
+use topple_sim::capture::{FrameTimes, Step};
+use topple_sim::design::Invalid;
+use topple_sim::{Runner, Scene};
+
+/// A run that plays and cannot keep up is still shown this often.
+const SHOWN_EVERY: Duration = Duration::from_millis(30);
+
+pub enum Request {
+    /// With a number that is higher than any before.
+    Script(u64, Script),
+    /// `is_playing` has the steps on the way shown too.
+    GoTo { step: u64, is_playing: bool },
+    /// What drawing this step took.
+    Drew(u64, FrameTimes),
+}
+
+/// The run at one step.
+pub struct Frame {
+    /// The number of the script that it follows.
+    pub edition: u64,
+    pub scene: Arc<Scene>,
+    pub runner: Runner,
+    pub effects: Effects,
+    pub quiet_steps: u32,
+    pub records: Vec<Arc<Step>>,
+}
+
+pub struct Worker {
+    requests: Sender<Request>,
+    frames: Receiver<Result<Frame, (u64, Invalid)>>,
+    reached: Arc<AtomicU64>,
+}
+
+/// The thread has ended, which only a bug does.
+pub struct Crashed;
+
+impl Worker {
+    /// `wake` is called from the thread when there is a frame to take.
+    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+        let ((requests, inbox), (outbox, frames)) = (channel(), channel());
+        let reached = Arc::<AtomicU64>::default();
+        let mut desk = Desk { player: None, edition: 0, target: 0, is_playing: false, reached: reached.clone() };
+        std::thread::spawn(move || {
+            desk.serve(&inbox, |frame| {
+                _ = outbox.send(frame);
+                wake();
+            })
+        });
+        Self { requests, frames, reached }
+    }
+
+    pub fn ask(&self, request: Request) {
+        _ = self.requests.send(request);
+    }
+
+    /// The newest frame, or the script that was refused and why.
+    pub fn take(&self) -> Result<Option<Result<Frame, (u64, Invalid)>>, Crashed> {
+        match self.frames.try_recv() {
+            Ok(frame) => Ok(self.frames.try_iter().last().or(Some(frame))),
+            Err(TryRecvError::Empty) => Ok(None),
+            Err(TryRecvError::Disconnected) => Err(Crashed),
+        }
+    }
+
+    /// The step that the thread has got to, shown or not.
+    pub fn reached(&self) -> u64 {
+        self.reached.load(Ordering::Relaxed)
+    }
+}
+
+struct Desk {
+    player: Option<Player>,
+    edition: u64,
+    target: u64,
+    is_playing: bool,
+    reached: Arc<AtomicU64>,
+}
+
+impl Desk {
+    /// Returns when the editor lets go.
+    fn serve(&mut self, inbox: &Receiver<Request>, show: impl Fn(Result<Frame, (u64, Invalid)>)) {
+        let (mut shown, mut shown_at) = (None, Instant::now());
+        loop {
+            let is_there = self.player.as_ref().is_none_or(|player| player.stage.steps() == self.target);
+            let first = match if is_there { inbox.recv().map_err(Into::into) } else { inbox.try_recv() } {
+                Err(TryRecvError::Disconnected) => return,
+                first => first.ok(),
+            };
+            let worked = self.take_in(first.into_iter().chain(inbox.try_iter())).and_then(|()| {
+                let Some(player) = &mut self.player else { return Ok(()) };
+                if player.stage.steps() != self.target {
+                    player.approach(self.target)?;
+                }
+                let now = (self.edition, player.stage.steps());
+                self.reached.store(now.1, Ordering::Relaxed);
+                let is_on_the_way = self.is_playing
+                    && shown_at.elapsed() > SHOWN_EVERY
+                    && self.target.abs_diff(now.1) <= super::LEAD_STEPS;
+                if shown != Some(now) && (now.1 == self.target || is_on_the_way) {
+                    show(Ok(frame_of(player, self.edition)?));
+                    (shown, shown_at) = (Some(now), Instant::now());
+                }
+                Ok(())
+            });
+            if let Err(invalid) = worked {
+                self.player = None;
+                show(Err((self.edition, invalid)));
+            }
+        }
+    }
+
+    fn take_in(&mut self, requests: impl Iterator<Item = Request>) -> Result<(), Invalid> {
+        let mut newest = None;
+        for request in requests {
+            match request {
+                Request::Script(edition, script) => (self.edition, newest) = (edition, Some(script)),
+                Request::GoTo { step, is_playing } => (self.target, self.is_playing) = (step, is_playing),
+                Request::Drew(step, times) => {
+                    let record =
+                        self.player.as_mut().and_then(|player| player.records.get_mut(step.checked_sub(1)? as usize));
+                    record
+                        .filter(|record| record.frame.is_none())
+                        .into_iter()
+                        .for_each(|record| Arc::make_mut(record).frame = Some(times));
+                }
+            }
+        }
+        match (newest, &mut self.player) {
+            (Some(script), Some(player)) => player.adopt(script),
+            (Some(script), None) => Player::new(script).map(|player| self.player = Some(player)),
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+fn frame_of(player: &mut Player, edition: u64) -> Result<Frame, Invalid> {
+    Ok(Frame {
+        edition,
+        scene: player.script.latest_scene().clone(),
+        runner: player.stage.look(&player.script)?,
+        effects: player.stage.effects.clone(),
+        quiet_steps: player.stage.quiet_steps,
+        records: player.records.clone(),
+    })
+}
