@@ -102,6 +102,13 @@ impl Renderer {
         self.forget_scene();
     }
 
+    /// Frees what is kept between frames. Do this after a fault, which may have spoilt it.
+    pub fn release_targets(&mut self) {
+        (self.targets, self.shadows) = (None, Shadows::default());
+        self.occlusion.release();
+        self.outlines.release();
+    }
+
     fn forget_scene(&mut self) {
         self.targets.iter_mut().for_each(|targets| targets.drawn = None);
     }

@@ -1,10 +1,12 @@
-//! An intact building in few solids, to be drawn from afar.
+//! An intact building in few solids, or in its models' own LODs, to be drawn from afar.
 
 use super::mesh;
 use std::ops::Range;
-use topple_render::{Model, ModelData, RenderError, Renderer, Srgb, Tint};
-use topple_sim::math::Vec3;
-use topple_sim::{Archetype, Id};
+use topple_render::glam::{Vec3, Vec4};
+use topple_render::{Model, ModelData, RenderError, Renderer, Tint};
+use topple_sim::archetype::Purpose;
+use topple_sim::geometry::Facet;
+use topple_sim::{Archetype, Id, PartId};
 
 /// A face with this share of it against other solids cannot be seen.
 const HIDDEN_SHARE: f32 = 0.995;
@@ -17,27 +19,50 @@ pub struct Coarse {
     pub chunks: Vec<Range<usize>>,
 }
 
+/// The coarsest LOD up to `level` that a part's model supplies, or any part's. 0 if there is none.
+pub fn supplied_level(archetype: &Archetype, part: Option<PartId>, level: u8) -> u8 {
+    let own = archetype.stand_ins().iter().filter(|stand_in| part.is_none_or(|part| stand_in.part == part));
+    let levels = own.filter_map(|stand_in| if let Purpose::Lod(level) = stand_in.purpose { Some(level) } else { None });
+    levels.filter(|&supplied| supplied <= level).max().unwrap_or(0)
+}
+
 impl Coarse {
-    pub fn new(renderer: &Renderer, archetype: &Archetype) -> Result<Self, RenderError> {
+    pub fn new(renderer: &Renderer, archetype: &Archetype, level: u8) -> Result<Self, RenderError> {
         let all = &**archetype.chunks();
-        let firsts: Vec<usize> = archetype.coarse_solids().filter_map(|(_, chunk)| all.element_offset(chunk)).collect();
+        let mut pieces: Vec<(Vec<Facet>, usize)> = Vec::new();
+        for (solid, chunk) in archetype.coarse_solids() {
+            let (first, level) =
+                (all.element_offset(chunk).unwrap_or(0), supplied_level(archetype, Some(chunk.part), level));
+            if level == 0 {
+                pieces.push((solid.facets().collect(), first));
+            } else if pieces.last().is_none_or(|&(_, last)| all[last].part != chunk.part) {
+                let own = archetype
+                    .stand_ins()
+                    .iter()
+                    .filter(|own| (own.part, own.purpose) == (chunk.part, Purpose::Lod(level)));
+                pieces.push((own.flat_map(|own| own.facets()).collect(), first));
+            }
+        }
+        let firsts: Vec<usize> = pieces.iter().map(|&(_, first)| first).collect();
         let ends = firsts.iter().copied().skip(1).chain([all.len()]);
         let chunks: Vec<Range<usize>> = firsts.iter().zip(ends).map(|(&first, end)| first..end).collect();
-        let mut data = mesh::model(archetype, archetype.coarse_solids());
+        let mut data =
+            mesh::of_facets(archetype, pieces.into_iter().map(|(facets, first)| (facets.into_iter(), &all[first])));
         cover_hidden_faces(&mut data, archetype, &firsts);
         Ok(Self { model: renderer.upload(&data)?, chunks })
     }
 
-    /// Each piece's tint: the mean of its chunks', which is what would be seen of them from afar.
+    /// Each piece's tint: of its chunks', the nearest to their mean. The mean itself may be in no legend.
     pub fn tints(&self, of_chunks: &[Tint]) -> Vec<Tint> {
-        let mean = |chunks: &Range<usize>| {
+        let point = |tint: &Tint| Vec3::from(tint.color.0.map(f32::from)).extend(255.0) * tint.strength;
+        let typical = |chunks: &Range<usize>| {
             let tints = &of_chunks[chunks.clone()];
-            let strength: f32 = tints.iter().map(|tint| tint.strength).sum();
-            let color: Vec3 = tints.iter().map(|tint| Vec3::from(tint.color.0.map(f32::from)) * tint.strength).sum();
-            let color = Srgb((color / strength.max(1e-6)).round().to_array().map(|channel| channel as u8));
-            Tint { color, strength: strength / tints.len() as f32 }
+            let mean = tints.iter().map(point).sum::<Vec4>() / tints.len() as f32;
+            let nearest =
+                tints.iter().min_by(|a, b| point(a).distance_squared(mean).total_cmp(&point(b).distance_squared(mean)));
+            nearest.copied().unwrap_or_default()
         };
-        self.chunks.iter().map(mean).collect()
+        self.chunks.iter().map(typical).collect()
     }
 }
 

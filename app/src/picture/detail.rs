@@ -13,6 +13,8 @@ pub struct Ranked<'a> {
     /// It is worth work for each of its chunks, even if it is intact.
     pub is_detailed: bool,
     pub is_highlighted: bool,
+    /// Which of its models' own LODs suits its size on screen.
+    pub level: u8,
 }
 
 /// Every building: those that the editor colours, then the rest, largest on screen first.
@@ -39,7 +41,8 @@ pub fn rank<'a>(subject: &Subject<'a>, aspect: f32) -> Vec<Ranked<'a>> {
         spent += if is_detailed { chunks } else { 0 };
         let is_highlighted = is_highlighted
             || subject.highlight.as_ref().is_some_and(|highlight| highlight.buildings.contains(&building.id()));
-        Ranked { building, is_detailed, is_highlighted }
+        let level = [1.0, 0.4, 0.15].iter().filter(|&&share| size <= least * share).count() as u8;
+        Ranked { building, is_detailed, is_highlighted, level }
     };
     sized.into_iter().map(rank).collect()
 }

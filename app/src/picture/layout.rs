@@ -1,15 +1,16 @@
 //! Turns a subject into the renderer's instances.
 
+use super::coarse::Coarse;
 use super::detail::{self, Ranked};
 use super::models::Models;
 use super::{Outlined, PropShape, Subject, Which, giving_way};
 use crate::overlays::Overlay;
 use std::rc::Rc;
-use std::sync::Arc;
+
 use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Srgb, Tint};
 use topple_sim::design::Scenery;
 use topple_sim::math::Pose;
-use topple_sim::{Archetype, BuildingView, Destruction, Id, Piece, PieceState};
+use topple_sim::{BuildingView, Destruction, Id, Piece, PieceState};
 
 const SCENERY: Srgb = Srgb([132, 136, 128]);
 const PROP: Srgb = Srgb([226, 168, 52]);
@@ -45,7 +46,7 @@ pub struct Layout<'a> {
     renderer: &'a Renderer,
     models: &'a mut Models,
     /// The overlay's tints for each coarse model, which its intact instances share.
-    shared: Vec<(&'a Arc<Archetype>, Rc<[Tint]>)>,
+    shared: Vec<(Rc<Coarse>, Rc<[Tint]>)>,
 }
 
 fn at(pose: Pose) -> Drawn {
@@ -72,6 +73,7 @@ impl<'a> Layout<'a> {
             if !building.is_intact() || (is_detailed && subject.explode > 0.0) {
                 let tint = self.tinter(&ranked);
                 placed.extend(self.in_pieces(&building, |piece, drawn| Drawn { tint: tint(piece), ..drawn })?);
+                placed.extend(self.heaps(&building)?);
             } else {
                 placed.push(self.intact(&ranked)?);
             }
@@ -131,7 +133,7 @@ impl<'a> Layout<'a> {
                 ids.sort_unstable();
                 placed.extend(self.only(&building, |piece| ids.binary_search(&piece.id).is_ok())?);
             } else if building.is_intact() && (self.subject.explode == 0.0 || all.len() > 1) {
-                let coarse = self.models.coarse(self.renderer, building.archetype())?;
+                let coarse = self.models.coarse(self.renderer, building.archetype(), 0)?;
                 let drawn = |range: &std::ops::Range<usize>| Drawn {
                     visible: pieces.takes(&chunks[range.start]),
                     ..at(building.pose())
@@ -170,9 +172,9 @@ impl<'a> Layout<'a> {
     }
 
     fn intact(&mut self, ranked: &Ranked<'a>) -> Result<Placed, RenderError> {
-        let Ranked { building, is_detailed, is_highlighted } = *ranked;
+        let Ranked { building, is_detailed, is_highlighted, level } = *ranked;
         let (archetype, whole, overlay) = (building.archetype(), at(building.pose()), self.subject.overlay);
-        let coarse = if is_detailed { None } else { Some(self.models.coarse(self.renderer, archetype)?) };
+        let coarse = if is_detailed { None } else { Some(self.models.coarse(self.renderer, archetype, level)?) };
         let of_chunks = |layout: &Self| {
             let tint = layout.tinter(ranked);
             building.pieces().map(|piece| tint(&piece)).collect::<Vec<_>>()
@@ -181,9 +183,9 @@ impl<'a> Layout<'a> {
             let tint = building.pieces().next().map(|piece| self.tinter(ranked)(&piece));
             Poses::Together(Drawn { tint: tint.unwrap_or_default(), ..whole })
         } else if let Some(coarse) = &coarse {
-            let known = self.shared.iter().position(|(known, _)| Arc::ptr_eq(known, archetype));
+            let known = self.shared.iter().position(|(known, _)| Rc::ptr_eq(known, coarse));
             let index = known.unwrap_or_else(|| {
-                self.shared.push((archetype, coarse.tints(&of_chunks(self)).into()));
+                self.shared.push((coarse.clone(), coarse.tints(&of_chunks(self)).into()));
                 self.shared.len() - 1
             });
             Poses::Tinted(whole, self.shared[index].1.clone())
@@ -214,13 +216,39 @@ impl<'a> Layout<'a> {
             let is_moving = piece.velocity.length_squared() > 0.25;
             finish(&piece, Drawn { scale, damage: piece.damage, is_moving, ..at(pose) })
         };
-        let pieces: Vec<Drawn> = building.pieces().map(drawn).collect();
-        let chunks = 0..building.archetype().chunks().len();
-        let mut models = vec![(chunks, self.models.chunks(self.renderer, building.archetype())?)];
-        models.extend_from_slice(self.models.fragments(self.renderer, building)?);
-        Ok(models
+        let (archetype, mut pieces) = (building.archetype(), building.pieces().map(drawn).collect::<Vec<_>>());
+        let mut placed = Vec::new();
+        for (range, model) in self.models.fragments(self.renderer, building)?.to_vec() {
+            placed.push(self.placed(building, model, Poses::Each(pieces[range].to_vec())));
+        }
+        pieces.truncate(archetype.chunks().len());
+        if let Some(damaged) = self.models.variants(self.renderer, archetype)?.damaged {
+            let swap = |(chunk, piece): (_, &mut Drawn)| {
+                let visible = piece.visible && piece.damage > 0.0 && archetype.damaged(chunk).is_some();
+                piece.visible &= !visible;
+                Drawn { visible, damage: 0.0, ..*piece }
+            };
+            placed.push(self.placed(
+                building,
+                damaged,
+                Poses::Each(archetype.chunks().ids().zip(&mut pieces).map(swap).collect()),
+            ));
+        }
+        let chunks = self.models.chunks(self.renderer, archetype)?;
+        placed.push(self.placed(building, chunks, Poses::Each(pieces)));
+        Ok(placed)
+    }
+
+    /// The rubble that a model supplies, for each part that has left no debris of its own.
+    fn heaps(&mut self, building: &BuildingView) -> Result<Vec<Placed>, RenderError> {
+        let chunks = building.archetype().chunks();
+        let is_gone = |part| !building.pieces().any(|piece| piece.is_solid() && chunks[piece.chunk].part == part);
+        let heaps = self
+            .models
+            .variants(self.renderer, building.archetype())?
+            .heaps
             .into_iter()
-            .map(|(range, model)| self.placed(building, model, Poses::Each(pieces[range].to_vec())))
-            .collect())
+            .filter(|&(part, _)| is_gone(part));
+        Ok(heaps.map(|(_, model)| self.placed(building, model, Poses::Together(at(building.pose())))).collect())
     }
 }

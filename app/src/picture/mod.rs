@@ -15,6 +15,7 @@ mod pace;
 mod screen;
 mod settings;
 mod subject;
+mod variants;
 
 pub use annotate::annotate;
 pub use effects::{Bookmark, Effects, Noted};
@@ -126,6 +127,13 @@ impl Picture {
             .render(&Frame { lines: &lines, ..frame }, (size.as_vec2() * scale).round().as_uvec2())
             .clone();
         self.faults.check().map(|()| Some(view))
+    }
+
+    /// Lets the next frame try again from nothing.
+    fn start_afresh(&mut self) {
+        self.renderer.release_targets();
+        self.models.forget_buildings();
+        self.ghost_models.forget_buildings();
     }
 
     fn ghosts(&mut self, subject: &Subject) -> Result<Vec<Placed>, RenderError> {

@@ -1,7 +1,9 @@
 //! The models on the graphics card, each uploaded once and freed when nothing shows it.
 
-use super::coarse::Coarse;
+use super::coarse::{self, Coarse};
+use super::variants::Variants;
 use super::{PropShape, mesh};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,7 +21,9 @@ const FEWEST_MERGED: usize = 128;
 struct Shapes {
     archetype: Arc<Archetype>,
     chunks: Option<Model>,
-    coarse: Option<Rc<Coarse>>,
+    /// By level of detail.
+    coarse: BTreeMap<u8, Rc<Coarse>>,
+    variants: Option<Variants>,
 }
 
 /// Most fragments are never seen, and shards are not baked, so this holds only those that have appeared.
@@ -64,7 +68,12 @@ impl Models {
     fn shapes(&mut self, archetype: &Arc<Archetype>) -> &mut Shapes {
         let known = self.shapes.iter().position(|known| Arc::ptr_eq(&known.archetype, archetype));
         let index = known.unwrap_or_else(|| {
-            self.shapes.push(Shapes { archetype: archetype.clone(), chunks: None, coarse: None });
+            self.shapes.push(Shapes {
+                archetype: archetype.clone(),
+                chunks: None,
+                coarse: BTreeMap::new(),
+                variants: None,
+            });
             self.shapes.len() - 1
         });
         &mut self.shapes[index]
@@ -79,10 +88,25 @@ impl Models {
         Ok(kept.insert(renderer.upload(&mesh::model(archetype, solids))?).clone())
     }
 
-    pub fn coarse(&mut self, renderer: &Renderer, archetype: &Arc<Archetype>) -> Result<Rc<Coarse>, RenderError> {
-        match &mut self.shapes(archetype).coarse {
-            Some(coarse) => Ok(coarse.clone()),
-            kept => Ok(kept.insert(Coarse::new(renderer, archetype)?.into()).clone()),
+    pub fn coarse(
+        &mut self,
+        renderer: &Renderer,
+        archetype: &Arc<Archetype>,
+        level: u8,
+    ) -> Result<Rc<Coarse>, RenderError> {
+        let (kept, level) = (&mut self.shapes(archetype).coarse, coarse::supplied_level(archetype, None, level));
+        if let Some(coarse) = kept.get(&level) {
+            return Ok(coarse.clone());
+        }
+        let coarse = Rc::new(Coarse::new(renderer, archetype, level)?);
+        kept.insert(level, coarse.clone());
+        Ok(coarse)
+    }
+
+    pub fn variants(&mut self, renderer: &Renderer, archetype: &Arc<Archetype>) -> Result<Variants, RenderError> {
+        match &mut self.shapes(archetype).variants {
+            Some(variants) => Ok(variants.clone()),
+            kept => Ok(kept.insert(Variants::new(renderer, archetype)?).clone()),
         }
     }
 

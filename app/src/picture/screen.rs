@@ -98,7 +98,11 @@ impl Connected {
         self.picture.renderer.waits = is_timed;
         let now_secs = ui.input(|input| input.time);
         let plan = |fingerprint| self.pace.plan(fingerprint, settings.quality, now_secs);
-        if let Some(frame) = self.picture.draw_as_planned(subject, size, plan)? {
+        let drawn = self.picture.draw_as_planned(subject, size, plan);
+        if let Err(RenderError::DeviceFailed(_)) = drawn {
+            self.picture.start_afresh();
+        }
+        if let Some(frame) = drawn.inspect_err(|_| self.pace = Pace::new(self.is_software))? {
             if self.texture.as_ref().is_none_or(|(known, _)| *known != frame) {
                 let mut egui = self.render_state.renderer.write();
                 self.texture.iter().for_each(|(_, stale)| egui.free_texture(stale));

@@ -48,10 +48,11 @@ pub struct Sound {
 impl Sound {
     /// Plays what is new. Call it each frame.
     pub fn follow(&mut self, effects: &Effects, listener: &Camera, is_on: bool) {
-        let (_, news) = effects.read(&mut self.heard);
+        let (starts_over, news) = effects.read(&mut self.heard);
         self.output.take_if(|_| !is_on);
         if is_on && let Some(output) = self.output.get_or_insert_with(Output::open) {
-            let fresh = news.filter(|noted| effects.tick() - noted.tick < STALE_TICKS);
+            // A jump in time is not heard.
+            let fresh = news.filter(|noted| !starts_over && effects.tick() - noted.tick < STALE_TICKS);
             // A full queue means that the device has stalled, and the editor must not wait for it.
             fresh
                 .filter_map(|noted| note(noted, effects.tick(), listener))

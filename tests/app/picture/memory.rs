@@ -25,7 +25,9 @@ fn graphics_memory_stays_level_over_rebuilds_in_mid_collapse() {
         }
         assert!(stage.runner.destruction().counters().moving > 0 && picture.cost().particles > 0);
 
-        let Some(report) = picture.renderer.gpu().device.generate_allocator_report() else { return };
+        let Some(report) = picture.renderer.gpu().device.generate_allocator_report() else {
+            return assert!(std::env::var_os("CI").is_none(), "this backend does not report its memory");
+        };
         let (blocks, bytes) = (report.allocations.len(), report.total_allocated_bytes);
         let (first_blocks, first_bytes) = *first[sample].get_or_insert((blocks, bytes));
         assert_eq!(blocks, first_blocks, "allocations after rebuild {rebuild}");

@@ -4,6 +4,7 @@ mod buildings;
 mod editor;
 mod effects;
 mod memory;
+mod variants;
 
 use crate::support::needs::has_adapter;
 use std::path::Path;
