@@ -12,7 +12,9 @@ use crate::design::{Brush, Building, Field, Invalid, Layout, Stroke};
 use crate::geometry::Solid;
 use crate::id::{BlockId, ChunkId, FinishId, Id, PartId, Span};
 use crate::limits::MAX_CHUNKS;
+use crate::math::Vec3;
 use crate::random::Random;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) fn cut_all(
@@ -29,6 +31,7 @@ pub(super) fn cut_all(
         let id = PartId::from_index(index);
         let is_own = |stroke: &&&Stroke| stroke.part.as_ref().is_none_or(|name| *name == part.part.name);
         let own: Vec<_> = strokes.iter().filter(is_own).collect();
+        let goes_by_color = part.model.is_some() && own.iter().any(|stroke| stroke.color.is_some());
         let namesake = baked
             .parts
             .iter()
@@ -41,14 +44,25 @@ pub(super) fn cut_all(
 
         let orders = orders(part, layouts);
         for (number, order) in orders.iter().enumerate() {
+            let stage = stage.step(index, work.len()).step(number, orders.len());
+            let colors = if goes_by_color { source_colors(order, shelf, &stage)? } else { BTreeMap::new() };
             let mut count = baked.chunks.len();
             let mut refine = |cells: Vec<Cell>, layout, frame: &Frame, random: Random| {
-                let cells = finer.split(cells, (id, layout, frame), &random, baked)?;
+                let cells = finer.split(
+                    cells,
+                    (id, layout, frame),
+                    &random,
+                    |centre| colors.get(&bits(centre)).copied(),
+                    baked,
+                )?;
                 count += cells.len();
                 within_limit(count, painting.is_some()).map(|()| cells)
             };
-            let stage = stage.step(index, work.len()).step(number, orders.len());
-            let cut = shelf.get_or_make(Key::of(&(order, &painting)), || order.cut(&mut refine, &stage))?;
+
+            let cut = shelf.get_or_make(
+                painting.as_ref().map_or_else(|| Key::of(order), |painting| Key::of(&(order, painting))),
+                || order.cut(&mut refine, &stage),
+            )?;
             within_limit(baked.chunks.len() + cut.chunks.len(), painting.is_some())?;
             append(baked, &cut, id, part, &finishes);
         }
@@ -57,6 +71,21 @@ pub(super) fn cut_all(
         return Err(Field::root().get("parts").invalid("these parts leave nothing solid"));
     }
     Ok(())
+}
+
+fn bits(point: Vec3) -> [u32; 3] {
+    point.to_array().map(f32::to_bits)
+}
+
+/// A cell has no colour until it has its skin, so the part is first cut without its paint. By each cell's centre.
+fn source_colors(
+    order: &Order,
+    shelf: &mut Shelf<Baked>,
+    stage: &Stage,
+) -> Result<BTreeMap<[u32; 3], [u8; 3]>, Invalid> {
+    let plain = shelf.get_or_make(Key::of(order), || order.cut(&mut |cells, _, _, _| Ok(cells), stage))?;
+    let color = |chunk: &Chunk| Some((bits(chunk.solid.centre), chunk.solid.skin.as_ref()?.color?));
+    Ok(plain.chunks.iter().filter_map(color).collect())
 }
 
 /// The layouts have been held to the limit already, but not what paint makes of them.

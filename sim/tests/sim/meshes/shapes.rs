@@ -119,3 +119,12 @@ fn a_prop_has_no_anchors_and_no_warning_and_still_breaks() {
     yard.run(1.0).harm(point_blank(at(0.5, 0.5, 1.0), 40.0)).run(0.5);
     assert!(yard.count(|event| matches!(event, Event::Shattered { .. })) > 0);
 }
+
+#[test]
+fn finer_paint_can_fill_a_source_colour() {
+    let objects = || [cuboid([0.0; 3], [4.0, 3.0, 1.0]), as_trim(cuboid([5.0, 0.0, 0.0], [8.0, 3.0, 1.0]))];
+    let mut design = model("concrete");
+    design.parts[0].layout = Some(Layout::Grid { cell: 1.0 });
+    design.paint.push(crate::scenes::from_ron::<Building>(r#"(parts: [(shape: Model(file: "a"), material: "a")], paint: [(brush: Finer(pieces: 2), color: (9, 9, 9))])"#).unwrap().paint.remove(0));
+    assert_eq!(bake_as(&design, objects()).archetype.chunks().len(), 12 + 9 * 2);
+}
