@@ -145,11 +145,12 @@ artists! {
     home: ("kaykit-medieval/building_home_A_blue.gltf", 7.0, [0.4, 0.5]);
     stone_bridge: ("kaykit-medieval/building_bridge_A.gltf", 6.0, [0.7, 0.5]);
     doorway: ("kaykit-dungeon/wall_doorway.glb", 4.0, [0.85, 0.5]);
+    // A shot through its middle would rightly fell it, so this one clips its capital.
     pillar: ("kaykit-dungeon/pillar.obj", 4.0, [0.95, 0.8]);
     shop: ("kaykit-city/building_A.gltf", 10.0, [0.4, 0.5]);
     house: ("quaternius-village/fantasy_house_02.glb", 10.0, [0.4, 0.5]);
     bell_tower: ("quaternius-village/bell_tower.glb", 18.0, [0.4, 0.5]);
-    drawbridge: ("quaternius-medieval/Bridge.glb", 6.0, [0.85, 0.5]);
+    drawbridge: ("quaternius-medieval/Bridge.glb", 6.0, [0.92, 0.5]);
     plain_house: ("dunk/weirdhouse.obj", 6.0, [0.4, 0.5]);
 }
 

@@ -80,7 +80,7 @@ impl Importer {
             ui.add_space(theme::GAP);
             let body = vec2(size.x, ui.available_height() - FOOTER_HEIGHT);
             ui.allocate_ui_with_layout(body, Layout::left_to_right(Align::Min), |ui| dialog.body(ui, state, screen));
-            ui.with_layout(Layout::right_to_left(Align::Max), |ui| dialog.footer(ui, state, actions)).inner
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| dialog.footer(ui, state, actions)).inner
         });
         if dialog.worker.progress().is_some() {
             context.request_repaint_after(WORKING_FRAME);
@@ -138,7 +138,11 @@ impl Dialog {
         let size = vec2(FORM_WIDTH, ui.available_height());
         ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
             ui.set_min_size(size);
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.form(ui, state));
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                // Leaves room for the scroll bar.
+                ui.set_max_width(FORM_WIDTH - f32::from(theme::PADDING));
+                self.form(ui, state);
+            });
         });
         if let Some(error) = &self.error {
             let help = error.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
