@@ -8,6 +8,7 @@ use crate::design::{Brush, Building, Field, Invalid, Layout};
 use crate::geometry::Solid;
 use crate::id::PartId;
 use crate::limits::{MAX_CHUNKS, MIN_SIZE_METRES};
+use crate::math::Vec3;
 use crate::random::Random;
 
 /// The building's `Finer` strokes, the latest first, each with its place in the list and its pieces.
@@ -22,22 +23,24 @@ impl<'a> Finer<'a> {
         Self(strokes.collect())
     }
 
-    /// The cells of one block, which is the next to join `baked`.
+    /// The cells of one block. `source_color` tells the colour that a cell with some centre has from its model.
     pub fn split(
         &self,
         cells: Vec<Cell>,
         (part, layout, frame): (PartId, Layout, &Frame),
         random: &Random,
+        source_color: impl Fn(Vec3) -> Option<[u8; 3]>,
         baked: &Baked,
     ) -> Result<Vec<Cell>, Invalid> {
         if self.0.is_empty() {
             return Ok(cells);
         }
-        let color = || baked.materials[baked.parts[part].material].look.color;
+        let color = |centre| source_color(centre).unwrap_or(baked.materials[baked.parts[part].material].look.color);
         let mut finer: Vec<Cell> = Vec::new();
         for (number, cell) in cells.into_iter().enumerate() {
             let centre = Solid::new(&frame.leave(cell.solid.clone())).map(|solid| solid.centre);
-            let stroke = centre.and_then(|centre| self.0.iter().find(|(.., reach)| reach.takes(part, centre, color)));
+            let stroke =
+                centre.and_then(|centre| self.0.iter().find(|(.., reach)| reach.takes(part, centre, || color(centre))));
             let Some(&(index, pieces @ 2.., _)) = stroke else {
                 finer.push(cell);
                 continue;

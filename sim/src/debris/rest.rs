@@ -18,6 +18,8 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyActivation, RigidBodyType};
 /// A contact carries if it is this near, in metres, and its normal has this much of upward.
 const CARRYING_GAP: f32 = 0.02;
 const CARRYING_NORMAL: f32 = 0.2;
+/// A piece that a heavy one has pressed this many metres into another is wedged.
+const WEDGED_DEPTH: f32 = 0.04;
 /// rapier sleeps a whole pile or none of it. Twitches under this speed, in m/s, do not keep a settled one awake.
 const LULLED_SPEED: f32 = 0.5;
 /// How soon, in seconds, a frozen piece that still carries a body asks again whether it can be disabled.
@@ -138,6 +140,10 @@ pub(super) fn follow_policy(site: &mut Site, physics: &mut Physics, id: IslandId
 /// Fixes a settled island where it lies, which gives its body back to the pool.
 pub(super) fn freeze(site: &mut Site, physics: &mut Physics, id: IslandId, trigger: Trigger) {
     let footing = Footing::of(site, physics, id);
+    // Once its neighbours are fixed, rapier could only free it by throwing it out.
+    if physics.touches(site.debris.islands[id].body).any(|touch| touch.measured_gap < -WEDGED_DEPTH) {
+        (site.debris.islands[id].solidity, site.debris.has_had_overlaps) = (Solidity::Never, true);
+    }
     let debris = &mut site.debris;
     let island = &mut debris.islands[id];
     island.set_velocity(physics, Vec3::ZERO, Vec3::ZERO, 0.0);
