@@ -39,6 +39,8 @@ pub(crate) enum Input {
     },
     /// The step's arrivals say what.
     Spawn,
+    /// Something was changed between the two halves of the step, where it cannot be repeated.
+    MidStep,
 }
 
 impl Design for Input {
@@ -59,7 +61,7 @@ impl Input {
             }
             Self::Reset { building } => destruction.reset(world, building),
             Self::Despawn { building } => destruction.despawn(world, building),
-            Self::Spawn => {}
+            Self::Spawn | Self::MidStep => {}
         }
         Ok(())
     }

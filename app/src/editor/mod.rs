@@ -171,14 +171,16 @@ impl Editor {
         if session.errors().count() > errors_before {
             view.tab = Some(Tab::Problems);
         }
-        if view.camera_is_viewer {
-            run.view_from(view.camera.eye());
-        }
+        
         if let Some(cost) = crate::picture::frame_cost(&self.context) {
             run.drew(FrameTimes { particles: cost.particle_time, rendering: cost.render_time });
         }
         let seconds = self.context.input(|input| if run.is_still() { input.unstable_dt } else { input.stable_dt });
-        run.advance(seconds).map_err(refused)
+        run.advance(seconds).map_err(refused)?;
+        if view.camera_is_viewer {
+            run.view_from(view.camera.eye());
+        }
+        Ok(())
     }
 
     fn read_input(&mut self, actions: &mut Vec<Action>) -> Result<(), Diagnostic> {

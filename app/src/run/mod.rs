@@ -3,6 +3,8 @@
 //! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest frame.
 
 mod figures;
+mod frames;
+mod following;
 mod player;
 mod script;
 mod stage;
@@ -16,15 +18,17 @@ use crate::picture::Effects;
 use script::{Difference, Script};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use topple_sim::capture::{Capture, FrameTimes, Setup, Step};
+use topple_sim::capture::{Capture, Setup, Step};
 use topple_sim::design::{Action, Invalid, Project, Scenario};
 use topple_sim::math::Vec3;
 use topple_sim::text::FieldPath;
-use topple_sim::{BuildingId, Destruction, Name, Runner, STEP_SECS, Scene};
+use topple_sim::{BuildingId, Destruction, Name, Runner, Scene};
 use worker::{Request, Worker};
 
 /// The clock gets no more steps ahead of what is shown. Past that the run slows down, and the interface does not.
 const LEAD_STEPS: u64 = 15;
+/// After this many steps in which nothing moves, the run need not be shown at every step.
+const QUIET_STEPS: u32 = 60;
 
 pub struct Run {
     /// What is shown: the scene, and the run of it.
@@ -41,6 +45,10 @@ pub struct Run {
     pub speed: f32,
     /// An edit plays the timeline again up to the playhead.
     pub replays: bool,
+        /// What the run that is shown began with.
+    first_scene: Arc<Scene>,
+    /// Where the camera was when it was last offered as the viewer.
+    last_eye: Option<Vec3>,
     before: Option<Before>,
     /// The edits that follow are part of the one that made `before`.
     holds_before: bool,
@@ -74,7 +82,7 @@ impl Run {
             is_playing: false,
             speed: 1.0,
             replays: false,
-            before: None,
+            first_scene: script.scene.clone(), last_eye: None, before: None,
             holds_before: false,
             script,
             editions: [0; 2],
@@ -151,7 +159,7 @@ impl Run {
 
     /// All of the run so far.
     pub fn capture(&self, title: String) -> Capture {
-        let setup = Setup::new(&self.script.scene, &self.script.scenario, 0);
+        let setup = Setup::new(&self.first_scene, self.runner.scenario(), 0);
         let mut capture =
             self.recording().map_or_else(|| Capture::new(title, Some(setup)), |capture| Capture::clone(capture));
         capture.steps.clone_from(&self.records);
@@ -206,8 +214,10 @@ impl Run {
         self.timeline.name.take_if(|name| !scene.scenarios.contains_key(name));
         let saved = self.timeline.name.as_ref().map(|name| (old.scenarios.get(name), &scene.scenarios[name]));
         let reloaded = saved.filter(|(old, new)| *old != Some(new)).map(|(_, new)| new.clone());
-        let is_rewritten =
-            reloaded.map_or(Ok(false), |new| self.timeline.edit("reloading", |timeline| *timeline = new))?;
+        let is_rewritten = self.timeline.edit("reloading", |timeline| match reloaded {
+            Some(new) => *timeline = new,
+            None => following::keep_subjects(timeline, &old, &scene),
+        })?;
 
         let difference = script::difference(&old, &scene);
         if self.recording().is_some() {
@@ -226,7 +236,9 @@ impl Run {
     }
 
     fn keep_before(&mut self) {
-        self.is_playing = false;
+        if std::mem::take(&mut self.is_playing) {
+            self.playhead = self.destruction().steps() as f64;
+        }
         if !std::mem::replace(&mut self.holds_before, true) {
             let figures = Figures::of(&self.runner, &self.records);
             self.before = Some(Before { runner: self.runner.clone(), figures }).filter(|_| self.step() > 0);
@@ -266,69 +278,12 @@ impl Run {
         Ok(())
     }
 
-    /// Records the camera as the viewer.
+    /// Records the camera as the viewer. What was recorded before a rewind stays until the camera moves.
     pub fn view_from(&mut self, eye: Vec3) {
-        let step = self.step();
-        if self.is_playing && self.recording().is_none() && self.timeline.record_viewer(step, eye) {
+        let (step, has_moved) = (self.step(), self.last_eye.replace(eye) != Some(eye));
+        let is_recording = self.is_playing && (has_moved || step >= self.records.len() as u64);
+        if is_recording && self.recording().is_none() && self.timeline.record_viewer(step, eye) {
             self.send_script();
         }
-    }
-
-    /// Notes what drawing the step that is shown took.
-    pub fn drew(&self, times: FrameTimes) {
-        if self.is_playing && self.recording().is_none() {
-            self.worker.ask(Request::Drew(self.destruction().steps(), times));
-        }
-    }
-
-    /// Moves the clock by `seconds` of the wall clock, and takes in the newest frame.
-    pub fn advance(&mut self, seconds: f32) -> Result<(), Invalid> {
-        self.take_frame()?;
-        if self.is_playing && self.editions == [self.epoch; 2] {
-            let end = self.recording().map_or(u64::MAX, |capture| capture.steps.len() as u64);
-            let farthest = ((self.destruction().steps() + LEAD_STEPS).min(end) as f64).max(self.playhead);
-            self.playhead = (self.playhead + f64::from(seconds * self.speed / self.runner.step_secs())).min(farthest);
-            self.is_playing = self.destruction().steps() < end;
-            self.worker.ask(Request::GoTo { step: self.step(), is_playing: true });
-        }
-        let lag = self.lag_secs();
-        self.runner.destruction_mut().set_display_lag(lag);
-        Ok(())
-    }
-
-    fn take_frame(&mut self) -> Result<(), Invalid> {
-        let Ok(answer) = self.worker.take() else {
-            let was_alive = std::mem::replace(&mut self.editions, [0; 2]) != [0; 2];
-            let crash = Invalid::new(
-                FieldPath::root(),
-                "it crashed, which is a bug in Topple; save, and open the project again",
-            );
-            return if was_alive { Err(crash) } else { Ok(()) };
-        };
-        match answer {
-            Some(Ok(frame)) => {
-                (self.epoch, self.editions[1], self.quiet_steps) = (frame.edition, frame.edition, frame.quiet_steps);
-                (self.scene, self.runner, self.effects, self.records) =
-                    (frame.scene, frame.runner, frame.effects, frame.records);
-            }
-            Some(Err((edition, invalid))) => {
-                (self.editions[1], self.is_playing) = (edition, false);
-                return Err(invalid);
-            }
-            None => {}
-        }
-        Ok(())
-    }
-
-    /// Nothing has moved for a while and nothing is about to, so frames can be few.
-    pub fn is_still(&self) -> bool {
-        let (scenario, now) = (&self.timeline.scenario, self.runner.elapsed_secs());
-        let keys = scenario.actors.iter().flat_map(|actor| &actor.path).map(|key| key.time);
-        let is_more_to_come = scenario.actions.iter().map(Action::time).chain(keys).any(|time| time >= now)
-            || (!scenario.expect.is_empty() && !self.runner.is_finished());
-        self.quiet_steps as f32 * STEP_SECS > 1.0
-            && self.effects.is_clear()
-            && !is_more_to_come
-            && self.recording().is_none()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use topple_sim::capture::{Observer, Playback, Step};
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
-use topple_sim::{RunOptions, Runner, Scene, Settings};
+use topple_sim::{RunOptions, Runner, Scene};
 
 struct Live {
     runner: Runner,
@@ -40,20 +40,12 @@ pub struct Stage {
 /// An edit may have taken away what an expectation is about. The rest is still played.
 fn playable(scene: &Scene, scenario: &Scenario) -> Scenario {
     let mut playable = scenario.clone();
-    if scene.check_scenario(scenario).is_err() {
-        playable.expect.clear();
-    }
+    let mut alone = Scenario::default();
+    playable.expect.retain(|expectation| {
+        alone.expect = vec![expectation.clone()];
+        scene.check_scenario(&alone).is_ok()
+    });
     playable
-}
-
-fn retune(runner: &mut Runner, world: &mut PhysicsWorld, old: &Scene, new: &Scene) -> Result<(), Invalid> {
-    for ((placement, was), id) in new.project.placed.iter().zip(&old.project.placed).zip(runner.placed().to_vec()) {
-        let name = &placement.building;
-        if placement != was || new.buildings[name].tuning != old.buildings[name].tuning {
-            runner.destruction_mut().set_tuning(&mut *world, id, &new.tuning_of(placement)?)?;
-        }
-    }
-    runner.destruction_mut().set_settings(&Settings::of(&new.project))
 }
 
 impl Stage {
@@ -103,7 +95,7 @@ impl Stage {
             Source::Live(live) => {
                 let Live { runner, world, observer, scene } = &mut **live;
                 if let Some(new) = due {
-                    retune(runner, world, scene, new)?;
+                    runner.retune(&mut *world, scene, new)?;
                     *scene = new.clone();
                 }
                 runner.step(world);
@@ -134,7 +126,7 @@ impl Stage {
         match &mut self.source {
             Source::Live(live) => {
                 let mut copy = live.runner.copy_to_look_at();
-                due.map_or(Ok(()), |new| retune(&mut copy, &mut PhysicsWorld::new(), &live.scene, new))?;
+                due.map_or(Ok(()), |new| copy.retune(&mut PhysicsWorld::new(), &live.scene, new))?;
                 Ok(copy)
             }
             Source::Recorded(playback) => Ok(playback.runner().clone()),

@@ -27,7 +27,8 @@ pub enum Request {
 pub struct Frame {
     /// The number of the script that it follows.
     pub edition: u64,
-    pub scene: Arc<Scene>,
+    pub first_scene: Arc<Scene>,
+pub scene: Arc<Scene>,
     pub runner: Runner,
     pub effects: Effects,
     pub quiet_steps: u32,
@@ -51,8 +52,10 @@ impl Worker {
         let mut desk = Desk { player: None, edition: 0, target: 0, is_playing: false, reached: reached.clone() };
         std::thread::spawn(move || {
             desk.serve(&inbox, |frame| {
+                // A frame in which nothing moves can wait, or it and the clock would keep each other going.
+                let can_wait = frame.as_ref().is_ok_and(|frame| frame.quiet_steps > super::QUIET_STEPS);
                 _ = outbox.send(frame);
-                wake();
+                if !can_wait { wake(); }
             })
         });
         Self { requests, frames, reached }
@@ -145,7 +148,7 @@ impl Desk {
 fn frame_of(player: &mut Player, edition: u64) -> Result<Frame, Invalid> {
     Ok(Frame {
         edition,
-        scene: player.script.latest_scene().clone(),
+        first_scene: player.script.scene.clone(), scene: player.script.latest_scene().clone(),
         runner: player.stage.look(&player.script)?,
         effects: player.stage.effects.clone(),
         quiet_steps: player.stage.quiet_steps,

@@ -37,6 +37,8 @@ pub enum Unrepeatable {
     BeganLate(u64),
     #[error("from step {0} the world had bodies or buildings that are not its scene's")]
     Guests(u64),
+    #[error("in step {0} the game changed a building between `before_step` and `after_step`")]
+    ChangedMidStep(u64),
     #[error("Topple {0} recorded it, and hashes hold only within a version")]
     OtherVersion(String),
     #[error("its scene is refused: {0}")]
@@ -62,7 +64,7 @@ impl Capture {
         let options = RunOptions { seed: setup.seed, monitor: false };
         let mut runner =
             Runner::new(&mut world, &setup.scene, &setup.scenario, options).map_err(Unrepeatable::Invalid)?;
-        let mut guests_since = None;
+        let mut excuse = None;
         for step in &self.steps {
             for input in &step.inputs {
                 input.repeat(runner.destruction_mut(), &mut world).map_err(Unrepeatable::Invalid)?;
@@ -71,11 +73,12 @@ impl Capture {
             after_step(&runner);
             let has_guests = step.counters.other_bodies != runner.destruction().counters().other_bodies
                 || step.inputs.iter().any(|input| matches!(input, Input::Spawn));
-            guests_since = guests_since.or(has_guests.then_some(step.number));
+            let is_mid_step = step.inputs.iter().any(|input| matches!(input, Input::MidStep));
+            excuse = excuse.or(has_guests.then_some(Unrepeatable::Guests(step.number))).or(is_mid_step.then_some(Unrepeatable::ChangedMidStep(step.number)));
             let found = runner.destruction().hash();
             if found != step.hash {
                 let differs = Rerun::Differs { step: step.number, recorded: step.hash, found };
-                return guests_since.map_or(Ok(differs), |since| Err(Unrepeatable::Guests(since)));
+                return excuse.map_or(Ok(differs), Err);
             }
         }
         Ok(Rerun::Same)

@@ -137,7 +137,7 @@ fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
 
     let group = Group { building: island.building, holder: Holder::Island(id) };
     site.debris.spend_transition();
-    if is_far && site.debris.islands[id].born_at == Lod::Far {
+    if is_far && site.debris.islands[id].born_at == Lod::Far && !rest::is_whole_prop(site, id) {
         crumble(site, physics, group);
     }
     if site.debris.islands.contains_key(id) {

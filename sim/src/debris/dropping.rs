@@ -189,9 +189,13 @@ fn make_way(site: &mut Site, physics: &mut Physics, bounds: &Aabb) -> bool {
     let (settled, count) = (settled.collect::<List<_>>(), in_the_way().count());
     let is_clear = settled.len() == count;
     for (id, trigger) in settled {
-        if !rest::is_whole_prop(site, id) {
-            rest::freeze(site, physics, id, trigger);
+        if rest::is_whole_prop(site, id) {
+            continue;
         }
+        if !site.debris.spend_transition() {
+            return false;
+        }
+        rest::freeze(site, physics, id, trigger);
     }
     is_clear
 }

@@ -3,7 +3,7 @@
 use super::IslandId;
 use super::rest::{self, Ground};
 use crate::math::{Aabb, Pose, Vec3, grown};
-use crate::memory::{Allocation, List};
+use crate::memory::Allocation;
 use crate::physics::Physics;
 use crate::site::Site;
 use rapier3d::parry::bounding_volume::BoundingVolume;
@@ -15,6 +15,8 @@ const FEELER_RADIUS: f32 = 0.035;
 const FEELER_GAP: f32 = 0.015;
 /// It stays balanced with its centre this far outside the feet that are left, as a share of its radius.
 const OVERHANG: f32 = 0.2;
+/// Around the compass, as x and z.
+const WAYS: [[f32; 2]; 8] = [[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-1.0, 1.0], [-1.0, 0.0], [-1.0, -1.0], [0.0, -1.0], [1.0, -1.0]];
 
 #[derive(Clone, Default)]
 pub(super) struct Footing {
@@ -22,8 +24,8 @@ pub(super) struct Footing {
     pub bounds: Option<Aabb>,
     /// One of the game's colliders.
     pub bearer: Option<ColliderHandle>,
-    /// Just under each contact that carries it.
-    feelers: List<Vec3>,
+    /// Just under the contact that carries it farthest out, each way.
+    feelers: [Option<Vec3>; WAYS.len()],
 }
 
 impl Footing {
@@ -36,14 +38,19 @@ impl Footing {
             } else if physics.is_fixed(touch.other) {
                 footing.bearer = Some(touch.other);
             }
-            footing.feelers.push(touch.at - touch.normal * (FEELER_RADIUS + FEELER_GAP));
+            let feeler = touch.at - touch.normal * (FEELER_RADIUS + FEELER_GAP);
+            for (known, [x, z]) in footing.feelers.iter_mut().zip(WAYS) {
+                if known.is_none_or(|known| (feeler - known).dot(Vec3::new(x, 0.0, z)) > 0.0) {
+                    *known = Some(feeler);
+                }
+            }
         }
         footing
     }
 
     /// For what has no contacts to go by. Any disturbance in `bounds` lets it down.
     pub fn guessed(bounds: Option<Aabb>, bearer: Option<ColliderHandle>) -> Self {
-        Self { bounds, bearer, feelers: List::new() }
+        Self { bounds, bearer, ..Self::default() }
     }
 
     pub fn is_in(&self, place: &Aabb) -> bool {
@@ -58,7 +65,7 @@ pub(super) fn feel(site: &Site, physics: &Physics, id: IslandId) -> Ground {
     let filter = QueryFilter { exclude_rigid_body: island.body, ..QueryFilter::default() }.exclude_sensors();
     let (queries, ball) = (physics.queries(filter), Ball::new(FEELER_RADIUS));
     let (mut left, mut has_lost_any, mut worst) = (None, false, Ground::Firm);
-    for &feeler in &island.footing.feelers {
+    for feeler in island.footing.feelers.chunk_by(|a, b| a == b).filter_map(|same| same[0]) {
         let found = queries.intersect_shape(Pose::from_translation(feeler), &ball);
         match found.map(|(collider, _)| rest::ground_of(site, physics, collider)).max() {
             Some(ground) => {

@@ -117,6 +117,13 @@ impl Piles {
         pile.is_stale |= was_merged;
     }
 
+    pub fn call_off_merge(&mut self, building: BuildingId) {
+        if let Some(pile) = self.piles.iter_mut().find(|pile| pile.building == building) {
+            pile.joining.clear();
+            pile.merge = None;
+        }
+    }
+
     pub fn forget(&mut self, building: BuildingId, physics: &mut Physics) {
         if let Some(collider) = self.collider(building) {
             physics.remove_collider(collider);

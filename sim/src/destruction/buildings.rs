@@ -25,7 +25,7 @@ impl Destruction {
         self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
         let id = self.site.buildings.insert(instance);
         self.adopt(id, tuning);
-        self.inputs[0].push(Input::Spawn);
+        self.journal(Input::Spawn);
         building::stand_intact(&mut self.site, &mut physics.into(), id);
         Ok(id)
     }
@@ -68,7 +68,7 @@ impl Destruction {
     /// Takes a building and its debris out of the world.
     pub fn despawn<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
         if self.clear(&mut physics.into(), id) {
-            self.inputs[0].push(Input::Despawn { building: id });
+            self.journal(Input::Despawn { building: id });
             self.site.buildings.remove(id);
             self.site.debris.pools.reserve(id, 0);
             self.lods_are_stale = true;
@@ -79,7 +79,7 @@ impl Destruction {
     pub fn reset<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
         let physics = &mut physics.into();
         if self.clear(physics, id) {
-            self.inputs[0].push(Input::Reset { building: id });
+            self.journal(Input::Reset { building: id });
             self.site.buildings[id].resets += 1;
             building::stand_intact(&mut self.site, physics, id);
         }
@@ -110,7 +110,7 @@ impl Destruction {
         let instance = &mut self.site.buildings[id];
         instance.tuned = tuned;
         instance.state.support.review();
-        self.inputs[0].push(Input::Tune { building: id, tuning: Arc::new(tuning.clone()) });
+        self.journal(Input::Tune { building: id, tuning: Arc::new(tuning.clone()) });
         self.adopt(id, tuning);
         let physics = &mut physics.into();
         if self.site.buildings[id].is_overloaded_at_rest() {
@@ -126,7 +126,7 @@ impl Destruction {
         let settings = Settings { lod, lifecycle, energy_seconds, ..self.site.settings };
         settings.validate()?;
         self.site.settings = settings;
-        self.inputs[0].push(Input::Settings { lod, lifecycle, energy_seconds });
+        self.journal(Input::Settings { lod, lifecycle, energy_seconds });
         self.site.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| resolve_lifecycle(&mut self.site, id));
         self.lods_are_stale = true;
         Ok(())

@@ -34,7 +34,8 @@ pub struct Destruction {
     queued: List<Action>,
     /// What has been asked since the last step began, and what was asked of that step.
     inputs: [List<Input>; 2],
-    viewers: List<Vec3>,
+    is_in_step: bool,
+viewers: List<Vec3>,
     lods_are_stale: bool,
     /// Each original, with a scale and the copy at that scale which its instances share.
     scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
@@ -55,7 +56,7 @@ impl Destruction {
             motions: Motions::default(),
             loads: Loads::default(),
             queued: List::new(),
-            inputs: Default::default(),
+            inputs: Default::default(), is_in_step: false,
             viewers: List::new(),
             lods_are_stale: false,
             scaled: Vec::new(),
@@ -105,6 +106,14 @@ impl Destruction {
         Ok(())
     }
 
+    /// For a change that takes effect at once.
+    fn journal(&mut self, input: Input) {
+        match self.is_in_step {
+            true => self.inputs[1].push(Input::MidStep),
+            false => self.inputs[0].push(input),
+        }
+    }
+
     /// For an action of a scenario, which has been checked and needs no recording.
     pub(crate) fn play(&mut self, action: Action) {
         self.queued.push(action);
@@ -114,7 +123,7 @@ impl Destruction {
     pub fn before_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
         let (site, physics) = (&mut self.site, &mut physics.into());
         site.report.clear();
-        self.inputs[1] = std::mem::take(&mut self.inputs[0]);
+        (self.inputs[1], self.is_in_step) = (std::mem::take(&mut self.inputs[0]), true);
         site.report.time(Some(Phase::Debris));
         lifecycle::begin(site, physics);
         if std::mem::take(&mut self.lods_are_stale) {
@@ -176,7 +185,8 @@ impl Destruction {
         if let Some(monitor) = &mut self.monitor {
             monitor.after_step(site, physics);
         }
-        site.step += 1;
+        self.is_in_step = false;
+site.step += 1;
         site.seconds += f64::from(physics.step_secs());
     }
 }

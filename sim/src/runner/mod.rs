@@ -146,6 +146,24 @@ impl Runner {
         Ok(())
     }
 
+    /// Takes in what can change live between the scene that it runs and a new one: tunings, overrides, LOD
+    /// distances and the lifecycle.
+    pub fn retune<'a>(&mut self, physics: impl Into<Physics<'a>>, old: &Scene, new: &Scene) -> Result<(), Invalid> {
+        let mut changes = Vec::new();
+        for ((now, was), &id) in new.project.placed.iter().zip(&old.project.placed).zip(&self.placed) {
+            let tunings = [(old, was), (new, now)].map(|(scene, placement)| scene.buildings.get(&placement.building));
+            if now != was || tunings[0].map(|found| &found.tuning) != tunings[1].map(|found| &found.tuning) {
+                let (before, after) = (old.tuning_of(was)?, new.tuning_of(now)?);
+                changes.push((after.overrides.reserved_bodies > before.overrides.reserved_bodies, id, after));
+            }
+        }
+        // Reserved bodies are given back before others take them.
+        changes.sort_by_key(|&(reserves_more, ..)| reserves_more);
+        let physics = &mut physics.into();
+        changes.iter().try_for_each(|(_, id, tuning)| self.destruction.set_tuning(&mut *physics, *id, tuning))?;
+        self.destruction.set_settings(&Settings::of(&new.project))
+    }
+
     /// One whole step, for a caller with nothing of its own to do in between.
     pub fn step(&mut self, world: &mut PhysicsWorld) {
         self.before_step(&mut *world);

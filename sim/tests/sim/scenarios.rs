@@ -4,9 +4,9 @@ use crate::scenes::*;
 use topple_sim::design::{Action, Placement, Scenario, WhenFull};
 use topple_sim::{Blueprint, Lod, Scene, Shot};
 
-/// Two posts, at x = 0 and 10, each a `foot` of one cube with a `head` of two on it.
+/// Two posts, at x = 0 and 10, each a `foot` of 1 m³ with a `head` of 2 m³ on it.
 fn posts(scenario: &str) -> Scene {
-    let mut design = building([whole([0.0; 3], [1.0; 3]), cubes("steel", [0.0, 1.0, 0.0], [1.0, 3.0, 1.0])]);
+    let mut design = building([whole([0.0; 3], [1.0; 3]), whole([0.0, 1.0, 0.0], [1.0, 3.0, 1.0])]);
     (design.parts[0].name, design.parts[1].name) = ("foot".into(), "head".into());
     let mut scene = Scene::of("post", Blueprint::new(baked(&design)));
     scene.project.placed.push(Placement::new("post"));

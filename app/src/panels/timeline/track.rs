@@ -168,9 +168,15 @@ impl Marks<'_> {
         if response.clicked() || response.drag_started() {
             self.actions.push(Action::Select(Selection::Timed(timed.0)));
         }
-        let pointer = response.interact_pointer_pos().filter(|_| response.dragged());
+        let pointer = response.interact_pointer_pos().filter(|_| response.dragged() && is_selected);
         response.on_hover_text(label);
         pointer.map(|pointer| time_of(self.scale.step(pointer.x)))
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Scenario) + 'static) {
+        // An earlier action of this frame may delete what is dragged.
+        let seen = self.state.run.timeline.scenario.clone();
+        self.actions.push(Action::timeline("moving", move |scenario| if *scenario == *seen { change(scenario) }));
     }
 
     fn hint(&self, lane: usize, text: &str) {
@@ -196,8 +202,7 @@ impl Marks<'_> {
             } else if let Some(time) =
                 self.mark((Timed::Action(place), 0), at, (icon, color::TEXT), &format!("{kind} {}", place + 1))
             {
-                self.actions
-                    .push(Action::timeline("moving", move |scenario| *scenario.actions[place].time_mut() = time));
+                self.change(move |scenario| *scenario.actions[place].time_mut() = time);
             }
         }
         self.expectations(scenario);
@@ -213,11 +218,7 @@ impl Marks<'_> {
                 };
                 let is_in_order = actor.path[..key].iter().all(|other| other.time < time)
                     && actor.path[key + 1..].iter().all(|other| other.time > time);
-                self.actions.extend(
-                    is_in_order.then(|| {
-                        Action::timeline("moving", move |scenario| scenario.actors[place].path[key].time = time)
-                    }),
-                );
+                if is_in_order { self.change(move |scenario| scenario.actors[place].path[key].time = time); }
             }
         }
     }
@@ -231,7 +232,7 @@ impl Marks<'_> {
                 .runner
                 .outcomes()
                 .iter()
-                .find(|outcome| outcome.index == place && outcome.expectation == *expectation);
+                .find(|outcome| outcome.expectation == *expectation);
             let (look, label) = match outcome {
                 Some(outcome) if outcome.passed => ((Icon::Check, color::SUCCESS), describe::outcome(outcome)),
                 Some(outcome) => ((Icon::Error, color::ERROR), describe::outcome(outcome)),
@@ -243,9 +244,7 @@ impl Marks<'_> {
                 .time()
                 .map_or(self.place(1, scenario.seconds) - vec2(untimed, 0.0), |time| self.place(1, time));
             if let Some(time) = self.mark((Timed::Expectation(place), 0), at, look, &label) {
-                self.actions.push(Action::timeline("moving", move |scenario| {
-                    scenario.expect[place].time_mut().map_or((), |own| *own = time)
-                }));
+                self.change(move |scenario| scenario.expect[place].time_mut().map_or((), |own| *own = time));
             }
         }
     }

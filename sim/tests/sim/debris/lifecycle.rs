@@ -105,8 +105,10 @@ fn a_slow_piece_with_nothing_under_it_does_not_settle_even_against_a_wall() {
 
 #[test]
 fn first_checks_are_spread_out_and_transitions_are_capped() {
+    // Far enough apart that none wakes another.
+    let cubes = baked(&building((0..12_u8).map(|cube| cube_at(at(f32::from(cube) * 2.0, 0.1, 0.0)))));
     let freezes = |text: &str, cap: u32| {
-        let mut yard = Yard::with(&baked(&loose_cubes(0.1)), 0, |project| {
+        let mut yard = Yard::with(&cubes, 0, |project| {
             (project.lifecycle, project.budgets.transitions) = (lifecycle(text), cap)
         });
         let in_step = |_| {

@@ -1,0 +1,42 @@
+//! Keeps the timeline's expectations on their subjects when the project changes under it.
+
+use topple_sim::design::{Expectation, Scenario};
+use topple_sim::{Name, Scene};
+
+/// The scenes are all there is to go by, because a change may come from a file saved elsewhere.
+pub fn keep_subjects(scenario: &mut Scenario, old: &Scene, new: &Scene) {
+    scenario.expect.retain_mut(|expectation| {
+        let (building, placement, part) = match expectation {
+            Expectation::Standing { building, placement, part, .. } => (building, placement, part.as_mut()),
+            Expectation::Collapses { building, placement, .. } => (building, placement, None),
+            _ => return true,
+        };
+        if let Some(part) = part {
+            let mut renamed = old.buildings.keys().filter_map(|name| renamed_part(name, part, old, new));
+            renamed.next().cloned().into_iter().for_each(|name| *part = name);
+        }
+        if let Some(name) = building {
+            renamed_building(name, old, new).cloned().into_iter().for_each(|renamed| *name = renamed);
+        }
+        placement.as_mut().is_none_or(|index| moved_placement(*index, old, new).map(|moved| *index = moved).is_some())
+    });
+}
+
+fn moved_placement(index: usize, old: &Scene, new: &Scene) -> Option<usize> {
+    let (old, new) = (&old.project.placed, &new.project.placed);
+    let is_in_place = old.len() == new.len() || old.get(index) == new.get(index);
+    if is_in_place { Some(index) } else { new.iter().position(|placement| Some(placement) == old.get(index)) }
+}
+
+fn renamed_building<'a>(name: &Name, old: &Scene, new: &'a Scene) -> Option<&'a Name> {
+    let index = old.project.placed.iter().position(|placement| placement.building == *name)?;
+    let now = &new.project.placed.get(index)?.building;
+    (!new.buildings.contains_key(name) && !old.buildings.contains_key(now)).then_some(now)
+}
+
+fn renamed_part<'a>(building: &Name, part: &Name, old: &Scene, new: &'a Scene) -> Option<&'a Name> {
+    let (old, new) = (old.buildings[building].archetype.parts(), new.buildings.get(building)?.archetype.parts());
+    let now = &new.get(old.entries().find(|(_, known)| known.name == *part)?.0)?.name;
+    let is_new = old.iter().all(|known| known.name != *now);
+    (old.len() == new.len() && is_new && new.iter().all(|known| known.name != *part)).then_some(now)
+}
