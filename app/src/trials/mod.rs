@@ -1,5 +1,6 @@
 //! Runs with no picture, on all cores: tests over seeds, searches for values, and comparisons.
 
+mod cores;
 pub mod junit;
 mod knob;
 mod search;

@@ -1,6 +1,6 @@
 //! Finds where in a box of values a test passes, and the middle of that.
 
-use rayon::prelude::*;
+
 use std::ops::RangeInclusive;
 
 /// Each range is first tried at this many even strides.
@@ -82,8 +82,8 @@ impl Search {
                 new.push(point);
             }
         }
-        let tried = new.into_par_iter().map(|values| Ok(Sample { fails: fails(&values)?, values }));
-        self.samples.extend(tried.collect::<Result<Vec<_>, E>>()?);
+        let tried = super::cores::map(&new, |values| Ok(Sample { fails: fails(values)?, values: values.clone() }));
+        self.samples.extend(tried.into_iter().collect::<Result<Vec<_>, E>>()?);
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! Scenarios as tests.
 
-use super::{Progress, play};
+use super::{Progress, cores, play};
 use crate::describe;
-use rayon::prelude::*;
+
 use std::time::Instant;
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::{Name, Outcome, Scene};
@@ -54,18 +54,20 @@ pub fn test(
     seeds: Option<u32>,
     progress: &Progress,
 ) -> Result<Vec<Tested>, Invalid> {
+    let seeds_of = |scenario: &Scenario| seeds.unwrap_or(scenario.seeds);
+    let run = |&(scenario, seed): &(&Scenario, u32)| {
+        let started = Instant::now();
+        let (runner, _) = play((scene, scenario), (seed.into(), true), progress, |_| true)?;
+        let with = if seeds_of(scenario) > 1 { format!("seed {seed}, ") } else { String::new() };
+        let violations = runner.destruction().violations().iter();
+        let violations: Vec<String> =
+            violations.map(|each| format!("{with}{}", describe::violation(each, &runner))).collect();
+        Ok((runner.outcomes().to_vec(), violations, started.elapsed().as_secs_f64()))
+    };
+    let plan = scenarios.iter().flat_map(|(_, scenario)| (0..seeds_of(scenario)).map(move |seed| (scenario, seed)));
+    let mut all = cores::map(&plan.collect::<Vec<_>>(), run).into_iter();
     let test_one = |(name, scenario): &(Name, Scenario)| {
-        let seeds = seeds.unwrap_or(scenario.seeds);
-        let run = |seed: u32| {
-            let started = Instant::now();
-            let (runner, _) = play((scene, scenario), (seed.into(), true), progress, |_| true)?;
-            let with = if seeds > 1 { format!("seed {seed}, ") } else { String::new() };
-            let violations = runner.destruction().violations().iter();
-            let violations: Vec<String> =
-                violations.map(|each| format!("{with}{}", describe::violation(each, &runner))).collect();
-            Ok((runner.outcomes().to_vec(), violations, started.elapsed().as_secs_f64()))
-        };
-        let runs = (0..seeds).into_par_iter().map(run).collect::<Result<Vec<_>, Invalid>>()?;
+        let runs = all.by_ref().take(seeds_of(scenario) as usize).collect::<Result<Vec<_>, Invalid>>()?;
         let outcomes =
             |index| runs.iter().flat_map(|(outcomes, ..)| outcomes).filter(move |outcome| outcome.index == index);
         Ok(Tested {
@@ -77,5 +79,5 @@ pub fn test(
             seconds: runs.iter().map(|(.., seconds)| seconds).sum(),
         })
     };
-    scenarios.par_iter().map(test_one).collect()
+    scenarios.iter().map(test_one).collect()
 }

@@ -1,6 +1,7 @@
 //! The timer on which a moving island is checked, until it counts as settled.
 
-use super::rest::{self, Bed, Ground};
+use super::ground::{Ground, ground_under};
+use super::rest::{self, Bed};
 use super::{DebrisState, IslandId, Trigger, crumble};
 use crate::building::{Group, Holder};
 use crate::design::{Lifecycle, Policy};
@@ -79,6 +80,10 @@ impl Timer {
         step >= self.still_since.1 + physics.steps_in(RESTING_SECS)
     }
 
+    pub fn is_out_of_checks(&self, lifecycle: &Lifecycle) -> bool {
+        self.checks > lifecycle.most_rechecks
+    }
+
     pub fn order_to_settle(&mut self) {
         (self.is_ordered, self.due) = (self.settled.is_none(), 0);
     }
@@ -126,7 +131,7 @@ pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
 
 fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
     let Some(trigger) = verdict(site, physics, id) else { return };
-    let ground = rest::ground_under(site, physics, id);
+    let ground = ground_under(site, physics, id);
     let island = &mut site.debris.islands[id];
     match ground {
         Ground::Firm => {}
@@ -172,7 +177,7 @@ fn verdict(site: &mut Site, physics: &Physics, id: IslandId) -> Option<Trigger> 
     let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
     let is_resting = timer.is_resting(site.step, physics);
     timer.is_ordered &= is_slow;
-    timer.is_on_trial &= timer.checks <= lifecycle.most_rechecks;
+    timer.is_on_trial &= !timer.is_out_of_checks(lifecycle);
     if timer.is_ordered {
         Some(Trigger::Ordered)
     } else if island.state == DebrisState::Asleep {
@@ -186,6 +191,6 @@ fn verdict(site: &mut Site, physics: &Physics, id: IslandId) -> Option<Trigger> 
     } else if timer.calm_checks >= lifecycle.calm_checks && (is_resting || speed < SETTLING_SPEED) {
         Some(if is_slow { Trigger::Calm } else { Trigger::Spinning })
     } else {
-        (timer.checks > lifecycle.most_rechecks && speed < TRAVELLING_SPEED).then_some(Trigger::OutOfChecks)
+        (timer.is_out_of_checks(lifecycle) && speed < TRAVELLING_SPEED).then_some(Trigger::OutOfChecks)
     }
 }

@@ -1,6 +1,7 @@
 //! Lets down whatever rested on something that has gone.
 
-use super::rest::{self, Ground};
+use super::ground::Ground;
+use super::rest;
 use super::{DebrisState, IslandId, Trigger, dropping, footing};
 use crate::math::{Aabb, Pose, grown};
 use crate::memory::{Allocation, List};

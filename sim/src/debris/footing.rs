@@ -1,7 +1,7 @@
 //! What an island in a pile lies on, and whether that is still there.
 
 use super::IslandId;
-use super::rest::{self, Ground};
+use super::ground::{self, Ground};
 use crate::math::{Aabb, Pose, Vec3, grown};
 use crate::memory::Allocation;
 use crate::physics::Physics;
@@ -32,7 +32,9 @@ impl Footing {
     /// From the contacts of its body.
     pub fn of(site: &Site, physics: &Physics, id: IslandId) -> Self {
         let mut footing = Self::default();
-        for touch in physics.touches(site.debris.islands[id].body).filter(rest::carries) {
+        let is_clamped = ground::ground_below(site, physics, id) != Ground::Firm;
+        let holds = if is_clamped { ground::is_near } else { ground::carries };
+        for touch in physics.touches(site.debris.islands[id].body).filter(holds) {
             if site.owners.is_ours(touch.other) {
                 footing.bounds.get_or_insert(Aabb::new_invalid()).take_point(touch.at);
             } else if physics.is_fixed(touch.other) {
@@ -67,7 +69,7 @@ pub(super) fn feel(site: &Site, physics: &Physics, id: IslandId) -> Ground {
     let (mut left, mut has_lost_any, mut worst) = (None, false, Ground::Firm);
     for feeler in island.footing.feelers.chunk_by(|a, b| a == b).filter_map(|same| same[0]) {
         let found = queries.intersect_shape(Pose::from_translation(feeler), &ball);
-        match found.map(|(collider, _)| rest::ground_of(site, physics, collider)).max() {
+        match found.map(|(collider, _)| ground::ground_of(site, physics, collider)).max() {
             Some(ground) => {
                 left.get_or_insert(Aabb::new_invalid()).take_point(feeler.with_y(0.0));
                 worst = worst.min(ground);

@@ -5,6 +5,7 @@ mod checks;
 mod disturbance;
 mod dropping;
 mod footing;
+mod ground;
 mod island;
 pub(crate) mod lifecycle;
 mod mass;

@@ -1,7 +1,8 @@
 //! Frees bodies when a pool is full, in the way that the designer chose.
 
 use super::checks::SETTLING_SPEED;
-use super::rest::{self, Ground};
+use super::ground::{Ground, ground_under};
+use super::rest;
 use super::{IslandId, Pool, Trigger, lifecycle};
 use crate::design::WhenFull;
 use crate::memory::List;
@@ -31,7 +32,7 @@ pub(super) fn settle_slowest(site: &mut Site, physics: &mut Physics) {
     let mut slow: List<(f32, IslandId)> = speeds.filter(|&(speed, _)| speed < SETTLING_SPEED).collect();
     slow.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     for (_, id) in slow {
-        if rest::is_whole_prop(site, id) || rest::ground_under(site, physics, id) != Ground::Firm {
+        if rest::is_whole_prop(site, id) || ground_under(site, physics, id) != Ground::Firm {
             continue;
         }
         if !site.debris.spend_transition() {

@@ -2,6 +2,7 @@
 
 use super::checks::{SETTLING_SPEED, Settled, Timer, drift};
 use super::footing::Footing;
+use super::ground::{Ground, ground_under, is_near, island_of};
 use super::island::{self, Island, IslandId};
 use super::mass::Mass;
 use super::overlap::{self, Solidity};
@@ -13,11 +14,8 @@ use crate::math::{Aabb, Pose, Vec3};
 use crate::physics::{Physics, Touch};
 use crate::site::Site;
 
-use rapier3d::prelude::{ColliderHandle, RigidBodyActivation, RigidBodyType};
+use rapier3d::prelude::{RigidBodyActivation, RigidBodyType};
 
-/// A contact carries if it is this near, in metres, and its normal has this much of upward.
-const CARRYING_GAP: f32 = 0.02;
-const CARRYING_NORMAL: f32 = 0.2;
 /// A piece that a heavy one has pressed this many metres into another is wedged.
 const WEDGED_DEPTH: f32 = 0.04;
 /// rapier sleeps a whole pile or none of it. Twitches under this speed, in m/s, do not keep a settled one awake.
@@ -30,33 +28,6 @@ const RETRY_SECS: f32 = 0.25;
 pub(super) struct Bed {
     pub pose: Pose,
     pub bounds: Aabb,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Ground {
-    Nothing,
-    /// Debris that has not settled, or a body of the game's.
-    Restless,
-    Firm,
-}
-
-pub(super) fn carries(touch: &Touch) -> bool {
-    touch.gap < CARRYING_GAP && touch.normal.y > CARRYING_NORMAL
-}
-
-fn island_of(site: &Site, collider: ColliderHandle) -> Option<&Island> {
-    site.debris.islands.get(site.owners.get(collider)?.group.holder.island()?)
-}
-
-/// Only what lies on firm ground settles, so by induction every settled piece has a way down to something fixed.
-pub(super) fn ground_under(site: &Site, physics: &Physics, id: IslandId) -> Ground {
-    let touches = physics.touches(site.debris.islands[id].body).filter(carries);
-    touches.map(|touch| ground_of(site, physics, touch.other)).max().unwrap_or(Ground::Nothing)
-}
-
-pub(super) fn ground_of(site: &Site, physics: &Physics, collider: ColliderHandle) -> Ground {
-    let is_settled = island_of(site, collider).is_some_and(|other| other.timer.settled.is_some());
-    if is_settled || physics.is_fixed(collider) { Ground::Firm } else { Ground::Restless }
 }
 
 pub(super) fn policy(site: &Site, id: IslandId) -> Policy {
@@ -183,7 +154,7 @@ fn advance(site: &mut Site, physics: &mut Physics, id: IslandId, hulls_left: &mu
         // What lies on it would sink through, so that has a while to settle first.
         let patience = physics.steps_in(lifecycle.recheck_seconds * lifecycle.most_rechecks as f32);
         let is_burden = |touch: Touch| {
-            touch.gap < CARRYING_GAP && island_of(site, touch.other).is_some_and(|other| other.pool.is_some())
+            is_near(&touch) && island_of(site, touch.other).is_some_and(|other| other.pool.is_some())
         };
         let needs_hull = lifecycle.proxy == ProxyShape::Hull;
         if site.step < since + patience && physics.touches(island.body).any(is_burden) {
