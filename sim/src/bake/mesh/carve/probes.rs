@@ -78,7 +78,7 @@ impl Probe {
     pub fn split(self, plane: Plane) -> [Option<Self>; 2] {
         const WHOLE: f64 = 1.0 - 1e-9;
         let share = self.share_behind(plane);
-        if share > WHOLE || share < 1.0 - WHOLE {
+        if share.max(1.0 - share) > WHOLE {
             return [(share > 0.5).then_some(self), (share <= 0.5).then_some(self)];
         }
         let starts_behind = plane.distance(self.from) < 0.0;

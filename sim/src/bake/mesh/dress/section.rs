@@ -12,12 +12,14 @@ struct Trace {
     corners: Vec<DVec3>,
 }
 
+/// Whether to keep a point, given the shells just behind it and those just in front.
+pub type Keeps<'a> = &'a dyn Fn(DVec3, &[usize], &[usize]) -> bool;
+
 pub struct Section<'a> {
     pub volume: &'a Volume,
     pub plane: Plane,
     pub margin: f64,
-    /// Whether to keep a point, given the shells just behind it and those just in front.
-    pub keeps: &'a dyn Fn(DVec3, &[usize], &[usize]) -> bool,
+    pub keeps: Keeps<'a>,
 }
 
 impl Section<'_> {

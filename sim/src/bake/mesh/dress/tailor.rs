@@ -3,7 +3,7 @@
 use super::super::body::Body;
 use super::super::shell::{Face, Kind, Span};
 use super::Placing;
-use super::section::Section;
+use super::section::{Keeps, Section};
 use super::wearers::Wearers;
 use crate::geometry::{Coat, Corner, Cover, Plane, Polytope, Side, Skin, polygon};
 use crate::math::{DVec3, Vec2, Vec3};
@@ -48,9 +48,8 @@ impl<'a> Tailor<'a> {
             .enumerate()
             .flat_map(|(index, shell)| shell.faces.iter().map(move |face| (index, face)));
         for (shell, face) in own.chain(linings.iter().map(|face| (0, face))).filter(|(_, face)| face.area() > 0.0) {
-            let section = |keeps: &dyn Fn(DVec3, &[usize], &[usize]) -> bool| {
-                Section { volume, plane: face.plane(), margin: *margin, keeps }.of(face.corners.into())
-            };
+            let section =
+                |keeps: Keeps| Section { volume, plane: face.plane(), margin: *margin, keeps }.of(face.corners.into());
             let parts = match face.kind {
                 Kind::Cap => section(&|_, behind, front| behind.contains(&shell) && !front.contains(&shell)),
                 Kind::Lining => section(&|_, behind, _| !behind.is_empty()),
