@@ -32,7 +32,8 @@ pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
 pub fn scenario(scene: &Scene, wanted: Option<&str>) -> Result<Scenario, Diagnostic> {
     let Some(wanted) = wanted else { return Ok(Scenario::default()) };
     let path = Path::new(wanted);
-    if path.is_file() {
+    // A bare name is the project's scenario, whatever file of that name lies here.
+    if path.is_file() && !scene.scenarios.contains_key(&wanted.into()) {
         let source = Source::read(path)?;
         let scenario = Scenario::from_source(&source)?;
         return scene.check_scenario(&scenario).map(|()| scenario).map_err(|invalid| invalid.in_file(&source));

@@ -171,7 +171,7 @@ impl Editor {
         if session.errors().count() > errors_before {
             view.tab = Some(Tab::Problems);
         }
-        
+
         if let Some(cost) = crate::picture::frame_cost(&self.context) {
             run.drew(FrameTimes { particles: cost.particle_time, rendering: cost.render_time });
         }

@@ -42,7 +42,7 @@ impl Run {
             Some(Ok(frame)) => {
                 (self.epoch, self.editions[1], self.quiet_steps) = (frame.edition, frame.edition, frame.quiet_steps);
                 self.first_scene = frame.first_scene;
-(self.scene, self.runner, self.effects, self.records) =
+                (self.scene, self.runner, self.effects, self.records) =
                     (frame.scene, frame.runner, frame.effects, frame.records);
             }
             Some(Err((edition, invalid))) => {
@@ -60,9 +60,6 @@ impl Run {
         let keys = scenario.actors.iter().flat_map(|actor| &actor.path).map(|key| key.time);
         let is_more_to_come = scenario.actions.iter().map(Action::time).chain(keys).any(|time| time >= now)
             || (!scenario.expect.is_empty() && !self.runner.is_finished());
-        self.quiet_steps > QUIET_STEPS
-            && self.effects.is_clear()
-            && !is_more_to_come
-            && self.recording().is_none()
+        self.quiet_steps > QUIET_STEPS && self.effects.is_clear() && !is_more_to_come && self.recording().is_none()
     }
 }

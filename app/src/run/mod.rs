@@ -3,8 +3,8 @@
 //! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest frame.
 
 mod figures;
-mod frames;
 mod following;
+mod frames;
 mod player;
 mod script;
 mod stage;
@@ -45,7 +45,7 @@ pub struct Run {
     pub speed: f32,
     /// An edit plays the timeline again up to the playhead.
     pub replays: bool,
-        /// What the run that is shown began with.
+    /// What the run that is shown began with.
     first_scene: Arc<Scene>,
     /// Where the camera was when it was last offered as the viewer.
     last_eye: Option<Vec3>,
@@ -82,7 +82,9 @@ impl Run {
             is_playing: false,
             speed: 1.0,
             replays: false,
-            first_scene: script.scene.clone(), last_eye: None, before: None,
+            first_scene: script.scene.clone(),
+            last_eye: None,
+            before: None,
             holds_before: false,
             script,
             editions: [0; 2],

@@ -28,7 +28,7 @@ pub struct Frame {
     /// The number of the script that it follows.
     pub edition: u64,
     pub first_scene: Arc<Scene>,
-pub scene: Arc<Scene>,
+    pub scene: Arc<Scene>,
     pub runner: Runner,
     pub effects: Effects,
     pub quiet_steps: u32,
@@ -55,7 +55,9 @@ impl Worker {
                 // A frame in which nothing moves can wait, or it and the clock would keep each other going.
                 let can_wait = frame.as_ref().is_ok_and(|frame| frame.quiet_steps > super::QUIET_STEPS);
                 _ = outbox.send(frame);
-                if !can_wait { wake(); }
+                if !can_wait {
+                    wake();
+                }
             })
         });
         Self { requests, frames, reached }
@@ -148,7 +150,8 @@ impl Desk {
 fn frame_of(player: &mut Player, edition: u64) -> Result<Frame, Invalid> {
     Ok(Frame {
         edition,
-        first_scene: player.script.scene.clone(), scene: player.script.latest_scene().clone(),
+        first_scene: player.script.scene.clone(),
+        scene: player.script.latest_scene().clone(),
         runner: player.stage.look(&player.script)?,
         effects: player.stage.effects.clone(),
         quiet_steps: player.stage.quiet_steps,

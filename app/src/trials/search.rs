@@ -1,6 +1,5 @@
 //! Finds where in a box of values a test passes, and the middle of that.
 
-
 use std::ops::RangeInclusive;
 
 /// Each range is first tried at this many even strides.

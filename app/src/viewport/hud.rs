@@ -34,7 +34,8 @@ pub fn show(
         });
     }
     theme::float(ui, "overlays", Align2::RIGHT_TOP, view, |ui| {
-        ui.horizontal(|ui| {
+        ui.set_max_width((view.width() - STRIP_WIDTH - STRIP_HEIGHT).max(STRIP_WIDTH));
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             Overlay::all().iter().for_each(|&overlay| Command::Overlay(overlay).button(ui, state, actions));
             ui.add_space(theme::GAP);

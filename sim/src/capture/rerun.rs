@@ -74,7 +74,9 @@ impl Capture {
             let has_guests = step.counters.other_bodies != runner.destruction().counters().other_bodies
                 || step.inputs.iter().any(|input| matches!(input, Input::Spawn));
             let is_mid_step = step.inputs.iter().any(|input| matches!(input, Input::MidStep));
-            excuse = excuse.or(has_guests.then_some(Unrepeatable::Guests(step.number))).or(is_mid_step.then_some(Unrepeatable::ChangedMidStep(step.number)));
+            excuse = excuse
+                .or(has_guests.then_some(Unrepeatable::Guests(step.number)))
+                .or(is_mid_step.then_some(Unrepeatable::ChangedMidStep(step.number)));
             let found = runner.destruction().hash();
             if found != step.hash {
                 let differs = Rerun::Differs { step: step.number, recorded: step.hash, found };

@@ -16,7 +16,8 @@ const FEELER_GAP: f32 = 0.015;
 /// It stays balanced with its centre this far outside the feet that are left, as a share of its radius.
 const OVERHANG: f32 = 0.2;
 /// Around the compass, as x and z.
-const WAYS: [[f32; 2]; 8] = [[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-1.0, 1.0], [-1.0, 0.0], [-1.0, -1.0], [0.0, -1.0], [1.0, -1.0]];
+const WAYS: [[f32; 2]; 8] =
+    [[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-1.0, 1.0], [-1.0, 0.0], [-1.0, -1.0], [0.0, -1.0], [1.0, -1.0]];
 
 #[derive(Clone, Default)]
 pub(super) struct Footing {

@@ -60,4 +60,3 @@ pub(super) fn ground_of(site: &Site, physics: &Physics, collider: ColliderHandle
     let is_settled = island_of(site, collider).is_some_and(|other| other.timer.settled.is_some());
     if is_settled || physics.is_fixed(collider) { Ground::Firm } else { Ground::Restless }
 }
-

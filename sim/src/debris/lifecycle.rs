@@ -135,7 +135,7 @@ pub(crate) fn review(site: &mut Site, building: BuildingId) {
         }
     }
     site.debris.pending.sort_and_dedup();
-site.debris.piles.call_off_merge(building);
+    site.debris.piles.call_off_merge(building);
 }
 
 /// Takes all of a building's debris out of the world, with no dust.

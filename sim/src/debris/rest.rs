@@ -153,9 +153,8 @@ fn advance(site: &mut Site, physics: &mut Physics, id: IslandId, hulls_left: &mu
         let lifecycle = site.buildings[island.building].lifecycle;
         // What lies on it would sink through, so that has a while to settle first.
         let patience = physics.steps_in(lifecycle.recheck_seconds * lifecycle.most_rechecks as f32);
-        let is_burden = |touch: Touch| {
-            is_near(&touch) && island_of(site, touch.other).is_some_and(|other| other.pool.is_some())
-        };
+        let is_burden =
+            |touch: Touch| is_near(&touch) && island_of(site, touch.other).is_some_and(|other| other.pool.is_some());
         let needs_hull = lifecycle.proxy == ProxyShape::Hull;
         if site.step < since + patience && physics.touches(island.body).any(is_burden) {
             disables = Some(site.step + physics.steps_in(RETRY_SECS));

@@ -35,7 +35,7 @@ pub struct Destruction {
     /// What has been asked since the last step began, and what was asked of that step.
     inputs: [List<Input>; 2],
     is_in_step: bool,
-viewers: List<Vec3>,
+    viewers: List<Vec3>,
     lods_are_stale: bool,
     /// Each original, with a scale and the copy at that scale which its instances share.
     scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
@@ -56,7 +56,8 @@ impl Destruction {
             motions: Motions::default(),
             loads: Loads::default(),
             queued: List::new(),
-            inputs: Default::default(), is_in_step: false,
+            inputs: Default::default(),
+            is_in_step: false,
             viewers: List::new(),
             lods_are_stale: false,
             scaled: Vec::new(),
@@ -186,7 +187,7 @@ impl Destruction {
             monitor.after_step(site, physics);
         }
         self.is_in_step = false;
-site.step += 1;
+        site.step += 1;
         site.seconds += f64::from(physics.step_secs());
     }
 }

@@ -66,7 +66,7 @@ fn two_runs_and_the_lifecycle_variants_are_compared() {
     editor.await_lab();
     let variants = editor.state().lab.variants.result.as_ref().unwrap().as_ref().unwrap();
     let ends: Vec<_> =
-        variants.iter().map(|each| (each.name, each.counters.bodies() > 0, each.counters.proxies > 0)).collect();
+        variants.iter().map(|each| (each.name, each.counters.disabled == 0, each.counters.proxies > 0)).collect();
     let expected = [
         ("None", true, false),
         ("Sleep", true, false),

@@ -96,7 +96,7 @@ fn a_scenario_played_in_the_editor_has_the_hashes_of_the_command_s_capture() {
 
     folder.json("run yard --scenario shot --capture shot.capture");
     editor.answer(Question::OpenCapture, Some(folder.path("shot.capture")));
-    editor.click("Open capture…");
+    editor.choose(&["Profiler", "Open capture…"]);
     assert!(editor.shows("120 steps of yard shot"));
     assert_eq!(hashes(&editor), played);
 }

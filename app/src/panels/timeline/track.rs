@@ -176,7 +176,11 @@ impl Marks<'_> {
     fn change(&mut self, change: impl FnOnce(&mut Scenario) + 'static) {
         // An earlier action of this frame may delete what is dragged.
         let seen = self.state.run.timeline.scenario.clone();
-        self.actions.push(Action::timeline("moving", move |scenario| if *scenario == *seen { change(scenario) }));
+        self.actions.push(Action::timeline("moving", move |scenario| {
+            if *scenario == *seen {
+                change(scenario)
+            }
+        }));
     }
 
     fn hint(&self, lane: usize, text: &str) {
@@ -218,7 +222,9 @@ impl Marks<'_> {
                 };
                 let is_in_order = actor.path[..key].iter().all(|other| other.time < time)
                     && actor.path[key + 1..].iter().all(|other| other.time > time);
-                if is_in_order { self.change(move |scenario| scenario.actors[place].path[key].time = time); }
+                if is_in_order {
+                    self.change(move |scenario| scenario.actors[place].path[key].time = time);
+                }
             }
         }
     }
@@ -226,13 +232,7 @@ impl Marks<'_> {
     fn expectations(&mut self, scenario: &Scenario) {
         let mut untimed = 0.0;
         for (place, expectation) in scenario.expect.iter().enumerate() {
-            let outcome = self
-                .state
-                .run
-                .runner
-                .outcomes()
-                .iter()
-                .find(|outcome| outcome.expectation == *expectation);
+            let outcome = self.state.run.runner.outcomes().iter().find(|outcome| outcome.expectation == *expectation);
             let (look, label) = match outcome {
                 Some(outcome) if outcome.passed => ((Icon::Check, color::SUCCESS), describe::outcome(outcome)),
                 Some(outcome) => ((Icon::Error, color::ERROR), describe::outcome(outcome)),

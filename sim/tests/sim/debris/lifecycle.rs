@@ -108,9 +108,8 @@ fn first_checks_are_spread_out_and_transitions_are_capped() {
     // Far enough apart that none wakes another.
     let cubes = baked(&building((0..12_u8).map(|cube| cube_at(at(f32::from(cube) * 2.0, 0.1, 0.0)))));
     let freezes = |text: &str, cap: u32| {
-        let mut yard = Yard::with(&cubes, 0, |project| {
-            (project.lifecycle, project.budgets.transitions) = (lifecycle(text), cap)
-        });
+        let mut yard =
+            Yard::with(&cubes, 0, |project| (project.lifecycle, project.budgets.transitions) = (lifecycle(text), cap));
         let in_step = |_| {
             yard.events.clear();
             triggers(yard.step(), DebrisState::Frozen).len()
