@@ -54,6 +54,7 @@ pub(crate) fn of(site: &Site, projectiles: &Projectiles) -> StateHash {
                 Holder::Standing => hasher.number(u64::from(slot.anchored)),
                 Holder::Dust => hasher.number(2),
                 Holder::Split => hasher.number(3),
+                Holder::Carried => hasher.number(u64::MAX - instance.chunk_of(piece).index() as u64),
                 Holder::Island(island) => {
                     let island = &site.debris.islands[island];
                     hasher.number(4 + island.state as u64);

@@ -31,6 +31,8 @@ pub struct BakedPart {
     pub material: MaterialId,
     /// The units of collapse that it is in.
     pub units: Vec<Name>,
+    /// Its chunks are clumps of voxels, and their fragments the voxels.
+    pub is_voxels: bool,
     pub(crate) origin: Origin,
 }
 

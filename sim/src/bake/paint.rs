@@ -3,9 +3,11 @@
 use crate::Name;
 use crate::archetype::{Baked, BakedMaterial, Chunk};
 use crate::design::{Brush, Building, Field, Invalid, MaterialLibrary, Stroke};
+use crate::geometry::Cover;
 use crate::id::{ChunkId, MaterialId, PartId, Table};
 use crate::math::{Pose, Vec3, cube_root, grown};
 use rapier3d::parry::partitioning::Bvh;
+use std::sync::Arc;
 
 /// Which chunks a stroke takes.
 pub(super) struct Reach<'a> {
@@ -111,6 +113,13 @@ fn give_materials(baked: &mut Baked, coats: &Table<ChunkId, (MaterialId, f32)>) 
     for id in baked.chunks.ids() {
         for face in baked.chunks[id].solid.hull.faces_mut() {
             face.covered_by.take_if(|other| opacities[*other] != opacities[id]);
+        }
+        let is_clearer = |other: ChunkId| opacities[other] < opacities[id];
+        for skin in baked.chunks[id].solid.skin.iter_mut().filter(|skin| skin.covering().any(is_clearer)) {
+            let covers = Arc::make_mut(skin).covers_mut();
+            covers
+                .filter(|cover| matches!(**cover, Cover::Chunk(other) if is_clearer(other)))
+                .for_each(|cover| *cover = Cover::None);
         }
     }
 }

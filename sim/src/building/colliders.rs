@@ -9,7 +9,7 @@ use crate::memory::{self, Allocation, List};
 use crate::physics::{Owner, Owners, Physics};
 use crate::site::Site;
 use rapier3d::parry::query;
-use rapier3d::parry::shape::Cuboid;
+use rapier3d::parry::shape::{Cuboid, SharedShape};
 
 const TOUCH_METRES: f32 = 0.005;
 
@@ -64,23 +64,29 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
 
 fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &mut Owners, physics: &mut Physics) {
     let _reason = Allocation::Rapier.begin();
-    let Instance { archetype, state, tuned, pose, .. } = instance;
-    archetype.cover(chunks, Fit::Exact, |span, (building_from_shape, shape)| {
-        let material = &tuned.materials[archetype.chunks()[span.first()].material];
+    let mut shapes = List::new();
+    instance.archetype.cover(&instance.uncarved(chunks), Fit::Exact, |span, shape| shapes.push((span, shape)));
+    for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
+        let voxels = instance.voxels(clump).map(|voxel| voxel.shape(Fit::Exact).clone()).collect();
+        shapes.push((Span::new(clump.index(), clump.index() + 1), (Pose::IDENTITY, SharedShape::compound(voxels))));
+    }
+    for (span, (building_from_shape, shape)) in shapes {
         let owner = Owner { group: Group::standing(id), chunks: span };
-        let collider = owners.insert(physics, (*pose * building_from_shape, shape), material, None, owner);
-        span.iter().for_each(|chunk| state.chunk_mut(chunk).collider = Some(collider));
-    });
+        let placed = (instance.pose * building_from_shape, shape);
+        let collider = owners.insert(physics, placed, instance.material(span.first()), None, owner);
+        span.iter().for_each(|chunk| instance.state.chunk_mut(chunk).collider = Some(collider));
+    }
 }
 
-/// Removes the colliders of chunks that no longer stand, and covers what they shared them with.
+/// Removes the colliders of chunks that no longer stand, or have been carved, and covers what is left.
 pub(crate) fn take_standing(site: &mut Site, physics: &mut Physics, id: BuildingId, gone: &[ChunkId]) {
     let instance = &mut site.buildings[id];
     instance.state.revision += 1;
     let mut uncovered = List::new();
     for &chunk in gone {
         let solid = &instance.archetype.chunks()[chunk].solid;
-        instance.state.fallen_volume += f64::from(solid.volume);
+        instance.state.fallen_volume +=
+            if instance.state.stands(chunk) { 0.0 } else { f64::from(instance.stood(chunk)) };
         site.debris.disturb(solid.hull.bounds().transform_by(&instance.pose));
 
         let Some(collider) = instance.state.chunk_mut(chunk).collider.take() else { continue };

@@ -1,5 +1,6 @@
 //! One building in the world. Untouched, it is a shared archetype, a pose and one collider.
 
+mod carved;
 mod causes;
 mod colliders;
 mod energy;
@@ -194,6 +195,6 @@ impl Instance {
     }
 
     pub fn volume_of(&self, pieces: &[PieceId]) -> f32 {
-        pieces.iter().map(|&piece| self.solid(piece).volume).sum()
+        pieces.iter().flat_map(|&piece| self.matter(piece)).map(|piece| self.solid(piece).volume).sum()
     }
 }

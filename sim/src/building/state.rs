@@ -1,6 +1,7 @@
 //! What differs between a building and its archetype. It knows nothing of physics.
 
 use super::Causes;
+use super::carved::Carved;
 use crate::archetype::Archetype;
 use crate::debris::IslandId;
 use crate::geometry::Solid;
@@ -18,6 +19,8 @@ pub(crate) enum Holder {
     Dust,
     /// Replaced by its fragments.
     Split,
+    /// A voxel that is wherever its carved clump is.
+    Carried,
 }
 
 impl Holder {
@@ -40,11 +43,12 @@ pub(crate) struct PieceSlot {
     pub collider: Option<ColliderHandle>,
     /// Where it was when it turned to dust or split.
     pub ended_at: Pose,
+    pub carved: Option<Carved>,
 }
 
 impl PieceSlot {
     pub fn new(anchored: bool) -> Self {
-        Self { holder: Holder::Standing, health: 1.0, anchored, collider: None, ended_at: Pose::IDENTITY }
+        Self { holder: Holder::Standing, health: 1.0, anchored, collider: None, ended_at: Pose::IDENTITY, carved: None }
     }
 }
 

@@ -73,7 +73,7 @@ impl Piece<'_> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct IslandView<'a> {
-    /// In order.
+    /// In order. A carved clump stands for those of its voxels that it still carries.
     pub pieces: &'a [PieceId],
     /// The centre of mass, in the world.
     pub centre: Vec3,
@@ -253,12 +253,14 @@ impl<'a> BuildingView<'a> {
     pub fn piece(&self, id: PieceId) -> Option<Piece<'a>> {
         let instance = self.instance;
         let (chunk, solid) = (id.index() < self.piece_count()).then(|| (instance.chunk_of(id), instance.solid(id)))?;
-        let slot = instance.state.pieces.get(id);
+        let carrier = instance.carrier(id);
+        let slot = instance.state.pieces.get(carrier);
         let is_baked_anchor = || instance.archetype.chunks()[chunk].anchor || instance.extra_anchors.contains(&chunk);
         let ended_at = slot.map_or(instance.pose, |slot| slot.ended_at);
-        let (state, pose, island) = match instance.holder(id) {
+        let (state, pose, island) = match instance.holder(carrier) {
+            _ if instance.carved(id).is_some() => (PieceState::Split, ended_at, None),
             Holder::Standing => (PieceState::Standing, instance.pose, None),
-            Holder::Dust => (PieceState::Dust, ended_at, None),
+            Holder::Dust | Holder::Carried => (PieceState::Dust, ended_at, None),
             Holder::Split => (PieceState::Split, ended_at, None),
             Holder::Island(island) => {
                 let island = &self.site.debris.islands[island];

@@ -22,12 +22,9 @@ pub struct Mass {
 impl Mass {
     pub fn of(instance: &Instance, pieces: &[PieceId]) -> Self {
         let weighed = || {
-            pieces
-                .iter()
-                .map(|&piece| instance.solid(piece))
-                .zip(pieces.iter().map(|&piece| instance.material(piece).density))
+            let matter = pieces.iter().flat_map(|&piece| instance.matter(piece));
+            matter.map(|piece| (instance.solid(piece), instance.solid(piece).volume * instance.material(piece).density))
         };
-        let weighed = || weighed().map(|(solid, density)| (solid, solid.volume * density));
         let kilograms: f32 = weighed().map(|(_, mass)| mass).sum();
         let origin = instance.solid(pieces[0]).centre;
         let centre = origin + weighed().map(|(solid, mass)| (solid.centre - origin) * mass).sum::<Vec3>() / kilograms;

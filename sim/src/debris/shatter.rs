@@ -1,7 +1,7 @@
 //! Replaces a chunk by its fragments.
 
-use super::Pool;
 use super::split::{Place, Splitter};
+use super::{Pool, carve};
 use crate::archetype::Breakup;
 use crate::building::{Fragment, FragmentSolid, Holder, Instance, PieceSlot, PieceState};
 use crate::geometry::{Solid, shards};
@@ -15,7 +15,7 @@ use crate::report::{Event, Moved};
 /// With fewer bodies free than this, a pane turns to dust.
 const FEWEST_SHARDS: u32 = 8;
 /// Chunks stay whole rather than take the last share of the small pool.
-const KEPT_FOR_CHUNKS: u32 = 4;
+pub(super) const KEPT_FOR_CHUNKS: u32 = 4;
 /// In m/s and rad/s. Without it, flat shards would stay stacked edge on edge.
 const SCATTER_SPEED: f32 = 0.7;
 const SCATTER_SPIN: f32 = 2.5;
@@ -24,7 +24,7 @@ const SCATTER_SPIN: f32 = 2.5;
 pub(super) fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, in_the_way: Option<&dyn Fn(&Solid) -> bool>) {
     let must_go = |solid: &Solid| in_the_way.is_some_and(|in_the_way| in_the_way(solid));
     let mut random = Random::new(splitter.site.random.bits());
-    let (budgets, room) = (splitter.site.settings.budgets, splitter.site.room(splitter.group.building));
+    let room = splitter.site.room(splitter.group.building);
     let instance = splitter.instance();
     let baked = &instance.archetype.chunks()[chunk];
     let is_in_the_way = must_go(&baked.solid);
@@ -55,6 +55,10 @@ pub(super) fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, in_the_
         return;
     }
 
+    if instance.carved(chunk).is_some() {
+        return carve::spill(splitter, chunk, must_go, &mut random);
+    }
+
     let (building, pose) = (splitter.group.building, splitter.frame.0);
     let (first, fragments) = (PieceId::from_index(instance.state.pieces.len()), solids.len() as u32);
     if is_pane {
@@ -79,14 +83,20 @@ pub(super) fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, in_the_
         let state = &mut splitter.site.buildings[building].state;
         state.fragments.push(Fragment { parent: chunk, solid });
         let piece = state.pieces.push(PieceSlot::new(false));
-        match splitter.place_for(&[piece]) {
-            Place::Body(pool) if !must_go(splitter.instance().solid(piece)) => {
-                let id = splitter.make_island(List::from([piece]), Some(pool));
-                let island = &mut splitter.site.debris.islands[id];
-                let (linear, spin) = (random.in_unit_ball() * SCATTER_SPEED, random.in_unit_ball() * SCATTER_SPIN);
-                island.push(splitter.physics, linear, spin / island.radius.max(1.0), budgets.launch_speed);
-            }
-            _ => splitter.make_dust(&[piece]),
+        let is_dust = must_go(splitter.instance().solid(piece));
+        scatter(splitter, piece, is_dust, &mut random);
+    }
+}
+
+/// Gives a fragment a body and a nudge, or else turns it to dust.
+pub(super) fn scatter(splitter: &mut Splitter, piece: PieceId, is_dust: bool, random: &mut Random) {
+    match splitter.place_for(&[piece]) {
+        Place::Body(pool) if !is_dust => {
+            let id = splitter.make_island(List::from([piece]), Some(pool));
+            let (island, limit) = (&mut splitter.site.debris.islands[id], splitter.site.settings.budgets.launch_speed);
+            let (linear, spin) = (random.in_unit_ball() * SCATTER_SPEED, random.in_unit_ball() * SCATTER_SPIN);
+            island.push(splitter.physics, linear, spin / island.radius.max(1.0), limit);
         }
+        _ => splitter.make_dust(&[piece]),
     }
 }

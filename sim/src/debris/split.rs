@@ -1,9 +1,9 @@
 //! Turns damage to the graph into dust, fragments and bodies.
 
 use super::island::{self, IslandId};
-use super::{Pool, Trigger, blocks, overlap, rest, shatter};
+use super::{Pool, Trigger, blocks, carve, overlap, rest, shatter};
 use crate::archetype::Seam;
-use crate::building::{self, Group, Holder, Instance, State};
+use crate::building::{self, BuildingId, Group, Holder, Instance, State};
 use crate::geometry::Solid;
 use crate::id::{ChunkId, PieceId};
 use crate::lod::Lod;
@@ -69,7 +69,7 @@ pub(super) struct Splitter<'a, 'p> {
     pub physics: &'a mut Physics<'p>,
     pub group: Group,
     pub frame: (Pose, Motion),
-    born: List<IslandId>,
+    pub born: List<IslandId>,
     pub gives_no_bodies: bool,
     /// It is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
@@ -88,7 +88,13 @@ fn pieces_of(chunks: &[ChunkId]) -> List<PieceId> {
     chunks.iter().map(|&chunk| chunk.into()).collect()
 }
 
-impl Splitter<'_, '_> {
+impl<'a, 'p> Splitter<'a, 'p> {
+    pub fn of_standing(site: &'a mut Site, physics: &'a mut Physics<'p>, building: BuildingId) -> Option<Self> {
+        let group = Group::standing(building);
+        let frame = site.frame_of(group)?;
+        Some(Self { site, physics, group, frame, born: List::new(), gives_no_bodies: false, is_rubble: false })
+    }
+
     fn run(
         site: &mut Site,
         physics: &mut Physics,
@@ -98,6 +104,7 @@ impl Splitter<'_, '_> {
     ) -> List<IslandId> {
         let Some(frame) = site.frame_of(group) else { return List::new() };
         let (phase, payer) = (site.report.time(Some(Phase::Islands)), site.report.charge(Some(group.building)));
+        carve::doom_whole_panes(&site.buildings[group.building], group, &mut wreckage.doomed);
         let Instance { archetype, state, .. } = &mut site.buildings[group.building];
         // Of a chunk's several dooms, the first holds.
         let mut doomed: List<_> = std::mem::take(&mut wreckage.doomed).into_iter().enumerate().collect();

@@ -48,11 +48,17 @@ pub enum Layout {
         #[serde(default = "shards_per_m2")]
         shards_per_m2: f32,
     },
+    /// The part becomes voxels, on a grid that lies along the building's axes.
+    Voxels {
+        /// The side of a voxel.
+        #[serde(default = "voxel")]
+        cell: f32,
+    },
 }
 
 macro_rules! defaults {
     ($($name:ident = $value:expr;)*) => {$(
-        const fn $name() -> f32 {
+        pub(super) const fn $name() -> f32 {
             $value
         }
     )*};
@@ -60,6 +66,7 @@ macro_rules! defaults {
 
 defaults! {
     cell = 0.41;
+    voxel = 0.25;
     unevenness = 0.6;
     brick_length = 0.36;
     brick_height = 0.12;
@@ -75,6 +82,8 @@ impl Layout {
     pub const BRICKS: Self = Self::Bricks { length: brick_length(), height: brick_height() };
     /// Wood's layout.
     pub const SPLINTERS: Self = Self::Splinters { width: splinter_width(), stretch: stretch() };
+    /// Voxels of the usual size.
+    pub const VOXELS: Self = Self::Voxels { cell: voxel() };
     /// Glass's layout.
     pub const PANE: Self = Self::Pane { shards_per_m2: shards_per_m2() };
 
@@ -85,7 +94,7 @@ impl Layout {
         };
         match *self {
             Self::Whole => Ok(()),
-            Self::Grid { cell } => size("cell", cell),
+            Self::Grid { cell } | Self::Voxels { cell } => size("cell", cell),
             Self::Voronoi { cell, unevenness } => {
                 size("cell", cell).and(field.get("unevenness").within(unevenness, 0.0, 1.0))
             }

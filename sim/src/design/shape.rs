@@ -148,6 +148,23 @@ pub enum Shape {
         #[serde(default = "usual_sheet", skip_serializing_if = "is_usual_sheet")]
         sheet: f32,
     },
+    /// A grid of voxels, from a MagicaVoxel file or from a game's code.
+    Voxels {
+        /// Relative to the building's file.
+        file: FilePath,
+        /// The side of a voxel, in metres.
+        #[serde(default = "super::layout::voxel")]
+        cell: f32,
+        /// Where the grid's origin is.
+        #[serde(default, skip_serializing_if = "is_default")]
+        at: Vec3,
+        /// What each colour of the palette is made of. The rest are of the part's material.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        materials: BTreeMap<Name, Name>,
+        /// Turns what is solid into walls and floors.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hollow: Option<Hollow>,
+    },
 }
 
 fn voussoirs() -> u32 {
@@ -237,7 +254,9 @@ impl Shape {
     /// The `file`, `at` and `scale` of a shape that comes from a file.
     pub fn placing(&self) -> Option<(&FilePath, Vec3, f32)> {
         match self {
-            Self::Model { file, at, scale, .. } => Some((file, *at, *scale)),
+            Self::Model { file, at, scale, .. } | Self::Voxels { file, at, cell: scale, .. } => {
+                Some((file, *at, *scale))
+            }
             _ => None,
         }
     }
@@ -245,7 +264,7 @@ impl Shape {
     /// Its `at` and `scale`, to change.
     pub fn placing_mut(&mut self) -> Option<(&mut Vec3, &mut f32)> {
         match self {
-            Self::Model { at, scale, .. } => Some((at, scale)),
+            Self::Model { at, scale, .. } | Self::Voxels { at, cell: scale, .. } => Some((at, scale)),
             _ => None,
         }
     }
@@ -282,7 +301,7 @@ impl Shape {
                 field.get("thickness").positive(thickness, size.y.min(size.x.max(size.z) / 2.0) * 0.9)?;
                 field.get("voussoirs").within(voussoirs, 2, 200)
             }
-            Self::Model { .. } => self.validate_model(field),
+            Self::Model { .. } | Self::Voxels { .. } => self.validate_model(field),
         }
     }
 }

@@ -3,10 +3,10 @@
 use super::blow::{self, Wound};
 use crate::building::{EnergySource, Group, Holder, Instance};
 use crate::damage::Blast;
-use crate::debris::{Doom, IslandId, Trigger, Wreckage, split, thaw};
+use crate::debris::{Bite, Doom, IslandId, Trigger, Wreckage, carve, split, thaw};
 use crate::design::Hardness;
 use crate::geometry::Solid;
-use crate::id::ChunkId;
+use crate::id::{ChunkId, Id};
 use crate::math::{Vec3, around, squared};
 use crate::memory::List;
 use crate::physics::Physics;
@@ -17,6 +17,8 @@ const CRACKS_TO: f32 = 1.5;
 const PUSHES_TO: f32 = 2.0;
 /// The harm just outside the radius, as a share of full health.
 const CRACK_HARM: f32 = 0.6;
+/// The most harm to a clump that keeps some of its voxels. It is little, so that many blasts can nibble at it.
+const CARVED_HARM: f32 = 0.1;
 
 pub fn detonate(site: &mut Site, physics: &mut Physics, blast: &Blast) {
     let widest = [Hardness::Soft, Hardness::Medium, Hardness::Hard].map(|hardness| blast.radius_for(hardness));
@@ -37,14 +39,28 @@ fn break_up(site: &mut Site, physics: &mut Physics, blast: &Blast, group: Group,
     let Some((pose, _)) = site.frame_of(group) else { return List::new() };
     let at = pose.inverse_transform_point(blast.at);
     let instance = &site.buildings[group.building];
+    let archetype = instance.archetype.clone();
+    let radii: List<f32> =
+        instance.tuned.materials.iter().map(|material| blast.radius_for(material.hardness)).collect();
     let bounds = around(at, widest * CRACKS_TO);
     let near = instance.archetype.chunks_near(&bounds).filter(|&chunk| instance.holder(chunk) == group.holder);
     let mut wounds: List<Wound> = near.filter_map(|chunk| wound(instance, blast, at, chunk)).collect();
     wounds.sort_unstable_by_key(|wound| wound.chunk);
 
+    let reaches = |chunk: ChunkId, voxel: &Solid, share: f32| {
+        voxel.centre.distance(at) < radii[archetype.chunks()[chunk].material.index()] * share
+    };
+    let bite = Bite {
+        takes: &|chunk, voxel| reaches(chunk, voxel, 1.0),
+        is_dust: &|chunk, voxel| reaches(chunk, voxel, blast.core),
+    };
+    let (carved, carved_kilograms) =
+        if group.holder == Holder::Standing { spare_voxels(instance, bite, &mut wounds) } else { (List::new(), 0.0) };
+
     let weight =
         |wound: &Wound| instance.archetype.chunks()[wound.chunk].solid.volume * instance.material(wound.chunk).density;
-    let joules = wounds.iter().filter(|wound| wound.harm >= 1.0).map(weight).sum::<f32>() * squared(blast.push) / 2.0;
+    let kilograms = wounds.iter().filter(|wound| wound.harm >= 1.0).map(weight).sum::<f32>() + carved_kilograms;
+    let joules = kilograms * squared(blast.push) / 2.0;
     let mut doomed = List::new();
     blow::inflict(site, physics, group, &wounds, (blast.at, joules), &mut doomed);
     if wounds.is_empty() {
@@ -54,7 +70,29 @@ fn break_up(site: &mut Site, physics: &mut Physics, blast: &Blast, group: Group,
         site.add_energy(group.building, EnergySource::Blasts, joules);
     }
     let in_the_core = |solid: &Solid| solid.centre.distance(at) < blast.radius_for(Hardness::Hard) * blast.core;
-    split(site, physics, group, Wreckage { doomed, in_the_way: Some(&in_the_core) })
+    let mut born = carve(site, physics, group.building, &carved, bite);
+    born.append(&mut split(site, physics, group, Wreckage { doomed, in_the_way: Some(&in_the_core) }));
+    born
+}
+
+/// A clump lets go only if the blast takes all of its voxels. Returns those that lose some, and the mass of these.
+fn spare_voxels(instance: &Instance, bite: Bite, wounds: &mut [Wound]) -> (List<ChunkId>, f32) {
+    let (mut carved, mut kilograms) = (List::new(), 0.0);
+    for wound in wounds.iter_mut().filter(|wound| instance.voxels(wound.chunk).next().is_some()) {
+        let (clump, voxels) = (wound.chunk, instance.voxels(wound.chunk));
+        let taken = voxels.clone().filter(|voxel| (bite.takes)(clump, voxel));
+        if taken.clone().count() == voxels.count() {
+            wound.harm = 1.0;
+            continue;
+        }
+        wound.harm = wound.harm.min(CARVED_HARM);
+        let volume: f32 = taken.map(|voxel| voxel.volume).sum();
+        if volume > 0.0 && !blow::breaks(instance, clump, wound.harm) {
+            carved.push(clump);
+            kilograms += volume * instance.material(clump).density;
+        }
+    }
+    (carved, kilograms)
 }
 
 fn wound(instance: &Instance, blast: &Blast, at: Vec3, chunk: ChunkId) -> Option<Wound> {

@@ -53,8 +53,9 @@ pub fn first(
                 near.filter(|&chunk| instance.holder(chunk) == holder).map(Into::into).collect()
             }
         };
-        for piece in pieces {
-            let solid = instance.solid(piece);
+        for (piece, solid) in
+            pieces.iter().flat_map(|&piece| instance.matter(piece).map(move |own| (piece, instance.solid(own))))
+        {
             let found = if radius == 0.0 {
                 let chord = solid
                     .hull

@@ -5,13 +5,14 @@ use egui::Ui;
 use std::mem::discriminant;
 use topple_sim::design::Layout;
 
-const KINDS: [(&str, Layout); 6] = [
+const KINDS: [(&str, Layout); 7] = [
     ("Whole", Layout::Whole),
     ("Grid", Layout::Grid { cell: 0.5 }),
     ("Voronoi", Layout::VORONOI),
     ("Bricks", Layout::BRICKS),
     ("Splinters", Layout::SPLINTERS),
     ("Pane", Layout::PANE),
+    ("Voxels", Layout::VOXELS),
 ];
 
 /// `inherited` names what the layout goes back to, if it is set here.
@@ -28,6 +29,7 @@ pub fn show(ui: &mut Ui, layout: Layout, inherited: Option<&str>) -> Option<Chan
     let sizes = || 0.02..=100.0;
     match &mut edited {
         Layout::Grid { cell } => number(cell, "Cell", "m", sizes(), "Raise it for fewer, larger boxes."),
+        Layout::Voxels { cell } => number(cell, "Voxel", "m", sizes(), "Raise it for fewer, larger voxels."),
         Layout::Voronoi { cell, unevenness } => {
             number(cell, "Cell", "m", sizes(), "Raise it for fewer, larger cells.");
             number(unevenness, "Unevenness", "", 0.0..=1.0, "Raise it to mix fine and coarse patches.");

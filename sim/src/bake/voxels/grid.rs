@@ -1,0 +1,97 @@
+//! The voxels of a file, or of a game's own making.
+
+use super::Cells;
+use crate::Name;
+use crate::limits::{MAX_GRID_CELLS, MAX_GRID_COORDINATE, MAX_SWATCHES};
+use crate::math::IVec3;
+
+/// One kind of voxel.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Swatch {
+    /// Its key in the shape's `materials`.
+    pub name: Name,
+    /// In sRGB. With none, it looks like the material that it is made of.
+    pub color: Option<[u8; 3]>,
+}
+
+impl Swatch {
+    /// It looks like the material that it is made of.
+    pub fn plain(name: impl Into<Name>) -> Self {
+        Self { name: name.into(), color: None }
+    }
+
+    /// It has this colour, in sRGB, unless it is made of glass.
+    pub fn colored(name: impl Into<Name>, color: [u8; 3]) -> Self {
+        Self { name: name.into(), color: Some(color) }
+    }
+}
+
+/// A box of cells, each empty or of one [`Swatch`].
+#[derive(Clone, PartialEq)]
+pub struct Grid {
+    bounds: Cells,
+    palette: Vec<Swatch>,
+    /// Zero, or one more than a place in the palette.
+    cells: Vec<u8>,
+}
+
+/// Stands for all of it in the key of a cut.
+impl std::fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let cells = xxhash_rust::xxh3::xxh3_128(&self.cells);
+        write!(formatter, "Grid({:?}, {:?}, {cells:x})", self.bounds, self.palette)
+    }
+}
+
+impl Grid {
+    /// An empty grid. Fails, with the cause, if it is past the [limits](crate::limits).
+    pub fn new(bounds: Cells, palette: Vec<Swatch>) -> Result<Self, String> {
+        let IVec3 { x, y, z } = bounds.size();
+        if bounds.count() > MAX_GRID_CELLS as f64 {
+            return Err(format!("its grid is {x} by {y} by {z} cells, and the limit is {MAX_GRID_CELLS} in all"));
+        }
+        let (least, most) = (bounds.min.min(bounds.max).min_element(), bounds.min.max(bounds.max).max_element());
+        if least < -MAX_GRID_COORDINATE || most > MAX_GRID_COORDINATE {
+            return Err(format!("its grid lies more than {MAX_GRID_COORDINATE} cells from the origin"));
+        }
+        if palette.len() > MAX_SWATCHES {
+            return Err(format!("it has {} kinds of voxel, and the limit is {MAX_SWATCHES}", palette.len()));
+        }
+        Ok(Self { bounds, palette, cells: vec![0; bounds.count() as usize] })
+    }
+
+    /// The cells that it has room for.
+    pub fn bounds(&self) -> Cells {
+        self.bounds
+    }
+
+    /// What its voxels index.
+    pub fn palette(&self) -> &[Swatch] {
+        &self.palette
+    }
+
+    /// A cell's place in the palette, unless it is empty or outside.
+    pub fn get(&self, cell: IVec3) -> Option<u8> {
+        self.bounds.contains(cell).then(|| self.cells[self.bounds.place(cell)])?.checked_sub(1)
+    }
+
+    /// Fills or empties a cell. Nothing happens outside the grid, or for a swatch that the palette lacks.
+    pub fn set(&mut self, cell: IVec3, swatch: Option<u8>) {
+        if self.bounds.contains(cell) && swatch.is_none_or(|swatch| usize::from(swatch) < self.palette.len()) {
+            self.cells[self.bounds.place(cell)] = swatch.map_or(0, |swatch| swatch + 1);
+        }
+    }
+
+    /// The same for a box of cells.
+    pub fn fill(&mut self, cells: Cells, swatch: Option<u8>) {
+        cells.shared(self.bounds).iter().for_each(|cell| self.set(cell, swatch));
+    }
+
+    /// How many voxels there are of each swatch.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.palette.len() + 1];
+        self.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+        counts.split_off(1)
+    }
+}

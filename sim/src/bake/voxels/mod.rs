@@ -1,0 +1,33 @@
+//! Grids of voxels as parts of a building.
+//!
+//! A grid is filled with boxes of one material each. Those are cut into clumps, which are the
+//! chunks, and a clump's fragments are its voxels.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use topple_sim::design::{Building, FilePath, MaterialLibrary, Part, Shape};
+//! use topple_sim::math::IVec3;
+//! use topple_sim::voxels::{Cells, Grid, Swatch};
+//!
+//! let wall = Cells::new(IVec3::ZERO, IVec3::new(12, 9, 1));
+//! let mut grid = Grid::new(wall, vec![Swatch::colored("red", [170, 60, 50])])?;
+//! grid.fill(wall, Some(0));
+//! let mut building = Building::default();
+//! building.parts.push(Part::new("wall", Shape::voxels(FilePath::new("wall".as_ref())), "brick"));
+//! let bake = topple_sim::bake(&building, &MaterialLibrary::default(), &mut Arc::new(grid));
+//! assert_eq!(bake.map_err(|invalid| invalid.cause)?.archetype.chunks().len(), 12);
+//! # Ok::<(), String>(())
+//! ```
+
+mod boxes;
+mod cells;
+mod clumps;
+mod faces;
+mod grid;
+mod hollow;
+mod part;
+mod raster;
+
+pub use cells::Cells;
+pub use grid::{Grid, Swatch};
+pub(super) use part::{VoxelPart, lower};
