@@ -17,6 +17,8 @@ use crate::site::Site;
 const FACE_TO_FACE: f32 = 1.2;
 /// A voxel this near a point, as a share of its thickness, is at it.
 const TOUCHING: f32 = 0.1;
+/// The other voxels at the rim of a hole turn to dust. Cubes that fill a hole exactly would jam in it.
+const ONE_THROWN_IN: u64 = 4;
 
 /// What a blast does to the voxels of a clump.
 #[derive(Clone, Copy)]
@@ -48,7 +50,10 @@ pub(crate) fn carve(
             splitter.site.buildings[building].note_carved_off(voxel);
             let (room, instance) = (splitter.site.room(building), splitter.instance());
             let has_room = room.of(Pool::Small) > room.capacity(Pool::Small) / shatter::KEPT_FOR_CHUNKS;
-            let is_dust = !has_room || instance.lod != Lod::Full || (bite.is_dust)(clump, instance.solid(voxel));
+            let solid = instance.solid(voxel);
+            let is_crushed = (bite.is_dust)(clump, solid)
+                || ((bite.takes)(clump, solid) && !random.bits().is_multiple_of(ONE_THROWN_IN));
+            let is_dust = is_crushed || !has_room || instance.lod != Lod::Full;
             shatter::scatter(&mut splitter, voxel, is_dust, &mut random);
         }
     }

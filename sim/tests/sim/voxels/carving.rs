@@ -47,6 +47,17 @@ fn blasts_take_exactly_the_voxels_within_their_radius() {
 }
 
 #[test]
+fn what_a_blast_takes_does_not_jam_in_the_hole() {
+    let mut yard = Yard::seeded(&baked_from(&design(), grid([24, 24, 3])), 0);
+    yard.harm(blast(CHARGE.with_z(0.75), 1.4)).run(3.0);
+    let loose = yard.building().pieces().filter(|piece| piece.is_solid() && piece.state != PieceState::Standing);
+    // Some may lie on the sill, but only what is jammed can be in the upper half.
+    let stuck: f32 = loose.filter(|piece| piece.centre().y > CHARGE.y).map(|piece| piece.solid.volume()).sum();
+    let hole = (1.0 - yard.standing()) * yard.building().archetype().volume();
+    assert!(f64::from(stuck) < hole * 0.1, "{stuck} of {hole} m³");
+}
+
+#[test]
 fn the_colliders_have_the_same_hole() {
     let mut yard = voxel_wall();
     yard.harm(blast(CHARGE, 1.1)).run(3.0);
