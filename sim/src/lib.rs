@@ -73,7 +73,7 @@ pub use rapier3d;
 
 pub use archetype::Archetype;
 #[cfg(feature = "bake")]
-pub use bake::{Bake, Models, Oven, Progress, bake, mesh};
+pub use bake::{Bake, Models, Oven, Progress, bake, mesh, voxels};
 pub use binary::FormatError;
 pub use building::{
     BuildingId, BuildingView, Cause, EnergySource, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport,

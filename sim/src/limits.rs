@@ -16,6 +16,16 @@ pub const FRAGMENT_BUDGET_PER_PART: usize = 4_000;
 pub const MAX_MODEL_TRIANGLES: usize = 5_000_000;
 /// Materials in one model.
 pub const MAX_MODEL_MATERIALS: usize = 4_096;
+/// Voxels in one part, with every copy counted.
+pub const MAX_VOXELS: usize = 8_000_000;
+/// A part with more voxels than this breaks into small boxes of them.
+pub const VOXEL_BUDGET_PER_PART: usize = 100_000;
+/// Cells in one grid, full or empty.
+pub const MAX_GRID_CELLS: usize = 1 << 26;
+/// No cell of a grid is farther from its origin, in cells.
+pub const MAX_GRID_COORDINATE: i32 = 1_000_000;
+/// Kinds of voxel in one grid.
+pub const MAX_SWATCHES: usize = 255;
 /// Openings in one part.
 pub const MAX_OPENINGS: usize = 1_000;
 /// Buildings placed in one project.

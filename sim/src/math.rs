@@ -1,6 +1,6 @@
 //! The vector types of the rapier version in use.
 
-pub use glam::{Affine3A, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat3, Mat4, Quat, Vec2, Vec3};
+pub use glam::{Affine3A, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat3, Mat4, Quat, Vec2, Vec3};
 pub use rapier3d::math::Pose;
 pub use rapier3d::parry::bounding_volume::Aabb;
 

@@ -146,6 +146,13 @@ impl Site {
 
     /// Records that a piece, last in this frame, is gone. Its collider is the caller's to remove.
     pub fn turn_to_dust(&mut self, building: BuildingId, piece: PieceId, (pose, motion): (Pose, Motion)) {
+        if self.buildings[building].carved(piece).is_some() {
+            let voxels: List<PieceId> = self.buildings[building].matter(piece).collect();
+            voxels.into_iter().for_each(|voxel| self.turn_to_dust(building, voxel, (pose, motion)));
+            let slot = &mut self.buildings[building].state.pieces[piece];
+            (slot.holder, slot.anchored) = (Holder::Split, false);
+            return self.report.moved.push(Moved { building, piece, state: PieceState::Split, pose: slot.ended_at });
+        }
         let instance = &mut self.buildings[building];
         let solid = instance.solid(piece);
         let (at, volume, material) = (pose.transform_point(solid.centre), solid.volume, instance.material_id(piece));

@@ -17,7 +17,7 @@ use topple_sim::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb, .gltf or .obj file
+    /// A .glb, .gltf, .obj or .vox file
     model: PathBuf,
     /// The building file to write. In a project's buildings/, the model is copied to its models/
     #[arg(short, long, value_name = "BUILDING.ron")]
@@ -82,13 +82,14 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     };
     let imported = with_bar(|progress| import(&request, progress))?;
     let (opened, archetype) = (&imported.opened, &imported.bake.archetype);
-    let (triangles, chunks, volume) = (opened.triangles, archetype.chunks().len(), archetype.volume());
+    let counted = if opened.is_voxels() { "voxels" } else { "triangles" };
+    let (count, chunks, volume) = (opened.count, archetype.chunks().len(), archetype.volume());
     let reports = &imported.bake.models;
     let kinds: Vec<_> = reports.iter().flat_map(repair_lines).collect();
     let trim: f64 = reports.iter().map(|report| report.trim).sum();
 
     let output = args.output.display();
-    let mut lines = vec![format!("Wrote {output}: {chunks} chunks and {volume:.2} m³, from {triangles} triangles.")];
+    let mut lines = vec![format!("Wrote {output}: {chunks} chunks and {volume:.2} m³, from {count} {counted}.")];
     lines.extend(kinds.iter().map(|kind| format!("  {}", kind.text)));
     lines.extend((trim >= 0.0005).then(|| format!("  {:.1}% of its volume is riding trim", trim * 100.0)));
     if project_around(&args.output).is_some() && !args.add {
@@ -105,7 +106,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     Ok(Report {
         lines,
         json: json!({
-            "triangles": triangles,
+            counted: count,
             "min": to_json(&opened.min),
             "max": to_json(&opened.max),
             "chunks": chunks,

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule, Shape};
+use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule};
 use topple_sim::text::{Diagnostic, FieldPath};
 use topple_sim::{Archetype, Blueprint, Name, Oven, Progress, Scene, Structure, Tuning};
 
@@ -41,10 +41,7 @@ struct Entry {
 pub struct BakeCache(BTreeMap<Name, Arc<Entry>>);
 
 pub(super) fn model_files(file: &File<Building>) -> impl Iterator<Item = PathBuf> {
-    file.get().parts.iter().filter_map(|part| match &part.shape {
-        Shape::Model { file: model, .. } => Some(model.from_folder(folder_of(file.path()))),
-        _ => None,
-    })
+    file.get().parts.iter().filter_map(|part| Some(part.shape.placing()?.0.from_folder(folder_of(file.path()))))
 }
 
 fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
@@ -69,7 +66,7 @@ impl Entry {
         let bake = oven.bake(file.get(), library, &mut models, &Progress::default())?;
         let mut warnings = bake.warnings;
         for (index, part) in file.get().parts.iter().enumerate() {
-            if let Shape::Model { file, .. } = &part.shape {
+            if let Some((file, ..)) = part.shape.placing() {
                 let at = FieldPath::root().field("parts").index(index).field("shape").field("file");
                 warnings.extend(models.warnings(file).iter().map(|cause| Invalid::new(at.clone(), cause)));
             }

@@ -60,7 +60,7 @@ impl Document {
             let old_folder = folder_of(file.path()).to_owned();
             file.move_to(buildings.join(format!("{name}.ron")));
             for part in &mut file.edit().parts {
-                if let Shape::Model { file: model, .. } = &mut part.shape {
+                if let Shape::Model { file: model, .. } | Shape::Voxels { file: model, .. } = &mut part.shape {
                     *model = FilePath::new(&import::adopt(&model.from_folder(&old_folder), root, &buildings)?);
                 }
             }

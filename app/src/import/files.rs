@@ -1,6 +1,8 @@
 //! The model files that a building names, each read once for as long as it stays the same.
 
 use super::model::Model;
+use super::plan::Content;
+use super::vox;
 use crate::document::location::folder_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,6 +11,7 @@ use std::time::SystemTime;
 use topple_sim::Models;
 use topple_sim::design::FilePath;
 use topple_sim::mesh::Mesh;
+use topple_sim::voxels::Grid;
 
 /// Changes when a file is saved.
 type Stamp = Option<(SystemTime, u64)>;
@@ -20,7 +23,7 @@ fn stamp(path: &Path) -> Stamp {
 struct Loaded {
     /// Of the model and its side files.
     stamps: Vec<(PathBuf, Stamp)>,
-    mesh: Arc<Mesh>,
+    content: Content,
     warnings: Vec<String>,
 }
 
@@ -28,6 +31,10 @@ impl Loaded {
     fn read(path: &Path) -> Result<Self, String> {
         // The folder changes when a texture that was missing is put there.
         let mut stamps = vec![(path.to_owned(), stamp(path))];
+        if vox::is_vox(path) {
+            let vox = vox::read(path).map_err(|error| error.to_string())?;
+            return Ok(Self { stamps, content: Content::Voxels(vox.grid.into()), warnings: vox.warnings });
+        }
         let folder = (folder_of(path).to_owned(), stamp(folder_of(path)));
         let model = Model::read(path).map_err(|error| error.to_string())?;
         stamps.extend((!model.warnings.is_empty()).then_some(folder));
@@ -35,7 +42,7 @@ impl Loaded {
             model.side_files.iter().map(|file| folder_of(path).join(file)).map(|file| (file.clone(), stamp(&file))),
         );
         let (mesh, warnings) = model.into_mesh().map_err(|cause| format!("{}: {cause}", path.display()))?;
-        Ok(Self { stamps, mesh: mesh.into(), warnings })
+        Ok(Self { stamps, content: Content::Mesh(mesh.into()), warnings })
     }
 
     fn is_current(&self) -> bool {
@@ -70,14 +77,22 @@ impl ModelFiles {
     pub fn warnings(&self, file: &FilePath) -> &[String] {
         self.loaded.get(&file.from_folder(&self.folder)).map_or(&[], |loaded| &loaded.warnings)
     }
-}
 
-impl Models for ModelFiles {
-    fn mesh(&mut self, file: &FilePath) -> Result<Arc<Mesh>, String> {
+    fn content(&mut self, file: &FilePath) -> Result<Content, String> {
         let path = file.from_folder(&self.folder);
         if !self.is_current(&path) {
             self.loaded.insert(path.clone(), Loaded::read(&path)?.into());
         }
-        Ok(self.loaded[&path].mesh.clone())
+        Ok(self.loaded[&path].content.clone())
+    }
+}
+
+impl Models for ModelFiles {
+    fn mesh(&mut self, file: &FilePath) -> Result<Arc<Mesh>, String> {
+        self.content(file)?.mesh(file)
+    }
+
+    fn voxels(&mut self, file: &FilePath) -> Result<Arc<Grid>, String> {
+        self.content(file)?.voxels(file)
     }
 }

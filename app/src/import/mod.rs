@@ -11,6 +11,7 @@ mod plan;
 mod project;
 mod settings;
 mod summary;
+mod vox;
 
 pub use dialog::Importer;
 pub use files::ModelFiles;

@@ -1,6 +1,6 @@
 //! The content of a model file, whatever its format.
 
-use super::{gltf, obj, palette};
+use super::{gltf, obj, palette, vox};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use topple_sim::archetype::Finish;
@@ -22,11 +22,11 @@ fn read_gltf(path: &Path) -> Result<Model, Diagnostic> {
 
 /// What the names of the files that can be imported end in.
 pub fn endings() -> Vec<&'static str> {
-    READERS.iter().map(|&(ending, _)| ending).collect()
+    READERS.iter().map(|&(ending, _)| ending).chain([vox::ENDING]).collect()
 }
 
 pub fn is_model(path: &Path) -> bool {
-    reader_for(path).is_some()
+    reader_for(path).is_some() || vox::is_vox(path)
 }
 
 fn reader_for(path: &Path) -> Option<Reader> {
@@ -48,6 +48,11 @@ pub struct Model {
 
 impl Model {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        if vox::is_vox(path) {
+            return Err(
+                Diagnostic::new(path, "it holds voxels, and not meshes").with_help("name it in a `Voxels` shape")
+            );
+        }
         let unknown = || {
             let cause = format!("only .{} files can be imported", endings().join(", ."));
             Diagnostic::new(path, cause).with_help("export it as glTF 2.0")

@@ -1,7 +1,7 @@
 //! A model that has been read, and the choices that make a part of it.
 
-use super::materials;
 use super::model::Model;
+use super::{materials, vox};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,14 +9,34 @@ use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Shap
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::mesh::{Mesh, Role};
 use topple_sim::text::Diagnostic;
-use topple_sim::{Bake, Id, Name, Oven, Progress};
+use topple_sim::voxels::Grid;
+use topple_sim::{Bake, Id, Models, Name, Oven, Progress};
 
 const USUAL_MATERIAL: &str = "concrete";
 
+/// What the bake takes of a file.
+#[derive(Clone)]
+pub enum Content {
+    Mesh(Arc<Mesh>),
+    Voxels(Arc<Grid>),
+}
+
+impl Models for Content {
+    fn mesh(&mut self, _: &FilePath) -> Result<Arc<Mesh>, String> {
+        let Self::Mesh(mesh) = self else { return Err("this file holds voxels, so its shape is `Voxels`".into()) };
+        Ok(mesh.clone())
+    }
+
+    fn voxels(&mut self, _: &FilePath) -> Result<Arc<Grid>, String> {
+        let Self::Voxels(grid) = self else { return Err("this file holds meshes, so its shape is `Model`".into()) };
+        Ok(grid.clone())
+    }
+}
+
 pub struct Opened {
     pub path: PathBuf,
-    /// These three are of the whole file, as it was read.
-    pub triangles: usize,
+    /// These three are of the whole file, as it was read. The count is of its triangles, or of its voxels.
+    pub count: usize,
     pub min: Vec3,
     pub max: Vec3,
     pub warnings: Vec<String>,
@@ -24,7 +44,7 @@ pub struct Opened {
     pub sources: Vec<Name>,
     /// Of its intact objects.
     bounds: Aabb,
-    mesh: Arc<Mesh>,
+    content: Content,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +63,9 @@ pub struct Plan {
 
 impl Opened {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        if vox::is_vox(path) {
+            return Self::read_voxels(path);
+        }
         let model = Model::read(path)?;
         let (min, max) =
             model.bounds().ok_or_else(|| Diagnostic::new(path, "there is no solid in it: it has no faces"))?;
@@ -65,7 +88,41 @@ impl Opened {
         let mut sources: Vec<Name> = areas.keys().copied().cloned().collect();
         sources.sort_by(|a, b| areas[b].total_cmp(&areas[a]));
         let bounds = Aabb::from_points_ref(intact().flat_map(|object| &object.positions));
-        Ok(Self { path: path.to_owned(), triangles, min, max, warnings, sources, bounds, mesh: mesh.into() })
+        Ok(Self {
+            path: path.to_owned(),
+            count: triangles,
+            min,
+            max,
+            warnings,
+            sources,
+            bounds,
+            content: Content::Mesh(mesh.into()),
+        })
+    }
+
+    fn read_voxels(path: &Path) -> Result<Self, Diagnostic> {
+        let vox::Vox { grid, placed, warnings } = vox::read(path)?;
+        let mut swatches: Vec<_> = grid.palette().iter().zip(grid.counts()).collect();
+        swatches.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let sources = swatches.into_iter().map(|(swatch, _)| swatch.name.clone()).collect();
+        let (min, max) = (grid.bounds().min.as_vec3(), grid.bounds().max.as_vec3());
+        let (bounds, content) = (Aabb::new(min, max), Content::Voxels(grid.into()));
+        Ok(Self { path: path.to_owned(), count: placed, min, max, warnings, sources, bounds, content })
+    }
+
+    pub fn is_voxels(&self) -> bool {
+        matches!(self.content, Content::Voxels(_))
+    }
+
+    fn shape(&self, file: &Path) -> Shape {
+        if self.is_voxels() { Shape::voxels(FilePath::new(file)) } else { Shape::model(FilePath::new(file)) }
+    }
+
+    /// The scale of a building's last file of this kind, which the next piece of the same kit will want too.
+    pub fn kit_scale(&self, building: &Building) -> Option<f32> {
+        let shapes = building.parts.iter().rev().map(|part| &part.shape);
+        let mut alike = shapes.filter(|shape| matches!(shape, Shape::Voxels { .. }) == self.is_voxels());
+        alike.find_map(|shape| Some(shape.placing()?.2))
     }
 
     pub fn name(&self) -> Name {
@@ -74,6 +131,8 @@ impl Opened {
 
     /// In its own units, with y up.
     pub fn bounds(&self, up: UpAxis) -> Aabb {
+        // Voxels were stood upright as they were read.
+        let up = if self.is_voxels() { UpAxis::Y } else { up };
         Aabb::from_points([self.bounds.mins, self.bounds.maxs].map(|corner| up.upright(corner)))
     }
 
@@ -90,9 +149,11 @@ impl Opened {
         let main = guesses
             .clone()
             .map(|(_, material)| material)
-            .find(|material| *material != "glass".into() || self.sources.len() == 1);
+            .find(|material| *material != "glass".into() || self.sources.len() == 1)
+            // A palette names only its glass and its metal.
+            .filter(|_| !self.is_voxels());
         Plan {
-            scale: 1.0,
+            scale: self.shape(&self.path).placing().map_or(1.0, |(.., scale)| scale),
             up: UpAxis::Y,
             material: main.unwrap_or(USUAL_MATERIAL.into()),
             materials: guesses.collect(),
@@ -104,19 +165,20 @@ impl Opened {
 
     /// Moves a plan along x until the model stands against what is there, as the next piece of a kit does.
     pub fn snap(&self, plan: &mut Plan, building: &Building, built: Aabb) {
-        let last = building
-            .parts
-            .iter()
-            .rev()
-            .find_map(|part| if let Shape::Model { at, .. } = part.shape { Some(at) } else { None });
+        let last = building.parts.iter().rev().find_map(|part| Some(part.shape.placing()?.1));
         plan.at = Vec3::new(built.maxs.x - self.bounds(plan.up).mins.x * plan.scale, 0.0, last.map_or(0.0, |at| at.z));
     }
 
     /// `file` is the way to the model from the building's folder.
     pub fn part(&self, plan: &Plan, file: &Path) -> Part {
-        let mut shape = Shape::model(FilePath::new(file));
-        if let Shape::Model { scale, at, up, materials, hollow, .. } = &mut shape {
-            (*scale, *up, *hollow) = (plan.scale, plan.up, plan.hollow);
+        let mut shape = self.shape(file);
+        if let Shape::Model { up, .. } = &mut shape {
+            *up = plan.up;
+        }
+        if let Shape::Model { scale, at, materials, hollow, .. }
+        | Shape::Voxels { cell: scale, at, materials, hollow, .. } = &mut shape
+        {
+            (*scale, *hollow) = (plan.scale, plan.hollow);
             *at = plan.at - Vec3::Y * self.bounds(plan.up).mins.y * plan.scale + Vec3::ZERO;
             materials.extend(plan.materials.clone().into_iter().filter(|(_, material)| *material != plan.material));
         }
@@ -137,16 +199,7 @@ impl Opened {
         oven: &mut Oven,
         progress: &Progress,
     ) -> Result<Bake, Diagnostic> {
-        let baked = oven.bake(&self.building(plan, &self.path), library, &mut self.mesh.clone(), progress);
+        let baked = oven.bake(&self.building(plan, &self.path), library, &mut self.content.clone(), progress);
         baked.map_err(|invalid| Diagnostic::new(&self.path, invalid.cause))
     }
-}
-
-/// The scale of a building's last model, which the next piece of the same kit will want too.
-pub fn kit_scale(building: &Building) -> Option<f32> {
-    building
-        .parts
-        .iter()
-        .rev()
-        .find_map(|part| if let Shape::Model { scale, .. } = part.shape { Some(scale) } else { None })
 }

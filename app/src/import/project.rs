@@ -1,7 +1,8 @@
 //! Writes a model's building, and brings the model into its project.
 
 use super::model::Model;
-use super::plan::{Opened, kit_scale};
+use super::plan::Opened;
+use super::vox;
 use crate::document::location::{MODELS_FOLDER, folder_of, is_ron, project_around};
 use crate::document::{BakeCache, Document, Location, relative_path};
 use std::path::{Path, PathBuf};
@@ -57,6 +58,10 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
             .get(material)
             .ok_or_else(|| unknown.suggesting(material.as_str(), library.names().map(Name::as_str)))?;
         (plan.material, plan.materials) = (material.clone(), Default::default());
+    } else if opened.is_voxels() {
+        let unnamed = opened.sources.len() - plan.materials.len();
+        let cause = format!("{unnamed} of its colours do not say what they are made of, so they are {}", plan.material);
+        warnings.extend((unnamed > 0).then_some(cause));
     } else {
         let unnamed = opened.sources.iter().filter(|source| !plan.materials.contains_key(source));
         let material = &plan.material;
@@ -69,7 +74,7 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     let flat = || Diagnostic::new(request.model, "it lies flat, so it has no height to scale").with_help("try --up z");
     plan.scale = match request.height_metres {
         Some(height) => opened.scale_for(height, plan.up).ok_or_else(flat)?,
-        None => file.as_ref().and_then(|file| kit_scale(file.get())).unwrap_or(1.0),
+        None => file.as_ref().and_then(|file| opened.kit_scale(file.get())).unwrap_or(plan.scale),
     };
     if let Some(at) = request.at {
         plan.at = at;
@@ -110,7 +115,8 @@ pub fn adopt(model: &Path, root: &Path, folder: &Path) -> Result<PathBuf, Diagno
     }
 
     let name = PathBuf::from(model.file_name().unwrap_or_default());
-    let files: Vec<PathBuf> = Model::read(model)?.side_files.into_iter().chain([name.clone()]).collect();
+    let side_files = if vox::is_vox(model) { Vec::new() } else { Model::read(model)?.side_files };
+    let files: Vec<PathBuf> = side_files.into_iter().chain([name.clone()]).collect();
     let mut copies = Vec::new();
     for file in files {
         let (copy, bytes) =

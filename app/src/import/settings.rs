@@ -42,9 +42,14 @@ pub fn mapping<'a>(
 
 /// Shows nothing for another shape.
 pub fn inspect(ui: &mut Ui, shape: &mut Shape, baked: Option<&Archetype>, library: &MaterialLibrary) {
-    let Shape::Model { materials, hollow: own, sheet, .. } = shape else { return };
+    if let Shape::Model { sheet, .. } = shape {
+        Number::new("Sheets", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.")
+            .edit(ui, sheet);
+    }
+    let (Shape::Model { materials, hollow: own, .. } | Shape::Voxels { materials, hollow: own, .. }) = shape else {
+        return;
+    };
     hollow(ui, own);
-    Number::new("Sheets", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.").edit(ui, sheet);
     let known = baked.into_iter().flat_map(|archetype| archetype.finishes().iter().map(|finish| &finish.name));
     let sources: BTreeSet<Name> = known.chain(materials.keys()).cloned().collect();
     if !sources.is_empty() {

@@ -114,7 +114,10 @@ impl Baked {
         let solids = self.chunks.iter().map(|chunk| &chunk.solid).chain(&self.fragments);
         let solids = solids.chain(self.blocks.iter().flat_map(|block| &block.solid));
         let skin_fits = |solid: &Solid| {
-            solid.skin.as_ref().is_none_or(|skin| skin.is_well_formed(solid.hull.faces().len(), finishes.len()))
+            solid.skin.as_ref().is_none_or(|skin| {
+                skin.is_well_formed(solid.hull.faces().len(), finishes.len())
+                    && skin.covering().all(|chunk| self.chunks.get(chunk).is_some())
+            })
         };
         let is_chunk = |chunk: &ChunkId| self.chunks.get(*chunk).is_some();
         let variant_fits = |(chunk, solid): &(ChunkId, Solid)| {

@@ -7,6 +7,7 @@ use super::layout::Cell;
 use super::oven::{Key, Shelf};
 use super::progress::Stage;
 use super::stock::Frame;
+use super::voxels::VoxelPart;
 use crate::archetype::{Baked, Block, Breakup, Chunk, StandIn};
 use crate::design::{Brush, Building, Field, Invalid, Layout, Stroke};
 use crate::geometry::Solid;
@@ -29,6 +30,14 @@ pub(super) fn cut_all(
         building.paint.iter().filter(|stroke| matches!(stroke.brush, Brush::Finer { .. })).collect();
     for (index, (part, layouts)) in work.iter().zip(layouts).enumerate() {
         let id = PartId::from_index(index);
+        if let Some(voxels) = &part.voxels {
+            let stage = stage.step(index, work.len());
+            let cut = shelf.get_or_make(Key::of(&(voxels, &part.stocks)), || voxels.cut(&part.stocks, &stage))?;
+            let finishes = voxels.add_finishes(&mut baked.looks);
+            append(baked, &cut, id, part, &finishes);
+            VoxelPart::renumber_covers(baked, &cut);
+            continue;
+        }
         let is_own = |stroke: &&&Stroke| stroke.part.as_ref().is_none_or(|name| *name == part.part.name);
         let own: Vec<_> = strokes.iter().filter(is_own).collect();
         let goes_by_color = part.model.is_some() && own.iter().any(|stroke| stroke.color.is_some());

@@ -23,7 +23,7 @@ fn coarsened(layout: Layout, by: f32) -> Layout {
     match layout {
         Layout::Whole | Layout::Pane { .. } => layout,
         _ if by == WHOLE => Layout::Whole,
-        Layout::Grid { cell } => Layout::Grid { cell: cell * by },
+        Layout::Grid { cell } | Layout::Voxels { cell } => Layout::Grid { cell: cell * by },
         Layout::Voronoi { cell, unevenness } => Layout::Voronoi { cell: cell * by, unevenness },
         Layout::Bricks { length, height } => Layout::Bricks { length: length * by, height: height * by },
         Layout::Splinters { width, stretch } => Layout::Splinters { width: width * by, stretch },
@@ -34,14 +34,15 @@ fn coarsened(layout: Layout, by: f32) -> Layout {
 fn explicit(part: &Work, stock: usize) -> Option<Layout> {
     let is_pane = matches!(part.substances[part.substance(stock)].material.layout, Layout::Pane { .. });
     let is_piece = part.model.as_ref().is_some_and(|model| model.is_piece(stock % model.solid_count()));
-    part.part.layout.or((is_piece && !is_pane).then_some(Layout::Whole))
+    let clumps = part.voxels.as_ref().map(|voxels| voxels.layout(stock));
+    clumps.or(part.part.layout).or((is_piece && !is_pane).then_some(Layout::Whole))
 }
 
 /// The side of a cube as large as one cell.
 fn cell_size(layout: Layout) -> f32 {
     match layout {
         Layout::Whole | Layout::Pane { .. } => f32::MAX,
-        Layout::Grid { cell } | Layout::Voronoi { cell, .. } => cell,
+        Layout::Grid { cell } | Layout::Voxels { cell } | Layout::Voronoi { cell, .. } => cell,
         Layout::Bricks { length, height } => cube_root(length * length * height),
         Layout::Splinters { width, stretch } => width * cube_root(stretch),
     }

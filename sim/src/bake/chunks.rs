@@ -76,6 +76,11 @@ impl Order<'_> {
     }
 }
 
+pub(super) fn shards_of(pane: &Solid, shards_per_m2: f32) -> Breakup {
+    let area = pane.volume / pane.hull.thickness();
+    Breakup::Shards { count: (area * shards_per_m2).clamp(FEWEST_SHARDS, MOST_SHARDS).round() as u32 }
+}
+
 fn drop_crumbs(cells: &mut Vec<Cell>) {
     let thickest = cells.iter().map(|cell| cell.solid.thickness()).fold(0.0, f64::max);
     for cell in std::mem::take(cells) {
@@ -136,8 +141,7 @@ impl Cutter<'_> {
     fn breakup(&mut self, stock: usize, cell: &Polytope, solid: &Solid) -> Breakup {
         let (layout, frame) = (self.order.layouts[stock], &self.order.stocks[stock].frame);
         if let Layout::Pane { shards_per_m2 } = layout {
-            let area = solid.volume / solid.hull.thickness();
-            return Breakup::Shards { count: (area * shards_per_m2).clamp(FEWEST_SHARDS, MOST_SHARDS).round() as u32 };
+            return shards_of(solid, shards_per_m2);
         }
         // Wood splits along its grain however the part was cut.
         let (own_layout, size) = self.order.grains[self.order.substances[stock]];

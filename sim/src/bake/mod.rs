@@ -18,6 +18,7 @@ mod sets;
 mod shapes;
 mod stock;
 mod storeys;
+pub mod voxels;
 
 pub use oven::Oven;
 pub use progress::Progress;
@@ -34,6 +35,7 @@ use oven::Shelf;
 use progress::Stage;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use voxels::{Grid, VoxelPart};
 
 /// A baked building, and what its designer should know about it.
 #[derive(Debug)]
@@ -57,6 +59,11 @@ pub trait Models {
     fn mesh(&mut self, _file: &FilePath) -> Result<Arc<Mesh>, String> {
         Err("this program cannot read models; export the building with the editor".into())
     }
+
+    /// The voxels of a file, or why they cannot be had.
+    fn voxels(&mut self, _file: &FilePath) -> Result<Arc<Grid>, String> {
+        Err("this program cannot read voxels; export the building with the editor".into())
+    }
 }
 
 /// For designs that name no model.
@@ -65,6 +72,13 @@ impl Models for () {}
 /// For a mesh that is made in code. It stands for every file.
 impl Models for Arc<Mesh> {
     fn mesh(&mut self, _: &FilePath) -> Result<Arc<Mesh>, String> {
+        Ok(self.clone())
+    }
+}
+
+/// For a grid that is filled in code. It stands for every file.
+impl Models for Arc<Grid> {
+    fn voxels(&mut self, _: &FilePath) -> Result<Arc<Grid>, String> {
         Ok(self.clone())
     }
 }
@@ -88,12 +102,14 @@ struct Work<'a> {
     /// Of each copy.
     origins: Vec<Origin>,
     model: Option<ModelPart>,
+    voxels: Option<VoxelPart>,
 }
 
 impl Work<'_> {
     /// The place of a stock's material among `substances`.
     fn substance(&self, stock: usize) -> usize {
-        self.model.as_ref().map_or(0, |model| model.material(stock % model.solid_count()))
+        let of_voxels = self.voxels.as_ref().map_or(0, |voxels| voxels.substance(stock));
+        self.model.as_ref().map_or(of_voxels, |model| model.material(stock % model.solid_count()))
     }
 }
 
@@ -202,13 +218,17 @@ fn gather_parts<'a>(
         let (origin, stocks) = copies::stocks(building, part, |copy| {
             stock::of(copy, layout, model.as_ref(), &field).inspect(|&(origin, _)| origins.push(origin))
         })?;
+        let copies = building.copies(part);
+        let mut own = Work { part, copies, field, substances, random, stocks, origins, model, voxels: None };
+        voxels::lower(&mut own, models, warnings)?;
         baked.parts.push(BakedPart {
             name: part.name.clone(),
-            material: substances[0].id,
+            material: own.substances[0].id,
             units: part.units.clone(),
+            is_voxels: own.voxels.is_some(),
             origin,
         });
-        work.push(Work { part, copies: building.copies(part), field, substances, random, stocks, origins, model });
+        work.push(own);
     }
     Ok(work)
 }

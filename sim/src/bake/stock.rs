@@ -17,7 +17,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    fn around(solid: &Polytope, axes: DMat3) -> Self {
+    pub fn around(solid: &Polytope, axes: DMat3) -> Self {
         let (min, max) = solid.clone().moved(axes.transpose(), DVec3::ZERO).bounds();
         Self { axes, corner: axes * min, size: max - min }
     }
@@ -60,6 +60,8 @@ pub fn of(
         &Shape::Arch { min, max, thickness, voussoirs, filled } => {
             (min, arch(min.as_dvec3(), max.as_dvec3(), thickness.into(), voussoirs, filled))
         }
+        // Its solids come from its grid, later.
+        &Shape::Voxels { at, .. } => return Ok((Origin { at, turn: part.turn() }, Vec::new())),
         &Shape::Model { at, .. } => (at, model.map(|model| model.solids(at)).unwrap_or_default()),
         shape => {
             (shape.corners().unwrap_or_default()[0], super::shapes::solids(shape).into_iter().map(square).collect())
@@ -93,7 +95,7 @@ pub fn of(
     Ok((origin, solids.into_iter().map(stock).collect()))
 }
 
-fn wall_axes(size: DVec3, layout: Layout) -> DMat3 {
+pub fn wall_axes(size: DVec3, layout: Layout) -> DMat3 {
     let (long, short) = if size.x >= size.z { (DVec3::X, DVec3::Z) } else { (DVec3::Z, DVec3::X) };
     let has_grain = matches!(layout, Layout::Splinters { .. });
     let is_floor = size.y < size.dot(short) * if has_grain { 1.0 } else { 0.25 };

@@ -75,6 +75,9 @@ impl Observer {
         let known = &mut self.buildings[building];
         for fragment in &instance.state.fragments[known.fragments..] {
             let kind = match &fragment.solid {
+                &FragmentSolid::Baked(index) if instance.carved(fragment.parent).is_some() => {
+                    ChangeKind::Voxel(fragment.parent, index)
+                }
                 &FragmentSolid::Baked(index) => ChangeKind::Fragment(fragment.parent, index),
                 FragmentSolid::Cut(solid) => ChangeKind::Shard(fragment.parent, solid.clone()),
             };
@@ -90,12 +93,13 @@ impl Observer {
     fn note_pieces(&mut self, site: &Site, pieces: Vec<(BuildingId, PieceId)>, step: &mut Step) {
         let mut noted = SecondaryMap::new();
         for (building, piece) in pieces {
+            let piece = site.buildings.get(building).map_or(piece, |instance| instance.carrier(piece));
             let Some(slot) = site.buildings.get(building).and_then(|instance| instance.state.pieces.get(piece)) else {
                 continue;
             };
             let mut note = |kind| step.changes.push(Change { building, kind });
             match slot.holder {
-                Holder::Standing => {}
+                Holder::Standing | Holder::Carried => {}
                 Holder::Dust => note(ChangeKind::Dust(piece, slot.ended_at.into())),
                 Holder::Split => note(ChangeKind::Split(piece, slot.ended_at.into())),
                 Holder::Island(id) if noted.insert(id, ()).is_none() => {

@@ -109,6 +109,11 @@ fn apply(site: &mut Site, building: BuildingId, change: &ChangeKind, step_secs: 
             instance.archetype.baked.fragments.get(index as usize)?;
             add_fragment(instance, parent, FragmentSolid::Baked(index))?;
         }
+        &ChangeKind::Voxel(clump, index) => {
+            instance.archetype.baked.fragments.get(index as usize).and(instance.archetype.chunks().get(clump))?;
+            instance.state.chunk_mut(clump).ended_at = instance.pose;
+            instance.add_voxel(clump, index);
+        }
         ChangeKind::Shard(parent, solid) => {
             add_fragment(instance, *parent, FragmentSolid::Cut(solid.is_well_formed().then(|| solid.clone())?))?
         }
@@ -144,10 +149,11 @@ fn take(site: &mut Site, building: BuildingId, piece: PieceId) {
     let instance = &mut site.buildings[building];
     match std::mem::replace(&mut instance.state.pieces[piece].holder, Holder::Dust) {
         Holder::Standing => {
-            instance.state.fallen_volume += f64::from(instance.solid(piece).volume);
+            instance.state.fallen_volume += f64::from(instance.stood(instance.chunk_of(piece)));
             instance.state.revision += 1;
         }
         Holder::Island(id) => puppet::release(&mut site.debris, id, piece),
+        Holder::Carried => instance.note_carved_off(piece),
         Holder::Dust | Holder::Split => {}
     }
     instance.state.pieces[piece].anchored = false;

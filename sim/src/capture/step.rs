@@ -113,6 +113,8 @@ pub(super) enum ChangeKind {
     Split(PieceId, Place),
     /// Its energy sum, in joules, when that has changed.
     Energy(f32),
+    /// Like `Fragment`, for a voxel that its carved clump carries.
+    Voxel(ChunkId, u32),
 }
 
 impl Step {

@@ -158,7 +158,7 @@ fn follow_path(site: &mut Site, physics: &mut Physics, id: IslandId) -> bool {
         island.motion = Motion { centre, linear, angular: Vec3::ZERO };
         island.pose =
             Pose::from_parts(centre, from.rotation.lerp(to.rotation, share)).prepend_translation(-island.origin);
-        island.report(&mut site.report);
+        island.report(&site.buildings[island.building], &mut site.report);
         return false;
     }
     let bounds = island.bounds();

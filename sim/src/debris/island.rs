@@ -11,7 +11,7 @@ use super::{DebrisState, Pool, Trigger};
 use crate::building::{BuildingId, Group, Holder, Instance, PieceState};
 use crate::design::Budgets;
 use crate::geometry::Fit;
-use crate::id::{ChunkId, PieceId, Span};
+use crate::id::{ChunkId, Id, PieceId, Span};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3, around};
 use crate::memory::{Allocation, List};
@@ -130,7 +130,12 @@ impl Island {
 
     /// Its pieces' corners, in the intact building's space.
     pub fn corners<'a>(&'a self, instance: &'a Instance) -> impl Iterator<Item = Vec3> + 'a {
-        self.pieces.iter().flat_map(|&piece| instance.solid(piece).hull.vertices()).copied()
+        self.matter(instance).flat_map(|piece| instance.solid(piece).hull.vertices()).copied()
+    }
+
+    /// Its pieces, with the voxels of a carved clump in place of the clump.
+    pub fn matter<'a>(&'a self, instance: &'a Instance) -> impl Iterator<Item = PieceId> + 'a {
+        self.pieces.iter().flat_map(|&piece| instance.matter(piece))
     }
 
     /// The box around it along the axes of its wall or slab, in the intact building's space, as pose and half size.
@@ -141,9 +146,9 @@ impl Island {
         (Pose::from_parts(axes * bounds.center(), axes), bounds.half_extents())
     }
 
-    pub fn report(&self, report: &mut Report) {
+    pub fn report(&self, instance: &Instance, report: &mut Report) {
         let (building, state, pose) = (self.building, self.piece_state(), self.pose);
-        report.moved.extend(self.pieces.iter().map(|&piece| Moved { building, piece, state, pose }));
+        report.moved.extend(self.matter(instance).map(|piece| Moved { building, piece, state, pose }));
     }
 
     /// Sets the velocity and wakes the body. It is never launched faster than `limit`.
@@ -216,7 +221,7 @@ pub(super) fn create(
     });
     debris.counts[state as usize] += 1;
     let island = &debris.islands[id];
-    island.report(&mut site.report);
+    island.report(instance, &mut site.report);
     island.pieces.iter().for_each(|&piece| instance.state.pieces[piece].holder = Holder::Island(id));
     if let Some(pool) = pool {
         debris.pools.take(pool);
@@ -254,12 +259,17 @@ pub(super) fn embody(site: &mut Site, physics: &mut Physics, id: IslandId, mass:
         site.owners.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
     };
     let chunks: List<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
+    let whole = instance.uncarved(&chunks);
     let emit = |span: Span<ChunkId>, shape| attach(span, span.first().into(), shape);
     // Coarse cells fit each other and not the chunks that stand, so what comes straight from those keeps its own.
     if island.born_at != Lod::Full && (island.released.is_none() || kind == RigidBodyType::Fixed) {
-        instance.archetype.cover_coarsely(&chunks, emit);
+        instance.archetype.cover_coarsely(&whole, emit);
     } else {
-        instance.archetype.cover(&chunks, Fit::Loose, emit);
+        instance.archetype.cover(&whole, Fit::Loose, emit);
+    }
+    for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
+        let own = Span::new(clump.index(), clump.index() + 1);
+        instance.voxels(clump).for_each(|voxel| attach(own, clump.into(), voxel.shape(Fit::Loose).clone()));
     }
     for &fragment in &island.pieces[chunks.len()..] {
         attach(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
@@ -278,7 +288,7 @@ pub(super) fn enter(site: &mut Site, id: IslandId, state: DebrisState, trigger: 
     (island.state, island.trigger) = (state, trigger);
     site.report.events.push(Event::Debris { building: island.building, piece: island.pieces[0], state, trigger });
     if island.piece_state() != looked {
-        island.report(&mut site.report);
+        island.report(&site.buildings[island.building], &mut site.report);
     }
 }
 

@@ -93,7 +93,7 @@ fn read_body(site: &mut Site, physics: &mut Physics, id: IslandId) -> bool {
             island::enter(site, id, DebrisState::Asleep, trigger);
         }
         (DebrisState::Asleep, false) => island::enter(site, id, DebrisState::Moving, Trigger::Touched),
-        _ => island.report(&mut site.report),
+        _ => island.report(&site.buildings[island.building], &mut site.report),
     }
     checks::note_movement(site, physics, id);
     true

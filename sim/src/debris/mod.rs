@@ -1,6 +1,7 @@
 //! Loose pieces: one rigid body for each island, from fixed pools, until it settles and becomes rubble.
 
 pub(crate) mod blocks;
+mod carve;
 mod checks;
 mod disturbance;
 mod dropping;
@@ -20,6 +21,7 @@ mod shatter;
 mod split;
 mod state;
 
+pub(crate) use carve::{Bite, carve};
 pub(crate) use island::{Island, IslandId, launch_speed};
 pub use pool::Pool;
 pub(crate) use pool::{Pools, Room};

@@ -33,15 +33,17 @@ fn overlap(site: &Site, islands: [&Island; 2]) -> bool {
         let pose = island.pose * *pose;
         (pose, shape, shape.compute_local_bounding_sphere().transform_by(&pose))
     };
-    let firsts = first.pieces.iter().map(|&piece| placed(first, piece));
+    let firsts = first.matter(&site.buildings[first.building]).map(|piece| placed(first, piece));
     let mut firsts =
         firsts.filter(|(.., ball)| ball.center.distance(second.motion.centre) < ball.radius + second.radius);
     firsts.any(|(pose, shape, ball)| {
-        second.pieces.iter().map(|&piece| placed(second, piece)).any(|(other_pose, other, other_ball)| {
-            ball.center.distance(other_ball.center) < ball.radius + other_ball.radius
-                && query::contact(&pose, &**shape, &other_pose, &**other, 0.0)
-                    .is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
-        })
+        second.matter(&site.buildings[second.building]).map(|piece| placed(second, piece)).any(
+            |(other_pose, other, other_ball)| {
+                ball.center.distance(other_ball.center) < ball.radius + other_ball.radius
+                    && query::contact(&pose, &**shape, &other_pose, &**other, 0.0)
+                        .is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
+            },
+        )
     })
 }
 

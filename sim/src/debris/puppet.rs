@@ -41,7 +41,7 @@ pub(crate) fn place(
         ((centre - island.motion.centre) * rate, turn.xyz() * (2.0 * turn.w.signum() * rate));
     (island.pose, island.motion) = (pose, Motion { centre, linear, angular });
     (island.state, island.trigger, island.pool) = states;
-    island.report(&mut site.report);
+    island.report(&site.buildings[island.building], &mut site.report);
     site.debris.piles.reach(island.building, &island.bounds());
 }
 

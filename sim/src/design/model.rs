@@ -2,7 +2,7 @@
 
 use super::{Field, FilePath, Invalid, Shape};
 use crate::Name;
-use crate::limits::MAX_MODEL_MATERIALS;
+use crate::limits::{MAX_MODEL_MATERIALS, MIN_SIZE_METRES};
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -69,15 +69,25 @@ impl Shape {
         Self::Model { file, scale: 1.0, at: Vec3::ZERO, up, materials, hollow: None, sheet: usual_sheet() }
     }
 
+    /// A grid of voxels of the usual size.
+    pub fn voxels(file: FilePath) -> Self {
+        Self::Voxels { file, cell: super::layout::voxel(), at: Vec3::ZERO, materials: BTreeMap::new(), hollow: None }
+    }
+
     /// The materials that it uses beside its part's own.
     pub fn materials(&self) -> impl Iterator<Item = &Name> {
-        let mapped = if let Self::Model { materials, .. } = self { Some(materials.values()) } else { None };
+        let mapped = if let Self::Model { materials, .. } | Self::Voxels { materials, .. } = self {
+            Some(materials.values())
+        } else {
+            None
+        };
         mapped.into_iter().flatten()
     }
 
     pub(super) fn validate_model(&self, field: &Field) -> Result<(), Invalid> {
-        let Self::Model { scale, at, materials, hollow, sheet, .. } = self else { return Ok(()) };
-        field.get("scale").positive(*scale, 1e6)?;
+        let (Self::Model { at, materials, hollow, .. } | Self::Voxels { at, materials, hollow, .. }) = self else {
+            return Ok(());
+        };
         field.get("at").point(*at)?;
         let most = MAX_MODEL_MATERIALS;
         field.get("materials").require(materials.len() <= most, || format!("number {most} at most"))?;
@@ -87,6 +97,12 @@ impl Shape {
             field.get("floors").within(floors, 0.02, 100.0)?;
             field.get("storey").within(storey, floors * 2.0, 10_000.0)?;
         }
-        field.get("sheet").within(*sheet, 0.005, 10.0)
+        match *self {
+            Self::Model { scale, sheet, .. } => {
+                field.get("scale").positive(scale, 1e6).and(field.get("sheet").within(sheet, 0.005, 10.0))
+            }
+            Self::Voxels { cell, .. } => field.get("cell").within(cell, MIN_SIZE_METRES, 1_000.0),
+            _ => Ok(()),
+        }
     }
 }

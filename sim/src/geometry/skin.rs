@@ -67,6 +67,8 @@ pub(crate) enum Cover {
     Face(u16),
     /// Any. The patch closes a hole of the model, which is to look as it was made for as long as it is whole.
     Any,
+    /// This one, whatever covers the rest of the face.
+    Chunk(ChunkId),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -84,11 +86,26 @@ pub(crate) struct Skin {
     corners: Vec<Corner>,
     /// The faces of the hull that are drawn all the same.
     pub bare: Vec<u16>,
+    /// What those show, if not the material.
+    dye: Option<FinishId>,
     /// The colour of most of what it has of its model's surface, in sRGB.
     pub color: Option<[u8; 3]>,
 }
 
 impl Skin {
+    pub fn dyed(dye: FinishId, bare: Vec<u16>) -> Self {
+        Self { bare, dye: Some(dye), ..Self::default() }
+    }
+
+    /// The chunks that its patches name.
+    pub fn covering(&self) -> impl Iterator<Item = ChunkId> {
+        self.patches.iter().filter_map(|patch| if let Cover::Chunk(chunk) = patch.cover { Some(chunk) } else { None })
+    }
+
+    pub fn covers_mut(&mut self) -> impl Iterator<Item = &mut Cover> {
+        self.patches.iter_mut().map(|patch| &mut patch.cover)
+    }
+
     pub fn add(&mut self, coat: Coat, cover: Cover, corners: impl IntoIterator<Item = Corner>) {
         let first = self.corners.len();
         self.corners.extend(corners);
@@ -118,6 +135,7 @@ impl Skin {
             coat: patch.coat,
             covered_by: match patch.cover {
                 Cover::None => None,
+                Cover::Chunk(chunk) => Some(chunk),
                 Cover::Face(face) => faces.get(usize::from(face)).and_then(|face| face.covered_by),
                 Cover::Any => faces.iter().find_map(|face| face.covered_by),
             },
@@ -129,6 +147,7 @@ impl Skin {
     }
 
     pub fn renumber(&mut self, finishes: &[FinishId]) {
+        self.dye = self.dye.map(|dye| finishes[dye.index()]);
         for patch in &mut self.patches {
             if let Coat::Finish(finish) = &mut patch.coat {
                 *finish = finishes[finish.index()];
@@ -143,6 +162,7 @@ impl Skin {
         let is_finite =
             |corner: &Corner| corner.position.is_finite() && corner.normal.is_finite() && corner.uv.is_finite();
         self.patches.iter().all(fits)
+            && self.dye.is_none_or(|dye| dye.index() < finish_count)
             && self.patches.iter().map(|patch| usize::from(patch.corner_count)).sum::<usize>() == self.corners.len()
             && self.corners.iter().all(is_finite)
             && self.bare.iter().all(|&face| usize::from(face) < face_count)
@@ -182,9 +202,10 @@ impl Solid {
     pub fn facets(&self) -> impl Iterator<Item = Facet> {
         let faces = self.hull.faces();
         let is_drawn = |(index, _): &(u16, &Face)| self.skin.as_ref().is_none_or(|skin| skin.bare.contains(index));
-        let own = (0..=u16::MAX).zip(faces).filter(is_drawn).map(|(_, face)| Facet {
+        let dye = self.skin.as_ref().and_then(|skin| skin.dye);
+        let own = (0..=u16::MAX).zip(faces).filter(is_drawn).map(move |(_, face)| Facet {
             corners: self.hull.corners(face).map(|position| Corner::plain(position, face.normal)).collect(),
-            coat: if face.cut { Coat::Interior } else { Coat::Outer },
+            coat: dye.map_or(if face.cut { Coat::Interior } else { Coat::Outer }, Coat::Finish),
             covered_by: face.covered_by,
         });
         own.chain(self.skin.iter().flat_map(|skin| skin.facets(faces)))

@@ -104,7 +104,7 @@ fn still_touches(site: &Site, group: Group, ends: [Vec3; 2], radius: f32) -> boo
     instance.archetype.chunks_along(from, to, radius).any(|chunk| {
         instance.holder(chunk) == Holder::Standing
             && !(instance.is_awake() && instance.state.support.waiting_since(&[chunk]).is_some())
-            && instance.archetype.chunks()[chunk].solid.distance_to_segment(from, to) < radius
+            && instance.matter(chunk.into()).any(|piece| instance.solid(piece).distance_to_segment(from, to) < radius)
     })
 }
 

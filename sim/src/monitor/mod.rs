@@ -233,8 +233,8 @@ impl Monitor {
                 Holder::Island(id) if !site.debris.islands.contains_key(id) => {
                     self.report(site, Some((building, piece)), Fault::Unowned)
                 }
-                Holder::Standing | Holder::Island(_) => found += f64::from(instance.solid(piece).volume),
-                Holder::Dust | Holder::Split => {}
+                Holder::Standing | Holder::Island(_) => found += f64::from(instance.volume_of(&[piece])),
+                Holder::Dust | Holder::Split | Holder::Carried => {}
             }
         }
         if (found - archetype.volume()).abs() > archetype.volume() * 1e-3 {

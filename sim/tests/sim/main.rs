@@ -22,3 +22,4 @@ mod shots;
 mod solids;
 mod support;
 mod tools;
+mod voxels;

@@ -12,3 +12,4 @@ mod saved_files;
 mod stress;
 mod test;
 mod tune;
+mod voxels;

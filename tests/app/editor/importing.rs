@@ -97,3 +97,27 @@ fn a_bad_model_says_why_and_cancelling_leaves_nothing_behind() {
     assert!(!editor.shows("Import hut.obj") && !editor.state().session.has_unsaved_edits());
     assert!(folder.files("") == before);
 }
+
+#[test]
+fn the_dialog_takes_voxels_and_follows_their_file() {
+    let folder = with_hut();
+    let cube = |side| crate::support::vox::Vox::default().model([side; 3], |_| 1).palette().bytes();
+    folder.write("cube.vox", cube(8));
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    editor.answer(Question::ImportModel, Some(folder.path("cube.vox")));
+    editor.press(Modifiers::COMMAND, Key::I);
+    await_preview(&mut editor);
+    assert!(editor.shows("Voxels") && !editor.shows("Up axis"));
+    editor.choose(&["#ff0000", "brick"]);
+    await_preview(&mut editor);
+    let red = editor.picture().pixels().filter(|pixel| pixel[0] > 120 && pixel[1] < 70 && pixel[2] < 70).count();
+    assert!(red > 2_000, "the preview has {red} pixels of the palette's red");
+
+    editor.click("Import");
+    let Shape::Voxels { cell, materials, .. } = &editor.design("cube").parts[0].shape else { panic!("not voxels") };
+    assert_eq!((*cell, materials[&"#ff0000".into()].as_str()), (0.25, "brick"));
+    assert!((volume_of(&editor, "cube") - 8.0).abs() < 1e-4);
+    editor.press(Modifiers::COMMAND, Key::S);
+    folder.write("yard/models/cube.vox", cube(4));
+    editor.wait_until("the file is read again", |editor| (volume_of(editor, "cube") - 1.0).abs() < 1e-4);
+}

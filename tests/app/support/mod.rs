@@ -5,4 +5,5 @@ pub mod cli;
 pub mod driver;
 pub mod glb;
 pub mod needs;
+pub mod vox;
 pub mod yard;

@@ -18,7 +18,11 @@ pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
     Row::new("Footprint").show_value(ui, format!("{:.2} × {:.2} m", size.x, size.z));
     let axes = [UpAxis::Y, UpAxis::Z].map(|axis| (format!("{axis:?}"), axis));
     let help = "The model's axis that points up. Change it if the model lies on its side.";
-    plan.up = property::choice(ui, "Up axis", help, &format!("{:?}", plan.up), axes).unwrap_or(plan.up);
+    if opened.is_voxels() {
+        Number::new("Voxel", "m", 0.001..=1_000.0, "Raise it to make every voxel larger.").edit(ui, &mut plan.scale);
+    } else {
+        plan.up = property::choice(ui, "Up axis", help, &format!("{:?}", plan.up), axes).unwrap_or(plan.up);
+    }
 
     settings::hollow(ui, &mut plan.hollow);
 }
@@ -36,7 +40,7 @@ pub fn materials(ui: &mut Ui, opened: &Opened, library: &MaterialLibrary, plan: 
 pub fn result(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpoint) {
     row::heading(ui, "Result");
     let archetype = &preview.archetype;
-    Row::new("Triangles").show_value(ui, opened.triangles.to_string());
+    Row::new(if opened.is_voxels() { "Voxels" } else { "Triangles" }).show_value(ui, opened.count.to_string());
     Row::new("Chunks").show_value(ui, archetype.chunks().len().to_string());
     Row::new("Volume").show_value(ui, format!("{:.2} m³", archetype.volume()));
     let trim = format!("{:.1}%", preview.reports.iter().map(|report| report.trim).sum::<f64>() * 100.0);

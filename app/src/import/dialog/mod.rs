@@ -5,7 +5,6 @@ mod preview;
 mod target;
 mod worker;
 
-use super::plan::kit_scale;
 use super::{Opened, Plan};
 use crate::editor::{Action, State};
 use crate::picture::Screen;
@@ -113,7 +112,8 @@ impl Dialog {
         let unplaced = |invalid: topple_sim::design::Invalid| Diagnostic::new("the preview", invalid.cause);
         match self.worker.poll() {
             Some(Ok(Done::Read(opened))) => {
-                let plan = Plan { scale: self.kit_scale(state).unwrap_or(1.0), ..opened.plan(&self.library) };
+                let mut plan = opened.plan(&self.library);
+                plan.scale = self.kit_scale(&opened, state).unwrap_or(plan.scale);
                 self.bake(opened.into(), plan);
             }
             Some(Ok(Done::Baked(bake))) => match Preview::new(*bake).map_err(unplaced) {
@@ -125,8 +125,8 @@ impl Dialog {
         }
     }
 
-    fn kit_scale(&self, state: &State) -> Option<f32> {
-        kit_scale(state.session.document().buildings.get(self.target.as_ref()?)?.get())
+    fn kit_scale(&self, opened: &Opened, state: &State) -> Option<f32> {
+        opened.kit_scale(state.session.document().buildings.get(self.target.as_ref()?)?.get())
     }
 
     fn bake(&mut self, opened: Arc<Opened>, plan: Plan) {
@@ -161,7 +161,7 @@ impl Dialog {
         let help = "As a part, it takes the scale of the building's last model, and stands against its +x side.";
         if let Some(target) = property::choice(ui, "Import as", help, &target::label(&self.target), targets) {
             self.target = target;
-            plan.scale = self.kit_scale(state).unwrap_or(plan.scale);
+            plan.scale = self.kit_scale(&opened, state).unwrap_or(plan.scale);
         }
         let help = "A prop has no anchors: it can be pushed about, and it breaks.";
         plan.is_prop =

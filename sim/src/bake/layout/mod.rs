@@ -28,7 +28,7 @@ impl Cutter {
     fn of(layout: Layout, frame: &Frame) -> Self {
         match layout {
             Layout::Whole | Layout::Pane { .. } => Self::None,
-            Layout::Grid { cell } => Self::Lattice(Lattice::grid(frame.size, cell.into())),
+            Layout::Grid { cell } | Layout::Voxels { cell } => Self::Lattice(Lattice::grid(frame.size, cell.into())),
             Layout::Bricks { length, height } => {
                 Self::Lattice(Lattice::bricks(frame.size, length.into(), height.into()))
             }

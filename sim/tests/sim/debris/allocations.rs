@@ -115,3 +115,15 @@ fn nor_does_a_collapse_under_stress() {
     };
     assert_warms_up(rounds(&sample_scene("office"), None, 14.0, wedge));
 }
+
+#[test]
+fn nor_does_the_carving_of_voxels() {
+    let mut scene = sample_scene("town-block");
+    scene.project.placed.truncate(1);
+    let hits = |round: f32| {
+        let charges = [at(-19.0 + round * 4.0, 4.0, 3.9), at(-20.9 + round * 7.8, 1.5, 0.0)];
+        let blasts = charges.into_iter().map(|charge| Blast::new(charge).into());
+        blasts.chain([Damage::Remove(region([-22.0, 0.3, -5.0], [-12.0, 1.5, 5.0]))]).collect()
+    };
+    assert_warms_up(rounds(&scene, None, 8.0, hits));
+}
