@@ -112,6 +112,8 @@ pub fn cause(cause: &Cause, archetype: &Archetype) -> String {
                 with_prefix(threshold.into(), "J")
             )
         }
+        Reason::Released => "Its part was released".into(),
+        Reason::Recorded => "A set piece or a save has it so".into(),
         _ => "It came down hard".into(),
     };
     match cause.bonds.len() {

@@ -15,6 +15,7 @@ pub mod picture;
 mod profile;
 pub mod run;
 mod sound;
+mod subjects;
 pub mod tools;
 mod trials;
 mod ui;

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Why the bytes of an archetype or capture cannot be used.
+/// Why the bytes of an archetype, a capture, a save or a set piece cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FormatError {
@@ -41,6 +41,18 @@ impl Format {
         [&self.magic[..], &self.version.to_le_bytes()].concat()
     }
 
+    /// A whole file of one record.
+    pub fn single(&self, value: &impl Serialize) -> Vec<u8> {
+        let mut bytes = self.header();
+        write_record(&mut bytes, value);
+        bytes
+    }
+
+    pub fn open_single<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, FormatError> {
+        let mut records = self.open(bytes)?;
+        read_record(&mut records).and_then(|value| expect_end(records).map(|()| value))
+    }
+
     /// The records that follow the header.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FormatError> {
         let rest = bytes.strip_prefix(&self.magic).ok_or(FormatError::WrongKind(self.kind))?;
@@ -51,6 +63,10 @@ impl Format {
             _ => Ok(records),
         }
     }
+}
+
+pub(crate) fn expect_end(rest: &[u8]) -> Result<(), FormatError> {
+    if rest.is_empty() { Ok(()) } else { Err(FormatError::Damaged("there are bytes past its end".into())) }
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {

@@ -213,7 +213,7 @@ fn cue_of(event: &Event, destruction: &Destruction) -> Option<Cue> {
     use CueKind::{Break, Collapse, Crumble, Groan, Impact};
     let view = |building| destruction.building(building);
     Some(match *event {
-        Event::Hit { building, material, at, joules, broke } => {
+        Event::Hit { building, material, at, joules, broke, .. } => {
             let (kind, spall) = if broke { (Break, 1.0) } else { (Impact, 0.1) };
             let volume = (joules * SPALL_PER_JOULE).min(MOST_SPALL) * spall;
             Cue { joules, ..of_volume(kind, &view(building)?, material, at, volume) }

@@ -1,16 +1,18 @@
 //! What a step tells the game has happened.
 
-use crate::building::{BuildingId, stored_id};
+use crate::building::{BuildingId, Instigator, stored_id};
 use crate::debris::{DebrisState, Pool, Trigger};
-use crate::id::{BondId, MaterialId, PieceId, StoreyId};
+use crate::id::{BondId, MaterialId, PartId, PieceId, StoreyId};
 use crate::lod::Lod;
-use crate::math::Vec3;
+use crate::math::{Pose, Vec3};
 use crate::site::Site;
 use crate::stress::Overload;
 use rapier3d::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 
 /// Something that happened in the last step. Points are in the world's space.
+///
+/// `by` is whoever last harmed the building, directly or through the debris of another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each variant says what its fields are")]
 #[non_exhaustive]
@@ -23,6 +25,7 @@ pub enum Event {
         at: Vec3,
         joules: f32,
         broke: bool,
+        by: Option<Instigator>,
     },
     /// A chunk of this `volume`, in m³, broke into this many `fragments`, which have the piece ids from `first` on.
     Shattered {
@@ -60,6 +63,7 @@ pub enum Event {
         piece: PieceId,
         state: DebrisState,
         trigger: Trigger,
+        by: Option<Instigator>,
     },
     /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
     Evicted {
@@ -100,6 +104,21 @@ pub enum Event {
         #[serde(with = "stored_id")]
         building: BuildingId,
         storey: StoreyId,
+        by: Option<Instigator>,
+    },
+    /// Half of a `part` or less still stands. It stood around `at`.
+    PartLost {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        part: PartId,
+        at: Vec3,
+        by: Option<Instigator>,
+    },
+    /// Half of a building or less still stands.
+    Collapsed {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        by: Option<Instigator>,
     },
     /// A building at LOD2 took more than its collapse energy.
     Felled {
@@ -134,6 +153,8 @@ impl Event {
             | Self::StoreyGroans { building, .. }
             | Self::Overloaded { building, .. }
             | Self::StoreyFailed { building, .. }
+            | Self::PartLost { building, .. }
+            | Self::Collapsed { building, .. }
             | Self::Felled { building }
             | Self::LodChanged { building, .. } => Some(building),
             Self::Resisted { .. } => None,
@@ -153,7 +174,32 @@ impl Event {
         Some(self)
     }
 
-    /// Whether the material, storey or bond that it names exists. One from a file may name anything.
+    /// For a set piece: the same event in another building, carried by `pose`. Nothing if it is not to be seen or heard.
+    pub(crate) fn moved_to(
+        mut self,
+        building: BuildingId,
+        pose: &Pose,
+        instigator: Option<Instigator>,
+    ) -> Option<Self> {
+        if let Self::Hit { by, .. } | Self::StoreyFailed { by, .. } = &mut self {
+            *by = instigator;
+        }
+        match &mut self {
+            Self::Dust { at, velocity, .. } => {
+                (*at, *velocity) = (pose.transform_point(*at), pose.rotation * *velocity)
+            }
+            Self::Hit { at, .. }
+            | Self::Shattered { at, .. }
+            | Self::Impact { at, .. }
+            | Self::Loosened { at, .. }
+            | Self::StoreyGroans { at, .. } => *at = pose.transform_point(*at),
+            Self::StoreyFailed { .. } => {}
+            _ => return None,
+        }
+        self.renamed(|_| Some(building))
+    }
+
+    /// Whether the material, part, storey or bond that it names exists. One from a file may name anything.
     pub(crate) fn fits(&self, site: &Site) -> bool {
         let Some(archetype) = self.building().map(|building| &site.buildings[building].archetype) else { return true };
         match *self {
@@ -165,6 +211,7 @@ impl Event {
             Self::StoreyGroans { storey, .. } | Self::StoreyFailed { storey, .. } => {
                 archetype.storeys().get(storey).is_some()
             }
+            Self::PartLost { part, .. } => archetype.parts().get(part).is_some(),
             Self::Overloaded { bond, .. } => archetype.bonds().get(bond).is_some(),
             _ => true,
         }

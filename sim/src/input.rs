@@ -1,5 +1,6 @@
 //! What a game or the editor asked of a step, as a capture keeps it.
 
+use crate::Name;
 use crate::building::{BuildingId, stored_id};
 use crate::design::{Action, Design, Invalid, Lifecycle, LodDistances};
 use crate::destruction::Destruction;
@@ -37,8 +38,19 @@ pub(crate) enum Input {
         #[serde(with = "stored_id")]
         building: BuildingId,
     },
-    /// The step's arrivals say what.
-    Spawn,
+    Protect {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        part: Name,
+        is_on: bool,
+    },
+    Release {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        part: Name,
+    },
+    /// A building, a save or a set piece came from outside. The step shows what it did.
+    Guest,
     /// Something was changed between the two halves of the step, where it cannot be repeated.
     MidStep,
 }
@@ -53,7 +65,7 @@ impl Design for Input {
 impl Input {
     pub fn repeat(&self, destruction: &mut Destruction, world: &mut PhysicsWorld) -> Result<(), Invalid> {
         match *self {
-            Self::Act { action } => destruction.act(action)?,
+            Self::Act { ref action } => destruction.act(action.clone(), None)?,
             Self::Viewers { ref at } => destruction.set_viewers(at),
             Self::Tune { building, ref tuning } => destruction.set_tuning(world, building, tuning)?,
             Self::Settings { lod, lifecycle, energy_seconds } => {
@@ -61,7 +73,9 @@ impl Input {
             }
             Self::Reset { building } => destruction.reset(world, building),
             Self::Despawn { building } => destruction.despawn(world, building),
-            Self::Spawn | Self::MidStep => {}
+            Self::Protect { building, ref part, is_on } => destruction.protect(building, part, is_on)?,
+            Self::Release { building, ref part } => destruction.release(building, part, None)?,
+            Self::Guest | Self::MidStep => {}
         }
         Ok(())
     }

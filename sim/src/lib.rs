@@ -42,14 +42,18 @@ mod damage;
 mod debris;
 pub mod design;
 mod destruction;
+pub mod draw;
 pub mod effects;
 mod event;
+mod example;
 pub mod geometry;
 mod harm;
 mod hash;
 mod id;
 mod input;
 pub mod limits;
+#[cfg(feature = "watch")]
+mod live;
 mod lod;
 pub mod math;
 mod memory;
@@ -58,6 +62,7 @@ mod name;
 mod physics;
 mod random;
 mod report;
+mod ruin;
 mod runner;
 mod scene;
 mod site;
@@ -69,6 +74,8 @@ mod tuning;
 #[cfg(feature = "watch")]
 mod watch;
 
+use example::example;
+
 pub use rapier3d;
 
 pub use archetype::Archetype;
@@ -76,8 +83,8 @@ pub use archetype::Archetype;
 pub use bake::{Bake, Models, Oven, Progress, bake, mesh, voxels};
 pub use binary::FormatError;
 pub use building::{
-    BuildingId, BuildingView, Cause, EnergySource, IslandView, Piece, PieceState, Reason, Spawn, StoreySupport,
-    Striker, Tally,
+    BuildingId, BuildingView, Cause, EnergySource, Instigator, IslandView, Piece, PieceState, Reason, Spawn,
+    StoreySupport, Striker, Tally,
 };
 pub use cost::Cost;
 pub use damage::{Blast, Damage, Ray, Shot, Sweep};
@@ -85,12 +92,15 @@ pub use debris::{DebrisState, Pool, Proxy, Trigger};
 pub use destruction::{Destruction, Projectile, RayHit};
 pub use hash::StateHash;
 pub use id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
+#[cfg(feature = "watch")]
+pub use live::LiveTuning;
 pub use lod::Lod;
 pub use memory::Allocation;
 pub use monitor::{Fault, Violation};
 pub use name::Name;
 pub use physics::{Physics, copy_of};
 pub use report::{Counters, Event, Moved, Phase, Timings};
+pub use ruin::{LoadError, Save, SetPiece};
 pub use runner::{Outcome, RunOptions, Runner, STEP_SECS};
 pub use scene::{Blueprint, Scene};
 pub use site::Settings;

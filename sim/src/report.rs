@@ -35,6 +35,8 @@ pub struct Counters {
     pub asleep: u32,
     /// Islands that are on their way down with no body.
     pub dropping: u32,
+    /// Kinematic bodies that set pieces move. They use no pool.
+    pub scripted: u32,
     /// Debris bodies that are fixed where they lay.
     pub frozen: u32,
     /// Debris bodies that are disabled, with or without a proxy.
@@ -125,14 +127,21 @@ pub(crate) struct Report {
     pub timings: Timings,
     /// The time that work on single buildings has taken.
     pub charged: List<(BuildingId, Duration)>,
+    /// How many events and moves the last step ended with. Those that a load has added since belong to the next.
+    told: [usize; 2],
     running: Option<(Phase, Instant)>,
     payer: Option<(BuildingId, Instant)>,
 }
 
 impl Report {
+    pub fn end_step(&mut self) {
+        self.told = [self.events.len(), self.moved.len()];
+    }
+
     pub fn clear(&mut self) {
-        self.events.clear();
-        self.moved.clear();
+        let [events, moved] = std::mem::take(&mut self.told);
+        self.events.drop_first(events);
+        self.moved.drop_first(moved);
         self.timings = Timings::default();
         self.charged.clear();
         (self.running, self.payer) = (None, None);

@@ -42,7 +42,7 @@ impl Blueprint {
 }
 
 const ARCHETYPE_ENDING: &str = "topple";
-const TUNING_ENDING: &str = "tuning.ron";
+pub(crate) const TUNING_ENDING: &str = "tuning.ron";
 
 /// Buildings, where they stand, and the scenarios that test them.
 #[derive(Clone, Debug, Default)]
@@ -72,10 +72,12 @@ impl Design for SceneFile {
     fn validate(&self) -> Result<(), Invalid> {
         let root = Field::root();
         root.version(self.version)?;
-        root.get("buildings").each(&self.buildings, |name, field| {
+        let names_a_file = |name: &Name, field: &Field| {
             let is_plain = !name.as_str().is_empty() && !name.as_str().contains(['/', '\\', ':', '\0']);
             if is_plain { Ok(()) } else { Err(field.invalid(format!("`{name}` cannot be the name of a file"))) }
-        })?;
+        };
+        root.get("buildings").each(&self.buildings, names_a_file)?;
+        self.scenarios.keys().try_for_each(|name| names_a_file(name, &root.get("scenarios")))?;
         self.project.validate_at(&root.get("project"))?;
         check_placed(&self.project, &root.get("project"), self.buildings.iter())?;
         let scenarios = root.get("scenarios");
@@ -128,29 +130,37 @@ impl Scene {
         Ok(())
     }
 
-    /// Finds the first expectation that is about a building, a placement or a part that does not stand here.
+    /// Finds the first action or expectation that is about a building, a placement or a part that does not stand here.
     pub fn check_scenario(&self, scenario: &Scenario) -> Result<(), Invalid> {
+        let root = Field::root();
+        root.get("actions").each(&scenario.actions, |action, field| self.check_subject(action.subject(), field))?;
+        root.get("expect").each(&scenario.expect, |expectation, field| self.check_subject(expectation.subject(), field))
+    }
+
+    /// Whether there is such a building, placement and part.
+    pub fn has(&self, subject: Subject) -> bool {
+        self.check_subject(subject, &Field::root()).is_ok()
+    }
+
+    fn check_subject(&self, Subject { building, placement, part }: Subject, field: &Field) -> Result<(), Invalid> {
         let placed = &self.project.placed;
-        Field::root().get("expect").each(&scenario.expect, |expectation, field| {
-            let Subject { building, placement, part } = expectation.subject();
-            if let Some(place) = placement {
-                let must = || format!("be under {}, the number of placements, but is {place}", placed.len());
-                field.get("placement").require(place < placed.len(), must)?;
-            }
-            let chosen = placed.iter().enumerate().filter(|&(place, _)| placement.is_none_or(|wanted| wanted == place));
-            let names = chosen.map(|(_, placement)| &placement.building);
-            if let Some(name) = building.filter(|&name| !names.clone().any(|known| known == name)) {
-                return Err(Invalid::unknown(field.get("building").path, "placed building", name, names));
-            }
-            let blueprints = names
-                .filter(|&name| building.is_none_or(|wanted| wanted == name))
-                .filter_map(|name| self.buildings.get(name));
-            let parts = blueprints.flat_map(|blueprint| blueprint.archetype.parts().iter().map(|part| &part.name));
-            match part.filter(|&name| !parts.clone().any(|known| known == name)) {
-                Some(name) => Err(Invalid::unknown(field.get("part").path, "part", name, parts)),
-                None => Ok(()),
-            }
-        })
+        if let Some(place) = placement {
+            let must = || format!("be under {}, the number of placements, but is {place}", placed.len());
+            field.get("placement").require(place < placed.len(), must)?;
+        }
+        let chosen = placed.iter().enumerate().filter(|&(place, _)| placement.is_none_or(|wanted| wanted == place));
+        let names = chosen.map(|(_, placement)| &placement.building);
+        if let Some(name) = building.filter(|&name| !names.clone().any(|known| known == name)) {
+            return Err(Invalid::unknown(field.get("building").path, "placed building", name, names));
+        }
+        let blueprints = names
+            .filter(|&name| building.is_none_or(|wanted| wanted == name))
+            .filter_map(|name| self.buildings.get(name));
+        let parts = blueprints.flat_map(|blueprint| blueprint.archetype.parts().iter().flat_map(|part| part.names()));
+        match part.filter(|&name| !parts.clone().any(|known| known == name)) {
+            Some(name) => Err(Invalid::unknown(field.get("part").path, "part or tag", name, parts)),
+            None => Ok(()),
+        }
     }
 
     /// The tuning that one of its placements runs with.
@@ -169,6 +179,12 @@ impl Scene {
         Ok(Self { project, buildings: buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?, scenarios })
     }
 
+    /// The project of an exported `scene.ron`, without the files beside it.
+    #[cfg(feature = "watch")]
+    pub(crate) fn read_project(path: &Path) -> Result<Project, Diagnostic> {
+        Ok(SceneFile::from_source(&Source::read(path)?)?.project)
+    }
+
     /// The files that [`read`](Self::read) needs, each with its name within their folder.
     pub fn to_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
         let listing = SceneFile {
@@ -181,8 +197,8 @@ impl Scene {
         let mut files = Vec::new();
         for (name, Blueprint { archetype, tuning }) in &self.buildings {
             files.push((format!("{name}.{ARCHETYPE_ENDING}").into(), archetype.to_bytes_with(tuning)));
-            let source = Source::new(format!("{name}.{TUNING_ENDING}"), tuning)?;
-            files.push((source.path().to_owned(), source.to_bytes()));
+            let path = PathBuf::from(format!("{name}.{TUNING_ENDING}"));
+            files.push((path.clone(), tuning.to_commented_text(&path)?.into_bytes()));
         }
         files.push((Self::FILE_NAME.into(), Source::new(Self::FILE_NAME, &listing)?.to_bytes()));
         Ok(files)

@@ -1,7 +1,7 @@
 //! Everything that a step reads and changes, apart from the physics world.
 
-use crate::building::{BuildingId, EnergySource, Group, Holder, Instance, PieceState, Striker};
-use crate::debris::{Debris, Room};
+use crate::building::{BuildingId, EnergySource, Group, Holder, Instance, Instigator, PieceState, Striker};
+use crate::debris::{Debris, DebrisState, Room};
 use crate::design::{Budgets, Field, Invalid, Lifecycle, LodDistances, Project};
 use crate::id::PieceId;
 use crate::lod::Lod;
@@ -12,6 +12,7 @@ use crate::random::Random;
 use crate::report::{Event, Moved, Report};
 use crate::support::onset::Onsets;
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{InteractionGroups, RigidBodyHandle};
 use slotmap::SlotMap;
 
 /// What holds for all buildings.
@@ -32,6 +33,8 @@ pub struct Settings {
     pub monitor: bool,
     /// The height of an endless ground, if the game has one, for the monitor to check against.
     pub ground: Option<f32>,
+    /// The collision groups of shots.
+    pub projectile_groups: InteractionGroups,
 }
 
 impl Default for Settings {
@@ -45,7 +48,16 @@ impl Settings {
     pub fn of(project: &Project) -> Self {
         let &Project { budgets, lod, energy_seconds, ground, .. } = project;
         let lifecycle = project.lifecycle.applied_to(Lifecycle::default());
-        Self { budgets, lod, lifecycle, energy_seconds, ground, seed: 0, monitor: false }
+        Self {
+            budgets,
+            lod,
+            lifecycle,
+            energy_seconds,
+            ground,
+            seed: 0,
+            monitor: false,
+            projectile_groups: InteractionGroups::all(),
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
@@ -71,6 +83,10 @@ pub(crate) struct Site {
     pub random: Random,
     /// What is doing the damage that is being worked out.
     pub striker: Striker,
+    /// And who is behind that.
+    pub instigator: Option<Instigator>,
+    /// Who is behind the game's bodies and the projectiles.
+    credits: List<(RigidBodyHandle, Instigator)>,
     /// The number of steps that have ended.
     pub step: u64,
     pub seconds: f64,
@@ -93,6 +109,8 @@ impl Site {
             report: Report::default(),
             random: Random::new(settings.seed),
             striker: Striker::Remove,
+            instigator: None,
+            credits: List::new(),
             display_lag: 0.0,
             step: 0,
             seconds: 0.0,
@@ -122,6 +140,32 @@ impl Site {
             .collect()
     }
 
+    /// Whether a set piece has it in hand. Debris that was loose before it began goes its own way.
+    pub fn is_scripted(&self, group: Group) -> bool {
+        match group.holder {
+            Holder::Island(id) => self.debris.islands[id].state == DebrisState::Scripted,
+            _ => self.buildings[group.building].state.hooks.is_performing,
+        }
+    }
+
+    pub fn credit(&mut self, body: RigidBodyHandle, by: Option<Instigator>) {
+        // rapier gives an index to another body only once this one has gone.
+        self.credits.retain(|(known, _)| known.into_raw_parts().0 != body.into_raw_parts().0);
+        self.credits.extend(by.map(|by| (body, by)));
+    }
+
+    pub fn credited(&self, body: Option<RigidBodyHandle>) -> Option<Instigator> {
+        self.credits.iter().find(|&&(known, _)| Some(known) == body).map(|&(_, by)| by)
+    }
+
+    /// Puts what follows in a building down to whoever is harming it now. The ground that debris lands on is nobody.
+    pub fn accuse(&mut self, group: Group) {
+        let hooks = &mut self.buildings[group.building].state.hooks;
+        if !hooks.is_performing && (group.holder == Holder::Standing || self.instigator.is_some()) {
+            hooks.instigator = self.instigator;
+        }
+    }
+
     pub fn room(&self, building: BuildingId) -> Room {
         self.debris.pools.room(Some(building), &self.settings.budgets)
     }
@@ -136,6 +180,7 @@ impl Site {
         if source == EnergySource::Debris(building) || joules <= 0.0 {
             return;
         }
+        self.accuse(Group::standing(building));
         let (instance, window) = (&mut self.buildings[building], self.settings.energy_seconds);
         instance.energy.add(self.seconds, window, source, joules);
         if instance.lod == Lod::Far && self.felling.iter().all(|&(known, _)| known != building) {

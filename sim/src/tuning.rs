@@ -1,9 +1,28 @@
 //! The numbers of a building that change without a bake.
 
 use crate::Name;
-use crate::design::{self, Building, Design, Field, Invalid, MaterialLibrary, Overrides, Physical, Rule, StoreyChange};
+use crate::design::{
+    self, Building, Design, Field, Invalid, MaterialLibrary, Overrides, Physical, Property, PropertyInfo, Rule,
+    StoreyChange,
+};
+use crate::text::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::Path;
+
+const HEADER: &str = "\
+// The numbers of one building. A game that watches this file takes in a change at once, even in mid-collapse.
+// The next export writes it again, so lasting changes belong in the project.
+";
+
+const NOTES: [(&str, &str); 6] = [
+    ("support", "The reasons to fall: any of Upward, Counter(threshold: 0.5), Margin(margin: 1.32) and Stress."),
+    ("collapse_energy", "The impact energy, in joules, that fells it at LOD2. With None, 20 for each kilogram."),
+    ("storeys", "The storeys with a threshold or a margin of their own, such as (storey: 1, margin: 1.5)."),
+    ("prop", "A prop stays a body while it is whole, so that it can be pushed about."),
+    ("overrides", "Its own lifecycle, LOD distances and reserve of bodies, in place of the scene's."),
+    ("materials", "Every material that it uses."),
+];
 
 /// The content of `NAME.tuning.ron`. It can be changed while the building falls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +68,26 @@ impl Tuning {
             overrides: Overrides { materials: BTreeMap::new(), ..building.overrides.clone() },
             materials: used.map(|(name, material)| (name.clone(), own(name, material.physical))).collect(),
         }
+    }
+
+    /// The content of its file, with a word on each value.
+    pub(crate) fn to_commented_text(&self, path: &Path) -> Result<String, Diagnostic> {
+        let mut text = String::from(HEADER);
+        for line in Source::new(path, self)?.text().lines() {
+            let key = line.trim_start().split(':').next().unwrap_or_default();
+            let indent = line.len() - line.trim_start().len();
+            let property = Property::ALL.iter().map(|property| property.info()).find(|info| info.name == key);
+            if let Some((_, note)) = NOTES.iter().find(|&&(name, _)| name == key && indent == 4) {
+                text += &format!("    // {note}\n");
+            }
+            text += line;
+            if let Some(PropertyInfo { unit, help, .. }) = property {
+                let unit = if unit.is_empty() { String::new() } else { format!("In {unit}. ") };
+                text += &format!(" // {unit}{help}");
+            }
+            text.push('\n');
+        }
+        Ok(text)
     }
 
     /// The tuning with a placement's overrides laid over its own. Fails if they name a material that it lacks.

@@ -2,6 +2,7 @@
 
 use super::input;
 use super::output::Report;
+use crate::export;
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;
@@ -13,11 +14,20 @@ pub struct Args {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Do not check that the buildings stand and the scenarios pass
+    #[arg(long)]
+    unchecked: bool,
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
-    let files: Vec<String> =
-        crate::export::export(&baked.scene, &args.output)?.iter().map(|path| path.display().to_string()).collect();
-    Ok(Report { json: json!({ "files": files }), lines: files, warnings: baked.warnings, ..Report::default() })
+    let (scene, mut warnings) = (baked.scene, baked.warnings);
+    let (files, unbaked) =
+        input::with_progress("Exporting", |progress| Ok(export::export(&scene, &args.output, progress)))??;
+    warnings.extend(unbaked);
+    if !args.unchecked {
+        warnings.extend(input::with_progress("Checking", |progress| export::check(&scene, progress))?);
+    }
+    let files: Vec<String> = files.iter().map(|path| path.display().to_string()).collect();
+    Ok(Report { json: json!({ "files": files }), lines: files, warnings, ..Report::default() })
 }

@@ -2,14 +2,14 @@
 
 use crate::document::location::{is_project, is_ron, project_around};
 use crate::document::{BakeCache, BakedScene, Document};
-use crate::trials::Progress;
+use crate::trials::{Conditions, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;
 use topple_sim::design::{Design, Invalid, Scenario};
-use topple_sim::rapier3d::prelude::PhysicsWorld;
+
 use topple_sim::text::{Diagnostic, Source};
-use topple_sim::{Blueprint, Name, RunOptions, Runner, Scene};
+use topple_sim::{Blueprint, Name, Runner, Scene};
 
 pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
     let is_scene = path.file_name().is_some_and(|name| name == Scene::FILE_NAME) && project_around(path).is_none();
@@ -50,13 +50,10 @@ pub fn play(
     scene: &Scene,
     scenario: &Scenario,
     seconds: f32,
-    seed: u64,
+    conditions: Conditions,
     mut observe: impl FnMut(&Runner) -> Result<(), Diagnostic>,
 ) -> Result<Runner, Diagnostic> {
-    let mut world = PhysicsWorld::new();
-    let mut options = RunOptions::default();
-    options.seed = seed;
-    let mut runner = Runner::new(&mut world, scene, scenario, options).map_err(refused)?;
+    let (mut runner, mut world) = conditions.start(scene, scenario).map_err(refused)?;
     let progress = step_bar(runner.step_at(seconds));
     for _ in 0..runner.step_at(seconds) {
         runner.step(&mut world);

@@ -90,6 +90,19 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
+#[derive(clap::Args)]
+struct Rate {
+    /// Steps in a second, as the game will have
+    #[arg(long, value_name = "HZ", default_value_t = 60.0, value_parser = number_in(30.0, 240.0))]
+    rate: f32,
+}
+
+impl Rate {
+    fn step_secs(&self) -> f32 {
+        1.0 / self.rate
+    }
+}
+
 /// Parses a number of at least `low` and at most `high`.
 fn number_in(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
     move |text| {

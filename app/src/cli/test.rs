@@ -15,6 +15,8 @@ pub struct Args {
     /// Run each scenario with this many seeds [default: its own `seeds`]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SEEDS)))]
     seeds: Option<u32>,
+    #[command(flatten)]
+    rate: super::Rate,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE.xml")]
     junit: Option<PathBuf>,
@@ -23,8 +25,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
     let scenarios: Vec<_> = baked.scene.scenarios.clone().into_iter().collect();
-    let results =
-        input::with_progress("Testing", |progress| trials::test(&baked.scene, &scenarios, args.seeds, progress))?;
+    let results = input::with_progress("Testing", |progress| {
+        trials::test(&baked.scene, &scenarios, (args.seeds, args.rate.step_secs()), progress)
+    })?;
     if let Some(path) = &args.junit {
         write_file(path, junit::to_xml(&results))?;
     }

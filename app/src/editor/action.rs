@@ -3,12 +3,12 @@
 use super::dialogs::Question;
 use super::{Command, Editor, Lab, Leaving, Selection, Sheet, Tab, View};
 use crate::document::location::folder_of;
-use crate::document::{BakeCache, Document, Location, Sample};
+use crate::document::{Document, Location, Sample};
 use crate::run::Run;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use topple_sim::design::{Building, Invalid, Scenario};
 use topple_sim::text::Diagnostic;
-use topple_sim::{Damage, Name, Scene};
+use topple_sim::{Damage, Name};
 
 pub enum Action {
     Command(Command),
@@ -26,6 +26,8 @@ pub enum Action {
     /// Hands a file to the program that the desktop opens it with.
     OpenElsewhere(PathBuf),
     Fire(Damage),
+    /// The same for any action of a scenario.
+    Act(topple_sim::design::Action),
     /// Changes how the run is played, and not what happens in it.
     Run(Box<dyn FnOnce(&mut Run)>),
     /// The name is what its undo shows.
@@ -93,9 +95,10 @@ impl Editor {
             Action::Reveal(diagnostic) => self.reveal(&diagnostic),
             Action::OpenElsewhere(path) => super::reveal::open_elsewhere(&path)?,
             Action::Tell(news) => self.notices.tell(news),
-            Action::Fire(damage) => {
+            Action::Fire(damage) => self.apply(Action::Act(topple_sim::design::Action::new(0.0, damage)))?,
+            Action::Act(action) => {
                 state.view.is_exploded = false;
-                state.run.fire(topple_sim::design::Action::new(0.0, damage)).map_err(refused)?;
+                state.run.fire(action).map_err(refused)?;
             }
             Action::Run(change) => change(&mut state.run),
             Action::Timeline(name, change) => {
@@ -144,7 +147,8 @@ impl Editor {
             Command::SaveAs => drop(self.save_as()?),
             Command::Open => self.ask(Question::Open).map_or(Ok(()), |path| self.apply(Action::Open(path)))?,
             Command::Import => self.ask(Question::ImportModel).into_iter().for_each(|model| self.importer.open(model)),
-            Command::Export => self.ask(Question::ExportTo).map_or(Ok(()), |folder| self.export(&folder))?,
+            Command::Export => self.export_elsewhere(),
+            Command::ExportOnSave => self.toggle_export_on_save(),
             _ => self.play_command(command)?,
         }
         Ok(())
@@ -166,28 +170,18 @@ impl Editor {
         }
         self.state.session.save()?;
         self.notices.tell("Saved");
+        self.export_after_save();
         Ok(true)
     }
 
     fn save_as(&mut self) -> Result<bool, Diagnostic> {
         let Some(root) = self.ask(Question::SaveProjectIn) else { return Ok(false) };
         self.state.session.save_as(&root)?;
+        let export = self.preferences.export().cloned();
         self.preferences.note_recent(&self.state.session.document().location);
+        export.into_iter().for_each(|export| self.preferences.set_export(export));
         self.notices.tell(format!("Saved in {}", root.display()));
+        self.export_after_save();
         Ok(true)
-    }
-
-    fn export(&mut self, folder: &Path) -> Result<(), Diagnostic> {
-        // The running scene may be behind the document, or the last good one before an error.
-        let session = &self.state.session;
-        let is_current = !session.is_baking() && session.errors().next().is_none();
-        let scene = if is_current {
-            Scene::clone(self.state.run.latest_scene())
-        } else {
-            session.document().bake(&mut BakeCache::default())?.scene
-        };
-        let files = crate::export::export(&scene, folder)?;
-        self.notices.tell(format!("Exported {} files to {}", files.len(), folder.display()));
-        Ok(())
     }
 }

@@ -54,6 +54,7 @@ commands! {
         SaveAs "Save as…" Save CTRL_SHIFT S;
         Import "Import a model…" Building CTRL I;
         Export "Export…" Export CTRL E;
+        ExportOnSave "Export on every save" Replay;
         Quit "Quit" Close CTRL Q;
     }
     "Edit" {
@@ -162,6 +163,7 @@ impl Command {
     fn is_on(self, state: &State) -> bool {
         let view = &state.view;
         match self {
+            Self::ExportOnSave => state.lab.exports.is_on_save,
             Self::Tool(tool) => view.tool == tool,
             Self::Overlay(overlay) => view.overlays().iter().any(|shown| shown.button() == overlay),
             Self::AutoReplay => state.run.replays,

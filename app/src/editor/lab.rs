@@ -41,6 +41,17 @@ impl<T> Job<T> {
         self.scene.as_ref().is_some_and(|then| !Arc::ptr_eq(then, scene))
     }
 
+    /// Blocks until it ends.
+    pub(super) fn wait(&mut self) {
+        self.running.take().into_iter().for_each(|(_, thread)| drop(thread.join()));
+    }
+
+    /// Its result, once.
+    pub(super) fn take(&mut self) -> Option<Result<T, String>> {
+        self.poll();
+        self.result.take()
+    }
+
     fn poll(&mut self) {
         if let Some((_, thread)) = self.running.take_if(|(_, thread)| thread.is_finished()) {
             self.result = Some(thread.join().unwrap_or_else(|_| Err("it crashed, which is a bug in Topple".into())));
@@ -49,7 +60,7 @@ impl<T> Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    fn start(
+    pub(super) fn start(
         &mut self,
         scene: &Arc<Scene>,
         work: impl FnOnce(&Scene, &Progress) -> Result<T, Invalid> + Send + 'static,
@@ -77,6 +88,7 @@ pub struct Lab {
     pub tests: Job<Vec<Tested>>,
     pub tuning: Job<Tuned>,
     pub variants: Job<Vec<Variant>>,
+    pub exports: super::exporting::Exports,
     /// What the next search will vary, and with how many seeds.
     pub varied: Vec<Varied>,
     pub seeds: u32,
@@ -88,8 +100,8 @@ pub struct Lab {
 
 impl Default for Lab {
     fn default() -> Self {
-        let (tests, tuning, variants) = Default::default();
-        Self { tests, tuning, variants, varied: Vec::new(), seeds: 3, baseline: None, platform: None }
+        let (tests, tuning, variants, exports) = Default::default();
+        Self { tests, tuning, variants, exports, varied: Vec::new(), seeds: 3, baseline: None, platform: None }
     }
 }
 
@@ -102,6 +114,7 @@ impl Lab {
 
     pub fn is_busy(&self) -> bool {
         self.tests.progress().or(self.tuning.progress()).or(self.variants.progress()).is_some()
+            || self.exports.is_busy()
     }
 
     pub fn test(&mut self, scene: &Arc<Scene>, scenarios: Vec<(Name, Scenario)>) {
@@ -111,7 +124,9 @@ impl Lab {
             (name, scenario)
         };
         let scenarios: Vec<_> = scenarios.into_iter().map(with_seeds).collect();
-        self.tests.start(scene, move |scene, progress| trials::test(scene, &scenarios, None, progress));
+        self.tests.start(scene, move |scene, progress| {
+            trials::test(scene, &scenarios, (None, topple_sim::STEP_SECS), progress)
+        });
     }
 
     pub fn tune(&mut self, scene: &Arc<Scene>, scenario: Arc<Scenario>) {

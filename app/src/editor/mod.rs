@@ -6,6 +6,7 @@ mod baker;
 mod command;
 mod dialogs;
 mod editing;
+mod exporting;
 mod focus;
 mod lab;
 mod launch;
@@ -236,6 +237,7 @@ impl eframe::App for Editor {
         let mut actions = Vec::new();
         let caught_up = self.catch_up().and_then(|()| self.read_input(&mut actions));
         self.notices.report(caught_up);
+        self.follow_exports();
 
         panels::show(ui, &self.state, &self.preferences, &mut actions);
         let view = egui::CentralPanel::no_frame()

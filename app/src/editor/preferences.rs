@@ -3,6 +3,7 @@
 use super::Tab;
 use crate::document::Location;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 const KEY: &str = "preferences";
@@ -16,6 +17,14 @@ pub struct Preferences {
     /// The newest first, without the samples.
     pub recent: Vec<PathBuf>,
     pub tab: Option<Tab>,
+    /// By project. The folders are this machine's, so they are not kept in the projects.
+    pub exports: BTreeMap<PathBuf, ExportTo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExportTo {
+    pub folder: PathBuf,
+    pub on_save: bool,
 }
 
 impl Preferences {
@@ -27,6 +36,15 @@ impl Preferences {
 
     pub fn store(&self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, KEY, self);
+    }
+
+    /// Where the open project was last exported to.
+    pub fn export(&self) -> Option<&ExportTo> {
+        self.exports.get(self.last.as_ref()?)
+    }
+
+    pub fn set_export(&mut self, export: ExportTo) {
+        self.exports.extend(self.last.clone().map(|project| (project, export)));
     }
 
     pub fn note_recent(&mut self, location: &Location) {

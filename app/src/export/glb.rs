@@ -1,68 +1,78 @@
-//! Writes a tree of polygons as a binary glTF.
+//! Writes a tree of meshes as a binary glTF.
 
-use std::collections::BTreeMap;
+mod buffer;
 
+use buffer::Buffer;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::sync::Arc;
 use topple_sim::Id;
 use topple_sim::archetype::{Alpha, Finish, Wrap};
-use topple_sim::math::Vec3;
-use topple_sim::mesh::Shading;
+use topple_sim::math::{Pose, Vec3};
 
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
-const VERTEX_BUFFER: u32 = 34962;
-const INDEX_BUFFER: u32 = 34963;
 const NEAREST: u32 = 9728;
 const LINEAR: u32 = 9729;
 const REPEAT: u32 = 10497;
 const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct GlbFace {
-    /// A convex polygon, counter-clockwise from outside, in the node's own space.
-    /// One with fewer than three corners, or any that is not finite, is left out.
-    pub corners: Vec<(Vec3, Shading)>,
-    /// A position in the list of materials. Past its end, the face gets glTF's default.
+#[derive(Clone, Debug, Default)]
+pub struct Primitive {
+    /// In the node's own space. With no triangles, or a position that is not finite, it is left out.
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<[f32; 3]>,
+    /// It may have none.
+    pub uvs: Vec<[f32; 2]>,
+    pub colors: Vec<[u8; 4]>,
+    pub indices: Vec<u32>,
+    /// A position in the list of materials. Past its end, it gets glTF's default.
     pub material: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct GlbNode {
-    pub name: String,
-    pub translation: Vec3,
-    pub faces: Vec<GlbFace>,
-    /// Left out when null. Blender and most engines read it only if it is an object.
-    pub extras: Value,
-    pub children: Vec<GlbNode>,
+/// Keys, each with its time in seconds.
+#[derive(Clone, Debug, Default)]
+pub struct Track {
+    pub poses: Vec<(f32, Pose)>,
+    /// glTF has no visibility, so a node that is not shown has a scale of zero.
+    pub is_shown: Vec<(f32, bool)>,
 }
 
-/// Each root is a scene, and the first is the one to show. The same input gives the same bytes. The format cannot hold more than 4 GiB.
-pub fn encode(roots: &[GlbNode], materials: &[Finish], images: &[Arc<[u8]>]) -> Vec<u8> {
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    pub name: String,
+    pub translation: Vec3,
+    pub primitives: Vec<Primitive>,
+    /// Left out when null. Blender and most engines read it only if it is an object.
+    pub extras: Value,
+    pub track: Track,
+    pub children: Vec<Node>,
+}
+
+/// Each root is a scene, and the first is the one to show. The same input gives the same bytes.
+pub fn encode(roots: &[Node], materials: &[Finish], images: &[Arc<[u8]>]) -> Vec<u8> {
     let mut writer = Writer::default();
     for bytes in images {
         let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
-        let view = writer.add_view(bytes.iter().copied(), None);
-        writer.images.push(json!({"bufferView": view, "mimeType": kind}));
+        writer.images.push(json!({"bufferView": writer.buffer.add_view(bytes, None), "mimeType": kind}));
     }
     materials.iter().for_each(|material| writer.add_material(material));
-    let scenes = roots.iter().map(|root| json!({"nodes": [writer.add_node(root)]})).collect();
-    writer.finish(scenes)
+    let scenes = roots.iter().map(|root| json!({"name": root.name, "nodes": [writer.add_node(root)]})).collect();
+    writer.finish(scenes, roots.first().map_or("", |root| &root.name))
 }
 
 #[derive(Default)]
 struct Writer {
     nodes: Vec<Value>,
     meshes: Vec<Value>,
+    /// By the text of their primitives, so that twins share one.
+    known_meshes: HashMap<String, usize>,
     materials: Vec<Value>,
     textures: Vec<Value>,
     samplers: Vec<Value>,
     images: Vec<Value>,
-    accessors: Vec<Value>,
-    views: Vec<Value>,
-    binary: Vec<u8>,
+    channels: Vec<Value>,
+    curves: Vec<Value>,
+    buffer: Buffer,
 }
 
 impl Writer {
@@ -94,7 +104,7 @@ impl Writer {
         self.materials.push(record);
     }
 
-    fn add_node(&mut self, node: &GlbNode) -> usize {
+    fn add_node(&mut self, node: &Node) -> usize {
         let mut record = json!({"name": node.name});
         if node.translation != Vec3::ZERO && node.translation.is_finite() {
             record["translation"] = json!(node.translation.to_array());
@@ -106,6 +116,7 @@ impl Writer {
             record["extras"] = node.extras.clone();
         }
         let index = push(&mut self.nodes, record);
+        self.add_track(index, &node.track);
         if !node.children.is_empty() {
             let children: Value = node.children.iter().map(|child| self.add_node(child)).collect();
             self.nodes[index]["children"] = children;
@@ -113,93 +124,70 @@ impl Writer {
         index
     }
 
-    fn add_mesh(&mut self, node: &GlbNode) -> Option<usize> {
-        let mut by_material = BTreeMap::<usize, Vec<&GlbFace>>::new();
-        for face in &node.faces {
-            if face.corners.len() >= 3 && face.corners.iter().all(|(corner, _)| corner.is_finite()) {
-                by_material.entry(face.material).or_default().push(face);
-            }
-        }
-        if by_material.is_empty() {
-            return None;
-        }
-        let primitives: Vec<Value> =
-            by_material.into_iter().map(|(material, faces)| self.add_primitive(&faces, material)).collect();
-        let mesh = json!({"name": node.name, "primitives": primitives});
-        Some(push(&mut self.meshes, mesh))
+    fn add_track(&mut self, node: usize, Track { poses, is_shown }: &Track) {
+        let scales = || is_shown.iter().map(|&(time, is_shown)| (time, [f32::from(is_shown); 3]));
+        self.add_curve(
+            node,
+            "translation",
+            poses.iter().map(|(time, pose)| (*time, pose.translation.to_array())).collect(),
+        );
+        self.add_curve(node, "rotation", poses.iter().map(|(time, pose)| (*time, pose.rotation.to_array())).collect());
+        self.add_curve(node, "scale", scales().collect());
     }
 
-    fn add_primitive(&mut self, faces: &[&GlbFace], material: usize) -> Value {
-        let (mut positions, mut shading, mut indices) = (Vec::new(), Vec::new(), Vec::new());
-        for face in faces {
-            let first = positions.len() as u32;
-            positions.extend(face.corners.iter().map(|corner| corner.0));
-            shading.extend(face.corners.iter().map(|corner| corner.1));
-            for corner in first + 2..positions.len() as u32 {
-                indices.extend([first, corner - 1, corner]);
-            }
+    /// The first key is also the node's value at rest.
+    fn add_curve<const WIDTH: usize>(&mut self, node: usize, path: &str, keys: Vec<(f32, [f32; WIDTH])>) {
+        let Some((_, first)) = keys.first() else { return };
+        self.nodes[node][path] = json!(first[..]);
+        if keys.len() > 1 {
+            let input = self.buffer.add_floats(keys.iter().map(|&(time, _)| [time]), None, true);
+            let output = self.buffer.add_floats(keys.iter().map(|&(_, value)| value), None, false);
+            let interpolation = if path == "scale" { "STEP" } else { "LINEAR" };
+            let curve =
+                push(&mut self.curves, json!({"input": input, "output": output, "interpolation": interpolation}));
+            self.channels.push(json!({"sampler": curve, "target": {"node": node, "path": path}}));
         }
-        let position_accessor = self.add_vectors(positions.iter().map(Vec3::to_array));
-        let min = positions.iter().copied().fold(Vec3::MAX, Vec3::min);
-        let max = positions.iter().copied().fold(Vec3::MIN, Vec3::max);
-        self.accessors[position_accessor]["min"] = json!(min.to_array());
-        self.accessors[position_accessor]["max"] = json!(max.to_array());
+    }
 
-        // glTF requires unit normals, even on a sliver that has no direction.
-        let normals = shading.iter().map(|shading| shading.normal.normalize_or(Vec3::Y).to_array());
-        let mut primitive = json!({
-            "attributes": {"POSITION": position_accessor, "NORMAL": self.add_vectors(normals)},
-            "indices": self.add_indices(&indices, positions.len()),
+    fn add_mesh(&mut self, node: &Node) -> Option<usize> {
+        let is_usable =
+            |own: &&Primitive| !own.indices.is_empty() && own.positions.iter().all(|corner| corner.is_finite());
+        let primitives: Vec<Value> =
+            node.primitives.iter().filter(is_usable).map(|own| self.add_primitive(own)).collect();
+        let primitives = Some(primitives).filter(|primitives| !primitives.is_empty()).map(Value::Array)?;
+        let known = self.known_meshes.entry(primitives.to_string());
+        Some(*known.or_insert_with(|| push(&mut self.meshes, json!({"name": node.name, "primitives": primitives}))))
+    }
+
+    fn add_primitive(&mut self, own: &Primitive) -> Value {
+        // To about a hundredth of a millimetre, so that twins in different places have the same bytes.
+        let rounded = own.positions.iter().map(|&corner| ((corner * 65536.0).round() / 65536.0 + 0.0).to_array());
+        let buffer = &mut self.buffer;
+        let mut attributes = json!({
+            "POSITION": buffer.add_floats(rounded, Some(buffer::VERTICES), true),
+            "NORMAL": buffer.add_floats(own.normals.iter().copied(), Some(buffer::VERTICES), false),
         });
-        if let Some(record) = self.materials.get(material) {
-            primitive["material"] = material.into();
-            if !record["pbrMetallicRoughness"]["baseColorTexture"].is_null() {
-                primitive["attributes"]["TEXCOORD_0"] =
-                    self.add_vectors(shading.iter().map(|own| own.uv.to_array())).into();
-            }
+        if !own.uvs.is_empty() {
+            attributes["TEXCOORD_0"] = buffer.add_floats(own.uvs.iter().copied(), Some(buffer::VERTICES), false).into();
         }
-        if shading.iter().any(|shading| shading.color != [255; 4]) {
-            let linear = |&Shading { color: [red, green, blue, opacity], .. }: &Shading| {
+        if own.colors.iter().any(|&color| color != [255; 4]) {
+            let linear = |&[red, green, blue, opacity]: &[u8; 4]| {
                 [linear_from_srgb(red), linear_from_srgb(green), linear_from_srgb(blue), f32::from(opacity) / 255.0]
             };
-            primitive["attributes"]["COLOR_0"] = self.add_vectors(shading.iter().map(linear)).into();
+            attributes["COLOR_0"] =
+                buffer.add_floats(own.colors.iter().map(linear), Some(buffer::VERTICES), false).into();
+        }
+        let mut primitive =
+            json!({"attributes": attributes, "indices": buffer.add_indices(&own.indices, own.positions.len())});
+        if own.material < self.materials.len() {
+            primitive["material"] = own.material.into();
         }
         primitive
     }
 
-    fn add_vectors<const WIDTH: usize>(&mut self, vectors: impl ExactSizeIterator<Item = [f32; WIDTH]>) -> usize {
-        let count = vectors.len();
-        let view = self.add_view(vectors.flatten().flat_map(f32::to_le_bytes), Some(VERTEX_BUFFER));
-        self.add_accessor(view, FLOAT, &format!("VEC{WIDTH}"), count)
-    }
-
-    fn add_indices(&mut self, indices: &[u32], vertex_count: usize) -> usize {
-        // The index 65,535 is reserved, so shorts reach that many vertices and no more.
-        let (component, width) =
-            if vertex_count <= usize::from(u16::MAX) { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
-        let bytes = indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(width));
-        let view = self.add_view(bytes, Some(INDEX_BUFFER));
-        self.add_accessor(view, component, "SCALAR", indices.len())
-    }
-
-    fn add_accessor(&mut self, view: usize, component: u32, kind: &str, count: usize) -> usize {
-        let accessor = json!({"bufferView": view, "componentType": component, "type": kind, "count": count});
-        push(&mut self.accessors, accessor)
-    }
-
-    fn add_view(&mut self, bytes: impl Iterator<Item = u8>, target: Option<u32>) -> usize {
-        let offset = self.binary.len();
-        self.binary.extend(bytes);
-        let length = self.binary.len() - offset;
-        pad(&mut self.binary, 0);
-        let mut view = json!({"buffer": 0, "byteOffset": offset, "byteLength": length});
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        push(&mut self.views, view)
-    }
-
-    fn finish(self, scenes: Value) -> Vec<u8> {
+    fn finish(self, scenes: Value, name: &str) -> Vec<u8> {
+        let animation = (!self.channels.is_empty())
+            .then(|| json!({"name": name, "channels": self.channels, "samplers": self.curves}));
         let mut document = json!({
             "asset": {"version": "2.0", "generator": "Topple"},
             "scene": 0,
@@ -213,21 +201,22 @@ impl Writer {
             ("textures", self.textures),
             ("samplers", self.samplers),
             ("images", self.images),
-            ("accessors", self.accessors),
-            ("bufferViews", self.views),
+            ("animations", animation.into_iter().collect()),
+            ("accessors", self.buffer.accessors),
+            ("bufferViews", self.buffer.views),
         ] {
             if !list.is_empty() {
                 document[key] = Value::Array(list);
             }
         }
-        if !self.binary.is_empty() {
-            document["buffers"] = json!([{"byteLength": self.binary.len()}]);
+        if !self.buffer.bytes.is_empty() {
+            document["buffers"] = json!([{"byteLength": self.buffer.bytes.len()}]);
         }
         let mut text = document.to_string().into_bytes();
         pad(&mut text, b' ');
 
         let mut glb = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
-        for (kind, data) in [(b"JSON", text), (b"BIN\0", self.binary)] {
+        for (kind, data) in [(b"JSON", text), (b"BIN\0", self.buffer.bytes)] {
             if !data.is_empty() {
                 glb.extend((data.len() as u32).to_le_bytes());
                 glb.extend(kind);

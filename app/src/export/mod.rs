@@ -1,44 +1,55 @@
 //! Writes the files that a game loads.
 
+mod animation;
+mod checks;
+mod folder;
 mod glb;
 mod nodes;
 
-use crate::document::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER, project_over};
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use topple_sim::Scene;
-use topple_sim::text::Diagnostic;
+pub use checks::check;
 
-/// Writes every file beside its place before it replaces any, so that a full disk leaves the last
-/// export whole. Returns the paths.
-pub fn export(scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+use crate::document::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER, project_over};
+use crate::trials::{Progress, cores};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use topple_sim::design::Scenario;
+use topple_sim::text::Diagnostic;
+use topple_sim::{Name, Scene, SetPiece};
+
+type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// Writes all the files or none. Returns their paths, and a warning for each set piece that has nothing to show.
+pub fn export(
+    scene: &Scene,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<(Vec<PathBuf>, Vec<Diagnostic>), Diagnostic> {
     if [BUILDINGS_FOLDER, SCENARIOS_FOLDER].iter().any(|name| project_over(folder, name).is_some()) {
         let error = Diagnostic::new(folder, "its project reads every .ron file here, and an export's would break it");
         return Err(error.with_help("choose another folder"));
     }
-    let mut files = scene.to_files()?;
-    for (name, blueprint) in &scene.buildings {
-        files.insert(0, (format!("{name}.glb").into(), nodes::to_glb(name, &blueprint.archetype)));
+    // These come last, so that a game which sees one of them change finds the rest in place.
+    let mut own = scene.to_files()?;
+    let buildings: Vec<_> = scene.buildings.iter().collect();
+    let mut files: Files = cores::map(&buildings, |(name, blueprint)| {
+        (format!("{name}.glb").into(), nodes::to_glb(name, &blueprint.archetype))
+    });
+    let scenarios: Vec<_> = scene.scenarios.iter().filter(|(_, scenario)| scenario.set_piece).collect();
+    let mut warnings = Vec::new();
+    for baked in cores::map(&scenarios, |&(name, scenario)| set_piece(scene, name, scenario, progress)) {
+        baked.map_or_else(|warning| warnings.push(warning), |baked| files.extend(baked));
     }
+    files.append(&mut own);
+    folder::replace(folder, &files, progress)?;
+    Ok((files.into_iter().map(|(name, _)| folder.join(name)).collect(), warnings))
+}
 
-    let unwritable = |path: &Path, error: std::io::Error| Diagnostic::new(path, format!("cannot be written: {error}"));
-    std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
-    let mut staged = Vec::new();
-    for (name, bytes) in &files {
-        let path = folder.join(name);
-        if path.is_dir() {
-            return Err(Diagnostic::new(path, "cannot be written: it is a folder"));
-        }
-        // A running game that watches the folder then reloads only what changed.
-        if !std::fs::read(&path).is_ok_and(|found| found == *bytes) {
-            let file =
-                tempfile::Builder::new().prefix(".topple-").make_in(folder, |path| std::fs::File::create_new(path));
-            let file = file.and_then(|mut file| file.write_all(bytes).and(file.as_file().sync_all()).map(|()| file));
-            staged.push((file.map_err(|error| unwritable(&path, error))?.into_temp_path(), path));
-        }
-    }
-    for (file, path) in staged {
-        file.persist(&path).map_err(|failure| unwritable(&path, failure.error))?;
-    }
-    Ok(files.into_iter().map(|(name, _)| folder.join(name)).collect())
+fn set_piece(scene: &Scene, name: &Name, scenario: &Scenario, progress: &Progress) -> Result<Files, Diagnostic> {
+    let failed =
+        |cause: String| Diagnostic::new(format!("scenario `{name}`"), format!("it gives no set piece: {cause}"));
+    let baked = SetPiece::bake(scene, scenario, |_| progress.step()).map_err(|invalid| failed(invalid.cause))?;
+    let (bytes, baked) = (baked.to_bytes(), Arc::new(baked));
+    let film =
+        animation::to_glb(name, &scene.buildings[baked.building()], &baked).map_err(|invalid| failed(invalid.cause))?;
+    Ok(vec![(format!("{name}.setpiece").into(), bytes), (format!("{name}.setpiece.glb").into(), film)])
 }

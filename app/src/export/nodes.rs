@@ -1,80 +1,112 @@
-//! An archetype as a glTF scene, for engines that do not link Rust.
+//! An archetype as glTF scenes, for engines that do not link Rust.
 
-use super::glb::{self, GlbFace, GlbNode, linear_from_srgb};
+use super::glb::{self, Node, Primitive, linear_from_srgb};
 use serde_json::json;
 use topple_sim::archetype::{Alpha, BakedMaterial, Bond, Chunk, Finish, Purpose, StandIn};
-use topple_sim::geometry::{Coat, Corner, Facet};
+use topple_sim::draw::Mesh;
+use topple_sim::geometry::{Coat, Solid};
 use topple_sim::math::Vec3;
-use topple_sim::mesh::Shading;
-use topple_sim::{Archetype, ChunkId, Id, MaterialId, Name};
+use topple_sim::{Archetype, ChunkId, Id, Lod, Name};
 
-/// Each material is followed by its interior.
-fn materials(material: &BakedMaterial) -> [Finish; 2] {
-    let (srgb, opacity) = (material.look.color, material.look.opacity);
-    let fresh = srgb.map(|channel| channel + (255 - channel) / 6);
-    [(material.name.to_string(), srgb), (format!("{} interior", material.name), fresh)].map(|(name, srgb)| {
-        let mut finish = Finish::new(name.as_str());
-        let [red, green, blue] = srgb.map(linear_from_srgb);
-        finish.color = [red, green, blue, opacity.clamp(0.0, 1.0)];
-        finish.alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
-        finish
-    })
-}
-
-/// The models' finishes follow the building's own materials.
-fn faces(
-    archetype: &Archetype,
-    facets: impl Iterator<Item = Facet>,
-    material: MaterialId,
-    origin: Vec3,
-) -> Vec<GlbFace> {
-    let corner =
-        |&Corner { position, normal, uv, color, .. }: &Corner| (position - origin, Shading { normal, uv, color });
-    let face = |facet: Facet| GlbFace {
-        corners: facet.corners.iter().map(corner).collect(),
-        material: match facet.coat {
-            Coat::Finish(finish) => archetype.materials().len() * 2 + finish.index(),
-            coat => material.index() * 2 + usize::from(coat == Coat::Interior),
-        },
+/// Each material is followed by its interior, and the models' finishes follow them all.
+pub fn materials(archetype: &Archetype) -> Vec<Finish> {
+    let both = |material: &BakedMaterial| {
+        let (srgb, opacity) = (material.look.color, material.look.opacity);
+        let fresh = srgb.map(|channel| channel + (255 - channel) / 6);
+        [(material.name.to_string(), srgb), (format!("{} interior", material.name), fresh)].map(|(name, srgb)| {
+            let mut finish = Finish::new(name.as_str());
+            let [red, green, blue] = srgb.map(linear_from_srgb);
+            finish.color = [red, green, blue, opacity.clamp(0.0, 1.0)];
+            finish.alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
+            finish
+        })
     };
-    facets.map(face).collect()
+    archetype.materials().iter().flat_map(both).chain(archetype.finishes().iter().cloned()).collect()
 }
 
-/// What an artist supplied beside the building, for a scene of its own.
-fn variants(archetype: &Archetype) -> Vec<GlbNode> {
+fn node(archetype: &Archetype, name: String, meshes: Vec<Mesh>, translation: Vec3) -> Node {
+    let primitive = |mesh: Mesh| Primitive {
+        material: match mesh.coat {
+            Coat::Finish(finish) => archetype.materials().len() * 2 + finish.index(),
+            coat => mesh.material.index() * 2 + usize::from(coat == Coat::Interior),
+        },
+        positions: mesh.positions.into_iter().map(|position| Vec3::from(position) - translation).collect(),
+        normals: mesh.normals,
+        uvs: mesh.uvs,
+        colors: mesh.colors,
+        indices: mesh.indices,
+    };
+    Node { name, translation, primitives: meshes.into_iter().map(primitive).collect(), ..Node::default() }
+}
+
+/// About its centre. `chunk` is the one that it is, or came from.
+pub fn of_solid(archetype: &Archetype, name: String, solid: &Solid, chunk: &Chunk) -> Node {
+    let mut meshes = Mesh::of_facets(archetype, solid.facets().map(|facet| (facet, chunk)));
+    // Without places of their own in a texture, voxels of one colour share a mesh.
+    if archetype.parts()[chunk.part].is_voxels {
+        meshes.iter_mut().filter(|mesh| !matches!(mesh.coat, Coat::Finish(_))).for_each(|mesh| mesh.uvs.clear());
+    }
+    node(archetype, name, meshes, solid.centre())
+}
+
+fn chunks(archetype: &Archetype) -> Vec<Node> {
+    let one = |(id, chunk): (ChunkId, &Chunk)| Node {
+        extras: json!({
+            "part": archetype.parts()[chunk.part].name,
+            "tags": archetype.parts()[chunk.part].tags,
+            "material": archetype.materials()[chunk.material].name,
+            "anchor": chunk.anchor,
+            "storey": chunk.storey,
+            "volume": chunk.solid.volume(),
+        }),
+        ..of_solid(archetype, format!("chunk_{}", id.index()), &chunk.solid, chunk)
+    };
+    archetype.chunks().entries().map(one).collect()
+}
+
+fn fragments(archetype: &Archetype) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    for (id, chunk) in archetype.chunks().entries() {
+        nodes.extend(archetype.fragments(chunk).iter().enumerate().map(|(index, solid)| Node {
+            extras: json!({ "chunk": id, "volume": solid.volume() }),
+            ..of_solid(archetype, format!("chunk_{}_fragment_{index}", id.index()), solid, chunk)
+        }));
+    }
+    nodes
+}
+
+/// What an artist supplied beside the building.
+fn variants(archetype: &Archetype) -> Vec<Node> {
     let damaged = archetype.chunks().entries().filter_map(|(id, chunk)| {
-        let (name, translation) = (format!("chunk_{}_damaged", id.index()), chunk.solid.centre());
-        let faces = faces(archetype, archetype.damaged(id)?.facets(), chunk.material, translation);
-        Some(GlbNode { name, translation, faces, ..GlbNode::default() })
+        let meshes = Mesh::of_facets(archetype, archetype.damaged(id)?.facets().map(|facet| (facet, chunk)));
+        Some(node(archetype, format!("chunk_{}_damaged", id.index()), meshes, chunk.solid.centre()))
     });
     let stand_in = |stand_in: &StandIn| {
-        let part = &archetype.parts()[stand_in.part];
+        let chunk = archetype.chunks().iter().find(|chunk| chunk.part == stand_in.part)?;
         let suffix = if let Purpose::Lod(level) = stand_in.purpose { format!("LOD{level}") } else { "rubble".into() };
-        let faces = faces(archetype, stand_in.facets(), part.material, Vec3::ZERO);
-        GlbNode { name: format!("{}_{suffix}", part.name), faces, ..GlbNode::default() }
+        let meshes = Mesh::of_facets(archetype, stand_in.facets().map(|facet| (facet, chunk)));
+        Some(node(archetype, format!("{}_{suffix}", archetype.parts()[stand_in.part].name), meshes, Vec3::ZERO))
     };
-    damaged.chain(archetype.stand_ins().iter().map(stand_in)).collect()
+    damaged.chain(archetype.stand_ins().iter().filter_map(stand_in)).collect()
 }
 
 pub fn to_glb(name: &Name, archetype: &Archetype) -> Vec<u8> {
-    let node = |(id, chunk): (ChunkId, &Chunk)| GlbNode {
-        name: format!("chunk_{}", id.index()),
-        translation: chunk.solid.centre(),
-        faces: faces(archetype, chunk.solid.facets(), chunk.material, chunk.solid.centre()),
-        extras: json!({ "part": archetype.parts()[chunk.part].name, "anchor": chunk.anchor, "volume": chunk.solid.volume() }),
-        children: Vec::new(),
-    };
     let bond =
         |bond: &Bond| json!({ "chunks": bond.chunks, "centre": bond.centre, "normal": bond.normal, "area": bond.area });
-    let root = GlbNode {
-        name: name.to_string(),
-        translation: Vec3::ZERO,
-        faces: Vec::new(),
-        extras: json!({ "bonds": archetype.bonds().iter().map(bond).collect::<Vec<_>>() }),
-        children: archetype.chunks().entries().map(node).collect(),
-    };
-    let finishes = archetype.materials().iter().flat_map(materials).chain(archetype.finishes().iter().cloned());
-    let variants = GlbNode { name: format!("{name} variants"), children: variants(archetype), ..GlbNode::default() };
-    let roots: Vec<GlbNode> = [root, variants].into_iter().filter(|root| !root.children.is_empty()).collect();
-    glb::encode(&roots, &finishes.collect::<Vec<_>>(), archetype.images())
+    let anchors = archetype.chunks().entries().filter_map(|(id, chunk)| chunk.anchor.then_some(id));
+    let extras = json!({
+        "bonds": archetype.bonds().iter().map(bond).collect::<Vec<_>>(),
+        "anchors": anchors.collect::<Vec<_>>(),
+    });
+    let level =
+        |(number, lod)| node(archetype, format!("{name}_LOD{number}"), Mesh::intact(archetype, lod), Vec3::ZERO);
+    let group = |suffix: &str, children| Node { name: format!("{name}{suffix}"), children, ..Node::default() };
+    let mut roots = vec![
+        Node { extras, ..group("", chunks(archetype)) },
+        group(" fragments", fragments(archetype)),
+        group(" LODs", [(0, Lod::Full), (1, Lod::Coarse)].map(level).into()),
+        group(" variants", variants(archetype)),
+    ];
+    roots.retain(|root| !root.children.is_empty());
+    glb::encode(&roots, &materials(archetype), archetype.images())
 }

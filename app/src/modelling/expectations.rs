@@ -1,10 +1,10 @@
-//! Keeps the scenarios' expectations on their subjects as those are renamed, renumbered and deleted.
+//! Keeps the scenarios' expectations and actions on their subjects as those are renamed, renumbered and deleted.
 
 use crate::document::Document;
+use crate::subjects::{About, Names};
 use topple_sim::Name;
-use topple_sim::design::Expectation;
 
-/// What an edit does to the things that expectations name.
+/// What an edit does to the things that scenarios name.
 pub(super) enum Shift<'a> {
     None,
     BuildingRenamed { old: &'a Name, new: &'a Name },
@@ -17,41 +17,39 @@ impl Document {
         self.scenarios.values().map(|file| file.get().expect.len()).sum()
     }
 
-    /// The building of each placement that has something of an expectation's subject.
-    fn subjects<'a>(&'a self, expectation: &'a Expectation) -> impl Iterator<Item = &'a Name> {
-        let subject = expectation.subject();
+    /// The building of each placement that has something of a subject.
+    fn subjects<'a>(&'a self, item: &'a impl About) -> impl Iterator<Item = &'a Name> {
+        let subject = item.about();
         let placed = self.project.get().placed.iter().enumerate();
         let chosen = placed.filter(move |(index, _)| subject.placement.is_none_or(|wanted| wanted == *index));
         chosen.map(|(_, placement)| &placement.building).filter(move |&name| {
             let mut parts = self.buildings.get(name).into_iter().flat_map(|file| &file.get().parts);
             subject.building.is_none_or(|wanted| wanted == name)
-                && subject.part.is_none_or(|wanted| parts.any(|part| part.name == *wanted))
+                && subject
+                    .part
+                    .is_none_or(|wanted| parts.any(|part| part.name == *wanted || part.tags.contains(wanted)))
         })
     }
 
     /// Nothing if it has lost its subject.
-    fn followed(&self, before: &Self, original: &Expectation, shift: &Shift) -> Option<Expectation> {
+    fn followed<T: About>(&self, before: &Self, original: &T, shift: &Shift) -> Option<T> {
         // One that was wrong already is its author's to mend.
-        if original.subject() == Default::default() || before.subjects(original).next().is_none() {
+        if original.about() == Default::default() || before.subjects(original).next().is_none() {
             return Some(original.clone());
         }
         let mut followed = original.clone();
-        match (shift, &mut followed) {
-            (
-                Shift::BuildingRenamed { old, new },
-                Expectation::Standing { building: Some(name), .. }
-                | Expectation::Collapses { building: Some(name), .. },
-            ) if name == *old => *name = (*new).clone(),
-            (Shift::PartRenamed { building, old, new }, Expectation::Standing { part: Some(name), .. })
+        match (shift, followed.names()?) {
+            (Shift::BuildingRenamed { old, new }, Names { building: Some(name), .. }) if name == *old => {
+                *name = (*new).clone()
+            }
+            (Shift::PartRenamed { building, old, new }, Names { part: Some(name), .. })
                 if name == *old && before.subjects(original).all(|other| other == *building) =>
             {
                 *name = (*new).clone();
             }
-            (
-                Shift::PlacementRemoved(removed),
-                Expectation::Standing { placement: Some(index), .. }
-                | Expectation::Collapses { placement: Some(index), .. },
-            ) if *index >= *removed => *index = (*index != *removed).then(|| *index - 1)?,
+            (Shift::PlacementRemoved(removed), Names { placement: Some(index), .. }) if *index >= *removed => {
+                *index = (*index != *removed).then(|| *index - 1)?
+            }
             _ => {}
         }
         let has_subject = self.subjects(&followed).next().is_some();
@@ -62,10 +60,11 @@ impl Document {
         let before = self.clone();
         change(self);
         for (name, file) in &before.scenarios {
-            let kept: Vec<_> =
-                file.get().expect.iter().filter_map(|original| self.followed(&before, original, shift)).collect();
-            if let Some(own) = self.scenarios.get_mut(name).filter(|own| own.get().expect != kept) {
-                own.edit().expect = kept;
+            let mut kept = file.get().clone();
+            kept.expect = kept.expect.iter().filter_map(|original| self.followed(&before, original, shift)).collect();
+            kept.actions = kept.actions.iter().filter_map(|original| self.followed(&before, original, shift)).collect();
+            if let Some(own) = self.scenarios.get_mut(name).filter(|_| kept != *file.get()) {
+                *own.edit() = kept;
             }
         }
     }

@@ -60,7 +60,8 @@ impl Reading for Lifecycle {
                 .into_iter()
                 .chain(reasons.map(|((_, why), count)| Key::new(Color32::TRANSPARENT, why.to_string(), count)))
         };
-        DebrisState::ALL.iter().flat_map(keys_of).collect()
+        // Only a game plays set pieces.
+        DebrisState::ALL.iter().filter(|&&state| state != DebrisState::Scripted).flat_map(keys_of).collect()
     }
 
     fn note(&self, destruction: &Destruction, _: &Studies) -> String {

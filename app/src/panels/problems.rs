@@ -14,7 +14,10 @@ use topple_sim::{BuildingId, PieceId};
 /// How many there are, and the colour of the worst.
 pub fn count(state: &State) -> (usize, Color32) {
     let errors = state.session.errors().count() + state.run.destruction().violations().len();
-    (errors + state.session.warnings().count(), if errors > 0 { color::ERROR } else { color::WARNING })
+    (
+        errors + state.session.warnings().count() + state.lab.exports.warnings.len(),
+        if errors > 0 { color::ERROR } else { color::WARNING },
+    )
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
@@ -32,6 +35,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         state
             .session
             .warnings()
+            .chain(&state.lab.exports.warnings)
             .for_each(|warning| diagnostic(ui, (Icon::Warning, color::WARNING), warning, state, actions));
         if count(state).0 == 0 {
             hint(ui, "No problems.");

@@ -75,7 +75,7 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
         ui.menu_button((Icon::Building.image(color::TEXT), "Open a sample"), |ui| {
             opened.extend(Sample::all().filter(|sample| ui.button(sample.name()).clicked()).map(Action::OpenSample));
         });
-        items(ui, &[&[], &[Save, SaveAs, Import, Export], &[Quit]]);
+        items(ui, &[&[], &[Save, SaveAs, Import, Export, ExportOnSave], &[Quit]]);
     });
     ui.menu_button("Edit", |ui| items(ui, &[&[Undo, Redo, History], &[NewBuilding, Duplicate, Delete], &[Snap]]));
     ui.menu_button("Tools", |ui| {

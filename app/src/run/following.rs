@@ -1,25 +1,26 @@
-//! Keeps the timeline's expectations on their subjects when the project changes under it.
+//! Keeps the timeline's expectations and actions on their subjects when the project changes under it.
 
-use topple_sim::design::{Expectation, Scenario};
+use crate::subjects::{About, Names};
+use topple_sim::design::Scenario;
 use topple_sim::{Name, Scene};
 
 /// The scenes are all there is to go by, because a change may come from a file saved elsewhere.
 pub fn keep_subjects(scenario: &mut Scenario, old: &Scene, new: &Scene) {
-    scenario.expect.retain_mut(|expectation| {
-        let (building, placement, part) = match expectation {
-            Expectation::Standing { building, placement, part, .. } => (building, placement, part.as_mut()),
-            Expectation::Collapses { building, placement, .. } => (building, placement, None),
-            _ => return true,
-        };
-        if let Some(part) = part {
-            let mut renamed = old.buildings.keys().filter_map(|name| renamed_part(name, part, old, new));
-            renamed.next().cloned().into_iter().for_each(|name| *part = name);
-        }
-        if let Some(name) = building {
-            renamed_building(name, old, new).cloned().into_iter().for_each(|renamed| *name = renamed);
-        }
-        placement.as_mut().is_none_or(|index| moved_placement(*index, old, new).map(|moved| *index = moved).is_some())
-    });
+    scenario.expect.retain_mut(|expectation| follows(expectation, old, new));
+    scenario.actions.retain_mut(|action| follows(action, old, new));
+}
+
+/// Whether its placement is still there.
+fn follows(item: &mut impl About, old: &Scene, new: &Scene) -> bool {
+    let Some(Names { building, placement, part }) = item.names() else { return true };
+    if let Some(part) = part {
+        let mut renamed = old.buildings.keys().filter_map(|name| renamed_part(name, part, old, new));
+        renamed.next().cloned().into_iter().for_each(|name| *part = name);
+    }
+    if let Some(name) = building {
+        renamed_building(name, old, new).cloned().into_iter().for_each(|renamed| *name = renamed);
+    }
+    placement.as_mut().is_none_or(|index| moved_placement(*index, old, new).map(|moved| *index = moved).is_some())
 }
 
 fn moved_placement(index: usize, old: &Scene, new: &Scene) -> Option<usize> {

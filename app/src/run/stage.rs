@@ -37,14 +37,11 @@ pub struct Stage {
     pub quiet_steps: u32,
 }
 
-/// An edit may have taken away what an expectation is about. The rest is still played.
+/// An edit may have taken away what an expectation or an action is about. The rest is still played.
 fn playable(scene: &Scene, scenario: &Scenario) -> Scenario {
     let mut playable = scenario.clone();
-    let mut alone = Scenario::default();
-    playable.expect.retain(|expectation| {
-        alone.expect = vec![expectation.clone()];
-        scene.check_scenario(&alone).is_ok()
-    });
+    playable.expect.retain(|expectation| scene.has(expectation.subject()));
+    playable.actions.retain(|action| scene.has(action.subject()));
     playable
 }
 

@@ -80,10 +80,10 @@ impl Timeline {
         self.end_gesture();
         self.edit("firing", |scenario| {
             scenario.actions.retain(|known| step_at(known.time()) <= step || matches!(known, Action::Viewer { .. }));
-            scenario.actions.push(action);
             if scenario.expect.is_empty() {
                 scenario.seconds = scenario.seconds.max((action.time() + AFTERMATH_SECS).ceil());
             }
+            scenario.actions.push(action);
         })
     }
 

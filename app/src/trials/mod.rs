@@ -1,6 +1,6 @@
 //! Runs with no picture, on all cores: tests over seeds, searches for values, and comparisons.
 
-mod cores;
+pub mod cores;
 pub mod junit;
 mod knob;
 mod search;
@@ -15,7 +15,7 @@ pub use variants::{Variant, compare_lifecycles};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
-use topple_sim::{RunOptions, Runner, Scene};
+use topple_sim::{RunOptions, Runner, STEP_SECS, Scene};
 
 /// Shared between long work and whoever waits for it.
 #[derive(Default)]
@@ -34,6 +34,12 @@ impl Progress {
         self.is_cancelled.load(Ordering::Relaxed)
     }
 
+    /// Counts a step, and says whether to go on.
+    pub fn step(&self) -> bool {
+        self.steps.fetch_add(1, Ordering::Relaxed);
+        !self.is_cancelled()
+    }
+
     pub fn runs(&self) -> u64 {
         self.runs.load(Ordering::Relaxed)
     }
@@ -43,19 +49,38 @@ impl Progress {
     }
 }
 
+/// What can differ between two runs of one scenario.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub seed: u64,
+    pub monitor: bool,
+    pub step_secs: f32,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self { seed: 0, monitor: false, step_secs: STEP_SECS }
+    }
+}
+
+impl Conditions {
+    pub fn start(self, scene: &Scene, scenario: &Scenario) -> Result<(Runner, PhysicsWorld), Invalid> {
+        let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
+        (options.seed, options.monitor, world.integration_parameters.dt) = (self.seed, self.monitor, self.step_secs);
+        Ok((Runner::new(&mut world, scene, scenario, options)?, world))
+    }
+}
+
 /// Plays a scenario for as long as `goes_on` says, to its end at most.
-fn play(
+pub fn play(
     (scene, scenario): (&Scene, &Scenario),
-    (seed, monitor): (u64, bool),
+    conditions: Conditions,
     progress: &Progress,
     mut goes_on: impl FnMut(&Runner) -> bool,
 ) -> Result<(Runner, PhysicsWorld), Invalid> {
-    let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
-    (options.seed, options.monitor) = (seed, monitor);
-    let mut runner = Runner::new(&mut world, scene, scenario, options)?;
-    while !runner.is_finished() && !progress.is_cancelled() {
+    let (mut runner, mut world) = conditions.start(scene, scenario)?;
+    while !runner.is_finished() && progress.step() {
         runner.step(&mut world);
-        progress.steps.fetch_add(1, Ordering::Relaxed);
         if !goes_on(&runner) {
             break;
         }
@@ -76,8 +101,12 @@ pub fn tune(
         let mut scene = scene.clone();
         varied.iter().zip(values).for_each(|(varied, &value)| varied.knob.set(&mut scene, value));
         for seed in 0..seeds {
-            let (runner, _) =
-                play((&scene, scenario), (seed.into(), false), progress, |runner| runner.verdict().is_none())?;
+            let (runner, _) = play(
+                (&scene, scenario),
+                Conditions { seed: seed.into(), ..Conditions::default() },
+                progress,
+                |runner| runner.verdict().is_none(),
+            )?;
             // Only a run that was cancelled has no verdict.
             if let Err(expectation) = runner.verdict().unwrap_or(Err(0)) {
                 return Ok(Some(expectation));

@@ -1,6 +1,6 @@
 //! Scenarios as tests.
 
-use super::{Progress, cores, play};
+use super::{Conditions, Progress, cores, play};
 use crate::describe;
 
 use std::time::Instant;
@@ -51,13 +51,14 @@ impl Checked {
 pub fn test(
     scene: &Scene,
     scenarios: &[(Name, Scenario)],
-    seeds: Option<u32>,
+    (seeds, step_secs): (Option<u32>, f32),
     progress: &Progress,
 ) -> Result<Vec<Tested>, Invalid> {
     let seeds_of = |scenario: &Scenario| seeds.unwrap_or(scenario.seeds);
     let run = |&(scenario, seed): &(&Scenario, u32)| {
         let started = Instant::now();
-        let (runner, _) = play((scene, scenario), (seed.into(), true), progress, |_| true)?;
+        let (runner, _) =
+            play((scene, scenario), Conditions { seed: seed.into(), monitor: true, step_secs }, progress, |_| true)?;
         let with = if seeds_of(scenario) > 1 { format!("seed {seed}, ") } else { String::new() };
         let violations = runner.destruction().violations().iter();
         let violations: Vec<String> =

@@ -38,7 +38,7 @@ pub fn compare_lifecycles(scene: &Scene, scenario: &Scenario, progress: &Progres
         for placement in &mut scene.project.placed {
             placement.overrides.lifecycle = lifecycle.unwrap_or(placement.overrides.lifecycle);
         }
-        let (runner, world) = play((&scene, scenario), (0, false), progress, |runner| {
+        let (runner, world) = play((&scene, scenario), super::Conditions::default(), progress, |runner| {
             times.push(runner.destruction().timings().total());
             true
         })?;

@@ -31,9 +31,7 @@ impl Archetype {
         let mut records = FORMAT.open(bytes)?;
         let baked: Baked = binary::read_record(&mut records)?;
         let tuning: String = binary::read_record(&mut records)?;
-        if !records.is_empty() {
-            return Err(FormatError::Damaged("there are bytes past its end".into()));
-        }
+        binary::expect_end(records)?;
         let tuning = Source::from_bytes("", tuning.as_bytes()).and_then(|source| Tuning::from_source(&source));
         let tuning = tuning.map_err(|error| FormatError::Damaged(error.cause))?;
         match baked.first_fault(&tuning) {

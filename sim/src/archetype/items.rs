@@ -31,12 +31,24 @@ pub struct BakedPart {
     pub material: MaterialId,
     /// The units of collapse that it is in.
     pub units: Vec<Name>,
+    /// As in the design.
+    pub tags: Vec<Name>,
     /// Its chunks are clumps of voxels, and their fragments the voxels.
     pub is_voxels: bool,
     pub(crate) origin: Origin,
 }
 
 impl BakedPart {
+    /// Its name, then its tags.
+    pub fn names(&self) -> impl Iterator<Item = &Name> + Clone {
+        [&self.name].into_iter().chain(&self.tags)
+    }
+
+    /// Whether it has this name or tag.
+    pub fn is_called(&self, name: &Name) -> bool {
+        self.names().any(|own| own == name)
+    }
+
     /// The space in which strokes that are tied to this part are written.
     pub fn building_from_part(&self) -> Pose {
         self.origin.pose()

@@ -109,6 +109,13 @@ impl Looks {
 }
 
 impl Baked {
+    /// Whether a solid that comes from elsewhere names only this archetype's finishes.
+    pub(crate) fn can_hold(&self, solid: &Solid) -> bool {
+        let fits =
+            |skin: &crate::geometry::Skin| skin.is_well_formed(solid.hull.faces().len(), self.looks.finishes.len());
+        solid.is_well_formed() && solid.skin.as_deref().is_none_or(fits)
+    }
+
     pub(super) fn looks_fit(&self) -> bool {
         let Looks { finishes, images, damaged, stand_ins } = &self.looks;
         let solids = self.chunks.iter().map(|chunk| &chunk.solid).chain(&self.fragments);

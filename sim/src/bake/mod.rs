@@ -225,6 +225,7 @@ fn gather_parts<'a>(
             name: part.name.clone(),
             material: own.substances[0].id,
             units: part.units.clone(),
+            tags: part.tags.clone(),
             is_voxels: own.voxels.is_some(),
             origin,
         });

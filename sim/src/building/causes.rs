@@ -49,6 +49,10 @@ pub enum Reason {
     Felled { joules: f32, threshold: f32 },
     /// What was already falling came down hard.
     Landing,
+    /// The game or the scenario released its part.
+    Released,
+    /// A set piece or a save has it so.
+    Recorded,
 }
 
 /// A [`Reason`], with when it acted and what it broke.

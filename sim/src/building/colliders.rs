@@ -46,7 +46,8 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
         return;
     }
     let _reason = Allocation::WakingBuilding.begin();
-    instance.state = State::new(&instance.archetype, &instance.extra_anchors);
+    let hooks = std::mem::take(&mut instance.state.hooks);
+    instance.state = State { hooks, ..State::new(&instance.archetype, &instance.extra_anchors) };
     instance.state.make_room_for_fragments(&instance.archetype, 0);
     instance.archetype.slabs();
     let count = instance.archetype.chunks().len();
@@ -81,12 +82,10 @@ fn cover(instance: &mut Instance, id: BuildingId, chunks: &[ChunkId], owners: &m
 /// Removes the colliders of chunks that no longer stand, or have been carved, and covers what is left.
 pub(crate) fn take_standing(site: &mut Site, physics: &mut Physics, id: BuildingId, gone: &[ChunkId]) {
     let instance = &mut site.buildings[id];
-    instance.state.revision += 1;
+    instance.count_fallen(gone);
     let mut uncovered = List::new();
     for &chunk in gone {
         let solid = &instance.archetype.chunks()[chunk].solid;
-        instance.state.fallen_volume +=
-            if instance.state.stands(chunk) { 0.0 } else { f64::from(instance.stood(chunk)) };
         site.debris.disturb(solid.hull.bounds().transform_by(&instance.pose));
 
         let Some(collider) = instance.state.chunk_mut(chunk).collider.take() else { continue };

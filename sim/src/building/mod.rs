@@ -4,6 +4,10 @@ mod carved;
 mod causes;
 mod colliders;
 mod energy;
+mod facts;
+mod hooks;
+pub(crate) mod losses;
+mod spawn;
 mod state;
 mod tuned;
 mod view;
@@ -12,9 +16,12 @@ pub use causes::{Cause, Reason, Striker};
 pub(crate) use causes::{CauseId, Causes};
 pub(crate) use colliders::{refresh_surfaces, remove_standing, stand_intact, take_standing, wake};
 pub use energy::EnergySource;
+pub use facts::{IslandView, Piece, PieceState, StoreySupport, Tally};
+pub use hooks::Instigator;
+pub use spawn::Spawn;
 pub(crate) use state::{Fragment, FragmentSolid, Holder, PieceSlot, State};
 pub(crate) use tuned::Tuned;
-pub use view::{BuildingView, IslandView, Piece, PieceState, StoreySupport, Tally};
+pub use view::BuildingView;
 
 use crate::Name;
 use crate::archetype::Archetype;
@@ -23,9 +30,9 @@ use crate::geometry::Solid;
 use crate::id::{ChunkId, Id, MaterialId, PieceId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose};
-use crate::scene::Blueprint;
+
 use crate::support::loads::AtRest;
-use crate::tuning::Tuning;
+
 use energy::EnergySum;
 use rapier3d::prelude::ColliderHandle;
 use std::sync::Arc;
@@ -63,38 +70,6 @@ pub(crate) struct Group {
 impl Group {
     pub fn standing(building: BuildingId) -> Self {
         Self { building, holder: Holder::Standing }
-    }
-}
-
-/// What to spawn, and where.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Spawn {
-    /// The baked building.
-    pub archetype: Arc<Archetype>,
-    /// For people to know it by, in captures and overlays.
-    pub name: Name,
-    /// Where it stands.
-    pub pose: Pose,
-    /// Its size, against the archetype's.
-    pub scale: f32,
-    /// Replaces the tuning that the archetype was baked with.
-    pub tuning: Option<Tuning>,
-    /// Boxes in the world's space. The chunks that touch one are anchors too.
-    pub anchor_to: Vec<Aabb>,
-}
-
-impl Spawn {
-    /// The archetype as it was baked, at the origin.
-    pub fn new(archetype: Arc<Archetype>) -> Self {
-        Self { archetype, name: Name::default(), pose: Pose::IDENTITY, scale: 1.0, tuning: None, anchor_to: Vec::new() }
-    }
-}
-
-impl From<&Blueprint> for Spawn {
-    /// The archetype with the blueprint's tuning, at the origin.
-    fn from(blueprint: &Blueprint) -> Self {
-        Self { tuning: Some(blueprint.tuning.clone()), ..Self::new(blueprint.archetype.clone()) }
     }
 }
 
@@ -147,6 +122,21 @@ impl Instance {
         }
     }
 
+    /// Whether a file that names a building by its name and place means this one.
+    pub fn is(&self, name: &Name, pose: &Pose) -> bool {
+        self.name == *name
+            && self.pose.translation.distance(pose.translation) < 0.01
+            && self.pose.rotation.dot(pose.rotation).abs() > 1.0 - 1e-5
+    }
+
+    /// Counts those of the chunks that have just stopped standing.
+    pub fn count_fallen(&mut self, chunks: &[ChunkId]) {
+        self.state.revision += 1;
+        for &chunk in chunks {
+            self.state.fallen_volume += if self.state.stands(chunk) { 0.0 } else { f64::from(self.stood(chunk)) };
+        }
+    }
+
     pub fn is_awake(&self) -> bool {
         !self.state.pieces.is_empty()
     }
@@ -191,7 +181,9 @@ impl Instance {
     }
 
     pub fn material(&self, piece: impl Into<PieceId>) -> &Physical {
-        &self.tuned.materials[self.material_id(piece.into())]
+        let chunk = self.chunk_of(piece.into());
+        let materials = if self.is_protected(chunk) { &self.tuned.unbreakable } else { &self.tuned.materials };
+        &materials[self.archetype.chunks()[chunk].material]
     }
 
     pub fn volume_of(&self, pieces: &[PieceId]) -> f32 {

@@ -2,6 +2,8 @@
 
 use super::Causes;
 use super::carved::Carved;
+use super::hooks::Hooks;
+use super::losses::Losses;
 use crate::archetype::Archetype;
 use crate::debris::IslandId;
 use crate::geometry::Solid;
@@ -75,6 +77,9 @@ pub(crate) struct State {
     pub loosened: List<ChunkId>,
     pub support: Support,
     pub causes: Causes,
+    /// An intact building has these too.
+    pub hooks: Hooks,
+    pub losses: Losses,
     /// Grows whenever a bond, an anchor or what stands changes.
     pub revision: u64,
     pub bonds_broken: u64,
@@ -120,7 +125,9 @@ impl State {
 
     /// Takes `harm`, a share of full health, from a bond.
     pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, harm: f32) {
-        if !self.holds(bond) {
+        if !self.holds(bond)
+            || archetype.bonds()[bond].chunks.iter().all(|&chunk| self.hooks.protects(archetype, chunk))
+        {
             return;
         }
         self.bonds[bond] = (self.bonds[bond] - harm).max(0.0);

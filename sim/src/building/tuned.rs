@@ -44,6 +44,8 @@ impl Physical {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Tuned {
     pub materials: Table<MaterialId, Physical>,
+    /// The same, for the parts that are protected.
+    pub unbreakable: Table<MaterialId, Physical>,
     pub rules: Vec<Rule>,
     /// The shares of its count and of its area under which each storey fails, where a rule reads them.
     pub storey_limits: Table<StoreyId, (Option<f32>, Option<f32>)>,
@@ -80,8 +82,11 @@ impl Tuned {
                 Rule::Upward | Rule::Stress => (count, area),
             })
         };
+        let materials: Table<MaterialId, Physical> =
+            archetype.materials().iter().map(physical).collect::<Result<_, _>>()?;
         Ok(Self {
-            materials: archetype.materials().iter().map(physical).collect::<Result<_, _>>()?,
+            unbreakable: materials.iter().map(|material| material.strengthened(BakedMaterial::UNBREAKABLE)).collect(),
+            materials,
             rules: tuning.support.clone(),
             storey_limits: archetype.storeys().iter().map(limits).collect(),
             collapse_energy: (tuning.collapse_energy)

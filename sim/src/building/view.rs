@@ -1,133 +1,21 @@
 //! What a game can read of a building.
 
-use super::{BuildingId, Cause, EnergySource, Holder, Instance, Reason, Striker};
+use super::{
+    BuildingId, Cause, EnergySource, Holder, Instance, IslandView, Piece, PieceState, Reason, StoreySupport, Striker,
+};
 use crate::archetype::Archetype;
-use crate::debris::{DebrisState, Pool, Trigger};
+
 use crate::design::{Lifecycle, LodDistances, Rule};
-use crate::geometry::Solid;
-use crate::id::{BondId, ChunkId, Id, PieceId, StoreyId};
+
+use crate::id::{BondId, Id, PartId, PieceId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3};
 use crate::site::Site;
 use crate::structure::Structure;
 use crate::support::storeys;
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use rapier3d::prelude::ColliderHandle;
 
 const LONGEST_CHAIN: usize = 64;
-
-/// What a piece is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PieceState {
-    /// Fixed where it was built.
-    Standing,
-    /// Part of a body that is awake, or on its way down with none.
-    Moving,
-    /// Part of a body that is asleep, or rubble.
-    Resting,
-    /// Gone.
-    Dust,
-    /// Replaced by its fragments.
-    Split,
-}
-
-/// A chunk or a fragment.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Piece<'a> {
-    /// Which piece of its building it is.
-    pub id: PieceId,
-    /// The chunk that it is, or came from.
-    pub chunk: ChunkId,
-    /// Its shape, in the intact building's space.
-    pub solid: &'a Solid,
-    /// What it is doing.
-    pub state: PieceState,
-    /// Takes its solid to the world. For a piece that is gone, where it last was.
-    pub pose: Pose,
-    /// Of its centre, in m/s.
-    pub velocity: Vec3,
-    /// From 0, intact, toward 1, about to let go.
-    pub damage: f32,
-    /// It is held to the world.
-    pub anchored: bool,
-    /// The pool that its body is from, if it has one and is not rubble.
-    pub pool: Option<Pool>,
-    /// What its island is in the physics world, and why, once it is loose.
-    pub debris: Option<(DebrisState, Trigger)>,
-}
-
-impl Piece<'_> {
-    /// Its centre, in the world.
-    pub fn centre(&self) -> Vec3 {
-        self.pose.transform_point(self.solid.centre)
-    }
-
-    /// It is still there to be drawn.
-    pub fn is_solid(&self) -> bool {
-        !matches!(self.state, PieceState::Dust | PieceState::Split)
-    }
-}
-
-/// Loose pieces that move as one body.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct IslandView<'a> {
-    /// In order. A carved clump stands for those of its voxels that it still carries.
-    pub pieces: &'a [PieceId],
-    /// The centre of mass, in the world.
-    pub centre: Vec3,
-    /// In kg.
-    pub mass: f32,
-    /// Its body in the game's world, unless it is dropping or merged. The game may push it or remove it.
-    pub body: Option<RigidBodyHandle>,
-    /// What it is in the physics world.
-    pub state: DebrisState,
-    /// Why.
-    pub trigger: Trigger,
-}
-
-/// One measure of what is left of a storey.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tally {
-    /// What is left.
-    pub now: f32,
-    /// What there was at the start.
-    pub original: f32,
-    /// The share under which the storey fails, if the building has the rule.
-    pub fails_under: Option<f32>,
-}
-
-impl Tally {
-    /// What is left, from 0 to 1.
-    pub fn share(&self) -> f32 {
-        if self.original > 0.0 { self.now / self.original } else { 1.0 }
-    }
-
-    pub(crate) fn fails(&self) -> bool {
-        // Exactly at the threshold stands, whatever the rounding.
-        self.fails_under.is_some_and(|least| self.share() < least - 1e-5)
-    }
-}
-
-/// How well a storey is carried.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct StoreySupport {
-    /// Which storey.
-    pub storey: StoreyId,
-    /// What [`Rule::Counter`] reads: its standing carriers, each worth its material's `support`.
-    pub count: Tally,
-    /// What [`Rule::Margin`] reads: the area that is solid from floor to ceiling, times `support`.
-    pub area: Tally,
-    /// A rule has let it go.
-    pub failed: bool,
-    /// It has failed, and groans: its carriers are yet to let go.
-    pub is_groaning: bool,
-    /// How far what it carries should be drawn below its pose, in metres. Colliders do not sag.
-    pub sag: f32,
-}
 
 /// A building, as it is after the last step.
 #[derive(Clone, Copy)]
@@ -176,6 +64,23 @@ impl<'a> BuildingView<'a> {
     /// The share of its volume that still stands.
     pub fn standing(&self) -> f64 {
         (1.0 - self.instance.state.fallen_volume / self.instance.archetype.volume()).max(0.0)
+    }
+
+    /// The same for the parts with this name or tag. Nothing if it has none.
+    pub fn standing_of(&self, part: &crate::Name) -> Option<f64> {
+        let parts = self.instance.parts_called(part);
+        let (stands, all) = self.instance.volumes_of(|part| parts.contains(&part));
+        (all > 0.0).then(|| stands / all)
+    }
+
+    /// The parts that have been [protected](crate::Destruction::protect).
+    pub fn protected(&self) -> impl Iterator<Item = PartId> + use<'a> {
+        self.instance.state.hooks.protected()
+    }
+
+    /// A set piece is being [played](crate::Destruction::play) on it.
+    pub fn is_performing(&self) -> bool {
+        self.instance.state.hooks.is_performing
     }
 
     /// Its level of detail.
@@ -271,6 +176,8 @@ impl<'a> BuildingView<'a> {
         Some(Piece {
             id,
             chunk,
+            part: instance.archetype.chunks()[chunk].part,
+            material: instance.material_id(id),
             solid,
             state,
             pose,

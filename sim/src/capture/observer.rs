@@ -1,11 +1,11 @@
 //! Turns what a step changed into a record of it.
 
 use super::step::{Arrival, Change, ChangeKind, Step};
-use crate::building::{BuildingId, FragmentSolid, Holder, Instance};
+use crate::building::{BuildingId, Instance};
 use crate::debris::IslandId;
 use crate::destruction::Destruction;
 use crate::id::PieceId;
-use crate::report::Event;
+use crate::ruin::{self, Note, PieceChange};
 use crate::site::Site;
 use slotmap::SecondaryMap;
 
@@ -48,12 +48,7 @@ impl Observer {
             !is_gone
         });
 
-        let mut pieces: Vec<(BuildingId, PieceId)> =
-            site.report.moved.iter().map(|moved| (moved.building, moved.piece)).collect();
-        pieces.extend(site.report.events.iter().filter_map(|event| match *event {
-            Event::Debris { building, piece, .. } => Some((building, piece)),
-            _ => None,
-        }));
+        let mut pieces: Vec<(BuildingId, PieceId)> = ruin::pieces_that_changed(site).collect();
         for view in destruction.buildings() {
             let (building, instance) = (view.id, view.instance);
             if self.buildings.get(building).is_none_or(|known| known.resets != instance.resets) {
@@ -73,16 +68,8 @@ impl Observer {
 
     fn note_growth(&mut self, building: BuildingId, instance: &Instance, energy: f32, step: &mut Step) {
         let known = &mut self.buildings[building];
-        for fragment in &instance.state.fragments[known.fragments..] {
-            let kind = match &fragment.solid {
-                &FragmentSolid::Baked(index) if instance.carved(fragment.parent).is_some() => {
-                    ChangeKind::Voxel(fragment.parent, index)
-                }
-                &FragmentSolid::Baked(index) => ChangeKind::Fragment(fragment.parent, index),
-                FragmentSolid::Cut(solid) => ChangeKind::Shard(fragment.parent, solid.clone()),
-            };
-            step.changes.push(Change { building, kind });
-        }
+        let growth = ruin::growth(instance, known.fragments);
+        step.changes.extend(growth.map(|change| Change { building, kind: ChangeKind::Piece(change) }));
         known.fragments = instance.state.fragments.len();
         if std::mem::replace(&mut known.energy, energy) != energy {
             step.changes.push(Change { building, kind: ChangeKind::Energy(energy) });
@@ -91,27 +78,19 @@ impl Observer {
     }
 
     fn note_pieces(&mut self, site: &Site, pieces: Vec<(BuildingId, PieceId)>, step: &mut Step) {
-        let mut noted = SecondaryMap::new();
-        for (building, piece) in pieces {
-            let piece = site.buildings.get(building).map_or(piece, |instance| instance.carrier(piece));
-            let Some(slot) = site.buildings.get(building).and_then(|instance| instance.state.pieces.get(piece)) else {
-                continue;
-            };
+        ruin::note_pieces(site, pieces, |building, noted| {
             let mut note = |kind| step.changes.push(Change { building, kind });
-            match slot.holder {
-                Holder::Standing | Holder::Carried => {}
-                Holder::Dust => note(ChangeKind::Dust(piece, slot.ended_at.into())),
-                Holder::Split => note(ChangeKind::Split(piece, slot.ended_at.into())),
-                Holder::Island(id) if noted.insert(id, ()).is_none() => {
+            match noted {
+                Note::Ended(change) => note(ChangeKind::Piece(change)),
+                Note::Island(id) => {
                     let island = &site.debris.islands[id];
                     if self.islands.insert(id, ()).is_none() {
-                        note(ChangeKind::Island(island.pieces.to_vec()));
+                        note(ChangeKind::Piece(PieceChange::Island(island.pieces.to_vec())));
                     }
                     let (place, state, trigger, pool) = (island.pose.into(), island.state, island.trigger, island.pool);
-                    note(ChangeKind::Moved { piece, place, state, trigger, pool });
+                    note(ChangeKind::Moved { piece: island.pieces[0], place, state, trigger, pool });
                 }
-                Holder::Island(_) => {}
             }
-        }
+        });
     }
 }

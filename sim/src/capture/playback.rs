@@ -1,13 +1,13 @@
 //! Shows a capture's pieces moving, with no physics and no need of the game that recorded it.
 
-use super::step::{Arrival, Change, ChangeKind, Place};
+use super::step::{Arrival, Change, ChangeKind};
 use super::{Capture, Step};
 use crate::archetype::Archetype;
-use crate::building::{BuildingId, EnergySource, Fragment, FragmentSolid, Holder, Instance, PieceSlot, State, Tuned};
+use crate::building::{BuildingId, EnergySource, Instance, State, Tuned};
 use crate::debris::puppet;
 use crate::destruction::Destruction;
-use crate::id::{ChunkId, PieceId};
 use crate::report::Event;
+use crate::ruin::Applier;
 use crate::runner::Runner;
 use crate::site::Site;
 use std::collections::BTreeMap;
@@ -71,6 +71,7 @@ impl Playback {
             }
             site.report.events.extend(event.fits(site).then_some(event));
         }
+        site.report.end_step();
         true
     }
 
@@ -105,64 +106,20 @@ fn apply(site: &mut Site, building: BuildingId, change: &ChangeKind, step_secs: 
     }
     match change {
         ChangeKind::Despawned => remove(site, building),
-        &ChangeKind::Fragment(parent, index) => {
-            instance.archetype.baked.fragments.get(index as usize)?;
-            add_fragment(instance, parent, FragmentSolid::Baked(index))?;
-        }
-        &ChangeKind::Voxel(clump, index) => {
-            instance.archetype.baked.fragments.get(index as usize).and(instance.archetype.chunks().get(clump))?;
-            instance.state.chunk_mut(clump).ended_at = instance.pose;
-            instance.add_voxel(clump, index);
-        }
-        ChangeKind::Shard(parent, solid) => {
-            add_fragment(instance, *parent, FragmentSolid::Cut(solid.is_well_formed().then(|| solid.clone())?))?
-        }
-        ChangeKind::Island(pieces) => {
-            let are_there = pieces.iter().all(|&piece| instance.state.pieces.get(piece).is_some());
-            (are_there && !pieces.is_empty()).then_some(())?;
-            pieces.iter().for_each(|&piece| take(site, building, piece));
-            puppet::create(site, building, pieces);
+        ChangeKind::Piece(change) => {
+            let mut applier = Applier::new(site, building);
+            applier.apply(change)?;
+            let (fallen, _) = applier.finish();
+            site.buildings[building].count_fallen(&fallen);
         }
         &ChangeKind::Moved { piece, place, state, trigger, pool } => {
             let id = instance.state.pieces.get(piece)?.holder.island()?;
-            puppet::place(site, id, (place.pose()?, step_secs), (state, trigger, pool));
+            puppet::show(site, id, (place.pose()?, step_secs), (state, trigger, pool));
         }
-        &ChangeKind::Dust(piece, place) => end(site, building, piece, place, Holder::Dust)?,
-        &ChangeKind::Split(piece, place) => end(site, building, piece, place, Holder::Split)?,
         &ChangeKind::Energy(joules) => {
             instance.energy = Default::default();
             instance.energy.add(f64::MAX, 1.0, EnergySource::Bodies, joules);
         }
     }
-    Some(())
-}
-
-fn add_fragment(instance: &mut Instance, parent: ChunkId, solid: FragmentSolid) -> Option<()> {
-    instance.archetype.chunks().get(parent)?;
-    instance.state.fragments.push(Fragment { parent, solid });
-    instance.state.pieces.push(PieceSlot { holder: Holder::Dust, ..PieceSlot::new(false) });
-    Some(())
-}
-
-/// Takes a piece from whatever held it.
-fn take(site: &mut Site, building: BuildingId, piece: PieceId) {
-    let instance = &mut site.buildings[building];
-    match std::mem::replace(&mut instance.state.pieces[piece].holder, Holder::Dust) {
-        Holder::Standing => {
-            instance.state.fallen_volume += f64::from(instance.stood(instance.chunk_of(piece)));
-            instance.state.revision += 1;
-        }
-        Holder::Island(id) => puppet::release(&mut site.debris, id, piece),
-        Holder::Carried => instance.note_carved_off(piece),
-        Holder::Dust | Holder::Split => {}
-    }
-    instance.state.pieces[piece].anchored = false;
-}
-
-fn end(site: &mut Site, building: BuildingId, piece: PieceId, place: Place, holder: Holder) -> Option<()> {
-    site.buildings[building].state.pieces.get(piece)?;
-    take(site, building, piece);
-    let slot = &mut site.buildings[building].state.pieces[piece];
-    (slot.holder, slot.ended_at) = (holder, place.pose()?);
     Some(())
 }

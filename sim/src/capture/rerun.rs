@@ -35,7 +35,7 @@ pub enum Unrepeatable {
     NoSetup,
     #[error("it begins at step {0}, and not at the start of its run")]
     BeganLate(u64),
-    #[error("from step {0} the world had bodies or buildings that are not its scene's")]
+    #[error("from step {0} the world had bodies, buildings, a save or a set piece that are not its scene's")]
     Guests(u64),
     #[error("in step {0} the game changed a building between `before_step` and `after_step`")]
     ChangedMidStep(u64),
@@ -72,7 +72,7 @@ impl Capture {
             runner.step(&mut world);
             after_step(&runner);
             let has_guests = step.counters.other_bodies != runner.destruction().counters().other_bodies
-                || step.inputs.iter().any(|input| matches!(input, Input::Spawn));
+                || step.inputs.iter().any(|input| matches!(input, Input::Guest));
             let is_mid_step = step.inputs.iter().any(|input| matches!(input, Input::MidStep));
             excuse = excuse
                 .or(has_guests.then_some(Unrepeatable::Guests(step.number)))

@@ -5,12 +5,13 @@ use crate::archetype::Archetype;
 use crate::building::{BuildingId, stored_id};
 use crate::cost::Cost;
 use crate::debris::{DebrisState, Pool, Trigger};
-use crate::geometry::Solid;
+
 use crate::hash::StateHash;
-use crate::id::{ChunkId, PieceId};
+use crate::id::PieceId;
 use crate::input::Input;
 use crate::lod::Lod;
-use crate::math::{Pose, Quat, Vec3};
+use crate::ruin::{PieceChange, Place};
+
 use crate::report::{Counters, Event, Timings};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -57,22 +58,6 @@ pub struct FrameTimes {
     pub rendering: Duration,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Place(Vec3, Quat);
-
-impl From<Pose> for Place {
-    fn from(pose: Pose) -> Self {
-        Self(pose.translation, pose.rotation)
-    }
-}
-
-impl Place {
-    /// Nothing for values that no run gives.
-    pub fn pose(self) -> Option<Pose> {
-        (self.0.is_finite() && self.1.is_normalized()).then(|| Pose::from_parts(self.0, self.1))
-    }
-}
-
 /// A building that is new to the capture, or has been reset.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Arrival {
@@ -95,12 +80,7 @@ pub(super) struct Change {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum ChangeKind {
     Despawned,
-    /// The building's next piece is a baked fragment of a chunk.
-    Fragment(ChunkId, u32),
-    /// Or a shard of one.
-    Shard(ChunkId, Box<Solid>),
-    /// These pieces are now one island.
-    Island(Vec<PieceId>),
+    Piece(PieceChange),
     /// The island with this piece.
     Moved {
         piece: PieceId,
@@ -109,12 +89,8 @@ pub(super) enum ChangeKind {
         trigger: Trigger,
         pool: Option<Pool>,
     },
-    Dust(PieceId, Place),
-    Split(PieceId, Place),
     /// Its energy sum, in joules, when that has changed.
     Energy(f32),
-    /// Like `Fragment`, for a voxel that its carved clump carries.
-    Voxel(ChunkId, u32),
 }
 
 impl Step {

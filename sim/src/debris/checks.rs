@@ -90,7 +90,7 @@ impl Timer {
 }
 
 /// No point within `radius` of the origin has moved farther.
-pub(super) fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
+pub(crate) fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
     from.translation.distance(to.translation) + 2.0 * radius * (to.rotation * from.rotation.inverse()).xyz().length()
 }
 

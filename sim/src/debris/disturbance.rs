@@ -61,7 +61,7 @@ pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
 
     let mut sleepers = List::new();
     for bounds in std::mem::take(places) {
-        doubtful.extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].footing.is_in(&bounds)));
+        doubtful.extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].footing.is_in(&bounds, site.step)));
         // Removing a fixed collider does not always wake what sleeps on it.
         let _reason = Allocation::Rapier.begin();
         let queries = physics.queries(QueryFilter::only_dynamic());
@@ -87,10 +87,18 @@ pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
 fn settle_doubts(site: &mut Site, physics: &Physics) {
     let mut doubtful = std::mem::take(&mut site.debris.disturbances.doubtful);
     doubtful.sort_and_dedup();
+    let mut grounded = List::new();
     doubtful.retain(|&id| {
-        let is_rubble = site.debris.islands.get(id).is_some_and(|island| island.pool.is_none());
-        let ground = if is_rubble { footing::feel(site, physics, id) } else { Ground::Firm };
-        site.debris.disturbances.thawing.extend((ground == Ground::Nothing).then_some(id));
+        if site.debris.islands.get(id).is_none_or(|island| island.pool.is_some()) {
+            return false;
+        }
+        let ground = footing::feel(site, physics, id);
+        let falling = match ground {
+            Ground::Nothing => List::from([id]),
+            Ground::Restless => List::new(),
+            Ground::Firm => footing::floating_with(site, physics, id, &mut grounded),
+        };
+        site.debris.disturbances.thawing.extend(falling);
         ground == Ground::Restless
     });
     site.debris.disturbances.doubtful = doubtful;

@@ -115,7 +115,7 @@ impl Island {
 
     pub fn piece_state(&self) -> PieceState {
         match self.state {
-            DebrisState::Moving | DebrisState::Dropping => PieceState::Moving,
+            DebrisState::Moving | DebrisState::Dropping | DebrisState::Scripted => PieceState::Moving,
             _ => PieceState::Resting,
         }
     }
@@ -286,7 +286,9 @@ pub(super) fn enter(site: &mut Site, id: IslandId, state: DebrisState, trigger: 
     site.debris.counts[state as usize] += 1;
     let looked = island.piece_state();
     (island.state, island.trigger) = (state, trigger);
-    site.report.events.push(Event::Debris { building: island.building, piece: island.pieces[0], state, trigger });
+    let (building, piece) = (island.building, island.pieces[0]);
+    let by = site.buildings[building].state.hooks.instigator;
+    site.report.events.push(Event::Debris { building, piece, state, trigger, by });
     if island.piece_state() != looked {
         island.report(&site.buildings[island.building], &mut site.report);
     }

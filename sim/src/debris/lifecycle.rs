@@ -116,7 +116,10 @@ pub(crate) fn end(site: &mut Site, physics: &mut Physics, id: IslandId) {
 /// Ends every island whose centre lies in the region.
 pub(crate) fn end_within(site: &mut Site, physics: &mut Physics, region: &Region) {
     let bounds = region.bounds();
-    let within = site.debris.near(&bounds).filter(|(_, island)| region.contains(island.motion.centre));
+    let within = site
+        .debris
+        .near(&bounds)
+        .filter(|(_, island)| island.state != DebrisState::Scripted && region.contains(island.motion.centre));
     within.map(|(id, _)| id).collect::<List<_>>().into_iter().for_each(|id| end(site, physics, id));
 }
 

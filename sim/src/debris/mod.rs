@@ -20,8 +20,10 @@ mod rest;
 mod shatter;
 mod split;
 mod state;
+pub(crate) mod trample;
 
 pub(crate) use carve::{Bite, carve};
+pub(crate) use checks::drift;
 pub(crate) use island::{Island, IslandId, launch_speed};
 pub use pool::Pool;
 pub(crate) use pool::{Pools, Room};
@@ -118,6 +120,7 @@ impl Debris {
         counters.moving = of(DebrisState::Moving);
         counters.asleep = of(DebrisState::Asleep);
         counters.dropping = of(DebrisState::Dropping);
+        counters.scripted = of(DebrisState::Scripted);
         counters.frozen = of(DebrisState::Frozen);
         counters.disabled = of(DebrisState::Disabled) + of(DebrisState::Proxy);
         counters.merged = of(DebrisState::Merged);

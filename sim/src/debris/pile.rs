@@ -3,7 +3,7 @@
 use super::{Debris, DebrisState, Island, IslandId, Leaving, Trigger, island};
 use crate::building::BuildingId;
 use crate::geometry::PlacedShape;
-use crate::math::Aabb;
+use crate::math::{Aabb, Vec3, around};
 use crate::memory::{self, Allocation, List};
 use crate::physics::Physics;
 use crate::site::Site;
@@ -92,6 +92,19 @@ impl Piles {
 
     pub fn collider(&self, building: BuildingId) -> Option<ColliderHandle> {
         self.get(building)?.collider
+    }
+
+    /// The islands of a building's merged collider that come within `radius` of a point.
+    pub fn merged_at(&self, building: BuildingId, physics: &Physics, point: Vec3, radius: f32) -> List<IslandId> {
+        let Some(pile) = self.get(building) else { return List::new() };
+        let compound = pile.collider.and_then(|collider| physics.colliders.get(collider)?.shape().as_compound());
+        let bounds = around(point, radius);
+        let near = compound.into_iter().flat_map(|compound| compound.bvh().intersect_aabb(&bounds));
+        let shapes = near.filter_map(|index| pile.shapes.get(index as usize));
+        shapes
+            .filter(|(_, (pose, shape))| shape.distance_to_point(pose, point, true) <= radius)
+            .map(|&(id, _)| id)
+            .collect()
     }
 
     /// The members of the piles that reach into `bounds`.

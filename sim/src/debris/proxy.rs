@@ -43,7 +43,8 @@ pub struct Proxy {
 #[derive(Clone)]
 struct Entry {
     proxy: Proxy,
-    members: List<IslandId>,
+    /// Not a `List`: proxies last, and would use up the buffers that a step borrows.
+    members: Vec<IslandId>,
     bounds: Aabb,
     collides: bool,
     /// The members' own hulls together, if it may merge with others.
@@ -124,7 +125,7 @@ pub(super) fn leave(site: &mut Site, physics: &mut Physics, id: IslandId) -> Res
         let proxy = Proxy { building, collider, navigation: lifecycle.proxy_navigation };
         proxies.entries.insert(Entry {
             proxy,
-            members: List::new(),
+            members: Vec::new(),
             bounds,
             collides: lifecycle.proxy_collides,
             mergeable_volume,
@@ -197,7 +198,7 @@ pub(super) fn withdraw(site: &mut Site, physics: &mut Physics, proxy: ProxyId, l
 pub(super) fn hand_over(debris: &mut Debris, id: IslandId) {
     let Some(proxy) = debris.islands[id].proxy.take() else { return };
     let entries = &mut debris.proxies.entries;
-    entries[proxy].members.remove_item(&id);
+    entries[proxy].members.retain(|&member| member != id);
     if entries[proxy].members.is_empty() {
         debris.leaving.extend(entries.remove(proxy).map(|entry| Leaving::Collider(entry.proxy.collider)));
     }

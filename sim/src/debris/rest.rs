@@ -213,7 +213,9 @@ pub(crate) fn thaw(site: &mut Site, physics: &mut Physics, id: IslandId, trigger
     if island.pool.is_some() {
         return true;
     }
-    if island.state == DebrisState::Dropping || (instance.lod == Lod::Far && trigger == Trigger::Struck) {
+    if matches!(island.state, DebrisState::Dropping | DebrisState::Scripted)
+        || (instance.lod == Lod::Far && trigger == Trigger::Struck)
+    {
         return false;
     }
     if !overlap::is_free(site, id) {
@@ -235,6 +237,8 @@ pub(crate) fn thaw(site: &mut Site, physics: &mut Physics, id: IslandId, trigger
     island.timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), site.step, physics);
     if trigger == Trigger::SupportLost {
         island.timer.put_on_trial(site.step, physics);
+        // It may now hang on what lies on it, and never move.
+        island.bed.into_iter().for_each(|bed| debris.disturbances.add(bed.bounds));
     }
     if physics.body(island.body).is_some() {
         stop_lulling(physics, island);

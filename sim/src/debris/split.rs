@@ -47,7 +47,9 @@ pub(crate) fn split(site: &mut Site, physics: &mut Physics, group: Group, wrecka
 pub(crate) fn crumble(site: &mut Site, physics: &mut Physics, group: Group) {
     let Instance { archetype, state, tuned, .. } = &mut site.buildings[group.building];
     let stays = |state: &State, chunk: ChunkId| {
-        state.chunk(chunk).anchored || tuned.materials[archetype.chunks()[chunk].material].is_unbreakable()
+        state.chunk(chunk).anchored
+            || state.hooks.protects(archetype, chunk)
+            || tuned.materials[archetype.chunks()[chunk].material].is_unbreakable()
     };
     let mut wreckage = Wreckage::default();
     for (id, chunk) in archetype.chunks().entries() {
@@ -102,7 +104,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
         mut wreckage: Wreckage,
         gives_no_bodies: bool,
     ) -> List<IslandId> {
-        let Some(frame) = site.frame_of(group) else { return List::new() };
+        let Some(frame) = site.frame_of(group).filter(|_| !site.is_scripted(group)) else { return List::new() };
+        wreckage.doomed.retain(|&(chunk, _)| !site.buildings[group.building].is_protected(chunk));
         let (phase, payer) = (site.report.time(Some(Phase::Islands)), site.report.charge(Some(group.building)));
         carve::doom_whole_panes(&site.buildings[group.building], group, &mut wreckage.doomed);
         let Instance { archetype, state, .. } = &mut site.buildings[group.building];

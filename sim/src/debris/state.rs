@@ -20,12 +20,22 @@ pub enum DebrisState {
     Proxy,
     /// A part of its building's one rubble collider.
     Merged,
+    /// A kinematic body that a set piece moves.
+    Scripted,
 }
 
 impl DebrisState {
     /// Every state, in the order of a life.
-    pub const ALL: &[Self] =
-        &[Self::Moving, Self::Asleep, Self::Dropping, Self::Frozen, Self::Disabled, Self::Proxy, Self::Merged];
+    pub const ALL: &[Self] = &[
+        Self::Moving,
+        Self::Asleep,
+        Self::Dropping,
+        Self::Frozen,
+        Self::Disabled,
+        Self::Proxy,
+        Self::Merged,
+        Self::Scripted,
+    ];
 }
 
 /// Why a loose island came to be in its state.
@@ -60,6 +70,8 @@ pub enum Trigger {
     Struck,
     /// What it lay on went.
     SupportLost,
+    /// A set piece or a save put it there.
+    Recorded,
 }
 
 impl std::fmt::Display for Trigger {
@@ -79,6 +91,7 @@ impl std::fmt::Display for Trigger {
             Self::Touched => "touched",
             Self::Struck => "struck",
             Self::SupportLost => "support lost",
+            Self::Recorded => "recorded so",
         })
     }
 }

@@ -1,13 +1,14 @@
 //! What a scenario does, and when.
 
-use super::{Field, Invalid, Region};
+use super::{Field, Invalid, Region, Subject};
+use crate::Name;
 use crate::damage::{Blast, Damage, Ray, Shot, Sweep};
 use crate::limits::MAX_SECONDS;
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// Something that happens `time` seconds in. Other fields are those of the [`Damage`] of that name.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are documented on the kinds of damage")]
 #[non_exhaustive]
 pub enum Action {
@@ -81,12 +82,55 @@ pub enum Action {
         time: f32,
         region: Region,
     },
+    /// Makes the parts with a name or tag safe from damage, or no longer if `on` is false. See [`Subject`].
+    Protect {
+        #[serde(default)]
+        time: f32,
+        part: Name,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        building: Option<Name>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        placement: Option<usize>,
+        #[serde(default = "is_on")]
+        on: bool,
+    },
+    /// Cuts the parts with a name or tag loose. See [`Subject`].
+    Release {
+        #[serde(default)]
+        time: f32,
+        part: Name,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        building: Option<Name>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        placement: Option<usize>,
+    },
     /// A key on the viewer's path. It moves in straight lines between keys.
     Viewer {
         #[serde(default)]
         time: f32,
         at: Vec3,
     },
+}
+
+fn is_on() -> bool {
+    true
+}
+
+/// Binds the time of any action, by reference.
+macro_rules! time_of {
+    ($action:expr) => {{
+        let (Action::Shot { time, .. }
+        | Action::Blast { time, .. }
+        | Action::Ray { time, .. }
+        | Action::Sweep { time, .. }
+        | Action::Remove { time, .. }
+        | Action::Settle { time }
+        | Action::Clear { time, .. }
+        | Action::Protect { time, .. }
+        | Action::Release { time, .. }
+        | Action::Viewer { time, .. }) = $action;
+        time
+    }};
 }
 
 macro_rules! defaults {
@@ -132,20 +176,22 @@ impl Action {
 
     /// When it happens, in seconds.
     pub fn time(&self) -> f32 {
-        *{ *self }.time_mut()
+        *time_of!(self)
     }
 
     /// The same, to change it.
     pub fn time_mut(&mut self) -> &mut f32 {
-        let (Self::Shot { time, .. }
-        | Self::Blast { time, .. }
-        | Self::Ray { time, .. }
-        | Self::Sweep { time, .. }
-        | Self::Remove { time, .. }
-        | Self::Settle { time }
-        | Self::Clear { time, .. }
-        | Self::Viewer { time, .. }) = self;
-        time
+        time_of!(self)
+    }
+
+    /// The parts that it is about, if any.
+    pub fn subject(&self) -> Subject<'_> {
+        match self {
+            Self::Protect { part, building, placement, .. } | Self::Release { part, building, placement, .. } => {
+                Subject { building: building.as_ref(), placement: *placement, part: Some(part) }
+            }
+            _ => Subject::default(),
+        }
     }
 
     pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
@@ -167,7 +213,7 @@ impl Action {
             Self::Ray { from, toward, energy, .. } => Ray { from, toward, energy }.into(),
             Self::Sweep { ends, by, radius, speed, mass, .. } => Sweep { ends, by, radius, speed, mass }.into(),
             Self::Remove { region, .. } => Damage::Remove(region),
-            Self::Settle { .. } | Self::Clear { .. } | Self::Viewer { .. } => return None,
+            _ => return None,
         })
     }
 }

@@ -101,6 +101,9 @@ pub struct Part {
     /// parts that are in it alone. A part in several, such as an arch between piers, falls with any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub units: Vec<Name>,
+    /// More names for a game or a scenario to know it by. Several parts can share one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<Name>,
     /// Varies this part's layout.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u64,
@@ -119,6 +122,7 @@ impl Part {
             repeat: Vec::new(),
             after: None,
             units: Vec::new(),
+            tags: Vec::new(),
             seed: 0,
         }
     }

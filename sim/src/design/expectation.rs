@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Something that must hold.
 ///
 /// Where one has `building`, `placement` or `part`, it is about the placements of that building, the one
-/// at that place in the project's list (from 0), and the parts of that name. Left out, each means all.
+/// at that place in the project's list (from 0), and the parts with that name or tag. Left out, each means all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each variant says what its fields are")]
 #[non_exhaustive]
@@ -44,7 +44,7 @@ pub enum Expectation {
     StaysClear { region: Region },
 }
 
-/// Which of a scene's volume an expectation is about.
+/// Which of a scene's volume an expectation or an action is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Subject<'a> {
@@ -52,7 +52,7 @@ pub struct Subject<'a> {
     pub building: Option<&'a Name>,
     /// Only the placement at this place in the project's list.
     pub placement: Option<usize>,
-    /// Only the parts of this name.
+    /// Only the parts with this name or tag.
     pub part: Option<&'a Name>,
 }
 

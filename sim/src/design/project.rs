@@ -244,3 +244,11 @@ impl Design for Project {
         self.validate_at(&Field::root())
     }
 }
+
+impl Scenery {
+    /// The box around it.
+    pub fn bounds(&self) -> crate::math::Aabb {
+        let &Self::Box { min, max } = self;
+        crate::math::Aabb::new(min, max)
+    }
+}

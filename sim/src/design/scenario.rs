@@ -17,6 +17,9 @@ pub struct Scenario {
     /// As a test, it is run with this many seeds, from 0, and must pass with all.
     #[serde(skip_serializing_if = "is_single")]
     pub seeds: u32,
+    /// An export also bakes it as a [`SetPiece`](crate::SetPiece).
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub set_piece: bool,
     /// In any order; those at one time happen in the order written.
     pub actions: Vec<Action>,
     /// Things that move on paths, and break what is in their way.
@@ -36,6 +39,7 @@ impl Default for Scenario {
             version: super::VERSION,
             seconds: 10.0,
             seeds: 1,
+            set_piece: false,
             actions: Vec::new(),
             actors: Vec::new(),
             expect: Vec::new(),

@@ -4,9 +4,11 @@ use super::Destruction;
 use crate::archetype::Archetype;
 use crate::building::{self, BuildingId, Instance, Spawn, State, Tuned};
 use crate::debris::lifecycle;
-use crate::design::{Field, Invalid, Overrides};
+use crate::design::{Field, Invalid, Overrides, Scenery};
 use crate::input::Input;
+use crate::math::Aabb;
 use crate::physics::Physics;
+use crate::scene::Scene;
 use crate::site::{Settings, Site};
 use crate::tuning::Tuning;
 use std::sync::Arc;
@@ -18,16 +20,57 @@ impl Destruction {
         root.get("pose").point(spawn.pose.translation)?;
         root.get("pose").require(spawn.pose.rotation.is_normalized(), || "have a rotation of unit length".into())?;
         root.get("scale").within(spawn.scale, 0.01, 100.0)?;
+        root.get("anchor_to")
+            .each(&spawn.anchor_to, |bounds, field| field.point(bounds.mins).and(field.point(bounds.maxs)))?;
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
         let (tuning, tuned) =
             self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
         let instance = Instance { name: spawn.name, ..Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to) };
         self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
         let id = self.site.buildings.insert(instance);
+        self.site.owners.set_groups(id, [spawn.groups, spawn.debris_groups]);
         self.adopt(id, tuning);
-        self.journal(Input::Spawn);
+        self.journal(Input::Guest);
         building::stand_intact(&mut self.site, &mut physics.into(), id);
         Ok(id)
+    }
+
+    /// Stands all of a scene's placements, and returns them in order. Ground and scenery are the game's to add, though
+    /// chunks that touch the scenery are anchored. If it fails, nothing has been spawned.
+    pub fn spawn_scene<'a>(
+        &mut self,
+        physics: impl Into<Physics<'a>>,
+        scene: &Scene,
+    ) -> Result<Vec<BuildingId>, Invalid> {
+        scene.validate()?;
+        let (physics, mut placed) = (&mut physics.into(), Vec::new());
+        let scenery: Vec<Aabb> = scene.project.scenery.iter().map(Scenery::bounds).collect();
+        let spawned = scene.project.placed.iter().try_for_each(|placement| {
+            let spawn = Spawn {
+                name: placement.building.clone(),
+                pose: placement.pose(),
+                scale: placement.scale,
+                anchor_to: scenery.clone(),
+                tuning: Some(scene.tuning_of(placement)?),
+                ..Spawn::new(scene.buildings[&placement.building].archetype.clone())
+            };
+            self.spawn(&mut *physics, spawn).map(|id| placed.push(id))
+        });
+        if spawned.is_err() {
+            placed.iter().for_each(|&id| self.despawn(&mut *physics, id));
+        }
+        spawned.map(|()| placed)
+    }
+
+    /// Like [`set_tuning`](Self::set_tuning) for each. Reserved bodies are given back before others take them.
+    pub(crate) fn set_tunings(
+        &mut self,
+        physics: &mut Physics,
+        mut tunings: Vec<(BuildingId, Tuning)>,
+    ) -> Result<(), Invalid> {
+        let reserved = |id: BuildingId| self.site.buildings.get(id).and_then(|own| own.overrides.reserved_bodies);
+        tunings.sort_by_key(|(id, tuning)| tuning.overrides.reserved_bodies > reserved(*id));
+        tunings.iter().try_for_each(|(id, tuning)| self.set_tuning(&mut *physics, *id, tuning))
     }
 
     fn check_tuning(
@@ -94,11 +137,19 @@ impl Destruction {
         site.felling.retain(|&(felled, _)| felled != id);
         site.awake.retain(|&awake| awake != id);
         self.loads.forget(id);
+        self.performances.retain(|performance| performance.building() != id);
         lifecycle::clear(site, physics, id);
         true
     }
 
     /// Changes a building's numbers while it runs. Bodies that are already loose keep their mass.
+    ///
+    #[doc = crate::example!()]
+    /// let mut tuning = archetype.tuning().clone();
+    /// tuning.materials.values_mut().for_each(|material| material.break_speed = 20.0);
+    /// destruction.set_tuning(&mut world, wall, &tuning)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_tuning<'a>(
         &mut self,
         physics: impl Into<Physics<'a>>,

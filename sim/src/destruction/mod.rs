@@ -1,15 +1,17 @@
 //! The object that a game holds, and the order of a step.
 
 mod buildings;
+mod orders;
 mod reading;
 
+pub(crate) use orders::Order;
 pub use reading::{Projectile, RayHit};
 
 use crate::archetype::Archetype;
-use crate::damage::Damage;
-use crate::debris::lifecycle;
-use crate::design::{Action, Field, Invalid, Region};
-use crate::harm::{self, Projectiles, contacts};
+use crate::building::{Instigator, losses};
+use crate::debris::{lifecycle, trample};
+use crate::design::Invalid;
+use crate::harm::{Projectiles, contacts};
 use crate::input::Input;
 use crate::lod;
 use crate::math::Vec3;
@@ -17,6 +19,7 @@ use crate::memory::List;
 use crate::monitor::Monitor;
 use crate::physics::{Motions, Physics};
 use crate::report::Phase;
+use crate::ruin::Performance;
 use crate::site::{Settings, Site};
 use crate::support::collapse;
 use crate::support::loads::Loads;
@@ -31,7 +34,8 @@ pub struct Destruction {
     projectiles: Projectiles,
     motions: Motions,
     loads: Loads,
-    queued: List<Action>,
+    queued: List<(Order, Option<Instigator>)>,
+    performances: Vec<Performance>,
     /// What has been asked since the last step began, and what was asked of that step.
     inputs: [List<Input>; 2],
     is_in_step: bool,
@@ -56,6 +60,7 @@ impl Destruction {
             motions: Motions::default(),
             loads: Loads::default(),
             queued: List::new(),
+            performances: Vec::new(),
             inputs: Default::default(),
             is_in_step: false,
             viewers: List::new(),
@@ -84,40 +89,12 @@ impl Destruction {
         have_moved
     }
 
-    /// Asks for damage, which is done in the next [`before_step`](Self::before_step).
-    pub fn queue(&mut self, damage: impl Into<Damage>) -> Result<(), Invalid> {
-        self.act(Action::new(0.0, damage))
-    }
-
-    /// From the next step, settles all debris that is supported and slow, without waiting for its checks.
-    pub fn settle_resting(&mut self) {
-        self.queued.push(Action::Settle { time: 0.0 });
-        self.inputs[0].push(Input::Act { action: Action::Settle { time: 0.0 } });
-    }
-
-    /// In the next step, turns all debris whose centre lies in the region to dust, airborne or not.
-    pub fn clear_debris(&mut self, region: Region) -> Result<(), Invalid> {
-        self.act(Action::Clear { time: 0.0, region })
-    }
-
-    pub(crate) fn act(&mut self, action: Action) -> Result<(), Invalid> {
-        action.validate(&Field::root())?;
-        self.queued.push(action);
-        self.inputs[0].push(Input::Act { action });
-        Ok(())
-    }
-
     /// For a change that takes effect at once.
-    fn journal(&mut self, input: Input) {
+    pub(crate) fn journal(&mut self, input: Input) {
         match self.is_in_step {
             true => self.inputs[1].push(Input::MidStep),
             false => self.inputs[0].push(input),
         }
-    }
-
-    /// For an action of a scenario, which has been checked and needs no recording.
-    pub(crate) fn play(&mut self, action: Action) {
-        self.queued.push(action);
     }
 
     /// Call this just before stepping the physics world.
@@ -132,14 +109,8 @@ impl Destruction {
         }
 
         site.report.time(Some(Phase::Damage));
-        for action in std::mem::take(&mut self.queued) {
-            match (action, action.damage()) {
-                (_, Some(damage)) => harm::apply(site, physics, &mut self.projectiles, damage),
-                (Action::Settle { .. }, _) => lifecycle::settle_resting(site),
-                (Action::Clear { region, .. }, _) => lifecycle::end_within(site, physics, &region),
-                _ => {}
-            }
-        }
+        self.carry_out_orders(physics);
+        let site = &mut self.site;
         self.projectiles.sweep(site, physics);
 
         site.report.time(Some(Phase::Stress));
@@ -170,6 +141,7 @@ impl Destruction {
 
         site.report.time(Some(Phase::Debris));
         lifecycle::follow(site, physics);
+        trample::crush(site, physics, &self.motions);
 
         site.report.time(Some(Phase::Stress));
         self.loads.gather(site, physics, &self.motions);
@@ -180,6 +152,9 @@ impl Destruction {
         site.report.time(Some(Phase::Debris));
         self.projectiles.follow(site, physics);
         lifecycle::settle(site, physics);
+        for index in 0..site.awake.len() {
+            losses::look(site, site.awake[index]);
+        }
         count(site, physics, &self.projectiles);
 
         site.report.time(None);
@@ -187,6 +162,7 @@ impl Destruction {
             monitor.after_step(site, physics);
         }
         self.is_in_step = false;
+        site.report.end_step();
         site.step += 1;
         site.seconds += f64::from(physics.step_secs());
     }
@@ -197,7 +173,7 @@ fn count(site: &mut Site, physics: &Physics, projectiles: &Projectiles) {
     let counters = &mut site.report.counters;
     site.debris.count(counters);
     counters.projectiles = projectiles.iter().len() as u32;
-    let ours = counters.bodies() + counters.frozen + counters.disabled + counters.projectiles;
+    let ours = counters.bodies() + counters.scripted + counters.frozen + counters.disabled + counters.projectiles;
     counters.other_bodies = (physics.bodies.len() as u32).saturating_sub(ours);
     counters.waiting = states().map(|state| state.support.waiting_islands() as u32).sum();
     counters.bonds_broken = states().map(|state| state.bonds_broken).sum();

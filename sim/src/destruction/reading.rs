@@ -2,7 +2,7 @@
 
 use super::Destruction;
 use crate::archetype::Archetype;
-use crate::building::{BuildingId, BuildingView};
+use crate::building::{BuildingId, BuildingView, Piece};
 use crate::cost::{self, Cost};
 use crate::debris::Proxy;
 use crate::harm::probe;
@@ -13,6 +13,7 @@ use crate::math::{Pose, Vec3};
 use crate::monitor::Violation;
 use crate::report::{Counters, Event, Moved, Timings};
 use crate::site::{Settings, Site};
+use rapier3d::prelude::ColliderHandle;
 use std::sync::Arc;
 
 /// A ball in flight or at rest.
@@ -98,9 +99,25 @@ impl Destruction {
 
     /// The first piece, standing or loose, on the line from `from` to `to`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
-        (to - from).try_normalize()?;
+        (to - from).try_normalize().filter(|_| from.is_finite())?;
         let meeting = probe::first(&self.site, from, to - from, 0.0, |_| true)?;
         Some(RayHit { building: meeting.group.building, piece: meeting.piece, at: meeting.at, normal: meeting.normal })
+    }
+
+    /// The piece that one of Topple's colliders has nearest a point in the world, such as where the game's own ray
+    /// met it. Nothing for the game's colliders.
+    ///
+    #[doc = crate::example!()]
+    /// run(&mut destruction, &mut world, 1);
+    /// let ray = rapier3d::prelude::Ray::new(Vec3::new(0.0, 2.0, 5.0), Vec3::NEG_Z);
+    /// let (collider, distance) = world.cast_ray(&ray, 10.0, true, Default::default()).unwrap();
+    /// let (building, piece) = destruction.piece_at(collider, ray.point_at(distance)).unwrap();
+    /// assert_eq!(building.archetype().materials()[piece.material].name.as_str(), "concrete");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn piece_at(&self, collider: ColliderHandle, point: Vec3) -> Option<(BuildingView<'_>, Piece<'_>)> {
+        let building = self.building(self.site.owners.building(collider)?).filter(|_| point.is_finite())?;
+        Some((building, building.piece(probe::nearest(&self.site, building.id, collider, point)?)?))
     }
 
     /// One number for the whole state.

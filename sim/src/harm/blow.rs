@@ -130,10 +130,11 @@ pub fn inflict(
         return Toll::default();
     };
     building::wake(site, physics, group.building);
+    site.accuse(group);
     let instance = &mut site.buildings[group.building];
     let lets_go: List<bool> = wounds.iter().map(|wound| breaks(instance, wound.chunk, wound.harm)).collect();
     let (material, broke) = (instance.material_id(worst.chunk.into()), lets_go.contains(&true));
-    site.report.events.push(Event::Hit { building: group.building, material, at, joules, broke });
+    site.report.events.push(Event::Hit { building: group.building, material, at, joules, broke, by: site.instigator });
 
     let Instance { archetype, state, tuned, .. } = instance;
     state.causes.blame(site.step, Reason::Hit { by: site.striker, at, joules }, None);

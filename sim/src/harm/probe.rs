@@ -2,16 +2,16 @@
 //!
 //! These read the archetypes, not rapier's broad phase, which lags a step behind new colliders.
 
-use crate::building::{Group, Holder};
+use crate::building::{BuildingId, Group, Holder};
 use crate::geometry::Fit;
 use crate::id::PieceId;
-use crate::math::{Aabb, Pose, Vec3, grown, nearest_on_segment};
+use crate::math::{Aabb, Pose, Vec3, around, grown, nearest_on_segment};
 use crate::memory::{Allocation, List};
 use crate::physics::Physics;
 use crate::site::Site;
 use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::Ball;
-use rapier3d::prelude::{Collider, QueryFilter, RigidBodyHandle};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, RigidBodyHandle};
 
 /// In the world's space.
 #[derive(Clone, Copy, Debug)]
@@ -89,6 +89,30 @@ pub fn first(
         }
     }
     first
+}
+
+/// Of the pieces that one of a building's colliders stands for, the one nearest a point.
+pub fn nearest(site: &Site, building: BuildingId, collider: ColliderHandle, point: Vec3) -> Option<PieceId> {
+    let (instance, owner) = (site.buildings.get(building)?, site.owners.get(collider));
+    // The small box nearly always has it, and spares a look at every piece.
+    [0.1, 1e9].into_iter().find_map(|reach| {
+        let mut groups = site.groups_near(&around(point, reach));
+        groups.retain(|&group| match owner {
+            Some(owner) => owner.group == group,
+            None => group.building == building && group.holder != Holder::Standing,
+        });
+        let mut found = List::new();
+        for (group, (pose, _)) in groups.into_iter().filter_map(|group| Some((group, site.frame_of(group)?))) {
+            let local = pose.inverse_transform_point(point);
+            let (bounds, island) = (around(local, reach), group.holder.island().map(|id| &site.debris.islands[id]));
+            let chunks = instance.archetype.chunks_near(&bounds).map(PieceId::from);
+            let pieces = chunks.chain(island.map(|island| island.pieces[0]));
+            let matter =
+                pieces.filter(|&piece| instance.holder(piece) == group.holder).flat_map(|piece| instance.matter(piece));
+            found.extend(matter.map(|piece| (instance.solid(piece).distance_to_point(local), piece)));
+        }
+        found.into_iter().min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(_, piece)| piece)
+    })
 }
 
 /// Whether one of the game's own colliders is in the way of a ball along `path`.

@@ -57,7 +57,7 @@ impl Projectiles {
             balls.map(|(pose, radius)| Ball { body, radius, mass: 0.0, pose, motion, fired_at_secs: 0.0 }).collect();
     }
 
-    pub fn fire(&mut self, site: &Site, physics: &mut Physics, shot: &Shot) {
+    pub fn fire(&mut self, site: &mut Site, physics: &mut Physics, shot: &Shot) {
         let _reason = Allocation::Rapier.begin();
         let surplus = (self.0.len() + 1).saturating_sub(site.settings.budgets.projectiles as usize);
         self.0.drain(..surplus).for_each(|oldest| physics.remove_body(oldest.body));
@@ -70,7 +70,12 @@ impl Projectiles {
             .ccd_enabled(true);
         let body = physics.bodies.insert(body);
         let collider = ColliderBuilder::ball(shot.radius).mass(shot.mass).friction(0.7).restitution(RESTITUTION);
-        physics.colliders.insert_with_parent(collider, body, physics.bodies);
+        physics.colliders.insert_with_parent(
+            collider.collision_groups(site.settings.projectile_groups),
+            body,
+            physics.bodies,
+        );
+        site.credit(body, site.instigator);
         let pose = Pose::from_translation(shot.from);
         self.0.push(Ball { body, radius: shot.radius, mass: shot.mass, pose, motion, fired_at_secs: site.seconds });
     }
@@ -95,6 +100,7 @@ impl Projectiles {
             let Some(body) = physics.bodies.get(ball.body).filter(|body| !body.is_sleeping()) else { continue };
             (ball.pose, ball.motion.linear) = (*body.position(), body.linvel());
             let launched = ball.motion.linear;
+            site.instigator = site.credited(Some(ball.body));
             for _ in 0..MOST_MEETINGS_PER_STEP {
                 if !ball.meet_next(site, physics) {
                     break;
@@ -122,6 +128,9 @@ impl Ball {
         // Loose bits are rapier's to knock aside, so the sweep looks past them.
         let mut bits = List::new();
         let meeting = probe::first(site, from, path, radius, |meeting| {
+            if !site.owners.groups(meeting.group).test(site.settings.projectile_groups) {
+                return false;
+            }
             let is_bit = match meeting.group.holder {
                 Holder::Island(id) => {
                     bits.push(id);

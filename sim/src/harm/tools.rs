@@ -112,7 +112,10 @@ pub fn remove(site: &mut Site, physics: &mut Physics, region: &Region) {
     for group in site.groups_near(&region.bounds()) {
         let Some((pose, _)) = site.frame_of(group) else { continue };
         let instance = &site.buildings[group.building];
-        let is_taken = |piece| region.contains(pose.transform_point(instance.solid(piece).centre));
+        let is_taken = |piece| {
+            !instance.is_protected(instance.chunk_of(piece))
+                && region.contains(pose.transform_point(instance.solid(piece).centre))
+        };
         let chunks: List<ChunkId> = match group.holder {
             Holder::Island(id) if site.debris.islands[id].pieces.iter().all(|&piece| is_taken(piece)) => {
                 lifecycle::end(site, physics, id);
@@ -126,6 +129,7 @@ pub fn remove(site: &mut Site, physics: &mut Physics, region: &Region) {
         };
         if !chunks.is_empty() {
             building::wake(site, physics, group.building);
+            site.accuse(group);
             let removal = Reason::Hit { by: Striker::Remove, at: region.bounds().center(), joules: 0.0 };
             site.buildings[group.building].state.causes.blame(site.step, removal, None);
             let doomed = chunks.into_iter().map(|chunk| (chunk, Doom::Dust)).collect();

@@ -131,6 +131,10 @@ impl<T> List<T> {
         self.0.truncate(len);
     }
 
+    pub fn drop_first(&mut self, count: usize) {
+        self.0.drain(..count.min(self.0.len()));
+    }
+
     pub fn retain(&mut self, keeps: impl FnMut(&T) -> bool) {
         self.0.retain(keeps);
     }

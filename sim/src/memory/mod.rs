@@ -18,6 +18,8 @@ pub enum Allocation {
     RebuildingSolver,
     /// Rubble merges, or is taken out of its merged collider.
     MergingRubble,
+    /// A set piece is playing.
+    PlayingSetPiece,
     /// A shape is made for rapier, or rapier's own code is running.
     Rapier,
 }

@@ -152,7 +152,7 @@ impl Monitor {
             let state = &site.buildings[building].state;
             let counts =
                 (state.bonds_broken, state.pieces.len(), [state.fallen_volume, state.dust_volume].map(f64::to_bits));
-            let is_settled = !state.support.is_searching();
+            let is_settled = !state.support.is_searching() && !state.hooks.is_performing;
             if is_settled
                 && (self.checked.insert(building, counts) != Some(counts) || state.support.waiting_islands() > 0)
             {

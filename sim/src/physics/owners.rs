@@ -1,11 +1,12 @@
 //! Which colliders are ours, kept here because `user_data` is the game's.
 
-use crate::building::{BuildingId, Group};
+use crate::building::{BuildingId, Group, Holder};
 use crate::design::Physical;
 use crate::geometry::PlacedShape;
 use crate::id::{ChunkId, Span};
 use crate::memory::Allocation;
 use rapier3d::prelude::*;
+use slotmap::SecondaryMap;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Owner {
@@ -22,9 +23,22 @@ enum Entry {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Owners(Vec<Option<(ColliderHandle, Entry)>>);
+pub(crate) struct Owners {
+    /// By the collider's index.
+    entries: Vec<Option<(ColliderHandle, Entry)>>,
+    /// Of what stands, and of debris.
+    groups: SecondaryMap<BuildingId, [InteractionGroups; 2]>,
+}
 
 impl Owners {
+    pub fn set_groups(&mut self, building: BuildingId, groups: [InteractionGroups; 2]) {
+        self.groups.insert(building, groups);
+    }
+
+    pub fn groups(&self, Group { building, holder }: Group) -> InteractionGroups {
+        self.groups.get(building).map_or(InteractionGroups::all(), |both| both[usize::from(holder != Holder::Standing)])
+    }
+
     /// Adds a weightless collider: mass is baked, and set on the body.
     pub fn insert(
         &mut self,
@@ -38,6 +52,7 @@ impl Owners {
         let collider = ColliderBuilder::new(shape)
             .position(pose)
             .density(0.0)
+            .collision_groups(self.groups(owner.group))
             .friction(material.friction)
             .restitution(material.restitution)
             .active_collision_types(ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED);
@@ -54,21 +69,22 @@ impl Owners {
         building: BuildingId,
         collider: ColliderBuilder,
     ) -> ColliderHandle {
-        self.record(physics.colliders.insert(collider.density(0.0)), Entry::Rubble(building))
+        let groups = self.groups(Group { building, holder: Holder::Dust });
+        self.record(physics.colliders.insert(collider.density(0.0).collision_groups(groups)), Entry::Rubble(building))
     }
 
     fn record(&mut self, handle: ColliderHandle, entry: Entry) -> ColliderHandle {
         let index = handle.into_raw_parts().0 as usize;
-        if self.0.len() <= index {
-            self.0.resize(index + 1, None);
+        if self.entries.len() <= index {
+            self.entries.resize(index + 1, None);
         }
-        self.0[index] = Some((handle, entry));
+        self.entries[index] = Some((handle, entry));
         handle
     }
 
     /// Handles are generational, so the entry of a removed collider never matches a live one.
     fn entry(&self, collider: ColliderHandle) -> Option<Entry> {
-        let &(handle, entry) = self.0.get(collider.into_raw_parts().0 as usize)?.as_ref()?;
+        let &(handle, entry) = self.entries.get(collider.into_raw_parts().0 as usize)?.as_ref()?;
         (handle == collider).then_some(entry)
     }
 

@@ -23,14 +23,10 @@ fn ground_slab(scene: &Scene) -> Option<Aabb> {
     Some(Aabb::new(site.mins.with_y(height - GROUND_DEPTH), site.maxs.with_y(height)))
 }
 
-/// Adds them to the world, and returns the scenery's boxes.
-pub fn add(physics: &mut Physics, scene: &Scene) -> Vec<Aabb> {
-    let scenery: Vec<Aabb> =
-        scene.project.scenery.iter().map(|&Scenery::Box { min, max }| Aabb::new(min, max)).collect();
-    for solid in ground_slab(scene).iter().chain(&scenery) {
+pub fn add(physics: &mut Physics, scene: &Scene) {
+    for solid in ground_slab(scene).into_iter().chain(scene.project.scenery.iter().map(Scenery::bounds)) {
         let half = solid.half_extents();
         let collider = ColliderBuilder::cuboid(half.x, half.y, half.z).translation(solid.center());
         physics.colliders.insert(collider.friction(GROUND_FRICTION));
     }
-    scenery
 }

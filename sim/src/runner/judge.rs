@@ -36,7 +36,7 @@ pub struct Evidence<'a> {
     pub step_secs: f32,
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
     pub fn step_at(&self, seconds: f32) -> u64 {
         (f64::from(seconds) / f64::from(self.step_secs)).round() as u64
     }
@@ -45,27 +45,24 @@ impl Evidence<'_> {
         self.destruction.steps() >= self.step_at(seconds)
     }
 
-    pub fn standing(&self, subject: Subject) -> f64 {
-        let is_meant = |building: &BuildingView| {
+    /// The buildings that a subject takes in.
+    pub fn meant(self, subject: Subject<'a>) -> impl Iterator<Item = BuildingView<'a>> {
+        self.destruction.buildings().filter(move |building| {
             subject.building.is_none_or(|name| building.name() == name)
                 && subject.placement.is_none_or(|place| self.placed.get(place) == Some(&building.id()))
-        };
+        })
+    }
+
+    pub fn standing(self, subject: Subject<'a>) -> f64 {
         let volumes = |building: BuildingView| {
             let archetype = building.archetype();
-            let Some(part) = subject.part else {
+            let Some(name) = subject.part else {
                 return (building.standing() * archetype.volume(), archetype.volume());
             };
-            let chunks = building.pieces().zip(archetype.chunks().iter());
-            chunks.filter(|(_, chunk)| archetype.parts()[chunk.part].name == *part).fold(
-                (0.0, 0.0),
-                |(stands, all), (piece, _)| {
-                    let volume = f64::from(piece.solid.volume());
-                    (stands + if piece.state == PieceState::Standing { volume } else { 0.0 }, all + volume)
-                },
-            )
+            let parts = building.instance.parts_called(name);
+            building.instance.volumes_of(|part| parts.contains(&part))
         };
-        let (stands, all) =
-            self.destruction.buildings().filter(is_meant).map(volumes).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
+        let (stands, all) = self.meant(subject).map(volumes).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
         if all > 0.0 { stands / all } else { 1.0 }
     }
 }
@@ -93,7 +90,7 @@ impl Judge {
                     (is_down || run.has_reached(within)).then_some(is_down)
                 }
                 Expectation::Settles { within } => {
-                    let moves = counters.moving + counters.dropping + counters.waiting > 0;
+                    let moves = counters.moving + counters.dropping + counters.scripted + counters.waiting > 0;
                     *measured = if moves { now } else { *measured };
                     is_over.then(|| !moves && run.step_at(*measured as f32) <= run.step_at(within))
                 }

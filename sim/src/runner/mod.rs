@@ -6,9 +6,9 @@ mod judge;
 
 pub use judge::Outcome;
 
-use crate::building::{BuildingId, Spawn};
-use crate::design::{Design, Invalid, Scenario, Subject};
-use crate::destruction::Destruction;
+use crate::building::BuildingId;
+use crate::design::{Action, Design, Invalid, Scenario, Subject};
+use crate::destruction::{Destruction, Order};
 use crate::math::Vec3;
 use crate::memory::List;
 use crate::physics::Physics;
@@ -68,18 +68,8 @@ impl Runner {
         let RunOptions { seed, monitor } = options;
         let destruction = Destruction::new(Settings { seed, monitor, ..Settings::of(&scene.project) })?;
         let mut runner = Self::of(destruction, physics.step_secs());
-        let scenery = ground::add(physics, scene);
-        for placement in &scene.project.placed {
-            let spawn = Spawn {
-                name: placement.building.clone(),
-                pose: placement.pose(),
-                scale: placement.scale,
-                anchor_to: scenery.clone(),
-                tuning: Some(scene.tuning_of(placement)?),
-                archetype: scene.buildings[&placement.building].archetype.clone(),
-            };
-            runner.placed.push(runner.destruction.spawn(&mut *physics, spawn)?);
-        }
+        ground::add(physics, scene);
+        runner.placed = runner.destruction.spawn_scene(physics, scene)?;
         runner.destruction.forget_inputs();
         runner.adopt(scenario);
         runner.judge = Judge::new(scenario);
@@ -121,8 +111,8 @@ impl Runner {
             return Some(0);
         }
         let doing = |scenario: &Scenario| {
-            let acts = scenario.actions.iter().filter(|action| !matches!(action, crate::design::Action::Viewer { .. }));
-            let mut acts: Vec<_> = acts.copied().collect();
+            let acts = scenario.actions.iter().filter(|action| !matches!(action, Action::Viewer { .. }));
+            let mut acts: Vec<_> = acts.cloned().collect();
             acts.sort_by(|a, b| a.time().total_cmp(&b.time()));
             acts
         };
@@ -153,14 +143,10 @@ impl Runner {
         for ((now, was), &id) in new.project.placed.iter().zip(&old.project.placed).zip(&self.placed) {
             let tunings = [(old, was), (new, now)].map(|(scene, placement)| scene.buildings.get(&placement.building));
             if now != was || tunings[0].map(|found| &found.tuning) != tunings[1].map(|found| &found.tuning) {
-                let (before, after) = (old.tuning_of(was)?, new.tuning_of(now)?);
-                changes.push((after.overrides.reserved_bodies > before.overrides.reserved_bodies, id, after));
+                changes.push((id, new.tuning_of(now)?));
             }
         }
-        // Reserved bodies are given back before others take them.
-        changes.sort_by_key(|&(reserves_more, ..)| reserves_more);
-        let physics = &mut physics.into();
-        changes.iter().try_for_each(|(_, id, tuning)| self.destruction.set_tuning(&mut *physics, *id, tuning))?;
+        self.destruction.set_tunings(&mut physics.into(), changes)?;
         self.destruction.set_settings(&Settings::of(&new.project))
     }
 
@@ -174,10 +160,11 @@ impl Runner {
     /// Plays the actions that are due and moves the actors, then calls [`Destruction::before_step`].
     pub fn before_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
         let physics = &mut physics.into();
-        while let Some(&action) =
-            self.scenario.actions.get(self.played).filter(|action| self.evidence().has_reached(action.time()))
+        let scenario = self.scenario.clone();
+        while let Some(action) =
+            scenario.actions.get(self.played).filter(|action| self.evidence().has_reached(action.time()))
         {
-            self.destruction.play(action);
+            self.play(action);
             self.played += 1;
         }
         let times = [self.elapsed_secs(), self.seconds_at(self.destruction.steps() + 1)];
@@ -191,6 +178,21 @@ impl Runner {
             self.destruction.move_viewers(&viewers);
         }
         self.destruction.before_step(physics);
+    }
+
+    fn play(&mut self, action: &Action) {
+        let subject = action.subject();
+        let Some(part) = subject.part else {
+            return Order::of(action).into_iter().for_each(|order| self.destruction.order(order, None));
+        };
+        let meant = self.evidence().meant(subject).map(|found| (found.id(), found.instance.parts_called(part)));
+        for (building, parts) in meant.filter(|(_, parts)| !parts.is_empty()).collect::<List<_>>() {
+            let order = match *action {
+                Action::Protect { on, .. } => Order::Protect { building, parts, is_on: on },
+                _ => Order::Release { building, parts },
+            };
+            self.destruction.order(order, None);
+        }
     }
 
     /// Calls [`Destruction::after_step`], then checks the expectations that are due.

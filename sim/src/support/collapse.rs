@@ -20,6 +20,9 @@ pub(crate) fn step(site: &mut Site, physics: &mut Physics) {
     site.felling = felling;
     for index in 0..site.awake.len() {
         let building = site.awake[index];
+        if site.buildings[building].state.hooks.is_performing {
+            continue;
+        }
 
         crush::end_groans(site, physics, building);
         release::keep_shoving(site, physics, building);
@@ -44,7 +47,9 @@ pub(crate) fn step(site: &mut Site, physics: &mut Physics) {
 fn fell(site: &mut Site, physics: &mut Physics, building: BuildingId, joules: f32) -> bool {
     building::wake(site, physics, building);
     let Instance { archetype, state, .. } = &site.buildings[building];
-    if !archetype.chunks().ids().any(|chunk| state.stands(chunk) && !state.chunk(chunk).anchored) {
+    let can_fall =
+        |chunk| state.stands(chunk) && !state.chunk(chunk).anchored && !state.hooks.protects(archetype, chunk);
+    if !archetype.chunks().ids().any(can_fall) {
         return true;
     }
     if onset::of(site, physics, building) > site.step {

@@ -79,7 +79,8 @@ fn crush(
     (storey, cause): (StoreyId, CauseId),
     chunks: &[ChunkId],
 ) {
-    site.report.events.push(Event::StoreyFailed { building, storey });
+    let by = site.buildings[building].state.hooks.instigator;
+    site.report.events.push(Event::StoreyFailed { building, storey, by });
     site.buildings[building].state.support.crushed_at = site.step;
     let (soonest, latest) = STAGGER_SECS;
     let delay = |site: &mut Site, _: &[ChunkId]| physics.steps_in(site.random.between(soonest, latest) as f32);

@@ -14,9 +14,10 @@ pub(crate) mod tipping;
 pub(crate) mod upward;
 
 pub(crate) use islands::find_unanchored;
+pub(crate) use release::release_parts;
 
 use crate::archetype::Archetype;
-use crate::id::{ChunkId, StoreyId, Table};
+use crate::id::{ChunkId, Id, StoreyId, Table};
 use crate::memory::List;
 use islands::Searches;
 use marks::Marks;
@@ -87,6 +88,14 @@ impl Support {
 
     pub fn waiting_since(&self, chunks: &[ChunkId]) -> Option<u64> {
         chunks.iter().filter_map(|&chunk| self.waiting_since[chunk]).min()
+    }
+
+    pub fn has_failed(&self, storey: StoreyId) -> bool {
+        self.failed_storeys.get(storey) == Some(&true)
+    }
+
+    pub fn note_failed(&mut self, storey: StoreyId) {
+        self.failed_storeys.get_mut(storey.index()).into_iter().for_each(|failed| *failed = true);
     }
 
     pub fn waiting_islands(&self) -> usize {

@@ -1,9 +1,9 @@
 //! Lets go of what the rules have given up, clump by clump, and gets it out of the way.
 
 use super::schedule::{self, Release, Shove};
-use crate::building::{BuildingId, CauseId, Group, Holder, Instance};
+use crate::building::{self, BuildingId, CauseId, Group, Holder, Instance, Reason};
 use crate::debris::{Doom, IslandId, Pool, Room, Trigger, Wreckage, split, thaw};
-use crate::id::{ChunkId, StoreyId};
+use crate::id::{ChunkId, PartId, StoreyId};
 use crate::lod::Lod;
 use crate::math::Vec3;
 use crate::memory::List;
@@ -51,6 +51,19 @@ pub(super) fn schedule(
         let step = site.step + delay_steps(site, &chunks);
         site.buildings[building].state.support.releases.push(Release { step, chunks, storey, cause });
     }
+}
+
+/// Cuts what stands of some parts loose from the rest and from the world, protected or not.
+pub(crate) fn release_parts(site: &mut Site, physics: &mut Physics, building: BuildingId, parts: &[PartId]) {
+    building::wake(site, physics, building);
+    let Instance { archetype, state, .. } = &mut site.buildings[building];
+    let chunks = archetype.chunks().entries().filter(|&(id, chunk)| state.stands(id) && parts.contains(&chunk.part));
+    let chunks: List<ChunkId> = chunks.map(|(id, _)| id).collect();
+    state.hooks.protect(archetype, parts, false);
+    state.hooks.instigator = site.instigator;
+    state.causes.blame(site.step, Reason::Released, None);
+    schedule::cut_loose(archetype, state, &chunks);
+    split(site, physics, Group::standing(building), Wreckage::default());
 }
 
 pub(super) fn release_due(site: &mut Site, physics: &mut Physics, building: BuildingId) {

@@ -75,6 +75,9 @@ pub fn clumps(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most
 /// Breaks the bonds between a clump and everything else.
 pub fn cut_loose(archetype: &Archetype, state: &mut State, clump: &[ChunkId]) {
     for &chunk in clump {
+        if state.hooks.protects(archetype, chunk) {
+            continue;
+        }
         state.unanchor(chunk);
         for link in archetype.graph.links(chunk) {
             if clump.binary_search(&link.other).is_err() {

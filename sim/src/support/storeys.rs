@@ -30,7 +30,7 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySup
         storey: id,
         count: tally(&mut carriers, threshold),
         area: tally(&mut lines, least_area),
-        failed: support.failed_storeys.get(id) == Some(&true),
+        failed: support.has_failed(id),
         is_groaning: groan.is_some_and(|groan| step <= groan.goes),
         sag: groan.map_or(0.0, |groan| groan.sag(step)),
     }

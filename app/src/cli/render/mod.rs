@@ -194,8 +194,9 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         }
         Ok(())
     };
-    observe(&input::play(&baked.scene, &scenario, 0.0, args.seed, |_| Ok(()))?)?;
-    let runner = input::play(&baked.scene, &scenario, seconds, args.seed, observe)?;
+    let conditions = crate::trials::Conditions { seed: args.seed, monitor: true, ..Default::default() };
+    observe(&input::play(&baked.scene, &scenario, 0.0, conditions, |_| Ok(()))?)?;
+    let runner = input::play(&baked.scene, &scenario, seconds, conditions, observe)?;
     film.finish().map_err(unwritable)?;
 
     let what = match moments[..] {

@@ -6,15 +6,16 @@ use super::output::{Report, Status};
 use super::{input, number_in};
 use crate::describe;
 use crate::document::location::folder_of;
+use crate::trials::Conditions;
 use pieces::Peaks;
 use serde_json::json;
 use std::io::BufWriter;
 use std::path::PathBuf;
 use std::time::Duration;
+use topple_sim::Runner;
 use topple_sim::capture::{Recorder, Setup, Spread};
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::text::Diagnostic;
-use topple_sim::{Runner, STEP_SECS};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +30,8 @@ pub struct Args {
     /// Varies the run, never the bake
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    rate: super::Rate,
     /// The hash is the same with any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -64,13 +67,15 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let mut step_times = Vec::new();
     let mut peak_bodies = 0;
     let mut peaks = args.pieces.then(Peaks::default);
-    let runner = input::play(&baked.scene, &scenario, args.seconds.unwrap_or(scenario.seconds), args.seed, |runner| {
-        let destruction = runner.destruction();
-        step_times.push(destruction.timings().total());
-        peak_bodies = destruction.counters().moving.max(peak_bodies);
-        peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
-        recorder.iter_mut().try_for_each(|recorder| recorder.record(destruction)).map_err(unwritable)
-    })?;
+    let conditions = Conditions { seed: args.seed, monitor: true, step_secs: args.rate.step_secs() };
+    let runner =
+        input::play(&baked.scene, &scenario, args.seconds.unwrap_or(scenario.seconds), conditions, |runner| {
+            let destruction = runner.destruction();
+            step_times.push(destruction.timings().total());
+            peak_bodies = destruction.counters().moving.max(peak_bodies);
+            peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
+            recorder.iter_mut().try_for_each(|recorder| recorder.record(destruction)).map_err(unwritable)
+        })?;
     recorder.map(Recorder::finish).transpose().map_err(unwritable)?;
 
     let mut report = summarise(&runner, step_times.into_iter().collect(), peak_bodies);
@@ -96,7 +101,7 @@ fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
         destruction.violations().iter().map(|violation| describe::violation(violation, runner)).collect();
     let expectations: Vec<_> =
         runner.outcomes().iter().map(|outcome| (outcome.passed, describe::outcome(outcome))).collect();
-    let longest_wait = destruction.longest_wait_steps() as f64 * f64::from(STEP_SECS);
+    let longest_wait = destruction.longest_wait_steps() as f64 * f64::from(runner.step_secs());
 
     let mut lines = vec![
         format!("steps         {steps}"),

@@ -4,9 +4,10 @@ use super::*;
 
 const SQUARE: [Vec3; 4] = [Vec3::ZERO, Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y];
 
-fn square(material: usize) -> GlbFace {
-    let shading = Shading { normal: Vec3::Z * 2.0, ..Shading::default() };
-    GlbFace { corners: SQUARE.map(|corner| (corner, shading)).into(), material }
+fn squares(count: u32, material: usize) -> Primitive {
+    let positions = SQUARE.repeat(count as usize);
+    let indices = (0..count).flat_map(|square| [0, 1, 2, 0, 2, 3].map(|corner| square * 4 + corner)).collect();
+    Primitive { normals: vec![[0.0, 0.0, 1.0]; positions.len()], positions, indices, material, ..Primitive::default() }
 }
 
 fn materials() -> [Finish; 2] {
@@ -15,8 +16,8 @@ fn materials() -> [Finish; 2] {
     [Finish::new("brick"), glass]
 }
 
-fn node(faces: Vec<GlbFace>) -> GlbNode {
-    GlbNode { faces, ..GlbNode::default() }
+fn node(primitives: Vec<Primitive>) -> Node {
+    Node { primitives, ..Node::default() }
 }
 
 fn indices(file: &Gltf, primitive: &gltf::Primitive) -> Vec<u32> {
@@ -27,11 +28,11 @@ fn indices(file: &Gltf, primitive: &gltf::Primitive) -> Vec<u32> {
 #[test]
 fn a_tree_reads_back() {
     let mut root = node(Vec::new());
-    root.children.push(GlbNode {
+    root.children.push(Node {
         name: "café \"7\"\\".into(),
         translation: Vec3::new(1.0, 2.0, 3.0),
         extras: json!({"chunk": 7}),
-        ..node(vec![square(1), square(0), square(1)])
+        ..node(vec![squares(1, 0), squares(2, 1)])
     });
     let roots = [root];
     let bytes = encode(&roots, &materials(), &[]);
@@ -61,17 +62,23 @@ fn a_tree_reads_back() {
 
 #[test]
 fn indices_widen_for_a_large_mesh() {
-    let file = Gltf::from_slice(&encode(&[node(vec![square(0); 16_385])], &[], &[])).unwrap();
+    let file = Gltf::from_slice(&encode(&[node(vec![squares(16_385, 0)])], &[], &[])).unwrap();
     let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
     assert_eq!(indices(&file, &primitive).last(), Some(&65_539));
 }
 
 #[test]
-fn unusable_faces_leave_no_mesh_or_buffer() {
-    let (mut line, mut broken) = (square(0), square(0));
-    line.corners.truncate(2);
-    broken.corners[0].0 = Vec3::NAN;
+fn unusable_primitives_leave_no_mesh_or_buffer() {
+    let (line, mut broken) = (squares(0, 0), squares(1, 0));
+    broken.positions[0] = Vec3::NAN;
     let file = Gltf::from_slice(&encode(&[node(vec![line, broken])], &materials(), &[])).unwrap();
     assert_eq!((file.meshes().len(), file.buffers().len()), (0, 0));
     assert!(file.blob.is_none());
+}
+
+#[test]
+fn twins_share_a_mesh() {
+    let root = Node { children: [0, 0, 1].map(|material| node(vec![squares(1, material)])).into(), ..Node::default() };
+    let file = Gltf::from_slice(&encode(&[root], &materials(), &[])).unwrap();
+    assert_eq!((file.meshes().len(), file.accessors().len()), (2, 3));
 }

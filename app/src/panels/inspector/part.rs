@@ -6,7 +6,7 @@ use crate::modelling::{Body, Change, keep_valid, parts};
 use crate::ui::property::{Number, choice, seed, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;
-use topple_sim::design::{Building, Layout, Part, Shape};
+use topple_sim::design::{Action as Deed, Building, Layout, Part, Shape};
 use topple_sim::{Id, Name, PartId};
 
 fn edit(name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part) + 'static) -> Action {
@@ -27,6 +27,26 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
             document.rename_part(&building, id, &typed)
         }));
     }
+
+    let tags = part.tags.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+    if let Some(typed) =
+        text(ui, "Tags", "More names for a game or a scenario to know it by, with commas between.", &tags)
+    {
+        let tags = typed.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(Name::from).collect();
+        actions.push(edit(name, id, &format!("tagging {}", part.name), |part| part.tags = tags));
+    }
+    Row::new("At the playhead").show_with(ui, |ui, _| {
+        let (time, building, part) = (0.0, Some(name.clone()), part.name.clone());
+        let deeds = [
+            (
+                "Protect",
+                Deed::Protect { time, part: part.clone(), building: building.clone(), placement: None, on: true },
+            ),
+            ("Release", Deed::Release { time, part, building, placement: None }),
+        ];
+        let clicked = deeds.into_iter().filter(|(label, _)| ui.button(*label).clicked());
+        actions.extend(clicked.map(|(_, deed)| Action::Act(deed)));
+    });
 
     let materials = library.names().map(|name| (name.to_string(), name.clone()));
     if let Some(material) = choice(ui, "Material", "What it is made of.", part.material.as_str(), materials) {

@@ -13,6 +13,14 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     let scenario = state.session.document().scenarios.get(name)?.get();
     super::title(ui, name.as_str(), "scenario");
     Row::new("Length").show_value(ui, format!("{} s", scenario.seconds));
+    let help =
+        "An export also bakes the building that falls, for a game to play on a trigger, and as a glTF animation.";
+    if let Some(is_on) = crate::ui::property::switch(ui, "Set piece", help, scenario.set_piece) {
+        let name = name.clone();
+        actions.push(Action::edit("set piece", move |document| {
+            document.scenarios.get_mut(&name).into_iter().for_each(|file| file.edit().set_piece = is_on)
+        }));
+    }
     ui.add_space(4.0);
     let play = Button::image_and_text(Icon::Play.image(color::TEXT_STRONG), "Play scenario").fill(color::ACCENT);
     if ui.add(play.min_size(egui::vec2(0.0, 26.0))).clicked() {
@@ -22,8 +30,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     crate::ui::row::hint(ui, "Playing puts a copy on the timeline, where it can be edited and saved back.");
     heading(ui, "Expectations");
     let outcomes = if *state.run.timeline.scenario == *scenario { state.run.runner.outcomes() } else { &[] };
-    for (index, expectation) in scenario.expect.iter().enumerate() {
-        let (icon, tint, text) = match outcomes.iter().find(|outcome| outcome.index == index) {
+    for expectation in &scenario.expect {
+        let (icon, tint, text) = match outcomes.iter().find(|outcome| outcome.expectation == *expectation) {
             Some(outcome) if outcome.passed => (Icon::Check, color::SUCCESS, describe::outcome(outcome)),
             Some(outcome) => (Icon::Error, color::ERROR, describe::outcome(outcome)),
             None => (Icon::Scenario, color::TEXT_WEAK, describe::expectation(expectation)),

@@ -4,6 +4,7 @@ use crate::describe;
 use crate::editor::{Action, State};
 use crate::panels::timeline::track::kind_of;
 use crate::run::Timed;
+use crate::subjects::{About, Names};
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice, switch, text};
 use crate::ui::row::{heading_with, hint};
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, timed: Timed, actions: &mut Vec<Action>)
     match timed {
         Timed::Action(place) => {
             title(ui, kind_of(scenario.actions.get(place)?).1, "on the timeline");
-            deed(ui, &mut scenario.actions[place]);
+            deed(ui, state, &mut scenario.actions[place]);
         }
         Timed::Actor(place) => {
             title(ui, scenario.actors.get(place)?.name.as_str(), "actor");
@@ -72,9 +73,17 @@ fn body(ui: &mut Ui, speed: &mut f32, mass: &mut f32, radius: &mut f32) {
     Number::new("Its radius", "m", 0.01..=20.0, "Raise it for a wider hole.").edit(ui, radius);
 }
 
-fn deed(ui: &mut Ui, deed: &mut Deed) {
+fn deed(ui: &mut Ui, state: &State, deed: &mut Deed) {
     seconds("Time", "Raise it to have this happen later.").edit(ui, deed.time_mut());
+    if let Some(Names { building, placement, part: Some(part) }) = deed.names() {
+        let (mut owner, mut chosen) = ((building.clone(), *placement), Some(part.clone()));
+        subject(ui, state, (&mut owner.0, &mut owner.1), Some(&mut chosen));
+        let first = || Some(state.run.scene.buildings.get(owner.0.as_ref()?)?.archetype.parts().first()?.name.clone());
+        *part = chosen.or_else(first).unwrap_or(part.clone());
+        (*building, *placement) = owner;
+    }
     match deed {
+        Deed::Protect { on, .. } => *on ^= switch(ui, "On", "Off, it ends an earlier protection.", *on).is_some(),
         Deed::Shot { from, toward, speed, mass, radius, .. } => {
             point(ui, "From", "Where it leaves.", from);
             point(ui, "Toward", "What it is aimed at.", toward);
@@ -218,8 +227,16 @@ fn subject(
     *placement =
         choice(ui, "Placement", "Which of its placements.", &numbered(*placement), places).unwrap_or(*placement);
     if let Some((part, blueprint)) = part.zip(scene.buildings.get(name)) {
-        let parts = [None].into_iter().chain(blueprint.archetype.parts().iter().map(|part| Some(part.name.clone())));
-        let chosen = choice(ui, "Part", "Which of its parts.", &named(part), parts.map(|name| (named(&name), name)));
+        let names: std::collections::BTreeSet<&Name> =
+            blueprint.archetype.parts().iter().flat_map(|part| part.names()).collect();
+        let parts = [None].into_iter().chain(names.into_iter().cloned().map(Some));
+        let chosen = choice(
+            ui,
+            "Part",
+            "Which of its parts, by name or tag.",
+            &named(part),
+            parts.map(|name| (named(&name), name)),
+        );
         *part = chosen.unwrap_or(part.take()).filter(|_| !is_another);
     }
 }

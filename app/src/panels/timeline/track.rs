@@ -77,6 +77,8 @@ pub fn kind_of(deed: &Deed) -> (Icon, &'static str) {
         Deed::Remove { .. } => (Icon::Remove, "Remove"),
         Deed::Settle { .. } => (Icon::Pools, "Settle"),
         Deed::Clear { .. } => (Icon::Erase, "Clear"),
+        Deed::Protect { .. } => (Icon::Pin, "Protect"),
+        Deed::Release { .. } => (Icon::Explode, "Release"),
         _ => (Icon::Eye, "Viewer"),
     }
 }

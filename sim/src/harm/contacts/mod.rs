@@ -7,7 +7,7 @@ use super::blow::{self, Blow, Toll};
 use super::jolt::Jolt;
 use super::kick::Kick;
 use crate::building::{Group, Holder, Reason, Striker};
-use crate::debris::{Doom, IslandId, Wreckage, split};
+use crate::debris::{Doom, Island, IslandId, Wreckage, split};
 use crate::id::ChunkId;
 use crate::math::{Vec3, squared};
 use crate::memory::List;
@@ -29,7 +29,8 @@ const SHOCK_SECS: f32 = 0.15;
 const PANCAKE_SPEED: f32 = 0.8;
 
 pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
-    let hits = gather::hits(site, physics, motions);
+    let mut hits = gather::hits(site, physics, motions);
+    hits.retain(|hit| !site.is_scripted(hit.group));
     let by_group = || hits.chunk_by(|a, b| a.group == b.group);
     // What breaks through a wall gets its speed back first, and so feels less of a jolt.
     for hits in by_group().filter(|hits| hits[0].group.holder == Holder::Standing) {
@@ -46,19 +47,25 @@ pub(crate) fn apply(site: &mut Site, physics: &mut Physics, motions: &Motions) {
     squeeze::apply(site, physics);
 }
 
-fn striker_of(site: &Site, physics: &Physics, hit: &Hit) -> Striker {
-    let body = hit.striker.and_then(|body| physics.bodies.get(body));
+/// Makes the hit's other body the one that is doing damage.
+fn name_striker(site: &mut Site, physics: &Physics, hit: &Hit) {
+    let body = physics.body(hit.striker);
     let owner = body.and_then(|body| site.owners.get(*body.colliders().first()?));
     let island = owner.and_then(|owner| site.debris.islands.get(owner.group.holder.island()?));
-    match island {
-        Some(island) => Striker::Debris { building: island.building, piece: island.pieces[0] },
-        None => Striker::Body { mass: body.map_or(0.0, |body| body.mass()), speed: hit.closing_speed },
-    }
+    (site.striker, site.instigator) = match island {
+        Some(&Island { building, ref pieces, .. }) => {
+            (Striker::Debris { building, piece: pieces[0] }, site.buildings[building].state.hooks.instigator)
+        }
+        None => {
+            let mass = body.map_or(0.0, |body| body.mass());
+            (Striker::Body { mass, speed: hit.closing_speed }, site.credited(hit.striker))
+        }
+    };
 }
 
 fn strike(site: &mut Site, physics: &mut Physics, hit: &Hit, doomed: &mut List<(ChunkId, Doom)>) -> Toll {
     let Some((pose, _)) = site.frame_of(hit.group) else { return Toll::default() };
-    site.striker = striker_of(site, physics, hit);
+    name_striker(site, physics, hit);
     let at = pose.inverse_transform_point(hit.at);
     let is_sharp = hit.is_sharp || hit.group.holder == Holder::Standing;
     let blow = Blow { from: at, to: at, radius: CONTACT_RADIUS, joules: hit.joules, is_sharp };
@@ -79,7 +86,10 @@ struct Breakthrough {
 
 fn hit_standing(site: &mut Site, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
     let group = hits[0].group;
-    hits.iter().for_each(|hit| site.add_energy(group.building, striker_of(site, physics, hit).into(), hit.joules));
+    for hit in hits {
+        name_striker(site, physics, hit);
+        site.add_energy(group.building, site.striker.into(), hit.joules);
+    }
     let mut doomed = List::new();
     let mut strikers: List<Breakthrough> = List::new();
     for hit in hits {

@@ -99,7 +99,8 @@ impl Loads {
         // The first in line changes, so that one large building cannot starve the others.
         for turn in 0..site.awake.len() {
             let building = site.awake[(turn + site.step as usize) % site.awake.len()];
-            if work > 0 && site.buildings[building].tuned.has_stress() {
+            let instance = &site.buildings[building];
+            if work > 0 && instance.tuned.has_stress() && !instance.state.hooks.is_performing {
                 self.solve_standing(site, physics, building, &mut work);
             }
         }
@@ -114,6 +115,7 @@ impl Loads {
             let mut network = instance
                 .at_rest
                 .as_ref()
+                .filter(|_| instance.state.hooks.protected().next().is_none())
                 .map_or_else(|| Network::standing(instance), |at_rest| at_rest.network.clone());
             network.solver.set_mode(Mode::Break);
 

@@ -49,7 +49,7 @@ fn or_the_oldest_is_evicted_behind_a_puff_of_dust() {
 fn with_few_bodies_a_collapse_falls_in_larger_blocks_and_keeps_its_volume() {
     let [(many, _), (few, kept)] = [600, 12].map(|bodies| {
         let mut yard = Yard::with(&baked(&tower(3)), 0, |project| project.budgets.bodies = bodies);
-        let [_, fallen, dust] = volumes(yard.harm(fail_storey(0.0, 0)).run(25.0));
+        let [_, fallen, dust] = volumes(yard.harm(fail_storey(0.0, 1)).run(25.0));
         assert_eq!(hovering(&yard, 0.1), 0, "{bodies} bodies");
         (yard.building().islands().count(), fallen / (fallen + dust))
     });

@@ -1,0 +1,107 @@
+//! Exports in the background, to a folder that is remembered for each project, and then checks what was exported.
+
+use super::dialogs::Question;
+use super::preferences::ExportTo;
+use super::{Editor, Job};
+use crate::document::BakeCache;
+use crate::export;
+use std::path::PathBuf;
+use std::sync::Arc;
+use topple_sim::Scene;
+use topple_sim::text::Diagnostic;
+
+struct Written {
+    scene: Arc<Scene>,
+    news: String,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct Exports {
+    writing: Job<Result<Written, Diagnostic>>,
+    checking: Job<Vec<Diagnostic>>,
+    /// About the last export.
+    pub warnings: Vec<Diagnostic>,
+    /// As the preferences have it.
+    pub is_on_save: bool,
+}
+
+impl Exports {
+    pub fn is_busy(&self) -> bool {
+        self.writing.progress().or(self.checking.progress()).is_some()
+    }
+}
+
+impl Drop for Exports {
+    /// Saving and quitting at once still exports.
+    fn drop(&mut self) {
+        self.writing.wait();
+    }
+}
+
+impl Editor {
+    pub(super) fn export_elsewhere(&mut self) {
+        if let Some(folder) = self.ask(Question::ExportTo) {
+            let on_save = self.preferences.export().is_some_and(|known| known.on_save);
+            self.preferences.set_export(ExportTo { folder: folder.clone(), on_save });
+            self.export(folder);
+        }
+    }
+
+    pub(super) fn toggle_export_on_save(&mut self) {
+        if self.preferences.export().is_none() {
+            self.export_elsewhere();
+        }
+        let Some(ExportTo { folder, on_save }) = self.preferences.export().cloned() else { return };
+        let news = if on_save { "Saving no longer exports to" } else { "Every save now exports to" };
+        self.notices.tell(format!("{news} {}", folder.display()));
+        self.preferences.set_export(ExportTo { folder, on_save: !on_save });
+    }
+
+    pub(super) fn export_after_save(&mut self) {
+        if let Some(known) = self.preferences.export().filter(|known| known.on_save) {
+            self.export(known.folder.clone());
+        }
+    }
+
+    fn export(&mut self, folder: PathBuf) {
+        let (session, exports) = (&self.state.session, &mut self.state.lab.exports);
+        // The running scene may be behind the document, or the last good one before an error.
+        let unbaked = (session.is_baking() || session.errors().next().is_some()).then(|| session.document().clone());
+        exports.checking.cancel();
+        exports.writing.start(self.state.run.latest_scene(), move |scene, progress| {
+            let write = || {
+                let baked = unbaked.map(|document| document.bake(&mut BakeCache::default())).transpose()?;
+                let scene = Arc::new(baked.map_or_else(|| scene.clone(), |baked| baked.scene));
+                let (files, warnings) = export::export(&scene, &folder, progress)?;
+                Ok(Written { scene, news: format!("Exported {} files to {}", files.len(), folder.display()), warnings })
+            };
+            Ok(write())
+        });
+    }
+
+    pub(super) fn follow_exports(&mut self) {
+        let exports = &mut self.state.lab.exports;
+        exports.is_on_save = self.preferences.export().is_some_and(|known| known.on_save);
+        match exports.writing.take() {
+            Some(Ok(Ok(Written { scene, news, warnings }))) => {
+                self.notices.tell(news);
+                exports.warnings = warnings;
+                exports.checking.start(&scene, export::check);
+            }
+            Some(Ok(Err(error))) => self.notices.report(Err(error)),
+            Some(Err(crash)) => self.notices.warn(format!("The export failed: {crash}")),
+            None => {}
+        }
+        if let Some(checked) = exports.checking.take() {
+            exports.warnings.extend(checked.unwrap_or_else(|error| vec![Diagnostic::new("the export", error)]));
+            match &exports.warnings[..] {
+                [] => {}
+                [only] => self.notices.warn(format!("Exported, but {only}")),
+                [first, rest @ ..] => {
+                    self.notices.warn(format!("Exported, but {first}. Problems has {} more", rest.len()))
+                }
+            }
+        }
+    }
+}
