@@ -143,7 +143,9 @@ impl Site {
     /// Whether a set piece has it in hand. Debris that was loose before it began goes its own way.
     pub fn is_scripted(&self, group: Group) -> bool {
         match group.holder {
-            Holder::Island(id) => self.debris.islands[id].state == DebrisState::Scripted,
+            Holder::Island(id) => {
+                self.debris.islands.get(id).is_some_and(|island| island.state == DebrisState::Scripted)
+            }
             _ => self.buildings[group.building].state.hooks.is_performing,
         }
     }

@@ -81,7 +81,7 @@ pub(super) fn refused(invalid: Invalid) -> Diagnostic {
 }
 
 impl Editor {
-    pub(super) fn apply(&mut self, action: Action) -> Result<(), Diagnostic> {
+    pub fn apply(&mut self, action: Action) -> Result<(), Diagnostic> {
         let state = &mut self.state;
         match action {
             Action::Command(command) if command.is_enabled(state) => self.command(command)?,

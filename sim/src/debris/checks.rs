@@ -44,6 +44,8 @@ pub(super) struct Timer {
     /// It had settled, and something has only nudged it or may have taken its support.
     is_on_trial: bool,
     is_ordered: bool,
+    /// It has settled before, and wandered off again by itself.
+    has_relapsed: bool,
 }
 
 impl Timer {
@@ -61,6 +63,7 @@ impl Timer {
             calm_checks: 0,
             is_on_trial: false,
             is_ordered: false,
+            has_relapsed: false,
         }
     }
 
@@ -108,7 +111,14 @@ pub(super) fn note_movement(site: &mut Site, physics: &mut Physics, id: IslandId
         island.bed = Some(Bed { pose, bounds: grown(bed.bounds, STILL_METRES) });
     } else if timer.settled.is_some() {
         let lifecycle = &site.buildings[island.building].lifecycle;
-        *timer = Timer::start(&mut site.debris.timers, lifecycle, pose, site.step, physics);
+        // One that only rocks goes on counting its checks, or it would never run out of them.
+        let has_relapsed = island.motion.linear.length() < TRAVELLING_SPEED;
+        let checks = if has_relapsed { timer.checks } else { 0 };
+        *timer = Timer {
+            checks,
+            has_relapsed,
+            ..Timer::start(&mut site.debris.timers, lifecycle, pose, site.step, physics)
+        };
         timer.put_on_trial(site.step, physics);
         rest::stop_lulling(physics, island);
     }
@@ -121,7 +131,7 @@ pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
         if site.debris.transitions_left == 0 {
             return;
         }
-        match site.debris.islands.get(id).map(|island| island.timer.settled) {
+        match site.debris.islands.get(id).filter(|island| island.pool.is_some()).map(|island| island.timer.settled) {
             Some(Some(_)) => rest::follow_policy(site, physics, id),
             Some(None) => check(site, physics, id),
             None => {}
@@ -147,7 +157,8 @@ fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
     }
     if site.debris.islands.contains_key(id) {
         rest::settle(site, physics, id, trigger);
-        if is_far && !rest::is_whole_prop(site, id) {
+        let is_incurable = trigger == Trigger::OutOfChecks && site.debris.islands[id].timer.has_relapsed;
+        if (is_far && !rest::is_whole_prop(site, id)) || (is_incurable && rest::will_freeze(site, physics, id)) {
             rest::freeze(site, physics, id, trigger);
         }
     }

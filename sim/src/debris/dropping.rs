@@ -189,7 +189,7 @@ fn make_way(site: &mut Site, physics: &mut Physics, bounds: &Aabb) -> bool {
     let (settled, count) = (settled.collect::<List<_>>(), in_the_way().count());
     let is_clear = settled.len() == count;
     for (id, trigger) in settled {
-        if rest::is_whole_prop(site, id) {
+        if rest::is_whole_prop(site, id) || site.debris.islands[id].pool.is_none() {
             continue;
         }
         if !site.debris.spend_transition() {

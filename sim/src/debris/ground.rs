@@ -27,8 +27,16 @@ pub(super) fn carries(touch: &Touch) -> bool {
     is_near(touch) && touch.normal.y > CARRYING_NORMAL
 }
 
+pub(super) fn are_opposed(one: &Touch, other: &Touch) -> bool {
+    one.normal.dot(other.normal) < CLAMPING_COSINE
+}
+
+pub(super) fn island_id_of(site: &Site, collider: ColliderHandle) -> Option<IslandId> {
+    site.owners.get(collider)?.group.holder.island().filter(|&id| site.debris.islands.contains_key(id))
+}
+
 pub(super) fn island_of(site: &Site, collider: ColliderHandle) -> Option<&Island> {
-    site.debris.islands.get(site.owners.get(collider)?.group.holder.island()?)
+    island_id_of(site, collider).map(|id| &site.debris.islands[id])
 }
 
 /// Only what lies on firm ground settles, so by induction every settled piece has a way down to something fixed.
@@ -53,7 +61,7 @@ pub(super) fn ground_below(site: &Site, physics: &Physics, id: IslandId) -> Grou
 fn is_clamped(site: &Site, physics: &Physics, id: IslandId) -> bool {
     let touches = || physics.touches(site.debris.islands[id].body).filter(is_near);
     let mut firm = touches().filter(|touch| ground_of(site, physics, touch.other) == Ground::Firm);
-    firm.any(|firm| touches().any(|other| other.normal.dot(firm.normal) < CLAMPING_COSINE))
+    firm.any(|firm| touches().any(|other| are_opposed(&firm, &other)))
 }
 
 pub(super) fn ground_of(site: &Site, physics: &Physics, collider: ColliderHandle) -> Ground {

@@ -8,6 +8,7 @@ mod dropping;
 mod footing;
 mod ground;
 mod island;
+mod jam;
 pub(crate) mod lifecycle;
 mod mass;
 mod overlap;

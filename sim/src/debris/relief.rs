@@ -32,7 +32,8 @@ pub(super) fn settle_slowest(site: &mut Site, physics: &mut Physics) {
     let mut slow: List<(f32, IslandId)> = speeds.filter(|&(speed, _)| speed < SETTLING_SPEED).collect();
     slow.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     for (_, id) in slow {
-        if rest::is_whole_prop(site, id) || ground_under(site, physics, id) != Ground::Firm {
+        let is_frozen = site.debris.islands[id].pool.is_none();
+        if is_frozen || rest::is_whole_prop(site, id) || ground_under(site, physics, id) != Ground::Firm {
             continue;
         }
         if !site.debris.spend_transition() {

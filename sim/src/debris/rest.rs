@@ -6,7 +6,7 @@ use super::ground::{Ground, ground_under, is_near, island_of};
 use super::island::{self, Island, IslandId};
 use super::mass::Mass;
 use super::overlap::{self, Solidity};
-use super::{DebrisState, Leaving, Pool, Trigger, dropping, proxy};
+use super::{DebrisState, Leaving, Pool, Trigger, dropping, jam, proxy};
 
 use crate::design::{Policy, ProxyShape};
 use crate::lod::Lod;
@@ -16,8 +16,6 @@ use crate::site::Site;
 
 use rapier3d::prelude::{RigidBodyActivation, RigidBodyType};
 
-/// A piece that a heavy one has pressed this many metres into another is wedged.
-const WEDGED_DEPTH: f32 = 0.04;
 /// rapier sleeps a whole pile or none of it. Twitches under this speed, in m/s, do not keep a settled one awake.
 const LULLED_SPEED: f32 = 0.5;
 /// How soon, in seconds, a frozen piece that still carries a body asks again whether it can be disabled.
@@ -64,6 +62,11 @@ fn deadlines(site: &Site, physics: &Physics, id: IslandId) -> [Option<u64>; 2] {
     [seconds[0], seconds[1].filter(|_| lifecycle.merge)].map(|seconds| Some(since + physics.steps_in(seconds?)))
 }
 
+/// Whether its lifecycle ever takes its body away.
+pub(super) fn will_freeze(site: &Site, physics: &Physics, id: IslandId) -> bool {
+    deadlines(site, physics, id) != [None; 2]
+}
+
 /// Marks a supported island as settled. Its policy takes over from the next step.
 pub(super) fn settle(site: &mut Site, physics: &mut Physics, id: IslandId, trigger: Trigger) {
     let island = &mut site.debris.islands[id];
@@ -108,11 +111,21 @@ pub(super) fn follow_policy(site: &mut Site, physics: &mut Physics, id: IslandId
     }
 }
 
-/// Fixes a settled island where it lies, which gives its body back to the pool.
+/// Fixes a settled island where it lies, which gives its body back to the pool. So it does those that it is jammed
+/// into: rapier could free a body from between fixed ones only by throwing it out.
 pub(super) fn freeze(site: &mut Site, physics: &mut Physics, id: IslandId, trigger: Trigger) {
+    let jam = jam::around(site, physics, id);
+    for &other in &jam {
+        if site.debris.islands[other].timer.settled.is_none() {
+            settle(site, physics, other, trigger);
+        }
+    }
+    jam.into_iter().for_each(|member| freeze_alone(site, physics, member, trigger));
+}
+
+fn freeze_alone(site: &mut Site, physics: &mut Physics, id: IslandId, trigger: Trigger) {
     let footing = Footing::of(site, physics, id);
-    // Once its neighbours are fixed, rapier could only free it by throwing it out.
-    if physics.touches(site.debris.islands[id].body).any(|touch| touch.measured_gap < -WEDGED_DEPTH) {
+    if jam::is_wedged(physics, &site.debris.islands[id]) {
         (site.debris.islands[id].solidity, site.debris.has_had_overlaps) = (Solidity::Never, true);
     }
     let debris = &mut site.debris;

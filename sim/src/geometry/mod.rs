@@ -6,6 +6,7 @@ mod polytope;
 pub(crate) mod shards;
 mod skin;
 mod solid;
+mod steady;
 
 pub use hull::{Face, Hull};
 pub(crate) use polytope::{Plane, Polytope, Side};

@@ -193,7 +193,7 @@ impl Solid {
             let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
             let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
             let hull = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02));
-            let shape = hull.and_then(|(points, triangles)| SharedShape::convex_mesh(points, &triangles));
+            let shape = hull.and_then(|(points, triangles)| super::steady::shape(points, &triangles));
             let inner_ball = || SharedShape::ball((thickness / 3.0).max(1e-5));
             (Pose::from_translation(self.centre), shape.unwrap_or_else(inner_ball))
         })

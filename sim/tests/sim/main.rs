@@ -8,6 +8,7 @@ mod contacts;
 mod debris;
 mod effects;
 mod files;
+mod game;
 mod instances;
 mod islands;
 mod layouts;

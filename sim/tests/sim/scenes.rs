@@ -149,17 +149,23 @@ impl Yard {
     pub fn with(archetype: &Arc<Archetype>, seed: u64, change: impl FnOnce(&mut Project)) -> Self {
         let mut scene = Scene::of("building", Blueprint::new(archetype.clone()));
         change(&mut scene.project);
-        Self::start(&scene, &Scenario::default(), seed)
+        Self::start(&scene, &Scenario::default(), seed, 60.0)
     }
 
     pub fn playing(scene: &Scene, scenario: Option<&str>) -> Self {
-        Self::start(scene, &scenario.map(|name| scene.scenarios[&name.into()].clone()).unwrap_or_default(), 0)
+        Self::at_rate(scene, scenario, 60.0)
     }
 
-    fn start(scene: &Scene, scenario: &Scenario, seed: u64) -> Self {
+    /// With these many steps in a second.
+    pub fn at_rate(scene: &Scene, scenario: Option<&str>, rate: f32) -> Self {
+        Self::start(scene, &scenario.map(|name| scene.scenarios[&name.into()].clone()).unwrap_or_default(), 0, rate)
+    }
+
+    fn start(scene: &Scene, scenario: &Scenario, seed: u64, rate: f32) -> Self {
         let mut options = RunOptions::default();
         options.seed = seed;
         let mut world = PhysicsWorld::new();
+        world.integration_parameters.dt = 1.0 / rate;
         let runner = Runner::new(&mut world, scene, scenario, options).expect("the scene is valid");
         Self { world, runner, events: Vec::new() }
     }

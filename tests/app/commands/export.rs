@@ -1,8 +1,4 @@
-#[expect(dead_code, reason = "the example's `main` is not called")]
-#[path = "../../../sim/examples/play_scene.rs"]
-mod play_scene;
-
-use crate::support::cli::{Folder, assert_mentions};
+use crate::support::cli::{assert_mentions, list};
 use crate::support::yard;
 
 #[test]
@@ -69,9 +65,84 @@ fn an_export_is_refused_where_the_project_would_read_it_as_a_design() {
 }
 
 #[test]
-fn a_game_with_its_own_world_reaches_the_hash_of_topple_run() {
-    let folder = Folder::empty();
-    folder.json("export house -o game");
-    let hash = play_scene::play(&folder.path("game/scene.ron"), "demolition").unwrap();
-    assert_eq!(hash.to_string(), folder.hash("house --scenario demolition"));
+fn it_warns_about_a_building_that_does_not_stand_and_a_scenario_that_fails() {
+    let folder = yard::folder();
+    assert!(list(&folder.json("export yard -o game")["warnings"]).is_empty());
+    let beam = r#"(support: [Stress], parts: [(shape: Box(min: (0, 0, 0), max: (1, 3, 1)), material: "brick", layout: Grid(cell: 1)),
+        (shape: Box(min: (1, 2, 0), max: (15, 3, 1)), material: "brick", layout: Grid(cell: 1))])"#;
+    folder.write("yard/buildings/gallows.ron", beam);
+    folder.replace(yard::SHOT, "at_most: 0.995", "at_most: 0.1");
+    let warnings = folder.json("export yard -o game")["warnings"].take();
+    assert_mentions(&warnings, "building `gallows`: it does not stand");
+    assert_mentions(&warnings, "scenario `shot`: it fails: at most 10% stands at 2 s");
+    assert!(!folder.json("export yard -o game --unchecked")["warnings"].to_string().contains("it fails"));
+}
+
+#[test]
+fn an_export_that_fails_at_its_last_file_leaves_the_one_before_it_whole() {
+    let folder = yard::folder();
+    folder.json("export yard -o game");
+    std::fs::remove_file(folder.path("game/scene.ron")).unwrap();
+    folder.write("game/scene.ron/in the way", "");
+    let before = folder.files("game");
+    folder.replace(yard::WALL, "cell: 0.5", "cell: 1.0");
+    folder.write("yard/buildings/new.ron", folder.read(yard::WALL));
+    assert_mentions(&folder.refusal("export yard -o game")["file"], "scene.ron");
+    assert!(folder.files("game") == before);
+}
+
+fn names(scene: gltf::Scene) -> Vec<String> {
+    scene.nodes().flat_map(|root| root.children()).map(|node| node.name().unwrap_or_default().to_owned()).collect()
+}
+
+#[test]
+fn the_glb_has_every_chunk_and_fragment_by_id_with_lods_bonds_and_anchors() {
+    let folder = yard::folder();
+    folder.replace(yard::WALL, "layout: Grid(cell: 0.5)", r#"tags: ["front"]"#);
+    folder.json("export yard -o game --unchecked");
+    let archetype = topple_sim::Archetype::read(folder.path("game/wall.topple")).unwrap();
+    let file = gltf::Gltf::open(folder.path("game/wall.glb")).unwrap();
+    let [chunks, fragments, lods] = file.scenes().map(names).collect::<Vec<_>>().try_into().unwrap();
+    assert!(chunks.into_iter().eq((0..archetype.chunks().len()).map(|id| format!("chunk_{id}"))));
+    let baked = archetype.chunks().iter().enumerate().flat_map(|(id, chunk)| {
+        (0..archetype.fragments(chunk).len()).map(move |index| format!("chunk_{id}_fragment_{index}"))
+    });
+    assert!(!fragments.is_empty() && fragments.into_iter().eq(baked));
+    assert_eq!(lods, ["wall_LOD0", "wall_LOD1"]);
+    assert!(file.materials().map(|material| material.name().unwrap()).eq(["concrete", "concrete interior"]));
+
+    let root = file.default_scene().unwrap().nodes().next().unwrap();
+    let extras =
+        |node: &gltf::Node| serde_json::from_str::<serde_json::Value>(node.extras().as_ref().unwrap().get()).unwrap();
+    let anchors = root.children().enumerate().filter(|(_, chunk)| extras(chunk)["anchor"] == true).map(|(id, _)| id);
+    assert_eq!(extras(&root)["anchors"], serde_json::json!(anchors.collect::<Vec<_>>()));
+    assert_eq!(list(&extras(&root)["bonds"]).len(), archetype.bonds().len());
+    assert_eq!(extras(&root.children().next().unwrap())["tags"][0], "front");
+}
+
+#[test]
+fn a_set_piece_is_exported_with_an_animation_that_ends_where_the_run_does() {
+    use gltf::animation::util::ReadOutputs;
+    let folder = yard::folder();
+    folder.replace(yard::SHOT, "seconds: 2.0,", "seconds: 12.0, set_piece: true,");
+    folder.json("export yard -o first");
+    folder.json("export yard -o second");
+    assert!(folder.files("first") == folder.files("second") && folder.files("first").contains_key("shot.setpiece"));
+    let run = folder.json("run yard --scenario shot --pieces");
+    let ends: Vec<[f32; 3]> =
+        list(&run["pieces"]).iter().map(|piece| serde_json::from_value(piece["end"].clone()).unwrap()).collect();
+
+    let file = gltf::Gltf::open(folder.path("first/shot.setpiece.glb")).unwrap();
+    let mut moved = 0;
+    for channel in file.animations().next().unwrap().channels() {
+        if let Some(ReadOutputs::Translations(keys)) = channel.reader(|_| file.blob.as_deref()).read_outputs() {
+            let last = topple_sim::math::Vec3::from(keys.last().unwrap());
+            moved += usize::from(ends.iter().any(|&end| last.distance(end.into()) < 0.01));
+        }
+    }
+    let fallen = list(&run["pieces"]).iter().filter(|piece| piece["state"] == "resting").count();
+    assert!(fallen > 5 && moved >= fallen, "{moved} of {fallen}");
+
+    folder.replace(yard::SHOT, "toward: (0.2, 1.4, 0.0)", "toward: (0.2, 9.4, 9.0)");
+    assert_mentions(&folder.json("export yard -o third")["warnings"], "nothing falls");
 }

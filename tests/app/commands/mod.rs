@@ -1,6 +1,8 @@
 mod bad_input;
 mod check;
 mod export;
+mod fixtures;
+mod games;
 mod import;
 mod models;
 mod new;

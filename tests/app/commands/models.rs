@@ -88,7 +88,7 @@ fn exported((file, height, _): Artist, flags: &str) -> Option<(Folder, Value)> {
     let folder = Folder::empty();
     let report = import(&folder, &format!("artist/{file}"), &format!("--height {height} {flags}"))?.exits(0).json();
     assert!(number(&report["trim"]) < 0.05, "{}", report["trim"]);
-    folder.json("export model.ron -o .");
+    folder.json("export model.ron -o . --unchecked");
     let building = folder.json("check model.topple")["buildings"][0].take();
     assert!(building["unsupported"] == 0 && number(&building["chunks"]) < 3_000.0, "{building}");
     Some((folder, building))

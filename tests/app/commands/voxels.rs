@@ -106,7 +106,7 @@ type Mini = (&'static str, f64);
 fn exported((file, height): Mini) -> Option<(Folder, [[f64; 3]; 2])> {
     let folder = Folder::empty();
     import(&folder, &format!("vox/mmmm/{file}.vox"), &format!("--height {height}"))?;
-    folder.json("export model.ron -o .");
+    folder.json("export model.ron -o . --unchecked");
     let building = folder.json("check model.topple")["buildings"][0].take();
     assert!(building["unsupported"] == 0 && number(&building["chunks"]) < 3_000.0, "{building}");
     Some((folder, ["min", "max"].map(|corner| [0, 1, 2].map(|axis| number(&building[corner][axis])))))

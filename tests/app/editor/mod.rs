@@ -3,6 +3,7 @@ mod building;
 mod crashes;
 mod editing;
 mod explaining;
+mod exporting;
 mod finding;
 mod gizmos;
 mod importing;

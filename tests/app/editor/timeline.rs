@@ -148,3 +148,25 @@ fn the_debris_commands_go_on_the_timeline_too() {
     assert!(matches!(timeline(&editor).actions[1..], [Action::Settle { .. }, Action::Clear { .. }]));
     assert_eq!(editor.building().islands().count(), 0);
 }
+
+#[test]
+fn deleting_a_shot_while_it_is_dragged_moves_no_other() {
+    let folder = yard::folder();
+    folder.replace(yard::SHOT, "actions: [", "actions: [Blast(time: 1.5, at: (9.0, 9.0, 9.0)),");
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    editor.choose(&["shot", "Play scenario", "Timeline"]);
+    let grip = editor.rect_of("Blast 1").center();
+    editor.harness.hover_at(grip);
+    editor.harness.drag_at(grip);
+    for across in [-20.0, -40.0, -60.0, -80.0] {
+        editor.harness.hover_at(grip + egui::vec2(across, 0.0));
+        if across == -60.0 {
+            editor.harness.key_press(egui::Key::Delete);
+        }
+        editor.settle();
+    }
+    assert_eq!(
+        editor.state().run.timeline.scenario.actions.iter().map(|action| action.time()).collect::<Vec<_>>(),
+        [0.5]
+    );
+}

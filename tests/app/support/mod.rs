@@ -5,5 +5,6 @@ pub mod cli;
 pub mod driver;
 pub mod glb;
 pub mod needs;
+mod pointer;
 pub mod vox;
 pub mod yard;

@@ -30,3 +30,14 @@ pub fn shared_model(name: &str) -> Option<PathBuf> {
     }
     Some(folder.join(name))
 }
+
+/// A program of `sim/examples`. A whole `cargo test` builds them, and one with `--test` does not.
+pub fn example(name: &str) -> Option<PathBuf> {
+    let built = Path::new(env!("CARGO_BIN_EXE_topple")).with_file_name("examples").join(name);
+    let built = built.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(built.exists() || std::env::var_os("CI").is_none(), "{} has not been built", built.display());
+    if !built.exists() {
+        say_skipped("it needs the examples, which have not been built");
+    }
+    built.exists().then_some(built)
+}

@@ -22,18 +22,6 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if let Some(mut counts) = COUNTS.take() {
             counts[usize::from(Allocation::current().is_some())] += 1;
-            if Allocation::current().is_none() && IS_TRACED.get() {
-                let t = std::backtrace::Backtrace::force_capture().to_string();
-                eprintln!(
-                    "ALLOC {}",
-                    t.lines()
-                        .filter(|l| (l.contains("sim/src/") || l.contains("at ./src")) && !l.contains("memory/"))
-                        .take(3)
-                        .map(|l| l.trim().rsplit("src/").next().unwrap().to_owned())
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                );
-            } // TRACE
             COUNTS.set(Some(counts));
         }
         unsafe { System.alloc(layout) }
@@ -43,7 +31,6 @@ unsafe impl GlobalAlloc for Counting {
         unsafe { System.dealloc(pointer, layout) }
     }
 }
-thread_local! { static IS_TRACED: Cell<bool> = const { Cell::new(false) }; } // TRACE
 
 fn counted(total: &mut [u64; 2], work: impl FnOnce()) {
     COUNTS.set(Some(*total));
@@ -59,7 +46,6 @@ fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) 
     let mut runner = Runner::new(&mut world, scene, &Default::default(), options).expect("the scene is valid");
     runner.destruction_mut().set_viewers(viewer.as_slice());
     [0.0, 1.0].map(|round| {
-        IS_TRACED.set(round > 0.0); // TRACE
         runner.placed().to_vec().into_iter().for_each(|id| runner.destruction_mut().reset(&mut world, id));
         let (mut total, mut hits) = ([0; 2], hits(round).into_iter());
         for step in 0..runner.step_at(seconds) {

@@ -19,13 +19,6 @@ fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
         assert!(census(&yard)[..2].iter().sum::<usize>() <= budgets.bodies as usize);
         assert!(Pool::ALL.iter().zip(counters.pools).all(|(pool, used)| used <= pool.capacity(&budgets)));
     }
-    eprintln!(
-        "{:?} {} {:?} dropped {}",
-        yard.destruction().counters(),
-        yard.building().islands().count(),
-        volumes(&yard),
-        triggers(&yard, DebrisState::Dropping).len()
-    ); // TRACE
     let neighbour = yard.destruction().building(yard.runner.placed()[1]).expect("the flats");
     assert!(neighbour.storeys().any(|storey| storey.failed) && neighbour.standing() < 0.85);
     assert!(yard.standing() < 0.1);

@@ -90,27 +90,6 @@ fn hovering(yard: &Yard, gap: f32) -> usize {
     while let Some((bounds, _)) = grounded.pop() {
         grounded.extend(rest.extract_if(.., |(other, _)| other.intersects(&bounds)));
     }
-    for (b, _) in &rest {
-        for p in yard
-            .destruction()
-            .buildings()
-            .flat_map(|b| b.pieces())
-            .filter(|p| p.is_solid() && b.center().distance(p.solid.bounds_at(&p.pose).center()) < 1e-3)
-        {
-            eprintln!(
-                "HOVER {:?} {:?} {b:?} {:?}",
-                p.id,
-                p.debris,
-                yard.events
-                    .iter()
-                    .filter_map(|e| match e {
-                        Event::Debris { piece, state, trigger, .. } if *piece == p.id => Some((*state, *trigger)),
-                        _ => None,
-                    })
-                    .collect::<Vec<_>>()
-            );
-        }
-    } // TRACE
     rest.iter().filter(|(_, state)| *state == PieceState::Resting).count()
 }
 

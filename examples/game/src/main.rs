@@ -1,0 +1,152 @@
+//! Walk, shoot, charge through a block and climb the rubble, in any exported scene.
+//!
+//! ```text
+//! topple export town-block -o exported
+//! cargo run --release --example game -- exported/scene.ron
+//! ```
+//!
+//! It records `game.capture`, which the editor opens.
+
+mod picture;
+mod play;
+mod screen;
+
+use picture::Picture;
+use play::{Controls, Game};
+use screen::Screen;
+use std::collections::HashSet;
+use std::error::Error;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+use topple_render::{Camera, Quality, Renderer};
+use topple_sim::STEP_SECS;
+use topple_sim::math::{Quat, Vec2, Vec3};
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, MouseButton, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+const HELP: &str = "WASD walks, right-drag or the arrows look, click shoots, Shift charges, Space jumps, Esc quits";
+/// A slow machine drops time beyond this many seconds a frame.
+const LONGEST_FRAME: f32 = 0.2;
+
+struct App {
+    game: Game,
+    view: Option<(Screen, Picture)>,
+    controls: Controls,
+    held: HashSet<KeyCode>,
+    is_dragging: bool,
+    clock: Instant,
+    unplayed_secs: f32,
+    outcome: Result<(), Box<dyn Error>>,
+}
+
+impl App {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Box<dyn Error>> {
+        let screen = Screen::open(events)?;
+        let mut renderer = Renderer::new(screen.gpu.clone());
+        renderer.quality = if screen.gpu.is_software() { Quality::Low } else { Quality::High };
+        screen.window.request_redraw();
+        self.view = Some((screen, Picture::new(renderer)?));
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<(), Box<dyn Error>> {
+        let Some((screen, picture)) = &mut self.view else { return Ok(()) };
+        let seconds = std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f32().min(LONGEST_FRAME);
+        let is_held = |key| self.held.contains(&key);
+        let axis = |less, more| f32::from(is_held(more)) - f32::from(is_held(less));
+        let controls = &mut self.controls;
+        controls.walk = Vec2::new(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyS, KeyCode::KeyW));
+        controls.look +=
+            Vec2::new(axis(KeyCode::ArrowRight, KeyCode::ArrowLeft), axis(KeyCode::ArrowDown, KeyCode::ArrowUp))
+                * seconds
+                * 1.5;
+        controls.look.y = controls.look.y.clamp(-1.4, 1.4);
+        (controls.charges, controls.jumps) = (is_held(KeyCode::ShiftLeft), is_held(KeyCode::Space));
+
+        self.unplayed_secs += seconds;
+        while self.unplayed_secs >= STEP_SECS {
+            self.game.step(*controls)?;
+            picture.follow(&self.game);
+            (controls.shoots, self.unplayed_secs) = (false, self.unplayed_secs - STEP_SECS);
+        }
+
+        let aim = Quat::from_rotation_y(controls.look.x) * Quat::from_rotation_x(controls.look.y) * Vec3::NEG_Z;
+        let camera = Camera { fov_y_radians: 1.1, ..Camera::looking(self.game.eye(), self.game.eye() + aim * 12.0) };
+        screen.show(&picture.draw(&self.game, camera, screen.size())?);
+        let [buildings, parts] = self.game.score;
+        screen.window.set_title(&format!("{buildings} buildings and {parts} parts down. {HELP}"));
+        screen.window.request_redraw();
+        Ok(())
+    }
+
+    fn end_if(&mut self, result: Result<(), Box<dyn Error>>, events: &ActiveEventLoop) {
+        if result.is_err() {
+            self.outcome = result;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let opened = self.open(events);
+        self.end_if(opened, events);
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::KeyboardInput { event, .. } => match event.physical_key {
+                PhysicalKey::Code(KeyCode::Escape) => events.exit(),
+                PhysicalKey::Code(key) if event.state.is_pressed() => _ = self.held.insert(key),
+                PhysicalKey::Code(key) => _ = self.held.remove(&key),
+                PhysicalKey::Unidentified(_) => {}
+            },
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                self.controls.shoots |= state.is_pressed()
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => self.is_dragging = state.is_pressed(),
+            WindowEvent::RedrawRequested => {
+                let drawn = self.frame();
+                self.end_if(drawn, events);
+            }
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (right, down) }, true) = (event, self.is_dragging) {
+            self.controls.look -= Vec2::new(right as f32, down as f32) * 0.003;
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go before the display does.
+        self.view = None;
+    }
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let scene_file = std::env::args_os().nth(1).ok_or("usage: game SCENE.ron")?;
+    let mut app = App {
+        game: Game::new(Path::new(&scene_file), Path::new("game.capture"))?,
+        view: None,
+        controls: Controls::default(),
+        held: HashSet::new(),
+        is_dragging: false,
+        clock: Instant::now(),
+        unplayed_secs: 0.0,
+        outcome: Ok(()),
+    };
+    EventLoop::new()?.run_app(&mut app)?;
+    app.game.finish()?;
+    app.outcome
+}
+
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,134 @@
+//! The rules of the game. They need no window.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+use topple_sim::capture::Recorder;
+use topple_sim::math::{Pose, Quat, Vec2, Vec3};
+use topple_sim::rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use topple_sim::rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld};
+use topple_sim::{Destruction, Event, Instigator, STEP_SECS, Scene, Settings, Shot, Sweep};
+
+const PLAYER: Instigator = Instigator(1);
+const RADIUS: f32 = 0.35;
+const HALF_HEIGHT: f32 = 0.9;
+/// In m/s.
+const WALK_SPEED: f32 = 5.0;
+const CHARGE_SPEED: f32 = 12.0;
+const JUMP_SPEED: f32 = 6.0;
+
+/// What the player asks of one step.
+#[derive(Clone, Copy, Default)]
+pub struct Controls {
+    /// To the right, and forward.
+    pub walk: Vec2,
+    /// To the left, and up, in radians.
+    pub look: Vec2,
+    pub charges: bool,
+    pub jumps: bool,
+    pub shoots: bool,
+}
+
+pub struct Game {
+    pub world: PhysicsWorld,
+    pub destruction: Destruction,
+    pub scene: Scene,
+    /// The middle of the player's capsule.
+    pub at: Vec3,
+    /// The buildings that the player has brought down, and the parts.
+    pub score: [u32; 2],
+    rise: f32,
+    is_grounded: bool,
+    controller: KinematicCharacterController,
+    recorder: Recorder<BufWriter<File>>,
+}
+
+fn add_box(world: &mut PhysicsWorld, centre: Vec3, half: Vec3) {
+    world.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(centre).friction(0.8), None);
+}
+
+impl Game {
+    /// The player starts in front of the first building. Everything is recorded to `capture`.
+    pub fn new(scene_file: &Path, capture: &Path) -> Result<Self, Box<dyn Error>> {
+        let (scene, mut world) = (Scene::read(scene_file)?, PhysicsWorld::new());
+        let ground = scene.project.ground.unwrap_or(0.0);
+        add_box(&mut world, Vec3::Y * (ground - 10.0), Vec3::new(1000.0, 10.0, 1000.0));
+        for bounds in scene.project.scenery.iter().map(|scenery| scenery.bounds()) {
+            add_box(&mut world, bounds.center(), bounds.half_extents());
+        }
+        let mut destruction = Destruction::new(Settings::of(&scene.project))?;
+        let placed = destruction.spawn_scene(&mut world, &scene)?;
+        let first = placed.first().and_then(|&first| destruction.building(first)).ok_or("the scene is empty")?.bounds();
+        let autostep = CharacterAutostep {
+            max_height: CharacterLength::Absolute(0.7),
+            min_width: CharacterLength::Absolute(0.05),
+            include_dynamic_bodies: true,
+        };
+        let (max_slope_climb_angle, min_slope_slide_angle) = (1.15, 1.15);
+        Ok(Self {
+            at: Vec3::new(first.center().x, ground + HALF_HEIGHT + 0.05, first.maxs.z + 8.0),
+            controller: KinematicCharacterController {
+                autostep: Some(autostep),
+                max_slope_climb_angle,
+                min_slope_slide_angle,
+                ..Default::default()
+            },
+            recorder: Recorder::new(BufWriter::new(File::create(capture)?), "the example game")?,
+            score: [0; 2],
+            rise: 0.0,
+            is_grounded: false,
+            world,
+            destruction,
+            scene,
+        })
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.at + Vec3::Y * (HALF_HEIGHT - 0.15)
+    }
+
+    pub fn step(&mut self, controls: Controls) -> Result<(), Box<dyn Error>> {
+        let heading = Quat::from_rotation_y(controls.look.x);
+        let (eye, ahead) = (self.eye(), heading * Vec3::NEG_Z);
+        if controls.shoots {
+            let aim = heading * Quat::from_rotation_x(controls.look.y) * Vec3::NEG_Z;
+            self.destruction.queue_by(Shot::new(eye + aim, eye + aim * 2.0), PLAYER)?;
+        }
+        if controls.charges {
+            // A sweep clears the way just ahead, so that the player never stalls at a wall.
+            let mut shoulder = Sweep::new([self.at + ahead * 0.5, eye + Vec3::Y * 0.3 + ahead * 0.5], ahead * 0.6);
+            (shoulder.radius, shoulder.speed, shoulder.mass) = (0.8, CHARGE_SPEED, 40_000.0);
+            self.destruction.queue_by(shoulder, PLAYER)?;
+        }
+        self.destruction.set_viewers(&[eye]);
+
+        self.destruction.before_step(&mut self.world);
+        self.world.step();
+        self.destruction.after_step(&mut self.world);
+        self.recorder.record(&self.destruction)?;
+
+        for event in self.destruction.events() {
+            self.score[0] += u32::from(matches!(event, Event::Collapsed { by: Some(PLAYER), .. }));
+            self.score[1] += u32::from(matches!(event, Event::PartLost { by: Some(PLAYER), .. }));
+        }
+        let walk = heading * Vec3::new(controls.walk.x, 0.0, -controls.walk.y).clamp_length_max(1.0) * WALK_SPEED;
+        self.travel(if controls.charges { ahead * CHARGE_SPEED } else { walk }, controls.jumps);
+        Ok(())
+    }
+
+    fn travel(&mut self, across: Vec3, jumps: bool) {
+        let rise = if self.is_grounded { JUMP_SPEED * f32::from(jumps) } else { self.rise };
+        self.rise = rise + self.world.gravity.y * STEP_SECS;
+        let (capsule, from) = (Capsule::new_y(HALF_HEIGHT - RADIUS, RADIUS), Pose::from_translation(self.at));
+        let wanted = across.with_y(self.rise) * STEP_SECS;
+        let moved =
+            self.controller.move_shape(STEP_SECS, &self.world.query_pipeline(), &capsule, &from, wanted, |_| {});
+        (self.at, self.is_grounded) = (self.at + moved.translation, moved.grounded && self.rise <= 0.0);
+    }
+
+    /// Closes the capture.
+    pub fn finish(self) -> std::io::Result<()> {
+        self.recorder.finish().map(drop)
+    }
+}

@@ -1,0 +1,74 @@
+//! Meshes, debug lines, and telling what a collider is.
+
+use super::*;
+use topple_sim::Lod;
+use topple_sim::draw::{Lines, Mesh};
+use topple_sim::rapier3d::prelude::{QueryFilter, Ray};
+
+fn volume(meshes: &[Mesh]) -> f32 {
+    let of = |mesh: &Mesh| -> f32 {
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| Vec3::from(mesh.positions[index as usize]));
+        mesh.indices.as_chunks().0.iter().map(corners).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+    };
+    meshes.iter().map(of).sum()
+}
+
+#[test]
+fn meshes_are_closed_around_the_volume_of_a_piece_and_of_the_intact_building() {
+    let mut yard = Yard::new(&wall("concrete"));
+    let archetype = yard.building().archetype().clone();
+    let [fine, coarse] = [Lod::Full, Lod::Coarse].map(|lod| Mesh::intact(&archetype, lod));
+    [&fine, &coarse].into_iter().for_each(|meshes| assert_near(volume(meshes), archetype.volume(), 0.01));
+    assert!(coarse[0].indices.len() * 10 < fine[0].indices.len());
+
+    assert!(yard.harm(topple_sim::Shot::default()).run(0.3).building().piece_count() > archetype.chunks().len());
+    for piece in yard.building().pieces() {
+        assert_near(volume(&Mesh::of_piece(&archetype, &piece)), piece.solid.volume(), 1e-4);
+    }
+}
+
+#[test]
+fn texture_coordinates_are_metres_along_the_wall() {
+    let mesh = &Mesh::intact(&baked(&wall("concrete")), Lod::Full)[0];
+    let front = (0..mesh.positions.len()).filter(|&corner| mesh.normals[corner][2] > 0.9);
+    let front: Vec<_> = front
+        .map(|corner| (Vec3::from(mesh.positions[corner]), topple_sim::math::Vec2::from(mesh.uvs[corner])))
+        .collect();
+    assert!(front.len() > 100);
+    front.iter().for_each(|(at, uv)| assert_near(uv.distance(front[0].1), at.distance(front[0].0), 1e-3));
+}
+
+#[test]
+fn debug_lines_follow_the_damage() {
+    let mut yard = Yard::new(&building([cubes("steel", [0.0; 3], [1.0, 3.0, 1.0])]));
+    let counts =
+        |yard: &Yard| [Lines::Bonds, Lines::Anchors, Lines::Hulls].map(|lines| lines.of(&yard.building()).len());
+    assert_eq!(counts(&yard), [2, 3, 36]);
+    assert_eq!(counts(yard.harm(Damage::Remove(region([0.0; 3], [1.0; 3]))).run(0.2)), [1, 0, 24]);
+    assert!(Lines::Bonds.of(&yard.building())[0].from.y < 1.4);
+}
+
+#[test]
+fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged() {
+    let mut yard = Yard::new(&hut());
+    for seconds in [0.1, 0.4, 14.0] {
+        let (mut met, destruction) = (0, yard.run(seconds).destruction().clone());
+        for spot in 0..100_u8 {
+            let from = at(f32::from(spot % 10) * 0.41 - 1.9, 9.0, f32::from(spot / 10) * 0.31 - 1.43);
+            let ray = Ray::new(from, Vec3::NEG_Y);
+            let (collider, depth) = yard.world.cast_ray(&ray, 20.0, true, QueryFilter::default()).unwrap();
+            let ours = destruction
+                .cast_ray(from, from - Vec3::Y * 20.0)
+                .filter(|hit| (from.y - hit.at.y - depth).abs() < 0.01);
+            match destruction.piece_at(collider, ray.point_at(depth)) {
+                Some((_, piece)) => met += usize::from(ours.is_some_and(|hit| hit.piece == piece.id)),
+                None => assert_near(depth, 9.0, 1e-3),
+            }
+        }
+        assert!(met > 70, "{met} after {seconds} s");
+        if seconds == 0.1 {
+            yard.harm(charge(1.8, 0.0)).harm(charge(-1.8, 0.0));
+        }
+    }
+    assert_eq!(yard.destruction().counters().piles, 1);
+}

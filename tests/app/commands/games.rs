@@ -1,0 +1,139 @@
+//! Programs that have only exported files and `topple-sim`.
+
+#[expect(dead_code, reason = "only the window reads the scene")]
+#[path = "../../../examples/game/src/play.rs"]
+mod play;
+#[expect(dead_code, reason = "the example's `main` is not called")]
+#[path = "../../../sim/examples/play_scene.rs"]
+mod play_scene;
+
+use crate::support::cli::{Folder, number};
+use crate::support::driver::Driver;
+use crate::support::needs::example;
+use play::{Controls, Game};
+use topple::document::Sample;
+use topple::editor::Question;
+use topple_sim::math::Vec2;
+
+fn exported(sample: &str) -> Folder {
+    let folder = Folder::empty();
+    folder.json(&format!("export {sample} -o exported --unchecked"));
+    folder
+}
+
+fn scenarios(folder: &Folder) -> Vec<String> {
+    let scene = topple_sim::Scene::read(folder.path("exported/scene.ron")).expect("the export");
+    scene.scenarios.keys().map(ToString::to_string).collect()
+}
+
+/// In the editor, with `topple run` on one thread, and in a world of the game's on all.
+fn reaches_one_hash(sample: &str) {
+    let (folder, mut editor) = (exported(sample), Driver::open(sample));
+    for scenario in scenarios(&folder) {
+        let run = folder.json(&format!("run {sample} --scenario {scenario} --threads 1"));
+        let hash = play_scene::play(&folder.path("exported/scene.ron"), &scenario).expect("it plays").to_string();
+        assert_eq!(run["hash"], hash, "{sample} {scenario}");
+        if let Some(editor) = &mut editor {
+            editor.play_to(&scenario, number(&run["steps"]) as u64);
+            assert_eq!(editor.hash(), hash, "{sample} {scenario}");
+        }
+    }
+}
+
+#[test]
+fn the_editor_the_command_and_a_game_reach_one_hash() {
+    reaches_one_hash("bridge");
+}
+
+#[test]
+#[ignore = "it runs every sample scenario three times"]
+fn they_do_so_in_every_sample_scenario() {
+    Sample::all().for_each(|sample| reaches_one_hash(sample.name()));
+}
+
+/// Its expectations pass, and what stands agrees with 60 steps a second.
+fn holds_at(sample: &str, rates: &[u32]) {
+    let folder = exported(sample);
+    for scenario in scenarios(&folder) {
+        let standing =
+            |rate| number(&folder.json(&format!("run exported --scenario {scenario} --rate {rate}"))["standing"]);
+        let usual = standing(60);
+        rates.iter().for_each(|&rate| assert!((standing(rate) - usual).abs() <= 0.1, "{sample} {scenario} at {rate}"));
+    }
+}
+
+#[test]
+fn a_sample_holds_from_30_to_240_steps_a_second() {
+    holds_at("bridge", &[30, 240]);
+}
+
+#[test]
+#[ignore = "it runs every sample scenario for seven times its steps"]
+fn every_sample_does() {
+    Sample::all().for_each(|sample| holds_at(sample.name(), &[30, 90, 240]));
+}
+
+#[test]
+fn the_examples_do_what_they_say() {
+    let folder = exported("house");
+    let says = |name: &str, arguments: &[&str]| {
+        let output =
+            std::process::Command::new(example(name)?).args(arguments).current_dir(folder.path("")).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).ok()
+    };
+    let Some(minimal) = says("minimal", &[]) else { return };
+    assert!(minimal.starts_with("The house came down"), "{minimal}");
+    let vehicle = says("vehicle", &[]).unwrap();
+    assert!(
+        !vehicle.contains("dealt 0 kJ") && !vehicle.contains("broke 0") && !vehicle.contains("nothing"),
+        "{vehicle}"
+    );
+    let tuning = says("live_tuning", &["1"]).unwrap();
+    assert!(tuning.starts_with("The shot broke") && !tuning.contains("broke 0"), "{tuning}");
+    let saved = says("save_and_load", &[]).unwrap();
+    let shares: Vec<_> = saved.split_whitespace().filter(|word| word.ends_with('%')).collect();
+    assert!(shares.len() == 2 && shares[0] == shares[1] && shares[0] != "100.0%", "{saved}");
+}
+
+#[test]
+fn the_guide_s_program_is_the_minimal_example() {
+    let (_, program) = include_str!("../../../sim/examples/minimal.rs").split_once("\n\n").unwrap();
+    assert!(include_str!("../../../docs/guide.md").contains(program));
+}
+
+#[test]
+fn the_game_s_player_is_stopped_by_a_wall_charges_through_it_climbs_the_rubble_and_the_editor_opens_the_capture() {
+    let folder = exported("house");
+    let mut game = Game::new(&folder.path("exported/scene.ron"), &folder.path("game.capture")).unwrap();
+    let hold = |game: &mut Game, controls: Controls, steps: u32| {
+        (0..steps).map(|_| game.step(controls).map(|()| game.at.y).unwrap()).fold(0.0, f32::max)
+    };
+    let (idle, forward) = (Controls::default(), Controls { walk: Vec2::Y, ..Controls::default() });
+    hold(&mut game, Controls { walk: Vec2::X, ..idle }, 16);
+    let on_the_ground = hold(&mut game, forward, 150);
+    assert!(game.at.z > 2.0 && game.destruction.counters().bonds_broken == 0, "{}", game.at);
+
+    hold(&mut game, Controls { charges: true, ..idle }, 70);
+    assert!(game.at.z < -5.0, "{}", game.at);
+    let back = Vec2::new(std::f32::consts::PI, 0.0);
+    for yaw in [-0.2, 0.2, 0.4] {
+        hold(&mut game, Controls { look: back + Vec2::X * yaw, shoots: true, ..idle }, 1);
+        hold(&mut game, idle, 30);
+    }
+    hold(&mut game, idle, 360);
+    assert_eq!(game.score[0], 1);
+    assert!(hold(&mut game, Controls { look: back, jumps: true, ..forward }, 150) > on_the_ground + 0.5);
+    let heights = (0..8).map(|_| hold(&mut game, idle, 10));
+    assert!(heights.last().unwrap() > on_the_ground + 0.3 || game.at.z > 4.0, "{}", game.at);
+
+    let (steps, standing) = (game.destruction.steps(), game.destruction.buildings().next().unwrap().standing());
+    game.finish().unwrap();
+    let Some(mut editor) = Driver::open("bridge") else { return };
+    editor.answer(Question::OpenCapture, Some(folder.path("game.capture")));
+    editor.choose(&["Profiler", "Open capture…"]);
+    assert!(editor.shows(&format!("{steps} steps of the example game")));
+    let track = editor.rect_of("Playhead");
+    editor.click_on(track.right_center());
+    assert!((editor.building().standing() - standing).abs() < 1e-4);
+}
