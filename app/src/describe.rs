@@ -72,12 +72,12 @@ pub fn storey(storey: &Storey) -> String {
 
 fn striker(striker: Striker) -> String {
     match striker {
-        Striker::Shot { mass, speed } => format!("A shot of {mass} kg at {speed:.1} m/s"),
-        Striker::Blast { radius } => format!("A blast of {radius} m"),
+        Striker::Shot { mass, speed, .. } => format!("A shot of {mass} kg at {speed:.1} m/s"),
+        Striker::Blast { radius, .. } => format!("A blast of {radius} m"),
         Striker::Ray => "A ray".into(),
         Striker::Sweep => "A sweep".into(),
         Striker::Debris { .. } => "Debris".into(),
-        Striker::Body { mass, speed } => format!("A body of {mass:.0} kg at {speed:.1} m/s"),
+        Striker::Body { mass, speed, .. } => format!("A body of {mass:.0} kg at {speed:.1} m/s"),
         _ => "The remove action".into(),
     }
 }
@@ -93,19 +93,19 @@ pub fn cause(cause: &Cause, archetype: &Archetype) -> String {
     };
     let what = match cause.reason {
         Reason::Hit { by: Striker::Remove, at, .. } => format!("Chunks were removed at {at:.1}"),
-        Reason::Hit { by, at, joules } => {
+        Reason::Hit { by, at, joules, .. } => {
             format!("{} hit {at:.1} with {}", striker(by), with_prefix(joules.into(), "J"))
         }
-        Reason::NoPath { chunks: 1 } => "It had no path left to an anchor".into(),
-        Reason::NoPath { chunks } => format!("{chunks} chunks had no path left to an anchor"),
+        Reason::NoPath { chunks: 1, .. } => "It had no path left to an anchor".into(),
+        Reason::NoPath { chunks, .. } => format!("{chunks} chunks had no path left to an anchor"),
         Reason::NoUpwardPath => "Upward rule: nothing was left under it".into(),
-        Reason::Counter { storey, count } => failed(storey, "Counter", "count", count),
-        Reason::Margin { storey, area } => failed(storey, "Margin", "carrying area", area),
+        Reason::Counter { storey, count, .. } => failed(storey, "Counter", "count", count),
+        Reason::Margin { storey, area, .. } => failed(storey, "Margin", "carrying area", area),
         Reason::Overload { kind, stress, limit, .. } => {
             let [stress, limit] = [stress, limit].map(|pascals| with_prefix(pascals.into(), "Pa"));
             format!("Stress rule: {stress} of {}, against a strength of {limit}", format!("{kind:?}").to_lowercase())
         }
-        Reason::Felled { joules, threshold } => {
+        Reason::Felled { joules, threshold, .. } => {
             format!(
                 "At LOD2 it took {}, and falls at {}",
                 with_prefix(joules.into(), "J"),

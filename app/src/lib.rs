@@ -2,6 +2,7 @@
 //!
 //! This library exists so that the tests can drive the real program. It is not a public API.
 
+mod bench;
 pub mod cli;
 mod describe;
 pub mod document;

@@ -10,6 +10,7 @@ pub const MOST_PARTICLES: u32 = 1 << 17;
 
 /// The shape of a particle. The numbers are those of `particles.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Grain {
     /// A lump.
     #[default]
@@ -22,6 +23,7 @@ pub enum Grain {
 
 /// Particles that are thrown together. They bounce on the ground and on steady pieces, and stay where they come to rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Burst {
     /// When, on the clock of [`Frame::tick`](crate::Frame::tick). One in the past catches up.
     pub tick: u32,

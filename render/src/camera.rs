@@ -17,6 +17,7 @@ const FRAME_FILL: f32 = 0.88;
 ///
 /// Pixel positions count from the top left. A field that is not finite is read as its default.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Camera {
     /// The point at the centre of the picture.
     pub target: Vec3,

@@ -15,6 +15,7 @@ pub enum RenderError {
     UnusableAdapter(String),
     /// A model refers to a vertex, piece or surface that it does not have.
     #[error("the model refers to {what} {index}, but has only {count}")]
+    #[non_exhaustive]
     BadIndex {
         /// The kind of thing referred to.
         what: &'static str,
@@ -43,6 +44,7 @@ pub enum RenderError {
     DeviceFailed(String),
     /// Something does not fit in one buffer of this device.
     #[error("the {what} need {bytes} bytes, but the graphics device allows {limit_bytes}")]
+    #[non_exhaustive]
     TooLarge {
         /// What was to be stored.
         what: &'static str,

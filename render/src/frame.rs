@@ -6,6 +6,7 @@ use crate::{Camera, Model, Slab, Srgb, Tint};
 
 /// Everything in one picture. Pieces, lines and puffs whose place is not finite are left out.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Frame<'a> {
     /// Where the picture is taken from.
     pub camera: Camera,
@@ -31,6 +32,7 @@ pub struct Frame<'a> {
 
 /// One copy of a model in the world.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Instance<'a> {
     /// The shape.
     pub model: &'a Model,
@@ -49,6 +51,7 @@ impl<'a> Instance<'a> {
 
 /// The state of an instance's pieces.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Pieces<'a> {
     /// All alike. Costs one pose whatever the piece count, and nothing for covered faces.
     Together(Piece),
@@ -63,6 +66,7 @@ pub enum Pieces<'a> {
 /// The pose takes model space to the world, so the pieces of an intact building all have the
 /// building's pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Piece {
     /// Applied last, in metres.
     pub translation: Vec3,
@@ -96,6 +100,7 @@ impl Default for Piece {
 
 /// A segment in the world, drawn at a constant width on screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Line {
     /// One end.
     pub from: Vec3,
@@ -113,6 +118,7 @@ pub struct Line {
 
 /// A soft ball of dust that faces the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Puff {
     /// The centre.
     pub at: Vec3,
@@ -124,4 +130,18 @@ pub struct Puff {
     pub opacity: f32,
     /// Picks its outline. Raising it by about one a second makes it billow.
     pub seed: f32,
+}
+
+impl Line {
+    /// Opaque, a pixel wide, and hidden by what is in front of it.
+    pub fn new(from: Vec3, to: Vec3, color: Srgb) -> Self {
+        Self { from, to, color, opacity: 1.0, width_px: 1.0, on_top: false }
+    }
+}
+
+impl Puff {
+    /// As dense as it can be.
+    pub fn new(at: Vec3, radius: f32, color: Srgb) -> Self {
+        Self { at, radius, color, opacity: 1.0, seed: 0.0 }
+    }
 }

@@ -9,11 +9,13 @@
 //! let mut renderer = Renderer::new(Gpu::headless()?);
 //! let ball = renderer.upload(&ModelData::sphere(1.0, Surface::plain(Srgb([200, 80, 60]))))?;
 //! let instances = [Instance::new(&ball, Pieces::Together(Piece::default()))];
-//! let frame = Frame { ground_height: Some(-1.0), instances: &instances, ..Frame::default() };
+//! let frame = Frame::default().with_ground_height(Some(-1.0)).with_instances(&instances);
 //! renderer.render(&frame, UVec2::new(640, 480));
 //! let image = renderer.read_pixels()?;
 //! # Ok::<(), RenderError>(())
 //! ```
+//!
+//! All that these pages show keeps working in later versions. wgpu 30 and glam are part of that surface.
 
 #![warn(missing_docs)]
 
@@ -33,6 +35,7 @@ mod pass;
 mod poses;
 mod quality;
 mod renderer;
+mod setters;
 mod slab;
 mod sun;
 mod surface;

@@ -10,6 +10,7 @@ use crate::{Image, RenderError, Srgb, Surface};
 
 /// The triangles of all the pieces of a model, where they lie when it is intact.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct ModelData {
     /// The corners of the triangles.
     pub vertices: Vec<Vertex>,
@@ -27,6 +28,7 @@ pub struct ModelData {
 
 /// A corner of a face. The three of a triangle must agree on `piece` and `covered_by`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Vertex {
     /// In model space, in metres.
     pub position: Vec3,

@@ -2,6 +2,7 @@
 
 /// How finely frames are drawn. Changing it builds no pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Quality {
     /// No anti-aliasing, one coarse shadow map, and one particle in six.
     Low,

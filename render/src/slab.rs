@@ -19,12 +19,6 @@ impl Slab {
         Self { normal, high: normal.dot(point).min(f32::MAX), ..Self::EVERYWHERE }
     }
 
-    /// The same, but no more than `depth` metres of it.
-    pub fn just_behind(point: Vec3, normal: Vec3, depth: f32) -> Self {
-        let slab = Self::behind(point, normal);
-        Self { low: (slab.high - depth).max(f32::MIN), ..slab }
-    }
-
     /// A level band.
     pub fn between_heights(low: f32, high: f32) -> Self {
         Self { normal: Vec3::Y, low: low.max(f32::MIN), high: high.min(f32::MAX) }

@@ -7,6 +7,7 @@ use crate::Srgb;
 
 /// The look of a set of faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Surface {
     /// The colour that the pattern varies around.
     pub color: Srgb,
@@ -24,6 +25,7 @@ pub struct Surface {
 
 /// A procedural texture, fixed in model space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Pattern {
     /// One flat colour.
     #[default]

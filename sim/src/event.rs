@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Event {
     /// A hit did harm, whether or not it `broke` anything.
+    #[non_exhaustive]
     Hit {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -28,6 +29,7 @@ pub enum Event {
         by: Option<Instigator>,
     },
     /// A chunk of this `volume`, in m³, broke into this many `fragments`, which have the piece ids from `first` on.
+    #[non_exhaustive]
     Shattered {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -39,6 +41,7 @@ pub enum Event {
         fragments: u32,
     },
     /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
+    #[non_exhaustive]
     Dust {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -48,6 +51,7 @@ pub enum Event {
         velocity: Vec3,
     },
     /// Debris of this `mass`, in kg, ran into something.
+    #[non_exhaustive]
     Impact {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -57,6 +61,7 @@ pub enum Event {
         joules: f32,
     },
     /// The island whose first piece is `piece` entered a new `state`.
+    #[non_exhaustive]
     Debris {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -66,6 +71,7 @@ pub enum Event {
         by: Option<Instigator>,
     },
     /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
+    #[non_exhaustive]
     Evicted {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -73,6 +79,7 @@ pub enum Event {
         pool: Pool,
     },
     /// Pieces that stood came loose together, as a body of this `mass`, in kg.
+    #[non_exhaustive]
     Loosened {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -82,6 +89,7 @@ pub enum Event {
         pieces: u32,
     },
     /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
+    #[non_exhaustive]
     StoreyGroans {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -91,6 +99,7 @@ pub enum Event {
         sags: bool,
     },
     /// A bond of a standing building failed under this `stress`, in Pa.
+    #[non_exhaustive]
     Overloaded {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -100,6 +109,7 @@ pub enum Event {
         stress: f32,
     },
     /// A storey's carriers begin to let go.
+    #[non_exhaustive]
     StoreyFailed {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -107,6 +117,7 @@ pub enum Event {
         by: Option<Instigator>,
     },
     /// Half of a `part` or less still stands. It stood around `at`.
+    #[non_exhaustive]
     PartLost {
         #[serde(with = "stored_id")]
         building: BuildingId,
@@ -115,23 +126,27 @@ pub enum Event {
         by: Option<Instigator>,
     },
     /// Half of a building or less still stands.
+    #[non_exhaustive]
     Collapsed {
         #[serde(with = "stored_id")]
         building: BuildingId,
         by: Option<Instigator>,
     },
     /// A building at LOD2 took more than its collapse energy.
+    #[non_exhaustive]
     Felled {
         #[serde(with = "stored_id")]
         building: BuildingId,
     },
     /// A building changed its level of detail.
+    #[non_exhaustive]
     LodChanged {
         #[serde(with = "stored_id")]
         building: BuildingId,
         lod: Lod,
     },
     /// A kinematic `body` broke something. A dynamic one would have been given this `impulse`, in N·s.
+    #[non_exhaustive]
     Resisted {
         #[serde(skip, default = "RigidBodyHandle::invalid")]
         body: RigidBodyHandle,

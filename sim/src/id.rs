@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 /// An index into one kind of [`Table`].
-pub trait Id: Copy {
+pub trait Id: Copy + crate::Sealed {
     /// The id of the item at this position.
     fn from_index(index: usize) -> Self;
     /// The item's position.
@@ -17,6 +17,8 @@ macro_rules! ids {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(pub(crate) u32);
+
+        impl crate::Sealed for $name {}
 
         impl Id for $name {
             fn from_index(index: usize) -> Self {

@@ -27,6 +27,12 @@
 //! assert!(destruction.building(wall).is_some_and(|wall| wall.standing() < 0.99));
 //! # Ok::<(), topple_sim::design::Invalid>(())
 //! ```
+//!
+//! # What is promised
+//!
+//! All that these pages show keeps working in later versions. rapier 0.36 and its glam are part of that surface.
+//! Items that the pages hide are the editor's, and may change. So may what serde makes of any type: the stable forms
+//! are RON and the files that this crate writes. The values in [`limits`] may rise. A hash holds within one version.
 
 #![warn(missing_docs)]
 #![cfg_attr(not(feature = "bake"), allow(dead_code, reason = "the bake shares its geometry with the run"))]
@@ -50,7 +56,7 @@ pub mod geometry;
 mod harm;
 mod hash;
 mod id;
-mod input;
+
 pub mod limits;
 #[cfg(feature = "watch")]
 mod live;
@@ -70,11 +76,18 @@ mod stress;
 mod structure;
 mod support;
 pub mod text;
+mod threads;
 mod tuning;
 #[cfg(feature = "watch")]
 mod watch;
 
+mod sealed {
+    /// Keeps a trait to this crate's types, so that it can gain methods.
+    pub trait Sealed {}
+}
+
 use example::example;
+use sealed::Sealed;
 
 pub use rapier3d;
 
@@ -101,11 +114,11 @@ pub use name::Name;
 pub use physics::{Physics, copy_of};
 pub use report::{Counters, Event, Moved, Phase, Timings};
 pub use ruin::{LoadError, Save, SetPiece};
-pub use runner::{Outcome, RunOptions, Runner, STEP_SECS};
+pub use runner::{Outcome, RunOptions, Runner, STEP_SECS, Verdict};
 pub use scene::{Blueprint, Scene};
 pub use site::Settings;
 pub use stress::{Load, Overload, Utilisation};
-pub use structure::{BondStress, Structure};
+pub use structure::{BondStress, Strengthening, Structure};
 pub use tuning::Tuning;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

@@ -7,19 +7,20 @@ pub const MIN_SIZE_METRES: f32 = 0.001;
 /// Chunks in one building.
 pub const MAX_CHUNKS: usize = 250_000;
 /// A material's own layout is made coarser until a part has no more chunks than this.
+#[doc(hidden)]
 pub const CHUNK_BUDGET_PER_PART: usize = 2_000;
 /// The same, for all of a building's parts that use their material's layout.
-pub const CHUNK_BUDGET_PER_BUILDING: usize = 50_000;
+pub(crate) const CHUNK_BUDGET_PER_BUILDING: usize = 50_000;
 /// The chunks of one part break into fewer fragments rather than pass this total.
-pub const FRAGMENT_BUDGET_PER_PART: usize = 4_000;
-/// Triangles in one model, with every instance counted.
+pub(crate) const FRAGMENT_BUDGET_PER_PART: usize = 4_000;
+/// Triangles in one building, with every instance and copy counted.
 pub const MAX_MODEL_TRIANGLES: usize = 5_000_000;
 /// Materials in one model.
 pub const MAX_MODEL_MATERIALS: usize = 4_096;
-/// Voxels in one part, with every copy counted.
+/// Voxels in one building, with every copy counted.
 pub const MAX_VOXELS: usize = 8_000_000;
 /// A part with more voxels than this breaks into small boxes of them.
-pub const VOXEL_BUDGET_PER_PART: usize = 100_000;
+pub(crate) const VOXEL_BUDGET_PER_PART: usize = 100_000;
 /// Cells in one grid, full or empty.
 pub const MAX_GRID_CELLS: usize = 1 << 26;
 /// No cell of a grid is farther from its origin, in cells.
@@ -42,3 +43,9 @@ pub const MAX_ENERGY_SECONDS: f32 = 60.0;
 pub const MAX_SPEED: f32 = 1_000.0;
 /// The size of an archetype or capture file.
 pub const MAX_BINARY_BYTES: u64 = 1 << 30;
+/// Copies of parts in one building, with each door, window, hole and step counted as one more.
+pub const MAX_COPIES: u64 = 100_000;
+/// Actors in one scenario.
+pub const MAX_ACTORS: usize = 1_000;
+/// Pieces of scenery in one project.
+pub const MAX_SCENERY: usize = 4_000;

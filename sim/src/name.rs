@@ -28,7 +28,7 @@ impl Name {
     }
 
     /// The form in which names are compared.
-    pub fn folded(&self) -> &str {
+    pub(crate) fn folded(&self) -> &str {
         &self.folded
     }
 }

@@ -27,8 +27,7 @@ pub struct Moved {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Bodies in use in each pool, in the order of [`Pool::ALL`](crate::Pool::ALL).
-    pub pools: [u32; 3],
+    pub(crate) pools: [u32; 3],
     /// Debris bodies that are awake.
     pub moving: u32,
     /// Debris bodies that are asleep. They keep their place in a pool.
@@ -66,6 +65,11 @@ pub struct Counters {
 }
 
 impl Counters {
+    /// Bodies in use in one pool.
+    pub fn in_pool(&self, pool: crate::Pool) -> u32 {
+        self.pools[pool as usize]
+    }
+
     /// Bodies in use, over all pools.
     pub fn bodies(&self) -> u32 {
         self.pools.iter().sum()
@@ -154,11 +158,15 @@ impl Report {
         }
         let now = Instant::now();
         let (payer, since) = std::mem::replace(&mut self.payer, building.map(|building| (building, now)))?;
-        match self.charged.iter_mut().find(|(known, _)| *known == payer) {
-            Some((_, time)) => *time += now - since,
-            None => self.charged.push((payer, now - since)),
-        }
+        self.add_charge(payer, now - since);
         Some(payer)
+    }
+
+    pub fn add_charge(&mut self, payer: BuildingId, time: Duration) {
+        match self.charged.iter_mut().find(|(known, _)| *known == payer) {
+            Some((_, sum)) => *sum += time,
+            None => self.charged.push((payer, time)),
+        }
     }
 
     /// Charges the time from now on to `phase`, and returns the phase that was running.

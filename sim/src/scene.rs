@@ -41,6 +41,13 @@ impl Blueprint {
     }
 }
 
+impl From<&Blueprint> for crate::Spawn {
+    /// The archetype with the blueprint's tuning, at the origin.
+    fn from(blueprint: &Blueprint) -> Self {
+        Self { tuning: Some(blueprint.tuning.clone()), ..Self::new(blueprint.archetype.clone()) }
+    }
+}
+
 const ARCHETYPE_ENDING: &str = "topple";
 pub(crate) const TUNING_ENDING: &str = "tuning.ron";
 
@@ -67,6 +74,8 @@ struct SceneFile {
     #[serde(default)]
     scenarios: BTreeMap<Name, Scenario>,
 }
+
+impl crate::Sealed for SceneFile {}
 
 impl Design for SceneFile {
     fn validate(&self) -> Result<(), Invalid> {
@@ -174,7 +183,8 @@ impl Scene {
         let path = path.as_ref();
         let SceneFile { buildings, project, scenarios, .. } = SceneFile::from_source(&Source::read(path)?)?;
         let load = |name: Name| {
-            Ok((name.clone(), Blueprint::read(path.with_file_name(format!("{name}.{ARCHETYPE_ENDING}")))?))
+            let file = design::FilePath::new(format!("{name}.{ARCHETYPE_ENDING}").as_ref());
+            Ok((name, Blueprint::read(file.from_folder(path.parent().unwrap_or(path)))?))
         };
         Ok(Self { project, buildings: buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?, scenarios })
     }

@@ -27,6 +27,18 @@ pub struct BondStress {
     pub is_cracked: bool,
 }
 
+/// A strength to raise.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Strengthening {
+    /// Whose it is.
+    pub material: Name,
+    /// Which it is.
+    pub property: Property,
+    /// What it must be.
+    pub pascals: f32,
+}
+
 /// What stands of a building, with its rules. Asking never changes it.
 ///
 /// ```
@@ -71,6 +83,22 @@ impl Structure {
     /// Whether a chunk still stands.
     pub fn stands(&self, chunk: ChunkId) -> bool {
         self.instance.state.pieces.get(chunk.into()).is_some_and(|slot| slot.holder == Holder::Standing)
+    }
+
+    /// Takes chunks away, and nothing else: what would then fall still stands. The next answer starts from the last.
+    pub fn remove(&mut self, chunks: &[ChunkId]) {
+        for &chunk in chunks {
+            if self.stands(chunk) {
+                let Instance { archetype, state, .. } = &mut self.instance;
+                state.detach(archetype, chunk);
+                state.chunk_mut(chunk).holder = Holder::Dust;
+                state.revision += 1;
+            }
+        }
+        if let Some(network) = self.solved.get_mut() {
+            network.catch_up(&self.instance);
+            network.solver.solve(Mode::Report);
+        }
     }
 
     fn network(&self, mode: Mode) -> Network {
@@ -140,7 +168,7 @@ impl Structure {
     }
 
     /// The strengths to raise, and to what, so that no bond is loaded past 1 / `safety_factor`.
-    pub fn strengthening(&self, safety_factor: f32) -> Vec<(Name, Property, f32)> {
+    pub fn strengthening(&self, safety_factor: f32) -> Vec<Strengthening> {
         let (archetype, materials) = (self.archetype(), &self.instance.tuned.materials);
         // Masonry that stands by opening needs no tension. If it does not stand, it gets enough to stay shut.
         let stands = AtRest::of(&self.instance).failures.is_empty();
@@ -164,14 +192,15 @@ impl Structure {
                     .for_each(|&side| needed[side][property] = needed[side][property].max(load * safety_factor));
             }
         }
-        let raised = |(id, material): (MaterialId, &Physical)| {
-            let (name, now, needed) = (archetype.materials()[id].name.clone(), materials[id], *material);
-            let painted = archetype.materials()[id].strength;
-            let properties = [Property::Compression, Property::Tension, Property::Shear].into_iter();
-            properties
-                .filter(move |&property| needed[property] > now[property])
-                .map(move |property| (name.clone(), property, rounded_up(needed[property] / painted)))
-        };
+        let raised =
+            |(id, material): (MaterialId, &Physical)| {
+                let (name, now, needed) = (archetype.materials()[id].name.clone(), materials[id], *material);
+                let painted = archetype.materials()[id].strength;
+                let properties = [Property::Compression, Property::Tension, Property::Shear].into_iter();
+                properties.filter(move |&property| needed[property] > now[property]).map(move |property| {
+                    Strengthening { material: name.clone(), property, pascals: rounded_up(needed[property] / painted) }
+                })
+            };
         needed.entries().flat_map(raised).collect()
     }
 

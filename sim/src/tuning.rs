@@ -76,7 +76,8 @@ impl Tuning {
         for line in Source::new(path, self)?.text().lines() {
             let key = line.trim_start().split(':').next().unwrap_or_default();
             let indent = line.len() - line.trim_start().len();
-            let property = Property::ALL.iter().map(|property| property.info()).find(|info| info.name == key);
+            let property =
+                Property::ALL.iter().map(|property| property.info()).find(|info| info.name == key && indent > 4);
             if let Some((_, note)) = NOTES.iter().find(|&&(name, _)| name == key && indent == 4) {
                 text += &format!("    // {note}\n");
             }
@@ -109,6 +110,8 @@ impl Tuning {
         Ok(tuning)
     }
 }
+
+impl crate::Sealed for Tuning {}
 
 impl Design for Tuning {
     fn validate(&self) -> Result<(), Invalid> {

@@ -1,6 +1,8 @@
 //! The command line.
 
+mod bench;
 mod check;
+mod desktop;
 mod export;
 mod import;
 mod input;
@@ -46,7 +48,7 @@ enum Command {
     Test(test::Args),
     /// Loads at rest, whatever the support rules
     Stress(stress::Args),
-    /// Make a building of a glTF or OBJ model
+    /// Make a building of a glTF, OBJ or MagicaVoxel model
     Import(import::Args),
     /// Write the files that a game loads
     Export(export::Args),
@@ -56,6 +58,12 @@ enum Command {
     Replay(replay::Args),
     /// Find the values that meet a scenario's expectations
     Tune(tune::Args),
+    /// Run the benchmarks
+    Bench(bench::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(desktop::Completions),
+    /// Add the editor to a Linux desktop's menu
+    Desktop(desktop::Desktop),
 }
 
 impl Command {
@@ -71,6 +79,9 @@ impl Command {
             Self::Render(args) => render::run(&args),
             Self::Replay(args) => replay::run(&args),
             Self::Tune(args) => tune::run(&args),
+            Self::Bench(args) => bench::run(&args),
+            Self::Completions(args) => Ok(desktop::completions(&args)),
+            Self::Desktop(args) => desktop::desktop(&args),
         }
     }
 }

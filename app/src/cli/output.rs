@@ -1,11 +1,14 @@
 //! How every command reports: text or JSON on standard output, problems on standard error.
 
 use crate::document::location::folder_of;
-use miette::{LabeledSpan, MietteDiagnostic, MietteHandlerOpts, NamedSource, ReportHandler, Severity};
+use miette::{
+    LabeledSpan, MietteDiagnostic, MietteError, MietteHandlerOpts, MietteSpanContents, ReportHandler, Severity,
+    SourceCode, SourceSpan, SpanContents,
+};
 use serde_json::{Value, json};
 use std::io::Write;
 use std::path::Path;
-use topple_sim::text::{Diagnostic, write_atomically};
+use topple_sim::text::{Diagnostic, Place, write_atomically};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
@@ -55,26 +58,47 @@ pub fn finish(result: Result<Report, Diagnostic>, wants_json: bool) -> Status {
         report.lines = vec![report.json.to_string()];
     }
     // A reader that has seen enough and closed the pipe is no failure.
-    _ = report.lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}"));
+    _ = report.lines.iter().try_for_each(|line| {
+        writeln!(std::io::stdout(), "{}", if wants_json { line.clone() } else { printable(line) })
+    });
     report.status
+}
+
+/// The one line that a diagnostic keeps of a file, with the file's name.
+struct Line(String, Place);
+
+impl SourceCode for Line {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let Self(name, Place { line, column, line_text, .. }) = self;
+        let (whole, line, column) = ((0..line_text.len()).into(), *line as usize - 1, *column as usize - 1);
+        Ok(Box::new(MietteSpanContents::new_named(name.clone(), line_text.as_bytes(), whole, line, column, 1)))
+    }
+}
+
+/// A name could otherwise send commands to the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && !letter.is_ascii_whitespace(), "?")
 }
 
 fn complain(diagnostic: &Diagnostic, severity: Severity) {
     let mut message = MietteDiagnostic::new("").with_severity(severity);
-    message.help.clone_from(&diagnostic.help);
-    let path = diagnostic.path.display();
+    message.help = diagnostic.help.as_deref().map(printable);
+    let (path, cause) = (printable(&diagnostic.path.to_string_lossy()), printable(&diagnostic.cause));
     let report = match &diagnostic.place {
         Some(place) => {
-            message.message = format!("{path}:{}:{}: {}", place.line, place.column, diagnostic.cause);
-            // Blank lines stand in for those above it, so that the margin shows the real number.
-            let above = "\n".repeat(place.line as usize - 1);
-            let span = place.underlined_bytes();
-            let label = LabeledSpan::underline(span.start + above.len()..span.end + above.len());
-            miette::Report::new(message.with_label(label))
-                .with_source_code(NamedSource::new(path.to_string(), above + &place.line_text))
+            message.message = format!("{path}:{}:{}: {cause}", place.line, place.column);
+            let label = LabeledSpan::underline(place.underlined_bytes());
+            let mut place = place.clone();
+            place.line_text = place.line_text.replace(|letter: char| letter.is_ascii_control() && letter != '\t', "?");
+            miette::Report::new(message.with_label(label)).with_source_code(Line(path, place))
         }
         None => {
-            message.message = format!("{path}: {}", diagnostic.cause);
+            message.message = format!("{path}: {cause}");
             miette::Report::new(message)
         }
     };

@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let progress = input::step_bar(steps as u64);
     let (mut first_difference, mut reason) = (None, None);
     report.lines.push(match capture.rerun(|_| progress.inc(1)) {
-        Rerun::Differs { step, recorded, found } => {
+        Rerun::Differs { step, recorded, found, .. } => {
             (report.status, first_difference) = (Status::Failed, Some(step));
             format!("DIFFERS at step {step} of {steps}: recorded {recorded}, found {found}")
         }

@@ -155,10 +155,25 @@ impl Document {
             baked.scene.project.scenery.clear();
         }
         baked.scene.validate().map_err(|invalid| self.project.locate(&invalid))?;
+        baked.warnings.extend(buried(&baked.scene).map(|warning| self.project.locate(&warning)));
         // A building that is open by itself has none of the project's other placements around it.
         for file in self.scenarios.values().filter(|_| !matches!(self.location, Location::Building { .. })) {
             baked.scene.check_scenario(file.get()).map_err(|invalid| file.locate(&invalid))?;
         }
         Ok(baked)
     }
+}
+
+/// The first placement with chunks that could come loose under the ground, which would throw them out.
+fn buried(scene: &Scene) -> Option<Invalid> {
+    let ground = scene.project.ground?;
+    let is_buried = |placement: &Placement| {
+        let archetype = &scene.buildings[&placement.building].archetype;
+        let is_under = |height: f32| placement.at.y + height * placement.scale < ground;
+        let mut loose = archetype.chunks().iter().filter(|chunk| !chunk.anchor);
+        is_under(archetype.bounds().mins.y + 0.01) && loose.any(|chunk| is_under(chunk.solid.centre().y))
+    };
+    let index = scene.project.placed.iter().position(is_buried)?;
+    let cause = "part of it is under the ground and not anchored; raise it, lower `ground`, or paint anchors there";
+    Some(Invalid::new(FieldPath::root().field("placed").index(index), cause))
 }

@@ -142,7 +142,7 @@ impl Lab {
 
     /// The built-in ones, then the project's own.
     pub fn platforms(project: &Project) -> Vec<(Name, Platform)> {
-        let built_in = Platform::built_in().map(|(name, platform)| (Name::from(name), platform));
+        let built_in = Platform::built_in();
         let own = project.platforms.iter().filter(|(name, _)| built_in.iter().all(|(known, _)| known != *name));
         let own: Vec<_> = own.map(|(name, platform)| (name.clone(), *platform)).collect();
         let replaced =

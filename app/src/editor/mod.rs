@@ -174,7 +174,7 @@ impl Editor {
         }
 
         if let Some(cost) = crate::picture::frame_cost(&self.context) {
-            run.drew(FrameTimes { particles: cost.particle_time, rendering: cost.render_time });
+            run.drew(FrameTimes::new(cost.particle_time, cost.render_time));
         }
         let seconds = self.context.input(|input| if run.is_still() { input.unstable_dt } else { input.stable_dt });
         run.advance(seconds).map_err(refused)?;

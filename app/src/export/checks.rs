@@ -22,7 +22,7 @@ pub fn check(scene: &Scene, progress: &Progress) -> Result<Vec<Diagnostic>, Inva
             let what = outcome.map_or_else(|| describe::expectation(&scenario.expect[index]), describe::outcome);
             Diagnostic::new(format!("scenario `{name}`"), format!("it fails: {what}"))
         };
-        Ok(runner.verdict().and_then(Result::err).map(failure))
+        Ok(runner.verdict().and_then(topple_sim::Verdict::failure).map(failure))
     };
     for failure in cores::map(&tests, run) {
         warnings.extend(failure?);

@@ -3,18 +3,13 @@
 mod buffer;
 
 use buffer::Buffer;
+use gltf::json::texture::{CLAMP_TO_EDGE, LINEAR, MIRRORED_REPEAT, NEAREST, REPEAT};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::Arc;
 use topple_sim::Id;
 use topple_sim::archetype::{Alpha, Finish, Wrap};
 use topple_sim::math::{Pose, Vec3};
-
-const NEAREST: u32 = 9728;
-const LINEAR: u32 = 9729;
-const REPEAT: u32 = 10497;
-const CLAMP_TO_EDGE: u32 = 33071;
-const MIRRORED_REPEAT: u32 = 33648;
 
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {

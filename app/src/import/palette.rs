@@ -13,10 +13,14 @@ use topple_sim::mesh::{Object, Triangle};
 const SAME_COLOR: f32 = 42.0;
 /// Colours are rounded to this first, which bounds how many there can be.
 const STEP: u8 = 8;
+/// Of all textures together, while their colours are read.
+const KEPT_PIXELS: u32 = 1 << 24;
 
 /// Sets each triangle's `color`.
 pub fn tell_colors(model: &mut Model) {
-    let images: Vec<_> = model.images.iter().map(|bytes| decode_image(bytes)).collect();
+    let side = (KEPT_PIXELS / model.images.len().max(1) as u32).isqrt();
+    let images: Vec<_> =
+        model.images.iter().map(|bytes| decode_image(bytes).map(|image| sampled(image, side))).collect();
     let is_damaged = |image: &mut topple_sim::ImageId| images[image.index()].is_none();
     for finish in &mut model.finishes {
         if finish.image.take_if(is_damaged).is_some() {
@@ -68,4 +72,11 @@ fn wrapped(coordinate: f32, wrap: Wrap) -> f32 {
         Wrap::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
         Wrap::Clamp => coordinate.clamp(0.0, 1.0),
     }
+}
+
+/// With no side longer than `side`, and no colours mixed.
+fn sampled(image: image::RgbaImage, side: u32) -> image::RgbaImage {
+    let [across, down] = [image.width(), image.height()].map(|length| length.div_ceil(side));
+    let (width, height) = (image.width() / across, image.height() / down);
+    image::RgbaImage::from_fn(width, height, |x, y| *image.get_pixel(x * across, y * down))
 }

@@ -199,6 +199,21 @@ impl Opened {
         oven: &mut Oven,
         progress: &Progress,
     ) -> Result<Bake, Diagnostic> {
+        if !(plan.scale > 0.0 && plan.scale <= 1e6) {
+            return Err(Diagnostic::new(
+                &self.path,
+                "it is too small, too large or too flat to be scaled to that height",
+            ));
+        }
+        let (min, max) = (self.bounds(plan.up).mins * plan.scale, self.bounds(plan.up).maxs * plan.scale);
+        let reach = min.abs().max(max.abs()).max_element();
+        if reach > topple_sim::limits::MAX_COORDINATE_METRES {
+            let error = Diagnostic::new(
+                &self.path,
+                format!("it reaches {reach:.0} m from its origin, which is past the limit"),
+            );
+            return Err(error.with_help("give it a height, or export it nearer the origin"));
+        }
         let baked = oven.bake(&self.building(plan, &self.path), library, &mut self.content.clone(), progress);
         baked.map_err(|invalid| Diagnostic::new(&self.path, invalid.cause))
     }

@@ -45,14 +45,16 @@ impl Reading for Bonds {
             if let (true, [Some(a), Some(b)]) = (health > 0.0, bond.chunks.map(|chunk| building.piece(chunk.into()))) {
                 let (color, width_px, opacity) =
                     if health < 1.0 { (color::WARNING, 2.0, 1.0) } else { (color::RAMP[0], 1.0, 0.6) };
-                lines.push(Line { width_px, opacity, on_top: true, ..line(a.centre(), b.centre(), color) });
+                lines.push(
+                    line(a.centre(), b.centre(), color).with_width_px(width_px).with_opacity(opacity).with_on_top(true),
+                );
             }
         }
         for island in building.islands().filter(|island| island.pieces.len() > 1) {
             let arm = |axis: Vec3| {
                 line(island.centre - axis * CROSS_METRES, island.centre + axis * CROSS_METRES, color::TEXT_STRONG)
             };
-            lines.extend(Vec3::AXES.map(|axis| Line { on_top: true, ..arm(axis) }));
+            lines.extend(Vec3::AXES.map(|axis| arm(axis).with_on_top(true)));
         }
         lines
     }

@@ -26,13 +26,8 @@ impl Reading for Pools {
             fullness: Some(used as f32 / capacity as f32),
             ..Key::new(color, name, format!("{used} / {capacity}"))
         };
-        let pools = Pool::ALL.map(|pool| {
-            key(
-                color::SERIES[pool as usize],
-                format!("{pool:?}"),
-                counters.pools[pool as usize],
-                pool.capacity(budgets),
-            )
+        let pools = Pool::ALL.iter().map(|&pool| {
+            key(color::SERIES[pool as usize], format!("{pool:?}"), counters.in_pool(pool), pool.capacity(budgets))
         });
         pools.into_iter().chain([key(color::TEXT, "All bodies".into(), counters.bodies(), budgets.bodies)]).collect()
     }

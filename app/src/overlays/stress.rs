@@ -20,7 +20,7 @@ fn value(kind: Option<Overload>, peak: &Peak) -> f32 {
         None => peak.utilisation,
         Some(Overload::Compression) => peak.load.compression,
         Some(Overload::Tension) => peak.load.tension,
-        Some(Overload::Shear) => peak.load.shear,
+        Some(_) => peak.load.shear,
     }
 }
 
@@ -37,7 +37,7 @@ impl Reading for Stress {
             None => "Stress utilisation",
             Some(Overload::Compression) => "Compression",
             Some(Overload::Tension) => "Tension",
-            Some(Overload::Shear) => "Shear",
+            Some(_) => "Shear",
         }
     }
 

@@ -28,21 +28,20 @@ pub fn of(&Noted { cue, look, lod, tick }: &Noted) -> impl Iterator<Item = Burst
         _ => (0.0, 0.0),
     };
     let side = volume.cbrt();
-    let chips = Burst {
-        tick,
-        at: cue.at,
-        radius: 1.3 * cue.spread + 0.5 * side,
-        velocity: cue.velocity + Vec3::Y * 0.25 * scatter,
-        scatter,
-        count: (side * side * CHIPS_PER_AREA * plenty * (cue.events as f32).cbrt()).min(MOST_IN_A_BURST) as u32,
-        size: (0.07 + 0.12 * side).min(0.26) * if grain == Grain::Shard { 1.4 } else { 1.0 },
-        grain,
-        color: Srgb(look.color),
-    };
-    let lumps = (cue.kind == CueKind::Crumble && lod != Lod::Full).then(|| Burst {
-        count: (cue.events * LUMPS_PER_PIECE).min(MOST_IN_A_BURST as u32),
-        size: (2.2 * (cue.volume / cue.events as f32).cbrt()).min(2.0),
-        ..chips
+    let chips = Burst::default()
+        .with_tick(tick)
+        .with_at(cue.at)
+        .with_radius(1.3 * cue.spread + 0.5 * side)
+        .with_velocity(cue.velocity + Vec3::Y * 0.25 * scatter)
+        .with_scatter(scatter)
+        .with_count((side * side * CHIPS_PER_AREA * plenty * (cue.events as f32).cbrt()).min(MOST_IN_A_BURST) as u32)
+        .with_size((0.07 + 0.12 * side).min(0.26) * if grain == Grain::Shard { 1.4 } else { 1.0 })
+        .with_grain(grain)
+        .with_color(Srgb(look.color));
+    let lumps = (cue.kind == CueKind::Crumble && lod != Lod::Full).then(|| {
+        chips
+            .with_count((cue.events * LUMPS_PER_PIECE).min(MOST_IN_A_BURST as u32))
+            .with_size((2.2 * (cue.volume / cue.events as f32).cbrt()).min(2.0))
     });
     lumps.into_iter().chain([chips])
 }

@@ -108,13 +108,9 @@ impl Clouds {
             };
             let crowd: f32 = self.0.iter().map(overlap).sum();
             let fade = (cloud.life * 20.0).min(1.0) * (1.0 - cloud.life).powf(1.3);
-            Puff {
-                at: cloud.at,
-                radius: cloud.radius,
-                color: cloud.color,
-                opacity: MOST_OPACITY * fade / crowd.max(1.0).powf(0.7),
-                seed: cloud.seed,
-            }
+            Puff::new(cloud.at, cloud.radius, cloud.color)
+                .with_opacity(MOST_OPACITY * fade / crowd.max(1.0).powf(0.7))
+                .with_seed(cloud.seed)
         })
     }
 }

@@ -127,6 +127,6 @@ impl Effects {
         let radians = recent.map(|noted| jolt(noted).powi(2)).sum::<f32>().sqrt().min(MOST_SHAKE);
         let secs = self.tick as f32 * STEP_SECS;
         let wobble = Vec3::new(0.6 * (secs * 53.0).sin(), (secs * 67.0).sin(), 0.6 * (secs * 41.0).cos());
-        Camera { target: camera.target + wobble * radians * camera.distance, ..camera }
+        camera.with_target(camera.target + wobble * radians * camera.distance)
     }
 }

@@ -90,7 +90,7 @@ impl Finishes {
             });
             let opacity = if alpha == Alpha::Blend { opacity } else { 1.0 };
             let color = Srgb([red, green, blue].map(gamma_u8_from_linear_f32));
-            data.surfaces.push(Surface { image, opacity, ..Surface::plain(color) });
+            data.surfaces.push(Surface::plain(color).with_image(image).with_opacity(opacity));
             Drawn { surface: data.surfaces.len() as u32 - 1, wrap, half_texel }
         })
     }

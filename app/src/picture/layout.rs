@@ -37,7 +37,7 @@ impl Placed {
             Poses::Tinted(whole, tints) => Pieces::Tinted(*whole, tints),
             Poses::Each(each) => Pieces::Each(each),
         };
-        Instance { model: &self.model, pieces, is_sectioned: self.is_sectioned }
+        Instance::new(&self.model, pieces).with_sectioned(self.is_sectioned)
     }
 }
 
@@ -50,7 +50,7 @@ pub struct Layout<'a> {
 }
 
 fn at(pose: Pose) -> Drawn {
-    Drawn { translation: pose.translation, rotation: pose.rotation, ..Drawn::default() }
+    Drawn::default().with_translation(pose.translation).with_rotation(pose.rotation)
 }
 
 /// Whether it gives every piece of an intact building one colour. The others give intact twins the same colours.
@@ -72,7 +72,7 @@ impl<'a> Layout<'a> {
             let Ranked { building, is_detailed, .. } = ranked;
             if !building.is_intact() || (is_detailed && subject.explode > 0.0) {
                 let tint = self.tinter(&ranked);
-                placed.extend(self.in_pieces(&building, |piece, drawn| Drawn { tint: tint(piece), ..drawn })?);
+                placed.extend(self.in_pieces(&building, |piece, drawn| drawn.with_tint(tint(piece)))?);
                 placed.extend(self.heaps(&building)?);
             } else {
                 placed.push(self.intact(&ranked)?);
@@ -87,8 +87,7 @@ impl<'a> Layout<'a> {
 
         let whole = |model, piece| Placed { model, poses: Poses::Together(piece), is_sectioned: false };
         for ball in subject.destruction.projectiles() {
-            placed
-                .push(whole(self.models.ball.clone(), Drawn { scale: ball.radius, is_moving: true, ..at(ball.pose) }));
+            placed.push(whole(self.models.ball.clone(), at(ball.pose).with_scale(ball.radius).with_moving(true)));
         }
         let scenery = subject.project.scenery.iter().filter_map(|scenery| match *scenery {
             Scenery::Box { min, max } => {
@@ -96,7 +95,7 @@ impl<'a> Layout<'a> {
             }
             _ => None,
         });
-        let props = subject.props.iter().map(|prop| (prop.shape, PROP, Drawn { is_moving: true, ..at(prop.pose) }));
+        let props = subject.props.iter().map(|prop| (prop.shape, PROP, at(prop.pose).with_moving(true)));
         let plain: Vec<_> = scenery.chain(props).collect();
         let models = self.models.plain(self.renderer, plain.iter().map(|&(shape, color, _)| (shape, color)))?;
         placed.extend(models.into_iter().zip(plain).map(|(model, (.., piece))| whole(model, piece)));
@@ -134,9 +133,8 @@ impl<'a> Layout<'a> {
                 placed.extend(self.only(&building, |piece| ids.binary_search(&piece.id).is_ok())?);
             } else if building.is_intact() && (self.subject.explode == 0.0 || all.len() > 1) {
                 let coarse = self.models.coarse(self.renderer, building.archetype(), 0)?;
-                let drawn = |range: &std::ops::Range<usize>| Drawn {
-                    visible: pieces.takes(&chunks[range.start]),
-                    ..at(building.pose())
+                let drawn = |range: &std::ops::Range<usize>| {
+                    at(building.pose()).with_visible(pieces.takes(&chunks[range.start]))
                 };
                 let poses = match pieces {
                     Which::All => Poses::Together(at(building.pose())),
@@ -151,7 +149,7 @@ impl<'a> Layout<'a> {
     }
 
     fn only(&mut self, building: &BuildingView, takes: impl Fn(&Piece) -> bool) -> Result<Vec<Placed>, RenderError> {
-        self.in_pieces(building, |piece, drawn| Drawn { visible: drawn.visible && takes(piece), ..drawn })
+        self.in_pieces(building, |piece, drawn| drawn.with_visible(drawn.visible && takes(piece)))
     }
 
     fn placed(&self, building: &BuildingView, model: Model, poses: Poses) -> Placed {
@@ -181,7 +179,7 @@ impl<'a> Layout<'a> {
         };
         let poses = if overlay.is_none_or(is_uniform) && !(is_detailed && is_highlighted) {
             let tint = building.pieces().next().map(|piece| self.tinter(ranked)(&piece));
-            Poses::Together(Drawn { tint: tint.unwrap_or_default(), ..whole })
+            Poses::Together(whole.with_tint(tint.unwrap_or_default()))
         } else if let Some(coarse) = &coarse {
             let known = self.shared.iter().position(|(known, _)| Rc::ptr_eq(known, coarse));
             let index = known.unwrap_or_else(|| {
@@ -208,13 +206,13 @@ impl<'a> Layout<'a> {
         let giving_way = giving_way::offsets(*building, self.subject.destruction.steps());
         let drawn = |piece: Piece| {
             if !piece.is_solid() {
-                return Drawn { visible: false, ..Drawn::default() };
+                return Drawn::default().with_visible(false);
             }
             let scale = if piece.state == PieceState::Standing { 1.0 - self.subject.explode } else { 1.0 };
             let apart = piece.solid.centre() * (1.0 - scale);
             let pose = piece.pose.prepend_translation(apart).append_translation(giving_way(&piece));
             let is_moving = piece.velocity.length_squared() > 0.25;
-            finish(&piece, Drawn { scale, damage: piece.damage, is_moving, ..at(pose) })
+            finish(&piece, at(pose).with_scale(scale).with_damage(piece.damage).with_moving(is_moving))
         };
         let (archetype, mut pieces) = (building.archetype(), building.pieces().map(drawn).collect::<Vec<_>>());
         let mut placed = Vec::new();
@@ -226,7 +224,7 @@ impl<'a> Layout<'a> {
             let swap = |(chunk, piece): (_, &mut Drawn)| {
                 let visible = piece.visible && piece.damage > 0.0 && archetype.damaged(chunk).is_some();
                 piece.visible &= !visible;
-                Drawn { visible, damage: 0.0, ..*piece }
+                piece.with_visible(visible).with_damage(0.0)
             };
             placed.push(self.placed(
                 building,

@@ -25,7 +25,10 @@ fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
     };
     let pose = texture.building_from_texture().inverse();
     let pattern_from_model = Affine3A::from_rotation_translation(pose.rotation, pose.translation);
-    Surface { pattern, opacity: look.opacity, pattern_from_model, ..Surface::plain(Srgb(look.color)) }
+    Surface::plain(Srgb(look.color))
+        .with_pattern(pattern)
+        .with_opacity(look.opacity)
+        .with_pattern_from_model(pattern_from_model)
 }
 
 /// One piece for each solid, in order. Each comes with the chunk that it is or came from.
@@ -50,15 +53,16 @@ pub fn of_facets<'a>(
             let finish =
                 if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, &mut data)) } else { None };
             let first = data.vertices.len() as u32;
-            data.vertices.extend(facet.corners.iter().map(|corner| Vertex {
-                position: corner.position,
-                normal: corner.normal,
-                piece: data.pieces,
-                surface: finish.map_or(own as u32, |finish| finish.surface),
-                cut: facet.coat == Coat::Interior,
-                covered_by: facet.covered_by.map(|chunk| chunk.index() as u32),
-                uv: finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)),
-                color: finish.map(|_| Srgb([0, 1, 2].map(|channel| corner.color[channel]))),
+            data.vertices.extend(facet.corners.iter().map(|corner| {
+                Vertex::default()
+                    .with_position(corner.position)
+                    .with_normal(corner.normal)
+                    .with_piece(data.pieces)
+                    .with_surface(finish.map_or(own as u32, |finish| finish.surface))
+                    .with_cut(facet.coat == Coat::Interior)
+                    .with_covered_by(facet.covered_by.map(|chunk| chunk.index() as u32))
+                    .with_uv(finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)))
+                    .with_color(finish.map(|_| Srgb([0, 1, 2].map(|channel| corner.color[channel]))))
             }));
             data.indices.extend((first + 2..data.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
         }
@@ -68,13 +72,13 @@ pub fn of_facets<'a>(
 }
 
 pub fn cuboid(color: Srgb, size: Vec3) -> ModelData {
-    let mut data = ModelData { surfaces: vec![Surface::plain(color)], pieces: 1, ..ModelData::default() };
+    let mut data = ModelData::default().with_surfaces(vec![Surface::plain(color)]).with_pieces(1);
     for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let (across, up) = normal.any_orthonormal_pair();
         let first = data.vertices.len() as u32;
         let corners =
             [across + up, up - across, -across - up, across - up].map(|corner| (normal + corner) * size / 2.0);
-        let vertex = |position| Vertex { position, normal, ..Vertex::default() };
+        let vertex = |position| Vertex::default().with_position(position).with_normal(normal);
         data.vertices.extend(corners.map(vertex));
         data.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }

@@ -104,28 +104,24 @@ impl Picture {
         let section = subject.section.map(|section| section.slab);
         let puffs: Vec<Puff> =
             subject.effects.puffs().filter(|puff| section.is_none_or(|slab| slab.contains(puff.at))).collect();
-        let frame = Frame {
-            camera: subject.camera,
-            ground_height: subject.project.ground,
-            instances: &instances,
-            lines: &lines,
-            puffs: &puffs,
-            section,
-            hovered: &hovered,
-            selected: &selected,
-            ghosts: &ghosts,
-            tick: subject.effects.tick(),
-        };
+        let frame = Frame::default()
+            .with_camera(subject.camera)
+            .with_ground_height(subject.project.ground)
+            .with_instances(&instances)
+            .with_lines(&lines)
+            .with_puffs(&puffs)
+            .with_section(section)
+            .with_hovered(&hovered)
+            .with_selected(&selected)
+            .with_ghosts(&ghosts)
+            .with_tick(subject.effects.tick());
 
         let scene = frame.scene_fingerprint() ^ (u64::from(size.x) << 32 | u64::from(size.y));
         let Some(Fineness { quality, scale }) = plan([scene, frame.marks_fingerprint()]) else { return Ok(None) };
-        let lines: Vec<Line> = lines.iter().map(|line| Line { width_px: line.width_px * scale, ..*line }).collect();
+        let lines: Vec<Line> = lines.iter().map(|line| line.with_width_px(line.width_px * scale)).collect();
         self.preparation = [emitting, started.elapsed() - emitting];
         self.renderer.quality = quality;
-        let view = self
-            .renderer
-            .render(&Frame { lines: &lines, ..frame }, (size.as_vec2() * scale).round().as_uvec2())
-            .clone();
+        let view = self.renderer.render(&frame.with_lines(&lines), (size.as_vec2() * scale).round().as_uvec2()).clone();
         self.faults.check().map(|()| Some(view))
     }
 

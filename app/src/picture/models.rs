@@ -46,8 +46,7 @@ pub struct Models {
 
 impl Models {
     pub fn new(renderer: &Renderer) -> Result<Self, RenderError> {
-        let ball =
-            renderer.upload(&ModelData::sphere(1.0, Surface { pattern: Pattern::Metal, ..Surface::plain(IRON) }))?;
+        let ball = renderer.upload(&ModelData::sphere(1.0, Surface::plain(IRON).with_pattern(Pattern::Metal)))?;
         Ok(Self { ball, shapes: Vec::new(), fragments: Vec::new(), plain: Vec::new() })
     }
 

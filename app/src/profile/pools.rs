@@ -26,7 +26,7 @@ impl Suggestion {
 
 pub fn suggest_pools(steps: &[Arc<Step>], budgets: &Budgets) -> [Suggestion; 4] {
     let of = |name, pool: Option<Pool>, field: fn(&mut Budgets) -> &mut u32| {
-        let used = |step: &Arc<Step>| pool.map_or(step.counters.bodies(), |pool| step.counters.pools[pool as usize]);
+        let used = |step: &Arc<Step>| pool.map_or(step.counters.bodies(), |pool| step.counters.in_pool(pool));
         let peak = steps.iter().map(used).max().unwrap_or(0);
         let suggested = ((peak as f32 * HEADROOM).ceil() as u32).max(1).next_multiple_of(ROUNDED_TO);
         Suggestion {

@@ -12,10 +12,12 @@ pub mod timeline;
 mod worker;
 
 pub use figures::{Before, Figures};
+pub(crate) use player::Player;
+pub(crate) use script::Script;
 pub use timeline::{Timed, Timeline};
 
 use crate::picture::Effects;
-use script::{Difference, Script};
+use script::Difference;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use topple_sim::capture::{Capture, Setup, Step};

@@ -63,7 +63,7 @@ fn path(points: impl Iterator<Item = Vec3>) -> Vec<Line> {
     let points: Vec<Vec3> = points.collect();
     points
         .windows(2)
-        .map(|pair| Line { on_top: true, opacity: 0.8, ..line(pair[0], pair[1], color::TEXT_STRONG) })
+        .map(|pair| line(pair[0], pair[1], color::TEXT_STRONG).with_on_top(true).with_opacity(0.8))
         .collect()
 }
 

@@ -108,7 +108,7 @@ pub fn tune(
                 |runner| runner.verdict().is_none(),
             )?;
             // Only a run that was cancelled has no verdict.
-            if let Err(expectation) = runner.verdict().unwrap_or(Err(0)) {
+            if let Some(expectation) = runner.verdict().map_or(Some(0), topple_sim::Verdict::failure) {
                 return Ok(Some(expectation));
             }
         }

@@ -58,7 +58,7 @@ pub fn tint(color: Color32) -> Option<Tint> {
 }
 
 pub fn line(from: Vec3, to: Vec3, color: Color32) -> Line {
-    Line { from, to, color: srgb(color), opacity: 1.0, width_px: 1.5, on_top: false }
+    Line::new(from, to, srgb(color)).with_width_px(1.5)
 }
 
 pub fn panel() -> Frame {

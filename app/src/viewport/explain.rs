@@ -11,7 +11,7 @@ const BOND_MARK: f32 = 0.06;
 const HIT_MARK: f32 = 0.4;
 
 fn cross(at: Vec3, size: f32, tint: egui::Color32) -> [Line; 3] {
-    Vec3::AXES.map(|axis| Line { on_top: true, ..line(at - axis * size, at + axis * size, tint) })
+    Vec3::AXES.map(|axis| line(at - axis * size, at + axis * size, tint).with_on_top(true))
 }
 
 pub fn lines(state: &State) -> Vec<Line> {
@@ -20,11 +20,10 @@ pub fn lines(state: &State) -> Vec<Line> {
     if piece.state == PieceState::Standing {
         let centre = |chunk| building.pose().transform_point(building.archetype().chunks()[chunk].solid.centre());
         let path = building.structure().load_path(piece.chunk);
-        lines.extend(path.windows(2).map(|pair| Line {
-            on_top: true,
-            width_px: 3.0,
-            ..line(centre(pair[0]), centre(pair[1]), color::ANCHOR)
-        }));
+        lines
+            .extend(path.windows(2).map(|pair| {
+                line(centre(pair[0]), centre(pair[1]), color::ANCHOR).with_on_top(true).with_width_px(3.0)
+            }));
     }
     for cause in building.why(piece.id) {
         let Some(building) = state.run.destruction().building(cause.building) else { continue };

@@ -36,5 +36,5 @@ fn segments(state: &State) -> Option<Vec<[Vec3; 2]>> {
 }
 
 pub fn lines(state: &State) -> impl Iterator<Item = Line> {
-    segments(state).into_iter().flatten().map(|[from, to]| Line { on_top: true, ..line(from, to, color::ACCENT) })
+    segments(state).into_iter().flatten().map(|[from, to]| line(from, to, color::ACCENT).with_on_top(true))
 }

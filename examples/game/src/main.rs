@@ -75,7 +75,7 @@ impl App {
         }
 
         let aim = Quat::from_rotation_y(controls.look.x) * Quat::from_rotation_x(controls.look.y) * Vec3::NEG_Z;
-        let camera = Camera { fov_y_radians: 1.1, ..Camera::looking(self.game.eye(), self.game.eye() + aim * 12.0) };
+        let camera = Camera::looking(self.game.eye(), self.game.eye() + aim * 12.0).with_fov_y_radians(1.1);
         screen.show(&picture.draw(&self.game, camera, screen.size())?);
         let [buildings, parts] = self.game.score;
         screen.window.set_title(&format!("{buildings} buildings and {parts} parts down. {HELP}"));

@@ -36,7 +36,10 @@ fn surface(archetype: &Archetype, mesh: &Mesh, piece: &Piece) -> Surface {
     };
     let wall = texture.building_from_texture().inverse();
     let pattern_from_model = Affine3A::from_rotation_translation(wall.rotation, wall.translation);
-    Surface { pattern, opacity: look.opacity, pattern_from_model, ..Surface::plain(Srgb(look.color)) }
+    Surface::plain(Srgb(look.color))
+        .with_pattern(pattern)
+        .with_opacity(look.opacity)
+        .with_pattern_from_model(pattern_from_model)
 }
 
 /// Adds one piece to a model.
@@ -48,13 +51,13 @@ fn add(data: &mut ModelData, meshes: impl Iterator<Item = (Surface, Mesh)>) {
             data.surfaces.len() as u32 - 1
         };
         let corners = mesh.positions.into_iter().zip(mesh.normals);
-        let vertex = |(at, normal): ([f32; 3], [f32; 3])| Vertex {
-            position: at.into(),
-            normal: normal.into(),
-            piece,
-            surface,
-            cut,
-            ..Vertex::default()
+        let vertex = |(at, normal): ([f32; 3], [f32; 3])| {
+            Vertex::default()
+                .with_position(at.into())
+                .with_normal(normal.into())
+                .with_piece(piece)
+                .with_surface(surface)
+                .with_cut(cut)
         };
         data.vertices.extend(corners.map(vertex));
         data.indices.extend(mesh.indices.into_iter().map(|index| first + index));
@@ -63,7 +66,7 @@ fn add(data: &mut ModelData, meshes: impl Iterator<Item = (Surface, Mesh)>) {
 }
 
 fn placed(pose: Pose) -> topple_render::Piece {
-    topple_render::Piece { translation: pose.translation, rotation: pose.rotation, ..Default::default() }
+    topple_render::Piece::default().with_translation(pose.translation).with_rotation(pose.rotation)
 }
 
 impl Picture {
@@ -81,17 +84,16 @@ impl Picture {
             let Some(building) = game.destruction.building(cue.building) else { continue };
             let (color, grain) = (Srgb(building.archetype().materials()[cue.material].look.color), Grain::Chip);
             let (at, velocity, count) = (cue.at, cue.velocity, (cue.volume.cbrt() * 120.0) as u32);
-            self.renderer.emit(&[Burst {
-                tick,
-                at,
-                radius: cue.spread + 0.2,
-                velocity,
-                scatter: 3.0,
-                count,
-                size: 0.1,
-                grain,
-                color,
-            }]);
+            self.renderer.emit(&[Burst::default()
+                .with_tick(tick)
+                .with_at(at)
+                .with_radius(cue.spread + 0.2)
+                .with_velocity(velocity)
+                .with_scatter(3.0)
+                .with_count(count)
+                .with_size(0.1)
+                .with_grain(grain)
+                .with_color(color)]);
         }
     }
 
@@ -121,11 +123,11 @@ impl Picture {
         if data.pieces > 0 {
             models.push(self.renderer.upload(&data)?);
         }
-        let mut poses = building.pieces().map(|piece| topple_render::Piece {
-            visible: piece.is_solid(),
-            damage: piece.damage,
-            is_moving: piece.velocity.length() > 0.5,
-            ..placed(piece.pose)
+        let mut poses = building.pieces().map(|piece| {
+            placed(piece.pose)
+                .with_visible(piece.is_solid())
+                .with_damage(piece.damage)
+                .with_moving(piece.velocity.length() > 0.5)
         });
         Ok(models.iter().map(|model| (model.clone(), poses.by_ref().take(model.pieces() as usize).collect())).collect())
     }
@@ -139,16 +141,20 @@ impl Picture {
             }
         }
         for ball in game.destruction.projectiles() {
-            drawn.push((
-                self.ball.clone(),
-                vec![topple_render::Piece { scale: ball.radius, is_moving: true, ..placed(ball.pose) }],
-            ));
+            drawn.push((self.ball.clone(), vec![placed(ball.pose).with_scale(ball.radius).with_moving(true)]));
         }
         let instances: Vec<_> = drawn.iter().map(|(model, poses)| Instance::new(model, Pieces::Each(poses))).collect();
         let (ground_height, tick) = (game.scene.project.ground, game.destruction.steps() as u32);
         Ok(self
             .renderer
-            .render(&Frame { camera, ground_height, instances: &instances, tick, ..Frame::default() }, size)
+            .render(
+                &Frame::default()
+                    .with_camera(camera)
+                    .with_ground_height(ground_height)
+                    .with_instances(&instances)
+                    .with_tick(tick),
+                size,
+            )
             .clone())
     }
 }

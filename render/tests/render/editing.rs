@@ -8,18 +8,16 @@ use topple_render::*;
 fn a_section_hides_caps_and_unshades_only_what_asks_for_it() {
     let Some(renderer) = &mut renderer() else { return };
     let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
-    let cut = Instance { is_sectioned: true, ..whole(&model, Piece::default()) };
+    let cut = whole(&model, Piece::default()).with_sectioned(true);
     let mut shoot = |eye, section| {
         let instances = &[cut, whole(&model, at(Vec3::X * -3.0))];
         Shot::of(
             renderer,
-            Frame {
-                camera: Camera::looking(eye, Vec3::ZERO),
-                ground_height: Some(-1.0),
-                instances,
-                section,
-                ..Frame::default()
-            },
+            Frame::default()
+                .with_camera(Camera::looking(eye, Vec3::ZERO))
+                .with_ground_height(Some(-1.0))
+                .with_instances(instances)
+                .with_section(section),
         )
     };
     let band = shoot(FRONT, Some(Slab::between_heights(-0.3, 0.3)));
@@ -38,13 +36,17 @@ fn a_section_hides_caps_and_unshades_only_what_asks_for_it() {
 fn an_outline_goes_around_its_pieces_even_behind_others() {
     let Some(renderer) = &mut renderer() else { return };
     let model = renderer.upload(&cubes(&[Surface::plain(RED); 2])).unwrap();
-    let wall = Piece { scale: 4.0, ..at(Vec3::Z * -3.0) };
-    let (both, second) = ([Piece::default(); 2], [Piece { visible: false, ..Piece::default() }, Piece::default()]);
+    let wall = at(Vec3::Z * -3.0).with_scale(4.0);
+    let (both, second) = ([Piece::default(); 2], [Piece::default().with_visible(false), Piece::default()]);
     let mut shoot = |hovered: &[Instance<'_>], selected: &[Instance<'_>]| {
         let instances = &[whole(&model, wall)];
         Shot::of(
             renderer,
-            Frame { camera: Camera::looking(FRONT, Vec3::ZERO), instances, hovered, selected, ..Frame::default() },
+            Frame::default()
+                .with_camera(Camera::looking(FRONT, Vec3::ZERO))
+                .with_instances(instances)
+                .with_hovered(hovered)
+                .with_selected(selected),
         )
     };
     let (hovered, selected) = (shoot(&[each(&model, &second)], &[]), shoot(&[], &[each(&model, &both)]));
@@ -59,17 +61,14 @@ fn an_outline_goes_around_its_pieces_even_behind_others() {
 fn marks_come_and_go_without_the_scene_being_drawn_again() {
     let Some(renderer) = &mut renderer() else { return };
     let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
-    let plain = Frame {
-        camera: Camera::looking(FRONT, Vec3::ZERO),
-        instances: &[whole(&model, Piece::default())],
-        ..Frame::default()
-    };
+    let instances = [whole(&model, Piece::default())];
+    let plain = Frame::default().with_camera(Camera::looking(FRONT, Vec3::ZERO)).with_instances(&instances);
     let (from, to) = (vec3(-4.0, 0.0, -3.0), vec3(4.0, 0.0, -3.0));
-    let lines = &[Line { from, to, color: GREEN, opacity: 1.0, width_px: 4.0, on_top: false }];
+    let lines = &[Line::new(from, to, GREEN).with_width_px(4.0)];
     for quality in [Quality::Low, Quality::High] {
         renderer.quality = quality;
         let before = Shot::of(renderer, plain);
-        let marked = Shot::of(renderer, Frame { lines, ..plain });
+        let marked = Shot::of(renderer, plain.with_lines(lines));
         assert_eq!(renderer.cost().draw_calls, 1);
         assert!(marked.shows(GREEN, from.lerp(to, 0.1)) && marked.shows(RED, Vec3::ZERO), "{quality:?}");
         assert!(Shot::of(renderer, plain).image == before.image);

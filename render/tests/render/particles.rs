@@ -5,13 +5,16 @@ use topple_render::glam::{Vec3, vec3};
 use topple_render::*;
 
 fn burst(at: Vec3) -> Burst {
-    Burst { at, radius: 0.3, count: 200, size: 0.5, color: RED, ..Burst::default() }
+    Burst::default().with_at(at).with_radius(0.3).with_count(200).with_size(0.5).with_color(RED)
 }
 
 /// From the side, with the ground at y = -1.
 fn shoot(renderer: &mut Renderer, instances: &[Instance<'_>], tick: u32) -> Shot {
     let camera = Camera::looking(FRONT + Vec3::Y * 2.0, Vec3::Y);
-    Shot::of(renderer, Frame { camera, ground_height: Some(-1.0), instances, tick, ..Frame::default() })
+    Shot::of(
+        renderer,
+        Frame::default().with_camera(camera).with_ground_height(Some(-1.0)).with_instances(instances).with_tick(tick),
+    )
 }
 
 /// Whether there are particles within about half a metre.
@@ -44,18 +47,18 @@ fn particles_lie_on_rubble_until_it_moves() {
     let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
     renderer.emit(&[burst(Vec3::Y * 1.6)]);
     assert!(are_at(&shoot(renderer, &[whole(&model, Piece::default())], 200), Vec3::Y));
-    let left = shoot(renderer, &[whole(&model, Piece { is_moving: true, ..Piece::default() })], 400);
+    let left = shoot(renderer, &[whole(&model, Piece::default().with_moving(true))], 400);
     assert!(!are_at(&left, Vec3::Y));
 }
 
 #[test]
 fn the_pool_holds_over_a_hundred_thousand_and_then_replaces_the_oldest() {
     let Some(renderer) = &mut renderer() else { return };
-    let specks = Burst { count: 100_000, size: 1e-3, ..burst(Vec3::Y * 50.0) };
+    let specks = burst(Vec3::Y * 50.0).with_count(100_000).with_size(1e-3);
     renderer.emit(&[burst(Vec3::Y * 2.0), specks]);
     assert!(shoot(renderer, &[], 1).count(RED) > 0);
     assert_eq!(renderer.cost().particles, 100_200);
-    renderer.emit(&[specks, Burst { color: GREEN, ..burst(Vec3::Y * 2.0) }, Burst { at: Vec3::NAN, ..specks }]);
+    renderer.emit(&[specks, burst(Vec3::Y * 2.0).with_color(GREEN), specks.with_at(Vec3::NAN)]);
     let shot = shoot(renderer, &[], 2);
     assert!(shot.count(RED) == 0 && shot.count(GREEN) > 0);
     assert_eq!(renderer.cost().particles, MOST_PARTICLES);

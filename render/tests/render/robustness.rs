@@ -23,25 +23,26 @@ fn no_pipeline_is_created_after_start_up() {
     let at_start = made();
     assert!(at_start[0] > 0 && at_start[1] > 0, "wgpu counts them: {at_start:?}");
 
-    let mut data = cubes(&[Surface::plain(RED), glass(), Surface { image: Some(0), ..Surface::plain(GREY) }]);
+    let mut data = cubes(&[Surface::plain(RED), glass(), Surface::plain(GREY).with_image(Some(0))]);
     data.images.push(Image { size: [1, 1].into(), rgba: vec![255; 4] }.into());
     let model = renderer.upload(&data).unwrap();
-    renderer.emit(&[Burst { count: 9, size: 1.0, ..Burst::default() }]);
-    let instances = [whole(&model, Piece::default()), Instance { is_sectioned: true, ..whole(&model, at(Vec3::Y)) }];
+    renderer.emit(&[Burst::default().with_count(9).with_size(1.0)]);
+    let instances = [whole(&model, Piece::default()), whole(&model, at(Vec3::Y)).with_sectioned(true)];
     for (tick, quality) in (1..).zip([Quality::Low, Quality::Medium, Quality::High]) {
         renderer.quality = quality;
-        let frame = Frame {
-            camera: Camera::default(),
-            ground_height: Some(0.0),
-            instances: &instances,
-            lines: &[Line { from: Vec3::ZERO, to: Vec3::ONE, color: RED, opacity: 1.0, width_px: 1.0, on_top: false }],
-            puffs: &[Puff { at: Vec3::ONE, radius: 1.0, color: RED, opacity: 1.0, seed: 0.0 }],
-            section: Some(Slab::between_heights(0.0, 1.0)),
-            hovered: &instances,
-            selected: &instances,
-            ghosts: &instances,
-            tick,
-        };
+        let lines = [Line::new(Vec3::ZERO, Vec3::ONE, RED)];
+        let puffs = [Puff::new(Vec3::ONE, 1.0, RED)];
+        let frame = Frame::default()
+            .with_camera(Camera::default())
+            .with_ground_height(Some(0.0))
+            .with_instances(&instances)
+            .with_lines(&lines)
+            .with_puffs(&puffs)
+            .with_section(Some(Slab::between_heights(0.0, 1.0)))
+            .with_hovered(&instances)
+            .with_selected(&instances)
+            .with_ghosts(&instances)
+            .with_tick(tick);
         Shot::of(&mut renderer, frame);
         assert_eq!(made(), at_start, "{quality:?}");
     }
@@ -55,7 +56,7 @@ fn a_lost_device_is_an_error_and_no_panic() {
     renderer.gpu().device.destroy();
     let model = renderer.upload(&cubes(&[Surface::plain(RED)]));
     let instances: Vec<_> = model.iter().map(|model| whole(model, Piece::default())).collect();
-    renderer.render(&Frame { instances: &instances, ..Frame::default() }, SIZE);
+    renderer.render(&Frame::default().with_instances(&instances), SIZE);
     assert!(renderer.read_pixels().is_err());
     for _ in 0..2 {
         assert!(matches!(faults.check(), Err(RenderError::DeviceLost(_))));
@@ -87,28 +88,27 @@ fn the_fingerprint_follows_everything_that_shows() {
         whole(&model, rest),
         whole(&other, rest),
         whole(&model, at(vec3(0.0, 1e-3, 0.0))),
-        whole(&model, Piece { damage: 0.1, ..rest }),
+        whole(&model, rest.with_damage(0.1)),
         Instance::new(&model, Pieces::Tinted(rest, &red)),
         Instance::new(&model, Pieces::Tinted(rest, &green)),
-        Instance { is_sectioned: true, ..whole(&model, rest) },
+        whole(&model, rest).with_sectioned(true),
     ];
     let (empty, one) = (Frame::default(), &instances[..1]);
+    let lines = [Line::new(Vec3::ZERO, Vec3::ONE, RED)];
+    let puffs = [Puff::new(Vec3::ONE, 1.0, RED)];
     let mut frames = vec![
         empty,
-        Frame { hovered: one, ..empty },
-        Frame { selected: one, ..empty },
-        Frame { ghosts: one, ..empty },
-        Frame { tick: 1, ..empty },
-        Frame { ground_height: Some(0.0), ..empty },
-        Frame { section: Some(Slab::between_heights(0.0, 1.0)), ..empty },
-        Frame { camera: Camera { distance: 3.0, ..empty.camera }, ..empty },
-        Frame {
-            lines: &[Line { from: Vec3::ZERO, to: Vec3::ONE, color: RED, opacity: 1.0, width_px: 1.0, on_top: false }],
-            ..empty
-        },
-        Frame { puffs: &[Puff { at: Vec3::ONE, radius: 1.0, color: RED, opacity: 1.0, seed: 0.0 }], ..empty },
+        empty.with_hovered(one),
+        empty.with_selected(one),
+        empty.with_ghosts(one),
+        empty.with_tick(1),
+        empty.with_ground_height(Some(0.0)),
+        empty.with_section(Some(Slab::between_heights(0.0, 1.0))),
+        empty.with_camera(empty.camera.with_distance(3.0)),
+        empty.with_lines(&lines),
+        empty.with_puffs(&puffs),
     ];
-    frames.extend(instances.chunks(1).map(|instances| Frame { instances, ..empty }));
+    frames.extend(instances.chunks(1).map(|instances| empty.with_instances(instances)));
     let distinct: std::collections::BTreeSet<_> =
         frames.iter().chain(&frames).map(|frame| (frame.scene_fingerprint(), frame.marks_fingerprint())).collect();
     assert_eq!(distinct.len(), frames.len());
@@ -120,30 +120,35 @@ fn bad_input_causes_no_validation_error() {
         return;
     };
     let scope = renderer.gpu().device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let huge = ModelData { pieces: u32::MAX, ..ModelData::default() };
+    let huge = ModelData::default().with_pieces(u32::MAX);
     assert!(matches!(renderer.upload(&huge), Err(RenderError::TooLarge { .. })));
 
     let empty = renderer.upload(&ModelData::default()).unwrap();
     let model = renderer.upload(&cubes(&[glass(), Surface::plain(RED)])).unwrap();
     let nan = f32::NAN;
     let too_many = [Piece::default(); 9];
-    let frame = Frame {
-        camera: Camera { target: Vec3::NAN, distance: 0.0, fov_y_radians: nan, ..Camera::default() },
-        ground_height: Some(nan),
-        instances: &[
-            whole(&empty, Piece::default()),
-            whole(&model, Piece { rotation: Quat::NAN, damage: nan, ..Piece::default() }),
-            each(&model, &[]),
-            each(&model, &too_many),
-        ],
-        lines: &[Line { from: Vec3::NAN, to: Vec3::ZERO, color: RED, opacity: nan, width_px: nan, on_top: true }],
-        puffs: &[Puff { at: Vec3::INFINITY, radius: -1.0, color: RED, opacity: nan, seed: nan }],
-        section: Some(Slab::behind(Vec3::NAN, Vec3::ZERO)),
-        hovered: &[each(&model, &[]), whole(&empty, Piece::default())],
-        selected: &[each(&model, &too_many)],
-        ghosts: &[each(&model, &too_many)],
-        tick: u32::MAX,
-    };
+    let instances = [
+        whole(&empty, Piece::default()),
+        whole(&model, Piece::default().with_rotation(Quat::NAN).with_damage(nan)),
+        each(&model, &[]),
+        each(&model, &too_many),
+    ];
+    let lines = [Line::new(Vec3::NAN, Vec3::ZERO, RED).with_opacity(nan).with_width_px(nan).with_on_top(true)];
+    let puffs = [Puff::new(Vec3::INFINITY, -1.0, RED).with_opacity(nan).with_seed(nan)];
+    let hovered = [each(&model, &[]), whole(&empty, Piece::default())];
+    let selected = [each(&model, &too_many)];
+    let ghosts = [each(&model, &too_many)];
+    let frame = Frame::default()
+        .with_camera(Camera::default().with_target(Vec3::NAN).with_distance(0.0).with_fov_y_radians(nan))
+        .with_ground_height(Some(nan))
+        .with_instances(&instances)
+        .with_lines(&lines)
+        .with_puffs(&puffs)
+        .with_section(Some(Slab::behind(Vec3::NAN, Vec3::ZERO)))
+        .with_hovered(&hovered)
+        .with_selected(&selected)
+        .with_ghosts(&ghosts)
+        .with_tick(u32::MAX);
     let widest = renderer.gpu().device.limits().max_texture_dimension_2d;
     for (asked, given) in [([0, 0], [1, 1]), ([u32::MAX, 2], [widest, 2])] {
         let view = renderer.render(&frame, asked.into()).clone();

@@ -34,22 +34,22 @@ pub fn renderer() -> Option<MutexGuard<'static, Renderer>> {
 /// Two-metre cubes in a row along x, the first centred on the origin. Touching faces are covered.
 pub fn cubes(surfaces: &[Surface]) -> ModelData {
     let pieces = surfaces.len() as u32;
-    let mut data = ModelData { surfaces: surfaces.to_vec(), pieces, ..ModelData::default() };
+    let mut data = ModelData::default().with_surfaces(surfaces.to_vec()).with_pieces(pieces);
     for piece in 0..pieces {
         for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
             let across = vec3(normal.y, normal.z, normal.x);
             let up = normal.cross(across);
             let first = data.vertices.len() as u32;
             data.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));
-            data.vertices.extend([-across - up, across - up, across + up, up - across].map(|corner| Vertex {
-                position: Vec3::X * 2.0 * piece as f32 + normal + corner,
-                normal,
-                piece,
-                surface: piece,
-
-                covered_by:
-                    (piece.checked_add_signed(normal.x as i32)).filter(|&other| other != piece && other < pieces),
-                ..Vertex::default()
+            data.vertices.extend([-across - up, across - up, across + up, up - across].map(|corner| {
+                Vertex::default()
+                    .with_position(Vec3::X * 2.0 * piece as f32 + normal + corner)
+                    .with_normal(normal)
+                    .with_piece(piece)
+                    .with_surface(piece)
+                    .with_covered_by(
+                        (piece.checked_add_signed(normal.x as i32)).filter(|&other| other != piece && other < pieces),
+                    )
             }));
         }
     }
@@ -57,11 +57,11 @@ pub fn cubes(surfaces: &[Surface]) -> ModelData {
 }
 
 pub fn glass() -> Surface {
-    Surface { opacity: 0.3, pattern: Pattern::Glass, ..Surface::plain(Srgb([60, 90, 250])) }
+    Surface::plain(Srgb([60, 90, 250])).with_opacity(0.3).with_pattern(Pattern::Glass)
 }
 
 pub fn at(translation: Vec3) -> Piece {
-    Piece { translation, ..Piece::default() }
+    Piece::default().with_translation(translation)
 }
 
 pub fn whole(model: &Model, piece: Piece) -> Instance<'_> {
@@ -85,7 +85,10 @@ impl Shot {
 
     pub fn from(renderer: &mut Renderer, eye: Vec3, instances: &[Instance<'_>]) -> Self {
         let camera = Camera::looking(eye, Vec3::ZERO);
-        Self::of(renderer, Frame { camera, ground_height: Some(-1.0), instances, ..Frame::default() })
+        Self::of(
+            renderer,
+            Frame::default().with_camera(camera).with_ground_height(Some(-1.0)).with_instances(instances),
+        )
     }
 
     pub fn color(&self, point: Vec3) -> Vec3 {

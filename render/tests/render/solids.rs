@@ -15,9 +15,12 @@ fn a_box_casts_a_shadow_at_any_scale_and_glass_does_not() {
     for scale in [0.25, 1.0, 100.0] {
         let mut shoot = |instances: &[Instance<'_>]| {
             let camera = Camera::looking(vec3(0.0, 12.0, 0.1) * scale, Vec3::ZERO);
-            Shot::of(renderer, Frame { camera, ground_height: Some(-scale), instances, ..Frame::default() })
+            Shot::of(
+                renderer,
+                Frame::default().with_camera(camera).with_ground_height(Some(-scale)).with_instances(instances),
+            )
         };
-        let piece = Piece { scale, ..Piece::default() };
+        let piece = Piece::default().with_scale(scale);
         let (empty, shaded, glazed) = (shoot(&[]), shoot(&[whole(&solid, piece)]), shoot(&[whole(&pane, piece)]));
         let (lee, sunny) = (vec3(1.5, -1.0, -1.7) * scale, vec3(-1.5, -1.0, 1.7) * scale);
         assert!(shaded.darkness_against(&empty, lee) > 0.25, "at scale {scale}");
@@ -36,10 +39,10 @@ fn pieces_move_and_vanish_separately() {
     let mut shoot = |pieces: &[Piece]| Shot::from(renderer, FRONT, &[each(&model, pieces)]);
 
     assert!(shoot(&[rest, rest]).shows(GREEN, home));
-    let turned = shoot(&[rest, Piece { rotation: Quat::from_rotation_z(90f32.to_radians()), ..at(Vec3::Y) }]);
+    let turned = shoot(&[rest, at(Vec3::Y).with_rotation(Quat::from_rotation_z(90f32.to_radians()))]);
     assert!(turned.shows(GREEN, Vec3::Y * 3.0) && !turned.shows(GREEN, home));
 
-    let hidden = shoot(&[rest, Piece { visible: false, ..rest }]);
+    let hidden = shoot(&[rest, rest.with_visible(false)]);
     assert!(hidden.shows(RED, Vec3::ZERO) && !hidden.shows(GREEN, home));
     assert!(shoot(&[rest]).image == hidden.image);
     assert!(shoot(&[rest, at(Vec3::NAN)]).image == hidden.image);
@@ -59,12 +62,12 @@ fn covered_faces_appear_only_when_pieces_part() {
     let model = renderer.upload(&data).unwrap();
     let mut joint_shows = |instance: Instance<'_>| Shot::from(renderer, eye, &[instance]).shows(RED, joint);
     assert!(!joint_shows(whole(&model, rest)));
-    assert!(!joint_shows(each(&model, &[rest, Piece { damage: 0.5, ..rest }])));
+    assert!(!joint_shows(each(&model, &[rest, rest.with_damage(0.5)])));
     assert!(joint_shows(each(&model, &[rest, at(Vec3::Y * 0.01)])));
-    assert!(joint_shows(each(&model, &[rest, Piece { visible: false, ..rest }])));
+    assert!(joint_shows(each(&model, &[rest, rest.with_visible(false)])));
     assert!(joint_shows(each(&model, &[rest])));
 
-    let glazed = renderer.upload(&cubes(&[Surface::plain(RED), Surface { opacity: 0.05, ..glass() }])).unwrap();
+    let glazed = renderer.upload(&cubes(&[Surface::plain(RED), glass().with_opacity(0.05)])).unwrap();
     assert!(Shot::from(renderer, eye, &[whole(&glazed, rest)]).shows(RED, joint));
 }
 
@@ -75,7 +78,7 @@ fn a_full_tint_matches_its_swatch() {
     };
     let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
     let tint = Tint { color: Srgb([43, 107, 214]), strength: 1.0 };
-    let instances = [whole(&model, Piece { tint, ..Piece::default() })];
+    let instances = [whole(&model, Piece::default().with_tint(tint))];
     let swatch = vec3(43.0, 107.0, 214.0);
     let lit = Shot::from(renderer, vec3(0.0, 3.0, 8.0), &instances).color(Vec3::Z);
     assert!(lit.abs_diff_eq(swatch, 10.0), "{lit}");
@@ -103,7 +106,7 @@ fn instances_of_one_model_differ() {
         return;
     };
     let model = renderer.upload(&cubes(&[Surface::plain(RED)])).unwrap();
-    let green = Piece { tint: Tint { color: GREEN, strength: 1.0 }, ..at(Vec3::X * 3.0) };
+    let green = at(Vec3::X * 3.0).with_tint(Tint { color: GREEN, strength: 1.0 });
     let above = [at(Vec3::Y * 3.0)];
     // Enough to outgrow the buffers that the renderer starts with.
     let mut instances = vec![whole(&model, at(Vec3::Z * 50.0)); 500];
@@ -119,7 +122,7 @@ fn mortar_follows_the_bond_and_moves_with_the_piece() {
         return;
     };
     let pattern = Pattern::Brick { size: Vec2::new(0.5, 0.25) };
-    let model = renderer.upload(&cubes(&[Surface { pattern, ..Surface::plain(RED) }])).unwrap();
+    let model = renderer.upload(&cubes(&[Surface::plain(RED).with_pattern(pattern)])).unwrap();
     for shift in [Vec3::ZERO, vec3(0.13, 0.07, 0.0)] {
         let shot = Shot::from(renderer, Vec3::Z * 2.3, &[whole(&model, at(shift))]);
         let is_brick = |x, y| shot.shows(RED, vec3(x, y, 1.0) + shift);
@@ -136,7 +139,7 @@ fn cracks_grow_with_damage() {
     };
     let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
     let brightness = [0.0, 0.4, 1.0].map(|damage| {
-        let shot = Shot::from(renderer, Vec3::Z * 3.0, &[whole(&model, Piece { damage, ..Piece::default() })]);
+        let shot = Shot::from(renderer, Vec3::Z * 3.0, &[whole(&model, Piece::default().with_damage(damage))]);
         shot.image.rgba.iter().map(|&value| u64::from(value)).sum::<u64>()
     });
     assert!(brightness.is_sorted_by(|a, b| a > b), "{brightness:?}");
@@ -148,20 +151,21 @@ fn lines_and_puffs_respect_depth() {
         return;
     };
     let model = renderer.upload(&cubes(&[Surface::plain(GREY)])).unwrap();
-    let line = |from, to, on_top| Line { from, to, color: GREEN, opacity: 1.0, width_px: 4.0, on_top };
-    let puff = |at| Puff { at, radius: 1.0, color: RED, opacity: 1.0, seed: 0.0 };
-    let frame = Frame {
-        camera: Camera::looking(FRONT, Vec3::ZERO),
-        ground_height: None,
-        instances: &[whole(&model, Piece::default())],
-        lines: &[
-            line(vec3(-4.0, 0.7, -3.0), vec3(4.0, 0.7, -3.0), false),
-            line(vec3(-4.0, -0.7, -3.0), vec3(4.0, -0.7, -3.0), true),
-            line(vec3(1.0, -2.0, 0.0), vec3(1.0, -2.0, 40.0), false),
-        ],
-        puffs: &[puff(Vec3::Y * 3.0), puff(Vec3::Z * -4.0)],
-        ..Frame::default()
-    };
+    let line = |from, to, on_top| Line::new(from, to, GREEN).with_width_px(4.0).with_on_top(on_top);
+    let puff = |at| Puff::new(at, 1.0, RED);
+    let instances = [whole(&model, Piece::default())];
+    let lines = [
+        line(vec3(-4.0, 0.7, -3.0), vec3(4.0, 0.7, -3.0), false),
+        line(vec3(-4.0, -0.7, -3.0), vec3(4.0, -0.7, -3.0), true),
+        line(vec3(1.0, -2.0, 0.0), vec3(1.0, -2.0, 40.0), false),
+    ];
+    let puffs = [puff(Vec3::Y * 3.0), puff(Vec3::Z * -4.0)];
+    let frame = Frame::default()
+        .with_camera(Camera::looking(FRONT, Vec3::ZERO))
+        .with_ground_height(None)
+        .with_instances(&instances)
+        .with_lines(&lines)
+        .with_puffs(&puffs);
     let shot = Shot::of(renderer, frame);
     assert!(shot.shows(GREEN, vec3(3.0, 0.7, -3.0)) && !shot.shows(GREEN, vec3(0.0, 0.7, -3.0)));
     assert!(shot.shows(GREEN, vec3(0.0, -0.7, -3.0)), "on top");
@@ -208,7 +212,7 @@ fn a_sunlit_face_does_not_shade_itself_at_any_angle_or_quality() {
         renderer.quality = quality;
         let rotation = Quat::from_rotation_y(degrees.to_radians());
         let shot =
-            Shot::from(renderer, rotation * Vec3::Z * 5.0, &[whole(&model, Piece { rotation, ..at(Vec3::ZERO) })]);
+            Shot::from(renderer, rotation * Vec3::Z * 5.0, &[whole(&model, at(Vec3::ZERO).with_rotation(rotation))]);
         let across = (-20..=20).map(|step| shot.color(rotation * vec3(0.04 * step as f32, 0.5, 1.0)).x);
         let (darkest, lightest) = (across.clone().fold(255.0, f32::min), across.fold(0.0, f32::max));
         assert!(lightest - darkest <= 2.0, "{darkest} to {lightest} at {degrees} degrees, {quality:?}");
@@ -219,7 +223,7 @@ fn a_sunlit_face_does_not_shade_itself_at_any_angle_or_quality() {
 fn an_image_lies_on_the_skin_and_not_on_cut_faces() {
     let Some(renderer) = &mut renderer() else { return };
     let white = Surface::plain(Srgb([255; 3]));
-    let mut data = cubes(&[Surface { image: Some(0), ..white }, white]);
+    let mut data = cubes(&[white.with_image(Some(0)), white]);
     // Red beside green, over a hole beside green. Each is many pixels, so that filtering leaves its middle alone.
     let quarters = [[[200, 30, 30, 255], [30, 200, 30, 255]], [[0; 4], [30, 200, 30, 255]]];
     let rgba = (0..256).flat_map(|pixel| quarters[pixel / 128][pixel % 16 / 8]).collect();

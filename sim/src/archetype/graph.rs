@@ -38,9 +38,11 @@ impl Graph {
             ends.push((second, Link { bond, other: first, is_down: is_up, is_up: is_down }));
         }
         ends.sort_by_key(|&(chunk, _)| chunk);
-        let start = |chunk: usize| ends.partition_point(|(end, _)| end.index() < chunk) as u32;
+        let mut starts = vec![0; baked.chunks.len() + 1];
+        ends.iter().for_each(|(chunk, _)| starts[chunk.index() + 1] += 1);
+        (1..starts.len()).for_each(|chunk| starts[chunk] += starts[chunk - 1]);
         let mut graph = Self {
-            starts: (0..=baked.chunks.len()).map(start).collect(),
+            starts,
             links: ends.iter().map(|&(_, link)| link).collect(),
             upright: Table::default(),
             unsupported: Vec::new(),

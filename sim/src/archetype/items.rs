@@ -171,7 +171,7 @@ impl Chunk {
 /// Which of the baked lines of weakness a bond lies on. Cracks follow them, so that things break
 /// into clumps before they break into chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Seam {
+pub(crate) enum Seam {
     /// Within a clump.
     None,
     /// Between clumps of a few chunks.
@@ -192,7 +192,7 @@ pub struct Bond {
     /// In m².
     pub area: f32,
     /// How readily cracks follow it.
-    pub seam: Seam,
+    pub(crate) seam: Seam,
     pub(crate) section: Section,
 }
 

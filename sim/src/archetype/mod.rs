@@ -4,13 +4,14 @@ mod file;
 mod graph;
 mod items;
 mod looks;
+mod memo;
 mod slabs;
 
 pub(crate) use graph::{Graph, Link};
 #[cfg(feature = "bake")]
 pub(crate) use items::Origin;
-pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Seam, Storey, Texture};
-pub(crate) use items::{Block, Breakup, PlumbLine};
+pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
+pub(crate) use items::{Block, Breakup, PlumbLine, Seam};
 pub(crate) use looks::Looks;
 pub use looks::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub(crate) use slabs::Slabs;
@@ -49,6 +50,7 @@ pub struct Archetype {
     intact_shape: OnceLock<SharedShape>,
     checksum: OnceLock<u64>,
     slabs: OnceLock<Slabs>,
+    pub(crate) memo: memo::Memo,
 }
 
 pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
@@ -58,9 +60,13 @@ pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
 
 impl Archetype {
     pub(crate) fn new(baked: Baked, tuning: Tuning) -> Self {
+        Self::with_tree(tree_of(&baked.chunks), baked, tuning)
+    }
+
+    pub(crate) fn with_tree(tree: Bvh, baked: Baked, tuning: Tuning) -> Self {
         Self {
             graph: Graph::new(&baked),
-            tree: tree_of(&baked.chunks),
+            tree,
             bounds: Aabb::from_points_ref(baked.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices())),
             volume: baked.chunks.iter().map(|chunk| f64::from(chunk.solid.volume)).sum(),
             baked,
@@ -68,6 +74,7 @@ impl Archetype {
             intact_shape: OnceLock::new(),
             checksum: OnceLock::new(),
             slabs: OnceLock::new(),
+            memo: Default::default(),
         }
     }
 

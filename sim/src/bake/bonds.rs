@@ -3,7 +3,7 @@
 use crate::archetype::{Bond, Chunk, Seam};
 use crate::geometry::{Face, Hull, polygon};
 use crate::id::{BondId, ChunkId, Table};
-use crate::math::{DVec3, cube_root, grown};
+use crate::math::{Aabb, DVec3, cube_root, grown};
 use crate::stress::Section;
 use rapier3d::parry::partitioning::Bvh;
 
@@ -52,26 +52,34 @@ pub fn between(chunks: [ChunkId; 2], a: &Hull, b: &Hull, gap: f32) -> Option<Bon
 /// Also marks the faces that one neighbour hides.
 pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<BondId, Bond> {
     let thickness: Table<ChunkId, f32> = chunks.iter().map(|chunk| chunk.solid.hull.thickness()).collect();
-    let mut bonds = Table::default();
-    let mut near = Vec::new();
-    for first in chunks.ids() {
-        let bounds = grown(chunks[first].solid.hull.bounds(), gap);
-        near.clear();
-        near.extend(tree.intersect_aabb(&bounds).map(ChunkId).filter(|&second| second > first));
+    let bounds: Table<ChunkId, Aabb> = chunks.iter().map(|chunk| chunk.solid.hull.bounds()).collect();
+    let bonds_of = |first: ChunkId| {
+        let mut near: Vec<ChunkId> = tree.intersect_aabb(&grown(bounds[first], gap)).map(ChunkId).collect();
+        near.retain(|&second| second > first && !meet_at_an_edge(&bounds[first], &bounds[second]));
         near.sort_unstable();
-        for &second in &near {
+        let bond = |second: ChunkId| {
             let (a, b) = (&chunks[first].solid, &chunks[second].solid);
             let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
             let thinnest = thickness[first].min(thickness[second]);
-            let Some(meeting) = widest_meeting(&a.hull, &b.hull, gap).filter(|found| !found.is_sliver(thinnest)) else {
-                continue;
-            };
-            bonds.push(meeting.bond([first, second], &a.hull));
-            cover(chunks, first, meeting.faces[0], second, meeting.area as f32);
-            cover(chunks, second, meeting.faces[1], first, meeting.area as f32);
-        }
-    }
-    bonds
+            let meeting = widest_meeting(&a.hull, &b.hull, gap).filter(|found| !found.is_sliver(thinnest))?;
+            Some((meeting.bond([first, second], &a.hull), meeting.faces))
+        };
+        near.into_iter().filter_map(bond).collect::<Vec<_>>()
+    };
+    let found = crate::threads::map(chunks.ids().collect(), 64, bonds_of);
+    let covering = |(bond, faces): (Bond, [usize; 2])| {
+        let [first, second] = bond.chunks;
+        cover(chunks, first, faces[0], second, bond.area);
+        cover(chunks, second, faces[1], first, bond.area);
+        bond
+    };
+    found.into_iter().flatten().map(covering).collect()
+}
+
+/// Most neighbours in a grid do, and can share no face.
+fn meet_at_an_edge(a: &Aabb, b: &Aabb) -> bool {
+    let shared = a.maxs.min(b.maxs) - a.mins.max(b.mins);
+    shared.cmple(a.extents().min(b.extents()) * 1e-4).bitmask().count_ones() >= 2
 }
 
 fn cover(chunks: &mut Table<ChunkId, Chunk>, chunk: ChunkId, face: usize, by: ChunkId, area: f32) {

@@ -74,6 +74,20 @@ impl Order<'_> {
         }
         Ok(cutter.baked)
     }
+
+    fn fragments(&self, stock: usize, cell: &Polytope, most: usize, random: Random) -> Vec<Solid> {
+        let (own_layout, size) = self.grains[self.substances[stock]];
+        // Wood splits along its grain however the part was cut.
+        let grain = match self.layouts[stock] {
+            Layout::Pane { .. } => return Vec::new(),
+            layout @ Layout::Splinters { .. } => layout,
+            _ => own_layout,
+        };
+        let pieces = layout::fragments(grain, cell, size, most, random).into_iter();
+        let solids: Option<Vec<Solid>> =
+            pieces.map(|piece| Solid::new(&self.stocks[stock].frame.leave(piece))).collect();
+        solids.filter(|solids| solids.len() > 1).unwrap_or_default()
+    }
 }
 
 pub(super) fn shards_of(pane: &Solid, shards_per_m2: f32) -> Breakup {
@@ -102,9 +116,15 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     fn add_block(&mut self, stock: usize, block: &Polytope, cells: Vec<Cell>) {
         let (frame, first) = (&self.order.stocks[stock].frame, self.baked.chunks.len());
+        let order = self.order;
+        let seeded = cells.into_iter().map(|cell| (cell, Random::new(self.random.bits()))).collect();
+        let made = crate::threads::map(seeded, 2, |(cell, random)| {
+            let solid = Solid::new(&frame.leave(cell.solid.clone()))?;
+            Some((solid, order.fragments(stock, &cell.solid, self.most_fragments, random), cell))
+        });
         let mut row_is_open = false;
-        for cell in cells {
-            let Some(solid) = Solid::new(&frame.leave(cell.solid.clone())) else {
+        for made in made {
+            let Some((solid, fragments, cell)) = made else {
                 row_is_open = false;
                 continue;
             };
@@ -113,7 +133,11 @@ impl Cutter<'_> {
                 previous.joins_next = true;
             }
             row_is_open = cell.continues && is_box;
-            let breakup = self.breakup(stock, &cell.solid, &solid);
+            let breakup = match order.layouts[stock] {
+                Layout::Pane { shards_per_m2 } => shards_of(&solid, shards_per_m2),
+                _ => Breakup::Fragments { first: self.baked.fragments.len() as u32, count: fragments.len() as u32 },
+            };
+            self.baked.fragments.extend(fragments);
             self.baked.chunks.push(Chunk {
                 solid,
                 part: PartId(0),
@@ -136,21 +160,5 @@ impl Cutter<'_> {
             let solid = (chunks.len() > 1).then(|| Solid::new(block)).flatten();
             self.baked.blocks.push(Block { solid, chunks, texture: Texture { brick, origin: frame.origin() } });
         }
-    }
-
-    fn breakup(&mut self, stock: usize, cell: &Polytope, solid: &Solid) -> Breakup {
-        let (layout, frame) = (self.order.layouts[stock], &self.order.stocks[stock].frame);
-        if let Layout::Pane { shards_per_m2 } = layout {
-            return shards_of(solid, shards_per_m2);
-        }
-        // Wood splits along its grain however the part was cut.
-        let (own_layout, size) = self.order.grains[self.order.substances[stock]];
-        let grain = if matches!(layout, Layout::Splinters { .. }) { layout } else { own_layout };
-        let pieces = layout::fragments(grain, cell, size, self.most_fragments, Random::new(self.random.bits()));
-        let solids: Option<Vec<Solid>> = pieces.into_iter().map(|piece| Solid::new(&frame.leave(piece))).collect();
-        let fragments = &mut self.baked.fragments;
-        let first = fragments.len() as u32;
-        fragments.extend(solids.filter(|solids| solids.len() > 1).into_iter().flatten());
-        Breakup::Fragments { first, count: fragments.len() as u32 - first }
     }
 }

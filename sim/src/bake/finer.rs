@@ -36,19 +36,25 @@ impl<'a> Finer<'a> {
             return Ok(cells);
         }
         let color = |centre| source_color(centre).unwrap_or(baked.materials[baked.parts[part].material].look.color);
-        let mut finer: Vec<Cell> = Vec::new();
-        for (number, cell) in cells.into_iter().enumerate() {
-            let centre = Solid::new(&frame.leave(cell.solid.clone())).map(|solid| solid.centre);
-            let stroke =
-                centre.and_then(|centre| self.0.iter().find(|(.., reach)| reach.takes(part, centre, || color(centre))));
-            let Some(&(index, pieces @ 2.., _)) = stroke else {
-                finer.push(cell);
-                continue;
-            };
-            if baked.chunks.len() + finer.len() + pieces as usize > MAX_CHUNKS {
+        let stroke_of = |cell: &Cell| {
+            let centre = Solid::new(&frame.leave(cell.solid.clone()))?.centre;
+            self.0.iter().find(|(.., reach)| reach.takes(part, centre, || color(centre)))
+        };
+        let (mut strokes, mut count) = (Vec::new(), baked.chunks.len());
+        for stroke in cells.iter().map(stroke_of) {
+            count += stroke.map_or(1, |&(_, pieces, _)| pieces as usize);
+            if let Some(&(index, ..)) = stroke.filter(|_| count > MAX_CHUNKS) {
                 let cause = format!("this stroke takes the building past its limit of {MAX_CHUNKS} chunks");
                 return Err(Field::root().get("paint").item(index).invalid(cause));
             }
+            strokes.push(stroke);
+        }
+        let mut finer: Vec<Cell> = Vec::new();
+        for (number, (cell, stroke)) in cells.into_iter().zip(strokes).enumerate() {
+            let Some(&(_, pieces @ 2.., _)) = stroke else {
+                finer.push(cell);
+                continue;
+            };
             let random = random.named("finer").keyed(number as u64);
             let solids = layout::fragments(layout, &cell.solid, MIN_SIZE_METRES * 10.0, pieces as usize, random);
             if solids.is_empty() {

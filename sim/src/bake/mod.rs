@@ -6,6 +6,7 @@ mod bridges;
 mod budget;
 mod chunks;
 mod copies;
+mod excess;
 mod finer;
 mod layout;
 pub mod mesh;
@@ -48,8 +49,10 @@ pub struct Bake {
     /// One for each part that is a model.
     pub models: Vec<ModelReport>,
     /// How many models were repaired anew, and not found in the [`Oven`].
+    #[doc(hidden)]
     pub models_repaired: usize,
     /// The same for the parts that were cut. Each copy of a model counts.
+    #[doc(hidden)]
     pub parts_cut: usize,
 }
 
@@ -140,6 +143,7 @@ impl Oven {
         progress: &Progress,
     ) -> Result<Bake, Invalid> {
         building.validate()?;
+        excess::of_models(building, models)?;
         self.models.begin_bake();
         self.cuts.begin_bake();
         let (mut baked, mut warnings, stage) = (Baked::default(), Vec::new(), Stage::all(progress));
@@ -152,7 +156,7 @@ impl Oven {
             &mut warnings,
             &stage.part(0.0, 0.5),
         )?;
-        overlaps::resolve(&mut work, &mut warnings);
+        overlaps::resolve(&mut work, &mut warnings)?;
         let layouts = budget::fit(&work, &mut warnings)?;
         assemble::cut_all(building, (&work, &layouts), &mut self.cuts, &mut baked, &stage.part(0.5, 0.9))?;
 
@@ -170,7 +174,7 @@ impl Oven {
             Some(part.model.as_ref()?.report(PartId::from_index(index), part.origins[0]))
         };
         let models = work.iter().enumerate().filter_map(report).collect();
-        let archetype = Archetype::new(baked, Tuning::of(building, library));
+        let archetype = Archetype::with_tree(tree, baked, Tuning::of(building, library));
         warnings.extend(unsupported_warnings(&archetype).filter(|_| !building.prop));
         Ok(Bake { archetype, warnings, models, models_repaired: self.models.made, parts_cut: self.cuts.made })
     }
@@ -215,21 +219,30 @@ fn gather_parts<'a>(
         let stage = stage.step(index, building.parts.len());
         let model = ModelPart::of(part, &field, &substances, (models, shelf), warnings, &stage)?;
         let (layout, mut origins) = (part.layout.unwrap_or(substances[0].material.layout), Vec::new());
-        let (origin, stocks) = copies::stocks(building, part, |copy| {
-            stock::of(copy, layout, model.as_ref(), &field).inspect(|&(origin, _)| origins.push(origin))
-        })?;
         let copies = building.copies(part);
-        let mut own = Work { part, copies, field, substances, random, stocks, origins, model, voxels: None };
-        voxels::lower(&mut own, models, warnings)?;
+        let (origin, stocks) = copies::stocks(building, part, |copy| {
+            let (origin, stocks) = stock::of(copy, layout, model.as_ref(), &field)?;
+            if let Some(explicit) = part.layout.filter(|_| origins.is_empty()) {
+                excess::of_copies(&stocks, explicit, copies, &field)?;
+            }
+            origins.push(origin);
+            Ok((origin, stocks))
+        })?;
+        let own = Work { part, copies, field, substances, random, stocks, origins, model, voxels: None };
         baked.parts.push(BakedPart {
             name: part.name.clone(),
             material: own.substances[0].id,
             units: part.units.clone(),
             tags: part.tags.clone(),
-            is_voxels: own.voxels.is_some(),
+            is_voxels: false,
             origin,
         });
         work.push(own);
+    }
+    excess::of_voxel_layouts(&work)?;
+    for (own, part) in work.iter_mut().zip(baked.parts.iter_mut()) {
+        voxels::lower(own, models, warnings)?;
+        part.is_voxels = own.voxels.is_some();
     }
     Ok(work)
 }

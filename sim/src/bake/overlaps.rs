@@ -8,6 +8,8 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
 const NEGLIGIBLE: f64 = 2e-3;
+/// Of solids whose boxes meet. The largest building that is laid out sensibly has a fraction of these.
+const MOST_PAIRS: usize = 10_000_000;
 
 fn bounds_of(solid: &Polytope) -> Aabb {
     let (min, max) = solid.bounds();
@@ -31,7 +33,7 @@ pub fn subtract(blocks: &mut Vec<Polytope>, hole: &Polytope) {
 }
 
 /// Where solids overlap, the later one keeps the volume.
-pub(super) fn resolve(work: &mut [Work], warnings: &mut Vec<Invalid>) {
+pub(super) fn resolve(work: &mut [Work], warnings: &mut Vec<Invalid>) -> Result<(), Invalid> {
     let stocks = work.iter().flat_map(|part| &part.stocks);
     let originals: Vec<(usize, Polytope)> = stocks
         .enumerate()
@@ -40,6 +42,12 @@ pub(super) fn resolve(work: &mut [Work], warnings: &mut Vec<Invalid>) {
     let leaves: Vec<Aabb> = originals.iter().map(|(_, block)| bounds_of(block)).collect();
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
 
+    let mut pairs = leaves.iter().flat_map(|bounds| tree.intersect_aabb(bounds));
+    if pairs.nth(MOST_PAIRS).is_some() {
+        let cause =
+            format!("they lie inside each other, in more than {MOST_PAIRS} pairs; look at the `step` of each repeat");
+        return Err(crate::design::Field::root().get("parts").invalid(cause));
+    }
     for (rank, stock) in work.iter_mut().flat_map(|part| &mut part.stocks).enumerate() {
         let bounds: Vec<Aabb> = stock.blocks.iter().map(bounds_of).collect();
         let mut near: Vec<u32> = bounds.iter().flat_map(|bounds| tree.intersect_aabb(bounds)).collect();
@@ -56,4 +64,5 @@ pub(super) fn resolve(work: &mut [Work], warnings: &mut Vec<Invalid>) {
             part.field.invalid(format!("nothing is left of `{name}`: its openings or later parts take all of it")),
         );
     }
+    Ok(())
 }

@@ -13,8 +13,10 @@ use crate::stress::Overload;
 #[non_exhaustive]
 pub enum Striker {
     /// A projectile of this `mass`, in kg, going at this `speed`, in m/s.
+    #[non_exhaustive]
     Shot { mass: f32, speed: f32 },
     /// An explosion of this `radius`, in metres.
+    #[non_exhaustive]
     Blast { radius: f32 },
     /// A ray.
     Ray,
@@ -23,8 +25,10 @@ pub enum Striker {
     /// The removal of a region.
     Remove,
     /// The island that this `piece` of a `building` was in.
+    #[non_exhaustive]
     Debris { building: BuildingId, piece: PieceId },
     /// Some other body of this `mass`, closing at this `speed`.
+    #[non_exhaustive]
     Body { mass: f32, speed: f32 },
 }
 
@@ -34,18 +38,24 @@ pub enum Striker {
 #[non_exhaustive]
 pub enum Reason {
     /// A blow, `at` a point in the world.
+    #[non_exhaustive]
     Hit { by: Striker, at: Vec3, joules: f32 },
     /// These many `chunks` were left with no path of bonds to an anchor.
+    #[non_exhaustive]
     NoPath { chunks: u32 },
     /// The `Upward` rule found nothing under it.
     NoUpwardPath,
     /// The `Counter` rule gave a `storey` up, with this `count` left.
+    #[non_exhaustive]
     Counter { storey: StoreyId, count: Tally },
     /// The `Margin` rule gave a `storey` up, with this `area` left.
+    #[non_exhaustive]
     Margin { storey: StoreyId, area: Tally },
     /// The `Stress` rule broke bonds. The worst had this `stress` against this `limit`, in Pa.
+    #[non_exhaustive]
     Overload { bond: BondId, kind: Overload, stress: f32, limit: f32 },
     /// At LOD2 it took more `joules` than its `threshold`.
+    #[non_exhaustive]
     Felled { joules: f32, threshold: f32 },
     /// What was already falling came down hard.
     Landing,

@@ -3,7 +3,7 @@
 use crate::Name;
 use crate::archetype::Archetype;
 use crate::math::{Aabb, Pose};
-use crate::scene::Blueprint;
+
 use crate::tuning::Tuning;
 use rapier3d::prelude::InteractionGroups;
 use std::sync::Arc;
@@ -43,12 +43,5 @@ impl Spawn {
             groups: InteractionGroups::all(),
             debris_groups: InteractionGroups::all(),
         }
-    }
-}
-
-impl From<&Blueprint> for Spawn {
-    /// The archetype with the blueprint's tuning, at the origin.
-    fn from(blueprint: &Blueprint) -> Self {
-        Self { tuning: Some(blueprint.tuning.clone()), ..Self::new(blueprint.archetype.clone()) }
     }
 }

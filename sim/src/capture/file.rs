@@ -7,7 +7,7 @@ use crate::archetype::Archetype;
 use crate::binary::{self, Format, FormatError};
 use crate::design::{Design, Project, Scenario};
 use crate::destruction::Destruction;
-use crate::input::Input;
+use crate::destruction::Input;
 use crate::scene::{Blueprint, Scene};
 use crate::text::{Diagnostic, Source};
 use crate::tuning::Tuning;

@@ -2,8 +2,8 @@
 
 use super::{Capture, VERSION};
 use crate::design::Invalid;
+use crate::destruction::Input;
 use crate::hash::StateHash;
-use crate::input::Input;
 use crate::runner::{RunOptions, Runner};
 use rapier3d::prelude::PhysicsWorld;
 
@@ -14,6 +14,7 @@ pub enum Rerun {
     /// Every step had its recorded hash.
     Same,
     /// It went another way.
+    #[non_exhaustive]
     Differs {
         /// The number of the first step that differs, from 1.
         step: u64,

@@ -6,9 +6,9 @@ use crate::building::{BuildingId, stored_id};
 use crate::cost::Cost;
 use crate::debris::{DebrisState, Pool, Trigger};
 
+use crate::destruction::Input;
 use crate::hash::StateHash;
 use crate::id::PieceId;
-use crate::input::Input;
 use crate::lod::Lod;
 use crate::ruin::{PieceChange, Place};
 
@@ -51,11 +51,19 @@ pub struct Step {
 
 /// What drawing a frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FrameTimes {
     /// Emitting and moving particles.
     pub particles: Duration,
     /// All the rest.
     pub rendering: Duration,
+}
+
+impl FrameTimes {
+    /// Both given.
+    pub fn new(particles: Duration, rendering: Duration) -> Self {
+        Self { particles, rendering }
+    }
 }
 
 /// A building that is new to the capture, or has been reset.

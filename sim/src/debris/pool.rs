@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// One of the fixed pools that debris bodies come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Pool {
     /// Bodies under the budgets' `large_volume`.
     Small,
@@ -17,7 +18,8 @@ pub enum Pool {
 
 impl Pool {
     /// Every pool.
-    pub const ALL: [Self; 3] = [Self::Small, Self::Large, Self::Glass];
+    pub const ALL: &[Self] = &Self::EACH;
+    pub(crate) const EACH: [Self; 3] = [Self::Small, Self::Large, Self::Glass];
 
     /// How many bodies it has, were it the only one in use.
     pub fn capacity(self, budgets: &Budgets) -> u32 {
@@ -54,7 +56,7 @@ impl Pools {
         let others = self.reserves.iter().filter(|reserve| Some(reserve.building) != building);
         let held: u64 = others.map(|reserve| u64::from(reserve.bodies.saturating_sub(reserve.used))).sum();
         // A reserve is shared between the two pools for chunks, by their sizes.
-        let [small, large, glass] = Pool::ALL.map(|pool| pool.capacity(budgets));
+        let [small, large, glass] = Pool::EACH.map(|pool| pool.capacity(budgets));
         let less_share =
             |own: u32| own.saturating_sub((held * u64::from(own)).div_ceil(u64::from(small + large)) as u32);
         Room {

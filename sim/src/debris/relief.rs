@@ -18,7 +18,7 @@ const STILL_SECS: f32 = 0.3;
 
 pub(super) fn settle_slowest(site: &mut Site, physics: &mut Physics) {
     let room = site.debris.pools.room(None, &site.settings.budgets);
-    let is_low = Pool::ALL.map(|pool| room.of(pool) <= room.capacity(pool) / SETTLES_AT);
+    let is_low = Pool::EACH.map(|pool| room.of(pool) <= room.capacity(pool) / SETTLES_AT);
     if site.settings.budgets.when_full != WhenFull::Settle || !is_low.contains(&true) {
         return;
     }
@@ -53,7 +53,7 @@ pub(super) fn evict(site: &mut Site, physics: &mut Physics) {
     if site.settings.budgets.when_full != WhenFull::Evict {
         return;
     }
-    for pool in Pool::ALL.into_iter().filter(|&pool| is_wanted[pool as usize]) {
+    for pool in Pool::EACH.into_iter().filter(|&pool| is_wanted[pool as usize]) {
         while let Some(id) = oldest_to_evict(site, pool).filter(|_| site.debris.spend_transition()) {
             let island = &site.debris.islands[id];
             site.report.events.push(Event::Evicted { building: island.building, piece: island.pieces[0], pool });

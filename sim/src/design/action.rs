@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Action {
     /// See [`Shot`].
+    #[non_exhaustive]
     Shot {
         #[serde(default)]
         time: f32,
@@ -28,6 +29,7 @@ pub enum Action {
         radius: f32,
     },
     /// See [`Blast`].
+    #[non_exhaustive]
     Blast {
         #[serde(default)]
         time: f32,
@@ -44,6 +46,7 @@ pub enum Action {
         core: f32,
     },
     /// See [`Ray`].
+    #[non_exhaustive]
     Ray {
         #[serde(default)]
         time: f32,
@@ -53,6 +56,7 @@ pub enum Action {
         energy: f32,
     },
     /// See [`Sweep`].
+    #[non_exhaustive]
     Sweep {
         #[serde(default)]
         time: f32,
@@ -66,6 +70,7 @@ pub enum Action {
         mass: f32,
     },
     /// Turns the chunks whose centres lie in the region to dust, with no push.
+    #[non_exhaustive]
     Remove {
         #[serde(default)]
         time: f32,
@@ -83,6 +88,7 @@ pub enum Action {
         region: Region,
     },
     /// Makes the parts with a name or tag safe from damage, or no longer if `on` is false. See [`Subject`].
+    #[non_exhaustive]
     Protect {
         #[serde(default)]
         time: f32,
@@ -95,6 +101,7 @@ pub enum Action {
         on: bool,
     },
     /// Cuts the parts with a name or tag loose. See [`Subject`].
+    #[non_exhaustive]
     Release {
         #[serde(default)]
         time: f32,
@@ -157,6 +164,16 @@ defaults! {
 }
 
 impl Action {
+    /// Protects the parts with a name or tag, in every building of a kind or in all.
+    pub fn protect(time: f32, part: Name, building: Option<Name>) -> Self {
+        Self::Protect { time, part, building, placement: None, on: true }
+    }
+
+    /// Releases the parts with a name or tag, in every building of a kind or in all.
+    pub fn release(time: f32, part: Name, building: Option<Name>) -> Self {
+        Self::Release { time, part, building, placement: None }
+    }
+
     /// The action that does `damage` at `time`.
     pub fn new(time: f32, damage: impl Into<Damage>) -> Self {
         match damage.into() {

@@ -215,6 +215,8 @@ impl Building {
     }
 }
 
+impl crate::Sealed for Building {}
+
 impl Design for Building {
     fn validate(&self) -> Result<(), Invalid> {
         let root = Field::root();

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Expectation {
     /// Bounds, from 0 to 1, on the share of the volume that stood at the start and still does at `time`.
+    #[non_exhaustive]
     Standing {
         time: f32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -27,6 +28,7 @@ pub enum Expectation {
         part: Option<Name>,
     },
     /// Half of its volume or less stands `within` these seconds of the start.
+    #[non_exhaustive]
     Collapses {
         within: f32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -63,6 +65,11 @@ impl Expectation {
     /// Bounds on the share of the whole scene that stands.
     pub fn standing(time: f32, at_least: Option<f32>, at_most: Option<f32>) -> Self {
         Self::Standing { time, at_least, at_most, building: None, placement: None, part: None }
+    }
+
+    /// That the whole scene collapses within these seconds.
+    pub fn collapses(within: f32) -> Self {
+        Self::Collapses { within, building: None, placement: None }
     }
 
     /// What it is about.

@@ -49,6 +49,7 @@ pub enum Pattern {
 
 /// Which of a blast's three radii applies to a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Hardness {
     /// Wood, glass and plaster.
     Soft,
@@ -60,6 +61,7 @@ pub enum Hardness {
 
 /// How a material's bonds fail under load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Joints {
     /// They open, and go on bearing compression and friction, so that an arch stands.
     Masonry,

@@ -198,6 +198,8 @@ impl Materials {
     }
 }
 
+impl crate::Sealed for Materials {}
+
 impl Design for Materials {
     fn validate(&self) -> Result<(), Invalid> {
         Field::root().version(self.version)?;

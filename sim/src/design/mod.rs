@@ -1,4 +1,6 @@
 //! What a designer writes: buildings, materials, projects and scenarios, as RON or from code.
+//!
+//! A variant that is not `non_exhaustive` never gains a field: a new option is then a new variant.
 
 mod action;
 mod actor;
@@ -38,7 +40,7 @@ pub use overrides::{LodChange, Overrides};
 pub use platform::Platform;
 pub use project::{Budgets, LodDistances, Placement, Project, Scenery, WhenFull};
 pub use region::{Bounds, Region};
-pub use repeat::{MAX_COPIES, Repeat};
+pub use repeat::Repeat;
 pub use rule::Rule;
 pub use scenario::Scenario;
 pub use shape::steps_of;

@@ -42,7 +42,7 @@ impl WallOpening {
     }
 
     /// What the row takes out of the wall between `min` and `max`. What misses the wall is left out.
-    pub fn boxes(self, min: Vec3, max: Vec3) -> impl Iterator<Item = Bounds> {
+    pub(crate) fn boxes(self, min: Vec3, max: Vec3) -> impl Iterator<Item = Bounds> {
         let along = long_axis(max - min);
         (0..self.times).filter_map(move |number| {
             let middle = min[along] + self.at + self.step * number as f32;

@@ -28,13 +28,15 @@ impl Default for Platform {
 
 impl Platform {
     /// Those that every project has, the default first. A project's own of the same name replaces one.
-    pub fn built_in() -> [(&'static str, Self); 3] {
+    pub fn built_in() -> Vec<(crate::Name, Self)> {
         let scaled = |by: f32| {
             let Self { structure, debris, physics, particles, building } = Self::default();
             let [structure, debris, physics, particles] = [structure, debris, physics, particles].map(|time| time * by);
             Self { structure, debris, physics, particles, building: building.map(|time| time * by) }
         };
         [("60 Hz", scaled(1.0)), ("30 Hz", scaled(2.0)), ("120 Hz", scaled(0.5))]
+            .map(|(name, own)| (name.into(), own))
+            .into()
     }
 
     pub(super) fn validate(&self, field: &Field) -> Result<(), Invalid> {

@@ -135,7 +135,8 @@ pub struct Budgets {
     pub hulls: u32,
     /// The most projectiles at once. A new one replaces the oldest.
     pub projectiles: u32,
-    /// What the stress solver may do in a step, over all buildings, in evaluations of a bond.
+    /// What the stress solver may do in 1/60 s, over all buildings, in evaluations of a bond. It does less while
+    /// debris moves: half with 150 bodies, a fifth with 600.
     pub stress_work: u32,
     /// The fastest that a blow or blast sends a piece, in m/s. Falling is not limited.
     pub launch_speed: f32,
@@ -235,9 +236,13 @@ impl Project {
             .iter()
             .try_for_each(|(name, each)| each.validate(&root.get("platforms").entry(name.as_str())))?;
         self.ground.map_or(Ok(()), |height| root.get("ground").point(Vec3::Y * height))?;
+        let most = limits::MAX_SCENERY;
+        root.get("scenery").require(self.scenery.len() <= most, || format!("list {most} boxes at most"))?;
         root.get("scenery").each(&self.scenery, |&Scenery::Box { min, max }, field| field.corners(min, max))
     }
 }
+
+impl crate::Sealed for Project {}
 
 impl Design for Project {
     fn validate(&self) -> Result<(), Invalid> {

@@ -2,11 +2,9 @@
 
 use super::{Building, Field, Invalid, Part, Shape};
 use crate::Name;
+use crate::limits::MAX_COPIES;
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
-
-/// Copies of parts in one building, with each door, window, hole and step counted as one more.
-pub const MAX_COPIES: u64 = 100_000;
 
 /// Copies in a row. The parts that name it are built `times` times, `step` apart.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,7 +78,11 @@ impl Building {
 
             let copies = self.copies(part);
             total = total.saturating_add(copies.saturating_mul(1 + details(part, glazings)));
-            if total > MAX_COPIES {
+            if total > MAX_COPIES && copies == 1 {
+                return Err(
+                    field.invalid(format!("the building passes its limit of {MAX_COPIES} parts, openings and steps"))
+                );
+            } else if total > MAX_COPIES {
                 return Err(field.get("repeat").invalid(format!(
                     "`{}` is built {copies} times, which takes the building past its limit of {MAX_COPIES} parts, \
                      openings and steps; repeat it fewer times",

@@ -1,7 +1,7 @@
 //! A scenario file: what happens when, and what should come of it.
 
 use super::{Action, Actor, Design, Expectation, Field, Invalid};
-use crate::limits::{MAX_SECONDS, MAX_SEEDS};
+use crate::limits::{MAX_ACTORS, MAX_SECONDS, MAX_SEEDS};
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -71,10 +71,13 @@ impl Scenario {
         root.get("seconds").positive(self.seconds, MAX_SECONDS)?;
         root.get("seeds").within(self.seeds, 1, MAX_SEEDS)?;
         root.get("actions").each(&self.actions, Action::validate)?;
+        root.get("actors").require(self.actors.len() <= MAX_ACTORS, || format!("number {MAX_ACTORS} at most"))?;
         root.get("actors").each(&self.actors, Actor::validate)?;
         root.get("expect").each(&self.expect, |expectation, field| expectation.validate(field, self.seconds))
     }
 }
+
+impl crate::Sealed for Scenario {}
 
 impl Design for Scenario {
     fn validate(&self) -> Result<(), Invalid> {

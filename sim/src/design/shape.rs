@@ -14,6 +14,7 @@ const MOST_STEPS: u32 = 200;
 const USUAL_RISE_METRES: f32 = 0.18;
 
 /// The steps in a flight of stairs of this height, with this `steps` field.
+#[doc(hidden)]
 pub fn steps_of(height: f32, steps: Option<u32>) -> u32 {
     steps.unwrap_or(((height / USUAL_RISE_METRES).round() as u32).clamp(1, MOST_STEPS))
 }
@@ -126,6 +127,7 @@ pub enum Shape {
         filled: bool,
     },
     /// The meshes of a model file, repaired. Pieces that were fractured beforehand stay whole unless the part has a layout.
+    #[non_exhaustive]
     Model {
         /// Relative to the building's file.
         file: FilePath,
@@ -149,6 +151,7 @@ pub enum Shape {
         sheet: f32,
     },
     /// A grid of voxels, from a MagicaVoxel file or from a game's code.
+    #[non_exhaustive]
     Voxels {
         /// Relative to the building's file.
         file: FilePath,
@@ -173,6 +176,7 @@ fn voussoirs() -> u32 {
 
 /// The axis that a roof's ridge runs along.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Ridge {
     /// Along x.
     #[default]
@@ -213,6 +217,7 @@ pub enum Heading {
 }
 
 /// The axis, 0 for x or 2 for z, that a wall, a beam, an arch or a gable of this size runs along.
+#[doc(hidden)]
 pub fn long_axis(size: Vec3) -> usize {
     if size.x >= size.z { 0 } else { 2 }
 }

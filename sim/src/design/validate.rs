@@ -27,9 +27,9 @@ impl Invalid {
     }
 
     /// A name of some `kind` that is not among the `known` ones.
-    pub fn unknown<N: ToString>(at: FieldPath, kind: &str, name: N, known: impl IntoIterator<Item = N>) -> Self {
+    pub(crate) fn unknown<N: ToString>(at: FieldPath, kind: &str, name: N, known: impl IntoIterator<Item = N>) -> Self {
         let name = name.to_string();
-        let cause = format!("there is no {kind} named `{name}`");
+        let cause = format!("there is no {kind} named `{}`", crate::text::excerpt(&name));
         let known = known.into_iter().map(|name| name.to_string()).collect();
         Self { at, cause, choices: Some(Box::new((name, known))) }
     }
@@ -45,7 +45,7 @@ impl Invalid {
 }
 
 /// The content of one kind of RON file.
-pub trait Design: Serialize + DeserializeOwned {
+pub trait Design: Serialize + DeserializeOwned + crate::Sealed {
     /// Finds the first value that is out of range.
     fn validate(&self) -> Result<(), Invalid>;
 

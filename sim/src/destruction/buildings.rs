@@ -5,13 +5,21 @@ use crate::archetype::Archetype;
 use crate::building::{self, BuildingId, Instance, Spawn, State, Tuned};
 use crate::debris::lifecycle;
 use crate::design::{Field, Invalid, Overrides, Scenery};
-use crate::input::Input;
+use crate::destruction::Input;
 use crate::math::Aabb;
 use crate::physics::Physics;
 use crate::scene::Scene;
 use crate::site::{Settings, Site};
 use crate::tuning::Tuning;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+
+/// The last tuning that was found to fit an archetype. Buildings of a kind are often spawned in a row.
+pub(super) struct Checked {
+    archetype: Weak<Archetype>,
+    given: Tuning,
+    tuning: Tuning,
+    tuned: Tuned,
+}
 
 impl Destruction {
     /// Stands a building in the world.
@@ -74,15 +82,23 @@ impl Destruction {
     }
 
     fn check_tuning(
-        &self,
-        tuning: &Tuning,
-        archetype: &Archetype,
+        &mut self,
+        given: &Tuning,
+        archetype: &Arc<Archetype>,
         id: Option<BuildingId>,
     ) -> Result<(Tuning, Tuned), Invalid> {
-        let tuning = tuning.overridden(&Overrides::default())?;
+        let fits = |last: &&Checked| last.archetype.as_ptr() == Arc::as_ptr(archetype) && last.given == *given;
+        let Checked { tuning, tuned, .. } = match self.checked.as_deref().filter(fits) {
+            Some(last) => last,
+            None => {
+                let tuning = given.overridden(&Overrides::default())?;
+                let (tuned, archetype) = (Tuned::new(&tuning, archetype)?, Arc::downgrade(archetype));
+                self.checked.insert(Arc::new(Checked { archetype, given: given.clone(), tuning, tuned }))
+            }
+        };
         let reserved = self.site.debris.pools.reserved_by_others(id) + tuning.overrides.reserved_bodies.unwrap_or(0);
         self.site.settings.budgets.check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
-        Tuned::new(&tuning, archetype).map(|tuned| (tuning, tuned))
+        Ok((tuning.clone(), tuned.clone()))
     }
 
     /// Takes in what a tuning says beyond materials and rules.
@@ -90,9 +106,9 @@ impl Destruction {
         let instance = &mut self.site.buildings[id];
         self.site.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
         (instance.overrides, instance.is_prop) = (tuning.overrides, tuning.prop);
-        self.loads.prepare(instance);
+        self.loads.prepare(id, instance);
         resolve_lifecycle(&mut self.site, id);
-        self.lods_are_stale = true;
+        self.viewers.forget(self.site.buildings.len());
     }
 
     pub(crate) fn at_scale(&mut self, original: Arc<Archetype>, scale: f32) -> Arc<Archetype> {
@@ -113,8 +129,9 @@ impl Destruction {
         if self.clear(&mut physics.into(), id) {
             self.journal(Input::Despawn { building: id });
             self.site.buildings.remove(id);
+            self.loads.despawn(id);
             self.site.debris.pools.reserve(id, 0);
-            self.lods_are_stale = true;
+            self.viewers.forget(self.site.buildings.len());
         }
     }
 
@@ -157,7 +174,7 @@ impl Destruction {
         tuning: &Tuning,
     ) -> Result<(), Invalid> {
         let Some(instance) = self.site.buildings.get(id) else { return Ok(()) };
-        let (tuning, tuned) = self.check_tuning(tuning, &instance.archetype, Some(id))?;
+        let (tuning, tuned) = self.check_tuning(tuning, &instance.archetype.clone(), Some(id))?;
         let instance = &mut self.site.buildings[id];
         instance.tuned = tuned;
         instance.state.support.review();
@@ -179,7 +196,7 @@ impl Destruction {
         self.site.settings = settings;
         self.journal(Input::Settings { lod, lifecycle, energy_seconds });
         self.site.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| resolve_lifecycle(&mut self.site, id));
-        self.lods_are_stale = true;
+        self.viewers.forget(self.site.buildings.len());
         Ok(())
     }
 }

@@ -1,9 +1,11 @@
 //! The object that a game holds, and the order of a step.
 
 mod buildings;
+mod input;
 mod orders;
 mod reading;
 
+pub(crate) use input::Input;
 pub(crate) use orders::Order;
 pub use reading::{Projectile, RayHit};
 
@@ -12,8 +14,8 @@ use crate::building::{Instigator, losses};
 use crate::debris::{lifecycle, trample};
 use crate::design::Invalid;
 use crate::harm::{Projectiles, contacts};
-use crate::input::Input;
-use crate::lod;
+
+use crate::lod::Viewers;
 use crate::math::Vec3;
 use crate::memory::List;
 use crate::monitor::Monitor;
@@ -39,10 +41,10 @@ pub struct Destruction {
     /// What has been asked since the last step began, and what was asked of that step.
     inputs: [List<Input>; 2],
     is_in_step: bool,
-    viewers: List<Vec3>,
-    lods_are_stale: bool,
+    viewers: Viewers,
     /// Each original, with a scale and the copy at that scale which its instances share.
     scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
+    checked: Option<Arc<buildings::Checked>>,
     monitor: Option<Monitor>,
 }
 
@@ -63,9 +65,9 @@ impl Destruction {
             performances: Vec::new(),
             inputs: Default::default(),
             is_in_step: false,
-            viewers: List::new(),
-            lods_are_stale: false,
+            viewers: Viewers::default(),
             scaled: Vec::new(),
+            checked: None,
             monitor: settings.monitor.then(Monitor::default),
         }
     }
@@ -73,20 +75,13 @@ impl Destruction {
     /// Sets the points that LOD is measured from. With none, everything is at LOD0.
     pub fn set_viewers(&mut self, viewers: &[Vec3]) {
         if self.move_viewers(viewers) {
-            self.inputs[0].push(Input::Viewers { at: self.viewers.to_vec() });
+            self.inputs[0].push(Input::Viewers { at: self.viewers.at.to_vec() });
         }
     }
 
     /// Whether they were elsewhere.
     pub(crate) fn move_viewers(&mut self, viewers: &[Vec3]) -> bool {
-        let finite = || viewers.iter().copied().filter(|viewer| viewer.is_finite());
-        let have_moved = !self.viewers.iter().copied().eq(finite());
-        if have_moved {
-            self.viewers.clear();
-            self.viewers.extend(finite());
-            self.lods_are_stale = true;
-        }
-        have_moved
+        self.viewers.move_to(viewers)
     }
 
     /// For a change that takes effect at once.
@@ -104,9 +99,7 @@ impl Destruction {
         (self.inputs[1], self.is_in_step) = (std::mem::take(&mut self.inputs[0]), true);
         site.report.time(Some(Phase::Debris));
         lifecycle::begin(site, physics);
-        if std::mem::take(&mut self.lods_are_stale) {
-            lod::update(site, &self.viewers);
-        }
+        self.viewers.update(site);
 
         site.report.time(Some(Phase::Damage));
         self.carry_out_orders(physics);

@@ -4,14 +4,16 @@ use super::{Plane, Polytope, Side};
 use crate::id::ChunkId;
 use crate::math::{Aabb, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A closed convex shape, in the intact building's space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hull {
-    vertices: Vec<Vec3>,
+    // Shared, so that a bake can take unchanged parts from the last without copying them.
+    vertices: Arc<[Vec3]>,
     /// Every face's corners, one face after another.
-    corners: Vec<u16>,
-    faces: Vec<Face>,
+    corners: Arc<[u16]>,
+    faces: Arc<[Face]>,
 }
 
 /// One flat side of a [`Hull`].
@@ -63,7 +65,7 @@ impl Hull {
             }
         }
         let vertices = kept.into_iter().map(|vertex| vertex.as_vec3()).collect();
-        Some(Self { vertices, corners, faces }).filter(Self::is_well_formed)
+        Some(Self { vertices, corners: corners.into(), faces: faces.into() }).filter(Self::is_well_formed)
     }
 
     pub(crate) fn is_well_formed(&self) -> bool {
@@ -89,7 +91,7 @@ impl Hull {
     }
 
     pub(crate) fn faces_mut(&mut self) -> &mut [Face] {
-        &mut self.faces
+        Arc::make_mut(&mut self.faces)
     }
 
     fn ring(&self, face: &Face) -> &[u16] {
@@ -124,13 +126,13 @@ impl Hull {
 
     /// The box around the hull.
     pub fn bounds(&self) -> Aabb {
-        Aabb::from_points_ref(&self.vertices)
+        Aabb::from_points_ref(self.vertices())
     }
 
     /// Where a line enters and leaves, in lengths of `direction` from `origin`, and the face entered.
     pub(crate) fn chord(&self, origin: Vec3, direction: Vec3) -> Option<(f32, f32, Vec3)> {
         let (mut entry, mut exit, mut normal) = (f32::MIN, f32::MAX, -direction);
-        for face in &self.faces {
+        for face in self.faces() {
             let (height, rate) = (self.height_over(face, origin), face.normal.dot(direction));
             if rate.abs() < 1e-6 {
                 if height > 0.0 {

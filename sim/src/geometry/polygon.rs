@@ -87,7 +87,9 @@ pub fn wind<T>(corners: &mut [T], normal: DVec3, position: impl Fn(&T) -> DVec3)
     let up = normal.cross(across);
     let angle = |corner: &T| {
         let offset = position(corner) - centre;
-        libm::atan2(offset.dot(up), offset.dot(across))
+        let (x, y) = (offset.dot(across), offset.dot(up));
+        // It orders as the angle does.
+        (1.0 - x / (x.abs() + y.abs()).max(f64::MIN_POSITIVE)).copysign(y)
     };
     corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
 }

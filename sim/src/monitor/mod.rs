@@ -29,20 +29,26 @@ pub enum Fault {
     #[error("its pose or velocity is not finite")]
     NotFinite,
     #[error("it was launched at {speed:.1} m/s, over the limit of {limit}")]
+    #[non_exhaustive]
     OverLaunchLimit { speed: f32, limit: f32 },
     #[error("pieces and recorded dust come to {found:.4} m³, but the building had {baked:.4}")]
+    #[non_exhaustive]
     VolumeChanged { found: f64, baked: f64 },
     #[error("the debris gained {joules:.0} J from nowhere")]
+    #[non_exhaustive]
     EnergyFromNowhere { joules: f64 },
     #[error("it was put to rest with nothing under it")]
     RestsInAir,
     #[error("it stands with no path to an anchor, and is not waiting for a body")]
     StandsUnanchored,
     #[error("it is {depth:.2} m under the ground")]
+    #[non_exhaustive]
     UnderGround { depth: f32 },
     #[error("it overlapped something by {depth:.3} m when it came loose")]
+    #[non_exhaustive]
     OverlapsOnRelease { depth: f32 },
     #[error("{used} bodies are in use where there are {capacity}")]
+    #[non_exhaustive]
     OverCapacity { used: u32, capacity: u32 },
     #[error("it and its body do not name each other")]
     Unowned,
@@ -178,7 +184,7 @@ impl Monitor {
             let dynamic = site.debris.islands.values().filter(is_dynamic);
             dynamic.filter(|island| pool.is_none() || island.pool == pool).count() as u32
         };
-        let pools = Pool::ALL.map(|pool| (in_use(Some(pool)), pool.capacity(budgets)));
+        let pools = Pool::EACH.map(|pool| (in_use(Some(pool)), pool.capacity(budgets)));
         for (used, capacity) in pools.into_iter().chain([(in_use(None), budgets.bodies)]) {
             if used > capacity {
                 self.report(site, None, Fault::OverCapacity { used, capacity });

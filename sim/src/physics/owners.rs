@@ -39,7 +39,8 @@ impl Owners {
         self.groups.get(building).map_or(InteractionGroups::all(), |both| both[usize::from(holder != Holder::Standing)])
     }
 
-    /// Adds a weightless collider: mass is baked, and set on the body.
+    /// Adds a weightless collider: mass is baked, and set on the body. With a density of zero rapier would still
+    /// integrate the shape.
     pub fn insert(
         &mut self,
         physics: &mut super::Physics,
@@ -51,7 +52,7 @@ impl Owners {
         let _reason = Allocation::Rapier.begin();
         let collider = ColliderBuilder::new(shape)
             .position(pose)
-            .density(0.0)
+            .mass_properties(MassProperties::default())
             .collision_groups(self.groups(owner.group))
             .friction(material.friction)
             .restitution(material.restitution)

@@ -49,8 +49,10 @@ struct Saved {
 #[non_exhaustive]
 pub enum LoadError {
     #[error("the save has a damaged `{name}` at {at:.2}, and none stands there")]
+    #[non_exhaustive]
     Missing { name: Name, at: crate::math::Vec3 },
     #[error("`{name}` is not the archetype that the save was made with: it has been baked or scaled differently")]
+    #[non_exhaustive]
     OtherArchetype { name: Name },
 }
 
@@ -113,7 +115,7 @@ impl Destruction {
         let (found, physics) = (save.find(self.site())?, &mut physics.into());
         let touched = self.site().buildings.iter().filter(|(_, instance)| is_touched(instance));
         touched.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.reset(&mut *physics, id));
-        self.journal(crate::input::Input::Guest);
+        self.journal(crate::destruction::Input::Guest);
 
         let site = self.site_mut();
         let events = site.report.events.len();

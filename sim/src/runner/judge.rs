@@ -118,9 +118,9 @@ impl Judge {
     }
 
     /// The first expectation that has failed or must, or that all will pass, once either is sure.
-    pub fn foresee(&self, scenario: &Scenario, run: Evidence) -> Option<Result<(), usize>> {
+    pub fn foresee(&self, scenario: &Scenario, run: Evidence) -> Option<Verdict> {
         if let Some(failed) = self.outcomes.iter().find(|outcome| !outcome.passed) {
-            return Some(Err(failed.index));
+            return Some(Verdict::Fails { expectation: failed.index });
         }
         let mut all_will_pass = true;
         for &(index, measured) in &self.open {
@@ -140,10 +140,31 @@ impl Judge {
                 _ => (false, false),
             };
             if must_fail {
-                return Some(Err(index));
+                return Some(Verdict::Fails { expectation: index });
             }
             all_will_pass &= must_pass;
         }
-        all_will_pass.then_some(Ok(()))
+        all_will_pass.then_some(Verdict::Passes)
+    }
+}
+
+/// How a scenario ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every expectation holds.
+    Passes,
+    /// One does not.
+    #[non_exhaustive]
+    Fails {
+        /// Its place in the scenario's list.
+        expectation: usize,
+    },
+}
+
+impl Verdict {
+    /// The place of the expectation that fails, if one does.
+    pub fn failure(self) -> Option<usize> {
+        if let Self::Fails { expectation } = self { Some(expectation) } else { None }
     }
 }

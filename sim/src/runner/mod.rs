@@ -4,7 +4,7 @@ mod actors;
 mod ground;
 mod judge;
 
-pub use judge::Outcome;
+pub use judge::{Outcome, Verdict};
 
 use crate::building::BuildingId;
 use crate::design::{Action, Design, Invalid, Scenario, Subject};
@@ -221,18 +221,13 @@ impl Runner {
     }
 
     /// The time at which a step begins.
-    pub fn seconds_at(&self, step: u64) -> f32 {
+    pub(crate) fn seconds_at(&self, step: u64) -> f32 {
         (step as f64 * f64::from(self.step_secs)) as f32
     }
 
     /// What it plays, with the actions in order of time.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
-    }
-
-    /// Where the scenario's viewer is now, if it has one.
-    pub fn viewer(&self) -> Option<Vec3> {
-        self.scenario.viewers_at(self.elapsed_secs()).next()
     }
 
     /// The time simulated so far.
@@ -260,8 +255,8 @@ impl Runner {
         &self.judge.outcomes
     }
 
-    /// How the scenario will end, as soon as that is sure: all pass, or the expectation at this place fails.
-    pub fn verdict(&self) -> Option<Result<(), usize>> {
+    /// How the scenario will end, as soon as that is sure.
+    pub fn verdict(&self) -> Option<Verdict> {
         self.judge.foresee(&self.scenario, self.evidence())
     }
 
@@ -277,6 +272,7 @@ impl Runner {
 
     /// A copy for another thread to draw and ask questions of. It is far smaller than a clone, and if it is
     /// stepped it does not go on as this one does.
+    #[doc(hidden)]
     pub fn copy_to_look_at(&mut self) -> Self {
         Self {
             destruction: self.destruction.copy_to_look_at(),

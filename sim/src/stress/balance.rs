@@ -102,6 +102,7 @@ impl Balance {
     }
 
     /// Adds the loads that hold these motions, and returns the product of the two.
+    #[inline(always)]
     pub fn respond(&self, structure: &Structure, motions: &[Six], loads: &mut [Six]) -> f64 {
         let mut energy = 0.0;
         for spring in self.sound.iter().map(|&joint| &structure.springs[joint as usize]) {

@@ -84,6 +84,7 @@ impl Equilibrium {
     }
 
     /// Runs one stage, and adds its cost to `work`.
+    #[inline(always)]
     pub fn advance(&mut self, structure: &Structure, loads: &Loads, mode: Mode, work: &mut u64) -> Option<Ending> {
         match self.stage {
             Stage::Prepare => return self.prepare(structure, loads, mode, work),
@@ -125,6 +126,7 @@ impl Equilibrium {
         self.stage = if is_built { Stage::Iterate } else { Stage::Build };
     }
 
+    #[inline(always)]
     fn build(&mut self, structure: &Structure, work: &mut u64) {
         match &mut self.multigrid {
             Some(multigrid) => multigrid.deepen(work),
@@ -135,10 +137,13 @@ impl Equilibrium {
         }
     }
 
+    #[inline(always)]
     fn iterate(&mut self, structure: &Structure, mode: Mode, work: &mut u64) {
         let Self { balance, multigrid: Some(multigrid), gradients, .. } = self else { return self.restart() };
         gradients.iterate(
+            #[inline(always)]
             |motions, loads| balance.respond(structure, motions, loads),
+            #[inline(always)]
             |loads, motions| multigrid.apply(&balance.layout.free, loads, motions, work),
         );
         *work += (balance.layout.bearing.len() * 2 / 3 + structure.nodes.len() / 2) as u64;
@@ -181,6 +186,7 @@ impl Equilibrium {
         if mismatch.is_slight || is_close {
             if self.is_solved(mode) {
                 self.gradients.add_solution(&mut self.motions, 1.0);
+
                 return Some(Ending::Converged);
             }
             if std::mem::take(&mut self.is_rough) {

@@ -21,6 +21,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod widest;
 
 pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
 pub use model::{Load, Overload, Utilisation};

@@ -93,6 +93,7 @@ pub(crate) struct Failure {
 
 /// The peak stresses on a bond's face, in Pa. None is negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Load {
     /// From direct force and bending, at the edge that is pressed hardest.
     pub compression: f32,
@@ -104,6 +105,7 @@ pub struct Load {
 
 /// How near a bond is to failing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Utilisation {
     /// Stress over strength: 1 is the limit.
     pub ratio: f32,
@@ -113,6 +115,7 @@ pub struct Utilisation {
 
 /// A way in which a bond can fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Overload {
     /// It is crushed.
     #[default]

@@ -128,7 +128,10 @@ impl Solver {
                 return Progress::Working;
             }
             let mut spent = 1;
-            let failures = self.run_stage(&mut spent);
+            let failures = super::widest::run(
+                #[inline(always)]
+                || self.run_stage(&mut spent),
+            );
             *work = work.saturating_sub(spent);
             if let Some(failures) = failures {
                 return Progress::Settled(failures);
@@ -174,6 +177,7 @@ impl Solver {
         self.reactions
     }
 
+    #[inline(always)]
     fn run_stage(&mut self, work: &mut u64) -> Option<Vec<Failure>> {
         let mut unconverged = None;
         if self.task == Task::Solve {

@@ -11,6 +11,7 @@ const MAX_LINKS: usize = 40;
 ///
 /// A symbolic link is followed and permissions are kept. A read-only file is refused. Returns
 /// `false`, having touched nothing, if the file already holds these bytes.
+#[doc(hidden)]
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     let target = follow_links(path)?;
     let permissions = match fs::metadata(&target) {

@@ -42,13 +42,20 @@ pub struct Place {
     /// The line without its ending, or a window round the place if the line is huge.
     pub line_text: String,
     /// The column at which `line_text` starts: 1 unless it was trimmed.
-    pub line_text_column: u32,
+    pub(crate) line_text_column: u32,
 }
 
 impl Diagnostic {
     /// A problem with a file as a whole.
     pub fn new(path: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
         Self { path: path.into(), place: None, cause: cause.into(), help: None }
+    }
+
+    /// Places it on a whole line, counted from 1, of a file that is not RON.
+    #[must_use]
+    pub fn on_line(mut self, line: u32, text: &str) -> Self {
+        self.place = Some(Place { line: line.max(1), ..Place::of(text, 0..text.len()) });
+        self
     }
 
     /// Says what to do about it.
@@ -120,7 +127,7 @@ fn byte_after(text: &str, chars: usize) -> usize {
 }
 
 /// The user's text, cut short and made safe to print in a message.
-pub(super) fn excerpt(written: &str) -> String {
+pub(crate) fn excerpt(written: &str) -> String {
     let end = byte_after(written, MAX_EXCERPT_CHARS);
     let ellipsis = if end < written.len() { "..." } else { "" };
     written[..end].replace(char::is_control, " ") + ellipsis

@@ -28,12 +28,16 @@ mod value;
 mod tests;
 
 pub use atomic::write_atomically;
+pub(crate) use diagnostic::excerpt;
 pub use diagnostic::{Diagnostic, Place};
 pub use field_path::FieldPath;
 pub use source::Source;
 
 /// The size of the largest file that is read or written.
 pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
+
+/// The most values in one file.
+pub const MAX_VALUES: usize = 2_000_000;
 
 /// The most brackets that may be open at once.
 pub const MAX_NESTING: usize = 64;

@@ -1,10 +1,10 @@
 //! Builds the syntax tree from tokens.
 
-use super::MAX_NESTING;
 use super::diagnostic::{Place, excerpt};
 use super::lexer::{Lexer, Token, indentation, line_start};
 use super::problem::{DECIMAL_COMMA_HELP, Problem};
 use super::tree::{Bracket, Group, Item, Kind, Node, Span};
+use super::{MAX_NESTING, MAX_VALUES};
 
 pub(super) fn parse_tree(text: &str) -> Result<Node, Problem> {
     let mut lexer = Lexer::new(text)?;
@@ -12,7 +12,7 @@ pub(super) fn parse_tree(text: &str) -> Result<Node, Problem> {
     if token == Token::End {
         return Err(Problem::new("the file is empty").at(0..0));
     }
-    let mut parser = Parser { text, lexer, token, span };
+    let mut parser = Parser { text, lexer, token, span, values: 0 };
     let root = parser.value(0)?;
     if parser.token == Token::Comma {
         parser.advance()?;
@@ -31,6 +31,7 @@ struct Parser<'t> {
     /// The next token, not yet taken.
     token: Token,
     span: Span,
+    values: usize,
 }
 
 impl Parser<'_> {
@@ -42,6 +43,10 @@ impl Parser<'_> {
     }
 
     fn value(&mut self, depth: usize) -> Result<Node, Problem> {
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(Problem::new(format!("the file has more than {MAX_VALUES} values")).at(self.span.clone()));
+        }
         let kind = match self.token {
             Token::Open(bracket) => return self.group(None, bracket, depth),
             Token::Name => Kind::Name,

@@ -113,6 +113,7 @@ impl Source {
 
     /// The same content under another path.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_path(&self, path: impl Into<PathBuf>) -> Source {
         Self { path: path.into().into(), content: Arc::clone(&self.content) }
     }

@@ -24,7 +24,7 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
                 let dynamic = yard.step().world.bodies.iter().filter(|(_, body)| body.is_dynamic()).count() as u32;
                 let counters = yard.destruction().counters();
                 assert!(dynamic == counters.bodies() && dynamic <= bodies, "{material}: {dynamic} of {budgets:?}");
-                assert!(Pool::ALL.iter().zip(counters.pools).all(|(pool, used)| used <= pool.capacity(&budgets)));
+                assert!(Pool::ALL.iter().all(|&pool| counters.in_pool(pool) <= pool.capacity(&budgets)));
             }
             let hanging = yard.pieces(PieceState::Standing).filter(|piece| piece.centre().y > 2.5).count();
             assert!(hanging == 0 || bodies == 1, "{material}: {hanging} chunks hang with {budgets:?}");

@@ -43,7 +43,8 @@ fn each_kind_of_expectation_passes_and_fails_as_it_should() {
             let mut yard = Yard::playing(&felled_and_expecting(expect), Some("it"));
             let mut foreseen = None;
             while !yard.runner.is_finished() {
-                foreseen = foreseen.or(yard.step().runner.verdict());
+                foreseen =
+                    foreseen.or(yard.step().runner.verdict().map(|verdict| verdict.failure().map_or(Ok(()), Err)));
             }
             assert_eq!(
                 yard.runner.outcomes().iter().map(|outcome| outcome.passed).collect::<Vec<_>>(),

@@ -67,3 +67,27 @@ fn a_bad_flag_is_one_json_object_too() {
         assert_mentions(&folder.refusal(line)["cause"], words);
     }
 }
+
+#[test]
+fn an_error_shows_its_whole_line_and_no_control_character() {
+    let folder = yard::folder();
+    folder.replace(WALL, r#""concrete""#, "\"\u{1b}[2Jstoen\"");
+    let stderr = folder.topple("check yard").exits(2).stderr;
+    assert!(stderr.contains(r#"material: "?[2Jstoen""#) && !stderr.contains('\u{1b}'), "{stderr}");
+}
+
+#[test]
+fn a_building_that_is_partly_under_the_ground_is_warned_of() {
+    let folder = yard::folder();
+    folder.replace(PROJECT, "version: 1", "version: 1, ground: 1.5");
+    assert_mentions(&folder.json("check yard")["warnings"][0], "under the ground");
+}
+
+#[test]
+fn an_exported_scene_finds_its_buildings_in_any_letter_case() {
+    let folder = yard::folder();
+    folder.topple("export yard -o out --unchecked").exits(0);
+    let clean = folder.hash("out/scene.ron --scenario shot");
+    folder.write("out/scene.ron", folder.read("out/scene.ron").replace("\"wall\"", "\"WALL\""));
+    assert_eq!(folder.hash("out/scene.ron --scenario shot"), clean);
+}

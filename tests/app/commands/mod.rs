@@ -1,9 +1,12 @@
 mod bad_input;
+mod bench;
 mod check;
+mod desktop;
 mod export;
 mod fixtures;
 mod games;
 mod import;
+mod limits;
 mod models;
 mod new;
 mod render;

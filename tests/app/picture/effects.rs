@@ -1,7 +1,6 @@
 use super::{Stage, change, draw, picture, scene};
 use crate::support::yard;
 use topple::picture::{Effects, Subject};
-use topple_render::Camera;
 use topple_sim::design::Region;
 use topple_sim::math::Vec3;
 use topple_sim::{Damage, Shot};
@@ -59,7 +58,7 @@ fn a_hit_shakes_a_near_camera_more_than_a_far_one_and_then_stops() {
     let mut radians = [0.0_f32; 2];
     for _ in 0..30 {
         for (most, distance) in radians.iter_mut().zip([8.0, 200.0]) {
-            let camera = Camera { distance, ..stage.camera };
+            let camera = stage.camera.with_distance(distance);
             *most = most.max(stage.effects.shaken(camera).target.distance(camera.target) / distance);
         }
         stage.step(1);

@@ -23,9 +23,10 @@ pub fn has_adapter() -> bool {
 
 /// A file of the model collection, which lies outside the repository.
 pub fn shared_model(name: &str) -> Option<PathBuf> {
-    let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/models"));
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
+    let folder = std::env::var_os("TOPPLE_MODELS").map_or(beside, PathBuf::from);
     if !folder.is_dir() {
-        say_skipped("it needs the models in ../shared/models");
+        say_skipped("it needs the model collection, whose folder TOPPLE_MODELS names");
         return None;
     }
     Some(folder.join(name))

@@ -1,14 +1,11 @@
 //! A glTF's binary data, with the views and accessors that name it.
 
 use super::{pad, push};
+use gltf::json::accessor::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
+pub use gltf::json::buffer::ARRAY_BUFFER as VERTICES;
+use gltf::json::buffer::ELEMENT_ARRAY_BUFFER as INDICES;
 use serde_json::{Value, json};
 use std::collections::HashMap;
-
-pub const VERTICES: u32 = 34962;
-const INDICES: u32 = 34963;
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
 
 /// What an accessor holds: its bytes, its component type, its width, its target and whether it has bounds.
 type Content = (Vec<u8>, u32, usize, Option<u32>, bool);

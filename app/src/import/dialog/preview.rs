@@ -73,5 +73,5 @@ impl Preview {
 
 fn edges(bounds: Aabb, color: Color32) -> [Line; 12] {
     let corners = bounds.vertices();
-    Aabb::EDGES_VERTEX_IDS.map(|(from, to)| Line { on_top: true, ..theme::line(corners[from], corners[to], color) })
+    Aabb::EDGES_VERTEX_IDS.map(|(from, to)| theme::line(corners[from], corners[to], color).with_on_top(true))
 }

@@ -3,8 +3,8 @@
 use gltf::json;
 use serde::Deserialize;
 
-use super::MAX_OBJECTS;
 use super::error::{Cause, Fault};
+use super::{MAX_NAME_CHARS, MAX_OBJECTS};
 use serde_json::Value;
 use topple_sim::limits::MAX_MODEL_MATERIALS;
 
@@ -16,11 +16,6 @@ const QUANTISATION: &str = "KHR_mesh_quantization";
 /// An extension whose name holds one of these changes how a model looks or moves, not its shape.
 const COSMETIC_WORDS: [&str; 9] =
     ["_material", "_texture", "_lights", "_technique", "_animation", "_audio", "_image", "_xmp", "_visibility"];
-
-/// A record takes a hundred times more memory than its shortest text, so they are counted first.
-const MAX_RECORDS: usize = 5 * MAX_OBJECTS;
-/// Every instance holds a copy of its name.
-const MAX_NAME_CHARS: usize = 200;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -61,7 +56,8 @@ pub(super) struct Image {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        if text.bytes().filter(|&byte| byte == b'{').count() > MAX_RECORDS {
+        // A record takes a hundred times more memory than its shortest text, so they are counted first.
+        if text.bytes().filter(|&byte| byte == b'{').count() > MAX_OBJECTS {
             return Err(Fault::new("", Cause::TooManyObjects));
         }
         let document: Self = serde_json::from_str(text).map_err(|error| explain(text, &error))?;

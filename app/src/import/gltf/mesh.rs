@@ -70,7 +70,7 @@ impl<'a> Shader<'a> {
             [red, green, blue, (color[3] * 255.0).round() as u8]
         });
         let uv = self.mapping.apply(self.uvs.as_ref().and_then(|list| list.get(vertex)).unwrap_or_default());
-        Shading { normal: DVec3::from_array(normal).normalize_or_zero().as_vec3(), uv, color }
+        Shading::new(DVec3::from_array(normal).normalize_or_zero().as_vec3(), uv, color)
     }
 }
 
@@ -151,7 +151,9 @@ impl Surface {
 /// An accessor with no data reads as zeros, which would pass for a mesh shrunk to a point.
 fn require_plain_data(document: &Document, primitive: &Primitive, index: usize) -> Result<(), Cause> {
     let accessor = look_up(&document.accessors, index, "accessor")?;
-    if accessor.buffer_view.is_some() || accessor.sparse.is_some() {
+    // What a sparse accessor leaves out is zero, and a file of a few bytes could claim millions of those.
+    let is_mostly_given = |sparse: &gltf::json::accessor::sparse::Sparse| accessor.count.0 / 100 <= sparse.count.0;
+    if accessor.buffer_view.is_some() || accessor.sparse.as_ref().is_some_and(is_mostly_given) {
         return Ok(());
     }
     match &primitive.extensions {
@@ -211,11 +213,10 @@ impl Mesh {
         // Unlike the inverse transpose, the cofactors exist for an object that is scaled flat.
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(world_from_mesh);
         let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * world_from_mesh.determinant().signum();
-        let turned = |own: &Shading| Shading {
-            normal: (for_normals * own.normal.as_dvec3()).normalize_or_zero().as_vec3(),
-            ..*own
+        let turned = |own: &Shading| {
+            Shading::new((for_normals * own.normal.as_dvec3()).normalize_or_zero().as_vec3(), own.uv, own.color)
         };
-        Ok(Object { name, positions, shading: self.shading.iter().map(turned).collect(), triangles })
+        Ok(Object::new(name, positions, triangles).shaded(self.shading.iter().map(turned).collect()))
     }
 }
 

@@ -30,6 +30,8 @@ pub(super) use uri::{find_file, stays_in_folder};
 pub const MAX_TRIANGLES: usize = topple_sim::limits::MAX_MODEL_TRIANGLES;
 /// The most objects in a scene, with groups and instances counted.
 pub const MAX_OBJECTS: usize = 1_000_000;
+/// Every instance holds a copy of its name.
+pub const MAX_NAME_CHARS: usize = 200;
 /// The largest model file, and the most that its buffers may add up to.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::error::Cause;
+use topple_sim::design::FilePath;
 
 /// The bytes of a `data:` URI, or `None` for any other kind.
 pub(super) fn embedded_bytes(uri: &str) -> Option<Result<Vec<u8>, Cause>> {
@@ -35,7 +36,7 @@ pub fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
     let found = beside
         .into_iter()
         .chain([decoded.as_str(), literal.as_str()])
-        .map(without_dots)
+        .map(|path| FilePath::new(&without_dots(path.trim_matches('"'))).spelt_as_in(folder))
         .find(|path| folder.join(path).is_file());
     found.ok_or(Cause::MissingFile(decoded))
 }
@@ -66,21 +67,7 @@ fn scheme(uri: &str) -> Option<&str> {
 }
 
 fn percent_decode(text: &str) -> Vec<u8> {
-    let digit = |byte: u8| char::from(byte).to_digit(16);
-    let mut decoded = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
-    while let Some((&byte, after)) = rest.split_first() {
-        if let [b'%', high, low, after_escape @ ..] = rest
-            && let Some((high, low)) = digit(*high).zip(digit(*low))
-        {
-            decoded.push((high * 16 + low) as u8);
-            rest = after_escape;
-        } else {
-            decoded.push(byte);
-            rest = after;
-        }
-    }
-    decoded
+    percent_encoding::percent_decode_str(text).collect()
 }
 
 /// Takes either alphabet, with or without padding and line breaks.

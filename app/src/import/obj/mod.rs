@@ -4,12 +4,13 @@
 //! cuts concave faces as if they were convex, and shifts the UVs of a mesh that has them on only some faces.
 
 mod ears;
+mod groups;
 mod mtl;
 #[cfg(test)]
 mod tests;
 mod text;
 
-use super::gltf::{MAX_FILE_BYTES, MAX_OBJECTS, MAX_TRIANGLES, read_file};
+use super::gltf::{MAX_FILE_BYTES, MAX_NAME_CHARS, MAX_OBJECTS, MAX_TRIANGLES, read_file};
 use super::model::Model;
 use crate::document::location::folder_of;
 use mtl::{Library, Material};
@@ -25,7 +26,6 @@ use topple_sim::{FinishId, Id};
 /// Of one face.
 const MAX_CORNERS: usize = 1_000;
 const MAX_LIBRARIES: usize = 100;
-const MAX_NAME_CHARS: usize = 200;
 
 /// A corner's position, UV and normal, as places in the file's lists, and its face's material.
 type Vertex = (usize, Option<usize>, Option<usize>, Option<FinishId>);
@@ -36,6 +36,8 @@ struct Reader {
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     objects: Vec<Object>,
+    /// For each triangle of each object: its corners, as places in `positions`.
+    sources: Vec<[usize; 3]>,
     /// For the last object.
     vertices: HashMap<Vertex, u32>,
     /// A file that names objects uses its groups for something else, such as materials.
@@ -49,10 +51,15 @@ struct Reader {
 
 pub fn read(path: &Path) -> Result<Model, Diagnostic> {
     let text = text::decode(read_file(path, MAX_FILE_BYTES).map_err(|cause| Diagnostic::new(path, cause.to_string()))?);
+    if text.len() > MAX_TRIANGLES * 2 && triangles_in(&text) > MAX_TRIANGLES {
+        return Err(Diagnostic::new(path, format!("the model passes the limit of {MAX_TRIANGLES} triangles")));
+    }
     let mut reader = Reader::default();
     reader.begin_object(&path.file_stem().unwrap_or_default().to_string_lossy());
     for statement in text::statements(&text) {
-        reader.take(&statement).map_err(|cause| Diagnostic::new(path, format!("line {}: {cause}", statement.line)))?;
+        reader
+            .take(&statement)
+            .map_err(|cause| Diagnostic::new(path, cause).on_line(statement.line as u32, statement.text()))?;
     }
     if reader.positions.is_empty() {
         return Err(Diagnostic::new(path, "it has no vertices, so it is empty or not a Wavefront OBJ file"));
@@ -60,10 +67,16 @@ pub fn read(path: &Path) -> Result<Model, Diagnostic> {
     Ok(reader.finish(folder_of(path)))
 }
 
+/// A quick count, which misses only the faces that go on in another line.
+fn triangles_in(text: &str) -> usize {
+    let faces = text.lines().filter(|line| line.starts_with("f ") && !line.contains('#'));
+    faces.map(|face| face.split_ascii_whitespace().count().saturating_sub(3)).sum()
+}
+
 impl Reader {
     fn begin_object(&mut self, name: &str) {
         self.objects.pop_if(|object| object.triangles.is_empty());
-        self.objects.push(Object { name: name.chars().take(MAX_NAME_CHARS).collect(), ..Object::default() });
+        self.objects.push(Object::new(name.chars().take(MAX_NAME_CHARS).collect::<String>(), Vec::new(), Vec::new()));
         self.vertices = HashMap::new();
     }
 
@@ -77,8 +90,10 @@ impl Reader {
                 });
                 self.positions.push((Vec3::from_slice(&numbers), color));
             }
-            "vt" => self.uvs.push(statement.numbers(1).map(|uv| Vec2::new(uv[0], uv.get(1).copied().unwrap_or(0.0)))?),
-            // Exporters write `nan` for the normal of a face with no area.
+            // Exporters write `nan` for the UVs and normal of a face with no area.
+            "vt" => self
+                .uvs
+                .push(statement.numbers(1).map_or(Vec2::ZERO, |uv| Vec2::new(uv[0], *uv.get(1).unwrap_or(&0.0)))),
             "vn" => self.normals.push(statement.numbers(3).map_or(Vec3::ZERO, |numbers| Vec3::from_slice(&numbers))),
             "f" => self.add_face(statement)?,
             "o" => {
@@ -122,7 +137,11 @@ impl Reader {
     fn vertex(&self, word: &str) -> Result<Vertex, String> {
         let mut numbers = word.split('/');
         let mut place = |what: &str, count: usize| {
-            let Some(text) = numbers.next().filter(|text| !text.is_empty() && count > 0) else { return Ok(None) };
+            let Some(text) =
+                numbers.next().filter(|&text| !text.is_empty() && count > 0 && (text != "0" || what == "vertex"))
+            else {
+                return Ok(None);
+            };
             let number: i64 =
                 text.parse().map_err(|_| format!("`{word:.40}` is not a face's corner, such as 3 or 3/1/2"))?;
             let place = if number < 0 { number.saturating_add(count as i64) } else { number - 1 };
@@ -150,16 +169,17 @@ impl Reader {
         let Some(object) = self.objects.last_mut() else { return Ok(()) };
         let points: Vec<Vec3> = vertices.iter().map(|vertex| self.positions[vertex.0].0).collect();
         for corners in ears::triangles(&points) {
+            self.sources.push(corners.map(|corner| vertices[corner].0));
             let corners = corners.map(|corner| {
                 let vertex @ (position, uv, normal, _) = vertices[corner];
                 *self.vertices.entry(vertex).or_insert_with(|| {
                     let (position, color) = self.positions[position];
                     object.positions.push(position);
-                    object.shading.push(Shading {
-                        normal: normal.map_or(Vec3::ZERO, |normal| self.normals[normal].normalize_or_zero()),
-                        uv: uv.map_or(Vec2::ZERO, |uv| self.uvs[uv]),
-                        color: color.unwrap_or([255; 4]),
-                    });
+                    object.shading.push(Shading::new(
+                        normal.map_or(Vec3::ZERO, |normal| self.normals[normal].normalize_or_zero()),
+                        uv.map_or(Vec2::ZERO, |uv| self.uvs[uv]),
+                        color.unwrap_or([255; 4]),
+                    ));
                     object.positions.len() as u32 - 1
                 })
             });
@@ -185,6 +205,9 @@ impl Reader {
         model.side_files.dedup();
 
         self.objects.retain(|object| !object.triangles.is_empty());
+        if !self.has_named_objects {
+            self.objects = groups::join(self.objects, &self.sources);
+        }
         for Object { shading, triangles, .. } in &mut self.objects {
             let written = shading.clone();
             for triangle in triangles {

@@ -50,8 +50,13 @@ impl Library<'_> {
     /// `names` is what follows `mtllib`: one name, which may hold spaces, or several. Returns whether all were read.
     pub fn read(&mut self, names: &str) -> bool {
         let is_there = |name: &str| find_file(self.folder, name).is_ok();
+        let names = names.split(" #").next().filter(|&before| is_there(before.trim())).unwrap_or(names).trim();
         let are_several = !is_there(names) && names.split_whitespace().any(is_there);
-        let names: Vec<&str> = if are_several { names.split_whitespace().collect() } else { vec![names] };
+        let names: Vec<&str> = if are_several {
+            names.split_whitespace().take_while(|name| !name.starts_with('#')).collect()
+        } else {
+            vec![names]
+        };
         let mut are_read = true;
         for name in names {
             match self.side_file(Path::new(""), name) {

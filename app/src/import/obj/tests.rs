@@ -37,6 +37,11 @@ fn every_way_to_save_a_file_gives_the_same_model() {
         SQUARE.replace("1/1 2/2 3/3 4/4", "-4/-4 -3/-3 -2/-2 -1/-1"),
         SQUARE.replace("2/2 ", "2/2 \\\n  "),
         SQUARE.replace("v 1 1 0", "\tv\t1.0e0  1,0 +0 # a corner"),
+        SQUARE.replace('\n', "\r") + "\n",
+        SQUARE.replace("v 1 1 0", "v 1 1 0 # from C:\\models\\"),
+        SQUARE.replace("my house.mtl", "\"My House.MTL\""),
+        SQUARE.replace("my house.mtl", "my house.mtl # stone"),
+        SQUARE.replace("vt 0 0", "vt nan nan").replace("1/1", "1/1/0"),
         SQUARE.replace("usemtl", "g faces\ns off\nusemtl"),
         SQUARE.trim_end().to_owned(),
     ];
@@ -91,12 +96,13 @@ fn vertex_colours_are_kept_without_a_material() {
 #[test]
 fn a_fault_names_its_line_and_cause() {
     for (old, new, words) in [
-        ("v 1 1 0", "v 1 1", "line 5: `v` needs 3 numbers"),
-        ("v 1 1 0", "v 1 nan 0", "line 5: `nan` is not a finite number"),
-        ("4/4", "5/4", "line 12: a face uses vertex 5"),
-        ("4/4", "0/4", "line 12: a face uses vertex 0"),
-        ("4/4", "4/-9223372036854775808", "line 12: a face uses UV"),
-        ("4/4", "four", "line 12: `four`"),
+        ("v 1 1 0", "v 1 1", ":5:1: `v` needs 3 numbers"),
+        ("v 1 1 0", "v 1 nan 0", ":5:1: `nan` is not a finite number"),
+        ("v 1 1 0", "v 1 1.#INF00 0", ":5:1: `1.#INF00` is not a finite number"),
+        ("4/4", "5/4", ":12:1: a face uses vertex 5"),
+        ("4/4", "0/4", ":12:1: a face uses vertex 0"),
+        ("4/4", "4/-9223372036854775808", ":12:1: a face uses UV"),
+        ("4/4", "four", ":12:1: `four`"),
         (SQUARE, "\u{1}\u{2}ELF", "not a Wavefront OBJ"),
     ] {
         let cause = read_files(SQUARE.replace(old, new), &[]).unwrap_err().cause;
@@ -117,4 +123,22 @@ fn no_cut_or_stray_byte_makes_it_panic() {
             }
         }
     }
+}
+
+#[test]
+fn unmarked_utf16_and_a_mark_before_latin1_are_read() {
+    let utf16: Vec<u8> = SQUARE.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = ["\u{feff}".as_bytes(), SQUARE.as_bytes(), b"# caf\xe9"].concat();
+    [utf16, latin1].iter().for_each(|form| assert_eq!(with_mtl(form, STONE), with_mtl(SQUARE, STONE)));
+}
+
+#[test]
+fn groups_that_are_sides_of_one_solid_are_joined_and_closed_ones_are_not() {
+    let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 0 0 -1\n";
+    let sizes = |faces: &str| -> Vec<usize> {
+        let model = read_files(format!("{corners}{faces}"), &[]).unwrap();
+        model.objects.iter().map(|object| object.triangles.len()).collect()
+    };
+    assert_eq!(sizes("g a\nf 1 3 2\ng b\nf 1 2 4\ng c\nf 2 3 4\ng d\nf 3 1 4\n"), [4]);
+    assert_eq!(sizes("g a\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\ng b\nf 1 2 3\nf 2 1 5\nf 3 2 5\nf 1 3 5\n"), [4, 4]);
 }

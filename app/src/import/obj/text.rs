@@ -7,11 +7,23 @@ pub fn decode(bytes: Vec<u8>) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)).map(|found| found.unwrap_or('?')).collect()
     };
+    // A file starts with an ASCII character, so a zero byte gives unmarked UTF-16 away.
     match bytes[..] {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| error.into_bytes().into_iter().map(char::from).collect()),
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
+            let bytes = error.as_bytes();
+            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).iter().copied().map(char::from).collect()
+        }),
     }
+}
+
+/// A comment starts a word or follows a number, so `1.#INF` holds none.
+fn before_comment(text: &str) -> &str {
+    let starts_word = |&at: &usize| {
+        text[..at].chars().next_back().is_none_or(|before| before.is_whitespace() || before.is_ascii_digit())
+    };
+    text.match_indices('#').map(|(at, _)| at).find(starts_word).map_or(text, |at| &text[..at]).trim_end()
 }
 
 /// A keyword and what follows it.
@@ -33,7 +45,12 @@ impl Statement<'_> {
 
     /// Up to any comment.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.rest().split('#').next().unwrap_or_default().split_whitespace()
+        before_comment(self.rest()).split_whitespace()
+    }
+
+    /// All of it.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// At least `fewest` numbers. A decimal comma is taken for a point.
@@ -50,14 +67,16 @@ impl Statement<'_> {
 
 /// A line that ends in a backslash goes on in the next.
 pub fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
-    let ending = if text.contains('\n') { '\n' } else { '\r' };
-    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').split(ending).map(str::trim));
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    let mut lines = (1..).zip(lines.map(str::trim));
     std::iter::from_fn(move || {
         let (line, first) = lines.find(|(_, text)| !text.is_empty() && !text.starts_with('#'))?;
         let mut text = Cow::from(first);
-        while text.ends_with('\\') {
+        let mut last = first;
+        while last.ends_with('\\') && before_comment(last).len() == last.len() {
             text.to_mut().pop();
-            text.to_mut().extend([" ", lines.next().unwrap_or_default().1]);
+            last = lines.next().unwrap_or_default().1;
+            text.to_mut().extend([" ", last]);
         }
         Some(Statement { line, text })
     })

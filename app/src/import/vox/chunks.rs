@@ -30,7 +30,7 @@ pub struct Content<'a> {
     pub models: Vec<Model<'a>>,
     /// Each with whether it is hidden.
     pub nodes: BTreeMap<i32, (Node<'a>, bool)>,
-    pub hidden_layers: Vec<i32>,
+    pub hidden_layers: std::collections::BTreeSet<i32>,
     /// From colour 1.
     pub palette: Option<&'a [[u8; 4]]>,
     /// The `_type` of each colour that has one.

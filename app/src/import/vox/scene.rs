@@ -72,7 +72,7 @@ pub fn visible<'a>(content: &'a Content) -> Result<Vec<(Placing, &'a Model<'a>)>
         let (node, is_hidden) = content.nodes.get(&id).ok_or_else(|| damaged("is missing".into()))?;
         met += if let Node::Group(children) = node { children.len() } else { 1 };
         if depth > MOST_DEPTH {
-            return Err(damaged("contains itself".into()));
+            return Err(damaged(format!("contains itself, or lies more than {MOST_DEPTH} groups deep")));
         } else if met > MAX_OBJECTS {
             return Err(format!("its scene has more than {MAX_OBJECTS} objects"));
         }

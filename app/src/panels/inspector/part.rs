@@ -38,11 +38,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     Row::new("At the playhead").show_with(ui, |ui, _| {
         let (time, building, part) = (0.0, Some(name.clone()), part.name.clone());
         let deeds = [
-            (
-                "Protect",
-                Deed::Protect { time, part: part.clone(), building: building.clone(), placement: None, on: true },
-            ),
-            ("Release", Deed::Release { time, part, building, placement: None }),
+            ("Protect", Deed::protect(time, part.clone(), building.clone())),
+            ("Release", Deed::release(time, part, building)),
         ];
         let clicked = deeds.into_iter().filter(|(label, _)| ui.button(*label).clicked());
         actions.extend(clicked.map(|(_, deed)| Action::Act(deed)));

@@ -25,15 +25,15 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         return;
     };
     let raised = structure.strengthening(factor);
-    let what = raised
-        .iter()
-        .map(|(material, property, pascals)| format!("{material} {} to {} MPa", property.info().name, pascals / 1e6));
+    let what = raised.iter().map(|topple_sim::Strengthening { material, property, pascals, .. }| {
+        format!("{material} {} to {} MPa", property.info().name, pascals / 1e6)
+    });
     actions.push(Action::Tell(match what.collect::<Vec<_>>().join(", ") {
         nothing if nothing.is_empty() => format!("It already has a safety factor of {factor} or more"),
         what => format!("Raised {what}"),
     }));
     actions.push(Action::edit("strengthening", move |document| {
-        for (material, property, pascals) in raised {
+        for topple_sim::Strengthening { material, property, pascals, .. } in raised {
             // A material that has been painted to several strengths is named once for each.
             let own = &mut document.materials.edit().materials.entry(material).or_default()[property];
             *own = Some(own.map_or(pascals, |own| own.max(pascals)));

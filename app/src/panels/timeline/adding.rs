@@ -66,7 +66,7 @@ fn expectations(state: &State) -> [(&'static str, Expectation); 7] {
             Expectation::standing(now, Some((percent - 5.0).floor().clamp(50.0, 100.0) / 100.0), None),
         ),
         ("Is down by now", Expectation::standing(now, None, Some((percent + 10.0).ceil().min(40.0) / 100.0))),
-        ("Collapses within", Expectation::Collapses { within: now, building: None, placement: None }),
+        ("Collapses within", Expectation::collapses(now)),
         ("Settles within", Expectation::Settles { within: now }),
         ("Peak bodies", Expectation::PeakBodies { at_most: peak.next_multiple_of(50) }),
         ("No evictions", Expectation::NoEvictions),

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 /// One named mesh of a model, where it stands in the model's scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Object {
     /// A suffix such as `_LOD1` or `_debris` gives it a [`Role`](super::Role). Names may repeat.
     pub name: String,
@@ -22,6 +23,7 @@ pub struct Object {
 
 /// How the surface looks at a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Shading {
     /// Zero for that of the triangle.
     pub normal: Vec3,
@@ -29,6 +31,26 @@ pub struct Shading {
     pub uv: Vec2,
     /// Red, green and blue in sRGB, then opacity.
     pub color: [u8; 4],
+}
+
+impl Object {
+    /// One with no shading.
+    pub fn new(name: impl Into<String>, positions: Vec<Vec3>, triangles: Vec<Triangle>) -> Self {
+        Self { name: name.into(), positions, shading: Vec::new(), triangles }
+    }
+
+    /// The same with one shading for each position.
+    #[must_use]
+    pub fn shaded(self, shading: Vec<Shading>) -> Self {
+        Self { shading, ..self }
+    }
+}
+
+impl Shading {
+    /// All three given.
+    pub fn new(normal: Vec3, uv: Vec2, color: [u8; 4]) -> Self {
+        Self { normal, uv, color }
+    }
 }
 
 impl Default for Shading {
@@ -39,6 +61,7 @@ impl Default for Shading {
 
 /// A face of an [`Object`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Triangle {
     /// Counter-clockwise from outside.
     pub corners: [u32; 3],

@@ -134,12 +134,8 @@ pub fn find(building: &Building, baked: &mut Baked, tree: &Bvh) -> Result<(), In
 
     for name in names {
         let unit = Unit { name, baked, tree };
-        let storeys: Vec<Storey> = unit
-            .bands(&building.storeys)?
-            .into_iter()
-            .zip(1..)
-            .map(|(band, number)| unit.storey(band, number))
-            .collect();
+        let bands = unit.bands(&building.storeys)?.into_iter().zip(1..).collect();
+        let storeys = crate::threads::map(bands, 1, |(band, number)| unit.storey(band, number));
         for storey in storeys {
             let id = StoreyId::from_index(baked.storeys.len());
             storey.carriers.iter().for_each(|&carrier| baked.chunks[carrier].storey = Some(id));

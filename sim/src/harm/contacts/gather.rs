@@ -34,13 +34,17 @@ pub fn hits(site: &Site, physics: &Physics, motions: &Motions) -> List<Hit> {
         let least = if body.mass() >= HUGE_MASS { CREEPING_SPEED } else { RESTING_SPEED };
         motions.before(physics, Some(handle)).top_speed(body.mass_properties().max_extent()) > least / 2.0
     };
+    let movers: List<RigidBodyHandle> = motions.awake().iter().copied().filter(|&body| is_fast(body)).collect();
+    let mut indices: List<u32> = movers.iter().map(|body| body.into_raw_parts().0).collect();
+    indices.sort_unstable();
+    let is_mover = |body: RigidBodyHandle| indices.binary_search(&body.into_raw_parts().0).is_ok();
     let mut hits = List::new();
-    for &mover in motions.awake().iter().filter(|&&body| is_fast(body)) {
+    for mover in movers {
         let first_hit = hits.len();
-        for (pair, is_first) in physics.pairs_of(Some(mover)) {
+        for (pair, is_first) in physics.pairs_of(Some(mover)).filter(|(pair, _)| pair.has_any_active_contact()) {
             // Two movers meet twice, and the first of the pair speaks for both.
-            let other = physics.colliders.get(pair.collider1).and_then(|collider| collider.parent());
-            if is_first || !other.is_some_and(is_fast) {
+            let first = pair.solver_manifolds().first().and_then(|manifold| manifold.data.rigid_body1);
+            if is_first || !first.is_some_and(is_mover) {
                 read_pair(site, physics, motions, pair, &mut hits);
             }
         }
@@ -59,7 +63,7 @@ pub fn hits(site: &Site, physics: &Physics, motions: &Motions) -> List<Hit> {
 fn read_pair(site: &Site, physics: &Physics, motions: &Motions, pair: &ContactPair, hits: &mut List<Hit>) {
     let colliders = [pair.collider1, pair.collider2];
     let groups = colliders.map(|collider| site.owners.get(collider).map(|owner| owner.group));
-    if groups == [None, None] || !pair.has_any_active_contact() {
+    if groups == [None, None] {
         return;
     }
     let bodies = colliders.map(|collider| physics.colliders.get(collider).and_then(|collider| collider.parent()));
@@ -74,19 +78,19 @@ fn read_pair(site: &Site, physics: &Physics, motions: &Motions, pair: &ContactPa
     for manifold in pair.solver_manifolds() {
         let normal = manifold.data.normal;
         for contact in &manifold.data.solver_contacts {
+            let ram = kinematic.filter(|_| meets_standing);
+            let point = manifold.points.get(contact.contact_indices()[0] as usize);
+            let impulse = point.map_or(0.0, |point| point.data.impulse) / (1.0 + manifold.data.restitution);
+            if impulse == 0.0 && ram.is_none() {
+                continue;
+            }
             let (first, second) = manifold.data.solver_contact_world_points(contact, physics.bodies);
             let closing_speed = (before[0].at(first) - before[1].at(second)).dot(normal);
             if closing_speed < least_speed {
                 continue;
             }
             // Half the impulse times the speed it removed is the energy of the effective mass.
-            let impulse = match kinematic.filter(|_| meets_standing) {
-                Some(body) => body.mass() * closing_speed,
-                None => {
-                    let point = manifold.points.get(contact.contact_indices()[0] as usize);
-                    point.map_or(0.0, |point| point.data.impulse) / (1.0 + manifold.data.restitution)
-                }
-            };
+            let impulse = ram.map_or(impulse, |body| body.mass() * closing_speed);
             let joules = impulse * closing_speed / 2.0;
             for (side, at, direction) in [(0, first, -normal), (1, second, normal)] {
                 let other = 1 - side;

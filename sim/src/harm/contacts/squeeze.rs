@@ -16,9 +16,7 @@ pub fn apply(site: &mut Site, physics: &mut Physics) {
     for (_, island) in
         site.debris.live().filter(|(_, island)| island.state == DebrisState::Moving && island.mass >= HEAVY)
     {
-        for (colliders, at, _) in
-            contact_forces(physics, island.body).filter(|(.., force)| force.length() >= BUCKLING_FORCE)
-        {
+        for (colliders, at, _) in contact_forces(physics, island.body, BUCKLING_FORCE) {
             let pane = |collider| {
                 let owner = site.owners.get(collider)?;
                 let (instance, local) = (

@@ -127,6 +127,7 @@ impl Cholesky {
     }
 
     /// Turns loads into motions.
+    #[inline(always)]
     pub fn solve(&self, values: &mut [Six]) {
         let column = |body: u32| {
             let range = self.pattern.columns[body as usize].clone();

@@ -33,6 +33,7 @@ impl ConjugateGradients {
     }
 
     /// `respond` adds the loads that hold a motion, and returns the product of the two.
+    #[inline(always)]
     pub fn iterate(
         &mut self,
         respond: impl FnOnce(&[Six], &mut [Six]) -> f64,
@@ -82,6 +83,7 @@ impl ConjugateGradients {
     }
 }
 
+#[inline(always)]
 fn add_scaled(sums: &mut [Six], values: &[Six], scale: f64) {
     sums.as_flattened_mut().iter_mut().zip(values.as_flattened()).for_each(|(sum, value)| *sum += value * scale);
 }

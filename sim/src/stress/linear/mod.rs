@@ -5,6 +5,7 @@ mod cholesky;
 mod coarsen;
 mod conjugate;
 mod graph;
+mod lanes;
 mod level;
 mod multigrid;
 

@@ -3,7 +3,8 @@
 use super::cholesky::{Cholesky, Pattern};
 use super::coarsen::Network;
 use super::graph::Graph;
-use super::level::{Lanes, Level, Vectors};
+use super::lanes::Lanes;
+use super::level::{Level, Vectors};
 use crate::stress::six::{self, Matrix, Six};
 use std::sync::Arc;
 
@@ -60,6 +61,7 @@ impl Multigrid {
     }
 
     /// Estimates the motions that `loads` cause. `nodes` says where each body is in both slices.
+    #[inline(always)]
     pub fn apply(&mut self, nodes: &[u32], loads: &[Six], motions: &mut [Six], work: &mut u64) {
         let Some(bottom) = &self.bottom else { return };
         *work += bottom.solve_work() + self.levels.iter().map(|level| level.cycle_work()).sum::<u64>();

@@ -100,7 +100,7 @@ impl Job {
             let at = island.pose.inverse_transform_point(at);
             Some((chunk_at(instance, site.owners.get(own)?, at)?, at, island.pose.inverse_transform_vector(force)))
         };
-        let pushes: Vec<Push> = contact_forces(physics, island.body).filter_map(push).collect();
+        let pushes: Vec<Push> = contact_forces(physics, island.body, 0.0).filter_map(push).collect();
         let gravity = physics.gravity.length();
         if pushes.is_empty() && squared(island.motion.angular.length()) * island.radius < gravity {
             return None;

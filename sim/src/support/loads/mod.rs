@@ -9,7 +9,7 @@ use crate::building::{self, BuildingId, Group, Holder, Instance, Tuned};
 use crate::debris::{Doom, Wreckage, split};
 use crate::geometry::Solid;
 use crate::id::ChunkId;
-use crate::math::Vec3;
+use crate::math::{Pose, Vec3};
 use crate::memory::{Allocation, List};
 use crate::physics::{Motions, Physics};
 use crate::report::Event;
@@ -18,7 +18,9 @@ use crate::stress::{Mode, Progress};
 use loose::Loose;
 use pressure::Pressures;
 pub(crate) use pressure::{chunk_at, contact_forces};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Instant;
 
 /// What holds for every untouched building. The game's own gravity takes over once one is woken.
 pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
@@ -26,6 +28,10 @@ pub(crate) const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// A tower tips on a hinge that yields and still bears. Rigid chunks cannot yield, and would be
 /// crushed at once, so they are spared for this many seconds: until it leans the way it will fall.
 const HINGE_SECS: f32 = 1.6;
+
+/// Each overruns its share of the work by up to a stage, so only this many buildings are solved in one step.
+const MOST_AT_ONCE: usize = 4;
+const BODIES_THAT_HALVE_WORK: f32 = 150.0;
 
 /// The answer for a building that nothing has touched.
 pub(crate) struct AtRest {
@@ -46,26 +52,31 @@ impl AtRest {
 pub(crate) struct Loads {
     /// Upright instances of one archetype with one tuning share their answer.
     shared: Vec<(Arc<Archetype>, Tuned, Arc<AtRest>)>,
-    is_in_use: bool,
+    stressed: BTreeSet<BuildingId>,
     pressures: Pressures,
     loose: Loose,
 }
 
 impl Loads {
     /// Call it when a building is spawned or retuned.
-    pub fn prepare(&mut self, instance: &mut Instance) {
+    pub fn prepare(&mut self, id: BuildingId, instance: &mut Instance) {
         instance.at_rest = None;
+        self.stressed.remove(&id);
         self.shared.retain(|(.., at_rest)| Arc::strong_count(at_rest) > 1);
         if !instance.tuned.has_stress() {
             return;
         }
-        self.is_in_use = true;
+        self.stressed.insert(id);
         let is_usual = instance.extra_anchors.is_empty() && instance.pose.transform_vector(Vec3::Y).y > 1.0 - 1e-6;
         let known = self.shared.iter().find(|(archetype, tuned, _)| {
             is_usual && Arc::ptr_eq(archetype, &instance.archetype) && *tuned == instance.tuned
         });
         let at_rest = known.map(|(.., at_rest)| at_rest.clone()).unwrap_or_else(|| {
-            let at_rest = Arc::new(AtRest::of(&Instance { state: Default::default(), ..instance.clone() }));
+            let solve = |pose| AtRest::of(&Instance { state: Default::default(), pose, ..instance.clone() });
+            let at_rest = match is_usual {
+                true => instance.archetype.memo.get_or_make(&instance.tuned, || solve(Pose::IDENTITY)),
+                false => Arc::new(solve(instance.pose)),
+            };
             self.shared.extend(is_usual.then(|| (instance.archetype.clone(), instance.tuned.clone(), at_rest.clone())));
             at_rest
         });
@@ -77,40 +88,68 @@ impl Loads {
         self.loose.forget(building);
     }
 
+    pub fn despawn(&mut self, building: BuildingId) {
+        self.stressed.remove(&building);
+    }
+
     /// Reads the forces of the step that has just been taken.
     pub fn gather(&mut self, site: &mut Site, physics: &Physics, motions: &Motions) {
-        if self.is_in_use {
-            self.pressures.gather(site, physics, motions);
+        if !self.stressed.is_empty() {
+            self.pressures.gather(site, physics, motions, &self.stressed);
             self.loose.choose(site, physics);
         }
     }
 
     pub fn solve(&mut self, site: &mut Site, physics: &mut Physics) {
-        if !self.is_in_use {
+        if self.stressed.is_empty() {
             return;
         }
         for building in self.pressures.loaded() {
             building::wake(site, physics, building);
         }
+        // The budget is for a sixtieth of a second, and gives way to the bodies that are moving.
+        let crowding = 1.0 + site.report.counters.moving as f32 / BODIES_THAT_HALVE_WORK;
+        let budget = (site.settings.budgets.stress_work as f32 * physics.step_secs() * 60.0 / crowding).round() as u64;
         // Islands get what is left over, and half if they are waiting.
-        let budget = u64::from(site.settings.budgets.stress_work);
         let kept = if self.loose.is_busy() { budget / 2 } else { 0 };
-        let mut work = budget - kept;
-        // The first in line changes, so that one large building cannot starve the others.
-        for turn in 0..site.awake.len() {
-            let building = site.awake[(turn + site.step as usize) % site.awake.len()];
-            let instance = &site.buildings[building];
-            if work > 0 && instance.tuned.has_stress() && !instance.state.hooks.is_performing {
-                self.solve_standing(site, physics, building, &mut work);
-            }
-        }
-        self.loose.solve(site, physics, &mut (work + kept));
+        let mut left = kept + self.solve_standing(site, physics, budget - kept);
+        self.loose.solve(site, physics, &mut left);
         site.report.charge(None);
     }
 
-    fn solve_standing(&mut self, site: &mut Site, physics: &mut Physics, building: BuildingId, work: &mut u64) {
-        let instance = &mut site.buildings[building];
+    /// Returns what is left of `work`.
+    fn solve_standing(&mut self, site: &mut Site, physics: &mut Physics, work: u64) -> u64 {
         let rebuilding = Allocation::RebuildingSolver.begin();
+        let mut busy = Vec::new();
+        // The first in line changes, so that none is starved.
+        for turn in 0..site.awake.len() {
+            let building = site.awake[(turn + site.step as usize) % site.awake.len()];
+            let instance = &mut site.buildings[building];
+            if busy.len() < MOST_AT_ONCE && instance.tuned.has_stress() && !instance.state.hooks.is_performing {
+                let network = self.network_of(building, instance, physics);
+                match network.solver.is_idle() {
+                    true => instance.state.support.network = Some(network),
+                    false => busy.push((building, network)),
+                }
+            }
+        }
+        let (mut left, share) = (if busy.is_empty() { work } else { 0 }, work / busy.len().max(1) as u64);
+        let advanced = crate::threads::map(busy, 1, |(building, mut network)| {
+            let (started, mut work) = (Instant::now(), share.max(1));
+            let progress = Allocation::RebuildingSolver.during(|| network.solver.advance(&mut work));
+            (building, network, progress, work, started.elapsed())
+        });
+        drop(rebuilding);
+        for (building, network, progress, unspent, time) in advanced {
+            left += unspent;
+            site.report.add_charge(building, time);
+            conclude(site, physics, building, network, progress);
+        }
+        left
+    }
+
+    /// Takes a building's network out of it, told of what has changed.
+    fn network_of(&mut self, building: BuildingId, instance: &mut Instance, physics: &Physics) -> Box<Network> {
         let mut network = instance.state.support.network.take().unwrap_or_else(|| {
             let mut network = instance
                 .at_rest
@@ -118,7 +157,6 @@ impl Loads {
                 .filter(|_| instance.state.hooks.protected().next().is_none())
                 .map_or_else(|| Network::standing(instance), |at_rest| at_rest.network.clone());
             network.solver.set_mode(Mode::Break);
-
             self.pressures.resend(building);
             Box::new(network)
         });
@@ -129,26 +167,34 @@ impl Loads {
                 network.set_loads(instance.pose.inverse_transform_vector(physics.gravity), loads.iter().copied());
             }
         }
-        site.report.charge(Some(building).filter(|_| !network.solver.is_idle()));
-        let progress = network.solver.advance(work);
-        network.is_between_answers = progress != Progress::Working;
-        let mut breaks =
-            if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { List::new() };
-        instance.state.support.network = Some(network);
-        let torn =
-            super::tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(physics.gravity));
-        if !torn.is_empty() {
-            instance.state.support.hinged_until = site.step + physics.steps_in(HINGE_SECS);
-        }
-        breaks.extend(torn);
-        drop(rebuilding);
-
-        for &Break { bond, kind, stress, .. } in &breaks {
-            let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);
-            site.report.events.push(Event::Overloaded { building, bond, at, kind, stress });
-        }
-        apply(site, physics, building, &breaks);
+        network
     }
+}
+
+/// Gives a building its network back, and breaks what an answer says.
+fn conclude(
+    site: &mut Site,
+    physics: &mut Physics,
+    building: BuildingId,
+    mut network: Box<Network>,
+    progress: Progress,
+) {
+    let (instance, rebuilding) = (&mut site.buildings[building], Allocation::RebuildingSolver.begin());
+    network.is_between_answers = progress != Progress::Working;
+    let mut breaks = if let Progress::Settled(failures) = progress { network.breaks(&failures) } else { List::new() };
+    instance.state.support.network = Some(network);
+    let torn = super::tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(physics.gravity));
+    if !torn.is_empty() {
+        instance.state.support.hinged_until = site.step + physics.steps_in(HINGE_SECS);
+    }
+    breaks.extend(torn);
+    drop(rebuilding);
+
+    for &Break { bond, kind, stress, .. } in &breaks {
+        let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);
+        site.report.events.push(Event::Overloaded { building, bond, at, kind, stress });
+    }
+    apply(site, physics, building, &breaks);
 }
 
 /// Breaks the bonds, wherever their chunks are by now.

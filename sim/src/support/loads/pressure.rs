@@ -1,13 +1,15 @@
 //! The forces that bodies put on standing buildings: the weight of what rests, and the push of what lands.
 
-use crate::building::{BuildingId, Holder, Instance};
+use crate::building::{BuildingId, Instance};
 use crate::debris::IslandId;
 use crate::id::ChunkId;
-use crate::math::{Vec3, around};
+use crate::math::{Aabb, Vec3, around};
 use crate::memory::List;
 use crate::physics::{Motions, Owner, Physics};
 use crate::site::Site;
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{ColliderHandle, ContactPair, RigidBodyHandle};
+use std::collections::BTreeSet;
 
 /// Forces are averaged over at least this many seconds. A real impact is about as long, and taking
 /// one step's impulse as a steady force would overstate it several times.
@@ -15,24 +17,36 @@ const WINDOW_SECS: f32 = 0.1;
 /// Changes under this many newtons, or this share of the load, are not worth a new answer.
 const LEAST_FORCE: f32 = 500.0;
 const LEAST_CHANGE: f32 = 0.1;
+/// A body may have left a contact by this much within the step.
+const CONTACT_METRES: f32 = 2.0;
 
 /// A force on a chunk, at a point, in the building's space.
 pub type Push = (ChunkId, Vec3, Vec3);
 
-/// Each contact of a body, as the two colliders (its own first), the point and the force on the body.
+/// Each contact of a body that is harder than `least` newtons, as the two colliders (its own first), the point and the
+/// force on the body.
 pub fn contact_forces(
     physics: &Physics,
     body: Option<RigidBodyHandle>,
+    least: f32,
 ) -> impl Iterator<Item = ([ColliderHandle; 2], Vec3, Vec3)> {
-    physics.pairs_of(body).flat_map(move |(pair, is_first)| {
-        let (colliders, sign) =
-            if is_first { ([pair.collider1, pair.collider2], -1.0) } else { ([pair.collider2, pair.collider1], 1.0) };
-        pair.solver_manifolds().iter().flat_map(move |manifold| {
-            manifold.data.solver_contacts.iter().filter_map(move |contact| {
-                let data = &manifold.points.get(contact.contact_indices()[0] as usize)?.data;
+    physics.pairs_of(body).flat_map(move |(pair, is_first)| forces_in(physics, pair, is_first, least))
+}
+
+fn forces_in(
+    physics: &Physics,
+    pair: &ContactPair,
+    is_first: bool,
+    least: f32,
+) -> impl Iterator<Item = ([ColliderHandle; 2], Vec3, Vec3)> {
+    let (colliders, sign) =
+        if is_first { ([pair.collider1, pair.collider2], -1.0) } else { ([pair.collider2, pair.collider1], 1.0) };
+    pair.solver_manifolds().iter().flat_map(move |manifold| {
+        manifold.data.solver_contacts.iter().filter_map(move |contact| {
+            let force = manifold.points.get(contact.contact_indices()[0] as usize)?.data.impulse / physics.step_secs();
+            (force > least).then(|| {
                 let (first, second) = manifold.data.solver_contact_world_points(contact, physics.bodies);
-                let force = manifold.data.normal * (sign * data.impulse / physics.step_secs());
-                (data.impulse > 0.0).then_some((colliders, first.midpoint(second), force))
+                (colliders, first.midpoint(second), manifold.data.normal * (sign * force))
             })
         })
     })
@@ -97,10 +111,11 @@ impl Pressures {
         self.windows.iter().map(|window| window.building)
     }
 
-    pub fn gather(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
+    /// `stressed` are the buildings under the stress rule.
+    pub fn gather(&mut self, site: &Site, physics: &Physics, motions: &Motions, stressed: &BTreeSet<BuildingId>) {
         let population = (physics.bodies.len(), site.debris.islands.len());
         if std::mem::replace(&mut self.population, population) != population || !motions.awake().is_empty() {
-            self.refresh(site, physics, motions);
+            self.refresh(site, physics, motions, stressed);
         }
         for window in self.windows.iter_mut().filter(|window| window.unsettled > 0) {
             window.steps += 1;
@@ -117,7 +132,7 @@ impl Pressures {
         }
     }
 
-    fn refresh(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
+    fn refresh(&mut self, site: &Site, physics: &Physics, motions: &Motions, stressed: &BTreeSet<BuildingId>) {
         self.pressures.retain(|pressure| {
             let holds = match pressure.island.map(|id| site.debris.islands.get(id)) {
                 Some(island) => island.is_some_and(|island| !island.body.is_some_and(|body| motions.was_awake(body))),
@@ -128,22 +143,40 @@ impl Pressures {
             }
             holds
         });
-        for &body in motions.awake() {
-            for ([own, other], at, force) in contact_forces(physics, Some(body)) {
-                let Some(owner) = site.owners.get(other).filter(|owner| owner.group.holder == Holder::Standing) else {
-                    continue;
-                };
-                let on = owner.group.building;
-                let Some(instance) = site.buildings.get(on).filter(|instance| instance.tuned.has_stress()) else {
-                    continue;
-                };
-                let at = instance.pose.inverse_transform_point(at);
-                let Some(chunk) = chunk_at(instance, owner, at) else { continue };
-                let island = site.owners.get(own).and_then(|owner| owner.group.holder.island());
-                let push = (chunk, at, instance.pose.inverse_transform_vector(-force));
-                self.pressures.push(Pressure { body, island, on, push });
-                stir(&mut self.windows, on, force.length() >= LEAST_FORCE);
+        let mut reach = Aabb::new_invalid();
+        for body in motions.awake().iter().filter_map(|&body| physics.bodies.get(body)) {
+            reach.merge(&around(body.center_of_mass(), body.mass_properties().max_extent() + CONTACT_METRES));
+        }
+        // What stands has far fewer contacts than the debris has among itself.
+        let stressed = stressed.iter().filter_map(|&id| Some((id, site.buildings.get(id)?)));
+        for (on, instance) in stressed.filter(|(_, instance)| instance.bounds.intersects(&reach)) {
+            let fine = instance.state.pieces.iter().filter_map(|piece| piece.collider);
+            let mut last = None;
+            for standing in instance.intact.into_iter().chain(fine).filter(|&each| last.replace(each) != Some(each)) {
+                self.press(site, physics, motions, (on, standing));
             }
+        }
+    }
+
+    fn press(
+        &mut self,
+        site: &Site,
+        physics: &Physics,
+        motions: &Motions,
+        (on, standing): (BuildingId, ColliderHandle),
+    ) {
+        let (instance, Some(owner)) = (&site.buildings[on], site.owners.get(standing)) else { return };
+        let pairs = physics.narrow_phase.contact_pairs_with(standing);
+        for ([_, other], at, force) in pairs.flat_map(|pair| forces_in(physics, pair, pair.collider1 == standing, 0.0))
+        {
+            let body = physics.colliders.get(other).and_then(|other| other.parent());
+            let Some(body) = body.filter(|&body| motions.was_awake(body)) else { continue };
+            let at = instance.pose.inverse_transform_point(at);
+            let Some(chunk) = chunk_at(instance, owner, at) else { continue };
+            let island = site.owners.get(other).and_then(|owner| owner.group.holder.island());
+            let push = (chunk, at, instance.pose.inverse_transform_vector(force));
+            self.pressures.push(Pressure { body, island, on, push });
+            stir(&mut self.windows, on, force.length() >= LEAST_FORCE);
         }
     }
 

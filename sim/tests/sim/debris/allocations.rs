@@ -89,7 +89,9 @@ fn nor_do_eviction_proxies_and_the_far_levels() {
     (scene.project.budgets.when_full, scene.project.budgets.bodies) = (WhenFull::Evict, 150);
     scene.project.lifecycle = lifecycle("preset: Walkable, proxy_seconds: 3");
     for distance in [10.0, 120.0, 400.0] {
-        assert_warms_up(rounds(&scene, Some(Vec3::Z * distance), 16.0, house_hits));
+        // A thread keeps its spare buffers, so each gets a new one to start cold on.
+        let run = || rounds(&scene, Some(Vec3::Z * distance), 16.0, house_hits);
+        assert_warms_up(std::thread::scope(|scope| scope.spawn(run).join()).unwrap());
     }
 }
 

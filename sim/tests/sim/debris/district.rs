@@ -17,7 +17,7 @@ fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
     while !yard.runner.is_finished() {
         let counters = *yard.step().destruction().counters();
         assert!(census(&yard)[..2].iter().sum::<usize>() <= budgets.bodies as usize);
-        assert!(Pool::ALL.iter().zip(counters.pools).all(|(pool, used)| used <= pool.capacity(&budgets)));
+        assert!(Pool::ALL.iter().all(|&pool| counters.in_pool(pool) <= pool.capacity(&budgets)));
     }
     let neighbour = yard.destruction().building(yard.runner.placed()[1]).expect("the flats");
     assert!(neighbour.storeys().any(|storey| storey.failed) && neighbour.standing() < 0.85);

@@ -128,3 +128,23 @@ fn random_viewer_paths_during_collapses_and_merges_cause_no_violation() {
         assert_eq!((yard.pieces(PieceState::Moving).count(), hovering(&yard, 0.3)), (0, 0), "seed {seed}");
     }
 }
+
+#[test]
+fn a_walking_viewer_gives_every_building_the_level_that_its_distance_asks_for() {
+    let mut yard = Yard::with(&baked(&building([whole([0.0; 3], [1.0; 3])])), 0, |project| {
+        project.placed.extend((1..40_u8).map(|place| placed_at(f32::from(place) * 13.0)));
+        project.lod.hysteresis = 0.0;
+    });
+    for step in 0..2000_u16 {
+        let viewer = at(300.0 * (f32::from(step) / 200.0).sin() + 250.0, 0.5, 0.5);
+        let mut counts = [0; 3];
+        for building in yard.view_from(viewer).step().destruction().buildings() {
+            let distance = (building.bounds().center().x - viewer.x).abs() - 0.5;
+            counts[building.lod() as usize] += 1;
+            let levels =
+                [-1e-3, 1e-3].map(|slack| usize::from(distance + slack > 60.0) + usize::from(distance + slack > 200.0));
+            assert!(levels.contains(&(building.lod() as usize)), "{:?} at {distance} m", building.lod());
+        }
+        assert_eq!(yard.destruction().counters().lods, counts);
+    }
+}

@@ -52,7 +52,7 @@ fn debug_lines_follow_the_damage() {
 fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged() {
     let mut yard = Yard::new(&hut());
     for seconds in [0.1, 0.4, 14.0] {
-        let (mut met, destruction) = (0, yard.run(seconds).destruction().clone());
+        let (mut met, mut hit, destruction) = (0, 0, yard.run(seconds).destruction().clone());
         for spot in 0..100_u8 {
             let from = at(f32::from(spot % 10) * 0.41 - 1.9, 9.0, f32::from(spot / 10) * 0.31 - 1.43);
             let ray = Ray::new(from, Vec3::NEG_Y);
@@ -61,11 +61,13 @@ fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged()
                 .cast_ray(from, from - Vec3::Y * 20.0)
                 .filter(|hit| (from.y - hit.at.y - depth).abs() < 0.01);
             match destruction.piece_at(collider, ray.point_at(depth)) {
-                Some((_, piece)) => met += usize::from(ours.is_some_and(|hit| hit.piece == piece.id)),
+                Some((_, piece)) => {
+                    (hit, met) = (hit + 1, met + usize::from(ours.is_some_and(|hit| hit.piece == piece.id)))
+                }
                 None => assert_near(depth, 9.0, 1e-3),
             }
         }
-        assert!(met > 70, "{met} after {seconds} s");
+        assert!(hit > 50 && met * 10 >= hit * 9, "{met} of {hit} after {seconds} s");
         if seconds == 0.1 {
             yard.harm(charge(1.8, 0.0)).harm(charge(-1.8, 0.0));
         }

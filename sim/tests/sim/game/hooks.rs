@@ -79,7 +79,7 @@ fn a_scenario_protects_and_releases_by_tag_in_the_order_written() {
         Standing(time: 1, part: "pane", at_most: 0),
     ])"#;
     scene.scenarios.insert("it".into(), from_ron(scenario).unwrap());
-    assert_eq!(Yard::playing(&scene, Some("it")).run(1.0).runner.verdict(), Some(Ok(())));
+    assert_eq!(Yard::playing(&scene, Some("it")).run(1.0).runner.verdict(), Some(topple_sim::Verdict::Passes));
     let mistake = scene.check_scenario(&from_ron(r#"(actions: [Release(part: "wals")])"#).unwrap()).unwrap_err();
     assert!(format!("{mistake:?}").contains("walls"), "{mistake:?}");
 }
@@ -115,7 +115,11 @@ fn the_instigator_passes_through_a_ball_a_body_of_the_game_s_and_another_buildin
     let hits_by = |yard: &Yard, wanted| yard.count(|event| matches!(*event, Event::Hit { by, .. } if by == wanted));
     let mut yard = Yard::new(&wall("concrete"));
     yard.runner.destruction_mut().queue_by(Shot::default(), PLAYER).unwrap();
-    assert!(hits_by(yard.run(0.3), Some(PLAYER)) > 0 && hits_by(&yard, None) == 0);
+    assert!(
+        hits_by(yard.run(0.3), Some(PLAYER)) > 0 && hits_by(&yard, None) == 0,
+        "{:?}",
+        yard.events.iter().filter(|e| matches!(e, Event::Hit { .. })).collect::<Vec<_>>()
+    );
 
     for by in [None, Some(PLAYER)] {
         let mut yard = Yard::new(&wall("concrete"));

@@ -8,6 +8,7 @@ mod misuse;
 mod saves;
 mod set_pieces;
 
+use crate::forging::forged;
 use crate::scenes::*;
 use topple_sim::design::{Building, Rule};
 use topple_sim::math::Vec3;
@@ -75,17 +76,4 @@ fn assert_only_the_whole_is_read(bytes: &[u8], read: impl Fn(&[u8]) -> Option<to
     }
     let newer = [&bytes[..8], &[2], &bytes[9..]].concat();
     assert!(matches!(read(&newer), Some(topple_sim::FormatError::Newer { found: 2, newest: 1 })));
-}
-
-/// The same file with some bytes of its one record changed, and a checksum that fits them.
-fn forged(bytes: &[u8], seed: u64) -> Vec<u8> {
-    const HEAD: usize = 28;
-    let mut forged = bytes.to_vec();
-    for turn in 0..1 + seed % 4 {
-        let bits = xxhash_rust::xxh3::xxh3_64(&[seed, turn].map(u64::to_le_bytes).concat());
-        forged[HEAD + (bits >> 8) as usize % (bytes.len() - HEAD)] ^= 1 << (bits % 7);
-    }
-    let checksum = xxhash_rust::xxh3::xxh3_64(&forged[HEAD..]);
-    forged[HEAD - 8..HEAD].copy_from_slice(&checksum.to_le_bytes());
-    forged
 }

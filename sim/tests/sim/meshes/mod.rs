@@ -27,12 +27,12 @@ fn uv_at(point: Vec3) -> Vec2 {
 /// Unwelded, as exporters write them.
 fn of_quads(quads: impl IntoIterator<Item = [Vec3; 4]>) -> Object {
     let positions: Vec<Vec3> = quads.into_iter().flatten().collect();
-    let shading = positions.iter().map(|&point| Shading { uv: uv_at(point), ..Shading::default() }).collect();
+    let shading = positions.iter().map(|&point| Shading::new(Vec3::ZERO, uv_at(point), [255; 4])).collect();
     let corners = (0..positions.len() as u32)
         .step_by(4)
         .flat_map(|first| [[0, 1, 2], [0, 2, 3]].map(|own| own.map(|c| first + c)));
     let triangles = corners.map(|corners| Triangle::new(corners, Some(FinishId::from_index(0)))).collect();
-    Object { name: "Wall".into(), positions, shading, triangles }
+    Object::new("Wall", positions, triangles).shaded(shading)
 }
 
 fn sides(min: [f32; 3], max: [f32; 3]) -> [[Vec3; 4]; 6] {
@@ -46,7 +46,7 @@ fn cuboid(min: [f32; 3], max: [f32; 3]) -> Object {
 }
 
 fn named(name: &str, object: Object) -> Object {
-    Object { name: name.into(), ..object }
+    Object::new(name, object.positions, object.triangles).shaded(object.shading)
 }
 
 fn as_trim(mut object: Object) -> Object {

@@ -25,8 +25,11 @@ fn a_roof_fell_for_a_shot_then_a_rule_then_want_of_a_path() {
     let mut shot = topple_sim::Shot::new(at(3.6, 1.5, 4.7), at(4.15, 1.5, 4.15));
     shot.speed = 30.0;
     let chain = why(yard.harm(shot).run(0.7), roof);
-    let [Reason::Hit { by: Striker::Shot { mass, .. }, .. }, Reason::Margin { area, .. }, Reason::NoPath { chunks }] =
-        reasons(&chain)[..]
+    let [
+        Reason::Hit { by: Striker::Shot { mass, .. }, .. },
+        Reason::Margin { area, .. },
+        Reason::NoPath { chunks, .. },
+    ] = reasons(&chain)[..]
     else {
         panic!("{chain:#?}")
     };
@@ -42,8 +45,8 @@ fn an_overload_names_its_bond_its_numbers_and_the_cut_that_led_to_it() {
     let chain = why(yard.harm(remove_at(at(5.75, 3.25, 0.25))).run(0.2), at(3.0, 3.25, 0.25));
     let [
         Reason::Hit { by: Striker::Remove, .. },
-        Reason::Overload { bond, kind, stress, limit },
-        Reason::NoPath { chunks: 11 },
+        Reason::Overload { bond, kind, stress, limit, .. },
+        Reason::NoPath { chunks: 11, .. },
     ] = reasons(&chain)[..]
     else {
         panic!("{chain:#?}")
@@ -85,7 +88,7 @@ fn the_chain_runs_through_debris_into_a_neighbour() {
     for chain in fallen.iter().map(|piece| neighbour.why(piece.id)) {
         let [
             Reason::Hit { by: Striker::Remove, .. },
-            Reason::NoPath { chunks: 1 },
+            Reason::NoPath { chunks: 1, .. },
             Reason::Hit { by: Striker::Debris { building, .. }, .. },
             ..,
         ] = reasons(&chain)[..]
@@ -164,7 +167,7 @@ fn strengthening_reaches_the_safety_factor_and_the_building_then_stands() {
         let archetype = baked(&design);
         let (weak, mut tuning) = (structure(&archetype), archetype.tuning().clone());
         assert!(!weak.overloads().is_empty());
-        for (material, property, pascals) in weak.strengthening(factor) {
+        for topple_sim::Strengthening { material, property, pascals, .. } in weak.strengthening(factor) {
             tuning.materials.get_mut(&material).unwrap()[property] = pascals;
         }
         let strong = Structure::new(archetype.clone(), &tuning).unwrap();
@@ -181,5 +184,6 @@ fn strengthening_reaches_the_safety_factor_and_the_building_then_stands() {
 #[test]
 fn strengthening_raises_only_what_falls_short() {
     let raised = structure(&baked(&cantilever(6.0))).strengthening(1.5);
-    assert_eq!(raised, [("concrete".into(), Property::Tension, 7.7e6)]);
+    let raised: Vec<_> = raised.iter().map(|each| (each.material.as_str(), each.property, each.pascals)).collect();
+    assert_eq!(raised, [("concrete", Property::Tension, 7.7e6)]);
 }

@@ -95,10 +95,13 @@ pub fn carve(job: &Job, stage: &Stage) -> Result<Carved, Cancelled> {
     let area = size.x * size.y + size.y * size.z + size.z * size.x;
     let lines = (area / LINE_SPACING / LINE_SPACING).clamp(LINES[0], LINES[1]) * job.share.max(0.1);
     let mut overlaps = vec![false; materials.len()];
-    let probes = probes::cast(volume, span, lines, |shells, length| {
-        shells.iter().skip(1).filter(|_| length > margin).for_each(|&shell| overlaps[shell] = true);
-        shells.first().map(|&shell| materials[shell])
-    });
+    let cast = |fewer: u32| {
+        probes::cast(volume, span, lines / f64::from(1_u32 << fewer), |shells, length| {
+            shells.iter().skip(1).filter(|_| length > margin).for_each(|&shell| overlaps[shell] = true);
+            shells.first().map(|&shell| materials[shell])
+        })
+    };
+    let Some(probes) = [0, 2, 4, 6, 8].into_iter().find_map(cast) else { return Ok(Carved::default()) };
     stage.reach(0.2)?;
 
     let filling = |point| volume.shells_at(point).first().map(|&shell| materials[shell]);

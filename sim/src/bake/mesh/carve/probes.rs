@@ -6,6 +6,8 @@ use crate::geometry::Plane;
 use crate::math::DVec3;
 use crate::random::Random;
 
+const MOST_PROBES: usize = 1_500_000;
+
 /// What fills a stretch of space: nothing, or one of its part's materials.
 pub type Filling = Option<usize>;
 
@@ -90,8 +92,13 @@ impl Probe {
     }
 }
 
-/// About `lines` lines through the box. `filling` is told the shells that hold each stretch.
-pub fn cast(volume: &Volume, span: Span, lines: f64, mut filling: impl FnMut(&[usize], f64) -> Filling) -> Vec<Probe> {
+/// About `lines` lines through the box, unless they make too many probes. `filling` is told the shells that hold each stretch.
+pub fn cast(
+    volume: &Volume,
+    span: Span,
+    lines: f64,
+    mut filling: impl FnMut(&[usize], f64) -> Filling,
+) -> Option<Vec<Probe>> {
     let size = span.size();
     let spacing = ((size.x * size.y + size.y * size.z + size.z * size.x) / lines).sqrt();
     let counts = (size / spacing).ceil().clamp(DVec3::splat(4.0), DVec3::splat(lines.sqrt() * 4.0)).ceil();
@@ -105,7 +112,7 @@ pub fn cast(volume: &Volume, span: Span, lines: f64, mut filling: impl FnMut(&[u
             let mut end = span.max;
             end[across] = span.min[across] + step[across] * (f64::from(column) + random.between(0.0, 1.0));
             end[up] = span.min[up] + step[up] * (f64::from(row) + random.between(0.0, 1.0));
-            let first = probes.len();
+            let first = Some(probes.len()).filter(|&count| count <= MOST_PROBES)?;
             volume.stretches(axis, span.min[axis], end, |start, stop, shells| {
                 let slot = filling(shells, stop - start).map_or(0, |material| material as u16 + 1);
                 match probes[first..].last_mut() {
@@ -125,5 +132,5 @@ pub fn cast(volume: &Volume, span: Span, lines: f64, mut filling: impl FnMut(&[u
             });
         }
     }
-    probes
+    Some(probes)
 }

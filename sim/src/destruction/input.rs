@@ -55,6 +55,8 @@ pub(crate) enum Input {
     MidStep,
 }
 
+impl crate::Sealed for Input {}
+
 impl Design for Input {
     /// Each is checked by the call that repeats it.
     fn validate(&self) -> Result<(), Invalid> {

@@ -1,0 +1,64 @@
+//! What a designer waits for, by the editor's own code.
+
+use super::kit::sample::{Failure, Sample, Step, timed};
+use super::scenes;
+use crate::document::{BakeCache, Document};
+use crate::run::{Player, Script};
+use topple_sim::design::Scenario;
+use topple_sim::{STEP_SECS, Scene};
+
+pub const REPLAY_SECS: f32 = 12.0;
+/// Every this many steps is a place to scrub to. It is prime, so that they fall anywhere between keyframes.
+const SCRUB_STRIDE: usize = 29;
+
+pub fn bake(document: &Document) -> Result<Sample, Failure> {
+    Sample::of_job(|| document.bake(&mut BakeCache::default()))
+}
+
+/// The last part gets another seed.
+pub fn bake_again(document: &Document) -> Result<Sample, Failure> {
+    let (mut document, mut cache) = (document.clone(), BakeCache::default());
+    document.bake(&mut cache)?;
+    for part in document.buildings.values_mut().filter_map(|file| file.edit().parts.last_mut()) {
+        part.seed += 1;
+    }
+    Sample::of_job(|| document.bake(&mut cache))
+}
+
+fn played(scene: Scene, scenario: Scenario, seconds: f32) -> Result<Player, Failure> {
+    let mut player = Player::new(Script { scene: scene.into(), scenario: scenario.into(), ..Script::default() })?;
+    go_to(&mut player, (seconds / STEP_SECS).round() as u64)?;
+    Ok(player)
+}
+
+fn go_to(player: &mut Player, step: u64) -> Result<(), Failure> {
+    while player.stage.steps() != step {
+        player.approach(step)?;
+    }
+    Ok(())
+}
+
+/// From a change to a material of the house to the end of its three shots.
+pub fn replay(house: &Document) -> Result<Sample, Failure> {
+    let (mut house, mut cache) = (house.clone(), BakeCache::default());
+    house.bake(&mut cache)?;
+    house.materials.edit().materials.entry("brick".into()).or_default().friction = Some(0.75);
+    Sample::of_job(|| {
+        let scene = house.bake(&mut cache)?.scene;
+        let scenario = scenes::scenario(&scene, "three-shots")?;
+        played(scene, scenario, REPLAY_SECS)
+    })
+}
+
+/// Backward, so that each jump starts from a keyframe.
+pub fn scrub(office: &Scene) -> Result<Sample, Failure> {
+    let scenario = scenes::scenario(office, "topple")?;
+    let seconds = scenario.seconds;
+    let mut player = played(office.clone(), scenario, seconds)?;
+    let jump = |step| {
+        let (arrived, time) = timed(|| go_to(&mut player, step));
+        arrived.map(|()| Step::of(time))
+    };
+    let steps = (0..(seconds / STEP_SECS) as u64).rev().step_by(SCRUB_STRIDE).map(jump);
+    Ok(Sample::of_steps(steps.collect::<Result<Vec<_>, _>>()?))
+}

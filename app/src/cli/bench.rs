@@ -1,0 +1,143 @@
+//! `topple bench`.
+
+use super::output::{Report, Status};
+use crate::bench::kit::sample::{Failure, Sample};
+use crate::bench::{self, Case, Group};
+use crate::profile::{milliseconds, phase_name};
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressFinish};
+use serde_json::{Value, json};
+use std::time::Duration;
+use topple_sim::Phase;
+use topple_sim::capture::Spread;
+use topple_sim::text::Diagnostic;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to measure beside the yardstick [default: everything]
+    groups: Vec<Group>,
+    /// [default: one, and then one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Each step's time is the least of this many runs
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=100))]
+    rounds: u32,
+}
+
+pub fn run(args: &Args) -> Result<Report, Diagnostic> {
+    measure(args).map_err(|failure| Diagnostic::new("the benchmark", failure.to_string()))
+}
+
+fn measure(args: &Args) -> Result<Report, Failure> {
+    let wanted = |group: &Group| args.groups.is_empty() || args.groups.contains(group);
+    let groups: Vec<Group> = Group::value_variants().iter().copied().filter(wanted).collect();
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut counts = args.threads.map_or(vec![1, cores], |threads| vec![threads.into()]);
+    counts.dedup();
+
+    let (mut report, mut runs, mut hashes) = (Report::default(), Vec::new(), Vec::new());
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    for threads in counts {
+        let starting = |case: Case| spinner.set_message(format!("{}, on {threads} of {cores} cores", case.name()));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let results = pool.install(|| bench::measure(&groups, args.rounds, starting))?;
+        let outcomes = || results.iter().filter_map(|(_, sample)| sample.outcome.as_ref());
+        hashes.push(outcomes().map(|outcome| outcome.hash).collect::<Vec<_>>());
+        if outcomes().any(|outcome| outcome.violations > 0) {
+            report.status = Status::Failed;
+        }
+        report.lines.push(format!(
+            "{:44}{:>10}{:>10}{:>10}{:>10}",
+            format!("threads: {threads}"),
+            "median",
+            "p99",
+            "worst ms",
+            "peak MB"
+        ));
+        report.lines.extend(results.iter().flat_map(|(case, sample)| lines(*case, sample)));
+        report.lines.push(String::new());
+        let reaches = bench::reaches(&results);
+        report.lines.extend(reaches.iter().map(|reach| {
+            let (case, verdict) = (reach.case.name(), if reach.is_reached() { "reached" } else { "missed" });
+            format!("{case:32}{:26}{:>9.4}  aim {:<8.4} {verdict}", reach.what, reach.ratio, reach.aim)
+        }));
+        report.lines.push(String::new());
+        let reach = |reach: &bench::Reach| json!({ "case": reach.case.name(), "what": reach.what, "ratio": reach.ratio, "aim": reach.aim, "reached": reach.is_reached() });
+        runs.push(json!({
+            "threads": threads,
+            "cases": results.iter().map(|(case, sample)| to_json(*case, sample)).collect::<Value>(),
+            "reaches": reaches.iter().map(reach).collect::<Value>(),
+        }));
+    }
+    if hashes.iter().any(|of_run| *of_run != hashes[0]) {
+        report.lines.push("VIOLATION  the hashes differ between thread counts".into());
+        report.status = Status::Failed;
+    }
+    if cfg!(debug_assertions) {
+        report.warnings.push(Diagnostic::new("the benchmark", "this is a debug build, whose times mean little"));
+    }
+    report.json = json!({ "cores": cores, "rounds": args.rounds, "runs": runs });
+    Ok(report)
+}
+
+/// Over the moving steps, each phase of them, and the settled steps. Those with no steps are left out.
+fn spreads(sample: &Sample) -> Vec<(&'static str, Spread)> {
+    let of_phase = |&phase: &Phase| (phase_name(phase), sample.moving().map(|step| step.phase(phase)).collect());
+    let phases = Phase::ALL.iter().map(of_phase);
+    let all = [("Step", sample.spread())].into_iter().chain(phases).chain([("Settled", sample.settled_spread())]);
+    all.filter(|(_, spread)| spread.worst > Duration::ZERO).collect()
+}
+
+fn has_collapse(sample: &Sample) -> bool {
+    sample.outcome.is_some() && sample.moving().next().is_some()
+}
+
+fn lines(case: Case, sample: &Sample) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, Spread { median, p99, worst, .. }) in spreads(sample) {
+        let [median, p99, worst] = [median, p99, worst].map(milliseconds);
+        let times = format!("{median:10.3}{p99:10.3}{worst:10.3}");
+        lines.push(match lines.is_empty() {
+            true => format!("{:44}{times}{:10.1}", case.name(), sample.peak_bytes as f64 / 1e6),
+            false => format!("  {:42}{times}", name.to_lowercase()),
+        });
+    }
+    lines.extend(sample.outcome.iter().filter(|_| has_collapse(sample)).map(|outcome| {
+        let ([before, after], hash) = (outcome.mean_heights, outcome.hash.map(|hash| hash.to_string()));
+        format!(
+            "  Topple's share {:.0}%; mean height {before:.1} to {after:.1} m, {:.0}% kept, in {} pieces; \
+             {} bodies at most; {} violations; hash {}",
+            sample.own_share() * 100.0,
+            outcome.kept * 100.0,
+            outcome.pieces,
+            outcome.peak_bodies,
+            outcome.violations,
+            hash.unwrap_or_default(),
+        )
+    }));
+    lines
+}
+
+fn to_json(case: Case, sample: &Sample) -> Value {
+    let times = spreads(sample).into_iter().map(|(name, Spread { median, p99, worst, .. })| {
+        let [p50, p99, max] = [median, p99, worst].map(milliseconds);
+        (name.to_lowercase(), json!({ "p50": p50, "p99": p99, "max": max }))
+    });
+    let outcome = sample.outcome.as_ref().map(|outcome| {
+        json!({
+            "hash": outcome.hash.map(|hash| hash.to_string()),
+            "mean_height": outcome.mean_heights,
+            "kept": outcome.kept,
+            "pieces": outcome.pieces,
+            "peak_bodies": outcome.peak_bodies,
+            "violations": outcome.violations,
+        })
+    });
+    json!({
+        "name": case.name(),
+        "ms": times.collect::<Value>(),
+        "own_share": has_collapse(sample).then(|| sample.own_share()),
+        "peak_bytes": sample.peak_bytes,
+        "outcome": outcome,
+    })
+}

@@ -1,0 +1,144 @@
+//! The district under a long run of random play.
+
+use crate::scenes::*;
+use topple_sim::design::Property;
+use topple_sim::math::{Pose, Vec3};
+use topple_sim::{Blast, BuildingId, Shot, Spawn};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// As a game would, it stands the oldest ruin again when there are more than this.
+const MOST_RUINS: usize = 8;
+/// Metres from the viewer, within which buildings are picked on. It takes in every level of detail.
+const RANGES: [f32; 4] = [50.0, 120.0, 250.0, 900.0];
+
+struct Player {
+    yard: Yard,
+    seed: u64,
+    draws: u64,
+    viewer: Vec3,
+    velocity: Vec3,
+    harmed: Vec<BuildingId>,
+    guest: Option<BuildingId>,
+}
+
+impl Player {
+    fn new(seed: u64) -> Self {
+        let yard = Yard::playing(&sample_scene("district"), None);
+        Self { yard, seed, draws: 0, viewer: Vec3::Y * 2.0, velocity: Vec3::X, harmed: Vec::new(), guest: None }
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        self.draws += 1;
+        xxh3_64(&[self.seed, self.draws].map(u64::to_le_bytes).concat()) as usize % count
+    }
+
+    fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.below(10_000) as f32 / 10_000.0
+    }
+
+    /// A building, and a point on one of its lower chunks.
+    fn target(&mut self) -> (BuildingId, Vec3) {
+        let (range, pick, spot) = (RANGES[self.below(RANGES.len())], self.below(1 << 20), self.below(1 << 20));
+        let mut buildings: Vec<_> = self.yard.destruction().buildings().collect();
+        let distance = |bounds: topple_sim::math::Aabb| bounds.center().distance(self.viewer);
+        buildings.sort_by(|a, b| distance(a.bounds()).total_cmp(&distance(b.bounds())));
+        let building = buildings[pick % buildings.partition_point(|each| distance(each.bounds()) < range).max(1)];
+        let centres = building.archetype().chunks().iter().map(|chunk| chunk.solid.centre());
+        let low: Vec<Vec3> = centres.filter(|centre| (0.5..4.0).contains(&centre.y)).collect();
+        (building.id(), building.pose().transform_point(low[spot % low.len()]))
+    }
+
+    fn act(&mut self) {
+        let (id, spot) = self.target();
+        match self.below(10) {
+            0..3 => {
+                let from = spot + at(self.between(-1.0, 1.0), 0.1, self.between(-1.0, 1.0)).normalize() * 14.0;
+                let mut shot = Shot::new(from, spot);
+                shot.speed = self.between(20.0, 70.0);
+                self.yard.harm(shot);
+            }
+            3..6 => {
+                let mut blast = Blast::new(spot);
+                (blast.radius, blast.push) = (self.between(0.6, 3.0), self.between(2.0, 14.0));
+                self.yard.harm(blast);
+            }
+            6 => self.velocity = at(self.between(-20.0, 20.0), 0.0, self.between(-20.0, 20.0)),
+            7 => self.retune(id),
+            8 => self.replace_guest(id),
+            _ => self.yard.runner.destruction_mut().reset(&mut self.yard.world, id),
+        }
+        let is_harmed = |id: &BuildingId| self.yard.destruction().building(*id).is_some_and(|each| !each.is_intact());
+        self.harmed.retain(is_harmed);
+        let new = self.yard.destruction().buildings().map(|each| each.id()).filter(is_harmed);
+        self.harmed.extend(new.filter(|id| !self.harmed.contains(id)).collect::<Vec<_>>());
+        while self.harmed.len() > MOST_RUINS {
+            self.yard.runner.destruction_mut().reset(&mut self.yard.world, self.harmed.remove(0));
+        }
+    }
+
+    fn retune(&mut self, id: BuildingId) {
+        let mut tuning = self.yard.destruction().building(id).expect("it stands").archetype().tuning().clone();
+        let properties = [Property::Friction, Property::BondStrength, Property::Support, Property::Spread];
+        let (property, factor) = (properties[self.below(properties.len())], self.between(0.6, 1.6));
+        tuning.materials.values_mut().for_each(|material| material[property] *= factor);
+        self.yard.runner.destruction_mut().set_tuning(&mut self.yard.world, id, &tuning).expect("a good tuning");
+    }
+
+    /// One more building of a kind stands on an empty plot, in place of the last.
+    fn replace_guest(&mut self, like: BuildingId) {
+        let mut spawn = Spawn::new(self.yard.destruction().building(like).expect("it stands").archetype().clone());
+        spawn.pose = Pose::from_translation(at(self.between(-200.0, 200.0), 0.0, 260.0));
+        let Yard { runner, world, .. } = &mut self.yard;
+        self.guest.into_iter().for_each(|last| runner.destruction_mut().despawn(&mut *world, last));
+        self.guest = Some(runner.destruction_mut().spawn(world, spawn).expect("a good spawn"));
+    }
+
+    /// Every step is checked by the monitor.
+    fn play(&mut self, seconds: u32, acts_every_steps: usize) {
+        for _ in 0..seconds * 60 {
+            let limit = at(280.0, 2.0, 260.0);
+            self.viewer = (self.viewer + self.velocity / 60.0).clamp(-limit, limit);
+            if self.below(acts_every_steps) == 0 {
+                self.act();
+            }
+            self.yard.view_from(self.viewer).step().events.clear();
+        }
+    }
+
+    /// With everything stood again, rapier holds what it did at the start, and the balls.
+    fn assert_nothing_is_left(mut self) {
+        let Yard { runner, world, .. } = &mut self.yard;
+        self.guest.into_iter().for_each(|guest| runner.destruction_mut().despawn(&mut *world, guest));
+        runner.placed().to_vec().into_iter().for_each(|id| runner.destruction_mut().reset(&mut *world, id));
+        let (counters, buildings) = (*self.yard.run(0.1).destruction().counters(), self.yard.runner.placed().len());
+        let balls = counters.projectiles as usize;
+        assert_eq!((counters.bodies(), counters.rubble(), counters.proxies), (0, 0, 0));
+        assert_eq!((self.yard.world.bodies.len(), self.yard.world.colliders.len()), (balls, balls + buildings + 1));
+    }
+}
+
+#[test]
+fn a_minute_of_random_play_breaks_no_invariant_and_leaves_nothing_behind() {
+    let mut player = Player::new(0);
+    player.play(60, 90);
+    assert!(player.harmed.len() >= 5);
+    player.assert_nothing_is_left();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "it simulates an hour, and must run alone, as it reads the memory of the process"]
+fn nor_does_an_hour_and_memory_stays_level() {
+    let mut player = Player::new(std::env::var("TOPPLE_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    let resident_kilobytes = |minute| {
+        player.play(60, 300);
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+        println!("minute {minute}: {line}");
+        line.split_whitespace().nth(1).unwrap().parse().unwrap()
+    };
+    let kilobytes: Vec<u64> = (1..=60).map(resident_kilobytes).collect();
+    let [middle, end] = [20..40, 40..60].map(|minutes| *kilobytes[minutes].iter().max().unwrap());
+    assert!(end * 10 <= middle * 11, "{middle} kB grew to {end}");
+    player.assert_nothing_is_left();
+}
