@@ -56,7 +56,7 @@ impl Baked {
                 Breakup::Shards { .. } => true,
             };
             fragments_fit
-                && chunk.solid.is_well_formed()
+                && chunk.solid.is_plausible()
                 && chunk.solid.hull.faces().iter().flat_map(|face| &face.covered_by).all(is_chunk)
                 && self.parts.get(chunk.part).is_some()
                 && self.materials.get(chunk.material).is_some_and(|material| material.strength > 0.0)
@@ -64,7 +64,7 @@ impl Baked {
                 && chunk.storey.is_none_or(|storey| self.storeys.get(storey).is_some())
         });
         let blocks_fit = self.blocks.iter().all(|block| {
-            block.chunks.range().end <= self.chunks.len() && block.solid.iter().all(Solid::is_well_formed)
+            block.chunks.range().end <= self.chunks.len() && block.solid.iter().all(Solid::is_plausible)
         });
         let bonds_fit = self.bonds.iter().all(|bond| {
             let is_finite = bond.centre.is_finite() && bond.normal.is_normalized() && bond.area.is_finite();
@@ -82,7 +82,7 @@ impl Baked {
             ("materials", self.materials.iter().all(|material| tuning.materials.contains_key(&material.name))),
             ("parts", self.parts.iter().all(|part| self.materials.get(part.material).is_some())),
             ("chunks", chunks_fit && !self.chunks.is_empty()),
-            ("fragments", self.fragments.iter().all(Solid::is_well_formed)),
+            ("fragments", self.fragments.iter().all(Solid::is_plausible)),
             ("blocks", blocks_fit),
             ("bonds", bonds_fit),
             ("storeys", storeys_fit),

@@ -6,6 +6,9 @@ use crate::math::{Aabb, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// Turned and repeated parts reach past the limit on what is written.
+const FARTHEST_METRES: f32 = crate::limits::MAX_COORDINATE_METRES * 100.0;
+
 /// A closed convex shape, in the intact building's space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hull {
@@ -78,6 +81,16 @@ impl Hull {
             && self.faces.iter().all(fits)
             && self.corners.iter().all(|&corner| usize::from(corner) < self.vertices.len())
             && self.vertices.iter().all(|vertex| vertex.is_finite())
+    }
+
+    /// It lies within the world, and is convex with flat faces, give or take much more than rounding.
+    pub(crate) fn is_plausible(&self) -> bool {
+        let bounds = self.bounds();
+        let farthest = bounds.mins.abs().max(bounds.maxs.abs()).max_element();
+        let slack = bounds.extents().length() * 0.02 + farthest * 16.0 * f32::EPSILON;
+        let is_flat = |face: &Face| self.corners(face).all(|corner| self.height_over(face, corner).abs() <= slack);
+        let bounds_all = |face: &Face| self.vertices.iter().all(|&vertex| self.height_over(face, vertex) <= slack);
+        farthest <= FARTHEST_METRES && self.faces.iter().all(|face| is_flat(face) && bounds_all(face))
     }
 
     /// The corner points.

@@ -125,6 +125,20 @@ impl Solid {
             && self.inertia.is_finite()
     }
 
+    /// Whether the numbers of a stored solid could be those of its hull. parry panics on some that could not.
+    pub(crate) fn is_plausible(&self) -> bool {
+        if !self.is_well_formed() || !self.hull.is_plausible() {
+            return false;
+        }
+        let bounds = self.hull.bounds();
+        let (size, inertia) = (bounds.extents().length(), self.inertia);
+        let least = [inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z].into_iter().fold(f32::MAX, f32::min);
+        self.centre.distance(bounds.center()) <= size
+            && (1e-9..=1.0).contains(&(self.volume / (size * size * size)))
+            && least >= size * size * 1e-12
+            && inertia.to_cols_array().iter().all(|moment| moment.abs() <= size * size)
+    }
+
     /// The shape.
     pub fn hull(&self) -> &Hull {
         &self.hull

@@ -58,7 +58,12 @@ fn name_striker(site: &mut Site, physics: &Physics, hit: &Hit) {
         }
         None => {
             let mass = body.map_or(0.0, |body| body.mass());
-            (Striker::Body { mass, speed: hit.closing_speed }, site.credited(hit.striker))
+            // Debris that runs into something fixed is still the work of whoever set it loose.
+            let by = match body.filter(|body| !body.is_fixed()) {
+                Some(_) => site.credited(hit.striker),
+                None => site.buildings[hit.group.building].state.hooks.instigator,
+            };
+            (Striker::Body { mass, speed: hit.closing_speed }, by)
         }
     };
 }

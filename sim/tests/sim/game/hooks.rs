@@ -115,11 +115,7 @@ fn the_instigator_passes_through_a_ball_a_body_of_the_game_s_and_another_buildin
     let hits_by = |yard: &Yard, wanted| yard.count(|event| matches!(*event, Event::Hit { by, .. } if by == wanted));
     let mut yard = Yard::new(&wall("concrete"));
     yard.runner.destruction_mut().queue_by(Shot::default(), PLAYER).unwrap();
-    assert!(
-        hits_by(yard.run(0.3), Some(PLAYER)) > 0 && hits_by(&yard, None) == 0,
-        "{:?}",
-        yard.events.iter().filter(|e| matches!(e, Event::Hit { .. })).collect::<Vec<_>>()
-    );
+    assert!(hits_by(yard.run(0.3), Some(PLAYER)) > 0 && hits_by(&yard, None) == 0);
 
     for by in [None, Some(PLAYER)] {
         let mut yard = Yard::new(&wall("concrete"));

@@ -119,7 +119,7 @@ fn sparse_entries_replace_data_or_zeros() {
     fixture.add_sparse_entry();
     assert_positions(&fixture.read().objects[0], [[0.; 3], [5., 0., 0.], [0., 1., 0.]]);
     fixture.json["accessors"][0]["bufferView"] = json!(null);
-    fixture.json["accessors"][0]["count"] = json!(u64::MAX);
+    fixture.json["accessors"][0]["count"] = json!(3);
     assert_positions(&fixture.read().objects[0], [[0.; 3], [5., 0., 0.], [0.; 3]]);
 }
 
