@@ -6,12 +6,15 @@ use crate::id::{BlockId, CellId, ChunkId, SlabId, Span, Table};
 use crate::math::Vec3;
 use std::sync::OnceLock;
 
+/// In m³. A cell misses its chunks by about the size of one, and rapier throws out whatever lies in the difference.
+const LARGEST_MEAN_CHUNK: f32 = 0.125;
+
 /// The chunks that one slab has in one block.
 struct Cell {
     block: BlockId,
     centre: Vec3,
-
     chunks: u32,
+    volume: f32,
     /// Made on first use.
     solid: OnceLock<Option<Solid>>,
 }
@@ -56,7 +59,8 @@ impl Slabs {
                 let volume: f32 = solids().map(|solid| solid.volume).sum();
                 let centre = solids().map(|solid| solid.centre * (solid.volume / volume)).sum();
 
-                let cell = cells.push(Cell { block, centre, chunks: members.len() as u32, solid: OnceLock::new() });
+                let (chunks, solid) = (members.len() as u32, OnceLock::new());
+                let cell = cells.push(Cell { block, centre, chunks, volume, solid });
                 members.iter().for_each(|&(_, chunk)| cell_of[chunk] = cell);
             }
             cells_of.push(Span::new(first_cell, cells.len()));
@@ -94,7 +98,7 @@ impl Archetype {
         })
     }
 
-    /// Like [`cover`](Self::cover), with one shape for each cell that `chunks` have most of.
+    /// Like [`cover`](Self::cover), with one shape for each cell of small chunks that `chunks` have most of.
     pub(crate) fn cover_coarsely(&self, chunks: &[ChunkId], mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
         let slabs = self.slabs();
         for chunks in chunks.chunk_by(|&a, &b| self.chunks()[a].block == self.chunks()[b].block) {
@@ -108,8 +112,9 @@ impl Archetype {
             for members in by_cell.chunk_by(|&a, &b| slabs.cell_of[a] == slabs.cell_of[b]) {
                 let id = slabs.cell_of[members[0]];
                 let cell = &slabs.cells[id];
-                let has_most = members.len() > 1 && members.len() as u32 * 2 > cell.chunks;
-                match has_most.then(|| slabs.solid(self, id)).flatten() {
+                let has_most = members.len() > 1 && members.len() as u32 * 4 > cell.chunks * 3;
+                let is_fine = cell.volume <= cell.chunks as f32 * LARGEST_MEAN_CHUNK;
+                match (has_most && is_fine).then(|| slabs.solid(self, id)).flatten() {
                     Some(solid) => emit(span, solid.shape(Fit::Loose).clone()),
                     None => self.cover(members, Fit::Loose, &mut emit),
                 }

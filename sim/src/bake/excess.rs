@@ -45,7 +45,8 @@ pub(super) fn of_voxel_layouts(work: &[Work]) -> Result<(), Invalid> {
         if let Layout::Voxels { cell } = own.part.layout.unwrap_or(own.substances[0].material.layout) {
             let volume: f64 = own.stocks.iter().flat_map(|stock| &stock.blocks).map(|block| block.volume()).sum();
             voxels += volume / f64::from(cell * cell * cell);
-            within(&own.field.get("layout"), voxels, MAX_VOXELS, "voxels")?;
+            let field = own.field.get("layout");
+            within(&field, voxels, MAX_VOXELS, "voxels").map_err(|past| field.invalid(past.cause + "; use larger cells"))?;
         }
     }
     Ok(())

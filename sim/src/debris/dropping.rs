@@ -100,17 +100,17 @@ fn plan(site: &mut Site, physics: &Physics, id: IslandId) {
     let aim = start + island.motion.linear.with_y(0.0) * (seconds_to(below).max(SHORTEST_SECS) * KEPT_SPEED);
     let fall = (start.y - below).max(0.0);
     let scatter = fall * SCATTER + radius.min(fall);
-    let discs = site.debris.dropping.iter().filter_map(|&other| Some(site.debris.islands[other].path?.disc));
-    let near: List<Disc> = discs
-        .filter(|disc| {
-            disc.centre.y < start.y && (disc.centre - aim).with_y(0.0).length() < scatter + radius + disc.radius
-        })
-        .collect();
+    let disc_of = |other: &IslandId| Some(site.debris.islands[*other].path?.disc);
+    let is_near = |disc: Disc| {
+        disc.centre.y < start.y && (disc.centre - aim).with_y(0.0).length() < scatter + radius + disc.radius
+    };
+    let near: List<IslandId> =
+        site.debris.dropping.iter().copied().filter(|other| disc_of(other).is_some_and(is_near)).collect();
     let try_place = |_| {
         let spot = aim + site.random.in_unit_ball().with_y(0.0) * scatter;
         let feelers = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| spot + way * radius);
         let floors = feelers.into_iter().map(|feeler| floor_under(physics, feeler, lowest));
-        let under = near.iter().filter(|disc| (disc.centre - spot).with_y(0.0).length() < radius + disc.radius);
+        let under = near.iter().filter_map(disc_of).filter(|disc| (disc.centre - spot).with_y(0.0).length() < radius + disc.radius);
         let tops = under.map(|disc| (disc.centre.y + disc.thickness, None));
         let (height, on) = floors.chain(tops).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((lowest, None));
         (spot.with_y(height), on)

@@ -4,7 +4,7 @@ use super::IslandId;
 use super::ground::{self, Ground};
 use crate::math::{Aabb, Pose, Vec3, grown};
 use crate::memory::{Allocation, List};
-use crate::physics::Physics;
+use crate::physics::{Physics, Touch};
 use crate::site::Site;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::shape::Ball;
@@ -156,4 +156,13 @@ pub(super) fn floating_with(
         }
     }
     seen
+}
+
+/// The same, for a body that has rubble on it. It can lose its real support and hang on that, with no move to tell of it.
+pub(super) fn hooked_with(site: &Site, physics: &Physics, id: IslandId) -> List<IslandId> {
+    let is_fixed_on_it = |touch: Touch| ground::is_near(&touch) && touch.normal.y < 0.0 && physics.is_fixed(touch.other);
+    if !physics.touches(site.debris.islands[id].body).any(is_fixed_on_it) {
+        return List::new();
+    }
+    Some(floating_with(site, physics, id, &mut List::new())).filter(|floating| floating.len() > 1).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! What a policy does with an island that has settled, and how one comes back to life.
 
 use super::checks::{SETTLING_SPEED, Settled, Timer, drift};
-use super::footing::Footing;
+use super::footing::{self, Footing};
 use super::ground::{Ground, ground_under, is_near, island_of};
 use super::island::{self, Island, IslandId};
 use super::mass::Mass;
@@ -125,6 +125,8 @@ pub(super) fn freeze(site: &mut Site, physics: &mut Physics, id: IslandId, trigg
 
 fn freeze_alone(site: &mut Site, physics: &mut Physics, id: IslandId, trigger: Trigger) {
     let footing = Footing::of(site, physics, id);
+    let hooked = footing::hooked_with(site, physics, id);
+    site.debris.disturbances.thawing.extend(hooked);
     if jam::is_wedged(physics, &site.debris.islands[id]) {
         (site.debris.islands[id].solidity, site.debris.has_had_overlaps) = (Solidity::Never, true);
     }

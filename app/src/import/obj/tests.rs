@@ -105,7 +105,7 @@ fn a_fault_names_its_line_and_cause() {
         ("4/4", "four", ":12:1: `four`"),
         (SQUARE, "\u{1}\u{2}ELF", "not a Wavefront OBJ"),
     ] {
-        let cause = read_files(SQUARE.replace(old, new), &[]).unwrap_err().cause;
+        let cause = read_files(SQUARE.replace(old, new), &[]).unwrap_err().to_string();
         assert!(cause.contains(words), "{cause}");
     }
 }
