@@ -1,7 +1,7 @@
 //! Makes fewer, larger pieces when there are not bodies for all.
 
 use crate::archetype::{Archetype, Link};
-use crate::id::ChunkId;
+use crate::id::{ChunkId, PieceId};
 use crate::memory::List;
 use std::cmp::Reverse;
 
@@ -51,4 +51,16 @@ pub(crate) fn join_smallest(
     });
     blocks.retain(|(chunks, _)| !chunks.is_empty());
     blocks
+}
+
+/// Whether chunks, which are in order, all touch through the faces that they were baked with.
+pub(super) fn is_in_one_piece(archetype: &Archetype, chunks: &[PieceId]) -> bool {
+    let mut is_reached: List<bool> = chunks.iter().map(|_| false).collect();
+    let mut open = List::from([ChunkId(chunks[0].0)]);
+    while let Some(chunk) = open.pop() {
+        if chunks.binary_search(&chunk.into()).is_ok_and(|place| !std::mem::replace(&mut is_reached[place], true)) {
+            open.extend(archetype.graph.links(chunk).iter().map(|link| link.other));
+        }
+    }
+    !is_reached.contains(&false)
 }

@@ -51,6 +51,8 @@ pub(crate) struct Island {
     pub carried: Vec3,
     /// It is really several islands, which found no bodies of their own.
     pub is_overdue: bool,
+    /// Some of its pieces only touch the rest, and have no bonds to it.
+    pub(super) is_block: bool,
     /// The changes of velocity that hits have lately given it, as of a step.
     pub shock: (Motion, u64),
     /// The step at which it came out of a standing building, if it came straight from one.
@@ -101,6 +103,7 @@ impl Island {
             carried: motion.linear,
             shock: (Motion::default(), step),
             is_overdue: false,
+            is_block: false,
             released: None,
             looked_at: step,
             born_at: instance.lod,

@@ -189,7 +189,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
     fn make_block(&mut self, pieces: List<PieceId>, pool: Option<Pool>, is_several: bool) -> IslandId {
         let id = self.make_island(pieces, pool);
         let block = &mut self.site.debris.islands[id];
-        block.is_overdue = is_several && block.radius > WIDEST_BLOCK;
+        (block.is_block, block.is_overdue) = (is_several, is_several && block.radius > WIDEST_BLOCK);
         id
     }
 
@@ -309,6 +309,9 @@ impl<'a, 'p> Splitter<'a, 'p> {
         if rest.is_empty() {
             return;
         }
+        // What has left may have been all that joined the rest of a block.
+        let is_block = old.is_block && !old.is_overdue;
+        is_overdue |= is_block && !blocks::is_in_one_piece(&self.instance().archetype, &rest);
         let id = match (self.place_for(&rest), old.pool) {
             (Place::Body(pool), _) | (Place::Nowhere(_), Some(pool)) => self.make_island(rest, Some(pool)),
             (Place::Heap, _) => self.make_island(rest, None),
@@ -321,6 +324,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
                 id
             }
         };
-        self.site.debris.islands[id].is_overdue = is_overdue;
+        let island = &mut self.site.debris.islands[id];
+        (island.is_block, island.is_overdue) = (is_block, is_overdue);
     }
 }

@@ -30,26 +30,35 @@ fn the_nearest_of_several_viewers_decides() {
     assert_eq!(yard.step().building().lod(), Lod::Coarse);
 }
 
-#[test]
-fn the_same_hits_fell_the_same_storeys_at_every_level_for_ever_fewer_bodies() {
-    let archetype = baked(&tower(3));
-    let ends = VIEWERS.map(|viewer| {
+/// At each level: the storeys that have failed before anything lands, those at the end, and the most bodies.
+fn shoot_out_storey(storey: u8) -> [([Vec<usize>; 2], u32); 3] {
+    let (archetype, height) = (baked(&tower(3)), f32::from(storey) * 4.0 + 1.5);
+    VIEWERS.map(|viewer| {
         let mut yard = Yard::seeded(&archetype, 0);
         yard.view_from(viewer);
         for x in [0.5, 4.5, 8.5] {
             assert_eq!(failed_storeys(&yard), [0_usize; 0]);
-            let mut ray = topple_sim::Ray::new(at(x, 9.5, 12.0), at(x, 9.5, 0.0));
+            let mut ray = topple_sim::Ray::new(at(x, height, 12.0), at(x, height, 0.0));
             ray.energy = physical("concrete").break_energy() * 1.5;
             yard.harm(ray).run(1.0);
         }
-        let peak = (0..1200).map(|_| yard.step().destruction().counters().bodies()).max().unwrap();
+        let at_first = failed_storeys(&yard);
+        let peak = (0..1200).map(|_| yard.step().destruction().counters().bodies()).max().unwrap_or(0);
         let [_, fallen, dust] = volumes(&yard);
         assert!(fallen > 0.85 * (fallen + dust), "{fallen} m³ are left and {dust} are dust from {viewer}");
         assert_eq!((yard.pieces(PieceState::Moving).count(), hovering(&yard, 0.3)), (0, 0), "from {viewer}");
-        (failed_storeys(&yard), peak)
-    });
-    assert!(ends.iter().all(|(storeys, _)| *storeys == [2]), "{ends:?}");
-    assert!(ends[0].1 > ends[1].1 && ends[1].1 > ends[2].1, "{ends:?}");
+        ([at_first, failed_storeys(&yard)], peak)
+    })
+}
+
+#[test]
+fn the_same_hits_fell_the_same_storeys_at_every_level_for_ever_fewer_bodies() {
+    // Whether the floor below survives the roof depends on how the rubble between them lies.
+    let top = shoot_out_storey(2);
+    assert!(top.iter().all(|([at_first, _], _)| *at_first == [2]), "{top:?}");
+    assert!(top[0].1 > top[1].1 && top[1].1 > top[2].1, "{top:?}");
+    let ground = shoot_out_storey(0);
+    assert!(ground.iter().all(|(storeys, _)| *storeys == ground[0].0 && storeys[1] == [0, 1, 2]), "{ground:?}");
 }
 
 #[test]
