@@ -73,7 +73,7 @@ impl Footing {
 
 /// What is felt at a point.
 #[derive(Clone, Copy, PartialEq)]
-enum Bearer {
+pub(super) enum Bearer {
     /// The ground, what stands, or a proxy.
     Fixed,
     Island(IslandId),

@@ -113,6 +113,7 @@ impl Debris {
     pub fn make_room_for(&mut self, building: BuildingId, chunks: usize) {
         self.islands.reserve(chunks * 2);
         self.piles.of(building).members.reserve(chunks);
+        List::<footing::Bearer>::stock(0);
     }
 
     pub fn count(&self, counters: &mut Counters) {
