@@ -8,8 +8,8 @@ use topple_sim::capture::Step;
 use topple_sim::design::Invalid;
 
 /// A copy is kept after this much work. With too many, every other one goes and the spacing doubles.
-const FIRST_SPACING: Duration = Duration::from_millis(120);
-const MOST_KEYFRAMES: usize = 32;
+const FIRST_SPACING: Duration = Duration::from_millis(90);
+const MOST_KEYFRAMES: usize = 64;
 
 pub struct Player {
     pub script: Script,

@@ -2,6 +2,7 @@
 
 mod file;
 mod graph;
+mod hulls;
 mod items;
 mod looks;
 mod memo;
@@ -24,7 +25,7 @@ use rapier3d::geometry::SharedShape;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use rapier3d::parry::query::{Ray, RayCast};
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 /// What a bake produces and a file stores.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,6 +51,7 @@ pub struct Archetype {
     intact_shape: OnceLock<SharedShape>,
     checksum: OnceLock<u64>,
     slabs: OnceLock<Slabs>,
+    hulls_begun: Once,
     pub(crate) memo: memo::Memo,
 }
 
@@ -74,6 +76,7 @@ impl Archetype {
             intact_shape: OnceLock::new(),
             checksum: OnceLock::new(),
             slabs: OnceLock::new(),
+            hulls_begun: Once::new(),
             memo: Default::default(),
         }
     }

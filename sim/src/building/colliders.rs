@@ -50,6 +50,7 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
     instance.state = State { hooks, ..State::new(&instance.archetype, &instance.extra_anchors) };
     instance.state.make_room_for_fragments(&instance.archetype, 0);
     instance.archetype.slabs();
+    instance.archetype.prepare_hulls();
     let count = instance.archetype.chunks().len();
     site.debris.make_room_for(id, count);
     List::<ChunkId>::stock(count);
