@@ -63,9 +63,10 @@ impl Baked {
                 && self.blocks.get(chunk.block).is_some_and(|block| block.chunks.range().contains(&id.index()))
                 && chunk.storey.is_none_or(|storey| self.storeys.get(storey).is_some())
         });
-        let blocks_fit = self.blocks.iter().all(|block| {
-            block.chunks.range().end <= self.chunks.len() && block.solid.iter().all(Solid::is_plausible)
-        });
+        let blocks_fit = self
+            .blocks
+            .iter()
+            .all(|block| block.chunks.range().end <= self.chunks.len() && block.solid.iter().all(Solid::is_plausible));
         let bonds_fit = self.bonds.iter().all(|bond| {
             let is_finite = bond.centre.is_finite() && bond.normal.is_normalized() && bond.area.is_finite();
             is_finite

@@ -46,7 +46,8 @@ pub(super) fn of_voxel_layouts(work: &[Work]) -> Result<(), Invalid> {
             let volume: f64 = own.stocks.iter().flat_map(|stock| &stock.blocks).map(|block| block.volume()).sum();
             voxels += volume / f64::from(cell * cell * cell);
             let field = own.field.get("layout");
-            within(&field, voxels, MAX_VOXELS, "voxels").map_err(|past| field.invalid(past.cause + "; use larger cells"))?;
+            within(&field, voxels, MAX_VOXELS, "voxels")
+                .map_err(|past| field.invalid(past.cause + "; use larger cells"))?;
         }
     }
     Ok(())

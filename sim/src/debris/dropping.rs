@@ -110,7 +110,10 @@ fn plan(site: &mut Site, physics: &Physics, id: IslandId) {
         let spot = aim + site.random.in_unit_ball().with_y(0.0) * scatter;
         let feelers = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| spot + way * radius);
         let floors = feelers.into_iter().map(|feeler| floor_under(physics, feeler, lowest));
-        let under = near.iter().filter_map(disc_of).filter(|disc| (disc.centre - spot).with_y(0.0).length() < radius + disc.radius);
+        let under = near
+            .iter()
+            .filter_map(disc_of)
+            .filter(|disc| (disc.centre - spot).with_y(0.0).length() < radius + disc.radius);
         let tops = under.map(|disc| (disc.centre.y + disc.thickness, None));
         let (height, on) = floors.chain(tops).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((lowest, None));
         (spot.with_y(height), on)

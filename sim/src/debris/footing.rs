@@ -160,7 +160,8 @@ pub(super) fn floating_with(
 
 /// The same, for a body that has rubble on it. It can lose its real support and hang on that, with no move to tell of it.
 pub(super) fn hooked_with(site: &Site, physics: &Physics, id: IslandId) -> List<IslandId> {
-    let is_fixed_on_it = |touch: Touch| ground::is_near(&touch) && touch.normal.y < 0.0 && physics.is_fixed(touch.other);
+    let is_fixed_on_it =
+        |touch: Touch| ground::is_near(&touch) && touch.normal.y < 0.0 && physics.is_fixed(touch.other);
     if !physics.touches(site.debris.islands[id].body).any(is_fixed_on_it) {
         return List::new();
     }
