@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::Gpu;
 use crate::buffer::GrowingBuffer;
 use crate::model::{Faces, Geometry, GpuVertex};
-use crate::pass::Pass;
 use crate::poses::{Placed, Span};
+use crate::recorder::Pass;
 
 pub(crate) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
     Some(GpuVertex::LAYOUT),

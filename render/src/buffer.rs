@@ -3,7 +3,6 @@
 use bytemuck::Pod;
 
 use crate::Gpu;
-use crate::pass::Pass;
 
 const INITIAL_BYTES: u64 = 1024;
 const KEPT_BYTES: u64 = 1 << 16;
@@ -35,17 +34,12 @@ impl GrowingBuffer {
         self.len = items.len() as u32;
     }
 
-    pub fn buffer(&self) -> &wgpu::Buffer {
-        &self.buffer
+    pub fn count(&self) -> u32 {
+        self.len
     }
 
-    /// Draws a four-vertex strip for each item.
-    pub fn draw_quads(&self, pass: &mut Pass<'_>, pipeline: &wgpu::RenderPipeline) {
-        if self.len > 0 {
-            pass.set_pipeline(pipeline);
-            pass.set_vertex_buffer(0, self.buffer.slice(..));
-            pass.draw_quads(self.len);
-        }
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.buffer
     }
 }
 

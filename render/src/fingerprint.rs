@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::poses::GpuPose;
+use crate::pose::GpuPose;
 use crate::{Camera, Frame, Instance, Pieces, Slab};
 
 /// A quick hash of words, which runs over every pose of every frame.

@@ -90,7 +90,7 @@ fn check_sizes(gpu: &Gpu, data: &ModelData) -> Result<(), RenderError> {
         ("vertices", data.vertices.len(), size_of::<GpuVertex>(), buffer),
         ("indices", data.indices.len(), size_of::<u32>(), buffer),
         ("surfaces", data.surfaces.len(), size_of::<[GpuSurface; 2]>(), storage),
-        ("pieces", data.pieces as usize, size_of::<crate::poses::GpuPose>(), storage),
+        ("pieces", data.pieces as usize, size_of::<crate::pose::GpuPose>(), storage),
     ]
     .into_iter()
     .try_for_each(|(what, count, stride, limit)| RenderError::check_size(what, count as u64 * stride as u64, limit))

@@ -3,46 +3,15 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
+use glam::{Mat3, Mat4, Quat, Vec3};
 
 use crate::buffer::{GrowingBuffer, bind_group, capacity, storage_layout};
-use crate::color::unit;
 use crate::model::Geometry;
-use crate::{Gpu, Instance, Piece, Pieces, Tint};
+use crate::pose::GpuPose;
+use crate::{Gpu, Instance, Pieces, Tint};
 
 /// `UNTINTED` in `poses.wgsl`.
 const UNTINTED: u32 = u32::MAX;
-
-/// `Pose` in `poses.wgsl`. All zeros is a hidden piece.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct GpuPose {
-    translation: Vec3,
-    scale: f32,
-    rotation: [f32; 4],
-    tint: [u8; 4],
-    damage: f32,
-    is_moving: u32,
-    padding: u32,
-}
-
-impl From<&Piece> for GpuPose {
-    fn from(piece: &Piece) -> Self {
-        let placed = piece.translation.is_finite() && piece.scale.is_finite() && piece.scale > 0.0;
-        match (piece.visible && placed).then(|| Vec4::from(piece.rotation).try_normalize()).flatten() {
-            Some(rotation) => Self {
-                translation: piece.translation,
-                scale: piece.scale,
-                rotation: rotation.to_array(),
-                tint: piece.tint.color.with_alpha(piece.tint.strength),
-                damage: unit(piece.damage),
-                is_moving: piece.is_moving.into(),
-                padding: 0,
-            },
-            None => Self::zeroed(),
-        }
-    }
-}
 
 /// `Span` in `poses.wgsl`: where an instance's poses are.
 #[repr(C)]

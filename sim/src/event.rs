@@ -28,12 +28,12 @@ pub enum Event {
         broke: bool,
         by: Option<Instigator>,
     },
-    /// A chunk of this `volume`, in m³, broke into this many `fragments`, which have the piece ids from `first` on.
+    /// A `piece` of this `volume`, in m³, broke into this many `fragments`, which have the ids from `first` on.
     #[non_exhaustive]
     Shattered {
         #[serde(with = "stored_id")]
         building: BuildingId,
-        chunk: PieceId,
+        piece: PieceId,
         material: MaterialId,
         at: Vec3,
         volume: f32,

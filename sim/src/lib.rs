@@ -44,7 +44,6 @@ mod binary;
 mod building;
 pub mod capture;
 mod cost;
-mod damage;
 mod debris;
 pub mod design;
 mod destruction;
@@ -56,7 +55,6 @@ pub mod geometry;
 mod harm;
 mod hash;
 mod id;
-
 pub mod limits;
 #[cfg(feature = "watch")]
 mod live;
@@ -100,8 +98,8 @@ pub use building::{
     StoreySupport, Striker, Tally,
 };
 pub use cost::Cost;
-pub use damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use debris::{DebrisState, Pool, Proxy, Trigger};
+pub use design::damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use destruction::{Destruction, Projectile, RayHit};
 pub use hash::StateHash;
 pub use id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};

@@ -39,7 +39,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { ground: None, ..Self::of(&Project::default()) }
+        Self::of(&Project { ground: None, ..Project::default() })
     }
 }
 

@@ -7,7 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;
 use topple_sim::design::{Design, Invalid, Scenario};
-
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Blueprint, Name, Runner, Scene};
 

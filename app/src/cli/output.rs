@@ -1,6 +1,6 @@
 //! How every command reports: text or JSON on standard output, problems on standard error.
 
-use crate::document::location::folder_of;
+use crate::paths::folder_of;
 use miette::{
     LabeledSpan, MietteDiagnostic, MietteError, MietteHandlerOpts, MietteSpanContents, ReportHandler, Severity,
     SourceCode, SourceSpan, SpanContents,

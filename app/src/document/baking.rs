@@ -1,13 +1,12 @@
 //! Makes a scene of a document, baking only the buildings whose geometry has changed.
 
-use super::location::folder_of;
 use super::{Document, File, Location, strays};
 use crate::import::ModelFiles;
+use crate::paths::folder_of;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
 use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule};
 use topple_sim::text::{Diagnostic, FieldPath};
 use topple_sim::{Archetype, Blueprint, Name, Oven, Progress, Scene, Structure, Tuning};

@@ -1,6 +1,7 @@
 //! What a path on the command line or in a dialog names, and how to read its files.
 
 use super::Sample;
+use crate::paths::folder_of;
 use std::path::{Path, PathBuf};
 use topple_sim::text::{Diagnostic, Source};
 
@@ -8,7 +9,6 @@ pub const PROJECT_FILE: &str = "project.ron";
 pub const MATERIALS_FILE: &str = "materials.ron";
 pub const BUILDINGS_FOLDER: &str = "buildings";
 pub const SCENARIOS_FOLDER: &str = "scenarios";
-pub const MODELS_FOLDER: &str = "models";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Location {
@@ -19,11 +19,6 @@ pub enum Location {
         project: Option<PathBuf>,
     },
     Sample(Sample),
-}
-
-/// The folder that holds a file. Unlike `Path::parent`, it is never the empty path.
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {

@@ -17,10 +17,11 @@ pub use history::History;
 pub use location::Location;
 pub use merge::Side;
 pub use samples::Sample;
-pub use saving::{OnDisk, relative_path};
+pub use saving::OnDisk;
 pub use unsaved::Unsaved;
 
-use location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of};
+use crate::paths::folder_of;
+use location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use topple_sim::Name;

@@ -1,25 +1,15 @@
 //! Writes a document to its files, and takes in what other programs write there.
 
-use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, folder_of, member};
+use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, member};
 use super::merge::{Merge, Side};
 use super::transaction::{self, Change};
 use super::{Document, File, Location};
 use crate::import;
+use crate::paths::folder_of;
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
-
+use std::path::{Path, PathBuf};
 use topple_sim::design::{FilePath, Placement, Shape};
 use topple_sim::text::{Diagnostic, Source};
-
-/// The way from `folder` to `file`, both of which exist. Absolute if they share no root.
-pub fn relative_path(folder: &Path, file: &Path) -> std::io::Result<PathBuf> {
-    let (folder, file) = (folder.canonicalize()?, file.canonicalize()?);
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    if shared <= 1 {
-        return Ok(file);
-    }
-    Ok(folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared)).collect())
-}
 
 fn make_folder(folder: &Path) -> Result<(), Diagnostic> {
     std::fs::create_dir_all(folder)

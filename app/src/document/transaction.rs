@@ -3,7 +3,8 @@
 //! The whole change is first written to a journal. A save that fails is taken back, and one that is
 //! killed is finished when the project is next opened.
 
-use super::location::{BUILDINGS_FOLDER, folder_of, is_ron};
+use super::location::{BUILDINGS_FOLDER, is_ron};
+use crate::paths::folder_of;
 use serde::{Deserialize, Serialize};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};

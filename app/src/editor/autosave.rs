@@ -1,7 +1,7 @@
 //! Keeps a copy of the unsaved edits outside the project, and offers it after a kill.
 
-use super::Session;
 use crate::document::{Location, Unsaved};
+use crate::state::Session;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use topple_sim::text::{Diagnostic, write_atomically};

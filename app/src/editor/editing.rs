@@ -1,9 +1,10 @@
 //! The commands that make, copy and delete whatever is selected.
 
-use super::{Command, Editor, Inside, Leaving, Selection};
+use super::{Editor, Leaving};
 use crate::document::Document;
 use crate::modelling::project::{self, PlacementId};
 use crate::modelling::{Body, Kind, parts};
+use crate::state::{Command, Inside, Selection};
 use crate::tools::Tool;
 use std::path::PathBuf;
 use topple_sim::text::{Diagnostic, Source};

@@ -1,43 +1,13 @@
 //! Exports in the background, to a folder that is remembered for each project, and then checks what was exported.
 
+use super::Editor;
 use super::dialogs::Question;
-use super::preferences::ExportTo;
-use super::{Editor, Job};
 use crate::document::BakeCache;
 use crate::export;
+use crate::state::{ExportTo, Written};
 use std::path::PathBuf;
 use std::sync::Arc;
-use topple_sim::Scene;
 use topple_sim::text::Diagnostic;
-
-struct Written {
-    scene: Arc<Scene>,
-    news: String,
-    warnings: Vec<Diagnostic>,
-}
-
-#[derive(Default)]
-pub struct Exports {
-    writing: Job<Result<Written, Diagnostic>>,
-    checking: Job<Vec<Diagnostic>>,
-    /// About the last export.
-    pub warnings: Vec<Diagnostic>,
-    /// As the preferences have it.
-    pub is_on_save: bool,
-}
-
-impl Exports {
-    pub fn is_busy(&self) -> bool {
-        self.writing.progress().or(self.checking.progress()).is_some()
-    }
-}
-
-impl Drop for Exports {
-    /// Saving and quitting at once still exports.
-    fn drop(&mut self) {
-        self.writing.wait();
-    }
-}
 
 impl Editor {
     pub(super) fn export_elsewhere(&mut self) {

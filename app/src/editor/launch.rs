@@ -1,7 +1,8 @@
 //! Opens the window.
 
-use super::{Editor, LastWords, Preferences, Sheet, dialogs};
+use super::{Editor, LastWords, dialogs};
 use crate::document::{Document, Sample};
+use crate::state::{Preferences, Sheet};
 use std::path::{Path, PathBuf};
 use topple_sim::text::Diagnostic;
 

@@ -1,8 +1,9 @@
 //! Closing a project, with a question first if it has unsaved edits.
 
-use super::{Editor, State};
+use super::Editor;
 use crate::document::location::PROJECT_FILE;
 use crate::document::{Document, Location};
+use crate::state::State;
 use crate::ui::dialog::{self, Answer};
 use egui::ViewportCommand;
 use std::path::PathBuf;

@@ -1,44 +1,31 @@
 //! The editor, and the order of a frame.
 
-mod action;
+mod applying;
 mod autosave;
-mod baker;
-mod command;
 mod dialogs;
 mod editing;
 mod exporting;
-mod focus;
-mod lab;
 mod launch;
 mod leaving;
 mod notices;
 mod playing;
-mod preferences;
 mod prompts;
 mod rescue;
 mod reveal;
-mod session;
-mod view;
 
-pub use action::Action;
-pub use command::Command;
 pub use dialogs::{Dialogs, Question};
-pub use focus::Focus;
-pub use lab::{Job, Lab, Tuned};
-pub use launch::launch;
-pub use preferences::Preferences;
-pub use rescue::LastWords;
-pub use session::Session;
-pub use view::{Inside, Selection, Sheet, Tab, View};
 
-use crate::document::{Document, Location};
-use crate::import::{self, Importer};
+pub use launch::launch;
+
+pub use rescue::LastWords;
+
+use crate::document::Document;
+use crate::import;
+use crate::importer::Importer;
 use crate::panels;
-use crate::run::Run;
-use crate::tools::Tool;
+use crate::state::{Action, Command, Preferences, State, Tab, refused};
 use crate::ui::theme;
 use crate::viewport::Viewport;
-use action::refused;
 use autosave::Autosave;
 use leaving::Leaving;
 use notices::Notices;
@@ -46,7 +33,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 use topple_sim::capture::FrameTimes;
 use topple_sim::text::Diagnostic;
-use topple_sim::{BuildingView, Piece};
 
 /// How often a frame is drawn while a bake is awaited, or while the clock runs with nothing moving.
 const BAKING_FRAME: Duration = Duration::from_millis(30);
@@ -54,53 +40,6 @@ const STILL_FRAME: Duration = Duration::from_millis(200);
 
 /// After this long with nothing moving and no input, the clock stops and no more frames are drawn.
 const IDLE_SECS: f64 = 10.0;
-
-/// What panels read. Playing never edits the document.
-pub struct State {
-    pub session: Session,
-    pub view: View,
-    pub run: Run,
-    pub lab: Lab,
-    has_scene: bool,
-}
-
-impl State {
-    /// What is shown is behind the document or the playhead.
-    pub fn is_catching_up(&self) -> bool {
-        self.session.is_baking() || self.run.is_busy()
-    }
-
-    /// The piece that was clicked, for as long as its part is selected with the select tool.
-    pub fn asked_piece(&self) -> Option<(BuildingView<'_>, Piece<'_>)> {
-        let (building, piece) = self.view.piece.filter(|_| self.view.tool == Tool::Select)?;
-        let building = self.run.destruction().building(building)?;
-        let piece = building.piece(piece)?;
-        let part = building.archetype().chunks()[piece.chunk].part;
-        matches!(self.view.selection, Selection::Part(_, selected) if selected == part).then_some((building, piece))
-    }
-    fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {
-        let selection = match document.buildings.keys().collect::<Vec<_>>()[..] {
-            [only]
-                if document.project.get().placed.len() <= 1
-                    || matches!(document.location, Location::Building { .. }) =>
-            {
-                Selection::Building(only.clone())
-            }
-            _ => Selection::Project,
-        };
-        let waker = || {
-            let context = context.clone();
-            move || context.request_repaint()
-        };
-        Ok(Self {
-            session: Session::new(document, waker())?,
-            view: View { selection, ..View::default() },
-            run: Run::new(waker()).map_err(refused)?,
-            lab: Lab::default(),
-            has_scene: false,
-        })
-    }
-}
 
 pub struct Editor {
     state: State,

@@ -1,10 +1,10 @@
 //! The commands about time: the transport, the timeline and captures.
 
-use super::action::refused;
+use super::Editor;
 use super::dialogs::Question;
-use super::{Command, Editor, Selection, Tab};
 use crate::profile::export;
 use crate::run::Timed;
+use crate::state::{Command, Selection, Tab, refused};
 use std::path::Path;
 use std::sync::Arc;
 use topple_sim::Name;

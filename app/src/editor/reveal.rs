@@ -1,8 +1,9 @@
 //! Leads from a problem to the thing that it is about.
 
-use super::{Editor, Selection};
+use super::Editor;
 use crate::document::Document;
 use crate::modelling::project::PlacementId;
+use crate::state::Selection;
 use crate::tools::Tool;
 use std::path::Path;
 use std::process::Command;

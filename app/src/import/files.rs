@@ -3,7 +3,7 @@
 use super::model::Model;
 use super::plan::Content;
 use super::vox;
-use crate::document::location::folder_of;
+use crate::paths::folder_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

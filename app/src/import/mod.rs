@@ -1,6 +1,6 @@
 //! Makes buildings of model files. The file stays the source: a building only names it.
 
-mod dialog;
+mod adoption;
 mod files;
 pub mod gltf;
 mod materials;
@@ -8,17 +8,14 @@ mod model;
 mod obj;
 mod palette;
 mod plan;
-mod project;
-mod settings;
 mod summary;
 mod vox;
 
-pub use dialog::Importer;
+pub use adoption::adopt;
 pub use files::ModelFiles;
 pub use model::{MAX_IMAGE_PIXELS, decode_image, endings, is_model};
 pub use plan::{Opened, Plan};
-pub use project::{Request, adopt, import};
-pub use settings::inspect;
+
 pub use summary::repair_lines;
 
 /// The name of the finish that coloured vertices get where their faces have no material.

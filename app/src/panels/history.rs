@@ -1,6 +1,6 @@
 //! Every edit by name. A click goes back, or forward, to just after it.
 
-use crate::editor::{Action, State};
+use crate::state::{Action, State};
 use crate::ui::Icon;
 use crate::ui::row::Row;
 use crate::ui::theme::{self, color};

@@ -11,7 +11,7 @@ mod testing;
 mod timeline;
 mod top_bar;
 
-use crate::editor::{Action, Preferences, State, Tab};
+use crate::state::{Action, Preferences, State, Tab};
 use crate::ui::theme::{self, color};
 use egui::{Button, Margin, Panel, RichText, ScrollArea, Ui};
 

@@ -1,6 +1,6 @@
 //! The tree of what the project holds.
 
-use crate::editor::{Action, Command, Selection, State};
+use crate::state::{Action, Command, Selection, State};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading, heading_with, hint};

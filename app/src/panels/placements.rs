@@ -1,8 +1,8 @@
 //! The outliner's list of what stands where. It scrolls by itself, and can be searched, so a district fits.
 
 use super::outliner::row;
-use crate::editor::{Action, Command, Selection, State};
 use crate::modelling::project::PlacementId;
+use crate::state::{Action, Command, Selection, State};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading_with, hint};

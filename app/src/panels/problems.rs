@@ -2,7 +2,7 @@
 
 use crate::describe;
 use crate::document::Location;
-use crate::editor::{Action, Selection, State};
+use crate::state::{Action, Selection, State};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::hint;

@@ -1,7 +1,7 @@
 //! Scenarios as tests, and the search for values that pass them.
 
 use crate::describe;
-use crate::editor::{Action, Job, State, Tuned};
+use crate::state::{Action, Job, State, Tuned};
 use crate::trials::{Knob, Varied};
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice};
@@ -24,7 +24,7 @@ pub fn job_controls<'a, T: 'static>(
     ui: &mut Ui,
     (state, job): (&State, &'a Job<T>),
     (label, is_possible): (&str, bool),
-    (start, cancel): (impl FnOnce() -> Action, fn(&mut crate::editor::Lab)),
+    (start, cancel): (impl FnOnce() -> Action, fn(&mut crate::state::Lab)),
     actions: &mut Vec<Action>,
 ) -> Option<&'a T> {
     ui.horizontal(|ui| match job.progress() {

@@ -1,8 +1,7 @@
 //! Menus on the left, the transport in the middle, and the project's name on the right.
 
 use crate::document::Sample;
-use crate::editor::{Action, Command, Preferences, State};
-
+use crate::state::{Action, Command, Preferences, State};
 use crate::ui::Icon;
 use crate::ui::theme::color;
 use egui::{Align, Layout, RichText, Ui};

@@ -6,7 +6,6 @@ use super::models::Models;
 use super::{Outlined, PropShape, Subject, Which, giving_way};
 use crate::overlays::Overlay;
 use std::rc::Rc;
-
 use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Srgb, Tint};
 use topple_sim::design::Scenery;
 use topple_sim::math::Pose;

@@ -14,6 +14,7 @@ mod models;
 mod pace;
 mod screen;
 mod settings;
+mod sound;
 mod subject;
 mod variants;
 

@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 use topple_render::{Model, ModelData, Pattern, RenderError, Renderer, Srgb, Surface};
-
 use topple_sim::math::Vec3;
 use topple_sim::{Archetype, BuildingId, BuildingView, Destruction, Id, PieceId};
 

@@ -1,8 +1,8 @@
 //! Shows the picture in the editor, as an egui texture, and plays its sound.
 
 use super::pace::{Pace, STILL_SECS};
+use super::sound::Sound;
 use super::{Picture, Settings, Subject};
-use crate::sound::Sound;
 use crate::ui::theme::color;
 use eframe::egui_wgpu::RenderState;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2};

@@ -67,8 +67,8 @@ impl Settings {
         });
         ui.checkbox(&mut settings.shakes, "Camera shake")
             .on_hover_text("Heavy things shake the view, more so from near");
-        let mut is_heard = settings.sounds && crate::sound::IS_BUILT_IN;
-        let sound = ui.add_enabled(crate::sound::IS_BUILT_IN, egui::Checkbox::new(&mut is_heard, "Sound"));
+        let mut is_heard = settings.sounds && super::sound::IS_BUILT_IN;
+        let sound = ui.add_enabled(super::sound::IS_BUILT_IN, egui::Checkbox::new(&mut is_heard, "Sound"));
         if sound.on_disabled_hover_text("This build has no sound. Run `cargo run --release --features sound`").changed()
         {
             settings.sounds = is_heard;

@@ -30,6 +30,9 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    /// The `explode` of the exploded view.
+    pub const EXPLODED: f32 = 0.25;
+
     /// The run as a player would see it.
     pub fn new(
         destruction: &'a Destruction,

@@ -31,7 +31,7 @@ impl Run {
 
     fn take_frame(&mut self) -> Result<(), Invalid> {
         let Ok(answer) = self.worker.take() else {
-            let was_alive = std::mem::replace(&mut self.editions, [0; 2]) != [0; 2];
+            let was_alive = std::mem::take(&mut self.editions) != [0; 2];
             let crash = Invalid::new(
                 FieldPath::root(),
                 "it crashed, which is a bug in Topple; save, and open the project again",

@@ -35,9 +35,12 @@ pub struct Frame {
     pub records: Vec<Arc<Step>>,
 }
 
+/// A frame, or the script that was refused and why.
+pub type Answer = Result<Frame, (u64, Invalid)>;
+
 pub struct Worker {
     requests: Sender<Request>,
-    frames: Receiver<Result<Frame, (u64, Invalid)>>,
+    frames: Receiver<Answer>,
     reached: Arc<AtomicU64>,
 }
 
@@ -67,8 +70,8 @@ impl Worker {
         _ = self.requests.send(request);
     }
 
-    /// The newest frame, or the script that was refused and why.
-    pub fn take(&self) -> Result<Option<Result<Frame, (u64, Invalid)>>, Crashed> {
+    /// The newest answer.
+    pub fn take(&self) -> Result<Option<Answer>, Crashed> {
         match self.frames.try_recv() {
             Ok(frame) => Ok(self.frames.try_iter().last().or(Some(frame))),
             Err(TryRecvError::Empty) => Ok(None),
@@ -92,7 +95,7 @@ struct Desk {
 
 impl Desk {
     /// Returns when the editor lets go.
-    fn serve(&mut self, inbox: &Receiver<Request>, show: impl Fn(Result<Frame, (u64, Invalid)>)) {
+    fn serve(&mut self, inbox: &Receiver<Request>, show: impl Fn(Answer)) {
         let (mut shown, mut shown_at) = (None, Instant::now());
         loop {
             let is_there = self.player.as_ref().is_none_or(|player| player.stage.steps() == self.target);

@@ -1,9 +1,9 @@
 //! What a click in the viewport does.
 
-mod paint;
+mod brushes;
 mod weapons;
 
-pub use paint::{Dab, Reach};
+pub use brushes::Reach;
 pub use weapons::{PROJECTILES, preview};
 
 use crate::modelling::Kind;

@@ -29,7 +29,7 @@ pub struct Varied {
 impl BuildingField {
     const ALL: [Self; 3] = [Self::Margin, Self::Threshold, Self::CollapseEnergy];
 
-    fn slot<'a>(self, rules: &'a mut [Rule]) -> Option<&'a mut f32> {
+    fn slot(self, rules: &mut [Rule]) -> Option<&mut f32> {
         rules.iter_mut().find_map(|rule| match (self, rule) {
             (Self::Margin, Rule::Margin { margin: value }) | (Self::Threshold, Rule::Counter { threshold: value }) => {
                 Some(value)

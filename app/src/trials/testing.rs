@@ -2,7 +2,6 @@
 
 use super::{Conditions, Progress, cores, play};
 use crate::describe;
-
 use std::time::Instant;
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::{Name, Outcome, Scene};

@@ -2,9 +2,9 @@
 
 use super::gizmo;
 use super::lens::Lens;
-use crate::editor::{Action, Selection, State};
 use crate::modelling::project::PlacementId;
 use crate::modelling::{Body, Space};
+use crate::state::{Action, Selection, State};
 use crate::tools::{Aim, Tool};
 use crate::ui::theme::color;
 use egui::{Key, Response, Stroke, Ui};

@@ -2,9 +2,9 @@
 
 use super::gizmo;
 use super::lens::Lens;
-use crate::editor::{Action, Focus, Selection, State};
 use crate::modelling::project::PlacementId;
 use crate::modelling::{Body, Draft, Kind, Sketch, Snap};
+use crate::state::{Action, Focus, Selection, State};
 use crate::tools::Aim;
 use crate::ui::theme::{self, color};
 use egui::{Key, PointerButton, Response, Stroke, Ui};

@@ -1,6 +1,6 @@
 //! Draws why the selected piece fell, or the way that its weight goes down.
 
-use crate::editor::State;
+use crate::state::State;
 use crate::ui::theme::{color, line};
 use topple_render::Line;
 use topple_sim::math::Vec3;

@@ -1,7 +1,7 @@
 //! What would fall if the remove tool were clicked, worked out in the background.
 
+use super::dab::Dab;
 use crate::run::Run;
-use crate::tools::Dab;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use topple_sim::{BuildingId, ChunkId, Structure};

@@ -2,9 +2,9 @@
 
 use super::handles::{self, Handle};
 use super::lens::Lens;
-use crate::editor::{Action, Selection, State};
 use crate::modelling::project::{self, PlacementId};
 use crate::modelling::{Body, Change, Snap, Space, parts, tidy};
+use crate::state::{Action, Selection, State};
 use crate::tools::Tool;
 use crate::ui::theme::{self, color};
 use egui::{CursorIcon, Key, PointerButton, Pos2, Response, Role, Sense, Stroke, Ui, WidgetInfo};

@@ -1,8 +1,9 @@
 //! The colours that the brushes put on pieces, and the outlines of what is selected.
 
-use crate::editor::{Selection, State};
+use super::dab::Dab;
 use crate::picture::{Outlined, Which};
-use crate::tools::{Aim, Dab, Tool};
+use crate::state::{Selection, State};
+use crate::tools::{Aim, Tool};
 use crate::ui::theme::{color, ramp, srgb};
 use std::collections::BTreeSet;
 use topple_render::Tint;

@@ -1,8 +1,8 @@
 //! What floats over the viewport: the tools, the parts to build with, the overlays, the section, the legends and a hint.
 
-use crate::editor::{Action, Command, Inside, State};
 use crate::modelling::Kind;
 use crate::overlays::{self, Overlay, Studies};
+use crate::state::{Action, Command, Inside, State};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::icon_button;

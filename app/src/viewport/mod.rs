@@ -1,6 +1,7 @@
 //! The picture in the middle of the window, and what the pointer does in it.
 
 mod arranging;
+mod dab;
 mod drawing;
 mod explain;
 mod foresight;
@@ -13,10 +14,11 @@ mod navigation;
 mod picking;
 mod timed;
 
-use crate::editor::{Action, State};
 use crate::overlays::Studies;
 use crate::picture::{Highlight, Prop, Screen, Subject};
-use crate::tools::{self, Aim, Dab, Reach, Tool};
+use crate::state::{Action, State};
+use crate::tools::{self, Aim, Reach, Tool};
+use dab::Dab;
 use drawing::Drawing;
 use eframe::egui_wgpu::RenderState;
 use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
@@ -24,14 +26,11 @@ use foresight::Foresight;
 use gizmo::Gizmo;
 use highlight::Highlights;
 use picking::Cut;
-
 use std::collections::BTreeSet;
 use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
 
 /// The finer brush parts the chunks by this much, so that its cuts can be seen.
 const CRACKED_OPEN: f32 = 0.06;
-/// In the exploded view, chunks shrink by this share.
-const EXPLODED: f32 = 0.25;
 
 /// How often a frame is drawn while an answer is being worked out.
 const WAITING_FRAME: std::time::Duration = std::time::Duration::from_millis(100);
@@ -77,7 +76,7 @@ impl Viewport {
         }
 
         let explode =
-            ui.ctx().animate_value_with_time(response.id, if view.is_exploded { EXPLODED } else { 0.0 }, 0.25);
+            ui.ctx().animate_value_with_time(response.id, if view.is_exploded { Subject::EXPLODED } else { 0.0 }, 0.25);
         let is_aiming = explode == 0.0 && (!response.dragged() || (is_tool_s_drag && view.tool.takes_drags()));
         let cut = Cut::of(state, &camera);
         let aim = picking::aim(&response, &camera, state, cut.as_ref()).filter(|_| is_aiming);

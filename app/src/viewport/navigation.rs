@@ -1,8 +1,8 @@
 //! Orbit, pan, zoom and framing.
 
 use super::picking::{self, Cut};
-use crate::editor::{Selection, State};
 use crate::picture;
+use crate::state::{Selection, State};
 use crate::tools::Tool;
 use egui::{Response, Ui};
 use topple_render::Camera;

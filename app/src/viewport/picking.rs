@@ -1,7 +1,7 @@
 //! What the pointer is on, through whatever the section has cut away.
 
-use crate::editor::{Inside, State};
 use crate::picture::Section;
+use crate::state::{Inside, State};
 use crate::tools::Aim;
 use egui::Response;
 use topple_render::{Camera, Slab};

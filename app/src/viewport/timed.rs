@@ -1,7 +1,7 @@
 //! Shows where the thing that is chosen on the timeline is.
 
-use crate::editor::{Selection, State};
 use crate::run::Timed;
+use crate::state::{Selection, State};
 use crate::ui::theme::{color, line};
 use topple_render::Line;
 use topple_sim::design::{Action, Expectation, Region};

@@ -1,8 +1,8 @@
 //! The sky and the endless ground, each one quad over the whole picture.
 
-use super::Pass;
 use super::pipeline::{Pipeline, PipelineDef, TWO_SIDED_STRIP};
 use crate::globals::Globals;
+use crate::recorder::Pass;
 
 pub(crate) struct Backdrop {
     sky: Pipeline,

@@ -3,12 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
-use super::Recorder;
 use super::pipeline::{SOLID_TRIANGLES, layout};
 use crate::Slab;
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::{Slot, bind_group, bind_layout, storage_layout, writable};
 use crate::fingerprint::Fingerprint;
+use crate::recorder::Recorder;
 use crate::targets::DEPTH_FORMAT;
 
 /// `Sight` in `casters.wgsl`.

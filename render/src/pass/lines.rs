@@ -3,10 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::Recorder;
 use super::pipeline::{OVER, PipelineDef, TWO_SIDED_STRIP};
 use crate::buffer::{GrowingBuffer, Slot, bind_group, bind_layout};
 use crate::globals::Globals;
+use crate::recorder::Recorder;
 use crate::targets::{COLOR_FORMAT, Targets};
 use crate::{Gpu, Line};
 
@@ -75,6 +75,6 @@ impl Lines {
         let depth = bind_group(&recorder.gpu.device, layout, [wgpu::BindingResource::TextureView(&targets.depth)]);
         let mut pass = recorder.flat(&targets.picture, false, globals);
         pass.set_bind_group(1, &depth, &[]);
-        self.lines.draw_quads(&mut pass, pipeline);
+        pass.draw_each(&self.lines, pipeline);
     }
 }

@@ -20,7 +20,6 @@ mod outlines;
 mod particles;
 mod pipeline;
 mod puffs;
-mod recorder;
 mod shadows;
 mod solids;
 
@@ -31,6 +30,6 @@ pub(crate) use occlusion::Occlusion;
 pub(crate) use outlines::Outlines;
 pub(crate) use particles::Particles;
 pub(crate) use puffs::Puffs;
-pub(crate) use recorder::{Pass, Recorder};
+
 pub(crate) use shadows::Shadows;
 pub(crate) use solids::Solids;

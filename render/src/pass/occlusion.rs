@@ -3,9 +3,9 @@
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::pipeline::{PipelineDef, TWO_SIDED_STRIP, smooth_sampler};
-use super::{Pass, Recorder};
 use crate::buffer::{Slot, bind_group, bind_layout};
 use crate::globals::Globals;
+use crate::recorder::{Pass, Recorder};
 use crate::targets::{COLOR_FORMAT, SAMPLES, Targets, target};
 
 /// The share of light that is left, and the depth in metres.

@@ -3,11 +3,11 @@
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation};
 
-use super::Recorder;
 use super::pipeline::{OVER, PipelineDef, SOLID_TRIANGLES, TWO_SIDED_STRIP, smooth_sampler};
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::{Slot, bind_group, bind_layout, storage_layout};
 use crate::globals::Globals;
+use crate::recorder::Recorder;
 use crate::targets::{COLOR_FORMAT, Targets, target};
 
 /// What each face adds to the mask if it is hovered, selected, or a ghost.

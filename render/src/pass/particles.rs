@@ -6,14 +6,15 @@ use glam::{Mat4, UVec2, Vec3};
 
 use wgpu::{BufferUsages, ShaderStages};
 
+use super::Casters;
 use super::casters::{DepthMap, Sight};
 use super::pipeline::{Pipeline, PipelineDef, SOLID_TRIANGLES, layout};
-use super::{Casters, Pass, Recorder};
 use crate::batches::Scene;
 use crate::buffer::{Slot, bind_group, bind_layout, filled, storage_layout, writable};
 use crate::burst::GpuParticle;
 use crate::fingerprint::Fingerprint;
 use crate::globals::{Globals, NO_GROUND};
+use crate::recorder::{Pass, Recorder};
 use crate::targets::{DEPTH_FORMAT, target};
 use crate::{Burst, Frame, Gpu, MOST_PARTICLES, Quality};
 

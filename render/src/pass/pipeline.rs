@@ -1,6 +1,6 @@
 //! What the pipelines that draw colour have in common.
 
-use super::Pass;
+use crate::recorder::Pass;
 use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES};
 
 pub(super) const SOLID_TRIANGLES: wgpu::PrimitiveState = wgpu::PrimitiveState {

@@ -3,10 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::Pass;
 use super::pipeline::{OVER, Pipeline, PipelineDef, TWO_SIDED_STRIP};
 use crate::buffer::GrowingBuffer;
 use crate::globals::Globals;
+use crate::recorder::Pass;
 use crate::{Camera, Gpu, Puff};
 
 /// `Puff` in `puffs.wgsl`.
@@ -60,6 +60,6 @@ impl Puffs {
     }
 
     pub fn draw(&self, pass: &mut Pass<'_>) {
-        self.puffs.draw_quads(pass, self.pipeline.for_pass(pass));
+        pass.draw_each(&self.puffs, self.pipeline.for_pass(pass));
     }
 }

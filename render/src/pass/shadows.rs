@@ -1,9 +1,10 @@
 //! The sun's shadow maps.
 
+use super::Casters;
 use super::casters::{DepthMap, Sight};
-use super::{Casters, Recorder};
 use crate::batches::Scene;
 use crate::fingerprint::Fingerprint;
+use crate::recorder::Recorder;
 use crate::sun::{CASCADES, Cascade};
 use crate::targets::DEPTH_FORMAT;
 use crate::{Frame, Quality};

@@ -1,10 +1,10 @@
 //! The pieces of models: opaque faces, the caps of a section, and glass.
 
-use super::Pass;
 use super::pipeline::{OVER, Pipeline, PipelineDef, SOLID_TRIANGLES};
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::storage_layout;
 use crate::globals::Globals;
+use crate::recorder::Pass;
 use crate::textures::Textures;
 
 pub(crate) struct Solids {

@@ -30,9 +30,7 @@ use crate::geometry::Solid;
 use crate::id::{ChunkId, Id, MaterialId, PieceId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose};
-
 use crate::support::loads::AtRest;
-
 use energy::EnergySum;
 use rapier3d::prelude::ColliderHandle;
 use std::sync::Arc;

@@ -3,7 +3,6 @@
 use crate::Name;
 use crate::archetype::Archetype;
 use crate::math::{Aabb, Pose};
-
 use crate::tuning::Tuning;
 use rapier3d::prelude::InteractionGroups;
 use std::sync::Arc;

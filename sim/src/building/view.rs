@@ -4,9 +4,7 @@ use super::{
     BuildingId, Cause, EnergySource, Holder, Instance, IslandView, Piece, PieceState, Reason, StoreySupport, Striker,
 };
 use crate::archetype::Archetype;
-
 use crate::design::{Lifecycle, LodDistances, Rule};
-
 use crate::id::{BondId, Id, PartId, PieceId};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3};

@@ -21,6 +21,7 @@ const FORMAT: Format = Format { kind: "capture", magic: *b"TOPPLE\0C", version: 
 
 /// Designs are stored as RON, so that they can gain fields without a new version of this format.
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "one record lives at a time, and nearly all are steps")]
 enum Record<'a> {
     /// The content of a `.topple` file. Later records name it by its place among these.
     Archetype(Vec<u8>),

@@ -5,14 +5,12 @@ use crate::archetype::Archetype;
 use crate::building::{BuildingId, stored_id};
 use crate::cost::Cost;
 use crate::debris::{DebrisState, Pool, Trigger};
-
 use crate::destruction::Input;
 use crate::hash::StateHash;
 use crate::id::PieceId;
 use crate::lod::Lod;
-use crate::ruin::{PieceChange, Place};
-
 use crate::report::{Counters, Event, Timings};
+use crate::ruin::{PieceChange, Place};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;

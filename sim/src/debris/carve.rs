@@ -71,7 +71,7 @@ fn open(site: &mut Site, building: BuildingId, clump: ChunkId, bite: Bite) {
     let (pose, first) = (instance.pose, PieceId::from_index(instance.state.pieces.len()));
     site.report.events.push(Event::Shattered {
         building,
-        chunk: clump.into(),
+        piece: clump.into(),
         material: baked.material,
         at: pose.transform_point(baked.solid.centre),
         volume: instance.voxels(clump).filter(|voxel| (bite.takes)(clump, voxel)).map(|voxel| voxel.volume).sum(),

@@ -7,13 +7,11 @@ use super::island::{self, Island, IslandId};
 use super::mass::Mass;
 use super::overlap::{self, Solidity};
 use super::{DebrisState, Leaving, Pool, Trigger, dropping, jam, proxy};
-
 use crate::design::{Policy, ProxyShape};
 use crate::lod::Lod;
 use crate::math::{Aabb, Pose, Vec3};
 use crate::physics::{Physics, Touch};
 use crate::site::Site;
-
 use rapier3d::prelude::{RigidBodyActivation, RigidBodyType};
 
 /// rapier sleeps a whole pile or none of it. Twitches under this speed, in m/s, do not keep a settled one awake.

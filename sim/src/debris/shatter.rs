@@ -68,7 +68,7 @@ pub(super) fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, in_the_
     let report = &mut splitter.site.report;
     report.events.push(Event::Shattered {
         building,
-        chunk: chunk.into(),
+        piece: chunk.into(),
         material,
         at: pose.transform_point(at),
         volume,

@@ -1,8 +1,8 @@
 //! What a scenario does, and when.
 
+use super::damage::{Blast, Damage, Ray, Shot, Sweep};
 use super::{Field, Invalid, Region, Subject};
 use crate::Name;
-use crate::damage::{Blast, Damage, Ray, Shot, Sweep};
 use crate::limits::MAX_SECONDS;
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};

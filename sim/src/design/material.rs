@@ -1,7 +1,7 @@
 //! What a material is: how it is cut, how it looks, and the numbers that can change while it runs.
 
+use super::damage::Shot;
 use super::{Field, Invalid, Layout};
-use crate::damage::Shot;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 

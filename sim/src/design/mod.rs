@@ -6,6 +6,7 @@ mod action;
 mod actor;
 mod building;
 mod built_in;
+pub(crate) mod damage;
 mod expectation;
 mod file_path;
 mod layout;

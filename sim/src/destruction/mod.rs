@@ -4,6 +4,7 @@ mod buildings;
 mod input;
 mod orders;
 mod reading;
+mod saving;
 
 pub(crate) use input::Input;
 pub(crate) use orders::Order;
@@ -14,7 +15,6 @@ use crate::building::{Instigator, losses};
 use crate::debris::{lifecycle, trample};
 use crate::design::Invalid;
 use crate::harm::{Projectiles, contacts};
-
 use crate::lod::Viewers;
 use crate::math::Vec3;
 use crate::memory::List;

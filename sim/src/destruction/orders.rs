@@ -3,8 +3,8 @@
 use super::Destruction;
 use crate::Name;
 use crate::building::{BuildingId, Instance, Instigator};
-use crate::damage::Damage;
 use crate::debris::lifecycle;
+use crate::design::damage::Damage;
 use crate::design::{Action, Field, Invalid, Region};
 use crate::destruction::Input;
 use crate::harm;

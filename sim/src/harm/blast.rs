@@ -2,9 +2,9 @@
 
 use super::blow::{self, Wound};
 use crate::building::{EnergySource, Group, Holder, Instance};
-use crate::damage::Blast;
 use crate::debris::{Bite, Doom, IslandId, Trigger, Wreckage, carve, split, thaw};
 use crate::design::Hardness;
+use crate::design::damage::Blast;
 use crate::geometry::Solid;
 use crate::id::{ChunkId, Id};
 use crate::math::{Vec3, around, squared};

@@ -12,7 +12,7 @@ mod tools;
 pub(crate) use projectiles::Projectiles;
 
 use crate::building::Striker;
-use crate::damage::Damage;
+use crate::design::damage::Damage;
 use crate::physics::Physics;
 use crate::site::Site;
 

@@ -14,3 +14,4 @@ pub(crate) use change::{Note, PieceChange, Place, growth, note_pieces, pieces_th
 pub(crate) use perform::Performance;
 pub use save::{LoadError, Save};
 pub use set_piece::SetPiece;
+pub(crate) use set_piece::Takes;

@@ -101,8 +101,8 @@ impl Cast {
         }
         for event in beat.events.iter().filter_map(|event| event.moved_to(building, &origin, by)) {
             let event = match event {
-                Event::Shattered { chunk, material, at, volume, first, fragments, .. } => (self.piece(first))
-                    .map(|first| Event::Shattered { building, chunk, material, at, volume, first, fragments }),
+                Event::Shattered { piece, material, at, volume, first, fragments, .. } => (self.piece(first))
+                    .map(|first| Event::Shattered { building, piece, material, at, volume, first, fragments }),
                 other => Some(other),
             };
             site.report.events.extend(event.filter(|event| event.fits(site)).as_slice().iter().copied());

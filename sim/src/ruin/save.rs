@@ -6,7 +6,6 @@ use super::record::{Beat, Ending, Scribe};
 use crate::Name;
 use crate::binary::{Format, FormatError};
 use crate::building::{BuildingId, Instance, losses};
-use crate::destruction::Destruction;
 use crate::id::PartId;
 use crate::physics::Physics;
 use crate::site::Site;
@@ -69,33 +68,9 @@ impl Save {
         are_placed.then_some(save).ok_or_else(|| FormatError::Damaged("a building is nowhere".into()))
     }
 
-    /// The building that each entry is of.
-    fn find(&self, site: &Site) -> Result<Vec<BuildingId>, LoadError> {
-        let mut found = Vec::new();
-        for Saved { name, place, checksum, .. } in &self.buildings {
-            let pose = place.pose().unwrap_or_default();
-            let mut free = site.buildings.iter().filter(|(id, _)| !found.contains(id));
-            let missing = || LoadError::Missing { name: name.clone(), at: pose.translation };
-            let (id, instance) = free.find(|(_, instance)| instance.is(name, &pose)).ok_or_else(missing)?;
-            if instance.archetype.checksum() != *checksum {
-                return Err(LoadError::OtherArchetype { name: name.clone() });
-            }
-            found.push(id);
-        }
-        Ok(found)
-    }
-}
-
-fn is_touched(instance: &Instance) -> bool {
-    instance.is_awake() || instance.state.hooks.protected().next().is_some()
-}
-
-impl Destruction {
-    /// The damage as it is now. Projectiles, energy sums and the reasons why pieces fell are left out.
-    pub fn save(&self) -> Save {
-        let site = self.site();
-        let saved = |(building, instance): (BuildingId, &Instance)| {
-            let mut scribe = Scribe::new(building);
+    pub(crate) fn of(site: &Site) -> Self {
+        let saved = |building: BuildingId| {
+            let (instance, mut scribe) = (&site.buildings[building], Scribe::new(building));
             Saved {
                 name: instance.name.clone(),
                 place: instance.pose.into(),
@@ -105,21 +80,19 @@ impl Destruction {
                     .then(|| (scribe.beat(site, instance.state.pieces.ids(), 0.0), scribe.ending(site))),
             }
         };
-        Save { buildings: site.buildings.iter().filter(|(_, instance)| is_touched(instance)).map(saved).collect() }
+        Self { buildings: Self::touched(site).into_iter().map(saved).collect() }
     }
 
-    /// Puts every building in the state that the save has, and stands the others again. Pieces get the ids that they had.
-    ///
-    /// The next step lists what has changed in [`moved`](Self::moved), and rapier's queries see it after that step.
-    pub fn load<'a>(&mut self, physics: impl Into<Physics<'a>>, save: &Save) -> Result<(), LoadError> {
-        let (found, physics) = (save.find(self.site())?, &mut physics.into());
-        let touched = self.site().buildings.iter().filter(|(_, instance)| is_touched(instance));
-        touched.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| self.reset(&mut *physics, id));
-        self.journal(crate::destruction::Input::Guest);
+    /// The buildings that are not as they were spawned.
+    pub(crate) fn touched(site: &Site) -> Vec<BuildingId> {
+        let is_touched = |instance: &Instance| instance.is_awake() || instance.state.hooks.protected().next().is_some();
+        site.buildings.iter().filter(|(_, instance)| is_touched(instance)).map(|(id, _)| id).collect()
+    }
 
-        let site = self.site_mut();
+    /// Damages the buildings that were [found](Self::find), which must be untouched.
+    pub(crate) fn restore(&self, site: &mut Site, physics: &mut Physics, found: &[BuildingId]) {
         let events = site.report.events.len();
-        for (building, saved) in found.into_iter().zip(&save.buildings) {
+        for (&building, saved) in found.iter().zip(&self.buildings) {
             if let Some((beat, ending)) = &saved.damage {
                 let mut cast = Cast::new(site, physics, building);
                 cast.play(site, physics, beat);
@@ -132,6 +105,21 @@ impl Destruction {
         }
         // None of it has just happened.
         site.report.events.truncate(events);
-        Ok(())
+    }
+
+    /// The building that each entry is of.
+    pub(crate) fn find(&self, site: &Site) -> Result<Vec<BuildingId>, LoadError> {
+        let mut found = Vec::new();
+        for Saved { name, place, checksum, .. } in &self.buildings {
+            let pose = place.pose().unwrap_or_default();
+            let mut free = site.buildings.iter().filter(|(id, _)| !found.contains(id));
+            let missing = || LoadError::Missing { name: name.clone(), at: pose.translation };
+            let (id, instance) = free.find(|(_, instance)| instance.is(name, &pose)).ok_or_else(missing)?;
+            if instance.archetype.checksum() != *checksum {
+                return Err(LoadError::OtherArchetype { name: name.clone() });
+            }
+            found.push(id);
+        }
+        Ok(found)
     }
 }

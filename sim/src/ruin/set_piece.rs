@@ -3,23 +3,20 @@
 use super::pieces_that_changed;
 use super::record::{Beat, Ending, Scribe};
 use crate::Name;
+use crate::archetype::Archetype;
 use crate::binary::{self, Format, FormatError};
 use crate::building::{BuildingId, BuildingView};
-use crate::design::{Field, Invalid, Scenario};
-use crate::runner::{RunOptions, Runner};
-use crate::scene::Scene;
+use crate::site::Site;
 use crate::text::Diagnostic;
-use rapier3d::prelude::PhysicsWorld;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 const FORMAT: Format = Format { kind: "set piece", magic: *b"TOPPLE\0P", version: 1 };
 
 /// A piece that twitches by less than this many metres is held still, which keeps the file small.
 const TOLERANCE: f32 = 0.004;
-/// Debris has this many seconds past the end of the scenario to come to rest.
-const MOST_OVERTIME_SECS: f32 = 30.0;
 
 /// A fall that goes the same way whatever the player does. See [`Destruction::play`](crate::Destruction::play).
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,49 +29,42 @@ pub struct SetPiece {
     pub(super) ending: Ending,
 }
 
-impl SetPiece {
-    /// Plays a scenario until its debris rests, and records the building that loses the most volume, from the first
-    /// step that harms it. `goes_on` is asked after each step, and can end the recording there.
-    pub fn bake(scene: &Scene, scenario: &Scenario, mut goes_on: impl FnMut(&Runner) -> bool) -> Result<Self, Invalid> {
-        let mut world = PhysicsWorld::new();
-        let mut runner = Runner::new(&mut world, scene, scenario, RunOptions { seed: 0, monitor: false })?;
-        let mut takes: BTreeMap<BuildingId, (Scribe, Vec<Beat>)> = BTreeMap::new();
-        let is_over = |runner: &Runner| {
-            let counters = runner.destruction().counters();
-            let is_still = counters.moving + counters.dropping + counters.waiting == 0;
-            (runner.is_finished() && is_still) || runner.elapsed_secs() > scenario.seconds + MOST_OVERTIME_SECS
-        };
-        while !is_over(&runner) && goes_on(&runner) {
-            runner.step(&mut world);
-            let site = runner.destruction().site();
-            for &building in &site.awake {
-                let (scribe, beats) = takes.entry(building).or_insert_with(|| (Scribe::new(building), Vec::new()));
-                let pieces = pieces_that_changed(site).filter(|&(owner, _)| owner == building);
-                let mut beat = scribe.beat(site, pieces.map(|(_, piece)| piece), TOLERANCE);
-                let local = site.buildings[building].pose.inverse();
-                let own = site.report.events.iter().filter(|event| event.building() == Some(building));
-                beat.events = own.filter_map(|event| event.moved_to(BuildingId::default(), &local, None)).collect();
-                beats.extend((!beats.is_empty() || !beat.is_still() || !beat.events.is_empty()).then_some(beat));
-            }
-        }
+/// What each harmed building has done so far.
+#[derive(Default)]
+pub(crate) struct Takes(BTreeMap<BuildingId, (Scribe, Vec<Beat>)>);
 
-        let (destruction, site) = (runner.destruction(), runner.destruction().site());
+impl Takes {
+    pub fn add_step(&mut self, site: &Site) {
+        for &building in &site.awake {
+            let (scribe, beats) = self.0.entry(building).or_insert_with(|| (Scribe::new(building), Vec::new()));
+            let pieces = pieces_that_changed(site).filter(|&(owner, _)| owner == building);
+            let mut beat = scribe.beat(site, pieces.map(|(_, piece)| piece), TOLERANCE);
+            let local = site.buildings[building].pose.inverse();
+            let own = site.report.events.iter().filter(|event| event.building() == Some(building));
+            beat.events = own.filter_map(|event| event.moved_to(BuildingId::default(), &local, None)).collect();
+            beats.extend((!beats.is_empty() || !beat.is_still() || !beat.events.is_empty()).then_some(beat));
+        }
+    }
+
+    /// The take of the building that lost the most volume, if any lost some.
+    pub fn best(self, site: &Site, beat_secs: f32, scale_of: impl Fn(&Arc<Archetype>) -> f32) -> Option<SetPiece> {
         let lost = |building: &BuildingId| site.buildings[*building].state.fallen_volume;
-        let hero = takes.into_iter().filter(|(id, _)| lost(id) > 0.0).max_by(|a, b| lost(&a.0).total_cmp(&lost(&b.0)));
-        let (building, (scribe, mut beats)) =
-            hero.ok_or_else(|| Field::root().get("set_piece").invalid("nothing falls in this scenario"))?;
+        let harmed = self.0.into_iter().filter(|(id, _)| lost(id) > 0.0);
+        let (building, (scribe, mut beats)) = harmed.max_by(|a, b| lost(&a.0).total_cmp(&lost(&b.0)))?;
         beats.truncate(beats.iter().rposition(|beat| !beat.is_still()).map_or(0, |last| last + 1));
         let instance = &site.buildings[building];
-        Ok(Self {
+        Some(SetPiece {
             building: instance.name.clone(),
-            scale: destruction.original_of(&instance.archetype).1,
+            scale: scale_of(&instance.archetype),
             checksum: instance.archetype.checksum(),
-            beat_secs: runner.step_secs(),
+            beat_secs,
             beats,
             ending: scribe.ending(site),
         })
     }
+}
 
+impl SetPiece {
     /// The name of the building that it was baked for.
     pub fn building(&self) -> &Name {
         &self.building

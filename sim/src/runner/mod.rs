@@ -3,6 +3,7 @@
 mod actors;
 mod ground;
 mod judge;
+mod set_piece;
 
 pub use judge::{Outcome, Verdict};
 

@@ -5,7 +5,6 @@ use crate::building::{self, BuildingId, Group, Instance, Reason};
 use crate::debris::{Wreckage, crumble, split};
 use crate::design::Rule;
 use crate::id::ChunkId;
-
 use crate::physics::Physics;
 use crate::report::Event;
 use crate::site::Site;

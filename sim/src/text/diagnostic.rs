@@ -1,11 +1,10 @@
 //! What is wrong with a file, and where.
 
+use super::lexer::{LINE_BREAKS, line_start};
+use super::tree::Span;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
-
-use super::lexer::{LINE_BREAKS, line_start};
-use super::tree::Span;
 
 /// Characters of a huge line that are kept on each side of the place.
 const WINDOW_CHARS: usize = 160;

@@ -1,9 +1,8 @@
 //! The encodings that text editors save in.
 
-use std::path::Path;
-
 use super::diagnostic::Diagnostic;
 use super::problem::Problem;
+use std::path::Path;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

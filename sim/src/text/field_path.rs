@@ -1,9 +1,8 @@
 //! The way from a file's root to one of its values.
 
-use std::fmt;
-
 use super::quoted::{key_identity, quote};
 use super::tree::Node;
+use std::fmt;
 
 /// Names a value in a file, as in `parts[2].shape.min`.
 ///

@@ -1,12 +1,10 @@
 //! The error used inside the module: a diagnostic that does not know its file yet.
 
-use std::fmt::{self, Display};
-use std::path::Path;
-
-use serde::{de, ser};
-
 use super::diagnostic::{Diagnostic, Place, excerpt, suggestion};
 use super::tree::Span;
+use serde::{de, ser};
+use std::fmt::{self, Display};
+use std::path::Path;
 
 pub(super) const DECIMAL_COMMA_HELP: &str = "write decimals with a point, as in 1.5";
 

@@ -1,14 +1,12 @@
 //! Builds a [`Value`] from anything that serde can serialise.
 
-use std::collections::HashSet;
-
-use serde::ser::{self, Serialize};
-
 use super::diagnostic::excerpt;
 use super::number::float_text;
 use super::problem::Problem;
 use super::quoted::{FILE_PATH_TYPE, key_identity, quote, quote_literally};
 use super::value::{Compound, Entry, Shape, Value};
+use serde::ser::{self, Serialize};
+use std::collections::HashSet;
 
 type Name = &'static str;
 type Built = Result<Value, Problem>;

@@ -1,13 +1,5 @@
 //! One RON file: its path, its encoding, its text and its tree.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 use super::diagnostic::{Diagnostic, excerpt};
 use super::edit::{Detail, rewrite};
 use super::encoding::Encoding;
@@ -19,6 +11,12 @@ use super::read::read;
 use super::tree::Node;
 use super::value::Value;
 use super::{FieldPath, MAX_FILE_BYTES, write_atomically};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A RON file's text and its lossless syntax tree. Cheap to clone.
 #[derive(Clone)]

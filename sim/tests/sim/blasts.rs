@@ -79,7 +79,8 @@ fn volley(material: &str) {
                 yard.harm(blast(at(shift + step as f32 * 0.1, 1.6 - step as f32 * 0.12, 0.2), 1.2, 16.0));
                 yard.step_watching(|yard| {
                     for island in yard.building().islands() {
-                        let speed = yard.world.bodies[island.body.unwrap()].linvel().length();
+                        let speed =
+                            yard.world.bodies[island.body.expect("a blast's debris has a body")].linvel().length();
                         // Falling may already have taken a piece past the limit, but the blast must not add to that.
                         let had = island.pieces.iter().filter_map(|piece| before.get(piece.index()));
                         if had.fold(0.0, |most, &had| had.max(most)) + 1e-3 < speed {

@@ -2,9 +2,9 @@ use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::editor::Selection;
 use topple::modelling::project::PlacementId;
 use topple::overlays::{Overlay, plates};
+use topple::state::Selection;
 
 /// The yard, with 300 walls.
 fn district() -> Folder {

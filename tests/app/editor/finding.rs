@@ -1,7 +1,7 @@
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::editor::{Command, Selection, Tab};
+use topple::state::{Command, Selection, Tab};
 use topple::tools::Tool;
 use topple_sim::design::Rule;
 use topple_sim::{Id, PartId};

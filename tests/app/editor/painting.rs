@@ -2,7 +2,7 @@ use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::editor::Selection;
+use topple::state::Selection;
 use topple_sim::archetype::BakedMaterial;
 use topple_sim::{Id, PartId};
 

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 use topple::document::Document;
-use topple::editor::{Action, Editor, Preferences, Question, State};
+use topple::editor::{Editor, Question};
 use topple::picture::{Preset, Settings};
+use topple::state::{Action, Preferences, State};
 use topple_sim::BuildingView;
 use topple_sim::design::{Building, Placement};
 

@@ -41,7 +41,7 @@ pub struct Film {
 impl Film {
     pub fn new(path: &Path, format: Format, size: UVec2, frames: usize, fps: f32) -> io::Result<Self> {
         let animation = (format == Format::Gif).then(|| Animation::new(size, frames, fps)).transpose()?;
-        std::fs::create_dir_all(crate::document::location::folder_of(path))?;
+        std::fs::create_dir_all(crate::paths::folder_of(path))?;
         Ok(Self { path: path.to_owned(), format, animation, added: 0 })
     }
 

@@ -5,7 +5,7 @@ mod pieces;
 use super::output::{Report, Status};
 use super::{input, number_in};
 use crate::describe;
-use crate::document::location::folder_of;
+use crate::paths::folder_of;
 use crate::trials::Conditions;
 use pieces::Peaks;
 use serde_json::json;

@@ -1,6 +1,5 @@
-use gltf::Gltf;
-
 use super::*;
+use gltf::Gltf;
 
 const SQUARE: [Vec3; 4] = [Vec3::ZERO, Vec3::X, Vec3::new(1.0, 1.0, 0.0), Vec3::Y];
 

@@ -2,16 +2,14 @@
 //!
 //! Elements are decoded on demand, so a count in the file never decides an allocation.
 
-use std::collections::HashMap;
-
-use gltf::json::accessor::sparse::Sparse;
-use gltf::json::accessor::{ComponentType, Type};
-use gltf::json::validation::Checked::Valid;
-
 use super::MAX_TRIANGLES;
 use super::buffers::{Buffers, View, slice};
 use super::document::Document;
 use super::error::{Cause, look_up};
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::validation::Checked::Valid;
+use std::collections::HashMap;
 
 /// A list whose elements are `WIDTH` numbers each.
 pub(super) struct Accessor<'a, const WIDTH: usize> {

@@ -1,13 +1,12 @@
 //! A model's binary data. A buffer is loaded when geometry first needs it.
 
+use super::document::{Document, Image, MESHOPT};
+use super::error::{Cause, look_up};
+use super::{MAX_FILE_BYTES, uri};
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-use super::document::{Document, Image, MESHOPT};
-use super::error::{Cause, look_up};
-use super::{MAX_FILE_BYTES, uri};
 
 pub(super) struct Buffers<'a> {
     document: &'a Document,

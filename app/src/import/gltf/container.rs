@@ -1,8 +1,7 @@
 //! Separates a file's JSON from the binary data that a GLB carries.
 
-use std::borrow::Cow;
-
 use super::error::{At, Cause, Fault};
+use std::borrow::Cow;
 
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;

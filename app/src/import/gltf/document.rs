@@ -1,10 +1,9 @@
 //! The parts of a glTF's JSON that bear on geometry and colour. A flaw in the rest does not stop an import.
 
-use gltf::json;
-use serde::Deserialize;
-
 use super::error::{Cause, Fault};
 use super::{MAX_NAME_CHARS, MAX_OBJECTS};
+use gltf::json;
+use serde::Deserialize;
 use serde_json::Value;
 use topple_sim::limits::MAX_MODEL_MATERIALS;
 

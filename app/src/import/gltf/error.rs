@@ -1,10 +1,8 @@
 //! What can be wrong with a glTF file, in an artist's words.
 
-use std::path::{Path, PathBuf};
-
-use topple_sim::limits::MAX_MODEL_MATERIALS;
-
 use super::{MAX_FILE_BYTES, MAX_OBJECTS, MAX_TRIANGLES};
+use std::path::{Path, PathBuf};
+use topple_sim::limits::MAX_MODEL_MATERIALS;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {}", path.display(), self.without_path())]

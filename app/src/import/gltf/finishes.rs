@@ -1,14 +1,13 @@
 //! A glTF's materials, as far as they decide the base colour. A flaw in one is only a warning.
 
-use serde_json::Value;
-use topple_sim::ImageId;
-use topple_sim::archetype::{Alpha, Finish, Wrap};
-use topple_sim::math::{DVec2, Vec2};
-
 use super::Model;
 use super::buffers::Buffers;
 use super::document::{Document, usable_name};
+use serde_json::Value;
 use std::collections::HashMap;
+use topple_sim::ImageId;
+use topple_sim::archetype::{Alpha, Finish, Wrap};
+use topple_sim::math::{DVec2, Vec2};
 
 const NEAREST: u64 = 9728;
 const CLAMP_TO_EDGE: u64 = 33071;

@@ -1,19 +1,17 @@
 //! Turns a mesh's primitives into one list of triangles.
 
-use std::collections::HashMap;
-
-use egui::ecolor::gamma_u8_from_linear_f32;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
-use topple_sim::math::{DMat3, DMat4, DVec3, Vec3};
-use topple_sim::mesh::{Object, Shading, Triangle};
-use topple_sim::{FinishId, Id};
-
 use super::accessor::{self, Accessor};
 use super::buffers::Buffers;
 use super::document::{DRACO, Document};
 use super::error::{Cause, look_up};
 use super::finishes::Mapping;
+use egui::ecolor::gamma_u8_from_linear_f32;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use std::collections::HashMap;
+use topple_sim::math::{DMat3, DMat4, DVec3, Vec3};
+use topple_sim::mesh::{Object, Shading, Triangle};
+use topple_sim::{FinishId, Id};
 
 /// A mesh in its own space.
 #[derive(Default)]

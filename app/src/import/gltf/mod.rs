@@ -16,14 +16,13 @@ mod tests;
 mod transform;
 mod uri;
 
-use std::path::Path;
-
 use super::model::Model;
 use buffers::Buffers;
 pub(super) use buffers::read_file;
 use document::Document;
 pub use error::GltfError;
 use error::{At, Fault};
+use std::path::Path;
 pub(super) use uri::{find_file, stays_in_folder};
 
 /// The most triangles in a model, with every instance counted.

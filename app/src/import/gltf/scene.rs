@@ -1,15 +1,13 @@
 //! Walks the node hierarchy and places a mesh at every node and GPU instance.
 
-use std::collections::hash_map::{Entry, HashMap};
-
-use topple_sim::math::DMat4;
-
 use super::buffers::Buffers;
 use super::document::Document;
 use super::error::{At, Cause, Fault, look_up};
 use super::mesh::{self, Mesh, Surface};
 use super::transform::{Instances, parent_from_node};
 use super::{MAX_OBJECTS, MAX_TRIANGLES};
+use std::collections::hash_map::{Entry, HashMap};
+use topple_sim::math::DMat4;
 use topple_sim::mesh::Object;
 
 /// A node that has a mesh.

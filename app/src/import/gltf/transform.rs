@@ -1,12 +1,11 @@
 //! Where a node stands within its parent, and where its GPU instances stand within it.
 
-use gltf::json::Node;
-use topple_sim::math::{DMat4, DQuat, DVec3, DVec4, Mat4};
-
 use super::accessor::{self, Accessor};
 use super::buffers::Buffers;
 use super::document::{Document, INSTANCING};
 use super::error::Cause;
+use gltf::json::Node;
+use topple_sim::math::{DMat4, DQuat, DVec3, DVec4, Mat4};
 
 pub(super) fn parent_from_node(node: &Node) -> DMat4 {
     match node.matrix {

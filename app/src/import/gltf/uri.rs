@@ -1,8 +1,7 @@
 //! Works out what a buffer's or an image's URI points at.
 
-use std::path::{Component, Path, PathBuf};
-
 use super::error::Cause;
+use std::path::{Component, Path, PathBuf};
 use topple_sim::design::FilePath;
 
 /// The bytes of a `data:` URI, or `None` for any other kind.

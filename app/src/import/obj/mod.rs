@@ -12,7 +12,7 @@ mod text;
 
 use super::gltf::{MAX_FILE_BYTES, MAX_NAME_CHARS, MAX_OBJECTS, MAX_TRIANGLES, read_file};
 use super::model::Model;
-use crate::document::location::folder_of;
+use crate::paths::folder_of;
 use mtl::{Library, Material};
 use std::collections::HashMap;
 use std::path::Path;

@@ -1,9 +1,8 @@
 //! A building's support rules, and what its bake gave.
 
 use super::{overrides, repeats, storeys, strengthen};
-use crate::editor::{Action, Command, State};
-
 use crate::modelling::project::beside_the_others;
+use crate::state::{Action, Command, State};
 use crate::ui::property::{Number, seed, switch, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;

@@ -1,7 +1,7 @@
 //! A material's thresholds and layout.
 
 use super::layout;
-use crate::editor::{Action, State};
+use crate::state::{Action, State};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading, hint};
 use crate::ui::with_prefix;

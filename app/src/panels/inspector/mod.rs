@@ -17,7 +17,7 @@ mod tool;
 mod tool_options;
 mod why;
 
-use crate::editor::{Action, Command, Selection, State};
+use crate::state::{Action, Command, Selection, State};
 use crate::ui::theme::color;
 use egui::{RichText, Ui};
 

@@ -1,8 +1,8 @@
 //! A part's name, material, place, shape and layout.
 
 use super::{building, layout, repeats, shape};
-use crate::editor::{Action, Selection, State};
 use crate::modelling::{Body, Change, keep_valid, parts};
+use crate::state::{Action, Selection, State};
 use crate::ui::property::{Number, choice, seed, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     body.into_iter().for_each(|body| place(ui, design, (name, id), &body, actions));
     let mut edited = part.shape.clone();
     shape::show(ui, &mut edited);
-    crate::import::inspect(ui, &mut edited, baked, &library);
+    crate::importer::inspect(ui, &mut edited, baked, &library);
     if edited != part.shape {
         keep_valid(&mut edited);
         actions.push(building::edit(name, &format!("shaping {}", part.name), move |building| {

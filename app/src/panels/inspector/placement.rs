@@ -1,9 +1,9 @@
 //! Where one building stands.
 
 use super::overrides;
-use crate::editor::{Action, Selection, State};
 use crate::modelling::project::PlacementId;
 use crate::panels::placements;
+use crate::state::{Action, Selection, State};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::Row;
 use egui::Ui;

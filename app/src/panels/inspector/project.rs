@@ -1,7 +1,7 @@
 //! Budgets, LOD distances and the lifecycle of debris.
 
 use super::overrides::{self, LOD1_HELP, LOD2_HELP, Layer};
-use crate::editor::{Action, State};
+use crate::state::{Action, State};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading};
 use egui::Ui;

@@ -1,7 +1,7 @@
 //! A building's repeats, and which of them a part follows.
 
-use crate::editor::Action;
 use crate::modelling::{free_name, parts, tidy};
+use crate::state::Action;
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading, heading_with};

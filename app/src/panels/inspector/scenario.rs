@@ -1,8 +1,8 @@
 //! A scenario's actions, and how its expectations have fared.
 
 use crate::describe;
-use crate::editor::{Action, State};
 use crate::panels::timeline::track::kind_of;
+use crate::state::{Action, State};
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading};
 use crate::ui::theme::color;

@@ -2,7 +2,7 @@
 
 use super::building;
 use crate::describe;
-use crate::editor::Action;
+use crate::state::Action;
 use crate::ui::property::Number;
 use crate::ui::row::heading;
 use egui::Ui;

@@ -1,6 +1,6 @@
 //! One click that raises the strengths which a building needs.
 
-use crate::editor::{Action, State};
+use crate::state::{Action, State};
 use crate::ui::property::Number;
 use crate::ui::row::Row;
 use egui::Ui;

@@ -1,9 +1,9 @@
 //! An action, an actor or an expectation of the timeline.
 
 use crate::describe;
-use crate::editor::{Action, State};
 use crate::panels::timeline::track::kind_of;
 use crate::run::Timed;
+use crate::state::{Action, State};
 use crate::subjects::{About, Names};
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice, switch, text};

@@ -1,6 +1,6 @@
 //! The numbers of the tool in hand.
 
-use crate::editor::{Action, State};
+use crate::state::{Action, State};
 use crate::tools::{PROJECTILES, Tool};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::Row;

@@ -1,7 +1,7 @@
 //! What the brushes paint and take, and what the build and arrange tools add.
 
-use crate::editor::{Action, State};
 use crate::modelling::Kind;
+use crate::state::{Action, State};
 use crate::tools::{Reach, Tool, ToolSettings};
 use crate::ui::property::{Number, choice, switch};
 use crate::ui::row::hint;

@@ -1,7 +1,7 @@
 //! The chain of causes of the piece that was clicked, or its load path.
 
 use crate::describe;
-use crate::editor::State;
+use crate::state::State;
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{RichText, Ui};

@@ -1,9 +1,9 @@
 //! This run against a kept capture, and against itself under other lifecycles.
 
 use super::{cell, header, steps, table, time_cell};
-use crate::editor::{Action, Command, State};
 use crate::panels::testing::job_controls;
 use crate::profile::{self, milliseconds};
+use crate::state::{Action, Command, State};
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{ScrollArea, Ui};
@@ -77,7 +77,7 @@ fn lifecycles(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let scenario = state.run.timeline.scenario.clone();
     let is_eventful = !(scenario.actions.is_empty() && scenario.actors.is_empty());
     let start = || Action::lab(|lab, run| lab.compare_lifecycles(run.latest_scene(), scenario));
-    let controls = (start, (|lab| lab.variants.cancel()) as fn(&mut crate::editor::Lab));
+    let controls = (start, (|lab| lab.variants.cancel()) as fn(&mut crate::state::Lab));
     let Some(variants) =
         job_controls(ui, (state, &state.lab.variants), ("Compare lifecycles", is_eventful), controls, actions)
     else {

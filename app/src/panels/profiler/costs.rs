@@ -1,9 +1,9 @@
 //! Who the time and the bodies went to, and what pools would fit.
 
 use super::{cell, edit_platform, header, remembered, table, time_cell};
-use crate::editor::{Action, Command, State};
 use crate::overlays::Overlay;
 use crate::profile::{self, Grouping, Share};
+use crate::state::{Action, Command, State};
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{Button, DragValue, RichText, ScrollArea, Ui};

@@ -4,7 +4,7 @@ mod comparing;
 mod costs;
 mod steps;
 
-use crate::editor::{Action, Command, Lab, State};
+use crate::state::{Action, Command, Lab, State};
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{Button, Color32, RichText, Ui};

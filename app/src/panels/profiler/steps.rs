@@ -1,8 +1,8 @@
 //! Stacked step times against the budget lines, beside their medians and worsts.
 
 use super::{cell, edit_platform, header, remembered, table, time_cell};
-use crate::editor::{Action, State};
 use crate::profile::{self, Period, Work, milliseconds};
+use crate::state::{Action, State};
 use crate::ui::theme::color;
 use egui::{Color32, DragValue, RichText, ScrollArea, Ui};
 use egui_plot::{HLine, Legend, Line, LineStyle, Plot, VLine};
@@ -130,7 +130,8 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
 
     let legend = Legend::default().text_style(egui::TextStyle::Small);
     plot("Counters", "", height * 0.42).legend(legend).show(ui, |plot| {
-        let counts: [(&str, fn(&Step) -> f64); 3] = [
+        type Count = fn(&Step) -> f64;
+        let counts: [(&str, Count); 3] = [
             ("Moving", |step| step.counters.moving.into()),
             ("In pools", |step| step.counters.bodies().into()),
             ("Rubble", |step| step.counters.rubble().into()),

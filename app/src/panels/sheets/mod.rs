@@ -4,7 +4,7 @@ mod palette;
 mod shortcuts;
 mod start;
 
-use crate::editor::{Action, Preferences, Sheet, State};
+use crate::state::{Action, Preferences, Sheet, State};
 use crate::ui::dialog;
 use egui::Context;
 

@@ -1,6 +1,6 @@
 //! Finds a command, a building, a material or a scenario by a few letters of its name.
 
-use crate::editor::{Action, Command, Selection, State};
+use crate::state::{Action, Command, Selection, State};
 use crate::ui::Icon;
 use crate::ui::row::{Row, hint};
 use crate::ui::theme::color;

@@ -1,6 +1,6 @@
 //! Every shortcut, and what the mouse does.
 
-use crate::editor::{Command, State};
+use crate::state::{Command, State};
 use crate::ui::row::{Row, heading};
 use crate::ui::theme::color;
 use egui::{RichText, ScrollArea, Ui};

@@ -1,7 +1,7 @@
 //! What a new user sees first: the samples, their own projects, and three things to try.
 
 use crate::document::Sample;
-use crate::editor::{Action, Command, Preferences};
+use crate::state::{Action, Command, Preferences};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading, hint};

@@ -1,9 +1,9 @@
 //! The menus that put actors and expectations on the timeline.
 
-use crate::editor::{Action, Selection, State};
 use crate::modelling::{free_name, tidy};
 use crate::run::Timed;
 use crate::run::timeline::time_of;
+use crate::state::{Action, Selection, State};
 use crate::ui::Icon;
 use crate::ui::theme::color;
 use egui::Ui;

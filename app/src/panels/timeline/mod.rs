@@ -3,8 +3,8 @@
 mod adding;
 pub mod track;
 
-use crate::editor::{Action, Command, State};
 use crate::run::Figures;
+use crate::state::{Action, Command, State};
 use crate::ui::theme::color;
 use egui::{ComboBox, RichText, TextEdit, Ui};
 use topple_sim::Name;

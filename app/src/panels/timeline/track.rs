@@ -1,9 +1,9 @@
 //! The ruler with its playhead, and a mark for each thing that happens or is expected.
 
 use crate::describe;
-use crate::editor::{Action, Selection, State};
 use crate::run::Timed;
 use crate::run::timeline::{seconds_at, step_at, time_of};
+use crate::state::{Action, Selection, State};
 use crate::ui::Icon;
 use crate::ui::theme::{self, color};
 use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};

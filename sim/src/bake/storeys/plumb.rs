@@ -8,7 +8,6 @@ use crate::archetype::PlumbLine;
 use crate::geometry::polygon;
 use crate::id::ChunkId;
 use crate::math::{Aabb, DVec3, Vec3};
-
 use std::collections::BTreeMap;
 
 /// About how many lines lie along the longer side of the plan.

@@ -11,7 +11,6 @@ use crate::physics::Physics;
 use crate::site::Site;
 use crate::stress::Progress;
 use crate::support::network::Network;
-
 use std::collections::VecDeque;
 
 /// Smaller islands, in metres from the centre, are too stocky for their own weight to break.

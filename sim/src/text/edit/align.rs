@@ -1,9 +1,8 @@
 //! Works out which item of an old list each item of a new one is.
 
+use super::super::value::{Entry, Value};
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
-
-use super::super::value::{Entry, Value};
 
 /// The largest tables that matching equal and similar items may fill.
 const MAX_EQUALITY_CELLS: usize = 1 << 20;

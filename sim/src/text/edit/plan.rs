@@ -1,11 +1,10 @@
 //! Decides what becomes of each written item of a group, and what joins them.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-
 use super::super::tree::Item;
 use super::super::value::{Compound, Entry, Shape};
 use super::{Detail, align};
+use std::borrow::Cow;
+use std::collections::HashMap;
 
 /// One place between a group's brackets, in the new order. Indices are of written items.
 pub(super) enum Slot<'v> {

@@ -1,11 +1,10 @@
 //! Hands serde the insides of lists, structs, maps and variants.
 
-use serde::de::value::StrDeserializer;
-use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
-
 use super::super::problem::Problem;
 use super::super::tree::{Item, Kind};
 use super::Reader;
+use serde::de::value::StrDeserializer;
+use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 /// The items of a group that have not been read yet.
 pub(super) struct Items<'t> {

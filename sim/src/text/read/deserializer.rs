@@ -1,13 +1,12 @@
 //! Answers each of serde's requests from one node.
 
-use serde::de::{Deserializer, Visitor};
-
 use super::super::diagnostic::suggestion;
 use super::super::number::{names_a_non_finite, parse_float, parse_integer};
 use super::super::problem::Problem;
 use super::super::quoted::FILE_PATH_TYPE;
 use super::super::tree::{Bracket, Kind};
 use super::Reader;
+use serde::de::{Deserializer, Visitor};
 
 macro_rules! integers {
     ($($method:ident $visit:ident $type:ty,)*) => {$(

@@ -3,17 +3,15 @@
 mod access;
 mod deserializer;
 
-use std::collections::HashSet;
-use std::marker::PhantomData;
-use std::ops::RangeInclusive;
-
-use serde::de::{DeserializeOwned, DeserializeSeed};
-
 use super::diagnostic::excerpt;
 use super::number::{BadNumber, names_a_non_finite, parse_integer};
 use super::problem::{DECIMAL_COMMA_HELP, Problem};
 use super::quoted::{key_identity, unquote, unquote_literally};
 use super::tree::{Bracket, Item, Kind, Node};
+use serde::de::{DeserializeOwned, DeserializeSeed};
+use std::collections::HashSet;
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 
 pub(super) fn read<T: DeserializeOwned>(text: &str, root: &Node) -> Result<T, Problem> {
     let reader = Reader { text, node: root, field: None, is_file_path: false };

@@ -1,7 +1,6 @@
-use std::fs;
-
 use super::super::{MAX_FILE_BYTES, write_atomically};
 use super::*;
+use std::fs;
 
 #[test]
 fn saving_writes_only_what_has_changed_and_leaves_no_litter() {

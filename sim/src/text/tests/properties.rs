@@ -1,8 +1,7 @@
+use super::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-use super::*;
 
 /// Text to scatter through a file: every kind of token, and some broken ones.
 const SCRAPS: [&str; 24] = [

@@ -1,10 +1,8 @@
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use serde_json::json;
-
 use super::super::{GltfError, MAX_FILE_BYTES, Model, read, uri};
 use super::{Fixture, assert_refused, read_bytes};
+use serde_json::json;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 /// Reads `model/hut.gltf`, whose buffer is written to `file` and referred to as `uri`.
 fn read_with_buffer(mut fixture: Fixture, uri: &str, file: &str) -> Result<Model, GltfError> {

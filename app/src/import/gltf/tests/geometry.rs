@@ -1,7 +1,6 @@
+use super::{Fixture, float_bytes};
 use serde_json::json;
 use topple_sim::math::Vec3;
-
-use super::{Fixture, float_bytes};
 use topple_sim::mesh::Object;
 use topple_sim::{FinishId, Id};
 

@@ -2,13 +2,11 @@
 
 mod files;
 mod geometry;
-
 mod refusals;
 mod shading;
 
-use serde_json::{Value, json};
-
 use super::{GltfError, Model, read};
+use serde_json::{Value, json};
 
 /// One triangle in the plane z = 0, facing +z, with a fourth vertex that it does not use.
 struct Fixture {

@@ -1,6 +1,5 @@
-use serde_json::{Value, json};
-
 use super::{Fixture, assert_refused, read_bytes};
+use serde_json::{Value, json};
 
 #[test]
 fn a_bad_number_is_traced_to_its_place() {

@@ -1,8 +1,7 @@
+use super::{Fixture, float_bytes};
 use serde_json::json;
 use topple_sim::archetype::{Alpha, Wrap};
 use topple_sim::math::{Vec2, Vec3};
-
-use super::{Fixture, float_bytes};
 
 fn with_texture(image: serde_json::Value) -> Fixture {
     let mut fixture = Fixture::new();

@@ -5,7 +5,7 @@ mod rows;
 
 use super::material;
 use crate::document::Document;
-use crate::editor::{Action, State};
+use crate::state::{Action, State};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::heading;
 use egui::Ui;

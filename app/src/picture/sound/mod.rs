@@ -6,7 +6,7 @@ mod recipe;
 mod tests;
 mod voice;
 
-use crate::picture::{Bookmark, Effects, Noted};
+use super::effects::{Bookmark, Effects, Noted};
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 use mixer::Mixer;
 use std::sync::mpsc::SyncSender;

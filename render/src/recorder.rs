@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut, Range};
 
+use crate::buffer::GrowingBuffer;
 use crate::targets::{Stage, Targets};
 use crate::{FrameCost, Gpu};
 
@@ -79,6 +80,15 @@ impl Pass<'_> {
     pub fn draw_quads(&mut self, count: u32) {
         self.count(2 * u64::from(count));
         self.pass.draw(0..4, 0..count);
+    }
+
+    /// A strip of four vertices for each item.
+    pub fn draw_each(&mut self, items: &GrowingBuffer, pipeline: &wgpu::RenderPipeline) {
+        if items.count() > 0 {
+            self.set_pipeline(pipeline);
+            self.set_vertex_buffer(0, items.buffer().slice(..));
+            self.draw_quads(items.count());
+        }
     }
 
     fn count(&mut self, triangles: u64) {

@@ -1,6 +1,6 @@
 //! The harm that a game, a scenario or a tool can ask for. All of it is in the world's space.
 
-use crate::design::{Field, Hardness, Invalid, Region};
+use super::{Field, Hardness, Invalid, Region};
 use crate::limits::MAX_SPEED;
 use crate::math::Vec3;
 

@@ -1,7 +1,7 @@
 //! One touch of a brush.
 
-use super::{Aim, Tool, ToolSettings};
-use crate::editor::{Action, Focus, State};
+use crate::state::{Action, Focus, State};
+use crate::tools::{Aim, Reach, Tool};
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 use topple_sim::archetype::{BakedMaterial, Chunk};
@@ -15,38 +15,6 @@ const FILL_MARGIN_METRES: f32 = 10.0;
 /// Strokes are rounded to millimetres, to keep the file readable.
 fn rounded(metres: f32) -> f32 {
     (metres * 1000.0).round() / 1000.0 + 0.0
-}
-
-/// What a touch takes, with the chunk under the pointer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    Radius,
-    Part,
-    Storey,
-    Color,
-}
-
-impl Reach {
-    pub const ALL: [(&str, Self); 4] = [
-        ("Within a radius", Self::Radius),
-        ("The whole part", Self::Part),
-        ("The whole storey", Self::Storey),
-        ("The same colour", Self::Color),
-    ];
-}
-
-impl ToolSettings {
-    pub fn brush(&self, tool: Tool) -> Brush {
-        match tool {
-            Tool::PaintSupport => Brush::Support { value: self.support },
-            Tool::PaintMaterial => Brush::Material { name: self.material.clone() },
-            Tool::PaintStrength => Brush::Strength { factor: self.strength },
-            Tool::PaintUnbreakable => Brush::Unbreakable,
-            Tool::PaintFiner => Brush::Finer { pieces: self.finer_pieces },
-            Tool::EraseAnchors => Brush::EraseAnchor,
-            _ => Brush::Anchor,
-        }
-    }
 }
 
 fn takes(stroke: &Stroke, chunk: &Chunk, focus: &Focus) -> bool {

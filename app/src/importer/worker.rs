@@ -1,6 +1,6 @@
 //! Reads and bakes a model in the background. A new plan cancels the bake of the last.
 
-use super::super::{Opened, Plan};
+use crate::import::{Opened, Plan};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;

@@ -14,8 +14,6 @@ use topple_sim::{Archetype, Bake, Destruction, Settings, Spawn};
 
 /// The most repairs that are marked at once.
 const MOST_MARKS: usize = 2_000;
-/// In the exploded view, chunks shrink by this share.
-const EXPLODED: f32 = 0.25;
 
 pub fn color_of(mend: Mend) -> Color32 {
     color::SERIES[mend as usize % color::SERIES.len()]
@@ -64,7 +62,7 @@ impl Preview {
         let project = Project::default();
         let subject = Subject {
             lines: marked.flat_map(|repair| edges(repair.bounds, color_of(repair.mend))).collect(),
-            explode: if view.is_exploded { EXPLODED } else { 0.0 },
+            explode: if view.is_exploded { Subject::EXPLODED } else { 0.0 },
             ..Subject::new(&self.destruction, &project, &view.effects, &view.studies, view.camera)
         };
         screen.draw(ui, rect, subject);

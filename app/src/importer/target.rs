@@ -1,14 +1,14 @@
 //! Where an imported model goes in the document.
 
-use super::super::{Opened, Plan, adopt};
-use crate::document::location::{BUILDINGS_FOLDER, folder_of, member};
-use crate::document::{Document, Location, relative_path};
-use crate::editor::{Action, Selection, State};
+use crate::document::location::{BUILDINGS_FOLDER, member};
+use crate::document::{Document, Location};
+use crate::import::{Opened, Plan, adopt};
 use crate::modelling::parts;
 use crate::modelling::project::beside_the_others;
+use crate::paths::{folder_of, relative_path};
+use crate::state::{Action, Selection, State};
 use std::path::{Path, PathBuf};
 use topple_sim::Name;
-
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Id, PartId};
 

@@ -1,9 +1,12 @@
 //! `topple import`.
 
+mod building;
+
 use super::number_in;
 use super::output::{Report, to_json};
 use crate::document::location::project_around;
-use crate::import::{Request, import, repair_lines};
+use crate::import::repair_lines;
+use building::{Request, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 use std::path::PathBuf;
@@ -11,7 +14,6 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use topple_sim::Progress;
 use topple_sim::design::{Hollow, UpAxis};
-
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
 

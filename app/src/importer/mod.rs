@@ -2,12 +2,15 @@
 
 mod form;
 mod preview;
+mod settings;
 mod target;
 mod worker;
 
-use super::{Opened, Plan};
-use crate::editor::{Action, State};
+pub use settings::inspect;
+
+use crate::import::{Opened, Plan};
 use crate::picture::Screen;
+use crate::state::{Action, State};
 use crate::ui::property;
 use crate::ui::theme::{self, color};
 use eframe::egui_wgpu::RenderState;

@@ -7,9 +7,11 @@ use topple_sim::capture::Capture;
 use topple_sim::design::{Invalid, Platform, Project, Scenario};
 use topple_sim::{Name, Scene};
 
+type Thread<T> = JoinHandle<Result<T, String>>;
+
 /// Work in the background. Starting it again, or dropping it, cancels what was running.
 pub struct Job<T> {
-    running: Option<(Arc<Progress>, JoinHandle<Result<T, String>>)>,
+    running: Option<(Arc<Progress>, Thread<T>)>,
     /// Of the last run that ended, with the scene that it was of.
     pub result: Option<Result<T, String>>,
     scene: Option<Arc<Scene>>,
@@ -42,12 +44,12 @@ impl<T> Job<T> {
     }
 
     /// Blocks until it ends.
-    pub(super) fn wait(&mut self) {
+    pub(crate) fn wait(&mut self) {
         self.running.take().into_iter().for_each(|(_, thread)| drop(thread.join()));
     }
 
     /// Its result, once.
-    pub(super) fn take(&mut self) -> Option<Result<T, String>> {
+    pub(crate) fn take(&mut self) -> Option<Result<T, String>> {
         self.poll();
         self.result.take()
     }
@@ -60,7 +62,7 @@ impl<T> Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub(super) fn start(
+    pub(crate) fn start(
         &mut self,
         scene: &Arc<Scene>,
         work: impl FnOnce(&Scene, &Progress) -> Result<T, Invalid> + Send + 'static,
@@ -88,7 +90,7 @@ pub struct Lab {
     pub tests: Job<Vec<Tested>>,
     pub tuning: Job<Tuned>,
     pub variants: Job<Vec<Variant>>,
-    pub exports: super::exporting::Exports,
+    pub exports: super::exports::Exports,
     /// What the next search will vary, and with how many seeds.
     pub varied: Vec<Varied>,
     pub seeds: u32,

@@ -1,14 +1,13 @@
 //! Writes a model's building, and brings the model into its project.
 
-use super::model::Model;
-use super::plan::Opened;
-use super::vox;
-use crate::document::location::{MODELS_FOLDER, folder_of, is_ron, project_around};
-use crate::document::{BakeCache, Document, Location, relative_path};
-use std::path::{Path, PathBuf};
+use crate::document::location::{is_ron, project_around};
+use crate::document::{BakeCache, Document, Location};
+use crate::import::{Opened, Plan, adopt};
+use crate::paths::{folder_of, relative_path};
+use std::path::Path;
 use topple_sim::design::{Hollow, MaterialLibrary, UpAxis};
 use topple_sim::math::Vec3;
-use topple_sim::text::{Diagnostic, Source, write_atomically};
+use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Bake, Name, Oven, Progress};
 
 pub struct Request<'a> {
@@ -84,7 +83,7 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
         }
     }
     // It is baked alone and on the ground, since what will hold it up is not there.
-    let alone = super::Plan { at: plan.at.with_y(0.0), ..plan.clone() };
+    let alone = Plan { at: plan.at.with_y(0.0), ..plan.clone() };
     let bake = opened.bake(&alone, &library, &mut Oven::default(), progress)?;
     warnings.extend(bake.warnings.iter().map(|warning| warning.cause.clone()));
 
@@ -104,32 +103,4 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     };
     source.save()?;
     Ok(Imported { opened, bake, warnings })
-}
-
-/// Copies a model into the project, unless it lies there already. Returns its path from `folder`.
-pub fn adopt(model: &Path, root: &Path, folder: &Path) -> Result<PathBuf, Diagnostic> {
-    let failed = |error| Diagnostic::new(model, format!("cannot be copied into the project: {error}"));
-    let way = relative_path(root, model).map_err(failed)?;
-    if !way.starts_with("..") && way.is_relative() {
-        return relative_path(folder, model).map_err(failed);
-    }
-
-    let name = PathBuf::from(model.file_name().unwrap_or_default());
-    let side_files = if vox::is_vox(model) { Vec::new() } else { Model::read(model)?.side_files };
-    let files: Vec<PathBuf> = side_files.into_iter().chain([name.clone()]).collect();
-    let mut copies = Vec::new();
-    for file in files {
-        let (copy, bytes) =
-            (root.join(MODELS_FOLDER).join(&file), std::fs::read(folder_of(model).join(&file)).map_err(failed)?);
-        if std::fs::read(&copy).is_ok_and(|found| found != bytes) {
-            return Err(
-                Diagnostic::new(copy, "the project has another file of this name").with_help("rename one of them")
-            );
-        }
-        copies.push((copy, bytes));
-    }
-    for (copy, bytes) in copies {
-        std::fs::create_dir_all(folder_of(&copy)).and_then(|()| write_atomically(&copy, &bytes)).map_err(failed)?;
-    }
-    relative_path(folder, &root.join(MODELS_FOLDER).join(name)).map_err(failed)
 }

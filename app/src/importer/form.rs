@@ -1,13 +1,13 @@
 //! The choices of an import, and what came of them.
 
-use super::super::{Opened, Plan, repair_lines, settings};
 use super::preview::{Preview, Viewpoint, color_of};
+use super::settings;
+use crate::import::{Opened, Plan, repair_lines};
 use crate::ui::Icon;
 use crate::ui::property::{self, Number};
 use crate::ui::row::{self, Row};
 use crate::ui::theme::color;
 use egui::Ui;
-
 use topple_sim::design::{MaterialLibrary, UpAxis};
 
 pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {

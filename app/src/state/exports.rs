@@ -1,0 +1,35 @@
+//! The export that is under way, and what was found in the last one.
+
+use super::Job;
+use std::sync::Arc;
+use topple_sim::Scene;
+use topple_sim::text::Diagnostic;
+
+pub struct Written {
+    pub scene: Arc<Scene>,
+    pub news: String,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct Exports {
+    pub writing: Job<Result<Written, Diagnostic>>,
+    pub checking: Job<Vec<Diagnostic>>,
+    /// About the last export.
+    pub warnings: Vec<Diagnostic>,
+    /// As the preferences have it.
+    pub is_on_save: bool,
+}
+
+impl Exports {
+    pub fn is_busy(&self) -> bool {
+        self.writing.progress().or(self.checking.progress()).is_some()
+    }
+}
+
+impl Drop for Exports {
+    /// Saving and quitting at once still exports.
+    fn drop(&mut self) {
+        self.writing.wait();
+    }
+}

@@ -1,0 +1,74 @@
+//! What the editor knows, and what its panels can ask of it.
+
+mod action;
+mod baker;
+mod command;
+mod exports;
+mod focus;
+mod lab;
+mod preferences;
+mod session;
+mod view;
+
+pub use action::{Action, refused};
+pub use command::Command;
+pub use exports::Written;
+pub use focus::Focus;
+pub use lab::{Job, Lab, Tuned};
+pub use preferences::{ExportTo, Preferences};
+pub use session::Session;
+pub use view::{Inside, Selection, Sheet, Tab, View};
+
+use crate::document::{Document, Location};
+use crate::run::Run;
+use crate::tools::Tool;
+use topple_sim::text::Diagnostic;
+use topple_sim::{BuildingView, Piece};
+
+/// What panels read. Playing never edits the document.
+pub struct State {
+    pub session: Session,
+    pub view: View,
+    pub run: Run,
+    pub lab: Lab,
+    pub(crate) has_scene: bool,
+}
+
+impl State {
+    /// What is shown is behind the document or the playhead.
+    pub fn is_catching_up(&self) -> bool {
+        self.session.is_baking() || self.run.is_busy()
+    }
+
+    /// The piece that was clicked, for as long as its part is selected with the select tool.
+    pub fn asked_piece(&self) -> Option<(BuildingView<'_>, Piece<'_>)> {
+        let (building, piece) = self.view.piece.filter(|_| self.view.tool == Tool::Select)?;
+        let building = self.run.destruction().building(building)?;
+        let piece = building.piece(piece)?;
+        let part = building.archetype().chunks()[piece.chunk].part;
+        matches!(self.view.selection, Selection::Part(_, selected) if selected == part).then_some((building, piece))
+    }
+
+    pub(crate) fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {
+        let selection = match document.buildings.keys().collect::<Vec<_>>()[..] {
+            [only]
+                if document.project.get().placed.len() <= 1
+                    || matches!(document.location, Location::Building { .. }) =>
+            {
+                Selection::Building(only.clone())
+            }
+            _ => Selection::Project,
+        };
+        let waker = || {
+            let context = context.clone();
+            move || context.request_repaint()
+        };
+        Ok(Self {
+            session: Session::new(document, waker())?,
+            view: View { selection, ..View::default() },
+            run: Run::new(waker()).map_err(refused)?,
+            lab: Lab::default(),
+            has_scene: false,
+        })
+    }
+}
