@@ -64,7 +64,7 @@ impl Structure {
     /// An untouched building. Fails if the tuning does not fit the archetype.
     pub fn new(archetype: Arc<Archetype>, tuning: &Tuning) -> Result<Self, Invalid> {
         let tuned = Tuned::new(tuning, &archetype)?;
-        Ok(Self::of(Instance::new(archetype, Pose::IDENTITY, tuned, &[])))
+        Ok(Self::of(Instance::new(archetype, Pose::IDENTITY, tuned.into(), &[])))
     }
 
     pub(crate) fn of(mut instance: Instance) -> Self {

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut
         let panel = Panel::bottom(if is_low { "low bottom" } else { "bottom" })
             .frame(theme::panel())
             .resizable(true)
-            .default_size(if is_low { 200.0 } else { 310.0 })
+            .default_size(if is_low { 220.0 } else { 310.0 })
             .size_range(150.0..=600.0);
         panel.show(ui, |ui| {
             tabs(ui, state, actions);

@@ -79,7 +79,7 @@ pub(crate) struct Instance {
     pub pose: Pose,
     /// The box around where it stood, in the world.
     pub bounds: Aabb,
-    pub tuned: Tuned,
+    pub tuned: Arc<Tuned>,
     /// Its archetype's and its placement's together, but for materials, which are in `tuned`.
     pub overrides: Overrides,
     /// The site's, with the overrides applied.
@@ -99,7 +99,7 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub fn new(archetype: Arc<Archetype>, pose: Pose, tuned: Tuned, anchor_to: &[Aabb]) -> Self {
+    pub fn new(archetype: Arc<Archetype>, pose: Pose, tuned: Arc<Tuned>, anchor_to: &[Aabb]) -> Self {
         let extra_anchors = anchor_to.iter().flat_map(|bounds| colliders::chunks_touching(&archetype, &pose, bounds));
         Self {
             extra_anchors: extra_anchors.collect(),

@@ -90,7 +90,7 @@ fn instance_of(destruction: &mut Destruction, arrival: &Arrival, archetype: &Arc
     let scale = Some(arrival.scale).filter(|scale| (0.01..=100.0).contains(scale))?;
     let archetype = destruction.at_scale(archetype.clone(), scale);
     let tuned = Tuned { collapse_energy: arrival.collapse_energy, ..Tuned::new(archetype.tuning(), &archetype).ok()? };
-    let instance = Instance::new(archetype, arrival.place.pose()?, tuned, &[]);
+    let instance = Instance::new(archetype, arrival.place.pose()?, tuned.into(), &[]);
     Some(Instance { name: arrival.name.clone(), lod: arrival.lod, ..instance })
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Checked {
     archetype: Weak<Archetype>,
     given: Tuning,
     tuning: Tuning,
-    tuned: Tuned,
+    tuned: Arc<Tuned>,
 }
 
 impl Destruction {
@@ -31,13 +31,13 @@ impl Destruction {
         root.get("anchor_to")
             .each(&spawn.anchor_to, |bounds, field| field.point(bounds.mins).and(field.point(bounds.maxs)))?;
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
-        let (tuning, tuned) =
-            self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
+        let checked = self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
+        let tuned = checked.tuned.clone();
         let instance = Instance { name: spawn.name, ..Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to) };
         self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
         let id = self.site.buildings.insert(instance);
         self.site.owners.set_groups(id, [spawn.groups, spawn.debris_groups]);
-        self.adopt(id, tuning);
+        self.adopt(id, &checked.tuning);
         self.journal(Input::Guest);
         building::stand_intact(&mut self.site, &mut physics.into(), id);
         Ok(id)
@@ -86,26 +86,27 @@ impl Destruction {
         given: &Tuning,
         archetype: &Arc<Archetype>,
         id: Option<BuildingId>,
-    ) -> Result<(Tuning, Tuned), Invalid> {
-        let fits = |last: &&Checked| last.archetype.as_ptr() == Arc::as_ptr(archetype) && last.given == *given;
-        let Checked { tuning, tuned, .. } = match self.checked.as_deref().filter(fits) {
-            Some(last) => last,
+    ) -> Result<Arc<Checked>, Invalid> {
+        let fits = |last: &&Arc<Checked>| last.archetype.as_ptr() == Arc::as_ptr(archetype) && last.given == *given;
+        let checked = match self.checked.as_ref().filter(fits) {
+            Some(last) => last.clone(),
             None => {
                 let tuning = given.overridden(&Overrides::default())?;
-                let (tuned, archetype) = (Tuned::new(&tuning, archetype)?, Arc::downgrade(archetype));
-                self.checked.insert(Arc::new(Checked { archetype, given: given.clone(), tuning, tuned }))
+                let (tuned, archetype) = (Tuned::new(&tuning, archetype)?.into(), Arc::downgrade(archetype));
+                self.checked.insert(Arc::new(Checked { archetype, given: given.clone(), tuning, tuned })).clone()
             }
         };
-        let reserved = self.site.debris.pools.reserved_by_others(id) + tuning.overrides.reserved_bodies.unwrap_or(0);
+        let reserved =
+            self.site.debris.pools.reserved_by_others(id) + checked.tuning.overrides.reserved_bodies.unwrap_or(0);
         self.site.settings.budgets.check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
-        Ok((tuning.clone(), tuned.clone()))
+        Ok(checked)
     }
 
     /// Takes in what a tuning says beyond materials and rules.
-    fn adopt(&mut self, id: BuildingId, tuning: Tuning) {
+    fn adopt(&mut self, id: BuildingId, tuning: &Tuning) {
         let instance = &mut self.site.buildings[id];
         self.site.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
-        (instance.overrides, instance.is_prop) = (tuning.overrides, tuning.prop);
+        (instance.overrides, instance.is_prop) = (tuning.overrides.clone(), tuning.prop);
         self.loads.prepare(id, instance);
         resolve_lifecycle(&mut self.site, id);
         self.viewers.forget(self.site.buildings.len());
@@ -174,12 +175,12 @@ impl Destruction {
         tuning: &Tuning,
     ) -> Result<(), Invalid> {
         let Some(instance) = self.site.buildings.get(id) else { return Ok(()) };
-        let (tuning, tuned) = self.check_tuning(tuning, &instance.archetype.clone(), Some(id))?;
+        let checked = self.check_tuning(tuning, &instance.archetype.clone(), Some(id))?;
         let instance = &mut self.site.buildings[id];
-        instance.tuned = tuned;
+        instance.tuned = checked.tuned.clone();
         instance.state.support.review();
-        self.journal(Input::Tune { building: id, tuning: Arc::new(tuning.clone()) });
-        self.adopt(id, tuning);
+        self.journal(Input::Tune { building: id, tuning: Arc::new(checked.tuning.clone()) });
+        self.adopt(id, &checked.tuning);
         let physics = &mut physics.into();
         if self.site.buildings[id].is_overloaded_at_rest() {
             building::wake(&mut self.site, physics, id);

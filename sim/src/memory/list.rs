@@ -86,6 +86,12 @@ impl<T> List<T> {
         Self(Vec::new())
     }
 
+    /// For a list that is so rarely filled that warm-up would miss it.
+    pub fn stocked() -> Self {
+        Self::stock(0);
+        Self::new()
+    }
+
     /// Makes sure of buffers for this many items, however they are shared out among lists.
     pub fn stock(items: usize) {
         let sizes = SMALLEST.ilog2()..=(items.max(SMALLEST) * 2).ilog2();

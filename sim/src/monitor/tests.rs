@@ -32,7 +32,7 @@ impl Rig {
             Arc::new(crate::bake(&design, &MaterialLibrary::default(), &mut ()).expect("it bakes").archetype);
         let tuned = Tuned::new(archetype.tuning(), &archetype).expect("its own tuning fits");
         let (mut site, mut world) = (Site::new(Settings::default()), PhysicsWorld::new());
-        let id = site.buildings.insert(Instance::new(archetype, Pose::IDENTITY, tuned, &[]));
+        let id = site.buildings.insert(Instance::new(archetype, Pose::IDENTITY, tuned.into(), &[]));
         building::stand_intact(&mut site, &mut (&mut world).into(), id);
         Self { site, world, monitor: Monitor::default() }
     }

@@ -12,7 +12,7 @@ const BUCKLING_FORCE: f32 = 50_000.0;
 const HEAVY: f32 = 10_000.0;
 
 pub fn apply(site: &mut Site, physics: &mut Physics) {
-    let mut squeezed = List::new();
+    let mut squeezed = List::stocked();
     for (_, island) in
         site.debris.live().filter(|(_, island)| island.state == DebrisState::Moving && island.mass >= HEAVY)
     {

@@ -51,7 +51,7 @@ impl AtRest {
 #[derive(Clone, Default)]
 pub(crate) struct Loads {
     /// Upright instances of one archetype with one tuning share their answer.
-    shared: Vec<(Arc<Archetype>, Tuned, Arc<AtRest>)>,
+    shared: Vec<(Arc<Archetype>, Arc<Tuned>, Arc<AtRest>)>,
     stressed: BTreeSet<BuildingId>,
     pressures: Pressures,
     loose: Loose,
@@ -69,7 +69,9 @@ impl Loads {
         self.stressed.insert(id);
         let is_usual = instance.extra_anchors.is_empty() && instance.pose.transform_vector(Vec3::Y).y > 1.0 - 1e-6;
         let known = self.shared.iter().find(|(archetype, tuned, _)| {
-            is_usual && Arc::ptr_eq(archetype, &instance.archetype) && *tuned == instance.tuned
+            is_usual
+                && Arc::ptr_eq(archetype, &instance.archetype)
+                && (Arc::ptr_eq(tuned, &instance.tuned) || *tuned == instance.tuned)
         });
         let at_rest = known.map(|(.., at_rest)| at_rest.clone()).unwrap_or_else(|| {
             let solve = |pose| AtRest::of(&Instance { state: Default::default(), pose, ..instance.clone() });
