@@ -6,6 +6,7 @@ use crate::memory::List;
 use crate::physics::Physics;
 use crate::site::Site;
 use crate::support::loads::{chunk_at, contact_forces};
+use std::cell::LazyCell;
 
 /// A pane buckles under this many newtons, which only an island of this many kilograms is tried for.
 const BUCKLING_FORCE: f32 = 50_000.0;
@@ -13,16 +14,17 @@ const HEAVY: f32 = 10_000.0;
 
 pub fn apply(site: &mut Site, physics: &mut Physics) {
     let mut squeezed = List::stocked();
-    for (_, island) in
-        site.debris.live().filter(|(_, island)| island.state == DebrisState::Moving && island.mass >= HEAVY)
-    {
+    let heavy = site.debris.live().filter(|(_, island)| island.state == DebrisState::Moving && island.mass >= HEAVY);
+    let has_glass = LazyCell::new(|| site.buildings.values().any(|each| !each.archetype.graph.panes.is_empty()));
+    for (_, island) in heavy.take_while(|_| *has_glass) {
         for (colliders, at, _) in contact_forces(physics, island.body, BUCKLING_FORCE) {
             let pane = |collider| {
                 let owner = site.owners.get(collider)?;
-                let (instance, local) = (
-                    site.buildings.get(owner.group.building)?,
-                    site.frame_of(owner.group)?.0.inverse_transform_point(at),
-                );
+                let instance = site.buildings.get(owner.group.building)?;
+                if !instance.archetype.graph.has_pane_in(owner.chunks) {
+                    return None;
+                }
+                let local = site.frame_of(owner.group)?.0.inverse_transform_point(at);
                 let chunk =
                     chunk_at(instance, owner, local).filter(|&chunk| instance.archetype.chunks()[chunk].is_pane())?;
                 let by = Striker::Debris { building: island.building, piece: island.pieces[0] };
