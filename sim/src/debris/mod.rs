@@ -1,6 +1,7 @@
 //! Loose pieces: one rigid body for each island, from fixed pools, until it settles and becomes rubble.
 
 pub(crate) mod blocks;
+pub(crate) mod burst;
 mod carve;
 mod checks;
 mod disturbance;

@@ -12,7 +12,7 @@ pub use reading::{Projectile, RayHit};
 
 use crate::archetype::Archetype;
 use crate::building::{Instigator, losses};
-use crate::debris::{lifecycle, trample};
+use crate::debris::{burst, lifecycle, trample};
 use crate::design::Invalid;
 use crate::harm::{Projectiles, contacts};
 use crate::lod::Viewers;
@@ -127,6 +127,9 @@ impl Destruction {
     /// Call this just after stepping the physics world.
     pub fn after_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
         let (site, physics) = (&mut self.site, &mut physics.into());
+        site.report.time(Some(Phase::Debris));
+        burst::calm(site, physics, &self.motions, self.projectiles.iter().map(|ball| ball.body));
+
         site.report.time(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.after_physics(site, physics, &self.motions);

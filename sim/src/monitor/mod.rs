@@ -106,7 +106,7 @@ impl Monitor {
         self.energies.extend(bodies.filter_map(|body| Some((body, energy(physics, body)?))));
     }
 
-    /// Looks at what rapier did, before Topple has answered it.
+    /// Looks at what rapier did, once its bursts are calmed and before Topple has answered the rest.
     pub fn after_physics(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
         for (_, island) in site.debris.live().filter(|(_, island)| island.released == Some(site.step)) {
             let came_loose_with = |collider| match site.owners.get(collider).map(|owner| owner.group.holder) {

@@ -51,7 +51,14 @@ impl Motion {
 #[derive(Clone, Default)]
 pub(crate) struct Motions {
     awake: List<RigidBodyHandle>,
-    by_index: Vec<Option<(RigidBodyHandle, Motion)>>,
+    by_index: Vec<Option<Record>>,
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    body: RigidBodyHandle,
+    motion: Motion,
+    kinetic_joules: f32,
 }
 
 impl Motions {
@@ -69,7 +76,8 @@ impl Motions {
                 // It grows with rapier's own table of bodies.
                 Allocation::Rapier.during(|| self.by_index.resize(index + 1, None));
             }
-            if self.by_index[index].replace((handle, Motion::of(body))).is_none() {
+            let record = Record { body: handle, motion: Motion::of(body), kinetic_joules: body.kinetic_energy() };
+            if self.by_index[index].replace(record).is_none() {
                 self.awake.push(handle);
             }
         }
@@ -79,8 +87,21 @@ impl Motions {
         &self.awake
     }
 
+    fn of(&self, body: RigidBodyHandle) -> Option<&Record> {
+        self.by_index.get(body.into_raw_parts().0 as usize)?.as_ref().filter(|record| record.body == body)
+    }
+
     pub fn was_awake(&self, body: RigidBodyHandle) -> bool {
-        matches!(self.by_index.get(body.into_raw_parts().0 as usize), Some(&Some((recorded, _))) if recorded == body)
+        self.of(body).is_some()
+    }
+
+    /// The kinetic and potential energy that the step added to a body, in joules.
+    pub fn energy_gained(&self, physics: &Physics, handle: RigidBodyHandle) -> Option<f32> {
+        let body = physics.bodies.get(handle)?;
+        let had = self.of(handle).map_or(0.0, |record| {
+            record.kinetic_joules + body.mass() * physics.gravity.dot(body.center_of_mass() - record.motion.centre)
+        });
+        Some(body.kinetic_energy() - had)
     }
 
     /// How the body moved before the step, about where its centre is now.
@@ -89,11 +110,11 @@ impl Motions {
             return Motion::default();
         };
         let centre = body.center_of_mass();
-        match self.by_index.get(handle.into_raw_parts().0 as usize) {
+        match self.of(handle) {
             // Nothing slows a kinematic body, and one moved by position gets its velocity in the step.
             _ if body.is_kinematic() => Motion::of(body),
-            Some(&Some((recorded, motion))) if recorded == handle => Motion { centre, ..motion },
-            _ => Motion { centre, ..Motion::default() },
+            Some(record) => Motion { centre, ..record.motion },
+            None => Motion { centre, ..Motion::default() },
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What becomes of debris: pools, lifecycle, proxies, rubble, levels of detail and cascades.
 
 mod allocations;
+mod bursts;
 mod cascades;
 mod district;
 mod lifecycle;
