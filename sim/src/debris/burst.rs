@@ -8,8 +8,8 @@ use crate::physics::{Motions, Physics};
 use crate::site::Site;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
 
-/// A body that gains this many joules a kilogram in one step was flung. From rest, that is 2 m/s.
-const FLUNG_GAIN: f32 = 2.0;
+/// A body that gains this many joules a kilogram in one step was flung. From rest, that is 1 m/s.
+const FLUNG_GAIN: f32 = 0.5;
 /// Bodies may gain this many joules a kilogram by being lifted out of overlaps.
 const LIFT_GAIN: f32 = 0.25;
 
