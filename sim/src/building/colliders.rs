@@ -52,6 +52,7 @@ pub(crate) fn wake(site: &mut Site, physics: &mut Physics, id: BuildingId) {
     instance.archetype.slabs();
     instance.archetype.prepare_hulls();
     let count = instance.archetype.chunks().len();
+    instance.state.support.make_room_for(count);
     site.debris.make_room_for(id, count);
     List::<ChunkId>::stock(count);
     List::<PieceId>::stock(count);

@@ -83,13 +83,13 @@ fn is_driven(physics: &Physics, handle: RigidBodyHandle) -> bool {
 }
 
 fn take_back_surplus(physics: &mut Physics, motions: &Motions, heap: &[RigidBodyHandle]) {
-    let flung: List<_> = heap.iter().filter_map(|&body| Some((body, flung_with(physics, motions, body)?))).collect();
     let surplus = surplus(physics, motions, heap.iter().copied());
     if surplus <= 0.0 {
         return;
     }
-    let share = (surplus / flung.iter().map(|(_, gained)| gained).sum::<f32>()).min(1.0);
-    for &(body, gained) in &flung {
+    let share = (surplus / heap.iter().filter_map(|&body| flung_with(physics, motions, body)).sum::<f32>()).min(1.0);
+    for &body in heap {
+        let Some(gained) = flung_with(physics, motions, body) else { continue };
         physics.change_body(Some(body), |body| {
             let kept = (1.0 - gained * share / body.kinetic_energy()).max(0.0).sqrt();
             body.set_linvel(body.linvel() * kept, false);

@@ -35,7 +35,7 @@ pub(crate) use split::{Doom, Wreckage, crumble, split};
 pub use state::{DebrisState, Trigger};
 
 use crate::building::BuildingId;
-use crate::math::{Aabb, distance_to_bounds};
+use crate::math::{Aabb, Vec3, distance_to_bounds};
 use crate::memory::List;
 use crate::report::Counters;
 use disturbance::Disturbances;
@@ -114,7 +114,10 @@ impl Debris {
     pub fn make_room_for(&mut self, building: BuildingId, chunks: usize) {
         self.islands.reserve(chunks * 2);
         self.piles.of(building).members.reserve(chunks);
+        // A first collapse may need none of these: bearers, throws, and what is frozen to make way.
         List::<footing::Bearer>::stock(0);
+        List::<(IslandId, Vec3)>::stock(0);
+        List::<(IslandId, Trigger)>::stock(0);
     }
 
     pub fn count(&self, counters: &mut Counters) {

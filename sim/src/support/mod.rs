@@ -67,6 +67,11 @@ impl Support {
         }
     }
 
+    /// Shelves are topped up to four times the longest list, which then allows a release for every chunk.
+    pub fn make_room_for(&mut self, chunks: usize) {
+        self.releases.reserve(chunks.div_ceil(4));
+    }
+
     /// Has the chunks' paths to an anchor checked.
     pub fn suspect(&mut self, chunks: impl IntoIterator<Item = ChunkId>) {
         self.searches.suspects.extend(chunks);
