@@ -78,6 +78,11 @@ impl Equilibrium {
         (self.stage, self.has_layout, self.multigrid) = (Stage::Prepare, false, None);
     }
 
+    /// Frees all but the motions, from which the next search starts.
+    pub fn free_workspace(&mut self) {
+        *self = Self { motions: std::mem::take(&mut self.motions), ..Self::default() };
+    }
+
     /// The motions of a mechanism are no start for the next search.
     pub fn discard_motions(&mut self) {
         self.motions.clone_from(&self.start);

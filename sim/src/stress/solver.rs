@@ -54,6 +54,12 @@ impl Solver {
         }
     }
 
+    /// Frees what only a search needs. The next one starts from this answer, and sets itself up again.
+    pub fn shelve(&mut self) {
+        self.task = Task::Solve;
+        self.equilibrium.free_workspace();
+    }
+
     /// A change restarts the search, so loads that change on every step may never get an answer.
     pub fn set_loads(&mut self, gravity: Vec3, loads: &[PointLoad]) {
         let gravity = if gravity.is_finite() { gravity } else { Vec3::ZERO };

@@ -81,6 +81,20 @@ fn slicing_the_budget_changes_nothing() {
 }
 
 #[test]
+fn shelving_changes_neither_the_next_answer_nor_its_work() {
+    let scene = super::masonry::wall(DRY_STONE, |at| at.x < 5.0 || at.y > 0.6);
+    let [kept, shelved] = [false, true].map(|is_shelved| {
+        let mut solver = scene.solved(Mode::Report);
+        if is_shelved {
+            solver.shelve();
+        }
+        solver.set_mode(Mode::Break);
+        (settle(&mut solver), scene.joints().map(|(joint, _)| solver.load(joint)).collect::<Vec<_>>())
+    });
+    assert!(!kept.0.0.is_empty() && kept == shelved);
+}
+
+#[test]
 fn removing_a_great_load_leaves_no_trace() {
     let scene = frame(9, 8);
     let mut solver = scene.solver();
