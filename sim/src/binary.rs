@@ -94,9 +94,12 @@ pub(crate) fn read_record<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, F
 }
 
 pub(crate) fn read_file<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T, FormatError>) -> Result<T, Diagnostic> {
-    let unreadable = |error: std::io::Error| Diagnostic::new(path, format!("cannot be read: {error}"));
-    if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_BINARY_BYTES {
-        return Err(Diagnostic::new(path, format!("is larger than the limit of {MAX_BINARY_BYTES} bytes")));
-    }
-    decode(&std::fs::read(path).map_err(unreadable)?).map_err(|error| Diagnostic::new(path, error.to_string()))
+    let bytes = crate::pending::read_newest(path, |path| {
+        let unreadable = |error: std::io::Error| Diagnostic::new(path, format!("cannot be read: {error}"));
+        if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_BINARY_BYTES {
+            return Err(Diagnostic::new(path, format!("is larger than the limit of {MAX_BINARY_BYTES} bytes")));
+        }
+        std::fs::read(path).map_err(unreadable)
+    })?;
+    decode(&bytes).map_err(|error| Diagnostic::new(path, error.to_string()))
 }

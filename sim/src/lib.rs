@@ -63,6 +63,7 @@ pub mod math;
 mod memory;
 mod monitor;
 mod name;
+mod pending;
 mod physics;
 mod random;
 mod report;

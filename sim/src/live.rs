@@ -4,6 +4,7 @@ use crate::Name;
 use crate::building::Tuned;
 use crate::design::{Design, Overrides};
 use crate::destruction::Destruction;
+use crate::pending;
 use crate::physics::Physics;
 use crate::scene::{Scene, TUNING_ENDING};
 use crate::site::Settings;
@@ -11,7 +12,7 @@ use crate::text::{Diagnostic, Source};
 use crate::tuning::Tuning;
 use crate::watch::Watcher;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Watches an export's folder, so that a save in the editor reaches the game at once.
 ///
@@ -35,41 +36,44 @@ pub struct LiveTuning {
 }
 
 impl LiveTuning {
-    /// Starts to watch. Files are read only when they change.
+    /// Starts to watch. Files are read only when they change. The folder may later be deleted and made again.
     pub fn new(folder: impl Into<PathBuf>) -> Result<Self, Diagnostic> {
         let folder = folder.into();
+        let folder = std::path::absolute(&folder).map_err(|error| Diagnostic::new(folder, error.to_string()))?;
+        if !folder.is_dir() {
+            return Err(Diagnostic::new(folder, "cannot be watched for changes: there is no such folder"));
+        }
         let mut watcher = Watcher::new(|| {}).map_err(|error| Diagnostic::new(&folder, error.to_string()))?;
         watcher.watch(&folder)?;
         Ok(Self { folder, watcher, waiting: BTreeSet::new() })
     }
 
     /// Takes in what has been saved since the last call, and returns the names of the buildings that it retuned.
-    /// A file with a mistake is reported once, with its place, and the old numbers stay.
+    /// A file with a mistake is reported once, with its place, and the old numbers stay. So is a failure to watch.
     pub fn apply<'a>(
         &mut self,
         physics: impl Into<Physics<'a>>,
         destruction: &mut Destruction,
     ) -> Result<Vec<Name>, Diagnostic> {
-        let changed = self.watcher.changed();
-        let files = changed.iter().filter_map(|path| path.file_name()?.to_str());
-        let files: Vec<Name> =
-            files.filter(|&file| file == Scene::FILE_NAME || file.ends_with(TUNING_ENDING)).map(Name::from).collect();
+        self.watcher.error().map_or(Ok(()), Err)?;
+        let files: Vec<Name> = self.watcher.changed().iter().filter_map(|path| self.file_to_read(path)).collect();
         if files.is_empty() {
             return Ok(Vec::new());
         }
         self.waiting.extend(files);
         let listing = self.folder.join(Scene::FILE_NAME);
-        let project = listing.exists().then(|| Scene::read_project(&listing)).transpose()?;
+        let project = pending::exists(&listing).then(|| Scene::read_project(&listing)).transpose()?;
         let is_all = self.waiting.contains(&Scene::FILE_NAME.into());
 
         let mut names: BTreeSet<Name> = destruction.buildings().map(|building| building.name().clone()).collect();
         let file_of = |name: &Name| format!("{name}.{TUNING_ENDING}");
         names.retain(|name| {
-            (is_all || self.waiting.contains(&file_of(name).into())) && self.folder.join(file_of(name)).exists()
+            (is_all || self.waiting.contains(&file_of(name).into()))
+                && pending::exists(&self.folder.join(file_of(name)))
         });
         let mut tunings = Vec::new();
         for name in &names {
-            let source = Source::read(&self.folder.join(file_of(name)))?;
+            let source = pending::read_newest(&self.folder.join(file_of(name)), Source::read)?;
             let tuning = Tuning::from_source(&source)?;
             for building in destruction.buildings().filter(|building| building.name() == name) {
                 Tuned::new(&tuning, building.archetype()).map_err(|invalid| invalid.in_file(&source))?;
@@ -88,5 +92,15 @@ impl LiveTuning {
             .map_err(refused)?;
         self.waiting.clear();
         Ok(names.into_iter().collect())
+    }
+
+    /// The file that a change at `path` calls for. The scene's file stands for all of them.
+    fn file_to_read(&self, path: &Path) -> Option<Name> {
+        let is_export_cut_short = path.ends_with(Scene::PENDING_FOLDER) && path.exists();
+        if path == self.folder || is_export_cut_short {
+            return Some(Scene::FILE_NAME.into());
+        }
+        let file = path.file_name()?.to_str()?;
+        (file == Scene::FILE_NAME || file.ends_with(TUNING_ENDING)).then(|| file.into())
     }
 }

@@ -4,6 +4,7 @@ use crate::Name;
 use crate::archetype::Archetype;
 use crate::building::Tuned;
 use crate::design::{self, Design, Field, Invalid, Placement, Project, Scenario, Subject};
+use crate::pending;
 use crate::text::{Diagnostic, Source};
 use crate::tuning::Tuning;
 use serde::{Deserialize, Serialize};
@@ -32,8 +33,8 @@ impl Blueprint {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let mut blueprint = Self::new(Archetype::read(&path)?);
         let tuning_path = path.as_ref().with_extension(TUNING_ENDING);
-        if tuning_path.exists() {
-            let source = Source::read(&tuning_path)?;
+        if pending::exists(&tuning_path) {
+            let source = pending::read_newest(&tuning_path, Source::read)?;
             blueprint.tuning = Tuning::from_source(&source)?;
             Tuned::new(&blueprint.tuning, &blueprint.archetype).map_err(|invalid| invalid.in_file(&source))?;
         }
@@ -116,6 +117,10 @@ impl Scene {
     /// The name of the file that lists an export.
     pub const FILE_NAME: &str = "scene.ron";
 
+    /// The hidden folder in which an export's new files wait to be moved into place.
+    #[doc(hidden)]
+    pub const PENDING_FOLDER: &str = ".topple-pending";
+
     /// One building at the origin, with default budgets.
     pub fn of(name: impl Into<Name>, blueprint: Blueprint) -> Self {
         let name = name.into();
@@ -181,7 +186,8 @@ impl Scene {
     /// Loads an exported `scene.ron` and the files beside it.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let path = path.as_ref();
-        let SceneFile { buildings, project, scenarios, .. } = SceneFile::from_source(&Source::read(path)?)?;
+        let SceneFile { buildings, project, scenarios, .. } =
+            SceneFile::from_source(&pending::read_newest(path, Source::read)?)?;
         let load = |name: Name| {
             let file = design::FilePath::new(format!("{name}.{ARCHETYPE_ENDING}").as_ref());
             Ok((name, Blueprint::read(file.from_folder(path.parent().unwrap_or(path)))?))
@@ -192,7 +198,7 @@ impl Scene {
     /// The project of an exported `scene.ron`, without the files beside it.
     #[cfg(feature = "watch")]
     pub(crate) fn read_project(path: &Path) -> Result<Project, Diagnostic> {
-        Ok(SceneFile::from_source(&Source::read(path)?)?.project)
+        Ok(SceneFile::from_source(&pending::read_newest(path, Source::read)?)?.project)
     }
 
     /// The files that [`read`](Self::read) needs, each with its name within their folder.

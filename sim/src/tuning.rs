@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 const HEADER: &str = "\
-// The numbers of one building. A game that watches this file takes in a change at once, even in mid-collapse.
+A game that watches this file takes in a change at once, even in mid-collapse.
 // The next export writes it again, so lasting changes belong in the project.
 ";
 
@@ -51,6 +51,10 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// How an exported tuning file begins.
+    #[doc(hidden)]
+    pub const FIRST_WORDS: &str = "// The numbers of one building.";
+
     /// The tuning that a design asks for.
     pub fn of(building: &Building, library: &MaterialLibrary) -> Self {
         let used = building.materials().filter_map(|name| library.entry(name));
@@ -72,7 +76,7 @@ impl Tuning {
 
     /// The content of its file, with a word on each value.
     pub(crate) fn to_commented_text(&self, path: &Path) -> Result<String, Diagnostic> {
-        let mut text = String::from(HEADER);
+        let mut text = format!("{} {HEADER}", Self::FIRST_WORDS);
         for line in Source::new(path, self)?.text().lines() {
             let key = line.trim_start().split(':').next().unwrap_or_default();
             let indent = line.len() - line.trim_start().len();

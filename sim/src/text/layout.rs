@@ -133,7 +133,7 @@ fn fits_on_a_line(value: &Value, room: usize) -> bool {
     }
 }
 
-fn push_inline(text: &mut String, value: &Value) {
+pub(super) fn push_inline(text: &mut String, value: &Value) {
     let compound = match value {
         Value::Atom(written) => return text.push_str(written),
         Value::Compound(compound) => compound,

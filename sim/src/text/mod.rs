@@ -1,4 +1,4 @@
-//! Reads and saves RON without losing what the user wrote.
+//! Reads and edits RON without losing what the user wrote.
 //!
 //! A [`Source`] holds a file's text and a syntax tree that points into it. Serde reads from that
 //! tree, and an edit changes only the text of the values that differ.
@@ -7,13 +7,13 @@
 //! target type can, and it reports neither the spans nor the comments that editing needs. With a
 //! tree for those, its parser would only be a second opinion on the same text.
 
-mod atomic;
 mod diagnostic;
 mod edit;
 mod encoding;
 mod field_path;
 mod layout;
 mod lexer;
+mod merge;
 mod number;
 mod parser;
 mod problem;
@@ -27,10 +27,11 @@ mod value;
 #[cfg(test)]
 mod tests;
 
-pub use atomic::write_atomically;
 pub(crate) use diagnostic::excerpt;
 pub use diagnostic::{Diagnostic, Place};
 pub use field_path::FieldPath;
+#[doc(hidden)]
+pub use merge::{Conflict, Merged, Side, merge};
 pub use source::Source;
 
 /// The size of the largest file that is read or written.

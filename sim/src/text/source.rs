@@ -10,7 +10,7 @@ use super::problem::Problem;
 use super::read::read;
 use super::tree::Node;
 use super::value::Value;
-use super::{FieldPath, MAX_FILE_BYTES, write_atomically};
+use super::{FieldPath, MAX_FILE_BYTES};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
@@ -34,13 +34,13 @@ struct Content {
 impl Source {
     /// Reads a file and parses its syntax. The size is checked first.
     pub fn read(path: &Path) -> Result<Source, Diagnostic> {
-        let unreadable = |error| io_diagnostic(path, "read", &error);
-        let file = File::open(path).map_err(unreadable)?;
-        check_size(path, file.metadata().map_err(unreadable)?.len())?;
+        let failed = |error| unreadable(path, &error);
+        let file = File::open(path).map_err(failed)?;
+        check_size(path, file.metadata().map_err(failed)?.len())?;
         // A pipe or a growing file is longer than its metadata says.
         let mut limited = file.take(MAX_FILE_BYTES + 1);
         let mut bytes = Vec::new();
-        limited.read_to_end(&mut bytes).map_err(unreadable)?;
+        limited.read_to_end(&mut bytes).map_err(failed)?;
         Self::from_bytes(path, &bytes)
     }
 
@@ -52,7 +52,7 @@ impl Source {
         Self::from_text(&path, encoding, text)
     }
 
-    /// Lays out a fresh file that holds `value`. Nothing is written until [`save`](Self::save).
+    /// Lays out a fresh file that holds `value`. Nothing is written to disk.
     pub fn new<T: Serialize>(path: impl Into<PathBuf>, value: &T) -> Result<Source, Diagnostic> {
         let path = path.into();
         let value = Value::of(value).map_err(|problem| problem.in_file(&path, ""))?;
@@ -126,11 +126,6 @@ impl Source {
         self.content.encoding.encode(self.text())
     }
 
-    /// Saves with [`write_atomically`]. Returns whether the file changed.
-    pub fn save(&self) -> Result<bool, Diagnostic> {
-        write_atomically(&self.path, &self.to_bytes()).map_err(|error| io_diagnostic(&self.path, "save", &error))
-    }
-
     fn from_text(path: &Path, encoding: Encoding, text: String) -> Result<Source, Diagnostic> {
         let root = parse_tree(&text).map_err(|problem| problem.in_file(path, &text))?;
         Ok(Self { path: path.into(), content: Arc::new(Content { encoding, text, root }) })
@@ -177,12 +172,11 @@ fn check_size(path: &Path, bytes: u64) -> Result<(), Diagnostic> {
     Err(Diagnostic::new(path, cause))
 }
 
-fn io_diagnostic(path: &Path, verb: &str, error: &io::Error) -> Diagnostic {
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     let reason = match error.kind() {
-        io::ErrorKind::NotFound if verb == "save" => "its folder does not exist".to_owned(),
         io::ErrorKind::NotFound => "it does not exist".to_owned(),
         io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
         _ => error.to_string(),
     };
-    Diagnostic::new(path, format!("cannot {verb} the file: {reason}"))
+    Diagnostic::new(path, format!("cannot read the file: {reason}"))
 }

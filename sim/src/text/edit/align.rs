@@ -9,7 +9,7 @@ const MAX_EQUALITY_CELLS: usize = 1 << 20;
 const MAX_SIMILARITY_CELLS: usize = 1 << 12;
 
 /// For each new item, the old one that it is, or that it is a changed or moved version of.
-pub(super) fn origins(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
+pub(in crate::text) fn origins(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     let is_same = |(old, new): &(&Entry, &Entry)| old == new;
     let prefix = old.iter().zip(new).take_while(is_same).count();
     let from_the_end = old[prefix..].iter().rev().zip(new[prefix..].iter().rev());

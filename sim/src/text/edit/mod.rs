@@ -1,6 +1,6 @@
 //! Rewrites a file's text for a new value, copying all that has not changed.
 
-mod align;
+pub(super) mod align;
 mod plan;
 mod spacing;
 

@@ -3,6 +3,7 @@
 mod editing;
 mod errors;
 mod files;
+mod merging;
 mod properties;
 mod reading;
 

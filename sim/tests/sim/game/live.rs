@@ -3,6 +3,7 @@
 use super::*;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use topple_sim::design::Rule;
 use topple_sim::text::Diagnostic;
 use topple_sim::{LiveTuning, Shot};
 
@@ -48,6 +49,41 @@ fn a_saved_file_retunes_its_buildings_under_their_own_overrides_and_a_bad_one_is
     yard.harm(Shot::default()).harm(Shot::new(at(20.0, 2.0, 6.0), at(20.0, 2.0, 0.0))).run(0.5);
     let whole: Vec<bool> = yard.destruction().buildings().map(|building| building.standing() == 1.0).collect();
     assert_eq!(whole, [true, false]);
+}
+
+#[test]
+fn tuning_still_arrives_after_the_folder_is_deleted_or_moved_and_made_again() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (parent, folder) = (scratch.path().join("assets"), scratch.path().join("assets/export"));
+    let mut scene = Scene::of("wall", Blueprint::new(baked(&wall("concrete"))));
+    let mut yard = Yard::playing(&scene, None);
+    assert!(LiveTuning::new(&folder).is_err());
+    std::fs::create_dir_all(&folder).unwrap();
+    let mut live = LiveTuning::new(&folder).unwrap();
+
+    let removals: [&dyn Fn(); 3] = [
+        &|| std::fs::remove_dir_all(&folder).unwrap(),
+        &|| std::fs::rename(&folder, scratch.path().join("old export")).unwrap(),
+        &|| std::fs::rename(&parent, scratch.path().join("old assets")).unwrap(),
+    ];
+    for (margin, remove) in [2.0, 3.0, 4.0].into_iter().zip(removals) {
+        remove();
+        std::fs::create_dir_all(&folder).unwrap();
+        scene.buildings.values_mut().for_each(|wall| wall.tuning.support = vec![Rule::Margin { margin }]);
+        scene
+            .to_files()
+            .unwrap()
+            .into_iter()
+            .for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+        let mut await_margin = |margin| {
+            while yard.building().rules() != [Rule::Margin { margin }] {
+                next_news(&mut live, &mut yard).unwrap();
+            }
+        };
+        await_margin(margin);
+        replace(&folder.join("wall.tuning.ron"), &format!("margin: {margin:?}"), "margin: 9.0");
+        await_margin(9.0);
+    }
 }
 
 #[test]
