@@ -5,6 +5,7 @@
 mod bench;
 pub mod cli;
 mod describe;
+mod disk;
 pub mod document;
 pub mod editor;
 mod export;

@@ -39,7 +39,7 @@ pub fn prepare(job: Job, is_large: bool) -> Result<Run<'static>, Failure> {
 fn importing(rings: u32) -> Result<Run<'static>, Failure> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("tower.obj");
-    std::fs::write(&path, tower(rings)?)?;
+    crate::disk::replace(&path, tower(rings)?.as_bytes())?;
     let mut design = Building::default();
     design.parts.push(Part::new("tower", Shape::model(FilePath::new("tower.obj".as_ref())), "stone"));
     Ok(Box::new(move |_| {

@@ -1,6 +1,7 @@
 //! `topple completions` and `topple desktop`: what makes an installed program at home.
 
-use super::output::{Report, write_file};
+use super::output::Report;
+use crate::disk::{Inputs, Kind, Output};
 use clap::CommandFactory;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -34,12 +35,13 @@ pub fn desktop(args: &Desktop) -> Result<Report, Diagnostic> {
     let program = std::env::current_exe().map_err(|error| Diagnostic::new("this program", error.to_string()))?;
     // A desktop's PATH seldom has Cargo's folder.
     let entry = ENTRY.replace("Exec=topple", &format!("Exec={}", quoted(&program)));
-    let files = [("applications/topple.desktop", entry.as_bytes()), ("icons/hicolor/scalable/apps/topple.svg", ICON)];
-    let mut lines = Vec::new();
-    for (name, bytes) in files {
-        write_file(&folder.join(name), Ok::<_, std::io::Error>(bytes.to_vec()))?;
-        lines.push(folder.join(name).display().to_string());
-    }
+    let entry_path = folder.join("applications/topple.desktop");
+    let icon_path = folder.join("icons/hicolor/scalable/apps/topple.svg");
+    let entry_file = Output::new(&entry_path, Kind::DesktopEntry, &Inputs::default())?;
+    let icon_file = Output::new(&icon_path, Kind::Svg, &Inputs::default())?;
+    entry_file.write(entry.as_bytes())?;
+    icon_file.write(ICON)?;
+    let lines = vec![entry_path.display().to_string(), icon_path.display().to_string()];
     Ok(Report { json: json!({ "files": lines }), lines, ..Report::default() })
 }
 

@@ -22,8 +22,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
     let (scene, mut warnings) = (baked.scene, baked.warnings);
-    let (files, unbaked) =
-        input::with_progress("Exporting", |progress| Ok(export::export(&scene, &args.output, progress)))??;
+    let (files, unbaked) = input::with_progress("Exporting", |progress| {
+        Ok(export::export(&scene, &baked.inputs, &args.output, progress))
+    })??;
     warnings.extend(unbaked);
     if !args.unchecked {
         warnings.extend(input::with_progress("Checking", |progress| export::check(&scene, progress))?);

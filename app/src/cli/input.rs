@@ -1,7 +1,9 @@
 //! What the commands read: a design to bake, or an export.
 
+use crate::disk;
 use crate::document::location::{is_project, is_ron, project_around};
 use crate::document::{BakeCache, BakedScene, Document};
+use crate::paths::folder_of;
 use crate::trials::{Conditions, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
@@ -12,6 +14,8 @@ use topple_sim::{Blueprint, Name, Runner, Scene};
 
 pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
     let is_scene = path.file_name().is_some_and(|name| name == Scene::FILE_NAME) && project_around(path).is_none();
+    // An export that cannot be finished here, as on a read-only drive, is still read whole.
+    _ = disk::finish_interrupted(if path.is_dir() { path } else { folder_of(path) });
     let scene = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("topple")) {
         Scene::of(path.file_stem().unwrap_or_default().to_string_lossy().as_ref(), Blueprint::read(path)?)
     } else if is_scene {
@@ -24,7 +28,7 @@ pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
         spinner.enable_steady_tick(Duration::from_millis(100));
         return Document::open(path)?.bake(&mut BakeCache::default());
     };
-    Ok(BakedScene { scene, warnings: Vec::new() })
+    Ok(BakedScene { scene, ..BakedScene::default() })
 }
 
 /// A file, or a name in `scenarios/`. With none, nothing happens.

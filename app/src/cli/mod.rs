@@ -27,7 +27,7 @@ use topple_sim::text::Diagnostic;
 #[derive(Parser)]
 #[command(name = "topple", version)]
 struct Cli {
-    /// What to open in the editor [default: the last project, or the house sample]
+    /// What to open in the editor: a PATH or a capture [default: the last project, or the house sample]
     path: Option<PathBuf>,
     /// Print one JSON object, and nothing else, on standard output
     #[arg(long, global = true)]
@@ -94,9 +94,8 @@ pub fn main() -> ExitCode {
     let status = match (cli.command, cli.path) {
         (Some(_), Some(path)) => output::finish(Err(Diagnostic::new(path, "a path goes after the command")), cli.json),
         (Some(command), None) => output::finish(command.run(), cli.json),
-        (None, path) => {
-            crate::editor::launch(path).map_or_else(|error| output::finish(Err(error), cli.json), |()| Status::Success)
-        }
+        (None, path) => crate::editor::launch(path.as_deref())
+            .map_or_else(|error| output::finish(Err(error), cli.json), |()| Status::Success),
     };
     ExitCode::from(status as u8)
 }

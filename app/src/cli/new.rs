@@ -1,7 +1,7 @@
 //! `topple new`.
 
 use super::output::Report;
-use crate::document::{Document, Location, OnDisk, Sample};
+use crate::document::{Document, Location, Sample};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;
@@ -20,10 +20,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         Diagnostic::new("--from", format!("there is no sample named `{}`", args.from))
             .suggesting(&args.from, Sample::all().map(Sample::name))
     })?;
-    Document::check_is_free(&args.dir)?;
-    let mut document = Document::read(Location::Sample(sample))?;
-    document.move_to(&args.dir)?;
-    OnDisk::nothing().save(&document)?;
+    Document::read(Location::Sample(sample))?.save_as(&args.dir)?;
     Ok(Report {
         lines: vec![format!("Made {} from the {} sample.", args.dir.display(), sample.name())],
         json: json!({ "project": args.dir.to_string_lossy() }),

@@ -1,14 +1,15 @@
 //! How every command reports: text or JSON on standard output, problems on standard error.
 
-use crate::paths::folder_of;
+use crate::disk::{Kind, Output, unwritable};
+use crate::document::inputs_near;
 use miette::{
     LabeledSpan, MietteDiagnostic, MietteError, MietteHandlerOpts, MietteSpanContents, ReportHandler, Severity,
     SourceCode, SourceSpan, SpanContents,
 };
 use serde_json::{Value, json};
-use std::io::Write;
-use std::path::Path;
-use topple_sim::text::{Diagnostic, Place, write_atomically};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use topple_sim::text::{Diagnostic, Place};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
@@ -35,8 +36,12 @@ pub fn to_json(value: &impl serde::Serialize) -> Value {
 
 /// Reports a command line that was not understood, or prints the help or version that it asked for.
 pub fn misuse(error: &clap::Error) -> Status {
-    if !error.use_stderr() || !std::env::args_os().any(|argument| argument == "--json") {
-        error.exit();
+    if !error.use_stderr() {
+        return after_printing(error.print(), Status::Success);
+    }
+    if !std::env::args_os().any(|argument| argument == "--json") {
+        _ = error.print();
+        return Status::BadInput;
     }
     let text = error.to_string();
     let cause = text.trim_start_matches("error:").split("\n\n").next().unwrap_or_default();
@@ -57,11 +62,20 @@ pub fn finish(result: Result<Report, Diagnostic>, wants_json: bool) -> Status {
         report.json["warnings"] = report.warnings.iter().map(ToString::to_string).collect();
         report.lines = vec![report.json.to_string()];
     }
-    // A reader that has seen enough and closed the pipe is no failure.
-    _ = report.lines.iter().try_for_each(|line| {
-        writeln!(std::io::stdout(), "{}", if wants_json { line.clone() } else { printable(line) })
-    });
-    report.status
+    let print = |line: &String| writeln!(io::stdout(), "{}", if wants_json { line.clone() } else { printable(line) });
+    after_printing(report.lines.iter().try_for_each(print), report.status)
+}
+
+/// A script must not take a result that it never got for a success.
+fn after_printing(printed: io::Result<()>, status: Status) -> Status {
+    match printed.and_then(|()| io::stdout().flush()) {
+        // A reader that has seen enough and closed the pipe is no failure.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain(&unwritable(Path::new("standard output"), &error), Severity::Error);
+            Status::BadInput
+        }
+        _ => status,
+    }
 }
 
 /// The one line that a diagnostic keeps of a file, with the file's name.
@@ -103,16 +117,10 @@ fn complain(diagnostic: &Diagnostic, severity: Severity) {
         }
     };
     let handler = MietteHandlerOpts::new().context_lines(0).wrap_lines(false).build();
-    _ = writeln!(std::io::stderr(), "{}", std::fmt::from_fn(|formatter| handler.debug(report.as_ref(), formatter)));
+    _ = writeln!(io::stderr(), "{}", std::fmt::from_fn(|formatter| handler.debug(report.as_ref(), formatter)));
 }
 
-/// Makes the file's folder too.
-pub fn write_file(path: &Path, content: Result<Vec<u8>, impl Into<std::io::Error>>) -> Result<(), Diagnostic> {
-    let write = |bytes: Vec<u8>| {
-        std::fs::create_dir_all(folder_of(path)).and_then(|()| write_atomically(path, &bytes)).map(drop)
-    };
-    content
-        .map_err(Into::into)
-        .and_then(write)
-        .map_err(|error| Diagnostic::new(path, format!("cannot be written: {error}")))
+/// The file that a flag names, if it was given. `read` are the files that went into the work.
+pub fn file(path: Option<&Path>, kind: Kind, read: &[PathBuf]) -> Result<Option<Output>, Diagnostic> {
+    path.map(|path| Output::new(path, kind, &inputs_near(path, read))).transpose()
 }

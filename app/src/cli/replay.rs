@@ -1,7 +1,8 @@
 //! `topple replay`.
 
 use super::input;
-use super::output::{Report, Status, write_file};
+use super::output::{self, Report, Status};
+use crate::disk::Kind;
 use crate::profile::export;
 use serde_json::json;
 use std::path::PathBuf;
@@ -22,6 +23,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let capture = Capture::read(&args.capture)?;
+    let trace = output::file(args.trace.as_deref(), Kind::Trace, &[])?;
+    let table = output::file(args.csv.as_deref(), Kind::Table, &[])?;
     let mut report = Report::default();
     let steps = capture.steps.len();
     if capture.is_cut_off {
@@ -30,11 +33,11 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
             format!("it is cut off, and is read up to its last whole step, of {steps}"),
         ));
     }
-    if let Some(path) = &args.trace {
-        write_file(path, std::io::Result::Ok(export::to_trace(&capture)))?;
+    if let Some(trace) = trace {
+        trace.write(&export::to_trace(&capture))?;
     }
-    if let Some(path) = &args.csv {
-        write_file(path, export::to_csv(&capture))?;
+    if let Some(table) = table {
+        table.write(&export::to_csv(&capture).map_err(|error| table.unwritable(&error.into()))?)?;
     }
 
     let progress = input::step_bar(steps as u64);

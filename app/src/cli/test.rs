@@ -1,7 +1,8 @@
 //! `topple test`.
 
 use super::input;
-use super::output::{Report, Status, write_file};
+use super::output::{self, Report, Status};
+use crate::disk::Kind;
 use crate::trials::{self, junit};
 use serde_json::json;
 use std::path::PathBuf;
@@ -24,12 +25,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
+    let junit = output::file(args.junit.as_deref(), Kind::Junit, &baked.inputs)?;
     let scenarios: Vec<_> = baked.scene.scenarios.clone().into_iter().collect();
     let results = input::with_progress("Testing", |progress| {
         trials::test(&baked.scene, &scenarios, (args.seeds, args.rate.step_secs()), progress)
     })?;
-    if let Some(path) = &args.junit {
-        write_file(path, junit::to_xml(&results))?;
+    if let Some(output) = junit {
+        output.write(&junit::to_xml(&results).map_err(|error| output.unwritable(&error))?)?;
     }
 
     let mut report = Report { warnings: baked.warnings, ..Report::default() };

@@ -1,7 +1,7 @@
 //! Makes a scene of a document, baking only the buildings whose geometry has changed.
 
 use super::{Document, File, Location, strays};
-use crate::import::ModelFiles;
+use crate::import::{ModelFiles, files_of};
 use crate::paths::folder_of;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -15,6 +15,8 @@ use topple_sim::{Archetype, Blueprint, Name, Oven, Progress, Scene, Structure, T
 pub struct BakedScene {
     pub scene: Scene,
     pub warnings: Vec<Diagnostic>,
+    /// The files that it was made from.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// Everything that a bake depends on, and nothing that is only tuning.
@@ -37,7 +39,11 @@ struct Entry {
 }
 
 #[derive(Clone, Default)]
-pub struct BakeCache(BTreeMap<Name, Arc<Entry>>);
+pub struct BakeCache {
+    entries: BTreeMap<Name, Arc<Entry>>,
+    /// The model files of the buildings that could not be baked. A change to one may mend them.
+    failed_files: Vec<PathBuf>,
+}
 
 pub(super) fn model_files(file: &File<Building>) -> impl Iterator<Item = PathBuf> {
     file.get().parts.iter().filter_map(|part| Some(part.shape.placing()?.0.from_folder(folder_of(file.path()))))
@@ -99,13 +105,16 @@ impl Entry {
 
 impl BakeCache {
     fn fresh(&self, name: &Name, file: &File<Building>, library: &MaterialLibrary) -> Option<Arc<Entry>> {
-        let entry = self.0.get(name).filter(|entry| entry.inputs == inputs(file, library))?;
+        let entry = self.entries.get(name).filter(|entry| entry.inputs == inputs(file, library))?;
         model_files(file).all(|model| entry.models.is_current(&model)).then(|| entry.clone())
     }
 
     /// The models that have been baked, and their buffers, materials and textures.
     pub fn model_files(&self) -> impl Iterator<Item = &Path> {
-        self.0.values().flat_map(|entry| entry.models.paths())
+        self.entries
+            .values()
+            .flat_map(|entry| entry.models.paths())
+            .chain(self.failed_files.iter().map(PathBuf::as_path))
     }
 
     /// Whether [`Document::bake`] would return at once.
@@ -126,7 +135,7 @@ impl Document {
     pub fn bake(&self, cache: &mut BakeCache) -> Result<BakedScene, Diagnostic> {
         let library = self.library()?;
         let bake = |(name, file): (&Name, &File<Building>)| {
-            let anew = || Entry::bake(file, &library, cache.0.get(name).map(Arc::as_ref)).map(Arc::new);
+            let anew = || Entry::bake(file, &library, cache.entries.get(name).map(Arc::as_ref)).map(Arc::new);
             let entry = cache.fresh(name, file, &library).map_or_else(anew, Ok);
             entry
                 .and_then(|entry| entry.checked_for(Tuning::of(file.get(), &library)))
@@ -134,8 +143,16 @@ impl Document {
         };
         // Collected whole, so that the first file's error is reported whichever thread finds one first.
         let entries: Vec<Result<Arc<Entry>, Diagnostic>> = self.buildings.par_iter().map(bake).collect();
+        let failed = self.buildings.values().zip(&entries).filter(|(_, entry)| entry.is_err());
+        cache.failed_files =
+            failed.flat_map(|(file, _)| model_files(file)).flat_map(|model| files_of(&model)).collect();
 
-        let mut baked = BakedScene { warnings: strays::warnings(&self.location), ..BakedScene::default() };
+        let mut baked = BakedScene {
+            warnings: strays::warnings(&self.location),
+            inputs: self.design_files(),
+            ..BakedScene::default()
+        };
+        baked.warnings.extend(strays::bad_names(self));
         for ((name, file), entry) in self.buildings.iter().zip(entries) {
             let entry = entry?;
             let mut blueprint = Blueprint::new(entry.archetype.clone());
@@ -145,7 +162,8 @@ impl Document {
             let overloads = entry.overloads.iter().flat_map(|(_, overloads)| overloads);
             let help = "in the editor, Strengthen in the building's inspector raises what is needed";
             baked.warnings.extend(overloads.map(|overload| file.locate(overload).with_help(help)));
-            cache.0.insert(name.clone(), entry);
+            baked.inputs.extend(entry.models.paths().map(Path::to_owned));
+            cache.entries.insert(name.clone(), entry);
         }
         baked.scene.scenarios = self.scenarios.iter().map(|(name, file)| (name.clone(), file.get().clone())).collect();
         baked.scene.project = self.project.get().clone();

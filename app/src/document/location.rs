@@ -1,7 +1,7 @@
 //! What a path on the command line or in a dialog names, and how to read its files.
 
 use super::Sample;
-use crate::paths::folder_of;
+use crate::paths::{canonical, folder_of};
 use std::path::{Path, PathBuf};
 use topple_sim::text::{Diagnostic, Source};
 
@@ -47,7 +47,7 @@ pub fn project_over(folder: &Path, name: &str) -> Option<PathBuf> {
     let root = if is_named(folder) {
         folder_of(folder).to_owned()
     } else {
-        folder.canonicalize().ok().filter(|folder| is_named(folder))?.parent()?.to_owned()
+        canonical(folder).ok().filter(|folder| is_named(folder))?.parent()?.to_owned()
     };
     is_project(&root).then_some(root)
 }
@@ -118,13 +118,13 @@ impl Location {
         if matches!(self, Self::Sample(_)) {
             path.to_owned()
         } else {
-            path.canonicalize().unwrap_or_else(|_| path.to_owned())
+            canonical(path).unwrap_or_else(|_| path.to_owned())
         }
     }
 
     pub fn title(&self) -> String {
         let path = match self {
-            Self::Project(root) => root.canonicalize().unwrap_or_else(|_| root.clone()),
+            Self::Project(root) => canonical(root).unwrap_or_else(|_| root.clone()),
             _ => self.path().to_owned(),
         };
         path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()

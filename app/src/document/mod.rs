@@ -2,25 +2,29 @@
 
 mod baking;
 mod file;
+mod following;
 mod history;
+mod inputs;
 pub mod location;
 mod merge;
 mod samples;
 mod saving;
 mod strays;
+pub mod timeline;
 mod transaction;
 mod unsaved;
 
 pub use baking::{BakeCache, BakedScene};
 pub use file::File;
-pub use history::History;
+pub use history::{History, Work};
+pub use inputs::inputs_near;
 pub use location::Location;
-pub use merge::Side;
+pub use merge::Conflict;
 pub use samples::Sample;
 pub use saving::OnDisk;
+pub use timeline::{Timed, Timeline};
 pub use unsaved::Unsaved;
 
-use crate::paths::folder_of;
 use location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -100,27 +104,16 @@ impl Document {
         self.buildings.values().flat_map(baking::model_files)
     }
 
-    /// The folders in which a save by another program matters.
-    pub fn folders(&self) -> Vec<PathBuf> {
+    /// Its RON files, whether or not they exist yet.
+    pub fn design_files(&self) -> Vec<PathBuf> {
         if matches!(self.location, Location::Sample(_)) {
             return Vec::new();
         }
-        let own = [BUILDINGS_FOLDER, SCENARIOS_FOLDER].into_iter().filter_map(|name| self.location.member(name));
-        let own = own.chain(self.location.root().map(Path::to_owned));
-        let designs = [self.project.path(), self.materials.path()]
-            .into_iter()
-            .filter(|_| self.location.root().is_some())
-            .chain(self.buildings.values().map(File::path))
-            .chain(self.scenarios.values().map(File::path));
-        // A link changes where it lies, and its content where it leads.
-        let files = designs.map(Path::to_owned).chain(self.model_files());
-        let files = files.flat_map(|file| [file.canonicalize().ok(), Some(file)]).flatten();
-        let mut folders: Vec<PathBuf> = own
-            .chain(files.map(|file| folder_of(&file).to_owned()))
-            .filter_map(|folder| folder.canonicalize().ok())
-            .collect();
-        folders.sort();
-        folders.dedup();
-        folders
+        let mut files: Vec<&Path> = self.buildings.values().map(File::path).collect();
+        files.extend(self.scenarios.values().map(File::path));
+        if self.location.root().is_some() {
+            files.extend([self.project.path(), self.materials.path()]);
+        }
+        files.into_iter().map(Path::to_owned).collect()
     }
 }

@@ -1,20 +1,16 @@
 //! Writes a document to its files, and takes in what other programs write there.
 
-use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, member};
-use super::merge::{Merge, Side};
+use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER, is_hidden, member};
+use super::merge::{Conflict, Merge};
 use super::transaction::{self, Change};
 use super::{Document, File, Location};
+use crate::disk::{self, Additions};
 use crate::import;
 use crate::paths::folder_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use topple_sim::design::{FilePath, Placement, Shape};
-use topple_sim::text::{Diagnostic, Source};
-
-fn make_folder(folder: &Path) -> Result<(), Diagnostic> {
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Diagnostic::new(folder, format!("this folder cannot be made: {error}")))
-}
+use topple_sim::text::{Diagnostic, Side, Source};
 
 impl Document {
     fn sources(&self) -> Result<Vec<Source>, Diagnostic> {
@@ -34,7 +30,7 @@ impl Document {
     }
 
     /// Makes it a project in `root`, with copies of its models. No RON is written yet.
-    pub fn move_to(&mut self, root: &Path) -> Result<(), Diagnostic> {
+    pub(crate) fn move_to(&mut self, root: &Path, additions: &mut Additions) -> Result<(), Diagnostic> {
         if matches!(self.location, Location::Building { .. }) {
             self.project.edit().placed = self.buildings.keys().cloned().map(Placement::new).collect();
         }
@@ -45,24 +41,41 @@ impl Document {
             file.move_to(root.join(SCENARIOS_FOLDER).join(format!("{name}.ron")));
         }
         let buildings = root.join(BUILDINGS_FOLDER);
-        make_folder(&buildings)?;
+        additions.folder(&buildings).map_err(|error| disk::unwritable(root, &error))?;
         for (name, file) in &mut self.buildings {
             let old_folder = folder_of(file.path()).to_owned();
             file.move_to(buildings.join(format!("{name}.ron")));
             for part in &mut file.edit().parts {
                 if let Shape::Model { file: model, .. } | Shape::Voxels { file: model, .. } = &mut part.shape {
-                    *model = FilePath::new(&import::adopt(&model.from_folder(&old_folder), root, &buildings)?);
+                    *model =
+                        FilePath::new(&import::adopt(&model.from_folder(&old_folder), root, &buildings, additions)?);
                 }
             }
         }
         Ok(())
     }
 
+    /// Writes a copy as a new project in `root`, or leaves nothing there. Returns what it wrote.
+    pub fn save_as(&self, root: &Path) -> Result<OnDisk, Diagnostic> {
+        Self::check_is_free(root)?;
+        let mut additions = Additions::default();
+        let mut copy = self.clone();
+        copy.move_to(root, &mut additions)?;
+        let mut on_disk = OnDisk { document: copy.clone(), bytes: BTreeMap::new() };
+        on_disk.save(&copy)?;
+        additions.keep();
+        Ok(on_disk)
+    }
+
     /// Refuses a folder in which a new project would replace anything.
     pub fn check_is_free(root: &Path) -> Result<(), Diagnostic> {
+        let holds_anything = |path: &Path| match path.read_dir() {
+            Ok(entries) => entries.flatten().any(|entry| !is_hidden(&entry.path())),
+            Err(_) => path.exists(),
+        };
         let taken = [PROJECT_FILE, MATERIALS_FILE, BUILDINGS_FOLDER, SCENARIOS_FOLDER]
             .into_iter()
-            .find(|name| member(root, name).exists());
+            .find(|name| holds_anything(&member(root, name)));
         taken.map_or(Ok(()), |name| {
             Err(Diagnostic::new(root, format!("this folder already has `{name}`")).with_help("choose an empty folder"))
         })
@@ -72,28 +85,24 @@ impl Document {
 /// What a document's files held when they were last read or written.
 #[derive(Clone)]
 pub struct OnDisk {
-    document: Option<Document>,
+    document: Document,
     bytes: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl OnDisk {
-    pub fn nothing() -> Self {
-        Self { document: None, bytes: BTreeMap::new() }
-    }
-
     /// For a document that has just been read.
     pub fn of(document: &Document) -> Result<Self, Diagnostic> {
         let bytes = document.sources()?.iter().map(|source| (source.path().to_owned(), source.to_bytes())).collect();
-        Ok(Self { document: Some(document.clone()), bytes })
+        Ok(Self { document: document.clone(), bytes })
     }
 
     pub fn matches(&self, document: &Document) -> bool {
-        self.document.as_ref() == Some(document)
+        self.document == *document
     }
 
     /// The document as it was last read or saved.
-    pub fn document(&self) -> Option<&Document> {
-        self.document.as_ref()
+    pub fn document(&self) -> &Document {
+        &self.document
     }
 
     /// Writes the files that have changed and removes those that have gone, or does nothing. It
@@ -106,7 +115,7 @@ impl OnDisk {
         paths.extend(self.bytes.keys().filter(|path| !now.bytes.contains_key(*path)));
         let mut changes = Vec::new();
         for path in paths.into_iter().filter(|path| self.bytes.get(*path) != now.bytes.get(*path)) {
-            let before = std::fs::read(path).ok();
+            let before = disk::read_if_present(path).map_err(|error| transaction::unsaved(path, &error))?;
             if before.is_some() && before.as_ref() != self.bytes.get(path) {
                 return Err(Diagnostic::new(path, "another program has changed this file, so nothing was saved")
                     .with_help("mend it so that it loads, or use Save as"));
@@ -118,24 +127,25 @@ impl OnDisk {
         Ok(())
     }
 
-    /// Reads the files again, and returns `current` with the ones that another program has changed.
+    /// Reads the files again, and returns `current` with what another program has changed in them.
     ///
-    /// If some of those have unsaved edits and no `winner` is given, it returns their paths and takes nothing in.
+    /// If that conflicts with unsaved edits and no `winner` is given, it returns the conflicts and takes nothing in.
     pub fn reload(
         &mut self,
         current: &Document,
         winner: Option<Side>,
-    ) -> Result<Result<Document, Vec<PathBuf>>, Diagnostic> {
+    ) -> Result<Result<Document, Vec<Conflict>>, Diagnostic> {
         let found = Document::read(current.location.clone())?;
         let now = Self::of(&found)?;
-        let mut saved = self.document.clone().unwrap_or_else(|| found.clone());
+        let mut saved = self.document.clone();
         let mut merged = current.clone();
-        let mut merge = Merge { before: &self.bytes, now: &now.bytes, winner, conflicts: Vec::new() };
+        let mut merge =
+            Merge { before: &self.bytes, now: &now.bytes, winner: winner.unwrap_or(Side::Mine), conflicts: Vec::new() };
         merge.documents(&mut merged, &mut saved, &found);
         if winner.is_none() && !merge.conflicts.is_empty() {
             return Ok(Err(merge.conflicts));
         }
-        *self = Self { document: Some(saved), ..now };
+        *self = Self { document: saved, ..now };
         Ok(Ok(merged))
     }
 }

@@ -1,7 +1,8 @@
-//! Finds files that were meant to be part of a project, and that their names keep out of it.
+//! Finds files that were meant to be part of a project, and that their names keep out of it, here or on Windows.
 
-use super::Location;
 use super::location::{BUILDINGS_FOLDER, MATERIALS_FILE, SCENARIOS_FOLDER, entries, is_hidden, member};
+use super::{Document, Location};
+use crate::disk::names;
 use std::path::Path;
 use topple_sim::text::Diagnostic;
 
@@ -36,4 +37,13 @@ pub fn warnings(location: &Location) -> Vec<Diagnostic> {
     let Some(root) = location.root().filter(|_| !matches!(location, Location::Sample(_))) else { return Vec::new() };
     let folders = [BUILDINGS_FOLDER, SCENARIOS_FOLDER].map(|name| strays_in(&member(root, name), meant_in_folder));
     [strays_in(root, meant_at_root), folders.concat()].concat()
+}
+
+/// A project that already has such a file still opens, saves and exports.
+pub fn bad_names(document: &Document) -> Vec<Diagnostic> {
+    let warning = |path: &Path| {
+        let bad = names::check_stem(&path.file_stem()?.to_string_lossy()).err()?;
+        Some(Diagnostic::new(path, "this file cannot be copied to Windows").with_help(bad.to_string()))
+    };
+    document.design_files().iter().filter_map(|path| warning(path)).collect()
 }

@@ -4,11 +4,12 @@
 //! killed is finished when the project is next opened.
 
 use super::location::{BUILDINGS_FOLDER, is_ron};
+use crate::disk::{self, Additions};
 use crate::paths::folder_of;
 use serde::{Deserialize, Serialize};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use topple_sim::text::{Diagnostic, write_atomically};
+use topple_sim::text::Diagnostic;
 
 const JOURNAL: &str = ".topple-saving";
 
@@ -21,14 +22,15 @@ pub struct Change {
 }
 
 fn put(path: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
-    match bytes {
-        Some(bytes) => std::fs::create_dir_all(folder_of(path)).and_then(|()| write_atomically(path, bytes)).map(drop),
-        None => std::fs::remove_file(path)
-            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) }),
-    }
+    let Some(bytes) = bytes else { return disk::remove(path) };
+    let mut additions = Additions::default();
+    additions.folder(folder_of(path))?;
+    disk::replace(path, bytes)?;
+    additions.keep();
+    Ok(())
 }
 
-fn unsaved(path: &Path, error: &io::Error) -> Diagnostic {
+pub fn unsaved(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::new(path, format!("cannot save the file: {error}"))
         .with_help("nothing was saved, and your edits are still here; Save as can put them elsewhere")
 }
@@ -46,7 +48,12 @@ fn write_journal(root: &Path, changes: &[Change]) -> io::Result<()> {
 }
 
 pub fn commit(root: Option<&Path>, changes: &[Change]) -> Result<(), Diagnostic> {
-    let root = root.filter(|_| changes.len() > 1);
+    let mut additions = Additions::default();
+    for change in changes.iter().filter(|change| change.after.is_some()) {
+        additions.folder(folder_of(&change.path)).map_err(|error| unsaved(&change.path, &error))?;
+    }
+    // A single file is replaced in one step, and needs no journal.
+    let root = if changes.len() > 1 { root } else { None };
     root.map_or(Ok(()), |root| write_journal(root, changes).map_err(|error| unsaved(root, &error)))?;
     let close = || root.map_or(Ok(()), |root| put(&root.join(JOURNAL), None));
     for (done, change) in changes.iter().enumerate() {
@@ -60,6 +67,7 @@ pub fn commit(root: Option<&Path>, changes: &[Change]) -> Result<(), Diagnostic>
     }
     // One that stays behind changes nothing, since no file is as it was before.
     _ = close();
+    additions.keep();
     Ok(())
 }
 
@@ -78,7 +86,7 @@ pub fn finish_interrupted(root: &Path) -> Result<(), Diagnostic> {
     for change in changes {
         let path = root.join(&change.path);
         // A file that has been edited since is left alone.
-        if std::fs::read(&path).ok() == change.before {
+        if disk::read_if_present(&path).map_err(|error| failed(&error))? == change.before {
             put(&path, change.after.as_deref()).map_err(|error| failed(&error))?;
         }
     }

@@ -1,10 +1,11 @@
-//! A document's unsaved edits, in a form that outlasts the program.
+//! Unsaved edits, in a form that outlasts the program.
 
 use super::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER};
-use super::{Document, File};
+use super::{Document, File, Timeline, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 use topple_sim::Name;
 use topple_sim::design::{Design, VERSION};
 use topple_sim::text::{Diagnostic, Source};
@@ -13,9 +14,26 @@ use topple_sim::text::{Diagnostic, Source};
 type Texts = Vec<(Name, Option<String>)>;
 type Folder<T> = BTreeMap<Name, File<T>>;
 
-/// The text of each file that differs from the saved one.
 #[derive(Serialize, Deserialize)]
 pub struct Unsaved {
+    #[serde(flatten)]
+    edited: Differences,
+    /// The same files before the edits, so that what has changed on disk since can be merged. The first release kept none.
+    #[serde(default)]
+    base: Differences,
+    #[serde(default)]
+    timeline: Option<UnsavedTimeline>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct UnsavedTimeline {
+    name: Option<Name>,
+    scenario: String,
+}
+
+/// The text of each file in which one document differs from another.
+#[derive(Default, Serialize, Deserialize)]
+struct Differences {
     project: Option<String>,
     materials: Option<String>,
     buildings: Texts,
@@ -59,7 +77,33 @@ fn restore_all<T: Design + Clone + PartialEq>(
 }
 
 impl Unsaved {
-    pub fn of(current: &Document, saved: &Document) -> Result<Self, Diagnostic> {
+    pub fn of(Work { document, timeline }: &Work, saved: &Document) -> Result<Self, Diagnostic> {
+        let mut unsaved =
+            Self { edited: Differences::of(document, saved)?, base: Differences::of(saved, document)?, timeline: None };
+        if timeline.is_unsaved(document) {
+            let scenario = Source::new("the timeline", &*timeline.scenario)?.text().to_owned();
+            unsaved.timeline = Some(UnsavedTimeline { name: timeline.name.clone(), scenario });
+        }
+        Ok(unsaved)
+    }
+
+    /// The document as it was saved when the edits were made. `document` is how it is now.
+    pub fn base(&self, document: &Document) -> Result<Document, Diagnostic> {
+        self.base.applied_to(document)
+    }
+
+    pub fn applied_to(&self, document: &Document) -> Result<Work, Diagnostic> {
+        let mut work = Work { document: self.edited.applied_to(document)?, timeline: Timeline::default() };
+        if let Some(UnsavedTimeline { name, scenario }) = &self.timeline {
+            let scenario = Source::from_bytes("the timeline", scenario.as_bytes())?.parse(VERSION)?;
+            work.timeline = Timeline { scenario: Arc::new(scenario), name: name.clone() };
+        }
+        Ok(work)
+    }
+}
+
+impl Differences {
+    fn of(current: &Document, saved: &Document) -> Result<Self, Diagnostic> {
         Ok(Self {
             project: text(Some(&current.project).filter(|file| **file != saved.project))?,
             materials: text(Some(&current.materials).filter(|file| **file != saved.materials))?,
@@ -68,7 +112,7 @@ impl Unsaved {
         })
     }
 
-    pub fn applied_to(&self, document: &Document) -> Result<Document, Diagnostic> {
+    fn applied_to(&self, document: &Document) -> Result<Document, Diagnostic> {
         let folder = |name| document.location.member(name).unwrap_or_default();
         let mut restored = document.clone();
         restore(&mut restored.project, self.project.as_deref())?;

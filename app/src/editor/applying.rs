@@ -1,15 +1,21 @@
 //! The one place where actions change the state.
 
-use super::dialogs::Question;
+use super::choosing::Purpose;
+use super::playing::is_capture;
 use super::{Editor, Leaving};
-use crate::document::{Document, Location};
-use crate::paths::folder_of;
+use crate::document::{Document, History, Location};
 use crate::state::{Action, Command, Selection, Sheet, Tab, refused};
-use std::path::PathBuf;
+use std::path::Path;
 use topple_sim::text::Diagnostic;
 
 impl Editor {
     pub fn apply(&mut self, action: Action) -> Result<(), Diagnostic> {
+        let applied = self.carry_out(action);
+        self.state.run.follow(&self.state.session.timeline().scenario);
+        applied
+    }
+
+    fn carry_out(&mut self, action: Action) -> Result<(), Diagnostic> {
         let state = &mut self.state;
         match action {
             Action::Command(command) if command.is_enabled(state) => self.command(command)?,
@@ -17,29 +23,22 @@ impl Editor {
             Action::Edit(name, change) => state.session.edit(&name, change),
             Action::View(change) => change(&mut state.view),
             Action::Select(selection) => state.view.select(selection),
-            Action::AbandonGesture => state.session.abandon_gesture(),
-            Action::GoToEdit(count) => state.session.go_to(count),
+            Action::AbandonGesture => state.session.change_history(History::abandon_gesture),
+            Action::GoToEdit(count) => state.session.change_history(|history| history.go_to(count)),
             Action::RenameBuilding(old, new) => self.rename_building(&old, &new)?,
             Action::Reveal(diagnostic) => self.reveal(&diagnostic),
             Action::OpenElsewhere(path) => super::reveal::open_elsewhere(&path)?,
             Action::Tell(news) => self.notices.tell(news),
-            Action::Fire(damage) => self.apply(Action::Act(topple_sim::design::Action::new(0.0, damage)))?,
-            Action::Act(action) => {
-                state.view.is_exploded = false;
-                state.run.fire(action).map_err(refused)?;
-            }
+            Action::Fire(damage) => self.fire(topple_sim::design::Action::new(0.0, damage))?,
+            Action::Act(action) => self.fire(action)?,
             Action::Run(change) => change(&mut state.run),
             Action::Timeline(name, change) => {
-                state.run.edit_timeline(|timeline| timeline.edit(name, change)).map_err(refused)?
+                state.session.edit_timeline(name, |timeline| timeline.edit(change)).map_err(refused)?
             }
             Action::SaveScenario(name) => self.save_scenario(name)?,
             Action::Lab(change) => change(&mut state.lab, &state.run),
-            Action::Play(scenario) => {
-                state.view.is_exploded = false;
-                state.run.load(scenario).map_err(refused)?;
-                state.run.is_playing = state.run.timeline.name.is_some();
-            }
-            Action::Open(path) => self.leave(Leaving::For(Document::open(&path)?.location))?,
+            Action::Play(scenario) => self.play(scenario.as_ref()),
+            Action::Open(path) => self.open(&path)?,
             Action::OpenSample(sample) => self.leave(Leaving::For(Location::Sample(sample)))?,
         }
         Ok(())
@@ -48,8 +47,8 @@ impl Editor {
     fn command(&mut self, command: Command) -> Result<(), Diagnostic> {
         let (session, view) = (&mut self.state.session, &mut self.state.view);
         match command {
-            Command::Undo => session.undo(),
-            Command::Redo => session.redo(),
+            Command::Undo => session.change_history(History::undo),
+            Command::Redo => session.change_history(History::redo),
             Command::Frame => view.wants_framing = true,
             Command::Explode => view.is_exploded = !view.is_exploded,
             Command::BottomPanel => view.tab = view.tab.xor(Some(Tab::Timeline)),
@@ -69,47 +68,56 @@ impl Editor {
                 Selection::Timed(timed) => self.delete_from_timeline(timed)?,
                 _ => self.delete(),
             },
-            Command::NewProject => self.ask(Question::SaveProjectIn).map_or(Ok(()), |root| self.new_project(root))?,
+            Command::NewProject => self.choose_path(Purpose::NewProject)?,
             Command::Quit => self.leave(Leaving::Quit)?,
-            Command::Save => drop(self.save()?),
-            Command::SaveAs => drop(self.save_as()?),
-            Command::Open => self.ask(Question::Open).map_or(Ok(()), |path| self.apply(Action::Open(path)))?,
-            Command::Import => self.ask(Question::ImportModel).into_iter().for_each(|model| self.importer.open(model)),
-            Command::Export => self.export_elsewhere(),
-            Command::ExportOnSave => self.toggle_export_on_save(),
+            Command::Save if session.document().has_home() => _ = self.save_in_place()?,
+            Command::Save | Command::SaveAs => self.choose_path(Purpose::SaveAs { then: None })?,
+            Command::Reload => session.reload_all(),
+            Command::Open => self.choose_path(Purpose::Open)?,
+            Command::Import => self.choose_path(Purpose::Import)?,
+            Command::Export => self.choose_path(Purpose::Export { on_save: self.exports_on_save() })?,
+            Command::ExportOnSave => self.toggle_export_on_save()?,
             _ => self.play_command(command)?,
         }
         Ok(())
     }
 
-    pub(super) fn ask(&mut self, question: Question) -> Option<PathBuf> {
-        let near = match &self.state.session.document().location {
-            Location::Project(root) => root.canonicalize().ok(),
-            Location::Building { file, .. } => folder_of(file).canonicalize().ok(),
-            Location::Sample(_) => None,
-        };
-        (self.dialogs)(question, near.as_deref())
+    pub(super) fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        if is_capture(path) {
+            return self.open_capture(path);
+        }
+        self.leave(Leaving::For(Document::open(path)?.location))
     }
 
-    /// Whether it was saved, and not cancelled.
-    pub(super) fn save(&mut self) -> Result<bool, Diagnostic> {
-        if !self.state.session.document().has_home() {
-            return self.save_as();
+    /// Returns whether it saved. It does not if the user must first settle a conflict.
+    pub(super) fn save_in_place(&mut self) -> Result<bool, Diagnostic> {
+        // A drive that sends no events may have changes that have not been merged yet.
+        self.state.session.reload(None);
+        self.show_reload_news();
+        if !self.state.session.conflicts().is_empty() {
+            self.notices.warn("Nothing was saved. Choose between the two values, and save again");
+            return Ok(false);
         }
         self.state.session.save()?;
-        self.notices.tell("Saved");
-        self.export_after_save();
+        self.after_save("Saved");
         Ok(true)
     }
 
-    fn save_as(&mut self) -> Result<bool, Diagnostic> {
-        let Some(root) = self.ask(Question::SaveProjectIn) else { return Ok(false) };
-        self.state.session.save_as(&root)?;
+    pub(super) fn save_as(&mut self, root: &Path) -> Result<(), Diagnostic> {
+        self.state.session.save_as(root)?;
         let export = self.preferences.export().cloned();
         self.preferences.note_recent(&self.state.session.document().location);
         export.into_iter().for_each(|export| self.preferences.set_export(export));
-        self.notices.tell(format!("Saved in {}", root.display()));
+        self.after_save(&format!("Saved in {}", root.display()));
+        Ok(())
+    }
+
+    fn after_save(&mut self, news: &str) {
+        if self.state.session.has_unsaved_timeline() {
+            self.notices.tell(format!("{news}, without the timeline. Save as scenario puts that in the project"));
+        } else {
+            self.notices.tell(news);
+        }
         self.export_after_save();
-        Ok(true)
     }
 }

@@ -1,28 +1,64 @@
-//! Keeps a copy of the unsaved edits outside the project, and offers it after a kill.
+//! Keeps a copy of the unsaved work outside the project, and offers it after a kill.
 
+use crate::disk::{self, Additions, Claim};
 use crate::document::{Location, Unsaved};
 use crate::state::Session;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use topple_sim::text::{Diagnostic, write_atomically};
+use topple_sim::text::Diagnostic;
 
 /// At most this much work is lost.
 const INTERVAL: Duration = Duration::from_secs(2);
+
+/// One editor's file. Several editors may have the same project open, and each must leave the others' alone.
+struct Slot {
+    file: PathBuf,
+    /// What the names of this project's files begin with.
+    project: String,
+    _claim: Claim,
+}
 
 #[derive(Default)]
 pub struct Autosave {
     /// With no folder, nothing is kept.
     folder: Option<PathBuf>,
-    /// The copy on disk, with the revision of the document that it holds and when it was made.
-    written: Option<(PathBuf, u64, Instant)>,
+    slot: Option<Slot>,
+    /// The revision that was last written, and when.
+    written: Option<(u64, Instant)>,
     /// What an earlier run left, until the user has said what to do with it.
     pub found: Option<Unsaved>,
 }
 
-/// FNV-1a, which unlike the standard hasher is the same in every build.
-fn fingerprint(path: &Path) -> u64 {
-    let bytes = path.as_os_str().as_encoded_bytes().iter();
-    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
+/// FNV-1a of the path as the system gives it. Unlike the standard hasher, it is the same in every build.
+fn fingerprint(location: &Location) -> String {
+    let real = if matches!(location, Location::Sample(_)) { None } else { location.path().canonicalize().ok() };
+    let bytes = real.as_deref().unwrap_or(location.path()).as_os_str().as_encoded_bytes().iter();
+    let hash = bytes.fold(0xCBF2_9CE4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3));
+    format!("{hash:016x}")
+}
+
+impl Slot {
+    /// Returns nothing if a running editor has it.
+    fn take(file: PathBuf, project: &str) -> io::Result<Option<Self>> {
+        let claim = Claim::take(&file.with_extension("lock"))?;
+        Ok(claim.map(|claim| Self { file, project: project.to_owned(), _claim: claim }))
+    }
+
+    fn unused(folder: &Path, project: &str) -> io::Result<Self> {
+        let mut additions = Additions::default();
+        additions.folder(folder)?;
+        additions.keep();
+        let mut number = 0_u32;
+        loop {
+            number += 1;
+            if let Some(slot) = Self::take(folder.join(format!("{project}-{number}.json")), project)?
+                && !slot.file.exists()
+            {
+                return Ok(slot);
+            }
+        }
+    }
 }
 
 impl Autosave {
@@ -30,50 +66,77 @@ impl Autosave {
         Self { folder: Some(folder), ..Self::default() }
     }
 
-    fn file_for(&self, location: &Location) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(format!("{:016x}.json", fingerprint(&location.lasting_path()))))
-    }
-
-    /// Call it when a project has been opened.
+    /// Call it when a project has been opened, and again when what it found has been dealt with.
     pub fn look_for_leftovers(&mut self, location: &Location) -> Result<(), Diagnostic> {
-        let Some((bytes, file)) = self.file_for(location).and_then(|file| Some((std::fs::read(&file).ok()?, file)))
-        else {
-            return Ok(());
-        };
-        let unreadable = |error| Diagnostic::new(&file, format!("these unsaved edits cannot be recovered: {error}"));
-        self.found = Some(serde_json::from_slice(&bytes).map_err(unreadable)?);
-        self.written = Some((file, 0, Instant::now()));
-        Ok(())
+        let project = fingerprint(location);
+        let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let is_own = |name: &str| name.starts_with(&project) && name.ends_with(".json");
+        let mut files: Vec<PathBuf> =
+            entries.filter(|entry| entry.file_name().to_str().is_some_and(is_own)).map(|entry| entry.path()).collect();
+        files.sort_by_key(|file| std::cmp::Reverse(file.metadata().and_then(|found| found.modified()).ok()));
+
+        let mut outcome = Ok(());
+        for slot in files.into_iter().filter_map(|file| Slot::take(file, &project).ok().flatten()) {
+            match std::fs::read(&slot.file).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)) {
+                Ok(unsaved) => {
+                    self.found = Some(unsaved);
+                    self.slot = Some(slot);
+                    break;
+                }
+                Err(error) => {
+                    let error =
+                        Diagnostic::new(&slot.file, format!("these unsaved edits cannot be recovered: {error}"));
+                    outcome = Err(error.with_help("delete the file to be rid of this message"));
+                }
+            }
+        }
+        outcome
     }
 
-    /// The edits have been saved, or given up.
+    /// The work has been saved, or given up. What was found and not yet dealt with is offered again next time.
     pub fn forget(&mut self) {
-        if let Some((file, ..)) = self.written.take().filter(|_| self.found.take().is_none()) {
-            _ = std::fs::remove_file(file);
+        self.written = None;
+        let is_undecided = self.found.take().is_some();
+        if let Some(slot) = self.slot.take()
+            && !is_undecided
+        {
+            _ = disk::remove(&slot.file);
         }
     }
 
     /// Call it each frame. Returns how soon it must be called again.
     pub fn update(&mut self, session: &Session) -> Result<Option<Duration>, Diagnostic> {
-        match &self.written {
-            _ if self.found.is_some() => return Ok(None),
-            _ if !session.has_unsaved_edits() => self.forget(),
-            Some((_, revision, _)) if *revision == session.revision() => {}
-            Some((.., at)) if at.elapsed() < INTERVAL => return Ok(Some(INTERVAL.saturating_sub(at.elapsed()))),
+        match self.written {
+            _ if self.found.is_some() => {}
+            _ if !session.has_unsaved_work() => self.forget(),
+            Some((revision, _)) if revision == session.revision() => {}
+            Some((_, at)) if at.elapsed() < INTERVAL => return Ok(Some(INTERVAL.saturating_sub(at.elapsed()))),
             _ => self.write(session)?,
         }
         Ok(None)
     }
 
     pub fn write(&mut self, session: &Session) -> Result<(), Diagnostic> {
-        let (Some(folder), Some(file)) = (&self.folder, self.file_for(&session.document().location)) else {
+        let Some(folder) = self.folder.clone() else { return Ok(()) };
+        if self.found.is_some() || !session.has_unsaved_work() {
             return Ok(());
-        };
-        // Noted first, so that a failure is reported once and not every frame.
-        self.written = Some((file.clone(), session.revision(), Instant::now()));
-        let Some(unsaved) = session.unsaved()? else { return Ok(()) };
-        let written =
-            std::fs::create_dir_all(folder).and_then(|()| write_atomically(&file, &serde_json::to_vec(&unsaved)?));
-        written.map(drop).map_err(|error| Diagnostic::new(&file, format!("the autosave cannot be written: {error}")))
+        }
+        // It is noted first, so that a failure is reported once and not every frame.
+        self.written = Some((session.revision(), Instant::now()));
+        let written = self.write_in(&folder, &fingerprint(&session.document().location), &session.unsaved()?);
+        written.map_err(|error| Diagnostic::new(&folder, format!("the autosave cannot be written: {error}")))
+    }
+
+    fn write_in(&mut self, folder: &Path, project: &str, unsaved: &Unsaved) -> io::Result<()> {
+        let bytes = serde_json::to_vec(unsaved)?;
+        if let Some(slot) = &self.slot
+            && slot.project == project
+        {
+            return disk::replace(&slot.file, &bytes);
+        }
+        let slot = Slot::unused(folder, project)?;
+        disk::replace(&slot.file, &bytes)?;
+        // The project has another slot if it was saved under another name.
+        self.slot.replace(slot).map_or(Ok(()), |old| disk::remove(&old.file))
     }
 }

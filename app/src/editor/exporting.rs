@@ -1,7 +1,7 @@
 //! Exports in the background, to a folder that is remembered for each project, and then checks what was exported.
 
 use super::Editor;
-use super::dialogs::Question;
+use super::choosing::Purpose;
 use crate::document::BakeCache;
 use crate::export;
 use crate::state::{ExportTo, Written};
@@ -10,22 +10,26 @@ use std::sync::Arc;
 use topple_sim::text::Diagnostic;
 
 impl Editor {
-    pub(super) fn export_elsewhere(&mut self) {
-        if let Some(folder) = self.ask(Question::ExportTo) {
-            let on_save = self.preferences.export().is_some_and(|known| known.on_save);
-            self.preferences.set_export(ExportTo { folder: folder.clone(), on_save });
-            self.export(folder);
-        }
+    pub(super) fn exports_on_save(&self) -> bool {
+        self.preferences.export().is_some_and(|known| known.on_save)
     }
 
-    pub(super) fn toggle_export_on_save(&mut self) {
-        if self.preferences.export().is_none() {
-            self.export_elsewhere();
+    pub(super) fn export_to(&mut self, folder: PathBuf, on_save: bool) {
+        if on_save && !self.exports_on_save() {
+            self.notices.tell(format!("Every save now exports to {}", folder.display()));
         }
-        let Some(ExportTo { folder, on_save }) = self.preferences.export().cloned() else { return };
+        self.preferences.set_export(ExportTo { folder: folder.clone(), on_save });
+        self.export(folder);
+    }
+
+    pub(super) fn toggle_export_on_save(&mut self) -> Result<(), Diagnostic> {
+        let Some(ExportTo { folder, on_save }) = self.preferences.export().cloned() else {
+            return self.choose_path(Purpose::Export { on_save: true });
+        };
         let news = if on_save { "Saving no longer exports to" } else { "Every save now exports to" };
         self.notices.tell(format!("{news} {}", folder.display()));
         self.preferences.set_export(ExportTo { folder, on_save: !on_save });
+        Ok(())
     }
 
     pub(super) fn export_after_save(&mut self) {
@@ -38,12 +42,15 @@ impl Editor {
         let (session, exports) = (&self.state.session, &mut self.state.lab.exports);
         // The running scene may be behind the document, or the last good one before an error.
         let unbaked = (session.is_baking() || session.errors().next().is_some()).then(|| session.document().clone());
+        let inputs = session.inputs();
         exports.checking.cancel();
         exports.writing.start(self.state.run.latest_scene(), move |scene, progress| {
             let write = || {
                 let baked = unbaked.map(|document| document.bake(&mut BakeCache::default())).transpose()?;
-                let scene = Arc::new(baked.map_or_else(|| scene.clone(), |baked| baked.scene));
-                let (files, warnings) = export::export(&scene, &folder, progress)?;
+                let (scene, inputs) =
+                    baked.map_or_else(|| (scene.clone(), inputs), |baked| (baked.scene, baked.inputs));
+                let scene = Arc::new(scene);
+                let (files, warnings) = export::export(&scene, &inputs, &folder, progress)?;
                 Ok(Written { scene, news: format!("Exported {} files to {}", files.len(), folder.display()), warnings })
             };
             Ok(write())
@@ -51,8 +58,8 @@ impl Editor {
     }
 
     pub(super) fn follow_exports(&mut self) {
+        self.state.lab.exports.is_on_save = self.exports_on_save();
         let exports = &mut self.state.lab.exports;
-        exports.is_on_save = self.preferences.export().is_some_and(|known| known.on_save);
         match exports.writing.take() {
             Some(Ok(Ok(Written { scene, news, warnings }))) => {
                 self.notices.tell(news);

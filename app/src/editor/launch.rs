@@ -1,33 +1,78 @@
 //! Opens the window.
 
-use super::{Editor, LastWords, dialogs};
+use super::playing::is_capture;
+use super::{Dialogs, Editor, LastWords, dialogs, platform};
 use crate::document::{Document, Sample};
 use crate::state::{Preferences, Sheet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use topple_sim::capture::Capture;
 use topple_sim::text::Diagnostic;
 
 const APP_ID: &str = "topple";
 
-pub fn launch(path: Option<PathBuf>) -> Result<(), Diagnostic> {
+/// What the editor opens first.
+pub enum Start {
+    /// The last project, or a sample.
+    Usual,
+    Document(Box<Document>),
+    /// It plays over the usual project.
+    Capture(Box<Capture>),
+}
+
+impl Start {
+    pub fn at(path: &Path) -> Result<Self, Diagnostic> {
+        if is_capture(path) {
+            return Ok(Self::Capture(Capture::read(path)?.into()));
+        }
+        Ok(Self::Document(Document::open(path)?.into()))
+    }
+
+    pub fn editor(self, creation: &eframe::CreationContext, dialogs: Dialogs) -> Result<Editor, Diagnostic> {
+        if let Self::Document(document) = self {
+            return Editor::new(creation, *document, dialogs);
+        }
+        let last = Preferences::load(creation.storage).last.map(|path| Document::open(&path));
+        let mut editor = match last {
+            Some(Ok(document)) => Editor::new(creation, document, dialogs)?,
+            unopened => {
+                let mut editor = Editor::new(creation, Document::open(Path::new(Sample::FIRST))?, dialogs)?;
+                editor.state.view.sheet = Some(Sheet::Start);
+                editor.notices.report(unopened.transpose().map(drop));
+                editor
+            }
+        };
+        if let Self::Capture(capture) = self {
+            editor.state.view.sheet = None;
+            editor.show_capture(*capture);
+        }
+        Ok(editor)
+    }
+}
+
+pub fn launch(path: Option<&Path>) -> Result<(), Diagnostic> {
+    let has_console = platform::leave_own_console();
     // A bad path is reported where it was typed, before any window opens.
-    let document = path.as_deref().map(Document::open).transpose()?;
+    let outcome = path.map_or(Ok(Start::Usual), Start::at).and_then(run_window);
+    if !has_console && let Err(error) = &outcome {
+        let message = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Topple");
+        message.set_description(error.to_string()).show();
+    }
+    outcome
+}
+
+fn run_window(start: Start) -> Result<(), Diagnostic> {
     let mut viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
     viewport.icon = crate::ui::icon::application().map(Into::into);
+    // The theme adds the system's fonts, so that rendered pictures get them too.
+    let options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
 
     let last_words = LastWords::default();
-    let create = |context: &eframe::CreationContext| {
-        let last = Preferences::load(context.storage).last;
-        let is_first_run = document.is_none() && last.is_none();
-        let (document, unopened) = match (document, last.map(|path| Document::open(&path))) {
-            (Some(document), _) | (None, Some(Ok(document))) => (document, Ok(())),
-            (None, last) => (Document::open(Path::new(Sample::FIRST))?, last.transpose().map(drop)),
-        };
-        let mut editor = Editor::new(context, document, Box::new(dialogs::native))?;
-        editor.state.view.sheet = (is_first_run || unopened.is_err()).then_some(Sheet::Start);
-        editor.notices.report(unopened);
+    let create = |creation: &eframe::CreationContext| {
+        platform::make_quit_ask_first();
+        let mut editor = start.editor(creation, Box::new(dialogs::native))?;
         editor.speak_through(last_words.clone());
         if let Some(folder) = eframe::storage_dir(APP_ID) {
             editor.autosave_in(folder.join("autosave"));
@@ -35,11 +80,9 @@ pub fn launch(path: Option<PathBuf>) -> Result<(), Diagnostic> {
         Ok(Box::new(editor) as Box<dyn eframe::App>)
     };
     last_words.listen(|| {
-        eframe::run_native("Topple", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
-            .map_err(|error| {
-                Diagnostic::new("the editor", format!("it cannot start: {error}")).with_help(
-                    "it needs a display and a graphics adapter; the commands in `topple --help` need no display",
-                )
-            })
+        eframe::run_native("Topple", options, Box::new(create)).map_err(|error| {
+            Diagnostic::new("the editor", format!("it cannot start: {error}"))
+                .with_help("it needs a display and a graphics adapter; the commands in `topple --help` need no display")
+        })
     })
 }

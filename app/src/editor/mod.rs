@@ -2,21 +2,21 @@
 
 mod applying;
 mod autosave;
+mod choosing;
 mod dialogs;
 mod editing;
 mod exporting;
 mod launch;
 mod leaving;
 mod notices;
+mod platform;
 mod playing;
 mod prompts;
 mod rescue;
 mod reveal;
 
-pub use dialogs::{Dialogs, Question};
-
-pub use launch::launch;
-
+pub use dialogs::{Dialogs, Question, Reply, native as native_dialogs};
+pub use launch::{Start, launch};
 pub use rescue::LastWords;
 
 use crate::document::Document;
@@ -27,7 +27,8 @@ use crate::state::{Action, Command, Preferences, State, Tab, refused};
 use crate::ui::theme;
 use crate::viewport::Viewport;
 use autosave::Autosave;
-use leaving::Leaving;
+use choosing::TypedPath;
+use leaving::{Departure, Leaving};
 use notices::Notices;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -52,8 +53,8 @@ pub struct Editor {
     /// When something last moved, or the user last did anything, on egui's clock.
     lively_at: f64,
     context: egui::Context,
-    /// What waits for an answer about unsaved edits.
-    leaving: Option<Leaving>,
+    departure: Option<Departure>,
+    typed_path: Option<TypedPath>,
     may_close: bool,
     last_words: LastWords,
     title: String,
@@ -78,7 +79,8 @@ impl Editor {
             notices: Notices::default(),
             dialogs,
             context,
-            leaving: None,
+            departure: None,
+            typed_path: None,
             may_close: false,
             last_words: LastWords::default(),
             title: String::new(),
@@ -96,55 +98,64 @@ impl Editor {
         &self.state
     }
 
-    /// Takes in saved files and finished bakes, then steps the run.
-    fn catch_up(&mut self) -> Result<(), Diagnostic> {
+    /// Takes in saved files and finished bakes.
+    fn catch_up(&mut self) {
         let State { session, view, run, lab, has_scene } = &mut self.state;
         lab.poll();
         let errors_before = session.errors().count();
-        if let Some(news) = session.reload_if_touched() {
-            self.notices.tell(news);
-        }
+        session.reload_if_touched();
+        run.follow(&session.timeline().scenario);
         if let Some(scene) = session.take_baked() {
-            run.update(scene).map_err(refused)?;
+            run.update(scene);
             view.wants_framing |= !std::mem::replace(has_scene, true);
         }
         if session.errors().count() > errors_before {
             view.tab = Some(Tab::Problems);
         }
+        self.show_reload_news();
+    }
 
+    fn show_reload_news(&mut self) {
+        match self.state.session.take_news() {
+            Some(Ok(news)) => self.notices.tell(news),
+            Some(Err(error)) => self.notices.warn(format!("Not reloaded: {error}")),
+            None => {}
+        }
+    }
+
+    fn advance_run(&mut self) -> Result<(), Diagnostic> {
+        let run = &mut self.state.run;
         if let Some(cost) = crate::picture::frame_cost(&self.context) {
             run.drew(FrameTimes::new(cost.particle_time, cost.render_time));
         }
         let seconds = self.context.input(|input| if run.is_still() { input.unstable_dt } else { input.stable_dt });
         run.advance(seconds).map_err(refused)?;
-        if view.camera_is_viewer {
-            run.view_from(view.camera.eye());
-        }
+        self.record_viewer();
         Ok(())
     }
 
-    fn read_input(&mut self, actions: &mut Vec<Action>) -> Result<(), Diagnostic> {
+    fn read_input(&mut self, actions: &mut Vec<Action>) {
         if !self.is_asking()
             && !self.importer.is_open()
             && self.state.view.sheet.is_none()
             && !self.context.text_edit_focused()
         {
             let is_pressed = |(_, keys): &(Command, _)| self.context.input_mut(|input| input.consume_shortcut(keys));
-            actions.extend(Command::with_shortcuts().into_iter().filter(is_pressed).map(|(command, _)| command.into()));
+            actions.extend(
+                Command::with_shortcuts(self.context.os())
+                    .into_iter()
+                    .filter(is_pressed)
+                    .map(|(command, _)| command.into()),
+            );
         }
         let dropped = self.context.input(|input| input.raw.dropped_files.clone());
         let (models, others): (Vec<_>, Vec<_>) =
             dropped.iter().map(|file| file.path().to_owned()).partition(|path| import::is_model(path));
         // What comes with a model is its buffers and textures.
-        let other = others.into_iter().next().filter(|_| models.is_empty());
-        models.into_iter().for_each(|model| self.importer.open(model));
-        match other {
-            Some(path) if path.extension().is_some_and(|ending| ending == dialogs::CAPTURE_ENDING) => {
-                self.open_capture(&path)?
-            }
-            dropped => actions.extend(dropped.map(Action::Open)),
+        if models.is_empty() {
+            actions.extend(others.into_iter().next().map(Action::Open));
         }
-        Ok(())
+        models.into_iter().for_each(|model| self.importer.open(model));
     }
 
     fn plan_next_frame(&mut self) {
@@ -162,7 +173,7 @@ impl Editor {
         let title = format!(
             "{}{} - Topple",
             session.document().location.title(),
-            if session.has_unsaved_edits() { "*" } else { "" }
+            if session.has_unsaved_work() { "*" } else { "" }
         );
         if self.title != title {
             self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
@@ -172,11 +183,28 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let mut actions = Vec::new();
-        let caught_up = self.catch_up().and_then(|()| self.read_input(&mut actions));
-        self.notices.report(caught_up);
+    /// All that must go on while the window is hidden, when eframe calls nothing else.
+    fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
+        self.catch_up();
         self.follow_exports();
+        let intercepted = self.intercept_closing();
+        self.notices.report(intercepted);
+        if !self.may_close {
+            match self.autosave.update(&self.state.session) {
+                Ok(Some(due)) => self.context.request_repaint_after(due),
+                outcome => self.notices.report(outcome.map(drop)),
+            }
+        }
+        if self.state.session.is_baking() || self.state.lab.is_busy() {
+            self.context.request_repaint_after(BAKING_FRAME);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let advanced = self.advance_run();
+        self.notices.report(advanced);
+        let mut actions = Vec::new();
+        self.read_input(&mut actions);
 
         panels::show(ui, &self.state, &self.preferences, &mut actions);
         let view = egui::CentralPanel::no_frame()
@@ -202,15 +230,18 @@ impl eframe::App for Editor {
         self.close_if_device_is_lost();
         let asked = self.ask_what_is_due();
         self.notices.report(asked);
-        if !self.may_close {
-            let autosaved = self.autosave.update(&self.state.session);
-            self.notices.report(autosaved.map(|due| due.map_or((), |due| self.context.request_repaint_after(due))));
-        }
         self.plan_next_frame();
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         self.preferences.tab = self.state.view.tab;
         self.preferences.store(storage);
+    }
+
+    /// The system may end the program without asking, as at a logout or from macOS's Dock.
+    fn on_exit(&mut self) {
+        if !self.may_close {
+            _ = self.autosave.write(&self.state.session);
+        }
     }
 }

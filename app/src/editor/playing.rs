@@ -1,9 +1,11 @@
 //! The commands about time: the transport, the timeline and captures.
 
 use super::Editor;
-use super::dialogs::Question;
+use super::choosing::Purpose;
+use super::dialogs::CAPTURE_ENDING;
+use crate::disk::{Kind, Output};
+use crate::document::{Timed, Timeline, inputs_near};
 use crate::profile::export;
-use crate::run::Timed;
 use crate::state::{Command, Selection, Tab, refused};
 use std::path::Path;
 use std::sync::Arc;
@@ -11,10 +13,16 @@ use topple_sim::Name;
 use topple_sim::capture::Capture;
 use topple_sim::design::{Action, Region, Scenario};
 use topple_sim::math::Vec3;
-use topple_sim::text::{Diagnostic, write_atomically};
+use topple_sim::text::Diagnostic;
 
 /// Debris is cleared from this many metres around the buildings.
 const CLEARED_MARGIN: f32 = 500.0;
+
+/// A game may give its captures any name.
+pub fn is_capture(path: &Path) -> bool {
+    let is_named_so = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(CAPTURE_ENDING));
+    path.is_file() && (is_named_so || Kind::of(path).is_ok_and(|kind| kind == Some(Kind::Capture)))
+}
 
 impl Editor {
     pub(super) fn play_command(&mut self, command: Command) -> Result<(), Diagnostic> {
@@ -26,64 +34,123 @@ impl Editor {
             Command::StepBack => run.scrub_to(run.step().saturating_sub(1)),
             Command::Reset => run.reset(),
             Command::AutoReplay => run.replays = !run.replays,
-            Command::UndoTimeline => run.edit_timeline(|timeline| Ok(timeline.undo())).map_err(refused)?,
-            Command::ClearTimeline => run.load(None).map_err(refused)?,
-            Command::SettleDebris => run.fire(Action::Settle { time: 0.0 }).map_err(refused)?,
+            Command::ClearTimeline => self.play(None),
+            Command::SettleDebris => self.fire(Action::Settle { time: 0.0 })?,
             Command::ClearDebris => {
                 let bounds = crate::picture::bounds_of(run.destruction());
                 let most = Vec3::splat(topple_sim::limits::MAX_COORDINATE_METRES);
                 let [min, max] = [bounds.mins - CLEARED_MARGIN, bounds.maxs + CLEARED_MARGIN]
                     .map(|corner| corner.round().clamp(-most, most));
-                run.fire(Action::Clear { time: 0.0, region: Region::Box { min, max } }).map_err(refused)?
+                self.fire(Action::Clear { time: 0.0, region: Region::Box { min, max } })?
             }
             Command::KeepCapture => self.state.lab.baseline = Some(Arc::new(self.capture())),
             Command::CloseCapture => run.watch(None),
-            Command::OpenCapture => self.ask(Question::OpenCapture).map_or(Ok(()), |path| self.open_capture(&path))?,
-            Command::CompareCapture => {
-                let opened = self.ask(Question::OpenCapture).map(Capture::read).transpose()?;
-                self.state.lab.baseline = opened.map(Arc::new).or(self.state.lab.baseline.take());
-            }
-            Command::SaveCapture => self.write_capture(Question::SaveCapture, |capture| capture.write(Vec::new()))?,
-            Command::ExportTrace => self.write_capture(Question::SaveTrace, |capture| Ok(export::to_trace(capture)))?,
-            Command::ExportTable => self.write_capture(Question::SaveTable, |capture| Ok(export::to_csv(capture)?))?,
+            Command::OpenCapture => self.choose_path(Purpose::OpenCapture)?,
+            Command::CompareCapture => self.choose_path(Purpose::CompareCapture)?,
+            Command::SaveCapture => self.choose_path(Purpose::SaveCapture)?,
+            Command::ExportTrace => self.choose_path(Purpose::ExportTrace)?,
+            Command::ExportTable => self.choose_path(Purpose::ExportTable)?,
             _ => {}
         }
         Ok(())
     }
 
+    /// Starts again with a copy of a scenario on the timeline, or with an empty one.
+    pub(super) fn play(&mut self, scenario: Option<&Name>) {
+        let session = &mut self.state.session;
+        let loaded = Timeline::of(session.document(), scenario);
+        if session.has_unsaved_timeline() {
+            let edit = scenario.map_or("clearing the timeline".into(), |name| format!("loading {name}"));
+            session.edit_work(&edit, |work| work.timeline = loaded);
+            self.notices.tell("Undo brings back what was on the timeline");
+        } else {
+            session.change_history(|history| history.amend_timeline(|timeline| *timeline = loaded));
+        }
+        self.state.view.is_exploded = false;
+        self.state.run.load(session.timeline().scenario.clone());
+        self.state.run.is_playing = session.timeline().name.is_some();
+    }
+
+    /// Does it at the playhead, and plays on. What was to come after is dropped.
+    pub(super) fn fire(&mut self, action: Action) -> Result<(), Diagnostic> {
+        let (session, run) = (&mut self.state.session, &mut self.state.run);
+        run.check_can_fire().map_err(refused)?;
+        session.end_gesture();
+        session.edit_timeline("firing", |timeline| timeline.branch(run.step(), action)).map_err(refused)?;
+        run.fire(session.timeline().scenario.clone());
+        self.state.view.is_exploded = false;
+        Ok(())
+    }
+
+    pub(super) fn record_viewer(&mut self) {
+        let (session, run, eye) = (&mut self.state.session, &mut self.state.run, self.state.view.camera.eye());
+        if self.state.view.camera_is_viewer && run.offer_viewer(eye) {
+            session
+                .change_history(|history| history.amend_timeline(|timeline| timeline.record_viewer(run.step(), eye)));
+            run.follow_unannounced(&session.timeline().scenario);
+        }
+    }
+
     fn capture(&self) -> Capture {
-        let (project, run) = (self.state.session.document().location.title(), &self.state.run);
-        run.capture(run.timeline.name.as_ref().map_or(project.clone(), |scenario| format!("{project} {scenario}")))
+        let session = &self.state.session;
+        let project = session.document().location.title();
+        let title = session.timeline().name.as_ref().map_or(project.clone(), |name| format!("{project} {name}"));
+        self.state.run.capture(title)
+    }
+
+    pub(super) fn save_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.write_capture(path, Kind::Capture, |capture| capture.write(Vec::new()))
+    }
+
+    pub(super) fn export_trace(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.write_capture(path, Kind::Trace, |capture| Ok(export::to_trace(capture)))
+    }
+
+    pub(super) fn export_table(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.write_capture(path, Kind::Table, |capture| Ok(export::to_csv(capture)?))
     }
 
     fn write_capture(
         &mut self,
-        question: Question,
+        path: &Path,
+        kind: Kind,
         content: impl FnOnce(&Capture) -> std::io::Result<Vec<u8>>,
     ) -> Result<(), Diagnostic> {
-        let Some(path) = self.ask(question) else { return Ok(()) };
+        let output = Output::new(path, kind, &inputs_near(path, &self.state.session.inputs()))?;
         let capture = self.capture();
-        let written = content(&capture).and_then(|bytes| write_atomically(&path, &bytes));
-        written.map_err(|error| Diagnostic::new(&path, format!("cannot be written: {error}")))?;
+        output.write(&content(&capture).map_err(|error| output.unwritable(&error))?)?;
         self.notices.tell(format!("Saved {} steps to {}", capture.steps.len(), path.display()));
         Ok(())
     }
 
     pub(super) fn open_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.state.run.watch(Some(Arc::new(Capture::read(path)?)));
+        self.show_capture(Capture::read(path)?);
+        Ok(())
+    }
+
+    pub(super) fn show_capture(&mut self, capture: Capture) {
+        self.state.run.watch(Some(Arc::new(capture)));
         let view = &mut self.state.view;
-        (view.tab, view.selection, view.wants_framing) = (Some(Tab::Profiler), Selection::Project, true);
+        view.tab = Some(Tab::Profiler);
+        view.selection = Selection::Project;
+        view.wants_framing = true;
+    }
+
+    pub(super) fn compare_with_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.state.lab.baseline = Some(Arc::new(Capture::read(path)?));
         Ok(())
     }
 
     /// Puts the timeline in the document, in place of any scenario of that name.
     pub(super) fn save_scenario(&mut self, name: Name) -> Result<(), Diagnostic> {
-        let (session, run) = (&mut self.state.session, &mut self.state.run);
-        let scenario = Scenario::clone(&run.timeline.scenario);
-        run.latest_scene().check_scenario(&scenario).map_err(refused)?;
+        let session = &mut self.state.session;
+        let scenario = Scenario::clone(&session.timeline().scenario);
+        self.state.run.latest_scene().check_scenario(&scenario).map_err(refused)?;
         let file = session.document().scenario_file(&name, scenario)?;
-        session.edit(&format!("saving {name}"), |document| drop(document.scenarios.insert(name.clone(), file)));
-        run.timeline.name = Some(name);
+        session.edit_work(&format!("saving {name}"), |work| {
+            work.document.scenarios.insert(name.clone(), file);
+            work.timeline.name = Some(name);
+        });
         Ok(())
     }
 
@@ -97,6 +164,6 @@ impl Editor {
             Timed::Actor(place) => remove(&mut scenario.actors, place),
             Timed::Expectation(place) => remove(&mut scenario.expect, place),
         };
-        self.state.run.edit_timeline(|timeline| timeline.edit("deleting", change)).map_err(refused)
+        self.state.session.edit_timeline("deleting on the timeline", |timeline| timeline.edit(change)).map_err(refused)
     }
 }

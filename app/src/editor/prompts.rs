@@ -1,20 +1,33 @@
 //! The questions that the editor asks by itself, so that no work is lost unseen.
 
 use super::Editor;
-use crate::document::Side;
+use crate::document::Conflict;
 use crate::ui::dialog::{self, Answer};
-use topple_sim::text::Diagnostic;
+use crate::ui::theme::color;
+use egui::{Label, RichText, ScrollArea, Ui};
+use topple_sim::text::{Diagnostic, Side};
+
+/// A longer value is cut short here, and whole in its tooltip.
+const MOST_VALUE_CHARS: usize = 240;
 
 impl Editor {
     /// Something waits for an answer, so shortcuts rest.
     pub(super) fn is_asking(&self) -> bool {
-        self.leaving.is_some() || self.autosave.found.is_some() || !self.state.session.conflicts().is_empty()
+        self.departure.is_some()
+            || self.typed_path.is_some()
+            || self.autosave.found.is_some()
+            || !self.state.session.conflicts().is_empty()
     }
 
+    /// Shows one question at a time.
     pub(super) fn ask_what_is_due(&mut self) -> Result<(), Diagnostic> {
-        self.ask_before_leaving()?;
-        if self.leaving.is_none() {
+        if self.departure.is_some() {
+            self.ask_before_leaving()?;
+        } else if self.typed_path.is_some() {
+            self.ask_for_typed_path();
+        } else if self.autosave.found.is_some() {
             self.ask_about_recovery()?;
+        } else if !self.state.session.conflicts().is_empty() {
             self.ask_about_conflicts();
         }
         Ok(())
@@ -24,29 +37,57 @@ impl Editor {
         let (Some(unsaved), session) = (&self.autosave.found, &mut self.state.session) else { return Ok(()) };
         let question = format!("Recover the unsaved edits to {}?", session.document().location.title());
         let detail = "Topple stopped before they were saved. Your files stay as they are until you save.";
-        let Answer::Button(answer) = dialog::ask(&self.context, &question, detail, ["Recover", "Discard"]) else {
-            return Ok(());
-        };
-        if answer == 0 {
-            let recovered = unsaved.applied_to(session.document())?;
-            session.edit("recovery", |document| *document = recovered);
+        match dialog::ask(&self.context, &question, detail, ["Recover", "Discard"]) {
+            Answer::Button(0) => {
+                session.recover(unsaved)?;
+                self.autosave.found = None;
+            }
+            Answer::Button(_) => {
+                self.autosave.found = None;
+                self.autosave.forget();
+                self.autosave.look_for_leftovers(&session.document().location)?;
+            }
+            Answer::None | Answer::Dismissed => {}
         }
-        self.autosave.found = None;
         Ok(())
     }
 
     fn ask_about_conflicts(&mut self) {
         let session = &mut self.state.session;
-        let names: Vec<_> = session.conflicts().iter().filter_map(|path| path.file_name()?.to_str()).collect();
-        if session.conflicts().is_empty() {
-            return;
-        }
-        let question = format!("Another program has changed {}", names.join(", "));
-        let detail = "You have unsaved edits there too. If you load theirs, Undo brings yours back. \
-                      If you keep yours, the next save replaces theirs.";
-        if let Answer::Button(answer) = dialog::ask(&self.context, &question, detail, ["Load theirs", "Keep mine"]) {
-            let news = session.reload(Some([Side::Disk, Side::Editor][answer]));
-            news.into_iter().for_each(|news| self.notices.tell(news));
+        let mut files: Vec<String> = session.conflicts().iter().map(file_name).collect();
+        files.dedup();
+        let question = format!("Another program has changed {}", files.join(", "));
+        let detail = "You have changed these values too. All other changes, yours and theirs, are kept either way.";
+        let buttons = ["Load theirs", "Keep mine"];
+        match dialog::ask_with(&self.context, &question, detail, buttons, |ui| show_conflicts(ui, session.conflicts()))
+        {
+            Answer::Button(0) => session.reload(Some(Side::Theirs)),
+            Answer::Button(_) => session.reload(Some(Side::Mine)),
+            Answer::None | Answer::Dismissed => {}
         }
     }
+}
+
+fn file_name(conflict: &Conflict) -> String {
+    conflict.file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn show_conflicts(ui: &mut Ui, conflicts: &[Conflict]) {
+    ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
+        for conflict in conflicts {
+            ui.add_space(10.0);
+            ui.label(RichText::new(format!("{}, {}", file_name(conflict), conflict.field)).color(color::TEXT_STRONG));
+            ui.columns_const(|[left, right]| {
+                show_value(left, "Theirs", &conflict.theirs);
+                show_value(right, "Mine", &conflict.mine);
+            });
+        }
+    });
+}
+
+fn show_value(ui: &mut Ui, side: &str, value: &str) {
+    ui.label(RichText::new(side).color(color::TEXT_WEAK));
+    let end = value.floor_char_boundary(MOST_VALUE_CHARS);
+    let shown = if end < value.len() { format!("{}…", &value[..end]) } else { value.to_owned() };
+    ui.add(Label::new(RichText::new(shown).monospace()).wrap()).on_hover_text(value);
 }

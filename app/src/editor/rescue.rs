@@ -42,7 +42,7 @@ impl Drop for Editor {
             return;
         }
         let session = &self.state.session;
-        let help = match session.has_unsaved_edits().then(|| self.autosave.write(session)) {
+        let help = match session.has_unsaved_work().then(|| self.autosave.write(session)) {
             None => "there were no unsaved edits".to_owned(),
             Some(Ok(())) => "the unsaved edits are kept: open the same project again to recover them".to_owned(),
             Some(Err(error)) => format!("the last seconds' edits could not be kept: {error}"),

@@ -2,7 +2,7 @@
 
 use super::model::Model;
 use super::plan::Content;
-use super::vox;
+use super::{gltf, vox};
 use crate::paths::folder_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,8 +20,15 @@ fn stamp(path: &Path) -> Stamp {
     std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok()
 }
 
+/// The model and every file that it uses or lacks, whether or not it can be read.
+pub fn files_of(model: &Path) -> Vec<PathBuf> {
+    let named = gltf::named_files(model).or_else(|| Some(Model::read(model).ok()?.sought_files));
+    let named = named.into_iter().flatten().map(|file| folder_of(model).join(file));
+    named.chain([model.to_owned()]).collect()
+}
+
 struct Loaded {
-    /// Of the model and its side files.
+    /// Of the model and of every file that it uses or lacks.
     stamps: Vec<(PathBuf, Stamp)>,
     content: Content,
     warnings: Vec<String>,
@@ -29,18 +36,20 @@ struct Loaded {
 
 impl Loaded {
     fn read(path: &Path) -> Result<Self, String> {
-        // The folder changes when a texture that was missing is put there.
         let mut stamps = vec![(path.to_owned(), stamp(path))];
         if vox::is_vox(path) {
             let vox = vox::read(path).map_err(|error| error.to_string())?;
             return Ok(Self { stamps, content: Content::Voxels(vox.grid.into()), warnings: vox.warnings });
         }
-        let folder = (folder_of(path).to_owned(), stamp(folder_of(path)));
         let model = Model::read(path).map_err(|error| error.to_string())?;
-        stamps.extend((!model.warnings.is_empty()).then_some(folder));
-        stamps.extend(
-            model.side_files.iter().map(|file| folder_of(path).join(file)).map(|file| (file.clone(), stamp(&file))),
-        );
+        for file in model.sought_files.iter().map(|file| folder_of(path).join(file)) {
+            let found = stamp(&file);
+            if found.is_none() {
+                // The folder changes when a missing file is put there, in any letter case.
+                stamps.push((folder_of(&file).to_owned(), stamp(folder_of(&file))));
+            }
+            stamps.push((file, found));
+        }
         let (mesh, warnings) = model.into_mesh().map_err(|cause| format!("{}: {cause}", path.display()))?;
         Ok(Self { stamps, content: Content::Mesh(mesh.into()), warnings })
     }
@@ -69,7 +78,7 @@ impl ModelFiles {
         self.loaded.get(model).is_some_and(|loaded| loaded.is_current())
     }
 
-    /// Every file that has been read.
+    /// Every file that has been read or looked for.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.loaded.values().flat_map(|loaded| &loaded.stamps).map(|(path, _)| path.as_path())
     }

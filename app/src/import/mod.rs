@@ -12,7 +12,7 @@ mod summary;
 mod vox;
 
 pub use adoption::adopt;
-pub use files::ModelFiles;
+pub use files::{ModelFiles, files_of};
 pub use model::{MAX_IMAGE_PIXELS, decode_image, endings, is_model};
 pub use plan::{Opened, Plan};
 

@@ -44,6 +44,8 @@ pub struct Model {
     /// The other files that it uses and that exist, relative to the model's folder.
     /// None leads out of that folder, so each is safe to join to a destination.
     pub side_files: Vec<PathBuf>,
+    /// Every other file that it uses or looked for in vain, relative to the model's folder.
+    pub sought_files: Vec<PathBuf>,
 }
 
 impl Model {

@@ -1,11 +1,12 @@
 //! Where an imported model goes in the document.
 
+use crate::disk::Additions;
 use crate::document::location::{BUILDINGS_FOLDER, member};
 use crate::document::{Document, Location};
 use crate::import::{Opened, Plan, adopt};
 use crate::modelling::parts;
 use crate::modelling::project::beside_the_others;
-use crate::paths::{folder_of, relative_path};
+use crate::paths::{canonical, folder_of, relative_path};
 use crate::state::{Action, Selection, State};
 use std::path::{Path, PathBuf};
 use topple_sim::Name;
@@ -29,8 +30,13 @@ pub fn choices(document: &Document) -> Vec<Target> {
 fn way_to(model: &Path, document: &Document, folder: &Path) -> Result<PathBuf, Diagnostic> {
     let failed = |error| Diagnostic::new(model, format!("cannot be reached from the building: {error}"));
     match (&document.location, document.location.root()) {
-        (Location::Sample(_), _) => model.canonicalize().map_err(failed),
-        (_, Some(root)) => std::fs::create_dir_all(folder).map_err(failed).and_then(|()| adopt(model, root, folder)),
+        (Location::Sample(_), _) => canonical(model).map_err(failed),
+        (_, Some(root)) => {
+            let mut additions = Additions::default();
+            let way = adopt(model, root, folder, &mut additions)?;
+            additions.keep();
+            Ok(way)
+        }
         (_, None) => relative_path(folder, model).map_err(failed),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::expectations::Shift;
 use super::{Body, free_name, parts, tidy};
+use crate::disk::names;
 use crate::document::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER};
 use crate::document::{BakeCache, Document, File};
 use std::collections::BTreeSet;
@@ -58,16 +59,7 @@ pub fn next_door(scene: &Scene, original: &Placement) -> Placement {
 
 /// The name of a building or a scenario is its file's, so it must be one on every platform.
 fn check_name(name: &Name) -> Result<(), Diagnostic> {
-    let text = name.as_str();
-    if text.is_empty()
-        || text.starts_with('.')
-        || text.len() > 200
-        || text.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
-    {
-        let error = Diagnostic::new(text, "this cannot be the name of a file");
-        return Err(error.with_help(r#"leave out / \ : * ? " < > | and a leading dot"#));
-    }
-    Ok(())
+    names::check_stem(name.as_str()).map_err(|bad| Diagnostic::new(name.as_str(), bad.to_string()))
 }
 
 impl Document {

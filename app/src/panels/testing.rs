@@ -44,7 +44,7 @@ pub fn job_controls<'a, T: 'static>(
 }
 
 fn tests(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (saved, timeline) = (&state.run.latest_scene().scenarios, &state.run.timeline.scenario);
+    let (saved, timeline) = (&state.run.latest_scene().scenarios, &state.session.timeline().scenario);
     let unsaved = saved
         .values()
         .all(|scenario| *scenario != **timeline)
@@ -81,7 +81,7 @@ fn tests(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (scene, scenario) = (state.run.latest_scene(), state.run.timeline.scenario.clone());
+    let (scene, scenario) = (state.run.latest_scene(), state.session.timeline().scenario.clone());
     let mut varied = state.lab.varied.clone();
     let unused = Knob::all(scene).into_iter().filter(|knob| varied.iter().all(|each| each.knob != *knob));
     let help = "The search looks for values at which the timeline's expectations pass.";

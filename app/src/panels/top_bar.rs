@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut
             ui.add_space(8.0);
             ui.label(RichText::new(format!("Capture of {}", capture.title)).color(color::WARNING));
             Command::CloseCapture.button(ui, state, actions);
-        } else if let Some(scenario) = &state.run.timeline.name {
+        } else if let Some(scenario) = &state.session.timeline().name {
             ui.add_space(8.0);
             ui.label(RichText::new(scenario.as_str()).color(color::TEXT_WEAK));
             if crate::ui::row::icon_button(ui, Icon::Close, "Leave the scenario", false)
@@ -40,10 +40,14 @@ pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut
                 .into_iter()
                 .for_each(|command| command.button(ui, state, actions));
             ui.add_space(8.0);
-            let status = match (state.session.is_baking(), state.session.has_unsaved_edits()) {
-                (true, _) => "Baking",
-                (false, true) => "Unsaved edits",
-                (false, false) => "",
+            let status = if state.session.is_baking() {
+                "Baking"
+            } else if state.session.has_unsaved_edits() {
+                "Unsaved edits"
+            } else if state.session.has_unsaved_timeline() {
+                "Unsaved timeline"
+            } else {
+                ""
             };
             ui.label(RichText::new(status).color(color::TEXT_WEAK));
         });
@@ -74,7 +78,7 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
         ui.menu_button((Icon::Building.image(color::TEXT), "Open a sample"), |ui| {
             opened.extend(Sample::all().filter(|sample| ui.button(sample.name()).clicked()).map(Action::OpenSample));
         });
-        items(ui, &[&[], &[Save, SaveAs, Import, Export, ExportOnSave], &[Quit]]);
+        items(ui, &[&[], &[Save, SaveAs, Reload], &[Import, Export, ExportOnSave], &[Quit]]);
     });
     ui.menu_button("Edit", |ui| items(ui, &[&[Undo, Redo, History], &[NewBuilding, Duplicate, Delete], &[Snap]]));
     ui.menu_button("Tools", |ui| {

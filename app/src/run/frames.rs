@@ -56,7 +56,7 @@ impl Run {
 
     /// Nothing has moved for a while and nothing is about to, so frames can be few.
     pub fn is_still(&self) -> bool {
-        let (scenario, now) = (&self.timeline.scenario, self.runner.elapsed_secs());
+        let (scenario, now) = (self.scenario(), self.runner.elapsed_secs());
         let keys = scenario.actors.iter().flat_map(|actor| &actor.path).map(|key| key.time);
         let is_more_to_come = scenario.actions.iter().map(Action::time).chain(keys).any(|time| time >= now)
             || (!scenario.expect.is_empty() && !self.runner.is_finished());

@@ -3,25 +3,22 @@
 //! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest frame.
 
 mod figures;
-mod following;
 mod frames;
 mod player;
 mod script;
 mod stage;
-pub mod timeline;
 mod worker;
 
 pub use figures::{Before, Figures};
 pub(crate) use player::Player;
 pub(crate) use script::Script;
-pub use timeline::{Timed, Timeline};
 
 use crate::picture::Effects;
 use script::Difference;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use topple_sim::capture::{Capture, Setup, Step};
-use topple_sim::design::{Action, Invalid, Project, Scenario};
+use topple_sim::design::{Invalid, Project, Scenario};
 use topple_sim::math::Vec3;
 use topple_sim::text::FieldPath;
 use topple_sim::{BuildingId, Destruction, Name, Runner, Scene};
@@ -41,7 +38,6 @@ pub struct Run {
     pub records: Vec<Arc<Step>>,
     /// Changes whenever the run is given another script. No two runs share one.
     pub epoch: u64,
-    pub timeline: Timeline,
     pub is_playing: bool,
     /// Seconds of the run for each of the wall clock.
     pub speed: f32,
@@ -80,7 +76,6 @@ impl Run {
             effects: Effects::default(),
             records: Vec::new(),
             epoch: 0,
-            timeline: Timeline::default(),
             is_playing: false,
             speed: 1.0,
             replays: false,
@@ -114,6 +109,11 @@ impl Run {
         self.script.latest_scene()
     }
 
+    /// What it has been asked to play.
+    pub fn scenario(&self) -> &Scenario {
+        &self.script.scenario
+    }
+
     /// The capture that is played in place of the project.
     pub fn recording(&self) -> Option<&Arc<Capture>> {
         self.script.recording.as_ref()
@@ -123,7 +123,7 @@ impl Run {
     pub fn setting(&self) -> (Option<&Project>, Option<&Scenario>) {
         match self.recording() {
             Some(capture) => capture.setup.as_ref().map(|setup| (&setup.scene.project, &setup.scenario)).unzip(),
-            None => (Some(&self.scene.project), Some(&self.timeline.scenario)),
+            None => (Some(&self.scene.project), Some(self.scenario())),
         }
     }
 
@@ -171,7 +171,6 @@ impl Run {
     }
 
     fn send_script(&mut self) {
-        self.script.scenario = self.timeline.scenario.clone();
         self.editions[0] = next_edition();
         self.worker.ask(Request::Script(self.editions[0], self.script.clone()));
         self.go_to(self.step());
@@ -196,14 +195,10 @@ impl Run {
         self.send_script();
     }
 
-    /// Starts again with a copy of this scenario on the timeline, or with an empty one.
-    pub fn load(&mut self, name: Option<Name>) -> Result<(), Invalid> {
-        let scenario =
-            name.as_ref().and_then(|name| self.latest_scene().scenarios.get(name)).cloned().unwrap_or_default();
-        self.timeline.edit(if name.is_some() { "loading" } else { "clearing" }, |timeline| *timeline = scenario)?;
-        (self.timeline.name, self.script.recording) = (name, None);
-        self.reset();
-        Ok(())
+    /// Starts again with another scenario.
+    pub fn load(&mut self, scenario: Arc<Scenario>) {
+        self.script.scenario = scenario;
+        self.watch(None);
     }
 
     /// Plays a capture in place of the project, or the project again.
@@ -213,20 +208,12 @@ impl Run {
     }
 
     /// Takes in the document's newest bake.
-    pub fn update(&mut self, scene: Scene) -> Result<(), Invalid> {
+    pub fn update(&mut self, scene: Scene) {
         let (old, scene) = (self.latest_scene().clone(), Arc::new(scene));
-        self.timeline.name.take_if(|name| !scene.scenarios.contains_key(name));
-        let saved = self.timeline.name.as_ref().map(|name| (old.scenarios.get(name), &scene.scenarios[name]));
-        let reloaded = saved.filter(|(old, new)| *old != Some(new)).map(|(_, new)| new.clone());
-        let is_rewritten = self.timeline.edit("reloading", |timeline| match reloaded {
-            Some(new) => *timeline = new,
-            None => following::keep_subjects(timeline, &old, &scene),
-        })?;
-
         let difference = script::difference(&old, &scene);
         if self.recording().is_some() {
             self.script.retune(0, scene);
-        } else if self.replays && (is_rewritten || difference != Difference::Nothing) {
+        } else if self.replays && difference != Difference::Nothing {
             self.keep_before();
             self.script.retune(0, scene);
         } else if difference == Difference::Structure {
@@ -236,7 +223,6 @@ impl Run {
             self.script.retune(self.step(), scene);
         }
         self.send_script();
-        Ok(())
     }
 
     fn keep_before(&mut self) {
@@ -251,43 +237,48 @@ impl Run {
 
     /// Call it when no pointer button is down and no bake is awaited.
     pub fn end_gesture(&mut self) {
-        self.timeline.end_gesture();
         self.holds_before &= self.is_busy();
     }
 
-    /// What has been played is played again from the first step that the change touches.
-    pub fn edit_timeline(&mut self, edit: impl FnOnce(&mut Timeline) -> Result<bool, Invalid>) -> Result<(), Invalid> {
-        if edit(&mut self.timeline)? {
-            if self.replays {
-                self.keep_before();
-            }
-            self.send_script();
+    /// Takes in the timeline. What has been played is played again from the first step that a change touches.
+    pub fn follow(&mut self, scenario: &Arc<Scenario>) {
+        if self.replays && !Arc::ptr_eq(scenario, &self.script.scenario) {
+            self.keep_before();
         }
-        Ok(())
+        self.follow_unannounced(scenario);
     }
 
-    /// Does it at the playhead, and plays on. What was to come after is dropped.
-    pub fn fire(&mut self, action: Action) -> Result<(), Invalid> {
-        if self.recording().is_some() {
-            return Err(Invalid::new(FieldPath::root(), "a capture cannot be fired at; close it first"));
+    /// The same, for a change whose result is not to be compared with the one before.
+    pub fn follow_unannounced(&mut self, scenario: &Arc<Scenario>) {
+        if !Arc::ptr_eq(scenario, &self.script.scenario) {
+            self.script.scenario = scenario.clone();
+            self.send_script();
         }
+    }
+
+    pub fn check_can_fire(&self) -> Result<(), Invalid> {
+        match self.recording() {
+            Some(_) => Err(Invalid::new(FieldPath::root(), "a capture cannot be fired at; close it first")),
+            None => Ok(()),
+        }
+    }
+
+    /// Plays on with a scenario that has a new action at the playhead.
+    pub fn fire(&mut self, scenario: Arc<Scenario>) {
         let step = self.step();
-        self.timeline.branch(step, action)?;
+        self.script.scenario = scenario;
         if self.script.retunes.last().is_some_and(|&(from, _)| from > step) {
             self.script.retune(step, self.latest_scene().clone());
         }
         self.is_playing = true;
         self.send_script();
         self.awaited_step = step + 1;
-        Ok(())
     }
 
-    /// Records the camera as the viewer. What was recorded before a rewind stays until the camera moves.
-    pub fn view_from(&mut self, eye: Vec3) {
-        let (step, has_moved) = (self.step(), self.last_eye.replace(eye) != Some(eye));
-        let is_recording = self.is_playing && (has_moved || step >= self.records.len() as u64);
-        if is_recording && self.recording().is_none() && self.timeline.record_viewer(step, eye) {
-            self.send_script();
-        }
+    /// Notes where the camera is, and returns whether to record it as the viewer.
+    /// What was recorded before a rewind stays until the camera moves.
+    pub fn offer_viewer(&mut self, eye: Vec3) -> bool {
+        let has_moved = self.last_eye.replace(eye) != Some(eye);
+        self.is_playing && self.recording().is_none() && (has_moved || self.step() >= self.records.len() as u64)
     }
 }

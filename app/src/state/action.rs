@@ -30,7 +30,7 @@ pub enum Action {
     Act(topple_sim::design::Action),
     /// Changes how the run is played, and not what happens in it.
     Run(Box<dyn FnOnce(&mut Run)>),
-    /// The name is what its undo shows.
+    /// The name is what Undo shows after its verb.
     Timeline(&'static str, Box<dyn FnOnce(&mut Scenario)>),
     /// Puts the timeline in the document.
     SaveScenario(Name),

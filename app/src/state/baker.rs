@@ -1,6 +1,8 @@
 //! Bakes in the background. The newest request wins.
 
 use crate::document::{BakeCache, BakedScene, Document};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use topple_sim::text::Diagnostic;
 
@@ -18,9 +20,14 @@ impl Baker {
         self.wanted = Some(document.clone());
     }
 
-    /// Whether a file of this name went into the last bake, as a model or as one of its textures.
-    pub fn has_read(&self, file: &std::path::Path) -> bool {
-        self.cache.model_files().any(|known| known.file_name() == file.file_name())
+    /// The models of the last bake, and the files that they use or lack.
+    pub fn model_files(&self) -> BTreeSet<PathBuf> {
+        self.cache.model_files().map(Path::to_owned).collect()
+    }
+
+    /// Whether the last bakes still hold for this document and its models' files.
+    pub fn is_current(&self, document: &Document) -> bool {
+        self.cache.covers(document)
     }
 
     pub fn is_busy(&self) -> bool {

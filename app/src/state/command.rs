@@ -6,6 +6,7 @@ use crate::overlays::Overlay;
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::icon_button;
+use egui::os::OperatingSystem;
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -52,6 +53,7 @@ commands! {
         Open "Open…" Open CTRL O;
         Save "Save" Save CTRL S;
         SaveAs "Save as…" Save CTRL_SHIFT S;
+        Reload "Reload from disk" Reset NONE F5;
         Import "Import a model…" Building CTRL I;
         Export "Export…" Export CTRL E;
         ExportOnSave "Export on every save" Replay;
@@ -72,7 +74,6 @@ commands! {
         StepBack "Step back" StepBack NONE Comma;
         Reset "Reset" Reset NONE R;
         AutoReplay "Replay on every edit" Replay CTRL R;
-        UndoTimeline "Undo on the timeline" Undo;
         ClearTimeline "Clear the timeline" Trash;
         SettleDebris "Settle resting debris" Pools;
         ClearDebris "Clear away debris" Erase;
@@ -111,8 +112,12 @@ impl Command {
     }
 
     /// Those with Shift come first, since a shortcut also matches with Shift held.
-    pub fn with_shortcuts() -> Vec<(Self, KeyboardShortcut)> {
-        let mut commands: Vec<_> = Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
+    pub fn with_shortcuts(system: OperatingSystem) -> Vec<(Self, KeyboardShortcut)> {
+        let mut commands: Vec<_> =
+            Self::all().filter_map(|command| Some((command, command.shortcut(system)?))).collect();
+        if system.is_mac() {
+            commands.push((Self::Delete, KeyboardShortcut::new(NONE, Key::Delete)));
+        }
         commands.sort_by_key(|(_, keys)| !keys.modifiers.shift);
         commands
     }
@@ -124,7 +129,6 @@ impl Command {
             Self::Undo => naming("Undo", history.undo_name()),
             Self::Redo => naming("Redo", history.redo_name()),
             Self::PlayPause if state.run.is_playing => "Pause".into(),
-            Self::UndoTimeline => naming("Undo", state.run.timeline.undo_name()) + " on the timeline",
             _ => self.facts().0.into(),
         }
     }
@@ -133,8 +137,15 @@ impl Command {
         if self == Self::PlayPause && state.run.is_playing { Icon::Pause } else { self.facts().1 }
     }
 
-    pub fn shortcut(self) -> Option<KeyboardShortcut> {
-        self.facts().2.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+    pub fn shortcut(self, system: OperatingSystem) -> Option<KeyboardShortcut> {
+        let (modifiers, key) = match self {
+            // Cmd+H hides the program there, and its browsers show their history with Cmd+Y.
+            Self::History if system.is_mac() => (CTRL, Key::Y),
+            // The key that a Mac labels "delete" is Backspace.
+            Self::Delete if system.is_mac() => (NONE, Key::Backspace),
+            _ => self.facts().2?,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
     }
 
     pub fn is_enabled(self, state: &State) -> bool {
@@ -147,7 +158,6 @@ impl Command {
                 !state.run.records.is_empty()
             }
             Self::CloseCapture => state.run.recording().is_some(),
-            Self::UndoTimeline => state.run.timeline.undo_name().is_some(),
             Self::NewBuilding | Self::Tool(Tool::Arrange) => has_scene,
             Self::Duplicate | Self::Delete => match state.view.selection {
                 Selection::Part(..) => true,
@@ -177,7 +187,7 @@ impl Command {
     }
 
     pub fn keys(self, ui: &Ui) -> String {
-        self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
+        self.shortcut(ui.ctx().os()).map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
     }
 
     pub fn button(self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

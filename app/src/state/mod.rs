@@ -9,6 +9,7 @@ mod lab;
 mod preferences;
 mod session;
 mod view;
+mod watching;
 
 pub use action::{Action, refused};
 pub use command::Command;

@@ -2,6 +2,7 @@
 
 use super::Tab;
 use crate::document::Location;
+use crate::paths::plain;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -30,7 +31,10 @@ pub struct ExportTo {
 impl Preferences {
     pub fn load(storage: Option<&dyn eframe::Storage>) -> Self {
         let mut loaded: Self = storage.and_then(|storage| eframe::get_value(storage, KEY)).unwrap_or_default();
-        loaded.recent.retain(|path| path.exists());
+        // On Windows, the first release stored these with `\\?\` in front.
+        loaded.last = loaded.last.map(plain);
+        loaded.recent = loaded.recent.into_iter().map(plain).filter(|path| path.exists()).collect();
+        loaded.exports = loaded.exports.into_iter().map(|(project, export)| (plain(project), export)).collect();
         loaded
     }
 

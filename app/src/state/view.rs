@@ -1,8 +1,8 @@
 //! How the project is being looked at. None of this is saved with it, or undone.
 
+use crate::document::Timed;
 use crate::modelling::project::PlacementId;
 use crate::overlays::Overlay;
-use crate::run::Timed;
 use crate::tools::{Tool, ToolSettings};
 use serde::{Deserialize, Serialize};
 use topple_render::Camera;

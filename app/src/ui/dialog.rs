@@ -3,6 +3,8 @@
 use super::theme::{self, color};
 use egui::{Align2, Button, Context, Frame, Id, Modal, RichText, Ui, vec2};
 
+pub const WIDTH: f32 = 460.0;
+
 pub enum Answer {
     None,
     /// Escape, or a click beside it.
@@ -16,13 +18,25 @@ fn modal(id: Id) -> Modal {
 
 /// The first button is the safe one, and stands out.
 pub fn ask<const N: usize>(context: &Context, question: &str, detail: &str, buttons: [&str; N]) -> Answer {
+    ask_with(context, question, detail, buttons, |_| {})
+}
+
+/// The same, with more controls above the buttons.
+pub fn ask_with<const N: usize>(
+    context: &Context,
+    question: &str,
+    detail: &str,
+    buttons: [&str; N],
+    add: impl FnOnce(&mut Ui),
+) -> Answer {
     let shown = modal(Id::unique(question)).show(context, |ui| {
-        ui.set_max_width(420.0);
+        ui.set_width(WIDTH);
         ui.label(RichText::new(question).heading().color(color::TEXT_STRONG));
         if !detail.is_empty() {
             ui.add_space(6.0);
             ui.label(detail);
         }
+        add(ui);
         ui.add_space(16.0);
         let mut fill = color::ACCENT;
         let mut button = |ui: &mut Ui, text| {

@@ -85,6 +85,8 @@ pub fn tag(painter: &egui::Painter, pointer: egui::Pos2, text: String) {
 }
 
 pub fn apply(context: &Context) {
+    // The built-in fonts have no Chinese, Japanese or Korean.
+    context.add_font_provider(std::sync::Arc::new(egui_system_font_provider::SystemFontProvider::new()));
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.text_styles.extend([

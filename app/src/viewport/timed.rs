@@ -1,6 +1,6 @@
 //! Shows where the thing that is chosen on the timeline is.
 
-use crate::run::Timed;
+use crate::document::Timed;
 use crate::state::{Selection, State};
 use crate::ui::theme::{color, line};
 use topple_render::Line;
@@ -14,7 +14,7 @@ fn edges(region: &Region) -> Vec<[Vec3; 2]> {
 }
 
 fn segments(state: &State) -> Option<Vec<[Vec3; 2]>> {
-    let (Selection::Timed(timed), scenario) = (&state.view.selection, &state.run.timeline.scenario) else {
+    let (Selection::Timed(timed), scenario) = (&state.view.selection, &state.session.timeline().scenario) else {
         return None;
     };
     Some(match *timed {

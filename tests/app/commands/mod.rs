@@ -9,6 +9,7 @@ mod import;
 mod limits;
 mod models;
 mod new;
+mod overwriting;
 mod render;
 mod replay;
 mod run;

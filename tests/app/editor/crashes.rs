@@ -39,6 +39,53 @@ fn unsaved_edits_are_offered_after_a_kill_until_they_are_saved_or_discarded() {
 }
 
 #[test]
+fn recovery_keeps_what_was_changed_on_disk_since_and_asks_about_a_conflict() {
+    let folder = yard::folder();
+    let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
+    let Some(mut editor) = open() else { return };
+    editor.type_number("Margin", 2.0);
+    editor.wait_until("the autosave is written", Driver::is_idle);
+    drop(editor);
+    folder.replace(yard::WALL, "cell: 0.5", "cell: 1.0");
+    folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0");
+
+    let mut editor = open().unwrap();
+    editor.choose(&["Recover", "Keep mine", "Save"]);
+    assert!(["margin: 2.0", "cell: 1.0"].iter().all(|value| folder.read(yard::WALL).contains(value)));
+}
+
+#[test]
+fn two_editors_on_one_project_keep_their_own_autosaves() {
+    let folder = yard::folder();
+    let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
+    let Some(mut first) = open() else { return };
+    first.type_number("Margin", 2.0);
+    first.wait_until("the autosave is written", Driver::is_idle);
+    let mut second = open().unwrap();
+    assert!(!second.shows(QUESTION));
+    second.type_number("Margin", 3.0);
+    second.press(Modifiers::COMMAND, Key::Q);
+    second.click("Discard");
+    drop((first, second));
+
+    let mut editor = open().unwrap();
+    editor.click("Recover");
+    assert_eq!(editor.building().rules(), [Rule::Margin { margin: 2.0 }]);
+}
+
+#[test]
+fn the_first_release_s_autosave_is_recovered() {
+    let folder = yard::folder();
+    let project = r#"Project(version: 1, placed: [(building: \"brick\")], budgets: (bodies: 321))"#;
+    let text = format!(r#"{{"project":"{project}","materials":null,"buildings":[],"scenarios":[]}}"#);
+    // The name is the hash of the sample's.
+    folder.write("autosave/9ec5689366ad95fd.json", text);
+    let Some(mut editor) = Driver::open_with("five-walls", Some(folder.path("autosave"))) else { return };
+    editor.click("Recover");
+    assert_eq!(editor.state().session.document().project.get().budgets.bodies, 321);
+}
+
+#[test]
 fn a_save_that_fails_at_its_second_file_says_so_and_changes_none() {
     let folder = yard::folder();
     let before = folder.files("yard");

@@ -57,6 +57,25 @@ fn strengthen_clears_the_warning_and_the_building_stands() {
 }
 
 #[test]
+fn strengthen_changes_no_other_building_of_the_same_material() {
+    let folder = beam::folder();
+    let (name, text) = folder.files("site/buildings").pop_first().unwrap();
+    folder.write("site/buildings/twin.ron", text);
+    let mut before = folder.files("site");
+    let Some(mut editor) = Driver::open(folder.path("site")) else { return };
+    let twin = |editor: &Driver| editor.state().run.scene.buildings[&"twin".into()].tuning.clone();
+    let shared = twin(&editor);
+    editor.apply(topple::state::Action::Select(topple::state::Selection::Building(editor.building().name().clone())));
+    editor.settle();
+    editor.choose(&["Strengthen", "Save"]);
+    assert_eq!(twin(&editor), shared);
+    let own = format!("buildings/{name}");
+    assert!(folder.read(&format!("site/{own}")).contains("tension"));
+    before.insert(own.clone(), folder.files("site")[&own].clone());
+    assert!(folder.files("site") == before);
+}
+
+#[test]
 fn the_stress_overlay_follows_the_anchor_brush() {
     let folder = beam::folder();
     let Some(mut editor) = Driver::open(folder.path("site")) else { return };

@@ -43,5 +43,5 @@ fn a_part_is_tagged_and_released_and_the_timeline_follows_its_new_name() {
     assert_eq!(editor.building().standing(), 0.0);
     editor.type_into("Name", "screen");
     editor.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(editor.state().run.timeline.scenario.actions[0].subject().part, Some(&"screen".into()));
+    assert_eq!(editor.state().session.timeline().scenario.actions[0].subject().part, Some(&"screen".into()));
 }

@@ -45,7 +45,7 @@ fn the_palette_runs_what_is_typed_and_typing_is_no_shortcut() {
 fn the_sheet_lists_every_shortcut_and_no_two_are_alike() {
     let Some(mut editor) = Driver::open("five-walls") else { return };
     editor.press(Modifiers::NONE, Key::F1);
-    let shortcuts = Command::with_shortcuts();
+    let shortcuts = Command::with_shortcuts(editor.harness.ctx.os());
     for (index, (command, keys)) in shortcuts.iter().enumerate() {
         assert!(editor.shows(&command.label(editor.state())), "{command:?}");
         assert!(shortcuts[..index].iter().all(|(_, other)| other != keys), "{command:?}");

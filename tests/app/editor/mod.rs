@@ -1,6 +1,7 @@
 mod arranging;
 mod building;
 mod crashes;
+mod desktops;
 mod editing;
 mod explaining;
 mod exporting;
@@ -14,6 +15,7 @@ mod random_edits;
 mod reloading;
 mod saving;
 mod timeline;
+mod timeline_work;
 mod tuning;
 mod viewing;
 mod whole_loop;

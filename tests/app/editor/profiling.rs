@@ -61,7 +61,7 @@ fn two_runs_and_the_lifecycle_variants_are_compared() {
 
     editor.type_number("Break speed", 8.0);
     folder.replace(yard::SHOT, "seconds: 2.0", "seconds: 12.0");
-    editor.wait_until("the scenario is reloaded", |editor| editor.state().run.timeline.scenario.seconds == 12.0);
+    editor.wait_until("the scenario is reloaded", |editor| editor.state().session.timeline().scenario.seconds == 12.0);
     editor.click("Compare lifecycles");
     editor.await_lab();
     let variants = editor.state().lab.variants.result.as_ref().unwrap().as_ref().unwrap();

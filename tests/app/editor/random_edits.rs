@@ -109,10 +109,14 @@ fn random_edits_stay_valid_and_fully_undone_give_back_the_same_bytes() {
             match dice.below(10) {
                 0 => history.undo(),
                 1 => history.redo(),
-                _ => _ = history.edit("an edit", |document| edit(document, &mut dice)),
+                _ => {
+                    let mut work = history.current().clone();
+                    edit(&mut work.document, &mut dice);
+                    history.edit("an edit", work);
+                }
             }
             history.end_gesture();
-            let current = history.current();
+            let current = &history.current().document;
             current.buildings.values().for_each(|file| assert_eq!(file.get().validate(), Ok(()), "seed {seed}"));
             assert!(current.project.get().placed.iter().all(|placed| current.buildings.contains_key(&placed.building)));
             if step % 15 == 0 {
@@ -135,7 +139,7 @@ fn random_edits_stay_valid_and_fully_undone_give_back_the_same_bytes() {
         let (_, edits) = history.entries();
         for (count, files) in [(0, &before), (edits, &edited)] {
             history.go_to(count);
-            on_disk.save(history.current()).unwrap();
+            on_disk.save(&history.current().document).unwrap();
             assert!(folder.files("yard") == *files, "seed {seed}, after {count} edits");
         }
     }

@@ -1,5 +1,7 @@
 use crate::support::driver::Driver;
 use crate::support::{glb, yard};
+use egui::{Key, Modifiers};
+use topple::state::Command;
 use topple_sim::design::Rule;
 
 fn has_margin(margin: f32) -> impl Fn(&Driver) -> bool {
@@ -25,8 +27,10 @@ fn a_broken_file_shows_file_line_and_cause_while_the_last_good_state_runs() {
         folder.replace(yard::WALL, good, bad);
         editor.wait_until("the problem is shown", |editor| editor.shows(place) && editor.shows(cause));
         editor.run_for(0.3);
+        assert!(editor.shows("Not reloaded: ") && !editor.shows("Reloaded from disk"), "{:?}", editor.texts());
         folder.replace(yard::WALL, bad, good);
         editor.wait_until("the problem is gone", |editor| editor.shows("No problems."));
+        editor.wait_until("it says so", |editor| editor.shows("Reloaded from disk"));
         assert!(editor.building().standing() < 1.0, "the run started again");
     }
 
@@ -60,7 +64,8 @@ fn an_outside_edit_keeps_unsaved_edits_to_other_files_and_can_be_undone() {
     folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0");
     editor.wait_until("it asks", |editor| editor.shows("Another program has changed wall.ron"));
     editor.settle();
-    assert!(has_margin(3.0)(&editor));
+    assert!(has_margin(3.0)(&editor) && editor.shows("wall.ron, support[0].margin"));
+    assert!(editor.texts().windows(4).any(|texts| texts == ["Theirs", "5.0", "Mine", "3.0"]), "{:?}", editor.texts());
     editor.click("Load theirs");
     assert!(has_margin(5.0)(&editor));
     editor.click("Undo reload");
@@ -101,5 +106,82 @@ fn a_linked_building_is_reloaded_when_its_target_is_saved() {
     std::os::unix::fs::symlink(folder.path("common.ron"), folder.path(yard::WALL)).unwrap();
     let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
     folder.replace("common.ron", "margin: 10.0", "margin: 5.0");
+    editor.wait_until("the margin is reloaded", has_margin(5.0));
+}
+
+#[test]
+fn an_outside_change_to_another_field_of_the_same_file_is_merged_with_no_question() {
+    let folder = yard::folder();
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    editor.type_number("Margin", 3.0);
+    folder.replace(yard::WALL, "cell: 0.5)),", "cell: 1.0)), // coarser");
+    let theirs = folder.read(yard::WALL);
+    editor.wait_until("it is baked again", has_chunks(12));
+    assert!(has_margin(3.0)(&editor) && !editor.shows("Another program"));
+    editor.click("Save");
+    assert_eq!(folder.read(yard::WALL), theirs.replace("margin: 10.0", "margin: 3.0"));
+}
+
+#[test]
+fn edits_that_are_not_valid_together_are_a_conflict() {
+    let folder = yard::folder();
+    folder.replace(yard::PROJECT, "budgets:", "lod: (lod1: 40.0, lod2: 120.0), budgets:");
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    editor.apply(topple::state::Action::edit("LOD1", |document| document.project.edit().lod.lod1 = 100.0));
+    folder.replace(yard::PROJECT, "lod2: 120.0", "lod2: 60.0");
+    editor.wait_until("it asks", |editor| editor.shows("do not go together"));
+    assert!(editor.shows("lod1: 100.0") && editor.shows("lod2: 60.0"), "{:?}", editor.texts());
+}
+
+/// A write through a second name in another folder sends no event to the project's, like one on a network drive.
+#[cfg(target_os = "linux")]
+#[test]
+fn reload_and_save_take_in_a_change_that_sent_no_event() {
+    let folder = yard::folder();
+    folder.write("elsewhere/readme", "");
+    std::fs::hard_link(folder.path(yard::WALL), folder.path("elsewhere/wall.ron")).unwrap();
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    editor.press(Modifiers::NONE, Key::F5);
+    assert!(editor.shows("Nothing has changed on disk"));
+    folder.replace("elsewhere/wall.ron", "margin: 10.0", "margin: 5.0");
+    editor.press(Modifiers::NONE, Key::F5);
+    assert!(has_margin(5.0)(&editor) && editor.shows("Reloaded from disk"));
+
+    editor.type_number("Margin", 3.0);
+    folder.replace("elsewhere/wall.ron", "cell: 0.5", "cell: 1.0");
+    editor.apply(Command::Save);
+    assert!(["margin: 3.0", "cell: 1.0"].iter().all(|value| folder.read(yard::WALL).contains(value)));
+}
+
+#[test]
+fn a_texture_is_watched_in_a_subfolder_outside_the_model_s_folder_and_before_it_exists() {
+    for (written, texture) in
+        [("maps/deep/stone.png", "art/maps/deep/stone.png"), ("../maps/stone.png", "maps/stone.png")]
+    {
+        let folder = yard::folder();
+        folder.write("art/cube.obj", glb::cube_as_obj());
+        folder.write("art/cube.mtl", format!("newmtl stone\nmap_Kd {written}"));
+        folder.json("import art/cube.obj -o art/cube.ron");
+        let Some(mut editor) = Driver::open(folder.path("art/cube.ron")) else { return };
+        for side in [2, 4] {
+            let png = glb::png(side);
+            folder.write(texture, &png);
+            editor.wait_until("the texture is loaded", |editor| {
+                editor.building().archetype().images().iter().any(|image| **image == *png)
+            });
+        }
+    }
+}
+
+#[test]
+fn a_project_whose_folder_is_deleted_and_made_again_is_still_watched() {
+    let folder = yard::folder();
+    let files = folder.files("yard");
+    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    std::fs::remove_dir_all(folder.path("yard")).unwrap();
+    editor.wait_until("it is missed", |editor| editor.shows("there is no such file"));
+    files.iter().for_each(|(name, bytes)| folder.write(&format!("yard/{name}"), bytes));
+    editor.wait_until("it is found", |editor| editor.problems().is_empty());
+    folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0");
     editor.wait_until("the margin is reloaded", has_margin(5.0));
 }

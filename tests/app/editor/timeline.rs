@@ -7,7 +7,7 @@ use topple_sim::design::{Action, Scenario};
 const TARGET: [f32; 3] = [0.25, 1.25, 0.15];
 
 fn timeline(editor: &Driver) -> &Scenario {
-    &editor.state().run.timeline.scenario
+    &editor.state().session.timeline().scenario
 }
 
 /// The yard's scenario, made ten seconds long, paused at its start with the timeline open.
@@ -166,7 +166,7 @@ fn deleting_a_shot_while_it_is_dragged_moves_no_other() {
         editor.settle();
     }
     assert_eq!(
-        editor.state().run.timeline.scenario.actions.iter().map(|action| action.time()).collect::<Vec<_>>(),
+        editor.state().session.timeline().scenario.actions.iter().map(|action| action.time()).collect::<Vec<_>>(),
         [0.5]
     );
 }

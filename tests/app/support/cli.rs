@@ -65,9 +65,18 @@ impl Folder {
 
     /// Runs `topple` here, with arguments that may hold spaces.
     pub fn topple_with(&self, arguments: &[&str]) -> Outcome {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_topple"));
+        self.outcome_of(Command::new(env!("CARGO_BIN_EXE_topple")).args(arguments))
+    }
+
+    /// Runs a shell's command line, in which `$TOPPLE` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Outcome {
+        self.outcome_of(Command::new("sh").args(["-c", line]).env("TOPPLE", env!("CARGO_BIN_EXE_topple")))
+    }
+
+    fn outcome_of(&self, command: &mut Command) -> Outcome {
         // No command may need a display.
-        command.args(arguments).current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         let output = command.output().expect("topple starts");
         let text = |bytes| String::from_utf8(bytes).expect("UTF-8 output");
         Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }

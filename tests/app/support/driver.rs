@@ -2,7 +2,7 @@
 
 use super::needs::has_adapter;
 use egui::accesskit::Role;
-use egui::{Event, Key, Modifiers, Rect};
+use egui::{Event, Key, Modifiers, Rect, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use egui_kittest::{Harness, Node};
 use image::RgbaImage;
@@ -10,8 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
-use topple::document::Document;
-use topple::editor::{Editor, Question};
+use topple::editor::{Editor, Question, Reply, Start};
 use topple::picture::{Preset, Settings};
 use topple::state::{Action, Preferences, State};
 use topple_sim::BuildingView;
@@ -24,7 +23,7 @@ const FRAME_SECS: f32 = 0.1;
 pub struct Driver {
     pub harness: Harness<'static, Editor>,
     pub device: Option<wgpu::Device>,
-    answers: Sender<(Question, Option<PathBuf>)>,
+    answers: Sender<(Question, Reply)>,
 }
 
 #[derive(Default)]
@@ -57,7 +56,7 @@ impl Driver {
         if !has_adapter() {
             return None;
         }
-        let document = Document::open(path.as_ref()).expect("a good project");
+        let start = Start::at(path.as_ref()).expect("a good project");
         let (answers, script) = channel();
         let dialogs = move |asked: Question, _: Option<&Path>| {
             let (expected, answer) = script.try_recv().unwrap_or_else(|_| panic!("no answer for {asked:?}"));
@@ -71,7 +70,7 @@ impl Driver {
             // The automatic quality would make pictures depend on the machine's speed.
             Settings { quality: Preset::Low, ..Settings::default() }.store(&creation.egui_ctx);
             device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
-            let mut editor = Editor::new(creation, document, Box::new(dialogs)).expect("the editor starts");
+            let mut editor = start.editor(creation, Box::new(dialogs)).expect("the editor starts");
             autosaves.into_iter().for_each(|folder| editor.autosave_in(folder));
             editor
         });
@@ -144,7 +143,28 @@ impl Driver {
 
     /// Scripts the next file dialog. No path cancels it.
     pub fn answer(&self, question: Question, path: Option<PathBuf>) {
-        self.answers.send((question, path)).expect("a running editor");
+        self.reply(question, path.map_or(Reply::Cancelled, Reply::Chosen));
+    }
+
+    pub fn reply(&self, question: Question, reply: Reply) {
+        self.answers.send((question, reply)).expect("a running editor");
+    }
+
+    /// One turn of eframe's loop while the window is minimised. Returns what the editor asked of the window.
+    pub fn tick_hidden(&mut self, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
+        let mut input = egui::RawInput::default();
+        let window = input.viewports.entry(ViewportId::ROOT).or_default();
+        window.minimized = Some(true);
+        window.events = events;
+        let output = self.harness.ctx.clone().run_logic(&input, |context| {
+            eframe::App::logic(self.harness.state_mut(), context, &mut eframe::Frame::_new_kittest());
+        });
+        output.viewport_commands.into_values().flatten().collect()
+    }
+
+    /// Has the editor do something with no frame drawn.
+    pub fn apply(&mut self, action: impl Into<Action>) {
+        self.harness.state_mut().apply(action.into()).expect("an action that works");
     }
 
     #[track_caller]

@@ -30,3 +30,17 @@ pub fn cubes(corners: &[[f32; 3]], material: &str) -> Vec<u8> {
     let chunks = [&word(text.len())[..], b"JSON", &text, &word(binary.len()), b"BIN\0", &binary].concat();
     [&b"glTF"[..], &word(2), &word(12 + chunks.len()), &chunks].concat()
 }
+
+/// A 1 m cube as OBJ text, whose one material is defined in `cube.mtl`.
+pub fn cube_as_obj() -> String {
+    let corners = (0..8).map(|corner| format!("v {} {} {}\n", corner & 1, corner >> 1 & 1, corner >> 2));
+    let faces = TRIANGLES.chunks(3).map(|face| format!("f {}/1 {}/1 {}/1\n", face[0] + 1, face[1] + 1, face[2] + 1));
+    format!("mtllib cube.mtl\nusemtl stone\nvt 0 0\n{}", corners.chain(faces).collect::<String>())
+}
+
+/// A square texture of one colour.
+pub fn png(side: u32) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(side, side).write_to(&mut bytes, image::ImageFormat::Png).expect("a PNG");
+    bytes.into_inner()
+}

@@ -10,13 +10,18 @@ fn say_skipped(reason: &str) {
     _ = writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or("a test"));
 }
 
+/// Under CI, nothing may be skipped.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI is set, and {reason}");
+    say_skipped(reason);
+}
+
 /// Whether there is a graphics adapter. Under CI there must be.
 pub fn has_adapter() -> bool {
     static FOUND: OnceLock<Result<(), String>> = OnceLock::new();
     let found = FOUND.get_or_init(|| Gpu::headless().and_then(|gpu| gpu.check()).map_err(|error| error.to_string()));
     if let Err(cause) = found {
-        assert!(std::env::var_os("CI").is_none(), "CI is set, so a graphics adapter is required: {cause}");
-        say_skipped(&format!("it needs a graphics adapter ({cause})"));
+        skip(&format!("it needs a graphics adapter ({cause})"));
     }
     found.is_ok()
 }
@@ -36,9 +41,8 @@ pub fn shared_model(name: &str) -> Option<PathBuf> {
 pub fn example(name: &str) -> Option<PathBuf> {
     let built = Path::new(env!("CARGO_BIN_EXE_topple")).with_file_name("examples").join(name);
     let built = built.with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(built.exists() || std::env::var_os("CI").is_none(), "{} has not been built", built.display());
     if !built.exists() {
-        say_skipped("it needs the examples, which have not been built");
+        skip("it needs the examples, which have not been built");
     }
     built.exists().then_some(built)
 }

@@ -1,11 +1,12 @@
 //! Writes a model's building, and brings the model into its project.
 
+use crate::disk::{self, Additions, names};
 use crate::document::location::{is_ron, project_around};
-use crate::document::{BakeCache, Document, Location};
+use crate::document::{BakeCache, Document, Location, OnDisk};
 use crate::import::{Opened, Plan, adopt};
 use crate::paths::{folder_of, relative_path};
 use std::path::Path;
-use topple_sim::design::{Hollow, MaterialLibrary, UpAxis};
+use topple_sim::design::{FilePath, Hollow, MaterialLibrary, UpAxis};
 use topple_sim::math::Vec3;
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Bake, Name, Oven, Progress};
@@ -35,9 +36,8 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     if !is_ron(request.building) {
         return Err(Diagnostic::new(request.building, "a building's file must be named like NAME.ron"));
     }
-    if request.building.exists() && !request.adds {
-        let error = Diagnostic::new(request.building, "this file exists, and may hold paint and tuning");
-        return Err(error.with_help("a building follows its model by itself; --add puts another model into it"));
+    if !request.adds {
+        check_is_free(request.building)?;
     }
     let project = project_around(request.building);
     let location = Location::Building { file: request.building.to_owned(), project: project.clone() };
@@ -69,7 +69,7 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
                 .map(|source| format!("the material `{source}` does not say what it is made of, so it is {material}")),
         );
     }
-    let mut file = existing.as_ref().and_then(|document| document.buildings.values().next()).cloned();
+    let file = existing.as_ref().and_then(|document| document.buildings.values().next()).cloned();
     let flat = || Diagnostic::new(request.model, "it lies flat, so it has no height to scale").with_help("try --up z");
     plan.scale = match request.height_metres {
         Some(height) => opened.scale_for(height, plan.up).ok_or_else(flat)?,
@@ -88,19 +88,33 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     warnings.extend(bake.warnings.iter().map(|warning| warning.cause.clone()));
 
     let folder = folder_of(request.building);
-    let unwritable = |error| Diagnostic::new(request.building, format!("cannot be written: {error}"));
-    std::fs::create_dir_all(folder).map_err(unwritable)?;
+    let unwritable = |error| disk::unwritable(request.building, &error);
+    let mut additions = Additions::default();
+    additions.folder(folder).map_err(unwritable)?;
     let model_path = match &project {
-        Some(root) => adopt(request.model, root, folder)?,
+        Some(root) => adopt(request.model, root, folder, &mut additions)?,
         None => relative_path(folder, request.model).map_err(unwritable)?,
     };
-    let source = match &mut file {
-        Some(file) => {
+    if let Some(mut document) = existing {
+        let mut on_disk = OnDisk::of(&document)?;
+        for file in document.buildings.values_mut() {
             crate::modelling::parts::add(file.edit(), opened.part(&plan, &model_path));
-            file.to_source()?
         }
-        None => Source::new(request.building, &opened.building(&plan, &model_path))?,
-    };
-    source.save()?;
+        on_disk.save(&document)?;
+    } else {
+        let source = Source::new(request.building, &opened.building(&plan, &model_path))?;
+        additions.file(request.building, &source.to_bytes()).map_err(unwritable)?;
+    }
+    additions.keep();
     Ok(Imported { opened, bake, warnings })
+}
+
+fn check_is_free(building: &Path) -> Result<(), Diagnostic> {
+    let twin = FilePath::new(building.file_name().unwrap_or_default().as_ref()).from_folder(folder_of(building));
+    if let Some(existing) = [building, &twin].into_iter().find(|path| path.exists()) {
+        let error = Diagnostic::new(existing, "this file exists, and may hold paint and tuning");
+        return Err(error.with_help("a building follows its model by itself; --add puts another model into it"));
+    }
+    let name = building.file_stem().unwrap_or_default().to_string_lossy();
+    names::check_stem(&name).map_err(|bad| Diagnostic::new(building, bad.to_string()))
 }

@@ -1,6 +1,8 @@
 //! Where rendered frames go: one PNG, numbered ones, or a GIF.
 
 use super::animation::Animation;
+use crate::disk::{FileSet, Inputs, Kind, Output, unwritable};
+use crate::paths::folder_of;
 use image::ImageEncoder;
 use image::codecs::png::{CompressionType, PngEncoder};
 use std::io;
@@ -8,7 +10,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use topple_render::Image;
 use topple_render::glam::UVec2;
-use topple_sim::text::write_atomically;
+use topple_sim::text::Diagnostic;
 
 #[derive(PartialEq)]
 pub enum Format {
@@ -31,42 +33,71 @@ impl Format {
     }
 }
 
-pub struct Film {
-    path: PathBuf,
-    format: Format,
-    animation: Option<Animation>,
-    added: usize,
+pub enum Film {
+    Still(Output),
+    /// The frames replace those of an earlier film together, once all are drawn.
+    Numbered {
+        set: FileSet,
+        names: std::vec::IntoIter<PathBuf>,
+    },
+    Gif(Output, Animation),
 }
 
 impl Film {
-    pub fn new(path: &Path, format: Format, size: UVec2, frames: usize, fps: f32) -> io::Result<Self> {
-        let animation = (format == Format::Gif).then(|| Animation::new(size, frames, fps)).transpose()?;
-        std::fs::create_dir_all(crate::paths::folder_of(path))?;
-        Ok(Self { path: path.to_owned(), format, animation, added: 0 })
+    pub fn new(
+        path: &Path,
+        format: Format,
+        size: UVec2,
+        frames: usize,
+        fps: f32,
+        inputs: &Inputs,
+    ) -> Result<Self, Diagnostic> {
+        match format {
+            Format::Still => Output::new(path, Kind::Png, inputs).map(Self::Still),
+            Format::Gif => {
+                let animation = Animation::new(size, frames, fps).map_err(|error| unwritable(path, &error))?;
+                Ok(Self::Gif(Output::new(path, Kind::Gif, inputs)?, animation))
+            }
+            Format::Numbered(signs) => {
+                let numbered = |frame: usize| {
+                    let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                    name.replace_range(signs.clone(), &format!("{frame:0$}", signs.len()));
+                    PathBuf::from(name)
+                };
+                let names: Vec<PathBuf> = (0..frames).map(numbered).collect();
+                FileSet::check(folder_of(path), names.iter().map(|name| (name, Kind::Png)), inputs)?;
+                Ok(Self::Numbered { set: FileSet::new(folder_of(path))?, names: names.into_iter() })
+            }
+        }
     }
 
-    pub fn add(&mut self, image: &Image) -> io::Result<()> {
+    pub fn add(&mut self, image: &Image) -> Result<(), Diagnostic> {
         let rgb: Vec<u8> = image.rgba.chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-        if let Some(animation) = &mut self.animation {
-            return animation.add(rgb);
+        match self {
+            Self::Still(output) => output.write(&to_png(&rgb, image.size).map_err(|error| output.unwritable(&error))?),
+            Self::Gif(output, animation) => animation.add(rgb).map_err(|error| output.unwritable(&error)),
+            Self::Numbered { set, names } => {
+                let Some(name) = names.next() else { return Ok(()) };
+                let png = to_png(&rgb, image.size).map_err(|error| unwritable(&name, &error))?;
+                set.add(name.as_os_str(), Kind::Png, &png)
+            }
         }
-        let mut path = self.path.clone();
-        if let Format::Numbered(signs) = &self.format {
-            let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            name.replace_range(signs.clone(), &format!("{:01$}", self.added, signs.len()));
-            path.set_file_name(name);
-        }
-        self.added += 1;
-
-        let mut png = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Default, Default::default());
-        encoder
-            .write_image(&rgb, image.size.x, image.size.y, image::ExtendedColorType::Rgb8)
-            .map_err(io::Error::other)?;
-        write_atomically(&path, &png).map(drop)
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.animation.map_or(Ok(()), |animation| write_atomically(&self.path, &animation.encode()?).map(drop))
+    pub fn finish(self) -> Result<(), Diagnostic> {
+        match self {
+            Self::Still(_) => Ok(()),
+            Self::Numbered { set, .. } => set.commit(),
+            Self::Gif(output, animation) => {
+                output.write(&animation.encode().map_err(|error| output.unwritable(&error))?)
+            }
+        }
     }
+}
+
+fn to_png(rgb: &[u8], size: UVec2) -> io::Result<Vec<u8>> {
+    let mut png = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Default, Default::default());
+    encoder.write_image(rgb, size.x, size.y, image::ExtendedColorType::Rgb8).map_err(io::Error::other)?;
+    Ok(png)
 }

@@ -166,8 +166,8 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let moments = args.moments(&format, seconds)?;
 
     let undrawable = |error: RenderError| args.refusal(format!("cannot be drawn: {error}"));
-    let unwritable = |error: std::io::Error| args.refusal(format!("cannot be written: {error}"));
-    let mut film = Film::new(&args.output, format, size, moments.len(), args.fps()).map_err(unwritable)?;
+    let inputs = crate::document::inputs_near(&args.output, &baked.inputs);
+    let mut film = Film::new(&args.output, format, size, moments.len(), args.fps(), &inputs)?;
     let mut picture = Gpu::headless().and_then(Picture::new).map_err(undrawable)?;
     picture.renderer.waits = true;
     picture.renderer.quality = match args.quality {
@@ -190,14 +190,14 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         let destruction = runner.destruction();
         studio.effects.step(destruction);
         while due.next_if(|&&moment| runner.step_at(moment) <= destruction.steps()).is_some() {
-            film.add(&studio.draw(runner).map_err(undrawable)?).map_err(unwritable)?;
+            film.add(&studio.draw(runner).map_err(undrawable)?)?;
         }
         Ok(())
     };
     let conditions = crate::trials::Conditions { seed: args.seed, monitor: true, ..Default::default() };
     observe(&input::play(&baked.scene, &scenario, 0.0, conditions, |_| Ok(()))?)?;
     let runner = input::play(&baked.scene, &scenario, seconds, conditions, observe)?;
-    film.finish().map_err(unwritable)?;
+    film.finish()?;
 
     let what = match moments[..] {
         [start, .., end] => format!("{} frames from {start} s to {end:.2} s", moments.len()),

@@ -2,20 +2,20 @@
 
 mod pieces;
 
-use super::output::{Report, Status};
+use super::output::{self, Report, Status};
 use super::{input, number_in};
 use crate::describe;
-use crate::paths::folder_of;
+use crate::disk::{Kind, Output, Stream};
 use crate::trials::Conditions;
 use pieces::Peaks;
 use serde_json::json;
 use std::io::BufWriter;
 use std::path::PathBuf;
 use std::time::Duration;
-use topple_sim::Runner;
 use topple_sim::capture::{Recorder, Setup, Spread};
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::text::Diagnostic;
+use topple_sim::{Destruction, Runner};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,6 +43,27 @@ pub struct Args {
     capture: Option<PathBuf>,
 }
 
+struct CaptureFile {
+    output: Output,
+    recorder: Recorder<BufWriter<Stream>>,
+}
+
+impl CaptureFile {
+    fn start(output: Output, title: &str, setup: Setup) -> Result<Self, Diagnostic> {
+        let recorder = Recorder::with_setup(BufWriter::new(output.stream()?), title, setup);
+        Ok(Self { recorder: recorder.map_err(|error| output.unwritable(&error))?, output })
+    }
+
+    fn record(&mut self, destruction: &Destruction) -> Result<(), Diagnostic> {
+        self.recorder.record(destruction).map_err(|error| self.output.unwritable(&error))
+    }
+
+    fn finish(self) -> Result<(), Diagnostic> {
+        let finished = self.recorder.finish().and_then(|buffer| buffer.into_inner()?.finish());
+        finished.map_err(|error| self.output.unwritable(&error))
+    }
+}
+
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build();
     pool.map_err(|error| Diagnostic::new("--threads", error.to_string()))?.install(|| simulate(args))
@@ -51,18 +72,9 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
 fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
     let scenario = input::scenario(&baked.scene, args.scenario.as_deref())?;
-    let unwritable =
-        |error| Diagnostic::new(args.capture.clone().unwrap_or_default(), format!("cannot be written: {error}"));
     let title = format!("{} {}", args.path.display(), args.scenario.as_deref().unwrap_or_default());
-    let start_capture = |path: &PathBuf| {
-        std::fs::create_dir_all(folder_of(path))?;
-        Recorder::with_setup(
-            BufWriter::new(std::fs::File::create(path)?),
-            title.trim(),
-            Setup::new(&baked.scene, &scenario, args.seed),
-        )
-    };
-    let mut recorder = args.capture.as_ref().map(start_capture).transpose().map_err(unwritable)?;
+    let start = |output| CaptureFile::start(output, title.trim(), Setup::new(&baked.scene, &scenario, args.seed));
+    let mut capture = output::file(args.capture.as_deref(), Kind::Capture, &baked.inputs)?.map(start).transpose()?;
 
     let mut step_times = Vec::new();
     let mut peak_bodies = 0;
@@ -74,9 +86,9 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
             step_times.push(destruction.timings().total());
             peak_bodies = destruction.counters().moving.max(peak_bodies);
             peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
-            recorder.iter_mut().try_for_each(|recorder| recorder.record(destruction)).map_err(unwritable)
+            capture.iter_mut().try_for_each(|capture| capture.record(destruction))
         })?;
-    recorder.map(Recorder::finish).transpose().map_err(unwritable)?;
+    capture.map(CaptureFile::finish).transpose()?;
 
     let mut report = summarise(&runner, step_times.into_iter().collect(), peak_bodies);
     if let Some(peaks) = peaks {

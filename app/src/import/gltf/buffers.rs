@@ -61,16 +61,20 @@ impl<'a> Buffers<'a> {
         uri::embedded_bytes(uri).map_or_else(from_file, |bytes| bytes.map_err(unusable)).map(Cow::from)
     }
 
-    /// The files to copy along with the model, sorted.
-    pub fn side_files(&self, warnings: &mut Vec<String>) -> Vec<PathBuf> {
+    fn file_uris(&self) -> impl Iterator<Item = &String> {
         let buffers = self.document.buffers.iter().map(|buffer| &buffer.uri);
         let images = self.document.images.iter().map(|image| &image.uri);
-        let files: BTreeSet<PathBuf> = buffers
-            .chain(images)
-            .flatten()
-            .filter(|uri| !uri::is_embedded(uri))
-            .filter_map(|uri| uri::find_file(self.folder, uri).ok())
-            .collect();
+        buffers.chain(images).flatten().filter(|uri| !uri::is_embedded(uri))
+    }
+
+    pub fn sought_files(&self) -> Vec<PathBuf> {
+        self.file_uris().flat_map(|uri| uri::sought_files(self.folder, uri)).collect()
+    }
+
+    /// The files to copy along with the model, sorted.
+    pub fn side_files(&self, warnings: &mut Vec<String>) -> Vec<PathBuf> {
+        let files: BTreeSet<PathBuf> =
+            self.file_uris().filter_map(|uri| uri::find_file(self.folder, uri).ok()).collect();
         let (inside, outside): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| uri::stays_in_folder(file));
         warnings.extend(outside.iter().map(|file| {
             format!(

@@ -22,8 +22,8 @@ pub(super) use buffers::read_file;
 use document::Document;
 pub use error::GltfError;
 use error::{At, Fault};
-use std::path::Path;
-pub(super) use uri::{find_file, stays_in_folder};
+use std::path::{Path, PathBuf};
+pub(super) use uri::{find_file, sought_files, stays_in_folder};
 
 /// The most triangles in a model, with every instance counted.
 pub const MAX_TRIANGLES: usize = topple_sim::limits::MAX_MODEL_TRIANGLES;
@@ -57,5 +57,13 @@ fn read_model(path: &Path) -> Result<Model, Fault> {
         model.finishes.push(topple_sim::archetype::Finish::new(super::VERTEX_COLORS));
     }
     model.side_files = buffers.side_files(&mut model.warnings);
+    model.sought_files = buffers.sought_files();
     Ok(model)
+}
+
+/// The files that a model names, even if they are too broken for it to be read.
+pub fn named_files(path: &Path) -> Option<Vec<PathBuf>> {
+    let bytes = buffers::read_file(path, MAX_FILE_BYTES).ok()?;
+    let document = Document::parse(&container::split(&bytes).ok()?.json).ok()?;
+    Some(Buffers::new(&document, path.parent()?, None).sought_files())
 }

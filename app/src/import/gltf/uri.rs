@@ -22,7 +22,22 @@ pub(super) fn is_embedded(uri: &str) -> bool {
 
 /// The existing file that `uri` names, as a path to join to `folder`.
 pub fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
-    let decoded = String::from_utf8_lossy(&percent_decode(uri)).replace('\\', "/");
+    let found = candidates(folder, uri)?.into_iter().find(|path| folder.join(path).is_file());
+    found.ok_or_else(|| Cause::MissingFile(decoded(uri)))
+}
+
+/// The paths at which a change would change what [`find_file`] gives.
+pub fn sought_files(folder: &Path, uri: &str) -> Vec<PathBuf> {
+    find_file(folder, uri).map_or_else(|_| candidates(folder, uri).unwrap_or_default(), |found| vec![found])
+}
+
+fn decoded(uri: &str) -> String {
+    String::from_utf8_lossy(&percent_decode(uri)).replace('\\', "/")
+}
+
+/// The files that `uri` may mean, with the likeliest first.
+fn candidates(folder: &Path, uri: &str) -> Result<Vec<PathBuf>, Cause> {
+    let decoded = decoded(uri);
     // Two slashes start a network share, which Windows would connect to.
     if scheme(&decoded).is_some() || decoded.starts_with("//") {
         return Err(Cause::Url(uri.to_owned()));
@@ -32,12 +47,8 @@ pub fn find_file(folder: &Path, uri: &str) -> Result<PathBuf, Cause> {
     // An absolute path is from the artist's machine; the file usually travels beside the model.
     let is_absolute = decoded.starts_with('/') || decoded.get(1..3) == Some(":/");
     let beside = decoded.rsplit('/').next().filter(|_| is_absolute);
-    let found = beside
-        .into_iter()
-        .chain([decoded.as_str(), literal.as_str()])
-        .map(|path| FilePath::new(&without_dots(path.trim_matches('"'))).spelt_as_in(folder))
-        .find(|path| folder.join(path).is_file());
-    found.ok_or(Cause::MissingFile(decoded))
+    let paths = beside.into_iter().chain([decoded.as_str(), literal.as_str()]);
+    Ok(paths.map(|path| FilePath::new(&without_dots(path.trim_matches('"'))).spelt_as_in(folder)).collect())
 }
 
 pub fn stays_in_folder(path: &Path) -> bool {

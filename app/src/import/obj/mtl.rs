@@ -1,6 +1,6 @@
 //! Reads the colours and textures of an OBJ's materials. Whatever is wrong with them is only a warning.
 
-use super::super::gltf::{MAX_FILE_BYTES, find_file, read_file, stays_in_folder};
+use super::super::gltf::{MAX_FILE_BYTES, find_file, read_file, sought_files, stays_in_folder};
 use super::super::model::Model;
 use super::text::{self, Statement};
 use std::path::{Path, PathBuf};
@@ -74,6 +74,8 @@ impl Library<'_> {
 
     /// A file that is named from `within` the OBJ's folder: its path from that folder, and its content.
     fn side_file(&mut self, within: &Path, name: &str) -> Result<(PathBuf, Vec<u8>), String> {
+        let sought = sought_files(&self.folder.join(within), name);
+        self.model.sought_files.extend(sought.iter().map(|file| within.join(file)));
         let file = within.join(find_file(&self.folder.join(within), name).map_err(|_| "is missing")?);
         let bytes =
             read_file(&self.folder.join(&file), MAX_FILE_BYTES).map_err(|cause| format!("is unusable ({cause})"))?;

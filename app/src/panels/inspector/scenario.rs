@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
 
     crate::ui::row::hint(ui, "Playing puts a copy on the timeline, where it can be edited and saved back.");
     heading(ui, "Expectations");
-    let outcomes = if *state.run.timeline.scenario == *scenario { state.run.runner.outcomes() } else { &[] };
+    let outcomes = if *state.session.timeline().scenario == *scenario { state.run.runner.outcomes() } else { &[] };
     for expectation in &scenario.expect {
         let (icon, tint, text) = match outcomes.iter().find(|outcome| outcome.expectation == *expectation) {
             Some(outcome) if outcome.passed => (Icon::Check, color::SUCCESS, describe::outcome(outcome)),

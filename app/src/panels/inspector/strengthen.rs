@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     if let Some(factor) = Number::new("Safety factor", "×", 1.05..=20.0, help).show(ui, factor) {
         actions.push(Action::view(move |view| view.safety_factor = Some(factor)));
     }
-    let help = "Raises the strengths of its materials where they fall short of the safety factor, and no others.";
+    let help = "Raises the strengths that fall short of the safety factor, as overrides of this building alone.";
     if !Row::new("Materials").help(help).show_with(ui, |ui, _| ui.button("Strengthen").on_hover_text(help).clicked()) {
         return;
     }
@@ -30,12 +30,12 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     });
     actions.push(Action::Tell(match what.collect::<Vec<_>>().join(", ") {
         nothing if nothing.is_empty() => format!("It already has a safety factor of {factor} or more"),
-        what => format!("Raised {what}"),
+        what => format!("Raised {what}, in {name} alone"),
     }));
-    actions.push(Action::edit("strengthening", move |document| {
+    actions.push(Action::edit_building(name, "strengthening", move |building| {
         for topple_sim::Strengthening { material, property, pascals, .. } in raised {
             // A material that has been painted to several strengths is named once for each.
-            let own = &mut document.materials.edit().materials.entry(material).or_default()[property];
+            let own = &mut building.overrides.materials.entry(material).or_default()[property];
             *own = Some(own.map_or(pascals, |own| own.max(pascals)));
         }
     }));

@@ -1,8 +1,8 @@
 //! An action, an actor or an expectation of the timeline.
 
 use crate::describe;
+use crate::document::Timed;
 use crate::panels::timeline::track::kind_of;
-use crate::run::Timed;
 use crate::state::{Action, State};
 use crate::subjects::{About, Names};
 use crate::ui::Icon;
@@ -18,7 +18,7 @@ use topple_sim::math::Vec3;
 const SIZES: RangeInclusive<f32> = 0.01..=1000.0;
 
 pub fn show(ui: &mut Ui, state: &State, timed: Timed, actions: &mut Vec<Action>) -> Option<()> {
-    let mut scenario = (*state.run.timeline.scenario).clone();
+    let mut scenario = (*state.session.timeline().scenario).clone();
     let mut title = |ui: &mut Ui, name: &str, kind| super::title_with_buttons(ui, name, kind, state, actions);
     match timed {
         Timed::Action(place) => {
@@ -37,8 +37,8 @@ pub fn show(ui: &mut Ui, state: &State, timed: Timed, actions: &mut Vec<Action>)
             seconds("Scenario length", "Raise it to let the run go on for longer.").edit(ui, &mut scenario.seconds);
         }
     }
-    if scenario != *state.run.timeline.scenario {
-        actions.push(Action::timeline("editing", |timeline| *timeline = scenario));
+    if scenario != *state.session.timeline().scenario {
+        actions.push(Action::timeline("editing on the timeline", |timeline| *timeline = scenario));
     }
     Some(())
 }

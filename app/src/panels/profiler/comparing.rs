@@ -74,7 +74,7 @@ fn against(ui: &mut Ui, state: &State, baseline: &Capture, width: f32) {
 }
 
 fn lifecycles(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let scenario = state.run.timeline.scenario.clone();
+    let scenario = state.session.timeline().scenario.clone();
     let is_eventful = !(scenario.actions.is_empty() && scenario.actors.is_empty());
     let start = || Action::lab(|lab, run| lab.compare_lifecycles(run.latest_scene(), scenario));
     let controls = (start, (|lab| lab.variants.cancel()) as fn(&mut crate::state::Lab));

@@ -1,8 +1,8 @@
 //! The menus that put actors and expectations on the timeline.
 
+use crate::document::Timed;
+use crate::document::timeline::time_of;
 use crate::modelling::{free_name, tidy};
-use crate::run::Timed;
-use crate::run::timeline::time_of;
 use crate::state::{Action, Selection, State};
 use crate::ui::Icon;
 use crate::ui::theme::color;
@@ -14,7 +14,7 @@ use topple_sim::math::Vec3;
 const CROSSING_SECS: f32 = 4.0;
 
 pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let scenario = &state.run.timeline.scenario;
+    let scenario = &state.session.timeline().scenario;
     ui.menu_button((Icon::Plus.image(color::TEXT), "Actor"), |ui| {
         let kinds = [
             ("Truck", ActorShape::Box { size: Vec3::new(2.5, 3.0, 8.0) }),
@@ -50,7 +50,7 @@ fn crossing(state: &State, name: &str, shape: ActorShape) -> Actor {
         key
     };
     let name = free_name(&name.to_lowercase(), |name| {
-        state.run.timeline.scenario.actors.iter().any(|actor| actor.name == *name)
+        state.session.timeline().scenario.actors.iter().any(|actor| actor.name == *name)
     });
     Actor::new(name, shape, vec![key(now, middle - way * reach), key(now + CROSSING_SECS, middle + way * reach)])
 }

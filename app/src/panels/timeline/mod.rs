@@ -54,10 +54,10 @@ fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     }
     ui.separator();
     adding::menus(ui, state, actions);
-    [Command::UndoTimeline, Command::ClearTimeline].into_iter().for_each(|command| command.button(ui, state, actions));
+    Command::ClearTimeline.button(ui, state, actions);
     ui.separator();
 
-    let timeline = &state.run.timeline;
+    let timeline = state.session.timeline();
     let id = egui::Id::unique(("scenario name", &timeline.name.as_ref().map(Name::as_str)));
     let document = state.session.document();
     let suggested = || {

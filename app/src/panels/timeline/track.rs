@@ -1,8 +1,8 @@
 //! The ruler with its playhead, and a mark for each thing that happens or is expected.
 
 use crate::describe;
-use crate::run::Timed;
-use crate::run::timeline::{seconds_at, step_at, time_of};
+use crate::document::Timed;
+use crate::document::timeline::{seconds_at, step_at, time_of};
 use crate::state::{Action, Selection, State};
 use crate::ui::Icon;
 use crate::ui::theme::{self, color};
@@ -30,8 +30,8 @@ impl Scale {
             Some(capture) => seconds_at(capture.steps.len() as u64).max(0.1),
             None => {
                 let reached = seconds_at(run.step().max(run.records.len() as u64));
-                let last = run.timeline.scenario.actions.iter().map(Deed::time).fold(reached, f32::max);
-                run.timeline.scenario.seconds.max((last / 5.0).ceil() * 5.0)
+                let last = run.scenario().actions.iter().map(Deed::time).fold(reached, f32::max);
+                run.scenario().seconds.max((last / 5.0).ceil() * 5.0)
             }
         };
         let (id, is_held) = (egui::Id::unique("timeline length"), ui.input(|input| input.pointer.primary_down()));
@@ -104,7 +104,7 @@ pub fn show_slim(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let scenario = &state.run.timeline.scenario;
+    let scenario = &state.session.timeline().scenario;
     let lanes = if state.run.recording().is_some() { 0 } else { 2 + scenario.actors.len() };
     let size = vec2(ui.available_width(), RULER_HEIGHT + LANE_HEIGHT * lanes as f32);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
@@ -177,8 +177,8 @@ impl Marks<'_> {
 
     fn change(&mut self, change: impl FnOnce(&mut Scenario) + 'static) {
         // An earlier action of this frame may delete what is dragged.
-        let seen = self.state.run.timeline.scenario.clone();
-        self.actions.push(Action::timeline("moving", move |scenario| {
+        let seen = self.state.session.timeline().scenario.clone();
+        self.actions.push(Action::timeline("moving on the timeline", move |scenario| {
             if *scenario == *seen {
                 change(scenario)
             }
