@@ -129,6 +129,10 @@ impl Autosave {
 
     fn write_in(&mut self, folder: &Path, project: &str, unsaved: &Unsaved) -> io::Result<()> {
         let bytes = serde_json::to_vec(unsaved)?;
+        if !folder.is_dir() {
+            // The folder may have been cleaned away, and the claim with it.
+            self.slot = None;
+        }
         if let Some(slot) = &self.slot
             && slot.project == project
         {

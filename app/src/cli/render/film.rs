@@ -61,7 +61,7 @@ impl Film {
             Format::Numbered(signs) => {
                 let numbered = |frame: usize| {
                     let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                    name.replace_range(signs.clone(), &format!("{frame:0$}", signs.len()));
+                    name.replace_range(signs.clone(), &format!("{frame:0digits$}", digits = signs.len()));
                     PathBuf::from(name)
                 };
                 let names: Vec<PathBuf> = (0..frames).map(numbered).collect();
