@@ -10,6 +10,7 @@ mod effects;
 mod files;
 mod forging;
 mod game;
+mod hashes;
 mod instances;
 mod islands;
 mod layouts;

@@ -111,7 +111,9 @@ pub fn sample_scene(name: &str) -> Scene {
         let paths = std::fs::read_dir(root.join(folder)).expect(folder).map(|entry| entry.expect("an entry").path());
         paths.map(|path| (Name::from(path.file_stem().and_then(|stem| stem.to_str()).expect("a name")), path))
     };
-    let library = read::<Materials>(root.join("materials.ron")).resolve().expect("good materials");
+    let path = root.join("materials.ron");
+    let materials: Materials = if path.exists() { read(path) } else { Materials::default() };
+    let library = materials.resolve().expect("good materials");
     let blueprint =
         |path| Blueprint::new(topple_sim::bake(&read(path), &library, &mut ()).expect("it bakes").archetype);
     let mut scene = Scene::default();
