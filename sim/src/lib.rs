@@ -37,87 +37,45 @@
 #![warn(missing_docs)]
 #![cfg_attr(not(feature = "bake"), allow(dead_code, reason = "the bake shares its geometry with the run"))]
 
-pub mod archetype;
+mod api;
 #[cfg(feature = "bake")]
 mod bake;
-mod binary;
-mod building;
-pub mod capture;
-mod cost;
-mod debris;
-pub mod design;
-mod destruction;
-pub mod draw;
-pub mod effects;
-mod event;
-mod example;
-pub mod geometry;
-mod harm;
-mod hash;
-mod id;
-pub mod limits;
-#[cfg(feature = "watch")]
-mod live;
-mod lod;
-pub mod math;
-mod memory;
-mod monitor;
-mod name;
-mod pending;
-mod physics;
-mod random;
-mod report;
-mod ruin;
-mod runner;
-mod scene;
-mod site;
-mod stress;
-mod structure;
-mod support;
-pub mod text;
-mod threads;
-mod tuning;
-#[cfg(feature = "watch")]
-mod watch;
+mod data;
+mod rules;
+mod runtime;
 
-mod sealed {
-    /// Keeps a trait to this crate's types, so that it can gain methods.
-    pub trait Sealed {}
-}
-
-use example::example;
-use sealed::Sealed;
-
+pub use api::{capture, draw, effects};
+pub use data::{archetype, design, geometry, limits, math, text};
 pub use rapier3d;
 
-pub use archetype::Archetype;
+pub use api::destruction::{Destruction, Projectile, RayHit};
+#[cfg(feature = "watch")]
+pub use api::live::LiveTuning;
+pub use api::ruin::{LoadError, Save, SetPiece};
+pub use api::runner::{Outcome, RunOptions, Runner, STEP_SECS, Verdict};
+#[cfg(feature = "watch")]
+pub use api::watch::Watcher;
 #[cfg(feature = "bake")]
 pub use bake::{Bake, Models, Oven, Progress, bake, mesh, voxels};
-pub use binary::FormatError;
-pub use building::{
+pub use data::archetype::Archetype;
+pub use data::binary::FormatError;
+pub use data::design::damage::{Blast, Damage, Ray, Shot, Sweep};
+pub use data::id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
+pub use data::memory::Allocation;
+pub use data::name::Name;
+pub use data::report::{Counters, Event, Moved, Phase, Timings};
+pub use data::scene::{Blueprint, Scene};
+pub use data::tuning::Tuning;
+pub use rules::building::{
     BuildingId, BuildingView, Cause, EnergySource, Instigator, IslandView, Piece, PieceState, Reason, Spawn,
     StoreySupport, Striker, Tally,
 };
-pub use cost::Cost;
-pub use debris::{DebrisState, Pool, Proxy, Trigger};
-pub use design::damage::{Blast, Damage, Ray, Shot, Sweep};
-pub use destruction::{Destruction, Projectile, RayHit};
-pub use hash::StateHash;
-pub use id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
-#[cfg(feature = "watch")]
-pub use live::LiveTuning;
-pub use lod::Lod;
-pub use memory::Allocation;
-pub use monitor::{Fault, Violation};
-pub use name::Name;
-pub use physics::{Physics, copy_of};
-pub use report::{Counters, Event, Moved, Phase, Timings};
-pub use ruin::{LoadError, Save, SetPiece};
-pub use runner::{Outcome, RunOptions, Runner, STEP_SECS, Verdict};
-pub use scene::{Blueprint, Scene};
-pub use site::Settings;
-pub use stress::{Load, Overload, Utilisation};
-pub use structure::{BondStress, Strengthening, Structure};
-pub use tuning::Tuning;
-#[cfg(feature = "watch")]
-pub use watch::Watcher;
+pub use rules::stress::{Load, Overload, Utilisation};
+pub use rules::structure::{BondStress, Strengthening, Structure};
+pub use runtime::cost::Cost;
+pub use runtime::debris::{DebrisState, Pool, Proxy, Trigger};
+pub use runtime::hash::StateHash;
+pub use runtime::lod::Lod;
+pub use runtime::monitor::{Fault, Violation};
+pub use runtime::physics::{Physics, copy_of};
+pub use runtime::site::Settings;

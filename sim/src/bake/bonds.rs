@@ -1,10 +1,10 @@
 //! Finds the faces that chunks share.
 
-use crate::archetype::{Bond, Chunk, Seam};
-use crate::geometry::{Face, Hull, polygon};
-use crate::id::{BondId, ChunkId, Table};
-use crate::math::{Aabb, DVec3, cube_root, grown};
-use crate::stress::Section;
+use crate::data::archetype::{Bond, Chunk, Seam};
+use crate::data::geometry::{Face, Hull, polygon};
+use crate::data::id::{BondId, ChunkId, Table};
+use crate::data::math::{Aabb, DVec3, cube_root, grown};
+use crate::rules::stress::Section;
 use rapier3d::parry::partitioning::Bvh;
 
 /// Faces within about two degrees of each other count as parallel.
@@ -66,7 +66,7 @@ pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<B
         };
         near.into_iter().filter_map(bond).collect::<Vec<_>>()
     };
-    let found = crate::threads::map(chunks.ids().collect(), 64, bonds_of);
+    let found = crate::data::threads::map(chunks.ids().collect(), 64, bonds_of);
     let covering = |(bond, faces): (Bond, [usize; 2])| {
         let [first, second] = bond.chunks;
         cover(chunks, first, faces[0], second, bond.area);

@@ -1,9 +1,9 @@
 //! Decides each part's layout, within the limits, before anything is cut.
 
 use super::{Work, layout};
-use crate::design::{Invalid, Layout};
-use crate::limits::{CHUNK_BUDGET_PER_BUILDING, CHUNK_BUDGET_PER_PART, MAX_CHUNKS};
-use crate::math::cube_root;
+use crate::data::design::{Invalid, Layout};
+use crate::data::limits::{CHUNK_BUDGET_PER_BUILDING, CHUNK_BUDGET_PER_PART, MAX_CHUNKS};
+use crate::data::math::cube_root;
 
 /// Coarser than any layout.
 const WHOLE: f32 = f32::INFINITY;

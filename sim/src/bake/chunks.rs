@@ -4,13 +4,13 @@ use super::layout::{self, Cell};
 use super::mesh::ModelPart;
 use super::progress::Stage;
 use super::stock::{Frame, Stock};
-use crate::archetype::{Baked, Block, Breakup, Chunk, Origin, Texture};
-use crate::design::{Invalid, Layout};
-use crate::geometry::{Polytope, Solid};
-use crate::id::{BlockId, Id, MaterialId, PartId, Span};
-use crate::limits::FRAGMENT_BUDGET_PER_PART;
-use crate::math::Vec2;
-use crate::random::Random;
+use crate::data::archetype::{Baked, Block, Breakup, Chunk, Origin, Texture};
+use crate::data::design::{Invalid, Layout};
+use crate::data::geometry::{Polytope, Solid};
+use crate::data::id::{BlockId, Id, MaterialId, PartId, Span};
+use crate::data::limits::FRAGMENT_BUDGET_PER_PART;
+use crate::data::math::Vec2;
+use crate::data::random::Random;
 
 const MOST_FRAGMENTS: usize = 12;
 const FEWEST_SHARDS: f32 = 12.0;
@@ -118,7 +118,7 @@ impl Cutter<'_> {
         let (frame, first) = (&self.order.stocks[stock].frame, self.baked.chunks.len());
         let order = self.order;
         let seeded = cells.into_iter().map(|cell| (cell, Random::new(self.random.bits()))).collect();
-        let made = crate::threads::map(seeded, 2, |(cell, random)| {
+        let made = crate::data::threads::map(seeded, 2, |(cell, random)| {
             let solid = Solid::new(&frame.leave(cell.solid.clone()))?;
             Some((solid, order.fragments(stock, &cell.solid, self.most_fragments, random), cell))
         });

@@ -1,9 +1,9 @@
 //! Spells a part out before it is cut: one plain part for each copy, with its doors and windows as openings.
 
-use crate::archetype::Origin;
-use crate::design::{Bounds, Building, Field, Invalid, Part, Shape, WallOpening, long_axis};
-use crate::limits::MAX_CHUNKS;
-use crate::math::{Quat, Vec3};
+use crate::data::archetype::Origin;
+use crate::data::design::{Bounds, Building, Field, Invalid, Part, Shape, WallOpening, long_axis};
+use crate::data::limits::MAX_CHUNKS;
+use crate::data::math::{Quat, Vec3};
 
 /// The first copy's origin, and what `stocks_of` makes of all the copies.
 pub fn stocks<S>(

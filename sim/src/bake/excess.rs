@@ -2,8 +2,8 @@
 
 use super::stock::Stock;
 use super::{Models, Work, layout};
-use crate::design::{Building, Field, Invalid, Layout, Shape};
-use crate::limits::{MAX_CHUNKS, MAX_MODEL_TRIANGLES, MAX_VOXELS};
+use crate::data::design::{Building, Field, Invalid, Layout, Shape};
+use crate::data::limits::{MAX_CHUNKS, MAX_MODEL_TRIANGLES, MAX_VOXELS};
 
 /// Overlaps take chunks away, so an early count must be this many times the limit.
 const OVERLAP_ALLOWANCE: f64 = 2.0;

@@ -3,13 +3,13 @@
 use super::layout::{self, Cell};
 use super::paint::Reach;
 use super::stock::Frame;
-use crate::archetype::Baked;
-use crate::design::{Brush, Building, Field, Invalid, Layout};
-use crate::geometry::Solid;
-use crate::id::PartId;
-use crate::limits::{MAX_CHUNKS, MIN_SIZE_METRES};
-use crate::math::Vec3;
-use crate::random::Random;
+use crate::data::archetype::Baked;
+use crate::data::design::{Brush, Building, Field, Invalid, Layout};
+use crate::data::geometry::Solid;
+use crate::data::id::PartId;
+use crate::data::limits::{MAX_CHUNKS, MIN_SIZE_METRES};
+use crate::data::math::Vec3;
+use crate::data::random::Random;
 
 /// The building's `Finer` strokes, the latest first, each with its place in the list and its pieces.
 pub(super) struct Finer<'a>(Vec<(usize, u32, Reach<'a>)>);

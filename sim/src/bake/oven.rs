@@ -1,7 +1,7 @@
 //! Keeps the slow results of one bake for the next.
 
 use super::mesh::Prepared;
-use crate::archetype::Baked;
+use crate::data::archetype::Baked;
 use std::collections::BTreeMap;
 use std::fmt::{Debug, Write};
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! Makes every stretch of space belong to one block only.
 
 use super::Work;
-use crate::design::Invalid;
-use crate::geometry::Polytope;
-use crate::math::Aabb;
+use crate::data::design::Invalid;
+use crate::data::geometry::Polytope;
+use crate::data::math::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
@@ -46,7 +46,7 @@ pub(super) fn resolve(work: &mut [Work], warnings: &mut Vec<Invalid>) -> Result<
     if pairs.nth(MOST_PAIRS).is_some() {
         let cause =
             format!("they lie inside each other, in more than {MOST_PAIRS} pairs; look at the `step` of each repeat");
-        return Err(crate::design::Field::root().get("parts").invalid(cause));
+        return Err(crate::data::design::Field::root().get("parts").invalid(cause));
     }
     for (rank, stock) in work.iter_mut().flat_map(|part| &mut part.stocks).enumerate() {
         let bounds: Vec<Aabb> = stock.blocks.iter().map(bounds_of).collect();

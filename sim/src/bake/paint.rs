@@ -1,11 +1,11 @@
 //! Anchors chunks to the ground, then applies the strokes in order.
 
-use crate::Name;
-use crate::archetype::{Baked, BakedMaterial, Chunk};
-use crate::design::{Brush, Building, Field, Invalid, MaterialLibrary, Stroke};
-use crate::geometry::Cover;
-use crate::id::{ChunkId, MaterialId, PartId, Table};
-use crate::math::{Pose, Vec3, cube_root, grown};
+use crate::data::Name;
+use crate::data::archetype::{Baked, BakedMaterial, Chunk};
+use crate::data::design::{Brush, Building, Field, Invalid, MaterialLibrary, Stroke};
+use crate::data::geometry::Cover;
+use crate::data::id::{ChunkId, MaterialId, PartId, Table};
+use crate::data::math::{Pose, Vec3, cube_root, grown};
 use rapier3d::parry::partitioning::Bvh;
 use std::sync::Arc;
 

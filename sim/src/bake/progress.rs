@@ -1,6 +1,6 @@
 //! Lets another thread follow a bake, and stop it.
 
-use crate::design::{Field, Invalid};
+use crate::data::design::{Field, Invalid};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 /// How far a bake has come. Share it with the thread that bakes.

@@ -1,9 +1,9 @@
 //! Groups each part's chunks into clumps, and those into slabs. The bonds between groups are seams.
 
 use super::Work;
-use crate::archetype::{Baked, Seam};
-use crate::id::{ChunkId, Id, Table};
-use crate::math::{Vec3, cube_root};
+use crate::data::archetype::{Baked, Seam};
+use crate::data::id::{ChunkId, Id, Table};
+use crate::data::math::{Vec3, cube_root};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

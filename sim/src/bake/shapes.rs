@@ -1,8 +1,8 @@
 //! The convex solids that each kind of shape is made of.
 
-use crate::design::{Heading, Profile, Ridge, Shape, long_axis, steps_of};
-use crate::geometry::{Plane, Polytope};
-use crate::math::{DMat3, DVec3, Vec3};
+use crate::data::design::{Heading, Profile, Ridge, Shape, long_axis, steps_of};
+use crate::data::geometry::{Plane, Polytope};
+use crate::data::math::{DMat3, DVec3, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 use std::f64::consts::PI;
 

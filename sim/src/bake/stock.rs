@@ -2,10 +2,10 @@
 
 use super::mesh::ModelPart;
 use super::shapes::{arch, gable, roof};
-use crate::archetype::Origin;
-use crate::design::{Field, Invalid, Layout, Part, Shape};
-use crate::geometry::Polytope;
-use crate::math::{DMat3, DQuat, DVec3, Vec3, turn_degrees_f64};
+use crate::data::archetype::Origin;
+use crate::data::design::{Field, Invalid, Layout, Part, Shape};
+use crate::data::geometry::Polytope;
+use crate::data::math::{DMat3, DQuat, DVec3, Vec3, turn_degrees_f64};
 
 /// The space that a layout works in: x along the courses or the grain, y up the wall, z through it.
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,8 @@
 //! Grids, and bricks in running bond.
 
 use super::Cell;
-use crate::geometry::{Plane, Polytope};
-use crate::math::DVec3;
+use crate::data::geometry::{Plane, Polytope};
+use crate::data::math::DVec3;
 
 /// A line this near a block's edge, in cells, is left out rather than cut a sliver.
 const SLIVER: f64 = 0.24;

@@ -4,10 +4,10 @@ mod lattice;
 mod voronoi;
 
 use super::stock::Frame;
-use crate::design::Layout;
-use crate::geometry::Polytope;
-use crate::math::DVec3;
-use crate::random::Random;
+use crate::data::design::Layout;
+use crate::data::geometry::Polytope;
+use crate::data::math::DVec3;
+use crate::data::random::Random;
 use lattice::Lattice;
 use voronoi::Voronoi;
 

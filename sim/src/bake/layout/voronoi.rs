@@ -1,8 +1,8 @@
 //! Irregular cells: each holds the points nearest to one seeded site.
 
-use crate::geometry::{Plane, Polytope};
-use crate::math::{DVec3, around};
-use crate::random::Random;
+use crate::data::geometry::{Plane, Polytope};
+use crate::data::math::{DVec3, around};
+use crate::data::random::Random;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// Patches of fine or coarse cells hold at most this many.

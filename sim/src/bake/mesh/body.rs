@@ -6,9 +6,9 @@ use super::volume::Volume;
 use super::{Mend, Mends, Settings};
 use crate::bake::progress::{Cancelled, Stage};
 use crate::bake::shapes::hull_of;
-use crate::geometry::{Coat, Polytope, polygon};
-use crate::id::Id;
-use crate::math::Vec3;
+use crate::data::geometry::{Coat, Polytope, polygon};
+use crate::data::id::Id;
+use crate::data::math::Vec3;
 
 /// A model that is smaller than this across is judged as a building would be at its scale.
 const BUILDING_METRES: f64 = 12.0;

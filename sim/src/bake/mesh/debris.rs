@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::shell::{Face, Shell, Span};
-use crate::geometry::{Plane, Polytope};
+use crate::data::geometry::{Plane, Polytope};
 
 /// Each piece of a debris set with a convex hull that no other's enters. A set that was modelled
 /// beside its object, and not in place, is moved onto it.
@@ -25,7 +25,7 @@ pub fn pieces(mut shells: Vec<Shell>, whole: Span) -> Vec<(Polytope, Body)> {
             let are_near = first.span.min.cmplt(second.span.max).all() && second.span.min.cmplt(first.span.max).all();
             let shared =
                 are_near.then(|| a.intersection(b)).flatten().filter(|shared| shared.thickness() > first.margin)?;
-            let normal = (second.span.centre() - first.span.centre()).normalize_or(crate::math::DVec3::X);
+            let normal = (second.span.centre() - first.span.centre()).normalize_or(crate::data::math::DVec3::X);
             let plane = Plane::through(Span::of(shared.vertices).centre(), normal);
             Some(if own < other { plane } else { plane.flipped() })
         };

@@ -22,9 +22,9 @@ pub(super) use prepared::Prepared;
 pub use role::Role;
 pub use source::{Mesh, Object, Shading, Triangle};
 
-use crate::design::{Hollow, UpAxis};
-use crate::id::PartId;
-use crate::math::{Aabb, DVec3, Vec3};
+use crate::data::design::{Hollow, UpAxis};
+use crate::data::id::PartId;
+use crate::data::math::{Aabb, DVec3, Vec3};
 
 /// What the bake did to make a solid of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

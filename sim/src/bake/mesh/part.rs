@@ -2,14 +2,14 @@
 
 use super::dress::{self, Placing};
 use super::{Mesh, ModelReport, Prepared, Repair, Settings};
-use crate::archetype::{Baked, Finish, Looks, Origin};
 use crate::bake::oven::{Key, Shelf};
 use crate::bake::progress::{Cancelled, Stage};
 use crate::bake::{Models, Substance};
-use crate::design::{Field, Invalid, Layout, Part, Shape};
-use crate::geometry::{Polytope, Side, polygon};
-use crate::id::{FinishId, Id, ImageId, PartId};
-use crate::math::{Aabb, DMat3, DVec3, Vec3};
+use crate::data::archetype::{Baked, Finish, Looks, Origin};
+use crate::data::design::{Field, Invalid, Layout, Part, Shape};
+use crate::data::geometry::{Polytope, Side, polygon};
+use crate::data::id::{FinishId, Id, ImageId, PartId};
+use crate::data::math::{Aabb, DMat3, DVec3, Vec3};
 use std::sync::Arc;
 
 pub struct ModelPart {
@@ -143,7 +143,7 @@ impl ModelPart {
 /// x along the courses or the grain, y up the wall, z through it.
 fn axes(solid: &Polytope, has_grain: bool) -> DMat3 {
     let width = |normal: DVec3| {
-        let (low, high) = polygon::heights(&solid.vertices, crate::geometry::Plane { normal, offset: 0.0 });
+        let (low, high) = polygon::heights(&solid.vertices, crate::data::geometry::Plane { normal, offset: 0.0 });
         high - low
     };
     // Courses stay level in a block that is not much of a slab.

@@ -20,7 +20,7 @@ struct Contact {
     touching: f64,
     slanting: f64,
     volume: f64,
-    corners: Vec<crate::math::DVec3>,
+    corners: Vec<crate::data::math::DVec3>,
 }
 
 impl Contact {

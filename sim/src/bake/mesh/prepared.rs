@@ -3,10 +3,10 @@
 use super::body::Body;
 use super::shell::{Face, Kind, Shell, Span};
 use super::{Mends, Mesh, Object, Role, Settings, Shading, debris, pieces, repair, rooms};
-use crate::archetype::Purpose;
 use crate::bake::progress::{Cancelled, Stage};
-use crate::geometry::{Coat, Polytope};
-use crate::math::DVec3;
+use crate::data::archetype::Purpose;
+use crate::data::geometry::{Coat, Polytope};
+use crate::data::math::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What is left beside the pieces of a fractured model rides on them if it is under this share of the volume.
@@ -147,7 +147,7 @@ impl Prepared {
         let span = Span::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.in_metres(point)));
         let reading = Reading { objects, roles, settings, span };
         let (mut mends, mut warnings) = (Vec::new(), Vec::new());
-        let has_size = span.size().max_element() >= f64::from(crate::limits::MIN_SIZE_METRES);
+        let has_size = span.size().max_element() >= f64::from(crate::data::limits::MIN_SIZE_METRES);
         let (bodies, hollows) = if has_size { reading.bodies(&mut mends, &mut warnings) } else { Default::default() };
 
         let (mut blocks, mut kept, mut trim) = (Vec::new(), 0.0, 0.0);

@@ -2,9 +2,9 @@
 
 use super::shell::{Shell, Span};
 use super::volume::Volume;
-use crate::design::Hollow;
-use crate::geometry::{Plane, Polytope, polygon};
-use crate::math::DVec3;
+use crate::data::design::Hollow;
+use crate::data::geometry::{Plane, Polytope, polygon};
+use crate::data::math::DVec3;
 use rapier3d::parry::query::PointQuery;
 use rapier3d::parry::shape::Triangle;
 

@@ -1,8 +1,8 @@
 //! A connected stretch of a model's surface, closed so that it has an inside.
 
 use super::Shading;
-use crate::geometry::{Coat, Plane};
-use crate::math::{Aabb, DVec3};
+use crate::data::geometry::{Coat, Plane};
+use crate::data::math::{Aabb, DVec3};
 
 /// Why a triangle is in its shell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

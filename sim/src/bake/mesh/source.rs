@@ -1,9 +1,9 @@
 //! A model's triangles, as its file has them.
 
-use crate::archetype::Finish;
-use crate::id::{FinishId, Id};
-use crate::limits::MAX_MODEL_TRIANGLES;
-use crate::math::{Vec2, Vec3};
+use crate::data::archetype::Finish;
+use crate::data::id::{FinishId, Id};
+use crate::data::limits::MAX_MODEL_TRIANGLES;
+use crate::data::math::{Vec2, Vec3};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -109,7 +109,7 @@ impl Mesh {
                 return Err(format!("a face of `{name}` uses a vertex or a material that does not exist"));
             }
         }
-        let fingerprint = xxhash_rust::xxh3::xxh3_128(&crate::binary::encode(&(&objects, &finishes, &images)));
+        let fingerprint = xxhash_rust::xxh3::xxh3_128(&crate::data::binary::encode(&(&objects, &finishes, &images)));
         Ok(Self { objects, finishes, images, fingerprint })
     }
 

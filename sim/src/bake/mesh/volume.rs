@@ -3,8 +3,8 @@
 //! Shells may overlap, and cross themselves. Space is inside once, however many of them hold it.
 
 use super::shell::{Face, Shell, Span};
-use crate::geometry::{Plane, Polytope, polygon};
-use crate::math::{DVec2, DVec3};
+use crate::data::geometry::{Plane, Polytope, polygon};
+use crate::data::math::{DVec2, DVec3};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// Stands for every room and opening, whose space belongs to no shell.

@@ -1,7 +1,7 @@
 //! Tells slabs from storeys by how much is solid at each height.
 
 use super::section;
-use crate::geometry::{Hull, polygon};
+use crate::data::geometry::{Hull, polygon};
 
 /// A slab has at least this many times the solid area of the walls under it.
 const SLAB_RATIO: f32 = 2.0;

@@ -3,12 +3,12 @@
 mod bands;
 mod plumb;
 
-use crate::Name;
-use crate::archetype::{Baked, Block, PlumbLine, Storey};
-use crate::design::{Building, Field, Invalid, StoreyChange};
-use crate::geometry::{Hull, Plane, polygon};
-use crate::id::{ChunkId, Id, StoreyId};
-use crate::math::{Aabb, DVec3, Vec3};
+use crate::data::Name;
+use crate::data::archetype::{Baked, Block, PlumbLine, Storey};
+use crate::data::design::{Building, Field, Invalid, StoreyChange};
+use crate::data::geometry::{Hull, Plane, polygon};
+use crate::data::id::{ChunkId, Id, StoreyId};
+use crate::data::math::{Aabb, DVec3, Vec3};
 use bands::Band;
 use rapier3d::parry::partitioning::Bvh;
 use std::collections::BTreeSet;
@@ -135,7 +135,7 @@ pub fn find(building: &Building, baked: &mut Baked, tree: &Bvh) -> Result<(), In
     for name in names {
         let unit = Unit { name, baked, tree };
         let bands = unit.bands(&building.storeys)?.into_iter().zip(1..).collect();
-        let storeys = crate::threads::map(bands, 1, |(band, number)| unit.storey(band, number));
+        let storeys = crate::data::threads::map(bands, 1, |(band, number)| unit.storey(band, number));
         for storey in storeys {
             let id = StoreyId::from_index(baked.storeys.len());
             storey.carriers.iter().for_each(|&carrier| baked.chunks[carrier].storey = Some(id));

@@ -4,10 +4,10 @@
 //! under a window counts for nothing.
 
 use super::{Band, Unit, section};
-use crate::archetype::PlumbLine;
-use crate::geometry::polygon;
-use crate::id::ChunkId;
-use crate::math::{Aabb, DVec3, Vec3};
+use crate::data::archetype::PlumbLine;
+use crate::data::geometry::polygon;
+use crate::data::id::ChunkId;
+use crate::data::math::{Aabb, DVec3, Vec3};
 use std::collections::BTreeMap;
 
 /// About how many lines lie along the longer side of the plan.

@@ -1,7 +1,7 @@
 //! Covers cells with a few large boxes, each of one kind.
 
 use super::Cells;
-use crate::math::IVec3;
+use crate::data::math::IVec3;
 
 /// The orders in which a box may grow along the axes.
 const ORDERS: [[usize; 3]; 6] = [[0, 2, 1], [0, 1, 2], [2, 0, 1], [2, 1, 0], [1, 0, 2], [1, 2, 0]];

@@ -1,7 +1,7 @@
 //! A box of whole cells.
 
-use crate::geometry::Polytope;
-use crate::math::{DVec3, IVec3};
+use crate::data::geometry::Polytope;
+use crate::data::math::{DVec3, IVec3};
 
 /// A coordinate this near a whole number of cells counts as that number.
 pub(super) const ON_LATTICE: f64 = 2e-3;

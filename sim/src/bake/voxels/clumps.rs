@@ -3,13 +3,13 @@
 use super::cells::ON_LATTICE;
 use super::part::placing;
 use super::{Cells, VoxelPart};
-use crate::archetype::{Baked, Block, Breakup, Chunk, Origin, Texture};
 use crate::bake::chunks::shards_of;
 use crate::bake::progress::{Cancelled, Stage};
 use crate::bake::stock::Stock;
-use crate::geometry::{Polytope, Skin, Solid};
-use crate::id::{BlockId, FinishId, Id, MaterialId, PartId, Span};
-use crate::math::Vec2;
+use crate::data::archetype::{Baked, Block, Breakup, Chunk, Origin, Texture};
+use crate::data::geometry::{Polytope, Skin, Solid};
+use crate::data::id::{BlockId, FinishId, Id, MaterialId, PartId, Span};
+use crate::data::math::Vec2;
 use std::sync::Arc;
 
 /// Some cells, or what a later part has left of them.

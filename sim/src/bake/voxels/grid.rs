@@ -1,9 +1,9 @@
 //! The voxels of a file, or of a game's own making.
 
 use super::Cells;
-use crate::Name;
-use crate::limits::{MAX_GRID_CELLS, MAX_GRID_COORDINATE, MAX_SWATCHES};
-use crate::math::IVec3;
+use crate::data::Name;
+use crate::data::limits::{MAX_GRID_CELLS, MAX_GRID_COORDINATE, MAX_SWATCHES};
+use crate::data::math::IVec3;
 
 /// One kind of voxel.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ impl std::fmt::Debug for Grid {
 }
 
 impl Grid {
-    /// An empty grid. Fails, with the cause, if it is past the [limits](crate::limits).
+    /// An empty grid. Fails, with the cause, if it is past the [limits](crate::data::limits).
     pub fn new(bounds: Cells, palette: Vec<Swatch>) -> Result<Self, String> {
         let IVec3 { x, y, z } = bounds.size();
         if bounds.count() > MAX_GRID_CELLS as f64 {

@@ -1,8 +1,8 @@
 //! Turns a solid mass of voxels into walls and floors.
 
 use super::Grid;
-use crate::design::Hollow;
-use crate::math::IVec3;
+use crate::data::design::Hollow;
+use crate::data::math::IVec3;
 
 pub fn hollow(grid: &mut Grid, Hollow { walls, floors, storey }: Hollow, cell: f32) {
     let bounds = grid.bounds();

@@ -1,14 +1,14 @@
 //! A part that is made of voxels, on its way through the bake.
 
 use super::{Cells, Grid, Swatch, boxes, hollow, raster};
-use crate::archetype::{Baked, Finish, Looks, Origin};
 use crate::bake::stock::{Frame, Stock, wall_axes};
 use crate::bake::{Models, Work};
-use crate::design::{Invalid, Layout, Shape};
-use crate::geometry::{Cover, Polytope};
-use crate::id::{ChunkId, FinishId, Id};
-use crate::limits::{CHUNK_BUDGET_PER_PART, MAX_CHUNKS, MAX_VOXELS, VOXEL_BUDGET_PER_PART};
-use crate::math::{DMat3, DVec3, Quat, Vec3};
+use crate::data::archetype::{Baked, Finish, Looks, Origin};
+use crate::data::design::{Invalid, Layout, Shape};
+use crate::data::geometry::{Cover, Polytope};
+use crate::data::id::{ChunkId, FinishId, Id};
+use crate::data::limits::{CHUNK_BUDGET_PER_PART, MAX_CHUNKS, MAX_VOXELS, VOXEL_BUDGET_PER_PART};
+use crate::data::math::{DMat3, DVec3, Quat, Vec3};
 use std::sync::Arc;
 
 /// The fewest and the most fragments along a clump's side.

@@ -2,8 +2,8 @@
 
 use super::cells::ON_LATTICE;
 use super::{Cells, Grid, Swatch};
-use crate::geometry::{Plane, Polytope, Side};
-use crate::math::DVec3;
+use crate::data::geometry::{Plane, Polytope, Side};
+use crate::data::math::DVec3;
 
 /// Each solid comes with its swatch. The grid lies along the building's axes, so that parts share it.
 pub fn rasterise(solids: &[(&Polytope, u8)], palette: Vec<Swatch>, cell: f64) -> Result<Grid, String> {

@@ -4,7 +4,7 @@ use super::Standards;
 use super::planes::{Flake, Planes};
 use super::probes::{Probe, Tally};
 use crate::bake::progress::{Cancelled, Stage};
-use crate::geometry::{Plane, Polytope, polygon};
+use crate::data::geometry::{Plane, Polytope, polygon};
 use std::collections::BinaryHeap;
 
 const MOST_CELLS: usize = 6_000;

@@ -12,7 +12,7 @@ mod prune;
 use super::shell::Span;
 use super::volume::Volume;
 use crate::bake::progress::{Cancelled, Stage};
-use crate::geometry::Polytope;
+use crate::data::geometry::Polytope;
 use grow::{Cell, Content, Grower};
 use planes::Planes;
 

@@ -2,8 +2,8 @@
 
 use super::super::shell::Span;
 use super::super::volume::Volume;
-use crate::geometry::{Plane, Polytope, polygon};
-use crate::math::DVec3;
+use crate::data::geometry::{Plane, Polytope, polygon};
+use crate::data::math::DVec3;
 use std::collections::BTreeMap;
 
 /// Only the largest faces of a dense mesh suggest planes.

@@ -2,9 +2,9 @@
 
 use super::super::shell::Span;
 use super::super::volume::Volume;
-use crate::geometry::Plane;
-use crate::math::DVec3;
-use crate::random::Random;
+use crate::data::geometry::Plane;
+use crate::data::math::DVec3;
+use crate::data::random::Random;
 
 const MOST_PROBES: usize = 1_500_000;
 

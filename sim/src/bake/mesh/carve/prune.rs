@@ -2,7 +2,7 @@
 
 use super::grow::Cell;
 use super::{Carved, Standards};
-use crate::geometry::{Plane, Polytope, polygon};
+use crate::data::geometry::{Plane, Polytope, polygon};
 
 const MOST_BLOCKS: usize = 400;
 /// The share of the volume that may be left out of the blocks, to ride on them.

@@ -6,11 +6,11 @@ mod wearers;
 
 use super::Prepared;
 use super::body::Body;
-use crate::archetype::{Baked, Breakup, Origin, StandIn};
 use crate::bake::progress::{Cancelled, Stage};
-use crate::geometry::{Cover, Polytope, Skin, Solid};
-use crate::id::{BlockId, ChunkId, PartId};
-use crate::math::{DMat3, DVec3, Vec3};
+use crate::data::archetype::{Baked, Breakup, Origin, StandIn};
+use crate::data::geometry::{Cover, Polytope, Skin, Solid};
+use crate::data::id::{BlockId, ChunkId, PartId};
+use crate::data::math::{DMat3, DVec3, Vec3};
 use std::sync::Arc;
 use tailor::{Bundle, Tailor};
 use wearers::Wearers;

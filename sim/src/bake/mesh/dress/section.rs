@@ -2,8 +2,8 @@
 
 use super::super::shell::Span;
 use super::super::volume::Volume;
-use crate::geometry::{Plane, polygon};
-use crate::math::DVec3;
+use crate::data::geometry::{Plane, polygon};
+use crate::data::math::DVec3;
 
 /// What a wall has in the polygon's plane.
 #[derive(Clone)]

@@ -5,8 +5,8 @@ use super::super::shell::{Face, Kind, Span};
 use super::Placing;
 use super::section::{Keeps, Section};
 use super::wearers::Wearers;
-use crate::geometry::{Coat, Corner, Cover, Plane, Polytope, Side, Skin, polygon};
-use crate::math::{DVec3, Vec2, Vec3};
+use crate::data::geometry::{Coat, Corner, Cover, Plane, Polytope, Side, Skin, polygon};
+use crate::data::math::{DVec3, Vec2, Vec3};
 use std::collections::BTreeMap;
 
 /// How far relief may stand off a cell and still get a cut face, in the body's units.

@@ -1,8 +1,8 @@
 //! Convex cells that share out a surface: each polygon goes to the nearest, cut where that one ends.
 
 use super::super::shell::Span;
-use crate::geometry::{Plane, Polytope, Side, polygon};
-use crate::math::DVec3;
+use crate::data::geometry::{Plane, Polytope, Side, polygon};
+use crate::data::math::DVec3;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// A polygon is cut again and again only by a fault of rounding.

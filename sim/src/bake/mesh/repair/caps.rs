@@ -3,8 +3,8 @@
 
 use super::super::shell::{Face, Kind};
 use super::patch::Patch;
-use crate::geometry::Coat;
-use crate::math::DVec3;
+use crate::data::geometry::Coat;
+use crate::data::math::DVec3;
 use std::collections::BTreeMap;
 
 /// A longer rim gets a fan, since the least surface takes cubic time to find.

@@ -8,7 +8,7 @@ mod weld;
 use super::shell::{Face, Kind, Shell, Span};
 use super::volume::Volume;
 use super::{Mend, Mends};
-use crate::math::DVec3;
+use crate::data::math::DVec3;
 use patch::Patch;
 
 /// Vertices nearer each other than this share of the model's size are one.

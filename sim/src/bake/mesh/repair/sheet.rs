@@ -3,7 +3,7 @@
 use super::super::Shading;
 use super::super::shell::Face;
 use super::patch::Patch;
-use crate::math::{DVec3, Vec3};
+use crate::data::math::{DVec3, Vec3};
 use std::collections::BTreeMap;
 
 /// At a sharp fold, the back moves no more than the thickness over this.

@@ -2,7 +2,7 @@
 
 use super::super::shell::{Face, Span};
 use super::patch::Patch;
-use crate::math::DVec3;
+use crate::data::math::DVec3;
 use std::collections::BTreeMap;
 
 struct Welder {

@@ -1,0 +1,211 @@
+//! Standing, retuning and taking away buildings.
+
+use super::Destruction;
+use crate::api::destruction::Input;
+use crate::data::archetype::Archetype;
+use crate::data::design::{Field, Invalid, Overrides, Scenery};
+use crate::data::math::Aabb;
+use crate::data::scene::Scene;
+use crate::data::tuning::Tuning;
+use crate::rules::building::{self, BuildingId, Instance, Spawn, State, Tuned};
+use crate::runtime::debris::lifecycle;
+use crate::runtime::physics::Physics;
+use crate::runtime::site::{Settings, Site};
+use std::sync::{Arc, Weak};
+
+/// The last tuning that was found to fit an archetype. Buildings of a kind are often spawned in a row.
+pub(super) struct Checked {
+    archetype: Weak<Archetype>,
+    given: Tuning,
+    tuning: Tuning,
+    tuned: Arc<Tuned>,
+}
+
+impl Destruction {
+    /// Stands a building in the world.
+    pub fn spawn<'a>(&mut self, physics: impl Into<Physics<'a>>, spawn: Spawn) -> Result<BuildingId, Invalid> {
+        let root = Field::root();
+        root.get("pose").point(spawn.pose.translation)?;
+        root.get("pose").require(spawn.pose.rotation.is_normalized(), || "have a rotation of unit length".into())?;
+        root.get("scale").within(spawn.scale, 0.01, 100.0)?;
+        root.get("anchor_to")
+            .each(&spawn.anchor_to, |bounds, field| field.point(bounds.mins).and(field.point(bounds.maxs)))?;
+        let archetype = self.at_scale(spawn.archetype, spawn.scale);
+        let checked = self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
+        let tuned = checked.tuned.clone();
+        let instance = Instance { name: spawn.name, ..Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to) };
+        self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
+        let id = self.site.buildings.insert(instance);
+        self.site.owners.set_groups(id, [spawn.groups, spawn.debris_groups]);
+        self.adopt(id, &checked.tuning);
+        self.journal(Input::Guest);
+        building::stand_intact(&mut self.site, &mut physics.into(), id);
+        Ok(id)
+    }
+
+    /// Stands all of a scene's placements, and returns them in order. Ground and scenery are the game's to add, though
+    /// chunks that touch the scenery are anchored. If it fails, nothing has been spawned.
+    pub fn spawn_scene<'a>(
+        &mut self,
+        physics: impl Into<Physics<'a>>,
+        scene: &Scene,
+    ) -> Result<Vec<BuildingId>, Invalid> {
+        scene.validate()?;
+        let (physics, mut placed) = (&mut physics.into(), Vec::new());
+        let scenery: Vec<Aabb> = scene.project.scenery.iter().map(Scenery::bounds).collect();
+        let spawned = scene.project.placed.iter().try_for_each(|placement| {
+            let spawn = Spawn {
+                name: placement.building.clone(),
+                pose: placement.pose(),
+                scale: placement.scale,
+                anchor_to: scenery.clone(),
+                tuning: Some(scene.tuning_of(placement)?),
+                ..Spawn::new(scene.buildings[&placement.building].archetype.clone())
+            };
+            self.spawn(&mut *physics, spawn).map(|id| placed.push(id))
+        });
+        if spawned.is_err() {
+            placed.iter().for_each(|&id| self.despawn(&mut *physics, id));
+        }
+        spawned.map(|()| placed)
+    }
+
+    /// Like [`set_tuning`](Self::set_tuning) for each. Reserved bodies are given back before others take them.
+    pub(crate) fn set_tunings(
+        &mut self,
+        physics: &mut Physics,
+        mut tunings: Vec<(BuildingId, Tuning)>,
+    ) -> Result<(), Invalid> {
+        let reserved = |id: BuildingId| self.site.buildings.get(id).and_then(|own| own.overrides.reserved_bodies);
+        tunings.sort_by_key(|(id, tuning)| tuning.overrides.reserved_bodies > reserved(*id));
+        tunings.iter().try_for_each(|(id, tuning)| self.set_tuning(&mut *physics, *id, tuning))
+    }
+
+    fn check_tuning(
+        &mut self,
+        given: &Tuning,
+        archetype: &Arc<Archetype>,
+        id: Option<BuildingId>,
+    ) -> Result<Arc<Checked>, Invalid> {
+        let fits = |last: &&Arc<Checked>| last.archetype.as_ptr() == Arc::as_ptr(archetype) && last.given == *given;
+        let checked = match self.checked.as_ref().filter(fits) {
+            Some(last) => last.clone(),
+            None => {
+                let tuning = given.overridden(&Overrides::default())?;
+                let (tuned, archetype) = (Tuned::new(&tuning, archetype)?.into(), Arc::downgrade(archetype));
+                self.checked.insert(Arc::new(Checked { archetype, given: given.clone(), tuning, tuned })).clone()
+            }
+        };
+        let reserved =
+            self.site.debris.pools.reserved_by_others(id) + checked.tuning.overrides.reserved_bodies.unwrap_or(0);
+        self.site.settings.budgets.check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
+        Ok(checked)
+    }
+
+    /// Takes in what a tuning says beyond materials and rules.
+    fn adopt(&mut self, id: BuildingId, tuning: &Tuning) {
+        let instance = &mut self.site.buildings[id];
+        self.site.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
+        (instance.overrides, instance.is_prop) = (tuning.overrides.clone(), tuning.prop);
+        self.loads.prepare(id, instance);
+        resolve_lifecycle(&mut self.site, id);
+        self.viewers.forget(self.site.buildings.len());
+    }
+
+    pub(crate) fn at_scale(&mut self, original: Arc<Archetype>, scale: f32) -> Arc<Archetype> {
+        if scale == 1.0 {
+            return original;
+        }
+        self.scaled.retain(|(.., copy)| Arc::strong_count(copy) > 1);
+        let known = self.scaled.iter().find(|(from, by, _)| Arc::ptr_eq(from, &original) && *by == scale);
+        known.map(|(.., copy)| copy.clone()).unwrap_or_else(|| {
+            let copy = Arc::new(original.scaled(scale));
+            self.scaled.push((original, scale, copy.clone()));
+            copy
+        })
+    }
+
+    /// Takes a building and its debris out of the world.
+    pub fn despawn<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
+        if self.clear(&mut physics.into(), id) {
+            self.journal(Input::Despawn { building: id });
+            self.site.buildings.remove(id);
+            self.loads.despawn(id);
+            self.site.debris.pools.reserve(id, 0);
+            self.viewers.forget(self.site.buildings.len());
+        }
+    }
+
+    /// Takes a building's debris away, and stands it again exactly as it was baked.
+    pub fn reset<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
+        let physics = &mut physics.into();
+        if self.clear(physics, id) {
+            self.journal(Input::Reset { building: id });
+            self.site.buildings[id].resets += 1;
+            building::stand_intact(&mut self.site, physics, id);
+        }
+    }
+
+    fn clear(&mut self, physics: &mut Physics, id: BuildingId) -> bool {
+        let site = &mut self.site;
+        let Some(instance) = site.buildings.get_mut(id) else { return false };
+        building::remove_standing(instance, physics);
+        (instance.state, instance.energy) = (State::default(), Default::default());
+        site.debris.disturb(instance.bounds);
+        site.felling.retain(|&(felled, _)| felled != id);
+        site.awake.retain(|&awake| awake != id);
+        self.loads.forget(id);
+        self.performances.retain(|performance| performance.building() != id);
+        lifecycle::clear(site, physics, id);
+        true
+    }
+
+    /// Changes a building's numbers while it runs. Bodies that are already loose keep their mass.
+    ///
+    #[doc = crate::api::example!()]
+    /// let mut tuning = archetype.tuning().clone();
+    /// tuning.materials.values_mut().for_each(|material| material.break_speed = 20.0);
+    /// destruction.set_tuning(&mut world, wall, &tuning)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_tuning<'a>(
+        &mut self,
+        physics: impl Into<Physics<'a>>,
+        id: BuildingId,
+        tuning: &Tuning,
+    ) -> Result<(), Invalid> {
+        let Some(instance) = self.site.buildings.get(id) else { return Ok(()) };
+        let checked = self.check_tuning(tuning, &instance.archetype.clone(), Some(id))?;
+        let instance = &mut self.site.buildings[id];
+        instance.tuned = checked.tuned.clone();
+        instance.state.support.review();
+        self.journal(Input::Tune { building: id, tuning: Arc::new(checked.tuning.clone()) });
+        self.adopt(id, &checked.tuning);
+        let physics = &mut physics.into();
+        if self.site.buildings[id].is_overloaded_at_rest() {
+            building::wake(&mut self.site, physics, id);
+        }
+        building::refresh_surfaces(&self.site, physics, id);
+        Ok(())
+    }
+
+    /// Changes the LOD distances, the lifecycle and the energy window. The rest of the settings stay as they were made.
+    pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Invalid> {
+        let Settings { lod, lifecycle, energy_seconds, .. } = *settings;
+        let settings = Settings { lod, lifecycle, energy_seconds, ..self.site.settings };
+        settings.validate()?;
+        self.site.settings = settings;
+        self.journal(Input::Settings { lod, lifecycle, energy_seconds });
+        self.site.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| resolve_lifecycle(&mut self.site, id));
+        self.viewers.forget(self.site.buildings.len());
+        Ok(())
+    }
+}
+
+fn resolve_lifecycle(site: &mut Site, id: BuildingId) {
+    let instance = &mut site.buildings[id];
+    let lifecycle = instance.overrides.lifecycle.applied_to(site.settings.lifecycle);
+    if std::mem::replace(&mut instance.lifecycle, lifecycle) != lifecycle {
+        lifecycle::review(site, id);
+    }
+}

@@ -1,0 +1,166 @@
+//! What an archetype keeps of its models' looks: finishes, images, and the forms that an artist supplied.
+
+use super::{Archetype, Baked};
+use crate::data::Name;
+use crate::data::geometry::{Facet, Skin, Solid};
+use crate::data::id::{ChunkId, FinishId, Id, ImageId, PartId, Table};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// A material of a model file: how its surface looks, whatever it is made of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finish {
+    /// As in the model.
+    pub name: Name,
+    /// Linear red, green, blue and opacity, each from 0 to 1.
+    pub color: [f32; 4],
+    /// Multiplies the colour.
+    pub image: Option<ImageId>,
+    /// What lies past the image's edges, across and down.
+    pub wrap: [Wrap; 2],
+    /// The image's pixels are drawn as squares.
+    pub is_pixelated: bool,
+    /// What opacity does.
+    pub alpha: Alpha,
+}
+
+impl Finish {
+    /// White and opaque.
+    pub fn new(name: impl Into<Name>) -> Self {
+        let (wrap, alpha) = ([Wrap::Repeat; 2], Alpha::Opaque);
+        Self { name: name.into(), color: [1.0; 4], image: None, wrap, is_pixelated: false, alpha }
+    }
+
+    pub(crate) fn is_well_formed(&self, image_count: usize) -> bool {
+        let is_share = |value: &f32| (0.0..=1.0).contains(value);
+        self.color.iter().all(is_share)
+            && self.image.is_none_or(|image| image.index() < image_count)
+            && !matches!(&self.alpha, Alpha::Mask { cutoff } if !is_share(cutoff))
+    }
+}
+
+/// What lies past an image's edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wrap {
+    /// The image again.
+    Repeat,
+    /// The image, mirrored.
+    Mirror,
+    /// Its last pixel.
+    Clamp,
+}
+
+/// What a finish's opacity does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// It cuts holes.
+    Mask {
+        /// What is less opaque than this is not drawn.
+        cutoff: f32,
+    },
+    /// It lets what is behind show through.
+    Blend,
+}
+
+/// What a [`StandIn`] is drawn for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// The intact part from afar, at this level of detail, from 1.
+    Lod(u8),
+    /// The heap that is left of it.
+    Rubble,
+}
+
+/// A mesh that an artist supplied to be drawn in place of a whole part.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StandIn {
+    /// The part that it stands in for.
+    pub part: PartId,
+    /// When.
+    pub purpose: Purpose,
+    pub(crate) skin: Skin,
+}
+
+impl StandIn {
+    /// What to draw, in the intact building's space.
+    pub fn facets(&self) -> impl Iterator<Item = Facet> {
+        self.skin.facets(&[])
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Looks {
+    pub finishes: Table<FinishId, Finish>,
+    pub images: Table<ImageId, Arc<[u8]>>,
+    /// In order. Each solid is its chunk's, in another skin.
+    pub damaged: Vec<(ChunkId, Solid)>,
+    pub stand_ins: Vec<StandIn>,
+}
+
+impl Looks {
+    pub fn scale(&mut self, scale: f32) {
+        self.damaged.iter_mut().for_each(|(_, solid)| *solid = solid.scaled(scale));
+        self.stand_ins.iter_mut().for_each(|stand_in| stand_in.skin.scale(scale));
+    }
+}
+
+impl Baked {
+    /// Whether a solid that comes from elsewhere names only this archetype's finishes.
+    pub(crate) fn can_hold(&self, solid: &Solid) -> bool {
+        let fits = |skin: &crate::data::geometry::Skin| {
+            skin.is_well_formed(solid.hull.faces().len(), self.looks.finishes.len())
+        };
+        solid.is_well_formed() && solid.skin.as_deref().is_none_or(fits)
+    }
+
+    pub(super) fn looks_fit(&self) -> bool {
+        let Looks { finishes, images, damaged, stand_ins } = &self.looks;
+        let solids = self.chunks.iter().map(|chunk| &chunk.solid).chain(&self.fragments);
+        let solids = solids.chain(self.blocks.iter().flat_map(|block| &block.solid));
+        let skin_fits = |solid: &Solid| {
+            solid.skin.as_ref().is_none_or(|skin| {
+                skin.is_well_formed(solid.hull.faces().len(), finishes.len())
+                    && skin.covering().all(|chunk| self.chunks.get(chunk).is_some())
+            })
+        };
+        let is_chunk = |chunk: &ChunkId| self.chunks.get(*chunk).is_some();
+        let variant_fits = |(chunk, solid): &(ChunkId, Solid)| {
+            let mut covers = solid.hull.faces().iter().flat_map(|face| &face.covered_by);
+            is_chunk(chunk) && solid.is_well_formed() && skin_fits(solid) && covers.all(is_chunk)
+        };
+        let stand_in_fits = |stand_in: &StandIn| {
+            self.parts.get(stand_in.part).is_some() && stand_in.skin.is_well_formed(0, finishes.len())
+        };
+        solids.into_iter().all(skin_fits)
+            && finishes.iter().all(|finish| finish.is_well_formed(images.len()))
+            && damaged.iter().all(variant_fits)
+            && stand_ins.iter().all(stand_in_fits)
+    }
+}
+
+impl Archetype {
+    /// The materials of the models that it was made from.
+    pub fn finishes(&self) -> &Table<FinishId, Finish> {
+        &self.baked.looks.finishes
+    }
+
+    /// The images of those finishes, each the bytes of a PNG or JPEG file.
+    pub fn images(&self) -> &Table<ImageId, Arc<[u8]>> {
+        &self.baked.looks.images
+    }
+
+    /// What to draw in place of a chunk's solid once it is damaged, if its model has a damaged variant.
+    pub fn damaged(&self, chunk: ChunkId) -> Option<&Solid> {
+        let damaged = &self.baked.looks.damaged;
+        damaged.binary_search_by_key(&chunk, |&(chunk, _)| chunk).ok().map(|found| &damaged[found].1)
+    }
+
+    /// The LODs and rubble meshes that its models supply.
+    pub fn stand_ins(&self) -> &[StandIn] {
+        &self.baked.looks.stand_ins
+    }
+}

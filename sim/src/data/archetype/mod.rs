@@ -1,0 +1,226 @@
+//! A baked building: immutable, and shared by all its instances.
+
+mod file;
+mod graph;
+mod hulls;
+mod items;
+mod looks;
+mod memo;
+mod slabs;
+
+pub(crate) use graph::{Graph, Link};
+#[cfg(feature = "bake")]
+pub(crate) use items::Origin;
+pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
+pub(crate) use items::{Block, Breakup, PlumbLine, Seam};
+pub(crate) use looks::Looks;
+pub use looks::{Alpha, Finish, Purpose, StandIn, Wrap};
+pub(crate) use slabs::Slabs;
+
+use crate::data::geometry::{Fit, PlacedShape, Solid};
+use crate::data::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};
+use crate::data::math::{Aabb, Vec3, grown};
+use crate::data::tuning::Tuning;
+use rapier3d::geometry::SharedShape;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
+use rapier3d::parry::query::{Ray, RayCast};
+use serde::{Deserialize, Serialize};
+use std::sync::{Once, OnceLock};
+
+/// What a bake produces and a file stores.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Baked {
+    pub parts: Table<PartId, BakedPart>,
+    pub materials: Table<MaterialId, BakedMaterial>,
+    pub blocks: Table<BlockId, Block>,
+    pub chunks: Table<ChunkId, Chunk>,
+    pub fragments: Vec<Solid>,
+    pub bonds: Table<BondId, Bond>,
+    pub storeys: Table<StoreyId, Storey>,
+    pub looks: Looks,
+}
+
+/// A baked building. Its coordinates are those of the intact building, in metres.
+pub struct Archetype {
+    pub(crate) baked: Baked,
+    pub(crate) graph: Graph,
+    tuning: Tuning,
+    tree: Bvh,
+    bounds: Aabb,
+    volume: f64,
+    intact_shape: OnceLock<SharedShape>,
+    checksum: OnceLock<u64>,
+    slabs: OnceLock<Slabs>,
+    hulls_begun: Once,
+    pub(crate) memo: memo::Memo,
+}
+
+pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
+    let leaves: Vec<Aabb> = chunks.iter().map(|chunk| chunk.solid.hull.bounds()).collect();
+    Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves)
+}
+
+impl Archetype {
+    pub(crate) fn new(baked: Baked, tuning: Tuning) -> Self {
+        Self::with_tree(tree_of(&baked.chunks), baked, tuning)
+    }
+
+    pub(crate) fn with_tree(tree: Bvh, baked: Baked, tuning: Tuning) -> Self {
+        Self {
+            graph: Graph::new(&baked),
+            tree,
+            bounds: Aabb::from_points_ref(baked.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices())),
+            volume: baked.chunks.iter().map(|chunk| f64::from(chunk.solid.volume)).sum(),
+            baked,
+            tuning,
+            intact_shape: OnceLock::new(),
+            checksum: OnceLock::new(),
+            slabs: OnceLock::new(),
+            hulls_begun: Once::new(),
+            memo: Default::default(),
+        }
+    }
+
+    /// The parts, in the order of the design.
+    pub fn parts(&self) -> &Table<PartId, BakedPart> {
+        &self.baked.parts
+    }
+
+    /// The materials that the parts use.
+    pub fn materials(&self) -> &Table<MaterialId, BakedMaterial> {
+        &self.baked.materials
+    }
+
+    /// The nodes of the support graph.
+    pub fn chunks(&self) -> &Table<ChunkId, Chunk> {
+        &self.baked.chunks
+    }
+
+    /// The edges of the support graph.
+    pub fn bonds(&self) -> &Table<BondId, Bond> {
+        &self.baked.bonds
+    }
+
+    /// The storeys, from the ground up.
+    pub fn storeys(&self) -> &Table<StoreyId, Storey> {
+        &self.baked.storeys
+    }
+
+    /// The pieces that a chunk breaks into. A pane has none: it is cut where it is hit.
+    pub fn fragments(&self, chunk: &Chunk) -> &[Solid] {
+        match chunk.breakup {
+            Breakup::Fragments { first, count } => &self.baked.fragments[first as usize..][..count as usize],
+            Breakup::Shards { .. } => &[],
+        }
+    }
+
+    /// How a chunk's surface detail lies.
+    pub fn texture(&self, chunk: &Chunk) -> &Texture {
+        &self.baked.blocks[chunk.block].texture
+    }
+
+    /// The shortest way out of the wall or slab that a chunk is part of, to one side or the other.
+    pub(crate) fn through(&self, chunk: ChunkId) -> Vec3 {
+        self.texture(&self.baked.chunks[chunk]).origin.turn * Vec3::Z
+    }
+
+    /// The tuning that it was baked with.
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    /// The box around it.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// In m³.
+    pub fn volume(&self) -> f64 {
+        self.volume
+    }
+
+    /// In kg. A material that `tuning` lacks weighs nothing.
+    pub fn mass(&self, tuning: &Tuning) -> f64 {
+        let density =
+            |material: &BakedMaterial| tuning.materials.get(&material.name).map_or(0.0, |found| found.density);
+        let densities: Table<MaterialId, f32> = self.materials().iter().map(density).collect();
+        self.chunks().iter().map(|chunk| f64::from(chunk.solid.volume * densities[chunk.material])).sum()
+    }
+
+    /// The chunks that have no path of bonds to an anchor, and so fall untouched.
+    pub fn unsupported(&self) -> &[ChunkId] {
+        &self.graph.unsupported
+    }
+
+    /// Identifies the geometry, bonds and anchors, whatever the names, looks and tuning.
+    pub fn checksum(&self) -> u64 {
+        let Baked { chunks, bonds, .. } = &self.baked;
+        *self.checksum.get_or_init(|| {
+            let mut chunks = chunks.clone();
+            chunks.iter_mut().for_each(|chunk| chunk.solid.skin = None);
+            xxhash_rust::xxh3::xxh3_64(&crate::data::binary::encode(&(chunks, bonds)))
+        })
+    }
+
+    /// The chunks whose boxes meet `bounds`, in no set order.
+    pub fn chunks_near<'a>(&'a self, bounds: &'a Aabb) -> impl Iterator<Item = ChunkId> + 'a {
+        self.tree.intersect_aabb(bounds).map(ChunkId)
+    }
+
+    /// The chunks whose boxes come within `radius` of a segment, in no set order.
+    pub(crate) fn chunks_along(&self, from: Vec3, to: Vec3, radius: f32) -> impl Iterator<Item = ChunkId> {
+        let ray = Ray::new(from, to - from);
+        let is_near = move |node: &BvhNode| grown(node.aabb(), radius).intersects_local_ray(&ray, 1.0);
+        self.tree.leaves(is_near).map(ChunkId)
+    }
+
+    /// The fewest shapes that fill `chunks`, which are in order: whole blocks, then rows of boxes.
+    pub(crate) fn cover(&self, mut chunks: &[ChunkId], fit: Fit, mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
+        while let Some(&first) = chunks.first() {
+            let chunk = &self.baked.chunks[first];
+            let block = &self.baked.blocks[chunk.block];
+            let has_whole_block = block.chunks.first() == first
+                && chunks.get(block.chunks.len() - 1).is_some_and(|last| last.index() + 1 == block.chunks.range().end);
+            let joins = |pair: &&[ChunkId]| self.baked.chunks[pair[0]].joins_next && pair[0].0 + 1 == pair[1].0;
+            let (count, shape) = match &block.solid {
+                Some(solid) if has_whole_block => (block.chunks.len(), solid.shape(fit).clone()),
+                _ => match (chunks.windows(2).take_while(joins).count(), chunk.solid.box_axes()) {
+                    (joined @ 1.., Some(axes)) => (
+                        joined + 1,
+                        Solid::box_around(axes, [&chunk.solid, &self.baked.chunks[chunks[joined]].solid], fit),
+                    ),
+                    _ => (1, chunk.solid.shape(fit).clone()),
+                },
+            };
+            emit(Span::new(first.index(), first.index() + count), shape);
+            chunks = &chunks[count..];
+        }
+    }
+
+    /// The one collider of every untouched instance.
+    pub(crate) fn intact_shape(&self) -> &SharedShape {
+        self.intact_shape.get_or_init(|| {
+            let mut shapes = Vec::new();
+            self.cover(&self.chunks().ids().collect::<Vec<_>>(), Fit::Exact, |_, shape| shapes.push(shape));
+            SharedShape::compound(shapes)
+        })
+    }
+
+    pub(crate) fn scaled(&self, scale: f32) -> Self {
+        let mut baked = self.baked.clone();
+        baked.parts.iter_mut().for_each(|part| part.origin.at *= scale);
+        baked.blocks.iter_mut().for_each(|block| block.scale(scale));
+        baked.chunks.iter_mut().for_each(|chunk| chunk.scale(scale));
+        baked.fragments.iter_mut().for_each(|fragment| *fragment = fragment.scaled(scale));
+        baked.bonds.iter_mut().for_each(|bond| bond.scale(scale));
+        baked.storeys.iter_mut().for_each(|storey| storey.scale(scale));
+        baked.looks.scale(scale);
+        Self::new(baked, self.tuning.clone())
+    }
+}
+
+impl std::fmt::Debug for Archetype {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Archetype({} chunks, {} bonds)", self.chunks().len(), self.bonds().len())
+    }
+}

@@ -1,0 +1,124 @@
+//! The coarse form of a building, for LOD1 and LOD2: slabs of chunks, each with a few convex cells to collide as.
+
+use super::{Archetype, Chunk, Seam};
+use crate::data::geometry::{Fit, PlacedShape, Plane, Solid};
+use crate::data::id::{BlockId, CellId, ChunkId, SlabId, Span, Table};
+use crate::data::math::Vec3;
+use std::sync::OnceLock;
+
+/// In m³. A cell misses its chunks by about the size of one, and rapier throws out whatever lies in the difference.
+const LARGEST_MEAN_CHUNK: f32 = 0.125;
+
+/// The chunks that one slab has in one block.
+struct Cell {
+    block: BlockId,
+    centre: Vec3,
+    chunks: u32,
+    volume: f32,
+    /// Made on first use.
+    solid: OnceLock<Option<Solid>>,
+}
+
+pub(crate) struct Slabs {
+    /// A slab is the chunks that no coarse seam parts.
+    pub slab_of: Table<ChunkId, SlabId>,
+    pub volumes: Table<SlabId, f32>,
+    cell_of: Table<ChunkId, CellId>,
+    cells: Table<CellId, Cell>,
+    cells_of: Table<BlockId, Span<CellId>>,
+}
+
+impl Slabs {
+    fn new(archetype: &Archetype) -> Self {
+        let chunks = archetype.chunks();
+        let mut found: Table<ChunkId, Option<SlabId>> = Table::filled(chunks.len(), None);
+        let mut volumes = Table::default();
+        let mut slab_of = Table::default();
+        for seed in chunks.ids() {
+            let slab = found[seed].unwrap_or_else(|| volumes.push(0.0));
+            let mut open = vec![seed];
+            while let Some(chunk) = open.pop() {
+                if found[chunk].replace(slab).is_none() {
+                    volumes[slab] += chunks[chunk].solid.volume;
+                    let links = archetype.graph.links(chunk).iter();
+                    let within = links.filter(|link| archetype.bonds()[link.bond].seam < Seam::Coarse);
+                    open.extend(within.map(|link| link.other));
+                }
+            }
+            slab_of.push(slab);
+        }
+
+        let mut cell_of = Table::filled(chunks.len(), CellId(0));
+        let (mut cells, mut cells_of) = (Table::default(), Table::default());
+        for (block, baked) in archetype.baked.blocks.entries() {
+            let mut members: Vec<(SlabId, ChunkId)> = baked.chunks.iter().map(|id| (slab_of[id], id)).collect();
+            members.sort_unstable();
+            let first_cell = cells.len();
+            for members in members.chunk_by(|a, b| a.0 == b.0) {
+                let solids = || members.iter().map(|&(_, chunk)| &chunks[chunk].solid);
+                let volume: f32 = solids().map(|solid| solid.volume).sum();
+                let centre = solids().map(|solid| solid.centre * (solid.volume / volume)).sum();
+
+                let (chunks, solid) = (members.len() as u32, OnceLock::new());
+                let cell = cells.push(Cell { block, centre, chunks, volume, solid });
+                members.iter().for_each(|&(_, chunk)| cell_of[chunk] = cell);
+            }
+            cells_of.push(Span::new(first_cell, cells.len()));
+        }
+        Self { slab_of, volumes, cell_of, cells, cells_of }
+    }
+
+    /// The part of its block that is nearer to it than to any other cell, so cells fill the block and never overlap.
+    fn solid<'a>(&'a self, archetype: &Archetype, id: CellId) -> Option<&'a Solid> {
+        let cell = &self.cells[id];
+        let cut = || {
+            let block = archetype.baked.blocks[cell.block].solid.as_ref()?.hull.to_polytope();
+            let bisector = |other: CellId| {
+                let (own, other) = (cell.centre.as_dvec3(), self.cells[other].centre.as_dvec3());
+                let normal = (other - own).try_normalize()?;
+                Some(Plane { normal, offset: normal.dot(own.midpoint(other)) })
+            };
+            Solid::new(&block.clipped_by_all(self.cells_of[cell.block].iter().filter_map(bisector), false)?)
+        };
+        cell.solid.get_or_init(cut).as_ref()
+    }
+}
+
+impl Archetype {
+    pub(crate) fn slabs(&self) -> &Slabs {
+        self.slabs.get_or_init(|| Slabs::new(self))
+    }
+
+    /// Fewer and larger solids that fill the intact building, to draw from afar, each with one of its chunks.
+    pub fn coarse_solids(&self) -> impl Iterator<Item = (&Solid, &Chunk)> {
+        self.baked.blocks.iter().flat_map(|block| {
+            let chunks = &(**self.chunks())[block.chunks.range()];
+            let own = chunks.iter().filter(|_| block.solid.is_none()).map(|chunk| (&chunk.solid, chunk));
+            block.solid.iter().zip(chunks).chain(own)
+        })
+    }
+
+    /// Like [`cover`](Self::cover), with one shape for each cell of small chunks that `chunks` have most of.
+    pub(crate) fn cover_coarsely(&self, chunks: &[ChunkId], mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
+        let slabs = self.slabs();
+        for chunks in chunks.chunk_by(|&a, &b| self.chunks()[a].block == self.chunks()[b].block) {
+            let span = self.baked.blocks[self.chunks()[chunks[0]].block].chunks;
+            if chunks.len() == span.len() {
+                self.cover(chunks, Fit::Loose, &mut emit);
+                continue;
+            }
+            let mut by_cell = chunks.to_vec();
+            by_cell.sort_unstable_by_key(|&chunk| (slabs.cell_of[chunk], chunk));
+            for members in by_cell.chunk_by(|&a, &b| slabs.cell_of[a] == slabs.cell_of[b]) {
+                let id = slabs.cell_of[members[0]];
+                let cell = &slabs.cells[id];
+                let has_most = members.len() > 1 && members.len() as u32 * 4 > cell.chunks * 3;
+                let is_fine = cell.volume <= cell.chunks as f32 * LARGEST_MEAN_CHUNK;
+                match (has_most && is_fine).then(|| slabs.solid(self, id)).flatten() {
+                    Some(solid) => emit(span, solid.shape(Fit::Loose).clone()),
+                    None => self.cover(members, Fit::Loose, &mut emit),
+                }
+            }
+        }
+    }
+}

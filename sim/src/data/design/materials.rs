@@ -1,0 +1,208 @@
+//! `materials.ron`: changes to the built-in materials, and new ones.
+
+use super::material::with_properties;
+use super::{Design, Field, Hardness, Invalid, Joints, Layout, Material, Pattern, Physical, Property, built_in};
+use crate::data::Name;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The content of `materials.ron`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Materials {
+    /// The format's version.
+    pub version: u32,
+    /// A built-in name changes that material; any other name makes a new one.
+    pub materials: BTreeMap<Name, MaterialChange>,
+}
+
+impl Default for Materials {
+    fn default() -> Self {
+        Self { version: super::VERSION, materials: BTreeMap::new() }
+    }
+}
+
+macro_rules! change {
+    ($($variant:ident $field:ident $unit:literal $range:expr, $help:literal;)*) => {
+        /// The values in which a material differs from the one it starts from.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, rename = "Material")]
+        #[non_exhaustive]
+        pub struct MaterialChange {
+            /// The material to start from. Without it: the built-in one of this name, or concrete.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub like: Option<Name>,
+            $(#[doc = $help] #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<f32>,)*
+            /// Which of a blast's radii applies.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub hardness: Option<Hardness>,
+            /// How its bonds fail.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub joints: Option<Joints>,
+            /// How parts are cut.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub layout: Option<Layout>,
+            /// The side of a fragment, in metres.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub fragment_size: Option<f32>,
+            /// Red, green and blue, in sRGB.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub color: Option<[u8; 3]>,
+            /// From 0, clear, to 1.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub opacity: Option<f32>,
+            /// The surface detail.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub pattern: Option<Pattern>,
+        }
+
+        impl std::ops::Index<Property> for MaterialChange {
+            type Output = Option<f32>;
+
+            fn index(&self, property: Property) -> &Option<f32> {
+                match property {
+                    $(Property::$variant => &self.$field,)*
+                }
+            }
+        }
+
+        impl std::ops::IndexMut<Property> for MaterialChange {
+            fn index_mut(&mut self, property: Property) -> &mut Option<f32> {
+                match property {
+                    $(Property::$variant => &mut self.$field,)*
+                }
+            }
+        }
+    };
+}
+
+with_properties!(change);
+
+impl MaterialChange {
+    /// The numbers that result where `base` would else hold. `damage_speed` follows `break_speed` unless it is set.
+    pub fn tuned(&self, base: Physical) -> Physical {
+        let mut physical = base;
+        for &property in Property::ALL {
+            physical[property] = self[property].unwrap_or(base[property]);
+        }
+        if let (Some(break_speed), None) = (self.break_speed, self.damage_speed) {
+            physical.damage_speed = break_speed * (base.damage_speed / base.break_speed);
+        }
+        physical.hardness = self.hardness.unwrap_or(base.hardness);
+        physical.joints = self.joints.unwrap_or(base.joints);
+        physical
+    }
+
+    /// Checks a change that is made without a bake.
+    pub(super) fn validate_live(&self, field: &Field) -> Result<(), Invalid> {
+        let baked = [
+            ("like", self.like.is_some()),
+            ("layout", self.layout.is_some()),
+            ("fragment_size", self.fragment_size.is_some()),
+            ("color", self.color.is_some()),
+            ("opacity", self.opacity.is_some()),
+            ("pattern", self.pattern.is_some()),
+        ];
+        for (name, is_set) in baked {
+            field.get(name).require(!is_set, || "be set in `materials.ron`, as it needs a bake".into())?;
+        }
+        let toughest = Physical { break_speed: crate::data::limits::MAX_SPEED, ..built_in::CONCRETE.physical };
+        self.tuned(toughest).validate(field)
+    }
+
+    fn applied_to(&self, base: Material, field: &Field) -> Result<Material, Invalid> {
+        let mut material = Material { physical: self.tuned(base.physical), ..base };
+        material.layout = self.layout.unwrap_or(base.layout);
+        material.fragment_size = self.fragment_size.unwrap_or(base.fragment_size);
+        material.look.color = self.color.unwrap_or(base.look.color);
+        material.look.opacity = self.opacity.unwrap_or(base.look.opacity);
+        material.look.pattern = self.pattern.unwrap_or(base.look.pattern);
+
+        material.physical.validate(field)?;
+        material.layout.validate(&field.get("layout"))?;
+        field.get("fragment_size").length(material.fragment_size)?;
+        field.get("opacity").within(material.look.opacity, 0.0, 1.0)?;
+        Ok(material)
+    }
+}
+
+/// Every material that a project's parts can name. The default holds the built-in ones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaterialLibrary(BTreeMap<Name, Material>);
+
+impl Default for MaterialLibrary {
+    fn default() -> Self {
+        Self(built_in::materials())
+    }
+}
+
+impl MaterialLibrary {
+    /// The material of this name, in any letter case.
+    pub fn get(&self, name: &Name) -> Option<&Material> {
+        self.0.get(name)
+    }
+
+    /// The same, with the name as the library spells it.
+    pub fn entry(&self, name: &Name) -> Option<(&Name, &Material)> {
+        self.0.get_key_value(name)
+    }
+
+    /// Every name, in order.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.0.keys()
+    }
+}
+
+impl Materials {
+    /// The built-in materials with these changes made.
+    pub fn resolve(&self) -> Result<MaterialLibrary, Invalid> {
+        let built_in = built_in::materials();
+        let mut resolved: BTreeMap<Name, Material> = BTreeMap::new();
+        let field_of = |name: &Name| Field::root().get("materials").entry(name.as_str());
+        for first in self.materials.keys() {
+            // Follow `like` down to something known, then apply the changes on the way back.
+            let mut chain: Vec<(&Name, &MaterialChange)> = Vec::new();
+            let mut name = first;
+            let mut material = loop {
+                if let Some(&known) = resolved.get(name) {
+                    break known;
+                }
+                let asker = || field_of(chain.last().map_or(first, |link| link.0)).get("like");
+                let Some((written, change)) = self.materials.get_key_value(name) else {
+                    let known = built_in.keys().chain(self.materials.keys());
+                    break *built_in
+                        .get(name)
+                        .ok_or_else(|| Invalid::unknown(asker().path, "material", name, known))?;
+                };
+                if chain.len() > self.materials.len() {
+                    return Err(asker().invalid(format!("`{name}` is like a material that is in turn like it")));
+                }
+                chain.push((written, change));
+                match (&change.like, built_in.get(name)) {
+                    (Some(like), Some(&own)) if like == name => break own,
+                    (Some(like), _) => name = like,
+                    (None, Some(&own)) => break own,
+                    (None, None) => break built_in::CONCRETE,
+                }
+            };
+            for (name, change) in chain.into_iter().rev() {
+                material = change.applied_to(material, &field_of(name))?;
+                resolved.insert(name.clone(), material);
+            }
+        }
+        // Extending keeps the built-in spelling of a name.
+        let mut all = built_in;
+        all.extend(resolved);
+        Ok(MaterialLibrary(all))
+    }
+}
+
+impl crate::data::Sealed for Materials {}
+
+impl Design for Materials {
+    fn validate(&self) -> Result<(), Invalid> {
+        Field::root().version(self.version)?;
+        self.resolve().map(drop)
+    }
+}

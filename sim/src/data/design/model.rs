@@ -1,0 +1,108 @@
+//! The settings of a part that comes from a model file.
+
+use super::{Field, FilePath, Invalid, Shape};
+use crate::data::Name;
+use crate::data::limits::{MAX_MODEL_MATERIALS, MIN_SIZE_METRES};
+use crate::data::math::Vec3;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The axis of a model that points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum UpAxis {
+    /// As glTF has it.
+    #[default]
+    Y,
+    /// As Blender and most CAD programs have it.
+    Z,
+}
+
+impl UpAxis {
+    /// A point or direction of the model, turned so that y is up.
+    pub fn upright(self, point: Vec3) -> Vec3 {
+        match self {
+            Self::Y => point,
+            Self::Z => Vec3::new(point.x, point.z, -point.y),
+        }
+    }
+}
+
+/// Turns what is modelled as a solid block into walls and floors. Sizes are in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Hollow {
+    /// The thickness of the walls and the roof.
+    pub walls: f32,
+    /// The thickness of the floors between storeys.
+    pub floors: f32,
+    /// From floor to floor, roughly: a block is divided evenly.
+    pub storey: f32,
+}
+
+impl Hollow {
+    /// Walls and floors of one thickness, and storeys of the usual height.
+    pub fn new(thickness: f32) -> Self {
+        Self { walls: thickness, floors: thickness, ..Self::default() }
+    }
+}
+
+impl Default for Hollow {
+    fn default() -> Self {
+        Self { walls: 0.3, floors: 0.25, storey: 3.0 }
+    }
+}
+
+pub(super) const fn usual_sheet() -> f32 {
+    0.05
+}
+
+pub(super) fn is_usual_sheet(metres: &f32) -> bool {
+    *metres == usual_sheet()
+}
+
+impl Shape {
+    /// A model file as it is, in metres and with y up.
+    pub fn model(file: FilePath) -> Self {
+        let (up, materials) = (UpAxis::Y, BTreeMap::new());
+        Self::Model { file, scale: 1.0, at: Vec3::ZERO, up, materials, hollow: None, sheet: usual_sheet() }
+    }
+
+    /// A grid of voxels of the usual size.
+    pub fn voxels(file: FilePath) -> Self {
+        Self::Voxels { file, cell: super::layout::voxel(), at: Vec3::ZERO, materials: BTreeMap::new(), hollow: None }
+    }
+
+    /// The materials that it uses beside its part's own.
+    pub fn materials(&self) -> impl Iterator<Item = &Name> {
+        let mapped = if let Self::Model { materials, .. } | Self::Voxels { materials, .. } = self {
+            Some(materials.values())
+        } else {
+            None
+        };
+        mapped.into_iter().flatten()
+    }
+
+    pub(super) fn validate_model(&self, field: &Field) -> Result<(), Invalid> {
+        let (Self::Model { at, materials, hollow, .. } | Self::Voxels { at, materials, hollow, .. }) = self else {
+            return Ok(());
+        };
+        field.get("at").point(*at)?;
+        let most = MAX_MODEL_MATERIALS;
+        field.get("materials").require(materials.len() <= most, || format!("number {most} at most"))?;
+        if let Some(Hollow { walls, floors, storey }) = *hollow {
+            let field = field.get("hollow");
+            field.get("walls").within(walls, 0.02, 100.0)?;
+            field.get("floors").within(floors, 0.02, 100.0)?;
+            field.get("storey").within(storey, floors * 2.0, 10_000.0)?;
+        }
+        match *self {
+            Self::Model { scale, sheet, .. } => {
+                field.get("scale").positive(scale, 1e6).and(field.get("sheet").within(sheet, 0.005, 10.0))
+            }
+            Self::Voxels { cell, .. } => field.get("cell").within(cell, MIN_SIZE_METRES, 1_000.0),
+            _ => Ok(()),
+        }
+    }
+}

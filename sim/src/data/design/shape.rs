@@ -1,0 +1,312 @@
+//! The forms that a part can have.
+
+use super::model::{Hollow, UpAxis, is_usual_sheet, usual_sheet};
+use super::{Field, FilePath, Hole, Invalid, WallOpening, is_default, is_one, one};
+use crate::data::Name;
+use crate::data::limits;
+use crate::data::math::Vec3;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// In one flight of stairs.
+const MOST_STEPS: u32 = 200;
+
+const USUAL_RISE_METRES: f32 = 0.18;
+
+/// The steps in a flight of stairs of this height, with this `steps` field.
+#[doc(hidden)]
+pub fn steps_of(height: f32, steps: Option<u32>) -> u32 {
+    steps.unwrap_or(((height / USUAL_RISE_METRES).round() as u32).clamp(1, MOST_STEPS))
+}
+
+/// The form of a part.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A box.
+    Box {
+        /// The lowest corner.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+    },
+    /// A box with doors and windows. It runs along the longer level side of its box.
+    Wall {
+        /// The lowest corner.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+        /// They stay open.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        doors: Vec<WallOpening>,
+        /// They stay open, unless the building has a [`Glazing`](Self::Glazing) part.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        windows: Vec<WallOpening>,
+    },
+    /// A pane in every window of the building's walls.
+    Glazing {
+        /// In metres.
+        #[serde(default = "pane_thickness")]
+        thickness: f32,
+    },
+    /// A floor, with holes from top to bottom.
+    Slab {
+        /// The lowest corner.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+        /// Stairwells and shafts.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        holes: Vec<Hole>,
+    },
+    /// An upright prism.
+    Column {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// Its cross-section.
+        #[serde(default, skip_serializing_if = "is_default")]
+        profile: Profile,
+    },
+    /// A prism along the longer level side of its box.
+    Beam {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// Its cross-section.
+        #[serde(default, skip_serializing_if = "is_default")]
+        profile: Profile,
+    },
+    /// A straight flight from the bottom of its box to the top.
+    Stairs {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// The way that it climbs.
+        #[serde(default)]
+        up: Heading,
+        /// By default, one for about each 0.18 m of height.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        steps: Option<u32>,
+    },
+    /// The triangular end wall of a roof, with its peak over the middle of its longer side.
+    Gable {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+    },
+    /// Two slopes that rise from the eaves to a ridge.
+    Roof {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// Square to the slope, in metres.
+        thickness: f32,
+        /// The axis that the ridge runs along.
+        #[serde(default)]
+        ridge: Ridge,
+    },
+    /// Half an ellipse of wedges, spanning the longer level side of its box.
+    Arch {
+        /// The lowest corner of the box around it.
+        min: Vec3,
+        /// The highest corner of the box around it.
+        max: Vec3,
+        /// Of the ring, in metres.
+        thickness: f32,
+        /// The number of wedges.
+        #[serde(default = "voussoirs")]
+        voussoirs: u32,
+        /// The corners of the box over the ring are solid too.
+        #[serde(default, skip_serializing_if = "is_default")]
+        filled: bool,
+    },
+    /// The meshes of a model file, repaired. Pieces that were fractured beforehand stay whole unless the part has a layout.
+    #[non_exhaustive]
+    Model {
+        /// Relative to the building's file.
+        file: FilePath,
+        /// Metres for each of the model's units.
+        #[serde(default = "one", skip_serializing_if = "is_one")]
+        scale: f32,
+        /// Where the model's origin is.
+        #[serde(default, skip_serializing_if = "is_default")]
+        at: Vec3,
+        /// The model's axis that points up.
+        #[serde(default, skip_serializing_if = "is_default")]
+        up: UpAxis,
+        /// What each of the model's own materials is made of. The rest are of the part's material.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        materials: BTreeMap<Name, Name>,
+        /// Turns what is solid into walls and floors.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hollow: Option<Hollow>,
+        /// The thickness that a surface gets if it encloses nothing, in metres.
+        #[serde(default = "usual_sheet", skip_serializing_if = "is_usual_sheet")]
+        sheet: f32,
+    },
+    /// A grid of voxels, from a MagicaVoxel file or from a game's code.
+    #[non_exhaustive]
+    Voxels {
+        /// Relative to the building's file.
+        file: FilePath,
+        /// The side of a voxel, in metres.
+        #[serde(default = "super::layout::voxel")]
+        cell: f32,
+        /// Where the grid's origin is.
+        #[serde(default, skip_serializing_if = "is_default")]
+        at: Vec3,
+        /// What each colour of the palette is made of. The rest are of the part's material.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        materials: BTreeMap<Name, Name>,
+        /// Turns what is solid into walls and floors.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hollow: Option<Hollow>,
+    },
+}
+
+fn voussoirs() -> u32 {
+    13
+}
+
+/// The axis that a roof's ridge runs along.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Ridge {
+    /// Along x.
+    #[default]
+    X,
+    /// Along z.
+    Z,
+}
+
+fn pane_thickness() -> f32 {
+    0.02
+}
+
+/// The cross-section of a column or a beam.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Profile {
+    /// It fills its box.
+    #[default]
+    Square,
+    /// Twelve sides.
+    Round,
+    /// Two flanges and the web between them.
+    I {
+        /// Of the flanges and the web, in metres.
+        thickness: f32,
+    },
+}
+
+/// A level direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Heading {
+    #[default]
+    PlusX,
+    MinusX,
+    PlusZ,
+    MinusZ,
+}
+
+/// The axis, 0 for x or 2 for z, that a wall, a beam, an arch or a gable of this size runs along.
+#[doc(hidden)]
+pub fn long_axis(size: Vec3) -> usize {
+    if size.x >= size.z { 0 } else { 2 }
+}
+
+/// The lowest and highest corners of every shape that has them.
+macro_rules! corners {
+    ($shape:expr) => {
+        match $shape {
+            Self::Box { min, max }
+            | Self::Wall { min, max, .. }
+            | Self::Slab { min, max, .. }
+            | Self::Column { min, max, .. }
+            | Self::Beam { min, max, .. }
+            | Self::Stairs { min, max, .. }
+            | Self::Gable { min, max }
+            | Self::Roof { min, max, .. }
+            | Self::Arch { min, max, .. } => Some([min, max]),
+            _ => None,
+        }
+    };
+}
+
+impl Shape {
+    /// Glazing of the usual thickness.
+    pub fn glazing() -> Self {
+        Self::Glazing { thickness: pane_thickness() }
+    }
+
+    /// Its `min` and `max`, if it is written with them.
+    pub fn corners(&self) -> Option<[Vec3; 2]> {
+        corners!(self).map(|corners| corners.map(|corner| *corner))
+    }
+
+    /// The same, to change.
+    pub fn corners_mut(&mut self) -> Option<[&mut Vec3; 2]> {
+        corners!(self)
+    }
+
+    /// The `file`, `at` and `scale` of a shape that comes from a file.
+    pub fn placing(&self) -> Option<(&FilePath, Vec3, f32)> {
+        match self {
+            Self::Model { file, at, scale, .. } | Self::Voxels { file, at, cell: scale, .. } => {
+                Some((file, *at, *scale))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its `at` and `scale`, to change.
+    pub fn placing_mut(&mut self) -> Option<(&mut Vec3, &mut f32)> {
+        match self {
+            Self::Model { at, scale, .. } | Self::Voxels { at, cell: scale, .. } => Some((at, scale)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn validate(&self, field: &Field) -> Result<(), Invalid> {
+        let sized = |min: Vec3, max: Vec3| {
+            field.corners(min, max)?;
+            let least = limits::MIN_SIZE_METRES;
+            let is_thick = (max - min).min_element() >= least * 0.99;
+            field.get("max").require(is_thick, || format!("be at least {least} m from `min` on every axis"))
+        };
+        match *self {
+            Self::Box { min, max } | Self::Gable { min, max } => sized(min, max),
+            Self::Wall { min, max, ref doors, ref windows } => {
+                sized(min, max)?;
+                WallOpening::validate_all(doors, &field.get("doors"))?;
+                WallOpening::validate_all(windows, &field.get("windows"))
+            }
+            Self::Glazing { thickness } => field.get("thickness").within(thickness, limits::MIN_SIZE_METRES, 1.0),
+            Self::Slab { min, max, ref holes } => sized(min, max).and(Hole::validate_all(holes, &field.get("holes"))),
+            Self::Column { min, max, profile } | Self::Beam { min, max, profile } => {
+                sized(min, max)?;
+                let Profile::I { thickness } = profile else { return Ok(()) };
+                let most = (max - min).min_element() * 0.4;
+                field.get("profile").get("thickness").within(thickness, limits::MIN_SIZE_METRES.min(most), most)
+            }
+            Self::Stairs { min, max, steps, .. } => {
+                sized(min, max).and(field.get("steps").within(steps.unwrap_or(1), 1, MOST_STEPS))
+            }
+            Self::Roof { min, max, thickness, .. } => sized(min, max).and(field.get("thickness").length(thickness)),
+            Self::Arch { min, max, thickness, voussoirs, .. } => {
+                sized(min, max)?;
+                let size = max - min;
+                field.get("thickness").positive(thickness, size.y.min(size.x.max(size.z) / 2.0) * 0.9)?;
+                field.get("voussoirs").within(voussoirs, 2, 200)
+            }
+            Self::Model { .. } | Self::Voxels { .. } => self.validate_model(field),
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! What a step tells the game has happened.
+
+use crate::data::id::{BondId, MaterialId, PartId, PieceId, StoreyId};
+use crate::data::math::{Pose, Vec3};
+use crate::rules::building::{BuildingId, Instigator, stored_id};
+use crate::rules::stress::Overload;
+use crate::runtime::debris::{DebrisState, Pool, Trigger};
+use crate::runtime::lod::Lod;
+use crate::runtime::site::Site;
+use rapier3d::prelude::RigidBodyHandle;
+use serde::{Deserialize, Serialize};
+
+/// Something that happened in the last step. Points are in the world's space.
+///
+/// `by` is whoever last harmed the building, directly or through the debris of another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant says what its fields are")]
+#[non_exhaustive]
+pub enum Event {
+    /// A hit did harm, whether or not it `broke` anything.
+    #[non_exhaustive]
+    Hit {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        joules: f32,
+        broke: bool,
+        by: Option<Instigator>,
+    },
+    /// A `piece` of this `volume`, in m³, broke into this many `fragments`, which have the ids from `first` on.
+    #[non_exhaustive]
+    Shattered {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        piece: PieceId,
+        material: MaterialId,
+        at: Vec3,
+        volume: f32,
+        first: PieceId,
+        fragments: u32,
+    },
+    /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
+    #[non_exhaustive]
+    Dust {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        volume: f32,
+        velocity: Vec3,
+    },
+    /// Debris of this `mass`, in kg, ran into something.
+    #[non_exhaustive]
+    Impact {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        mass: f32,
+        joules: f32,
+    },
+    /// The island whose first piece is `piece` entered a new `state`.
+    #[non_exhaustive]
+    Debris {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        piece: PieceId,
+        state: DebrisState,
+        trigger: Trigger,
+        by: Option<Instigator>,
+    },
+    /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
+    #[non_exhaustive]
+    Evicted {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        piece: PieceId,
+        pool: Pool,
+    },
+    /// Pieces that stood came loose together, as a body of this `mass`, in kg.
+    #[non_exhaustive]
+    Loosened {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        material: MaterialId,
+        at: Vec3,
+        mass: f32,
+        pieces: u32,
+    },
+    /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
+    #[non_exhaustive]
+    StoreyGroans {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        storey: StoreyId,
+        at: Vec3,
+        seconds: f32,
+        sags: bool,
+    },
+    /// A bond of a standing building failed under this `stress`, in Pa.
+    #[non_exhaustive]
+    Overloaded {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        bond: BondId,
+        at: Vec3,
+        kind: Overload,
+        stress: f32,
+    },
+    /// A storey's carriers begin to let go.
+    #[non_exhaustive]
+    StoreyFailed {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        storey: StoreyId,
+        by: Option<Instigator>,
+    },
+    /// Half of a `part` or less still stands. It stood around `at`.
+    #[non_exhaustive]
+    PartLost {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        part: PartId,
+        at: Vec3,
+        by: Option<Instigator>,
+    },
+    /// Half of a building or less still stands.
+    #[non_exhaustive]
+    Collapsed {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        by: Option<Instigator>,
+    },
+    /// A building at LOD2 took more than its collapse energy.
+    #[non_exhaustive]
+    Felled {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+    },
+    /// A building changed its level of detail.
+    #[non_exhaustive]
+    LodChanged {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        lod: Lod,
+    },
+    /// A kinematic `body` broke something. A dynamic one would have been given this `impulse`, in N·s.
+    #[non_exhaustive]
+    Resisted {
+        #[serde(skip, default = "RigidBodyHandle::invalid")]
+        body: RigidBodyHandle,
+        at: Vec3,
+        impulse: Vec3,
+    },
+}
+
+impl Event {
+    fn building_mut(&mut self) -> Option<&mut BuildingId> {
+        match self {
+            Self::Hit { building, .. }
+            | Self::Shattered { building, .. }
+            | Self::Dust { building, .. }
+            | Self::Impact { building, .. }
+            | Self::Debris { building, .. }
+            | Self::Evicted { building, .. }
+            | Self::Loosened { building, .. }
+            | Self::StoreyGroans { building, .. }
+            | Self::Overloaded { building, .. }
+            | Self::StoreyFailed { building, .. }
+            | Self::PartLost { building, .. }
+            | Self::Collapsed { building, .. }
+            | Self::Felled { building }
+            | Self::LodChanged { building, .. } => Some(building),
+            Self::Resisted { .. } => None,
+        }
+    }
+
+    /// The building that it happened to, if it is about one.
+    pub fn building(&self) -> Option<BuildingId> {
+        { *self }.building_mut().copied()
+    }
+
+    /// The same event in a site where the building has another id.
+    pub(crate) fn renamed(mut self, rename: impl Fn(BuildingId) -> Option<BuildingId>) -> Option<Self> {
+        if let Some(building) = self.building_mut() {
+            *building = rename(*building)?;
+        }
+        Some(self)
+    }
+
+    /// For a set piece: the same event in another building, carried by `pose`. Nothing if it is not to be seen or heard.
+    pub(crate) fn moved_to(
+        mut self,
+        building: BuildingId,
+        pose: &Pose,
+        instigator: Option<Instigator>,
+    ) -> Option<Self> {
+        if let Self::Hit { by, .. } | Self::StoreyFailed { by, .. } = &mut self {
+            *by = instigator;
+        }
+        match &mut self {
+            Self::Dust { at, velocity, .. } => {
+                (*at, *velocity) = (pose.transform_point(*at), pose.rotation * *velocity)
+            }
+            Self::Hit { at, .. }
+            | Self::Shattered { at, .. }
+            | Self::Impact { at, .. }
+            | Self::Loosened { at, .. }
+            | Self::StoreyGroans { at, .. } => *at = pose.transform_point(*at),
+            Self::StoreyFailed { .. } => {}
+            _ => return None,
+        }
+        self.renamed(|_| Some(building))
+    }
+
+    /// Whether the material, part, storey or bond that it names exists. One from a file may name anything.
+    pub(crate) fn fits(&self, site: &Site) -> bool {
+        let Some(archetype) = self.building().map(|building| &site.buildings[building].archetype) else { return true };
+        match *self {
+            Self::Hit { material, .. }
+            | Self::Shattered { material, .. }
+            | Self::Dust { material, .. }
+            | Self::Impact { material, .. }
+            | Self::Loosened { material, .. } => archetype.materials().get(material).is_some(),
+            Self::StoreyGroans { storey, .. } | Self::StoreyFailed { storey, .. } => {
+                archetype.storeys().get(storey).is_some()
+            }
+            Self::PartLost { part, .. } => archetype.parts().get(part).is_some(),
+            Self::Overloaded { bond, .. } => archetype.bonds().get(bond).is_some(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! A hull with its mass properties and collision shape.
+
+use super::{Hull, Plane, Polytope, Skin};
+use crate::data::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
+use crate::data::memory::Allocation;
+use rapier3d::geometry::SharedShape;
+use rapier3d::parry::query;
+use rapier3d::parry::shape::Segment;
+use rapier3d::parry::transformation::try_convex_hull;
+use serde::{Deserialize, Serialize};
+use std::sync::{Arc, OnceLock};
+
+/// A collision shape and where it lies in the building.
+pub(crate) type PlacedShape = (Pose, SharedShape);
+
+/// How closely a collision shape follows its solid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// For what stands, so that no ray slips between two chunks.
+    Exact,
+    /// A hair smaller, for what moves. Shapes that touch exactly jam, and get wrong contacts.
+    Loose,
+}
+
+const CLEARANCE_METRES: f32 = 0.002;
+/// The sine of the sharpest bend that still counts as a straight edge.
+const STRAIGHT: f32 = 0.05;
+
+impl Fit {
+    fn inset(self, thickness: f32) -> f32 {
+        if self == Self::Loose { CLEARANCE_METRES.min(thickness * 0.05) } else { 0.0 }
+    }
+}
+
+/// The body of a chunk or fragment, in the intact building's space.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Solid {
+    pub(crate) hull: Hull,
+    pub(crate) centre: Vec3,
+    pub(crate) volume: f32,
+    /// About the centre, for each kilogram.
+    pub(crate) inertia: Mat3,
+    /// What is drawn in place of the hull, if it was cut from a model.
+    pub(crate) skin: Option<Arc<Skin>>,
+    /// Made on first use: most pieces of most buildings never collide on their own.
+    #[serde(skip)]
+    shapes: [OnceLock<PlacedShape>; 2],
+}
+
+/// The inertia of one kilogram at `offset`.
+pub(crate) fn point_inertia(offset: Vec3) -> Mat3 {
+    Mat3::from_diagonal(Vec3::splat(offset.length_squared()))
+        - Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z)
+}
+
+fn outer_square(v: DVec3) -> DMat3 {
+    DMat3::from_cols(v * v.x, v * v.y, v * v.z)
+}
+
+/// Leaves out points that lie along an edge. parry takes a face's plane from its first three corners,
+/// and reports contacts far outside the shape if they are in line.
+fn hull_of_true_corners(mut points: Vec<Vec3>, tolerance: f32) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    loop {
+        let (corners, triangles) = try_convex_hull(&points).ok()?;
+        let mut edges: Vec<[u32; 2]> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        edges.sort_unstable();
+        let mut is_kept = vec![true; corners.len()];
+        for fan in edges.chunk_by(|a, b| a[0] == b[0]) {
+            let own = fan[0][0] as usize;
+            let spokes = fan.iter().map(|edge| edge[1] as usize).filter(|&other| is_kept[other]);
+            let spokes = spokes.map(|other| corners[other] - corners[own]);
+            let are_in_line = |a: Vec3, b: Vec3| {
+                let is_straight = a.cross(b).length() < STRAIGHT * a.length() * b.length();
+                let off_line = a.cross(b).length() / a.distance(b);
+                a.dot(b) < 0.0 && off_line < if is_straight { tolerance } else { tolerance / 10.0 }
+            };
+            let is_on_edge = spokes.clone().any(|a| spokes.clone().any(|b| are_in_line(a, b)));
+            is_kept[own] = !is_on_edge;
+        }
+        points = corners.iter().zip(is_kept).filter_map(|(&corner, is_kept)| is_kept.then_some(corner)).collect();
+        if points.len() == corners.len() || points.len() < 4 {
+            return Some((corners, triangles));
+        }
+    }
+}
+
+/// The collision shape of the hull of some points, unless they are flat.
+pub(crate) fn convex_shape(points: Vec<Vec3>) -> Option<SharedShape> {
+    let (corners, triangles) = hull_of_true_corners(points, CLEARANCE_METRES)?;
+    SharedShape::convex_mesh(corners, &triangles)
+}
+
+impl Solid {
+    pub(crate) fn new(polytope: &Polytope) -> Option<Self> {
+        let hull = Hull::new(polytope)?;
+        let apex = hull.vertices()[0].as_dvec3();
+        let (mut volume, mut first_moment, mut second_moment) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for triangle in hull.faces().iter().flat_map(|face| hull.triangles(face)) {
+            let [a, b, c] = triangle.map(|corner| corner.as_dvec3() - apex);
+            let part = a.dot(b.cross(c)) / 6.0;
+            volume += part;
+            first_moment += (a + b + c) * (part / 4.0);
+            second_moment +=
+                (outer_square(a) + outer_square(b) + outer_square(c) + outer_square(a + b + c)) * (part / 20.0);
+        }
+        let centre = first_moment / volume;
+        let spread = second_moment * (1.0 / volume) - outer_square(centre);
+        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+        Some(Self {
+            hull,
+            centre: (centre + apex).as_vec3(),
+            volume: volume as f32,
+            inertia: (DMat3::from_diagonal(DVec3::splat(trace)) - spread).as_mat3(),
+            skin: None,
+            shapes: Default::default(),
+        })
+        .filter(Self::is_well_formed)
+    }
+
+    pub(crate) fn is_well_formed(&self) -> bool {
+        self.hull.is_well_formed()
+            && self.volume.is_normal()
+            && self.volume > 0.0
+            && self.centre.is_finite()
+            && self.inertia.is_finite()
+    }
+
+    /// Whether the numbers of a stored solid could be those of its hull. parry panics on some that could not.
+    pub(crate) fn is_plausible(&self) -> bool {
+        if !self.is_well_formed() || !self.hull.is_plausible() {
+            return false;
+        }
+        let bounds = self.hull.bounds();
+        let (size, inertia) = (bounds.extents().length(), self.inertia);
+        let least = [inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z].into_iter().fold(f32::MAX, f32::min);
+        self.centre.distance(bounds.center()) <= size
+            && (1e-9..=1.0).contains(&(self.volume / (size * size * size)))
+            && least >= size * size * 1e-12
+            && inertia.to_cols_array().iter().all(|moment| moment.abs() <= size * size)
+    }
+
+    /// The shape.
+    pub fn hull(&self) -> &Hull {
+        &self.hull
+    }
+
+    /// The centre of mass.
+    pub fn centre(&self) -> Vec3 {
+        self.centre
+    }
+
+    /// In m³.
+    pub fn volume(&self) -> f32 {
+        self.volume
+    }
+
+    /// The box around the solid when it is at `pose`.
+    pub fn bounds_at(&self, pose: &Pose) -> Aabb {
+        Aabb::from_points(self.hull.vertices().iter().map(|&vertex| pose.transform_point(vertex)))
+    }
+
+    pub(crate) fn scaled(&self, scale: f32) -> Self {
+        let mut skin = self.skin.clone();
+        skin.iter_mut().for_each(|skin| Arc::make_mut(skin).scale(scale));
+        Self {
+            hull: self.hull.scaled(scale),
+            centre: self.centre * scale,
+            volume: self.volume * scale * scale * scale,
+            inertia: self.inertia * (scale * scale),
+            skin,
+            shapes: Default::default(),
+        }
+    }
+
+    /// The solid's axes, if it is a box.
+    pub(crate) fn box_axes(&self) -> Option<Quat> {
+        let faces = self.hull.faces();
+        if faces.len() != 6 || self.hull.vertices().len() != 8 {
+            return None;
+        }
+        let x = faces[0].normal;
+        let y = faces.iter().map(|face| face.normal).find(|normal| normal.dot(x).abs() < 1e-5)?;
+        let axes = Mat3::from_cols(x, y, x.cross(y));
+        let is_square = |normal: Vec3| (axes.transpose() * normal).abs().element_sum() < 1.0 + 1e-4;
+        faces.iter().all(|face| is_square(face.normal)).then(|| Quat::from_mat3(&axes).normalize())
+    }
+
+    /// The box along `axes` that holds all of `solids`.
+    pub(crate) fn box_around<'a>(axes: Quat, solids: impl IntoIterator<Item = &'a Self>, fit: Fit) -> PlacedShape {
+        let corners = solids.into_iter().flat_map(|solid| solid.hull.vertices());
+        let bounds = Aabb::from_points(corners.map(|&corner| axes.inverse() * corner));
+        let half = bounds.half_extents() - fit.inset(bounds.extents().min_element());
+        (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
+    }
+
+    pub(crate) fn shape(&self, fit: Fit) -> &PlacedShape {
+        self.shapes[fit as usize].get_or_init(|| {
+            let _reason = Allocation::Rapier.begin();
+            // Boxes collide about twice as fast as hulls.
+            if let Some(axes) = self.box_axes() {
+                return Self::box_around(axes, [self], fit);
+            }
+            let (whole, thickness) = (self.hull.to_polytope(), self.hull.thickness());
+            let inset = f64::from(fit.inset(thickness));
+            let planes = whole.sides.iter().map(|side| Plane { offset: side.plane.offset - inset, ..side.plane });
+            let shrunk = (inset > 0.0).then(|| whole.clone().clipped_by_all(planes, false)).flatten();
+            let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
+            let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
+            let hull = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02));
+            let shape = hull.and_then(|(points, triangles)| super::steady::shape(points, &triangles));
+            let inner_ball = || SharedShape::ball((thickness / 3.0).max(1e-5));
+            (Pose::from_translation(self.centre), shape.unwrap_or_else(inner_ball))
+        })
+    }
+
+    /// Zero inside.
+    pub(crate) fn distance_to_point(&self, point: Vec3) -> f32 {
+        if self.hull.faces().iter().all(|face| self.hull.height_over(face, point) <= 0.0) {
+            return 0.0;
+        }
+        let (pose, shape) = self.shape(Fit::Exact);
+        shape.distance_to_point(pose, point, true)
+    }
+
+    /// Zero where the segment passes through.
+    pub(crate) fn distance_to_segment(&self, from: Vec3, to: Vec3) -> f32 {
+        if from == to {
+            return self.distance_to_point(from);
+        }
+        if self.hull.chord(from, to - from).is_some_and(|(entry, exit, _)| entry <= 1.0 && exit >= 0.0) {
+            return 0.0;
+        }
+        let (pose, shape) = self.shape(Fit::Exact);
+        query::distance(&Pose::IDENTITY, &Segment::new(from, to), pose, &**shape)
+            .map_or(f32::MAX, |apart| apart.distance)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_a_hair_off_an_edge_are_no_corners_and_a_real_bend_is() {
+        let corners_with = |bulge: f32| {
+            let cube = Aabb::new(Vec3::ZERO, Vec3::ONE).vertices();
+            let along_edge =
+                [0.1, 0.15, 0.6].map(|x| Vec3::new(x, 1.0, 1.0) + Vec3::new(0.0, bulge, bulge) * x * (1.0 - x));
+            hull_of_true_corners([&cube[..], &along_edge].concat(), CLEARANCE_METRES).unwrap().0.len()
+        };
+        assert_eq!(corners_with(0.002), 8);
+        assert_eq!(corners_with(0.4), 11);
+    }
+}

@@ -1,0 +1,179 @@
+//! A convex collision shape that lies still on a face of many corners.
+//!
+//! parry rests a face on its first four corners, which on a hexagon are one half of it. The piece then tips into the
+//! ground, is pushed out, and rocks for ever. This shape offers the widest four that include the corner in contact.
+
+use crate::data::math::{Aabb, Pose, Vec3};
+use rapier3d::parry::bounding_volume::BoundingSphere;
+use rapier3d::parry::mass_properties::MassProperties;
+use rapier3d::parry::query::{PointProjection, PointQuery, Ray, RayCast, RayIntersection};
+use rapier3d::parry::shape::{
+    ConvexPolyhedron, FeatureId, PackedFeatureId, PolygonalFeature, PolygonalFeatureMap, Shape, ShapeType, SharedShape,
+    SubShapeId, SupportMap, TypedShape,
+};
+
+/// On a face with more corners, only this many, evenly spaced, are tried.
+const MOST_TRIED: usize = 12;
+
+#[derive(Clone)]
+struct Steady {
+    hull: ConvexPolyhedron,
+    /// For each corner of each face, as parry lists them: the places in that list of the four to rest on.
+    feet: Vec<[u32; 4]>,
+}
+
+/// Nothing if the triangles do not close.
+pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedShape> {
+    let hull = ConvexPolyhedron::from_convex_mesh(points, triangles)?;
+    if hull.faces().iter().all(|face| face.num_vertices_or_edges <= 4) {
+        return Some(SharedShape::new(hull));
+    }
+    let mut feet = vec![[0; 4]; hull.vertices_adj_to_face().len()];
+    for face in hull.faces().iter().filter(|face| face.num_vertices_or_edges > 4) {
+        let (first, count) = (face.first_vertex_or_edge, face.num_vertices_or_edges);
+        let point = |place: u32| hull.points()[hull.vertices_adj_to_face()[place as usize] as usize];
+        let area = |[a, b, c, d]: [u32; 4]| (point(c) - point(a)).cross(point(d) - point(b)).length_squared();
+        let stride = (count as usize).div_ceil(MOST_TRIED);
+        for own in 0..count {
+            let after = move |offset: u32| (offset + 1..count).step_by(stride);
+            let offsets = after(0).flat_map(|b| after(b).flat_map(move |c| after(c).map(move |d| [0, b, c, d])));
+            let quads = offsets.map(|offsets| offsets.map(|offset| first + (own + offset) % count));
+            feet[(first + own) as usize] = quads.max_by(|&a, &b| area(a).total_cmp(&area(b)))?;
+            feet[(first + own) as usize].sort_unstable();
+        }
+    }
+    Some(SharedShape::new(Steady { hull, feet }))
+}
+
+impl PolygonalFeatureMap for Steady {
+    fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
+        self.local_support_feature_toward(direction, self.local_support_point(direction), feature);
+    }
+
+    fn local_support_feature_toward(&self, direction: Vec3, contact: Vec3, feature: &mut PolygonalFeature) {
+        self.hull.local_support_feature(direction, feature);
+        let face = &self.hull.faces()[feature.fid.unpack().unwrap_face() as usize];
+        let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
+        let (corners, points) = (self.hull.vertices_adj_to_face(), self.hull.points());
+        let distance = |&place: &usize| points[corners[place] as usize].distance_squared(contact);
+        let nearest = (first..first + count).filter(|_| count > 4).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        for (slot, place) in nearest.into_iter().flat_map(|nearest| self.feet[nearest]).enumerate() {
+            feature.vertices[slot] = points[corners[place as usize] as usize];
+            feature.vids[slot] = PackedFeatureId::vertex(corners[place as usize]);
+            feature.eids[slot] = PackedFeatureId::edge(self.hull.edges_adj_to_face()[place as usize]);
+        }
+    }
+
+    fn is_convex_polyhedron(&self) -> bool {
+        true
+    }
+}
+
+impl SupportMap for Steady {
+    fn local_support_point(&self, direction: Vec3) -> Vec3 {
+        self.hull.local_support_point(direction)
+    }
+}
+
+impl RayCast for Steady {
+    fn cast_local_ray_and_get_normal(&self, ray: &Ray, farthest: f32, solid: bool) -> Option<RayIntersection> {
+        self.hull.cast_local_ray_and_get_normal(ray, farthest, solid)
+    }
+}
+
+impl PointQuery for Steady {
+    fn project_local_point(&self, point: Vec3, solid: bool) -> PointProjection {
+        self.hull.project_local_point(point, solid)
+    }
+
+    fn project_local_point_and_get_feature(&self, point: Vec3) -> (PointProjection, FeatureId) {
+        self.hull.project_local_point_and_get_feature(point)
+    }
+}
+
+impl Shape for Steady {
+    fn shape_type(&self) -> ShapeType {
+        ShapeType::Custom
+    }
+
+    /// Debug drawing, serialising and continuous collision see the plain hull.
+    fn as_typed_shape(&self) -> TypedShape<'_> {
+        self.hull.as_typed_shape()
+    }
+
+    fn as_polygonal_feature_map(&self) -> Option<(&dyn PolygonalFeatureMap, f32)> {
+        Some((self, 0.0))
+    }
+
+    fn as_support_map(&self) -> Option<&dyn SupportMap> {
+        Some(&self.hull)
+    }
+
+    fn is_convex(&self) -> bool {
+        true
+    }
+
+    fn clone_dyn(&self) -> Box<dyn Shape> {
+        Box::new(self.clone())
+    }
+
+    fn scale_dyn(&self, scale: Vec3, subdivisions: u32) -> Option<Box<dyn Shape>> {
+        self.hull.scale_dyn(scale, subdivisions)
+    }
+
+    fn compute_local_aabb(&self) -> Aabb {
+        self.hull.compute_local_aabb()
+    }
+
+    fn compute_aabb(&self, pose: &Pose) -> Aabb {
+        self.hull.compute_aabb(pose)
+    }
+
+    fn compute_local_bounding_sphere(&self) -> BoundingSphere {
+        self.hull.compute_local_bounding_sphere()
+    }
+
+    fn mass_properties(&self, density: f32) -> MassProperties {
+        self.hull.mass_properties(density)
+    }
+
+    fn ccd_thickness(&self) -> f32 {
+        self.hull.ccd_thickness()
+    }
+
+    fn ccd_angular_thickness(&self) -> f32 {
+        self.hull.ccd_angular_thickness()
+    }
+
+    fn feature_normal_at_point(&self, part: SubShapeId, feature: FeatureId, point: Vec3) -> Option<Vec3> {
+        self.hull.feature_normal_at_point(part, feature, point)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+
+    /// How far a slab of ten sides, laid on the ground, ever tilts.
+    fn worst_tilt(shape_of: fn(Vec<Vec3>, &[[u32; 3]]) -> Option<SharedShape>) -> f32 {
+        let turn = |corner: u8| crate::data::math::turn_degrees(Vec3::Y, f32::from(corner) * 36.0);
+        let points: Vec<Vec3> =
+            (0..10).flat_map(|corner| [-0.1, 0.1].map(|y| turn(corner) * Vec3::new(1.5, y, 0.0))).collect();
+        let (points, triangles) = rapier3d::parry::transformation::convex_hull(&points);
+        let mut world = PhysicsWorld::new();
+        world.insert_collider(ColliderBuilder::cuboid(9.0, 1.0, 9.0).translation(Vec3::NEG_Y), None);
+        let collider = ColliderBuilder::new(shape_of(points, &triangles).unwrap());
+        let (slab, _) = world.insert(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.1), collider);
+        let tilt = |_| {
+            world.step();
+            world.bodies[slab].rotation().xyz().with_y(0.0).length()
+        };
+        (0..300).map(tilt).fold(0.0, f32::max)
+    }
+
+    #[test]
+    fn a_slab_of_many_sides_lies_flat_where_parry_s_own_hull_rocks() {
+        assert!(worst_tilt(shape) < 0.001 && worst_tilt(SharedShape::convex_mesh) > 0.005);
+    }
+}

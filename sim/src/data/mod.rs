@@ -1,0 +1,25 @@
+//! Plain data that every other layer shares: ids, maths, geometry, text, designs, tuning, archetypes, events and
+//! the stored formats.
+
+pub mod archetype;
+pub(crate) mod binary;
+pub mod design;
+pub(crate) mod event;
+pub mod geometry;
+pub(crate) mod id;
+pub mod limits;
+pub mod math;
+pub(crate) mod memory;
+pub(crate) mod name;
+pub(crate) mod pending;
+pub(crate) mod random;
+pub(crate) mod report;
+pub(crate) mod scene;
+pub mod text;
+pub(crate) mod threads;
+pub(crate) mod tuning;
+
+pub use name::Name;
+
+/// Keeps a trait to this crate's types, so that it can gain methods.
+pub trait Sealed {}

@@ -1,0 +1,179 @@
+//! What a step tells the game: events, moved pieces, counters and timings.
+
+pub use crate::data::event::Event;
+
+use crate::data::id::PieceId;
+use crate::data::math::Pose;
+use crate::data::memory::List;
+use crate::rules::building::{BuildingId, PieceState};
+use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
+
+/// A piece whose pose or state changed in the last step. If one is listed twice, the later entry holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// The building that it is or was part of.
+    pub building: BuildingId,
+    /// Which piece.
+    pub piece: PieceId,
+    /// Its state now.
+    pub state: PieceState,
+    /// Takes its solid from the intact building's space to the world.
+    pub pose: Pose,
+}
+
+/// How much there is of everything, after a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counters {
+    pub(crate) pools: [u32; 3],
+    /// Debris bodies that are awake.
+    pub moving: u32,
+    /// Debris bodies that are asleep. They keep their place in a pool.
+    pub asleep: u32,
+    /// Islands that are on their way down with no body.
+    pub dropping: u32,
+    /// Kinematic bodies that set pieces move. They use no pool.
+    pub scripted: u32,
+    /// Debris bodies that are fixed where they lay.
+    pub frozen: u32,
+    /// Debris bodies that are disabled, with or without a proxy.
+    pub disabled: u32,
+    /// Proxy colliders.
+    pub proxies: u32,
+    /// Islands that are part of a merged collider, and have no body.
+    pub merged: u32,
+    /// Merged colliders: one for each building that has any merged rubble.
+    pub piles: u32,
+    /// Islands that were turned to dust to free a body, since the start.
+    pub evictions: u64,
+    /// Islands that settled before their time to free a body, since the start.
+    pub settled_early: u64,
+    /// Projectiles in the world.
+    pub projectiles: u32,
+    /// Bodies in the world that are neither debris nor projectiles.
+    pub other_bodies: u32,
+    /// Islands that have lost their support and wait for a body.
+    pub waiting: u32,
+    /// Buildings at each level of detail.
+    pub lods: [u32; 3],
+    /// Since the start.
+    pub bonds_broken: u64,
+    /// Since the start, in m³.
+    pub dust_volume: f64,
+}
+
+impl Counters {
+    /// Bodies in use in one pool.
+    pub fn in_pool(&self, pool: crate::Pool) -> u32 {
+        self.pools[pool as usize]
+    }
+
+    /// Bodies in use, over all pools.
+    pub fn bodies(&self) -> u32 {
+        self.pools.iter().sum()
+    }
+
+    /// Islands that have come to rest and use no pool.
+    pub fn rubble(&self) -> u32 {
+        self.frozen + self.disabled + self.merged
+    }
+}
+
+/// A stretch of a step that is timed on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Shots, blasts and contacts.
+    Damage,
+    /// Finding what has come loose, and making bodies of it.
+    Islands,
+    /// The stress solver.
+    Stress,
+    /// The other support rules, and the releases that they schedule.
+    Collapse,
+    /// Pools, rubble and LOD.
+    Debris,
+    /// Everything between `before_step` and `after_step`.
+    Physics,
+}
+
+impl Phase {
+    /// Every phase.
+    pub const ALL: &[Self] = &[Self::Damage, Self::Islands, Self::Stress, Self::Collapse, Self::Debris, Self::Physics];
+}
+
+/// How long each phase of a step took. Index it by [`Phase`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timings([Duration; Phase::ALL.len()]);
+
+impl Timings {
+    /// All phases together.
+    pub fn total(&self) -> Duration {
+        self.0.iter().sum()
+    }
+}
+
+impl std::ops::Index<Phase> for Timings {
+    type Output = Duration;
+
+    fn index(&self, phase: Phase) -> &Duration {
+        &self.0[phase as usize]
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Report {
+    pub events: List<Event>,
+    pub moved: List<Moved>,
+    pub counters: Counters,
+    pub timings: Timings,
+    /// The time that work on single buildings has taken.
+    pub charged: List<(BuildingId, Duration)>,
+    /// How many events and moves the last step ended with. Those that a load has added since belong to the next.
+    told: [usize; 2],
+    running: Option<(Phase, Instant)>,
+    payer: Option<(BuildingId, Instant)>,
+}
+
+impl Report {
+    pub fn end_step(&mut self) {
+        self.told = [self.events.len(), self.moved.len()];
+    }
+
+    pub fn clear(&mut self) {
+        let [events, moved] = std::mem::take(&mut self.told);
+        self.events.drop_first(events);
+        self.moved.drop_first(moved);
+        self.timings = Timings::default();
+        self.charged.clear();
+        (self.running, self.payer) = (None, None);
+    }
+
+    /// Charges the time from now on to a building, and returns the one that was paying.
+    pub fn charge(&mut self, building: Option<BuildingId>) -> Option<BuildingId> {
+        if building == self.payer.map(|(payer, _)| payer) {
+            return building;
+        }
+        let now = Instant::now();
+        let (payer, since) = std::mem::replace(&mut self.payer, building.map(|building| (building, now)))?;
+        self.add_charge(payer, now - since);
+        Some(payer)
+    }
+
+    pub fn add_charge(&mut self, payer: BuildingId, time: Duration) {
+        match self.charged.iter_mut().find(|(known, _)| *known == payer) {
+            Some((_, sum)) => *sum += time,
+            None => self.charged.push((payer, time)),
+        }
+    }
+
+    /// Charges the time from now on to `phase`, and returns the phase that was running.
+    pub fn time(&mut self, phase: Option<Phase>) -> Option<Phase> {
+        let now = Instant::now();
+        let (ended, since) = std::mem::replace(&mut self.running, phase.map(|phase| (phase, now)))?;
+        self.timings.0[ended as usize] += now - since;
+        Some(ended)
+    }
+}

@@ -1,0 +1,222 @@
+//! A whole project, baked: what an export writes and a game loads.
+
+use crate::data::Name;
+use crate::data::archetype::Archetype;
+use crate::data::design::{self, Design, Field, Invalid, Placement, Project, Scenario, Subject};
+use crate::data::pending;
+use crate::data::text::{Diagnostic, Source};
+use crate::data::tuning::Tuning;
+use crate::rules::building::Tuned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A kind of building: its baked form, and the numbers to run it with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Blueprint {
+    /// The baked form.
+    pub archetype: Arc<Archetype>,
+    /// The numbers.
+    pub tuning: Tuning,
+}
+
+impl Blueprint {
+    /// An archetype with the tuning that it was baked with.
+    pub fn new(archetype: impl Into<Arc<Archetype>>) -> Self {
+        let archetype = archetype.into();
+        Self { tuning: archetype.tuning().clone(), archetype }
+    }
+
+    /// Loads `NAME.topple`, with `NAME.tuning.ron` if that lies beside it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let mut blueprint = Self::new(Archetype::read(&path)?);
+        let tuning_path = path.as_ref().with_extension(TUNING_ENDING);
+        if pending::exists(&tuning_path) {
+            let source = pending::read_newest(&tuning_path, Source::read)?;
+            blueprint.tuning = Tuning::from_source(&source)?;
+            Tuned::new(&blueprint.tuning, &blueprint.archetype).map_err(|invalid| invalid.in_file(&source))?;
+        }
+        Ok(blueprint)
+    }
+}
+
+impl From<&Blueprint> for crate::Spawn {
+    /// The archetype with the blueprint's tuning, at the origin.
+    fn from(blueprint: &Blueprint) -> Self {
+        Self { tuning: Some(blueprint.tuning.clone()), ..Self::new(blueprint.archetype.clone()) }
+    }
+}
+
+const ARCHETYPE_ENDING: &str = "topple";
+pub(crate) const TUNING_ENDING: &str = "tuning.ron";
+
+/// Buildings, where they stand, and the scenarios that test them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Placements, budgets, LOD distances, ground and scenery.
+    pub project: Project,
+    /// The kinds of building, placed or not.
+    pub buildings: BTreeMap<Name, Blueprint>,
+    /// The scenarios.
+    pub scenarios: BTreeMap<Name, Scenario>,
+}
+
+/// The content of `scene.ron`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Scene")]
+struct SceneFile {
+    #[serde(default = "design::version")]
+    version: u32,
+    buildings: Vec<Name>,
+    project: Project,
+    #[serde(default)]
+    scenarios: BTreeMap<Name, Scenario>,
+}
+
+impl crate::data::Sealed for SceneFile {}
+
+impl Design for SceneFile {
+    fn validate(&self) -> Result<(), Invalid> {
+        let root = Field::root();
+        root.version(self.version)?;
+        let names_a_file = |name: &Name, field: &Field| {
+            let is_plain = !name.as_str().is_empty() && !name.as_str().contains(['/', '\\', ':', '\0']);
+            if is_plain { Ok(()) } else { Err(field.invalid(format!("`{name}` cannot be the name of a file"))) }
+        };
+        root.get("buildings").each(&self.buildings, names_a_file)?;
+        self.scenarios.keys().try_for_each(|name| names_a_file(name, &root.get("scenarios")))?;
+        self.project.validate_at(&root.get("project"))?;
+        check_placed(&self.project, &root.get("project"), self.buildings.iter())?;
+        let scenarios = root.get("scenarios");
+        self.scenarios.iter().try_for_each(|(name, scenario)| scenario.validate_at(&scenarios.entry(name.as_str())))
+    }
+}
+
+fn check_placed<'a>(
+    project: &'a Project,
+    root: &Field,
+    known: impl Iterator<Item = &'a Name> + Clone,
+) -> Result<(), Invalid> {
+    for (index, Placement { building, .. }) in project.placed.iter().enumerate() {
+        if !known.clone().any(|name| name == building) {
+            return Err(Invalid::unknown(
+                root.get("placed").item(index).get("building").path,
+                "building",
+                building,
+                known,
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Scene {
+    /// The name of the file that lists an export.
+    pub const FILE_NAME: &str = "scene.ron";
+
+    /// The hidden folder in which an export's new files wait to be moved into place.
+    #[doc(hidden)]
+    pub const PENDING_FOLDER: &str = ".topple-pending";
+
+    /// One building at the origin, with default budgets.
+    pub fn of(name: impl Into<Name>, blueprint: Blueprint) -> Self {
+        let name = name.into();
+        let project = Project { placed: vec![Placement::new(name.clone())], ..Project::default() };
+        Self { project, buildings: BTreeMap::from([(name, blueprint)]), scenarios: BTreeMap::new() }
+    }
+
+    /// Finds the first value of the project that is out of range, or places an unknown building.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        self.project.validate()?;
+        check_placed(&self.project, &Field::root(), self.buildings.keys())?;
+        let mut reserved = 0_u32;
+        for (index, Placement { building, overrides, .. }) in self.project.placed.iter().enumerate() {
+            let (tuning, field) = (&self.buildings[building].tuning, Field::root().get("placed").item(index));
+            if !overrides.materials.is_empty() {
+                tuning.overridden_at(overrides, &field.get("overrides"))?;
+            }
+            reserved += overrides.reserved_bodies.or(tuning.overrides.reserved_bodies).unwrap_or(0);
+            self.project.budgets.check_reserved(reserved, &field)?;
+        }
+        Ok(())
+    }
+
+    /// Finds the first action or expectation that is about a building, a placement or a part that does not stand here.
+    pub fn check_scenario(&self, scenario: &Scenario) -> Result<(), Invalid> {
+        let root = Field::root();
+        root.get("actions").each(&scenario.actions, |action, field| self.check_subject(action.subject(), field))?;
+        root.get("expect").each(&scenario.expect, |expectation, field| self.check_subject(expectation.subject(), field))
+    }
+
+    /// Whether there is such a building, placement and part.
+    pub fn has(&self, subject: Subject) -> bool {
+        self.check_subject(subject, &Field::root()).is_ok()
+    }
+
+    fn check_subject(&self, Subject { building, placement, part }: Subject, field: &Field) -> Result<(), Invalid> {
+        let placed = &self.project.placed;
+        if let Some(place) = placement {
+            let must = || format!("be under {}, the number of placements, but is {place}", placed.len());
+            field.get("placement").require(place < placed.len(), must)?;
+        }
+        let chosen = placed.iter().enumerate().filter(|&(place, _)| placement.is_none_or(|wanted| wanted == place));
+        let names = chosen.map(|(_, placement)| &placement.building);
+        if let Some(name) = building.filter(|&name| !names.clone().any(|known| known == name)) {
+            return Err(Invalid::unknown(field.get("building").path, "placed building", name, names));
+        }
+        let blueprints = names
+            .filter(|&name| building.is_none_or(|wanted| wanted == name))
+            .filter_map(|name| self.buildings.get(name));
+        let parts = blueprints.flat_map(|blueprint| blueprint.archetype.parts().iter().flat_map(|part| part.names()));
+        match part.filter(|&name| !parts.clone().any(|known| known == name)) {
+            Some(name) => Err(Invalid::unknown(field.get("part").path, "part or tag", name, parts)),
+            None => Ok(()),
+        }
+    }
+
+    /// The tuning that one of its placements runs with.
+    pub fn tuning_of(&self, placement: &Placement) -> Result<Tuning, Invalid> {
+        let unknown = || Invalid::unknown(Field::root().path, "building", &placement.building, self.buildings.keys());
+        self.buildings.get(&placement.building).ok_or_else(unknown)?.tuning.overridden(&placement.overrides)
+    }
+
+    /// Loads an exported `scene.ron` and the files beside it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let path = path.as_ref();
+        let SceneFile { buildings, project, scenarios, .. } =
+            SceneFile::from_source(&pending::read_newest(path, Source::read)?)?;
+        let load = |name: Name| {
+            let file = design::FilePath::new(format!("{name}.{ARCHETYPE_ENDING}").as_ref());
+            Ok((name, Blueprint::read(file.from_folder(path.parent().unwrap_or(path)))?))
+        };
+        Ok(Self { project, buildings: buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?, scenarios })
+    }
+
+    /// The project of an exported `scene.ron`, without the files beside it.
+    #[cfg(feature = "watch")]
+    pub(crate) fn read_project(path: &Path) -> Result<Project, Diagnostic> {
+        Ok(SceneFile::from_source(&pending::read_newest(path, Source::read)?)?.project)
+    }
+
+    /// The files that [`read`](Self::read) needs, each with its name within their folder.
+    pub fn to_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+        let listing = SceneFile {
+            version: design::VERSION,
+            buildings: self.buildings.keys().cloned().collect(),
+            project: self.project.clone(),
+            scenarios: self.scenarios.clone(),
+        };
+        listing.validate().map_err(|invalid| Diagnostic::new(Self::FILE_NAME, invalid.cause))?;
+        let mut files = Vec::new();
+        for (name, Blueprint { archetype, tuning }) in &self.buildings {
+            files.push((format!("{name}.{ARCHETYPE_ENDING}").into(), archetype.to_bytes_with(tuning)));
+            let path = PathBuf::from(format!("{name}.{TUNING_ENDING}"));
+            files.push((path.clone(), tuning.to_commented_text(&path)?.into_bytes()));
+        }
+        files.push((Self::FILE_NAME.into(), Source::new(Self::FILE_NAME, &listing)?.to_bytes()));
+        Ok(files)
+    }
+}

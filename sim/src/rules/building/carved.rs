@@ -1,0 +1,74 @@
+//! Clumps of voxels that a blast has bitten into.
+//!
+//! Such a clump keeps its place in the support graph and in islands, but its matter is the voxels
+//! that it still carries. Those are pieces of their own, which go wherever it goes.
+
+use super::{Fragment, FragmentSolid, Holder, Instance, PieceSlot};
+use crate::data::id::{ChunkId, Id, PieceId};
+use crate::data::memory::List;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Carved {
+    /// The pieces that its voxels became, whether or not it still carries them.
+    pub first: PieceId,
+    pub count: u32,
+    /// In m³: what left it while it stood.
+    pub lost: f32,
+}
+
+impl Instance {
+    pub fn carved(&self, piece: impl Into<PieceId>) -> Option<Carved> {
+        self.state.pieces.get(piece.into())?.carved
+    }
+
+    /// The pieces whose solids fill this one: itself, or the voxels that it carries.
+    pub fn matter(&self, piece: PieceId) -> impl Iterator<Item = PieceId> + Clone {
+        let carved = self.carved(piece);
+        let (first, count) = carved.map_or((piece, 1), |carved| (carved.first, carved.count));
+        let is_there = move |&voxel: &PieceId| carved.is_none() || self.holder(voxel) == Holder::Carried;
+        (first.0..first.0 + count).map(PieceId).filter(is_there)
+    }
+
+    /// The piece that this one moves with: its clump if it is carried, or else itself.
+    pub fn carrier(&self, piece: PieceId) -> PieceId {
+        if self.holder(piece) == Holder::Carried { self.chunk_of(piece).into() } else { piece }
+    }
+
+    /// Those of `chunks` that are not carved.
+    pub fn uncarved(&self, chunks: &[ChunkId]) -> List<ChunkId> {
+        chunks.iter().copied().filter(|&chunk| self.carved(chunk).is_none()).collect()
+    }
+
+    /// In m³: what stood of a chunk until it left the building.
+    pub fn stood(&self, chunk: ChunkId) -> f32 {
+        self.archetype.chunks()[chunk].solid.volume - self.carved(chunk).map_or(0.0, |carved| carved.lost)
+    }
+
+    /// Makes a baked fragment a piece that its clump carries. A clump's voxels are added in one go.
+    pub fn add_voxel(&mut self, clump: ChunkId, fragment: u32) {
+        self.state.fragments.push(Fragment { parent: clump, solid: FragmentSolid::Baked(fragment) });
+        let first = self.state.pieces.push(PieceSlot { holder: Holder::Carried, ..PieceSlot::new(false) });
+        self.state.chunk_mut(clump).carved.get_or_insert(Carved { first, count: 0, lost: 0.0 }).count += 1;
+    }
+
+    /// Counts a voxel as fallen, if its clump stands.
+    pub fn note_carved_off(&mut self, voxel: PieceId) {
+        let (clump, volume) = (self.chunk_of(voxel), self.solid(voxel).volume);
+        if self.state.stands(clump) {
+            self.state.chunk_mut(clump).carved.iter_mut().for_each(|carved| carved.lost += volume);
+            self.state.fallen_volume += f64::from(volume);
+            self.state.revision += 1;
+        }
+    }
+
+    /// The voxels of a clump, if it has any that a blast can tell apart.
+    pub fn voxels(&self, clump: ChunkId) -> impl Iterator<Item = &crate::data::geometry::Solid> + Clone {
+        let chunk = &self.archetype.chunks()[clump];
+        let baked = if self.archetype.parts()[chunk.part].is_voxels { self.archetype.fragments(chunk) } else { &[] };
+        let first = self.carved(clump).map(|carved| carved.first.index());
+        let is_there = move |index: usize| {
+            first.is_none_or(|first| self.holder(PieceId::from_index(first + index)) == Holder::Carried)
+        };
+        baked.iter().enumerate().filter_map(move |(index, voxel)| is_there(index).then_some(voxel))
+    }
+}

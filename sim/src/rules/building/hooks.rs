@@ -1,0 +1,64 @@
+//! What gameplay has to say about a building: which parts are safe, and who harmed it last.
+
+use super::Instance;
+use crate::data::Name;
+use crate::data::archetype::Archetype;
+use crate::data::id::{ChunkId, Id, PartId, Table};
+use crate::data::memory::List;
+use serde::{Deserialize, Serialize};
+
+/// Whoever the game says did something: a player, a team or a weapon. Topple only passes it on, in events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Instigator(pub u64);
+
+#[derive(Clone, Default)]
+pub(crate) struct Hooks {
+    /// Empty until a part is protected.
+    protected: Table<PartId, bool>,
+    /// A set piece is playing, and nothing else may change the building.
+    pub is_performing: bool,
+    pub instigator: Option<Instigator>,
+}
+
+impl Hooks {
+    pub fn protects(&self, archetype: &Archetype, chunk: ChunkId) -> bool {
+        self.is_performing || self.protected.get(archetype.chunks()[chunk].part) == Some(&true)
+    }
+
+    pub fn protected(&self) -> impl Iterator<Item = PartId> {
+        self.protected.entries().filter_map(|(part, &is_protected)| is_protected.then_some(part))
+    }
+
+    pub fn protect(&mut self, archetype: &Archetype, parts: &[PartId], is_on: bool) {
+        for &part in parts.iter().filter(|part| part.index() < archetype.parts().len()) {
+            if self.protected.is_empty() && is_on {
+                self.protected = Table::filled(archetype.parts().len(), false);
+            }
+            self.protected.get_mut(part.index()).into_iter().for_each(|own| *own = is_on);
+        }
+    }
+}
+
+impl Instance {
+    pub fn is_protected(&self, chunk: ChunkId) -> bool {
+        self.state.hooks.protects(&self.archetype, chunk)
+    }
+
+    /// The parts with this name or tag.
+    pub fn parts_called(&self, name: &Name) -> List<PartId> {
+        self.archetype.parts().entries().filter(|(_, part)| part.is_called(name)).map(|(id, _)| id).collect()
+    }
+
+    /// In m³: what stands of the parts that are `wanted`, and what there was of them.
+    pub fn volumes_of(&self, wanted: impl Fn(PartId) -> bool) -> (f64, f64) {
+        let chunks = self.archetype.chunks().entries().filter(|(_, chunk)| wanted(chunk.part));
+        chunks.fold((0.0, 0.0), |(stands, all), (id, chunk)| {
+            (stands + f64::from(self.standing_of(id)), all + f64::from(chunk.solid.volume))
+        })
+    }
+
+    /// In m³.
+    pub fn standing_of(&self, chunk: ChunkId) -> f32 {
+        if self.holder(chunk) == super::Holder::Standing { self.stood(chunk) } else { 0.0 }
+    }
+}

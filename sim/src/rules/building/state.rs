@@ -1,0 +1,156 @@
+//! What differs between a building and its archetype. It knows nothing of physics.
+
+use super::Causes;
+use super::carved::Carved;
+use super::hooks::Hooks;
+use super::losses::Losses;
+use crate::data::archetype::Archetype;
+use crate::data::geometry::Solid;
+use crate::data::id::{BondId, ChunkId, PieceId, Table};
+use crate::data::math::Pose;
+use crate::data::memory::List;
+use crate::rules::support::Support;
+use crate::runtime::debris::IslandId;
+use rapier3d::prelude::ColliderHandle;
+
+/// Where a piece is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Holder {
+    Standing,
+    Island(IslandId),
+    Dust,
+    /// Replaced by its fragments.
+    Split,
+    /// A voxel that is wherever its carved clump is.
+    Carried,
+}
+
+impl Holder {
+    pub fn island(self) -> Option<IslandId> {
+        if let Self::Island(id) = self { Some(id) } else { None }
+    }
+
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Standing | Self::Island(_))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PieceSlot {
+    pub holder: Holder,
+    /// From 1 down to 0.
+    pub health: f32,
+    pub anchored: bool,
+    /// While it stands.
+    pub collider: Option<ColliderHandle>,
+    /// Where it was when it turned to dust or split.
+    pub ended_at: Pose,
+    pub carved: Option<Carved>,
+}
+
+impl PieceSlot {
+    pub fn new(anchored: bool) -> Self {
+        Self { holder: Holder::Standing, health: 1.0, anchored, collider: None, ended_at: Pose::IDENTITY, carved: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum FragmentSolid {
+    Baked(u32),
+    Cut(Box<Solid>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fragment {
+    pub parent: ChunkId,
+    pub solid: FragmentSolid,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub pieces: Table<PieceId, PieceSlot>,
+    /// The pieces that come after the chunks.
+    pub fragments: Vec<Fragment>,
+    /// From 1 down to 0, which is gone.
+    pub bonds: Table<BondId, f32>,
+    /// The ends of the bonds broken since the last split.
+    pub loosened: List<ChunkId>,
+    pub support: Support,
+    pub causes: Causes,
+    /// An intact building has these too.
+    pub hooks: Hooks,
+    pub losses: Losses,
+    /// Grows whenever a bond, an anchor or what stands changes.
+    pub revision: u64,
+    pub bonds_broken: u64,
+    pub fallen_volume: f64,
+    pub dust_volume: f64,
+}
+
+impl State {
+    pub fn new(archetype: &Archetype, extra_anchors: &[ChunkId]) -> Self {
+        let mut pieces: Table<PieceId, _> =
+            archetype.chunks().iter().map(|chunk| PieceSlot::new(chunk.anchor)).collect();
+        extra_anchors.iter().for_each(|&chunk| pieces[PieceId::from(chunk)].anchored = true);
+        Self {
+            pieces,
+            bonds: Table::filled(archetype.bonds().len(), 1.0),
+            support: Support::new(archetype),
+            causes: Causes::new(archetype),
+            ..Self::default()
+        }
+    }
+
+    /// Takes the memory for every baked fragment, and for these many shards.
+    pub fn make_room_for_fragments(&mut self, archetype: &Archetype, shards: usize) {
+        self.pieces.reserve(archetype.baked.fragments.len() + shards);
+        self.fragments.reserve(archetype.baked.fragments.len() + shards);
+    }
+
+    pub fn chunk(&self, chunk: ChunkId) -> &PieceSlot {
+        &self.pieces[PieceId::from(chunk)]
+    }
+
+    pub fn chunk_mut(&mut self, chunk: ChunkId) -> &mut PieceSlot {
+        &mut self.pieces[PieceId::from(chunk)]
+    }
+
+    pub fn stands(&self, chunk: ChunkId) -> bool {
+        self.chunk(chunk).holder == Holder::Standing
+    }
+
+    pub fn holds(&self, bond: BondId) -> bool {
+        self.bonds[bond] > 0.0
+    }
+
+    /// Takes `harm`, a share of full health, from a bond.
+    pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, harm: f32) {
+        if !self.holds(bond)
+            || archetype.bonds()[bond].chunks.iter().all(|&chunk| self.hooks.protects(archetype, chunk))
+        {
+            return;
+        }
+        self.bonds[bond] = (self.bonds[bond] - harm).max(0.0);
+        self.revision += 1;
+        if !self.holds(bond) {
+            self.bonds_broken += 1;
+            self.causes.note_bond(bond);
+            self.loosened.extend(archetype.bonds()[bond].chunks);
+        }
+    }
+
+    pub fn unanchor(&mut self, chunk: ChunkId) {
+        self.causes.note_freed(chunk);
+        self.revision += 1;
+        self.chunk_mut(chunk).anchored = false;
+        self.loosened.push(chunk);
+    }
+
+    /// Frees a chunk from its neighbours and from the world.
+    pub fn detach(&mut self, archetype: &Archetype, chunk: ChunkId) {
+        self.unanchor(chunk);
+        for link in archetype.graph.links(chunk) {
+            self.weaken(archetype, link.bond, 1.0);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What goes into the solver, and what comes out.
+
+use super::Section;
+use crate::data::math::{Mat3, Vec3};
+
+/// A place in the list of nodes that the solver was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NodeId(pub u32);
+
+/// A place in the list of joints that the solver was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct JointId(pub u32);
+
+/// A rigid chunk.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub centre: Vec3,
+    pub mass: f32,
+    /// About the centre.
+    pub inertia: Mat3,
+    pub fixed: bool,
+    /// Young's modulus, in Pa.
+    pub young: f32,
+}
+
+/// The limits of a joint, in Pa.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Strength {
+    pub compression: f32,
+    pub tension: f32,
+    pub shear: f32,
+    /// The shear strength that each Pa of compression adds.
+    pub friction: f32,
+    /// Past its tension or shear limit it cracks, and goes on bearing compression and friction.
+    pub opens: bool,
+}
+
+/// The face that two nodes share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Joint<'a> {
+    pub nodes: [NodeId; 2],
+    pub centre: Vec3,
+    /// From the first node to the second, as given to [`Section::new`].
+    pub normal: Vec3,
+    pub area: f32,
+    pub section: &'a Section,
+    pub strength: Strength,
+    pub cracked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PointLoad {
+    pub node: NodeId,
+    pub at: Vec3,
+    pub force: Vec3,
+}
+
+/// What an overload does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// The worst joints crack or go, round after round.
+    Break,
+    /// Masonry cracks. Once it has, every joint that would go is reported and left in place.
+    Report,
+    /// Nothing: every joint counts as sound, and the tolerance is tight.
+    Elastic,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Progress {
+    /// Nothing has changed since the last answer.
+    Idle,
+    Working,
+    /// An answer has just been reached, with these failures, worst first.
+    Settled(Vec<Failure>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Cracked,
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Failure {
+    pub joint: JointId,
+    pub outcome: Outcome,
+    pub kind: Overload,
+    /// In Pa. For a crack that gives way, the stress that it would take to hold it.
+    pub stress: f32,
+    pub limit: f32,
+}
+
+/// The peak stresses on a bond's face, in Pa. None is negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Load {
+    /// From direct force and bending, at the edge that is pressed hardest.
+    pub compression: f32,
+    /// From direct force and bending, at the edge that is pulled hardest.
+    pub tension: f32,
+    /// From sideways force and twist.
+    pub shear: f32,
+}
+
+/// How near a bond is to failing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Utilisation {
+    /// Stress over strength: 1 is the limit.
+    pub ratio: f32,
+    /// The stress that is nearest to its limit.
+    pub kind: Overload,
+}
+
+/// A way in which a bond can fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Overload {
+    /// It is crushed.
+    #[default]
+    Compression,
+    /// It is pulled or bent open.
+    Tension,
+    /// It slides or is twisted off.
+    Shear,
+}

@@ -1,0 +1,200 @@
+//! The nodes and joints as flat arrays, and which of them bear load.
+
+use super::crack::Crack;
+use super::linear::Adjacency;
+use super::section::{Moments, torsion_constant};
+use super::spring::Spring;
+use super::{Joint, Node, Strength};
+use crate::data::math::{DVec2, Mat3, Vec2};
+use std::ops::Range;
+
+/// Young's modulus over the shear modulus, at a Poisson's ratio of 0.2.
+const YOUNG_PER_SHEAR: f64 = 2.4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Sound,
+    Cracked,
+    Gone,
+}
+
+/// What is known of a joint besides its springs.
+#[derive(Clone, Debug)]
+pub struct Face {
+    pub state: State,
+    pub strength: Strength,
+    pub area: f64,
+    pub spread: DVec2,
+    pub outline_area: f64,
+    outline: Range<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Structure {
+    pub nodes: Vec<Node>,
+    pub removed: Vec<bool>,
+    pub springs: Vec<Spring>,
+    pub faces: Vec<Face>,
+    pub joints_of: Adjacency,
+    corners: Vec<Vec2>,
+}
+
+/// The part of a structure that is solved.
+#[derive(Clone, Default)]
+pub struct Layout {
+    /// The nodes that move, in order.
+    pub free: Vec<u32>,
+    /// The joints that bear load, in order.
+    pub bearing: Vec<u32>,
+    /// With no fixed node, the connected sets. The first node of each is held, and is not in `free`.
+    pub islands: Vec<Vec<u32>>,
+}
+
+impl Structure {
+    pub fn new<'a>(nodes: &[Node], joints: impl Iterator<Item = Joint<'a>>) -> Self {
+        let count = joints.size_hint().0;
+        let mut structure = Self {
+            nodes: nodes.iter().map(sanitised).collect(),
+            removed: nodes.iter().map(|node| !node.centre.is_finite()).collect(),
+            springs: Vec::with_capacity(count),
+            faces: Vec::with_capacity(count),
+            corners: Vec::with_capacity(4 * count),
+            ..Self::default()
+        };
+        joints.for_each(|joint| structure.push(&joint));
+        structure.joints_of = Adjacency::new(nodes.len(), structure.springs.iter().map(|spring| spring.nodes));
+        structure
+    }
+
+    /// A joint that makes no sense keeps its id, and is gone from the start.
+    fn push(&mut self, joint: &Joint) {
+        let nodes = joint.nodes.map(|node| node.0);
+        let is_valid = nodes[0] != nodes[1]
+            && nodes.iter().all(|&node| self.removed.get(node as usize) == Some(&false))
+            && joint.centre.is_finite()
+            && (1e-12..1e12).contains(&joint.area);
+        let normal = joint.normal.as_dvec3().try_normalize().filter(|_| is_valid);
+        let (area, start) = (f64::from(joint.area), self.corners.len());
+        let spread = if joint.section.has_area() {
+            self.corners.extend_from_slice(&joint.section.outline);
+            joint.section.spread.as_dvec2()
+        } else {
+            let corner = Vec2::splat(joint.area.sqrt() / 2.0);
+            self.corners.extend([corner, corner.perp(), -corner, -corner.perp()]);
+            DVec2::splat(area / 12.0)
+        };
+        let outline_area = Moments::of(self.corners[start..].iter().map(|corner| corner.as_dvec2())).area;
+        let mut spring = Spring { nodes, arms: Default::default(), axes: Default::default(), stiffness: [1.0; 6] };
+        let mut state = State::Gone;
+        if let Some(normal) = normal.filter(|_| outline_area > 0.0) {
+            let x = joint.section.axis.as_dvec3().reject_from_normalized(normal);
+            let x = if x.length_squared() > 0.01 { x.normalize_or_zero() } else { normal.any_orthonormal_vector() };
+            spring.axes = [normal, x, normal.cross(x)];
+            spring.arms = spring.ends().map(|node| joint.centre.as_dvec3() - self.nodes[node].centre.as_dvec3());
+            state = if joint.cracked { State::Cracked } else { State::Sound };
+        }
+        let outline = start..self.corners.len();
+        self.faces.push(Face { state, strength: joint.strength, area, spread, outline_area, outline });
+        self.springs.push(spring);
+        self.set_stiffness(self.springs.len() - 1);
+    }
+
+    /// The two halves act in series, and an anchor's half is rigid.
+    pub fn set_stiffness(&mut self, joint: usize) {
+        let (spring, face) = (&mut self.springs[joint], &self.faces[joint]);
+        if face.state == State::Gone {
+            return;
+        }
+        let least_depth = face.area.sqrt() * 1e-3;
+        let half = |end: usize| {
+            let node = &self.nodes[spring.nodes[end] as usize];
+            let depth = if node.fixed { 0.0 } else { spring.arms[end].dot(spring.axes[0]).abs() };
+            depth.max(if node.fixed { 1e-30 } else { least_depth }) / f64::from(node.young)
+        };
+        let normal = face.area / (half(0) + half(1));
+        let shear = normal / YOUNG_PER_SHEAR;
+        let twist = shear * torsion_constant(face.area, face.spread) / face.area;
+        spring.stiffness = [normal, shear, shear, twist, normal * face.spread.y, normal * face.spread.x];
+    }
+
+    pub fn outline(&self, joint: usize) -> &[Vec2] {
+        &self.corners[self.faces[joint].outline.clone()]
+    }
+
+    pub fn crack(&self, joint: usize) -> Crack<'_> {
+        let (spring, face) = (&self.springs[joint], &self.faces[joint]);
+        let bedding = spring.stiffness[0] / face.outline_area;
+        Crack { spring, outline: self.outline(joint), bedding, friction: face.friction() }
+    }
+
+    /// The joints that a node still has, each with the node at its other end.
+    pub fn neighbours(&self, node: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.joints_of.edges(node).filter(|&(joint, _)| self.faces[joint].state != State::Gone)
+    }
+
+    pub fn layout(&self) -> Layout {
+        let present = || (0..self.nodes.len() as u32).filter(|&node| !self.removed[node as usize]);
+        let mut moves = vec![false; self.nodes.len()];
+        let mut islands = Vec::new();
+        let anchors: Vec<u32> = present().filter(|&node| self.nodes[node as usize].fixed).collect();
+        if anchors.is_empty() {
+            for node in present() {
+                if !moves[node as usize] {
+                    let mut island = self.flood(vec![node], &mut moves);
+                    self.put_firmest_first(&mut island);
+                    islands.push(island);
+                }
+            }
+            islands.iter().for_each(|island| moves[island[0] as usize] = false);
+        } else {
+            self.flood(anchors.clone(), &mut moves);
+            anchors.iter().for_each(|&anchor| moves[anchor as usize] = false);
+        }
+        let bears = |&joint: &u32| {
+            self.faces[joint as usize].state != State::Gone
+                && self.springs[joint as usize].ends().iter().any(|&node| moves[node])
+        };
+        let bearing = (0..self.springs.len() as u32).filter(bears).collect();
+        Layout { free: present().filter(|&node| moves[node as usize]).collect(), bearing, islands }
+    }
+
+    /// Any node would give the same answer, but an island that is held by a sliver converges slowly.
+    fn put_firmest_first(&self, island: &mut [u32]) {
+        let firmness = |&node: &u32| -> f64 {
+            let sound = self.neighbours(node as usize).filter(|&(joint, _)| self.faces[joint].state == State::Sound);
+            sound.map(|(joint, _)| self.springs[joint].stiffness[3]).sum()
+        };
+        let firmest = island.iter().map(firmness).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        island.swap(0, firmest.map_or(0, |(place, _)| place));
+    }
+
+    fn flood(&self, mut found: Vec<u32>, reached: &mut [bool]) -> Vec<u32> {
+        found.iter().for_each(|&node| reached[node as usize] = true);
+        let mut next = 0;
+        while let Some(&node) = found.get(next) {
+            next += 1;
+            for (_, other) in self.neighbours(node as usize) {
+                if !std::mem::replace(&mut reached[other], true) {
+                    found.push(other as u32);
+                }
+            }
+        }
+        found
+    }
+}
+
+impl Face {
+    pub fn friction(&self) -> f64 {
+        within(self.strength.friction, 0.0, 10.0).into()
+    }
+}
+
+fn sanitised(node: &Node) -> Node {
+    let inertia = if node.inertia.is_finite() { node.inertia } else { Mat3::ZERO };
+    Node { mass: within(node.mass, 1e-9, 1e15), young: within(node.young, 1e3, 1e15), inertia, ..*node }
+}
+
+/// A clamp that takes NaN to the lower bound.
+fn within(value: f32, least: f32, most: f32) -> f32 {
+    if value > least { value.min(most) } else { least }
+}

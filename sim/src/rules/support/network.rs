@@ -1,0 +1,177 @@
+//! A building's chunks and bonds as the stress solver's nodes and joints.
+
+use crate::data::archetype::Bond;
+use crate::data::design::Joints;
+use crate::data::id::{BondId, ChunkId, Id};
+use crate::data::math::Vec3;
+use crate::data::memory::List;
+use crate::rules::building::{Instance, Reason};
+use crate::rules::stress::{Failure, Joint, JointId, Node, NodeId, Outcome, Overload, PointLoad, Solver, Strength};
+
+#[derive(Clone)]
+pub(crate) struct Network {
+    pub solver: Solver,
+    /// The solver is not in the middle of a search, so it can be told of changes.
+    pub is_between_answers: bool,
+    /// In order. Each is the node of its position.
+    chunks: Vec<ChunkId>,
+    /// Each is the joint of its position, with the health that the solver knows.
+    bonds: Vec<(BondId, f32)>,
+    /// Whether the solver knows each chunk as standing, and as an anchor.
+    known: Vec<(bool, bool)>,
+    revision: u64,
+    is_loose: bool,
+}
+
+/// The weaker of the two materials in each respect, less what damage has taken.
+fn strength(instance: &Instance, bond: &Bond, health: f32, is_loose: bool) -> Strength {
+    let [a, b] = bond.chunks.map(|chunk| instance.material(chunk));
+    let share = health * if is_loose { a.falling_bond_strength.min(b.falling_bond_strength) } else { 1.0 };
+    Strength {
+        compression: a.compression.min(b.compression),
+        tension: a.tension.min(b.tension) * share,
+        shear: a.shear.min(b.shear) * share,
+        friction: a.friction.min(b.friction),
+        // The pieces of a loose island that has cracked through are rapier's to lean together.
+        opens: !is_loose && [a, b].iter().any(|material| material.joints == Joints::Masonry),
+    }
+}
+
+fn is_anchor(instance: &Instance, chunk: ChunkId) -> bool {
+    let baked = || instance.archetype.chunks()[chunk].anchor || instance.extra_anchors.contains(&chunk);
+    instance.state.pieces.get(chunk.into()).map_or_else(baked, |slot| slot.anchored)
+}
+
+fn health(instance: &Instance, bond: BondId) -> f32 {
+    instance.state.bonds.get(bond).copied().unwrap_or(1.0)
+}
+
+impl Network {
+    /// Of what stands. It has no loads yet.
+    pub fn standing(instance: &Instance) -> Self {
+        let stands = |&chunk: &ChunkId| !instance.is_awake() || instance.state.stands(chunk);
+        Self::new(instance, instance.archetype.chunks().ids().filter(stands).collect(), false)
+    }
+
+    /// Of an island's chunks, which are in order.
+    pub fn loose(instance: &Instance, chunks: Vec<ChunkId>) -> Self {
+        Self::new(instance, chunks, true)
+    }
+
+    fn new(instance: &Instance, chunks: Vec<ChunkId>, is_loose: bool) -> Self {
+        let archetype = &instance.archetype;
+        let node = |&chunk: &ChunkId| {
+            let (solid, material) = (&archetype.chunks()[chunk].solid, instance.material(chunk));
+            let mass = solid.volume * material.density;
+            let fixed = !is_loose && is_anchor(instance, chunk);
+            Node { centre: solid.centre, mass, inertia: solid.inertia * mass, fixed, young: material.stiffness }
+        };
+        let nodes: Vec<Node> = chunks.iter().map(node).collect();
+        let node_of = |chunk: ChunkId| chunks.binary_search(&chunk).ok().map(|place| NodeId(place as u32));
+
+        let (mut bonds, mut joints) = (Vec::new(), Vec::new());
+        for &chunk in &chunks {
+            for link in archetype.graph.links(chunk).iter().filter(|link| link.other > chunk) {
+                let (bond, health) = (&archetype.bonds()[link.bond], health(instance, link.bond));
+                let (true, [Some(first), Some(second)]) = (health > 0.0, bond.chunks.map(node_of)) else { continue };
+                bonds.push((link.bond, health));
+                joints.push(Joint {
+                    nodes: [first, second],
+                    centre: bond.centre,
+                    normal: bond.normal,
+                    area: bond.area,
+                    section: &bond.section,
+                    strength: strength(instance, bond, health, is_loose),
+                    cracked: false,
+                });
+            }
+        }
+        let known = nodes.iter().map(|node| (true, node.fixed)).collect();
+        Self {
+            solver: Solver::new(&nodes, joints.into_iter()),
+            is_between_answers: true,
+            chunks,
+            bonds,
+            known,
+            revision: instance.state.revision,
+            is_loose,
+        }
+    }
+
+    /// Tells the solver of a standing building what has broken and fallen since it last heard.
+    pub fn catch_up(&mut self, instance: &Instance) {
+        if std::mem::replace(&mut self.revision, instance.state.revision) == self.revision {
+            return;
+        }
+        for (place, (&chunk, known)) in self.chunks.iter().zip(&mut self.known).enumerate() {
+            let now = (instance.state.stands(chunk), is_anchor(instance, chunk));
+            match (std::mem::replace(known, now), now) {
+                ((true, _), (false, _)) => self.solver.remove_node(NodeId(place as u32)),
+                ((true, true), (true, false)) => self.solver.release(NodeId(place as u32)),
+                _ => {}
+            }
+        }
+        for (place, (bond, known)) in self.bonds.iter_mut().enumerate() {
+            let (joint, health) = (JointId(place as u32), health(instance, *bond));
+            if std::mem::replace(known, health) == health {
+                continue;
+            }
+            if health > 0.0 {
+                self.solver
+                    .set_strength(joint, strength(instance, &instance.archetype.bonds()[*bond], health, self.is_loose));
+            } else {
+                self.solver.remove_joint(joint);
+            }
+        }
+    }
+
+    /// `gravity` and the loads, each a chunk with a point and a force, are in the building's space.
+    pub fn set_loads(&mut self, gravity: Vec3, loads: impl Iterator<Item = (ChunkId, Vec3, Vec3)>) {
+        let load = |(chunk, at, force)| {
+            Some(PointLoad { node: NodeId(self.chunks.binary_search(&chunk).ok()? as u32), at, force })
+        };
+        let loads: Vec<PointLoad> = loads.filter_map(load).collect();
+        self.solver.set_loads(gravity, &loads);
+    }
+
+    pub fn joints(&self) -> impl Iterator<Item = (JointId, BondId)> {
+        self.bonds.iter().enumerate().map(|(place, &(bond, _))| (JointId(place as u32), bond))
+    }
+
+    /// The failures that leave nothing of a bond, worst first.
+    pub fn breaks(&self, failures: &[Failure]) -> List<Break> {
+        let gone = failures.iter().filter(|failure| failure.outcome == Outcome::Gone);
+        gone.map(|&Failure { joint, kind, stress, limit, .. }| Break {
+            bond: self.bonds[joint.0 as usize].0,
+            kind,
+            stress,
+            limit,
+        })
+        .collect()
+    }
+}
+
+/// A bond that is overloaded. Stresses are in Pa.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Break {
+    pub bond: BondId,
+    pub kind: Overload,
+    pub stress: f32,
+    pub limit: f32,
+}
+
+impl Break {
+    pub fn reason(&self) -> Reason {
+        let Self { bond, kind, stress, limit } = *self;
+        Reason::Overload { bond, kind, stress, limit }
+    }
+
+    /// The chunk that gives way, if the bond is crushed: the weaker, or else the smaller.
+    pub fn crushed_chunk(&self, instance: &Instance) -> Option<ChunkId> {
+        let frailty = |chunk: ChunkId| {
+            (instance.material(chunk).compression, instance.archetype.chunks()[chunk].solid.volume, chunk.index())
+        };
+        let [a, b] = instance.archetype.bonds()[self.bond].chunks;
+        (self.kind == Overload::Compression).then(|| if frailty(a) <= frailty(b) { a } else { b })
+    }
+}

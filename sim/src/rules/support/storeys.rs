@@ -1,0 +1,117 @@
+//! `Counter` and `Margin`: two measures of what is left of a storey.
+
+use crate::data::archetype::{Chunk, PlumbLine};
+use crate::data::design::Joints;
+use crate::data::id::{ChunkId, StoreyId};
+use crate::data::memory::List;
+use crate::rules::building::{CauseId, Holder, Instance, Reason, StoreySupport, Tally};
+
+pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
+    let storey = &instance.archetype.storeys()[id];
+    let support = &instance.state.support;
+    let carries =
+        |chunk: ChunkId| instance.holder(chunk) == Holder::Standing && support.failing.get(chunk) != Some(&true);
+    let worth = |chunk: ChunkId| worth(instance, chunk);
+    let tally = |shares: &mut dyn Iterator<Item = (f32, bool)>, fails_under| {
+        let (now, original) = shares.fold((0.0, 0.0), |(now, original), (worth, is_left)| {
+            (now + if is_left { f64::from(worth) } else { 0.0 }, original + f64::from(worth))
+        });
+        Tally { now: now as f32, original: original as f32, fails_under }
+    };
+
+    let (threshold, least_area) = instance.tuned.storey_limits[id];
+    let groan = support.groans.iter().find(|groan| groan.storey == id);
+    let mut carriers = storey.carriers.iter().map(|&chunk| (worth(chunk), carries(chunk)));
+    let mut lines = storey.lines.iter().map(|line| {
+        let weakest = line.chunks.iter().map(|&chunk| worth(chunk)).reduce(f32::min).unwrap_or(0.0);
+        (line.area * weakest, line.chunks.iter().all(|&chunk| carries(chunk)))
+    });
+    StoreySupport {
+        storey: id,
+        count: tally(&mut carriers, threshold),
+        area: tally(&mut lines, least_area),
+        failed: support.has_failed(id),
+        is_groaning: groan.is_some_and(|groan| step <= groan.goes),
+        sag: groan.map_or(0.0, |groan| groan.sag(step)),
+    }
+}
+
+/// The chunks that a failed storey lets go, of those that are where `is_there` says.
+///
+/// Anchors stay, but for those that stand on the floor and reach half way up: they would hold the
+/// storey above where it is, so its weight breaks them.
+pub(crate) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> List<ChunkId> {
+    let storey = &instance.archetype.storeys()[id];
+    let height = storey.ceiling - storey.floor;
+    let is_prop = |chunk: ChunkId| {
+        let bounds = instance.archetype.chunks()[chunk].solid.hull.bounds();
+        bounds.mins.y < storey.floor + height * 0.1 && bounds.maxs.y > storey.floor + height * 0.5
+    };
+    let goes = |&chunk: &ChunkId| {
+        is_there(instance.holder(chunk)) && (!instance.state.chunk(chunk).anchored || is_prop(chunk))
+    };
+    // What it shares with other units goes too. Whole, it would bridge the gap on their supports.
+    let is_shared = |chunk: &Chunk| {
+        let units = &instance.archetype.parts()[chunk.part].units;
+        units.len() > 1
+            && storey.unit.as_ref().is_some_and(|unit| units.contains(unit))
+            && chunk.solid.centre.y > storey.floor
+    };
+    let shared = instance.archetype.chunks().entries().filter(|(_, chunk)| is_shared(chunk)).map(|(chunk, _)| chunk);
+    storey.carriers.iter().copied().chain(shared).filter(goes).collect()
+}
+
+fn worth(instance: &Instance, chunk: ChunkId) -> f32 {
+    instance.archetype.chunks()[chunk].support.unwrap_or(instance.material(chunk).support)
+}
+
+/// Marks the storeys that the rules now give up, and returns them with the rule that did.
+pub(crate) fn newly_failed(instance: &mut Instance) -> List<(StoreyId, Reason)> {
+    let mut failed = List::new();
+    for storey in instance.archetype.storeys().ids() {
+        if instance.tuned.storey_limits[storey] == (None, None) || instance.state.support.failed_storeys[storey] {
+            continue;
+        }
+        let StoreySupport { count, area, .. } = measure(instance, storey, 0);
+        let reason = [(area, Reason::Margin { storey, area }), (count, Reason::Counter { storey, count })];
+        if let Some((_, reason)) = reason.into_iter().find(|(tally, _)| tally.fails()) {
+            instance.state.support.failed_storeys[storey] = true;
+            failed.push((storey, reason));
+        }
+    }
+    failed
+}
+
+/// What last took a carrier from the storey.
+pub(super) fn last_loss(instance: &Instance, id: StoreyId) -> Option<CauseId> {
+    let (state, carriers) = (&instance.state, &instance.archetype.storeys()[id].carriers);
+    // A carrier that another rule has only just let go has no cause of its own yet.
+    let is_pending = carriers.iter().any(|&chunk| state.stands(chunk) && state.support.failing[chunk]);
+    state.causes.last_to_fell(carriers).filter(|_| !is_pending).or(state.causes.latest())
+}
+
+/// Whether most of what carries the storey is steel, or behaves like it.
+pub(super) fn is_ductile(instance: &Instance, id: StoreyId) -> bool {
+    let share = |line: &PlumbLine| {
+        let is_ductile = line.chunks.iter().all(|&chunk| instance.material(chunk).joints == Joints::Ductile);
+        line.area
+            * line.chunks.first().map_or(0.0, |&chunk| worth(instance, chunk))
+            * if is_ductile { 1.0 } else { -1.0 }
+    };
+    instance.archetype.storeys()[id].lines.iter().map(share).sum::<f32>() > 0.0
+}
+
+/// Parts a unit, from a failed storey up, from the rest of the building, which would else hold it up.
+pub(crate) fn cut_unit_loose(instance: &mut Instance, id: StoreyId) {
+    let Instance { archetype, state, .. } = instance;
+    let storey = &archetype.storeys()[id];
+    let Some(unit) = &storey.unit else { return };
+    let is_inside = |chunk: ChunkId| archetype.parts()[archetype.chunks()[chunk].part].units.contains(unit);
+    for (bond, face) in archetype.bonds().entries() {
+        if face.centre.y > storey.floor + (storey.ceiling - storey.floor) * 0.01
+            && is_inside(face.chunks[0]) != is_inside(face.chunks[1])
+        {
+            state.weaken(archetype, bond, 1.0);
+        }
+    }
+}

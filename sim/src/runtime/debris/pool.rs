@@ -1,0 +1,158 @@
+//! The count of bodies in use, against the budgets.
+
+use crate::data::design::{Budgets, WhenFull};
+use crate::rules::building::BuildingId;
+use serde::{Deserialize, Serialize};
+
+/// One of the fixed pools that debris bodies come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pool {
+    /// Bodies under the budgets' `large_volume`.
+    Small,
+    /// Walls, slabs and boulders.
+    Large,
+    /// Shards.
+    Glass,
+}
+
+impl Pool {
+    /// Every pool.
+    pub const ALL: &[Self] = &Self::EACH;
+    pub(crate) const EACH: [Self; 3] = [Self::Small, Self::Large, Self::Glass];
+
+    /// How many bodies it has, were it the only one in use.
+    pub fn capacity(self, budgets: &Budgets) -> u32 {
+        let own = match self {
+            Self::Small => budgets.small,
+            Self::Large => budgets.large,
+            Self::Glass => budgets.glass,
+        };
+        own.min(budgets.bodies)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reserve {
+    building: BuildingId,
+    bodies: u32,
+    /// As of the start of the step.
+    used: u32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Pools {
+    pub used: [u32; 3],
+    /// Something the size of a building is on its way down, and will want many bodies when it lands.
+    pub expects_landing: bool,
+    /// The pools that have been asked for a body since the demand was last taken.
+    is_wanted: [bool; 3],
+    reserves: Vec<Reserve>,
+}
+
+impl Pools {
+    /// What is free to a building, or to one with no reserve of its own.
+    pub fn room(&self, building: Option<BuildingId>, budgets: &Budgets) -> Room {
+        let others = self.reserves.iter().filter(|reserve| Some(reserve.building) != building);
+        let held: u64 = others.map(|reserve| u64::from(reserve.bodies.saturating_sub(reserve.used))).sum();
+        // A reserve is shared between the two pools for chunks, by their sizes.
+        let [small, large, glass] = Pool::EACH.map(|pool| pool.capacity(budgets));
+        let less_share =
+            |own: u32| own.saturating_sub((held * u64::from(own)).div_ceil(u64::from(small + large)) as u32);
+        Room {
+            used: self.used,
+            capacities: [less_share(small), less_share(large), glass],
+            bodies: budgets.bodies.saturating_sub(held as u32),
+            expects_landing: self.expects_landing,
+            evicts: budgets.when_full == WhenFull::Evict,
+        }
+    }
+
+    pub fn take(&mut self, pool: Pool) {
+        self.used[pool as usize] += 1;
+        self.is_wanted[pool as usize] = true;
+    }
+
+    pub fn give_back(&mut self, pool: Pool) {
+        self.used[pool as usize] -= 1;
+    }
+
+    /// Notes that something went without a body.
+    pub fn refuse(&mut self, pool: Pool) {
+        self.is_wanted[pool as usize] = true;
+    }
+
+    pub fn take_demand(&mut self) -> [bool; 3] {
+        std::mem::take(&mut self.is_wanted)
+    }
+
+    pub fn reserve(&mut self, building: BuildingId, bodies: u32) {
+        self.reserves.retain(|reserve| reserve.building != building);
+        self.reserves.extend((bodies > 0).then_some(Reserve { building, bodies, used: 0 }));
+    }
+
+    /// The bodies that are reserved by every building but this one.
+    pub fn reserved_by_others(&self, building: Option<BuildingId>) -> u32 {
+        self.reserves.iter().filter(|reserve| Some(reserve.building) != building).map(|reserve| reserve.bodies).sum()
+    }
+
+    /// `users` has a building for each body in use.
+    pub fn count_reserved(&mut self, users: impl Iterator<Item = BuildingId> + Clone) {
+        for reserve in &mut self.reserves {
+            reserve.used = users.clone().filter(|&user| user == reserve.building).count() as u32;
+        }
+    }
+
+    pub fn is_within_reserve(&self, building: BuildingId) -> bool {
+        self.reserves.iter().any(|reserve| reserve.building == building && reserve.used <= reserve.bodies)
+    }
+}
+
+/// The pools as one building finds them.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    used: [u32; 3],
+    capacities: [u32; 3],
+    bodies: u32,
+    expects_landing: bool,
+    evicts: bool,
+}
+
+impl Room {
+    pub fn capacity(&self, pool: Pool) -> u32 {
+        self.capacities[pool as usize]
+    }
+
+    /// What a pool has free, were there no total.
+    pub fn own(&self, pool: Pool) -> u32 {
+        self.capacity(pool).saturating_sub(self.used[pool as usize])
+    }
+
+    pub fn of(&self, pool: Pool) -> u32 {
+        // Chips and shards leave some bodies for the walls that are still to fall.
+        let share = if self.expects_landing { self.bodies / 2 } else { self.bodies / 8 };
+        let kept = if pool == Pool::Large { 0 } else { self.own(Pool::Large).min(share) };
+        self.own(pool).min(self.bodies.saturating_sub(self.used.iter().sum::<u32>() + kept))
+    }
+
+    /// How many bodies chunks can still get, at best.
+    pub fn most(&self) -> u32 {
+        self.of(Pool::Small).max(self.of(Pool::Large))
+    }
+
+    /// So few bodies are left that things should break into large pieces only.
+    pub fn is_short(&self) -> bool {
+        !self.evicts && self.of(Pool::Small) <= self.capacity(Pool::Small) / 3
+    }
+
+    /// How many blocks these many islands should be joined into, given the share of the free bodies that they may have.
+    pub fn blocks_for(&self, islands: usize, (numerator, denominator): (usize, usize)) -> usize {
+        if self.evicts { islands } else { (self.most() as usize * numerator / denominator).max(1) }
+    }
+
+    /// The pool that can give a body to something that belongs in `wanted`.
+    pub fn find(&self, wanted: Pool) -> Option<Pool> {
+        let fallback = (wanted == Pool::Large).then_some(Pool::Small);
+        [wanted].into_iter().chain(fallback).find(|&pool| self.of(pool) > 0)
+    }
+}

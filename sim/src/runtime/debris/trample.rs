@@ -1,0 +1,29 @@
+//! Crushes debris that a kinematic body presses into the ground. Neither can give way, so rapier would push it through.
+
+use super::lifecycle;
+use crate::data::memory::List;
+use crate::runtime::physics::{Motions, Physics};
+use crate::runtime::site::Site;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+
+/// A piece is crushed at this depth, in metres, or at this share of its radius if that is more.
+const LEAST_DEPTH: f32 = 0.05;
+const DEPTH_SHARE: f32 = 0.4;
+/// How far from the body its weight is felt through other debris, in metres.
+const REACH: f32 = 3.0;
+
+pub(crate) fn crush(site: &mut Site, physics: &mut Physics, motions: &Motions) {
+    let kinematic =
+        motions.awake().iter().filter_map(|&body| physics.bodies.get(body)).filter(|body| body.is_kinematic());
+    let colliders = kinematic.flat_map(|body| body.colliders()).filter_map(|&collider| physics.colliders.get(collider));
+    let Some(reach) = colliders.map(|collider| collider.compute_aabb()).reduce(|a, b| a.merged(&b)) else { return };
+    let reach = reach.loosened(REACH);
+    let crushed = site.debris.live().filter(|(_, island)| {
+        let depth = LEAST_DEPTH.max(island.radius * DEPTH_SHARE);
+        // A piece that lands fast dips as deep, and comes out by itself.
+        let dip = island.carried.length() * physics.step_secs();
+        island.bounds().intersects(&reach)
+            && physics.touches(island.body).any(|touch| touch.gap < -depth - dip && physics.is_fixed(touch.other))
+    });
+    crushed.map(|(id, _)| id).collect::<List<_>>().into_iter().for_each(|id| lifecycle::end(site, physics, id));
+}

@@ -1,0 +1,76 @@
+//! One number for the whole state of a run.
+
+use crate::data::id::Id;
+use crate::data::math::Pose;
+use crate::rules::building::Holder;
+use crate::runtime::harm::Projectiles;
+use crate::runtime::physics::Motion;
+use crate::runtime::site::Site;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// Covers every piece's state, pose and velocity, every bond's health and every projectile, and no
+/// rapier handle. It prints as sixteen hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct StateHash(u64);
+
+impl std::fmt::Display for StateHash {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+struct Hasher(Xxh3Default);
+
+impl Hasher {
+    fn number(&mut self, number: u64) {
+        self.0.update(&number.to_le_bytes());
+    }
+
+    fn floats(&mut self, floats: &[f32]) {
+        // Adding zero makes -0.0 and 0.0 the same.
+        floats.iter().for_each(|float| self.0.update(&(float + 0.0).to_le_bytes()));
+    }
+
+    fn placed(&mut self, pose: &Pose, motion: &Motion) {
+        self.floats(&pose.rotation.to_array());
+        [pose.translation, motion.linear, motion.angular].iter().for_each(|vector| self.floats(&vector.to_array()));
+    }
+}
+
+/// Only what differs from the archetype is hashed, so an untouched building costs nothing.
+pub(crate) fn of(site: &Site, projectiles: &Projectiles) -> StateHash {
+    let mut hasher = Hasher(Xxh3Default::new());
+    for instance in site.buildings.values() {
+        hasher.number(instance.archetype.checksum());
+        hasher.placed(&instance.pose, &Motion::default());
+        for (piece, slot) in instance.state.pieces.entries() {
+            if slot.holder == Holder::Standing && slot.health == 1.0 {
+                continue;
+            }
+            hasher.number(piece.index() as u64);
+            hasher.floats(&[slot.health]);
+            match slot.holder {
+                Holder::Standing => hasher.number(u64::from(slot.anchored)),
+                Holder::Dust => hasher.number(2),
+                Holder::Split => hasher.number(3),
+                Holder::Carried => hasher.number(u64::MAX - instance.chunk_of(piece).index() as u64),
+                Holder::Island(island) => {
+                    let island = &site.debris.islands[island];
+                    hasher.number(4 + island.state as u64);
+                    hasher.number(island.pieces[0].index() as u64);
+                    // The first piece speaks for the pose and velocity of all.
+                    if island.pieces[0] == piece {
+                        hasher.placed(&island.pose, &island.motion);
+                    }
+                }
+            }
+        }
+        for (bond, &health) in instance.state.bonds.entries().filter(|(_, health)| **health != 1.0) {
+            hasher.number(bond.index() as u64);
+            hasher.floats(&[health]);
+        }
+    }
+    projectiles.iter().for_each(|ball| hasher.placed(&ball.pose, &ball.motion));
+    StateHash(hasher.0.digest())
+}
