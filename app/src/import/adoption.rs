@@ -1,7 +1,6 @@
 //! Brings a model into a project.
 
-use super::model::Model;
-use super::vox;
+use super::reading::{is_vox, read_model};
 use crate::disk::{self, Additions, names};
 use crate::paths::{folder_of, relative_path};
 use std::path::{Path, PathBuf};
@@ -14,13 +13,13 @@ const MODELS_FOLDER: &str = "models";
 pub fn adopt(model: &Path, root: &Path, folder: &Path, additions: &mut Additions) -> Result<PathBuf, Diagnostic> {
     let failed = |error| Diagnostic::new(model, format!("cannot be copied into the project: {error}"));
     additions.folder(folder).map_err(failed)?;
-    let way = relative_path(root, model).map_err(failed)?;
-    if !way.starts_with("..") && way.is_relative() {
+    let from_root = relative_path(root, model).map_err(failed)?;
+    if !from_root.starts_with("..") && from_root.is_relative() {
         return relative_path(folder, model).map_err(failed);
     }
 
     let name = PathBuf::from(model.file_name().unwrap_or_default());
-    let side_files = if vox::is_vox(model) { Vec::new() } else { Model::read(model)?.side_files };
+    let side_files = if is_vox(model) { Vec::new() } else { read_model(model)?.side_files };
     // A name in another letter case is the same file on most disks, and to a building on all.
     let models = FilePath::new(MODELS_FOLDER.as_ref()).from_folder(root);
     let copy_of = |file: &Path| FilePath::new(file).from_folder(&models);

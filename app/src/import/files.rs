@@ -1,8 +1,7 @@
 //! The model files that a building names, each read once for as long as it stays the same.
 
-use super::model::Model;
 use super::plan::Content;
-use super::{gltf, vox};
+use super::reading::{beside, is_vox, read_model, read_vox};
 use crate::paths::folder_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,22 +12,15 @@ use topple_sim::design::FilePath;
 use topple_sim::mesh::Mesh;
 use topple_sim::voxels::Grid;
 
-/// Changes when a file is saved.
+/// A file's modification time and size, which change when it is saved.
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
     std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok()
 }
 
-/// The model and every file that it uses or lacks, whether or not it can be read.
-pub fn files_of(model: &Path) -> Vec<PathBuf> {
-    let named = gltf::named_files(model).or_else(|| Some(Model::read(model).ok()?.sought_files));
-    let named = named.into_iter().flatten().map(|file| folder_of(model).join(file));
-    named.chain([model.to_owned()]).collect()
-}
-
 struct Loaded {
-    /// Of the model and of every file that it uses or lacks.
+    /// The stamps of the model and of every file that it uses or lacks.
     stamps: Vec<(PathBuf, Stamp)>,
     content: Content,
     warnings: Vec<String>,
@@ -37,12 +29,12 @@ struct Loaded {
 impl Loaded {
     fn read(path: &Path) -> Result<Self, String> {
         let mut stamps = vec![(path.to_owned(), stamp(path))];
-        if vox::is_vox(path) {
-            let vox = vox::read(path).map_err(|error| error.to_string())?;
+        if is_vox(path) {
+            let vox = read_vox(path).map_err(|error| error.to_string())?;
             return Ok(Self { stamps, content: Content::Voxels(vox.grid.into()), warnings: vox.warnings });
         }
-        let model = Model::read(path).map_err(|error| error.to_string())?;
-        for file in model.sought_files.iter().map(|file| folder_of(path).join(file)) {
+        let model = read_model(path).map_err(|error| error.to_string())?;
+        for file in model.sought_files.iter().map(|file| beside(path, file)) {
             let found = stamp(&file);
             if found.is_none() {
                 // The folder changes when a missing file is put there, in any letter case.
@@ -50,7 +42,7 @@ impl Loaded {
             }
             stamps.push((file, found));
         }
-        let (mesh, warnings) = model.into_mesh().map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let (mesh, warnings) = model.into_mesh().map_err(|error| error.in_file(path).to_string())?;
         Ok(Self { stamps, content: Content::Mesh(mesh.into()), warnings })
     }
 
@@ -59,7 +51,7 @@ impl Loaded {
     }
 }
 
-/// Cheap to clone.
+/// The models of one building, as they were last read. It is cheap to clone.
 #[derive(Clone, Default)]
 pub struct ModelFiles {
     folder: PathBuf,
@@ -67,18 +59,18 @@ pub struct ModelFiles {
 }
 
 impl ModelFiles {
-    /// For a building in `folder` that names these models. The rest are forgotten.
+    /// Returns a copy for a building in `folder` that names these models. The rest are forgotten.
     pub fn for_building(&self, folder: &Path, models: impl Iterator<Item = PathBuf>) -> Self {
         let kept = models.filter_map(|path| Some((path.clone(), self.loaded.get(&path)?.clone())));
         Self { folder: folder.to_owned(), loaded: kept.collect() }
     }
 
-    /// Whether this model has been read, and none of its files saved since.
+    /// Returns whether this model has been read, and none of its files saved since.
     pub fn is_current(&self, model: &Path) -> bool {
         self.loaded.get(model).is_some_and(|loaded| loaded.is_current())
     }
 
-    /// Every file that has been read or looked for.
+    /// Lists every file that has been read or looked for.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.loaded.values().flat_map(|loaded| &loaded.stamps).map(|(path, _)| path.as_path())
     }

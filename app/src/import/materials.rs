@@ -15,7 +15,7 @@ const SYNONYMS: [(&str, &[&str]); 7] = [
 /// What may follow a word and leave its meaning.
 const ENDINGS: [&str; 6] = ["", "s", "en", "d", "lic", "work"];
 
-/// The words of a name, in lower case and each between spaces. `RoofTiles2` has two.
+/// Returns the words of a name, in lower case and each between spaces. `RoofTiles2` has two.
 fn words(name: &str) -> String {
     let (mut words, mut previous) = (String::from(" "), ' ');
     for letter in name.chars().chain([' ']) {
@@ -29,7 +29,7 @@ fn words(name: &str) -> String {
     words
 }
 
-/// The longest material name that the source's name contains, or else another word for one.
+/// Returns the longest material name that the source's name contains, or else the material of a synonym in it.
 pub fn guess(source: &Name, library: &MaterialLibrary) -> Option<Name> {
     let said = words(source.as_str());
     let says = |name: &str| {

@@ -2,21 +2,13 @@
 
 mod adoption;
 mod files;
-pub mod gltf;
 mod materials;
-mod model;
-mod obj;
-mod palette;
 mod plan;
+mod reading;
 mod summary;
-mod vox;
 
 pub use adoption::adopt;
-pub use files::{ModelFiles, files_of};
-pub use model::{MAX_IMAGE_PIXELS, decode_image, endings, is_model};
+pub use files::ModelFiles;
 pub use plan::{Opened, Plan};
-
+pub use reading::{endings, files_of, is_model};
 pub use summary::repair_lines;
-
-/// The name of the finish that coloured vertices get where their faces have no material.
-const VERTEX_COLORS: &str = "vertex colours";

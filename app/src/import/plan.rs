@@ -1,10 +1,11 @@
 //! A model that has been read, and the choices that make a part of it.
 
-use super::model::Model;
-use super::{materials, vox};
+use super::materials;
+use super::reading::{is_vox, read_model, read_vox};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use topple_import::vox::Vox;
 use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Shape, UpAxis};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::mesh::{Mesh, Role};
@@ -33,26 +34,29 @@ impl Models for Content {
     }
 }
 
+/// A model file that has been read, and is ready to become a part.
 pub struct Opened {
     pub path: PathBuf,
-    /// These three are of the whole file, as it was read. The count is of its triangles, or of its voxels.
+    /// How many triangles or voxels the whole file has.
     pub count: usize,
+    /// The lowest corner of the whole file, as it was read. `max` is the highest.
     pub min: Vec3,
     pub max: Vec3,
     pub warnings: Vec<String>,
     /// The materials that its intact objects use, the one with the most surface first.
     pub sources: Vec<Name>,
-    /// Of its intact objects.
+    /// The box around the model's intact objects.
     bounds: Aabb,
     content: Content,
 }
 
+/// The user's choices for one import.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     /// Metres for each of the model's units.
     pub scale: f32,
     pub up: UpAxis,
-    /// For all that `materials` leaves out.
+    /// The material of all that `materials` leaves out.
     pub material: Name,
     pub materials: BTreeMap<Name, Name>,
     pub hollow: Option<Hollow>,
@@ -63,14 +67,14 @@ pub struct Plan {
 
 impl Opened {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        if vox::is_vox(path) {
+        if is_vox(path) {
             return Self::read_voxels(path);
         }
-        let model = Model::read(path)?;
+        let model = read_model(path)?;
         let (min, max) =
             model.bounds().ok_or_else(|| Diagnostic::new(path, "there is no solid in it: it has no faces"))?;
         let triangles = model.triangles();
-        let (mesh, warnings) = model.into_mesh().map_err(|cause| Diagnostic::new(path, cause))?;
+        let (mesh, warnings) = model.into_mesh().map_err(|error| error.in_file(path))?;
 
         let roles = Role::of_all(mesh.objects());
         let intact = || {
@@ -101,7 +105,7 @@ impl Opened {
     }
 
     fn read_voxels(path: &Path) -> Result<Self, Diagnostic> {
-        let vox::Vox { grid, placed, warnings } = vox::read(path)?;
+        let Vox { grid, placed, warnings, .. } = read_vox(path)?;
         let mut swatches: Vec<_> = grid.palette().iter().zip(grid.counts()).collect();
         swatches.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let sources = swatches.into_iter().map(|(swatch, _)| swatch.name.clone()).collect();
@@ -118,7 +122,7 @@ impl Opened {
         if self.is_voxels() { Shape::voxels(FilePath::new(file)) } else { Shape::model(FilePath::new(file)) }
     }
 
-    /// The scale of a building's last file of this kind, which the next piece of the same kit will want too.
+    /// Returns the scale of a building's last file of this kind, which the next piece of the same kit will want too.
     pub fn kit_scale(&self, building: &Building) -> Option<f32> {
         let shapes = building.parts.iter().rev().map(|part| &part.shape);
         let mut alike = shapes.filter(|shape| matches!(shape, Shape::Voxels { .. }) == self.is_voxels());
@@ -129,29 +133,26 @@ impl Opened {
         self.path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into()
     }
 
-    /// In its own units, with y up.
+    /// Returns the model's bounds in its own units, with y up.
     pub fn bounds(&self, up: UpAxis) -> Aabb {
         // Voxels were stood upright as they were read.
         let up = if self.is_voxels() { UpAxis::Y } else { up };
         Aabb::from_points([self.bounds.mins, self.bounds.maxs].map(|corner| up.upright(corner)))
     }
 
-    /// Nothing if it has no height to scale.
+    /// Returns the scale that gives the model this height, or `None` if it is flat.
     pub fn scale_for(&self, height_metres: f32, up: UpAxis) -> Option<f32> {
         let size = self.bounds(up).extents();
         (size.y > size.max_element() * 1e-5).then(|| height_metres / size.y)
     }
 
-    /// The model at its own size, with the materials that its names suggest.
+    /// Returns a plan for the model at its own size, with the materials that its names suggest.
     pub fn plan(&self, library: &MaterialLibrary) -> Plan {
         let guesses =
             self.sources.iter().filter_map(|source| Some((source.clone(), materials::guess(source, library)?)));
-        let main = guesses
-            .clone()
-            .map(|(_, material)| material)
-            .find(|material| *material != "glass".into() || self.sources.len() == 1)
-            // A palette names only its glass and its metal.
-            .filter(|_| !self.is_voxels());
+        let is_main = |material: &Name| *material != "glass".into() || self.sources.len() == 1;
+        // A voxel palette names only its glass and its metal, so neither is the main material.
+        let main = if self.is_voxels() { None } else { guesses.clone().map(|(_, material)| material).find(is_main) };
         Plan {
             scale: self.shape(&self.path).placing().map_or(1.0, |(.., scale)| scale),
             up: UpAxis::Y,
@@ -169,7 +170,7 @@ impl Opened {
         plan.at = Vec3::new(built.maxs.x - self.bounds(plan.up).mins.x * plan.scale, 0.0, last.map_or(0.0, |at| at.z));
     }
 
-    /// `file` is the way to the model from the building's folder.
+    /// Makes the part that a plan describes. `file` is the model's path from the building's folder.
     pub fn part(&self, plan: &Plan, file: &Path) -> Part {
         let mut shape = self.shape(file);
         if let Shape::Model { up, .. } = &mut shape {
@@ -178,7 +179,8 @@ impl Opened {
         if let Shape::Model { scale, at, materials, hollow, .. }
         | Shape::Voxels { cell: scale, at, materials, hollow, .. } = &mut shape
         {
-            (*scale, *hollow) = (plan.scale, plan.hollow);
+            *scale = plan.scale;
+            *hollow = plan.hollow;
             *at = plan.at - Vec3::Y * self.bounds(plan.up).mins.y * plan.scale + Vec3::ZERO;
             materials.extend(plan.materials.clone().into_iter().filter(|(_, material)| *material != plan.material));
         }
@@ -187,11 +189,12 @@ impl Opened {
 
     pub fn building(&self, plan: &Plan, file: &Path) -> Building {
         let mut building = Building::default();
-        (building.parts, building.prop) = (vec![self.part(plan, file)], plan.is_prop);
+        building.parts = vec![self.part(plan, file)];
+        building.prop = plan.is_prop;
         building
     }
 
-    /// Bakes it by itself.
+    /// Bakes the model as a building of its own.
     pub fn bake(
         &self,
         plan: &Plan,

@@ -4,13 +4,13 @@ use topple_sim::mesh::{Mend, ModelReport, Repair};
 
 pub struct RepairLine<'a> {
     pub mend: Mend,
-    /// One word, for scripts.
+    /// The kind of repair in one word, for scripts.
     pub key: &'static str,
     pub text: String,
     pub repairs: Vec<&'a Repair>,
 }
 
-/// One line for each kind of repair that was made.
+/// Returns one line for each kind of repair that was made.
 pub fn repair_lines(report: &ModelReport) -> Vec<RepairLine<'_>> {
     let kinds = [
         (Mend::Welded, "welded", ["object had gaps welded", "objects had gaps welded"]),

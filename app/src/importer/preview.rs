@@ -1,7 +1,6 @@
 //! The baked model, to turn about, with its repairs marked.
 
-use crate::overlays::Studies;
-use crate::picture::{self, Effects, Screen, Subject};
+use crate::picture::{self, DrawRequest, Effects, Screen};
 use crate::ui::theme::{self, color};
 use egui::{Color32, Role, Sense, Ui, WidgetInfo};
 use std::sync::Arc;
@@ -34,7 +33,6 @@ pub struct Viewpoint {
     camera: Camera,
     framed: Option<Aabb>,
     effects: Effects,
-    studies: Studies,
 }
 
 impl Preview {
@@ -60,12 +58,11 @@ impl Preview {
         let repairs = self.reports.iter().flat_map(|report| &report.repairs);
         let marked = repairs.filter(|repair| Some(repair.mend) == view.marked).take(MOST_MARKS);
         let project = Project::default();
-        let subject = Subject {
-            lines: marked.flat_map(|repair| edges(repair.bounds, color_of(repair.mend))).collect(),
-            explode: if view.is_exploded { Subject::EXPLODED } else { 0.0 },
-            ..Subject::new(&self.destruction, &project, &view.effects, &view.studies, view.camera)
-        };
-        screen.draw(ui, rect, subject);
+        let request = DrawRequest::new(&self.destruction, &view.effects, view.camera)
+            .with_project(&project)
+            .with_lines(marked.flat_map(|repair| edges(repair.bounds, color_of(repair.mend))).collect())
+            .with_explode(if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 });
+        screen.draw(ui, rect, request);
     }
 }
 

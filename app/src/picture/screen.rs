@@ -1,39 +1,40 @@
 //! Shows the picture in the editor, as an egui texture, and plays its sound.
 
-use super::pace::{Pace, STILL_SECS};
-use super::sound::Sound;
-use super::{Picture, Settings, Subject};
+use super::Settings;
+use super::adaptive_quality::{AdaptiveQuality, STILL_SECS};
 use crate::ui::theme::color;
 use eframe::egui_wgpu::RenderState;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2};
 use std::time::Duration;
 use topple_render::glam::UVec2;
 use topple_render::{Faults, FrameCost, Gpu, RenderError};
+use topple_view::{DrawRequest, SceneRenderer};
 
 /// On a graphics card, one frame in this many is waited for and timed. Waiting for each would slow them.
 const TIMED_EVERY: u64 = 4;
 
-struct Connected {
+struct Graphics {
     render_state: RenderState,
-    picture: Picture,
-    pace: Pace,
+    scene_renderer: SceneRenderer,
+    adaptive_quality: AdaptiveQuality,
     is_software: bool,
     frames_drawn: u64,
     /// The last frame, and what egui calls it.
     texture: Option<(wgpu::TextureView, TextureId)>,
 }
 
-/// Without a usable adapter it says why, and the rest of the editor works on.
+/// Draws a run into a rectangle of the window. Without a usable adapter it says why, and the rest of the editor works on.
 pub struct Screen {
-    connected: Result<Connected, String>,
-    sound: Sound,
+    graphics: Result<Graphics, String>,
+    #[cfg(feature = "sound")]
+    sound: super::sound::output::SoundPlayer,
 }
 
 fn cost_id() -> egui::Id {
     egui::Id::unique("the last frame's cost")
 }
 
-/// What the last frame that was timed took, for the profiler.
+/// Returns what the last timed frame took, for the profiler.
 pub fn frame_cost(context: &egui::Context) -> Option<FrameCost> {
     context.data(|data| data.get_temp(cost_id()))
 }
@@ -42,41 +43,47 @@ fn faults_id() -> egui::Id {
     egui::Id::unique("the graphics device's faults")
 }
 
-/// Why the device that draws the window was lost, if it was.
+/// Returns why the device that draws the window was lost, if it was.
 pub fn device_loss(context: &egui::Context) -> Option<RenderError> {
     context.data(|data| data.get_temp::<Faults>(faults_id()))?.loss()
 }
 
 impl Screen {
     pub fn new(render_state: Option<RenderState>) -> Self {
-        let connected = render_state.ok_or("there is no graphics adapter".to_owned()).and_then(|render_state| {
+        let graphics = render_state.ok_or("there is no graphics adapter".to_owned()).and_then(|render_state| {
             let gpu = Gpu { device: render_state.device.clone(), queue: render_state.queue.clone() };
             let is_software = gpu.is_software();
-            let picture = Picture::new(gpu).map_err(|error| error.to_string())?;
-            Ok(Connected {
+            let scene_renderer = SceneRenderer::new(gpu).map_err(|error| error.to_string())?;
+            Ok(Graphics {
                 render_state,
-                picture,
-                pace: Pace::new(is_software),
+                scene_renderer,
+                adaptive_quality: AdaptiveQuality::new(is_software),
                 is_software,
                 frames_drawn: 0,
                 texture: None,
             })
         });
-        Self { connected, sound: Sound::default() }
+        Self {
+            graphics,
+            #[cfg(feature = "sound")]
+            sound: Default::default(),
+        }
     }
 
-    pub fn draw(&mut self, ui: &Ui, rect: Rect, mut subject: Subject) {
+    pub fn draw(&mut self, ui: &Ui, rect: Rect, mut request: DrawRequest) {
         let settings = Settings::of(ui.ctx());
-        self.sound.follow(subject.effects, &subject.camera, settings.sounds);
+        #[cfg(feature = "sound")]
+        self.sound.play(request.effects, &request.camera, settings.sounds);
         if settings.shakes {
-            subject.camera = subject.effects.shaken(subject.camera);
+            request.camera = request.effects.shaken(request.camera);
         }
         let pixels = (rect.size() * ui.pixels_per_point()).round();
         let size = UVec2::new(pixels.x as u32, pixels.y as u32);
-        let connected = self.connected.as_mut().map_err(|cause| cause.clone());
-        match connected
-            .and_then(|connected| connected.draw(ui, &subject, size, settings).map_err(|error| error.to_string()))
-        {
+        let drawn = match &mut self.graphics {
+            Ok(graphics) => graphics.draw(ui, &request, size, settings).map_err(|error| error.to_string()),
+            Err(cause) => Err(cause.clone()),
+        };
+        match drawn {
             Ok(texture) => {
                 ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
             }
@@ -91,18 +98,24 @@ impl Screen {
     }
 }
 
-impl Connected {
-    fn draw(&mut self, ui: &Ui, subject: &Subject, size: UVec2, settings: Settings) -> Result<TextureId, RenderError> {
-        ui.ctx().data_mut(|data| data.insert_temp(faults_id(), self.picture.faults.clone()));
+impl Graphics {
+    fn draw(
+        &mut self,
+        ui: &Ui,
+        request: &DrawRequest,
+        size: UVec2,
+        settings: Settings,
+    ) -> Result<TextureId, RenderError> {
+        ui.ctx().data_mut(|data| data.insert_temp(faults_id(), self.scene_renderer.faults.clone()));
         let is_timed = self.is_software || self.frames_drawn.is_multiple_of(TIMED_EVERY);
-        self.picture.renderer.waits = is_timed;
+        self.scene_renderer.renderer.waits = is_timed;
         let now_secs = ui.input(|input| input.time);
-        let plan = |fingerprint| self.pace.plan(fingerprint, settings.quality, now_secs);
-        let drawn = self.picture.draw_as_planned(subject, size, plan);
+        let plan = |fingerprint| self.adaptive_quality.plan(fingerprint, settings.quality, now_secs);
+        let drawn = self.scene_renderer.draw_if(request, size, plan);
         if let Err(RenderError::DeviceFailed(_)) = drawn {
-            self.picture.start_afresh();
+            self.scene_renderer.release_memory();
         }
-        if let Some(frame) = drawn.inspect_err(|_| self.pace = Pace::new(self.is_software))? {
+        if let Some(frame) = drawn.inspect_err(|_| self.adaptive_quality = AdaptiveQuality::new(self.is_software))? {
             if self.texture.as_ref().is_none_or(|(known, _)| *known != frame) {
                 let mut egui = self.render_state.renderer.write();
                 self.texture.iter().for_each(|(_, stale)| egui.free_texture(stale));
@@ -111,12 +124,12 @@ impl Connected {
             }
             self.frames_drawn += 1;
             if is_timed {
-                let cost = self.picture.cost();
-                self.pace.took(cost.particle_time + cost.render_time);
+                let cost = self.scene_renderer.cost();
+                self.adaptive_quality.record_time(cost.particle_time + cost.render_time);
                 ui.ctx().data_mut(|data| data.insert_temp(cost_id(), cost));
             }
         }
-        if self.pace.wants_another_look(settings.quality) {
+        if self.adaptive_quality.wants_finer_frame(settings.quality) {
             ui.ctx().request_repaint_after(Duration::from_secs_f64(STILL_SECS));
         }
         self.texture.as_ref().map(|(_, id)| *id).ok_or(RenderError::NothingRendered)

@@ -57,7 +57,7 @@ impl Settings {
         context.data_mut(|data| data.insert_persisted(Self::id(), self));
     }
 
-    /// Adds its items to a menu.
+    /// Adds the settings' items to a menu.
     pub fn menu(ui: &mut egui::Ui) {
         let mut settings = Self::of(ui.ctx());
         ui.menu_button("Quality", |ui| {
@@ -67,8 +67,9 @@ impl Settings {
         });
         ui.checkbox(&mut settings.shakes, "Camera shake")
             .on_hover_text("Heavy things shake the view, more so from near");
-        let mut is_heard = settings.sounds && super::sound::IS_BUILT_IN;
-        let sound = ui.add_enabled(super::sound::IS_BUILT_IN, egui::Checkbox::new(&mut is_heard, "Sound"));
+        let has_sound = cfg!(feature = "sound");
+        let mut is_heard = settings.sounds && has_sound;
+        let sound = ui.add_enabled(has_sound, egui::Checkbox::new(&mut is_heard, "Sound"));
         if sound.on_disabled_hover_text("This build has no sound. Run `cargo run --release --features sound`").changed()
         {
             settings.sounds = is_heard;

@@ -15,7 +15,7 @@ mod picking;
 mod timed;
 
 use crate::overlays::Studies;
-use crate::picture::{Highlight, Prop, Screen, Subject};
+use crate::picture::{DrawRequest, Highlight, Prop, Screen, ShownOverlays};
 use crate::state::{Action, State};
 use crate::tools::{self, Aim, Reach, Tool};
 use dab::Dab;
@@ -75,8 +75,11 @@ impl Viewport {
             }));
         }
 
-        let explode =
-            ui.ctx().animate_value_with_time(response.id, if view.is_exploded { Subject::EXPLODED } else { 0.0 }, 0.25);
+        let explode = ui.ctx().animate_value_with_time(
+            response.id,
+            if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 },
+            0.25,
+        );
         let is_aiming = explode == 0.0 && (!response.dragged() || (is_tool_s_drag && view.tool.takes_drags()));
         let cut = Cut::of(state, &camera);
         let aim = picking::aim(&response, &camera, state, cut.as_ref()).filter(|_| is_aiming);
@@ -110,21 +113,20 @@ impl Viewport {
         let hovered = aim.filter(|_| is_choosing).and_then(|aim| highlight::hovered(&aim, state));
         let ((project, scenario), bare) = (run.setting(), Default::default());
         lines.extend(timed::lines(state));
-        let subject = Subject {
-            overlay: overlays.last().copied(),
-            pinned: overlays.iter().rev().skip(1).copied().collect(),
-            highlight: highlights.buildings().map(|buildings| Highlight { buildings, tint: &highlight }),
-            lines,
-            explode: if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode },
-            section: cut.map(|cut| cut.section()),
-            hovered: hovered.into_iter().collect(),
+        let shown_overlays = ShownOverlays(&overlays, &self.studies);
+        let request = DrawRequest::new(run.destruction(), &run.effects, camera)
+            .with_project(project.unwrap_or(&bare))
+            .with_overlay(Some(&shown_overlays))
+            .with_highlight(highlights.buildings().map(|buildings| Highlight { buildings, tint: &highlight }))
+            .with_lines(lines)
+            .with_explode(if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode })
+            .with_section(cut.map(|cut| cut.section()))
+            .with_hovered(hovered.into_iter().collect())
             // At other times an outline would hide what is being tuned.
-            selected: if is_choosing { highlight::selected(state) } else { Vec::new() },
-            ghost: run.before().filter(|_| !view.hides_ghost).map(|before| before.runner.destruction()),
-            props: scenario.map(|scenario| Prop::actors(scenario, run.seconds())).unwrap_or_default(),
-            ..Subject::new(run.destruction(), project.unwrap_or(&bare), &run.effects, &self.studies, camera)
-        };
-        self.screen.draw(ui, rect, subject);
+            .with_selected(if is_choosing { highlight::selected(state) } else { Vec::new() })
+            .with_ghost(if view.hides_ghost { None } else { run.before().map(|before| before.runner.destruction()) })
+            .with_props(scenario.map(|scenario| Prop::actors(scenario, run.seconds())).unwrap_or_default());
+        self.screen.draw(ui, rect, request);
         hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);
         if view.tool == Tool::Build {
             self.drawing.update(ui, &response, aim.as_ref(), state, camera, actions);

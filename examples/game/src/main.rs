@@ -7,11 +7,9 @@
 //!
 //! It records `game.capture`, which the editor opens.
 
-mod picture;
 mod play;
 mod screen;
 
-use picture::Picture;
 use play::{Controls, Game};
 use screen::Screen;
 use std::collections::HashSet;
@@ -19,9 +17,10 @@ use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
-use topple_render::{Camera, Quality, Renderer};
+use topple_render::Quality;
 use topple_sim::STEP_SECS;
-use topple_sim::math::{Quat, Vec2, Vec3};
+use topple_sim::math::Vec2;
+use topple_view::SceneRenderer;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -34,7 +33,7 @@ const LONGEST_FRAME: f32 = 0.2;
 
 struct App {
     game: Game,
-    view: Option<(Screen, Picture)>,
+    view: Option<(Screen, SceneRenderer)>,
     controls: Controls,
     held: HashSet<KeyCode>,
     is_dragging: bool,
@@ -46,15 +45,15 @@ struct App {
 impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Box<dyn Error>> {
         let screen = Screen::open(events)?;
-        let mut renderer = Renderer::new(screen.gpu.clone());
-        renderer.quality = if screen.gpu.is_software() { Quality::Low } else { Quality::High };
+        let mut scene_renderer = SceneRenderer::new(screen.gpu.clone())?;
+        scene_renderer.renderer.quality = if screen.gpu.is_software() { Quality::Low } else { Quality::High };
         screen.window.request_redraw();
-        self.view = Some((screen, Picture::new(renderer)?));
+        self.view = Some((screen, scene_renderer));
         Ok(())
     }
 
     fn frame(&mut self) -> Result<(), Box<dyn Error>> {
-        let Some((screen, picture)) = &mut self.view else { return Ok(()) };
+        let Some((screen, scene_renderer)) = &mut self.view else { return Ok(()) };
         let seconds = std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f32().min(LONGEST_FRAME);
         let is_held = |key| self.held.contains(&key);
         let axis = |less, more| f32::from(is_held(more)) - f32::from(is_held(less));
@@ -65,18 +64,17 @@ impl App {
                 * seconds
                 * 1.5;
         controls.look.y = controls.look.y.clamp(-1.4, 1.4);
-        (controls.charges, controls.jumps) = (is_held(KeyCode::ShiftLeft), is_held(KeyCode::Space));
+        controls.charges = is_held(KeyCode::ShiftLeft);
+        controls.jumps = is_held(KeyCode::Space);
 
         self.unplayed_secs += seconds;
         while self.unplayed_secs >= STEP_SECS {
             self.game.step(*controls)?;
-            picture.follow(&self.game);
-            (controls.shoots, self.unplayed_secs) = (false, self.unplayed_secs - STEP_SECS);
+            controls.shoots = false;
+            self.unplayed_secs -= STEP_SECS;
         }
 
-        let aim = Quat::from_rotation_y(controls.look.x) * Quat::from_rotation_x(controls.look.y) * Vec3::NEG_Z;
-        let camera = Camera::looking(self.game.eye(), self.game.eye() + aim * 12.0).with_fov_y_radians(1.1);
-        screen.show(&picture.draw(&self.game, camera, screen.size())?);
+        screen.show(&scene_renderer.draw(&self.game.draw_request(controls.look), screen.size())?);
         let [buildings, parts] = self.game.score;
         screen.window.set_title(&format!("{buildings} buildings and {parts} parts down. {HELP}"));
         screen.window.request_redraw();
@@ -119,7 +117,9 @@ impl ApplicationHandler for App {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta: (right, down) }, true) = (event, self.is_dragging) {
+        if self.is_dragging
+            && let DeviceEvent::MouseMotion { delta: (right, down) } = event
+        {
             self.controls.look -= Vec2::new(right as f32, down as f32) * 0.003;
         }
     }

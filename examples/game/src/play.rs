@@ -4,16 +4,18 @@ use std::error::Error;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
+use topple_render::Camera;
 use topple_sim::capture::Recorder;
 use topple_sim::math::{Pose, Quat, Vec2, Vec3};
 use topple_sim::rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use topple_sim::rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld};
 use topple_sim::{Destruction, Event, Instigator, STEP_SECS, Scene, Settings, Shot, Sweep};
+use topple_view::{DrawRequest, Effects};
 
 const PLAYER: Instigator = Instigator(1);
 const RADIUS: f32 = 0.35;
 const HALF_HEIGHT: f32 = 0.9;
-/// In m/s.
+/// Speeds are in m/s.
 const WALK_SPEED: f32 = 5.0;
 const CHARGE_SPEED: f32 = 12.0;
 const JUMP_SPEED: f32 = 6.0;
@@ -21,9 +23,9 @@ const JUMP_SPEED: f32 = 6.0;
 /// What the player asks of one step.
 #[derive(Clone, Copy, Default)]
 pub struct Controls {
-    /// To the right, and forward.
+    /// How far to walk to the right, and forward, each from -1 to 1.
     pub walk: Vec2,
-    /// To the left, and up, in radians.
+    /// How far the player has turned to the left, and up, in radians.
     pub look: Vec2,
     pub charges: bool,
     pub jumps: bool,
@@ -33,7 +35,8 @@ pub struct Controls {
 pub struct Game {
     pub world: PhysicsWorld,
     pub destruction: Destruction,
-    pub scene: Scene,
+    scene: Scene,
+    effects: Effects,
     /// The middle of the player's capsule.
     pub at: Vec3,
     /// The buildings that the player has brought down, and the parts.
@@ -46,6 +49,10 @@ pub struct Game {
 
 fn add_box(world: &mut PhysicsWorld, centre: Vec3, half: Vec3) {
     world.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(centre).friction(0.8), None);
+}
+
+fn aim(look: Vec2) -> Vec3 {
+    Quat::from_rotation_y(look.x) * Quat::from_rotation_x(look.y) * Vec3::NEG_Z
 }
 
 impl Game {
@@ -75,6 +82,7 @@ impl Game {
                 ..Default::default()
             },
             recorder: Recorder::new(BufWriter::new(File::create(capture)?), "the example game")?,
+            effects: Effects::default(),
             score: [0; 2],
             rise: 0.0,
             is_grounded: false,
@@ -88,17 +96,25 @@ impl Game {
         self.at + Vec3::Y * (HALF_HEIGHT - 0.15)
     }
 
+    /// Describes what the player sees.
+    pub fn draw_request(&self, look: Vec2) -> DrawRequest<'_> {
+        let camera = Camera::looking(self.eye(), self.eye() + aim(look) * 12.0).with_fov_y_radians(1.1);
+        DrawRequest::new(&self.destruction, &self.effects, camera).with_project(&self.scene.project)
+    }
+
     pub fn step(&mut self, controls: Controls) -> Result<(), Box<dyn Error>> {
         let heading = Quat::from_rotation_y(controls.look.x);
         let (eye, ahead) = (self.eye(), heading * Vec3::NEG_Z);
         if controls.shoots {
-            let aim = heading * Quat::from_rotation_x(controls.look.y) * Vec3::NEG_Z;
+            let aim = aim(controls.look);
             self.destruction.queue_by(Shot::new(eye + aim, eye + aim * 2.0), PLAYER)?;
         }
         if controls.charges {
             // A sweep clears the way just ahead, so that the player never stalls at a wall.
             let mut shoulder = Sweep::new([self.at + ahead * 0.5, eye + Vec3::Y * 0.3 + ahead * 0.5], ahead * 0.6);
-            (shoulder.radius, shoulder.speed, shoulder.mass) = (0.8, CHARGE_SPEED, 40_000.0);
+            shoulder.radius = 0.8;
+            shoulder.speed = CHARGE_SPEED;
+            shoulder.mass = 40_000.0;
             self.destruction.queue_by(shoulder, PLAYER)?;
         }
         self.destruction.set_viewers(&[eye]);
@@ -106,6 +122,7 @@ impl Game {
         self.destruction.before_step(&mut self.world);
         self.world.step();
         self.destruction.after_step(&mut self.world);
+        self.effects.step(&self.destruction);
         self.recorder.record(&self.destruction)?;
 
         for event in self.destruction.events() {
@@ -124,7 +141,8 @@ impl Game {
         let wanted = across.with_y(self.rise) * STEP_SECS;
         let moved =
             self.controller.move_shape(STEP_SECS, &self.world.query_pipeline(), &capsule, &from, wanted, |_| {});
-        (self.at, self.is_grounded) = (self.at + moved.translation, moved.grounded && self.rise <= 0.0);
+        self.at += moved.translation;
+        self.is_grounded = moved.grounded && self.rise <= 0.0;
     }
 
     /// Closes the capture.

@@ -41,14 +41,16 @@ impl Screen {
     pub fn show(&mut self, picture: &wgpu::TextureView) {
         let (size, configuration) = (self.size(), &mut self.configuration);
         if size != UVec2::new(configuration.width, configuration.height) {
-            (configuration.width, configuration.height) = size.into();
+            configuration.width = size.x;
+            configuration.height = size.y;
             self.surface.configure(&self.gpu.device, configuration);
         }
         let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) =
             self.surface.get_current_texture()
         else {
-            // The next frame sets it up again.
-            return configuration.width = 0;
+            // A wrong size makes the next frame configure the surface again.
+            configuration.width = 0;
+            return;
         };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.blitter.copy(&self.gpu.device, &mut encoder, picture, &frame.texture.create_view(&Default::default()));

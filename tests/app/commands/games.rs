@@ -1,6 +1,5 @@
-//! Programs that have only exported files and `topple-sim`.
+//! Programs that have only exported files and Topple's libraries.
 
-#[expect(dead_code, reason = "only the window reads the scene")]
 #[path = "../../../examples/game/src/play.rs"]
 mod play;
 #[expect(dead_code, reason = "the example's `main` is not called")]
@@ -9,11 +8,13 @@ mod play_scene;
 
 use crate::support::cli::{Folder, number};
 use crate::support::driver::Driver;
-use crate::support::needs::example;
+use crate::support::needs::{example, has_adapter, skip};
 use play::{Controls, Game};
 use topple::document::Sample;
 use topple::editor::Question;
+use topple_render::{Gpu, Quality};
 use topple_sim::math::Vec2;
+use topple_view::SceneRenderer;
 
 fn exported(sample: &str) -> Folder {
     let folder = Folder::empty();
@@ -100,6 +101,65 @@ fn the_examples_do_what_they_say() {
 fn the_guide_s_program_is_the_minimal_example() {
     let (_, program) = include_str!("../../../sim/examples/minimal.rs").split_once("\n\n").unwrap();
     assert!(include_str!("../../../docs/guide.md").contains(program));
+}
+
+/// Starts the example game in front of an imported wall with a blue texture.
+fn game_with_textured_wall() -> Option<(Folder, Game, SceneRenderer)> {
+    if !has_adapter() {
+        return None;
+    }
+    let folder = super::import::with_wall(Folder::empty());
+    folder.json("import kit/wall.obj -o fort.ron --up z --height 4");
+    folder.json("export fort.ron -o exported --unchecked");
+    let game = Game::new(&folder.path("exported/scene.ron"), &folder.path("game.capture")).expect("a game");
+    let mut scene_renderer = Gpu::headless().and_then(SceneRenderer::new).expect("a renderer");
+    scene_renderer.renderer.quality = Quality::Low;
+    Some((folder, game, scene_renderer))
+}
+
+/// Draws what the player sees, and returns the share of it that is pure blue.
+fn draw_blue_share(game: &Game, scene_renderer: &mut SceneRenderer) -> f32 {
+    scene_renderer.draw(&game.draw_request(Vec2::ZERO), [160, 120].into()).expect("a frame");
+    let image = scene_renderer.renderer.read_pixels().expect("a frame");
+    let blue = image.rgba.chunks(4).filter(|pixel| pixel[2] > 100 && pixel[0].max(pixel[1]) < 60).count();
+    blue as f32 / image.size.element_product() as f32
+}
+
+fn shoot_the_wall(game: &mut Game) {
+    for step in 0..30 {
+        game.step(Controls { shoots: step == 0, ..Controls::default() }).expect("a step");
+    }
+    assert!(game.destruction.buildings().all(|wall| !wall.is_intact()));
+}
+
+#[test]
+fn the_game_draws_a_model_s_texture_whole_and_broken() {
+    let Some((_folder, mut game, mut scene_renderer)) = game_with_textured_wall() else { return };
+    let whole = draw_blue_share(&game, &mut scene_renderer);
+    shoot_the_wall(&mut game);
+    let broken = draw_blue_share(&game, &mut scene_renderer);
+    assert!(whole > 0.1 && broken > 0.05, "{whole} and {broken}");
+}
+
+#[test]
+fn the_game_frees_the_models_and_textures_of_a_building_that_has_gone() {
+    let Some((_folder, mut game, mut scene_renderer)) = game_with_textured_wall() else { return };
+    let count_meshes_and_textures = |scene_renderer: &SceneRenderer| {
+        let report = scene_renderer.renderer.gpu().device.generate_allocator_report()?;
+        Some(["vertices", "image"].map(|label| report.allocations.iter().filter(|block| block.name == label).count()))
+    };
+    let Some(empty) = count_meshes_and_textures(&scene_renderer) else {
+        return skip("this backend does not report its memory");
+    };
+    shoot_the_wall(&mut game);
+    draw_blue_share(&game, &mut scene_renderer);
+    let shown = count_meshes_and_textures(&scene_renderer).unwrap();
+    assert!(shown[0] > empty[0] && shown[1] == empty[1] + 1, "{shown:?} against {empty:?}");
+
+    let wall = game.destruction.buildings().next().unwrap().id();
+    game.destruction.despawn(&mut game.world, wall);
+    assert_eq!(draw_blue_share(&game, &mut scene_renderer), 0.0);
+    assert_eq!(count_meshes_and_textures(&scene_renderer), Some(empty));
 }
 
 #[test]

@@ -105,7 +105,8 @@ fn the_fractured_hut_loses_its_roof_when_its_walls_are_shot_away() {
 const WALL: &str = "mtllib wall.mtl\nv 0 0 0\nv 4 0 0\nv 4 0.5 0\nv 0 0.5 0\nv 0 0 2\nv 4 0 2\nv 4 0.5 2\nv 0 0.5 2\nvt 0.25 0.5\n\
                     usemtl Stone\nf 1/1 2/1 6/1 5/1\nf 2/1 3/1 7/1 6/1\nf 3/1 4/1 8/1 7/1\nf 4/1 1/1 5/1 8/1\nf 5/1 6/1 7/1 8/1\n";
 
-fn with_wall(folder: Folder) -> Folder {
+/// Adds a wall whose texture is pure blue.
+pub fn with_wall(folder: Folder) -> Folder {
     folder.write("kit/wall.obj", WALL);
     folder.write("kit/wall.mtl", "newmtl Stone\nmap_Kd maps/atlas.png\n");
     std::fs::create_dir(folder.path("kit/maps")).expect("a folder");

@@ -1,12 +1,13 @@
-use super::{Stage, change, draw, picture, scene};
+use super::{Simulation, change, draw, picture, scene};
 use crate::support::yard;
 use std::cell::Cell;
-use topple::overlays::Overlay;
-use topple::picture::{Highlight, Outlined, Prop, PropShape, Section, Subject, Which};
+use topple::overlays::{Overlay, Studies};
+use topple::picture::ShownOverlays;
 use topple_render::{Camera, Slab};
 use topple_sim::design::{Placement, Region};
 use topple_sim::math::{Pose, Vec3};
 use topple_sim::{BuildingView, Damage, Id, Piece, PieceId, Scene, Shot};
+use topple_view::{DrawRequest, Highlight, Outlined, Prop, PropShape, Section, Which};
 
 /// Copies of the scene's first building, in rows of twenty.
 fn rows(scene: &Scene, count: usize) -> Scene {
@@ -24,15 +25,15 @@ fn rows(scene: &Scene, count: usize) -> Scene {
 fn a_building_does_not_pop_at_its_first_hit() {
     let Some(mut picture) = picture() else { return };
     let house = scene("house");
-    let mut stage = Stage::new(&house);
-    let fine = draw(&mut picture, &stage.subject());
+    let mut simulation = Simulation::new(&house);
+    let fine = draw(&mut picture, &simulation.request());
 
     let mut at_the_back = Shot::new(Vec3::new(0.0, 3.0, -4.2), Vec3::new(0.0, 3.0, 0.0));
     at_the_back.speed = 6.0;
-    stage.harm(at_the_back).step(20);
-    assert!(stage.runner.destruction().buildings().all(|building| !building.is_intact()));
-    stage.effects.clear();
-    assert!(change(&fine, &draw(&mut picture, &stage.subject())) < 0.0005);
+    simulation.damage(at_the_back).step(20);
+    assert!(simulation.runner.destruction().buildings().all(|building| !building.is_intact()));
+    simulation.effects.clear();
+    assert!(change(&fine, &draw(&mut picture, &simulation.request())) < 0.0005);
 }
 
 #[test]
@@ -40,18 +41,18 @@ fn a_far_building_is_drawn_in_fewer_triangles_and_looks_the_same() {
     let Some(mut picture) = picture() else { return };
     for sample in ["house", "bridge"] {
         let scene = scene(sample);
-        let mut stage = Stage::new(&scene);
-        stage.camera.distance *= 13.0;
-        let mut shoot = |subject: &Subject| {
-            picture.draw(subject, [1200, 800].into()).expect("a frame");
+        let mut simulation = Simulation::new(&scene);
+        simulation.camera.distance *= 13.0;
+        let mut shoot = |request: &DrawRequest| {
+            picture.draw(request, [1200, 800].into()).expect("a frame");
             (picture.renderer.read_pixels().expect("a frame"), picture.renderer.cost().triangles)
         };
-        let (coarse, few) = shoot(&stage.subject());
+        let (coarse, few) = shoot(&simulation.request());
         // A building that the editor may colour is drawn chunk by chunk, however small.
-        let highlight = Some(Highlight { buildings: stage.runner.placed().to_vec(), tint: &|_, _| None });
-        let (fine, many) = shoot(&Subject { highlight, ..stage.subject() });
+        let highlight = Some(Highlight { buildings: simulation.runner.placed().to_vec(), tint: &|_, _| None });
+        let (fine, many) = shoot(&simulation.request().with_highlight(highlight));
         let section = Some(Section { building: None, slab: Slab::between_heights(900.0, 901.0) });
-        let covered = change(&fine, &shoot(&Subject { section, ..stage.subject() }).0);
+        let covered = change(&fine, &shoot(&simulation.request().with_section(section)).0);
         assert!(few * 4 < many, "{sample}: {few} against {many}");
         assert!(change(&coarse, &fine) < 0.02 * covered, "{sample}: {} of {covered}", change(&coarse, &fine));
     }
@@ -63,15 +64,16 @@ fn three_hundred_intact_buildings_cost_no_more_calls_or_piece_work_than_thirty()
     let house = scene("house");
     let [few, many] = [30, 300].map(|count| {
         let scene = rows(&house, count);
-        let mut stage = Stage::new(&scene);
-        stage.camera = Camera::looking(Vec3::new(14.0, 12.0, 18.0), Vec3::new(-20.0, 0.0, -20.0));
+        let mut simulation = Simulation::new(&scene);
+        simulation.camera = Camera::looking(Vec3::new(14.0, 12.0, 18.0), Vec3::new(-20.0, 0.0, -20.0));
         let asked = Cell::new(0);
         let count = |_: &BuildingView, _: &Piece| {
             asked.set(asked.get() + 1);
             None
         };
-        let highlight = Some(Highlight { buildings: stage.runner.placed().to_vec(), tint: &count });
-        draw(&mut picture, &Subject { highlight, overlay: Some(Overlay::Support), ..stage.subject() });
+        let highlight = Some(Highlight { buildings: simulation.runner.placed().to_vec(), tint: &count });
+        let overlay = ShownOverlays(&[Overlay::Support], &Studies::default());
+        draw(&mut picture, &simulation.request().with_highlight(highlight).with_overlay(Some(&overlay)));
         (picture.renderer.cost().draw_calls, asked.get())
     });
     assert!(few.1 > 0 && few.0 < 20, "{few:?}");
@@ -82,19 +84,19 @@ fn three_hundred_intact_buildings_cost_no_more_calls_or_piece_work_than_thirty()
 fn a_section_and_an_outline_touch_only_what_they_name() {
     let Some(mut picture) = picture() else { return };
     let walls = rows(&scene(yard::folder().path("yard")), 2);
-    let stage = Stage::new(&walls);
-    let [first, second] = stage.runner.placed().try_into().expect("two walls");
-    let plain = draw(&mut picture, &stage.subject());
+    let simulation = Simulation::new(&walls);
+    let [first, second] = simulation.runner.placed().try_into().expect("two walls");
+    let plain = draw(&mut picture, &simulation.request());
     let mut cut = |building| {
         let section = Some(Section { building, slab: Slab::between_heights(0.0, 1.0) });
-        change(&plain, &draw(&mut picture, &Subject { section, ..stage.subject() }))
+        change(&plain, &draw(&mut picture, &simulation.request().with_section(section)))
     };
     let (one, other, both) = (cut(Some(first)), cut(Some(second)), cut(None));
     assert!(one > other && other > 0.0 && (one + other - both).abs() < 1e-4, "{one} + {other} against {both}");
 
     let mut outline = |pieces| {
         let selected = vec![Outlined { building: first, pieces }];
-        change(&plain, &draw(&mut picture, &Subject { selected, ..stage.subject() }))
+        change(&plain, &draw(&mut picture, &simulation.request().with_selected(selected)))
     };
     let (all, part) = (outline(Which::All), outline(Which::Part(Id::from_index(0))));
     let piece = outline(Which::Pieces(vec![PieceId::from_index(5), PieceId::from_index(9999)]));
@@ -106,28 +108,28 @@ fn a_section_and_an_outline_touch_only_what_they_name() {
 fn a_ghost_shows_only_where_the_results_differ() {
     let Some(mut picture) = picture() else { return };
     let scene = scene(yard::folder().path("yard"));
-    let [intact, mut cut, mut shot] = [(); 3].map(|()| Stage::new(&scene));
-    cut.harm(Damage::Remove(Region::Box { min: Vec3::new(1.0, 2.0, -1.0), max: Vec3::splat(3.0) })).step(2);
-    shot.harm(Shot::new(Vec3::new(0.2, 1.4, -2.0), Vec3::new(0.2, 1.4, 0.0))).step(15);
-    let mut haunting = |now: &Stage, then: &Stage| {
+    let [intact, mut cut, mut shot] = [(); 3].map(|()| Simulation::new(&scene));
+    cut.damage(Damage::Remove(Region::Box { min: Vec3::new(1.0, 2.0, -1.0), max: Vec3::splat(3.0) })).step(2);
+    shot.damage(Shot::new(Vec3::new(0.2, 1.4, -2.0), Vec3::new(0.2, 1.4, 0.0))).step(15);
+    let mut ghost_change = |now: &Simulation, then: &Simulation| {
         let ghost = Some(then.runner.destruction());
-        change(&draw(&mut picture, &now.subject()), &draw(&mut picture, &Subject { ghost, ..now.subject() }))
+        change(&draw(&mut picture, &now.request()), &draw(&mut picture, &now.request().with_ghost(ghost)))
     };
-    assert_eq!([haunting(&intact, &intact), haunting(&cut, &cut)], [0.0; 2]);
-    assert!(haunting(&cut, &intact) > 0.01, "what has been lost since");
-    assert!(haunting(&intact, &shot) > 0.002, "what was loose");
+    assert_eq!([ghost_change(&intact, &intact), ghost_change(&cut, &cut)], [0.0; 2]);
+    assert!(ghost_change(&cut, &intact) > 0.01, "what has been lost since");
+    assert!(ghost_change(&intact, &shot) > 0.002, "what was loose");
 }
 
 #[test]
 fn props_are_drawn_at_their_size() {
     let Some(mut picture) = picture() else { return };
     let scene = Scene::default();
-    let stage = Stage::new(&scene);
-    let empty = draw(&mut picture, &stage.subject());
+    let simulation = Simulation::new(&scene);
+    let empty = draw(&mut picture, &simulation.request());
     let capsule = |height| PropShape::Capsule { radius: 0.3, height };
     let [short, tall, block] = [capsule(0.6), capsule(2.0), PropShape::Box { size: Vec3::splat(2.0) }].map(|shape| {
         let props = vec![Prop { pose: Pose::from_translation(Vec3::Y), shape }];
-        change(&empty, &draw(&mut picture, &Subject { props, ..stage.subject() }))
+        change(&empty, &draw(&mut picture, &simulation.request().with_props(props)))
     });
     assert!(short > 0.0 && tall > 2.5 * short && block > 2.5 * tall, "{short}, {tall} and {block}");
 }

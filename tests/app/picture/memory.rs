@@ -1,4 +1,4 @@
-use super::{Stage, draw, picture, scene};
+use super::{Simulation, draw, picture, scene};
 use topple_sim::math::Vec3;
 use topple_sim::{Blast, Shot};
 
@@ -16,14 +16,14 @@ fn graphics_memory_stays_level_over_rebuilds_in_mid_collapse() {
         // A scale gives each rebuild archetypes of its own, as a bake would.
         let mut scene = scenes[sample].clone();
         scene.project.placed.iter_mut().for_each(|placement| placement.scale = 1.001);
-        let mut stage = Stage::new(&scene);
-        let building = stage.runner.destruction().buildings().next().expect("a building");
+        let mut simulation = Simulation::new(&scene);
+        let building = simulation.runner.destruction().buildings().next().expect("a building");
         let at = building.pieces().next().expect("a chunk").centre();
-        stage.harm(Blast::new(at)).harm(Shot::new(at + Vec3::new(0.0, 1.5, 1.5), at + Vec3::Y * 1.5));
+        simulation.damage(Blast::new(at)).damage(Shot::new(at + Vec3::new(0.0, 1.5, 1.5), at + Vec3::Y * 1.5));
         for _ in 0..2 {
-            draw(&mut picture, &stage.step(2).subject());
+            draw(&mut picture, &simulation.step(2).request());
         }
-        assert!(stage.runner.destruction().counters().moving > 0 && picture.cost().particles > 0);
+        assert!(simulation.runner.destruction().counters().moving > 0 && picture.cost().particles > 0);
 
         let Some(report) = picture.renderer.gpu().device.generate_allocator_report() else {
             return assert!(std::env::var_os("CI").is_none(), "this backend does not report its memory");

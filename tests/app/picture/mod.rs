@@ -9,18 +9,17 @@ mod variants;
 use crate::support::needs::has_adapter;
 use std::path::Path;
 use topple::document::{BakeCache, Document};
-use topple::overlays::Studies;
-use topple::picture::{self, Effects, Picture, Subject};
 use topple_render::glam::UVec2;
 use topple_render::{Camera, Gpu, Image, Quality};
 use topple_sim::design::Scenario;
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{Damage, RunOptions, Runner, Scene};
+use topple_view::{DrawRequest, Effects, SceneRenderer, bounds_of, framing};
 
 const SIZE: UVec2 = UVec2::new(240, 160);
 
-fn picture() -> Option<Picture> {
-    let mut picture = has_adapter().then(|| Gpu::headless().and_then(Picture::new).expect("a picture"))?;
+fn picture() -> Option<SceneRenderer> {
+    let mut picture = has_adapter().then(|| Gpu::headless().and_then(SceneRenderer::new).expect("a picture"))?;
     picture.renderer.quality = Quality::Low;
     Some(picture)
 }
@@ -36,24 +35,23 @@ fn change(a: &Image, b: &Image) -> f32 {
     a.rgba.chunks(4).zip(b.rgba.chunks(4)).filter(differs).count() as f32 / a.size.element_product() as f32
 }
 
-struct Stage<'a> {
+struct Simulation<'a> {
     scene: &'a Scene,
     world: PhysicsWorld,
     runner: Runner,
     effects: Effects,
-    studies: Studies,
     camera: Camera,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Simulation<'a> {
     fn new(scene: &'a Scene) -> Self {
         let mut world = PhysicsWorld::new();
         let runner = Runner::new(&mut world, scene, &Scenario::default(), RunOptions::default()).expect("a good scene");
-        let camera = picture::framing(Camera::default(), picture::bounds_of(runner.destruction()), 1.5);
-        Self { scene, world, runner, effects: Effects::default(), studies: Studies::default(), camera }
+        let camera = framing(Camera::default(), bounds_of(runner.destruction()), 1.5);
+        Self { scene, world, runner, effects: Effects::default(), camera }
     }
 
-    fn harm(&mut self, damage: impl Into<Damage>) -> &mut Self {
+    fn damage(&mut self, damage: impl Into<Damage>) -> &mut Self {
         self.runner.destruction_mut().queue(damage).expect("good damage");
         self
     }
@@ -66,11 +64,11 @@ impl<'a> Stage<'a> {
         self
     }
 
-    fn subject(&self) -> Subject<'_> {
-        Subject::new(self.runner.destruction(), &self.scene.project, &self.effects, &self.studies, self.camera)
+    fn request(&self) -> DrawRequest<'_> {
+        DrawRequest::new(self.runner.destruction(), &self.effects, self.camera).with_project(&self.scene.project)
     }
 }
 
-fn draw(picture: &mut Picture, subject: &Subject) -> Image {
-    picture.draw(subject, SIZE).and_then(|_| picture.renderer.read_pixels()).expect("a frame")
+fn draw(picture: &mut SceneRenderer, request: &DrawRequest) -> Image {
+    picture.draw(request, SIZE).and_then(|_| picture.renderer.read_pixels()).expect("a frame")
 }

@@ -1,4 +1,4 @@
-use super::{Stage, draw, picture, scene};
+use super::{Simulation, draw, picture, scene};
 use crate::support::cli::Folder;
 use topple_sim::design::Region;
 use topple_sim::math::Vec3;
@@ -24,22 +24,26 @@ fn wall_with_variants() -> Folder {
 fn a_model_s_own_lod_damage_and_rubble_are_drawn_when_they_are_due() {
     let Some(mut picture) = picture() else { return };
     let scene = scene(wall_with_variants().path("wall.ron"));
-    let mut red_and_green = |stage: &Stage| {
-        let image = draw(&mut picture, &stage.subject());
+    let mut red_and_green = |simulation: &Simulation| {
+        let image = draw(&mut picture, &simulation.request());
         [0, 1].map(|channel| image.rgba.chunks(4).any(|pixel| pixel[channel] > 100 && pixel[1 - channel] < 60))
     };
-    let mut stage = Stage::new(&scene);
-    let near = stage.camera;
-    assert_eq!(red_and_green(&stage), [false, false]);
-    stage.camera.distance = 60.0;
-    assert_eq!(red_and_green(&stage), [false, true]);
+    let mut simulation = Simulation::new(&scene);
+    let near = simulation.camera;
+    assert_eq!(red_and_green(&simulation), [false, false]);
+    simulation.camera.distance = 60.0;
+    assert_eq!(red_and_green(&simulation), [false, true]);
 
-    stage.camera = near;
+    simulation.camera = near;
     let mut knock = Shot::new(Vec3::new(0.0, 1.0, 1.4), Vec3::Y);
     knock.speed = 12.0;
-    assert_eq!(red_and_green(stage.harm(knock).step(5)), [true, false]);
+    assert_eq!(red_and_green(simulation.damage(knock).step(5)), [true, false]);
 
-    let mut stage = Stage::new(&scene);
-    stage.harm(Damage::Remove(Region::Box { min: Vec3::splat(-9.0), max: Vec3::splat(9.0) })).step(1).effects.clear();
-    assert_eq!(red_and_green(&stage), [true, false]);
+    let mut simulation = Simulation::new(&scene);
+    simulation
+        .damage(Damage::Remove(Region::Box { min: Vec3::splat(-9.0), max: Vec3::splat(9.0) }))
+        .step(1)
+        .effects
+        .clear();
+    assert_eq!(red_and_green(&simulation), [true, false]);
 }

@@ -1,13 +1,13 @@
 //! `topple render`.
 
-mod animation;
-mod film;
+mod frame_writer;
+mod gif_encoder;
 
 use super::output::Report;
 use super::{input, number_in};
 use crate::overlays::{self, Overlay, Studies};
-use crate::picture::{self, Effects, Picture, Prop, Subject};
-use film::{Film, Format};
+use crate::picture::{ShownOverlays, annotate};
+use frame_writer::{Format, FrameWriter};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_render::glam::UVec2;
@@ -17,9 +17,10 @@ use topple_sim::design::Project;
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
+use topple_view::{DrawRequest, Effects, Prop, SceneRenderer, bounds_of, framing};
 
-const MOST_FRAMES: usize = 20_000;
-const LARGEST_SIDE: u32 = 8192;
+const MAX_FRAMES: usize = 20_000;
+const MAX_SIDE: u32 = 8192;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -71,9 +72,9 @@ enum QualityName {
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=LARGEST_SIDE).contains(side));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or(format!("expected a size such as 1280x720, with sides up to {LARGEST_SIDE}"))
+    size.ok_or(format!("expected a size such as 1280x720, with sides up to {MAX_SIDE}"))
 }
 
 pub(super) fn parse_point(text: &str) -> Result<Vec3, String> {
@@ -91,8 +92,8 @@ impl Args {
         self.fps.unwrap_or(20.0)
     }
 
-    /// The times of the frames, in the run's seconds.
-    fn moments(&self, format: &Format, end: f32) -> Result<Vec<f32>, Diagnostic> {
+    /// Returns the times of the frames, in the run's seconds.
+    fn frame_times(&self, format: &Format, end: f32) -> Result<Vec<f32>, Diagnostic> {
         if *format == Format::Still {
             let is_animated = self.from.or(self.fps).or(self.speed).is_some();
             let refusal = self.refusal("--from, --fps and --speed are for animations, and this is one frame");
@@ -108,52 +109,54 @@ impl Args {
             return Err(refusal.with_help("give a --scenario, or a --time that is later than --from"));
         }
         let frames = ((end - start) / apart + 1e-3) as usize + 1;
-        if frames > MOST_FRAMES {
+        if frames > MAX_FRAMES {
             return Err(
-                self.refusal(format!("the animation would have {frames} frames, and the limit is {MOST_FRAMES}"))
+                self.refusal(format!("the animation would have {frames} frames, and the limit is {MAX_FRAMES}"))
             );
         }
         Ok((0..frames).map(|frame| (start + frame as f32 * apart).min(end)).collect())
     }
 }
 
-/// What is kept from one frame to the next.
-struct Studio<'a> {
+/// Draws the frames of one run with no window.
+struct HeadlessView<'a> {
     args: &'a Args,
     project: &'a Project,
     size: UVec2,
-    picture: Picture,
+    scene_renderer: SceneRenderer,
     effects: Effects,
-    /// With the revision of each building that they are of.
+    /// The overlay's analyses, with the revision that each building had when they were made.
     studies: Option<(Vec<u64>, Studies)>,
     costs: Vec<FrameCost>,
 }
 
-impl Studio<'_> {
+impl HeadlessView<'_> {
     fn draw(&mut self, runner: &Runner) -> Result<Image, RenderError> {
         let destruction = runner.destruction();
         let (&Args { eye, target, overlay, .. }, size) = (self.args, self.size);
-        let bounds = picture::bounds_of(destruction);
+        let bounds = bounds_of(destruction);
         let camera = match eye {
             Some(eye) => Camera::looking(eye, target.unwrap_or(bounds.center())),
-            None => picture::framing(Camera::default(), bounds, size.x as f32 / size.y as f32),
+            None => framing(Camera::default(), bounds, size.x as f32 / size.y as f32),
         };
         let revisions: Vec<u64> = destruction.buildings().map(|building| building.revision()).collect();
         self.studies.take_if(|(known, _)| *known != revisions);
         let (_, studies) = &*self.studies.get_or_insert_with(|| (revisions, Studies::finished(overlay, destruction)));
 
-        let props = Prop::actors(runner.scenario(), runner.elapsed_secs());
-        let subject =
-            Subject { overlay, props, ..Subject::new(destruction, self.project, &self.effects, studies, camera) };
-        let frame = self.picture.draw(&subject, size)?;
-        self.costs.push(self.picture.cost());
+        let shown_overlays = ShownOverlays(overlay.as_slice(), studies);
+        let request = DrawRequest::new(destruction, &self.effects, camera)
+            .with_project(self.project)
+            .with_overlay(Some(&shown_overlays))
+            .with_props(Prop::actors(runner.scenario(), runner.elapsed_secs()));
+        let frame = self.scene_renderer.draw(&request, size)?;
+        self.costs.push(self.scene_renderer.cost());
         if let Some(overlay) = overlay {
-            picture::annotate(self.picture.renderer.gpu(), &frame, size, |ui| {
+            annotate(self.scene_renderer.renderer.gpu(), &frame, size, |ui| {
                 overlays::show(ui, ui.max_rect(), &[overlay], (destruction, studies), &camera, |_, _| {})
             });
         }
-        let image = self.picture.renderer.read_pixels();
-        self.picture.faults.check().and(image)
+        let image = self.scene_renderer.renderer.read_pixels();
+        self.scene_renderer.faults.check().and(image)
     }
 }
 
@@ -163,50 +166,50 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
     let scenario = input::scenario(&baked.scene, args.scenario.as_deref())?;
     let seconds = args.time.unwrap_or(if args.scenario.is_some() { scenario.seconds } else { 0.0 });
-    let moments = args.moments(&format, seconds)?;
+    let frame_times = args.frame_times(&format, seconds)?;
 
     let undrawable = |error: RenderError| args.refusal(format!("cannot be drawn: {error}"));
     let inputs = crate::document::inputs_near(&args.output, &baked.inputs);
-    let mut film = Film::new(&args.output, format, size, moments.len(), args.fps(), &inputs)?;
-    let mut picture = Gpu::headless().and_then(Picture::new).map_err(undrawable)?;
-    picture.renderer.waits = true;
-    picture.renderer.quality = match args.quality {
+    let mut frame_writer = FrameWriter::new(&args.output, format, size, frame_times.len(), args.fps(), &inputs)?;
+    let mut scene_renderer = Gpu::headless().and_then(SceneRenderer::new).map_err(undrawable)?;
+    scene_renderer.renderer.waits = true;
+    scene_renderer.renderer.quality = match args.quality {
         QualityName::Low => Quality::Low,
         QualityName::Medium => Quality::Medium,
         QualityName::High => Quality::High,
     };
 
-    let mut studio = Studio {
+    let mut view = HeadlessView {
         args,
         project: &baked.scene.project,
         size,
-        picture,
+        scene_renderer,
         effects: Effects::default(),
         studies: None,
         costs: Vec::new(),
     };
-    let mut due = moments.iter().peekable();
+    let mut due = frame_times.iter().peekable();
     let mut observe = |runner: &Runner| {
         let destruction = runner.destruction();
-        studio.effects.step(destruction);
+        view.effects.step(destruction);
         while due.next_if(|&&moment| runner.step_at(moment) <= destruction.steps()).is_some() {
-            film.add(&studio.draw(runner).map_err(undrawable)?)?;
+            frame_writer.add(&view.draw(runner).map_err(undrawable)?)?;
         }
         Ok(())
     };
     let conditions = crate::trials::Conditions { seed: args.seed, monitor: true, ..Default::default() };
     observe(&input::play(&baked.scene, &scenario, 0.0, conditions, |_| Ok(()))?)?;
     let runner = input::play(&baked.scene, &scenario, seconds, conditions, observe)?;
-    film.finish()?;
+    frame_writer.finish()?;
 
-    let what = match moments[..] {
-        [start, .., end] => format!("{} frames from {start} s to {end:.2} s", moments.len()),
-        _ => format!("at {} s", moments[0]),
+    let what = match frame_times[..] {
+        [start, .., end] => format!("{} frames from {start} s to {end:.2} s", frame_times.len()),
+        _ => format!("at {} s", frame_times[0]),
     };
     let (file, hash) = (args.output.to_string_lossy(), runner.destruction().hash().to_string());
     Ok(Report {
         lines: vec![format!("Wrote {file}, {what}.")],
-        json: json!({ "file": file, "time": seconds, "frames": moments.len(), "hash": hash, "cost": median_cost(&studio.costs) }),
+        json: json!({ "file": file, "time": seconds, "frames": frame_times.len(), "hash": hash, "cost": median_cost(&view.costs) }),
         warnings: baked.warnings,
         ..Report::default()
     })

@@ -1,9 +1,6 @@
 //! The fixed pool of voices, which runs on the audio thread.
 
 use super::voice::{Note, Voice};
-use kira::Frame;
-use kira::info::Info;
-use kira::sound::{Sound, SoundData};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 pub const VOICES: usize = 24;
@@ -20,49 +17,35 @@ impl Mixer {
         (Self { notes, voices: [None; VOICES] }, sender)
     }
 
-    /// With no voice free, a note takes the place of the faintest, if it is louder.
+    /// Starts a voice. With none free, it takes the place of the faintest, if it is louder.
     fn start(&mut self, voice: Voice) {
-        let presence = |slot: &Option<Voice>| slot.as_ref().map_or(0.0, Voice::presence);
-        let faintest = self.voices.iter_mut().min_by(|a, b| presence(a).total_cmp(&presence(b)));
-        if let Some(slot) = faintest.filter(|slot| presence(slot) < voice.presence()) {
+        let loudness = |slot: &Option<Voice>| slot.as_ref().map_or(0.0, Voice::loudness);
+        let faintest = self.voices.iter_mut().min_by(|a, b| loudness(a).total_cmp(&loudness(b)));
+        if let Some(slot) = faintest.filter(|slot| loudness(slot) < voice.loudness()) {
             *slot = Some(voice);
         }
     }
 
-    pub fn fill(&mut self, out: &mut [Frame], sample_secs: f32) {
+    /// Starts the notes that have been sent since the last call.
+    pub fn start_queued(&mut self, sample_secs: f32) {
         while let Ok(note) = self.notes.try_recv() {
             self.start(Voice::new(&note, sample_secs));
         }
-        out.fill(Frame::ZERO);
+    }
+
+    /// Returns the next sample of all voices together, left and right.
+    pub fn next_sample(&mut self) -> [f32; 2] {
+        let mut sum = [0.0; 2];
         for slot in &mut self.voices {
             let Some(voice) = slot else { continue };
-            for frame in &mut *out {
-                let [left, right] = voice.next();
-                *frame += Frame::new(left, right);
+            let [left, right] = voice.next();
+            sum[0] += left;
+            sum[1] += right;
+            if voice.loudness() <= 0.0 {
+                *slot = None;
             }
-            slot.take_if(|voice| voice.presence() <= 0.0);
         }
         // Many loud voices are rounded off, where they would clip.
-        let limited = |sample: f32| sample / (1.0 + sample * sample).sqrt();
-        out.iter_mut().for_each(|frame| *frame = Frame::new(limited(frame.left), limited(frame.right)));
-    }
-}
-
-impl Sound for Mixer {
-    fn process(&mut self, out: &mut [Frame], sample_secs: f64, _: &Info) {
-        self.fill(out, sample_secs as f32);
-    }
-
-    fn finished(&self) -> bool {
-        false
-    }
-}
-
-impl SoundData for Mixer {
-    type Error = std::convert::Infallible;
-    type Handle = ();
-
-    fn into_sound(self) -> Result<(Box<dyn Sound>, ()), Self::Error> {
-        Ok((Box::new(self), ()))
+        sum.map(|sample: f32| sample / (1.0 + sample * sample).sqrt())
     }
 }

@@ -72,47 +72,51 @@ impl Timbre {
     }
 }
 
-/// Every sound is a train of small blows on a material, over a rumble.
+/// Every sound is a train of small impulses on a material, over a rumble.
 #[derive(Clone, Copy)]
-pub struct Gesture {
-    /// The blows and the rumble swell for this long, then die away to nothing over the second time.
+pub struct Excitation {
+    /// The impulses and the rumble swell for this long, then die away to nothing over the second time.
     pub swell_secs: f32,
     pub fade_secs: f32,
-    /// The strength of the blow that it begins with.
-    pub first_blow: f32,
-    pub blows_per_sec: f32,
-    pub blow: f32,
-    /// The blows come evenly, as one thing sticks and slips. Otherwise each is another piece, at random.
+    /// The strength of the impulse that it begins with.
+    pub first_impulse: f32,
+    pub impulses_per_sec: f32,
+    pub impulse: f32,
+    /// The impulses come evenly, as one thing sticks and slips. Otherwise each is another piece, at random.
     pub creaks: bool,
     pub rumble: f32,
     /// Multiplies every frequency.
     pub pitch: f32,
 }
 
-impl Gesture {
-    /// `size` is the width of the pieces in metres, and `seconds` how long a groan has.
+impl Excitation {
+    /// Returns the excitation for a kind of cue. `size` is the width of the pieces in metres, and `seconds` how long a groan has.
     pub fn of(kind: CueKind, size: f32, seconds: f32) -> Self {
         let size = size.clamp(0.05, 20.0);
         let impact = Self {
             swell_secs: 0.002,
             fade_secs: 0.14 + 0.2 * size.sqrt(),
-            first_blow: 1.0,
-            blows_per_sec: 18.0,
-            blow: 0.25,
+            first_impulse: 1.0,
+            impulses_per_sec: 18.0,
+            impulse: 0.25,
             creaks: false,
             rumble: (0.5 + size).min(1.5),
             pitch: (0.3 / size).powf(0.25),
         };
         match kind {
-            CueKind::Break => {
-                Self { fade_secs: 0.4 + 0.45 * size.sqrt(), blows_per_sec: 130.0, blow: 0.6, rumble: 0.9, ..impact }
-            }
+            CueKind::Break => Self {
+                fade_secs: 0.4 + 0.45 * size.sqrt(),
+                impulses_per_sec: 130.0,
+                impulse: 0.6,
+                rumble: 0.9,
+                ..impact
+            },
             CueKind::Crumble => Self {
                 swell_secs: 0.04,
                 fade_secs: 0.9,
-                first_blow: 0.2,
-                blows_per_sec: 70.0,
-                blow: 0.4,
+                first_impulse: 0.2,
+                impulses_per_sec: 70.0,
+                impulse: 0.4,
                 rumble: 0.25,
                 pitch: 1.2,
                 ..impact
@@ -122,9 +126,9 @@ impl Gesture {
                 Self {
                     swell_secs: 0.6 * seconds,
                     fade_secs: 0.4 * seconds + 0.5,
-                    first_blow: 0.0,
-                    blows_per_sec: 42.0,
-                    blow: 0.5,
+                    first_impulse: 0.0,
+                    impulses_per_sec: 42.0,
+                    impulse: 0.5,
                     creaks: true,
                     rumble: 0.3,
                     pitch: 0.45,
@@ -133,9 +137,9 @@ impl Gesture {
             CueKind::Collapse => Self {
                 swell_secs: 0.35,
                 fade_secs: 2.0 + 0.7 * size.sqrt(),
-                first_blow: 0.4,
-                blows_per_sec: 45.0,
-                blow: 0.3,
+                first_impulse: 0.4,
+                impulses_per_sec: 45.0,
+                impulse: 0.3,
                 rumble: 1.5,
                 pitch: 0.55,
                 ..impact

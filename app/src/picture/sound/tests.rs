@@ -2,12 +2,17 @@
 
 use super::mixer::{Mixer, VOICES};
 use super::voice::Note;
-use kira::Frame;
 use std::f32::consts::TAU;
 use topple_sim::design::Pattern;
 use topple_sim::effects::CueKind;
 
 const RATE: f32 = 48_000.0;
+
+#[derive(PartialEq)]
+struct Frame {
+    left: f32,
+    right: f32,
+}
 
 fn note(kind: CueKind, material: Pattern) -> Note {
     Note {
@@ -26,9 +31,8 @@ fn note(kind: CueKind, material: Pattern) -> Note {
 fn play(notes: &[Note], seconds: f32) -> Vec<Frame> {
     let (mut mixer, queue) = Mixer::new();
     notes.iter().for_each(|&note| queue.try_send(note).expect("room in the queue"));
-    let mut frames = vec![Frame::ZERO; (seconds * RATE) as usize];
-    frames.chunks_mut(128).for_each(|block| mixer.fill(block, 1.0 / RATE));
-    frames
+    mixer.start_queued(1.0 / RATE);
+    (0..(seconds * RATE) as usize).map(|_| mixer.next_sample()).map(|[left, right]| Frame { left, right }).collect()
 }
 
 fn energy(frames: &[Frame]) -> f32 {

@@ -1,6 +1,6 @@
 //! Synthesises one sound, sample by sample, without allocating.
 
-use super::recipe::{Gesture, MODES, Timbre};
+use super::recipe::{Excitation, MODES, Timbre};
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
 use topple_sim::design::Pattern;
 use topple_sim::effects::CueKind;
@@ -22,9 +22,9 @@ pub struct Note {
     /// How long a groan has.
     pub seconds: f32,
     pub gain: f32,
-    /// From -1, left, to 1.
+    /// The pan runs from -1, left, to 1, right.
     pub pan: f32,
-    /// The air takes away what is higher.
+    /// The cut-off of the low-pass filter that stands for the air.
     pub brightest_hz: f32,
     pub delay_secs: f32,
     pub seed: u32,
@@ -47,12 +47,12 @@ impl Mode {
 
 /// A state-variable filter, which passes a band of noise at about the same loudness wherever it is tuned.
 #[derive(Clone, Copy)]
-struct Band {
+struct BandFilter {
     tuning: f32,
     state: [f32; 2],
 }
 
-impl Band {
+impl BandFilter {
     fn new(hz: f32, sample_secs: f32) -> Self {
         Self { tuning: (PI * (hz * sample_secs).min(HIGHEST)).tan(), state: [0.0; 2] }
     }
@@ -70,17 +70,17 @@ impl Band {
 #[derive(Clone, Copy)]
 pub struct Voice {
     timbre: Timbre,
-    gesture: Gesture,
+    excitation: Excitation,
     sample_secs: f32,
-    /// Negative while it waits to begin.
+    /// The time since the voice began. It is negative during the delay.
     secs: f32,
-    next_blow_secs: f32,
-    blows: usize,
-    dice: u32,
+    next_impulse_secs: f32,
+    impulses: usize,
+    random_state: u32,
     modes: [Mode; MODES],
-    grit: Band,
+    grit: BandFilter,
     grit_level: f32,
-    rumble: Band,
+    rumble: BandFilter,
     air: f32,
     muffled: f32,
     gain: f32,
@@ -89,20 +89,20 @@ pub struct Voice {
 
 impl Voice {
     pub fn new(note: &Note, sample_secs: f32) -> Self {
-        let (timbre, gesture) = (Timbre::of(note.material), Gesture::of(note.kind, note.size, note.seconds));
+        let (timbre, excitation) = (Timbre::of(note.material), Excitation::of(note.kind, note.size, note.seconds));
         let (right, left) = ((note.pan.clamp(-1.0, 1.0) * 0.8 + 1.0) * FRAC_PI_4).sin_cos();
         Self {
             timbre,
-            gesture,
+            excitation,
             sample_secs,
             secs: -note.delay_secs,
-            next_blow_secs: 0.0,
-            blows: 0,
-            dice: note.seed.wrapping_mul(0x9e37_79b1) | 1,
+            next_impulse_secs: 0.0,
+            impulses: 0,
+            random_state: note.seed.wrapping_mul(0x9e37_79b1) | 1,
             modes: Default::default(),
-            grit: Band::new(timbre.grit_hz * gesture.pitch, sample_secs),
+            grit: BandFilter::new(timbre.grit_hz * excitation.pitch, sample_secs),
             grit_level: 0.0,
-            rumble: Band::new(RUMBLE_HZ * gesture.pitch.sqrt(), sample_secs),
+            rumble: BandFilter::new(RUMBLE_HZ * excitation.pitch.sqrt(), sample_secs),
             air: 1.0 - (-TAU * note.brightest_hz * sample_secs).exp(),
             muffled: 0.0,
             gain: note.gain,
@@ -111,29 +111,29 @@ impl Voice {
     }
 
     fn end_secs(&self) -> f32 {
-        self.gesture.swell_secs + self.gesture.fade_secs + 4.0 * self.timbre.ring_secs
+        self.excitation.swell_secs + self.excitation.fade_secs + 4.0 * self.timbre.ring_secs
     }
 
-    /// How much it would be missed. Zero once it has ended.
-    pub fn presence(&self) -> f32 {
+    /// Returns about how loud the voice still is. It is zero once the voice has ended.
+    pub fn loudness(&self) -> f32 {
         self.gain * (1.0 - self.secs / self.end_secs()).clamp(0.0, 1.0).powi(2)
     }
 
-    /// From -1 to 1.
+    /// Returns white noise from -1 to 1.
     fn noise(&mut self) -> f32 {
-        self.dice ^= self.dice << 13;
-        self.dice ^= self.dice >> 17;
-        self.dice ^= self.dice << 5;
-        self.dice.cast_signed() as f32 / i32::MAX as f32
+        self.random_state ^= self.random_state << 13;
+        self.random_state ^= self.random_state >> 17;
+        self.random_state ^= self.random_state << 5;
+        self.random_state.cast_signed() as f32 / i32::MAX as f32
     }
 
     fn strike(&mut self, envelope: f32) {
-        let (Gesture { first_blow, blow, blows_per_sec, creaks, pitch, .. }, is_first) =
-            (self.gesture, self.blows == 0);
+        let (Excitation { first_impulse, impulse, impulses_per_sec, creaks, pitch, .. }, is_first) =
+            (self.excitation, self.impulses == 0);
         let chance = self.noise().abs().max(1e-4);
         let strength =
-            if is_first { first_blow } else { blow * envelope * if creaks { 1.0 } else { self.noise().abs() } };
-        let turn = self.blows % MODES;
+            if is_first { first_impulse } else { impulse * envelope * if creaks { 1.0 } else { self.noise().abs() } };
+        let turn = self.impulses % MODES;
         for index in (0..MODES).filter(|&index| is_first || creaks || index == turn) {
             let detuning = if creaks { 1.0 - 0.12 * self.secs / self.end_secs() } else { 1.0 + 0.22 * self.noise() };
             let (sin, cos) =
@@ -145,20 +145,20 @@ impl Voice {
         }
         self.grit_level = self.grit_level.max(strength * if creaks { 0.3 } else { 1.0 });
         let wander = 1.0 + 0.35 * (self.secs * 5.0).sin() + 0.1 * chance;
-        self.next_blow_secs = self.secs + if creaks { wander } else { -chance.ln() } / blows_per_sec;
-        self.blows += 1;
+        self.next_impulse_secs = self.secs + if creaks { wander } else { -chance.ln() } / impulses_per_sec;
+        self.impulses += 1;
     }
 
-    /// The next sample, left and right.
+    /// Returns the next sample, left and right.
     pub fn next(&mut self) -> [f32; 2] {
         self.secs += self.sample_secs;
         if self.secs < 0.0 {
             return [0.0; 2];
         }
-        let Gesture { swell_secs, fade_secs, rumble, .. } = self.gesture;
+        let Excitation { swell_secs, fade_secs, rumble, .. } = self.excitation;
         let fading = (1.0 - (self.secs - swell_secs) / fade_secs).clamp(0.0, 1.0);
         let envelope = (self.secs / swell_secs).min(1.0) * fading * fading * fading;
-        if self.secs >= self.next_blow_secs {
+        if self.secs >= self.next_impulse_secs {
             self.strike(envelope);
         }
         self.grit_level = self.grit_level * (1.0 - self.sample_secs / GRIT_SECS) + FLOOR;

@@ -1,0 +1,243 @@
+//! Turns a request into the renderer's instances.
+
+use super::coarse::Coarse;
+use super::detail::{self, Ranked};
+use super::models::Models;
+use super::{DrawRequest, Outlined, PropShape, Which, giving_way};
+use std::rc::Rc;
+use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Srgb, Tint};
+use topple_sim::design::Scenery;
+use topple_sim::math::Pose;
+use topple_sim::{BuildingView, Destruction, Id, Piece, PieceState};
+
+const SCENERY: Srgb = Srgb([132, 136, 128]);
+const PROP: Srgb = Srgb([226, 168, 52]);
+
+type DrawnPiece = topple_render::Piece;
+
+enum Poses {
+    Together(DrawnPiece),
+    Tinted(DrawnPiece, Rc<[Tint]>),
+    Each(Vec<DrawnPiece>),
+}
+
+/// An [`Instance`] that owns its poses.
+pub struct Placed {
+    model: Model,
+    poses: Poses,
+    is_sectioned: bool,
+}
+
+impl Placed {
+    pub fn instance(&self) -> Instance<'_> {
+        let pieces = match &self.poses {
+            Poses::Together(whole) => Pieces::Together(*whole),
+            Poses::Tinted(whole, tints) => Pieces::Tinted(*whole, tints),
+            Poses::Each(each) => Pieces::Each(each),
+        };
+        Instance::new(&self.model, pieces).with_sectioned(self.is_sectioned)
+    }
+}
+
+pub struct Layout<'a> {
+    request: &'a DrawRequest<'a>,
+    renderer: &'a Renderer,
+    models: &'a mut Models,
+    /// The overlay's tints for each coarse model, which its intact instances share.
+    shared: Vec<(Rc<Coarse>, Rc<[Tint]>)>,
+}
+
+fn at(pose: Pose) -> DrawnPiece {
+    DrawnPiece::default().with_translation(pose.translation).with_rotation(pose.rotation)
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(request: &'a DrawRequest<'a>, renderer: &'a Renderer, models: &'a mut Models) -> Self {
+        models.free_unused(request.destruction);
+        Self { request, renderer, models, shared: Vec::new() }
+    }
+
+    /// Places everything solid, and gathers the overlay's lines.
+    pub fn scene(&mut self, aspect: f32) -> Result<(Vec<Placed>, Vec<Line>), RenderError> {
+        let request = self.request;
+        let (mut placed, mut lines) = (Vec::new(), Vec::new());
+        for ranked in detail::rank(request, aspect) {
+            let Ranked { building, is_detailed, .. } = ranked;
+            if !building.is_intact() || (is_detailed && request.explode > 0.0) {
+                let tint = self.piece_tints(&ranked);
+                placed.extend(self.in_pieces(&building, |piece, drawn| drawn.with_tint(tint(piece)))?);
+                placed.extend(self.heaps(&building)?);
+            } else {
+                placed.push(self.intact(&ranked)?);
+            }
+            if is_detailed && let Some(overlay) = request.overlay {
+                let is_shown = |line: &Line| {
+                    request.section.is_none_or(|cut| cut.shows(building.id(), line.from.midpoint(line.to)))
+                };
+                lines.extend(overlay.lines(&building).into_iter().filter(is_shown));
+            }
+        }
+
+        let whole = |model, piece| Placed { model, poses: Poses::Together(piece), is_sectioned: false };
+        for ball in request.destruction.projectiles() {
+            placed.push(whole(self.models.ball.clone(), at(ball.pose).with_scale(ball.radius).with_moving(true)));
+        }
+        let scenery = request.scenery.iter().filter_map(|scenery| match *scenery {
+            Scenery::Box { min, max } => {
+                Some((PropShape::Box { size: max - min }, SCENERY, at(Pose::from_translation(min.midpoint(max)))))
+            }
+            _ => None,
+        });
+        let props = request.props.iter().map(|prop| (prop.shape, PROP, at(prop.pose).with_moving(true)));
+        let plain: Vec<_> = scenery.chain(props).collect();
+        let models = self.models.plain(self.renderer, plain.iter().map(|&(shape, color, _)| (shape, color)))?;
+        placed.extend(models.into_iter().zip(plain).map(|(model, (.., piece))| whole(model, piece)));
+        Ok((placed, lines))
+    }
+
+    /// Treats this layout as an earlier result, and places those of its pieces that `now` does not have standing in the same place.
+    pub fn ghosts(&mut self, now: &Destruction) -> Result<Vec<Placed>, RenderError> {
+        let mut placed = Vec::new();
+        for (then, now) in self.request.destruction.buildings().zip(now.buildings()) {
+            // Another bake has other chunks, so then only what was loose can be told.
+            let can_compare = !now.is_intact() && then.archetype().checksum() == now.archetype().checksum();
+            let has_fallen =
+                |piece: &Piece| now.piece(piece.chunk.into()).is_some_and(|now| now.state != PieceState::Standing);
+            if can_compare || !then.is_intact() {
+                placed.extend(
+                    self.only(&then, |piece| {
+                        piece.state != PieceState::Standing || (can_compare && has_fallen(piece))
+                    })?,
+                );
+            }
+        }
+        Ok(placed)
+    }
+
+    /// Places the shapes to draw outlines around.
+    pub fn outlined(&mut self, all: &[Outlined]) -> Result<Vec<Placed>, RenderError> {
+        let mut placed = Vec::new();
+        for Outlined { building, pieces } in all {
+            let Some(building) = self.request.destruction.building(*building) else { continue };
+            let chunks = &**building.archetype().chunks();
+            if let Which::Pieces(ids) = pieces {
+                let mut ids = ids.clone();
+                ids.sort_unstable();
+                placed.extend(self.only(&building, |piece| ids.binary_search(&piece.id).is_ok())?);
+            } else if building.is_intact() && (self.request.explode == 0.0 || all.len() > 1) {
+                let coarse = self.models.coarse(self.renderer, building.archetype(), 0)?;
+                let drawn = |range: &std::ops::Range<usize>| {
+                    at(building.pose()).with_visible(pieces.includes(&chunks[range.start]))
+                };
+                let poses = match pieces {
+                    Which::All => Poses::Together(at(building.pose())),
+                    _ => Poses::Each(coarse.chunks.iter().map(drawn).collect()),
+                };
+                placed.push(self.placed(&building, coarse.model.clone(), poses));
+            } else {
+                placed.extend(self.only(&building, |piece| pieces.includes(&chunks[piece.chunk.index()]))?);
+            }
+        }
+        Ok(placed)
+    }
+
+    fn only(&mut self, building: &BuildingView, includes: impl Fn(&Piece) -> bool) -> Result<Vec<Placed>, RenderError> {
+        self.in_pieces(building, |piece, drawn| drawn.with_visible(drawn.visible && includes(piece)))
+    }
+
+    fn placed(&self, building: &BuildingView, model: Model, poses: Poses) -> Placed {
+        Placed { model, poses, is_sectioned: self.request.section.is_some_and(|section| section.cuts(building.id())) }
+    }
+
+    fn piece_tints(&self, ranked: &Ranked<'a>) -> impl Fn(&Piece) -> Tint + use<'a> {
+        let (request, building) = (self.request, ranked.building);
+        let overlay = request.overlay.map(|overlay| overlay.tints(&building));
+        let shows_highlight = ranked.is_highlighted && (ranked.is_detailed || !building.is_intact());
+        let highlight = if shows_highlight { request.highlight.as_ref() } else { None };
+        move |piece| {
+            let highlight = highlight.and_then(|highlight| (highlight.tint)(&building, piece));
+            highlight.or_else(|| overlay.as_ref().and_then(|tint| tint(piece))).unwrap_or_default()
+        }
+    }
+
+    fn intact(&mut self, ranked: &Ranked<'a>) -> Result<Placed, RenderError> {
+        let Ranked { building, is_detailed, is_highlighted, level } = *ranked;
+        let (archetype, whole, overlay) = (building.archetype(), at(building.pose()), self.request.overlay);
+        let coarse = if is_detailed { None } else { Some(self.models.coarse(self.renderer, archetype, level)?) };
+        let of_chunks = |layout: &Self| {
+            let tint = layout.piece_tints(ranked);
+            building.pieces().map(|piece| tint(&piece)).collect::<Vec<_>>()
+        };
+        let poses = if overlay.is_none_or(|overlay| overlay.is_uniform()) && !(is_detailed && is_highlighted) {
+            let tint = building.pieces().next().map(|piece| self.piece_tints(ranked)(&piece));
+            Poses::Together(whole.with_tint(tint.unwrap_or_default()))
+        } else if let Some(coarse) = &coarse {
+            let known = self.shared.iter().position(|(known, _)| Rc::ptr_eq(known, coarse));
+            let index = known.unwrap_or_else(|| {
+                self.shared.push((coarse.clone(), coarse.tints(&of_chunks(self)).into()));
+                self.shared.len() - 1
+            });
+            Poses::Tinted(whole, self.shared[index].1.clone())
+        } else {
+            Poses::Tinted(whole, of_chunks(self).into())
+        };
+        let model = match coarse {
+            Some(coarse) => coarse.model.clone(),
+            None => self.models.chunks(self.renderer, archetype)?,
+        };
+        Ok(self.placed(&building, model, poses))
+    }
+
+    /// Places a building piece by piece. `adjust` may change how each piece that is still there is drawn.
+    fn in_pieces(
+        &mut self,
+        building: &BuildingView,
+        adjust: impl Fn(&Piece, DrawnPiece) -> DrawnPiece,
+    ) -> Result<Vec<Placed>, RenderError> {
+        let giving_way = giving_way::offsets(*building, self.request.destruction.steps());
+        let drawn = |piece: Piece| {
+            if !piece.is_solid() {
+                return DrawnPiece::default().with_visible(false);
+            }
+            let scale = if piece.state == PieceState::Standing { 1.0 - self.request.explode } else { 1.0 };
+            let apart = piece.solid.centre() * (1.0 - scale);
+            let pose = piece.pose.prepend_translation(apart).append_translation(giving_way(&piece));
+            let is_moving = piece.velocity.length_squared() > 0.25;
+            adjust(&piece, at(pose).with_scale(scale).with_damage(piece.damage).with_moving(is_moving))
+        };
+        let (archetype, mut pieces) = (building.archetype(), building.pieces().map(drawn).collect::<Vec<_>>());
+        let mut placed = Vec::new();
+        for (range, model) in self.models.fragments(self.renderer, building)?.to_vec() {
+            placed.push(self.placed(building, model, Poses::Each(pieces[range].to_vec())));
+        }
+        pieces.truncate(archetype.chunks().len());
+        if let Some(damaged) = self.models.variants(self.renderer, archetype)?.damaged {
+            let swap = |(chunk, piece): (_, &mut DrawnPiece)| {
+                let visible = piece.visible && piece.damage > 0.0 && archetype.damaged(chunk).is_some();
+                piece.visible &= !visible;
+                piece.with_visible(visible).with_damage(0.0)
+            };
+            placed.push(self.placed(
+                building,
+                damaged,
+                Poses::Each(archetype.chunks().ids().zip(&mut pieces).map(swap).collect()),
+            ));
+        }
+        let chunks = self.models.chunks(self.renderer, archetype)?;
+        placed.push(self.placed(building, chunks, Poses::Each(pieces)));
+        Ok(placed)
+    }
+
+    /// Places the rubble that a model supplies, for each part that has left no debris of its own.
+    fn heaps(&mut self, building: &BuildingView) -> Result<Vec<Placed>, RenderError> {
+        let chunks = building.archetype().chunks();
+        let is_gone = |part| !building.pieces().any(|piece| piece.is_solid() && chunks[piece.chunk].part == part);
+        let heaps = self
+            .models
+            .variants(self.renderer, building.archetype())?
+            .heaps
+            .into_iter()
+            .filter(|&(part, _)| is_gone(part));
+        Ok(heaps.map(|(_, model)| self.placed(building, model, Poses::Together(at(building.pose())))).collect())
+    }
+}

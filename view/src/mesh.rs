@@ -1,0 +1,86 @@
+//! Solids as the renderer's models.
+
+use super::finishes::Finishes;
+use topple_render::{ModelData, Pattern, Srgb, Surface, Vertex};
+use topple_sim::archetype::Chunk;
+use topple_sim::design;
+use topple_sim::geometry::{Coat, Facet, Solid};
+use topple_sim::math::{Affine3A, Vec2, Vec3};
+use topple_sim::{Archetype, Id};
+
+const USUAL_BRICK_METRES: Vec2 = Vec2::new(0.36, 0.12);
+
+fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
+    let (look, texture) = (archetype.materials()[chunk.material].look, archetype.texture(chunk));
+    let pattern = match look.pattern {
+        design::Pattern::Concrete => Pattern::Concrete,
+        design::Pattern::Stone => Pattern::Stone,
+        design::Pattern::Brick => Pattern::Brick { size: texture.brick.unwrap_or(USUAL_BRICK_METRES) },
+        design::Pattern::Wood => Pattern::Wood,
+        design::Pattern::Tile => Pattern::Tile,
+        design::Pattern::Plaster => Pattern::Plaster,
+        design::Pattern::Metal => Pattern::Metal,
+        design::Pattern::Glass => Pattern::Glass,
+        _ => Pattern::Plain,
+    };
+    let pose = texture.building_from_texture().inverse();
+    let pattern_from_model = Affine3A::from_rotation_translation(pose.rotation, pose.translation);
+    Surface::plain(Srgb(look.color))
+        .with_pattern(pattern)
+        .with_opacity(look.opacity)
+        .with_pattern_from_model(pattern_from_model)
+}
+
+/// Makes a model with one piece for each solid, in order. Each solid comes with the chunk that it is or came from.
+pub fn model<'a>(archetype: &Archetype, solids: impl Iterator<Item = (&'a Solid, &'a Chunk)>) -> ModelData {
+    of_facets(archetype, solids.map(|(solid, chunk)| (solid.facets(), chunk)))
+}
+
+/// Makes a model with one piece for each list of facets. The chunk gives the look of facets that have no finish.
+pub fn of_facets<'a>(
+    archetype: &Archetype,
+    pieces: impl Iterator<Item = (impl Iterator<Item = Facet>, &'a Chunk)>,
+) -> ModelData {
+    let (mut data, mut finishes) = (ModelData::default(), Finishes::default());
+    let mut own = 0;
+    for (facets, chunk) in pieces {
+        let surface = surface(archetype, chunk);
+        if data.surfaces.get(own) != Some(&surface) {
+            own = data.surfaces.len();
+            data.surfaces.push(surface);
+        }
+        for facet in facets {
+            let finish =
+                if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, &mut data)) } else { None };
+            let first = data.vertices.len() as u32;
+            data.vertices.extend(facet.corners.iter().map(|corner| {
+                Vertex::default()
+                    .with_position(corner.position)
+                    .with_normal(corner.normal)
+                    .with_piece(data.pieces)
+                    .with_surface(finish.map_or(own as u32, |finish| finish.surface))
+                    .with_cut(facet.coat == Coat::Interior)
+                    .with_covered_by(facet.covered_by.map(|chunk| chunk.index() as u32))
+                    .with_uv(finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)))
+                    .with_color(finish.map(|_| Srgb([0, 1, 2].map(|channel| corner.color[channel]))))
+            }));
+            data.indices.extend((first + 2..data.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
+        }
+        data.pieces += 1;
+    }
+    data
+}
+
+pub fn cuboid(color: Srgb, size: Vec3) -> ModelData {
+    let mut data = ModelData::default().with_surfaces(vec![Surface::plain(color)]).with_pieces(1);
+    for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let (across, up) = normal.any_orthonormal_pair();
+        let first = data.vertices.len() as u32;
+        let corners =
+            [across + up, up - across, -across - up, across - up].map(|corner| (normal + corner) * size / 2.0);
+        let vertex = |position| Vertex::default().with_position(position).with_normal(normal);
+        data.vertices.extend(corners.map(vertex));
+        data.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+    data
+}

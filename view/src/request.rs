@@ -1,0 +1,220 @@
+//! What to draw in one frame.
+
+use crate::Effects;
+use topple_render::{Camera, Line, Slab, Tint};
+use topple_sim::archetype::Chunk;
+use topple_sim::design::{Actor, ActorShape, Project, Scenario, Scenery};
+use topple_sim::math::{Pose, Vec3};
+use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, PartId, Piece, PieceId};
+
+/// Everything that one frame shows. A game needs only [`new`](Self::new) and [`with_project`](Self::with_project).
+#[non_exhaustive]
+pub struct DrawRequest<'a> {
+    /// The buildings, debris and projectiles.
+    pub destruction: &'a Destruction,
+    /// The dust and particles.
+    pub effects: &'a Effects,
+    /// Where the picture is taken from.
+    pub camera: Camera,
+    /// The height of the endless ground, if there is one.
+    pub ground_height: Option<f32>,
+    /// Fixed solids that are no part of a building.
+    pub scenery: &'a [Scenery],
+    /// Plain solids that move, such as a scenario's actors.
+    pub props: Vec<Prop>,
+    /// Colours and lines that show the inner state of every building.
+    pub overlay: Option<&'a dyn Overlay>,
+    /// Colours for a few buildings, which win over the overlay's.
+    pub highlight: Option<Highlight<'a>>,
+    /// Unlit lines, for gizmos and debugging.
+    pub lines: Vec<Line>,
+    /// The share by which standing chunks shrink in place, which parts them and keeps them in view.
+    pub explode: f32,
+    /// A cut through one building, or through all.
+    pub section: Option<Section>,
+    /// The pieces that are outlined in white.
+    pub hovered: Vec<Outlined>,
+    /// The pieces that are outlined in blue.
+    pub selected: Vec<Outlined>,
+    /// An earlier result of the same scene. What was loose in it, and what stood in it and stands no more, shows faintly.
+    pub ghost: Option<&'a Destruction>,
+}
+
+macro_rules! setters {
+    ($($method:ident $field:ident: $value:ty,)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $method(self, $field: $value) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
+impl<'a> DrawRequest<'a> {
+    /// The `explode` of the editor's exploded view.
+    pub const EXPLODED: f32 = 0.25;
+
+    /// Asks for the buildings as a player would see them, with no ground.
+    pub fn new(destruction: &'a Destruction, effects: &'a Effects, camera: Camera) -> Self {
+        Self {
+            destruction,
+            effects,
+            camera,
+            ground_height: None,
+            scenery: &[],
+            props: Vec::new(),
+            overlay: None,
+            highlight: None,
+            lines: Vec::new(),
+            explode: 0.0,
+            section: None,
+            hovered: Vec::new(),
+            selected: Vec::new(),
+            ghost: None,
+        }
+    }
+
+    /// Takes the ground and the scenery from a project.
+    #[must_use]
+    pub fn with_project(self, project: &'a Project) -> Self {
+        Self { ground_height: project.ground, scenery: &project.scenery, ..self }
+    }
+
+    setters! {
+        with_effects effects: &'a Effects,
+        with_props props: Vec<Prop>,
+        with_overlay overlay: Option<&'a dyn Overlay>,
+        with_highlight highlight: Option<Highlight<'a>>,
+        with_lines lines: Vec<Line>,
+        with_explode explode: f32,
+        with_section section: Option<Section>,
+        with_hovered hovered: Vec<Outlined>,
+        with_selected selected: Vec<Outlined>,
+        with_ghost ghost: Option<&'a Destruction>,
+    }
+}
+
+/// Gives each piece of one building its tint, if it has one.
+pub type PieceTints<'a> = Box<dyn Fn(&Piece) -> Option<Tint> + 'a>;
+
+/// Colours pieces and draws lines to show the inner state of buildings, such as their stress.
+pub trait Overlay {
+    /// Returns the colours of one building. Unless the overlay is uniform, small intact instances of an archetype
+    /// all take the colours of the first one.
+    fn tints<'a>(&self, building: &BuildingView<'a>) -> PieceTints<'a>;
+
+    /// Returns whether all pieces of an intact building get one colour, so that only the first need be asked about.
+    fn is_uniform(&self) -> bool {
+        false
+    }
+
+    /// Returns the lines of one building, in the world. Only the largest buildings on screen are asked.
+    fn lines(&self, _building: &BuildingView) -> Vec<Line> {
+        Vec::new()
+    }
+}
+
+/// Colours the pieces of some buildings, over any overlay.
+pub struct Highlight<'a> {
+    /// The buildings to colour. Of many intact ones, only the largest on screen are coloured.
+    pub buildings: Vec<BuildingId>,
+    /// Gives a piece its tint, if it has one.
+    pub tint: &'a dyn Fn(&BuildingView, &Piece) -> Option<Tint>,
+}
+
+/// Leaves only a slab of the world in view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    /// The building that is cut, or `None` for all of them.
+    pub building: Option<BuildingId>,
+    /// The space that stays in view.
+    pub slab: Slab,
+}
+
+impl Section {
+    /// Returns whether the section applies to a building.
+    pub fn cuts(&self, building: BuildingId) -> bool {
+        self.building.is_none_or(|only| only == building)
+    }
+
+    /// Returns whether a point of a building, in the world, can be seen.
+    pub fn shows(&self, building: BuildingId, point: Vec3) -> bool {
+        !self.cuts(building) || self.slab.contains(point)
+    }
+}
+
+/// Pieces that get one outline around them all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outlined {
+    /// The building that the pieces belong to.
+    pub building: BuildingId,
+    /// The pieces within the outline.
+    pub pieces: Which,
+}
+
+/// A choice of one building's pieces.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Which {
+    /// The whole building.
+    All,
+    /// Every piece of one part.
+    Part(PartId),
+    /// Every piece of one material.
+    Material(MaterialId),
+    /// Exactly these pieces.
+    Pieces(Vec<PieceId>),
+}
+
+impl Which {
+    /// Returns whether the choice includes this chunk and all its fragments.
+    pub(crate) fn includes(&self, chunk: &Chunk) -> bool {
+        match *self {
+            Self::All => true,
+            Self::Part(part) => chunk.part == part,
+            Self::Material(material) => chunk.material == material,
+            Self::Pieces(_) => false,
+        }
+    }
+}
+
+/// A plain solid that is no part of a building, such as a scenario's actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prop {
+    /// The pose of the prop's centre.
+    pub pose: Pose,
+    /// The prop's shape and size.
+    pub shape: PropShape,
+}
+
+impl Prop {
+    /// Returns a prop for each actor that has appeared by this time.
+    pub fn actors(scenario: &Scenario, seconds: f32) -> Vec<Self> {
+        let prop = |actor: &Actor| Self {
+            pose: actor.pose_at(seconds),
+            shape: match actor.shape {
+                ActorShape::Capsule { radius, height } => PropShape::Capsule { radius, height },
+                other => PropShape::Box { size: other.size() },
+            },
+        };
+        scenario.actors.iter().filter(|actor| actor.appears() <= seconds).map(prop).collect()
+    }
+}
+
+/// The shape of a [`Prop`], in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PropShape {
+    /// An upright capsule.
+    Capsule {
+        /// Half the capsule's width.
+        radius: f32,
+        /// The capsule's height, with its round ends.
+        height: f32,
+    },
+    /// A box.
+    Box {
+        /// The box's full extent along each axis.
+        size: Vec3,
+    },
+}
