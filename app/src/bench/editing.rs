@@ -15,7 +15,7 @@ pub fn bake(document: &Document) -> Result<Sample, Failure> {
     Sample::of_job(|| document.bake(&mut BakeCache::default()))
 }
 
-/// The last part gets another seed.
+/// Times a second bake, after the last part has been given another seed.
 pub fn bake_again(document: &Document) -> Result<Sample, Failure> {
     let (mut document, mut cache) = (document.clone(), BakeCache::default());
     document.bake(&mut cache)?;
@@ -38,7 +38,7 @@ fn go_to(player: &mut Player, step: u64) -> Result<(), Failure> {
     Ok(())
 }
 
-/// From a change to a material of the house to the end of its three shots.
+/// Times the wait from a change to a material of the house to the end of its three shots.
 pub fn replay(house: &Document) -> Result<Sample, Failure> {
     let (mut house, mut cache) = (house.clone(), BakeCache::default());
     house.bake(&mut cache)?;
@@ -50,7 +50,7 @@ pub fn replay(house: &Document) -> Result<Sample, Failure> {
     })
 }
 
-/// Backward, so that each jump starts from a keyframe.
+/// Times jumps through the office's collapse. They go backward, so that each jump starts from a keyframe.
 pub fn scrub(office: &Scene) -> Result<Sample, Failure> {
     let scenario = scenes::scenario(office, "topple")?;
     let seconds = scenario.seconds;

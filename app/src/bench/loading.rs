@@ -13,7 +13,7 @@ fn plots() -> impl Iterator<Item = Vec3> {
     (0..OFFICES).map(|plot| Vec3::new((plot % 20) as f32, 0.0, (plot / 20) as f32) * 30.0)
 }
 
-/// With the first step, in which rapier takes the colliders in.
+/// Times the spawning of the offices and the first step, in which rapier takes the colliders in.
 pub fn spawn(archetype: &Arc<Archetype>) -> Result<Sample, Failure> {
     Sample::of_job(|| {
         let (mut world, mut destruction) = (PhysicsWorld::new(), Destruction::new(Settings::default())?);
@@ -29,7 +29,7 @@ pub fn spawn(archetype: &Arc<Archetype>) -> Result<Sample, Failure> {
     })
 }
 
-/// What is done once for an archetype: reading its file, making its shape, and solving its stress at rest.
+/// Times what is done once for an archetype: reading its file, making its shape, and solving its stress at rest.
 pub fn load(bytes: &[u8]) -> Result<Sample, Failure> {
     Sample::of_job(|| {
         let (mut world, mut destruction) = (PhysicsWorld::new(), Destruction::new(Settings::default())?);
@@ -38,7 +38,7 @@ pub fn load(bytes: &[u8]) -> Result<Sample, Failure> {
     })
 }
 
-/// Like [`spawn`], with a fixed collider for every chunk. The buildings share their shapes, which are made beforehand.
+/// Times what [`spawn`] would cost with a fixed collider for every chunk. The shared shapes are made beforehand.
 pub fn spawn_every_chunk(archetype: &Archetype) -> Result<Sample, Failure> {
     let hulls = archetype.chunks().iter().map(|chunk| SharedShape::convex_hull(chunk.solid.hull().vertices()));
     let shapes: Vec<SharedShape> = hulls.flatten().collect();
@@ -52,7 +52,7 @@ pub fn spawn_every_chunk(archetype: &Archetype) -> Result<Sample, Failure> {
     })
 }
 
-/// Every building is reset at the end of a scenario. The next step counts too.
+/// Times a reset of every building at the end of a scenario, and the step after it.
 pub fn reset(scene: &Scene, scenario: &Scenario) -> Result<Sample, Failure> {
     let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
     options.monitor = false;

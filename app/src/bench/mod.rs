@@ -1,15 +1,16 @@
 //! The benchmarks. `docs/performance.md` describes them.
 
+mod aims;
 mod editing;
 pub mod kit;
 mod loading;
-mod reaches;
+mod memory;
 mod scaling;
 mod scenes;
 
-pub use reaches::{Reach, reaches};
+pub use aims::{AimResult, aims};
 
-use kit::frame::{self, Frame};
+use kit::frame::{self, CubeFrame};
 use kit::sample::{Failure, Run, Sample, interleave};
 use kit::{collapse, yardstick};
 use scaling::Job;
@@ -35,7 +36,7 @@ pub enum Group {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Case {
     Yardstick,
-    Stress { frame: Frame, is_cut: bool },
+    Stress { frame: CubeFrame, is_cut: bool },
     Frame,
     Office { is_voronoi: bool },
     FiveCollapses,
@@ -55,9 +56,9 @@ impl Group {
     fn cases(self) -> Vec<Case> {
         let both = [false, true];
         match self {
-            Self::Stress => {
-                [Frame::SMALL, Frame::LARGE].map(|frame| both.map(|is_cut| Case::Stress { frame, is_cut })).concat()
-            }
+            Self::Stress => [CubeFrame::SMALL, CubeFrame::LARGE]
+                .map(|frame| both.map(|is_cut| Case::Stress { frame, is_cut }))
+                .concat(),
             Self::Frame => vec![Case::Frame],
             Self::Office => both.map(|is_voronoi| Case::Office { is_voronoi }).into(),
             Self::District => vec![Case::FiveCollapses],
@@ -80,7 +81,7 @@ impl Case {
         match self {
             Self::Yardstick => "yardstick".into(),
             Self::Stress { frame, is_cut } => {
-                let chunks = choose(frame == Frame::SMALL, "2,620", "10,945");
+                let chunks = choose(frame == CubeFrame::SMALL, "2,620", "10,945");
                 format!("stress, {chunks} chunks, {}", choose(is_cut, "two columns cut", "cold"))
             }
             Self::Frame => "frame collapse".into(),
@@ -101,7 +102,7 @@ impl Case {
         }
     }
 
-    /// Does what is not timed.
+    /// Does the set-up, which is not timed, and returns the work that is.
     fn prepare(self) -> Result<Run<'static>, Failure> {
         fn with<T: 'static>(input: T, run: impl Fn(&T) -> Result<Sample, Failure> + 'static) -> Run<'static> {
             Box::new(move |_| run(&input))
@@ -116,7 +117,7 @@ impl Case {
             Self::Stress { frame, is_cut } => {
                 with(frame.bake()?, if is_cut { frame::solve_cut } else { frame::solve_cold })
             }
-            Self::Frame => playing(collapse::of_frame(Frame::SMALL.bake()?)),
+            Self::Frame => playing(collapse::of_frame(CubeFrame::SMALL.bake()?)),
             Self::Office { is_voronoi } => playing(scenes::office(is_voronoi)?),
             Self::FiveCollapses => {
                 let district = baked("district")?;
@@ -143,10 +144,21 @@ impl Case {
     }
 }
 
-/// The yardstick comes first. `starting` is told of each run.
+/// Runs `run`, and measures its peak memory in the first round.
+fn with_peak_memory(mut run: Run) -> Run {
+    Box::new(move |is_first| {
+        if !is_first {
+            return run(false);
+        }
+        let (sample, peak_bytes) = memory::peak_during(|| run(true));
+        Ok(Sample { peak_bytes, ..sample? })
+    })
+}
+
+/// Measures the yardstick and then the groups' cases. `starting` is called before each run.
 pub fn measure(groups: &[Group], rounds: u32, starting: impl Fn(Case)) -> Result<Vec<(Case, Sample)>, Failure> {
     let cases: Vec<Case> = [Case::Yardstick].into_iter().chain(groups.iter().flat_map(|group| group.cases())).collect();
-    let mut runs = cases.iter().map(|case| case.prepare()).collect::<Result<Vec<_>, _>>()?;
+    let mut runs = cases.iter().map(|case| case.prepare().map(with_peak_memory)).collect::<Result<Vec<_>, _>>()?;
     let samples = interleave(&mut runs, rounds, |place| starting(cases[place]))?;
     Ok(cases.into_iter().zip(samples).collect())
 }

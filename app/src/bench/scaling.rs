@@ -1,6 +1,6 @@
 //! Jobs at two sizes, one ten times the other.
 
-use super::kit::frame::{self, Frame};
+use super::kit::frame::{self, CubeFrame};
 use super::kit::sample::{Failure, Run, Sample};
 use crate::import::ModelFiles;
 use std::fmt::Write;
@@ -8,18 +8,18 @@ use topple_sim::design::{Building, FilePath, Layout, MaterialLibrary, Part, Shap
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
-    /// 1,300 and 13,000 chunks.
+    /// Bakes 1,300 or 13,000 chunks.
     Bake,
-    /// 10,500 and 106,000 voxels.
+    /// Bakes 10,500 or 106,000 voxels.
     Voxels,
-    /// 10,240 and 102,400 triangles.
+    /// Imports 10,240 or 102,400 triangles.
     Import,
-    /// 1,300 and 13,000 chunks.
+    /// Solves the stress of 1,300 or 13,000 chunks.
     Stress,
 }
 
 pub fn prepare(job: Job, is_large: bool) -> Result<Run<'static>, Failure> {
-    let frame = Frame { width: 13, storeys: if is_large { 61 } else { 6 } };
+    let frame = CubeFrame { width: 13, storeys: if is_large { 61 } else { 6 } };
     let baking = |layout| -> Result<Run, Failure> {
         let (design, library) = (frame.design(layout), frame::library()?);
         Ok(Box::new(move |_| Sample::of_job(|| topple_sim::bake(&design, &library, &mut ()))))
@@ -35,7 +35,7 @@ pub fn prepare(job: Job, is_large: bool) -> Result<Run<'static>, Failure> {
     }
 }
 
-/// Reading, repairing and baking an OBJ file.
+/// Times the reading, repairing and baking of an OBJ file.
 fn importing(rings: u32) -> Result<Run<'static>, Failure> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("tower.obj");
@@ -48,7 +48,7 @@ fn importing(rings: u32) -> Result<Run<'static>, Failure> {
     }))
 }
 
-/// A hollow, round tower of 12 m with a waist. Its wall is one closed surface, of `rings` outside and as many inside.
+/// Writes a hollow, round tower of 12 m. Its wall is one closed surface, of `rings` outside and as many inside.
 fn tower(rings: u32) -> Result<String, std::fmt::Error> {
     const SIDES: u32 = 64;
     let mut text = String::new();

@@ -6,7 +6,7 @@ use topple_sim::Scene;
 use topple_sim::design::{Action, Budgets, Layout, Region, Scenario};
 use topple_sim::math::Vec3;
 
-/// Long enough for the rubble to settle, and to be timed lying there.
+/// A collapse runs long enough for the rubble to settle, and to be timed lying there.
 const COLLAPSE_SECS: f32 = 40.0;
 
 pub fn open(sample: &str) -> Result<Document, Failure> {
@@ -14,7 +14,7 @@ pub fn open(sample: &str) -> Result<Document, Failure> {
     Ok(Document::read(crate::document::Location::Sample(sample))?)
 }
 
-/// With default budgets, whatever the sample's own.
+/// Bakes a sample with the default budgets, whatever the sample's own.
 pub fn bake(document: &Document) -> Result<Scene, Failure> {
     let mut scene = document.bake(&mut BakeCache::default())?.scene;
     scene.project.budgets = Budgets::default();
@@ -30,11 +30,12 @@ pub fn scenario(scene: &Scene, name: &str) -> Result<Scenario, Failure> {
 pub fn office(is_voronoi: bool) -> Result<(Scene, Scenario), Failure> {
     let mut document = open("office")?;
     let library = document.library()?;
-    let parts = document.buildings.values_mut().flat_map(|file| &mut file.edit().parts);
-    for part in parts.filter(|_| is_voronoi) {
-        let layout = part.layout.or(library.get(&part.material).map(|material| material.layout));
-        if let Some(Layout::Grid { cell }) = layout {
-            part.layout = Some(Layout::Voronoi { cell, unevenness: 0.6 });
+    if is_voronoi {
+        for part in document.buildings.values_mut().flat_map(|file| &mut file.edit().parts) {
+            let layout = part.layout.or(library.get(&part.material).map(|material| material.layout));
+            if let Some(Layout::Grid { cell }) = layout {
+                part.layout = Some(Layout::Voronoi { cell, unevenness: 0.6 });
+            }
         }
     }
     let scene = bake(&document)?;
@@ -61,7 +62,7 @@ pub fn five_collapses(district: &Scene) -> Result<Scenario, Failure> {
     Ok(scenario)
 }
 
-/// The district this many times over, side by side.
+/// Repeats the district this many times over, side by side.
 pub fn repeated(district: &Scene, times: u32) -> Scene {
     let mut scene = district.clone();
     let copies = (0..times).flat_map(|copy| district.project.placed.iter().map(move |placement| (copy, placement)));
@@ -74,10 +75,11 @@ pub fn repeated(district: &Scene, times: u32) -> Scene {
     scene
 }
 
-/// Nothing happens, as a viewer walks through.
+/// Returns a scenario in which a viewer walks through and nothing else happens.
 pub fn stroll() -> Scenario {
     let mut scenario = Scenario::default();
     let viewer = |time: f32| Action::Viewer { time, at: Vec3::new(15.0 + time * 5.0, 2.0, 12.0) };
-    (scenario.seconds, scenario.actions) = (10.0, vec![viewer(0.0), viewer(10.0)]);
+    scenario.seconds = 10.0;
+    scenario.actions = vec![viewer(0.0), viewer(10.0)];
     scenario
 }

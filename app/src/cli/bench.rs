@@ -56,17 +56,16 @@ fn measure(args: &Args) -> Result<Report, Failure> {
         ));
         report.lines.extend(results.iter().flat_map(|(case, sample)| lines(*case, sample)));
         report.lines.push(String::new());
-        let reaches = bench::reaches(&results);
-        report.lines.extend(reaches.iter().map(|reach| {
-            let (case, verdict) = (reach.case.name(), if reach.is_reached() { "reached" } else { "missed" });
-            format!("{case:32}{:26}{:>9.4}  aim {:<8.4} {verdict}", reach.what, reach.ratio, reach.aim)
+        let aims = bench::aims(&results);
+        report.lines.extend(aims.iter().map(|result| {
+            let (case, verdict) = (result.case.name(), if result.is_reached() { "reached" } else { "missed" });
+            format!("{case:32}{:26}{:>9.4}  aim {:<8.4} {verdict}", result.what, result.ratio, result.aim)
         }));
         report.lines.push(String::new());
-        let reach = |reach: &bench::Reach| json!({ "case": reach.case.name(), "what": reach.what, "ratio": reach.ratio, "aim": reach.aim, "reached": reach.is_reached() });
         runs.push(json!({
             "threads": threads,
             "cases": results.iter().map(|(case, sample)| to_json(*case, sample)).collect::<Value>(),
-            "reaches": reaches.iter().map(reach).collect::<Value>(),
+            "reaches": aims.iter().map(aim_to_json).collect::<Value>(),
         }));
     }
     if hashes.iter().any(|of_run| *of_run != hashes[0]) {
@@ -80,7 +79,7 @@ fn measure(args: &Args) -> Result<Report, Failure> {
     Ok(report)
 }
 
-/// Over the moving steps, each phase of them, and the settled steps. Those with no steps are left out.
+/// Returns the times of the moving steps, of each of their phases, and of the settled steps, where there are any.
 fn spreads(sample: &Sample) -> Vec<(&'static str, Spread)> {
     let of_phase = |&phase: &Phase| (phase_name(phase), sample.moving().map(|step| step.phase(phase)).collect());
     let phases = Phase::ALL.iter().map(of_phase);
@@ -97,14 +96,17 @@ fn lines(case: Case, sample: &Sample) -> Vec<String> {
     for (name, Spread { median, p99, worst, .. }) in spreads(sample) {
         let [median, p99, worst] = [median, p99, worst].map(milliseconds);
         let times = format!("{median:10.3}{p99:10.3}{worst:10.3}");
-        lines.push(match lines.is_empty() {
-            true => format!("{:44}{times}{:10.1}", case.name(), sample.peak_bytes as f64 / 1e6),
-            false => format!("  {:42}{times}", name.to_lowercase()),
-        });
+        if lines.is_empty() {
+            lines.push(format!("{:44}{times}{:10.1}", case.name(), sample.peak_bytes as f64 / 1e6));
+        } else {
+            lines.push(format!("  {:42}{times}", name.to_lowercase()));
+        }
     }
-    lines.extend(sample.outcome.iter().filter(|_| has_collapse(sample)).map(|outcome| {
+    if has_collapse(sample)
+        && let Some(outcome) = &sample.outcome
+    {
         let ([before, after], hash) = (outcome.mean_heights, outcome.hash.map(|hash| hash.to_string()));
-        format!(
+        lines.push(format!(
             "  Topple's share {:.0}%; mean height {before:.1} to {after:.1} m, {:.0}% kept, in {} pieces; \
              {} bodies at most; {} violations; hash {}",
             sample.own_share() * 100.0,
@@ -113,9 +115,19 @@ fn lines(case: Case, sample: &Sample) -> Vec<String> {
             outcome.peak_bodies,
             outcome.violations,
             hash.unwrap_or_default(),
-        )
-    }));
+        ));
+    }
     lines
+}
+
+fn aim_to_json(result: &bench::AimResult) -> Value {
+    json!({
+        "case": result.case.name(),
+        "what": result.what,
+        "ratio": result.ratio,
+        "aim": result.aim,
+        "reached": result.is_reached(),
+    })
 }
 
 fn to_json(case: Case, sample: &Sample) -> Value {

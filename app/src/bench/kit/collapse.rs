@@ -7,7 +7,7 @@ use topple_sim::math::Vec3;
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{Archetype, Blueprint, Destruction, Phase, RunOptions, Runner, Scene};
 
-/// The first round is also the one that is checked for violations. The monitor's time is never counted.
+/// Plays a scenario once. The first round is also the one that is checked for violations. The monitor's time is never counted.
 pub fn run(scene: &Scene, scenario: &Scenario, is_first: bool) -> Result<Sample, Failure> {
     let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
     options.monitor = is_first;
@@ -34,36 +34,38 @@ pub fn run(scene: &Scene, scenario: &Scenario, is_first: bool) -> Result<Sample,
     Ok(Sample { steps, peak_bytes: 0, outcome: Some(Outcome { peak_bodies, ..outcome(runner.destruction()) }) })
 }
 
-/// Of the buildings that were harmed.
+/// Sums up the buildings that were damaged.
 fn outcome(destruction: &Destruction) -> Outcome {
-    let harmed = || destruction.buildings().filter(|building| building.standing() < 1.0);
+    let damaged = || destruction.buildings().filter(|building| building.standing() < 1.0);
     let mean = |weighed: &mut dyn Iterator<Item = (f32, Vec3)>| {
         let add = |(volume, moment), (own, at): (f32, Vec3)| (volume + f64::from(own), moment + f64::from(own * at.y));
         let (volume, moment) = weighed.fold((0.0, 0.0), add);
         (volume, moment / f64::max(volume, f64::MIN_POSITIVE))
     };
-    let (built, before) = mean(&mut harmed().flat_map(|building| {
+    let (built, before) = mean(&mut damaged().flat_map(|building| {
         let solids = building.archetype().chunks().iter().map(|chunk| &chunk.solid);
         solids.map(move |solid| (solid.volume(), building.pose().transform_point(solid.centre())))
     }));
-    let left = harmed().flat_map(|building| building.pieces()).filter(|piece| piece.is_solid());
+    let left = damaged().flat_map(|building| building.pieces()).filter(|piece| piece.is_solid());
     let (kept, after) = mean(&mut left.map(|piece| (piece.solid.volume(), piece.centre())));
     Outcome {
         hash: Some(destruction.hash()),
         mean_heights: [before, after],
         kept: if built > 0.0 { kept / built } else { 1.0 },
-        pieces: harmed().map(|building| building.islands().count()).sum(),
+        pieces: damaged().map(|building| building.islands().count()).sum(),
         peak_bodies: 0,
         violations: destruction.violations().len(),
     }
 }
 
-/// All but one row of the frame's ground columns go. Any of its 600 bodies may be large, as the peer's may.
+/// Removes all but one row of the frame's ground columns. Any of the 600 bodies may be large, as the peer's may.
 pub fn of_frame(archetype: Arc<Archetype>) -> (Scene, Scenario) {
     let mut scenario = Scenario::default();
     let region = Region::Box { min: Vec3::new(1.0, 1.0, -1.0), max: archetype.bounds().maxs.with_y(4.0) };
-    (scenario.seconds, scenario.actions) = (15.0, vec![Action::new(0.5, topple_sim::Damage::Remove(region))]);
+    scenario.seconds = 15.0;
+    scenario.actions = vec![Action::new(0.5, topple_sim::Damage::Remove(region))];
     let mut scene = Scene::of("frame", Blueprint::new(archetype));
-    (scene.project.budgets.large, scene.project.budgets.small) = (600, 600);
+    scene.project.budgets.large = 600;
+    scene.project.budgets.small = 600;
     (scene, scenario)
 }

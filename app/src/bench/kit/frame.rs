@@ -9,20 +9,20 @@ use topple_sim::{Archetype, ChunkId, Structure};
 
 const BAY: u32 = 4;
 
-/// Weak enough for one row of columns to be crushed, in cubes that never break up, as the peer's do not.
+/// The material is weak enough for one row of columns to be crushed, in cubes that never break up, as the peer's do not.
 const MATERIALS: &str = r#"(materials: {"frame": (like: "concrete", compression: 10e6, fragment_size: 10.0)})"#;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame {
-    /// In cubes.
+pub struct CubeFrame {
+    /// The frame's width and depth, in cubes.
     pub width: u32,
     pub storeys: u32,
 }
 
-impl Frame {
-    /// 2,620 cubes.
+impl CubeFrame {
+    /// The frame of 2,620 cubes.
     pub const SMALL: Self = Self { width: 13, storeys: 12 };
-    /// 10,945 cubes.
+    /// The frame of 10,945 cubes.
     pub const LARGE: Self = Self { width: 17, storeys: 30 };
 
     pub fn design(self, layout: Layout) -> Building {
@@ -53,25 +53,25 @@ pub fn library() -> Result<MaterialLibrary, Failure> {
     Ok(Materials::from_source(&Source::from_bytes("materials.ron", MATERIALS.as_bytes())?)?.resolve()?)
 }
 
-/// The cubes of the ground storey's columns that stand where `is_cut` says.
+/// Returns the cubes of the ground storey's columns that stand where `is_cut` says.
 pub fn ground_columns(archetype: &Archetype, is_cut: impl Fn(Vec3) -> bool) -> Vec<ChunkId> {
     let centres = archetype.chunks().entries().map(|(id, chunk)| (id, chunk.solid.centre()));
     centres.filter(|&(_, at)| (1.0..BAY as f32).contains(&at.y) && is_cut(at)).map(|(id, _)| id).collect()
 }
 
-/// The corner column and the next.
+/// Returns the ground storey's cubes of the corner column and of the next one.
 pub fn two_columns(archetype: &Archetype) -> Vec<ChunkId> {
     ground_columns(archetype, |at| at.z < 1.0 && at.x < 1.0 + BAY as f32)
 }
 
-/// From the archetype to every bond's stress.
+/// Times the solve from the archetype to every bond's stress.
 pub fn solve_cold(archetype: &Arc<Archetype>) -> Result<Sample, Failure> {
     Sample::of_job(|| {
         Structure::new(archetype.clone(), archetype.tuning()).map(|whole| (whole.settled_stress(), whole))
     })
 }
 
-/// From the answer for the whole frame to that without two columns.
+/// Times the solve from the answer for the whole frame to that without two columns.
 pub fn solve_cut(archetype: &Arc<Archetype>) -> Result<Sample, Failure> {
     let (mut structure, cut) = (Structure::new(archetype.clone(), archetype.tuning())?, two_columns(archetype));
     structure.settled_stress();

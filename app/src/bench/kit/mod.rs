@@ -2,6 +2,5 @@
 
 pub mod collapse;
 pub mod frame;
-mod memory;
 pub mod sample;
 pub mod yardstick;

@@ -1,6 +1,5 @@
 //! The times of one case, and the way that noise is taken out of them.
 
-use super::memory::peak_during;
 use std::time::{Duration, Instant};
 use topple_sim::capture::Spread;
 use topple_sim::{Phase, StateHash};
@@ -14,9 +13,9 @@ pub type Run<'a> = Box<dyn FnMut(bool) -> Result<Sample, Failure> + 'a>;
 #[derive(Clone, Debug, Default)]
 pub struct Step {
     pub total: Duration,
-    /// Empty for a job.
+    /// The time of each phase. A job has none.
     pub phases: Vec<(Phase, Duration)>,
-    /// Nothing moves in it or after it.
+    /// Whether nothing moves in this step or after it.
     pub is_settled: bool,
 }
 
@@ -34,7 +33,7 @@ impl Step {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
     pub hash: Option<StateHash>,
-    /// Of what is left, by volume, at the start and at the end.
+    /// The mean height of the solid pieces, weighted by volume, at the start and at the end.
     pub mean_heights: [f64; 2],
     /// The share of the volume that is not dust.
     pub kept: f64,
@@ -47,7 +46,7 @@ pub struct Outcome {
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
     pub steps: Vec<Step>,
-    /// The most that was allocated at once, beyond what was there before.
+    /// The most by which resident memory rose during the first round.
     pub peak_bytes: usize,
     pub outcome: Option<Outcome>,
 }
@@ -75,7 +74,7 @@ impl Sample {
         self.steps.iter().filter(|step| step.is_settled).map(|step| step.total).collect()
     }
 
-    /// The part of the moving steps that is not rapier's.
+    /// Returns the share of the moving steps' time that is not rapier's.
     pub fn own_share(&self) -> f64 {
         let sum = |time: fn(&Step) -> Duration| self.moving().map(time).sum::<Duration>().as_secs_f64();
         1.0 - sum(|step| step.phase(Phase::Physics)) / sum(|step| step.total)
@@ -100,15 +99,14 @@ pub fn timed<T>(job: impl FnOnce() -> T) -> (T, Duration) {
     (std::hint::black_box(job()), started.elapsed())
 }
 
-/// Runs every case in turn, `rounds` times over, and keeps each step's least time. The first round counts memory.
+/// Runs every case in turn, `rounds` times over, and keeps each step's least time.
 pub fn interleave(runs: &mut [Run], rounds: u32, mut starting: impl FnMut(usize)) -> Result<Vec<Sample>, Failure> {
     let mut samples: Vec<Sample> = Vec::new();
     for round in 0..rounds {
         for (place, run) in runs.iter_mut().enumerate() {
             starting(place);
             if round == 0 {
-                let (sample, peak_bytes) = peak_during(|| run(true));
-                samples.push(Sample { peak_bytes, ..sample? });
+                samples.push(run(true)?);
             } else {
                 samples[place].keep_least(&run(false)?)?;
             }

@@ -10,7 +10,7 @@ const SPACING_METRES: f32 = 1.15;
 const CORNERS: u32 = 14;
 const STEPS: u32 = 360;
 
-/// From -0.5 to 0.5, evenly spread and the same on every machine.
+/// Returns a point from -0.5 to 0.5 on each axis. The points are evenly spread, and the same on every machine.
 fn scatter(index: u32) -> Vec3 {
     let along = |step: f64| ((f64::from(index) * step).fract() - 0.5) as f32;
     Vec3::new(along(0.819_172_513_396), along(0.671_043_606_704), along(0.549_700_477_902))

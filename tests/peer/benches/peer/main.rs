@@ -7,7 +7,7 @@ mod kit;
 mod model;
 mod stress;
 
-use kit::frame::{self, Frame};
+use kit::frame::{self, CubeFrame};
 use kit::sample::{Failure, Run, Sample, interleave};
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ fn main() -> Result<(), Failure> {
         let mut parts = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).peekable();
         parts.peek().is_none() || parts.any(|wanted| wanted == part)
     };
-    for (frame, is_cut) in [Frame::SMALL, Frame::LARGE].into_iter().flat_map(|frame| [(frame, false), (frame, true)]) {
+    for (frame, is_cut) in [CubeFrame::SMALL, CubeFrame::LARGE].into_iter().flat_map(|frame| [(frame, false), (frame, true)]) {
         if is_wanted("stress") {
             compare_stress(frame, is_cut)?;
         }
@@ -30,7 +30,7 @@ fn main() -> Result<(), Failure> {
     if is_wanted("collapse") { compare_collapse() } else { Ok(()) }
 }
 
-fn compare_stress(frame: Frame, is_cut: bool) -> Result<(), Failure> {
+fn compare_stress(frame: CubeFrame, is_cut: bool) -> Result<(), Failure> {
     let archetype = frame.bake()?;
     let cut = if is_cut { frame::two_columns(&archetype) } else { Vec::new() };
     let peer = stress::Peer::new(&archetype, &cut)?;
@@ -51,7 +51,7 @@ fn compare_stress(frame: Frame, is_cut: bool) -> Result<(), Failure> {
 }
 
 fn compare_collapse() -> Result<(), Failure> {
-    let archetype = Frame::SMALL.bake()?;
+    let archetype = CubeFrame::SMALL.bake()?;
     let (scene, scenario) = kit::collapse::of_frame(archetype.clone());
     let cut = frame::ground_columns(&archetype, |at| at.x > 1.0);
     let mut runs: [Run; 3] = [

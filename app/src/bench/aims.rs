@@ -5,20 +5,20 @@ use super::editing::REPLAY_SECS;
 use super::kit::sample::Sample;
 use std::time::Duration;
 
-pub struct Reach {
+pub struct AimResult {
     pub case: Case,
     pub what: &'static str,
     pub ratio: f64,
     pub aim: f64,
 }
 
-impl Reach {
+impl AimResult {
     pub fn is_reached(&self) -> bool {
         self.ratio <= self.aim
     }
 }
 
-pub fn reaches(results: &[(Case, Sample)]) -> Vec<Reach> {
+pub fn aims(results: &[(Case, Sample)]) -> Vec<AimResult> {
     let of = |wanted: Case| results.iter().find(|(case, _)| *case == wanted).map(|(_, sample)| sample);
     let rows = |(case, own): &(Case, Sample)| {
         let (spread, yardstick) = (own.spread(), of(Case::Yardstick)?.spread().p99);
@@ -64,7 +64,7 @@ pub fn reaches(results: &[(Case, Sample)]) -> Vec<Reach> {
             }
             _ => Vec::new(),
         };
-        Some(rows.into_iter().map(|(what, ratio, aim)| Reach { case: *case, what, ratio, aim }).collect::<Vec<_>>())
+        Some(rows.into_iter().map(|(what, ratio, aim)| AimResult { case: *case, what, ratio, aim }).collect::<Vec<_>>())
     };
     results.iter().filter_map(rows).flatten().collect()
 }
