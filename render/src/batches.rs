@@ -91,7 +91,10 @@ impl Scene<'_> {
         for Batch { geometry, skips_covered, is_sectioned, spans } in &self.batches.0 {
             for faces in &geometry.faces {
                 let indices = if *skips_covered { &faces.exposed } else { &faces.all };
-                let Some(pipeline) = choose(faces, *is_sectioned).filter(|_| !indices.is_empty()) else { continue };
+                if indices.is_empty() {
+                    continue;
+                }
+                let Some(pipeline) = choose(faces, *is_sectioned) else { continue };
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(2, &geometry.surfaces, &[]);
                 pass.set_bind_group(3, faces.image.as_deref().unwrap_or(self.white), &[]);

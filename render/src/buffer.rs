@@ -43,7 +43,7 @@ impl GrowingBuffer {
     }
 }
 
-/// The most items that a [`GrowingBuffer`] holds.
+/// Returns the most items that a [`GrowingBuffer`] holds.
 pub(crate) fn capacity<T>(gpu: &Gpu) -> usize {
     (gpu.max_storage_bytes() / size_of::<T>() as u64) as usize
 }
@@ -57,7 +57,7 @@ pub(crate) fn writable(device: &wgpu::Device, label: &str, size: u64, usage: wgp
     })
 }
 
-/// Unlike wgpu's `create_buffer_init`, this does not panic on a device that is lost or full.
+/// Makes a buffer with these contents. Unlike wgpu's `create_buffer_init`, it does not panic on a lost or full device.
 pub(crate) fn filled<T: Pod>(gpu: &Gpu, label: &str, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
     let buffer = writable(&gpu.device, label, size_of_val(items) as u64, usage);
     gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));

@@ -15,9 +15,9 @@ pub enum Grain {
     /// A lump.
     #[default]
     Chip = 0,
-    /// Long and thin.
+    /// A long, thin sliver.
     Splinter = 1,
-    /// Flat, and it glints.
+    /// A flat piece that glints.
     Shard = 2,
 }
 
@@ -25,23 +25,23 @@ pub enum Grain {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Burst {
-    /// When, on the clock of [`Frame::tick`](crate::Frame::tick). One in the past catches up.
+    /// When the burst happens, on the clock of [`Frame::tick`](crate::Frame::tick). One in the past catches up.
     pub tick: u32,
-    /// The middle of the ball that they start in.
+    /// The middle of the ball that the particles start in.
     pub at: Vec3,
-    /// That ball's radius, in metres.
+    /// The radius of the ball that the particles start in, in metres.
     pub radius: f32,
-    /// What they share, in m/s.
+    /// The velocity that all the particles share, in m/s.
     pub velocity: Vec3,
-    /// The most that each adds in a direction of its own, in m/s.
+    /// The most speed that each particle adds in a direction of its own, in m/s.
     pub scatter: f32,
-    /// How many.
+    /// The number of particles.
     pub count: u32,
-    /// The width of the largest, in metres. Most are under half of it.
+    /// The width of the largest particle, in metres. Most are under half of it.
     pub size: f32,
-    /// Their shape.
+    /// The particles' shape.
     pub grain: Grain,
-    /// The colour that they vary around.
+    /// The colour that the particles vary around.
     pub color: Srgb,
 }
 
@@ -69,7 +69,7 @@ impl Dice {
         ((word >> 22 ^ word) >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// Denser towards the middle.
+    /// Returns a point in the unit ball. Points are denser towards the middle.
     fn in_ball(&mut self) -> Vec3 {
         let (height, (sin, cos)) = (2.0 * self.unit() - 1.0, (self.unit() * std::f32::consts::TAU).sin_cos());
         let width = (1.0 - height * height).sqrt();
@@ -78,7 +78,7 @@ impl Dice {
 }
 
 impl Burst {
-    /// None, if any number is not finite.
+    /// Makes the burst's particles. There are none if any of its numbers is not finite.
     pub(crate) fn particles(&self) -> impl Iterator<Item = GpuParticle> {
         let is_sound =
             (self.at + self.velocity + self.radius + self.scatter + self.size).is_finite() && self.size > 0.0;

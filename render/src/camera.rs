@@ -51,7 +51,7 @@ pub(crate) struct Axes {
 }
 
 impl Camera {
-    /// A camera at `eye` that looks at `target`, with the default field of view.
+    /// Makes a camera at `eye` that looks at `target`, with the default field of view.
     pub fn looking(eye: Vec3, target: Vec3) -> Camera {
         let offset = eye - target;
         Camera {
@@ -64,7 +64,7 @@ impl Camera {
         .sanitized()
     }
 
-    /// Where the camera is.
+    /// Returns where the camera is.
     pub fn eye(&self) -> Vec3 {
         let camera = self.sanitized();
         camera.target - camera.axes().forward * camera.distance
@@ -117,7 +117,7 @@ impl Camera {
             .min(MAX_DISTANCE);
     }
 
-    /// The origin and unit direction of the ray through a pixel position.
+    /// Returns the origin and unit direction of the ray through a pixel position.
     pub fn ray(&self, at_px: Vec2, viewport_px: Vec2) -> (Vec3, Vec3) {
         let Axes { right, up, forward } = self.axes();
         let slope = (at_px - viewport_px / 2.0) * self.slope_per_px(viewport_px);
@@ -125,7 +125,7 @@ impl Camera {
         (self.eye(), direction.normalize_or(forward))
     }
 
-    /// The pixel position of a point, which may be off the viewport; `None` behind the camera.
+    /// Returns the pixel position of a point, which may be off the viewport, or `None` if it is behind the camera.
     pub fn project(&self, point: Vec3, viewport_px: Vec2) -> Option<Vec2> {
         let Axes { right, up, forward } = self.axes();
         let offset = point - self.eye();
@@ -147,7 +147,7 @@ impl Camera {
         }
     }
 
-    /// Built from the angles, so that looking straight down is no special case.
+    /// Builds the axes from the angles, so that looking straight down is no special case.
     pub(crate) fn axes(&self) -> Axes {
         let camera = self.sanitized();
         let (sin_yaw, cos_yaw) = camera.yaw_radians.sin_cos();
@@ -164,7 +164,7 @@ impl Camera {
             * look_to_mat4(self.eye(), forward, up)
     }
 
-    /// Half the height of the picture, one metre from the eye.
+    /// Returns half the height of the picture, one metre from the eye.
     pub(crate) fn half_height_slope(&self) -> f32 {
         (self.sanitized().fov_y_radians / 2.0).tan()
     }

@@ -5,7 +5,7 @@
 pub struct Srgb(pub [u8; 3]);
 
 impl Srgb {
-    /// Four bytes that a shader reads as a `vec4` in 0..=1.
+    /// Returns four bytes that a shader reads as a `vec4` in 0..=1.
     pub(crate) fn with_alpha(self, alpha: f32) -> [u8; 4] {
         let [red, green, blue] = self.0;
         [red, green, blue, (unit(alpha) * 255.0).round() as u8]
@@ -17,7 +17,7 @@ impl Srgb {
 pub struct Tint {
     /// What a sunlit face shows at full strength.
     pub color: Srgb,
-    /// From 0, no tint, to 1.
+    /// How much of the colour is mixed in, from 0 to 1.
     pub strength: f32,
 }
 

@@ -30,7 +30,7 @@ impl Fingerprint {
 }
 
 impl Frame<'_> {
-    /// A number that differs between frames whose scenes look different, so that a still one need not be drawn again.
+    /// Returns a hash that differs between frames whose scenes differ, so that a still one need not be drawn again.
     ///
     /// The scene is everything but the marks.
     pub fn scene_fingerprint(&self) -> u64 {
@@ -58,7 +58,7 @@ impl Frame<'_> {
         print.0
     }
 
-    /// The same for the marks: lines, outlines and ghosts. A frame in which only they have changed is cheap.
+    /// Returns a hash of the marks: lines, outlines and ghosts. A frame in which only they have changed is cheap.
     pub fn marks_fingerprint(&self) -> u64 {
         let mut print = [self.hovered, self.selected, self.ghosts]
             .into_iter()

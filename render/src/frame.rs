@@ -20,11 +20,11 @@ pub struct Frame<'a> {
     pub puffs: &'a [Puff],
     /// What is left in view of particles and of the instances that are [sectioned](Instance::is_sectioned).
     pub section: Option<Slab>,
-    /// Outlined in white, through whatever is in front. They are not otherwise drawn.
+    /// Instances that are outlined in white, through whatever is in front. They are not otherwise drawn.
     pub hovered: &'a [Instance<'a>],
-    /// Outlined in blue, likewise.
+    /// Instances that are outlined in blue, through whatever is in front. They are not otherwise drawn.
     pub selected: &'a [Instance<'a>],
-    /// A faint haze in their shape, likewise, which thickens a little where they overlap.
+    /// Instances that are drawn only as a faint haze, which thickens a little where they overlap.
     pub ghosts: &'a [Instance<'a>],
     /// The particles' clock, in sixtieths of a second. They move only as it goes forward.
     pub tick: u32,
@@ -43,7 +43,7 @@ pub struct Instance<'a> {
 }
 
 impl<'a> Instance<'a> {
-    /// One that no section cuts.
+    /// Makes an instance that no section cuts.
     pub fn new(model: &'a Model, pieces: Pieces<'a>) -> Self {
         Self { model, pieces, is_sectioned: false }
     }
@@ -53,11 +53,11 @@ impl<'a> Instance<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Pieces<'a> {
-    /// All alike. Costs one pose whatever the piece count, and nothing for covered faces.
+    /// All pieces have one state. This costs one pose whatever the piece count, and nothing for covered faces.
     Together(Piece),
-    /// Together, with a tint for each piece. Instances that are given the same slice share its cost.
+    /// All pieces have one pose, and each has a tint. Instances that are given the same slice share its cost.
     Tinted(Piece, &'a [Tint]),
-    /// One for each piece. A short slice hides the pieces past its end.
+    /// Each piece has its own state. A short slice hides the pieces past its end.
     Each(&'a [Piece]),
 }
 
@@ -68,17 +68,17 @@ pub enum Pieces<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Piece {
-    /// Applied last, in metres.
+    /// The translation, in metres. It is applied last.
     pub translation: Vec3,
-    /// About the model's origin.
+    /// The rotation about the model's origin.
     pub rotation: Quat,
-    /// About the model's origin. Zero or less hides the piece.
+    /// The scale about the model's origin. Zero or less hides the piece.
     pub scale: f32,
-    /// A hidden piece casts no shadow and covers no face.
+    /// Whether the piece is drawn. A hidden piece casts no shadow and covers no face.
     pub visible: bool,
     /// The overlay colour.
     pub tint: Tint,
-    /// From 0 to 1: cracks, fixed to the piece, spread and widen with it.
+    /// The damage, from 0 to 1. Cracks, fixed to the piece, spread and widen with it.
     pub damage: f32,
     /// Particles bounce only on pieces that are not moving.
     pub is_moving: bool,
@@ -106,11 +106,11 @@ pub struct Line {
     pub from: Vec3,
     /// The other end.
     pub to: Vec3,
-    /// Shown as given, without lighting.
+    /// The line's colour, which is shown without lighting.
     pub color: Srgb,
-    /// From 0 to 1.
+    /// The line's opacity, from 0 to 1.
     pub opacity: f32,
-    /// In pixels of the rendered image.
+    /// The line's width, in pixels of the rendered image.
     pub width_px: f32,
     /// Whether it shows through whatever is in front of it.
     pub on_top: bool,
@@ -122,25 +122,25 @@ pub struct Line {
 pub struct Puff {
     /// The centre.
     pub at: Vec3,
-    /// In metres.
+    /// The puff's radius, in metres.
     pub radius: f32,
     /// The colour of its lit side.
     pub color: Srgb,
-    /// At the centre, from 0 to 1.
+    /// The opacity at the puff's centre, from 0 to 1.
     pub opacity: f32,
-    /// Picks its outline. Raising it by about one a second makes it billow.
+    /// The seed of the puff's outline. Raising it by about one a second makes the puff billow.
     pub seed: f32,
 }
 
 impl Line {
-    /// Opaque, a pixel wide, and hidden by what is in front of it.
+    /// Makes a line that is opaque, a pixel wide, and hidden by what is in front of it.
     pub fn new(from: Vec3, to: Vec3, color: Srgb) -> Self {
         Self { from, to, color, opacity: 1.0, width_px: 1.0, on_top: false }
     }
 }
 
 impl Puff {
-    /// As dense as it can be.
+    /// Makes a puff that is as dense as it can be.
     pub fn new(at: Vec3, radius: f32, color: Srgb) -> Self {
         Self { at, radius, color, opacity: 1.0, seed: 0.0 }
     }

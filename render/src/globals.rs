@@ -105,7 +105,7 @@ impl Globals {
     }
 }
 
-/// The ground's height, if the eye is above it.
+/// Returns the ground's height, if the eye is above it.
 pub(crate) fn visible_ground(frame: &Frame<'_>) -> Option<f32> {
     (frame.ground_height).filter(|height| height.is_finite() && frame.camera.eye().y - height > 1e-3)
 }

@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::RenderError;
 
-/// Poses and surfaces.
+/// The shaders need one storage buffer for poses, and one for surfaces.
 const STORAGE_BUFFERS: u32 = 2;
 
 /// A device and its queue: a window's own, or [`Gpu::headless`].
 #[derive(Clone, Debug)]
 pub struct Gpu {
-    /// Needs no optional features, and no more than the default limits.
+    /// The device. It needs no optional features, and no more than the default limits.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -44,12 +44,12 @@ impl Gpu {
         Ok(())
     }
 
-    /// Whether the processor stands in for a graphics card.
+    /// Returns whether the processor stands in for a graphics card.
     pub fn is_software(&self) -> bool {
         self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// From now on the device's errors are kept, where wgpu would panic. A later call takes over from an earlier one.
+    /// Starts keeping the device's errors, where wgpu would panic. A later call takes over from an earlier one.
     pub fn watch(&self) -> Faults {
         let faults = Faults::default();
         let (lost, failed) = (faults.clone(), faults.clone());
@@ -83,12 +83,12 @@ impl Gpu {
 pub struct Faults(Arc<Mutex<Option<RenderError>>>);
 
 impl Faults {
-    /// A loss is reported for ever, and any other fault once.
+    /// Returns the first fault. A loss is reported for ever, and any other fault once.
     pub fn check(&self) -> Result<(), RenderError> {
         self.loss().or_else(|| self.first().take()).map_or(Ok(()), Err)
     }
 
-    /// Why the device was lost, if it was.
+    /// Returns why the device was lost, if it was.
     pub fn loss(&self) -> Option<RenderError> {
         self.first().clone().filter(|fault| matches!(fault, RenderError::DeviceLost(_)))
     }

@@ -14,13 +14,13 @@ use crate::{Image, RenderError, Srgb, Surface};
 pub struct ModelData {
     /// The corners of the triangles.
     pub vertices: Vec<Vertex>,
-    /// Three for each triangle, counter-clockwise seen from outside.
+    /// Three vertex indices for each triangle, counter-clockwise seen from outside.
     pub indices: Vec<u32>,
     /// What [`Vertex::surface`] indexes.
     pub surfaces: Vec<Surface>,
     /// What [`Surface::image`] indexes. Models that hold the same `Arc` share one copy on the device.
     ///
-    /// They repeat, and pixels that are less than half opaque are cut out.
+    /// Images repeat, and pixels that are less than half opaque are cut out.
     pub images: Vec<Arc<Image>>,
     /// How many pieces there are.
     pub pieces: u32,
@@ -30,13 +30,13 @@ pub struct ModelData {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// In model space, in metres.
+    /// The position in model space, in metres.
     pub position: Vec3,
-    /// In model space, pointing out.
+    /// The normal in model space, pointing out.
     pub normal: Vec3,
     /// Where it lies on its surface's image: (0, 0) is the top left corner, and (1, 1) the bottom right.
     pub uv: Vec2,
-    /// Multiplies its surface's colour.
+    /// A colour that multiplies the surface's.
     pub color: Option<Srgb>,
     /// The piece that it moves with.
     pub piece: u32,
@@ -52,7 +52,7 @@ pub struct Vertex {
 }
 
 impl ModelData {
-    /// A smooth ball of one piece, centred on the origin.
+    /// Makes a smooth ball of one piece, centred on the origin.
     pub fn sphere(radius: f32, surface: Surface) -> Self {
         const RINGS: u32 = 16;
         const SEGMENTS: u32 = 32;
@@ -74,7 +74,7 @@ impl ModelData {
         data
     }
 
-    /// An upright capsule of one piece, centred on the origin. `height` includes its round ends.
+    /// Makes an upright capsule of one piece, centred on the origin. `height` includes its round ends.
     pub fn capsule(radius: f32, height: f32, surface: Surface) -> Self {
         let mut data = Self::sphere(radius, surface);
         for vertex in &mut data.vertices {
@@ -83,7 +83,7 @@ impl ModelData {
         data
     }
 
-    /// After this, every index in the model can be followed.
+    /// Checks the model, so that every index in it can be followed.
     pub(crate) fn validate(&self) -> Result<(), RenderError> {
         for (index, vertex) in self.vertices.iter().enumerate() {
             if !vertex.position.is_finite() {

@@ -20,19 +20,19 @@ const UNCOVERED: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct Model {
     pieces: u32,
-    /// `None` when there are no triangles, since wgpu cannot bind an empty buffer.
+    /// The buffers, or `None` when there are no triangles, since wgpu cannot bind an empty buffer.
     pub(crate) geometry: Option<Arc<Geometry>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Geometry {
-    /// No two uploads share one.
+    /// A number that no two uploads share.
     pub serial: u64,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub surfaces: wgpu::BindGroup,
     pub faces: Vec<Faces>,
-    /// The middle of the box around it, and half that box's size.
+    /// The middle of the box around the model. `reach` is half that box's size.
     pub centre: Vec3,
     pub reach: Vec3,
 }
@@ -71,7 +71,7 @@ impl GpuVertex {
 }
 
 impl Model {
-    /// How many pieces it has.
+    /// Returns how many pieces the model has.
     pub fn pieces(&self) -> u32 {
         self.pieces
     }
@@ -105,7 +105,8 @@ impl Geometry {
         let kind = |&[first, ..]: &[u32; 3]| {
             let vertex = &data.vertices[first as usize];
             let is_glass = is_transparent(data, vertex);
-            (is_glass, data.surfaces[vertex.surface as usize].image.filter(|_| !is_glass && !vertex.cut))
+            let image = if is_glass || vertex.cut { None } else { data.surfaces[vertex.surface as usize].image };
+            (is_glass, image)
         };
         let is_covered = |&[first, ..]: &[u32; 3]| vertices[first as usize].covered_by != UNCOVERED;
         let mut triangles = data.indices.as_chunks::<3>().0.to_vec();

@@ -19,7 +19,7 @@ const UNTINTED: u32 = u32::MAX;
 pub(crate) struct Span {
     first: u32,
     count: u32,
-    /// 0 when the pieces share one pose, else 1.
+    /// The stride is 0 when the pieces share one pose, and otherwise 1.
     pub stride: u32,
     /// Where the poses are that hold its tints, if it has them apart.
     tints: u32,
@@ -35,7 +35,7 @@ pub(crate) struct Placed<'a> {
 }
 
 impl Placed<'_> {
-    /// Whether its box may reach between the four sides of a view.
+    /// Returns whether the instance's box may reach between the four sides of a view.
     pub fn is_within(&self, clip_from_world: &Mat4) -> bool {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
         [w + x, w - x, w + y, w - y].iter().all(|side| {
@@ -49,7 +49,7 @@ pub(crate) struct Poses {
     pub group: wgpu::BindGroup,
     layout: wgpu::BindGroupLayout,
     poses: GrowingBuffer,
-    /// Kept for its allocation, which can be megabytes.
+    /// The poses of this frame. The list is kept for its allocation, which can be megabytes.
     staged: Vec<GpuPose>,
 }
 
@@ -61,16 +61,17 @@ impl Poses {
         Self { group, layout, poses, staged: Vec::new() }
     }
 
-    /// Leaves out instances that show nothing, or whose poses no longer fit in the device's largest buffer.
+    /// Stages the instances' poses. It leaves out those that show nothing, or no longer fit in the largest buffer.
     pub fn stage<'a>(&mut self, gpu: &Gpu, instances: &[Instance<'a>], has_section: bool) -> Vec<Placed<'a>> {
         let capacity = capacity::<GpuPose>(gpu);
         let mut shared: Vec<(&[Tint], usize, u32)> = Vec::new();
         let mut placed = Vec::with_capacity(instances.len());
         for Instance { model, pieces, is_sectioned } in instances {
             let count = model.pieces() as usize;
-            let Some(geometry) = model.geometry.as_ref().filter(|_| self.staged.len() + count < capacity) else {
+            let Some(geometry) = &model.geometry else { continue };
+            if self.staged.len() + count >= capacity {
                 continue;
-            };
+            }
             let mut tints_at = UNTINTED;
             if let Pieces::Tinted(_, tints) = *pieces {
                 let known = shared.iter().find(|known| std::ptr::eq(known.0, tints) && known.1 == count);
@@ -110,7 +111,7 @@ impl Poses {
     }
 }
 
-/// The box around the whole model in each pose, which holds each piece in its own. Nothing if all are hidden.
+/// Returns the box around the whole model in each piece's pose, or `None` if all pieces are hidden.
 fn bounds(geometry: &Geometry, poses: &[GpuPose]) -> Option<(Vec3, Vec3)> {
     let distinct = poses.chunk_by(|a, b| (a.translation, a.scale, a.rotation) == (b.translation, b.scale, b.rotation));
     let boxes = distinct.map(|alike| &alike[0]).filter(|pose| pose.scale > 0.0).map(|pose| {

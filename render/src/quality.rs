@@ -18,7 +18,7 @@ impl Quality {
         self > Self::Low
     }
 
-    /// Filtered, and with a sharp cascade inside the wide one.
+    /// Returns whether shadows are filtered, and have a sharp cascade inside the wide one.
     pub(crate) fn has_full_shadows(self) -> bool {
         self > Self::Low
     }

@@ -3,10 +3,10 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use crate::buffer::GrowingBuffer;
-use crate::targets::{Stage, Targets};
+use crate::targets::{PassKind, Targets};
 use crate::{FrameCost, Gpu};
 
-pub(crate) struct Recorder<'a> {
+pub(crate) struct PassRecorder<'a> {
     pub gpu: &'a Gpu,
     pub encoder: wgpu::CommandEncoder,
     pub cost: FrameCost,
@@ -19,7 +19,7 @@ pub(crate) struct Pass<'a> {
     cost: &'a mut FrameCost,
 }
 
-impl<'a> Recorder<'a> {
+impl<'a> PassRecorder<'a> {
     pub fn new(gpu: &'a Gpu, waits: bool) -> Self {
         Self { gpu, encoder: gpu.device.create_command_encoder(&Default::default()), cost: FrameCost::default(), waits }
     }
@@ -33,13 +33,13 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub fn picture(&mut self, targets: &Targets, stage: Stage, globals: &wgpu::BindGroup) -> Pass<'_> {
+    pub fn picture(&mut self, targets: &Targets, stage: PassKind, globals: &wgpu::BindGroup) -> Pass<'_> {
         let mut pass = targets.begin_pass(&mut self.encoder, stage);
         pass.set_bind_group(0, globals, &[]);
         Pass { is_multisampled: targets.quality.is_multisampled(), pass, cost: &mut self.cost }
     }
 
-    /// A pass with no depth, over a cleared target or over what is there.
+    /// Begins a pass with no depth, over a cleared target or over what is there.
     pub fn flat(&mut self, view: &wgpu::TextureView, clears: bool, globals: &wgpu::BindGroup) -> Pass<'_> {
         let load = if clears { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
@@ -56,7 +56,7 @@ impl<'a> Recorder<'a> {
         Pass { is_multisampled: false, pass, cost: &mut self.cost }
     }
 
-    /// A pass with only depth, cleared to the farthest.
+    /// Begins a pass with only depth, cleared to the farthest.
     pub fn depth(&mut self, view: &wgpu::TextureView) -> Pass<'_> {
         let pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -76,13 +76,13 @@ impl Pass<'_> {
         self.pass.draw_indexed(indices, 0, instances);
     }
 
-    /// Strips of four vertices.
+    /// Draws strips of four vertices.
     pub fn draw_quads(&mut self, count: u32) {
         self.count(2 * u64::from(count));
         self.pass.draw(0..4, 0..count);
     }
 
-    /// A strip of four vertices for each item.
+    /// Draws a strip of four vertices for each item.
     pub fn draw_each(&mut self, items: &GrowingBuffer, pipeline: &wgpu::RenderPipeline) {
         if items.count() > 0 {
             self.set_pipeline(pipeline);

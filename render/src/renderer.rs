@@ -9,8 +9,8 @@ use crate::fingerprint::Fingerprint;
 use crate::globals::{Globals, visible_ground};
 use crate::pass::{Backdrop, Casters, Lines, Occlusion, Outlines, Particles, Puffs, Shadows, Solids};
 use crate::poses::Poses;
-use crate::recorder::Recorder;
-use crate::targets::{Stage, Targets};
+use crate::recorder::PassRecorder;
+use crate::targets::{PassKind, Targets};
 use crate::textures::Textures;
 use crate::{Burst, Frame, Gpu, Image, Model, ModelData, Quality, RenderError, sun};
 
@@ -18,15 +18,15 @@ use crate::{Burst, Frame, Gpu, Image, Model, ModelData, Quality, RenderError, su
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameCost {
-    /// Over all passes.
+    /// The draw calls of all passes.
     pub draw_calls: u32,
-    /// Over all passes, before back faces and hidden pieces are dropped.
+    /// The triangles of all passes, before back faces and hidden pieces are dropped.
     pub triangles: u64,
-    /// In the pool, flying or at rest.
+    /// The particles in the pool, flying or at rest.
     pub particles: u32,
-    /// Moving the particles. It includes the device's work only if [`Renderer::waits`].
+    /// The time spent moving the particles. It includes the device's work only if [`Renderer::waits`].
     pub particle_time: Duration,
-    /// Everything else, likewise.
+    /// The time spent on everything else. It includes the device's work only if [`Renderer::waits`].
     pub render_time: Duration,
 }
 
@@ -80,7 +80,7 @@ impl Renderer {
         }
     }
 
-    /// The device that it draws with.
+    /// Returns the device that the renderer draws with.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
@@ -105,7 +105,8 @@ impl Renderer {
 
     /// Frees what is kept between frames. Do this after a fault, which may have spoilt it.
     pub fn release_targets(&mut self) {
-        (self.targets, self.shadows) = (None, Shadows::default());
+        self.targets = None;
+        self.shadows = Shadows::default();
         self.occlusion.release();
         self.outlines.release();
     }
@@ -145,7 +146,7 @@ impl Renderer {
             |batches| Scene { batches, poses: &self.poses.group, spans: &self.spans, white: &self.textures.white };
         let solids = Fingerprint::default().with_instances(frame.instances);
 
-        let mut recorder = Recorder::new(gpu, self.waits);
+        let mut recorder = PassRecorder::new(gpu, self.waits);
         let particles_started = Instant::now();
         self.particles.advance(&mut recorder, frame, &self.casters, scene(&underfoot), solids);
         let particle_time = particles_started.elapsed();
@@ -161,8 +162,11 @@ impl Renderer {
                 sunlit.each_ref().map(scene),
                 (solids, quality),
             );
-            let mut pass =
-                recorder.picture(targets, if quality.has_occlusion() { Stage::Opaque } else { Stage::Whole }, &globals);
+            let mut pass = recorder.picture(
+                targets,
+                if quality.has_occlusion() { PassKind::Opaque } else { PassKind::Whole },
+                &globals,
+            );
             // The backdrop follows the solids, so that none of it is shaded only to be hidden.
             self.solids.draw_opaque(&mut pass, scene(&seen));
             self.particles.draw(&mut pass, quality);
@@ -173,7 +177,7 @@ impl Renderer {
             if quality.has_occlusion() {
                 drop(pass);
                 self.occlusion.measure(&mut recorder, targets, &globals);
-                pass = recorder.picture(targets, Stage::Transparent, &globals);
+                pass = recorder.picture(targets, PassKind::Transparent, &globals);
                 self.occlusion.darken(&mut pass);
             }
             self.solids.draw_glass(&mut pass, scene(&seen));
@@ -191,7 +195,7 @@ impl Renderer {
         &targets.picture
     }
 
-    /// What the last frame took.
+    /// Returns what the last frame took.
     pub fn cost(&self) -> FrameCost {
         self.cost
     }

@@ -13,18 +13,18 @@ pub struct Slab {
 impl Slab {
     pub(crate) const EVERYWHERE: Self = Self { normal: Vec3::Y, low: f32::MIN, high: f32::MAX };
 
-    /// What is left when everything on the side of a plane that `normal` points to is taken away.
+    /// Returns what is left when everything on the side of a plane that `normal` points to is taken away.
     pub fn behind(point: Vec3, normal: Vec3) -> Self {
         let normal = normal.normalize_or(Vec3::Y);
         Self { normal, high: normal.dot(point).min(f32::MAX), ..Self::EVERYWHERE }
     }
 
-    /// A level band.
+    /// Returns the level band between two heights.
     pub fn between_heights(low: f32, high: f32) -> Self {
         Self { normal: Vec3::Y, low: low.max(f32::MIN), high: high.min(f32::MAX) }
     }
 
-    /// Whether a point stays in view.
+    /// Returns whether a point stays in view.
     pub fn contains(&self, point: Vec3) -> bool {
         (self.low..=self.high).contains(&self.normal.dot(point))
     }

@@ -10,7 +10,7 @@ pub(crate) const CASCADES: usize = 2;
 /// How far beyond a cascade, towards the sun, things still shade it. In metres.
 const CASTER_REACH: f32 = 600.0;
 
-/// Well to the left of the default camera, which so sees a lit side, a shaded side and the shadow.
+/// The sun is well to the left of the default camera, which so sees a lit side, a shaded side and the shadow.
 pub(crate) fn towards_sun() -> Vec3 {
     Vec3::new(-0.5, 0.62, 0.6).normalize()
 }
@@ -22,7 +22,7 @@ pub(crate) struct Cascade {
     pub texel_metres: f32,
 }
 
-/// A sharp cascade around the camera's target, and a wide one for its surroundings.
+/// Returns a sharp cascade around the camera's target, and a wide one for its surroundings.
 pub(crate) fn cascades(camera: &Camera, quality: Quality) -> [Cascade; CASCADES] {
     let camera = camera.sanitized();
     let in_view = (camera.distance * camera.half_height_slope() * 1.6).max(1.5);

@@ -11,12 +11,12 @@ use crate::Srgb;
 pub struct Surface {
     /// The colour that the pattern varies around.
     pub color: Srgb,
-    /// Drawn on faces that are not cut.
+    /// The pattern of the faces that are not cut.
     pub pattern: Pattern,
     /// An index into [`ModelData::images`](crate::ModelData::images). It multiplies the colour, except on cut faces
     /// and glass.
     pub image: Option<u32>,
-    /// Under 1, the faces are drawn as glass and cast no shadow.
+    /// The opacity. Under 1, the faces are drawn as glass and cast no shadow.
     pub opacity: f32,
     /// From model space to the pattern's, in metres: x along the courses or the grain, y up the
     /// wall, z through it.
@@ -52,7 +52,7 @@ pub enum Pattern {
 }
 
 impl Surface {
-    /// An opaque surface of one colour.
+    /// Makes an opaque surface of one colour.
     pub fn plain(color: Srgb) -> Self {
         Self { color, pattern: Pattern::Plain, image: None, opacity: 1.0, pattern_from_model: Affine3A::IDENTITY }
     }

@@ -50,7 +50,7 @@ pub(crate) fn target(
 
 /// A frame is one pass over the picture, or two with ambient occlusion worked out between them.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stage {
+pub(crate) enum PassKind {
     Whole,
     Opaque,
     Transparent,
@@ -82,11 +82,11 @@ impl Targets {
         }
     }
 
-    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stage: Stage) -> wgpu::RenderPass<'a> {
-        fn ops<T>(stage: Stage, clear: T, is_kept: bool) -> wgpu::Operations<T> {
+    pub fn begin_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, stage: PassKind) -> wgpu::RenderPass<'a> {
+        fn ops<T>(stage: PassKind, clear: T, is_kept: bool) -> wgpu::Operations<T> {
             wgpu::Operations {
-                load: if stage == Stage::Transparent { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) },
-                store: if stage == Stage::Opaque || is_kept { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
+                load: if stage == PassKind::Transparent { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) },
+                store: if stage == PassKind::Opaque || is_kept { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
             }
         }
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -94,7 +94,7 @@ impl Targets {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: self.multisampled.as_ref().unwrap_or(&self.scene),
                 depth_slice: None,
-                resolve_target: (self.multisampled.is_some() && stage != Stage::Opaque).then_some(&self.scene),
+                resolve_target: (self.multisampled.is_some() && stage != PassKind::Opaque).then_some(&self.scene),
                 ops: ops(stage, wgpu::Color::BLACK, self.multisampled.is_none()),
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {

@@ -13,7 +13,7 @@ const LARGEST_SIDE: u32 = 4096;
 
 pub(crate) struct Textures {
     pub layout: wgpu::BindGroupLayout,
-    /// For faces that have no image.
+    /// The texture for faces that have no image.
     pub white: wgpu::BindGroup,
     sampler: wgpu::Sampler,
     uploaded: Mutex<Vec<(Weak<Image>, Weak<wgpu::BindGroup>)>>,
@@ -35,7 +35,7 @@ impl Textures {
         Self { layout, white, sampler, uploaded: Mutex::default() }
     }
 
-    /// The copy on the device, which lasts as long as a model holds it.
+    /// Returns an image's copy on the device, which lasts as long as a model holds it.
     pub fn shared(&self, gpu: &Gpu, image: &Arc<Image>) -> Arc<wgpu::BindGroup> {
         let mut uploaded = self.uploaded.lock().unwrap_or_else(PoisonError::into_inner);
         uploaded.retain(|(_, copy)| copy.strong_count() > 0);

@@ -111,7 +111,7 @@ impl Effects {
         self.clouds.puffs()
     }
 
-    /// Returns whether time has jumped, and the cues since the last call with this cursor. A game can play sounds from them.
+    /// Returns whether time has jumped, and the cues since the last call with this cursor, such as to play sounds.
     ///
     /// After a jump the reader must forget what it had, and it gets all the cues that are kept.
     pub fn read(&self, cursor: &mut CueCursor) -> (bool, impl Iterator<Item = &RecordedCue> + use<'_>) {

@@ -95,7 +95,7 @@ impl<'a> Layout<'a> {
         Ok((placed, lines))
     }
 
-    /// Treats this layout as an earlier result, and places those of its pieces that `now` does not have standing in the same place.
+    /// Treats this layout as an earlier result, and places its pieces that do not stand in the same place in `now`.
     pub fn ghosts(&mut self, now: &Destruction) -> Result<Vec<Placed>, RenderError> {
         let mut placed = Vec::new();
         for (then, now) in self.request.destruction.buildings().zip(now.buildings()) {

@@ -36,7 +36,7 @@ pub struct DrawRequest<'a> {
     pub hovered: Vec<Outlined>,
     /// The pieces that are outlined in blue.
     pub selected: Vec<Outlined>,
-    /// An earlier result of the same scene. What was loose in it, and what stood in it and stands no more, shows faintly.
+    /// An earlier result of the same scene. What was loose in it, or has fallen since, shows faintly.
     pub ghost: Option<&'a Destruction>,
 }
 

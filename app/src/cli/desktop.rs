@@ -1,4 +1,4 @@
-//! `topple completions` and `topple desktop`: what makes an installed program at home.
+//! `topple completions` and `topple desktop`: the shell's and the desktop's side of an installation.
 
 use super::output::Report;
 use crate::disk::{Inputs, Kind, Output};
@@ -45,7 +45,7 @@ pub fn desktop(args: &Desktop) -> Result<Report, Diagnostic> {
     Ok(Report { json: json!({ "files": lines }), lines, ..Report::default() })
 }
 
-/// A desktop entry escapes twice: once as an argument, and once as a value.
+/// Quotes a path for a desktop entry, which escapes twice: once as an argument, and once as a value.
 fn quoted(program: &Path) -> String {
     let escaped = |letter: char| match letter {
         '\\' => r"\\\\".into(),

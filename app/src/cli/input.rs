@@ -31,7 +31,7 @@ pub fn load(path: &Path) -> Result<BakedScene, Diagnostic> {
     Ok(BakedScene { scene, ..BakedScene::default() })
 }
 
-/// A file, or a name in `scenarios/`. With none, nothing happens.
+/// Finds the scenario in a file, or by its name in `scenarios/`. With no name, it returns an empty scenario.
 pub fn scenario(scene: &Scene, wanted: Option<&str>) -> Result<Scenario, Diagnostic> {
     let Some(wanted) = wanted else { return Ok(Scenario::default()) };
     let path = Path::new(wanted);
@@ -76,7 +76,7 @@ pub fn step_bar(steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// Does work of many runs, and shows how it goes on a terminal.
+/// Runs work that takes many simulations, and shows its progress on a terminal.
 pub fn with_progress<T: Send>(
     what: &str,
     work: impl FnOnce(&Progress) -> Result<T, Invalid> + Send,

@@ -23,13 +23,13 @@ pub enum Status {
 #[derive(Default)]
 pub struct Report {
     pub lines: Vec<String>,
-    /// An object. `warnings` is added to it.
+    /// The JSON object that `--json` prints. `warnings` is added to it.
     pub json: Value,
     pub warnings: Vec<Diagnostic>,
     pub status: Status,
 }
 
-/// Through text, so that 0.1 in single precision does not come out as 0.10000000149.
+/// Converts a value to JSON by way of text, so that 0.1 in single precision does not come out as 0.10000000149.
 pub fn to_json(value: &impl serde::Serialize) -> Value {
     serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }
@@ -51,13 +51,13 @@ pub fn misuse(error: &clap::Error) -> Status {
 
 pub fn finish(result: Result<Report, Diagnostic>, wants_json: bool) -> Status {
     let mut report = result.unwrap_or_else(|error| {
-        complain(&error, Severity::Error);
+        print_diagnostic(&error, Severity::Error);
         let (line, column) = error.place.as_ref().map(|place| (place.line, place.column)).unzip();
         let file = error.path.to_string_lossy();
         let json = json!({ "error": { "file": file, "line": line, "column": column, "cause": error.cause, "help": error.help } });
         Report { json, status: Status::BadInput, ..Report::default() }
     });
-    report.warnings.iter().for_each(|warning| complain(warning, Severity::Warning));
+    report.warnings.iter().for_each(|warning| print_diagnostic(warning, Severity::Warning));
     if wants_json {
         report.json["warnings"] = report.warnings.iter().map(ToString::to_string).collect();
         report.lines = vec![report.json.to_string()];
@@ -66,12 +66,12 @@ pub fn finish(result: Result<Report, Diagnostic>, wants_json: bool) -> Status {
     after_printing(report.lines.iter().try_for_each(print), report.status)
 }
 
-/// A script must not take a result that it never got for a success.
+/// Turns a failure to print into a failing status, so that a script does not take a lost result for a success.
 fn after_printing(printed: io::Result<()>, status: Status) -> Status {
     match printed.and_then(|()| io::stdout().flush()) {
         // A reader that has seen enough and closed the pipe is no failure.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            complain(&unwritable(Path::new("standard output"), &error), Severity::Error);
+            print_diagnostic(&unwritable(Path::new("standard output"), &error), Severity::Error);
             Status::BadInput
         }
         _ => status,
@@ -94,12 +94,12 @@ impl SourceCode for Line {
     }
 }
 
-/// A name could otherwise send commands to the terminal.
+/// Replaces control characters, with which a name could send commands to the terminal.
 fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !letter.is_ascii_whitespace(), "?")
 }
 
-fn complain(diagnostic: &Diagnostic, severity: Severity) {
+fn print_diagnostic(diagnostic: &Diagnostic, severity: Severity) {
     let mut message = MietteDiagnostic::new("").with_severity(severity);
     message.help = diagnostic.help.as_deref().map(printable);
     let (path, cause) = (printable(&diagnostic.path.to_string_lossy()), printable(&diagnostic.cause));
@@ -120,7 +120,7 @@ fn complain(diagnostic: &Diagnostic, severity: Severity) {
     _ = writeln!(io::stderr(), "{}", std::fmt::from_fn(|formatter| handler.debug(report.as_ref(), formatter)));
 }
 
-/// The file that a flag names, if it was given. `read` are the files that went into the work.
+/// Checks and returns the output file that a flag names, if it was given. `read` lists the work's inputs.
 pub fn file(path: Option<&Path>, kind: Kind, read: &[PathBuf]) -> Result<Option<Output>, Diagnostic> {
     path.map(|path| Output::new(path, kind, &inputs_near(path, read))).transpose()
 }

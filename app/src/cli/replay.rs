@@ -44,14 +44,13 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let (mut first_difference, mut reason) = (None, None);
     report.lines.push(match capture.rerun(|_| progress.inc(1)) {
         Rerun::Differs { step, recorded, found, .. } => {
-            (report.status, first_difference) = (Status::Failed, Some(step));
+            report.status = Status::Failed;
+            first_difference = Some(step);
             format!("DIFFERS at step {step} of {steps}: recorded {recorded}, found {found}")
         }
         Rerun::Unrepeatable(why) => {
-            format!(
-                "Its {steps} steps can be played in the editor, but not run again: {}",
-                reason.insert(why.to_string())
-            )
+            reason = Some(why.to_string());
+            format!("Its {steps} steps can be played in the editor, but not run again: {why}")
         }
         _ => format!("All {steps} steps have their recorded hashes"),
     });

@@ -22,7 +22,7 @@ pub struct Args {
     settled: bool,
 }
 
-/// In the building's own space.
+/// One bond's loads, with its place in the building's own space.
 #[derive(Serialize)]
 struct Row<'a> {
     building: &'a Name,

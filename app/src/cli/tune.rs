@@ -31,23 +31,19 @@ pub struct Args {
     write: bool,
 }
 
-/// `#` for what passes, `.` for what fails, and a space for what was not tried.
+/// Plots one field: `#` for what passes, `.` for what fails, and a space for what was not tried.
 fn plot(search: &Search, axis: usize) -> String {
     let range = &search.ranges[axis];
     let column = |value: f32| {
         ((value - range.start()) / (range.end() - range.start()) * (PLOT_COLUMNS - 1) as f32).round() as usize
     };
     let mut marks = [' '; PLOT_COLUMNS];
-    search
-        .samples
-        .iter()
-        .filter(|sample| sample.fails.is_some())
-        .for_each(|sample| marks[column(sample.values[axis])] = '.');
-    search
-        .passing
-        .get(axis)
-        .into_iter()
-        .for_each(|passing| marks[column(*passing.start())..=column(*passing.end())].fill('#'));
+    for sample in search.samples.iter().filter(|sample| sample.fails.is_some()) {
+        marks[column(sample.values[axis])] = '.';
+    }
+    if let Some(passing) = search.passing.get(axis) {
+        marks[column(*passing.start())..=column(*passing.end())].fill('#');
+    }
     format!("{} [{}] {}", range.start(), String::from_iter(marks), range.end())
 }
 

@@ -23,7 +23,7 @@ struct Graphics {
     texture: Option<(wgpu::TextureView, TextureId)>,
 }
 
-/// Draws a run into a rectangle of the window. Without a usable adapter it says why, and the rest of the editor works on.
+/// Draws a run into the window. Without a usable adapter it says why, and the rest of the editor works on.
 pub struct Screen {
     graphics: Result<Graphics, String>,
     #[cfg(feature = "sound")]

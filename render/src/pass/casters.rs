@@ -8,7 +8,7 @@ use crate::Slab;
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::{Slot, bind_group, bind_layout, storage_layout, writable};
 use crate::fingerprint::Fingerprint;
-use crate::recorder::Recorder;
+use crate::recorder::PassRecorder;
 use crate::targets::DEPTH_FORMAT;
 
 /// `Sight` in `casters.wgsl`.
@@ -31,7 +31,7 @@ pub(super) struct DepthMap {
     pub view: wgpu::TextureView,
     sight: wgpu::Buffer,
     group: wgpu::BindGroup,
-    /// What it holds now.
+    /// What the map holds now.
     drawn: Option<Fingerprint>,
 }
 
@@ -89,7 +89,7 @@ impl Casters {
     /// Does nothing if the map already holds these `solids`, as it does while the camera orbits a still scene.
     pub(super) fn draw(
         &self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut PassRecorder<'_>,
         map: &mut DepthMap,
         sight: Sight,
         scene: Scene<'_>,

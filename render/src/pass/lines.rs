@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::pipeline::{OVER, PipelineDef, TWO_SIDED_STRIP};
 use crate::buffer::{GrowingBuffer, Slot, bind_group, bind_layout};
 use crate::globals::Globals;
-use crate::recorder::Recorder;
+use crate::recorder::PassRecorder;
 use crate::targets::{COLOR_FORMAT, Targets};
 use crate::{Gpu, Line};
 
@@ -22,7 +22,7 @@ struct GpuLine {
 }
 
 pub(crate) struct Lines {
-    /// For a scene without anti-aliasing, and with.
+    /// The pipelines for a scene without anti-aliasing, and with it.
     pipelines: [(wgpu::BindGroupLayout, wgpu::RenderPipeline); 2],
     lines: GrowingBuffer,
 }
@@ -70,7 +70,7 @@ impl Lines {
         self.lines.write(gpu, &lines);
     }
 
-    pub fn draw(&self, recorder: &mut Recorder<'_>, targets: &Targets, globals: &wgpu::BindGroup) {
+    pub fn draw(&self, recorder: &mut PassRecorder<'_>, targets: &Targets, globals: &wgpu::BindGroup) {
         let (layout, pipeline) = &self.pipelines[usize::from(targets.quality.is_multisampled())];
         let depth = bind_group(&recorder.gpu.device, layout, [wgpu::BindingResource::TextureView(&targets.depth)]);
         let mut pass = recorder.flat(&targets.picture, false, globals);

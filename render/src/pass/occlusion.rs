@@ -5,7 +5,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::pipeline::{PipelineDef, TWO_SIDED_STRIP, smooth_sampler};
 use crate::buffer::{Slot, bind_group, bind_layout};
 use crate::globals::Globals;
-use crate::recorder::{Pass, Recorder};
+use crate::recorder::{Pass, PassRecorder};
 use crate::targets::{COLOR_FORMAT, SAMPLES, Targets, target};
 
 /// The share of light that is left, and the depth in metres.
@@ -66,7 +66,7 @@ impl Occlusion {
         self.maps = None;
     }
 
-    pub fn measure(&mut self, recorder: &mut Recorder<'_>, targets: &Targets, globals: &wgpu::BindGroup) {
+    pub fn measure(&mut self, recorder: &mut PassRecorder<'_>, targets: &Targets, globals: &wgpu::BindGroup) {
         let device = &recorder.gpu.device;
         let [noisy, smooth] = self.maps.get_or_insert_with(|| {
             std::array::from_fn(|_| {

@@ -7,7 +7,7 @@ use super::pipeline::{OVER, PipelineDef, SOLID_TRIANGLES, TWO_SIDED_STRIP, smoot
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::{Slot, bind_group, bind_layout, storage_layout};
 use crate::globals::Globals;
-use crate::recorder::Recorder;
+use crate::recorder::PassRecorder;
 use crate::targets::{COLOR_FORMAT, Targets, target};
 
 /// What each face adds to the mask if it is hovered, selected, or a ghost.
@@ -58,7 +58,7 @@ impl Outlines {
 
     pub fn draw(
         &mut self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut PassRecorder<'_>,
         targets: &Targets,
         globals: &wgpu::BindGroup,
         marked: [Scene<'_>; CHANNELS.len()],

@@ -14,7 +14,7 @@ use crate::buffer::{Slot, bind_group, bind_layout, filled, storage_layout, writa
 use crate::burst::GpuParticle;
 use crate::fingerprint::Fingerprint;
 use crate::globals::{Globals, NO_GROUND};
-use crate::recorder::{Pass, Recorder};
+use crate::recorder::{Pass, PassRecorder};
 use crate::targets::{DEPTH_FORMAT, target};
 use crate::{Burst, Frame, Gpu, MOST_PARTICLES, Quality};
 
@@ -43,9 +43,9 @@ struct Flight {
 
 pub(crate) struct Particles {
     pool: wgpu::Buffer,
-    /// How many have been emitted since the pool was cleared.
+    /// How many particles have been emitted since the pool was cleared.
     emitted: u64,
-    /// The tick and the number emitted when they last moved.
+    /// The tick, and the number emitted, when the particles last moved.
     moved: (u32, u64),
     heights: DepthMap,
     /// When the map was drawn, and how it lies.
@@ -106,10 +106,12 @@ impl Particles {
     }
 
     pub fn clear(&mut self) {
-        (self.emitted, self.moved, self.mapped) = (0, (0, 0), None);
+        self.emitted = 0;
+        self.moved = (0, 0);
+        self.mapped = None;
     }
 
-    /// Returns whether there were any.
+    /// Adds the bursts' particles to the pool, and returns whether there were any.
     pub fn emit<'a>(&mut self, gpu: &Gpu, bursts: impl IntoIterator<Item = &'a Burst>) -> bool {
         let before = self.emitted;
         let mut born = bursts.into_iter().flat_map(Burst::particles).peekable();
@@ -134,7 +136,7 @@ impl Particles {
 
     pub fn advance(
         &mut self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut PassRecorder<'_>,
         frame: &Frame<'_>,
         casters: &Casters,
         scene: Scene<'_>,

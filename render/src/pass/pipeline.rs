@@ -43,7 +43,7 @@ impl PipelineDef<'_> {
         Pipeline([1, SAMPLES].map(|samples| self.build_for(device, COLOR_FORMAT, Some(samples))))
     }
 
-    /// For a pass with depth and this many samples, or for a flat one.
+    /// Builds a pipeline for a pass with depth and this many samples, or for a flat pass.
     pub fn build_for(
         &self,
         device: &wgpu::Device,
@@ -84,7 +84,7 @@ impl PipelineDef<'_> {
     }
 }
 
-/// For reading a flat target between its pixels.
+/// Makes a sampler for reading a flat target between its pixels.
 pub(super) fn smooth_sampler(device: &wgpu::Device) -> wgpu::Sampler {
     let linear = wgpu::FilterMode::Linear;
     device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() })

@@ -4,7 +4,7 @@ use super::Casters;
 use super::casters::{DepthMap, Sight};
 use crate::batches::Scene;
 use crate::fingerprint::Fingerprint;
-use crate::recorder::Recorder;
+use crate::recorder::PassRecorder;
 use crate::sun::{CASCADES, Cascade};
 use crate::targets::DEPTH_FORMAT;
 use crate::{Frame, Quality};
@@ -25,10 +25,10 @@ impl Shadows {
         &self.0.get_or_insert_with(|| Maps::new(device, casters, quality.shadow_texels())).all
     }
 
-    /// Brings them up to date.
+    /// Brings the shadow maps up to date.
     pub fn draw(
         &mut self,
-        recorder: &mut Recorder<'_>,
+        recorder: &mut PassRecorder<'_>,
         frame: &Frame<'_>,
         casters: &Casters,
         cascades: &[Cascade; CASCADES],

@@ -9,7 +9,7 @@ use crate::textures::Textures;
 
 pub(crate) struct Solids {
     opaque: Pipeline,
-    /// Reads an image and drops pixels, both of which would slow the common case.
+    /// This variant reads an image and drops pixels, both of which would slow the common case.
     trimmed: Pipeline,
     caps: Pipeline,
     glass: Pipeline,

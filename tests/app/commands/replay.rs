@@ -50,7 +50,8 @@ fn the_trace_nests_its_slices_and_the_table_keeps_names_as_text() {
         let [start, length] = ["ts", "dur"].map(|key| slice[key].as_f64().unwrap());
         if slice["name"] == "Step" {
             assert!(start >= step_ends);
-            (steps, step_ends) = (steps + 1, start + length);
+            steps += 1;
+            step_ends = start + length;
         }
         assert!(start + length <= step_ends);
     }

@@ -7,7 +7,7 @@ use topple_sim::math::Vec3;
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{Archetype, Blueprint, Destruction, Phase, RunOptions, Runner, Scene};
 
-/// Plays a scenario once. The first round is also the one that is checked for violations. The monitor's time is never counted.
+/// Plays a scenario once. The first round is also checked for violations, and the monitor's time is not counted.
 pub fn run(scene: &Scene, scenario: &Scenario, is_first: bool) -> Result<Sample, Failure> {
     let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
     options.monitor = is_first;

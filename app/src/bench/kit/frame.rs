@@ -9,7 +9,7 @@ use topple_sim::{Archetype, ChunkId, Structure};
 
 const BAY: u32 = 4;
 
-/// The material is weak enough for one row of columns to be crushed, in cubes that never break up, as the peer's do not.
+/// The material is weak enough for one row of columns to be crushed. Its cubes never break up, like the peer's.
 const MATERIALS: &str = r#"(materials: {"frame": (like: "concrete", compression: 10e6, fragment_size: 10.0)})"#;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

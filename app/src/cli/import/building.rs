@@ -19,7 +19,7 @@ pub struct Request<'a> {
     pub material: Option<Name>,
     pub hollow: Option<Hollow>,
     pub is_prop: bool,
-    /// The building exists, and the model joins it.
+    /// Whether the building exists, and the model joins it.
     pub adds: bool,
     pub at: Option<Vec3>,
 }
@@ -50,17 +50,22 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
 
     let mut warnings = opened.warnings.clone();
     let mut plan = opened.plan(&library);
-    (plan.up, plan.hollow, plan.is_prop) = (request.up, request.hollow, request.is_prop);
+    plan.up = request.up;
+    plan.hollow = request.hollow;
+    plan.is_prop = request.is_prop;
     if let Some(material) = &request.material {
         let unknown = Diagnostic::new("--material", format!("there is no material named `{material}`"));
         library
             .get(material)
             .ok_or_else(|| unknown.suggesting(material.as_str(), library.names().map(Name::as_str)))?;
-        (plan.material, plan.materials) = (material.clone(), Default::default());
+        plan.material = material.clone();
+        plan.materials.clear();
     } else if opened.is_voxels() {
         let unnamed = opened.sources.len() - plan.materials.len();
         let cause = format!("{unnamed} of its colours do not say what they are made of, so they are {}", plan.material);
-        warnings.extend((unnamed > 0).then_some(cause));
+        if unnamed > 0 {
+            warnings.push(cause);
+        }
     } else {
         let unnamed = opened.sources.iter().filter(|source| !plan.materials.contains_key(source));
         let material = &plan.material;
@@ -82,7 +87,7 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
             opened.snap(&mut plan, file.get(), built.archetype.bounds());
         }
     }
-    // It is baked alone and on the ground, since what will hold it up is not there.
+    // The model is baked alone and on the ground, since what will hold it up is not there.
     let alone = Plan { at: plan.at.with_y(0.0), ..plan.clone() };
     let bake = opened.bake(&alone, &library, &mut Oven::default(), progress)?;
     warnings.extend(bake.warnings.iter().map(|warning| warning.cause.clone()));

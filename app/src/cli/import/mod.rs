@@ -93,7 +93,9 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let output = args.output.display();
     let mut lines = vec![format!("Wrote {output}: {chunks} chunks and {volume:.2} m³, from {count} {counted}.")];
     lines.extend(kinds.iter().map(|kind| format!("  {}", kind.text)));
-    lines.extend((trim >= 0.0005).then(|| format!("  {:.1}% of its volume is riding trim", trim * 100.0)));
+    if trim >= 0.0005 {
+        lines.push(format!("  {:.1}% of its volume is riding trim", trim * 100.0));
+    }
     if project_around(&args.output).is_some() && !args.add {
         lines.push(
             "To stand it in the project, add it to `placed` in project.ron, or use Place it in the editor.".into(),

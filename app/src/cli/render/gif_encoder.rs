@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use topple_render::glam::UVec2;
 
-/// The most pixels in all frames together. They wait in a temporary file, at three bytes each, until the palette is known.
+/// The most pixels in all frames. They wait in a temporary file, at three bytes each, until the palette is known.
 const MAX_PIXELS: u64 = 1_000_000_000;
 /// Browsers play a faster GIF slowly.
 const MAX_FPS: f32 = 50.0;
@@ -46,7 +46,7 @@ impl GifEncoder {
         Ok(Self { size, frames, fps, spool: tempfile::tempfile()?, last: Vec::new(), samples: Vec::new() })
     }
 
-    /// Adds a frame. The first, which has the backdrop, gives half the palette's samples, and what moves gives the rest.
+    /// Adds a frame. The first has the backdrop and gives half the palette's samples. What moves gives the rest.
     pub fn add(&mut self, rgb: Vec<u8>) -> io::Result<()> {
         let (pixels, last) = (rgb.as_chunks::<3>().0, self.last.as_chunks::<3>().0);
         let is_new = |&(index, pixel): &(usize, &[u8; 3])| last.get(index).is_none_or(|last| differs(last, pixel));

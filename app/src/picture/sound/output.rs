@@ -98,7 +98,7 @@ fn note(&RecordedCue { cue, look, tick, .. }: &RecordedCue, now: u32, listener: 
         material: look.pattern,
         size: (cue.volume / cue.events as f32).cbrt(),
         seconds: cue.seconds,
-        // The gain falls more gently than the inverse of distance, since the camera is often far from what is being tuned.
+        // The gain falls gently with distance, since the camera is often far from what is being tuned.
         gain: strength.min(1.0) * nearness.powf(0.6),
         pan: offset.normalize_or_zero().dot(right),
         brightest_hz: 18_000.0 * nearness.sqrt(),

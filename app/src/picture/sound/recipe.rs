@@ -90,7 +90,8 @@ pub struct Excitation {
 }
 
 impl Excitation {
-    /// Returns the excitation for a kind of cue. `size` is the width of the pieces in metres, and `seconds` how long a groan has.
+    /// Returns the excitation for a kind of cue.
+    /// `size` is the width of the pieces in metres, and `seconds` is how long a groan lasts.
     pub fn of(kind: CueKind, size: f32, seconds: f32) -> Self {
         let size = size.clamp(0.05, 20.0);
         let impact = Self {
