@@ -34,10 +34,8 @@ fn reaches_one_hash(sample: &str) {
         let run = folder.json(&format!("run {sample} --scenario {scenario} --threads 1"));
         let hash = play_scene::play(&folder.path("exported/scene.ron"), &scenario).expect("it plays").to_string();
         assert_eq!(run["hash"], hash, "{sample} {scenario}");
-        if let Some(editor) = &mut editor {
-            editor.play_to(&scenario, number(&run["steps"]) as u64);
-            assert_eq!(editor.hash(), hash, "{sample} {scenario}");
-        }
+        editor.play_to(&scenario, number(&run["steps"]) as u64);
+        assert_eq!(editor.hash(), hash, "{sample} {scenario}");
     }
 }
 
@@ -189,7 +187,7 @@ fn the_game_s_player_is_stopped_by_a_wall_charges_through_it_climbs_the_rubble_a
 
     let (steps, standing) = (game.destruction.steps(), game.destruction.buildings().next().unwrap().standing());
     game.finish().unwrap();
-    let Some(mut editor) = Driver::open("bridge") else { return };
+    let mut editor = Driver::open("bridge");
     editor.answer(Question::OpenCapture, Some(folder.path("game.capture")));
     editor.choose(&["Profiler", "Open capture…"]);
     assert!(editor.shows(&format!("{steps} steps of the example game")));

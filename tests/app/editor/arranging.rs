@@ -17,7 +17,7 @@ fn district() -> Folder {
 #[test]
 fn a_building_is_placed_moved_turned_scaled_duplicated_and_removed() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.scroll(-400.0);
     editor.click("Place a building");
     editor.click_at([1.0, 0.0, 4.0]);
@@ -46,7 +46,7 @@ fn a_building_is_placed_moved_turned_scaled_duplicated_and_removed() {
 fn deleting_or_renaming_a_building_takes_its_placements_and_its_file_along() {
     let folder = yard::folder();
     let before = folder.files("yard");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     for (typed, expected) in [("../fence", "wall"), ("fence", "fence")] {
         editor.type_into("Name", typed);
         editor.press(Modifiers::NONE, Key::Enter);
@@ -68,7 +68,7 @@ fn deleting_or_renaming_a_building_takes_its_placements_and_its_file_along() {
 #[test]
 fn the_outliner_finds_one_of_300_placements_and_follows_the_viewport() {
     let folder = district();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let rows = |editor: &Driver| editor.texts().into_iter().filter(|text| text.starts_with("wall #")).count();
     assert!((5..15).contains(&rows(&editor)) && editor.shows("shot"));
 
@@ -86,7 +86,7 @@ fn the_outliner_finds_one_of_300_placements_and_follows_the_viewport() {
 #[test]
 fn overlays_combine_and_their_labels_stay_apart_in_a_district() {
     let folder = district();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["LOD state", "Pin LOD state", "Energy per building"]);
     assert_eq!(editor.state().view.overlays(), [Overlay::Lod, Overlay::Energy]);
     assert!(editor.shows("LOD0, all debris") && editor.shows("Pin Energy per building"));
@@ -113,7 +113,7 @@ fn expectations_follow_what_is_renamed_or_renumbered_and_go_with_what_is_deleted
     let own = r#"Collapses(within: 1, placement: 0),
         Standing(time: 1, at_least: 0.5, building: "wall", placement: 1, part: "panel"), // the far one"#;
     folder.replace(yard::SHOT, "expect: [", &format!("expect: [\n        {own}"));
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     for (clicks, name) in [(&["Parts of wall", "panel"][..], "boards"), (&["wall"], "fence")] {
         editor.choose(clicks);
         editor.type_into("Name", name);

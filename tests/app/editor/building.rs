@@ -18,7 +18,7 @@ fn new_project(editor: &mut Driver, root: std::path::PathBuf) {
 #[test]
 fn a_two_storey_shop_is_built_with_the_mouse_and_stands() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     new_project(&mut editor, folder.path("street"));
     editor.type_into("Name", "shop");
     editor.press(Modifiers::NONE, Key::Enter);
@@ -61,7 +61,7 @@ fn a_two_storey_shop_is_built_with_the_mouse_and_stands() {
 #[test]
 fn a_storey_is_repeated_and_the_roof_rides_on_the_last() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     new_project(&mut editor, folder.path("street"));
     editor.click_at([1.0, 0.2, 1.0]);
     for kind in ["Floor", "Roof"] {
@@ -81,7 +81,7 @@ fn a_storey_is_repeated_and_the_roof_rides_on_the_last() {
 #[test]
 fn every_other_kind_of_part_can_be_drawn() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     new_project(&mut editor, folder.path("street"));
     for (kind, z) in [("Wall", -2.5), ("Arch", -1.0), ("Beam", 0.5)] {
         editor.click(kind);
@@ -101,7 +101,7 @@ fn every_other_kind_of_part_can_be_drawn() {
 #[test]
 fn a_part_is_renamed_duplicated_and_deleted_with_its_paint() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let tied = |editor: &Driver| -> Vec<String> {
         editor.design("wall").paint.iter().flat_map(|stroke| &stroke.part).map(ToString::to_string).collect()
     };
@@ -140,7 +140,7 @@ fn deleting_a_part_takes_the_settings_that_needed_it() {
             ])"#
         ),
     );
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     assert_eq!((editor.problems(), editor.building().archetype().storeys().len()), (vec![], 2));
     editor.choose(&["Parts of wall", "posts", "Delete"]);
     let design = editor.design("wall");

@@ -13,16 +13,16 @@ const QUESTION: &str = "Recover the unsaved edits to yard?";
 fn unsaved_edits_are_offered_after_a_kill_until_they_are_saved_or_discarded() {
     let folder = yard::folder();
     let before = folder.files("yard");
-    let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
-    let Some(mut editor) = open() else { return };
+    let open = || Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
+    let mut editor = open();
     editor.type_number("Margin", 2.0);
     editor.press(Modifiers::COMMAND, Key::N);
     editor.wait_until("the autosave is written", Driver::is_idle);
     // Nothing is written as it is dropped, so this is what a kill leaves. So is a kill at the question.
     drop(editor);
-    assert!(open().unwrap().shows(QUESTION));
+    assert!(open().shows(QUESTION));
 
-    let mut editor = open().unwrap();
+    let mut editor = open();
     editor.click("Recover");
     assert_eq!((editor.building().rules(), editor.placed().len()), (&[Rule::Margin { margin: 2.0 }][..], 2));
     assert!(folder.files("yard") == before);
@@ -30,26 +30,26 @@ fn unsaved_edits_are_offered_after_a_kill_until_they_are_saved_or_discarded() {
     assert!(folder.read(yard::WALL).contains("margin: 2.0)], // generous"));
     drop(editor);
 
-    let mut editor = open().unwrap();
+    let mut editor = open();
     assert!(!editor.shows(QUESTION));
     editor.press(Modifiers::COMMAND, Key::N);
     drop(editor);
-    open().unwrap().click("Discard");
+    open().click("Discard");
     assert!(folder.files("autosave").is_empty());
 }
 
 #[test]
 fn recovery_keeps_what_was_changed_on_disk_since_and_asks_about_a_conflict() {
     let folder = yard::folder();
-    let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
-    let Some(mut editor) = open() else { return };
+    let open = || Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
+    let mut editor = open();
     editor.type_number("Margin", 2.0);
     editor.wait_until("the autosave is written", Driver::is_idle);
     drop(editor);
     folder.replace(yard::WALL, "cell: 0.5", "cell: 1.0");
     folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0");
 
-    let mut editor = open().unwrap();
+    let mut editor = open();
     editor.choose(&["Recover", "Keep mine", "Save"]);
     assert!(["margin: 2.0", "cell: 1.0"].iter().all(|value| folder.read(yard::WALL).contains(value)));
 }
@@ -57,18 +57,18 @@ fn recovery_keeps_what_was_changed_on_disk_since_and_asks_about_a_conflict() {
 #[test]
 fn two_editors_on_one_project_keep_their_own_autosaves() {
     let folder = yard::folder();
-    let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
-    let Some(mut first) = open() else { return };
+    let open = || Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
+    let mut first = open();
     first.type_number("Margin", 2.0);
     first.wait_until("the autosave is written", Driver::is_idle);
-    let mut second = open().unwrap();
+    let mut second = open();
     assert!(!second.shows(QUESTION));
     second.type_number("Margin", 3.0);
     second.press(Modifiers::COMMAND, Key::Q);
     second.click("Discard");
     drop((first, second));
 
-    let mut editor = open().unwrap();
+    let mut editor = open();
     editor.click("Recover");
     assert_eq!(editor.building().rules(), [Rule::Margin { margin: 2.0 }]);
 }
@@ -80,7 +80,7 @@ fn the_first_release_s_autosave_is_recovered() {
     let text = format!(r#"{{"project":"{project}","materials":null,"buildings":[],"scenarios":[]}}"#);
     // The name is the hash of the sample's.
     folder.write("autosave/9ec5689366ad95fd.json", text);
-    let Some(mut editor) = Driver::open_with("five-walls", Some(folder.path("autosave"))) else { return };
+    let mut editor = Driver::open_with_autosaves("five-walls", folder.path("autosave"));
     editor.click("Recover");
     assert_eq!(editor.state().session.document().project.get().budgets.bodies, 321);
 }
@@ -89,7 +89,7 @@ fn the_first_release_s_autosave_is_recovered() {
 fn a_save_that_fails_at_its_second_file_says_so_and_changes_none() {
     let folder = yard::folder();
     let before = folder.files("yard");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.type_number("Margin", 2.0);
     editor.click("yard project");
     editor.type_number("Bodies", 99.0);

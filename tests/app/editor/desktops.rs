@@ -10,7 +10,7 @@ use topple::state::{Action, Command, Tab};
 #[test]
 fn closing_a_minimised_window_brings_it_up_to_ask() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     assert!(!editor.tick_hidden(vec![ViewportEvent::Close]).contains(&ViewportCommand::CancelClose));
     editor.type_number("Margin", 2.0);
     let commands = editor.tick_hidden(vec![ViewportEvent::Close]);
@@ -22,7 +22,7 @@ fn closing_a_minimised_window_brings_it_up_to_ask() {
 #[test]
 fn work_is_autosaved_while_hidden_and_when_the_system_ends_the_program() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open_with(folder.path("yard"), Some(folder.path("autosave"))) else { return };
+    let mut editor = Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
     let is_kept = |words| folder.files("autosave").values().any(|bytes| String::from_utf8_lossy(bytes).contains(words));
     editor.apply(Command::NewBuilding);
     editor.tick_hidden(Vec::new());
@@ -36,7 +36,7 @@ fn work_is_autosaved_while_hidden_and_when_the_system_ends_the_program() {
 #[test]
 fn a_mac_deletes_with_backspace_and_leaves_cmd_h_to_the_system() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.harness.ctx.set_os(OperatingSystem::Windows);
     editor.press(Modifiers::NONE, Key::Backspace);
     assert_eq!(editor.placed().len(), 1);
@@ -55,7 +55,7 @@ fn with_no_file_dialog_it_says_why_and_takes_a_typed_path() {
     let folder = yard::folder();
     folder.write("my hut.glb", glb::cubes(&[[0.0; 3]], "Stone"));
     folder.json("new other --from five-walls");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let ask = |editor: &mut Driver, question, key| {
         editor.reply(question, Reply::NoDialog);
         editor.press(Modifiers::COMMAND, key);
@@ -107,7 +107,7 @@ fn a_capture_opens_from_the_command_line_whatever_its_name() {
     let folder = yard::folder();
     for name in ["run.capture", "session.bin"] {
         folder.json(&format!("run yard --scenario shot --seconds 0.5 --capture {name}"));
-        let Some(editor) = Driver::open(folder.path(name)) else { return };
+        let editor = Driver::open(folder.path(name));
         assert!(editor.shows("Capture of yard shot") && editor.building().name().as_str() == "wall");
     }
     folder.write("bad.capture", "notes");
@@ -126,7 +126,7 @@ fn names_in_chinese_japanese_and_korean_are_drawn() {
     for name in names {
         folder.write(&format!("yard/buildings/{name}.ron"), folder.read(yard::WALL));
     }
-    let Some(editor) = Driver::open(folder.path("yard")) else { return };
+    let editor = Driver::open(folder.path("yard"));
     for name in names {
         assert!(editor.shows(name));
         assert!(editor.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::proportional(13.0), name)));

@@ -11,7 +11,7 @@ fn break_speed(editor: &Driver, material: &str) -> f32 {
 #[test]
 fn each_gesture_is_one_undo_entry() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let look = |editor: &Driver| (editor.anchors(), editor.building().rules().to_vec());
     let mut looks = vec![look(&editor)];
 
@@ -39,7 +39,7 @@ fn each_gesture_is_one_undo_entry() {
 #[test]
 fn a_wall_whose_anchors_are_erased_no_longer_stands() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Erase anchors");
     editor.type_number("Radius", 0.2);
     editor.click_at([0.25, 0.25, 0.15]);
@@ -56,7 +56,7 @@ fn a_wall_whose_anchors_are_erased_no_longer_stands() {
 fn paint_lands_under_the_pointer_on_a_moved_turned_and_scaled_building() {
     let folder = yard::folder();
     folder.replace(yard::PROJECT, r#""wall""#, r#""WALL", at: (10.0, 0.0, 0.0), yaw_degrees: 180.0, scale: 2.0"#);
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Paint anchors");
     editor.click_at([12.5, 4.5, 0.3]);
 
@@ -70,7 +70,7 @@ fn paint_lands_under_the_pointer_on_a_moved_turned_and_scaled_building() {
 #[test]
 fn a_layout_edit_cuts_the_part_again_in_the_exploded_view() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Select");
     editor.click_at([0.25, 1.25, 0.15]);
     assert!(editor.shows("part of wall"));
@@ -87,7 +87,7 @@ fn a_layout_edit_cuts_the_part_again_in_the_exploded_view() {
 fn entering_and_leaving_a_field_keeps_a_number_finer_than_it_shows() {
     let folder = yard::folder();
     folder.replace(yard::WALL, "margin: 10.0", "margin: 1.33333");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Margin");
     editor.press(Modifiers::NONE, Key::Enter);
     assert_eq!(editor.building().rules(), [Rule::Margin { margin: 1.33333 }]);
@@ -97,7 +97,7 @@ fn entering_and_leaving_a_field_keeps_a_number_finer_than_it_shows() {
 #[test]
 fn a_number_may_be_typed_with_its_unit_and_nonsense_changes_nothing() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("concrete");
     for (typed, expected) in [("12.5 m/s", 12.5), ("fast", 12.5), ("NaN", 12.5), ("9,5", 9.5), ("1,000", 9.5)] {
         editor.type_into("Break speed", typed);
@@ -109,7 +109,7 @@ fn a_number_may_be_typed_with_its_unit_and_nonsense_changes_nothing() {
 #[test]
 fn a_number_left_in_a_field_goes_to_the_material_that_it_was_typed_for() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let stone = break_speed(&editor, "stone");
     editor.click("concrete");
     editor.type_into("Break speed", "33");

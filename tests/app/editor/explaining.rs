@@ -12,7 +12,7 @@ fn sound_beam() -> Folder {
 #[test]
 fn hovering_with_the_remove_tool_says_what_would_fall_and_a_click_fells_that() {
     let folder = sound_beam();
-    let Some(mut editor) = Driver::open(folder.path("site")) else { return };
+    let mut editor = Driver::open(folder.path("site"));
     editor.click("Remove");
     editor.type_number("Radius", 0.2);
     for (x, words) in [(5.75, "Nothing else would fall"), (2.25, "7 more would fall: 41.2%")] {
@@ -28,7 +28,7 @@ fn hovering_with_the_remove_tool_says_what_would_fall_and_a_click_fells_that() {
 #[test]
 fn a_click_tells_what_holds_a_piece_up_or_why_it_fell() {
     let folder = beam::folder();
-    let Some(mut editor) = Driver::open(folder.path("site")) else { return };
+    let mut editor = Driver::open(folder.path("site"));
     editor.click("Select");
     editor.click_at([2.25, 2.25, 0.25]);
     assert!(editor.shows("What holds it up") && editor.shows("5 bonds lead to an anchor, through arm, post."));
@@ -46,7 +46,7 @@ fn a_click_tells_what_holds_a_piece_up_or_why_it_fell() {
 #[test]
 fn strengthen_clears_the_warning_and_the_building_stands() {
     let folder = beam::folder();
-    let Some(mut editor) = Driver::open(folder.path("site")) else { return };
+    let mut editor = Driver::open(folder.path("site"));
     editor.click("Problems (1)");
     assert!(editor.shows("will not stand untouched"), "{:?}", editor.texts());
     editor.click("Strengthen");
@@ -62,7 +62,7 @@ fn strengthen_changes_no_other_building_of_the_same_material() {
     let (name, text) = folder.files("site/buildings").pop_first().unwrap();
     folder.write("site/buildings/twin.ron", text);
     let mut before = folder.files("site");
-    let Some(mut editor) = Driver::open(folder.path("site")) else { return };
+    let mut editor = Driver::open(folder.path("site"));
     let twin = |editor: &Driver| editor.state().run.scene.buildings[&"twin".into()].tuning.clone();
     let shared = twin(&editor);
     editor.apply(topple::state::Action::Select(topple::state::Selection::Building(editor.building().name().clone())));
@@ -78,7 +78,7 @@ fn strengthen_changes_no_other_building_of_the_same_material() {
 #[test]
 fn the_stress_overlay_follows_the_anchor_brush() {
     let folder = beam::folder();
-    let Some(mut editor) = Driver::open(folder.path("site")) else { return };
+    let mut editor = Driver::open(folder.path("site"));
     editor.click("Stress utilisation");
     editor.wait_until("the root is read", |editor| editor.shows("170%"));
     editor.click("Paint anchors");
@@ -91,7 +91,7 @@ fn the_stress_overlay_follows_the_anchor_brush() {
 #[test]
 fn the_support_brush_changes_what_a_storey_counts() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let count = |editor: &Driver| editor.building().storeys().map(|storey| storey.count.original).sum::<f32>();
     assert_eq!(count(&editor), 48.0 * 1.5);
     editor.click("Paint support");
@@ -104,7 +104,7 @@ fn the_support_brush_changes_what_a_storey_counts() {
 #[test]
 fn a_storey_can_be_given_a_margin_of_its_own() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let limit = |editor: &Driver| editor.building().storeys().next().and_then(|storey| storey.area.fails_under);
     assert_eq!(limit(&editor), Some(0.1));
     // With no tool's numbers above them, the storeys are in view.

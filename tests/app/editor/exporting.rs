@@ -8,7 +8,7 @@ use topple::editor::Question;
 #[test]
 fn a_save_exports_to_the_remembered_folder_and_what_fails_is_listed() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.answer(Question::ExportTo, Some(folder.path("game")));
     editor.choose(&["File", "Export on every save"]);
     editor.await_lab();
@@ -33,7 +33,7 @@ fn a_save_exports_to_the_remembered_folder_and_what_fails_is_listed() {
 #[test]
 fn a_part_is_tagged_and_released_and_the_timeline_follows_its_new_name() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["Parts of wall", "panel"]);
     editor.type_into("Tags", "front, weak");
     editor.press(Modifiers::NONE, Key::Enter);

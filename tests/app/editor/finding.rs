@@ -9,7 +9,7 @@ use topple_sim::{Id, PartId};
 #[test]
 fn the_history_goes_back_and_forward_to_a_named_edit() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.type_number("Margin", 2.0);
     editor.click("Paint anchors");
     editor.click_at([0.25, 2.25, 0.15]);
@@ -26,7 +26,7 @@ fn the_history_goes_back_and_forward_to_a_named_edit() {
 #[test]
 fn the_palette_runs_what_is_typed_and_typing_is_no_shortcut() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.press(Modifiers::COMMAND, Key::K);
     editor.press(Modifiers::NONE, Key::B);
     assert_eq!(editor.state().view.tool, Tool::Fire);
@@ -43,7 +43,7 @@ fn the_palette_runs_what_is_typed_and_typing_is_no_shortcut() {
 
 #[test]
 fn the_sheet_lists_every_shortcut_and_no_two_are_alike() {
-    let Some(mut editor) = Driver::open("five-walls") else { return };
+    let mut editor = Driver::open("five-walls");
     editor.press(Modifiers::NONE, Key::F1);
     let shortcuts = Command::with_shortcuts(editor.harness.ctx.os());
     for (index, (command, keys)) in shortcuts.iter().enumerate() {
@@ -57,7 +57,7 @@ fn the_sheet_lists_every_shortcut_and_no_two_are_alike() {
 #[test]
 fn the_start_page_opens_samples_and_recent_projects_which_are_remembered() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["History", "File", "Start page", "five-walls"]);
     assert!(editor.shows("five-walls project"));
     let remembered = editor.remembered();
@@ -75,7 +75,7 @@ fn a_problem_leads_to_its_part() {
         format!(r#"(name: "{name}", shape: Box(min: (9, {y}, 0), max: (10, {}, 1)), material: "stone"),"#, y + 1.0)
     };
     folder.replace(yard::WALL, "parts: [", &format!("parts: [{}\n{}\n", part("plinth", 0.0), part("lamp", 5.0)));
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Problems");
     let row = editor.texts().into_iter().find(|text| text.contains("`lamp` has no path")).unwrap();
     editor.click(row.trim());
@@ -86,7 +86,7 @@ fn a_problem_leads_to_its_part() {
 #[test]
 fn an_idle_editor_asks_for_no_frames_even_after_a_shot() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open_with(folder.path("yard"), Some(folder.path("autosave"))) else { return };
+    let mut editor = Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
     editor.type_number("Margin", 8.0);
     editor.wait_until("it is idle", Driver::is_idle);
     editor.click("Ray");

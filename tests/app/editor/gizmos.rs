@@ -15,7 +15,7 @@ fn select_the_panel(editor: &mut Driver) {
 #[test]
 fn a_part_is_moved_resized_and_turned_in_whole_steps_with_one_undo_entry_each() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     select_the_panel(&mut editor);
     editor.type_into("Name", "slab");
     editor.press(Modifiers::NONE, egui::Key::Escape);
@@ -38,7 +38,7 @@ fn a_part_is_moved_resized_and_turned_in_whole_steps_with_one_undo_entry_each() 
 #[test]
 fn ctrl_drags_freely_and_escape_gives_a_drag_up() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     select_the_panel(&mut editor);
     let (before, grip) = (corners(&editor), editor.rect_of("Move along y").center());
     assert_eq!(editor.drag_and_escape(grip, grip - vec2(0.0, 40.0)).as_deref(), Some("moving panel"));
@@ -61,7 +61,7 @@ fn doors_stay_put_when_a_turned_wall_of_a_scaled_building_is_lengthened() {
         "shape: Box(",
         "rotation_degrees: (0, 180, 0), shape: Wall(doors: [(at: 1, width: 1, height: 2)], ",
     );
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     select_the_panel(&mut editor);
     editor.drag_handle("Resize -x", [4.0, 3.0, 0.0], [6.0, 3.0, 0.0]);
 
@@ -77,7 +77,7 @@ fn kit_models_snap_face_to_face_into_one_building() {
     let folder = yard::folder();
     folder.write("art/pier.glb", glb::cubes(&[[0.0; 3]], "Stone"));
     folder.json("import art/pier.glb -o yard/buildings/pier.ron --height 1.37");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.scroll(-300.0);
     editor.choose(&["Build", "Kit model", "Piece", "pier"]);
     editor.click_at([1.0, 0.0, 3.0]);

@@ -27,7 +27,7 @@ fn volume_of(editor: &Driver, building: &str) -> f64 {
 #[test]
 fn the_dialog_makes_a_placed_building_that_follows_its_model_and_keeps_its_paint() {
     let folder = with_hut();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     editor.answer(Question::ImportModel, Some(folder.path("hut.obj")));
     editor.press(Modifiers::COMMAND, Key::I);
     await_preview(&mut editor);
@@ -66,7 +66,7 @@ fn the_dialog_makes_a_placed_building_that_follows_its_model_and_keeps_its_paint
 #[test]
 fn a_dropped_model_joins_a_building_in_one_edit_and_can_be_hollowed_later() {
     let folder = with_hut();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let (before, east) = (volume_of(&editor, "wall"), editor.building().archetype().bounds().maxs.x);
     editor.drop_files(&[folder.path("hut.mtl"), folder.path("hut.obj")]);
     await_preview(&mut editor);
@@ -88,7 +88,7 @@ fn a_bad_model_says_why_and_cancelling_leaves_nothing_behind() {
     let folder = with_hut();
     folder.write("cut.glb", &glb::cubes(&[[0.0; 3]], "Stone")[..100]);
     let before = folder.files("");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.drop_files(&[folder.path("cut.glb"), folder.path("hut.obj")]);
     editor.wait_until("the cause is shown", |editor| editor.shows("cut short"));
     editor.click("Cancel");
@@ -103,7 +103,7 @@ fn the_dialog_takes_voxels_and_follows_their_file() {
     let folder = with_hut();
     let cube = |side| crate::support::vox::Vox::default().model([side; 3], |_| 1).palette().bytes();
     folder.write("cube.vox", cube(8));
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     editor.answer(Question::ImportModel, Some(folder.path("cube.vox")));
     editor.press(Modifiers::COMMAND, Key::I);
     await_preview(&mut editor);

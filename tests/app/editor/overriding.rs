@@ -15,7 +15,7 @@ fn the_inspector_says_where_a_value_comes_from_and_reverts_it() {
     let folder = yard::folder();
     folder.replace(yard::WALL, "parts: [", "overrides: (lifecycle: (preset: Scenery)),\n    parts: [");
     folder.replace(yard::PROJECT, r#"(building: "wall")"#, r#"(building: "wall", overrides: (pin_lod0: false))"#);
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Arrange");
     editor.click_at([0.25, 1.25, 0.15]);
     assert_eq!(

@@ -31,7 +31,7 @@ fn count(editor: &Driver, holds: impl Fn(&BakedMaterial) -> bool) -> usize {
 #[test]
 fn a_brush_fills_a_part_a_storey_or_a_colour() {
     let folder = tower();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["Paint strength", "Takes", "The whole part"]);
     editor.click_at([0.0, 4.5, 2.5]);
     assert_eq!(count(&editor, |material| material.strength == 2.0), 3 * 48);
@@ -49,7 +49,7 @@ fn a_brush_fills_a_part_a_storey_or_a_colour() {
 #[test]
 fn a_brush_shows_the_chunks_that_it_would_take() {
     let folder = tower();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     editor.click("Paint material");
     let mut tinted = Vec::new();
     for reach in ["The whole storey", "The whole part"] {
@@ -65,7 +65,7 @@ fn a_brush_shows_the_chunks_that_it_would_take() {
 #[test]
 fn the_finer_brush_cuts_what_it_touches_and_an_unbreakable_wall_outlasts_a_blast() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Paint finer fracture");
     editor.type_number("Radius", 0.2);
     editor.click_at([0.25, 1.25, 0.15]);
@@ -82,7 +82,7 @@ fn the_finer_brush_cuts_what_it_touches_and_an_unbreakable_wall_outlasts_a_blast
 #[test]
 fn the_pointer_reaches_inside_through_a_section_and_an_isolated_storey() {
     let folder = tower();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let part = |index| Selection::Part("wall".into(), PartId::from_index(index));
     editor.click("Select");
     editor.click_at([0.0, 5.5, 0.3]);

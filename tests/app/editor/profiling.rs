@@ -1,22 +1,21 @@
-use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use topple::editor::Question;
 use topple_sim::PieceState;
 
 /// The yard's scenario played to its end, with the profiler open.
-fn profiled(folder: &Folder) -> Option<Driver> {
-    let mut editor = Driver::open(folder.path("yard"))?;
+fn profiled(mut editor: Driver) -> Driver {
     editor.choose(&["shot", "Play scenario"]);
     editor.run_for(2.0);
     editor.choose(&["Pause", "Profiler"]);
-    Some(editor)
+    editor
 }
 
 #[test]
 fn a_click_on_the_plot_takes_the_viewport_to_that_step() {
     let folder = yard::folder();
-    let Some(mut editor) = profiled(&folder) else { return };
+    let Some(editor) = Driver::open_rendered(folder.path("yard")) else { return };
+    let mut editor = profiled(editor);
     let (plot, end) = (editor.rect_of("Step times"), editor.steps());
     editor.click_on(plot.center());
     assert!(editor.steps().abs_diff(end / 2) < end / 8, "{} of {end}", editor.steps());
@@ -27,7 +26,7 @@ fn a_click_on_the_plot_takes_the_viewport_to_that_step() {
 #[test]
 fn budgets_are_edited_for_the_chosen_platform_and_leave_the_run_alone() {
     let folder = yard::folder();
-    let Some(mut editor) = profiled(&folder) else { return };
+    let mut editor = profiled(Driver::open(folder.path("yard")));
     let (steps, hash) = (editor.steps(), editor.hash());
     editor.choose(&["Settling", "30 Hz"]);
     editor.type_number("Physics budget", 7.0);
@@ -40,7 +39,7 @@ fn budgets_are_edited_for_the_chosen_platform_and_leave_the_run_alone() {
 #[test]
 fn costs_are_listed_by_building_and_material_and_pools_are_suggested() {
     let folder = yard::folder();
-    let Some(mut editor) = profiled(&folder) else { return };
+    let mut editor = profiled(Driver::open(folder.path("yard")));
     editor.choose(&["Costs", "By material", "bodies", "Cost per building"]);
     assert!(editor.shows("(structure)") && editor.shows("At its budget or over"));
     let peak = editor.state().run.records.iter().map(|step| step.counters.bodies()).max().unwrap();
@@ -52,7 +51,7 @@ fn costs_are_listed_by_building_and_material_and_pools_are_suggested() {
 #[test]
 fn two_runs_and_the_lifecycle_variants_are_compared() {
     let folder = yard::folder();
-    let Some(mut editor) = profiled(&folder) else { return };
+    let mut editor = profiled(Driver::open(folder.path("yard")));
     editor.choose(&["Compare", "Keep this run to compare"]);
     assert!(editor.shows("This run and yard shot go the same way"));
     editor.choose(&["Replay on every edit", "concrete"]);
@@ -80,7 +79,7 @@ fn two_runs_and_the_lifecycle_variants_are_compared() {
 #[test]
 fn a_capture_is_exported_and_another_project_plays_it() {
     let folder = yard::folder();
-    let Some(mut editor) = profiled(&folder) else { return };
+    let mut editor = profiled(Driver::open(folder.path("yard")));
     let (standing, steps) = (editor.building().standing(), editor.steps());
     let files = [
         (Question::SaveTrace, "Export a trace…", "run.json"),
@@ -95,7 +94,7 @@ fn a_capture_is_exported_and_another_project_plays_it() {
         folder.read("run.json").contains("Rendering") && folder.read("run.csv").lines().count() as u64 == steps + 1
     );
 
-    let Some(mut other) = Driver::open("five-walls") else { return };
+    let mut other = Driver::open("five-walls");
     other.answer(Question::OpenCapture, Some(folder.path("run.capture")));
     other.choose(&["Run", "Open capture…", "Play"]);
     other.wait_until("pieces fly", |editor| editor.building().pieces().any(|piece| piece.state == PieceState::Moving));

@@ -15,7 +15,7 @@ fn has_chunks(count: usize) -> impl Fn(&Driver) -> bool {
 #[test]
 fn a_broken_file_shows_file_line_and_cause_while_the_last_good_state_runs() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click_at([0.25, 1.25, 0.15]);
     editor.wait_until("the shot lands", |editor| editor.building().standing() < 1.0);
 
@@ -43,7 +43,7 @@ fn a_broken_file_in_a_new_folder_is_loaded_once_it_is_mended() {
     let folder = yard::folder();
     folder.rename("yard/scenarios", "aside");
     folder.replace("aside/shot.ron", "seconds", "secnds");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
 
     folder.rename("aside", "yard/scenarios");
     editor.wait_until("the problem is shown", |editor| editor.shows("shot.ron:3:5"));
@@ -54,7 +54,7 @@ fn a_broken_file_in_a_new_folder_is_loaded_once_it_is_mended() {
 #[test]
 fn an_outside_edit_keeps_unsaved_edits_to_other_files_and_can_be_undone() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.type_number("Margin", 3.0);
 
     folder.replace(yard::PROJECT, "bodies: 200", "bodies: 50");
@@ -75,7 +75,7 @@ fn an_outside_edit_keeps_unsaved_edits_to_other_files_and_can_be_undone() {
 #[test]
 fn unsaved_edits_can_be_kept_against_an_outside_change_or_deletion() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let changes: [&dyn Fn(); 2] =
         [&|| folder.replace(yard::WALL, "margin: 10.0", "margin: 5.0"), &|| folder.rename(yard::WALL, "aside.ron")];
     for (margin, change) in [3.5, 4.5].into_iter().zip(changes) {
@@ -93,7 +93,7 @@ fn a_model_that_is_exported_again_is_baked_again() {
     let folder = yard::folder();
     folder.write("art/pier.glb", glb::cubes(&[[0.0; 3]], "Stone"));
     folder.json("import art/pier.glb -o pier.ron");
-    let Some(mut editor) = Driver::open(folder.path("pier.ron")) else { return };
+    let mut editor = Driver::open(folder.path("pier.ron"));
     folder.write("art/pier.glb", glb::cubes(&[[0.0; 3], [0.0, 1.0, 0.0]], "Stone"));
     editor.wait_until("it is baked again", has_chunks(2));
 }
@@ -104,7 +104,7 @@ fn a_linked_building_is_reloaded_when_its_target_is_saved() {
     let folder = yard::folder();
     folder.rename(yard::WALL, "common.ron");
     std::os::unix::fs::symlink(folder.path("common.ron"), folder.path(yard::WALL)).unwrap();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     folder.replace("common.ron", "margin: 10.0", "margin: 5.0");
     editor.wait_until("the margin is reloaded", has_margin(5.0));
 }
@@ -112,7 +112,7 @@ fn a_linked_building_is_reloaded_when_its_target_is_saved() {
 #[test]
 fn an_outside_change_to_another_field_of_the_same_file_is_merged_with_no_question() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.type_number("Margin", 3.0);
     folder.replace(yard::WALL, "cell: 0.5)),", "cell: 1.0)), // coarser");
     let theirs = folder.read(yard::WALL);
@@ -126,7 +126,7 @@ fn an_outside_change_to_another_field_of_the_same_file_is_merged_with_no_questio
 fn edits_that_are_not_valid_together_are_a_conflict() {
     let folder = yard::folder();
     folder.replace(yard::PROJECT, "budgets:", "lod: (lod1: 40.0, lod2: 120.0), budgets:");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.apply(topple::state::Action::edit("LOD1", |document| document.project.edit().lod.lod1 = 100.0));
     folder.replace(yard::PROJECT, "lod2: 120.0", "lod2: 60.0");
     editor.wait_until("it asks", |editor| editor.shows("do not go together"));
@@ -140,7 +140,7 @@ fn reload_and_save_take_in_a_change_that_sent_no_event() {
     let folder = yard::folder();
     folder.write("elsewhere/readme", "");
     std::fs::hard_link(folder.path(yard::WALL), folder.path("elsewhere/wall.ron")).unwrap();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.press(Modifiers::NONE, Key::F5);
     assert!(editor.shows("Nothing has changed on disk"));
     folder.replace("elsewhere/wall.ron", "margin: 10.0", "margin: 5.0");
@@ -162,7 +162,7 @@ fn a_texture_is_watched_in_a_subfolder_outside_the_model_s_folder_and_before_it_
         folder.write("art/cube.obj", glb::cube_as_obj());
         folder.write("art/cube.mtl", format!("newmtl stone\nmap_Kd {written}"));
         folder.json("import art/cube.obj -o art/cube.ron");
-        let Some(mut editor) = Driver::open(folder.path("art/cube.ron")) else { return };
+        let mut editor = Driver::open(folder.path("art/cube.ron"));
         for side in [2, 4] {
             let png = glb::png(side);
             folder.write(texture, &png);
@@ -177,7 +177,7 @@ fn a_texture_is_watched_in_a_subfolder_outside_the_model_s_folder_and_before_it_
 fn a_project_whose_folder_is_deleted_and_made_again_is_still_watched() {
     let folder = yard::folder();
     let files = folder.files("yard");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     std::fs::remove_dir_all(folder.path("yard")).unwrap();
     editor.wait_until("it is missed", |editor| editor.shows("there is no such file"));
     files.iter().for_each(|(name, bytes)| folder.write(&format!("yard/{name}"), bytes));

@@ -11,7 +11,7 @@ fn one_changed_number_changes_one_line_and_keeps_comments_and_line_endings() {
     let text = format!("\u{feff}{}", folder.read(yard::WALL).replace('\n', "\r\n"));
     folder.write(yard::WALL, &text);
     let mut expected = folder.files("yard");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
 
     editor.type_number("Margin", 1.7);
     assert!(editor.shows("Unsaved edits"));
@@ -29,7 +29,7 @@ fn undoing_everything_and_saving_gives_back_the_same_files() {
     // So that tuning a material has to make the file.
     folder.rename(yard::MATERIALS, "aside.ron");
     let before = folder.files("yard");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
 
     editor.type_number("Margin", 2.0);
     editor.click("concrete");
@@ -50,7 +50,7 @@ fn undoing_everything_and_saving_gives_back_the_same_files() {
 fn leaving_with_unsaved_edits_asks_and_each_answer_does_what_it_says() {
     let folder = yard::folder();
     let before = folder.read(yard::WALL);
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let reopen_and = |editor: &mut Driver, answer: &str| {
         editor.answer(Question::Open, Some(folder.path(yard::PROJECT)));
         editor.press(Modifiers::COMMAND, Key::O);
@@ -80,7 +80,7 @@ fn leaving_with_unsaved_edits_asks_and_each_answer_does_what_it_says() {
 fn a_sample_is_saved_as_a_project_and_watched_there() {
     let folder = yard::folder();
     let yard_files = folder.files("yard");
-    let Some(mut editor) = Driver::open("five-walls") else { return };
+    let mut editor = Driver::open("five-walls");
     editor.type_number("Bodies", 321.0);
 
     for (answer, notice) in [(None, "Unsaved edits"), (Some(folder.path("yard")), "already has `project.ron`")] {
@@ -104,7 +104,7 @@ fn a_sample_is_saved_as_a_project_and_watched_there() {
 #[test]
 fn saving_never_writes_over_an_outside_edit_that_did_not_load() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.type_number("Margin", 2.0);
     folder.replace(yard::WALL, "parts: [", "parts: [ (name: ");
     let half_written = folder.read(yard::WALL);

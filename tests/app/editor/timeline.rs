@@ -10,12 +10,16 @@ fn timeline(editor: &Driver) -> &Scenario {
     &editor.state().session.timeline().scenario
 }
 
-/// The yard's scenario, made ten seconds long, paused at its start with the timeline open.
-fn playing_the_shot(folder: &Folder) -> Option<Driver> {
+/// Makes the yard's scenario ten seconds long, and returns the project's path.
+fn lengthened(folder: &Folder) -> std::path::PathBuf {
     folder.replace(yard::SHOT, "seconds: 2.0", "seconds: 10.0");
-    let mut editor = Driver::open(folder.path("yard"))?;
+    folder.path("yard")
+}
+
+/// Pauses the yard's scenario at its start, with the timeline open.
+fn playing_the_shot(mut editor: Driver) -> Driver {
     editor.choose(&["shot", "Play scenario", "Reset", "Timeline"]);
-    Some(editor)
+    editor
 }
 
 fn scrub_to(editor: &mut Driver, seconds: f32) {
@@ -28,7 +32,7 @@ fn scrubbing_back_and_playing_on_gives_the_uninterrupted_run_s_hash() {
     let folder = yard::folder();
     folder.replace(yard::WALL, "margin: 10.0", "margin: 1.01");
     folder.replace(yard::WALL, "cell: 0.5", "cell: 0.2");
-    let Some(mut editor) = playing_the_shot(&folder) else { return };
+    let mut editor = playing_the_shot(Driver::open(lengthened(&folder)));
     for seconds in [6.0, 0.7, 4.0, 1.5, 8.0] {
         scrub_to(&mut editor, seconds);
         assert_eq!(editor.hash(), folder.hash(&format!("yard --scenario shot --seconds {seconds}")));
@@ -44,7 +48,7 @@ fn scrubbing_back_and_playing_on_gives_the_uninterrupted_run_s_hash() {
 #[test]
 fn slow_motion_moves_between_steps_and_keeps_the_hash() {
     let folder = yard::folder();
-    let Some(mut editor) = playing_the_shot(&folder) else { return };
+    let mut editor = playing_the_shot(Driver::open(lengthened(&folder)));
     scrub_to(&mut editor, 0.55);
     editor.choose(&["Playback speed", "0.05×", "Play"]);
     let mut seen = Vec::new();
@@ -62,7 +66,7 @@ fn slow_motion_moves_between_steps_and_keeps_the_hash() {
 #[test]
 fn what_is_fired_can_be_moved_edited_deleted_and_saved_as_a_scenario() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.click("Timeline");
     editor.click_at(TARGET);
     editor.click("Blast");
@@ -96,7 +100,7 @@ fn what_is_fired_can_be_moved_edited_deleted_and_saved_as_a_scenario() {
 #[test]
 fn firing_after_a_rewind_branches_and_drops_what_was_to_come() {
     let folder = yard::folder();
-    let Some(mut editor) = playing_the_shot(&folder) else { return };
+    let mut editor = playing_the_shot(Driver::open(lengthened(&folder)));
     scrub_to(&mut editor, 3.0);
     scrub_to(&mut editor, 0.25);
     editor.click("Ray");
@@ -110,7 +114,8 @@ fn firing_after_a_rewind_branches_and_drops_what_was_to_come() {
 #[test]
 fn with_auto_replay_an_edit_or_an_outside_save_replays_to_the_playhead_and_shows_before_and_after() {
     let folder = yard::folder();
-    let Some(mut editor) = playing_the_shot(&folder) else { return };
+    let Some(editor) = Driver::open_rendered(lengthened(&folder)) else { return };
+    let mut editor = playing_the_shot(editor);
     scrub_to(&mut editor, 2.0);
     let holed = editor.building().standing();
     editor.choose(&["Auto-replay", "concrete"]);
@@ -130,7 +135,7 @@ fn with_auto_replay_an_edit_or_an_outside_save_replays_to_the_playhead_and_shows
 #[test]
 fn a_truck_that_is_put_on_the_timeline_drives_through_the_wall() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["Timeline", "Actor", "Truck"]);
     assert!(editor.shows("truck, key 2") && editor.shows("Carries the viewer"));
     editor.click("Play");
@@ -141,7 +146,7 @@ fn a_truck_that_is_put_on_the_timeline_drives_through_the_wall() {
 #[test]
 fn the_debris_commands_go_on_the_timeline_too() {
     let folder = yard::folder();
-    let Some(mut editor) = playing_the_shot(&folder) else { return };
+    let mut editor = playing_the_shot(Driver::open(lengthened(&folder)));
     scrub_to(&mut editor, 2.0);
     assert!(editor.building().islands().count() > 0);
     editor.choose(&["Run", "Settle resting debris", "Run", "Clear away debris"]);
@@ -153,7 +158,7 @@ fn the_debris_commands_go_on_the_timeline_too() {
 fn deleting_a_shot_while_it_is_dragged_moves_no_other() {
     let folder = yard::folder();
     folder.replace(yard::SHOT, "actions: [", "actions: [Blast(time: 1.5, at: (9.0, 9.0, 9.0)),");
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["shot", "Play scenario", "Timeline"]);
     let grip = editor.rect_of("Blast 1").center();
     editor.harness.hover_at(grip);

@@ -21,7 +21,7 @@ fn undo(editor: &mut Driver) {
 #[test]
 fn undo_takes_back_the_last_edit_whether_of_the_timeline_or_the_project() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["Timeline", "Actor", "Truck"]);
     let with_truck = timeline(&editor);
     editor.press(Modifiers::COMMAND, Key::N);
@@ -43,7 +43,7 @@ fn undo_takes_back_the_last_edit_whether_of_the_timeline_or_the_project() {
 #[test]
 fn playing_a_scenario_is_an_edit_only_if_it_replaces_unsaved_shots() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.type_number("Margin", 2.0);
     editor.choose(&["shot", "Play scenario", "Pause"]);
     let saved = timeline(&editor);
@@ -64,7 +64,7 @@ fn playing_a_scenario_is_an_edit_only_if_it_replaces_unsaved_shots() {
 fn quitting_asks_about_shots_and_saves_them_beside_the_scenario_that_was_loaded() {
     let folder = yard::folder();
     let before = folder.read(yard::SHOT);
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["shot", "Play scenario", "Reset"]);
     editor.click_at(TARGET);
     editor.click("Save");
@@ -85,7 +85,7 @@ fn quitting_asks_about_shots_and_saves_them_beside_the_scenario_that_was_loaded(
 fn the_shots_at_a_lone_building_are_saved_with_it_as_a_project() {
     let folder = yard::folder();
     folder.write("wall.ron", folder.read(yard::WALL));
-    let Some(mut editor) = Driver::open(folder.path("wall.ron")) else { return };
+    let mut editor = Driver::open(folder.path("wall.ron"));
     editor.click_at(TARGET);
     editor.press(Modifiers::COMMAND, Key::Q);
     editor.answer(Question::SaveProjectIn, Some(folder.path("mine")));
@@ -96,8 +96,8 @@ fn the_shots_at_a_lone_building_are_saved_with_it_as_a_project() {
 #[test]
 fn shots_and_actors_are_offered_after_a_kill() {
     let folder = yard::folder();
-    let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
-    let Some(mut editor) = open() else { return };
+    let open = || Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
+    let mut editor = open();
     editor.click_at(TARGET);
     editor.choose(&["Pause", "Timeline", "Actor", "Truck"]);
     let before = timeline(&editor);
@@ -105,7 +105,7 @@ fn shots_and_actors_are_offered_after_a_kill() {
     editor.wait_until("the autosave is written", |_| folder.files("autosave").values().any(has_truck));
     drop(editor);
 
-    let mut editor = open().unwrap();
+    let mut editor = open();
     editor.click("Recover");
     assert_eq!((before.actions.len(), before.actors.len()), (1, 1));
     assert_eq!(timeline(&editor), before);
@@ -114,7 +114,7 @@ fn shots_and_actors_are_offered_after_a_kill() {
 #[test]
 fn an_outside_edit_of_the_loaded_scenario_keeps_what_was_added_to_the_timeline() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["shot", "Play scenario", "Reset", "Timeline", "Actor", "Truck"]);
     folder.replace(yard::SHOT, "time: 0.5", "time: 0.75");
     editor.wait_until("it is reloaded", |editor| timeline(editor).actions[0].time() == 0.75);

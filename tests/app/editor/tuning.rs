@@ -5,7 +5,7 @@ use topple_sim::design::Rule;
 #[test]
 fn a_goal_is_stated_on_the_timeline_searched_for_and_then_passes_its_test() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["shot", "Play scenario"]);
     editor.run_for(2.0);
     editor.choose(&["Pause", "Timeline", "Expectation", "Is down by now", "Update scenario", "Tests", "Run all tests"]);

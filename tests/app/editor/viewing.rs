@@ -14,7 +14,7 @@ fn change(before: &RgbaImage, after: &RgbaImage) -> f32 {
 #[test]
 fn the_transport_plays_pauses_steps_and_resets() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let hash = |editor: &Driver| editor.state().run.destruction().hash();
     let baked = hash(&editor);
     assert_eq!(editor.steps(), 0);
@@ -40,7 +40,7 @@ fn the_transport_plays_pauses_steps_and_resets() {
 #[test]
 fn the_camera_orbits_pans_zooms_and_frames_without_firing() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let camera = |editor: &Driver| editor.state().view.camera;
     let (framed, middle) = (camera(&editor), editor.rect_of("Viewport").center());
 
@@ -65,7 +65,7 @@ fn the_camera_orbits_pans_zooms_and_frames_without_firing() {
 #[test]
 fn each_overlay_colours_the_building_and_shows_its_legend() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     let plain = editor.picture();
     for &overlay in Overlay::all() {
         let destruction = editor.state().run.destruction();
@@ -84,7 +84,7 @@ fn each_overlay_colours_the_building_and_shows_its_legend() {
 #[test]
 fn the_exploded_view_parts_the_chunks_and_rests_the_tools() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     let whole = editor.picture();
     editor.click("Exploded view");
     editor.click_at([0.25, 1.25, 0.15]);
@@ -99,7 +99,7 @@ fn the_exploded_view_parts_the_chunks_and_rests_the_tools() {
 #[test]
 fn zooming_keeps_what_is_under_the_pointer_in_place() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     let (corner, distance) = ([1.5, 2.5, 0.15], editor.state().view.camera.distance);
     let before = editor.on_screen(corner);
     editor.scroll_at(before, 400.0);

@@ -15,7 +15,7 @@ fn bonds_broken(editor: &Driver) -> u64 {
 fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
     let folder = yard::folder();
     folder.write("other.ron", folder.read(yard::WALL).replace("cell: 0.5", "cell: 1.0"));
-    let Some(mut editor) = Driver::open(folder.path("other.ron")) else { return };
+    let mut editor = Driver::open(folder.path("other.ron"));
     assert_eq!(editor.building().archetype().chunks().len(), 12);
 
     // Open.
@@ -88,7 +88,7 @@ fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
 #[test]
 fn a_scenario_played_in_the_editor_has_the_hashes_of_the_command_s_capture() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["shot", "Play scenario"]);
     editor.wait_until("both expectations are due", |editor| editor.shows("stands at 2 s; found"));
     let hashes =

@@ -9,8 +9,8 @@ fn a_lost_device_is_explained_and_loses_no_edit() {
     // The editor may be the first to notice, or egui may be, as it paints.
     for egui_paints in [false, true] {
         let folder = yard::folder();
-        let open = || Driver::open_with(folder.path("yard"), Some(folder.path("autosave")));
-        let Some(mut editor) = open() else { return };
+        let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
+        editor.harness.state_mut().autosave_in(folder.path("autosave"));
         let last_words = LastWords::default();
         editor.harness.state_mut().speak_through(last_words.clone());
         editor.type_number("Margin", 2.0);
@@ -30,7 +30,7 @@ fn a_lost_device_is_explained_and_loses_no_edit() {
         let message = format!("{:?}", ending.expect_err("the loss is reported"));
         assert!(message.contains("graphics device was lost") && message.contains("edits are kept"), "{message}");
 
-        let mut editor = open().unwrap();
+        let mut editor = Driver::open_with_autosaves(folder.path("yard"), folder.path("autosave"));
         editor.click("Recover");
         assert_eq!(editor.building().rules(), [Rule::Margin { margin: 2.0 }]);
     }
@@ -39,7 +39,7 @@ fn a_lost_device_is_explained_and_loses_no_edit() {
 #[test]
 fn the_view_menu_sets_the_quality_and_a_still_picture_is_not_drawn_again() {
     let folder = yard::folder();
-    let Some(mut editor) = Driver::open(folder.path("yard")) else { return };
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     let low = frame_cost(&editor.harness.ctx).expect("a frame was timed");
     editor.settle();
     assert_eq!(frame_cost(&editor.harness.ctx), Some(low));

@@ -46,17 +46,23 @@ impl eframe::Storage for Storage {
 }
 
 impl Driver {
-    /// Opens a project, building or sample, and waits for its bake. Nothing without a graphics adapter.
-    pub fn open(path: impl AsRef<Path>) -> Option<Self> {
-        Self::open_with(path, None)
+    /// Opens a project, building or sample, and waits for its bake. The viewport stays blank, so no adapter is needed.
+    pub fn open(path: impl AsRef<Path>) -> Self {
+        Self::start(path.as_ref(), None, false)
     }
 
-    /// The same, with a folder for autosaves.
-    pub fn open_with(path: impl AsRef<Path>, autosaves: Option<PathBuf>) -> Option<Self> {
-        if !has_adapter() {
-            return None;
-        }
-        let start = Start::at(path.as_ref()).expect("a good project");
+    /// Opens a project as [`open`](Self::open) does, and keeps its autosaves in a folder.
+    pub fn open_with_autosaves(path: impl AsRef<Path>, folder: PathBuf) -> Self {
+        Self::start(path.as_ref(), Some(folder), false)
+    }
+
+    /// Opens a project for a test that needs pixels. Returns `None` if there is no graphics adapter.
+    pub fn open_rendered(path: impl AsRef<Path>) -> Option<Self> {
+        has_adapter().then(|| Self::start(path.as_ref(), None, true))
+    }
+
+    fn start(path: &Path, autosaves: Option<PathBuf>, is_rendered: bool) -> Self {
+        let start = Start::at(path).expect("a good project");
         let (answers, script) = channel();
         let dialogs = move |asked: Question, _: Option<&Path>| {
             let (expected, answer) = script.try_recv().unwrap_or_else(|_| panic!("no answer for {asked:?}"));
@@ -65,8 +71,9 @@ impl Driver {
         };
         // Room for every panel, in few pixels, since the adapter may be software.
         let builder = Harness::builder().with_size([1100.0, 700.0]).with_pixels_per_point(0.5);
+        let builder = if is_rendered { builder.wgpu() } else { builder };
         let mut device = None;
-        let harness = builder.with_step_dt(FRAME_SECS).wgpu().build_eframe(|creation| {
+        let harness = builder.with_step_dt(FRAME_SECS).build_eframe(|creation| {
             // The automatic quality would make pictures depend on the machine's speed.
             Settings { quality: Preset::Low, ..Settings::default() }.store(&creation.egui_ctx);
             device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
@@ -76,7 +83,7 @@ impl Driver {
         });
         let mut driver = Self { harness, device, answers };
         driver.settle();
-        Some(driver)
+        driver
     }
 
     pub fn state(&self) -> &State {
@@ -210,6 +217,7 @@ impl Driver {
     }
 
     pub fn picture_with_pointer(&mut self) -> RgbaImage {
+        assert!(self.device.is_some(), "a test that takes pictures must use `Driver::open_rendered`");
         self.harness.step();
         self.harness.render().expect("a frame")
     }
