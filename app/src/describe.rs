@@ -1,9 +1,17 @@
 //! What a run found, in words. The commands and the editor use the same ones.
 
-use crate::ui::with_prefix;
 use topple_sim::archetype::Storey;
 use topple_sim::design::Expectation;
 use topple_sim::{Archetype, Cause, Id, Outcome, Reason, Runner, Striker, Tally, Violation};
+
+/// Writes a quantity to about three digits, with k, M or G before its unit.
+pub fn with_prefix(value: f64, unit: &str) -> String {
+    let prefixes = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (factor, prefix) = prefixes.into_iter().find(|&(factor, _)| value.abs() >= factor).unwrap_or((1.0, ""));
+    let scaled = value / factor;
+    let decimals = if scaled.abs() >= 100.0 || prefix.is_empty() { 0 } else { 1 };
+    format!("{scaled:.decimals$} {prefix}{unit}")
+}
 
 fn subject(expectation: &Expectation) -> Option<String> {
     let about = expectation.subject();

@@ -11,6 +11,7 @@ pub mod editor;
 mod export;
 mod import;
 mod importer;
+mod jobs;
 pub mod modelling;
 pub mod overlays;
 mod panels;

@@ -3,43 +3,43 @@
 use topple_sim::Name;
 use topple_sim::design::{Action, Expectation, Subject};
 
-pub struct Names<'a> {
+pub struct SubjectNames<'a> {
     pub building: &'a mut Option<Name>,
     pub placement: &'a mut Option<usize>,
     pub part: Option<&'a mut Name>,
 }
 
-pub trait About: Clone {
-    fn about(&self) -> Subject<'_>;
-    /// Nothing if it can name none.
-    fn names(&mut self) -> Option<Names<'_>>;
+pub trait HasSubject: Clone {
+    fn subject_names(&self) -> Subject<'_>;
+    /// Returns `None` for a kind that cannot name a subject.
+    fn subject_names_mut(&mut self) -> Option<SubjectNames<'_>>;
 }
 
-impl About for Expectation {
-    fn about(&self) -> Subject<'_> {
+impl HasSubject for Expectation {
+    fn subject_names(&self) -> Subject<'_> {
         self.subject()
     }
 
-    fn names(&mut self) -> Option<Names<'_>> {
+    fn subject_names_mut(&mut self) -> Option<SubjectNames<'_>> {
         match self {
             Self::Standing { building, placement, part, .. } => {
-                Some(Names { building, placement, part: part.as_mut() })
+                Some(SubjectNames { building, placement, part: part.as_mut() })
             }
-            Self::Collapses { building, placement, .. } => Some(Names { building, placement, part: None }),
+            Self::Collapses { building, placement, .. } => Some(SubjectNames { building, placement, part: None }),
             _ => None,
         }
     }
 }
 
-impl About for Action {
-    fn about(&self) -> Subject<'_> {
+impl HasSubject for Action {
+    fn subject_names(&self) -> Subject<'_> {
         self.subject()
     }
 
-    fn names(&mut self) -> Option<Names<'_>> {
+    fn subject_names_mut(&mut self) -> Option<SubjectNames<'_>> {
         match self {
             Self::Protect { building, placement, part, .. } | Self::Release { building, placement, part, .. } => {
-                Some(Names { building, placement, part: Some(part) })
+                Some(SubjectNames { building, placement, part: Some(part) })
             }
             _ => None,
         }

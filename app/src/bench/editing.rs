@@ -32,7 +32,7 @@ fn played(scene: Scene, scenario: Scenario, seconds: f32) -> Result<Player, Fail
 }
 
 fn go_to(player: &mut Player, step: u64) -> Result<(), Failure> {
-    while player.stage.steps() != step {
+    while player.simulation.steps() != step {
         player.approach(step)?;
     }
     Ok(())

@@ -3,8 +3,9 @@
 use crate::disk;
 use crate::document::location::{is_project, is_ron, project_around};
 use crate::document::{BakeCache, BakedScene, Document};
+use crate::jobs::Progress;
 use crate::paths::folder_of;
-use crate::trials::{Conditions, Progress};
+use crate::trials::Conditions;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;

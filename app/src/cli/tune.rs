@@ -65,14 +65,14 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
 
     let mut report = Report { warnings: baked.warnings, ..Report::default() };
     let mut fields = Vec::new();
-    for (axis, Varied { knob, .. }) in varied.iter().enumerate() {
-        report.lines.push(format!("{knob}  {}", plot(&search, axis)));
+    for (axis, Varied { parameter, .. }) in varied.iter().enumerate() {
+        report.lines.push(format!("{parameter}  {}", plot(&search, axis)));
         let (passing, middle) = (search.passing.get(axis), search.middle.as_ref().map(|middle| middle[axis]));
         let (low, high) = passing.map(|passing| (*passing.start(), *passing.end())).unzip();
         if let (Some(low), Some(high), Some(middle)) = (low, high, middle) {
-            report.lines.push(format!("{knob} passes from {low} to {high} with {seeds} seeds. Use {middle}"));
+            report.lines.push(format!("{parameter} passes from {low} to {high} with {seeds} seeds. Use {middle}"));
         }
-        fields.push(json!({ "field": knob.to_string(), "low": to_json(&low), "high": to_json(&high), "middle": to_json(&middle) }));
+        fields.push(json!({ "field": parameter.to_string(), "low": to_json(&low), "high": to_json(&high), "middle": to_json(&middle) }));
     }
     match (&search.middle, document) {
         (None, _) => {
@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         }
         (Some(middle), Some(mut document)) => {
             let mut on_disk = OnDisk::of(&document)?;
-            varied.iter().zip(middle).for_each(|(varied, &value)| varied.knob.write(&mut document, value));
+            varied.iter().zip(middle).for_each(|(varied, &value)| varied.parameter.write(&mut document, value));
             on_disk.save(&document)?;
             report.lines.push(format!("Saved in {}", args.path.display()));
         }

@@ -65,10 +65,15 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
 }
 
 impl Entry {
-    fn bake(file: &File<Building>, library: &MaterialLibrary, last: Option<&Self>) -> Result<Self, Invalid> {
+    fn bake(
+        file: &File<Building>,
+        library: &MaterialLibrary,
+        last: Option<&Self>,
+        progress: &Progress,
+    ) -> Result<Self, Invalid> {
         let (mut oven, models) = last.map(|last| (last.oven.clone(), last.models.clone())).unwrap_or_default();
         let mut models = models.for_building(folder_of(file.path()), model_files(file));
-        let bake = oven.bake(file.get(), library, &mut models, &Progress::default())?;
+        let bake = oven.bake(file.get(), library, &mut models, progress)?;
         let mut warnings = bake.warnings;
         for (index, part) in file.get().parts.iter().enumerate() {
             if let Some((file, ..)) = part.shape.placing() {
@@ -117,7 +122,19 @@ impl BakeCache {
             .chain(self.failed_files.iter().map(PathBuf::as_path))
     }
 
-    /// Whether [`Document::bake`] would return at once.
+    /// Returns whether a bake of `old` has to cut a building that `new` has reshaped or removed since.
+    pub fn is_bake_stale(&self, old: &Document, new: &Document) -> bool {
+        let (Ok(old_library), Ok(new_library)) = (old.materials.get().resolve(), new.materials.get().resolve()) else {
+            return false;
+        };
+        old.buildings.iter().any(|(name, file)| {
+            let baking = inputs(file, &old_library);
+            let is_cached = self.entries.get(name).is_some_and(|entry| entry.inputs == baking);
+            !is_cached && new.buildings.get(name).is_none_or(|file| inputs(file, &new_library) != baking)
+        })
+    }
+
+    /// Returns whether [`Document::bake`] would return at once.
     pub fn covers(&self, document: &Document) -> bool {
         let Ok(library) = document.materials.get().resolve() else { return true };
         document.buildings.iter().all(|(name, file)| {
@@ -133,9 +150,14 @@ impl Document {
     }
 
     pub fn bake(&self, cache: &mut BakeCache) -> Result<BakedScene, Diagnostic> {
+        self.bake_with_progress(cache, &Progress::default())
+    }
+
+    /// Bakes the document. If the bake fails or is cancelled, the cache still keeps the buildings that were finished.
+    pub fn bake_with_progress(&self, cache: &mut BakeCache, progress: &Progress) -> Result<BakedScene, Diagnostic> {
         let library = self.library()?;
         let bake = |(name, file): (&Name, &File<Building>)| {
-            let anew = || Entry::bake(file, &library, cache.entries.get(name).map(Arc::as_ref)).map(Arc::new);
+            let anew = || Entry::bake(file, &library, cache.entries.get(name).map(Arc::as_ref), progress).map(Arc::new);
             let entry = cache.fresh(name, file, &library).map_or_else(anew, Ok);
             entry
                 .and_then(|entry| entry.checked_for(Tuning::of(file.get(), &library)))
@@ -146,6 +168,8 @@ impl Document {
         let failed = self.buildings.values().zip(&entries).filter(|(_, entry)| entry.is_err());
         cache.failed_files =
             failed.flat_map(|(file, _)| model_files(file)).flat_map(|model| files_of(&model)).collect();
+        let finished = self.buildings.keys().zip(&entries);
+        cache.entries.extend(finished.filter_map(|(name, entry)| Some((name.clone(), entry.clone().ok()?))));
 
         let mut baked = BakedScene {
             warnings: strays::warnings(&self.location),
@@ -163,7 +187,6 @@ impl Document {
             let help = "in the editor, Strengthen in the building's inspector raises what is needed";
             baked.warnings.extend(overloads.map(|overload| file.locate(overload).with_help(help)));
             baked.inputs.extend(entry.models.paths().map(Path::to_owned));
-            cache.entries.insert(name.clone(), entry);
         }
         baked.scene.scenarios = self.scenarios.iter().map(|(name, file)| (name.clone(), file.get().clone())).collect();
         baked.scene.project = self.project.get().clone();

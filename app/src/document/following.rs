@@ -1,7 +1,7 @@
 //! Keeps the timeline's expectations and actions on their subjects when the project changes under it.
 
 use super::Document;
-use crate::subjects::{About, Names};
+use crate::subjects::{HasSubject, SubjectNames};
 use topple_sim::Name;
 use topple_sim::design::Scenario;
 
@@ -12,8 +12,8 @@ pub fn keep_subjects(scenario: &mut Scenario, old: &Document, new: &Document) {
 }
 
 /// Whether its placement is still there.
-fn follows(item: &mut impl About, old: &Document, new: &Document) -> bool {
-    let Some(Names { building, placement, part }) = item.names() else { return true };
+fn follows(item: &mut impl HasSubject, old: &Document, new: &Document) -> bool {
+    let Some(SubjectNames { building, placement, part }) = item.subject_names_mut() else { return true };
     if let Some(part) = part {
         let mut renamed = old.buildings.keys().filter_map(|name| renamed_part(name, part, old, new));
         renamed.next().cloned().into_iter().for_each(|name| *part = name);

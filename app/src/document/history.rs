@@ -82,6 +82,10 @@ impl History {
         change(&mut self.current.timeline);
     }
 
+    pub fn is_in_gesture(&self) -> bool {
+        self.is_open
+    }
+
     /// A gesture that came back to where it began leaves no entry.
     pub fn end_gesture(&mut self) {
         if std::mem::take(&mut self.is_open) {

@@ -27,7 +27,9 @@ impl Editor {
             Action::GoToEdit(count) => state.session.change_history(|history| history.go_to(count)),
             Action::RenameBuilding(old, new) => self.rename_building(&old, &new)?,
             Action::Reveal(diagnostic) => self.reveal(&diagnostic),
-            Action::OpenElsewhere(path) => super::reveal::open_elsewhere(&path)?,
+            Action::OpenElsewhere(path) => std::path::absolute(&path)
+                .and_then(open::that_detached)
+                .map_err(|error| Diagnostic::new(&path, format!("it cannot be opened: {error}")))?,
             Action::Tell(news) => self.notices.tell(news),
             Action::Fire(damage) => self.fire(topple_sim::design::Action::new(0.0, damage))?,
             Action::Act(action) => self.fire(action)?,
@@ -36,7 +38,12 @@ impl Editor {
                 state.session.edit_timeline(name, |timeline| timeline.edit(change)).map_err(refused)?
             }
             Action::SaveScenario(name) => self.save_scenario(name)?,
-            Action::Lab(change) => change(&mut state.lab, &state.run),
+            Action::StartTrial(kind) => {
+                state.trials.start(kind, state.run.latest_scene(), state.session.timeline().scenario.clone())
+            }
+            Action::CancelTrial(kind) => state.trials.cancel(kind),
+            Action::SetSeeds(seeds) => state.trials.seeds = seeds,
+            Action::SetVaried(varied) => state.trials.varied = varied,
             Action::Play(scenario) => self.play(scenario.as_ref()),
             Action::Open(path) => self.open(&path)?,
             Action::OpenSample(sample) => self.leave(Leaving::For(Location::Sample(sample)))?,

@@ -6,7 +6,6 @@ use crate::document::BakeCache;
 use crate::export;
 use crate::state::{ExportTo, Written};
 use std::path::PathBuf;
-use std::sync::Arc;
 use topple_sim::text::Diagnostic;
 
 impl Editor {
@@ -39,39 +38,40 @@ impl Editor {
     }
 
     fn export(&mut self, folder: PathBuf) {
-        let (session, exports) = (&self.state.session, &mut self.state.lab.exports);
+        let (session, exports) = (&self.state.session, &mut self.state.exports);
         // The running scene may be behind the document, or the last good one before an error.
         let unbaked = (session.is_baking() || session.errors().next().is_some()).then(|| session.document().clone());
         let inputs = session.inputs();
         exports.checking.cancel();
-        exports.writing.start(self.state.run.latest_scene(), move |scene, progress| {
-            let write = || {
-                let baked = unbaked.map(|document| document.bake(&mut BakeCache::default())).transpose()?;
-                let (scene, inputs) =
-                    baked.map_or_else(|| (scene.clone(), inputs), |baked| (baked.scene, baked.inputs));
-                let scene = Arc::new(scene);
-                let (files, warnings) = export::export(&scene, &inputs, &folder, progress)?;
-                Ok(Written { scene, news: format!("Exported {} files to {}", files.len(), folder.display()), warnings })
-            };
-            Ok(write())
+        let scene = self.state.run.latest_scene().clone();
+        exports.writing.start(move |progress| {
+            let baked = unbaked.map(|document| document.bake_with_progress(&mut BakeCache::default(), progress.bake()));
+            let (scene, inputs) =
+                baked.transpose()?.map_or((scene, inputs), |baked| (baked.scene.into(), baked.inputs));
+            let (files, warnings) = export::export(&scene, &inputs, &folder, progress)?;
+            Ok(Written { scene, news: format!("Exported {} files to {}", files.len(), folder.display()), warnings })
         });
     }
 
     pub(super) fn follow_exports(&mut self) {
-        self.state.lab.exports.is_on_save = self.exports_on_save();
-        let exports = &mut self.state.lab.exports;
-        match exports.writing.take() {
+        self.state.exports.is_on_save = self.exports_on_save();
+        let exports = &mut self.state.exports;
+        match exports.writing.poll() {
             Some(Ok(Ok(Written { scene, news, warnings }))) => {
                 self.notices.tell(news);
                 exports.warnings = warnings;
-                exports.checking.start(&scene, export::check);
+                exports.checking.start(move |progress| export::check(&scene, progress));
             }
             Some(Ok(Err(error))) => self.notices.report(Err(error)),
             Some(Err(crash)) => self.notices.warn(format!("The export failed: {crash}")),
             None => {}
         }
-        if let Some(checked) = exports.checking.take() {
-            exports.warnings.extend(checked.unwrap_or_else(|error| vec![Diagnostic::new("the export", error)]));
+        if let Some(checked) = exports.checking.poll() {
+            match checked {
+                Ok(Ok(warnings)) => exports.warnings.extend(warnings),
+                Ok(Err(invalid)) => exports.warnings.push(Diagnostic::new("the export", invalid.to_string())),
+                Err(crash) => exports.warnings.push(Diagnostic::new("the export", crash.to_string())),
+            }
             match &exports.warnings[..] {
                 [] => {}
                 [only] => self.notices.warn(format!("Exported, but {only}")),

@@ -1,7 +1,7 @@
 //! Opens the window.
 
 use super::playing::is_capture;
-use super::{Dialogs, Editor, LastWords, dialogs, platform};
+use super::{DeviceLoss, Dialogs, Editor, dialogs, platform};
 use crate::document::{Document, Sample};
 use crate::state::{Preferences, Sheet};
 use std::path::Path;
@@ -69,17 +69,17 @@ fn run_window(start: Start) -> Result<(), Diagnostic> {
     // The theme adds the system's fonts, so that rendered pictures get them too.
     let options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
 
-    let last_words = LastWords::default();
+    let device_loss = DeviceLoss::default();
     let create = |creation: &eframe::CreationContext| {
         platform::make_quit_ask_first();
         let mut editor = start.editor(creation, Box::new(dialogs::native))?;
-        editor.speak_through(last_words.clone());
+        editor.report_device_loss_to(device_loss.clone());
         if let Some(folder) = eframe::storage_dir(APP_ID) {
             editor.autosave_in(folder.join("autosave"));
         }
         Ok(Box::new(editor) as Box<dyn eframe::App>)
     };
-    last_words.listen(|| {
+    device_loss.catch(|| {
         eframe::run_native("Topple", options, Box::new(create)).map_err(|error| {
             Diagnostic::new("the editor", format!("it cannot start: {error}"))
                 .with_help("it needs a display and a graphics adapter; the commands in `topple --help` need no display")

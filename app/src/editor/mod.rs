@@ -3,6 +3,7 @@
 mod applying;
 mod autosave;
 mod choosing;
+mod device_loss;
 mod dialogs;
 mod editing;
 mod exporting;
@@ -12,12 +13,11 @@ mod notices;
 mod platform;
 mod playing;
 mod prompts;
-mod rescue;
 mod reveal;
 
+pub use device_loss::DeviceLoss;
 pub use dialogs::{Dialogs, Question, Reply, native as native_dialogs};
 pub use launch::{Start, launch};
-pub use rescue::LastWords;
 
 use crate::document::Document;
 use crate::import;
@@ -56,7 +56,7 @@ pub struct Editor {
     departure: Option<Departure>,
     typed_path: Option<TypedPath>,
     may_close: bool,
-    last_words: LastWords,
+    device_loss: DeviceLoss,
     title: String,
 }
 
@@ -82,7 +82,7 @@ impl Editor {
             departure: None,
             typed_path: None,
             may_close: false,
-            last_words: LastWords::default(),
+            device_loss: DeviceLoss::default(),
             title: String::new(),
         })
     }
@@ -100,8 +100,8 @@ impl Editor {
 
     /// Takes in saved files and finished bakes.
     fn catch_up(&mut self) {
-        let State { session, view, run, lab, has_scene } = &mut self.state;
-        lab.poll();
+        let State { session, view, run, trials, has_scene, .. } = &mut self.state;
+        trials.poll();
         let errors_before = session.errors().count();
         session.reload_if_touched();
         run.follow(&session.timeline().scenario);
@@ -167,7 +167,7 @@ impl Editor {
         if run.is_playing && now - self.lively_at < IDLE_SECS {
             self.context.request_repaint_after(if run.is_still() { STILL_FRAME } else { Duration::ZERO });
         }
-        if self.state.is_catching_up() || self.state.lab.is_busy() {
+        if self.state.is_catching_up() || self.state.has_running_jobs() {
             self.context.request_repaint_after(BAKING_FRAME);
         }
         let title = format!(
@@ -195,7 +195,7 @@ impl eframe::App for Editor {
                 outcome => self.notices.report(outcome.map(drop)),
             }
         }
-        if self.state.session.is_baking() || self.state.lab.is_busy() {
+        if self.state.session.is_baking() || self.state.has_running_jobs() {
             self.context.request_repaint_after(BAKING_FRAME);
         }
     }

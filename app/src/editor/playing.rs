@@ -43,7 +43,7 @@ impl Editor {
                     .map(|corner| corner.round().clamp(-most, most));
                 self.fire(Action::Clear { time: 0.0, region: Region::Box { min, max } })?
             }
-            Command::KeepCapture => self.state.lab.baseline = Some(Arc::new(self.capture())),
+            Command::KeepCapture => self.state.view.baseline = Some(Arc::new(self.capture())),
             Command::CloseCapture => run.watch(None),
             Command::OpenCapture => self.choose_path(Purpose::OpenCapture)?,
             Command::CompareCapture => self.choose_path(Purpose::CompareCapture)?,
@@ -137,7 +137,7 @@ impl Editor {
     }
 
     pub(super) fn compare_with_capture(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.state.lab.baseline = Some(Arc::new(Capture::read(path)?));
+        self.state.view.baseline = Some(Arc::new(Capture::read(path)?));
         Ok(())
     }
 

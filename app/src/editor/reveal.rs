@@ -5,8 +5,6 @@ use crate::document::Document;
 use crate::modelling::project::PlacementId;
 use crate::state::Selection;
 use crate::tools::Tool;
-use std::path::Path;
-use std::process::Command;
 use topple_sim::text::{Diagnostic, FieldPath, Source};
 use topple_sim::{Id, PartId};
 
@@ -64,16 +62,4 @@ impl Editor {
         }
         view.select(selection);
     }
-}
-
-pub(super) fn open_elsewhere(path: &Path) -> Result<(), Diagnostic> {
-    let opener = match std::env::consts::OS {
-        "windows" => "explorer",
-        "macos" => "open",
-        _ => "xdg-open",
-    };
-    let started = std::path::absolute(path).and_then(|path| Command::new(opener).arg(path).spawn());
-    let mut child = started.map_err(|error| Diagnostic::new(path, format!("`{opener}` cannot open it: {error}")))?;
-    std::thread::spawn(move || child.wait());
-    Ok(())
 }

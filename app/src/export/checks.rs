@@ -1,7 +1,8 @@
 //! What a designer should know before a game gets the files.
 
 use crate::describe;
-use crate::trials::{Conditions, Progress, cores, play};
+use crate::jobs::Progress;
+use crate::trials::{Conditions, cores, play};
 use std::collections::BTreeMap;
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::text::Diagnostic;

@@ -9,7 +9,8 @@ pub use checks::check;
 
 use crate::disk::{FileSet, Kind};
 use crate::document::inputs_near;
-use crate::trials::{Progress, cores};
+use crate::jobs::Progress;
+use crate::trials::cores;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};

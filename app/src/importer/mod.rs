@@ -4,11 +4,11 @@ mod form;
 mod preview;
 mod settings;
 mod target;
-mod worker;
 
 pub use settings::inspect;
 
 use crate::import::{Opened, Plan};
+use crate::jobs::Job;
 use crate::picture::Screen;
 use crate::state::{Action, State};
 use crate::ui::property;
@@ -22,7 +22,7 @@ use std::time::Duration;
 use target::Target;
 use topple_sim::design::MaterialLibrary;
 use topple_sim::text::Diagnostic;
-use worker::{Done, Worker};
+use topple_sim::{Bake, Oven};
 
 const SIZE: Vec2 = vec2(960.0, 600.0);
 const FORM_WIDTH: f32 = 300.0;
@@ -40,10 +40,18 @@ pub struct Importer {
     waiting: Vec<PathBuf>,
 }
 
+/// The result of one of the dialog's background steps.
+enum Done {
+    Read(Box<Opened>),
+    Baked(Box<Bake>, Oven),
+}
+
 struct Dialog {
     title: String,
     library: MaterialLibrary,
-    worker: Worker,
+    job: Job<Result<Done, Diagnostic>>,
+    /// The oven keeps what the next bake can reuse.
+    oven: Oven,
     target: Target,
     /// Once it has been read.
     model: Option<(Arc<Opened>, Plan)>,
@@ -84,7 +92,7 @@ impl Importer {
             ui.allocate_ui_with_layout(body, Layout::left_to_right(Align::Min), |ui| dialog.body(ui, state, screen));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| dialog.footer(ui, state, actions)).inner
         });
-        if dialog.worker.progress().is_some() {
+        if dialog.job.is_running() {
             context.request_repaint_after(WORKING_FRAME);
         }
         // A stray click beside it is not to throw the choices away.
@@ -97,12 +105,14 @@ impl Importer {
 
 impl Dialog {
     fn new(path: &Path, state: &State) -> Self {
-        let (document, mut worker) = (state.session.document(), Worker::default());
-        worker.read(path.to_owned());
+        let document = state.session.document();
+        let (mut job, file) = (Job::default(), path.to_owned());
+        job.start(move |_| Opened::read(&file).map(|opened| Done::Read(opened.into())));
         Self {
             title: format!("Import {}", path.file_name().unwrap_or_default().display()),
             library: document.library().unwrap_or_default(),
-            worker,
+            job,
+            oven: Oven::default(),
             target: target::choices(document).into_iter().next().flatten(),
             model: None,
             preview: None,
@@ -112,19 +122,24 @@ impl Dialog {
     }
 
     fn catch_up(&mut self, state: &State) {
-        let unplaced = |invalid: topple_sim::design::Invalid| Diagnostic::new("the preview", invalid.cause);
-        match self.worker.poll() {
-            Some(Ok(Done::Read(opened))) => {
+        let Some(finished) = self.job.poll() else { return };
+        match finished.unwrap_or_else(|crash| Err(Diagnostic::new("the import", crash.to_string()))) {
+            Ok(Done::Read(opened)) => {
                 let mut plan = opened.plan(&self.library);
                 plan.scale = self.kit_scale(&opened, state).unwrap_or(plan.scale);
                 self.bake(opened.into(), plan);
             }
-            Some(Ok(Done::Baked(bake))) => match Preview::new(*bake).map_err(unplaced) {
-                Ok(preview) => self.preview = Some(preview),
-                Err(error) => self.error = Some(error),
-            },
-            Some(Err(error)) => (self.preview, self.error) = (None, Some(error)),
-            None => {}
+            Ok(Done::Baked(bake, oven)) => {
+                self.oven = oven;
+                match Preview::new(*bake) {
+                    Ok(preview) => self.preview = Some(preview),
+                    Err(invalid) => self.error = Some(Diagnostic::new("the preview", invalid.cause)),
+                }
+            }
+            Err(error) => {
+                self.preview = None;
+                self.error = Some(error);
+            }
         }
     }
 
@@ -133,8 +148,13 @@ impl Dialog {
     }
 
     fn bake(&mut self, opened: Arc<Opened>, plan: Plan) {
-        self.worker.bake(opened.clone(), plan.clone(), self.library.clone());
-        (self.model, self.error) = (Some((opened, plan)), None);
+        self.model = Some((opened.clone(), plan.clone()));
+        self.error = None;
+        let (mut oven, library) = (self.oven.clone(), self.library.clone());
+        self.job.start(move |progress| {
+            let bake = opened.bake(&plan, &library, &mut oven, progress.bake())?;
+            Ok(Done::Baked(bake.into(), oven))
+        });
     }
 
     fn body(&mut self, ui: &mut Ui, state: &State, screen: &mut Screen) {
@@ -181,13 +201,13 @@ impl Dialog {
 
     /// Returns whether the dialog is done with.
     fn footer(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> bool {
-        let is_ready = self.preview.is_some() && self.error.is_none() && self.worker.progress().is_none();
+        let is_ready = self.preview.is_some() && self.error.is_none() && !self.job.is_running();
         let imports = ui.add_enabled(is_ready, Button::new("Import").fill(color::ACCENT).min_size(BUTTON)).clicked();
         let cancels = ui.add(Button::new("Cancel").min_size(BUTTON)).clicked();
-        if let Some(share) = self.worker.progress() {
+        if let Some(progress) = self.job.progress() {
             let doing = if self.model.is_some() { "Repairing and cutting" } else { "Reading" };
             ui.add(
-                ProgressBar::new(share)
+                ProgressBar::new(progress.bake().share())
                     .text(doing)
                     .desired_height(BUTTON.y)
                     .corner_radius(theme::RADIUS)

@@ -1,7 +1,7 @@
 //! Keeps the scenarios' expectations and actions on their subjects as those are renamed, renumbered and deleted.
 
 use crate::document::Document;
-use crate::subjects::{About, Names};
+use crate::subjects::{HasSubject, SubjectNames};
 use topple_sim::Name;
 
 /// What an edit does to the things that scenarios name.
@@ -18,8 +18,8 @@ impl Document {
     }
 
     /// The building of each placement that has something of a subject.
-    fn subjects<'a>(&'a self, item: &'a impl About) -> impl Iterator<Item = &'a Name> {
-        let subject = item.about();
+    fn subjects<'a>(&'a self, item: &'a impl HasSubject) -> impl Iterator<Item = &'a Name> {
+        let subject = item.subject_names();
         let placed = self.project.get().placed.iter().enumerate();
         let chosen = placed.filter(move |(index, _)| subject.placement.is_none_or(|wanted| wanted == *index));
         chosen.map(|(_, placement)| &placement.building).filter(move |&name| {
@@ -32,22 +32,22 @@ impl Document {
     }
 
     /// Nothing if it has lost its subject.
-    fn followed<T: About>(&self, before: &Self, original: &T, shift: &Shift) -> Option<T> {
+    fn followed<T: HasSubject>(&self, before: &Self, original: &T, shift: &Shift) -> Option<T> {
         // One that was wrong already is its author's to mend.
-        if original.about() == Default::default() || before.subjects(original).next().is_none() {
+        if original.subject_names() == Default::default() || before.subjects(original).next().is_none() {
             return Some(original.clone());
         }
         let mut followed = original.clone();
-        match (shift, followed.names()?) {
-            (Shift::BuildingRenamed { old, new }, Names { building: Some(name), .. }) if name == *old => {
+        match (shift, followed.subject_names_mut()?) {
+            (Shift::BuildingRenamed { old, new }, SubjectNames { building: Some(name), .. }) if name == *old => {
                 *name = (*new).clone()
             }
-            (Shift::PartRenamed { building, old, new }, Names { part: Some(name), .. })
+            (Shift::PartRenamed { building, old, new }, SubjectNames { part: Some(name), .. })
                 if name == *old && before.subjects(original).all(|other| other == *building) =>
             {
                 *name = (*new).clone();
             }
-            (Shift::PlacementRemoved(removed), Names { placement: Some(index), .. }) if *index >= *removed => {
+            (Shift::PlacementRemoved(removed), SubjectNames { placement: Some(index), .. }) if *index >= *removed => {
                 *index = (*index != *removed).then(|| *index - 1)?
             }
             _ => {}

@@ -1,7 +1,5 @@
 //! The things that the build tool can add.
 
-use crate::ui::Icon;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]
@@ -26,23 +24,35 @@ impl Kind {
         [Room, Wall, Door, Window, Slab, Hole, Stairs, Column, Beam, Arch, Roof, Box, Kit]
     };
 
-    /// Its label, icon, usual material, and how it is drawn.
-    pub(crate) fn facts(self) -> (&'static str, Icon, &'static str, &'static str) {
+    /// Returns the label, the usual material, and the hint on how to draw it.
+    fn facts(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Room => ("Four walls", Icon::Room, "brick", "Click a floor to wall it in, or drag a rectangle"),
-            Self::Wall => ("Wall", Icon::Wall, "brick", "Drag along the floor"),
-            Self::Door => ("Door", Icon::Door, "", "Click a wall, or drag on it"),
-            Self::Window => ("Window", Icon::Window, "", "Click a wall, or drag on it"),
-            Self::Slab => ("Floor", Icon::Slab, "concrete", "Click to cover the building, or drag a rectangle"),
-            Self::Hole => ("Hole", Icon::Hole, "", "Drag a rectangle on a floor"),
-            Self::Stairs => ("Stairs", Icon::Stairs, "concrete", "Drag from the foot to the head"),
-            Self::Column => ("Column", Icon::Column, "reinforced concrete", "Click the floor"),
-            Self::Beam => ("Beam", Icon::Beam, "steel", "Drag from one wall or column to another"),
-            Self::Arch => ("Arch", Icon::Arch, "stone", "Drag from one foot to the other"),
-            Self::Roof => ("Roof", Icon::Roof, "tile", "Click to roof the building, or drag a rectangle"),
-            Self::Box => ("Box", Icon::Part, "concrete", "Click, or drag a rectangle"),
-            Self::Kit => ("Kit model", Icon::Kit, "", "Click to add one of the project's imported models"),
+            Self::Room => ("Four walls", "brick", "Click a floor to wall it in, or drag a rectangle"),
+            Self::Wall => ("Wall", "brick", "Drag along the floor"),
+            Self::Door => ("Door", "", "Click a wall, or drag on it"),
+            Self::Window => ("Window", "", "Click a wall, or drag on it"),
+            Self::Slab => ("Floor", "concrete", "Click to cover the building, or drag a rectangle"),
+            Self::Hole => ("Hole", "", "Drag a rectangle on a floor"),
+            Self::Stairs => ("Stairs", "concrete", "Drag from the foot to the head"),
+            Self::Column => ("Column", "reinforced concrete", "Click the floor"),
+            Self::Beam => ("Beam", "steel", "Drag from one wall or column to another"),
+            Self::Arch => ("Arch", "stone", "Drag from one foot to the other"),
+            Self::Roof => ("Roof", "tile", "Click to roof the building, or drag a rectangle"),
+            Self::Box => ("Box", "concrete", "Click, or drag a rectangle"),
+            Self::Kit => ("Kit model", "", "Click to add one of the project's imported models"),
         }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.facts().0
+    }
+
+    pub fn usual_material(self) -> &'static str {
+        self.facts().1
+    }
+
+    pub fn hint(self) -> &'static str {
+        self.facts().2
     }
 
     /// Only the longer side of a drag counts.

@@ -36,7 +36,7 @@ impl Sketch<'_> {
     }
 
     fn part(&self, name: &str, shape: Shape) -> Part {
-        Part::new(name, shape, self.material.cloned().unwrap_or(self.kind.facts().2.into()))
+        Part::new(name, shape, self.material.cloned().unwrap_or(self.kind.usual_material().into()))
     }
 
     /// What was dragged or, for a click, `usual`. Both corners are at its foot.

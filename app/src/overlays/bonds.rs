@@ -1,6 +1,6 @@
 //! The support graph.
 
-use super::{Key, Reading, Studies, Tints};
+use super::{Analyses, Key, OverlayKind, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, line, tint};
 use topple_render::Line;
@@ -11,7 +11,7 @@ pub struct Bonds;
 
 const CROSS_METRES: f32 = 0.25;
 
-impl Reading for Bonds {
+impl OverlayKind for Bonds {
     fn title(&self) -> &'static str {
         "Bond graph"
     }
@@ -20,11 +20,11 @@ impl Reading for Bonds {
         Icon::Bonds
     }
 
-    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
         Box::new(|piece| tint(if piece.anchored { color::ANCHOR } else { color::UNREAD }))
     }
 
-    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
         vec![
             Key::new(color::ANCHOR, "Anchor", ""),
             Key::new(color::RAMP[0], "Sound bond", ""),
@@ -34,7 +34,7 @@ impl Reading for Bonds {
         ]
     }
 
-    fn note(&self, _: &Destruction, _: &Studies) -> String {
+    fn note(&self, _: &Destruction, _: &Analyses) -> String {
         "Each line joins the centres of two chunks that share a face.".into()
     }
 

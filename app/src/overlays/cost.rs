@@ -1,12 +1,12 @@
 //! What each building took of the last step, against the budget for its level of detail.
 
-use super::{Key, Label, Reading, Studies, Tints};
+use super::{Analyses, Key, Label, OverlayKind, Tints};
 use crate::profile::milliseconds;
 use crate::ui::Icon;
 use crate::ui::theme::{color, ramp, tint};
 use topple_sim::{BuildingView, Cost, Destruction};
 
-pub struct Heat;
+pub struct Costs;
 
 /// Its milliseconds, bodies and evictions, if it was active.
 fn taken_by(building: &BuildingView) -> Option<(f64, u32, u32)> {
@@ -14,7 +14,7 @@ fn taken_by(building: &BuildingView) -> Option<(f64, u32, u32)> {
     building.costs().map(sums).reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))
 }
 
-impl Reading for Heat {
+impl OverlayKind for Costs {
     fn title(&self) -> &'static str {
         "Cost per building"
     }
@@ -23,13 +23,13 @@ impl Reading for Heat {
         Icon::Chart
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a> {
-        let budget = studies.platform.building[building.lod() as usize];
+    fn tints<'a>(&self, building: &BuildingView<'a>, analyses: &Analyses) -> Tints<'a> {
+        let budget = analyses.platform.building[building.lod() as usize];
         let color = taken_by(building).map_or(color::UNREAD, |(time, ..)| ramp(time as f32 / budget));
         Box::new(move |_| tint(color))
     }
 
-    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, _: &Destruction, _: &Analyses) -> Vec<Key> {
         let keys = [
             (color::UNREAD, "Idle"),
             (ramp(0.0), "Active"),
@@ -39,8 +39,8 @@ impl Reading for Heat {
         keys.map(|(color, name)| Key::new(color, name, "")).into()
     }
 
-    fn note(&self, _: &Destruction, studies: &Studies) -> String {
-        let [near, coarse, far] = studies.platform.building;
+    fn note(&self, _: &Destruction, analyses: &Analyses) -> String {
+        let [near, coarse, far] = analyses.platform.building;
         format!("The last step, against {near}, {coarse} and {far} ms at LOD0, 1 and 2.")
     }
 

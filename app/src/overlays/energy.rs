@@ -1,8 +1,9 @@
 //! The impact energy that each building has taken.
 
-use super::{Key, Label, Reading, Studies, Tints};
+use super::{Analyses, Key, Label, OverlayKind, Tints};
+use crate::describe::with_prefix;
+use crate::ui::Icon;
 use crate::ui::theme::{ramp, tint};
-use crate::ui::{Icon, with_prefix};
 use egui::Color32;
 use topple_sim::{BuildingView, Destruction, EnergySource};
 
@@ -36,7 +37,7 @@ fn name_of(source: EnergySource, hit: &BuildingView) -> String {
     }
 }
 
-impl Reading for Energy {
+impl OverlayKind for Energy {
     fn title(&self) -> &'static str {
         "Energy per building"
     }
@@ -45,12 +46,12 @@ impl Reading for Energy {
         Icon::Energy
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
+    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
         let color = color_of(building);
         Box::new(move |_| tint(color))
     }
 
-    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
         let ramp = [(0.0, "None"), (0.25, "A quarter of its threshold"), (1.0, "At its threshold")];
         let mut keys: Vec<Key> = ramp.map(|(share, name)| Key::new(color_at(share), name, "")).into();
         let hardest_hit = destruction.buildings().max_by(|a, b| share_of(a).total_cmp(&share_of(b)));
@@ -62,7 +63,7 @@ impl Reading for Energy {
         keys
     }
 
-    fn note(&self, destruction: &Destruction, _: &Studies) -> String {
+    fn note(&self, destruction: &Destruction, _: &Analyses) -> String {
         let seconds = destruction.settings().energy_seconds;
         format!("Hits of the last {seconds} s, against the energy that fells the building at LOD2.")
     }

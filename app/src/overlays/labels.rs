@@ -50,7 +50,7 @@ impl Plate {
     }
 }
 
-/// Harmed buildings come first, then the nearest. No plate covers another, or is of a building that others hide.
+/// Damaged buildings come first, then the nearest. No plate covers another, or is of a building that others hide.
 pub fn plates(overlays: &[Overlay], destruction: &Destruction, camera: &Camera, view: Rect) -> Vec<Plate> {
     let (eye, are_few) = (camera.eye(), destruction.buildings().count() <= FEW_BUILDINGS);
     let on_screen =
@@ -69,7 +69,7 @@ pub fn plates(overlays: &[Overlay], destruction: &Destruction, camera: &Camera, 
 
     let mut plates: Vec<Plate> = Vec::new();
     for building in buildings.iter().take(MOST_BUILDINGS) {
-        let mut labels: Vec<Label> = overlays.iter().flat_map(|overlay| overlay.reading().labels(building)).collect();
+        let mut labels: Vec<Label> = overlays.iter().flat_map(|overlay| overlay.kind().labels(building)).collect();
         let is_detailed = are_few || !building.is_intact() || size(building) > LEAST_SIZE_FOR_DETAIL;
         labels.retain(|label| is_detailed || label.at == top_of(building));
         while let Some(spot) = labels.first().map(|label| label.at).filter(|_| plates.len() < MOST_PLATES) {

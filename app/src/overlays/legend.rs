@@ -1,6 +1,6 @@
 //! Shows the overlays' legends in a corner of the picture.
 
-use super::{Overlay, Studies, labels};
+use super::{Analyses, Overlay, labels};
 use crate::ui::theme::{self, color};
 use egui::{Align, Align2, Color32, Layout, Rect, RichText, Sense, Ui, vec2};
 use topple_render::Camera;
@@ -33,7 +33,7 @@ pub fn show(
     ui: &Ui,
     view: Rect,
     overlays: &[Overlay],
-    (destruction, studies): (&Destruction, &Studies),
+    (destruction, analyses): (&Destruction, &Analyses),
     camera: &Camera,
     mut extra: impl FnMut(&mut Ui, Overlay),
 ) {
@@ -45,7 +45,7 @@ pub fn show(
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 18.0;
         for &overlay in overlays {
-            let legend = overlay.legend(destruction, studies);
+            let legend = overlay.legend(destruction, analyses);
             ui.vertical(|ui| {
                 ui.set_width(WIDTH);
                 ui.label(RichText::new(legend.title).color(color::TEXT_STRONG));

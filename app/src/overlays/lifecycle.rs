@@ -1,6 +1,6 @@
 //! What each loose piece is in the physics world, and why.
 
-use super::{Key, Label, Reading, Studies, Tints};
+use super::{Analyses, Key, Label, OverlayKind, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, tint};
 use egui::Color32;
@@ -33,11 +33,11 @@ fn tally<'a>(islands: impl Iterator<Item = IslandView<'a>>) -> Vec<((DebrisState
     counts
 }
 
-fn harmed(destruction: &Destruction) -> impl Iterator<Item = BuildingView<'_>> {
+fn damaged(destruction: &Destruction) -> impl Iterator<Item = BuildingView<'_>> {
     destruction.buildings().filter(|building| !building.is_intact())
 }
 
-impl Reading for Lifecycle {
+impl OverlayKind for Lifecycle {
     fn title(&self) -> &'static str {
         "Debris lifecycle"
     }
@@ -46,12 +46,12 @@ impl Reading for Lifecycle {
         Icon::Eye
     }
 
-    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
         Box::new(|piece| tint(piece.debris.map_or(color::UNREAD, |(state, _)| look(state).1)))
     }
 
-    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
-        let counts = tally(harmed(destruction).flat_map(|building| building.islands()));
+    fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
+        let counts = tally(damaged(destruction).flat_map(|building| building.islands()));
         let keys_of = |&state: &DebrisState| {
             let (name, color) = look(state);
             let reasons = counts.iter().filter(move |((of, _), _)| *of == state);
@@ -64,7 +64,7 @@ impl Reading for Lifecycle {
         DebrisState::ALL.iter().filter(|&&state| state != DebrisState::Scripted).flat_map(keys_of).collect()
     }
 
-    fn note(&self, destruction: &Destruction, _: &Studies) -> String {
+    fn note(&self, destruction: &Destruction, _: &Analyses) -> String {
         let counters = destruction.counters();
         format!(
             "In the physics world: {} dynamic, {} fixed and {} disabled bodies, {} proxies and {} merged colliders.",

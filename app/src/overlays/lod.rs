@@ -1,13 +1,13 @@
 //! Each building's level of detail.
 
-use super::{Key, Label, Reading, Studies, Tints};
+use super::{Analyses, Key, Label, OverlayKind, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, tint};
 use topple_sim::{BuildingView, Destruction, Lod};
 
 pub struct Detail;
 
-impl Reading for Detail {
+impl OverlayKind for Detail {
     fn title(&self) -> &'static str {
         "LOD state"
     }
@@ -16,12 +16,12 @@ impl Reading for Detail {
         Icon::Lod
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
+    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
         let color = color::SERIES[building.lod() as usize];
         Box::new(move |_| tint(color))
     }
 
-    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
         let distances = destruction.settings().lod;
         let key = |lod: Lod| {
             let name = match lod {
@@ -38,7 +38,7 @@ impl Reading for Detail {
         Lod::ALL.map(key).into()
     }
 
-    fn note(&self, _: &Destruction, _: &Studies) -> String {
+    fn note(&self, _: &Destruction, _: &Analyses) -> String {
         "By distance from the nearest viewer. With no viewer, everything is at LOD0.".into()
     }
 

@@ -1,5 +1,6 @@
 //! Ways to see inside a run. Each colours pieces, and comes with labels and a legend.
 
+mod analyses;
 mod bonds;
 mod cost;
 mod energy;
@@ -9,16 +10,15 @@ mod lifecycle;
 mod lod;
 mod pools;
 mod stress;
-mod studies;
 mod support;
 mod weak_points;
 
+pub use analyses::Analyses;
 pub use labels::{Label, Plate, plates};
 pub use legend::{Key, Legend, show};
-pub use studies::Studies;
 
 use crate::ui::Icon;
-use studies::Study;
+use analyses::Analysis;
 use topple_render::{Line, Tint};
 use topple_sim::{BuildingView, Destruction, Overload, Piece};
 
@@ -53,16 +53,16 @@ pub enum Overlay {
 type Tints<'a> = Box<dyn Fn(&Piece) -> Option<Tint> + 'a>;
 
 /// One overlay's own knowledge.
-trait Reading {
+trait OverlayKind {
     fn title(&self) -> &'static str;
     fn icon(&self) -> Icon;
-    fn tints<'a>(&self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a>;
-    fn keys(&self, destruction: &Destruction, studies: &Studies) -> Vec<Key>;
+    fn tints<'a>(&self, building: &BuildingView<'a>, analyses: &Analyses) -> Tints<'a>;
+    fn keys(&self, destruction: &Destruction, analyses: &Analyses) -> Vec<Key>;
     /// A sentence under the keys.
-    fn note(&self, destruction: &Destruction, studies: &Studies) -> String;
+    fn note(&self, destruction: &Destruction, analyses: &Analyses) -> String;
 
     /// What has to be worked out before it can be shown.
-    fn study(&self) -> Option<Study> {
+    fn analysis(&self) -> Option<Analysis> {
         None
     }
 
@@ -90,7 +90,7 @@ impl Overlay {
         if Self::STRESSES.contains(&self) { Self::Stress } else { self }
     }
 
-    fn reading(self) -> &'static dyn Reading {
+    fn kind(self) -> &'static dyn OverlayKind {
         match self {
             Self::Support => &support::Support,
             Self::Energy => &energy::Energy,
@@ -100,7 +100,7 @@ impl Overlay {
             Self::Lifecycle => &lifecycle::Lifecycle,
             Self::Stress => &stress::Stress(None),
             Self::WeakPoints => &weak_points::WeakPoints,
-            Self::Cost => &cost::Heat,
+            Self::Cost => &cost::Costs,
             Self::Compression => &stress::Stress(Some(Overload::Compression)),
             Self::Tension => &stress::Stress(Some(Overload::Tension)),
             Self::Shear => &stress::Stress(Some(Overload::Shear)),
@@ -108,31 +108,27 @@ impl Overlay {
     }
 
     pub fn title(self) -> &'static str {
-        self.reading().title()
+        self.kind().title()
     }
 
     pub(crate) fn icon(self) -> Icon {
-        self.reading().icon()
+        self.kind().icon()
     }
 
-    pub(crate) fn tints<'a>(self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a> {
-        self.reading().tints(building, studies)
+    pub(crate) fn tints<'a>(self, building: &BuildingView<'a>, analyses: &Analyses) -> Tints<'a> {
+        self.kind().tints(building, analyses)
     }
 
     pub(crate) fn lines(self, building: &BuildingView) -> Vec<Line> {
-        self.reading().lines(building)
+        self.kind().lines(building)
     }
 
     pub fn labels(self, destruction: &Destruction) -> Vec<Label> {
-        destruction.buildings().flat_map(|building| self.reading().labels(&building)).collect()
+        destruction.buildings().flat_map(|building| self.kind().labels(&building)).collect()
     }
 
-    pub fn legend(self, destruction: &Destruction, studies: &Studies) -> Legend {
-        let reading = self.reading();
-        Legend {
-            title: self.title(),
-            keys: reading.keys(destruction, studies),
-            note: reading.note(destruction, studies),
-        }
+    pub fn legend(self, destruction: &Destruction, analyses: &Analyses) -> Legend {
+        let kind = self.kind();
+        Legend { title: self.title(), keys: kind.keys(destruction, analyses), note: kind.note(destruction, analyses) }
     }
 }

@@ -1,13 +1,13 @@
 //! Which pool each body is from, and how full the pools are.
 
-use super::{Key, Reading, Studies, Tints};
+use super::{Analyses, Key, OverlayKind, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, tint};
 use topple_sim::{BuildingView, Destruction, Pool};
 
 pub struct Pools;
 
-impl Reading for Pools {
+impl OverlayKind for Pools {
     fn title(&self) -> &'static str {
         "Pool occupancy"
     }
@@ -16,11 +16,11 @@ impl Reading for Pools {
         Icon::Pools
     }
 
-    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
         Box::new(|piece| tint(piece.pool.map_or(color::UNREAD, |pool| color::SERIES[pool as usize])))
     }
 
-    fn keys(&self, destruction: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
         let (counters, budgets) = (destruction.counters(), &destruction.settings().budgets);
         let key = |color, name: String, used: u32, capacity: u32| Key {
             fullness: Some(used as f32 / capacity as f32),
@@ -32,7 +32,7 @@ impl Reading for Pools {
         pools.into_iter().chain([key(color::TEXT, "All bodies".into(), counters.bodies(), budgets.bodies)]).collect()
     }
 
-    fn note(&self, destruction: &Destruction, _: &Studies) -> String {
+    fn note(&self, destruction: &Destruction, _: &Analyses) -> String {
         let counters = destruction.counters();
         format!(
             "Grey pieces use no body. Rubble: {}. Waiting for a body: {}. Settled early: {}. Evicted: {}.",

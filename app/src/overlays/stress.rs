@@ -1,9 +1,10 @@
 //! The loads in what stands, from its own weight.
 
-use super::studies::Peak;
-use super::{Key, Reading, Studies, Study, Tints};
+use super::analyses::Peak;
+use super::{Analyses, Analysis, Key, OverlayKind, Tints};
+use crate::describe::with_prefix;
+use crate::ui::Icon;
 use crate::ui::theme::{color, ramp, tint};
-use crate::ui::{Icon, with_prefix};
 use egui::Color32;
 use topple_sim::{BuildingView, Destruction, Id, Overload, PieceState};
 
@@ -25,13 +26,13 @@ fn value(kind: Option<Overload>, peak: &Peak) -> f32 {
 }
 
 impl Stress {
-    fn highest(&self, studies: &Studies) -> f32 {
-        let peaks = studies.all().filter_map(|finding| finding.stress.get()).flat_map(|(peaks, _)| peaks);
+    fn highest(&self, analyses: &Analyses) -> f32 {
+        let peaks = analyses.all().filter_map(|finding| finding.stress.get()).flat_map(|(peaks, _)| peaks);
         peaks.map(|peak| value(self.0, peak)).fold(0.0, f32::max)
     }
 }
 
-impl Reading for Stress {
+impl OverlayKind for Stress {
     fn title(&self) -> &'static str {
         match self.0 {
             None => "Stress utilisation",
@@ -45,13 +46,13 @@ impl Reading for Stress {
         Icon::Stress
     }
 
-    fn study(&self) -> Option<Study> {
-        Some(Study::Stress)
+    fn analysis(&self) -> Option<Analysis> {
+        Some(Analysis::Stress)
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a> {
-        let (kind, finding) = (self.0, studies.of(building.id()));
-        let full_scale = kind.map_or(1.0, |_| self.highest(studies).max(1.0));
+    fn tints<'a>(&self, building: &BuildingView<'a>, analyses: &Analyses) -> Tints<'a> {
+        let (kind, finding) = (self.0, analyses.of(building.id()));
+        let full_scale = kind.map_or(1.0, |_| self.highest(analyses).max(1.0));
         Box::new(move |piece| {
             let peaks = finding
                 .as_ref()
@@ -65,8 +66,8 @@ impl Reading for Stress {
         })
     }
 
-    fn keys(&self, _: &Destruction, studies: &Studies) -> Vec<Key> {
-        let highest = self.highest(studies);
+    fn keys(&self, _: &Destruction, analyses: &Analyses) -> Vec<Key> {
+        let highest = self.highest(analyses);
         if self.0.is_some() {
             let key = |share: f32| Key::new(color_at(share), with_prefix((highest * share).into(), "Pa"), "");
             return [0.0, 0.1, 0.4, 1.0].map(key).into();
@@ -76,8 +77,8 @@ impl Reading for Stress {
         [0.0, 0.1, 0.4, 1.0].map(key).into_iter().chain([Key::new(color::ERROR, "Overloaded", ""), worst]).collect()
     }
 
-    fn note(&self, _: &Destruction, studies: &Studies) -> String {
-        if studies.all().any(|finding| finding.stress.get().is_some_and(|(_, is_balanced)| !is_balanced)) {
+    fn note(&self, _: &Destruction, analyses: &Analyses) -> String {
+        if analyses.all().any(|finding| finding.stress.get().is_some_and(|(_, is_balanced)| !is_balanced)) {
             "Its masonry finds no balance: under the stress rule it would fall.".into()
         } else {
             "Each chunk shows its worst bond, under the building's own weight, whatever its rules.".into()

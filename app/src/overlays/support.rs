@@ -1,6 +1,6 @@
 //! What is left of each storey.
 
-use super::{Key, Label, Reading, Studies, Tints};
+use super::{Analyses, Key, Label, OverlayKind, Tints};
 use crate::describe;
 use crate::ui::Icon;
 use crate::ui::theme::{color, ramp, tint};
@@ -23,7 +23,7 @@ fn against(tally: Tally) -> String {
     tally.fails_under.map_or(String::new(), |least| format!(" (fails under {:.0}%)", least * 100.0))
 }
 
-impl Reading for Support {
+impl OverlayKind for Support {
     fn title(&self) -> &'static str {
         "Support per storey"
     }
@@ -32,7 +32,7 @@ impl Reading for Support {
         Icon::Support
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Studies) -> Tints<'a> {
+    fn tints<'a>(&self, building: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
         let (archetype, colors) =
             (building.archetype(), building.storeys().map(|storey| color_of(&storey)).collect::<Vec<_>>());
         Box::new(move |piece| {
@@ -41,7 +41,7 @@ impl Reading for Support {
         })
     }
 
-    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, _: &Destruction, _: &Analyses) -> Vec<Key> {
         let keys = [
             (ramp(0.0), "Untouched"),
             (ramp(0.5), "Half its reserve is gone"),
@@ -52,7 +52,7 @@ impl Reading for Support {
         keys.map(|(color, name)| Key::new(color, name, "")).into()
     }
 
-    fn note(&self, _: &Destruction, _: &Studies) -> String {
+    fn note(&self, _: &Destruction, _: &Analyses) -> String {
         "Counter reads the count of carrying chunks. Margin reads the area that is solid from floor to ceiling.".into()
     }
 

@@ -1,6 +1,6 @@
 //! How much comes down if each chunk is lost.
 
-use super::{Key, Reading, Studies, Study, Tints};
+use super::{Analyses, Analysis, Key, OverlayKind, Tints};
 use crate::ui::Icon;
 use crate::ui::theme::{color, ramp, tint};
 use egui::Color32;
@@ -13,7 +13,7 @@ fn color_at(share: f32) -> Color32 {
     ramp(if share > 0.0 { (1.0 + share.log10() / 4.0).max(0.15) } else { 0.0 })
 }
 
-impl Reading for WeakPoints {
+impl OverlayKind for WeakPoints {
     fn title(&self) -> &'static str {
         "Weak points"
     }
@@ -22,19 +22,19 @@ impl Reading for WeakPoints {
         Icon::WeakPoints
     }
 
-    fn study(&self) -> Option<Study> {
-        Some(Study::WeakPoints)
+    fn analysis(&self) -> Option<Analysis> {
+        Some(Analysis::WeakPoints)
     }
 
-    fn tints<'a>(&self, building: &BuildingView<'a>, studies: &Studies) -> Tints<'a> {
-        let finding = studies.of(building.id());
+    fn tints<'a>(&self, building: &BuildingView<'a>, analyses: &Analyses) -> Tints<'a> {
+        let finding = analyses.of(building.id());
         Box::new(move |piece| {
             let share = finding.as_ref().and_then(|finding| finding.falls[piece.chunk.index()].get());
             tint(share.filter(|_| piece.state == PieceState::Standing).map_or(color::UNREAD, |&share| color_at(share)))
         })
     }
 
-    fn keys(&self, _: &Destruction, _: &Studies) -> Vec<Key> {
+    fn keys(&self, _: &Destruction, _: &Analyses) -> Vec<Key> {
         let keys = [
             (0.0, "Nothing else falls"),
             (0.01, "1% of the building falls"),
@@ -44,8 +44,8 @@ impl Reading for WeakPoints {
         keys.map(|(share, name)| Key::new(color_at(share), name, "")).into()
     }
 
-    fn note(&self, _: &Destruction, studies: &Studies) -> String {
-        let chunks = || studies.all().flat_map(|finding| &finding.falls);
+    fn note(&self, _: &Destruction, analyses: &Analyses) -> String {
+        let chunks = || analyses.all().flat_map(|finding| &finding.falls);
         match (chunks().filter(|share| share.get().is_some()).count(), chunks().count()) {
             (done, all) if done == all && all > 0 => "If that one chunk is lost, under the building's rules.".into(),
             (done, all) => format!("Working it out, most loaded first: {done} of {all} chunks."),

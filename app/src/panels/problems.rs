@@ -15,7 +15,7 @@ use topple_sim::{BuildingId, PieceId};
 pub fn count(state: &State) -> (usize, Color32) {
     let errors = state.session.errors().count() + state.run.destruction().violations().len();
     (
-        errors + state.session.warnings().count() + state.lab.exports.warnings.len(),
+        errors + state.session.warnings().count() + state.exports.warnings.len(),
         if errors > 0 { color::ERROR } else { color::WARNING },
     )
 }
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         state
             .session
             .warnings()
-            .chain(&state.lab.exports.warnings)
+            .chain(&state.exports.warnings)
             .for_each(|warning| diagnostic(ui, (Icon::Warning, color::WARNING), warning, state, actions));
         if count(state).0 == 0 {
             hint(ui, "No problems.");

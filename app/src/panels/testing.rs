@@ -1,15 +1,13 @@
 //! Scenarios as tests, and the search for values that pass them.
 
 use crate::describe;
-use crate::state::{Action, Job, State, Tuned};
-use crate::trials::{Knob, Varied};
+use crate::state::{Action, State, Trial, TrialKind, Trials, Tuned};
+use crate::trials::{Parameter, Varied};
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading_with, hint};
 use crate::ui::theme::{self, color};
 use egui::{Align2, Button, FontId, Rect, RichText, ScrollArea, Sense, Ui, pos2, vec2};
-use topple_sim::Name;
-use topple_sim::design::Scenario;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.columns(2, |columns| {
@@ -19,51 +17,39 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
-/// The button that starts a job, or its progress and the button that cancels it. Returns its result.
-pub fn job_controls<'a, T: 'static>(
+/// Shows the button that starts a trial, or its progress and the button that cancels it. Returns its last result.
+pub fn trial_controls<'a, T: Send + 'static>(
     ui: &mut Ui,
-    (state, job): (&State, &'a Job<T>),
+    state: &State,
+    (kind, trial): (TrialKind, &'a Trial<T>),
     (label, is_possible): (&str, bool),
-    (start, cancel): (impl FnOnce() -> Action, fn(&mut crate::state::Lab)),
     actions: &mut Vec<Action>,
 ) -> Option<&'a T> {
-    ui.horizontal(|ui| match job.progress() {
+    ui.horizontal(|ui| match trial.progress() {
         Some(progress) => {
-            actions.extend(ui.button("Cancel").clicked().then(|| Action::lab(move |lab, _| cancel(lab))));
+            actions.extend(ui.button("Cancel").clicked().then_some(Action::CancelTrial(kind)));
             ui.label(RichText::new(progress.describe()).monospace().color(color::TEXT_WEAK));
         }
         None => {
             let button = Button::new(RichText::new(label).color(color::TEXT_STRONG)).fill(color::ACCENT);
-            actions.extend(ui.add_enabled(is_possible, button).clicked().then(start));
-            if job.result.is_some() && job.is_stale(state.run.latest_scene()) {
+            actions.extend(ui.add_enabled(is_possible, button).clicked().then_some(Action::StartTrial(kind)));
+            if trial.result.is_some() && trial.is_stale(state.run.latest_scene()) {
                 ui.label(RichText::new("The project has changed since").color(color::TEXT_WEAK));
             }
         }
     });
-    job.result.as_ref()?.as_ref().inspect_err(|cause| _ = ui.colored_label(color::ERROR, cause.as_str())).ok()
+    trial.result.as_ref()?.as_ref().inspect_err(|cause| _ = ui.colored_label(color::ERROR, cause.as_str())).ok()
 }
 
 fn tests(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (saved, timeline) = (&state.run.latest_scene().scenarios, &state.session.timeline().scenario);
-    let unsaved = saved
-        .values()
-        .all(|scenario| *scenario != **timeline)
-        .then(|| (Name::from("the timeline"), Scenario::clone(timeline)));
-    let all = saved.iter().map(|(name, scenario)| (name.clone(), scenario.clone())).chain(unsaved);
-    let scenarios: Vec<_> = all.filter(|(_, scenario)| !scenario.expect.is_empty()).collect();
+    let saved = &state.run.latest_scene().scenarios;
     let help = "Every test and every value tried must pass with at least this many. Raise it to be surer.";
-    if let Some(seeds) = Number::new("Seeds", "", 1.0..=1000.0, help).show_count(ui, state.lab.seeds) {
-        actions.push(Action::lab(move |lab, _| lab.seeds = seeds));
+    if let Some(seeds) = Number::new("Seeds", "", 1.0..=1000.0, help).show_count(ui, state.trials.seeds) {
+        actions.push(Action::SetSeeds(seeds));
     }
-    let has_any = !scenarios.is_empty();
-    let start = || Action::lab(|lab, run| lab.test(run.latest_scene(), scenarios));
-    let results = job_controls(
-        ui,
-        (state, &state.lab.tests),
-        ("Run all tests", has_any),
-        (start, |lab| lab.tests.cancel()),
-        actions,
-    );
+    let has_any = !Trials::testable(state.run.latest_scene(), &state.session.timeline().scenario).is_empty();
+    let results =
+        trial_controls(ui, state, (TrialKind::Tests, &state.trials.tests), ("Run all tests", has_any), actions);
     if !has_any {
         hint(ui, "Nothing is expected yet. Add an expectation on the timeline.");
     }
@@ -81,17 +67,20 @@ fn tests(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (scene, scenario) = (state.run.latest_scene(), state.session.timeline().scenario.clone());
-    let mut varied = state.lab.varied.clone();
-    let unused = Knob::all(scene).into_iter().filter(|knob| varied.iter().all(|each| each.knob != *knob));
+    let (scene, scenario) = (state.run.latest_scene(), &state.session.timeline().scenario);
+    let mut varied = state.trials.varied.clone();
+    let unused =
+        Parameter::all(scene).into_iter().filter(|parameter| varied.iter().all(|each| each.parameter != *parameter));
     let help = "The search looks for values at which the timeline's expectations pass.";
-    if let Some(knob) = choice(ui, "Vary", help, "Add a field", unused.map(|knob| (knob.to_string(), knob))) {
-        varied.push(Varied { range: knob.usual_range(scene), knob });
+    if let Some(parameter) =
+        choice(ui, "Vary", help, "Add a field", unused.map(|parameter| (parameter.to_string(), parameter)))
+    {
+        varied.push(Varied { range: parameter.usual_range(scene), parameter });
     }
-    varied.retain_mut(|Varied { knob, range }| {
-        let shown = ui.push_id(knob.to_string(), |ui| {
-            let is_dropped = heading_with(ui, &knob.to_string(), Icon::Close, &format!("Leave {knob} alone"));
-            let (limits, (mut low, mut high)) = (knob.limits(), range.clone().into_inner());
+    varied.retain_mut(|Varied { parameter, range }| {
+        let shown = ui.push_id(parameter.to_string(), |ui| {
+            let is_dropped = heading_with(ui, &parameter.to_string(), Icon::Close, &format!("Leave {parameter} alone"));
+            let (limits, (mut low, mut high)) = (parameter.limits(), range.clone().into_inner());
             Number::new("Lowest", "", *limits.start()..=high, "Raise it to search less below.").edit(ui, &mut low);
             Number::new("Highest", "", low..=*limits.end(), "Raise it to search farther.").edit(ui, &mut high);
             *range = if low < high { low..=high } else { range.clone() };
@@ -99,13 +88,12 @@ fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         });
         !shown.inner
     });
-    if varied != state.lab.varied {
-        actions.push(Action::lab(|lab, _| lab.varied = varied));
+    if varied != state.trials.varied {
+        actions.push(Action::SetVaried(varied));
     }
     let has_goal = !scenario.expect.is_empty();
-    let start = || Action::lab(|lab, run| lab.tune(run.latest_scene(), scenario));
-    let button = ("Search", has_goal && !state.lab.varied.is_empty());
-    match job_controls(ui, (state, &state.lab.tuning), button, (start, |lab| lab.tuning.cancel()), actions) {
+    let button = ("Search", has_goal && !state.trials.varied.is_empty());
+    match trial_controls(ui, state, (TrialKind::Tuning, &state.trials.tuning), button, actions) {
         Some(tuned) => findings(ui, tuned, actions),
         None if !has_goal => {
             hint(ui, "The goal is what the timeline expects. Play a scenario, or add expectations to it.")
@@ -116,13 +104,13 @@ fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 
 fn findings(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) {
     let Tuned { varied, scenario, search } = tuned;
-    for (axis, Varied { knob, .. }) in varied.iter().enumerate() {
+    for (axis, Varied { parameter, .. }) in varied.iter().enumerate() {
         plot(ui, tuned, axis);
         search
             .passing
             .get(axis)
             .into_iter()
-            .for_each(|range| _ = ui.label(format!("{knob} passes from {} to {}", range.start(), range.end())));
+            .for_each(|range| _ = ui.label(format!("{parameter} passes from {} to {}", range.start(), range.end())));
     }
     let Some(middle) = &search.middle else {
         let worst =
@@ -133,16 +121,16 @@ fn findings(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) {
         );
         return;
     };
-    let values: Vec<(Knob, f32)> =
-        varied.iter().map(|varied| varied.knob.clone()).zip(middle.iter().copied()).collect();
-    let listed = values.iter().map(|(knob, value)| format!("{knob} {value}")).collect::<Vec<_>>().join(", ");
+    let values: Vec<(Parameter, f32)> =
+        varied.iter().map(|varied| varied.parameter.clone()).zip(middle.iter().copied()).collect();
+    let listed = values.iter().map(|(parameter, value)| format!("{parameter} {value}")).collect::<Vec<_>>().join(", ");
     if ui
         .add(Button::new(format!("Use {listed}")).fill(color::HOVER))
         .on_hover_text("The middle of what passes")
         .clicked()
     {
         actions.push(Action::edit("tuning", move |document| {
-            values.iter().for_each(|(knob, value)| knob.write(document, *value))
+            values.iter().for_each(|(parameter, value)| parameter.write(document, *value))
         }));
     }
 }

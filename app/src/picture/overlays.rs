@@ -1,12 +1,12 @@
 //! The editor's overlays in the form that `topple-view` draws.
 
-use crate::overlays::{Overlay, Studies};
+use crate::overlays::{Analyses, Overlay};
 use topple_render::Line;
 use topple_sim::BuildingView;
 use topple_view::PieceTints;
 
 /// The overlays that are switched on. All draw their lines, and the last also colours the pieces.
-pub struct ShownOverlays<'a>(pub &'a [Overlay], pub &'a Studies);
+pub struct ShownOverlays<'a>(pub &'a [Overlay], pub &'a Analyses);
 
 impl topple_view::Overlay for ShownOverlays<'_> {
     fn tints<'a>(&self, building: &BuildingView<'a>) -> PieceTints<'a> {

@@ -9,15 +9,27 @@ pub use pools::suggest_pools;
 
 use std::sync::Arc;
 use std::time::Duration;
-use topple_sim::Phase;
 use topple_sim::capture::{Spread, Step};
-use topple_sim::design::Platform;
+use topple_sim::design::{Platform, Project};
+use topple_sim::{Name, Phase};
 
 /// Destruction is taken to go on for this many seconds after a bond last broke.
 const DESTRUCTION_LINGERS_SECS: f64 = 0.5;
 
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
+}
+
+/// Lists the built-in platforms, with the project's changes to them, and then the project's own.
+pub fn platforms(project: &Project) -> Vec<(Name, Platform)> {
+    let mut all = Platform::built_in();
+    for (name, platform) in &project.platforms {
+        match all.iter_mut().find(|(known, _)| known == name) {
+            Some((_, built_in)) => *built_in = *platform,
+            None => all.push((name.clone(), *platform)),
+        }
+    }
+    all
 }
 
 pub fn phase_name(phase: Phase) -> &'static str {

@@ -18,13 +18,13 @@ impl Figures {
     pub fn of(runner: &Runner, records: &[Arc<Step>]) -> Self {
         let destruction = runner.destruction();
         let (counters, so_far) = (destruction.counters(), records.iter().take(destruction.steps() as usize));
-        let harmed = || destruction.buildings().filter(|building| !building.is_intact());
-        let failed = harmed().flat_map(|building| building.storeys()).filter(|storey| storey.failed);
+        let damaged = || destruction.buildings().filter(|building| !building.is_intact());
+        let failed = damaged().flat_map(|building| building.storeys()).filter(|storey| storey.failed);
         Self([
             ("Standing", format!("{:.1}%", runner.standing() * 100.0)),
             ("Storeys failed", failed.count().to_string()),
             ("Bonds broken", counters.bonds_broken.to_string()),
-            ("Loose pieces", harmed().map(|building| building.islands().count()).sum::<usize>().to_string()),
+            ("Loose pieces", damaged().map(|building| building.islands().count()).sum::<usize>().to_string()),
             ("Peak bodies", so_far.map(|step| step.counters.moving).max().unwrap_or(0).to_string()),
             ("Dust", format!("{:.2} m³", counters.dust_volume)),
         ])

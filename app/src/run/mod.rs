@@ -1,12 +1,12 @@
 //! The editor's simulation: derived from the document, and thrown away at will.
 //!
-//! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest frame.
+//! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest snapshot.
 
+mod clock;
 mod figures;
-mod frames;
 mod player;
 mod script;
-mod stage;
+mod simulation;
 mod worker;
 
 pub use figures::{Before, Figures};
@@ -51,8 +51,10 @@ pub struct Run {
     /// The edits that follow are part of the one that made `before`.
     holds_before: bool,
     script: Script,
-    /// The number of the newest script, and of the newest that the worker has answered.
-    editions: [u64; 2],
+    /// The version of the newest script.
+    sent_version: u64,
+    /// The version of the newest script that the worker has answered.
+    answered_version: u64,
     /// In steps. Between two of them only in slow motion.
     playhead: f64,
     /// What was fired has been played once this step is shown.
@@ -61,9 +63,9 @@ pub struct Run {
     worker: Worker,
 }
 
-fn next_edition() -> u64 {
-    static EDITIONS: AtomicU64 = AtomicU64::new(1);
-    EDITIONS.fetch_add(1, Ordering::Relaxed)
+fn next_version() -> u64 {
+    static VERSIONS: AtomicU64 = AtomicU64::new(1);
+    VERSIONS.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Run {
@@ -72,7 +74,7 @@ impl Run {
         let script = Script::default();
         Ok(Self {
             scene: script.scene.clone(),
-            runner: stage::Stage::start(&script)?.look(&script)?,
+            runner: simulation::Simulation::start(&script)?.look(&script)?,
             effects: Effects::default(),
             records: Vec::new(),
             epoch: 0,
@@ -84,7 +86,8 @@ impl Run {
             before: None,
             holds_before: false,
             script,
-            editions: [0; 2],
+            sent_version: 0,
+            answered_version: 0,
             playhead: 0.0,
             awaited_step: 0,
             quiet_steps: 0,
@@ -144,9 +147,9 @@ impl Run {
 
     /// What is shown is not yet what was asked for.
     pub fn is_busy(&self) -> bool {
-        let (shown, [newest, answered]) = (self.destruction().steps(), self.editions);
-        newest != answered
-            || (newest == self.epoch && if self.is_playing { shown < self.awaited_step } else { shown != self.step() })
+        let shown = self.destruction().steps();
+        let is_behind = if self.is_playing { shown < self.awaited_step } else { shown != self.step() };
+        self.sent_version != self.answered_version || (self.sent_version == self.epoch && is_behind)
     }
 
     /// The step that a replay or a jump has got to, while one is going on.
@@ -171,8 +174,8 @@ impl Run {
     }
 
     fn send_script(&mut self) {
-        self.editions[0] = next_edition();
-        self.worker.ask(Request::Script(self.editions[0], self.script.clone()));
+        self.sent_version = next_version();
+        self.worker.ask(Request::Script(self.sent_version, self.script.clone()));
         self.go_to(self.step());
     }
 

@@ -1,7 +1,7 @@
 //! Gets a run to any step, backward too, from the copies that it keeps along the way.
 
 use super::script::Script;
-use super::stage::Stage;
+use super::simulation::Simulation;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use topple_sim::capture::Step;
@@ -13,23 +13,23 @@ const MOST_KEYFRAMES: usize = 64;
 
 pub struct Player {
     pub script: Script,
-    pub stage: Stage,
-    /// Of every step that has been taken, ahead of the stage too.
+    pub simulation: Simulation,
+    /// Of every step that has been taken, ahead of the simulation too.
     pub records: Vec<Arc<Step>>,
     /// In order. The first is of step 0.
-    keyframes: Vec<Stage>,
+    keyframes: Vec<Simulation>,
     spacing: Duration,
     work_since_keyframe: Duration,
 }
 
 impl Player {
     pub fn new(script: Script) -> Result<Self, Invalid> {
-        let stage = Stage::start(&script)?;
+        let simulation = Simulation::start(&script)?;
         Ok(Self {
             records: script.recording.as_ref().map(|capture| capture.steps.clone()).unwrap_or_default(),
-            keyframes: vec![stage.clone()],
+            keyframes: vec![simulation.clone()],
             script,
-            stage,
+            simulation,
             spacing: FIRST_SPACING,
             work_since_keyframe: Duration::ZERO,
         })
@@ -38,7 +38,7 @@ impl Player {
     /// Keeps what the new script leaves true.
     pub fn adopt(&mut self, script: Script) -> Result<(), Invalid> {
         let horizon = self.records.len() as u64 + 1;
-        let differences = [self.script.first_difference(&script), self.stage.first_difference(&script, horizon)];
+        let differences = [self.script.first_difference(&script), self.simulation.first_difference(&script, horizon)];
         let first = differences.into_iter().flatten().min().unwrap_or(u64::MAX);
         if first == 0 {
             *self = Self::new(script)?;
@@ -47,26 +47,26 @@ impl Player {
         self.script = script;
         self.records.truncate(first.min(horizon) as usize);
         self.keyframes.retain(|keyframe| keyframe.steps() <= first);
-        if self.stage.steps() > first {
+        if self.simulation.steps() > first {
             self.restore(first)?;
         }
-        self.stage.follow(&self.script)
+        self.simulation.follow(&self.script)
     }
 
     fn restore(&mut self, step: u64) -> Result<(), Invalid> {
         let nearest = self.keyframes.partition_point(|keyframe| keyframe.steps() <= step) - 1;
-        (self.stage, self.work_since_keyframe) = (self.keyframes[nearest].clone(), Duration::ZERO);
-        self.stage.follow(&self.script)
+        (self.simulation, self.work_since_keyframe) = (self.keyframes[nearest].clone(), Duration::ZERO);
+        self.simulation.follow(&self.script)
     }
 
     /// Takes one step, or one jump, toward `target`.
     pub fn approach(&mut self, target: u64) -> Result<(), Invalid> {
-        let now = self.stage.steps();
+        let now = self.simulation.steps();
         if now > target || self.keyframes.iter().any(|keyframe| (now + 2..=target).contains(&keyframe.steps())) {
             return self.restore(target);
         }
         let started = Instant::now();
-        let record = self.stage.step(&self.script)?;
+        let record = self.simulation.step(&self.script)?;
         // A step that is taken again keeps its first timings.
         self.records.extend(record.filter(|_| now == self.records.len() as u64).map(Arc::new));
         self.work_since_keyframe += started.elapsed();
@@ -81,7 +81,7 @@ impl Player {
             self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
             self.spacing *= 2;
         }
-        self.keyframes.push(self.stage.clone());
+        self.keyframes.push(self.simulation.clone());
         self.work_since_keyframe = Duration::ZERO;
     }
 }

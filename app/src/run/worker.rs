@@ -2,6 +2,7 @@
 
 use super::player::Player;
 use super::script::Script;
+use crate::jobs::Crashed;
 use crate::picture::Effects;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,9 +25,9 @@ pub enum Request {
 }
 
 /// The run at one step.
-pub struct Frame {
+pub struct Snapshot {
     /// The number of the script that it follows.
-    pub edition: u64,
+    pub version: u64,
     pub first_scene: Arc<Scene>,
     pub scene: Arc<Scene>,
     pub runner: Runner,
@@ -35,35 +36,33 @@ pub struct Frame {
     pub records: Vec<Arc<Step>>,
 }
 
-/// A frame, or the script that was refused and why.
-pub type Answer = Result<Frame, (u64, Invalid)>;
+/// A snapshot, or the script that was refused and why.
+pub type Answer = Result<Snapshot, (u64, Invalid)>;
 
 pub struct Worker {
     requests: Sender<Request>,
-    frames: Receiver<Answer>,
+    snapshots: Receiver<Answer>,
     reached: Arc<AtomicU64>,
 }
 
-/// The thread has ended, which only a bug does.
-pub struct Crashed;
-
 impl Worker {
-    /// `wake` is called from the thread when there is a frame to take.
+    /// `wake` is called from the thread when there is a snapshot to take.
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
-        let ((requests, inbox), (outbox, frames)) = (channel(), channel());
+        let ((requests, inbox), (outbox, snapshots)) = (channel(), channel());
         let reached = Arc::<AtomicU64>::default();
-        let mut desk = Desk { player: None, edition: 0, target: 0, is_playing: false, reached: reached.clone() };
+        let mut simulator =
+            Simulator { player: None, version: 0, target: 0, is_playing: false, reached: reached.clone() };
         std::thread::spawn(move || {
-            desk.serve(&inbox, |frame| {
-                // A frame in which nothing moves can wait, or it and the clock would keep each other going.
-                let can_wait = frame.as_ref().is_ok_and(|frame| frame.quiet_steps > super::QUIET_STEPS);
-                _ = outbox.send(frame);
+            simulator.serve(&inbox, |snapshot| {
+                // A snapshot in which nothing moves can wait, or it and the clock would keep each other going.
+                let can_wait = snapshot.as_ref().is_ok_and(|snapshot| snapshot.quiet_steps > super::QUIET_STEPS);
+                _ = outbox.send(snapshot);
                 if !can_wait {
                     wake();
                 }
             })
         });
-        Self { requests, frames, reached }
+        Self { requests, snapshots, reached }
     }
 
     pub fn ask(&self, request: Request) {
@@ -72,8 +71,8 @@ impl Worker {
 
     /// The newest answer.
     pub fn take(&self) -> Result<Option<Answer>, Crashed> {
-        match self.frames.try_recv() {
-            Ok(frame) => Ok(self.frames.try_iter().last().or(Some(frame))),
+        match self.snapshots.try_recv() {
+            Ok(snapshot) => Ok(self.snapshots.try_iter().last().or(Some(snapshot))),
             Err(TryRecvError::Empty) => Ok(None),
             Err(TryRecvError::Disconnected) => Err(Crashed),
         }
@@ -85,43 +84,43 @@ impl Worker {
     }
 }
 
-struct Desk {
+struct Simulator {
     player: Option<Player>,
-    edition: u64,
+    version: u64,
     target: u64,
     is_playing: bool,
     reached: Arc<AtomicU64>,
 }
 
-impl Desk {
+impl Simulator {
     /// Returns when the editor lets go.
     fn serve(&mut self, inbox: &Receiver<Request>, show: impl Fn(Answer)) {
         let (mut shown, mut shown_at) = (None, Instant::now());
         loop {
-            let is_there = self.player.as_ref().is_none_or(|player| player.stage.steps() == self.target);
+            let is_there = self.player.as_ref().is_none_or(|player| player.simulation.steps() == self.target);
             let first = match if is_there { inbox.recv().map_err(Into::into) } else { inbox.try_recv() } {
                 Err(TryRecvError::Disconnected) => return,
                 first => first.ok(),
             };
             let worked = self.take_in(first.into_iter().chain(inbox.try_iter())).and_then(|()| {
                 let Some(player) = &mut self.player else { return Ok(()) };
-                if player.stage.steps() != self.target {
+                if player.simulation.steps() != self.target {
                     player.approach(self.target)?;
                 }
-                let now = (self.edition, player.stage.steps());
+                let now = (self.version, player.simulation.steps());
                 self.reached.store(now.1, Ordering::Relaxed);
                 let is_on_the_way = self.is_playing
                     && shown_at.elapsed() > SHOWN_EVERY
                     && self.target.abs_diff(now.1) <= super::LEAD_STEPS;
                 if shown != Some(now) && (now.1 == self.target || is_on_the_way) {
-                    show(Ok(frame_of(player, self.edition)?));
+                    show(Ok(snapshot_of(player, self.version)?));
                     (shown, shown_at) = (Some(now), Instant::now());
                 }
                 Ok(())
             });
             if let Err(invalid) = worked {
                 self.player = None;
-                show(Err((self.edition, invalid)));
+                show(Err((self.version, invalid)));
             }
         }
     }
@@ -130,7 +129,7 @@ impl Desk {
         let mut newest = None;
         for request in requests {
             match request {
-                Request::Script(edition, script) => (self.edition, newest) = (edition, Some(script)),
+                Request::Script(version, script) => (self.version, newest) = (version, Some(script)),
                 Request::GoTo { step, is_playing } => (self.target, self.is_playing) = (step, is_playing),
                 Request::Drew(step, times) => {
                     let record =
@@ -150,14 +149,14 @@ impl Desk {
     }
 }
 
-fn frame_of(player: &mut Player, edition: u64) -> Result<Frame, Invalid> {
-    Ok(Frame {
-        edition,
+fn snapshot_of(player: &mut Player, version: u64) -> Result<Snapshot, Invalid> {
+    Ok(Snapshot {
+        version,
         first_scene: player.script.scene.clone(),
         scene: player.script.latest_scene().clone(),
-        runner: player.stage.look(&player.script)?,
-        effects: player.stage.effects.clone(),
-        quiet_steps: player.stage.quiet_steps,
+        runner: player.simulation.look(&player.script)?,
+        effects: player.simulation.effects.clone(),
+        quiet_steps: player.simulation.quiet_steps,
         records: player.records.clone(),
     })
 }

@@ -1,14 +1,13 @@
 //! What panels and tools ask for. They only read the state, and the editor changes it.
 
-use super::{Command, Lab, Selection, View};
+use super::{Command, Selection, TrialKind, View};
 use crate::document::{Document, Sample};
 use crate::run::Run;
+use crate::trials::Varied;
 use std::path::PathBuf;
 use topple_sim::design::{Building, Invalid, Scenario};
 use topple_sim::text::Diagnostic;
 use topple_sim::{Damage, Name};
-
-type LabChange = Box<dyn FnOnce(&mut Lab, &Run)>;
 
 pub enum Action {
     Command(Command),
@@ -34,7 +33,10 @@ pub enum Action {
     Timeline(&'static str, Box<dyn FnOnce(&mut Scenario)>),
     /// Puts the timeline in the document.
     SaveScenario(Name),
-    Lab(LabChange),
+    StartTrial(TrialKind),
+    CancelTrial(TrialKind),
+    SetSeeds(u32),
+    SetVaried(Vec<Varied>),
     /// Shows a notice.
     Tell(String),
     /// Starts again, with this scenario playing or with none.
@@ -59,10 +61,6 @@ impl Action {
 
     pub fn timeline(name: &'static str, change: impl FnOnce(&mut Scenario) + 'static) -> Self {
         Self::Timeline(name, Box::new(change))
-    }
-
-    pub fn lab(change: impl FnOnce(&mut Lab, &Run) + 'static) -> Self {
-        Self::Lab(Box::new(change))
     }
 
     pub fn view(change: impl FnOnce(&mut View) + 'static) -> Self {

@@ -173,7 +173,7 @@ impl Command {
     fn is_on(self, state: &State) -> bool {
         let view = &state.view;
         match self {
-            Self::ExportOnSave => state.lab.exports.is_on_save,
+            Self::ExportOnSave => state.exports.is_on_save,
             Self::Tool(tool) => view.tool == tool,
             Self::Overlay(overlay) => view.overlays().iter().any(|shown| shown.button() == overlay),
             Self::AutoReplay => state.run.replays,

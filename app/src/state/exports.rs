@@ -1,8 +1,9 @@
 //! The export that is under way, and what was found in the last one.
 
-use super::Job;
+use crate::jobs::Job;
 use std::sync::Arc;
 use topple_sim::Scene;
+use topple_sim::design::Invalid;
 use topple_sim::text::Diagnostic;
 
 pub struct Written {
@@ -14,7 +15,7 @@ pub struct Written {
 #[derive(Default)]
 pub struct Exports {
     pub writing: Job<Result<Written, Diagnostic>>,
-    pub checking: Job<Vec<Diagnostic>>,
+    pub checking: Job<Result<Vec<Diagnostic>, Invalid>>,
     /// About the last export.
     pub warnings: Vec<Diagnostic>,
     /// As the preferences have it.
@@ -23,7 +24,7 @@ pub struct Exports {
 
 impl Exports {
     pub fn is_busy(&self) -> bool {
-        self.writing.progress().or(self.checking.progress()).is_some()
+        self.writing.is_running() || self.checking.is_running()
     }
 }
 

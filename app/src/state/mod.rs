@@ -5,33 +5,35 @@ mod baker;
 mod command;
 mod exports;
 mod focus;
-mod lab;
 mod preferences;
 mod session;
+mod trials;
 mod view;
 mod watching;
 
 pub use action::{Action, refused};
 pub use command::Command;
-pub use exports::Written;
+pub use exports::{Exports, Written};
 pub use focus::Focus;
-pub use lab::{Job, Lab, Tuned};
 pub use preferences::{ExportTo, Preferences};
 pub use session::Session;
+pub use trials::{Trial, TrialKind, Trials, Tuned};
 pub use view::{Inside, Selection, Sheet, Tab, View};
 
 use crate::document::{Document, Location};
 use crate::run::Run;
 use crate::tools::Tool;
+use topple_sim::design::Platform;
 use topple_sim::text::Diagnostic;
-use topple_sim::{BuildingView, Piece};
+use topple_sim::{BuildingView, Name, Piece};
 
 /// What panels read. Playing never edits the document.
 pub struct State {
     pub session: Session,
     pub view: View,
     pub run: Run,
-    pub lab: Lab,
+    pub trials: Trials,
+    pub exports: Exports,
     pub(crate) has_scene: bool,
 }
 
@@ -39,6 +41,17 @@ impl State {
     /// What is shown is behind the document or the playhead.
     pub fn is_catching_up(&self) -> bool {
         self.session.is_baking() || self.run.is_busy()
+    }
+
+    /// Returns whether a trial or an export is running.
+    pub fn has_running_jobs(&self) -> bool {
+        self.trials.is_busy() || self.exports.is_busy()
+    }
+
+    /// Returns the platform whose budgets the profiler and the cost overlay show.
+    pub fn platform(&self) -> (Name, Platform) {
+        let mut all = crate::profile::platforms(self.session.document().project.get());
+        all.swap_remove(all.iter().position(|(name, _)| Some(name) == self.view.platform.as_ref()).unwrap_or(0))
     }
 
     /// The piece that was clicked, for as long as its part is selected with the select tool.
@@ -68,7 +81,8 @@ impl State {
             session: Session::new(document, waker())?,
             view: View { selection, ..View::default() },
             run: Run::new(waker()).map_err(refused)?,
-            lab: Lab::default(),
+            trials: Trials::default(),
+            exports: Exports::default(),
             has_scene: false,
         })
     }

@@ -265,7 +265,7 @@ impl Session {
 
     /// The scene, when a bake has just finished well.
     pub fn take_baked(&mut self) -> Option<Scene> {
-        let outcome = self.baker.poll()?;
+        let outcome = self.baker.poll(self.history.is_in_gesture())?;
         self.bake_error = outcome.as_ref().err().cloned();
         if !self.is_baking()
             && let Some(news) = self.awaited_news.take()

@@ -5,7 +5,9 @@ use crate::modelling::project::PlacementId;
 use crate::overlays::Overlay;
 use crate::tools::{Tool, ToolSettings};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use topple_render::Camera;
+use topple_sim::capture::Capture;
 use topple_sim::{BuildingId, Name, PartId, PieceId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,6 +81,10 @@ pub struct View {
     pub safety_factor: Option<f32>,
     /// The building whose parts the outliner lists.
     pub expanded: Option<Name>,
+    /// The capture that the profiler compares the run with.
+    pub baseline: Option<Arc<Capture>>,
+    /// The platform whose budgets are drawn, if the user has chosen one.
+    pub platform: Option<Name>,
     /// Nothing while the bottom panel is closed.
     pub tab: Option<Tab>,
 }

@@ -2,52 +2,20 @@
 
 pub mod cores;
 pub mod junit;
-mod knob;
+mod parameter;
 mod search;
 mod testing;
 mod variants;
 
-pub use knob::{Knob, Varied};
+pub use parameter::{Parameter, Varied};
 pub use search::{Sample, Search};
 pub use testing::{Tested, test};
 pub use variants::{Variant, compare_lifecycles};
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use crate::jobs::Progress;
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{RunOptions, Runner, STEP_SECS, Scene};
-
-/// Shared between long work and whoever waits for it.
-#[derive(Default)]
-pub struct Progress {
-    runs: AtomicU64,
-    steps: AtomicU64,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress {
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed)
-    }
-
-    /// Counts a step, and says whether to go on.
-    pub fn step(&self) -> bool {
-        self.steps.fetch_add(1, Ordering::Relaxed);
-        !self.is_cancelled()
-    }
-
-    pub fn runs(&self) -> u64 {
-        self.runs.load(Ordering::Relaxed)
-    }
-
-    pub fn describe(&self) -> String {
-        format!("{} runs done, {} steps", self.runs(), self.steps.load(Ordering::Relaxed))
-    }
-}
 
 /// What can differ between two runs of one scenario.
 #[derive(Clone, Copy)]
@@ -85,7 +53,7 @@ pub fn play(
             break;
         }
     }
-    progress.runs.fetch_add(1, Ordering::Relaxed);
+    progress.count_run();
     Ok((runner, world))
 }
 
@@ -99,7 +67,7 @@ pub fn tune(
 ) -> Result<Search, Invalid> {
     let verdict = |values: &[f32]| {
         let mut scene = scene.clone();
-        varied.iter().zip(values).for_each(|(varied, &value)| varied.knob.set(&mut scene, value));
+        varied.iter().zip(values).for_each(|(varied, &value)| varied.parameter.set(&mut scene, value));
         for seed in 0..seeds {
             let (runner, _) = play(
                 (&scene, scenario),

@@ -1,7 +1,8 @@
 //! Scenarios as tests.
 
-use super::{Conditions, Progress, cores, play};
+use super::{Conditions, cores, play};
 use crate::describe;
+use crate::jobs::Progress;
 use std::time::Instant;
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::{Name, Outcome, Scene};

@@ -1,6 +1,7 @@
 //! One scenario under each way of dealing with debris.
 
-use super::{Progress, play};
+use super::play;
+use crate::jobs::Progress;
 use std::time::Duration;
 use topple_sim::capture::Spread;
 use topple_sim::design::{Invalid, LifecycleChange, Policy, Preset, ProxyShape, Scenario};

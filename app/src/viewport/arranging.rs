@@ -1,7 +1,7 @@
 //! The clicks of the select and arrange tools: choosing a part or a building, and placing one.
 
 use super::gizmo;
-use super::lens::Lens;
+use super::projection::Projection;
 use crate::modelling::project::PlacementId;
 use crate::modelling::{Body, Space};
 use crate::state::{Action, Selection, State};
@@ -54,11 +54,11 @@ pub fn place(
     let mut placement = Placement::new(name.clone());
     let ground = state.run.scene.project.ground.unwrap_or(0.0);
     placement.at = Vec3::new(snap.stepped(aim.at.x - middle.x), ground, snap.stepped(aim.at.z - middle.z));
-    let (lens, body) = (
-        Lens { camera, view: response.rect, space: Space::WORLD },
+    let (projection, body) = (
+        Projection { camera, view: response.rect, space: Space::WORLD },
         Body::of_placement(&placement, &blueprint.archetype),
     );
-    lens.draw(&ui.painter_at(response.rect), body.edges(), Stroke::new(1.5, color::TEXT_STRONG));
+    projection.draw(&ui.painter_at(response.rect), body.edges(), Stroke::new(1.5, color::TEXT_STRONG));
     if response.clicked() {
         let id = PlacementId(state.session.document().project.get().placed.len());
         actions

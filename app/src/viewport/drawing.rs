@@ -1,7 +1,7 @@
 //! The build tool: turns a click or a drag into a sketch, shows what it would add, and adds it.
 
 use super::gizmo;
-use super::lens::Lens;
+use super::projection::Projection;
 use crate::modelling::project::PlacementId;
 use crate::modelling::{Body, Draft, Kind, Sketch, Snap};
 use crate::state::{Action, Focus, Selection, State};
@@ -39,8 +39,13 @@ fn copy_at(focus: &Focus, id: PartId, point: Vec3) -> Option<Body> {
     focus.design.offsets(part).map(|offset| written.moved(offset)).min_by(|a, b| outside(a).total_cmp(&outside(b)))
 }
 
-fn snap_in(ui: &Ui, state: &State, focus: &Focus, lens: &Lens, at: Vec3) -> Snap {
-    gizmo::snap(ui, state, lens.metres_per_point(at), Snap::neighbours_in(focus.design, Some(focus.archetype), None))
+fn snap_in(ui: &Ui, state: &State, focus: &Focus, projection: &Projection, at: Vec3) -> Snap {
+    gizmo::snap(
+        ui,
+        state,
+        projection.metres_per_point(at),
+        Snap::neighbours_in(focus.design, Some(focus.archetype), None),
+    )
 }
 
 /// Snaps a point within the plane that it lies in.
@@ -50,13 +55,13 @@ fn snapped(snap: &Snap, point: Vec3, normal: Vec3) -> Vec3 {
     )
 }
 
-fn start_at(ui: &Ui, aim: &Aim, state: &State, lens: Lens) -> Option<Start> {
+fn start_at(ui: &Ui, aim: &Aim, state: &State, projection: Projection) -> Option<Start> {
     let focus = aim.hit.map_or_else(|| state.focus(), |hit| state.placed_as(hit.building))?;
     let (kind, touched) = (state.view.tools.kind, focus.space.point_within(aim.at));
     let part = aim.hit.and_then(|hit| Some(focus.archetype.chunks().get(focus.instance.piece(hit.piece)?.chunk)?.part));
     let on = part.and_then(|id| Some((id, copy_at(&focus, id, touched)?)));
     let facing = focus.space.direction_within(aim.normal);
-    let snap = snap_in(ui, state, &focus, &Lens { space: focus.space, ..lens }, touched);
+    let snap = snap_in(ui, state, &focus, &Projection { space: focus.space, ..projection }, touched);
     if kind.is_on_a_wall() {
         let from = snapped(&snap, touched, facing);
         return (facing.y.abs() < 0.5).then_some(Start { placement: focus.id, touched, normal: facing, from, on });
@@ -91,8 +96,8 @@ impl Drawing {
         camera: Camera,
         actions: &mut Vec<Action>,
     ) {
-        let lens = Lens { camera, view: response.rect, space: crate::modelling::Space::WORLD };
-        let hovered = aim.and_then(|aim| start_at(ui, aim, state, lens));
+        let projection = Projection { camera, view: response.rect, space: crate::modelling::Space::WORLD };
+        let hovered = aim.and_then(|aim| start_at(ui, aim, state, projection));
         let (is_pressed, is_released, is_given_up) = ui.input(|input| {
             let is_pressed = input.pointer.primary_pressed() && !input.modifiers.shift;
             (is_pressed, !input.pointer.button_down(PointerButton::Primary), input.key_pressed(Key::Escape))
@@ -107,11 +112,11 @@ impl Drawing {
             return;
         };
 
-        let lens = Lens { space: focus.space, ..lens };
+        let projection = Projection { space: focus.space, ..projection };
         let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
-        let dragged = lens.on_plane(pointer, start.touched, start.normal).filter(|_| held.is_some());
+        let dragged = projection.on_plane(pointer, start.touched, start.normal).filter(|_| held.is_some());
         let to = dragged.map_or(start.from, |at| {
-            let to = snapped(&snap_in(ui, state, &focus, &lens, at), at, start.normal);
+            let to = snapped(&snap_in(ui, state, &focus, &projection, at), at, start.normal);
             if start.normal == Vec3::Y { to.with_y(start.from.y) } else { to }
         });
         let tools = &state.view.tools;
@@ -131,7 +136,7 @@ impl Drawing {
             edges.extend(Body::between(piece.archetype.bounds().mins, piece.archetype.bounds().maxs).moved(to).edges());
         }
         for (width, tint) in [(3.5, color::ACCENT), (1.25, color::TEXT_STRONG)] {
-            lens.draw(&painter, edges.iter().copied(), Stroke::new(width, tint));
+            projection.draw(&painter, edges.iter().copied(), Stroke::new(width, tint));
         }
         if to != start.from {
             let size = (to - start.from).abs();
@@ -149,7 +154,7 @@ impl Drawing {
 fn add(draft: Draft, kind: Kind, focus: &Focus, actions: &mut Vec<Action>) {
     let mut design = focus.design.clone();
     let Some(part) = draft.apply(&mut design) else { return };
-    let (what, placement) = (format!("adding {}", kind.facts().0.to_lowercase()), focus.id);
+    let (what, placement) = (format!("adding {}", kind.label().to_lowercase()), focus.id);
     actions.push(Action::edit_building(focus.name, &what, |building| *building = design));
     actions.push(Action::Select(Selection::Part(focus.name.clone(), part)));
     actions.push(Action::view(move |view| view.placement = Some(placement)));

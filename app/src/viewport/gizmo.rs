@@ -1,7 +1,7 @@
 //! Moves, turns and resizes the selected part or placement.
 
 use super::handles::{self, Handle};
-use super::lens::Lens;
+use super::projection::Projection;
 use crate::modelling::project::{self, PlacementId};
 use crate::modelling::{Body, Change, Snap, Space, parts, tidy};
 use crate::state::{Action, Selection, State};
@@ -111,13 +111,16 @@ impl Subject {
 }
 
 impl Drag {
-    fn change(&self, pointer: Pos2, lens: &Lens, snaps: bool) -> Option<Change> {
+    fn change(&self, pointer: Pos2, projection: &Projection, snaps: bool) -> Option<Change> {
         let (body, free) = (&self.subject.body, Snap::default());
         let (snap, bounds) = (if snaps { &self.snap } else { &free }, body.bounds());
         let along = |direction| {
-            Some(lens.along(pointer, body.centre, direction)? - lens.along(self.from, body.centre, direction)?)
+            Some(
+                projection.along(pointer, body.centre, direction)?
+                    - projection.along(self.from, body.centre, direction)?,
+            )
         };
-        let level = |at| lens.on_plane(at, body.centre, Vec3::Y).map(|point| point - body.centre);
+        let level = |at| projection.on_plane(at, body.centre, Vec3::Y).map(|point| point - body.centre);
         let shift = |axis: usize, by| snap.shift(axis, &[bounds.mins[axis], bounds.maxs[axis]], by);
         Some(match self.handle {
             Handle::Move(axis) => Change::Move(Vec3::AXES[axis] * shift(axis, along(Vec3::AXES[axis])?)),
@@ -150,7 +153,7 @@ impl Drag {
 impl Gizmo {
     /// Returns whether the pointer's drag is the gizmo's.
     pub fn update(&mut self, ui: &Ui, response: &Response, state: &State, actions: &mut Vec<Action>) -> bool {
-        let lens = |space| Lens { camera: state.view.camera, view: response.rect, space };
+        let projection = |space| Projection { camera: state.view.camera, view: response.rect, space };
         if !response.dragged_by(PointerButton::Primary) {
             (self.drag, self.is_abandoned) = (None, false);
         }
@@ -158,17 +161,18 @@ impl Gizmo {
             && let (Some(subject), Some(from)) = (Subject::of(state), ui.input(|input| input.pointer.press_origin()))
             && let Some(handle) = handles::under(
                 from,
-                &handles::lay_out(&subject.body, subject.keeps_proportions(), &lens(subject.space)),
+                &handles::lay_out(&subject.body, subject.keeps_proportions(), &projection(subject.space)),
             )
         {
-            let reach = lens(subject.space).metres_per_point(subject.body.centre) * SNAP_POINTS;
+            let reach = projection(subject.space).metres_per_point(subject.body.centre) * SNAP_POINTS;
             let snap = Snap { grid: state.view.tools.grid_metres, reach, neighbours: subject.neighbours(state) };
             self.drag = Some(Drag { subject, handle, from, snap, last: None });
         }
         if let (Some(drag), Some(pointer)) = (&mut self.drag, response.interact_pointer_pos()) {
             let snaps = state.view.tools.snaps != ui.input(|input| input.modifiers.command);
-            let change =
-                drag.change(pointer, &lens(drag.subject.space), snaps).filter(|&change| Some(change) != drag.last);
+            let change = drag
+                .change(pointer, &projection(drag.subject.space), snaps)
+                .filter(|&change| Some(change) != drag.last);
             actions.extend(change.map(|change| drag.subject.edit(change)));
             drag.last = change.or(drag.last);
         }
@@ -185,10 +189,10 @@ impl Gizmo {
 
     pub fn paint(&self, ui: &Ui, response: &Response, state: &State, camera: topple_render::Camera) {
         let Some(subject) = Subject::of(state) else { return };
-        let (lens, painter) =
-            (Lens { camera, view: response.rect, space: subject.space }, ui.painter_at(response.rect));
-        lens.draw(&painter, subject.body.edges(), Stroke::new(1.0, color::TEXT_STRONG.gamma_multiply(0.45)));
-        let drawn = handles::lay_out(&subject.body, subject.keeps_proportions(), &lens);
+        let (projection, painter) =
+            (Projection { camera, view: response.rect, space: subject.space }, ui.painter_at(response.rect));
+        projection.draw(&painter, subject.body.edges(), Stroke::new(1.0, color::TEXT_STRONG.gamma_multiply(0.45)));
+        let drawn = handles::lay_out(&subject.body, subject.keeps_proportions(), &projection);
         let held = self.drag.as_ref().map(|drag| drag.handle);
         let lit = held.or_else(|| handles::under(response.hover_pos().filter(|_| !response.dragged())?, &drawn));
         for one in drawn.iter().rev().filter(|one| held.is_none_or(|held| held == one.handle)) {

@@ -1,6 +1,6 @@
 //! The arrows, the ring and the squares of the gizmo: where they are on screen, and how they look.
 
-use super::lens::Lens;
+use super::projection::Projection;
 use crate::modelling::Body;
 use crate::ui::theme::color;
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
@@ -33,17 +33,19 @@ pub struct Drawn {
 }
 
 /// Those that win a close call come first. What keeps its proportions has only the square on top.
-pub fn lay_out(body: &Body, keeps_proportions: bool, lens: &Lens) -> Vec<Drawn> {
-    let Some(centre) = lens.project(body.centre) else { return Vec::new() };
-    let unit = lens.metres_per_point(body.centre);
+pub fn lay_out(body: &Body, keeps_proportions: bool, projection: &Projection) -> Vec<Drawn> {
+    let Some(centre) = projection.project(body.centre) else { return Vec::new() };
+    let unit = projection.metres_per_point(body.centre);
     let heading = |direction: Vec3| {
-        let seen = lens.project(body.centre + direction * unit * 10.0)? - centre;
+        let seen = projection.project(body.centre + direction * unit * 10.0)? - centre;
         (seen.length() > END_ON * 10.0).then(|| seen.normalized())
     };
     let mut drawn = vec![Drawn { handle: Handle::Slide, path: vec![centre] }];
     for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
         let out = Vec3::AXES[axis] * side;
-        let (Some(heading), Some(face)) = (heading(body.turn * out), lens.project(body.point(out))) else { continue };
+        let (Some(heading), Some(face)) = (heading(body.turn * out), projection.project(body.point(out))) else {
+            continue;
+        };
         let at = if face.distance(centre) < NEAREST_SQUARE { centre + heading * NEAREST_SQUARE } else { face };
         drawn.extend(
             (!keeps_proportions || out == Vec3::Y).then(|| Drawn { handle: Handle::Face(axis, side), path: vec![at] }),
@@ -63,7 +65,7 @@ pub fn lay_out(body: &Body, keeps_proportions: bool, lens: &Lens) -> Vec<Drawn> 
     }
     let ring = (0..=RING_STEPS).map(|step| {
         let (sine, cosine) = (f32::from(step) * TAU / f32::from(RING_STEPS)).sin_cos();
-        lens.project(body.centre + Vec3::new(sine, 0.0, cosine) * unit * RING_RADIUS)
+        projection.project(body.centre + Vec3::new(sine, 0.0, cosine) * unit * RING_RADIUS)
     });
     drawn.extend(ring.collect::<Option<_>>().map(|path| Drawn { handle: Handle::Turn, path }));
     drawn

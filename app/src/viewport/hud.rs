@@ -1,7 +1,7 @@
 //! What floats over the viewport: the tools, the parts to build with, the overlays, the section, the legends and a hint.
 
 use crate::modelling::Kind;
-use crate::overlays::{self, Overlay, Studies};
+use crate::overlays::{self, Analyses, Overlay};
 use crate::state::{Action, Command, Inside, State};
 use crate::tools::Tool;
 use crate::ui::Icon;
@@ -19,12 +19,12 @@ pub fn show(
     view: Rect,
     state: &State,
     camera: &Camera,
-    studies: &Studies,
+    analyses: &Analyses,
     foreseen: Option<String>,
     actions: &mut Vec<Action>,
 ) {
     let shown = state.view.overlays();
-    overlays::show(ui, view, &shown, (state.run.destruction(), studies), camera, |ui, overlay| {
+    overlays::show(ui, view, &shown, (state.run.destruction(), analyses), camera, |ui, overlay| {
         legend_controls(ui, overlay, state, actions)
     });
     theme::float(ui, "tools", Align2::LEFT_TOP, view, |ui| tools(ui, state, actions));
@@ -65,13 +65,31 @@ fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     }
 }
 
+fn icon_of(kind: Kind) -> Icon {
+    match kind {
+        Kind::Room => Icon::Room,
+        Kind::Wall => Icon::Wall,
+        Kind::Door => Icon::Door,
+        Kind::Window => Icon::Window,
+        Kind::Slab => Icon::Slab,
+        Kind::Hole => Icon::Hole,
+        Kind::Stairs => Icon::Stairs,
+        Kind::Column => Icon::Column,
+        Kind::Beam => Icon::Beam,
+        Kind::Arch => Icon::Arch,
+        Kind::Roof => Icon::Roof,
+        Kind::Box => Icon::Part,
+        Kind::Kit => Icon::Kit,
+    }
+}
+
 fn kinds(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.set_width(96.0);
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
         for kind in Kind::ALL {
-            let ((label, icon, ..), is_chosen) = (kind.facts(), state.view.tools.kind == kind);
-            let button = Button::image_and_text(icon.image(color::TEXT), label)
+            let is_chosen = state.view.tools.kind == kind;
+            let button = Button::image_and_text(icon_of(kind).image(color::TEXT), kind.label())
                 .selected(is_chosen)
                 .frame_when_inactive(is_chosen);
             if ui.add(button).clicked() {
@@ -106,7 +124,7 @@ fn hint(ui: &mut Ui, state: &State, foreseen: Option<String>, has_room: bool) {
     let hint = match view.tool {
         _ if view.is_exploded => "Tools rest in the exploded view",
         Tool::Build if state.focus().is_none() => "Add a building first, with the plus beside Buildings",
-        Tool::Build => view.tools.kind.facts().3,
+        Tool::Build => view.tools.kind.hint(),
         Tool::Arrange if view.tools.placing.is_some() => "Click the ground to place it, with Shift to place more",
         tool => tool.hint(),
     };

@@ -4,17 +4,17 @@ mod arranging;
 mod dab;
 mod drawing;
 mod explain;
-mod foresight;
 mod gizmo;
 mod handles;
 mod highlight;
 mod hud;
-mod lens;
 mod navigation;
 mod picking;
+mod projection;
+mod removal_preview;
 mod timed;
 
-use crate::overlays::Studies;
+use crate::overlays::Analyses;
 use crate::picture::{DrawRequest, Highlight, Prop, Screen, ShownOverlays};
 use crate::state::{Action, State};
 use crate::tools::{self, Aim, Reach, Tool};
@@ -22,10 +22,10 @@ use dab::Dab;
 use drawing::Drawing;
 use eframe::egui_wgpu::RenderState;
 use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
-use foresight::Foresight;
 use gizmo::Gizmo;
 use highlight::Highlights;
 use picking::Cut;
+use removal_preview::RemovalPreview;
 use std::collections::BTreeSet;
 use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
 
@@ -37,8 +37,8 @@ const WAITING_FRAME: std::time::Duration = std::time::Duration::from_millis(100)
 
 pub struct Viewport {
     screen: Screen,
-    studies: Studies,
-    foresight: Foresight,
+    analyses: Analyses,
+    removal_preview: RemovalPreview,
     gizmo: Gizmo,
     drawing: Drawing,
     /// What the brush has been over in this gesture. The bake that shows it comes a moment later.
@@ -49,8 +49,8 @@ impl Viewport {
     pub fn new(render_state: Option<RenderState>) -> Self {
         Self {
             screen: Screen::new(render_state),
-            studies: Studies::default(),
-            foresight: Foresight::default(),
+            analyses: Analyses::default(),
+            removal_preview: RemovalPreview::default(),
             gizmo: Gizmo::default(),
             drawing: Drawing::default(),
             painted: BTreeSet::new(),
@@ -97,14 +97,14 @@ impl Viewport {
         }
 
         let overlays = view.overlays();
-        self.studies.platform = state.lab.chosen_platform(state.session.document().project.get()).1;
-        self.studies.update(overlays.last().copied(), run.destruction(), run.epoch);
-        self.foresight.update(dab.as_ref().filter(|_| view.tool == Tool::Remove), run);
-        if self.studies.is_busy() || self.foresight.is_busy() {
+        self.analyses.platform = state.platform().1;
+        self.analyses.update(overlays.last().copied(), run.destruction(), run.epoch);
+        self.removal_preview.update(dab.as_ref().filter(|_| view.tool == Tool::Remove), run);
+        if self.analyses.is_busy() || self.removal_preview.is_busy() {
             ui.ctx().request_repaint_after(WAITING_FRAME);
         }
 
-        let falling = self.foresight.falling();
+        let falling = self.removal_preview.falling();
         let highlights = Highlights { state, dab: dab.as_ref(), painted: &self.painted, falling };
         let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
         let mut lines = explain::lines(state);
@@ -113,7 +113,7 @@ impl Viewport {
         let hovered = aim.filter(|_| is_choosing).and_then(|aim| highlight::hovered(&aim, state));
         let ((project, scenario), bare) = (run.setting(), Default::default());
         lines.extend(timed::lines(state));
-        let shown_overlays = ShownOverlays(&overlays, &self.studies);
+        let shown_overlays = ShownOverlays(&overlays, &self.analyses);
         let request = DrawRequest::new(run.destruction(), &run.effects, camera)
             .with_project(project.unwrap_or(&bare))
             .with_overlay(Some(&shown_overlays))
@@ -127,7 +127,7 @@ impl Viewport {
             .with_ghost(if view.hides_ghost { None } else { run.before().map(|before| before.runner.destruction()) })
             .with_props(scenario.map(|scenario| Prop::actors(scenario, run.seconds())).unwrap_or_default());
         self.screen.draw(ui, rect, request);
-        hud::show(ui, rect, state, &camera, &self.studies, self.foresight.summary(run), actions);
+        hud::show(ui, rect, state, &camera, &self.analyses, self.removal_preview.summary(run), actions);
         if view.tool == Tool::Build {
             self.drawing.update(ui, &response, aim.as_ref(), state, camera, actions);
         } else if !arranging::place(ui, &response, aim.as_ref(), state, camera, actions) {

@@ -68,7 +68,7 @@ fn with_no_file_dialog_it_says_why_and_takes_a_typed_path() {
 
     ask(&mut editor, Question::ExportTo, Key::E);
     enter(&mut editor, "game");
-    editor.await_lab();
+    editor.await_jobs();
     assert!(folder.path("yard/game/wall.topple").exists());
 
     ask(&mut editor, Question::Open, Key::O);

@@ -11,14 +11,14 @@ fn a_save_exports_to_the_remembered_folder_and_what_fails_is_listed() {
     let mut editor = Driver::open(folder.path("yard"));
     editor.answer(Question::ExportTo, Some(folder.path("game")));
     editor.choose(&["File", "Export on every save"]);
-    editor.await_lab();
+    editor.await_jobs();
     assert!(folder.read("game/wall.tuning.ron").contains("break_speed: 8.0") && !editor.shows("Exported, but"));
     assert!(editor.remembered().export().is_some_and(|export| export.on_save));
 
     editor.click("concrete");
     editor.type_number("Break speed", 900.0);
     editor.press(Modifiers::COMMAND, Key::S);
-    editor.await_lab();
+    editor.await_jobs();
     assert!(folder.read("game/wall.tuning.ron").contains("break_speed: 900.0"));
     editor.click("Problems");
     assert!(editor.shows("it fails: at most 99.5% stands"), "{:?}", editor.texts());
@@ -26,7 +26,7 @@ fn a_save_exports_to_the_remembered_folder_and_what_fails_is_listed() {
     editor.choose(&["File", "Export on every save"]);
     editor.type_number("Break speed", 9.0);
     editor.press(Modifiers::COMMAND, Key::S);
-    editor.await_lab();
+    editor.await_jobs();
     assert!(folder.read("game/wall.tuning.ron").contains("break_speed: 900.0"));
 }
 

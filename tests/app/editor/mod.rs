@@ -8,6 +8,7 @@ mod exporting;
 mod finding;
 mod gizmos;
 mod importing;
+mod layers;
 mod overriding;
 mod painting;
 mod profiling;

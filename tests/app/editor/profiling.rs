@@ -62,8 +62,8 @@ fn two_runs_and_the_lifecycle_variants_are_compared() {
     folder.replace(yard::SHOT, "seconds: 2.0", "seconds: 12.0");
     editor.wait_until("the scenario is reloaded", |editor| editor.state().session.timeline().scenario.seconds == 12.0);
     editor.click("Compare lifecycles");
-    editor.await_lab();
-    let variants = editor.state().lab.variants.result.as_ref().unwrap().as_ref().unwrap();
+    editor.await_jobs();
+    let variants = editor.state().trials.lifecycles.result.as_ref().unwrap().as_ref().unwrap();
     let ends: Vec<_> =
         variants.iter().map(|each| (each.name, each.counters.disabled == 0, each.counters.proxies > 0)).collect();
     let expected = [

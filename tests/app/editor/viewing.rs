@@ -2,7 +2,7 @@ use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers, PointerButton, vec2};
 use image::RgbaImage;
-use topple::overlays::{Overlay, Studies};
+use topple::overlays::{Analyses, Overlay};
 
 /// The share of the window's middle that differs. Only the building and the ground are there.
 fn change(before: &RgbaImage, after: &RgbaImage) -> f32 {
@@ -69,7 +69,7 @@ fn each_overlay_colours_the_building_and_shows_its_legend() {
     let plain = editor.picture();
     for &overlay in Overlay::all() {
         let destruction = editor.state().run.destruction();
-        let legend = overlay.legend(destruction, &Studies::finished(Some(overlay), destruction));
+        let legend = overlay.legend(destruction, &Analyses::finished(Some(overlay), destruction));
         assert!(!legend.keys.is_empty() && !editor.shows(&legend.note), "{overlay:?}");
         editor.click(overlay.title());
         editor.wait_until(overlay.title(), |editor| {

@@ -65,7 +65,7 @@ fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
     // Export.
     editor.answer(Question::ExportTo, Some(folder.path("game")));
     editor.click("Export…");
-    editor.await_lab();
+    editor.await_jobs();
     let exported = &Scene::read(folder.path("game/scene.ron")).unwrap().buildings[&"wall".into()];
     assert_eq!(exported.archetype.chunks().iter().filter(|chunk| chunk.anchor).count(), 9);
     assert_eq!(exported.tuning.support, [Rule::Margin { margin: 2.5 }]);

@@ -1,7 +1,7 @@
 use super::{Simulation, change, draw, picture, scene};
 use crate::support::yard;
 use std::cell::Cell;
-use topple::overlays::{Overlay, Studies};
+use topple::overlays::{Analyses, Overlay};
 use topple::picture::ShownOverlays;
 use topple_render::{Camera, Slab};
 use topple_sim::design::{Placement, Region};
@@ -72,7 +72,7 @@ fn three_hundred_intact_buildings_cost_no_more_calls_or_piece_work_than_thirty()
             None
         };
         let highlight = Some(Highlight { buildings: simulation.runner.placed().to_vec(), tint: &count });
-        let overlay = ShownOverlays(&[Overlay::Support], &Studies::default());
+        let overlay = ShownOverlays(&[Overlay::Support], &Analyses::default());
         draw(&mut picture, &simulation.request().with_highlight(highlight).with_overlay(Some(&overlay)));
         (picture.renderer.cost().draw_calls, asked.get())
     });

@@ -1,6 +1,6 @@
 use crate::support::driver::Driver;
 use crate::support::yard;
-use topple::editor::LastWords;
+use topple::editor::DeviceLoss;
 use topple::picture::{Preset, Settings, frame_cost};
 use topple_sim::design::Rule;
 
@@ -11,11 +11,11 @@ fn a_lost_device_is_explained_and_loses_no_edit() {
         let folder = yard::folder();
         let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
         editor.harness.state_mut().autosave_in(folder.path("autosave"));
-        let last_words = LastWords::default();
-        editor.harness.state_mut().speak_through(last_words.clone());
+        let device_loss = DeviceLoss::default();
+        editor.harness.state_mut().report_device_loss_to(device_loss.clone());
         editor.type_number("Margin", 2.0);
         let autosave = folder.path("autosave");
-        let ending = last_words.listen(move || {
+        let ending = device_loss.catch(move || {
             // Only what is written from now on can be recovered.
             std::fs::remove_dir_all(autosave).unwrap();
             let device = editor.device.take().expect("a device");

@@ -281,8 +281,8 @@ impl Driver {
     }
 
     /// Waits for the tests, the search or the comparison that has been started.
-    pub fn await_lab(&mut self) {
-        self.wait_until("the work ends", |editor| !editor.state().lab.is_busy());
+    pub fn await_jobs(&mut self) {
+        self.wait_until("the work ends", |editor| !editor.state().has_running_jobs());
         self.settle();
     }
 

@@ -5,7 +5,7 @@ mod gif_encoder;
 
 use super::output::Report;
 use super::{input, number_in};
-use crate::overlays::{self, Overlay, Studies};
+use crate::overlays::{self, Analyses, Overlay};
 use crate::picture::{ShownOverlays, annotate};
 use frame_writer::{Format, FrameWriter};
 use serde_json::json;
@@ -126,7 +126,7 @@ struct HeadlessView<'a> {
     scene_renderer: SceneRenderer,
     effects: Effects,
     /// The overlay's analyses, with the revision that each building had when they were made.
-    studies: Option<(Vec<u64>, Studies)>,
+    analyses: Option<(Vec<u64>, Analyses)>,
     costs: Vec<FrameCost>,
 }
 
@@ -140,10 +140,11 @@ impl HeadlessView<'_> {
             None => framing(Camera::default(), bounds, size.x as f32 / size.y as f32),
         };
         let revisions: Vec<u64> = destruction.buildings().map(|building| building.revision()).collect();
-        self.studies.take_if(|(known, _)| *known != revisions);
-        let (_, studies) = &*self.studies.get_or_insert_with(|| (revisions, Studies::finished(overlay, destruction)));
+        self.analyses.take_if(|(known, _)| *known != revisions);
+        let (_, analyses) =
+            &*self.analyses.get_or_insert_with(|| (revisions, Analyses::finished(overlay, destruction)));
 
-        let shown_overlays = ShownOverlays(overlay.as_slice(), studies);
+        let shown_overlays = ShownOverlays(overlay.as_slice(), analyses);
         let request = DrawRequest::new(destruction, &self.effects, camera)
             .with_project(self.project)
             .with_overlay(Some(&shown_overlays))
@@ -152,7 +153,7 @@ impl HeadlessView<'_> {
         self.costs.push(self.scene_renderer.cost());
         if let Some(overlay) = overlay {
             annotate(self.scene_renderer.renderer.gpu(), &frame, size, |ui| {
-                overlays::show(ui, ui.max_rect(), &[overlay], (destruction, studies), &camera, |_, _| {})
+                overlays::show(ui, ui.max_rect(), &[overlay], (destruction, analyses), &camera, |_, _| {})
             });
         }
         let image = self.scene_renderer.renderer.read_pixels();
@@ -185,7 +186,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         size,
         scene_renderer,
         effects: Effects::default(),
-        studies: None,
+        analyses: None,
         costs: Vec::new(),
     };
     let mut due = frame_times.iter().peekable();

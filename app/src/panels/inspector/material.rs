@@ -1,10 +1,10 @@
 //! A material's thresholds and layout.
 
 use super::layout;
+use crate::describe::with_prefix;
 use crate::state::{Action, State};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading, hint};
-use crate::ui::with_prefix;
 use egui::Ui;
 use std::ops::RangeInclusive;
 use topple_sim::Name;
@@ -50,7 +50,7 @@ impl Field {
 }
 
 /// A material cannot break before it is harmed.
-pub(super) fn keep_harm_below_break(change: &mut MaterialChange) {
+pub(super) fn keep_damage_below_break(change: &mut MaterialChange) {
     if change.break_speed.is_some() && change.damage_speed > change.break_speed {
         change.damage_speed = change.break_speed;
     }
@@ -82,7 +82,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
             let range = property.info().range;
             actions.push(edit(name, field.label.to_lowercase(), move |own| {
                 own[property] = change.into_own().map(|value| (value * scale).clamp(*range.start(), *range.end()));
-                keep_harm_below_break(own);
+                keep_damage_below_break(own);
             }));
         }
     }

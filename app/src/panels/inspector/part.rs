@@ -6,7 +6,7 @@ use crate::state::{Action, Selection, State};
 use crate::ui::property::{Number, choice, seed, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;
-use topple_sim::design::{Action as Deed, Building, Layout, Part, Shape};
+use topple_sim::design::{Action as ScenarioAction, Building, Layout, Part, Shape};
 use topple_sim::{Id, Name, PartId};
 
 fn edit(name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part) + 'static) -> Action {
@@ -37,12 +37,12 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     }
     Row::new("At the playhead").show_with(ui, |ui, _| {
         let (time, building, part) = (0.0, Some(name.clone()), part.name.clone());
-        let deeds = [
-            ("Protect", Deed::protect(time, part.clone(), building.clone())),
-            ("Release", Deed::release(time, part, building)),
+        let offered = [
+            ("Protect", ScenarioAction::protect(time, part.clone(), building.clone())),
+            ("Release", ScenarioAction::release(time, part, building)),
         ];
-        let clicked = deeds.into_iter().filter(|(label, _)| ui.button(*label).clicked());
-        actions.extend(clicked.map(|(_, deed)| Action::Act(deed)));
+        let clicked = offered.into_iter().filter(|(label, _)| ui.button(*label).clicked());
+        actions.extend(clicked.map(|(_, action)| Action::Act(action)));
     });
 
     let materials = library.names().map(|name| (name.to_string(), name.clone()));

@@ -4,14 +4,14 @@ use crate::describe;
 use crate::document::Timed;
 use crate::panels::timeline::track::kind_of;
 use crate::state::{Action, State};
-use crate::subjects::{About, Names};
+use crate::subjects::{HasSubject, SubjectNames};
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice, switch, text};
 use crate::ui::row::{heading_with, hint};
 use egui::Ui;
 use std::ops::RangeInclusive;
 use topple_sim::Name;
-use topple_sim::design::{Action as Deed, Actor, ActorShape, Expectation, Region};
+use topple_sim::design::{Action as ScenarioAction, Actor, ActorShape, Expectation, Region};
 use topple_sim::limits::{MAX_COORDINATE_METRES, MAX_SECONDS, MAX_SPEED};
 use topple_sim::math::Vec3;
 
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, timed: Timed, actions: &mut Vec<Action>)
     match timed {
         Timed::Action(place) => {
             title(ui, kind_of(scenario.actions.get(place)?).1, "on the timeline");
-            deed(ui, state, &mut scenario.actions[place]);
+            action(ui, state, &mut scenario.actions[place]);
         }
         Timed::Actor(place) => {
             title(ui, scenario.actors.get(place)?.name.as_str(), "actor");
@@ -73,40 +73,42 @@ fn body(ui: &mut Ui, speed: &mut f32, mass: &mut f32, radius: &mut f32) {
     Number::new("Its radius", "m", 0.01..=20.0, "Raise it for a wider hole.").edit(ui, radius);
 }
 
-fn deed(ui: &mut Ui, state: &State, deed: &mut Deed) {
-    seconds("Time", "Raise it to have this happen later.").edit(ui, deed.time_mut());
-    if let Some(Names { building, placement, part: Some(part) }) = deed.names() {
+fn action(ui: &mut Ui, state: &State, action: &mut ScenarioAction) {
+    seconds("Time", "Raise it to have this happen later.").edit(ui, action.time_mut());
+    if let Some(SubjectNames { building, placement, part: Some(part) }) = action.subject_names_mut() {
         let (mut owner, mut chosen) = ((building.clone(), *placement), Some(part.clone()));
         subject(ui, state, (&mut owner.0, &mut owner.1), Some(&mut chosen));
         let first = || Some(state.run.scene.buildings.get(owner.0.as_ref()?)?.archetype.parts().first()?.name.clone());
         *part = chosen.or_else(first).unwrap_or(part.clone());
         (*building, *placement) = owner;
     }
-    match deed {
-        Deed::Protect { on, .. } => *on ^= switch(ui, "On", "Off, it ends an earlier protection.", *on).is_some(),
-        Deed::Shot { from, toward, speed, mass, radius, .. } => {
+    match action {
+        ScenarioAction::Protect { on, .. } => {
+            *on ^= switch(ui, "On", "Off, it ends an earlier protection.", *on).is_some()
+        }
+        ScenarioAction::Shot { from, toward, speed, mass, radius, .. } => {
             point(ui, "From", "Where it leaves.", from);
             point(ui, "Toward", "What it is aimed at.", toward);
             body(ui, speed, mass, radius);
         }
-        Deed::Blast { at, radius, push, .. } => {
+        ScenarioAction::Blast { at, radius, push, .. } => {
             point(ui, "At", "Where the charge is.", at);
             Number::new("Its radius", "m", 0.05..=100.0, "Raise it to break more.").edit(ui, radius);
             Number::new("Its push", "m/s", 0.0..=100.0, "Raise it to throw pieces farther.").edit(ui, push);
         }
-        Deed::Ray { from, toward, energy, .. } => {
+        ScenarioAction::Ray { from, toward, energy, .. } => {
             point(ui, "From", "Where it leaves.", from);
             point(ui, "Toward", "What it is aimed at.", toward);
             Number::new("Its energy", "J", 1.0..=1e8, "Raise it to break more around the spot.").edit(ui, energy);
         }
-        Deed::Sweep { ends: [first, second], by, radius, speed, mass, .. } => {
+        ScenarioAction::Sweep { ends: [first, second], by, radius, speed, mass, .. } => {
             point(ui, "One end", "Of the capsule, as it starts.", first);
             point(ui, "Other end", "Of the capsule, as it starts.", second);
             point(ui, "By", "How far it moves.", by);
             body(ui, speed, mass, radius);
         }
-        Deed::Remove { region: own, .. } | Deed::Clear { region: own, .. } => region(ui, own),
-        Deed::Viewer { at, .. } => point(ui, "At", "Where the viewer is then.", at),
+        ScenarioAction::Remove { region: own, .. } | ScenarioAction::Clear { region: own, .. } => region(ui, own),
+        ScenarioAction::Viewer { at, .. } => point(ui, "At", "Where the viewer is then.", at),
         _ => {}
     }
 }

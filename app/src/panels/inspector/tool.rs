@@ -1,10 +1,10 @@
 //! The numbers of the tool in hand.
 
+use crate::describe::with_prefix;
 use crate::state::{Action, State};
 use crate::tools::{PROJECTILES, Tool};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::Row;
-use crate::ui::with_prefix;
 use egui::Ui;
 
 /// Whether the tool has any.

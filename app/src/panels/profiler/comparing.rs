@@ -1,9 +1,9 @@
 //! This run against a kept capture, and against itself under other lifecycles.
 
 use super::{cell, header, steps, table, time_cell};
-use crate::panels::testing::job_controls;
+use crate::panels::testing::trial_controls;
 use crate::profile::{self, milliseconds};
-use crate::state::{Action, Command, State};
+use crate::state::{Action, Command, State, TrialKind};
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{ScrollArea, Ui};
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 actions.extend(button.clicked().then_some(command.into()));
             }
         });
-        if let Some(baseline) = &state.lab.baseline {
+        if let Some(baseline) = &state.view.baseline {
             ui.horizontal_top(|ui| against(ui, state, baseline, width));
         }
         ui.add_space(6.0);
@@ -74,13 +74,10 @@ fn against(ui: &mut Ui, state: &State, baseline: &Capture, width: f32) {
 }
 
 fn lifecycles(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let scenario = state.session.timeline().scenario.clone();
+    let scenario = &state.session.timeline().scenario;
     let is_eventful = !(scenario.actions.is_empty() && scenario.actors.is_empty());
-    let start = || Action::lab(|lab, run| lab.compare_lifecycles(run.latest_scene(), scenario));
-    let controls = (start, (|lab| lab.variants.cancel()) as fn(&mut crate::state::Lab));
-    let Some(variants) =
-        job_controls(ui, (state, &state.lab.variants), ("Compare lifecycles", is_eventful), controls, actions)
-    else {
+    let trial = (TrialKind::Lifecycles, &state.trials.lifecycles);
+    let Some(variants) = trial_controls(ui, state, trial, ("Compare lifecycles", is_eventful), actions) else {
         return hint(ui, "Plays the timeline with each way of dealing with debris that has settled.");
     };
     table("lifecycles").show(ui, |ui| {

@@ -25,7 +25,7 @@ const COLUMNS: [Column; 7] = [
 const STALE_STEPS: usize = 30;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (name, platform) = state.lab.chosen_platform(state.session.document().project.get());
+    let (name, platform) = state.platform();
     let groupings = [
         ("By building", Grouping::Building),
         ("By archetype", Grouping::Archetype),

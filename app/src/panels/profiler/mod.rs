@@ -4,7 +4,7 @@ mod comparing;
 mod costs;
 mod steps;
 
-use crate::state::{Action, Command, Lab, State};
+use crate::state::{Action, Command, State};
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{Button, Color32, RichText, Ui};
@@ -82,11 +82,11 @@ fn bar(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Page {
     let page = remembered(ui, "profiler page", &pages);
     ui.separator();
     let project = state.session.document().project.get();
-    let chosen = state.lab.chosen_platform(project).0;
-    for (name, _) in Lab::platforms(project) {
+    let chosen = state.platform().0;
+    for (name, _) in crate::profile::platforms(project) {
         let button = ui.add(Button::new(name.as_str()).frame_when_inactive(name == chosen));
         if button.on_hover_text("Whose budgets are drawn. `platforms` in project.ron adds your own").clicked() {
-            actions.push(Action::lab(|lab, _| lab.platform = Some(name)));
+            actions.push(Action::view(|view| view.platform = Some(name)));
         }
     }
     ui.separator();

@@ -21,7 +21,7 @@ fn tint_of(work: Work) -> Color32 {
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (name, platform) = state.lab.chosen_platform(state.session.document().project.get());
+    let (name, platform) = state.platform();
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
             ui.set_width(TABLE_WIDTH);

@@ -7,7 +7,7 @@ use crate::state::{Action, Selection, State};
 use crate::ui::Icon;
 use crate::ui::theme::{self, color};
 use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use topple_sim::design::{Action as Deed, Scenario};
+use topple_sim::design::{Action as ScenarioAction, Scenario};
 use topple_sim::limits::MAX_SECONDS;
 
 const RULER_HEIGHT: f32 = 44.0;
@@ -30,7 +30,7 @@ impl Scale {
             Some(capture) => seconds_at(capture.steps.len() as u64).max(0.1),
             None => {
                 let reached = seconds_at(run.step().max(run.records.len() as u64));
-                let last = run.scenario().actions.iter().map(Deed::time).fold(reached, f32::max);
+                let last = run.scenario().actions.iter().map(ScenarioAction::time).fold(reached, f32::max);
                 run.scenario().seconds.max((last / 5.0).ceil() * 5.0)
             }
         };
@@ -68,17 +68,17 @@ impl Scale {
     }
 }
 
-pub fn kind_of(deed: &Deed) -> (Icon, &'static str) {
-    match deed {
-        Deed::Shot { .. } => (Icon::Fire, "Shot"),
-        Deed::Blast { .. } => (Icon::Blast, "Blast"),
-        Deed::Ray { .. } => (Icon::Ray, "Ray"),
-        Deed::Sweep { .. } => (Icon::Sweep, "Sweep"),
-        Deed::Remove { .. } => (Icon::Remove, "Remove"),
-        Deed::Settle { .. } => (Icon::Pools, "Settle"),
-        Deed::Clear { .. } => (Icon::Erase, "Clear"),
-        Deed::Protect { .. } => (Icon::Pin, "Protect"),
-        Deed::Release { .. } => (Icon::Explode, "Release"),
+pub fn kind_of(action: &ScenarioAction) -> (Icon, &'static str) {
+    match action {
+        ScenarioAction::Shot { .. } => (Icon::Fire, "Shot"),
+        ScenarioAction::Blast { .. } => (Icon::Blast, "Blast"),
+        ScenarioAction::Ray { .. } => (Icon::Ray, "Ray"),
+        ScenarioAction::Sweep { .. } => (Icon::Sweep, "Sweep"),
+        ScenarioAction::Remove { .. } => (Icon::Remove, "Remove"),
+        ScenarioAction::Settle { .. } => (Icon::Pools, "Settle"),
+        ScenarioAction::Clear { .. } => (Icon::Erase, "Clear"),
+        ScenarioAction::Protect { .. } => (Icon::Pin, "Protect"),
+        ScenarioAction::Release { .. } => (Icon::Explode, "Release"),
         _ => (Icon::Eye, "Viewer"),
     }
 }
@@ -88,17 +88,11 @@ pub fn show_slim(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(0.0), 16.0), Sense::click_and_drag());
     let scale = Scale::new(ui, rect, state);
     ui.painter().rect_filled(scale.rect.shrink2(vec2(0.0, 6.0)), 2, color::HOVER);
-    let deeds = state
-        .run
-        .setting()
-        .1
-        .iter()
-        .flat_map(|scenario| &scenario.actions)
-        .filter(|deed| deed.damage().is_some())
-        .collect::<Vec<_>>();
-    deeds.iter().for_each(|deed| {
-        _ = ui.painter().circle_filled(pos2(scale.x(deed.time()), rect.center().y), 3.0, color::SERIES[0])
-    });
+    for action in state.run.setting().1.iter().flat_map(|scenario| &scenario.actions) {
+        if action.damage().is_some() {
+            ui.painter().circle_filled(pos2(scale.x(action.time()), rect.center().y), 3.0, color::SERIES[0]);
+        }
+    }
     scale.playhead(ui, state);
     scale.scrub(&response.on_hover_text("Drag to rewind"), actions);
 }
@@ -199,11 +193,12 @@ impl Marks<'_> {
         if scenario.actions.is_empty() {
             self.hint(0, "What you fire appears here. Drag the playhead to rewind, and fire from there to branch.");
         }
-        let viewer_keys = scenario.actions.iter().filter(|deed| matches!(deed, Deed::Viewer { .. })).count();
-        for (place, deed) in scenario.actions.iter().enumerate() {
-            let ((icon, kind), at) = (kind_of(deed), self.place(0, deed.time()));
+        let viewer_keys =
+            scenario.actions.iter().filter(|action| matches!(action, ScenarioAction::Viewer { .. })).count();
+        for (place, action) in scenario.actions.iter().enumerate() {
+            let ((icon, kind), at) = (kind_of(action), self.place(0, action.time()));
             // A recorded camera leaves too many keys to pick from.
-            if viewer_keys > 20 && matches!(deed, Deed::Viewer { .. }) {
+            if viewer_keys > 20 && matches!(action, ScenarioAction::Viewer { .. }) {
                 self.ui.painter().vline(at.x, at.y + 8.0..=at.y + 11.0, (1.0, color::TEXT_WEAK));
             } else if let Some(time) =
                 self.mark((Timed::Action(place), 0), at, (icon, color::TEXT), &format!("{kind} {}", place + 1))

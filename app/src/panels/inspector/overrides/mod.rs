@@ -129,7 +129,7 @@ fn materials(ui: &mut Ui, rows: &mut Rows, state: &State, building: &Name) -> Op
         });
     }
     rows.tidy(|own| {
-        own.materials.values_mut().for_each(material::keep_harm_below_break);
+        own.materials.values_mut().for_each(material::keep_damage_below_break);
         own.materials.retain(|_, change| *change != MaterialChange::default());
     });
     Some(())

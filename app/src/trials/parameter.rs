@@ -7,7 +7,7 @@ use topple_sim::text::Diagnostic;
 use topple_sim::{Name, Scene, Tuning};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Knob {
+pub enum Parameter {
     /// Of one building, or of all that have it.
     Building(Option<Name>, BuildingField),
     Material(Name, Property),
@@ -22,7 +22,7 @@ pub enum BuildingField {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Varied {
-    pub knob: Knob,
+    pub parameter: Parameter,
     pub range: RangeInclusive<f32>,
 }
 
@@ -50,7 +50,7 @@ impl BuildingField {
     }
 }
 
-impl std::fmt::Display for Knob {
+impl std::fmt::Display for Parameter {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (owner, field) = match self {
             Self::Building(name, BuildingField::Margin) => (name.as_ref(), "margin"),
@@ -63,25 +63,25 @@ impl std::fmt::Display for Knob {
     }
 }
 
-impl Knob {
+impl Parameter {
     /// Every one that would change something in the scene.
     pub fn all(scene: &Scene) -> Vec<Self> {
         let placed =
             scene.buildings.iter().filter(|(name, _)| scene.project.placed.iter().any(|each| each.building == **name));
         let tunings = || placed.clone().map(|(name, blueprint)| (name, &blueprint.tuning));
-        let mut knobs = Vec::new();
+        let mut parameters = Vec::new();
         for field in BuildingField::ALL {
             let owners: Vec<_> =
                 tunings().filter(|(_, tuning)| field.is_in(tuning)).map(|(name, _)| Some(name.clone())).collect();
             let of_all = (!owners.is_empty()).then_some(None);
-            knobs.extend(of_all.into_iter().chain(owners).map(|owner| Self::Building(owner, field)));
+            parameters.extend(of_all.into_iter().chain(owners).map(|owner| Self::Building(owner, field)));
         }
         let materials: std::collections::BTreeSet<&Name> =
             tunings().flat_map(|(_, tuning)| tuning.materials.keys()).collect();
         for name in materials {
-            knobs.extend(Property::ALL.iter().map(|&property| Self::Material(name.clone(), property)));
+            parameters.extend(Property::ALL.iter().map(|&property| Self::Material(name.clone(), property)));
         }
-        knobs
+        parameters
     }
 
     /// The values that are accepted.
@@ -165,20 +165,20 @@ impl Varied {
         });
         let (field, low, high) = parts
             .ok_or_else(|| refuse(format!("expected FIELD=LOW..HIGH, as in margin=1.1..1.6, but found `{text}`")))?;
-        let knobs = Knob::all(scene);
-        let names: Vec<String> = knobs.iter().map(Knob::to_string).collect();
+        let parameters = Parameter::all(scene);
+        let names: Vec<String> = parameters.iter().map(Parameter::to_string).collect();
         let Some(place) = names.iter().position(|name| Name::from(name.as_str()) == Name::from(field)) else {
             return Err(refuse(format!("nothing that stands here has a field `{field}`"))
                 .suggesting(field, names.iter().map(String::as_str)));
         };
-        let (knob, limits) = (knobs[place].clone(), knobs[place].limits());
+        let (parameter, limits) = (parameters[place].clone(), parameters[place].limits());
         if !(limits.contains(&low) && limits.contains(&high) && low < high) {
             return Err(refuse(format!(
-                "`{knob}` needs a range that rises, within {} to {}",
+                "`{parameter}` needs a range that rises, within {} to {}",
                 limits.start(),
                 limits.end()
             )));
         }
-        Ok(Self { knob, range: low..=high })
+        Ok(Self { parameter, range: low..=high })
     }
 }

@@ -7,24 +7,24 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use topple_sim::text::Diagnostic;
 
-/// What an editor that lost its device says as it is dropped.
+/// An editor that lost its graphics device leaves its report here as it is dropped.
 #[derive(Clone, Default)]
-pub struct LastWords(Rc<Cell<Option<Diagnostic>>>);
+pub struct DeviceLoss(Rc<Cell<Option<Diagnostic>>>);
 
-impl LastWords {
-    /// Runs a window. egui panics if it is the first to meet a lost device, and these words then stand in for that.
-    pub fn listen(&self, run: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+impl DeviceLoss {
+    /// Runs a window. egui panics if it is the first to meet a lost device, and the report then replaces that panic.
+    pub fn catch(&self, run: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
         let outcome = catch_unwind(AssertUnwindSafe(run));
         match self.0.take() {
-            Some(words) => Err(words),
+            Some(report) => Err(report),
             None => outcome.unwrap_or_else(|panic| resume_unwind(panic)),
         }
     }
 }
 
 impl Editor {
-    pub fn speak_through(&mut self, last_words: LastWords) {
-        self.last_words = last_words;
+    pub fn report_device_loss_to(&mut self, device_loss: DeviceLoss) {
+        self.device_loss = device_loss;
     }
 
     pub(super) fn close_if_device_is_lost(&mut self) {
@@ -47,6 +47,6 @@ impl Drop for Editor {
             Some(Ok(())) => "the unsaved edits are kept: open the same project again to recover them".to_owned(),
             Some(Err(error)) => format!("the last seconds' edits could not be kept: {error}"),
         };
-        self.last_words.0.set(loss.map(|loss| Diagnostic::new("the editor", loss.to_string()).with_help(help)));
+        self.device_loss.0.set(loss.map(|loss| Diagnostic::new("the editor", loss.to_string()).with_help(help)));
     }
 }

@@ -30,7 +30,7 @@ enum Source {
 }
 
 #[derive(Clone)]
-pub struct Stage {
+pub struct Simulation {
     source: Source,
     pub effects: Effects,
     /// Steps in a row in which nothing moved.
@@ -45,7 +45,7 @@ fn playable(scene: &Scene, scenario: &Scenario) -> Scenario {
     playable
 }
 
-impl Stage {
+impl Simulation {
     pub fn start(script: &Script) -> Result<Self, Invalid> {
         let source = match &script.recording {
             Some(capture) => Source::Recorded(Playback::new(capture.clone()).into()),

@@ -14,10 +14,10 @@ impl Run {
         }
     }
 
-    /// Moves the clock by `seconds` of the wall clock, and takes in the newest frame.
+    /// Moves the clock by `seconds` of the wall clock, and takes in the newest snapshot.
     pub fn advance(&mut self, seconds: f32) -> Result<(), Invalid> {
-        self.take_frame()?;
-        if self.is_playing && self.editions == [self.epoch; 2] {
+        self.take_snapshot()?;
+        if self.is_playing && self.sent_version == self.epoch && self.answered_version == self.epoch {
             let end = self.recording().map_or(u64::MAX, |capture| capture.steps.len() as u64);
             let farthest = ((self.destruction().steps() + LEAD_STEPS).min(end) as f64).max(self.playhead);
             self.playhead = (self.playhead + f64::from(seconds * self.speed / self.runner.step_secs())).min(farthest);
@@ -29,9 +29,11 @@ impl Run {
         Ok(())
     }
 
-    fn take_frame(&mut self) -> Result<(), Invalid> {
+    fn take_snapshot(&mut self) -> Result<(), Invalid> {
         let Ok(answer) = self.worker.take() else {
-            let was_alive = std::mem::take(&mut self.editions) != [0; 2];
+            let was_alive = self.sent_version != 0;
+            self.sent_version = 0;
+            self.answered_version = 0;
             let crash = Invalid::new(
                 FieldPath::root(),
                 "it crashed, which is a bug in Topple; save, and open the project again",
@@ -39,14 +41,19 @@ impl Run {
             return if was_alive { Err(crash) } else { Ok(()) };
         };
         match answer {
-            Some(Ok(frame)) => {
-                (self.epoch, self.editions[1], self.quiet_steps) = (frame.edition, frame.edition, frame.quiet_steps);
-                self.first_scene = frame.first_scene;
-                (self.scene, self.runner, self.effects, self.records) =
-                    (frame.scene, frame.runner, frame.effects, frame.records);
+            Some(Ok(snapshot)) => {
+                self.epoch = snapshot.version;
+                self.answered_version = snapshot.version;
+                self.quiet_steps = snapshot.quiet_steps;
+                self.first_scene = snapshot.first_scene;
+                self.scene = snapshot.scene;
+                self.runner = snapshot.runner;
+                self.effects = snapshot.effects;
+                self.records = snapshot.records;
             }
-            Some(Err((edition, invalid))) => {
-                (self.editions[1], self.is_playing) = (edition, false);
+            Some(Err((version, invalid))) => {
+                self.answered_version = version;
+                self.is_playing = false;
                 return Err(invalid);
             }
             None => {}

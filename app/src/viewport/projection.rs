@@ -9,13 +9,13 @@ use topple_sim::math::{Vec2, Vec3};
 const FARTHEST: f32 = 2_000.0;
 
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Projection {
     pub camera: Camera,
     pub view: Rect,
     pub space: Space,
 }
 
-impl Lens {
+impl Projection {
     fn size(&self) -> Vec2 {
         Vec2::new(self.view.width(), self.view.height())
     }
