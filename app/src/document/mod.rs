@@ -1,9 +1,11 @@
 //! A project as its files have it: what is saved, and what undo goes back through.
 
 mod baking;
+mod edit;
 mod file;
 mod following;
 mod history;
+mod ids;
 mod inputs;
 pub mod location;
 mod merge;
@@ -15,8 +17,10 @@ mod transaction;
 mod unsaved;
 
 pub use baking::{BakeCache, BakedScene};
+pub use edit::Edit;
 pub use file::File;
 pub use history::{History, Work};
+pub use ids::{Item, ItemId, PlacementIndex};
 pub use inputs::inputs_near;
 pub use location::Location;
 pub use merge::Conflict;

@@ -14,7 +14,7 @@ const AFTERMATH_SECS: f32 = 5.0;
 const VIEWER_STRIDE: f32 = 1.0;
 
 /// One thing on the timeline, by its place in its list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Timed {
     Action(usize),
     Actor(usize),

@@ -3,9 +3,11 @@
 use super::choosing::Purpose;
 use super::playing::is_capture;
 use super::{Editor, Leaving};
-use crate::document::{Document, History, Location};
-use crate::state::{Action, Command, Selection, Sheet, Tab, refused};
+use crate::document::{Document, History, Location, Timeline};
+use crate::state::{Action, Command, Inside, Sheet, State, Tab, refused};
 use std::path::Path;
+use std::sync::Arc;
+use topple_sim::design::Action as ScenarioAction;
 use topple_sim::text::Diagnostic;
 
 impl Editor {
@@ -20,9 +22,14 @@ impl Editor {
         match action {
             Action::Command(command) if command.is_enabled(state) => self.command(command)?,
             Action::Command(_) => {}
-            Action::Edit(name, change) => state.session.edit(&name, change),
-            Action::View(change) => change(&mut state.view),
-            Action::Select(selection) => state.view.select(selection),
+            Action::Edit(edit) => state.session.edit(&edit.name, |document| edit.apply_to(document)),
+            Action::EditTimeline(edit) => {
+                let change = |timeline: &mut Timeline| timeline.edit(|scenario| edit.apply_to(scenario));
+                state.session.edit_timeline(&edit.name, change).map_err(refused)?
+            }
+            Action::View(change) => state.view.apply(change),
+            Action::Select(item) => state.select(item),
+            Action::Focus(placement) => state.focus_on(placement),
             Action::AbandonGesture => state.session.change_history(History::abandon_gesture),
             Action::GoToEdit(count) => state.session.change_history(|history| history.go_to(count)),
             Action::RenameBuilding(old, new) => self.rename_building(&old, &new)?,
@@ -31,12 +38,9 @@ impl Editor {
                 .and_then(open::that_detached)
                 .map_err(|error| Diagnostic::new(&path, format!("it cannot be opened: {error}")))?,
             Action::Tell(news) => self.notices.tell(news),
-            Action::Fire(damage) => self.fire(topple_sim::design::Action::new(0.0, damage))?,
-            Action::Act(action) => self.fire(action)?,
-            Action::Run(change) => change(&mut state.run),
-            Action::Timeline(name, change) => {
-                state.session.edit_timeline(name, |timeline| timeline.edit(change)).map_err(refused)?
-            }
+            Action::Fire(action) => self.fire(action)?,
+            Action::ScrubTo(step) => state.run.scrub_to(step),
+            Action::SetSpeed(speed) => state.run.speed = speed,
             Action::SaveScenario(name) => self.save_scenario(name)?,
             Action::StartTrial(kind) => {
                 state.trials.start(kind, state.run.latest_scene(), state.session.timeline().scenario.clone())
@@ -51,8 +55,9 @@ impl Editor {
         Ok(())
     }
 
+    #[deny(clippy::wildcard_enum_match_arm, reason = "a new command must say what it does")]
     fn command(&mut self, command: Command) -> Result<(), Diagnostic> {
-        let (session, view) = (&mut self.state.session, &mut self.state.view);
+        let State { session, view, run, .. } = &mut self.state;
         match command {
             Command::Undo => session.change_history(History::undo),
             Command::Redo => session.change_history(History::redo),
@@ -66,15 +71,15 @@ impl Editor {
             Command::StartPage => view.sheet = Some(Sheet::Start),
             Command::Palette => view.sheet = Some(Sheet::Palette),
             Command::Shortcuts => view.sheet = Some(Sheet::Shortcuts),
-            Command::Section | Command::IsolateStorey | Command::StoreyUp | Command::StoreyDown => {
-                self.look_inside(command)
-            }
+            Command::Section if matches!(view.inside, Some(Inside::Section { .. })) => view.inside = None,
+            Command::Section => view.inside = Some(Inside::Section { axis: 2, share: 0.6 }),
+            Command::IsolateStorey if matches!(view.inside, Some(Inside::Storey(_))) => view.inside = None,
+            Command::IsolateStorey => view.inside = Some(Inside::Storey(0)),
+            Command::StoreyUp => self.change_storey(1),
+            Command::StoreyDown => self.change_storey(-1),
             Command::NewBuilding => self.new_building()?,
             Command::Duplicate => self.duplicate()?,
-            Command::Delete => match view.selection {
-                Selection::Timed(timed) => self.delete_from_timeline(timed)?,
-                _ => self.delete(),
-            },
+            Command::Delete => self.delete()?,
             Command::NewProject => self.choose_path(Purpose::NewProject)?,
             Command::Quit => self.leave(Leaving::Quit)?,
             Command::Save if session.document().has_home() => _ = self.save_in_place()?,
@@ -84,9 +89,32 @@ impl Editor {
             Command::Import => self.choose_path(Purpose::Import)?,
             Command::Export => self.choose_path(Purpose::Export { on_save: self.exports_on_save() })?,
             Command::ExportOnSave => self.toggle_export_on_save()?,
-            _ => self.play_command(command)?,
+            Command::PlayPause if run.is_playing => run.scrub_to(run.step()),
+            Command::PlayPause => run.is_playing = true,
+            Command::Step => run.scrub_to(run.step() + 1),
+            Command::StepBack => run.scrub_to(run.step().saturating_sub(1)),
+            Command::Reset => run.reset(),
+            Command::AutoReplay => run.replays = !run.replays,
+            Command::ClearTimeline => self.play(None),
+            Command::SettleDebris => self.fire(ScenarioAction::Settle { time: 0.0 })?,
+            Command::ClearDebris => self.clear_debris()?,
+            Command::KeepCapture => self.state.view.baseline = Some(Arc::new(self.capture())),
+            Command::CloseCapture => run.watch(None),
+            Command::OpenCapture => self.choose_path(Purpose::OpenCapture)?,
+            Command::CompareCapture => self.choose_path(Purpose::CompareCapture)?,
+            Command::SaveCapture => self.choose_path(Purpose::SaveCapture)?,
+            Command::ExportTrace => self.choose_path(Purpose::ExportTrace)?,
+            Command::ExportTable => self.choose_path(Purpose::ExportTable)?,
         }
         Ok(())
+    }
+
+    /// Moves the isolated storey up or down, within those that the building has.
+    fn change_storey(&mut self, by: isize) {
+        let top = self.state.focus().map_or(0, |focus| focus.levels().len() - 1);
+        if let Some(Inside::Storey(level)) = &mut self.state.view.inside {
+            *level = (*level).min(top).saturating_add_signed(by).min(top);
+        }
     }
 
     pub(super) fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {

@@ -1,12 +1,12 @@
 //! The commands that make, copy and delete whatever is selected.
 
 use super::{Editor, Leaving};
-use crate::document::Document;
-use crate::modelling::project::{self, PlacementId};
-use crate::modelling::{Body, Kind, parts};
-use crate::state::{Command, Inside, Selection};
+use crate::document::{Document, File, Item, PlacementIndex, Timed};
+use crate::modelling::{Body, Kind, parts, project};
+use crate::state::{State, refused};
 use crate::tools::Tool;
 use std::path::PathBuf;
+use topple_sim::design::{Building, Scenario};
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Id, Name};
 
@@ -17,138 +17,126 @@ impl Editor {
     }
 
     pub(super) fn new_building(&mut self) -> Result<(), Diagnostic> {
-        let (session, view) = (&mut self.state.session, &mut self.state.view);
-        let (name, plot) = (session.document().free_building_name("untitled"), project::plot());
-        let file = session.document().building_file(&name, |path| Source::new(path, &plot))?;
+        let document = self.state.session.document();
+        let (name, plot) = (document.free_building_name("untitled"), project::plot());
+        let file = document.building_file(&name, |path| Source::new(path, &plot))?;
         let west = plot.parts.iter().filter_map(|part| part.shape.corners()).map(|[min, _]| min.x).fold(0.0, f32::min);
-        let placement = project::beside_the_others(&self.state.run.scene, name.clone(), west);
-        view.select(Selection::Building(name.clone()));
-        (view.tool, view.tools.kind, view.expanded, view.wants_framing) =
-            (Tool::Build, Kind::Room, Some(name.clone()), true);
-        session.edit("new building", |document| {
-            document.buildings.insert(name, file);
-            document.project.edit().placed.push(placement);
-        });
+        self.add_building("new building", &name, file, west);
+        let State { session, view, .. } = &mut self.state;
+        view.tool = Tool::Build;
+        view.tools.kind = Kind::Room;
+        view.expanded = session.history().id_of(&Item::Building(name));
         Ok(())
     }
 
+    /// Adds a building, places it beside the others, and selects and frames it. `west` is the x of its west side.
+    fn add_building(&mut self, edit: &str, name: &Name, file: File<Building>, west: f32) {
+        let placement = project::beside_the_others(&self.state.run.scene, name.clone(), west);
+        self.state.session.edit(edit, |document| {
+            document.buildings.insert(name.clone(), file);
+            document.project.edit().placed.push(placement);
+        });
+        self.state.select(Item::Building(name.clone()));
+        self.state.view.wants_framing = true;
+    }
+
     pub(super) fn rename_building(&mut self, old: &Name, wanted: &str) -> Result<(), Diagnostic> {
-        let (session, view) = (&mut self.state.session, &mut self.state.view);
+        let session = &mut self.state.session;
         // Many disks would take a change of letter case for the same file.
         if Name::from(wanted) == *old {
             return Ok(());
         }
         let new = session.document().free_building_name(wanted);
         let file = session.document().copy_of_building(old, &new)?;
-        if view.selection == Selection::Building(old.clone()) {
-            view.select(Selection::Building(new.clone()));
-        }
-        view.expanded = view.expanded.take().map(|name| if name == *old { new.clone() } else { name });
         session.edit(&format!("renaming {old}"), |document| document.rename_building(old, new, file));
         Ok(())
     }
 
     pub(super) fn duplicate(&mut self) -> Result<(), Diagnostic> {
-        let (session, view, scene) = (&mut self.state.session, &mut self.state.view, &self.state.run.scene);
+        let selected = self.state.selected().clone();
+        let (session, scene) = (&mut self.state.session, &self.state.run.scene);
         let document = session.document();
-        match view.selection.clone() {
-            Selection::Part(name, id) => {
-                let Some(mut design) = document.buildings.get(&name).map(|file| file.get().clone()) else {
-                    return Ok(());
-                };
+        match selected {
+            Item::Part(name, id) => {
+                let mut design = document.buildings[&name].get().clone();
                 let baked = scene.buildings.get(&name).map(|blueprint| &*blueprint.archetype);
-                let Some(copy) =
-                    Body::of_part(&design, id, baked).and_then(|body| parts::duplicate(&mut design, id, &body))
-                else {
-                    return Ok(());
-                };
-                view.select(Selection::Part(name.clone(), copy));
-                session.replace_building(&format!("duplicating {}", design.parts[id.index()].name), &name, design);
+                let body = Body::of_part(&design, id, baked);
+                if let Some(copy) = body.and_then(|body| parts::duplicate(&mut design, id, &body)) {
+                    session.replace_building(&format!("duplicating {}", design.parts[id.index()].name), &name, design);
+                    self.state.select(Item::Part(name, copy));
+                }
             }
-            Selection::Placement(id) => {
+            Item::Placement(index) => {
                 let placed = &document.project.get().placed;
-                let Some(copy) = placed.get(id.0).map(|original| project::next_door(scene, original)) else {
-                    return Ok(());
-                };
-                view.select(Selection::Placement(PlacementId(placed.len())));
+                let (copy, end) = (project::next_door(scene, &placed[index.0]), PlacementIndex(placed.len()));
                 session.edit(&format!("duplicating {}", copy.building), |document| {
                     document.project.edit().placed.push(copy)
                 });
+                self.state.select(Item::Placement(end));
             }
-            Selection::Building(of) => {
+            Item::Building(of) => {
                 let name = document.free_building_name(of.as_str());
                 let file = document.copy_of_building(&of, &name)?;
                 let west = scene.buildings.get(&of).map_or(0.0, |blueprint| blueprint.archetype.bounds().mins.x);
-                let placement = project::beside_the_others(scene, name.clone(), west);
-                view.select(Selection::Building(name.clone()));
-                view.wants_framing = true;
-                session.edit(&format!("duplicating {of}"), |document| {
-                    document.buildings.insert(name, file);
-                    document.project.edit().placed.push(placement);
-                });
+                self.add_building(&format!("duplicating {of}"), &name, file, west);
             }
-            _ => {}
+            Item::Project | Item::Material(_) | Item::Scenario(_) | Item::Timed(_) => {}
         }
         Ok(())
     }
 
-    pub(super) fn delete(&mut self) {
-        let (before, is_scenario) =
-            (self.state.session.document().expectations(), matches!(self.state.view.selection, Selection::Scenario(_)));
-        self.delete_selection();
-        let lost = before - self.state.session.document().expectations();
-        if lost > 0 && !is_scenario {
+    pub(super) fn delete(&mut self) -> Result<(), Diagnostic> {
+        let selected = self.state.selected().clone();
+        let expectations = self.state.session.document().expectations();
+        self.delete_item(&selected)?;
+        let lost = expectations - self.state.session.document().expectations();
+        if lost > 0 && !matches!(selected, Item::Scenario(_)) {
             self.notices.warn(format!(
                 "The scenarios have lost what they expected of it: {lost} of their expectations. Undo brings all back"
             ));
         }
+        // Equal items cannot be told apart, so a twin of the deleted one may have taken over its id.
+        self.state.select(if let Item::Part(building, _) = selected {
+            Item::Building(building)
+        } else {
+            Item::Project
+        });
+        Ok(())
     }
 
-    fn delete_selection(&mut self) {
-        let (session, view) = (&mut self.state.session, &mut self.state.view);
+    fn delete_item(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        let session = &mut self.state.session;
         let document = session.document();
-        match std::mem::take(&mut view.selection) {
-            Selection::Part(name, id) => {
-                let Some(mut design) = document.buildings.get(&name).map(|file| file.get().clone()) else { return };
-                let Some(what) = design.parts.get(id.index()).map(|part| format!("deleting {}", part.name)) else {
-                    return;
-                };
-                match parts::delete(&mut design, id) {
-                    Ok(()) => session.replace_building(&what, &name, document.without_lost_storeys(&name, design)),
+        match item {
+            Item::Part(name, id) => {
+                let mut design = document.buildings[name].get().clone();
+                let edit = format!("deleting {}", design.parts[id.index()].name);
+                match parts::delete(&mut design, *id) {
+                    Ok(()) => session.replace_building(&edit, name, document.without_lost_storeys(name, design)),
                     Err(refusal) => self.notices.warn(refusal),
                 }
-                view.select(Selection::Building(name));
             }
-            Selection::Placement(id) => {
-                let Some(placement) = document.project.get().placed.get(id.0) else { return };
-                session.edit(&format!("removing {}", placement.building), |document| document.delete_placement(id));
-                view.placement = None;
+            Item::Placement(index) => {
+                let edit = format!("removing {}", document.project.get().placed[index.0].building);
+                session.edit(&edit, |document| document.delete_placement(*index));
             }
-            Selection::Building(name) => {
-                session.edit(&format!("deleting {name}"), |document| document.delete_building(&name));
+            Item::Building(name) => {
+                session.edit(&format!("deleting {name}"), |document| document.delete_building(name));
                 self.notices.tell(format!("Deleted {name} and its placements. Its file goes when you save"));
-                view.placement = None;
             }
-            Selection::Scenario(name) => {
-                session.edit(&format!("deleting {name}"), |document| drop(document.scenarios.remove(&name)))
+            Item::Scenario(name) => {
+                session.edit(&format!("deleting {name}"), |document| _ = document.scenarios.remove(name))
             }
-            other => view.select(other),
+            Item::Timed(timed) => {
+                let remove = |scenario: &mut Scenario| match *timed {
+                    Timed::Action(index) => _ = scenario.actions.remove(index),
+                    Timed::Actor(index) => _ = scenario.actors.remove(index),
+                    Timed::Expectation(index) => _ = scenario.expect.remove(index),
+                };
+                session.edit_timeline("deleting on the timeline", |timeline| timeline.edit(remove)).map_err(refused)?;
+            }
+            Item::Project | Item::Material(_) => {}
         }
-    }
-
-    pub(super) fn look_inside(&mut self, command: Command) {
-        let top = self.state.focus().map_or(0, |focus| focus.levels().len() - 1);
-        let inside = &mut self.state.view.inside;
-        *inside = match (command, *inside) {
-            (Command::Section, Some(Inside::Section { .. })) | (Command::IsolateStorey, Some(Inside::Storey(_))) => {
-                None
-            }
-            (Command::Section, _) => Some(Inside::Section { axis: 2, share: 0.6 }),
-            (Command::StoreyUp, Some(Inside::Storey(level))) => Some(Inside::Storey((level + 1).min(top))),
-            (Command::StoreyDown, Some(Inside::Storey(level))) => {
-                Some(Inside::Storey(level.min(top).saturating_sub(1)))
-            }
-            _ => Some(Inside::Storey(0)),
-        };
+        Ok(())
     }
 }

@@ -1,12 +1,11 @@
 //! The commands about time: the transport, the timeline and captures.
 
 use super::Editor;
-use super::choosing::Purpose;
 use super::dialogs::CAPTURE_ENDING;
 use crate::disk::{Kind, Output};
-use crate::document::{Timed, Timeline, inputs_near};
+use crate::document::{Timeline, inputs_near};
 use crate::profile::export;
-use crate::state::{Command, Selection, Tab, refused};
+use crate::state::{Tab, refused};
 use std::path::Path;
 use std::sync::Arc;
 use topple_sim::Name;
@@ -25,34 +24,12 @@ pub fn is_capture(path: &Path) -> bool {
 }
 
 impl Editor {
-    pub(super) fn play_command(&mut self, command: Command) -> Result<(), Diagnostic> {
-        let run = &mut self.state.run;
-        match command {
-            Command::PlayPause if run.is_playing => run.scrub_to(run.step()),
-            Command::PlayPause => run.is_playing = true,
-            Command::Step => run.scrub_to(run.step() + 1),
-            Command::StepBack => run.scrub_to(run.step().saturating_sub(1)),
-            Command::Reset => run.reset(),
-            Command::AutoReplay => run.replays = !run.replays,
-            Command::ClearTimeline => self.play(None),
-            Command::SettleDebris => self.fire(Action::Settle { time: 0.0 })?,
-            Command::ClearDebris => {
-                let bounds = crate::picture::bounds_of(run.destruction());
-                let most = Vec3::splat(topple_sim::limits::MAX_COORDINATE_METRES);
-                let [min, max] = [bounds.mins - CLEARED_MARGIN, bounds.maxs + CLEARED_MARGIN]
-                    .map(|corner| corner.round().clamp(-most, most));
-                self.fire(Action::Clear { time: 0.0, region: Region::Box { min, max } })?
-            }
-            Command::KeepCapture => self.state.view.baseline = Some(Arc::new(self.capture())),
-            Command::CloseCapture => run.watch(None),
-            Command::OpenCapture => self.choose_path(Purpose::OpenCapture)?,
-            Command::CompareCapture => self.choose_path(Purpose::CompareCapture)?,
-            Command::SaveCapture => self.choose_path(Purpose::SaveCapture)?,
-            Command::ExportTrace => self.choose_path(Purpose::ExportTrace)?,
-            Command::ExportTable => self.choose_path(Purpose::ExportTable)?,
-            _ => {}
-        }
-        Ok(())
+    pub(super) fn clear_debris(&mut self) -> Result<(), Diagnostic> {
+        let bounds = crate::picture::bounds_of(self.state.run.destruction());
+        let most = Vec3::splat(topple_sim::limits::MAX_COORDINATE_METRES);
+        let [min, max] = [bounds.mins - CLEARED_MARGIN, bounds.maxs + CLEARED_MARGIN]
+            .map(|corner| corner.round().clamp(-most, most));
+        self.fire(Action::Clear { time: 0.0, region: Region::Box { min, max } })
     }
 
     /// Starts again with a copy of a scenario on the timeline, or with an empty one.
@@ -91,7 +68,7 @@ impl Editor {
         }
     }
 
-    fn capture(&self) -> Capture {
+    pub(super) fn capture(&self) -> Capture {
         let session = &self.state.session;
         let project = session.document().location.title();
         let title = session.timeline().name.as_ref().map_or(project.clone(), |name| format!("{project} {name}"));
@@ -130,9 +107,9 @@ impl Editor {
 
     pub(super) fn show_capture(&mut self, capture: Capture) {
         self.state.run.watch(Some(Arc::new(capture)));
+        self.state.session.select(&[]);
         let view = &mut self.state.view;
         view.tab = Some(Tab::Profiler);
-        view.selection = Selection::Project;
         view.wants_framing = true;
     }
 
@@ -152,18 +129,5 @@ impl Editor {
             work.timeline.name = Some(name);
         });
         Ok(())
-    }
-
-    pub(super) fn delete_from_timeline(&mut self, timed: Timed) -> Result<(), Diagnostic> {
-        fn remove<T>(items: &mut Vec<T>, place: usize) {
-            items.drain(place.min(items.len())..(place + 1).min(items.len()));
-        }
-        self.state.view.selection = Selection::Project;
-        let change = |scenario: &mut Scenario| match timed {
-            Timed::Action(place) => remove(&mut scenario.actions, place),
-            Timed::Actor(place) => remove(&mut scenario.actors, place),
-            Timed::Expectation(place) => remove(&mut scenario.expect, place),
-        };
-        self.state.session.edit_timeline("deleting on the timeline", |timeline| timeline.edit(change)).map_err(refused)
     }
 }

@@ -1,29 +1,23 @@
 //! Leads from a problem to the thing that it is about.
 
 use super::Editor;
-use crate::document::Document;
-use crate::modelling::project::PlacementId;
-use crate::state::Selection;
+use crate::document::{Document, Item, PlacementIndex};
 use crate::tools::Tool;
 use topple_sim::text::{Diagnostic, FieldPath, Source};
 use topple_sim::{Id, PartId};
 
 /// Of the values that are written at or before the problem's place, the last.
-fn last_before(
-    source: &Source,
-    problem: &Diagnostic,
-    values: impl Iterator<Item = (FieldPath, Selection)>,
-) -> Option<Selection> {
+fn last_before(source: &Source, problem: &Diagnostic, values: impl Iterator<Item = (FieldPath, Item)>) -> Option<Item> {
     let place = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| (place.line, place.column));
     let placed = values.map(|(path, selection)| (place(&source.diagnostic(&path, "")), selection));
     placed.filter(|(start, _)| *start <= place(problem)).max_by_key(|(start, _)| *start).map(|(_, selection)| selection)
 }
 
-fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Selection> {
+fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Item> {
     let field = |name| FieldPath::root().field(name);
     if let Some((name, file)) = document.buildings.iter().find(|(_, file)| file.path() == problem.path) {
-        let (design, whole) = (file.get(), Selection::Building(name.clone()));
-        let part = |index| Selection::Part(name.clone(), PartId::from_index(index));
+        let (design, whole) = (file.get(), Item::Building(name.clone()));
+        let part = |index| Item::Part(name.clone(), PartId::from_index(index));
         let parts = (0..design.parts.len()).map(|index| (field("parts").index(index), part(index)));
         let strokes = design.paint.iter().enumerate().map(|(index, stroke)| {
             let tied = design.parts.iter().position(|part| Some(&part.name) == stroke.part.as_ref());
@@ -34,32 +28,30 @@ fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Selection> {
     }
     if document.materials.path() == problem.path {
         let names = document.materials.get().materials.keys();
-        let materials = names.map(|name| (field("materials").key(name.as_str()), Selection::Material(name.clone())));
+        let materials = names.map(|name| (field("materials").key(name.as_str()), Item::Material(name.clone())));
         return last_before(&document.materials.to_source().ok()?, problem, materials);
     }
     if document.project.path() == problem.path {
         let placed = (0..document.project.get().placed.len())
-            .map(|index| (field("placed").index(index), Selection::Placement(PlacementId(index))));
-        let rest = ["budgets", "lod", "scenery"].map(|name| (field(name), Selection::Project));
-        return last_before(&document.project.to_source().ok()?, problem, placed.chain(rest))
-            .or(Some(Selection::Project));
+            .map(|index| (field("placed").index(index), Item::Placement(PlacementIndex(index))));
+        let rest = ["budgets", "lod", "scenery"].map(|name| (field(name), Item::Project));
+        return last_before(&document.project.to_source().ok()?, problem, placed.chain(rest)).or(Some(Item::Project));
     }
     document
         .scenarios
         .iter()
         .find(|(_, file)| file.path() == problem.path)
-        .map(|(name, _)| Selection::Scenario(name.clone()))
+        .map(|(name, _)| Item::Scenario(name.clone()))
 }
 
 impl Editor {
     pub(super) fn reveal(&mut self, problem: &Diagnostic) {
         let Some(selection) = subject_of(problem, self.state.session.document()) else { return };
         let view = &mut self.state.view;
-        match selection {
-            Selection::Part(..) | Selection::Building(_) => (view.tool, view.wants_framing) = (Tool::Select, true),
-            Selection::Placement(_) => (view.tool, view.wants_framing) = (Tool::Arrange, true),
-            _ => {}
+        if matches!(selection, Item::Part(..) | Item::Building(_) | Item::Placement(_)) {
+            view.tool = if matches!(selection, Item::Placement(_)) { Tool::Arrange } else { Tool::Select };
+            view.wants_framing = true;
         }
-        view.select(selection);
+        self.state.select(selection);
     }
 }

@@ -2,12 +2,12 @@
 
 use crate::disk::Additions;
 use crate::document::location::{BUILDINGS_FOLDER, member};
-use crate::document::{Document, Location};
+use crate::document::{Document, Item, Location};
 use crate::import::{Opened, Plan, adopt};
 use crate::modelling::parts;
 use crate::modelling::project::beside_the_others;
 use crate::paths::{canonical, folder_of, relative_path};
-use crate::state::{Action, Selection, State};
+use crate::state::{Action, State};
 use std::path::{Path, PathBuf};
 use topple_sim::Name;
 use topple_sim::text::{Diagnostic, Source};
@@ -50,10 +50,9 @@ pub fn actions(opened: &Opened, plan: &Plan, target: &Target, state: &State) -> 
             opened.snap(&mut plan, file.get(), built.archetype.bounds());
         }
         let (part, own) = (opened.part(&plan, &way_to(&opened.path, document, folder_of(file.path()))?), name.clone());
-        let add =
-            move |document: &mut Document| document.change_building(&own, |building| _ = parts::add(building, part));
-        let selection = Selection::Part(name.clone(), PartId::from_index(file.get().parts.len()));
-        return Ok(vec![Action::edit("import", add), Action::Select(selection)]);
+        let add = |document: &mut Document| document.change_building(&own, |building| _ = parts::add(building, part));
+        let selection = Item::Part(name.clone(), PartId::from_index(file.get().parts.len()));
+        return Ok(vec![state.edit("import", add), Action::Select(selection)]);
     }
 
     let name = document.free_building_name(opened.name().as_str());
@@ -61,10 +60,10 @@ pub fn actions(opened: &Opened, plan: &Plan, target: &Target, state: &State) -> 
     let source = |path| Source::new(path, &opened.building(plan, &way_to(&opened.path, document, &folder)?));
     let file = document.building_file(&name, source)?;
     let placement = beside_the_others(&state.run.scene, name.clone(), opened.bounds(plan.up).mins.x * plan.scale);
-    let add = move |document: &mut Document| {
+    let add = |document: &mut Document| {
         document.buildings.insert(placement.building.clone(), file);
         document.project.edit().placed.push(placement);
     };
 
-    Ok(vec![Action::edit("import", add), Action::Select(Selection::Building(name))])
+    Ok(vec![state.edit("import", add), Action::Select(Item::Building(name))])
 }

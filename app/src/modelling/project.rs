@@ -4,7 +4,7 @@ use super::expectations::Shift;
 use super::{Body, free_name, parts, tidy};
 use crate::disk::names;
 use crate::document::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER};
-use crate::document::{BakeCache, Document, File};
+use crate::document::{BakeCache, Document, File, PlacementIndex};
 use std::collections::BTreeSet;
 use topple_sim::design::{Building, Layout, Part, Placement, Rule, Scenario, Shape};
 use topple_sim::math::{Aabb, Vec3};
@@ -12,10 +12,6 @@ use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Id, Name, PartId, Scene};
 
 const STREET_METRES: f32 = 4.0;
-
-/// Which of the project's `placed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PlacementId(pub usize);
 
 /// A floor to build on.
 pub fn plot() -> Building {
@@ -27,10 +23,10 @@ pub fn plot() -> Building {
 }
 
 /// The boxes around the placements that have been baked, in the world.
-pub fn footprints(scene: &Scene) -> impl Iterator<Item = (PlacementId, Aabb)> {
+pub fn footprints(scene: &Scene) -> impl Iterator<Item = (PlacementIndex, Aabb)> {
     scene.project.placed.iter().enumerate().filter_map(|(index, placement)| {
         let blueprint = scene.buildings.get(&placement.building)?;
-        Some((PlacementId(index), Body::of_placement(placement, &blueprint.archetype).bounds()))
+        Some((PlacementIndex(index), Body::of_placement(placement, &blueprint.archetype).bounds()))
     })
 }
 
@@ -120,7 +116,7 @@ impl Document {
         self.shifting(&Shift::None, |document| document.change_design(name, change));
     }
 
-    pub fn change_placement(&mut self, id: PlacementId, change: impl FnOnce(&mut Placement)) {
+    pub fn change_placement(&mut self, id: PlacementIndex, change: impl FnOnce(&mut Placement)) {
         self.shifting(&Shift::None, |document| document.project.edit().placed.get_mut(id.0).map_or((), change));
     }
 
@@ -176,12 +172,12 @@ impl Document {
 
     pub fn delete_building(&mut self, name: &Name) {
         while let Some(index) = self.project.get().placed.iter().rposition(|placement| placement.building == *name) {
-            self.delete_placement(PlacementId(index));
+            self.delete_placement(PlacementIndex(index));
         }
         self.buildings.remove(name);
     }
 
-    pub fn delete_placement(&mut self, id: PlacementId) {
+    pub fn delete_placement(&mut self, id: PlacementIndex) {
         if id.0 < self.project.get().placed.len() {
             self.shifting(&Shift::PlacementRemoved(id.0), |document| drop(document.project.edit().placed.remove(id.0)));
         }

@@ -11,7 +11,7 @@ mod testing;
 mod timeline;
 mod top_bar;
 
-use crate::state::{Action, Preferences, State, Tab};
+use crate::state::{Action, Preferences, State, Tab, ViewChange};
 use crate::ui::theme::{self, color};
 use egui::{Button, Margin, Panel, RichText, ScrollArea, Ui};
 
@@ -75,7 +75,7 @@ fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ] {
             let is_open = state.view.tab == Some(tab);
             if ui.add(Button::new(text).frame_when_inactive(is_open)).clicked() {
-                actions.push(Action::view(move |view| view.tab = (!is_open).then_some(tab)));
+                actions.push(ViewChange::Tab((!is_open).then_some(tab)).into());
             }
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

@@ -1,6 +1,7 @@
 //! The tree of what the project holds.
 
-use crate::state::{Action, Command, Selection, State};
+use crate::document::Item;
+use crate::state::{Action, Command, State, ViewChange};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading, heading_with, hint};
@@ -11,20 +12,17 @@ use topple_sim::design::{Building, Shape};
 use topple_sim::{Id, Name, PartId};
 
 /// A row that selects, and has a menu for what can be done to the selection.
-pub(super) fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Row, selection: Selection) -> Response {
-    let response = row.selectable(state.view.selection == selection).show(ui);
-    if matches!(
-        selection,
-        Selection::Building(_) | Selection::Part(..) | Selection::Placement(_) | Selection::Scenario(_)
-    ) {
+pub(super) fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Row, selection: Item) -> Response {
+    let response = row.selectable(state.session.history().is_selected(&selection)).show(ui);
+    if matches!(selection, Item::Building(_) | Item::Part(..) | Item::Placement(_) | Item::Scenario(_)) {
         let commands = [Command::Frame, Command::Duplicate, Command::Delete];
         response.context_menu(|ui| commands.into_iter().for_each(|command| command.menu_item(ui, state, actions)));
     }
     if response.clicked() || response.secondary_clicked() {
         // Only these tools show the gizmo, which is what a part or a placement is chosen for.
         match selection {
-            Selection::Part(..) => actions.push(Command::Tool(Tool::Select).into()),
-            Selection::Placement(_) => actions.push(Command::Tool(Tool::Arrange).into()),
+            Item::Part(..) => actions.push(Command::Tool(Tool::Select).into()),
+            Item::Placement(_) => actions.push(Command::Tool(Tool::Arrange).into()),
             _ => {}
         }
         actions.push(Action::Select(selection));
@@ -33,10 +31,11 @@ pub(super) fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Ro
 }
 
 fn building(ui: &mut Ui, state: &State, name: &Name, design: &Building, actions: &mut Vec<Action>) {
-    let view = &state.view;
+    let history = state.session.history();
+    let id = history.id_of(&Item::Building(name.clone()));
     let whole = Row::new(name.as_str()).icon(Icon::Building, color::TEXT_WEAK);
-    let whole = row(ui, state, actions, whole, Selection::Building(name.clone()));
-    let is_expanded = view.expanded.as_ref() == Some(name);
+    let whole = row(ui, state, actions, whole, Item::Building(name.clone()));
+    let is_expanded = state.view.expanded == id;
     let corner =
         egui::Rect::from_center_size(whole.rect.right_center() - egui::vec2(10.0, 0.0), egui::vec2(20.0, 20.0));
     let toggle = ui.interact(corner, whole.id.with("parts"), egui::Sense::click());
@@ -45,12 +44,11 @@ fn building(ui: &mut Ui, state: &State, name: &Name, design: &Building, actions:
         .image(color::TEXT)
         .paint_at(ui, corner.shrink(2.0));
     if toggle.on_hover_text("Parts").clicked() || whole.double_clicked() {
-        let expanded = (!is_expanded).then(|| name.clone());
-        actions.push(Action::view(|view| view.expanded = expanded));
+        actions.push(ViewChange::Expanded(if is_expanded { None } else { id }).into());
     }
     for (index, part) in design.parts.iter().enumerate() {
-        let selection = Selection::Part(name.clone(), PartId::from_index(index));
-        if is_expanded || view.selection == selection {
+        let selection = Item::Part(name.clone(), PartId::from_index(index));
+        if is_expanded || history.is_selected(&selection) {
             let text = if part.name.as_str().is_empty() { "unnamed part" } else { part.name.as_str() };
             let text = match design.copies(part) {
                 1 => text.to_owned(),
@@ -87,7 +85,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let document = state.session.document();
     let row = |ui: &mut Ui, actions: &mut Vec<Action>, shown: Row, selection| row(ui, state, actions, shown, selection);
     let title = format!("{} project", document.location.title());
-    row(ui, actions, Row::new(&title).icon(Icon::Project, color::TEXT_WEAK), Selection::Project);
+    row(ui, actions, Row::new(&title).icon(Icon::Project, color::TEXT_WEAK), Item::Project);
 
     let has_scene = Command::NewBuilding.is_enabled(state);
     if !has_scene {
@@ -105,7 +103,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     heading(ui, "Scenarios");
     for name in document.scenarios.keys() {
         let scenario = Row::new(name.as_str()).icon(Icon::Scenario, color::TEXT_WEAK).help("Double-click to play it");
-        if row(ui, actions, scenario, Selection::Scenario(name.clone())).double_clicked() {
+        if row(ui, actions, scenario, Item::Scenario(name.clone())).double_clicked() {
             actions.push(Action::Play(Some(name.clone())));
         }
     }
@@ -125,7 +123,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             for (name, material) in materials {
                 let [red, green, blue] = material.look.color;
                 let material = Row::new(name.as_str()).icon(Icon::Material, Color32::from_rgb(red, green, blue));
-                ui.push_id("material", |ui| row(ui, actions, material, Selection::Material(name.clone())));
+                ui.push_id("material", |ui| row(ui, actions, material, Item::Material(name.clone())));
             }
         }
     }

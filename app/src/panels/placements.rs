@@ -1,8 +1,8 @@
 //! The outliner's list of what stands where. It scrolls by itself, and can be searched, so a district fits.
 
 use super::outliner::row;
-use crate::modelling::project::PlacementId;
-use crate::state::{Action, Command, Selection, State};
+use crate::document::{Item, PlacementIndex};
+use crate::state::{Action, Command, State, ViewChange};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::{Row, heading_with, hint};
@@ -12,7 +12,7 @@ use topple_sim::design::Placement;
 
 const MOST_ROWS: usize = 8;
 
-pub fn title(id: PlacementId, placement: &Placement) -> String {
+pub fn title(id: PlacementIndex, placement: &Placement) -> String {
     format!("{} #{}", placement.building, id.0 + 1)
 }
 
@@ -21,17 +21,16 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let placed = &document.project.get().placed;
     if heading_with(ui, &format!("Placed ({})", placed.len()), Icon::Plus, "Place a building") {
         let chosen = state
-            .view
-            .selection
+            .selected()
             .building()
             .or(state.focus().map(|focus| focus.name))
             .or(document.buildings.keys().next())
             .cloned();
-        actions.push(Action::view(|view| (view.tool, view.tools.placing) = (Tool::Arrange, chosen)));
+        actions.extend([Command::Tool(Tool::Arrange).into(), ViewChange::Placing(chosen).into()]);
     }
 
     let memory = ui.make_persistent_id("placements");
-    let (mut sought, revealed): (String, Option<PlacementId>) =
+    let (mut sought, revealed): (String, Option<PlacementIndex>) =
         ui.data(|data| data.get_temp(memory)).unwrap_or_default();
     if placed.len() > MOST_ROWS {
         let field =
@@ -41,11 +40,12 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     } else {
         sought.clear();
     }
-    let (words, all) = (sought.to_lowercase(), (0..placed.len()).map(PlacementId));
-    let is_found =
-        |id: &PlacementId| words.split_whitespace().all(|word| title(*id, &placed[id.0]).to_lowercase().contains(word));
-    let found: Vec<PlacementId> = all.filter(is_found).collect();
-    let selected = if let Selection::Placement(id) = state.view.selection { Some(id) } else { None };
+    let (words, all) = (sought.to_lowercase(), (0..placed.len()).map(PlacementIndex));
+    let is_found = |id: &PlacementIndex| {
+        words.split_whitespace().all(|word| title(*id, &placed[id.0]).to_lowercase().contains(word))
+    };
+    let found: Vec<PlacementIndex> = all.filter(is_found).collect();
+    let selected = if let Item::Placement(id) = *state.selected() { Some(id) } else { None };
 
     let mut list = ScrollArea::vertical()
         .id_salt("placed")
@@ -59,8 +59,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     list.show_rows(ui, theme::ROW, found.len(), |ui, rows| {
         for &id in &found[rows] {
             let text = title(id, &placed[id.0]);
-            let shown =
-                row(ui, state, actions, Row::new(&text).icon(Icon::Pin, color::TEXT_WEAK), Selection::Placement(id));
+            let shown = row(ui, state, actions, Row::new(&text).icon(Icon::Pin, color::TEXT_WEAK), Item::Placement(id));
             clicked = clicked.or((shown.clicked() || shown.secondary_clicked()).then_some(id));
             actions.extend(shown.double_clicked().then_some(Command::Frame.into()));
         }

@@ -1,8 +1,8 @@
 //! Errors, warnings and broken invariants. A click on one leads to what it is about.
 
 use crate::describe;
-use crate::document::Location;
-use crate::state::{Action, Selection, State};
+use crate::document::{Item, Location};
+use crate::state::{Action, Command, State, ViewChange};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::hint;
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         for violation in state.run.destruction().violations() {
             let text = describe::violation(violation, &state.run.runner);
             if problem(ui, (Icon::Error, color::ERROR), text) {
-                actions.extend(violation.piece.and_then(|piece| show_piece(state, piece)));
+                actions.extend(violation.piece.and_then(|piece| show_piece(state, piece)).into_iter().flatten());
             }
         }
         state
@@ -43,16 +43,21 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
-fn show_piece(state: &State, (building, id): (BuildingId, PieceId)) -> Option<Action> {
+/// Selects the part that a piece came from, and turns the camera to the piece.
+fn show_piece(state: &State, (building, id): (BuildingId, PieceId)) -> Option<[Action; 5]> {
     let focus = state.placed_as(building)?;
     let piece = focus.instance.piece(id)?;
-    let selection = Selection::Part(focus.name.clone(), focus.instance.archetype().chunks()[piece.chunk].part);
-    let (placement, centre) = (focus.id, piece.centre());
-    Some(Action::view(move |view| {
-        view.select(selection);
-        (view.tool, view.piece, view.placement) = (Tool::Select, Some((building, id)), Some(placement));
-        view.camera.target = if centre.is_finite() { centre } else { view.camera.target };
-    }))
+    let mut camera = state.view.camera;
+    if piece.centre().is_finite() {
+        camera.target = piece.centre();
+    }
+    Some([
+        Command::Tool(Tool::Select).into(),
+        Action::Select(Item::Part(focus.name.clone(), focus.instance.archetype().chunks()[piece.chunk].part)),
+        Action::Focus(focus.index),
+        ViewChange::Piece(Some((building, id))).into(),
+        ViewChange::Camera(camera).into(),
+    ])
 }
 
 /// Whether it was clicked.

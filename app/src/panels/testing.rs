@@ -94,7 +94,7 @@ fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let has_goal = !scenario.expect.is_empty();
     let button = ("Search", has_goal && !state.trials.varied.is_empty());
     match trial_controls(ui, state, (TrialKind::Tuning, &state.trials.tuning), button, actions) {
-        Some(tuned) => findings(ui, tuned, actions),
+        Some(tuned) => findings(ui, state, tuned, actions),
         None if !has_goal => {
             hint(ui, "The goal is what the timeline expects. Play a scenario, or add expectations to it.")
         }
@@ -102,7 +102,7 @@ fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     }
 }
 
-fn findings(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) {
+fn findings(ui: &mut Ui, state: &State, tuned: &Tuned, actions: &mut Vec<Action>) {
     let Tuned { varied, scenario, search } = tuned;
     for (axis, Varied { parameter, .. }) in varied.iter().enumerate() {
         plot(ui, tuned, axis);
@@ -129,9 +129,11 @@ fn findings(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) {
         .on_hover_text("The middle of what passes")
         .clicked()
     {
-        actions.push(Action::edit("tuning", move |document| {
-            values.iter().for_each(|(parameter, value)| parameter.write(document, *value))
-        }));
+        actions.push(
+            state.edit("tuning", |document| {
+                values.iter().for_each(|(parameter, value)| parameter.write(document, *value))
+            }),
+        );
     }
 }
 

@@ -13,7 +13,6 @@ pub use figures::{Before, Figures};
 pub(crate) use player::Player;
 pub(crate) use script::Script;
 
-use crate::picture::Effects;
 use script::Difference;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -22,6 +21,7 @@ use topple_sim::design::{Invalid, Project, Scenario};
 use topple_sim::math::Vec3;
 use topple_sim::text::FieldPath;
 use topple_sim::{BuildingId, Destruction, Name, Runner, Scene};
+use topple_view::Effects;
 use worker::{Request, Worker};
 
 /// The clock gets no more steps ahead of what is shown. Past that the run slows down, and the interface does not.

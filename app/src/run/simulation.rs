@@ -1,12 +1,12 @@
 //! A run at one step: all that is needed to go on from there.
 
 use super::script::Script;
-use crate::picture::Effects;
 use std::sync::Arc;
 use topple_sim::capture::{Observer, Playback, Step};
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{RunOptions, Runner, Scene};
+use topple_view::Effects;
 
 struct Live {
     runner: Runner,

@@ -3,7 +3,6 @@
 use super::player::Player;
 use super::script::Script;
 use crate::jobs::Crashed;
-use crate::picture::Effects;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
@@ -11,6 +10,7 @@ use std::time::{Duration, Instant};
 use topple_sim::capture::{FrameTimes, Step};
 use topple_sim::design::Invalid;
 use topple_sim::{Runner, Scene};
+use topple_view::Effects;
 
 /// A run that plays and cannot keep up is still shown this often.
 const SHOWN_EVERY: Duration = Duration::from_millis(30);

@@ -1,21 +1,24 @@
-//! What panels and tools ask for. They only read the state, and the editor changes it.
+//! What panels and tools ask for, as plain data. They only read the state, and the editor changes it.
 
-use super::{Command, Selection, TrialKind, View};
-use crate::document::{Document, Sample};
-use crate::run::Run;
+use super::{Command, State, TrialKind, ViewChange};
+use crate::document::{Document, Edit, Item, PlacementIndex, Sample};
 use crate::trials::Varied;
 use std::path::PathBuf;
-use topple_sim::design::{Building, Invalid, Scenario};
+use topple_sim::Name;
+use topple_sim::design::{Action as ScenarioAction, Building, Invalid, Scenario};
 use topple_sim::text::Diagnostic;
-use topple_sim::{Damage, Name};
 
+#[derive(Clone, Debug)]
 pub enum Action {
     Command(Command),
-    /// The name is what Undo shows after its verb.
-    Edit(String, Box<dyn FnOnce(&mut Document)>),
-    View(Box<dyn FnOnce(&mut View)>),
-    Select(Selection),
-    /// Takes back what the drag that is going on has done.
+    Edit(Box<Edit<Document>>),
+    EditTimeline(Box<Edit<Scenario>>),
+    View(ViewChange),
+    /// Selects the item that is in this place once the earlier actions have been applied.
+    Select(Item),
+    /// Chooses which placement of a building the gizmo, the build tool and the section work on.
+    Focus(PlacementIndex),
+    /// Takes back what the current drag has done.
     AbandonGesture,
     /// Undoes or redoes until this many edits are in effect.
     GoToEdit(usize),
@@ -24,13 +27,12 @@ pub enum Action {
     Reveal(Diagnostic),
     /// Hands a file to the program that the desktop opens it with.
     OpenElsewhere(PathBuf),
-    Fire(Damage),
-    /// The same for any action of a scenario.
-    Act(topple_sim::design::Action),
-    /// Changes how the run is played, and not what happens in it.
-    Run(Box<dyn FnOnce(&mut Run)>),
-    /// The name is what Undo shows after its verb.
-    Timeline(&'static str, Box<dyn FnOnce(&mut Scenario)>),
+    /// Puts an action on the timeline at the playhead, and plays on.
+    Fire(ScenarioAction),
+    /// Pauses the run at a step.
+    ScrubTo(u64),
+    /// Sets how many seconds of the run pass in each real second.
+    SetSpeed(f32),
     /// Puts the timeline in the document.
     SaveScenario(Name),
     StartTrial(TrialKind),
@@ -39,38 +41,36 @@ pub enum Action {
     SetVaried(Vec<Varied>),
     /// Shows a notice.
     Tell(String),
-    /// Starts again, with this scenario playing or with none.
+    /// Restarts the run with this scenario, or with an empty timeline.
     Play(Option<Name>),
     Open(PathBuf),
     OpenSample(Sample),
 }
 
-impl Action {
-    pub fn edit(name: impl Into<String>, change: impl FnOnce(&mut Document) + 'static) -> Self {
-        Self::Edit(name.into(), Box::new(change))
+/// These run `change` at once on a copy, and return an action that holds the result. Undo shows `name` after its verb.
+impl State {
+    pub fn edit(&self, name: impl Into<String>, change: impl FnOnce(&mut Document)) -> Action {
+        Action::Edit(Edit::new(name, self.session.document(), change))
     }
 
-    pub fn edit_building(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Self {
-        let name = name.clone();
-        Self::edit(what, move |document| document.change_building(&name, change))
+    pub fn edit_building(&self, building: &Name, name: &str, change: impl FnOnce(&mut Building)) -> Action {
+        self.edit(name, |document| document.change_building(building, change))
     }
 
-    pub fn run(change: impl FnOnce(&mut Run) + 'static) -> Self {
-        Self::Run(Box::new(change))
-    }
-
-    pub fn timeline(name: &'static str, change: impl FnOnce(&mut Scenario) + 'static) -> Self {
-        Self::Timeline(name, Box::new(change))
-    }
-
-    pub fn view(change: impl FnOnce(&mut View) + 'static) -> Self {
-        Self::View(Box::new(change))
+    pub fn edit_timeline(&self, name: &str, change: impl FnOnce(&mut Scenario)) -> Action {
+        Action::EditTimeline(Edit::new(name, &*self.session.timeline().scenario, change))
     }
 }
 
 impl From<Command> for Action {
     fn from(command: Command) -> Self {
         Self::Command(command)
+    }
+}
+
+impl From<ViewChange> for Action {
+    fn from(change: ViewChange) -> Self {
+        Self::View(change)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Everything that a menu, a button, the palette or a key can ask for, with its label, icon and shortcut.
 
-use super::{Action, Inside, Selection, State, Tab};
-use crate::document::Location;
+use super::{Action, Inside, State, Tab};
+use crate::document::{Item, Location};
 use crate::overlays::Overlay;
 use crate::tools::Tool;
 use crate::ui::Icon;
@@ -106,6 +106,12 @@ fn digit(overlay: Overlay) -> Option<Key> {
     [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0].get(place).copied()
 }
 
+struct Status {
+    is_enabled: bool,
+    is_on: bool,
+}
+
+#[deny(clippy::wildcard_enum_match_arm, reason = "a new command must say when it applies")]
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::groups().into_iter().flat_map(|(_, commands)| commands)
@@ -125,11 +131,14 @@ impl Command {
     pub fn label(self, state: &State) -> String {
         let history = state.session.history();
         let naming = |verb: &str, edit: Option<&str>| edit.map_or(verb.to_owned(), |edit| format!("{verb} {edit}"));
-        match self {
-            Self::Undo => naming("Undo", history.undo_name()),
-            Self::Redo => naming("Redo", history.redo_name()),
-            Self::PlayPause if state.run.is_playing => "Pause".into(),
-            _ => self.facts().0.into(),
+        if self == Self::Undo {
+            naming("Undo", history.undo_name())
+        } else if self == Self::Redo {
+            naming("Redo", history.redo_name())
+        } else if self == Self::PlayPause && state.run.is_playing {
+            "Pause".into()
+        } else {
+            self.facts().0.into()
         }
     }
 
@@ -138,52 +147,61 @@ impl Command {
     }
 
     pub fn shortcut(self, system: OperatingSystem) -> Option<KeyboardShortcut> {
-        let (modifiers, key) = match self {
-            // Cmd+H hides the program there, and its browsers show their history with Cmd+Y.
-            Self::History if system.is_mac() => (CTRL, Key::Y),
+        let (modifiers, key) = if system.is_mac() && self == Self::History {
+            // Cmd+H hides the program on a Mac, whose browsers show their history with Cmd+Y.
+            (CTRL, Key::Y)
+        } else if system.is_mac() && self == Self::Delete {
             // The key that a Mac labels "delete" is Backspace.
-            Self::Delete if system.is_mac() => (NONE, Key::Backspace),
-            _ => self.facts().2?,
+            (NONE, Key::Backspace)
+        } else {
+            self.facts().2?
         };
         Some(KeyboardShortcut::new(modifiers, key))
     }
 
-    pub fn is_enabled(self, state: &State) -> bool {
+    fn status(self, state: &State) -> Status {
+        let (view, history) = (&state.view, state.session.history());
+        let enabled_if = |is_enabled| Status { is_enabled, is_on: false };
+        let on_if = |is_on| Status { is_enabled: true, is_on };
         // A building that is open by itself has no scene to be placed in.
         let has_scene = !matches!(state.session.document().location, Location::Building { .. });
+        let is_isolating = matches!(view.inside, Some(Inside::Storey(_)));
         match self {
-            Self::Undo => state.session.history().undo_name().is_some(),
-            Self::Redo => state.session.history().redo_name().is_some(),
+            Self::Undo => enabled_if(history.undo_name().is_some()),
+            Self::Redo => enabled_if(history.redo_name().is_some()),
             Self::SaveCapture | Self::KeepCapture | Self::ExportTrace | Self::ExportTable => {
-                !state.run.records.is_empty()
+                enabled_if(!state.run.records.is_empty())
             }
-            Self::CloseCapture => state.run.recording().is_some(),
-            Self::NewBuilding | Self::Tool(Tool::Arrange) => has_scene,
-            Self::Duplicate | Self::Delete => match state.view.selection {
-                Selection::Part(..) => true,
-                Selection::Building(_) | Selection::Placement(_) => has_scene,
-                Selection::Scenario(_) | Selection::Timed(_) => self == Self::Delete,
-                _ => false,
-            },
-            Self::StoreyUp | Self::StoreyDown => matches!(state.view.inside, Some(Inside::Storey(_))),
-            _ => true,
+            Self::CloseCapture => enabled_if(state.run.recording().is_some()),
+            Self::NewBuilding => enabled_if(has_scene),
+            Self::Duplicate | Self::Delete => enabled_if(match state.selected() {
+                Item::Part(..) => true,
+                Item::Building(_) | Item::Placement(_) => has_scene,
+                Item::Scenario(_) | Item::Timed(_) => self == Self::Delete,
+                Item::Project | Item::Material(_) => false,
+            }),
+            Self::StoreyUp | Self::StoreyDown => enabled_if(is_isolating),
+            Self::Tool(tool) => Status { is_enabled: has_scene || tool != Tool::Arrange, is_on: view.tool == tool },
+            Self::Overlay(overlay) => on_if(view.overlays().iter().any(|shown| shown.button() == overlay)),
+            Self::ExportOnSave => on_if(state.exports.is_on_save),
+            Self::AutoReplay => on_if(state.run.replays),
+            Self::Explode => on_if(view.is_exploded),
+            Self::Snap => on_if(view.tools.snaps),
+            Self::History => on_if(view.tab == Some(Tab::History)),
+            Self::Section => on_if(matches!(view.inside, Some(Inside::Section { .. }))),
+            Self::IsolateStorey => on_if(is_isolating),
+            Self::StartPage | Self::NewProject | Self::Open | Self::Save | Self::SaveAs | Self::Reload => {
+                enabled_if(true)
+            }
+            Self::Import | Self::Export | Self::Quit | Self::OpenCapture | Self::CompareCapture => enabled_if(true),
+            Self::PlayPause | Self::Step | Self::StepBack | Self::Reset | Self::ClearTimeline => enabled_if(true),
+            Self::SettleDebris | Self::ClearDebris => enabled_if(true),
+            Self::Frame | Self::BottomPanel | Self::Palette | Self::Shortcuts => enabled_if(true),
         }
     }
 
-    fn is_on(self, state: &State) -> bool {
-        let view = &state.view;
-        match self {
-            Self::ExportOnSave => state.exports.is_on_save,
-            Self::Tool(tool) => view.tool == tool,
-            Self::Overlay(overlay) => view.overlays().iter().any(|shown| shown.button() == overlay),
-            Self::AutoReplay => state.run.replays,
-            Self::Explode => view.is_exploded,
-            Self::Snap => view.tools.snaps,
-            Self::History => view.tab == Some(Tab::History),
-            Self::Section => matches!(view.inside, Some(Inside::Section { .. })),
-            Self::IsolateStorey => matches!(view.inside, Some(Inside::Storey(_))),
-            _ => false,
-        }
+    pub fn is_enabled(self, state: &State) -> bool {
+        self.status(state).is_enabled
     }
 
     pub fn keys(self, ui: &Ui) -> String {
@@ -193,7 +211,9 @@ impl Command {
     pub fn button(self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let (label, keys) = (self.label(state), self.keys(ui));
         let button = ui
-            .add_enabled_ui(self.is_enabled(state), |ui| icon_button(ui, self.icon(state), &label, self.is_on(state)))
+            .add_enabled_ui(self.is_enabled(state), |ui| {
+                icon_button(ui, self.icon(state), &label, self.status(state).is_on)
+            })
             .inner;
         if button.on_hover_text(if keys.is_empty() { label } else { format!("{label}  ({keys})") }).clicked() {
             actions.push(self.into());
@@ -204,7 +224,7 @@ impl Command {
         let image = self.icon(state).image(crate::ui::theme::color::TEXT);
         let item = egui::Button::image_and_text(image, self.label(state))
             .shortcut_text(self.keys(ui))
-            .selected(self.is_on(state));
+            .selected(self.status(state).is_on);
         if ui.add_enabled(self.is_enabled(state), item).clicked() {
             actions.push(self.into());
         }

@@ -1,15 +1,15 @@
 //! The placed building that the gizmo, the build tool and the section work on.
 
-use super::{Selection, State};
+use super::State;
+use crate::document::{Item, PlacementIndex};
 use crate::modelling::Space;
-use crate::modelling::project::PlacementId;
 use std::sync::Arc;
 use topple_sim::design::Building;
 use topple_sim::{Archetype, BuildingId, BuildingView, Name};
 
 #[derive(Clone, Copy)]
 pub struct Focus<'a> {
-    pub id: PlacementId,
+    pub index: PlacementIndex,
     pub name: &'a Name,
     pub design: &'a Building,
     /// At the design's own scale. It may be a bake behind the design.
@@ -19,35 +19,32 @@ pub struct Focus<'a> {
 }
 
 impl State {
-    pub fn placed(&self, id: PlacementId) -> Option<Focus<'_>> {
-        let placement = self.run.scene.project.placed.get(id.0)?;
+    pub fn placed(&self, index: PlacementIndex) -> Option<Focus<'_>> {
+        let placement = self.run.scene.project.placed.get(index.0)?;
         let (name, file) = self.session.document().buildings.get_key_value(&placement.building)?;
         Some(Focus {
-            id,
+            index,
             name,
             design: file.get(),
             archetype: &self.run.scene.buildings.get(name)?.archetype,
-            instance: self.run.destruction().building(*self.run.runner.placed().get(id.0)?)?,
+            instance: self.run.destruction().building(*self.run.runner.placed().get(index.0)?)?,
             space: Space::of(placement),
         })
     }
 
     pub fn placed_as(&self, building: BuildingId) -> Option<Focus<'_>> {
-        self.placed(PlacementId(self.run.runner.placed().iter().position(|&placed| placed == building)?))
+        self.placed(PlacementIndex(self.run.runner.placed().iter().position(|&placed| placed == building)?))
     }
 
-    /// The selection's placement, or else the one that was last chosen, or else the first.
+    /// Returns the selection's placement, or else the one that was last chosen, or else the first.
     pub fn focus(&self) -> Option<Focus<'_>> {
-        let last = self.view.placement.and_then(|id| self.placed(id));
-        match &self.view.selection {
-            Selection::Building(name) | Selection::Part(name, _) => {
-                last.filter(|last| last.name == name).or_else(|| {
-                    let placed = &self.run.scene.project.placed;
-                    self.placed(PlacementId(placed.iter().position(|placement| placement.building == *name)?))
-                })
-            }
-            _ => last.or_else(|| self.placed(PlacementId(0))),
-        }
+        let placed = |item: &Item| if let Item::Placement(index) = *item { self.placed(index) } else { None };
+        let last = placed(self.selected()).or_else(|| placed(self.session.history().item(self.view.placement?)?));
+        let Some(name) = self.selected().building() else { return last.or_else(|| self.placed(PlacementIndex(0))) };
+        last.filter(|last| last.name == name).or_else(|| {
+            let first = self.run.scene.project.placed.iter().position(|placement| placement.building == *name)?;
+            self.placed(PlacementIndex(first))
+        })
     }
 }
 

@@ -18,9 +18,9 @@ pub use focus::Focus;
 pub use preferences::{ExportTo, Preferences};
 pub use session::Session;
 pub use trials::{Trial, TrialKind, Trials, Tuned};
-pub use view::{Inside, Selection, Sheet, Tab, View};
+pub use view::{Inside, Sheet, Tab, View, ViewChange};
 
-use crate::document::{Document, Location};
+use crate::document::{Document, Item, Location, PlacementIndex};
 use crate::run::Run;
 use crate::tools::Tool;
 use topple_sim::design::Platform;
@@ -43,6 +43,22 @@ impl State {
         self.session.is_baking() || self.run.is_busy()
     }
 
+    /// Returns the item that the inspector and the tools work on: the first that is selected, or else the project.
+    pub fn selected(&self) -> &Item {
+        self.session.history().selection().next().unwrap_or(&Item::Project)
+    }
+
+    pub(crate) fn select(&mut self, item: Item) {
+        if let Item::Placement(index) = item {
+            self.focus_on(index);
+        }
+        self.session.select(&[item]);
+    }
+
+    pub(crate) fn focus_on(&mut self, placement: PlacementIndex) {
+        self.view.placement = self.session.history().id_of(&Item::Placement(placement));
+    }
+
     /// Returns whether a trial or an export is running.
     pub fn has_running_jobs(&self) -> bool {
         self.trials.is_busy() || self.exports.is_busy()
@@ -56,11 +72,14 @@ impl State {
 
     /// The piece that was clicked, for as long as its part is selected with the select tool.
     pub fn asked_piece(&self) -> Option<(BuildingView<'_>, Piece<'_>)> {
-        let (building, piece) = self.view.piece.filter(|_| self.view.tool == Tool::Select)?;
+        if self.view.tool != Tool::Select {
+            return None;
+        }
+        let (building, piece) = self.view.piece?;
         let building = self.run.destruction().building(building)?;
         let piece = building.piece(piece)?;
         let part = building.archetype().chunks()[piece.chunk].part;
-        matches!(self.view.selection, Selection::Part(_, selected) if selected == part).then_some((building, piece))
+        matches!(self.selected(), Item::Part(_, selected) if *selected == part).then_some((building, piece))
     }
 
     pub(crate) fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {
@@ -69,17 +88,19 @@ impl State {
                 if document.project.get().placed.len() <= 1
                     || matches!(document.location, Location::Building { .. }) =>
             {
-                Selection::Building(only.clone())
+                Item::Building(only.clone())
             }
-            _ => Selection::Project,
+            _ => Item::Project,
         };
         let waker = || {
             let context = context.clone();
             move || context.request_repaint()
         };
+        let mut session = Session::new(document, waker())?;
+        session.select(&[selection]);
         Ok(Self {
-            session: Session::new(document, waker())?,
-            view: View { selection, ..View::default() },
+            session,
+            view: View::default(),
             run: Run::new(waker()).map_err(refused)?,
             trials: Trials::default(),
             exports: Exports::default(),

@@ -3,7 +3,7 @@
 use super::baker::Baker;
 use super::watching::{Touched, Watching};
 use crate::disk::Additions;
-use crate::document::{BakedScene, Conflict, Document, History, OnDisk, Timeline, Unsaved, Work};
+use crate::document::{BakedScene, Conflict, Document, History, Item, OnDisk, Timeline, Unsaved, Work};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use topple_sim::design::{Building, Invalid};
@@ -143,6 +143,10 @@ impl Session {
         change(&mut timeline)?;
         self.edit_work(name, |work| work.timeline = timeline);
         Ok(())
+    }
+
+    pub fn select(&mut self, items: &[Item]) {
+        self.history.select(items);
     }
 
     pub fn end_gesture(&mut self) {

@@ -1,35 +1,14 @@
 //! How the project is being looked at. None of this is saved with it, or undone.
 
-use crate::document::Timed;
-use crate::modelling::project::PlacementId;
+use crate::document::ItemId;
+use crate::modelling::Kind;
 use crate::overlays::Overlay;
 use crate::tools::{Tool, ToolSettings};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use topple_render::Camera;
 use topple_sim::capture::Capture;
-use topple_sim::{BuildingId, Name, PartId, PieceId};
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Selection {
-    #[default]
-    Project,
-    Building(Name),
-    Part(Name, PartId),
-    Placement(PlacementId),
-    Material(Name),
-    Scenario(Name),
-    Timed(Timed),
-}
-
-impl Selection {
-    pub fn building(&self) -> Option<&Name> {
-        match self {
-            Self::Building(name) | Self::Part(name, _) => Some(name),
-            _ => None,
-        }
-    }
-}
+use topple_sim::{BuildingId, Name, PieceId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tab {
@@ -70,17 +49,16 @@ pub struct View {
     pub inside: Option<Inside>,
     pub sheet: Option<Sheet>,
     /// The placement that was last chosen. Its parts get the gizmo, if its building stands in several places.
-    pub placement: Option<PlacementId>,
+    pub placement: Option<ItemId>,
     pub is_exploded: bool,
     pub camera_is_viewer: bool,
     pub hides_ghost: bool,
-    pub selection: Selection,
     /// The piece that was clicked, whose fall or load path is explained.
     pub piece: Option<(BuildingId, PieceId)>,
     /// What the button that strengthens a building aims for, once the user has changed it.
     pub safety_factor: Option<f32>,
     /// The building whose parts the outliner lists.
-    pub expanded: Option<Name>,
+    pub expanded: Option<ItemId>,
     /// The capture that the profiler compares the run with.
     pub baseline: Option<Arc<Capture>>,
     /// The platform whose budgets are drawn, if the user has chosen one.
@@ -89,7 +67,60 @@ pub struct View {
     pub tab: Option<Tab>,
 }
 
+/// A change that a panel or a tool asks of the [`View`].
+#[derive(Clone, Debug)]
+pub enum ViewChange {
+    Camera(Camera),
+    /// The camera has moved to see the selection.
+    Framed,
+    Tools(Box<ToolSettings>),
+    BuildKind(Kind),
+    Placing(Option<Name>),
+    /// Shows one overlay in place of another, and moves any pin to it.
+    SwapOverlay {
+        from: Overlay,
+        to: Overlay,
+    },
+    TogglePin(Overlay),
+    Inside(Inside),
+    CloseSheet,
+    CameraIsViewer(bool),
+    HidesGhost(bool),
+    Piece(Option<(BuildingId, PieceId)>),
+    SafetyFactor(f32),
+    Expanded(Option<ItemId>),
+    Platform(Name),
+    Tab(Option<Tab>),
+}
+
 impl View {
+    pub fn apply(&mut self, change: ViewChange) {
+        match change {
+            ViewChange::Camera(camera) => self.camera = camera,
+            ViewChange::Framed => self.wants_framing = false,
+            ViewChange::Tools(tools) => self.tools = *tools,
+            ViewChange::BuildKind(kind) => self.tools.kind = kind,
+            ViewChange::Placing(building) => self.tools.placing = building,
+            ViewChange::SwapOverlay { from, to } => {
+                self.pinned.iter_mut().filter(|pinned| **pinned == from).for_each(|pinned| *pinned = to);
+                self.overlay = Some(to);
+            }
+            ViewChange::TogglePin(overlay) if self.pinned.contains(&overlay) => {
+                self.pinned.retain(|&other| other != overlay)
+            }
+            ViewChange::TogglePin(overlay) => self.pinned.push(overlay),
+            ViewChange::Inside(inside) => self.inside = Some(inside),
+            ViewChange::CloseSheet => self.sheet = None,
+            ViewChange::CameraIsViewer(is_viewer) => self.camera_is_viewer = is_viewer,
+            ViewChange::HidesGhost(hides) => self.hides_ghost = hides,
+            ViewChange::Piece(piece) => self.piece = piece,
+            ViewChange::SafetyFactor(factor) => self.safety_factor = Some(factor),
+            ViewChange::Expanded(building) => self.expanded = building,
+            ViewChange::Platform(name) => self.platform = Some(name),
+            ViewChange::Tab(tab) => self.tab = tab,
+        }
+    }
+
     /// Every overlay in view. The last one colours the pieces.
     pub fn overlays(&self) -> Vec<Overlay> {
         self.pinned.iter().copied().filter(|&pinned| Some(pinned) != self.overlay).chain(self.overlay).collect()
@@ -103,12 +134,5 @@ impl View {
         } else {
             self.overlay = Some(overlay);
         }
-    }
-
-    pub fn select(&mut self, selection: Selection) {
-        if let Selection::Placement(id) = selection {
-            self.placement = Some(id);
-        }
-        self.selection = selection;
     }
 }

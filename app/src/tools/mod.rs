@@ -1,16 +1,25 @@
-//! What a click in the viewport does.
+//! The viewport's tools. Each is a small state machine, to which the viewport forwards its input.
 
-mod brushes;
-mod weapons;
+mod arrange;
+mod brush;
+mod build;
+mod dab;
+mod gizmo;
+mod handles;
+mod machine;
+mod projection;
+mod removal_preview;
+mod remove;
+mod select;
+mod settings;
+mod weapon;
 
-pub use brushes::Reach;
-pub use weapons::{PROJECTILES, preview};
+pub(crate) use machine::{Aim, Event, Input, Machine};
+pub use settings::{Reach, ToolSettings};
+pub use weapon::PROJECTILES;
 
-use crate::modelling::Kind;
 use crate::ui::Icon;
 use egui::Key;
-use topple_sim::math::Vec3;
-use topple_sim::{Blast, Name, Ray, RayHit, Shot, Sweep};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -53,6 +62,24 @@ impl Tool {
             PaintFiner,
         ]
     };
+
+    /// Returns the tool's state machine, at rest.
+    pub(crate) fn machine(self) -> Box<dyn Machine> {
+        match self {
+            Self::Select => Box::<select::SelectTool>::default(),
+            Self::Arrange => Box::<arrange::ArrangeTool>::default(),
+            Self::Build => Box::<build::BuildTool>::default(),
+            Self::Fire | Self::Blast | Self::Ray | Self::Sweep => Box::new(weapon::WeaponTool),
+            Self::Remove => Box::<remove::RemoveTool>::default(),
+            Self::PaintAnchors
+            | Self::EraseAnchors
+            | Self::PaintSupport
+            | Self::PaintMaterial
+            | Self::PaintStrength
+            | Self::PaintUnbreakable
+            | Self::PaintFiner => Box::<brush::BrushTool>::default(),
+        }
+    }
 
     /// The heading that it is under in the tool strip.
     pub fn group(self) -> &'static str {
@@ -109,75 +136,4 @@ impl Tool {
     pub fn takes_drags(self) -> bool {
         self.is_brush() || self == Self::Build
     }
-}
-
-/// The tools' numbers. Their places and directions come from the click.
-#[derive(Clone, Debug)]
-pub struct ToolSettings {
-    pub shot: Shot,
-    pub blast: Blast,
-    pub ray: Ray,
-    pub sweep: Sweep,
-    pub sweep_metres: f32,
-    /// Of the brushes and the remove tool, in metres.
-    pub brush_radius: f32,
-    /// What the support brush paints.
-    pub support: f32,
-    pub strength: f32,
-    pub finer_pieces: u32,
-    pub material: Name,
-    pub reach: Reach,
-    /// What the build tool adds.
-    pub kind: Kind,
-    /// Nothing for each kind's usual one.
-    pub build_material: Option<Name>,
-    pub storey_height: f32,
-    /// The building whose models the build tool adds as a kit piece.
-    pub kit: Option<Name>,
-    /// The building that a click on the ground places, with the arrange tool.
-    pub placing: Option<Name>,
-    pub snaps: bool,
-    pub grid_metres: f32,
-}
-
-impl Default for ToolSettings {
-    fn default() -> Self {
-        Self {
-            shot: Shot::default(),
-            blast: Blast::default(),
-            ray: Ray::default(),
-            sweep: Sweep::default(),
-            sweep_metres: 4.0,
-            brush_radius: 0.5,
-            support: 3.0,
-            strength: 2.0,
-            finer_pieces: 6,
-            material: "wood".into(),
-            reach: Reach::Radius,
-            kind: Kind::default(),
-            build_material: None,
-            storey_height: 3.0,
-            kit: None,
-            placing: None,
-            snaps: true,
-            grid_metres: 0.1,
-        }
-    }
-}
-
-impl ToolSettings {
-    /// For another project, which may not have this one's materials and buildings.
-    pub fn without_names(self) -> Self {
-        Self { material: Self::default().material, build_material: None, kit: None, placing: None, ..self }
-    }
-}
-
-/// What is under the pointer.
-#[derive(Clone, Copy, Debug)]
-pub struct Aim {
-    pub eye: Vec3,
-    pub at: Vec3,
-    pub normal: Vec3,
-    /// Nothing for the ground or the sky.
-    pub hit: Option<RayHit>,
 }

@@ -2,7 +2,7 @@
 
 use crate::modelling::Kind;
 use crate::overlays::{self, Analyses, Overlay};
-use crate::state::{Action, Command, Inside, State};
+use crate::state::{Action, Command, Inside, State, ViewChange};
 use crate::tools::Tool;
 use crate::ui::Icon;
 use crate::ui::row::icon_button;
@@ -20,7 +20,7 @@ pub fn show(
     state: &State,
     camera: &Camera,
     analyses: &Analyses,
-    foreseen: Option<String>,
+    note: Option<String>,
     actions: &mut Vec<Action>,
 ) {
     let shown = state.view.overlays();
@@ -50,7 +50,7 @@ pub fn show(
         });
     }
     theme::float(ui, "hint", Align2::LEFT_BOTTOM, view, |ui| {
-        ui.horizontal(|ui| hint(ui, state, foreseen, view.width() > if shown.is_empty() { 700.0 } else { 950.0 }));
+        ui.horizontal(|ui| hint(ui, state, note, view.width() > if shown.is_empty() { 700.0 } else { 950.0 }));
     });
 }
 
@@ -93,7 +93,7 @@ fn kinds(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 .selected(is_chosen)
                 .frame_when_inactive(is_chosen);
             if ui.add(button).clicked() {
-                actions.push(Action::view(move |view| view.tools.kind = kind));
+                actions.push(ViewChange::BuildKind(kind).into());
             }
         }
     });
@@ -109,7 +109,7 @@ fn inside_controls(ui: &mut Ui, inside: Inside, state: &State, actions: &mut Vec
             let slider = ui.add(Slider::new(&mut share, 0.0..=1.0).show_value(false));
             slider.widget_info(|| egui::WidgetInfo::slider(true, share.into(), "Depth of the section"));
             let edited = Inside::Section { axis, share };
-            actions.extend((edited != inside).then(|| Action::view(move |view| view.inside = Some(edited))));
+            actions.extend((edited != inside).then_some(ViewChange::Inside(edited).into()));
         }
         Inside::Storey(level) => {
             let count = state.focus().map_or(1, |focus| focus.levels().len());
@@ -119,7 +119,7 @@ fn inside_controls(ui: &mut Ui, inside: Inside, state: &State, actions: &mut Vec
     }
 }
 
-fn hint(ui: &mut Ui, state: &State, foreseen: Option<String>, has_room: bool) {
+fn hint(ui: &mut Ui, state: &State, note: Option<String>, has_room: bool) {
     let view = &state.view;
     let hint = match view.tool {
         _ if view.is_exploded => "Tools rest in the exploded view",
@@ -129,8 +129,8 @@ fn hint(ui: &mut Ui, state: &State, foreseen: Option<String>, has_room: bool) {
         tool => tool.hint(),
     };
     ui.label(RichText::new(hint).size(12.0).color(color::TEXT_STRONG));
-    if let Some(foreseen) = foreseen {
-        ui.label(RichText::new(foreseen).size(12.0).color(color::WARNING));
+    if let Some(note) = note {
+        ui.label(RichText::new(note).size(12.0).color(color::WARNING));
     } else if has_room {
         let orbit = if view.tool.takes_drags() { "Right-drag" } else { "Drag" };
         ui.label(
@@ -147,17 +147,14 @@ fn legend_controls(ui: &mut Ui, overlay: Overlay, state: &State, actions: &mut V
             ui.spacing_mut().item_spacing.x = 2.0;
             for (kind, name) in Overlay::STRESSES.into_iter().zip(["All", "Compression", "Tension", "Shear"]) {
                 if ui.selectable_label(kind == overlay, RichText::new(name).small()).clicked() {
-                    actions.push(Action::view(move |view| {
-                        view.pinned.iter_mut().filter(|pinned| **pinned == overlay).for_each(|pinned| *pinned = kind);
-                        view.overlay = Some(kind);
-                    }));
+                    actions.push(ViewChange::SwapOverlay { from: overlay, to: kind }.into());
                 }
             }
         });
     }
     let mut is_viewer = state.view.camera_is_viewer;
     if overlay == Overlay::Lod && ui.checkbox(&mut is_viewer, "The camera is a viewer").changed() {
-        actions.push(Action::view(move |view| view.camera_is_viewer = is_viewer));
+        actions.push(ViewChange::CameraIsViewer(is_viewer).into());
         // Levels change in a step.
         actions.extend((is_viewer && !state.run.is_playing).then_some(Command::PlayPause.into()));
     }
@@ -171,8 +168,6 @@ fn legend_controls(ui: &mut Ui, overlay: Overlay, state: &State, actions: &mut V
         is_pinned,
     );
     if pin.on_hover_text("Keeps this overlay while you choose another").clicked() {
-        actions.push(Action::view(move |view| {
-            if is_pinned { view.pinned.retain(|&other| other != overlay) } else { view.pinned.push(overlay) }
-        }));
+        actions.push(ViewChange::TogglePin(overlay).into());
     }
 }

@@ -1,78 +1,56 @@
-//! The picture in the middle of the window, and what the pointer does in it.
+//! The picture in the middle of the window. It moves the camera, and forwards all other input to the tool in hand.
 
-mod arranging;
-mod dab;
-mod drawing;
 mod explain;
-mod gizmo;
-mod handles;
-mod highlight;
 mod hud;
 mod navigation;
+mod outlines;
 mod picking;
-mod projection;
-mod removal_preview;
 mod timed;
 
 use crate::overlays::Analyses;
 use crate::picture::{DrawRequest, Highlight, Prop, Screen, ShownOverlays};
-use crate::state::{Action, State};
-use crate::tools::{self, Aim, Reach, Tool};
-use dab::Dab;
-use drawing::Drawing;
+use crate::state::{Action, State, ViewChange};
+use crate::tools::{Event, Input, Machine, Tool};
 use eframe::egui_wgpu::RenderState;
-use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
-use gizmo::Gizmo;
-use highlight::Highlights;
+use egui::{Key, PointerButton, Response, Role, Sense, Ui, WidgetInfo};
 use picking::Cut;
-use removal_preview::RemovalPreview;
-use std::collections::BTreeSet;
-use topple_sim::{BuildingId, BuildingView, ChunkId, Piece};
+use std::time::Duration;
+use topple_sim::{BuildingView, Piece};
 
 /// The finer brush parts the chunks by this much, so that its cuts can be seen.
 const CRACKED_OPEN: f32 = 0.06;
 
-/// How often a frame is drawn while an answer is being worked out.
-const WAITING_FRAME: std::time::Duration = std::time::Duration::from_millis(100);
+/// A frame is drawn this often while an overlay is being worked out.
+const WAITING_FRAME: Duration = Duration::from_millis(100);
 
 pub struct Viewport {
     screen: Screen,
     analyses: Analyses,
-    removal_preview: RemovalPreview,
-    gizmo: Gizmo,
-    drawing: Drawing,
-    /// What the brush has been over in this gesture. The bake that shows it comes a moment later.
-    painted: BTreeSet<(BuildingId, ChunkId)>,
+    tool: Tool,
+    machine: Box<dyn Machine>,
+    /// The tool has had a press, and is owed its release.
+    is_pressed: bool,
 }
 
 impl Viewport {
     pub fn new(render_state: Option<RenderState>) -> Self {
+        let tool = Tool::default();
         Self {
             screen: Screen::new(render_state),
             analyses: Analyses::default(),
-            removal_preview: RemovalPreview::default(),
-            gizmo: Gizmo::default(),
-            drawing: Drawing::default(),
-            painted: BTreeSet::new(),
+            tool,
+            machine: tool.machine(),
+            is_pressed: false,
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
-        let State { view, run, .. } = state;
-        self.gizmo.watch_for_escape(ui, actions);
-        let is_tool_s_drag = self.gizmo.update(ui, &response, state, actions)
-            || (view.tool.takes_drags()
-                && response.dragged_by(PointerButton::Primary)
-                && !ui.input(|input| input.modifiers.shift));
-        // What is to be framed may not have been baked yet.
-        let frames = view.wants_framing && !state.is_catching_up() && actions.is_empty();
-        let camera = navigation::navigate(ui, &response, state, frames, is_tool_s_drag);
-        if camera != view.camera || frames {
-            actions.push(Action::view(move |view| {
-                (view.camera, view.wants_framing) = (camera, view.wants_framing && !frames)
-            }));
+        let view = &state.view;
+        if self.tool != view.tool {
+            self.tool = view.tool;
+            self.machine = view.tool.machine();
         }
 
         let explode = ui.ctx().animate_value_with_time(
@@ -80,89 +58,77 @@ impl Viewport {
             if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 },
             0.25,
         );
-        let is_aiming = explode == 0.0 && (!response.dragged() || (is_tool_s_drag && view.tool.takes_drags()));
-        let cut = Cut::of(state, &camera);
-        let aim = picking::aim(&response, &camera, state, cut.as_ref()).filter(|_| is_aiming);
-        let reach = if view.tool == Tool::Remove {
-            Some(Reach::Radius)
-        } else {
-            view.tool.is_brush().then_some(view.tools.reach)
-        };
-        let dab = aim.zip(reach).and_then(|(aim, reach)| Dab::at(&aim, reach, state));
-        if let Some(aim) = &aim {
-            self.use_tool(ui, &response, state, aim, dab.as_ref(), actions);
+        let mut input = Input { ui, response: &response, state, camera: view.camera, aim: None };
+        let is_stroke =
+            view.tool.takes_drags() && response.dragged_by(PointerButton::Primary) && !input.modifiers().shift;
+        if explode == 0.0 && (is_stroke || !response.dragged()) {
+            input.aim = picking::aim(&response, &view.camera, state, Cut::of(state, &view.camera).as_ref());
         }
-        if !response.is_pointer_button_down_on() && !state.is_catching_up() && actions.is_empty() {
-            self.painted.clear();
+        for event in self.events(ui, &response) {
+            self.machine.handle(event, &input, actions);
         }
 
+        // What is to be framed may not have been baked yet.
+        let frames = view.wants_framing && !state.is_catching_up() && actions.is_empty();
+        input.camera = navigation::navigate(ui, &response, state, frames, is_stroke || self.machine.is_dragging());
+        if input.camera != view.camera {
+            actions.push(ViewChange::Camera(input.camera).into());
+        }
+        if frames {
+            actions.push(ViewChange::Framed.into());
+        }
+
+        self.draw_scene(&input, explode);
+        hud::show(ui, rect, state, &input.camera, &self.analyses, self.machine.note(state), actions);
+        self.machine.paint(&input);
+    }
+
+    /// Turns this frame's input into the tool's events.
+    fn events(&mut self, ui: &Ui, response: &Response) -> impl Iterator<Item = Event> + use<> {
+        let is_click = response.clicked_by(PointerButton::Primary);
+        let is_own = response.is_pointer_button_down_on() || is_click;
+        let is_press = is_own && ui.input(|input| input.pointer.primary_pressed());
+        let is_down = ui.input(|input| input.pointer.primary_down());
+        let was_pressed = self.is_pressed || is_press;
+        self.is_pressed = was_pressed && is_down;
+        let events = [
+            (Event::Hover, true),
+            (Event::Escape, ui.input(|input| input.key_pressed(Key::Escape))),
+            (Event::Press, is_press),
+            (Event::DragStart, response.drag_started_by(PointerButton::Primary)),
+            (Event::Hold, is_own && is_down),
+            (Event::Click, is_click),
+            (Event::Release, was_pressed && !is_down),
+        ];
+        events.into_iter().filter(|&(_, has_happened)| has_happened).map(|(event, _)| event)
+    }
+
+    fn draw_scene(&mut self, input: &Input, explode: f32) {
+        let state @ State { view, run, .. } = input.state;
         let overlays = view.overlays();
         self.analyses.platform = state.platform().1;
         self.analyses.update(overlays.last().copied(), run.destruction(), run.epoch);
-        self.removal_preview.update(dab.as_ref().filter(|_| view.tool == Tool::Remove), run);
-        if self.analyses.is_busy() || self.removal_preview.is_busy() {
-            ui.ctx().request_repaint_after(WAITING_FRAME);
+        if self.analyses.is_busy() {
+            input.ui.ctx().request_repaint_after(WAITING_FRAME);
         }
 
-        let falling = self.removal_preview.falling();
-        let highlights = Highlights { state, dab: dab.as_ref(), painted: &self.painted, falling };
-        let highlight = |building: &BuildingView, piece: &Piece| highlights.tint(building, piece);
-        let mut lines = explain::lines(state);
-        lines.extend(aim.iter().flat_map(|aim| tools::preview(view.tool, &view.tools, aim)));
-        let is_choosing = matches!(view.tool, Tool::Select | Tool::Arrange);
-        let hovered = aim.filter(|_| is_choosing).and_then(|aim| highlight::hovered(&aim, state));
+        let tint = |building: &BuildingView, piece: &Piece| self.machine.tint(state, building, piece);
         let ((project, scenario), bare) = (run.setting(), Default::default());
-        lines.extend(timed::lines(state));
+        let lines = [explain::lines(state), self.machine.lines(input), timed::lines(state).collect()].concat();
+        // With other tools, an outline would hide what is being tuned.
+        let shows_selection = matches!(view.tool, Tool::Select | Tool::Arrange);
         let shown_overlays = ShownOverlays(&overlays, &self.analyses);
-        let request = DrawRequest::new(run.destruction(), &run.effects, camera)
+        let request = DrawRequest::new(run.destruction(), &run.effects, input.camera)
             .with_project(project.unwrap_or(&bare))
             .with_overlay(Some(&shown_overlays))
-            .with_highlight(highlights.buildings().map(|buildings| Highlight { buildings, tint: &highlight }))
+            .with_highlight(self.machine.tinted_buildings(state).map(|buildings| Highlight { buildings, tint: &tint }))
             .with_lines(lines)
             .with_explode(if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode })
-            .with_section(cut.map(|cut| cut.section()))
-            .with_hovered(hovered.into_iter().collect())
-            // At other times an outline would hide what is being tuned.
-            .with_selected(if is_choosing { highlight::selected(state) } else { Vec::new() })
+            .with_section(Cut::of(state, &input.camera).map(|cut| cut.section()))
+            .with_hovered(self.machine.hovered(input).into_iter().collect())
+            .with_selected(if shows_selection { outlines::selected(state) } else { Vec::new() })
             .with_ghost(if view.hides_ghost { None } else { run.before().map(|before| before.runner.destruction()) })
             .with_props(scenario.map(|scenario| Prop::actors(scenario, run.seconds())).unwrap_or_default());
-        self.screen.draw(ui, rect, request);
-        hud::show(ui, rect, state, &camera, &self.analyses, self.removal_preview.summary(run), actions);
-        if view.tool == Tool::Build {
-            self.drawing.update(ui, &response, aim.as_ref(), state, camera, actions);
-        } else if !arranging::place(ui, &response, aim.as_ref(), state, camera, actions) {
-            self.gizmo.paint(ui, &response, state, camera);
-        }
-    }
-
-    fn is_painting(&self, ui: &Ui, response: &Response, tool: Tool) -> bool {
-        let is_held = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-        tool.is_brush() && (is_held || response.clicked()) && ui.input(|input| input.modifiers.is_none())
-    }
-
-    fn use_tool(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        state: &State,
-        aim: &Aim,
-        dab: Option<&Dab>,
-        actions: &mut Vec<Action>,
-    ) {
-        let view = &state.view;
-        if self.is_painting(ui, response, view.tool) {
-            let Some(dab) = dab else { return };
-            // A finer cut renumbers the chunks, so what has been painted cannot be kept by number.
-            let is_done = |chunk| view.tool != Tool::PaintFiner && self.painted.contains(&(dab.building, chunk));
-            actions.extend(dab.edit(view.tool, state, is_done));
-            self.painted.extend(dab.chunks.iter().map(|&chunk| (dab.building, chunk)));
-        } else if response.clicked_by(PointerButton::Primary) {
-            if view.tool == Tool::Select || (view.tool == Tool::Arrange && view.tools.placing.is_none()) {
-                arranging::select(aim, state, actions);
-            }
-            // The remove tool takes exactly the chunks that it showed.
-            let aim = Aim { at: dab.map_or(aim.at, |dab| dab.centre_in_world), ..*aim };
-            actions.extend(view.tools.damage(view.tool, &aim).map(Action::Fire));
-        }
+        self.screen.draw(input.ui, input.response.rect, request);
     }
 }

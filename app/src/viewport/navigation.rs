@@ -1,8 +1,9 @@
 //! Orbit, pan, zoom and framing.
 
 use super::picking::{self, Cut};
+use crate::document::Item;
 use crate::picture;
-use crate::state::{Selection, State};
+use crate::state::State;
 use crate::tools::Tool;
 use egui::{Response, Ui};
 use topple_render::Camera;
@@ -13,7 +14,7 @@ const ZOOM_PER_POINT: f32 = 0.002;
 const ROOM_TO_BUILD_METRES: f32 = 9.0;
 
 /// The camera after this frame's input.
-pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_tool_s_drag: bool) -> Camera {
+pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_tool_dragging: bool) -> Camera {
     let mut camera = state.view.camera;
     let size = Vec2::new(response.rect.width(), response.rect.height());
     if frames {
@@ -22,7 +23,7 @@ pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_to
     }
 
     let modifiers = ui.input(|input| input.modifiers);
-    if response.dragged() && !is_tool_s_drag {
+    if response.dragged() && !is_tool_dragging {
         let delta = Vec2::new(response.drag_delta().x, response.drag_delta().y);
         if modifiers.shift { camera.pan(delta, size) } else { camera.orbit(delta) }
     }
@@ -40,20 +41,20 @@ pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_to
 
 fn selected_bounds(state: &State) -> Option<Aabb> {
     let building = state.focus()?.instance;
-    match state.view.selection {
-        Selection::Part(_, part) => {
+    match *state.selected() {
+        Item::Part(_, part) => {
             let chunks = building.archetype().chunks().iter().filter(|chunk| chunk.part == part);
             chunks.map(|chunk| chunk.solid.bounds_at(&building.pose())).reduce(|a, b| a.merged(&b))
         }
         // A new building is only a floor, and needs room for what will stand on it.
-        Selection::Building(_) if state.view.tool == Tool::Build => {
+        Item::Building(_) if state.view.tool == Tool::Build => {
             let bounds = building.bounds();
             Some(Aabb::new(
                 bounds.mins - 1.0,
                 (bounds.maxs + 1.0).with_y(bounds.maxs.y.max(bounds.mins.y + ROOM_TO_BUILD_METRES)),
             ))
         }
-        Selection::Building(_) | Selection::Placement(_) => Some(building.bounds()),
+        Item::Building(_) | Item::Placement(_) => Some(building.bounds()),
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! Shows where the thing that is chosen on the timeline is.
 
-use crate::document::Timed;
-use crate::state::{Selection, State};
+use crate::document::{Item, Timed};
+use crate::state::State;
 use crate::ui::theme::{color, line};
 use topple_render::Line;
 use topple_sim::design::{Action, Expectation, Region};
@@ -14,7 +14,7 @@ fn edges(region: &Region) -> Vec<[Vec3; 2]> {
 }
 
 fn segments(state: &State) -> Option<Vec<[Vec3; 2]>> {
-    let (Selection::Timed(timed), scenario) = (&state.view.selection, &state.session.timeline().scenario) else {
+    let (Item::Timed(timed), scenario) = (state.selected(), &state.session.timeline().scenario) else {
         return None;
     };
     Some(match *timed {

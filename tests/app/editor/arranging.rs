@@ -2,9 +2,8 @@ use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::modelling::project::PlacementId;
+use topple::document::{Item, PlacementIndex};
 use topple::overlays::{Overlay, plates};
-use topple::state::Selection;
 
 /// The yard, with 300 walls.
 fn district() -> Folder {
@@ -74,13 +73,13 @@ fn the_outliner_finds_one_of_300_placements_and_follows_the_viewport() {
 
     editor.click("Arrange buildings");
     editor.click_at([114.0, 2.0, 84.15]);
-    assert_eq!(editor.state().view.selection, Selection::Placement(PlacementId(299)));
+    assert_eq!(editor.state().selected(), &Item::Placement(PlacementIndex(299)));
     assert!(editor.shows("wall #299"));
 
     editor.type_into("Find a placement", "137");
     editor.settle();
     editor.click("wall #137");
-    assert_eq!(editor.state().view.selection, Selection::Placement(PlacementId(136)));
+    assert_eq!(editor.state().selected(), &Item::Placement(PlacementIndex(136)));
 }
 
 #[test]

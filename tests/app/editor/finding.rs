@@ -1,7 +1,8 @@
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::state::{Command, Selection, Tab};
+use topple::document::Item;
+use topple::state::{Command, Tab};
 use topple::tools::Tool;
 use topple_sim::design::Rule;
 use topple_sim::{Id, PartId};
@@ -38,7 +39,7 @@ fn the_palette_runs_what_is_typed_and_typing_is_no_shortcut() {
     editor.press(Modifiers::COMMAND, Key::K);
     editor.type_text("tune sto");
     editor.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(editor.state().view.selection, Selection::Material("stone".into()));
+    assert_eq!(editor.state().selected(), &Item::Material("stone".into()));
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn a_problem_leads_to_its_part() {
     editor.click("Problems");
     let row = editor.texts().into_iter().find(|text| text.contains("`lamp` has no path")).unwrap();
     editor.click(row.trim());
-    assert_eq!(editor.state().view.selection, Selection::Part("wall".into(), PartId::from_index(1)));
+    assert_eq!(editor.state().selected(), &Item::Part("wall".into(), PartId::from_index(1)));
     assert!(editor.state().view.camera.target.distance([9.5, 5.5, 0.5].into()) < 0.01);
 }
 

@@ -2,7 +2,7 @@ use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::state::Selection;
+use topple::document::Item;
 use topple_sim::archetype::BakedMaterial;
 use topple_sim::{Id, PartId};
 
@@ -83,14 +83,14 @@ fn the_finer_brush_cuts_what_it_touches_and_an_unbreakable_wall_outlasts_a_blast
 fn the_pointer_reaches_inside_through_a_section_and_an_isolated_storey() {
     let folder = tower();
     let mut editor = Driver::open(folder.path("yard"));
-    let part = |index| Selection::Part("wall".into(), PartId::from_index(index));
+    let part = |index| Item::Part("wall".into(), PartId::from_index(index));
     editor.click("Select");
     editor.click_at([0.0, 5.5, 0.3]);
-    assert_ne!(editor.state().view.selection, part(1));
+    assert_ne!(editor.state().selected(), &part(1));
 
     editor.click("Section plane");
     editor.click_at([0.0, 4.5, 0.3]);
-    assert_eq!(editor.state().view.selection, part(1));
+    assert_eq!(editor.state().selected(), &part(1));
 
     editor.choose(&["Isolate a storey", "Paint anchors"]);
     editor.press(Modifiers::NONE, Key::PageUp);

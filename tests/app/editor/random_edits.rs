@@ -1,8 +1,8 @@
 //! Seeded sequences of the edits that the editor makes, with saves, undos and redos among them.
 
 use crate::support::yard;
-use topple::document::{Document, History, OnDisk};
-use topple::modelling::project::{self, PlacementId};
+use topple::document::{Document, History, OnDisk, PlacementIndex};
+use topple::modelling::project;
 use topple::modelling::{Body, Change, Kind, Sketch, parts};
 use topple_sim::design::{Brush, Design, Placement, Stroke};
 use topple_sim::math::Vec3;
@@ -51,7 +51,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
             document.rename_building(&name, new, file);
         }
         2 | 3 => document.project.edit().placed.push(Placement::new(name)),
-        4 => document.delete_placement(PlacementId(placement)),
+        4 => document.delete_placement(PlacementIndex(placement)),
         5 => {
             if let Some(placed) = document.project.edit().placed.get_mut(placement) {
                 *placed = dice.change().of_placement(placed, &Body::between(Vec3::ZERO, Vec3::ONE));

@@ -127,7 +127,7 @@ fn edits_that_are_not_valid_together_are_a_conflict() {
     let folder = yard::folder();
     folder.replace(yard::PROJECT, "budgets:", "lod: (lod1: 40.0, lod2: 120.0), budgets:");
     let mut editor = Driver::open(folder.path("yard"));
-    editor.apply(topple::state::Action::edit("LOD1", |document| document.project.edit().lod.lod1 = 100.0));
+    editor.apply(editor.state().edit("LOD1", |document| document.project.edit().lod.lod1 = 100.0));
     folder.replace(yard::PROJECT, "lod2: 120.0", "lod2: 60.0");
     editor.wait_until("it asks", |editor| editor.shows("do not go together"));
     assert!(editor.shows("lod1: 100.0") && editor.shows("lod2: 60.0"), "{:?}", editor.texts());

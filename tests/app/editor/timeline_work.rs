@@ -25,7 +25,7 @@ fn undo_takes_back_the_last_edit_whether_of_the_timeline_or_the_project() {
     editor.choose(&["Timeline", "Actor", "Truck"]);
     let with_truck = timeline(&editor);
     editor.press(Modifiers::COMMAND, Key::N);
-    editor.apply(topple::state::Action::timeline("editing on the timeline", |scenario| {
+    editor.apply(editor.state().edit_timeline("editing on the timeline", |scenario| {
         scenario.actors[0].path[1].time += 1.0;
     }));
     let edited = timeline(&editor);

@@ -290,7 +290,7 @@ impl Driver {
     pub fn play_to(&mut self, scenario: &str, step: u64) {
         let editor = self.harness.state_mut();
         editor.apply(Action::Play(Some(scenario.into()))).expect("such a scenario");
-        editor.apply(Action::run(move |run| run.scrub_to(step))).expect("any step");
+        editor.apply(Action::ScrubTo(step)).expect("any step");
         let mut reached = (0, Instant::now());
         while self.state().is_catching_up() {
             self.next_frame();

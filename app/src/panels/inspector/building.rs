@@ -10,10 +10,6 @@ use std::mem::discriminant;
 use topple_sim::Name;
 use topple_sim::design::{Building, Rule};
 
-pub(super) fn edit(name: &Name, what: &str, change: impl FnOnce(&mut Building) + 'static) -> Action {
-    Action::edit_building(name, what, change)
-}
-
 pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
     let building = state.session.document().buildings.get(name)?.get();
     super::title_with_buttons(ui, name.as_str(), "building", state, actions);
@@ -27,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         offer_to_place(ui, state, name, actions);
     }
     heading(ui, "Support rules");
-    rules(ui, building, name, actions);
+    rules(ui, state, building, name, actions);
 
     let blueprint = state.run.scene.buildings.get(name);
     let instance = state.run.destruction().buildings().find(|instance| state.run.name_of(instance.id()) == Some(name));
@@ -42,7 +38,9 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         );
         let joules = change.map(|change| change.into_own().map(|kilojoules| kilojoules * 1000.0));
         actions.extend(
-            joules.map(|joules| edit(name, "collapse energy", move |building| building.collapse_energy = joules)),
+            joules.map(|joules| {
+                state.edit_building(name, "collapse energy", |building| building.collapse_energy = joules)
+            }),
         );
     }
 
@@ -50,7 +48,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         strengthen::show(ui, state, name, actions);
     }
 
-    repeats::of_building(ui, building, name, actions);
+    repeats::of_building(ui, state, building, name, actions);
 
     heading(ui, "Bake");
     if let Some(is_on) = switch(
@@ -59,15 +57,15 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         "Chunks that touch the building's own y = 0 are anchors.",
         building.anchor_ground,
     ) {
-        actions.push(edit(name, "ground anchors", move |building| building.anchor_ground = is_on));
+        actions.push(state.edit_building(name, "ground anchors", |building| building.anchor_ground = is_on));
     }
     if let Some(rolled) = seed(ui, "Cuts every part another way.", building.seed) {
-        actions.push(edit(name, "re-roll", move |building| building.seed = rolled));
+        actions.push(state.edit_building(name, "re-roll", |building| building.seed = rolled));
     }
     Row::new("Strokes").show_with(ui, |ui, _| {
         if !building.paint.is_empty() && ui.button("Clear").on_hover_text("Takes all paint off this building").clicked()
         {
-            actions.push(edit(name, "clearing paint", |building| building.paint.clear()));
+            actions.push(state.edit_building(name, "clearing paint", |building| building.paint.clear()));
         }
         ui.monospace(building.paint.len().to_string());
     });
@@ -83,7 +81,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         counts.into_iter().for_each(|(name, count)| Row::new(name).show_value(ui, count.to_string()));
         Row::new("Volume").show_value(ui, format!("{:.2} m³", archetype.volume()));
         Row::new("Weight").show_value(ui, format!("{:.1} t", archetype.mass(&blueprint.tuning) / 1000.0));
-        storeys::show(ui, building, name, archetype, actions);
+        storeys::show(ui, state, building, name, archetype, actions);
     }
     overrides::show(ui, state, overrides::Layer::Building(name.clone()), actions);
     Some(())
@@ -95,11 +93,11 @@ fn offer_to_place(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Act
     {
         let west = state.run.scene.buildings[name].archetype.bounds().mins.x;
         let placement = beside_the_others(&state.run.scene, name.clone(), west);
-        actions.push(Action::edit("placing", |document| document.project.edit().placed.push(placement)));
+        actions.push(state.edit("placing", |document| document.project.edit().placed.push(placement)));
     }
 }
 
-fn rules(ui: &mut Ui, building: &Building, name: &Name, actions: &mut Vec<Action>) {
+fn rules(ui: &mut Ui, state: &State, building: &Building, name: &Name, actions: &mut Vec<Action>) {
     let offered = [
         (Rule::Upward, "Upward rule", "Support passes only up from the anchors, so a hole drops what was above it."),
         (
@@ -117,7 +115,7 @@ fn rules(ui: &mut Ui, building: &Building, name: &Name, actions: &mut Vec<Action
     for (usual, label, help) in offered {
         let place = building.support.iter().position(|rule| discriminant(rule) == discriminant(&usual));
         if switch(ui, label, help, place.is_some()).is_some() {
-            actions.push(edit(name, "support rules", move |building| match place {
+            actions.push(state.edit_building(name, "support rules", |building| match place {
                 Some(place) => drop(building.support.remove(place)),
                 None => building.support.push(usual),
             }));
@@ -140,6 +138,8 @@ fn rules(ui: &mut Ui, building: &Building, name: &Name, actions: &mut Vec<Action
             }
             _ => None,
         };
-        actions.extend(tuned.map(|(what, rule)| edit(name, what, move |building| building.support[place] = rule)));
+        actions.extend(
+            tuned.map(|(what, rule)| state.edit_building(name, what, |building| building.support[place] = rule)),
+        );
     }
 }

@@ -56,10 +56,9 @@ pub(super) fn keep_damage_below_break(change: &mut MaterialChange) {
     }
 }
 
-fn edit(name: &Name, what: String, change: impl FnOnce(&mut MaterialChange) + 'static) -> Action {
-    let name = name.clone();
-    Action::edit(format!("{name} {what}"), move |document| {
-        change(document.materials.edit().materials.entry(name).or_default())
+fn edit(state: &State, name: &Name, what: String, change: impl FnOnce(&mut MaterialChange)) -> Action {
+    state.edit(format!("{name} {what}"), |document| {
+        change(document.materials.edit().materials.entry(name.clone()).or_default())
     })
 }
 
@@ -80,7 +79,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
                 field.number().show_inherited(ui, material.physical[property] / scale, own[property].is_some());
             let Some(change) = change else { continue };
             let range = property.info().range;
-            actions.push(edit(name, field.label.to_lowercase(), move |own| {
+            actions.push(edit(state, name, field.label.to_lowercase(), |own| {
                 own[property] = change.into_own().map(|value| (value * scale).clamp(*range.start(), *range.end()));
                 keep_damage_below_break(own);
             }));
@@ -94,19 +93,19 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         &format!("{:?}", material.physical.hardness),
         classes,
     ) {
-        actions.push(edit(name, "hardness".into(), move |own| own.hardness = Some(class)));
+        actions.push(edit(state, name, "hardness".into(), |own| own.hardness = Some(class)));
     }
     let kinds = [Joints::Masonry, Joints::Brittle, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
     let help = "Masonry opens and goes on bearing. Brittle joints snap. A storey on ductile ones sags first.";
     if let Some(kind) = choice(ui, "Joints", help, &format!("{:?}", material.physical.joints), kinds) {
-        actions.push(edit(name, "joints".into(), move |own| own.joints = Some(kind)));
+        actions.push(edit(state, name, "joints".into(), |own| own.joints = Some(kind)));
     }
     let help = "What any other body must bring to one contact to break it.";
     Row::new("Break energy").help(help).show_value(ui, with_prefix(material.physical.break_energy().into(), "J"));
 
     heading(ui, "Cutting");
     if let Some(change) = layout::show(ui, material.layout, own.layout.map(|_| "Inherited")) {
-        actions.push(edit(name, "layout".into(), |own| own.layout = change.into_own()));
+        actions.push(edit(state, name, "layout".into(), |own| own.layout = change.into_own()));
     }
     let size = Number::new(
         "Fragment size",
@@ -115,7 +114,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         "What a hard hit breaks a chunk into. Raise it for fewer, larger fragments.",
     );
     if let Some(change) = size.show_inherited(ui, material.fragment_size, own.fragment_size.is_some()) {
-        actions.push(edit(name, "fragment size".into(), |own| own.fragment_size = change.into_own()));
+        actions.push(edit(state, name, "fragment size".into(), |own| own.fragment_size = change.into_own()));
     }
     Some(())
 }

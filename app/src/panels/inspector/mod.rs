@@ -17,7 +17,8 @@ mod tool;
 mod tool_options;
 mod why;
 
-use crate::state::{Action, Command, Selection, State};
+use crate::document::Item;
+use crate::state::{Action, Command, State};
 use crate::ui::theme::color;
 use egui::{RichText, Ui};
 
@@ -27,15 +28,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.separator();
         ui.add_space(8.0);
     }
-    // A selection that an undo or a reload has taken away falls back to the project.
-    let shown = ui.push_id("selection", |ui| match &state.view.selection {
-        Selection::Project => None,
-        Selection::Building(name) => building::show(ui, state, name, actions),
-        Selection::Part(building, part) => part::show(ui, state, building, *part, actions),
-        Selection::Placement(id) => placement::show(ui, state, *id, actions),
-        Selection::Material(name) => material::show(ui, state, name, actions),
-        Selection::Timed(timed) => timed::show(ui, state, *timed, actions),
-        Selection::Scenario(name) => scenario::show(ui, state, name, actions),
+    let shown = ui.push_id("selection", |ui| match state.selected() {
+        Item::Project => None,
+        Item::Building(name) => building::show(ui, state, name, actions),
+        Item::Part(building, part) => part::show(ui, state, building, *part, actions),
+        Item::Placement(id) => placement::show(ui, state, *id, actions),
+        Item::Material(name) => material::show(ui, state, name, actions),
+        Item::Timed(timed) => timed::show(ui, state, *timed, actions),
+        Item::Scenario(name) => scenario::show(ui, state, name, actions),
     });
     if shown.inner.is_none() {
         project::show(ui, state, actions);

@@ -1,16 +1,17 @@
 //! A part's name, material, place, shape and layout.
 
-use super::{building, layout, repeats, shape};
+use super::{layout, repeats, shape};
+use crate::document::Item;
 use crate::modelling::{Body, Change, keep_valid, parts};
-use crate::state::{Action, Selection, State};
+use crate::state::{Action, State};
 use crate::ui::property::{Number, choice, seed, text};
 use crate::ui::row::{Row, heading};
 use egui::Ui;
 use topple_sim::design::{Action as ScenarioAction, Building, Layout, Part, Shape};
 use topple_sim::{Id, Name, PartId};
 
-fn edit(name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part) + 'static) -> Action {
-    building::edit(name, what, move |building| building.parts.get_mut(part.index()).map_or((), change))
+fn edit(state: &State, name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part)) -> Action {
+    state.edit_building(name, what, |building| building.parts.get_mut(part.index()).map_or((), change))
 }
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut Vec<Action>) -> Option<()> {
@@ -22,10 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     if let Some(typed) =
         text(ui, "Name", "Its paint keeps to it. The name also seeds how it is cut.", part.name.as_str())
     {
-        let building = name.clone();
-        actions.push(Action::edit(format!("renaming {}", part.name), move |document| {
-            document.rename_part(&building, id, &typed)
-        }));
+        actions.push(state.edit(format!("renaming {}", part.name), |document| document.rename_part(name, id, &typed)));
     }
 
     let tags = part.tags.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
@@ -33,7 +31,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
         text(ui, "Tags", "More names for a game or a scenario to know it by, with commas between.", &tags)
     {
         let tags = typed.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(Name::from).collect();
-        actions.push(edit(name, id, &format!("tagging {}", part.name), |part| part.tags = tags));
+        actions.push(edit(state, name, id, &format!("tagging {}", part.name), |part| part.tags = tags));
     }
     Row::new("At the playhead").show_with(ui, |ui, _| {
         let (time, building, part) = (0.0, Some(name.clone()), part.name.clone());
@@ -42,27 +40,27 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
             ("Release", ScenarioAction::release(time, part, building)),
         ];
         let clicked = offered.into_iter().filter(|(label, _)| ui.button(*label).clicked());
-        actions.extend(clicked.map(|(_, action)| Action::Act(action)));
+        actions.extend(clicked.map(|(_, action)| Action::Fire(action)));
     });
 
     let materials = library.names().map(|name| (name.to_string(), name.clone()));
     if let Some(material) = choice(ui, "Material", "What it is made of.", part.material.as_str(), materials) {
-        actions.push(edit(name, id, "part material", |part| part.material = material));
+        actions.push(edit(state, name, id, "part material", |part| part.material = material));
     }
     if Row::new("Thresholds").show_with(ui, |ui, _| ui.button("Tune material").clicked()) {
-        actions.push(Action::Select(Selection::Material(part.material.clone())));
+        actions.push(Action::Select(Item::Material(part.material.clone())));
     }
 
     let baked = state.run.scene.buildings.get(name).map(|blueprint| &*blueprint.archetype);
     let body = Body::of_part(design, id, baked).map(|body| body.moved(-design.first_offset(part)));
     heading(ui, "Shape");
-    body.into_iter().for_each(|body| place(ui, design, (name, id), &body, actions));
+    body.into_iter().for_each(|body| place(ui, state, design, (name, id), &body, actions));
     let mut edited = part.shape.clone();
     shape::show(ui, &mut edited);
     crate::importer::inspect(ui, &mut edited, baked, &library);
     if edited != part.shape {
         keep_valid(&mut edited);
-        actions.push(building::edit(name, &format!("shaping {}", part.name), move |building| {
+        actions.push(state.edit_building(name, &format!("shaping {}", part.name), |building| {
             if matches!(&edited, Shape::Wall { windows, .. } if !windows.is_empty()) {
                 parts::glaze(building);
             }
@@ -72,15 +70,15 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
             parts::drop_unneeded_glazing(building);
         }));
     }
-    body.into_iter().for_each(|body| repeats::of_part(ui, design, (name, id), body.half * 2.0, actions));
+    body.into_iter().for_each(|body| repeats::of_part(ui, state, design, (name, id), body.half * 2.0, actions));
 
     heading(ui, "Cutting");
     let inherited = library.get(&part.material).map_or(Layout::Whole, |material| material.layout);
     if let Some(change) = layout::show(ui, part.layout.unwrap_or(inherited), part.layout.map(|_| "The material's")) {
-        actions.push(edit(name, id, "part layout", |part| part.layout = change.into_own()));
+        actions.push(edit(state, name, id, "part layout", |part| part.layout = change.into_own()));
     }
     if let Some(rolled) = seed(ui, "Cuts this part another way, and leaves the others as they are.", part.seed) {
-        actions.push(edit(name, id, "re-roll", move |part| part.seed = rolled));
+        actions.push(edit(state, name, id, "re-roll", |part| part.seed = rolled));
     }
     if let Some(blueprint) = state.run.scene.buildings.get(name) {
         let chunks = blueprint.archetype.chunks().iter().filter(|chunk| chunk.part == id);
@@ -91,10 +89,17 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     Some(())
 }
 
-fn place(ui: &mut Ui, design: &Building, (name, id): (&Name, PartId), body: &Body, actions: &mut Vec<Action>) {
+fn place(
+    ui: &mut Ui,
+    state: &State,
+    design: &Building,
+    (name, id): (&Name, PartId),
+    body: &Body,
+    actions: &mut Vec<Action>,
+) {
     let part = &design.parts[id.index()];
     let mut replace = |verb: &str, changed: Part| {
-        actions.push(edit(name, id, &format!("{verb} {}", part.name), |part| *part = changed))
+        actions.push(edit(state, name, id, &format!("{verb} {}", part.name), |part| *part = changed))
     };
     let corners = part.shape.corners();
     let at = corners.map(|[min, _]| min).or(part.shape.placing().map(|(_, at, _)| at)).unwrap_or_default();

@@ -1,20 +1,20 @@
 //! Where one building stands.
 
 use super::overrides;
-use crate::modelling::project::PlacementId;
+use crate::document::{Item, PlacementIndex};
 use crate::panels::placements;
-use crate::state::{Action, Selection, State};
+use crate::state::{Action, State};
 use crate::ui::property::{Number, choice};
 use crate::ui::row::Row;
 use egui::Ui;
 use topple_sim::design::Placement;
 use topple_sim::limits::MAX_COORDINATE_METRES;
 
-pub(super) fn edit(id: PlacementId, what: String, change: impl FnOnce(&mut Placement) + 'static) -> Action {
-    Action::edit(what, move |document| document.change_placement(id, change))
+fn edit(state: &State, id: PlacementIndex, what: String, change: impl FnOnce(&mut Placement)) -> Action {
+    state.edit(what, |document| document.change_placement(id, change))
 }
 
-pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Action>) -> Option<()> {
+pub fn show(ui: &mut Ui, state: &State, id: PlacementIndex, actions: &mut Vec<Action>) -> Option<()> {
     let document = state.session.document();
     let placement = document.project.get().placed.get(id.0)?;
     let name = &placement.building;
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Actio
 
     let buildings = document.buildings.keys().map(|name| (name.to_string(), name.clone()));
     if let Some(other) = choice(ui, "Building", "What stands here.", name.as_str(), buildings) {
-        actions.push(edit(id, format!("replacing {name}"), |placement| {
+        actions.push(edit(state, id, format!("replacing {name}"), |placement| {
             // The other building may not have these materials.
             placement.overrides.materials.clear();
             placement.building = other;
@@ -35,20 +35,20 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementId, actions: &mut Vec<Actio
         "Where its origin is. Raise y to lift it off the ground.",
     );
     if let Some(at) = place.show_vector(ui, placement.at) {
-        actions.push(edit(id, format!("moving {name}"), move |placement| placement.at = at));
+        actions.push(edit(state, id, format!("moving {name}"), |placement| placement.at = at));
     }
     let turn = Number::new("Turn", "°", -360.0..=360.0, "Raise it to turn it anticlockwise, seen from above.");
     if let Some(degrees) = turn.show(ui, placement.yaw_degrees) {
-        actions.push(edit(id, format!("turning {name}"), move |placement| placement.yaw_degrees = degrees));
+        actions.push(edit(state, id, format!("turning {name}"), |placement| placement.yaw_degrees = degrees));
     }
     let size = Number::new("Scale", "×", 0.01..=100.0, "Raise it to make the building, and its chunks, larger.");
     if let Some(scale) = size.show(ui, placement.scale) {
-        actions.push(edit(id, format!("resizing {name}"), move |placement| placement.scale = scale));
+        actions.push(edit(state, id, format!("resizing {name}"), |placement| placement.scale = scale));
     }
     if Row::new("Design")
         .show_with(ui, |ui, _| ui.button("Edit building").on_hover_text("Changes every placement of it").clicked())
     {
-        actions.push(Action::Select(Selection::Building(name.clone())));
+        actions.push(Action::Select(Item::Building(name.clone())));
     }
     overrides::show(ui, state, overrides::Layer::Placement(id.0), actions);
     Some(())

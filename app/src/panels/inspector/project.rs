@@ -55,13 +55,13 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     if let Some(seconds) =
         Number::new("Energy window", "s", 0.02..=MAX_ENERGY_SECONDS, help).show(ui, project.energy_seconds)
     {
-        actions.push(Action::edit("energy window", move |document| document.project.edit().energy_seconds = seconds));
+        actions.push(state.edit("energy window", |document| document.project.edit().energy_seconds = seconds));
     }
     overrides::show(ui, state, Layer::Project, actions);
     if budgets != project.budgets {
-        actions.push(Action::edit("budgets", move |document| document.project.edit().budgets = budgets));
+        actions.push(state.edit("budgets", |document| document.project.edit().budgets = budgets));
     }
     if lod != project.lod {
-        actions.push(Action::edit("LOD distances", move |document| document.project.edit().lod = lod));
+        actions.push(state.edit("LOD distances", |document| document.project.edit().lod = lod));
     }
 }

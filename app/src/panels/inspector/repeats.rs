@@ -1,7 +1,7 @@
 //! A building's repeats, and which of them a part follows.
 
 use crate::modelling::{free_name, parts, tidy};
-use crate::state::Action;
+use crate::state::{Action, State};
 use crate::ui::Icon;
 use crate::ui::property::{Number, choice};
 use crate::ui::row::{Row, heading, heading_with};
@@ -12,7 +12,7 @@ use topple_sim::{Id, Name, PartId};
 
 const MOST_TIMES: f32 = 500.0;
 
-fn numbers(ui: &mut Ui, building: &Name, name: &Name, mut repeat: Repeat, actions: &mut Vec<Action>) {
+fn numbers(ui: &mut Ui, state: &State, building: &Name, name: &Name, mut repeat: Repeat, actions: &mut Vec<Action>) {
     let before = repeat;
     ui.push_id(name.as_str(), |ui| {
         Number::new(&format!("Times, {name}"), "", 1.0..=MOST_TIMES, "Raise it for more copies.")
@@ -27,32 +27,41 @@ fn numbers(ui: &mut Ui, building: &Name, name: &Name, mut repeat: Repeat, action
     });
     if repeat != before {
         let name = name.clone();
-        actions.push(Action::edit_building(building, &format!("{name} repeat"), move |building| {
-            _ = building.repeats.insert(name, repeat)
-        }));
+        actions.push(
+            state.edit_building(building, &format!("{name} repeat"), |building| {
+                _ = building.repeats.insert(name, repeat)
+            }),
+        );
     }
 }
 
-pub fn of_building(ui: &mut Ui, building: &Building, name: &Name, actions: &mut Vec<Action>) {
+pub fn of_building(ui: &mut Ui, state: &State, building: &Building, name: &Name, actions: &mut Vec<Action>) {
     let mut repeated = building.clone();
     let can_repeat = parts::repeat_top_storey(&mut repeated).is_ok();
     if can_repeat || !building.repeats.is_empty() {
         heading(ui, "Repeats");
     }
-    building.repeats.iter().for_each(|(repeat, &value)| numbers(ui, name, repeat, value, actions));
+    building.repeats.iter().for_each(|(repeat, &value)| numbers(ui, state, name, repeat, value, actions));
     let help = "Builds the highest walls and columns, and the floor on them, again. The roof moves up.";
     if can_repeat
         && Row::new("Top storey").help(help).show_with(ui, |ui, _| ui.button("Repeat it").on_hover_text(help).clicked())
     {
-        actions.push(Action::edit_building(name, "repeating a storey", |building| *building = repeated));
+        actions.push(state.edit_building(name, "repeating a storey", |building| *building = repeated));
     }
 }
 
 /// `size` is that of the part, which a new row of it must clear.
-pub fn of_part(ui: &mut Ui, building: &Building, (name, id): (&Name, PartId), size: Vec3, actions: &mut Vec<Action>) {
+pub fn of_part(
+    ui: &mut Ui,
+    state: &State,
+    building: &Building,
+    (name, id): (&Name, PartId),
+    size: Vec3,
+    actions: &mut Vec<Action>,
+) {
     let part = &building.parts[id.index()];
     let edit = |what: &str, added: Option<(Name, Repeat)>, repeat: Vec<Name>, after: Option<Name>| {
-        Action::edit_building(name, &format!("{what} {}", part.name), move |building| {
+        state.edit_building(name, &format!("{what} {}", part.name), |building| {
             building.repeats.extend(added);
             if let Some(part) = building.parts.get_mut(id.index()) {
                 (part.repeat, part.after) = (repeat, after);
@@ -81,7 +90,7 @@ pub fn of_part(ui: &mut Ui, building: &Building, (name, id): (&Name, PartId), si
             actions.push(edit("repeating", None, if chosen == 1 { with(repeat) } else { without }, after));
         }
         if way == 1 {
-            numbers(ui, name, repeat, value, actions);
+            numbers(ui, state, name, repeat, value, actions);
         }
     }
 }

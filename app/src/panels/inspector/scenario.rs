@@ -16,9 +16,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     let help =
         "An export also bakes the building that falls, for a game to play on a trigger, and as a glTF animation.";
     if let Some(is_on) = crate::ui::property::switch(ui, "Set piece", help, scenario.set_piece) {
-        let name = name.clone();
-        actions.push(Action::edit("set piece", move |document| {
-            document.scenarios.get_mut(&name).into_iter().for_each(|file| file.edit().set_piece = is_on)
+        actions.push(state.edit("set piece", |document| {
+            document.scenarios.get_mut(name).into_iter().for_each(|file| file.edit().set_piece = is_on)
         }));
     }
     ui.add_space(4.0);

@@ -1,8 +1,7 @@
 //! Each storey's heights, and its own threshold and margin.
 
-use super::building;
 use crate::describe;
-use crate::state::Action;
+use crate::state::{Action, State};
 use crate::ui::property::Number;
 use crate::ui::row::heading;
 use egui::Ui;
@@ -10,7 +9,14 @@ use topple_sim::archetype::Storey;
 use topple_sim::design::{Building, Rule, StoreyChange};
 use topple_sim::{Archetype, Name};
 
-pub fn show(ui: &mut Ui, building: &Building, name: &Name, archetype: &Archetype, actions: &mut Vec<Action>) {
+pub fn show(
+    ui: &mut Ui,
+    state: &State,
+    building: &Building,
+    name: &Name,
+    archetype: &Archetype,
+    actions: &mut Vec<Action>,
+) {
     if !archetype.storeys().is_empty() {
         heading(ui, "Storeys");
     }
@@ -22,7 +28,7 @@ pub fn show(ui: &mut Ui, building: &Building, name: &Name, archetype: &Archetype
         let edited =
             ui.collapsing(describe::storey(storey), |ui| fields(ui, building, storey, own.clone())).body_returned;
         let Some(edited) = edited.filter(|edited| edited != own) else { continue };
-        actions.push(building::edit(name, "storey", move |building| match place {
+        actions.push(state.edit_building(name, "storey", |building| match place {
             Some(place) if edited == unchanged => drop(building.storeys.remove(place)),
             Some(place) => building.storeys[place] = edited,
             None => building.storeys.push(edited),

@@ -1,6 +1,6 @@
 //! One click that raises the strengths which a building needs.
 
-use crate::state::{Action, State};
+use crate::state::{Action, State, ViewChange};
 use crate::ui::property::Number;
 use crate::ui::row::Row;
 use egui::Ui;
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     let help =
         "How many times its loads at rest Strengthen makes it bear. Raise it to make the building take more damage.";
     if let Some(factor) = Number::new("Safety factor", "×", 1.05..=20.0, help).show(ui, factor) {
-        actions.push(Action::view(move |view| view.safety_factor = Some(factor)));
+        actions.push(ViewChange::SafetyFactor(factor).into());
     }
     let help = "Raises the strengths that fall short of the safety factor, as overrides of this building alone.";
     if !Row::new("Materials").help(help).show_with(ui, |ui, _| ui.button("Strengthen").on_hover_text(help).clicked()) {
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         nothing if nothing.is_empty() => format!("It already has a safety factor of {factor} or more"),
         what => format!("Raised {what}, in {name} alone"),
     }));
-    actions.push(Action::edit_building(name, "strengthening", move |building| {
+    actions.push(state.edit_building(name, "strengthening", |building| {
         for topple_sim::Strengthening { material, property, pascals, .. } in raised {
             // A material that has been painted to several strengths is named once for each.
             let own = &mut building.overrides.materials.entry(material).or_default()[property];

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, state: &State, timed: Timed, actions: &mut Vec<Action>)
         }
     }
     if scenario != *state.session.timeline().scenario {
-        actions.push(Action::timeline("editing on the timeline", |timeline| *timeline = scenario));
+        actions.push(state.edit_timeline("editing on the timeline", |timeline| *timeline = scenario));
     }
     Some(())
 }

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             ui.add(field.update_while_editing(false))
                 .on_hover_text("The budget of one active building. Raise it to allow more.");
         }
-        actions.extend((edited != platform).then(|| edit_platform(name, edited)));
+        actions.extend((edited != platform).then(|| edit_platform(state, name, edited)));
         grouping
     });
 
@@ -103,7 +103,7 @@ pub fn show_pools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
     hint(ui, "A pool starts to give way at two thirds full, so each suggestion is half again its peak.");
     if ui.add(Button::new("Use these sizes").fill(color::HOVER)).clicked() {
-        actions.push(Action::edit("pool sizes", move |document| {
+        actions.push(state.edit("pool sizes", |document| {
             suggestions.iter().for_each(|each| *(each.field)(&mut document.project.edit().budgets) = each.suggested)
         }));
     }

@@ -4,7 +4,7 @@ mod comparing;
 mod costs;
 mod steps;
 
-use crate::state::{Action, Command, State};
+use crate::state::{Action, Command, State, ViewChange};
 use crate::ui::row::hint;
 use crate::ui::theme::color;
 use egui::{Button, Color32, RichText, Ui};
@@ -56,10 +56,8 @@ fn table(name: &str) -> egui::Grid {
     egui::Grid::new(name).spacing([8.0, 0.0]).min_row_height(18.0).min_col_width(0.0)
 }
 
-fn edit_platform(name: Name, platform: Platform) -> Action {
-    Action::edit(format!("{name} budgets"), move |document| {
-        _ = document.project.edit().platforms.insert(name, platform)
-    })
+fn edit_platform(state: &State, name: Name, platform: Platform) -> Action {
+    state.edit(format!("{name} budgets"), |document| _ = document.project.edit().platforms.insert(name, platform))
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
@@ -86,7 +84,7 @@ fn bar(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Page {
     for (name, _) in crate::profile::platforms(project) {
         let button = ui.add(Button::new(name.as_str()).frame_when_inactive(name == chosen));
         if button.on_hover_text("Whose budgets are drawn. `platforms` in project.ron adds your own").clicked() {
-            actions.push(Action::view(|view| view.platform = Some(name)));
+            actions.push(ViewChange::Platform(name).into());
         }
     }
     ui.separator();

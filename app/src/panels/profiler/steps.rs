@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             ui.set_width(TABLE_WIDTH);
             let mut edited = platform;
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| spreads(ui, &state.run.records, &mut edited));
-            actions.extend((edited != platform).then(|| edit_platform(name, edited)));
+            actions.extend((edited != platform).then(|| edit_platform(state, name, edited)));
         });
         ui.vertical(|ui| plots(ui, state, platform, actions));
     });
@@ -126,7 +126,7 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
         near.max_by_key(|(_, step)| step.timings.total()).map(|(place, _)| place as u64 + 1)
     });
     times.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Step times"));
-    actions.extend(times.inner.map(|step| Action::run(move |run| run.scrub_to(step))));
+    actions.extend(times.inner.map(Action::ScrubTo));
 
     let legend = Legend::default().text_style(egui::TextStyle::Small);
     plot("Counters", "", height * 0.42).legend(legend).show(ui, |plot| {

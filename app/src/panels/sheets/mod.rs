@@ -4,7 +4,7 @@ mod palette;
 mod shortcuts;
 mod start;
 
-use crate::state::{Action, Preferences, Sheet, State};
+use crate::state::{Action, Preferences, Sheet, State, ViewChange};
 use crate::ui::dialog;
 use egui::Context;
 
@@ -18,7 +18,7 @@ pub fn show(context: &Context, state: &State, preferences: &Preferences, actions
     };
     if is_dismissed || chosen.is_some() {
         palette::forget(context);
-        actions.push(Action::view(|view| view.sheet = None));
+        actions.push(ViewChange::CloseSheet.into());
     }
     actions.extend(chosen);
 }

@@ -1,6 +1,7 @@
 //! Finds a command, a building, a material or a scenario by a few letters of its name.
 
-use crate::state::{Action, Command, Selection, State};
+use crate::document::Item;
+use crate::state::{Action, Command, State};
 use crate::ui::Icon;
 use crate::ui::row::{Row, hint};
 use crate::ui::theme::color;
@@ -43,7 +44,7 @@ fn entries(ui: &Ui, state: &State) -> Vec<Entry> {
             format!("Select {name}"),
             Icon::Building,
             "building",
-            Action::Select(Selection::Building(name.clone())),
+            Action::Select(Item::Building(name.clone())),
         ));
     }
     for name in document.library().iter().flat_map(|library| library.names()) {
@@ -51,7 +52,7 @@ fn entries(ui: &Ui, state: &State) -> Vec<Entry> {
             format!("Tune {name}"),
             Icon::Material,
             "material",
-            Action::Select(Selection::Material(name.clone())),
+            Action::Select(Item::Material(name.clone())),
         ));
     }
     entries

@@ -1,9 +1,9 @@
 //! The menus that put actors and expectations on the timeline.
 
-use crate::document::Timed;
 use crate::document::timeline::time_of;
+use crate::document::{Item, Timed};
 use crate::modelling::{free_name, tidy};
-use crate::state::{Action, Selection, State};
+use crate::state::{Action, State};
 use crate::ui::Icon;
 use crate::ui::theme::color;
 use egui::Ui;
@@ -23,17 +23,17 @@ pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ];
         for (name, shape) in kinds.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
             let actor = crossing(state, name, shape);
-            actions.push(Action::timeline("adding an actor", move |scenario| {
+            actions.push(state.edit_timeline("adding an actor", |scenario| {
                 scenario.seconds = actor.path.iter().map(|key| key.time.ceil()).fold(scenario.seconds, f32::max);
                 scenario.actors.push(actor);
             }));
-            actions.push(Action::Select(Selection::Timed(Timed::Actor(scenario.actors.len()))));
+            actions.push(Action::Select(Item::Timed(Timed::Actor(scenario.actors.len()))));
         }
     });
     ui.menu_button((Icon::Plus.image(color::TEXT), "Expectation"), |ui| {
         for (_, expectation) in expectations(state).into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
-            actions.push(Action::timeline("adding an expectation", |scenario| scenario.expect.push(expectation)));
-            actions.push(Action::Select(Selection::Timed(Timed::Expectation(scenario.expect.len()))));
+            actions.push(state.edit_timeline("adding an expectation", |scenario| scenario.expect.push(expectation)));
+            actions.push(Action::Select(Item::Timed(Timed::Expectation(scenario.expect.len()))));
         }
     });
 }

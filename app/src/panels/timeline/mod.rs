@@ -4,7 +4,7 @@ mod adding;
 pub mod track;
 
 use crate::run::Figures;
-use crate::state::{Action, Command, State};
+use crate::state::{Action, Command, State, ViewChange};
 use crate::ui::theme::color;
 use egui::{ComboBox, RichText, TextEdit, Ui};
 use topple_sim::Name;
@@ -34,7 +34,7 @@ fn speed(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ComboBox::from_id_salt("speed").selected_text(format!("{}×", state.run.speed)).width(56.0).show_ui(ui, |ui| {
             for speed in SPEEDS {
                 if ui.selectable_label(speed == state.run.speed, format!("{speed}×")).clicked() {
-                    actions.push(Action::run(move |run| run.speed = speed));
+                    actions.push(Action::SetSpeed(speed));
                 }
             }
         });
@@ -50,7 +50,7 @@ fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let mut shows_ghost = !state.view.hides_ghost;
     let ghost = ui.add_enabled(state.run.replays, egui::Checkbox::new(&mut shows_ghost, "Ghost"));
     if ghost.on_hover_text("Shows the result before the last edit, faintly").changed() {
-        actions.push(Action::view(move |view| view.hides_ghost = !shows_ghost));
+        actions.push(ViewChange::HidesGhost(!shows_ghost).into());
     }
     ui.separator();
     adding::menus(ui, state, actions);

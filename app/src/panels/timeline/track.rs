@@ -1,9 +1,9 @@
 //! The ruler with its playhead, and a mark for each thing that happens or is expected.
 
 use crate::describe;
-use crate::document::Timed;
 use crate::document::timeline::{seconds_at, step_at, time_of};
-use crate::state::{Action, Selection, State};
+use crate::document::{Item, Timed};
+use crate::state::{Action, State};
 use crate::ui::Icon;
 use crate::ui::theme::{self, color};
 use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
@@ -51,7 +51,7 @@ impl Scale {
     fn scrub(&self, response: &Response, actions: &mut Vec<Action>) {
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Playhead"));
         if let Some(step) = response.interact_pointer_pos().map(|pointer| self.step(pointer.x)) {
-            actions.push(Action::run(move |run| run.scrub_to(step)));
+            actions.push(Action::ScrubTo(step));
         }
     }
 
@@ -151,7 +151,7 @@ impl Marks<'_> {
         let rect = Rect::from_center_size(at, egui::Vec2::splat(MARK_SIZE));
         let response = self.ui.interact(rect, egui::Id::unique(timed), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
-        let is_selected = self.state.view.selection == Selection::Timed(timed.0);
+        let is_selected = self.state.session.history().is_selected(&Item::Timed(timed.0));
         let fill = if is_selected {
             color::ACCENT
         } else if response.hovered() {
@@ -162,21 +162,15 @@ impl Marks<'_> {
         self.ui.painter().rect_filled(rect, theme::RADIUS, fill);
         icon.image(if is_selected { color::TEXT_STRONG } else { tint }).paint_at(self.ui, rect.shrink(3.0));
         if response.clicked() || response.drag_started() {
-            self.actions.push(Action::Select(Selection::Timed(timed.0)));
+            self.actions.push(Action::Select(Item::Timed(timed.0)));
         }
         let pointer = response.interact_pointer_pos().filter(|_| response.dragged() && is_selected);
         response.on_hover_text(label);
         pointer.map(|pointer| time_of(self.scale.step(pointer.x)))
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Scenario) + 'static) {
-        // An earlier action of this frame may delete what is dragged.
-        let seen = self.state.session.timeline().scenario.clone();
-        self.actions.push(Action::timeline("moving on the timeline", move |scenario| {
-            if *scenario == *seen {
-                change(scenario)
-            }
-        }));
+    fn change(&mut self, change: impl FnOnce(&mut Scenario)) {
+        self.actions.push(self.state.edit_timeline("moving on the timeline", change));
     }
 
     fn hint(&self, lane: usize, text: &str) {
@@ -203,7 +197,7 @@ impl Marks<'_> {
             } else if let Some(time) =
                 self.mark((Timed::Action(place), 0), at, (icon, color::TEXT), &format!("{kind} {}", place + 1))
             {
-                self.change(move |scenario| *scenario.actions[place].time_mut() = time);
+                self.change(|scenario| *scenario.actions[place].time_mut() = time);
             }
         }
         self.expectations(scenario);
@@ -220,7 +214,7 @@ impl Marks<'_> {
                 let is_in_order = actor.path[..key].iter().all(|other| other.time < time)
                     && actor.path[key + 1..].iter().all(|other| other.time > time);
                 if is_in_order {
-                    self.change(move |scenario| scenario.actors[place].path[key].time = time);
+                    self.change(|scenario| scenario.actors[place].path[key].time = time);
                 }
             }
         }
@@ -241,7 +235,7 @@ impl Marks<'_> {
                 .time()
                 .map_or(self.place(1, scenario.seconds) - vec2(untimed, 0.0), |time| self.place(1, time));
             if let Some(time) = self.mark((Timed::Expectation(place), 0), at, look, &label) {
-                self.change(move |scenario| scenario.expect[place].time_mut().map_or((), |own| *own = time));
+                self.change(|scenario| scenario.expect[place].time_mut().map_or((), |own| *own = time));
             }
         }
     }

@@ -75,7 +75,7 @@ pub fn show(ui: &mut Ui, state: &State, layer: Layer, actions: &mut Vec<Action>)
     heading(ui, "Debris");
     lifecycle::show(ui, &mut rows);
     if let Some((what, own)) = rows.into_edit() {
-        actions.push(Action::edit(what, move |document| layer.store(document, own)));
+        actions.push(state.edit(what, |document| layer.store(document, own)));
     }
 }
 

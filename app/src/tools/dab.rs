@@ -1,7 +1,7 @@
 //! One touch of a brush.
 
+use super::{Aim, Reach};
 use crate::state::{Action, Focus, State};
-use crate::tools::{Aim, Reach, Tool};
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 use topple_sim::archetype::{BakedMaterial, Chunk};
@@ -107,8 +107,8 @@ impl Dab {
     }
 
     /// The edit that paints it, unless every chunk shows the paint or `is_done` already.
-    pub fn edit(&self, tool: Tool, state: &State, is_done: impl Fn(ChunkId) -> bool) -> Option<Action> {
-        let (focus, brush) = (state.placed_as(self.building)?, state.view.tools.brush(tool));
+    pub fn edit(&self, brush: Brush, state: &State, is_done: impl Fn(ChunkId) -> bool) -> Option<Action> {
+        let focus = state.placed_as(self.building)?;
         let news = self.chunks.iter().filter(|&&id| !is_done(id)).map(|&id| &focus.archetype.chunks()[id]);
         let parts: BTreeSet<PartId> =
             news.filter(|chunk| !shows(&brush, chunk, &focus)).map(|chunk| chunk.part).collect();
@@ -124,9 +124,9 @@ impl Dab {
         };
         let mut strokes: Vec<Stroke> = parts.into_iter().map(stroke).collect();
         strokes.dedup();
-        let what = tool.label().replace("Paint", "painting").replace("Erase", "erasing");
+        let what = state.view.tool.label().replace("Paint", "painting").replace("Erase", "erasing");
         (!strokes.is_empty()).then(|| {
-            Action::edit_building(focus.name, &what, move |building| {
+            state.edit_building(focus.name, &what, |building| {
                 let reach =
                     |stroke: &Stroke| (discriminant(&stroke.brush), stroke.part.clone(), stroke.color, stroke.region);
                 building.paint.retain(|old| strokes.iter().all(|new| reach(new) != reach(old)));
