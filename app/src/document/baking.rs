@@ -19,7 +19,7 @@ pub struct BakedScene {
     pub inputs: Vec<PathBuf>,
 }
 
-/// Everything that a bake depends on, and nothing that is only tuning.
+/// The inputs hold everything that a bake depends on, and nothing that is only tuning.
 #[derive(Clone, PartialEq)]
 struct Inputs {
     building: Building,
@@ -31,10 +31,11 @@ struct Entry {
     inputs: Inputs,
     archetype: Arc<Archetype>,
     warnings: Vec<Invalid>,
-    /// What the next bake of this building starts from.
+    /// The oven keeps what the next bake of this building can reuse.
     oven: Oven,
     models: ModelFiles,
-    /// Where it would not stand under `Stress`, and the tuning that this was found for.
+    /// These are the places where the building would not stand under `Stress`, with the tuning that they were found
+    /// for.
     overloads: Option<(Tuning, Vec<Invalid>)>,
 }
 
@@ -51,9 +52,14 @@ pub(super) fn model_files(file: &File<Building>) -> impl Iterator<Item = PathBuf
 
 fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     let mut building = file.get().clone();
-    (building.support, building.collapse_energy, building.overrides) = Default::default();
+    building.support.clear();
+    building.collapse_energy = None;
+    building.overrides = Default::default();
     building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());
-    building.storeys.iter_mut().for_each(|storey| (storey.threshold, storey.margin) = (None, None));
+    for storey in &mut building.storeys {
+        storey.threshold = None;
+        storey.margin = None;
+    }
     let materials = building.materials().map(|name| library.get(name));
     Inputs {
         materials: materials
@@ -197,7 +203,10 @@ impl Document {
         baked.scene.validate().map_err(|invalid| self.project.locate(&invalid))?;
         baked.warnings.extend(buried(&baked.scene).map(|warning| self.project.locate(&warning)));
         // A building that is open by itself has none of the project's other placements around it.
-        for file in self.scenarios.values().filter(|_| !matches!(self.location, Location::Building { .. })) {
+        if matches!(self.location, Location::Building { .. }) {
+            return Ok(baked);
+        }
+        for file in self.scenarios.values() {
             baked.scene.check_scenario(file.get()).map_err(|invalid| file.locate(&invalid))?;
         }
         Ok(baked)

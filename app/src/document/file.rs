@@ -5,11 +5,11 @@ use std::sync::Arc;
 use topple_sim::design::{Design, Invalid};
 use topple_sim::text::{Diagnostic, Source};
 
-/// Cheap to clone, so that undo can keep every version.
+/// A file is cheap to clone, so that undo can keep every version.
 #[derive(Debug)]
 pub struct File<T> {
     path: PathBuf,
-    /// Nothing for a file that has never been written.
+    /// A file that has never been written has no source.
     source: Option<Source>,
     read: Arc<T>,
     value: Arc<T>,
@@ -71,7 +71,7 @@ impl<T: Design + Clone + PartialEq> File<T> {
         }
     }
 
-    /// The same, or nothing if the file need not exist.
+    /// Returns the text to save, or `None` if the file need not exist.
     pub fn to_needed_source(&self) -> Result<Option<Source>, Diagnostic> {
         (self.source.is_some() || self.read != self.value).then(|| self.to_source()).transpose()
     }

@@ -11,17 +11,23 @@ pub fn keep_subjects(scenario: &mut Scenario, old: &Document, new: &Document) {
     scenario.actions.retain_mut(|action| follows(action, old, new));
 }
 
-/// Whether its placement is still there.
+/// Updates the names in an expectation or an action, and returns whether its placement still exists.
 fn follows(item: &mut impl HasSubject, old: &Document, new: &Document) -> bool {
     let Some(SubjectNames { building, placement, part }) = item.subject_names_mut() else { return true };
-    if let Some(part) = part {
-        let mut renamed = old.buildings.keys().filter_map(|name| renamed_part(name, part, old, new));
-        renamed.next().cloned().into_iter().for_each(|name| *part = name);
+    if let Some(part) = part
+        && let Some(renamed) = old.buildings.keys().find_map(|name| renamed_part(name, part, old, new))
+    {
+        *part = renamed.clone();
     }
-    if let Some(name) = building {
-        renamed_building(name, old, new).cloned().into_iter().for_each(|renamed| *name = renamed);
+    if let Some(name) = building
+        && let Some(renamed) = renamed_building(name, old, new)
+    {
+        *name = renamed.clone();
     }
-    placement.as_mut().is_none_or(|index| moved_placement(*index, old, new).map(|moved| *index = moved).is_some())
+    let Some(index) = placement else { return true };
+    let Some(moved) = moved_placement(*index, old, new) else { return false };
+    *index = moved;
+    true
 }
 
 fn moved_placement(index: usize, old: &Document, new: &Document) -> Option<usize> {

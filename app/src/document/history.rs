@@ -7,7 +7,7 @@ use std::mem::{replace, swap};
 
 const MOST_ENTRIES: usize = 500;
 
-/// All that a user can edit.
+/// The work is all that a user can edit.
 #[derive(Clone, PartialEq)]
 pub struct Work {
     pub document: Document,

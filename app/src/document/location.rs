@@ -96,15 +96,15 @@ impl Location {
 
     /// The root, if it is on disk.
     pub fn own_folder(&self) -> Option<&Path> {
-        self.root().filter(|_| !matches!(self, Self::Sample(_)))
+        if matches!(self, Self::Sample(_)) { None } else { self.root() }
     }
 
-    /// Where one of the project's own files or folders is, or would be.
+    /// Returns where one of the project's own files or folders is, or would be.
     pub fn member(&self, name: &str) -> Option<PathBuf> {
         self.root().map(|root| if matches!(self, Self::Sample(_)) { root.join(name) } else { member(root, name) })
     }
 
-    /// What to give [`Location::of`] to get it back.
+    /// Returns the path from which [`Location::of`] finds this location again.
     pub fn path(&self) -> &Path {
         match self {
             Self::Project(path) | Self::Building { file: path, .. } => path,
@@ -112,7 +112,7 @@ impl Location {
         }
     }
 
-    /// The same, from any working folder.
+    /// Returns a path that finds this location from any working folder.
     pub fn lasting_path(&self) -> PathBuf {
         let path = self.path();
         if matches!(self, Self::Sample(_)) {
@@ -130,7 +130,7 @@ impl Location {
         path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
     }
 
-    /// Nothing if there is no such file.
+    /// Reads one of the location's files, or returns `None` if there is no such file.
     pub(super) fn read(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
         match self {
             Self::Sample(sample) => {

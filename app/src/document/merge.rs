@@ -7,7 +7,7 @@ use topple_sim::Name;
 use topple_sim::design::Design;
 use topple_sim::text::{self, Side};
 
-/// Something that has an unsaved edit, and that another program has changed in another way.
+/// A conflict is a value that has an unsaved edit, and that another program has changed in another way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conflict {
     pub file: PathBuf,
@@ -20,7 +20,7 @@ pub(super) struct Merge<'a> {
     /// The content of each file when it was last read or saved, and now.
     pub before: &'a BTreeMap<PathBuf, Vec<u8>>,
     pub now: &'a BTreeMap<PathBuf, Vec<u8>>,
-    /// Whose value is taken in a conflict.
+    /// The winner's value is taken in a conflict.
     pub winner: Side,
     pub conflicts: Vec<Conflict>,
 }

@@ -108,7 +108,7 @@ impl Document {
         self.buildings.values().flat_map(baking::model_files)
     }
 
-    /// Its RON files, whether or not they exist yet.
+    /// Lists the document's RON files, whether or not they exist yet.
     pub fn design_files(&self) -> Vec<PathBuf> {
         if matches!(self.location, Location::Sample(_)) {
             return Vec::new();

@@ -20,7 +20,7 @@ impl Document {
         fixed.into_iter().chain(buildings).chain(scenarios).filter_map(Result::transpose).collect()
     }
 
-    /// Whether it has files of its own for all that it holds. If not, it must be saved as a project.
+    /// Returns whether the document has files for all that it holds. If not, it must be saved as a project.
     pub fn has_home(&self) -> bool {
         match &self.location {
             Location::Sample(_) => false,
@@ -82,7 +82,7 @@ impl Document {
     }
 }
 
-/// What a document's files held when they were last read or written.
+/// Records what a document's files held when they were last read or written.
 #[derive(Clone)]
 pub struct OnDisk {
     document: Document,
@@ -90,7 +90,7 @@ pub struct OnDisk {
 }
 
 impl OnDisk {
-    /// For a document that has just been read.
+    /// Records the files of a document that has just been read.
     pub fn of(document: &Document) -> Result<Self, Diagnostic> {
         let bytes = document.sources()?.iter().map(|source| (source.path().to_owned(), source.to_bytes())).collect();
         Ok(Self { document: document.clone(), bytes })

@@ -34,7 +34,7 @@ fn strays_in(folder: &Path, meant: impl Fn(&str) -> Option<&str>) -> Vec<Diagnos
 }
 
 pub fn warnings(location: &Location) -> Vec<Diagnostic> {
-    let Some(root) = location.root().filter(|_| !matches!(location, Location::Sample(_))) else { return Vec::new() };
+    let Some(root) = location.own_folder() else { return Vec::new() };
     let folders = [BUILDINGS_FOLDER, SCENARIOS_FOLDER].map(|name| strays_in(&member(root, name), meant_in_folder));
     [strays_in(root, meant_at_root), folders.concat()].concat()
 }

@@ -36,7 +36,7 @@ pub fn step_at(seconds: f32) -> u64 {
     (f64::from(seconds) / f64::from(STEP_SECS)).round() as u64
 }
 
-/// To the millisecond, which reads well in a file and names the same step.
+/// Returns a step's time to the millisecond, which reads well in a file and names the same step.
 pub fn time_of(step: u64) -> f32 {
     ((step as f64 / 60.0 * 1000.0).round() / 1000.0) as f32
 }
@@ -50,7 +50,7 @@ impl Timeline {
         Self { scenario: Arc::new(file.get().clone()), name: Some(name.clone()) }
     }
 
-    /// Whether it holds work that none of the document's scenarios has.
+    /// Returns whether the timeline holds work that none of the document's scenarios has.
     pub fn is_unsaved(&self, document: &Document) -> bool {
         let Scenario { actions, actors, expect, .. } = &*self.scenario;
         let is_empty = actions.is_empty() && actors.is_empty() && expect.is_empty();
@@ -114,15 +114,13 @@ impl Timeline {
     pub fn record_viewer(&mut self, step: u64, eye: Vec3) {
         let (time, scenario) = (time_of(step), &self.scenario);
         let key = |action: &Action| if let &Action::Viewer { time, at } = action { Some((time, at)) } else { None };
-        let was = scenario
-            .viewers_at(seconds_at(step + 1))
-            .next()
-            .filter(|_| scenario.actions.iter().any(|action| key(action).is_some()));
+        let has_keys = scenario.actions.iter().any(|action| key(action).is_some());
+        let was = if has_keys { scenario.viewers_at(seconds_at(step + 1)).next() } else { None };
         if was.is_some_and(|was| was.distance(eye) < VIEWER_STRIDE) {
             return;
         }
         // It is held where it was until the step before, so that nothing that has happened changes.
-        let before = step.checked_sub(1).filter(|_| was.is_some());
+        let before = was.and(step.checked_sub(1));
         let held =
             before.and_then(|before| Some((time_of(before) + 0.001, scenario.viewers_at(seconds_at(before)).next()?)));
         let scenario = Arc::make_mut(&mut self.scenario);

@@ -13,7 +13,7 @@ use topple_sim::text::Diagnostic;
 
 const JOURNAL: &str = ".topple-saving";
 
-/// No bytes means no file.
+/// A change gives one file's bytes before and after a save. `None` means that the file does not exist.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
     pub path: PathBuf,

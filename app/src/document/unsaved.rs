@@ -10,7 +10,7 @@ use topple_sim::Name;
 use topple_sim::design::{Design, VERSION};
 use topple_sim::text::{Diagnostic, Source};
 
-/// No text means that the file was deleted.
+/// Lists files by name with their text. A file with no text was deleted.
 type Texts = Vec<(Name, Option<String>)>;
 type Folder<T> = BTreeMap<Name, File<T>>;
 
@@ -18,7 +18,8 @@ type Folder<T> = BTreeMap<Name, File<T>>;
 pub struct Unsaved {
     #[serde(flatten)]
     edited: Differences,
-    /// The same files before the edits, so that what has changed on disk since can be merged. The first release kept none.
+    /// The base holds the same files before the edits, so that later changes on disk can be merged. The first release
+    /// kept none.
     #[serde(default)]
     base: Differences,
     #[serde(default)]
@@ -50,7 +51,7 @@ fn texts<T: Design + Clone + PartialEq>(current: &Folder<T>, saved: &Folder<T>) 
     changed.map(|name| Ok((name.clone(), text(current.get(name))?))).collect()
 }
 
-/// Only the value is taken, so that comments written since are kept.
+/// Restores only a file's value, so that comments written since are kept.
 fn restore<T: Design + Clone + PartialEq>(file: &mut File<T>, text: Option<&str>) -> Result<(), Diagnostic> {
     if let Some(text) = text {
         *file.edit() = Source::from_bytes(file.path(), text.as_bytes())?.parse(VERSION)?;

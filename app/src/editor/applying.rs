@@ -142,7 +142,9 @@ impl Editor {
         self.state.session.save_as(root)?;
         let export = self.preferences.export().cloned();
         self.preferences.note_recent(&self.state.session.document().location);
-        export.into_iter().for_each(|export| self.preferences.set_export(export));
+        if let Some(export) = export {
+            self.preferences.set_export(export);
+        }
         self.after_save(&format!("Saved in {}", root.display()));
         Ok(())
     }

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use topple_sim::text::Diagnostic;
 
-/// At most this much work is lost.
+/// Work is autosaved this often, so no more than this is lost.
 const INTERVAL: Duration = Duration::from_secs(2);
 
 /// One editor's file. Several editors may have the same project open, and each must leave the others' alone.
 struct Slot {
     file: PathBuf,
-    /// What the names of this project's files begin with.
+    /// The names of this project's autosave files begin with this.
     project: String,
     _claim: Claim,
 }
@@ -26,7 +26,7 @@ pub struct Autosave {
     slot: Option<Slot>,
     /// The revision that was last written, and when.
     written: Option<(u64, Instant)>,
-    /// What an earlier run left, until the user has said what to do with it.
+    /// An earlier run left these edits, and the user has not yet said what to do with them.
     pub found: Option<Unsaved>,
 }
 
@@ -66,7 +66,7 @@ impl Autosave {
         Self { folder: Some(folder), ..Self::default() }
     }
 
-    /// Call it when a project has been opened, and again when what it found has been dealt with.
+    /// Looks for an earlier run's edits. Call it when a project is opened, and again once they have been dealt with.
     pub fn look_for_leftovers(&mut self, location: &Location) -> Result<(), Diagnostic> {
         let project = fingerprint(location);
         let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
@@ -104,7 +104,7 @@ impl Autosave {
         }
     }
 
-    /// Call it each frame. Returns how soon it must be called again.
+    /// Writes the autosave if it is due, and returns how soon the next one is. Call it each frame.
     pub fn update(&mut self, session: &Session) -> Result<Option<Duration>, Diagnostic> {
         match self.written {
             _ if self.found.is_some() => {}

@@ -10,12 +10,12 @@ use topple_sim::text::Diagnostic;
 
 const APP_ID: &str = "topple";
 
-/// What the editor opens first.
+/// Says what the editor opens first.
 pub enum Start {
     /// The last project, or a sample.
     Usual,
     Document(Box<Document>),
-    /// It plays over the usual project.
+    /// A capture plays over the usual project.
     Capture(Box<Capture>),
 }
 

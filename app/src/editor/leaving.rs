@@ -19,7 +19,7 @@ use topple_sim::text::{Diagnostic, Source};
 pub enum Leaving {
     Quit,
     For(Location),
-    /// For a project that is yet to be made in this folder.
+    /// The editor leaves for a project that is yet to be made in this folder.
     ForNew(PathBuf),
 }
 
@@ -29,7 +29,7 @@ pub struct Departure {
     leaving: Leaving,
     keeps_timeline: bool,
     scenario_name: String,
-    /// Why the last try to save failed.
+    /// The last try to save failed with this error.
     error: Option<Diagnostic>,
 }
 
@@ -53,7 +53,8 @@ impl Editor {
             Leaving::For(location) => {
                 let old =
                     std::mem::replace(&mut self.state, State::new(Document::read(location.clone())?, &self.context)?);
-                (self.state.view.tools, self.state.view.tab) = (old.view.tools.without_names(), old.view.tab);
+                self.state.view.tools = old.view.tools.without_names();
+                self.state.view.tab = old.view.tab;
                 self.preferences.note_recent(&location);
                 self.autosave.forget();
                 self.autosave.look_for_leftovers(&location)

@@ -35,7 +35,7 @@ use std::time::Duration;
 use topple_sim::capture::FrameTimes;
 use topple_sim::text::Diagnostic;
 
-/// How often a frame is drawn while a bake is awaited, or while the clock runs with nothing moving.
+/// A frame is drawn this often while a bake is awaited, or while the clock runs with nothing moving.
 const BAKING_FRAME: Duration = Duration::from_millis(30);
 const STILL_FRAME: Duration = Duration::from_millis(200);
 
@@ -50,7 +50,7 @@ pub struct Editor {
     dialogs: Dialogs,
     preferences: Preferences,
     autosave: Autosave,
-    /// When something last moved, or the user last did anything, on egui's clock.
+    /// Something last moved, or the user last did anything, at this time on egui's clock.
     lively_at: f64,
     context: egui::Context,
     departure: Option<Departure>,
@@ -183,7 +183,7 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
-    /// All that must go on while the window is hidden, when eframe calls nothing else.
+    /// Does all that must go on while the window is hidden, when eframe calls nothing else.
     fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
         self.catch_up();
         self.follow_exports();

@@ -14,7 +14,7 @@ pub enum Notices {
     #[default]
     None,
     News(String, Instant),
-    /// It stays until it is dismissed.
+    /// A failure stays until it is dismissed.
     Failure(String),
 }
 

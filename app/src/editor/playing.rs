@@ -48,7 +48,7 @@ impl Editor {
         self.state.run.is_playing = session.timeline().name.is_some();
     }
 
-    /// Does it at the playhead, and plays on. What was to come after is dropped.
+    /// Puts an action at the playhead, and plays on. The actions that were to come after it are dropped.
     pub(super) fn fire(&mut self, action: Action) -> Result<(), Diagnostic> {
         let (session, run) = (&mut self.state.session, &mut self.state.run);
         run.check_can_fire().map_err(refused)?;

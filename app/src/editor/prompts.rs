@@ -11,7 +11,7 @@ use topple_sim::text::{Diagnostic, Side};
 const MOST_VALUE_CHARS: usize = 240;
 
 impl Editor {
-    /// Something waits for an answer, so shortcuts rest.
+    /// Returns whether a question waits for an answer. Shortcuts are off until then.
     pub(super) fn is_asking(&self) -> bool {
         self.departure.is_some()
             || self.typed_path.is_some()

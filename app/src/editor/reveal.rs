@@ -6,7 +6,7 @@ use crate::tools::Tool;
 use topple_sim::text::{Diagnostic, FieldPath, Source};
 use topple_sim::{Id, PartId};
 
-/// Of the values that are written at or before the problem's place, the last.
+/// Returns the item of the last value that is written at or before the problem's place.
 fn last_before(source: &Source, problem: &Diagnostic, values: impl Iterator<Item = (FieldPath, Item)>) -> Option<Item> {
     let place = |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| (place.line, place.column));
     let placed = values.map(|(path, selection)| (place(&source.diagnostic(&path, "")), selection));

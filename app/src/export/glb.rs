@@ -13,10 +13,11 @@ use topple_sim::math::{Pose, Vec3};
 
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {
-    /// In the node's own space. With no triangles, or a position that is not finite, it is left out.
+    /// Positions are in the node's own space. A primitive with no triangles, or a position that is not finite, is left
+    /// out.
     pub positions: Vec<Vec3>,
     pub normals: Vec<[f32; 3]>,
-    /// It may have none.
+    /// A primitive may have no texture coordinates.
     pub uvs: Vec<[f32; 2]>,
     pub colors: Vec<[u8; 4]>,
     pub indices: Vec<u32>,
@@ -59,7 +60,7 @@ pub fn encode(roots: &[Node], materials: &[Finish], images: &[Arc<[u8]>]) -> Vec
 struct Writer {
     nodes: Vec<Value>,
     meshes: Vec<Value>,
-    /// By the text of their primitives, so that twins share one.
+    /// Meshes are known by the text of their primitives, so that equal ones are written once.
     known_meshes: HashMap<String, usize>,
     materials: Vec<Value>,
     textures: Vec<Value>,
@@ -83,7 +84,10 @@ impl Writer {
         match material.alpha {
             Alpha::Opaque => record["alphaMode"] = "OPAQUE".into(),
             Alpha::Blend => record["alphaMode"] = "BLEND".into(),
-            Alpha::Mask { cutoff } => (record["alphaMode"], record["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
+            Alpha::Mask { cutoff } => {
+                record["alphaMode"] = "MASK".into();
+                record["alphaCutoff"] = cutoff.into();
+            }
         }
         if let Some(image) = material.image {
             let [across, down] = material.wrap.map(|wrap| match wrap {

@@ -39,7 +39,7 @@ fn node(archetype: &Archetype, name: String, meshes: Vec<Mesh>, translation: Vec
     Node { name, translation, primitives: meshes.into_iter().map(primitive).collect(), ..Node::default() }
 }
 
-/// About its centre. `chunk` is the one that it is, or came from.
+/// Builds a solid's mesh about its centre. `chunk` is the chunk that the solid is, or came from.
 pub fn of_solid(archetype: &Archetype, name: String, solid: &Solid, chunk: &Chunk) -> Node {
     let mut meshes = Mesh::of_facets(archetype, solid.facets().map(|facet| (facet, chunk)));
     // Without places of their own in a texture, voxels of one colour share a mesh.
@@ -75,7 +75,7 @@ fn fragments(archetype: &Archetype) -> Vec<Node> {
     nodes
 }
 
-/// What an artist supplied beside the building.
+/// Returns the nodes of the models that an artist supplied beside the building.
 fn variants(archetype: &Archetype) -> Vec<Node> {
     let damaged = archetype.chunks().entries().filter_map(|(id, chunk)| {
         let meshes = Mesh::of_facets(archetype, archetype.damaged(id)?.facets().map(|facet| (facet, chunk)));

@@ -28,15 +28,15 @@ const SIZE: Vec2 = vec2(960.0, 600.0);
 const FORM_WIDTH: f32 = 300.0;
 const FOOTER_HEIGHT: f32 = 40.0;
 const BUTTON: Vec2 = vec2(96.0, 28.0);
-/// How often a frame is drawn while work is awaited.
+/// A frame is drawn this often while work is awaited.
 const WORKING_FRAME: Duration = Duration::from_millis(50);
 
 pub struct Importer {
     render_state: Option<RenderState>,
-    /// Made when it is first needed.
+    /// The screen is made when it is first needed.
     screen: Option<Screen>,
     dialog: Option<Dialog>,
-    /// What was dropped beside the model that is shown.
+    /// These models were dropped together with the one that is shown.
     waiting: Vec<PathBuf>,
 }
 
@@ -53,7 +53,7 @@ struct Dialog {
     /// The oven keeps what the next bake can reuse.
     oven: Oven,
     target: Target,
-    /// Once it has been read.
+    /// The model and its plan are here once the file has been read.
     model: Option<(Arc<Opened>, Plan)>,
     preview: Option<Preview>,
     viewpoint: Viewpoint,
@@ -214,7 +214,10 @@ impl Dialog {
                     .fill(color::HOVER),
             );
         }
-        let Some((opened, plan)) = self.model.as_ref().filter(|_| imports) else { return cancels };
+        if !imports {
+            return cancels;
+        }
+        let Some((opened, plan)) = &self.model else { return cancels };
         self.error = target::actions(opened, plan, &self.target, state).map(|edits| actions.extend(edits)).err();
         self.error.is_none()
     }

@@ -25,7 +25,7 @@ pub struct Preview {
     destruction: Destruction,
 }
 
-/// How the user looks at it, which lasts from bake to bake.
+/// The viewpoint is how the user looks at the preview. It lasts from bake to bake.
 #[derive(Default)]
 pub struct Viewpoint {
     pub marked: Option<Mend>,

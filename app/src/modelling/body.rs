@@ -43,13 +43,13 @@ impl Body {
         Self { centre: min.midpoint(max), turn: Quat::IDENTITY, half: (max - min) / 2.0 }
     }
 
-    /// Of a shape with corners, where it is written.
+    /// Returns the box around a shape that has corners, at the place where the part is written.
     pub fn as_written(part: &Part) -> Option<Self> {
         let [min, max] = part.shape.corners()?;
         Some(Self { turn: part.turn(), ..Self::between(min, max) })
     }
 
-    /// Of a part's first copy. That of a model is known once it is baked.
+    /// Returns the box around a part's first copy. That of a model is known only once it is baked.
     pub fn of_part(building: &Building, id: PartId, baked: Option<&Archetype>) -> Option<Self> {
         let part = building.parts.get(id.index())?;
         let written = Self::as_written(part).or_else(|| {
@@ -66,7 +66,7 @@ impl Body {
         Some(written.moved(building.first_offset(part)))
     }
 
-    /// In the world.
+    /// Returns the box around a placed building, in the world.
     pub fn of_placement(placement: &Placement, archetype: &Archetype) -> Self {
         let (space, bounds) = (Space::of(placement), archetype.bounds());
         Self {

@@ -10,7 +10,7 @@ const LEAST_SIZE_METRES: f32 = 0.01;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     Move(Vec3),
-    /// About the upright through the body's centre, in degrees.
+    /// Turns the body about the upright through its centre, in degrees.
     Turn(f32),
     /// Moves the face on one `side`, 1 or -1, of the body's own `axis` outward. Models and placements keep their proportions.
     Stretch {
@@ -53,14 +53,18 @@ impl Change {
             }
             (Self::Stretch { axis, by, .. }, Some((at, scale))) => {
                 let (factor, foot) = (Self::factor(body, axis, by), body.point(Vec3::NEG_Y));
-                (*at, *scale) = (foot + (*at - foot) * factor, *scale * factor);
+                *at = foot + (*at - foot) * factor;
+                *scale *= factor;
             }
             (Self::Stretch { axis, side, by }, None) => stretch(&mut part, axis, side, by),
         }
         part.shape.corners_mut().into_iter().flatten().for_each(|corner| *corner = corner.map(tidy));
-        part.shape.placing_mut().into_iter().for_each(|(at, _)| *at = at.map(tidy));
+        if let Some((at, _)) = part.shape.placing_mut() {
+            *at = at.map(tidy);
+        }
         for opening in &mut part.openings {
-            (opening.min, opening.max) = (opening.min.map(tidy), opening.max.map(tidy));
+            opening.min = opening.min.map(tidy);
+            opening.max = opening.max.map(tidy);
         }
         part
     }

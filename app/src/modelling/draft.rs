@@ -60,8 +60,10 @@ impl Draft {
 fn stairwell(building: &Building, stairs: &Part, floor: &Part) -> Option<Hole> {
     let (&Shape::Stairs { up, .. }, Shape::Slab { .. }) = (&stairs.shape, &floor.shape) else { return None };
     let corners = |part: &Part| {
-        let corners = part.shape.corners().filter(|_| part.rotation_degrees == Vec3::ZERO)?;
-        Some(corners.map(|corner| corner + building.first_offset(part)))
+        if part.rotation_degrees != Vec3::ZERO {
+            return None;
+        }
+        Some(part.shape.corners()?.map(|corner| corner + building.first_offset(part)))
     };
     let ([mut low, mut high], [min, max]) = (corners(stairs)?, corners(floor)?);
     let comes_through = min.y > low.y + HEADROOM_METRES / 2.0 && min.y < high.y;
@@ -76,7 +78,7 @@ fn stairwell(building: &Building, stairs: &Part, floor: &Part) -> Option<Hole> {
     Some(Hole::new([at.x, at.z], [size.x, size.z])).filter(|hole| comes_through && hole.bounds(min, max).is_some())
 }
 
-/// Wherever the stairs or the floor is among the parts from `first_new` on.
+/// Cuts the stairwells of every flight and floor of which either is among the parts from `first_new` on.
 fn open_stairwells(building: &mut Building, first_new: usize) {
     for floor in 0..building.parts.len() {
         let flights = &building.parts[if floor < first_new { first_new } else { 0 }..];

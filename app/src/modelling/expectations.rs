@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::subjects::{HasSubject, SubjectNames};
 use topple_sim::Name;
 
-/// What an edit does to the things that scenarios name.
+/// Says what an edit does to the things that scenarios name.
 pub(super) enum Shift<'a> {
     None,
     BuildingRenamed { old: &'a Name, new: &'a Name },
@@ -31,7 +31,7 @@ impl Document {
         })
     }
 
-    /// Nothing if it has lost its subject.
+    /// Returns an expectation or an action with its names updated, or `None` if it has lost its subject.
     fn followed<T: HasSubject>(&self, before: &Self, original: &T, shift: &Shift) -> Option<T> {
         // One that was wrong already is its author's to mend.
         if original.subject_names() == Default::default() || before.subjects(original).next().is_none() {
@@ -63,7 +63,9 @@ impl Document {
             let mut kept = file.get().clone();
             kept.expect = kept.expect.iter().filter_map(|original| self.followed(&before, original, shift)).collect();
             kept.actions = kept.actions.iter().filter_map(|original| self.followed(&before, original, shift)).collect();
-            if let Some(own) = self.scenarios.get_mut(name).filter(|_| kept != *file.get()) {
+            if kept != *file.get()
+                && let Some(own) = self.scenarios.get_mut(name)
+            {
                 *own.edit() = kept;
             }
         }

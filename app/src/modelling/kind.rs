@@ -55,7 +55,7 @@ impl Kind {
         self.facts().2
     }
 
-    /// Only the longer side of a drag counts.
+    /// Returns whether only the longer side of a drag counts.
     pub fn is_a_run(self) -> bool {
         matches!(self, Self::Wall | Self::Stairs | Self::Beam | Self::Arch)
     }
@@ -64,7 +64,7 @@ impl Kind {
         matches!(self, Self::Door | Self::Window)
     }
 
-    /// Begun on the side of a part, it goes on top of that part.
+    /// Returns whether this kind goes on top of a part when it is begun on that part's side.
     pub fn is_carried(self) -> bool {
         matches!(self, Self::Slab | Self::Beam | Self::Arch | Self::Roof)
     }

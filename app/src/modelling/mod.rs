@@ -19,7 +19,7 @@ pub use snap::Snap;
 
 use topple_sim::Name;
 
-/// To a tenth of a millimetre, which keeps files readable.
+/// Rounds to a tenth of a millimetre, which keeps files readable.
 pub fn tidy(number: f32) -> f32 {
     ((f64::from(number) * 1e4).round() / 1e4) as f32 + 0.0
 }

@@ -14,7 +14,7 @@ pub fn replace(building: &mut Building, id: PartId, part: Part) {
     }
 }
 
-/// It gets a name of its own, so that strokes can be tied to it.
+/// Adds a part under a name of its own, so that strokes can be tied to it.
 pub fn add(building: &mut Building, mut part: Part) -> PartId {
     let wanted = if part.name.as_str().is_empty() { "part" } else { part.name.as_str() };
     part.name = free_name(wanted, |name| building.parts.iter().any(|other| other.name == *name));
@@ -22,7 +22,7 @@ pub fn add(building: &mut Building, mut part: Part) -> PartId {
     PartId::from_index(building.parts.len() - 1)
 }
 
-/// The same, for a part that is written where it is to stand. Over a repeated storey, it goes with the last.
+/// Adds a part that is written where it is to stand. Over a repeated storey, the part goes with the last copy.
 pub fn add_as_built(building: &mut Building, mut part: Part) -> PartId {
     let foot = Body::as_written(&part).map(|body| body.bounds().mins.y);
     let is_under = |(name, repeat): &(&Name, &Repeat)| {
@@ -80,7 +80,7 @@ fn has_windows(building: &Building) -> bool {
     building.parts.iter().any(|part| matches!(&part.shape, Shape::Wall { windows, .. } if !windows.is_empty()))
 }
 
-/// Call it before a window is added: the building's first one brings the glass for all.
+/// Adds the glass for all of a building's windows. Call it before a window is added.
 pub fn glaze(building: &mut Building) {
     if !has_windows(building) && !building.parts.iter().any(|part| matches!(part.shape, Shape::Glazing { .. })) {
         add(building, Part::new("glazing", Shape::glazing(), "glass"));

@@ -30,7 +30,7 @@ pub fn footprints(scene: &Scene) -> impl Iterator<Item = (PlacementIndex, Aabb)>
     })
 }
 
-/// East of all the others, for a building whose west side is at `west`.
+/// Returns a placement east of all the others, for a building whose west side is at `west`.
 pub fn beside_the_others(scene: &Scene, name: Name, west: f32) -> Placement {
     let mut placement = Placement::new(name);
     let others = footprints(scene).map(|(_, bounds)| bounds.maxs.x).reduce(f32::max);
@@ -86,7 +86,7 @@ impl Document {
         File::parse(Source::new(folder.join(format!("{name}.ron")), &scenario)?)
     }
 
-    /// The same building in another file, with its comments.
+    /// Copies a building to another file, with its comments.
     pub fn copy_of_building(&self, of: &Name, name: &Name) -> Result<File<Building>, Diagnostic> {
         let file = self.buildings.get(of).ok_or_else(|| Diagnostic::new(of.as_str(), "there is no such building"))?;
         self.building_file(name, |path| Ok(file.to_source()?.with_path(path)))
@@ -117,7 +117,7 @@ impl Document {
     }
 
     pub fn change_placement(&mut self, id: PlacementIndex, change: impl FnOnce(&mut Placement)) {
-        self.shifting(&Shift::None, |document| document.project.edit().placed.get_mut(id.0).map_or((), change));
+        self.shifting(&Shift::None, |document| change(&mut document.project.edit().placed[id.0]));
     }
 
     /// Overrides of materials that the change takes out of the building go with them.

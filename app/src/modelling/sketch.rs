@@ -10,7 +10,7 @@ const SLAB_METRES: f32 = 0.2;
 const POST_METRES: f32 = 0.4;
 const EAVES_METRES: f32 = 0.3;
 const ROOF_METRES: f32 = 0.12;
-/// Rise over half the span.
+/// The pitch of a roof is its rise over half its span.
 const PITCH: f32 = 0.6;
 /// A shorter drag is a click.
 const LEAST_DRAG_METRES: f32 = 0.25;
@@ -23,7 +23,7 @@ pub struct Sketch<'a> {
     pub to: Vec3,
     /// The part that it began on, and the box around that copy of it.
     pub on: Option<(PartId, Body)>,
-    /// Of walls, columns and stairs, in metres.
+    /// Walls, columns and stairs are this many metres high.
     pub height: f32,
     pub material: Option<&'a Name>,
     /// The model parts that `Kit` adds.
@@ -39,7 +39,7 @@ impl Sketch<'_> {
         Part::new(name, shape, self.material.cloned().unwrap_or(self.kind.usual_material().into()))
     }
 
-    /// What was dragged or, for a click, `usual`. Both corners are at its foot.
+    /// Returns the rectangle that was dragged, or `usual` for a click. Both corners are at its foot.
     fn rectangle(&self, usual: [Vec3; 2]) -> [Vec3; 2] {
         let min = self.from.min(self.to);
         if self.is_click() { usual } else { [min, self.from.max(self.to).max(min + WALL_METRES).with_y(min.y)] }
@@ -177,10 +177,14 @@ impl Sketch<'_> {
                 (low.y - height / 2.0).max(0.0)
             };
             let start = (low[along] - width / 2.0).min(size[along] - width).max(0.0);
-            (low[along], high[along], low.y, high.y) = (start, start + width, sill, sill + height);
+            low[along] = start;
+            high[along] = start + width;
+            low.y = sill;
+            high.y = sill + height;
         }
         low.y = if is_window { low.y } else { 0.0 };
-        (low[2 - along], high[2 - along]) = (0.0, size[2 - along]);
+        low[2 - along] = 0.0;
+        high[2 - along] = size[2 - along];
         let extent = (high - low).map(tidy);
         let opening = WallOpening::new(tidy(low[along] + extent[along] / 2.0), tidy(low.y), extent[along], extent.y);
         let fits =
@@ -191,7 +195,8 @@ impl Sketch<'_> {
     fn hole(&self, building: &Building) -> Option<Draft> {
         let (slab, shape, body, [mut low, mut high]) = self.within(building)?;
         if self.is_click() {
-            (low, high) = (low - 0.5, low + 0.5);
+            high = low + 0.5;
+            low -= 0.5;
         }
         let (low, high) = (low.with_y(0.0), high.with_y(body.half.y * 2.0));
         let size = (high - low).map(tidy);

@@ -10,9 +10,9 @@ const MOST_COPIES: usize = 500;
 
 #[derive(Clone, Debug, Default)]
 pub struct Snap {
-    /// In metres. At zero there is no grid.
+    /// The grid's step is in metres. At zero there is no grid.
     pub grid: f32,
-    /// How near a neighbour's face must be, in metres.
+    /// A neighbour's face must be within this many metres to be snapped to.
     pub reach: f32,
     pub neighbours: Vec<Aabb>,
 }
@@ -23,7 +23,10 @@ impl Snap {
         let mut boxes = Vec::new();
         for (index, part) in building.parts.iter().enumerate() {
             let id = PartId::from_index(index);
-            let Some(body) = Body::of_part(building, id, baked).filter(|_| Some(id) != but) else { continue };
+            if Some(id) == but {
+                continue;
+            }
+            let Some(body) = Body::of_part(building, id, baked) else { continue };
             let written = body.moved(-building.first_offset(part));
             boxes.extend(building.offsets(part).take(MOST_COPIES).map(|offset| written.moved(offset).bounds()));
         }

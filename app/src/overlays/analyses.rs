@@ -19,7 +19,7 @@ pub struct Peak {
     pub load: Load,
 }
 
-/// What has been found about one building so far, for each chunk.
+/// A finding holds what is known about each chunk of one building so far.
 pub struct Finding {
     /// The peaks, and whether they are those of a balance.
     pub stress: OnceLock<(Vec<Peak>, bool)>,
@@ -75,7 +75,7 @@ struct Request {
     analysis: Analysis,
     archetype: Arc<Archetype>,
     epoch: u64,
-    /// Nothing for an intact building, which shares its finding with others like it.
+    /// An intact building has no damage here, so it shares its finding with others like it.
     damage: Option<(BuildingId, u64)>,
 }
 
@@ -95,7 +95,7 @@ impl Request {
 pub struct Analyses {
     /// The budgets that costs are shown against.
     pub platform: topple_sim::design::Platform,
-    /// Each building's newest finding that has something to show. It may be a little out of date.
+    /// This is each building's newest finding that has something to show. It may be a little out of date.
     shown: Vec<(BuildingId, Request, Arc<Finding>)>,
     /// The finding that the job is filling in.
     running: Option<(Request, Arc<Finding>)>,

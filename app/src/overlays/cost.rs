@@ -8,7 +8,7 @@ use topple_sim::{BuildingView, Cost, Destruction};
 
 pub struct Costs;
 
-/// Its milliseconds, bodies and evictions, if it was active.
+/// Returns a building's milliseconds, bodies and evictions in the last step, if it was active.
 fn taken_by(building: &BuildingView) -> Option<(f64, u32, u32)> {
     let sums = |cost: Cost| (milliseconds(cost.time), cost.bodies, cost.evictions);
     building.costs().map(sums).reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2))

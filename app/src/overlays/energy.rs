@@ -9,7 +9,7 @@ use topple_sim::{BuildingView, Destruction, EnergySource};
 
 pub struct Energy;
 
-/// How many of its largest sources a building's label names.
+/// A building's label names this many of its largest sources.
 const NAMED: usize = 3;
 
 /// The square root spreads the ramp over single hits, which are a small share of the threshold.

@@ -72,7 +72,9 @@ pub fn plates(overlays: &[Overlay], destruction: &Destruction, camera: &Camera, 
         let mut labels: Vec<Label> = overlays.iter().flat_map(|overlay| overlay.kind().labels(building)).collect();
         let is_detailed = are_few || !building.is_intact() || size(building) > LEAST_SIZE_FOR_DETAIL;
         labels.retain(|label| is_detailed || label.at == top_of(building));
-        while let Some(spot) = labels.first().map(|label| label.at).filter(|_| plates.len() < MOST_PLATES) {
+        while plates.len() < MOST_PLATES
+            && let Some(spot) = labels.first().map(|label| label.at)
+        {
             let together = labels
                 .extract_if(.., |label| label.at.to_array().map(f32::to_bits) == spot.to_array().map(f32::to_bits))
                 .collect();

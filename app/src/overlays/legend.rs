@@ -12,7 +12,7 @@ pub struct Key {
     pub color: Color32,
     pub name: String,
     pub value: String,
-    /// Drawn as a bar, from 0 to 1.
+    /// The fullness is drawn as a bar, and runs from 0 to 1.
     pub fullness: Option<f32>,
 }
 

@@ -9,7 +9,7 @@ use topple_sim::{BuildingView, DebrisState, Destruction, IslandView, Trigger};
 
 pub struct Lifecycle;
 
-/// How many of a building's commonest states and reasons its label lists.
+/// A building's label lists this many of its commonest states and reasons.
 const LISTED: usize = 4;
 
 fn look(state: DebrisState) -> (&'static str, Color32) {

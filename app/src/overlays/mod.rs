@@ -61,7 +61,7 @@ trait OverlayKind {
     /// A sentence under the keys.
     fn note(&self, destruction: &Destruction, analyses: &Analyses) -> String;
 
-    /// What has to be worked out before it can be shown.
+    /// Returns the analysis that must run before the overlay can be shown.
     fn analysis(&self) -> Option<Analysis> {
         None
     }
@@ -79,7 +79,7 @@ impl Overlay {
     /// The ways to show stress, which share one button.
     pub const STRESSES: [Self; 4] = [Self::Stress, Self::Compression, Self::Tension, Self::Shear];
 
-    /// Those that have a button.
+    /// Lists the overlays that have a button.
     pub fn all() -> &'static [Self] {
         let variants = <Self as clap::ValueEnum>::value_variants();
         &variants[..variants.len() - (Self::STRESSES.len() - 1)]

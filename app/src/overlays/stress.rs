@@ -54,15 +54,12 @@ impl OverlayKind for Stress {
         let (kind, finding) = (self.0, analyses.of(building.id()));
         let full_scale = kind.map_or(1.0, |_| self.highest(analyses).max(1.0));
         Box::new(move |piece| {
-            let peaks = finding
-                .as_ref()
-                .and_then(|finding| finding.stress.get())
-                .filter(|_| piece.state == PieceState::Standing);
-            tint(
-                peaks.map_or(color::UNREAD, |(peaks, _)| {
+            tint(match finding.as_ref().and_then(|finding| finding.stress.get()) {
+                Some((peaks, _)) if piece.state == PieceState::Standing => {
                     color_at(value(kind, &peaks[piece.chunk.index()]) / full_scale)
-                }),
-            )
+                }
+                _ => color::UNREAD,
+            })
         })
     }
 

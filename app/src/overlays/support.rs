@@ -9,7 +9,7 @@ use topple_sim::{BuildingView, Destruction, Id, PieceState, StoreySupport, Tally
 
 pub struct Support;
 
-/// From 0, untouched, to 1, where the storey fails, or has nothing left if no rule reads it.
+/// Returns 0 for an untouched storey, and 1 where it fails or, if no rule reads it, has nothing left.
 fn danger(storey: &StoreySupport) -> f32 {
     let used = |tally: Tally| (1.0 - tally.share()) / (1.0 - tally.fails_under.unwrap_or(0.0)).max(1e-6);
     used(storey.count).max(used(storey.area))
@@ -36,8 +36,10 @@ impl OverlayKind for Support {
         let (archetype, colors) =
             (building.archetype(), building.storeys().map(|storey| color_of(&storey)).collect::<Vec<_>>());
         Box::new(move |piece| {
-            let storey = archetype.chunks()[piece.chunk].storey.filter(|_| piece.state == PieceState::Standing);
-            tint(storey.map_or(color::UNREAD, |storey| colors[storey.index()]))
+            tint(match archetype.chunks()[piece.chunk].storey {
+                Some(storey) if piece.state == PieceState::Standing => colors[storey.index()],
+                _ => color::UNREAD,
+            })
         })
     }
 

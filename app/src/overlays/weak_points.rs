@@ -30,7 +30,10 @@ impl OverlayKind for WeakPoints {
         let finding = analyses.of(building.id());
         Box::new(move |piece| {
             let share = finding.as_ref().and_then(|finding| finding.falls[piece.chunk.index()].get());
-            tint(share.filter(|_| piece.state == PieceState::Standing).map_or(color::UNREAD, |&share| color_at(share)))
+            tint(match share {
+                Some(&share) if piece.state == PieceState::Standing => color_at(share),
+                _ => color::UNREAD,
+            })
         })
     }
 

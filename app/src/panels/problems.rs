@@ -11,7 +11,7 @@ use egui::{Button, Color32, Label, RichText, ScrollArea, Ui};
 use topple_sim::text::Diagnostic;
 use topple_sim::{BuildingId, PieceId};
 
-/// How many there are, and the colour of the worst.
+/// Returns the number of problems, and the colour of the worst.
 pub fn count(state: &State) -> (usize, Color32) {
     let errors = state.session.errors().count() + state.run.destruction().violations().len();
     (
@@ -60,7 +60,7 @@ fn show_piece(state: &State, (building, id): (BuildingId, PieceId)) -> Option<[A
     ])
 }
 
-/// Whether it was clicked.
+/// Shows one problem, and returns whether it was clicked.
 fn problem(ui: &mut Ui, (icon, tint): (Icon, Color32), text: String) -> bool {
     let row = Button::new((icon.image(tint), text, egui::Atom::grow())).frame_when_inactive(false).wrap();
     ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).on_hover_text("Go to it").clicked()

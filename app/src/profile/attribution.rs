@@ -16,7 +16,7 @@ pub enum Grouping {
     Material,
 }
 
-/// What the buildings of a capture are called.
+/// Holds the names of a capture's buildings.
 pub struct Names<'a>(BTreeMap<BuildingId, (usize, &'a Name, &'a Archetype)>);
 
 impl<'a> Names<'a> {
@@ -45,7 +45,7 @@ impl<'a> Names<'a> {
 pub struct Share {
     pub name: String,
     pub total: Duration,
-    /// Over the steps in which it was active.
+    /// The times cover only the steps in which this share was active.
     pub times: Spread,
     pub peak_bodies: u32,
     pub evictions: u32,

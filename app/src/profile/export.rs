@@ -36,7 +36,8 @@ fn by_building<'a>(step: &'a Step, names: &'a Names) -> impl Iterator<Item = (St
     step.costs.chunk_by(|a, b| a.building == b.building).map(sum)
 }
 
-/// In the Trace Event Format, which Perfetto opens. A step starts at its own time, or when the one before has ended.
+/// Writes the Trace Event Format, which Perfetto opens. A step starts at its own time, or when the one before has
+/// ended.
 pub fn to_trace(capture: &Capture) -> Vec<u8> {
     let names = Names::of(&capture.steps);
     let label = |kind, track: u8, name: &str| json!({ "ph": "M", "name": kind, "pid": 1, "tid": track, "args": { "name": name } });

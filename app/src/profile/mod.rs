@@ -43,7 +43,7 @@ pub fn phase_name(phase: Phase) -> &'static str {
     }
 }
 
-/// What has a budget line of its own.
+/// Each kind of work has a budget line of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Work {
     Structure,
@@ -53,10 +53,10 @@ pub enum Work {
 }
 
 impl Work {
-    /// In the order in which they are stacked.
+    /// The kinds are listed in the order in which they are stacked.
     pub const ALL: [Self; 4] = [Self::Structure, Self::Debris, Self::Physics, Self::Particles];
 
-    /// Nothing for particles in a step that was not drawn.
+    /// Returns the time that this work took. Particles have none in a step that was not drawn.
     pub fn time(self, step: &Step) -> Option<Duration> {
         match self {
             Self::Structure => Some(step.timings.total() - step.timings[Phase::Debris] - step.timings[Phase::Physics]),
@@ -66,7 +66,7 @@ impl Work {
         }
     }
 
-    /// In milliseconds.
+    /// Returns this work's budget, in milliseconds.
     pub fn budget(self, platform: &mut Platform) -> &mut f32 {
         match self {
             Self::Structure => &mut platform.structure,
@@ -77,7 +77,7 @@ impl Work {
     }
 }
 
-/// What the debris is doing.
+/// A period says what the debris is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Period {
     Destruction,
@@ -113,7 +113,7 @@ pub struct Line {
     /// The budget line that it is, or is part of.
     pub work: Option<Work>,
     pub is_part: bool,
-    /// Nothing if no step has it.
+    /// There is no spread if no step has this line.
     pub spread: Option<Spread>,
 }
 

@@ -18,7 +18,7 @@ pub struct Suggestion {
 }
 
 impl Suggestion {
-    /// It gave way, so the run wanted more than it shows.
+    /// Returns whether the pool gave way, in which case the run wanted more than its peak shows.
     pub fn was_tight(&self) -> bool {
         self.peak as f32 * HEADROOM > self.size as f32
     }

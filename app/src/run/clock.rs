@@ -61,7 +61,7 @@ impl Run {
         Ok(())
     }
 
-    /// Nothing has moved for a while and nothing is about to, so frames can be few.
+    /// Returns whether nothing has moved for a while and nothing is about to, so that frames can be few.
     pub fn is_still(&self) -> bool {
         let (scenario, now) = (self.scenario(), self.runner.elapsed_secs());
         let keys = scenario.actors.iter().flat_map(|actor| &actor.path).map(|key| key.time);

@@ -10,7 +10,7 @@ pub struct Before {
     pub figures: Figures,
 }
 
-/// Each is a name and a value in words.
+/// Each figure is a name and a value in words.
 #[derive(Clone, PartialEq)]
 pub struct Figures(pub [(&'static str, String); 6]);
 

@@ -30,22 +30,22 @@ const LEAD_STEPS: u64 = 15;
 const QUIET_STEPS: u32 = 60;
 
 pub struct Run {
-    /// What is shown: the scene, and the run of it.
+    /// The scene and the runner are those that are shown.
     pub scene: Arc<Scene>,
     pub runner: Runner,
     pub effects: Effects,
-    /// Of every step so far, ahead of the playhead too.
+    /// There is a record of every step so far, ahead of the playhead too.
     pub records: Vec<Arc<Step>>,
-    /// Changes whenever the run is given another script. No two runs share one.
+    /// The epoch changes whenever the run is given another script. No two runs share one.
     pub epoch: u64,
     pub is_playing: bool,
-    /// Seconds of the run for each of the wall clock.
+    /// This many seconds of the run pass in each real second.
     pub speed: f32,
     /// An edit plays the timeline again up to the playhead.
     pub replays: bool,
-    /// What the run that is shown began with.
+    /// The run that is shown began with this scene.
     first_scene: Arc<Scene>,
-    /// Where the camera was when it was last offered as the viewer.
+    /// The camera was here when it was last offered as the viewer.
     last_eye: Option<Vec3>,
     before: Option<Before>,
     /// The edits that follow are part of the one that made `before`.
@@ -55,7 +55,7 @@ pub struct Run {
     sent_version: u64,
     /// The version of the newest script that the worker has answered.
     answered_version: u64,
-    /// In steps. Between two of them only in slow motion.
+    /// The playhead counts steps. It is between two of them only in slow motion.
     playhead: f64,
     /// What was fired has been played once this step is shown.
     awaited_step: u64,
@@ -69,7 +69,7 @@ fn next_version() -> u64 {
 }
 
 impl Run {
-    /// With nothing in it. `wake` is called from another thread when there is something new to show.
+    /// Makes an empty run. `wake` is called from another thread when there is something new to show.
     pub fn new(wake: impl Fn() + Send + 'static) -> Result<Self, Invalid> {
         let script = Script::default();
         Ok(Self {
@@ -112,7 +112,7 @@ impl Run {
         self.script.latest_scene()
     }
 
-    /// What it has been asked to play.
+    /// Returns the scenario that the run has been asked to play.
     pub fn scenario(&self) -> &Scenario {
         &self.script.scenario
     }
@@ -122,7 +122,7 @@ impl Run {
         self.script.recording.as_ref()
     }
 
-    /// Whose ground and scenery are to be drawn, and whose actors.
+    /// Returns the project whose ground and scenery are drawn, and the scenario whose actors are.
     pub fn setting(&self) -> (Option<&Project>, Option<&Scenario>) {
         match self.recording() {
             Some(capture) => capture.setup.as_ref().map(|setup| (&setup.scene.project, &setup.scenario)).unzip(),
@@ -145,7 +145,7 @@ impl Run {
         lag.clamp(0.0, 1.0) as f32 * self.runner.step_secs()
     }
 
-    /// What is shown is not yet what was asked for.
+    /// Returns whether what is shown is behind what was asked for.
     pub fn is_busy(&self) -> bool {
         let shown = self.destruction().steps();
         let is_behind = if self.is_playing { shown < self.awaited_step } else { shown != self.step() };
@@ -164,7 +164,7 @@ impl Run {
             .filter(|before| self.replays && before.runner.destruction().steps() == self.destruction().steps())
     }
 
-    /// All of the run so far.
+    /// Captures all of the run so far.
     pub fn capture(&self, title: String) -> Capture {
         let setup = Setup::new(&self.first_scene, self.runner.scenario(), 0);
         let mut capture =
@@ -181,20 +181,22 @@ impl Run {
 
     pub fn go_to(&mut self, step: u64) {
         let step = self.recording().map_or(step, |capture| step.min(capture.steps.len() as u64));
-        (self.playhead, self.awaited_step) = (step as f64, step);
+        self.playhead = step as f64;
+        self.awaited_step = step;
         self.worker.ask(Request::GoTo { step, is_playing: self.is_playing });
     }
 
-    /// Pauses there.
+    /// Pauses the run at a step.
     pub fn scrub_to(&mut self, step: u64) {
         self.is_playing = false;
         self.go_to(step);
     }
 
-    /// Back to the start, paused, with the newest tuning throughout. The timeline stays.
+    /// Goes back to the start and pauses, with the newest tuning throughout. The timeline stays.
     pub fn reset(&mut self) {
         self.script.retune(0, self.latest_scene().clone());
-        (self.is_playing, self.playhead) = (false, 0.0);
+        self.is_playing = false;
+        self.playhead = 0.0;
         self.send_script();
     }
 
@@ -221,7 +223,8 @@ impl Run {
             self.script.retune(0, scene);
         } else if difference == Difference::Structure {
             self.script.retune(0, scene);
-            (self.is_playing, self.playhead) = (false, 0.0);
+            self.is_playing = false;
+            self.playhead = 0.0;
         } else {
             self.script.retune(self.step(), scene);
         }
@@ -234,11 +237,12 @@ impl Run {
         }
         if !std::mem::replace(&mut self.holds_before, true) {
             let figures = Figures::of(&self.runner, &self.records);
-            self.before = Some(Before { runner: self.runner.clone(), figures }).filter(|_| self.step() > 0);
+            self.before = (self.step() > 0).then(|| Before { runner: self.runner.clone(), figures });
         }
     }
 
-    /// Call it when no pointer button is down and no bake is awaited.
+    /// Lets the next edit keep a new result to compare with. Call it when no pointer button is down and no bake is
+    /// awaited.
     pub fn end_gesture(&mut self) {
         self.holds_before &= self.is_busy();
     }
@@ -251,7 +255,7 @@ impl Run {
         self.follow_unannounced(scenario);
     }
 
-    /// The same, for a change whose result is not to be compared with the one before.
+    /// Takes in the timeline as [`follow`](Self::follow) does, but keeps no earlier result to compare with.
     pub fn follow_unannounced(&mut self, scenario: &Arc<Scenario>) {
         if !Arc::ptr_eq(scenario, &self.script.scenario) {
             self.script.scenario = scenario.clone();

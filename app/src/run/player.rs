@@ -14,9 +14,9 @@ const MOST_KEYFRAMES: usize = 64;
 pub struct Player {
     pub script: Script,
     pub simulation: Simulation,
-    /// Of every step that has been taken, ahead of the simulation too.
+    /// There is a record of every step that has been taken, ahead of the simulation too.
     pub records: Vec<Arc<Step>>,
-    /// In order. The first is of step 0.
+    /// The keyframes are in order, and the first is of step 0.
     keyframes: Vec<Simulation>,
     spacing: Duration,
     work_since_keyframe: Duration,
@@ -55,7 +55,8 @@ impl Player {
 
     fn restore(&mut self, step: u64) -> Result<(), Invalid> {
         let nearest = self.keyframes.partition_point(|keyframe| keyframe.steps() <= step) - 1;
-        (self.simulation, self.work_since_keyframe) = (self.keyframes[nearest].clone(), Duration::ZERO);
+        self.simulation = self.keyframes[nearest].clone();
+        self.work_since_keyframe = Duration::ZERO;
         self.simulation.follow(&self.script)
     }
 
@@ -68,7 +69,9 @@ impl Player {
         let started = Instant::now();
         let record = self.simulation.step(&self.script)?;
         // A step that is taken again keeps its first timings.
-        self.records.extend(record.filter(|_| now == self.records.len() as u64).map(Arc::new));
+        if now == self.records.len() as u64 {
+            self.records.extend(record.map(Arc::new));
+        }
         self.work_since_keyframe += started.elapsed();
         if self.work_since_keyframe >= self.spacing && self.keyframes.last().is_some_and(|last| last.steps() <= now) {
             self.keep_keyframe();

@@ -7,12 +7,12 @@ use topple_sim::{Name, Scene};
 
 #[derive(Clone, Default)]
 pub struct Script {
-    /// As it was at the start.
+    /// The run starts with this scene.
     pub scene: Arc<Scene>,
     /// The scene from each of these steps on, in order. They differ from it only in what can change live.
     pub retunes: Vec<(u64, Arc<Scene>)>,
     pub scenario: Arc<Scenario>,
-    /// It is played in place of all the above.
+    /// A recording is played in place of all the other fields.
     pub recording: Option<Arc<Capture>>,
 }
 
@@ -41,7 +41,7 @@ impl Script {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Difference {
-    /// No run can tell them apart.
+    /// No run can tell the two scenes apart.
     Nothing,
     /// A run can take it in as it goes.
     Tuning,
@@ -56,7 +56,9 @@ pub fn difference(old: &Scene, new: &Scene) -> Difference {
     };
     let fixed = |project: &Project| {
         let mut fixed = simulated(project);
-        (fixed.lod, fixed.lifecycle, fixed.energy_seconds) = Default::default();
+        fixed.lod = Default::default();
+        fixed.lifecycle = Default::default();
+        fixed.energy_seconds = 0.0;
         fixed.placed.iter_mut().for_each(|placement| placement.overrides = Default::default());
         fixed
     };

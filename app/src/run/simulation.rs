@@ -33,7 +33,7 @@ enum Source {
 pub struct Simulation {
     source: Source,
     pub effects: Effects,
-    /// Steps in a row in which nothing moved.
+    /// Nothing has moved for this many steps in a row.
     pub quiet_steps: u32,
 }
 

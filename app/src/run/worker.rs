@@ -16,11 +16,11 @@ use topple_view::Effects;
 const SHOWN_EVERY: Duration = Duration::from_millis(30);
 
 pub enum Request {
-    /// With a number that is higher than any before.
+    /// A new script comes with a version that is higher than any before.
     Script(u64, Script),
     /// `is_playing` has the steps on the way shown too.
     GoTo { step: u64, is_playing: bool },
-    /// What drawing this step took.
+    /// Reports what drawing this step took.
     Drew(u64, FrameTimes),
 }
 
@@ -114,7 +114,8 @@ impl Simulator {
                     && self.target.abs_diff(now.1) <= super::LEAD_STEPS;
                 if shown != Some(now) && (now.1 == self.target || is_on_the_way) {
                     show(Ok(snapshot_of(player, self.version)?));
-                    (shown, shown_at) = (Some(now), Instant::now());
+                    shown = Some(now);
+                    shown_at = Instant::now();
                 }
                 Ok(())
             });
@@ -129,15 +130,22 @@ impl Simulator {
         let mut newest = None;
         for request in requests {
             match request {
-                Request::Script(version, script) => (self.version, newest) = (version, Some(script)),
-                Request::GoTo { step, is_playing } => (self.target, self.is_playing) = (step, is_playing),
+                Request::Script(version, script) => {
+                    self.version = version;
+                    newest = Some(script);
+                }
+                Request::GoTo { step, is_playing } => {
+                    self.target = step;
+                    self.is_playing = is_playing;
+                }
                 Request::Drew(step, times) => {
                     let record =
                         self.player.as_mut().and_then(|player| player.records.get_mut(step.checked_sub(1)? as usize));
-                    record
-                        .filter(|record| record.frame.is_none())
-                        .into_iter()
-                        .for_each(|record| Arc::make_mut(record).frame = Some(times));
+                    if let Some(record) = record
+                        && record.frame.is_none()
+                    {
+                        Arc::make_mut(record).frame = Some(times);
+                    }
                 }
             }
         }

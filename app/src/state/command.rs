@@ -117,7 +117,7 @@ impl Command {
         Self::groups().into_iter().flat_map(|(_, commands)| commands)
     }
 
-    /// Those with Shift come first, since a shortcut also matches with Shift held.
+    /// Lists the shortcuts. Those with Shift come first, since a shortcut also matches with Shift held.
     pub fn with_shortcuts(system: OperatingSystem) -> Vec<(Self, KeyboardShortcut)> {
         let mut commands: Vec<_> =
             Self::all().filter_map(|command| Some((command, command.shortcut(system)?))).collect();

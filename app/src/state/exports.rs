@@ -16,9 +16,9 @@ pub struct Written {
 pub struct Exports {
     pub writing: Job<Result<Written, Diagnostic>>,
     pub checking: Job<Result<Vec<Diagnostic>, Invalid>>,
-    /// About the last export.
+    /// These warnings are about the last export.
     pub warnings: Vec<Diagnostic>,
-    /// As the preferences have it.
+    /// This mirrors the preference to export on every save.
     pub is_on_save: bool,
 }
 

@@ -12,7 +12,7 @@ pub struct Focus<'a> {
     pub index: PlacementIndex,
     pub name: &'a Name,
     pub design: &'a Building,
-    /// At the design's own scale. It may be a bake behind the design.
+    /// The archetype is at the design's own scale. It may be a bake behind the design.
     pub archetype: &'a Arc<Archetype>,
     pub instance: BuildingView<'a>,
     pub space: Space,

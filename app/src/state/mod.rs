@@ -27,7 +27,7 @@ use topple_sim::design::Platform;
 use topple_sim::text::Diagnostic;
 use topple_sim::{BuildingView, Name, Piece};
 
-/// What panels read. Playing never edits the document.
+/// The state is all that panels and tools read. Playing never edits the document.
 pub struct State {
     pub session: Session,
     pub view: View,
@@ -38,7 +38,7 @@ pub struct State {
 }
 
 impl State {
-    /// What is shown is behind the document or the playhead.
+    /// Returns whether what is shown is behind the document or the playhead.
     pub fn is_catching_up(&self) -> bool {
         self.session.is_baking() || self.run.is_busy()
     }

@@ -18,7 +18,7 @@ pub struct Preferences {
     /// The newest first, without the samples.
     pub recent: Vec<PathBuf>,
     pub tab: Option<Tab>,
-    /// By project. The folders are this machine's, so they are not kept in the projects.
+    /// Each project has its own export folder. The folders are this machine's, so they are not kept in the projects.
     pub exports: BTreeMap<PathBuf, ExportTo>,
 }
 
@@ -42,7 +42,7 @@ impl Preferences {
         eframe::set_value(storage, KEY, self);
     }
 
-    /// Where the open project was last exported to.
+    /// Returns where the open project was last exported to.
     pub fn export(&self) -> Option<&ExportTo> {
         self.exports.get(self.last.as_ref()?)
     }

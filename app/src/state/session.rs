@@ -19,13 +19,13 @@ pub struct Session {
     watching: Watching,
     /// The models' files, as they were when the watches were last set.
     model_files: BTreeSet<PathBuf>,
-    /// Why the files could not be read again, or the document baked. The last good scene runs on.
+    /// These errors say why the files could not be read again, or the document baked. The last good scene runs on.
     read_error: Option<Diagnostic>,
     bake_error: Option<Diagnostic>,
     warnings: Vec<Diagnostic>,
     /// Nothing is reloaded until the user has chosen between the sides of these.
     conflicts: Vec<Conflict>,
-    /// What to say of a reload, once its bake has shown that it is good.
+    /// This news of a reload is held back until its bake has shown that it is good.
     awaited_news: Option<&'static str>,
     news: Option<Result<&'static str, Diagnostic>>,
     /// Counts changes to the work, and to what it is measured against.
@@ -74,7 +74,7 @@ impl Session {
         self.timeline().is_unsaved(self.document())
     }
 
-    /// Whether closing the project would lose anything.
+    /// Returns whether closing the project would lose anything.
     pub fn has_unsaved_work(&self) -> bool {
         self.has_unsaved_edits() || self.has_unsaved_timeline()
     }
@@ -262,7 +262,7 @@ impl Session {
         });
     }
 
-    /// What came of the last reload, once.
+    /// Takes the news of the last reload.
     pub fn take_news(&mut self) -> Option<Result<&'static str, Diagnostic>> {
         self.news.take()
     }

@@ -32,7 +32,7 @@ pub enum Sheet {
 pub enum Inside {
     /// A plane across one of the building's axes, a `share` of the way along it. The camera's side is cut away.
     Section { axis: usize, share: f32 },
-    /// From 0, the lowest.
+    /// One storey is isolated. The lowest is 0.
     Storey(usize),
 }
 
@@ -55,7 +55,7 @@ pub struct View {
     pub hides_ghost: bool,
     /// The piece that was clicked, whose fall or load path is explained.
     pub piece: Option<(BuildingId, PieceId)>,
-    /// What the button that strengthens a building aims for, once the user has changed it.
+    /// The Strengthen button aims for this factor, once the user has changed it.
     pub safety_factor: Option<f32>,
     /// The building whose parts the outliner lists.
     pub expanded: Option<ItemId>,
@@ -63,7 +63,7 @@ pub struct View {
     pub baseline: Option<Arc<Capture>>,
     /// The platform whose budgets are drawn, if the user has chosen one.
     pub platform: Option<Name>,
-    /// Nothing while the bottom panel is closed.
+    /// There is no tab while the bottom panel is closed.
     pub tab: Option<Tab>,
 }
 

@@ -10,7 +10,7 @@ use topple_sim::{Name, Watcher};
 
 const RELOAD_HELP: &str = "Reload from disk, in the File menu, reads the files again";
 
-/// What may have changed.
+/// Says which kinds of file may have changed.
 #[derive(Clone, Copy, Default)]
 pub struct Touched {
     pub designs: bool,
@@ -65,7 +65,7 @@ impl Watching {
         }
     }
 
-    /// What has been saved since the last call.
+    /// Returns which kinds of file have been saved since the last call.
     pub fn touched(&mut self) -> Touched {
         let mut touched = Touched::default();
         let Some(watcher) = &self.watcher else { return touched };

@@ -10,14 +10,14 @@ use topple_sim::design::Part;
 use topple_sim::math::Vec3;
 use topple_sim::{Id, PartId};
 
-/// Where a sketch begins, in its building's space.
+/// Says where a sketch begins, in its building's space.
 #[derive(Clone, Copy)]
 pub struct Start {
     placement: PlacementIndex,
-    /// On the surface under the pointer, which the drag then follows.
+    /// The pointer touched the surface here, and the drag follows that surface.
     touched: Vec3,
     normal: Vec3,
-    /// The same, snapped, and lifted onto the part if the kind is one that is carried.
+    /// This is the touched point once it is snapped, and lifted onto the part if the kind is one that is carried.
     from: Vec3,
     on: Option<(PartId, Body)>,
 }
@@ -77,7 +77,8 @@ fn kit(state: &State) -> Vec<Part> {
     let file = state.view.tools.kit.as_ref().and_then(|name| state.session.document().buildings.get(name));
     let models = file.into_iter().flat_map(|file| &file.get().parts).filter(|part| part.shape.placing().is_some());
     let alone = |mut part: Part| {
-        (part.repeat, part.after) = (Vec::new(), None);
+        part.repeat = Vec::new();
+        part.after = None;
         part
     };
     models.cloned().map(alone).collect()

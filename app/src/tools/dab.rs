@@ -25,7 +25,7 @@ fn takes(stroke: &Stroke, chunk: &Chunk, focus: &Focus) -> bool {
         && stroke.color.is_none_or(|color| color == focus.archetype.unpainted_color(chunk))
 }
 
-/// Whether a chunk is already as the brush would leave it.
+/// Returns whether a chunk is already as the brush would leave it.
 fn shows(brush: &Brush, chunk: &Chunk, focus: &Focus) -> bool {
     let material = &focus.archetype.materials()[chunk.material];
     match brush {
@@ -48,7 +48,7 @@ pub struct Dab {
     /// The chunks under the brush, in order.
     pub chunks: Vec<ChunkId>,
     pub centre_in_world: Vec3,
-    /// What it takes, in the design's space. Its brush means nothing.
+    /// The stroke says what the dab takes, in the design's space. Its brush means nothing.
     stroke: Stroke,
 }
 
@@ -64,7 +64,7 @@ fn tied(mut stroke: Stroke, id: PartId, focus: &Focus) -> Stroke {
     stroke
 }
 
-/// From the floor under this height up to the next.
+/// Returns the region from the floor under this height up to the next floor.
 fn storey_at(height: f32, focus: &Focus) -> Region {
     let (bounds, floors) =
         (focus.archetype.bounds(), focus.levels().into_iter().skip(1).map(|[floor, _]| rounded(floor)));
@@ -118,7 +118,8 @@ impl Dab {
             let is_round = matches!(untied.region, Some(Region::Sphere { .. }));
             let mut stroke = if is_round { tied(untied.clone(), part, &focus) } else { untied.clone() };
             if let Some(Region::Sphere { at, radius }) = &mut stroke.region {
-                (*at, *radius) = (at.map(rounded), rounded(*radius).max(0.001));
+                *at = at.map(rounded);
+                *radius = rounded(*radius).max(0.001);
             }
             stroke
         };

@@ -7,7 +7,7 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use std::f32::consts::TAU;
 use topple_sim::math::Vec3;
 
-/// In points.
+/// These sizes are in points.
 const ARROW_LENGTH: f32 = 56.0;
 const RING_RADIUS: f32 = 44.0;
 const NEAREST_SQUARE: f32 = 20.0;
@@ -32,7 +32,8 @@ pub struct Drawn {
     path: Vec<Pos2>,
 }
 
-/// Those that win a close call come first. What keeps its proportions has only the square on top.
+/// Lays out the handles, with those that win a close call first. A body that keeps its proportions has only the top
+/// square.
 pub fn lay_out(body: &Body, keeps_proportions: bool, projection: &Projection) -> Vec<Drawn> {
     let Some(centre) = projection.project(body.centre) else { return Vec::new() };
     let unit = projection.metres_per_point(body.centre);

@@ -27,7 +27,7 @@ pub enum Event {
     Release,
 }
 
-/// What is under the pointer.
+/// The aim is what lies under the pointer.
 #[derive(Clone, Copy, Debug)]
 pub struct Aim {
     pub eye: Vec3,
@@ -37,7 +37,7 @@ pub struct Aim {
     pub hit: Option<RayHit>,
 }
 
-/// All that a tool may read in one frame.
+/// The input is all that a tool may read in one frame.
 pub struct Input<'a> {
     pub ui: &'a Ui,
     pub response: &'a Response,

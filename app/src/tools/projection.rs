@@ -35,14 +35,14 @@ impl Projection {
         distance * 2.0 * (self.camera.fov_y_radians / 2.0).tan() / self.view.height()
     }
 
-    /// Where the pointer is on a plane.
+    /// Returns where the pointer is on a plane.
     pub fn on_plane(&self, pointer: Pos2, through: Vec3, normal: Vec3) -> Option<Vec3> {
         let (eye, direction) = self.ray(pointer);
         let far = (through - eye).dot(normal) / direction.dot(normal);
         (far > 0.0 && far < FARTHEST).then(|| eye + direction * far)
     }
 
-    /// How far along a line the pointer is.
+    /// Returns how far along a line the pointer is.
     pub fn along(&self, pointer: Pos2, through: Vec3, direction: Vec3) -> Option<f32> {
         let facing = (self.space.point_within(self.camera.eye()) - through).reject_from(direction).try_normalize()?;
         self.on_plane(pointer, through, facing).map(|at| (at - through).dot(direction))

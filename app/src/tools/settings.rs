@@ -3,7 +3,7 @@
 use crate::modelling::Kind;
 use topple_sim::{Blast, Name, Ray, Shot, Sweep};
 
-/// What a touch takes, with the chunk under the pointer.
+/// The reach says which chunks a brush takes along with the one under the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     Radius,
@@ -29,17 +29,17 @@ pub struct ToolSettings {
     pub ray: Ray,
     pub sweep: Sweep,
     pub sweep_metres: f32,
-    /// Of the brushes and the remove tool, in metres.
+    /// The brushes and the remove tool reach this many metres.
     pub brush_radius: f32,
-    /// What the support brush paints.
+    /// The support brush paints this value.
     pub support: f32,
     pub strength: f32,
     pub finer_pieces: u32,
     pub material: Name,
     pub reach: Reach,
-    /// What the build tool adds.
+    /// The build tool adds this kind of part.
     pub kind: Kind,
-    /// Nothing for each kind's usual one.
+    /// With no material here, each kind gets its usual one.
     pub build_material: Option<Name>,
     pub storey_height: f32,
     /// The building whose models the build tool adds as a kit piece.
@@ -76,7 +76,7 @@ impl Default for ToolSettings {
 }
 
 impl ToolSettings {
-    /// For another project, which may not have this one's materials and buildings.
+    /// Returns the settings for another project, which may not have this one's materials and buildings.
     pub fn without_names(self) -> Self {
         Self { material: Self::default().material, build_material: None, kit: None, placing: None, ..self }
     }

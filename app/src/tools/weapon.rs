@@ -16,7 +16,7 @@ const LONGEST_RANGE: f32 = 12.0;
 const LONGEST_FLIGHT_SECS: f32 = 0.3;
 const SWEEP_HEIGHT: f32 = 1.6;
 
-/// Name, then speed, mass and radius.
+/// Each projectile has a name, and then a speed, a mass and a radius.
 pub const PROJECTILES: [(&str, [f32; 3]); 4] = [
     ("Cannonball", [40.0, Shot::REFERENCE_MASS, 0.2]),
     ("Pebble", [60.0, 1.0, 0.045]),

@@ -17,7 +17,7 @@ use topple_sim::design::{Invalid, Scenario};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{RunOptions, Runner, STEP_SECS, Scene};
 
-/// What can differ between two runs of one scenario.
+/// The conditions are what can differ between two runs of one scenario.
 #[derive(Clone, Copy)]
 pub struct Conditions {
     pub seed: u64,
@@ -34,7 +34,9 @@ impl Default for Conditions {
 impl Conditions {
     pub fn start(self, scene: &Scene, scenario: &Scenario) -> Result<(Runner, PhysicsWorld), Invalid> {
         let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
-        (options.seed, options.monitor, world.integration_parameters.dt) = (self.seed, self.monitor, self.step_secs);
+        options.seed = self.seed;
+        options.monitor = self.monitor;
+        world.integration_parameters.dt = self.step_secs;
         Ok((Runner::new(&mut world, scene, scenario, options)?, world))
     }
 }

@@ -8,7 +8,7 @@ use topple_sim::{Name, Scene, Tuning};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Parameter {
-    /// Of one building, or of all that have it.
+    /// The field is varied in one building, or in all that have it.
     Building(Option<Name>, BuildingField),
     Material(Name, Property),
 }
@@ -41,7 +41,11 @@ impl BuildingField {
     fn set(self, rules: &mut [Rule], collapse_energy: &mut Option<f32>, value: f32) {
         match self {
             Self::CollapseEnergy => *collapse_energy = Some(value),
-            _ => self.slot(rules).into_iter().for_each(|slot| *slot = value),
+            _ => {
+                if let Some(slot) = self.slot(rules) {
+                    *slot = value;
+                }
+            }
         }
     }
 
@@ -148,7 +152,10 @@ impl Parameter {
                 if let (Property::BreakSpeed, Some(was), Some(speed)) = (property, was, &mut own.damage_speed) {
                     *speed = value * (was.damage_speed / was.break_speed);
                 }
-                let most = was.filter(|_| *property == Property::DamageSpeed).map_or(value, |was| was.break_speed);
+                let most = match was {
+                    Some(was) if *property == Property::DamageSpeed => was.break_speed,
+                    _ => value,
+                };
                 own[*property] = Some(value.min(most));
             }
         }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 const STRIDES: u8 = 8;
 /// With several ranges, this many points are scattered for each.
 const SCATTERED: usize = 12;
-/// Rounds of looking between points that fail for different reasons, and the points in each.
+/// The search looks between points that fail for different reasons for this many rounds, with this many points in each.
 const HUNTS: usize = 6;
 const POINTS_PER_HUNT: usize = 6;
 /// Each edge is found to 1 / 2 to this power of a stride.
@@ -14,7 +14,7 @@ const HALVINGS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sample {
-    /// One for each range.
+    /// There is one value for each range.
     pub values: Vec<f32>,
     /// The first expectation that it fails.
     pub fails: Option<usize>,
@@ -24,13 +24,13 @@ pub struct Sample {
 pub struct Search {
     pub ranges: Vec<RangeInclusive<f32>>,
     pub samples: Vec<Sample>,
-    /// For each range, the stretch that passes with the others at their middles. Empty if nothing passes.
+    /// Each range has a stretch that passes with the others at their middles. The list is empty if nothing passes.
     pub passing: Vec<RangeInclusive<f32>>,
-    /// It has been tried, and passes.
+    /// The middle has been tried, and passes.
     pub middle: Option<Vec<f32>>,
 }
 
-/// To four digits, so that what is tried is what a file would say.
+/// Rounds to four digits, so that what is tried is what a file would say.
 fn rounded(value: f32) -> f32 {
     format!("{value:.3e}").parse().unwrap_or(value)
 }
@@ -137,7 +137,8 @@ impl Search {
         passing.max_by(|a, b| room(a).total_cmp(&room(b))).map(|sample| sample.values.clone())
     }
 
-    /// Down and up from a passing point along one axis: the last value that passes, and the first that fails.
+    /// Looks down and up one axis from a passing point, and returns the last value that passes and the first that
+    /// fails.
     fn edges(&self, centre: &[f32], axis: usize) -> [(f32, Option<f32>); 2] {
         let is_in_line =
             |sample: &&Sample| (0..centre.len()).all(|other| other == axis || sample.values[other] == centre[other]);

@@ -7,7 +7,7 @@ use std::time::Instant;
 use topple_sim::design::{Invalid, Scenario};
 use topple_sim::{Name, Outcome, Scene};
 
-/// How one scenario fared.
+/// Records how one scenario fared.
 pub struct Tested {
     pub name: Name,
     pub checks: Vec<Checked>,
@@ -16,7 +16,7 @@ pub struct Tested {
     pub seconds: f64,
 }
 
-/// How one expectation fared, with each seed in order.
+/// Records how one expectation fared, with each seed in order.
 pub struct Checked {
     pub outcomes: Vec<Outcome>,
 }
@@ -26,12 +26,12 @@ impl Checked {
         self.outcomes.iter().all(|outcome| outcome.passed)
     }
 
-    /// What was expected.
+    /// Says what was expected.
     pub fn title(&self) -> String {
         self.outcomes.first().map(|outcome| describe::expectation(&outcome.expectation)).unwrap_or_default()
     }
 
-    /// With what was found: by the first seed that failed, if any did.
+    /// Says what was expected and what was found, by the first seed that failed if any did.
     pub fn describe(&self) -> String {
         let failed = || self.outcomes.iter().enumerate().filter(|(_, outcome)| !outcome.passed);
         let Some((seed, shown)) = failed().next().or(self.outcomes.iter().enumerate().next()) else {

@@ -11,7 +11,7 @@ pub struct Variant {
     pub name: &'static str,
     pub times: Spread,
     pub total: Duration,
-    /// At the end.
+    /// The counters are those at the end of the run.
     pub counters: Counters,
     pub colliders: usize,
 }
@@ -20,7 +20,10 @@ fn lifecycles() -> [(&'static str, LifecycleChange); 5] {
     let of = |preset, proxy: Option<ProxyShape>| {
         let mut change = LifecycleChange::default();
         let policy = proxy.map(|_| Policy::Disable);
-        (change.preset, change.policy, change.island_policy, change.proxy) = (Some(preset), policy, policy, proxy);
+        change.preset = Some(preset);
+        change.policy = policy;
+        change.island_policy = policy;
+        change.proxy = proxy;
         change
     };
     [

@@ -21,7 +21,7 @@ pub fn ask<const N: usize>(context: &Context, question: &str, detail: &str, butt
     ask_with(context, question, detail, buttons, |_| {})
 }
 
-/// The same, with more controls above the buttons.
+/// Asks a question, with more controls above the buttons.
 pub fn ask_with<const N: usize>(
     context: &Context,
     question: &str,
@@ -55,7 +55,8 @@ pub fn ask_with<const N: usize>(
     }
 }
 
-/// It hangs from near the top, so that it stays put as its content changes. Returns whether it was dismissed.
+/// Shows a sheet, and returns whether it was dismissed. It hangs from near the top, so it stays put as its content
+/// changes.
 pub fn sheet(context: &Context, name: &str, width: f32, add: impl FnOnce(&mut Ui)) -> bool {
     let (id, window) = (Id::unique(name), context.content_rect());
     let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, window.height() * 0.1));

@@ -22,7 +22,7 @@ pub struct Number<'a> {
 
 pub enum Change<T> {
     Set(T),
-    /// Back to the value that it inherits.
+    /// The value goes back to the one that it inherits.
     Revert,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Number<'a> {
             .map(|count| count as u32)
     }
 
-    /// With a revert button, if the value is set here and not inherited.
+    /// Shows the number with a revert button, if the value is set here and not inherited.
     pub fn show_inherited(&self, ui: &mut Ui, value: f32, is_own: bool) -> Option<Change<f32>> {
         Row::new(self.name).help(self.help).show_with(ui, |ui, row| {
             let set = self.field(ui, row, value, 3).map(Change::Set);
@@ -109,7 +109,7 @@ impl<'a> Number<'a> {
             .max_decimals(decimals)
             .custom_formatter(|number, _| shown(number))
             // Leaving the field reads back what it shows, which must not round the value.
-            .custom_parser(|text| typed_number(text, self.unit).filter(|_| text != shown(value.into())))
+            .custom_parser(|text| if text == shown(value.into()) { None } else { typed_number(text, self.unit) })
             .suffix(if matches!(self.unit, "" | "°") { self.unit.to_owned() } else { format!(" {}", self.unit) })
             .update_while_editing(false);
         let response = ui.add_sized(vec2(width, theme::ROW - 2.0), field).on_hover_text(self.help);

@@ -12,7 +12,7 @@ pub struct Row<'a> {
     text: &'a str,
     icon: Option<(Icon, Color32)>,
     depth: u8,
-    /// Nothing for a row that cannot be chosen.
+    /// This is `None` for a row that cannot be selected.
     selected: Option<bool>,
     help: &'a str,
     value_width: f32,

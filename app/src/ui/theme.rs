@@ -30,9 +30,9 @@ pub mod color {
     pub const WARNING: Color32 = hex(0xF2A93B);
     pub const SUCCESS: Color32 = hex(0x4CC38A);
     pub const ANCHOR: Color32 = hex(0x19C9B0);
-    /// Of x, y and z.
+    /// These are the colours of the x, y and z axes.
     pub const AXES: [Color32; 3] = [hex(0xF2605C), hex(0x8CD94F), hex(0x4DA3FF)];
-    /// What an overlay has nothing to say about.
+    /// A piece has this colour when an overlay has nothing to say about it.
     pub const UNREAD: Color32 = hex(0xB9BDC4);
     /// Tells kinds apart, for colour-blind eyes too. Mostly from Okabe and Ito's palette.
     pub const SERIES: [Color32; 6] =
@@ -41,7 +41,7 @@ pub mod color {
     pub const RAMP: [Color32; 4] = [hex(0x2F4B9A), hex(0x2A93A0), hex(0x8CCB5E), hex(0xFDE03A)];
 }
 
-/// From 0, calm, to 1, at the limit.
+/// Returns the ramp's colour, from calm at 0 to the limit at 1.
 pub fn ramp(share: f32) -> Color32 {
     let along = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) * (color::RAMP.len() - 1) as f32 };
     let stop = (along as usize).min(color::RAMP.len() - 2);
@@ -104,10 +104,13 @@ pub fn apply(context: &Context) {
         style.spacing.tooltip_width = 280.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) = (color::PANEL, color::FIELD);
-        (visuals.extreme_bg_color, visuals.faint_bg_color) = (color::BACKDROP, color::FIELD);
+        visuals.panel_fill = color::PANEL;
+        visuals.window_fill = color::FIELD;
+        visuals.extreme_bg_color = color::BACKDROP;
+        visuals.faint_bg_color = color::FIELD;
         visuals.window_stroke = Stroke::new(1.0, color::HOVER);
-        (visuals.error_fg_color, visuals.warn_fg_color) = (color::ERROR, color::WARNING);
+        visuals.error_fg_color = color::ERROR;
+        visuals.warn_fg_color = color::WARNING;
         visuals.selection.bg_fill = color::ACCENT;
         visuals.selection.stroke = Stroke::new(1.0, color::TEXT_STRONG);
         let widgets = &mut visuals.widgets;
@@ -119,8 +122,11 @@ pub fn apply(context: &Context) {
             (&mut widgets.open, color::HOVER, color::TEXT_STRONG),
         ];
         for (state, fill, text) in states {
-            (state.bg_fill, state.weak_bg_fill, state.expansion) = (fill, fill, 0.0);
-            (state.bg_stroke, state.fg_stroke) = (Stroke::NONE, Stroke::new(1.5, text));
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.expansion = 0.0;
+            state.bg_stroke = Stroke::NONE;
+            state.fg_stroke = Stroke::new(1.5, text);
             state.corner_radius = CornerRadius::same(RADIUS);
         }
         widgets.inactive.bg_fill = color::HOVER;

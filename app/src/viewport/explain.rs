@@ -6,7 +6,7 @@ use topple_render::Line;
 use topple_sim::math::Vec3;
 use topple_sim::{PieceState, Reason};
 
-/// Of the marks on a broken bond and on a hit, in metres.
+/// The marks on a broken bond and on a hit are this large, in metres.
 const BOND_MARK: f32 = 0.06;
 const HIT_MARK: f32 = 0.4;
 

@@ -8,7 +8,7 @@ use topple_render::{Camera, Slab};
 use topple_sim::math::{Aabb, Vec2, Vec3};
 use topple_sim::{BuildingId, Destruction, RayHit};
 
-/// How far the pointer reaches, and how far away the sky is taken to be, in metres.
+/// The pointer reaches this far, and the sky is taken to be this far away, in metres.
 const REACH: f32 = 20_000.0;
 const SKY: f32 = 60.0;
 /// An isolated storey keeps its floor and loses its ceiling, in metres.
@@ -16,7 +16,7 @@ const UNDER_FLOOR: f32 = 0.15;
 const UNDER_CEILING: f32 = 0.1;
 const SHARE_UNDER_EAVES: f32 = 0.55;
 
-/// What is shown of one building: the points whose distance along `normal` is from `low` to `high`.
+/// A cut shows the points of one building whose distance along `normal` is from `low` to `high`.
 #[derive(Clone, Copy)]
 pub struct Cut {
     building: BuildingId,

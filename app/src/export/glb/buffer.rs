@@ -7,7 +7,7 @@ use gltf::json::buffer::ELEMENT_ARRAY_BUFFER as INDICES;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
-/// What an accessor holds: its bytes, its component type, its width, its target and whether it has bounds.
+/// An accessor's content is its bytes, component type, width and target, and whether it has bounds.
 type Content = (Vec<u8>, u32, usize, Option<u32>, bool);
 
 #[derive(Default)]
@@ -23,7 +23,9 @@ impl Buffer {
         let mut view = json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()});
         self.bytes.extend(bytes);
         pad(&mut self.bytes, 0);
-        target.into_iter().for_each(|target| view["target"] = target.into());
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
         push(&mut self.views, view)
     }
 
@@ -36,9 +38,10 @@ impl Buffer {
     ) -> usize {
         let bytes = items.clone().flatten().flat_map(f32::to_le_bytes).collect();
         let accessor = self.add_accessor((bytes, FLOAT, WIDTH, target, has_bounds), items.len());
-        for (key, pick) in
-            [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)].into_iter().filter(|_| has_bounds)
-        {
+        if !has_bounds {
+            return accessor;
+        }
+        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
             let bound = items.clone().reduce(|a, b| std::array::from_fn(|axis| pick(a[axis], b[axis])));
             self.accessors[accessor][key] = json!(bound.map(Vec::from));
         }

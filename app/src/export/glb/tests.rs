@@ -11,7 +11,8 @@ fn squares(count: u32, material: usize) -> Primitive {
 
 fn materials() -> [Finish; 2] {
     let mut glass = Finish::new("glass");
-    (glass.color, glass.alpha) = ([1.0, linear_from_srgb(128), 0.0, 0.25], Alpha::Blend);
+    glass.color = [1.0, linear_from_srgb(128), 0.0, 0.25];
+    glass.alpha = Alpha::Blend;
     [Finish::new("brick"), glass]
 }
 

@@ -25,7 +25,7 @@ const GROUPS: [(&str, &[Property]); 3] = [
     ("Body", &[Property::Support, Property::Density, Property::Friction, Property::Restitution]),
 ];
 
-/// How one of a material's numbers is offered.
+/// A field says how one of a material's numbers is offered.
 pub(super) struct Field {
     label: String,
     unit: &'static str,
@@ -34,7 +34,7 @@ pub(super) struct Field {
 }
 
 impl Field {
-    /// With how much of the stored unit one of the shown unit is.
+    /// Returns a property's field, and how many stored units make one shown unit.
     pub fn of(property: Property, physical: &Physical) -> (Self, f32) {
         let info = property.info();
         let words = info.name.replace('_', " ");

@@ -50,7 +50,7 @@ fn title(ui: &mut Ui, name: &str, kind: &str) {
     ui.add_space(2.0);
 }
 
-/// The same, with the buttons that copy and delete the selection.
+/// Shows the title with the buttons that copy and delete the selection.
 fn title_with_buttons(ui: &mut Ui, name: &str, kind: &str, state: &State, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

@@ -11,7 +11,7 @@ use topple_sim::design::{Action as ScenarioAction, Building, Layout, Part, Shape
 use topple_sim::{Id, Name, PartId};
 
 fn edit(state: &State, name: &Name, part: PartId, what: &str, change: impl FnOnce(&mut Part)) -> Action {
-    state.edit_building(name, what, |building| building.parts.get_mut(part.index()).map_or((), change))
+    state.edit_building(name, what, |building| change(&mut building.parts[part.index()]))
 }
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut Vec<Action>) -> Option<()> {

@@ -64,7 +64,8 @@ pub fn of_part(
         state.edit_building(name, &format!("{what} {}", part.name), |building| {
             building.repeats.extend(added);
             if let Some(part) = building.parts.get_mut(id.index()) {
-                (part.repeat, part.after) = (repeat, after);
+                part.repeat = repeat;
+                part.after = after;
             }
             parts::drop_unneeded_repeats(building);
         })

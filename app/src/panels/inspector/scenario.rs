@@ -17,7 +17,9 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         "An export also bakes the building that falls, for a game to play on a trigger, and as a glTF animation.";
     if let Some(is_on) = crate::ui::property::switch(ui, "Set piece", help, scenario.set_piece) {
         actions.push(state.edit("set piece", |document| {
-            document.scenarios.get_mut(name).into_iter().for_each(|file| file.edit().set_piece = is_on)
+            if let Some(file) = document.scenarios.get_mut(name) {
+                file.edit().set_piece = is_on;
+            }
         }));
     }
     ui.add_space(4.0);

@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, shape: &mut Shape) {
     }
 }
 
-/// Each item folds away, and can be removed.
+/// Shows a list in which each item folds away and can be removed.
 fn list<T>(ui: &mut Ui, noun: &str, items: &mut Vec<T>, new: T, fields: fn(&mut Ui, &mut T)) {
     let title = noun[..1].to_uppercase() + &noun[1..];
     let is_added = heading_with(ui, &format!("{title}s"), Icon::Plus, &format!("Add a {noun}"));

@@ -80,7 +80,8 @@ fn action(ui: &mut Ui, state: &State, action: &mut ScenarioAction) {
         subject(ui, state, (&mut owner.0, &mut owner.1), Some(&mut chosen));
         let first = || Some(state.run.scene.buildings.get(owner.0.as_ref()?)?.archetype.parts().first()?.name.clone());
         *part = chosen.or_else(first).unwrap_or(part.clone());
-        (*building, *placement) = owner;
+        *building = owner.0;
+        *placement = owner.1;
     }
     match action {
         ScenarioAction::Protect { on, .. } => {
@@ -157,16 +158,22 @@ fn path(ui: &mut Ui, actor: &mut Actor) {
             Number::new("Turn", "°", -360.0..=360.0, "Raise it to turn it to its left.").edit(ui, &mut key.yaw_degrees);
         });
     }
-    deleted.into_iter().for_each(|place| _ = actor.path.remove(place));
+    if let Some(place) = deleted {
+        actor.path.remove(place);
+    }
     ui.add_space(6.0);
-    if let Some(mut next) = actor.path.last().copied().filter(|_| ui.button("Add a key").clicked()) {
+    if let Some(mut next) = actor.path.last().copied()
+        && ui.button("Add a key").clicked()
+    {
         next.time += 2.0;
         actor.path.push(next);
     }
 }
 
 fn expectation(ui: &mut Ui, state: &State, expectation: &mut Expectation) {
-    expectation.time_mut().into_iter().for_each(|time| seconds("Time", "Raise it to check later.").edit(ui, time));
+    if let Some(time) = expectation.time_mut() {
+        seconds("Time", "Raise it to check later.").edit(ui, time);
+    }
     match expectation {
         Expectation::Standing { at_least, at_most, building, placement, part, .. } => {
             let mut bounds = [at_least.unwrap_or(0.0), at_most.unwrap_or(1.0)];
@@ -180,10 +187,8 @@ fn expectation(ui: &mut Ui, state: &State, expectation: &mut Expectation) {
                     .iter_mut()
                     .zip(edited)
                     .for_each(|(bound, percent)| *bound = percent.map_or(*bound, |percent| percent / 100.0));
-                (*at_least, *at_most) = (
-                    Some(bounds[0]).filter(|&least| least > 0.0 || bounds[1] == 1.0),
-                    Some(bounds[1]).filter(|&most| most < 1.0),
-                );
+                *at_least = Some(bounds[0]).filter(|&least| least > 0.0 || bounds[1] == 1.0);
+                *at_most = Some(bounds[1]).filter(|&most| most < 1.0);
             }
             subject(ui, state, (building, placement), Some(part));
         }
@@ -200,7 +205,7 @@ fn subject(
     ui: &mut Ui,
     state: &State,
     (building, placement): (&mut Option<Name>, &mut Option<usize>),
-    part: Option<&mut Option<Name>>,
+    mut part: Option<&mut Option<Name>>,
 ) {
     let scene = &state.run.scene;
     let placed = |name: &Name| {
@@ -222,8 +227,14 @@ fn subject(
         &named(building),
         [None].into_iter().chain(names).map(|name| (named(&name), name)),
     );
-    let is_another = chosen.map(|name| (*building, *placement) = (name, None)).is_some();
-    let Some(name) = building else { return part.filter(|_| is_another).map_or((), |part| *part = None) };
+    if let Some(name) = chosen {
+        *building = name;
+        *placement = None;
+        if let Some(part) = &mut part {
+            **part = None;
+        }
+    }
+    let Some(name) = building else { return };
     let numbered = |place: Option<usize>| place.map_or("All".to_owned(), |place| format!("#{place}"));
     let places = [None].into_iter().chain(placed(name).into_iter().map(Some)).map(|place| (numbered(place), place));
     *placement =
@@ -239,6 +250,8 @@ fn subject(
             &named(part),
             parts.map(|name| (named(&name), name)),
         );
-        *part = chosen.unwrap_or(part.take()).filter(|_| !is_another);
+        if let Some(chosen) = chosen {
+            *part = chosen;
+        }
     }
 }

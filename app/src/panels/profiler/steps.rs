@@ -42,7 +42,7 @@ fn spreads(ui: &mut Ui, steps: &[Arc<Step>], platform: &mut Platform) {
     table("spreads").show(ui, |ui| {
         header(ui, "ms", &["median", "p99", "worst", "budget"]);
         for line in profile::lines(steps, period) {
-            let own = line.work.filter(|_| !line.is_part);
+            let own = if line.is_part { None } else { line.work };
             let tint = own.map_or(if line.is_part { color::TEXT_WEAK } else { color::TEXT_STRONG }, tint_of);
             ui.label(RichText::new(format!("{}{}", if line.is_part { "  " } else { "" }, line.name)).color(tint));
             let budget = own.map(|work| work.budget(platform));
@@ -121,7 +121,10 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
         }
         plot.vline(playhead());
         let reach = plot.plot_bounds().width() * CLICK_REACH + 0.01;
-        let pointed = plot.pointer_coordinate().filter(|_| plot.response().clicked())?;
+        if !plot.response().clicked() {
+            return None;
+        }
+        let pointed = plot.pointer_coordinate()?;
         let near = steps.iter().enumerate().filter(|(_, step)| (step.seconds - pointed.x).abs() <= reach);
         near.max_by_key(|(_, step)| step.timings.total()).map(|(place, _)| place as u64 + 1)
     });

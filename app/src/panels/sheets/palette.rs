@@ -12,7 +12,7 @@ const MOST_ROWS: usize = 12;
 struct Entry {
     text: String,
     icon: Icon,
-    /// Its shortcut, or what kind of thing it is.
+    /// The aside is the entry's shortcut, or says what kind of thing it is.
     aside: String,
     action: Action,
 }
@@ -58,7 +58,7 @@ fn entries(ui: &Ui, state: &State) -> Vec<Entry> {
     entries
 }
 
-/// Lower is better. Nothing unless it has every word that was typed.
+/// Ranks an entry, with the best lowest. Returns `None` unless it has every word that was typed.
 fn rank(text: &str, typed: &str) -> Option<usize> {
     let text = text.to_lowercase();
     typed.to_lowercase().split_whitespace().map(|word| text.find(word)).sum()

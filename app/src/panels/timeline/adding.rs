@@ -38,7 +38,7 @@ pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
-/// From the playhead, it goes through what the camera looks at, away from the camera.
+/// Makes an actor that starts at the playhead and moves away from the camera, through what the camera looks at.
 fn crossing(state: &State, name: &str, shape: ActorShape) -> Actor {
     let (camera, now) = (&state.view.camera, time_of(state.run.step()));
     let middle = camera.target.with_y(state.run.scene.project.ground.unwrap_or(0.0));
@@ -55,7 +55,7 @@ fn crossing(state: &State, name: &str, shape: ActorShape) -> Actor {
     Actor::new(name, shape, vec![key(now, middle - way * reach), key(now + CROSSING_SECS, middle + way * reach)])
 }
 
-/// Each starts from the playhead, and from what is so there.
+/// Lists the expectations on offer. Each starts from the playhead, and from the state of the run there.
 fn expectations(state: &State) -> [(&'static str, Expectation); 7] {
     let (run, now) = (&state.run, time_of(state.run.step()));
     let (percent, around) = ((run.runner.standing() * 100.0) as f32, state.view.camera.target.round());

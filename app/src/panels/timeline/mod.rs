@@ -83,7 +83,10 @@ fn tools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn comparison(ui: &mut Ui, state: &State) {
-    let Some(before) = state.run.before().filter(|_| !state.run.is_busy()) else { return };
+    if state.run.is_busy() {
+        return;
+    }
+    let Some(before) = state.run.before() else { return };
     let Figures(now) = Figures::of(&state.run.runner, &state.run.records);
     ui.horizontal_wrapped(|ui| {
         let moved: Vec<_> = before.figures.0.iter().zip(&now).filter(|(was, is)| was != is).collect();

@@ -23,7 +23,7 @@ struct Scale {
 }
 
 impl Scale {
-    /// It keeps its length during a drag, or what is dragged would run from the pointer.
+    /// Fits the scale to the run. Its length is held during a drag, or what is dragged would run from the pointer.
     fn new(ui: &Ui, rect: Rect, state: &State) -> Self {
         let run = &state.run;
         let seconds = match run.recording() {
@@ -35,7 +35,7 @@ impl Scale {
             }
         };
         let (id, is_held) = (egui::Id::unique("timeline length"), ui.input(|input| input.pointer.primary_down()));
-        let seconds = ui.data(|data| data.get_temp(id)).filter(|_| is_held).unwrap_or(seconds);
+        let seconds = if is_held { ui.data(|data| data.get_temp(id)).unwrap_or(seconds) } else { seconds };
         ui.data_mut(|data| data.insert_temp(id, seconds));
         Self { rect: rect.shrink2(vec2(INSET, 0.0)), seconds }
     }
@@ -164,7 +164,7 @@ impl Marks<'_> {
         if response.clicked() || response.drag_started() {
             self.actions.push(Action::Select(Item::Timed(timed.0)));
         }
-        let pointer = response.interact_pointer_pos().filter(|_| response.dragged() && is_selected);
+        let pointer = if response.dragged() && is_selected { response.interact_pointer_pos() } else { None };
         response.on_hover_text(label);
         pointer.map(|pointer| time_of(self.scale.step(pointer.x)))
     }
@@ -235,7 +235,11 @@ impl Marks<'_> {
                 .time()
                 .map_or(self.place(1, scenario.seconds) - vec2(untimed, 0.0), |time| self.place(1, time));
             if let Some(time) = self.mark((Timed::Expectation(place), 0), at, look, &label) {
-                self.change(|scenario| scenario.expect[place].time_mut().map_or((), |own| *own = time));
+                self.change(|scenario| {
+                    if let Some(own) = scenario.expect[place].time_mut() {
+                        *own = time;
+                    }
+                });
             }
         }
     }

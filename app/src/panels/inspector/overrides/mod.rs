@@ -14,22 +14,24 @@ use topple_sim::Name;
 use topple_sim::design::{LodChange, LodDistances, MaterialChange, Overrides, Property};
 use topple_sim::limits::MAX_COORDINATE_METRES;
 
-/// Whose values are shown.
+/// The layer says whose values are shown.
 #[derive(Clone)]
 pub enum Layer {
     Project,
     Building(Name),
-    /// By its place in the project's list.
+    /// The placement is named by its index in the project's list.
     Placement(usize),
 }
 
 impl Layer {
-    /// What each layer sets, from the project to this one, with the word for it.
+    /// Returns the name and the values of each layer, from the project to this one.
     fn chain(&self, document: &Document) -> Option<Vec<(&'static str, Overrides)>> {
         let project = document.project.get();
         let mut shared = Overrides::default();
         let LodDistances { lod1, lod2, hysteresis, .. } = project.lod;
-        (shared.lod.lod1, shared.lod.lod2, shared.lod.hysteresis) = (Some(lod1), Some(lod2), Some(hysteresis));
+        shared.lod.lod1 = Some(lod1);
+        shared.lod.lod2 = Some(lod2);
+        shared.lod.hysteresis = Some(hysteresis);
         shared.lifecycle = project.lifecycle;
         let of_building = |name| Some(("building", document.buildings.get(name)?.get().overrides.clone()));
         let mut chain = vec![("project", shared)];
@@ -47,10 +49,12 @@ impl Layer {
     fn store(&self, document: &mut Document, own: Overrides) {
         match self {
             Self::Project => document.project.edit().lifecycle = own.lifecycle,
-            Self::Building(name) => document.buildings.get_mut(name).map_or((), |file| file.edit().overrides = own),
-            Self::Placement(place) => {
-                document.project.edit().placed.get_mut(*place).map_or((), |placement| placement.overrides = own)
+            Self::Building(name) => {
+                if let Some(file) = document.buildings.get_mut(name) {
+                    file.edit().overrides = own;
+                }
             }
+            Self::Placement(place) => document.project.edit().placed[*place].overrides = own,
         }
     }
 

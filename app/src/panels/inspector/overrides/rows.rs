@@ -10,7 +10,7 @@ const INHERIT: &str = "Revert to inherited";
 const ORIGIN_POINTS: f32 = 9.5;
 
 pub struct Rows {
-    /// From the project to the layer that is shown.
+    /// The chain runs from the project to the layer that is shown.
     chain: Vec<(&'static str, Overrides)>,
     own: Overrides,
     changed: Option<String>,
