@@ -2,7 +2,7 @@
 
 use super::kit::sample::{Failure, Sample, Step, timed};
 use super::scenes;
-use crate::document::{BakeCache, Document};
+use crate::project::document::{BakeCache, Document};
 use crate::run::{Player, Script};
 use topple_sim::design::Scenario;
 use topple_sim::{STEP_SECS, Scene};

@@ -1,7 +1,7 @@
 //! The samples, set up as the benchmarks run them.
 
 use super::kit::sample::Failure;
-use crate::document::{BakeCache, Document};
+use crate::project::document::{BakeCache, Document};
 use topple_sim::Scene;
 use topple_sim::design::{Action, Budgets, Layout, Region, Scenario};
 use topple_sim::math::Vec3;
@@ -10,8 +10,8 @@ use topple_sim::math::Vec3;
 const COLLAPSE_SECS: f32 = 40.0;
 
 pub fn open(sample: &str) -> Result<Document, Failure> {
-    let sample = crate::document::Sample::named(sample).ok_or("a sample is missing")?;
-    Ok(Document::read(crate::document::Location::Sample(sample))?)
+    let sample = crate::project::document::Sample::named(sample).ok_or("a sample is missing")?;
+    Ok(Document::read(crate::project::document::Location::Sample(sample))?)
 }
 
 /// Bakes a sample with the default budgets, whatever the sample's own.

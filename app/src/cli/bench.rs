@@ -1,9 +1,9 @@
 //! `topple bench`.
 
 use super::output::{Report, Status};
+use crate::analysis::profile::{milliseconds, phase_name};
 use crate::bench::kit::sample::{Failure, Sample};
 use crate::bench::{self, Case, Group};
-use crate::profile::{milliseconds, phase_name};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};

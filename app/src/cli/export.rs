@@ -2,7 +2,7 @@
 
 use super::input;
 use super::output::Report;
-use crate::export;
+use crate::project::export;
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;

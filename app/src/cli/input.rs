@@ -1,11 +1,11 @@
 //! What the commands read: a design to bake, or an export.
 
+use crate::analysis::trials::Conditions;
 use crate::disk;
-use crate::document::location::{is_project, is_ron, project_around};
-use crate::document::{BakeCache, BakedScene, Document};
 use crate::jobs::Progress;
 use crate::paths::folder_of;
-use crate::trials::Conditions;
+use crate::project::document::location::{is_project, is_ron, project_around};
+use crate::project::document::{BakeCache, BakedScene, Document};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;

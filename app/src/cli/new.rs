@@ -1,7 +1,7 @@
 //! `topple new`.
 
 use super::output::Report;
-use crate::document::{Document, Location, Sample};
+use crate::project::document::{Document, Location, Sample};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;

@@ -1,7 +1,7 @@
 //! How every command reports: text or JSON on standard output, problems on standard error.
 
 use crate::disk::{Kind, Output, unwritable};
-use crate::document::inputs_near;
+use crate::project::document::inputs_near;
 use miette::{
     LabeledSpan, MietteDiagnostic, MietteError, MietteHandlerOpts, MietteSpanContents, ReportHandler, Severity,
     SourceCode, SourceSpan, SpanContents,

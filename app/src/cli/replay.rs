@@ -2,8 +2,8 @@
 
 use super::input;
 use super::output::{self, Report, Status};
+use crate::analysis::profile::export;
 use crate::disk::Kind;
-use crate::profile::export;
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::capture::{Capture, Rerun};

@@ -2,7 +2,7 @@
 
 use super::input;
 use super::output::{Report, to_json};
-use crate::describe::with_prefix;
+use crate::analysis::describe::with_prefix;
 use serde::Serialize;
 use serde_json::json;
 use std::path::PathBuf;

@@ -2,8 +2,8 @@
 
 use super::input;
 use super::output::{self, Report, Status};
+use crate::analysis::trials::{self, junit};
 use crate::disk::Kind;
-use crate::trials::{self, junit};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::limits::MAX_SEEDS;

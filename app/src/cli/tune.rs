@@ -2,9 +2,9 @@
 
 use super::input;
 use super::output::{Report, Status, to_json};
-use crate::describe;
-use crate::document::{Document, OnDisk};
-use crate::trials::{self, Search, Varied};
+use crate::analysis::describe;
+use crate::analysis::trials::{self, Search, Varied};
+use crate::project::document::{Document, OnDisk};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::limits::MAX_SEEDS;

@@ -3,8 +3,8 @@
 use super::choosing::Purpose;
 use super::playing::is_capture;
 use super::{Editor, Leaving};
-use crate::document::{Document, History, Location, Timeline};
-use crate::state::{Action, Command, Inside, Sheet, State, Tab, refused};
+use crate::editor::state::{Action, Command, Inside, Sheet, State, Tab, refused};
+use crate::project::document::{Document, History, Location, Timeline};
 use std::path::Path;
 use std::sync::Arc;
 use topple_sim::design::Action as ScenarioAction;

@@ -1,8 +1,8 @@
 //! Keeps a copy of the unsaved work outside the project, and offers it after a kill.
 
 use crate::disk::{self, Additions, Claim};
-use crate::document::{Location, Unsaved};
-use crate::state::Session;
+use crate::editor::state::Session;
+use crate::project::document::{Location, Unsaved};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -3,10 +3,10 @@
 use super::Editor;
 use super::dialogs::{Question, Reply};
 use super::leaving::Departure;
-use crate::document::Location;
+use crate::editor::widgets::dialog::{self, Answer};
+use crate::editor::widgets::theme::color;
 use crate::paths::{canonical, folder_of};
-use crate::ui::dialog::{self, Answer};
-use crate::ui::theme::color;
+use crate::project::document::Location;
 use egui::{Key, RichText, TextEdit};
 use std::path::{Path, PathBuf};
 use topple_sim::text::Diagnostic;

@@ -1,10 +1,10 @@
 //! The commands that make, copy and delete whatever is selected.
 
 use super::{Editor, Leaving};
-use crate::document::{Document, File, Item, PlacementIndex, Timed};
-use crate::modelling::{Body, Kind, parts, project};
-use crate::state::{State, refused};
-use crate::tools::Tool;
+use crate::editor::state::{State, refused};
+use crate::editor::tools::Tool;
+use crate::project::document::{Document, File, Item, PlacementIndex, Timed};
+use crate::project::edits::{Body, Kind, buildings, parts};
 use std::path::PathBuf;
 use topple_sim::design::{Building, Scenario};
 use topple_sim::text::{Diagnostic, Source};
@@ -18,7 +18,7 @@ impl Editor {
 
     pub(super) fn new_building(&mut self) -> Result<(), Diagnostic> {
         let document = self.state.session.document();
-        let (name, plot) = (document.free_building_name("untitled"), project::plot());
+        let (name, plot) = (document.free_building_name("untitled"), buildings::plot());
         let file = document.building_file(&name, |path| Source::new(path, &plot))?;
         let west = plot.parts.iter().filter_map(|part| part.shape.corners()).map(|[min, _]| min.x).fold(0.0, f32::min);
         self.add_building("new building", &name, file, west);
@@ -31,7 +31,7 @@ impl Editor {
 
     /// Adds a building, places it beside the others, and selects and frames it. `west` is the x of its west side.
     fn add_building(&mut self, edit: &str, name: &Name, file: File<Building>, west: f32) {
-        let placement = project::beside_the_others(&self.state.run.scene, name.clone(), west);
+        let placement = buildings::beside_the_others(&self.state.run.scene, name.clone(), west);
         self.state.session.edit(edit, |document| {
             document.buildings.insert(name.clone(), file);
             document.project.edit().placed.push(placement);
@@ -68,7 +68,7 @@ impl Editor {
             }
             Item::Placement(index) => {
                 let placed = &document.project.get().placed;
-                let (copy, end) = (project::next_door(scene, &placed[index.0]), PlacementIndex(placed.len()));
+                let (copy, end) = (buildings::next_door(scene, &placed[index.0]), PlacementIndex(placed.len()));
                 session.edit(&format!("duplicating {}", copy.building), |document| {
                     document.project.edit().placed.push(copy)
                 });

@@ -2,9 +2,9 @@
 
 use super::Editor;
 use super::choosing::Purpose;
-use crate::document::BakeCache;
-use crate::export;
-use crate::state::{ExportTo, Written};
+use crate::editor::state::{ExportTo, Written};
+use crate::project::document::BakeCache;
+use crate::project::export;
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;
 

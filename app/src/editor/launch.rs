@@ -2,8 +2,8 @@
 
 use super::playing::is_capture;
 use super::{DeviceLoss, Dialogs, Editor, dialogs, platform};
-use crate::document::{Document, Sample};
-use crate::state::{Preferences, Sheet};
+use crate::editor::state::{Preferences, Sheet};
+use crate::project::document::{Document, Sample};
 use std::path::Path;
 use topple_sim::capture::Capture;
 use topple_sim::text::Diagnostic;
@@ -65,7 +65,7 @@ fn run_window(start: Start) -> Result<(), Diagnostic> {
         .with_app_id(APP_ID)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
-    viewport.icon = crate::ui::icon::application().map(Into::into);
+    viewport.icon = crate::editor::widgets::icon::application().map(Into::into);
     // The theme adds the system's fonts, so that rendered pictures get them too.
     let options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
 

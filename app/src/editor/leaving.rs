@@ -3,12 +3,12 @@
 use super::Editor;
 use super::choosing::Purpose;
 use crate::disk::{self, Additions};
-use crate::document::location::PROJECT_FILE;
-use crate::document::{Document, Location};
-use crate::modelling::free_name;
-use crate::state::State;
-use crate::ui::dialog::{self, Answer};
-use crate::ui::theme::color;
+use crate::editor::state::State;
+use crate::editor::widgets::dialog::{self, Answer};
+use crate::editor::widgets::theme::color;
+use crate::project::document::location::PROJECT_FILE;
+use crate::project::document::{Document, Location};
+use crate::project::edits::free_name;
 use egui::{RichText, TextEdit, Ui, ViewportCommand};
 use std::path::PathBuf;
 use topple_sim::Name;

@@ -1,5 +1,13 @@
 //! The editor, and the order of a frame.
 
+mod importer;
+pub mod overlays;
+mod panels;
+pub mod state;
+pub mod tools;
+mod viewport;
+pub(crate) mod widgets;
+
 mod applying;
 mod autosave;
 mod choosing;
@@ -19,21 +27,20 @@ pub use device_loss::DeviceLoss;
 pub use dialogs::{Dialogs, Question, Reply, native as native_dialogs};
 pub use launch::{Start, launch};
 
-use crate::document::Document;
 use crate::import;
-use crate::importer::Importer;
-use crate::panels;
-use crate::state::{Action, Command, Preferences, State, Tab, refused};
-use crate::ui::theme;
-use crate::viewport::Viewport;
+use crate::project::document::Document;
 use autosave::Autosave;
 use choosing::TypedPath;
+use importer::Importer;
 use leaving::{Departure, Leaving};
 use notices::Notices;
+use state::{Action, Command, Preferences, State, Tab, refused};
 use std::path::PathBuf;
 use std::time::Duration;
 use topple_sim::capture::FrameTimes;
 use topple_sim::text::Diagnostic;
+use viewport::Viewport;
+use widgets::theme;
 
 /// A frame is drawn this often while a bake is awaited, or while the clock runs with nothing moving.
 const BAKING_FRAME: Duration = Duration::from_millis(30);

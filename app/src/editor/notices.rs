@@ -1,8 +1,8 @@
 //! One line at the foot of the viewport that says what has just happened.
 
-use crate::ui::Icon;
-use crate::ui::row::icon_button;
-use crate::ui::theme::{self, color};
+use crate::editor::widgets::Icon;
+use crate::editor::widgets::row::icon_button;
+use crate::editor::widgets::theme::{self, color};
 use egui::{Align2, Rect, Ui};
 use std::time::{Duration, Instant};
 use topple_sim::text::Diagnostic;

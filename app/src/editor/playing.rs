@@ -2,10 +2,10 @@
 
 use super::Editor;
 use super::dialogs::CAPTURE_ENDING;
+use crate::analysis::profile::export;
 use crate::disk::{Kind, Output};
-use crate::document::{Timeline, inputs_near};
-use crate::profile::export;
-use crate::state::{Tab, refused};
+use crate::editor::state::{Tab, refused};
+use crate::project::document::{Timeline, inputs_near};
 use std::path::Path;
 use std::sync::Arc;
 use topple_sim::Name;

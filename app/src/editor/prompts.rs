@@ -1,9 +1,9 @@
 //! The questions that the editor asks by itself, so that no work is lost unseen.
 
 use super::Editor;
-use crate::document::Conflict;
-use crate::ui::dialog::{self, Answer};
-use crate::ui::theme::color;
+use crate::editor::widgets::dialog::{self, Answer};
+use crate::editor::widgets::theme::color;
+use crate::project::document::Conflict;
 use egui::{Label, RichText, ScrollArea, Ui};
 use topple_sim::text::{Diagnostic, Side};
 

@@ -1,8 +1,8 @@
 //! Leads from a problem to the thing that it is about.
 
 use super::Editor;
-use crate::document::{Document, Item, PlacementIndex};
-use crate::tools::Tool;
+use crate::editor::tools::Tool;
+use crate::project::document::{Document, Item, PlacementIndex};
 use topple_sim::text::{Diagnostic, FieldPath, Source};
 use topple_sim::{Id, PartId};
 

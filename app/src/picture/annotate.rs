@@ -1,6 +1,6 @@
 //! Draws egui over a finished frame, so that a PNG gets the same legend and labels as the viewport.
 
-use crate::ui::theme;
+use crate::editor::widgets::theme;
 use eframe::egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use topple_render::Gpu;
 use topple_render::glam::UVec2;

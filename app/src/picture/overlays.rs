@@ -1,6 +1,6 @@
 //! The editor's overlays in the form that `topple-view` draws.
 
-use crate::overlays::{Analyses, Overlay};
+use crate::editor::overlays::{Analyses, Overlay};
 use topple_render::Line;
 use topple_sim::BuildingView;
 use topple_view::PieceTints;

@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::adaptive_quality::{AdaptiveQuality, STILL_SECS};
-use crate::ui::theme::color;
+use crate::editor::widgets::theme::color;
 use eframe::egui_wgpu::RenderState;
 use egui::{Color32, FontId, Rect, TextureId, Ui, pos2};
 use std::time::Duration;

@@ -3,7 +3,7 @@ use crate::support::needs::has_adapter;
 use crate::support::yard;
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbImage};
-use topple::overlays::Overlay;
+use topple::editor::overlays::Overlay;
 
 fn render(folder: &Folder, flags: &str) -> RgbImage {
     folder.json(&format!("render yard --size 480x270 -o frames/frame.png {flags}"));

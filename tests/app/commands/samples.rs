@@ -1,5 +1,5 @@
 use crate::support::cli::{Folder, list, number};
-use topple::document::Sample;
+use topple::project::document::Sample;
 
 #[test]
 fn every_sample_checks_without_warnings() {

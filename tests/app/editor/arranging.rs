@@ -2,8 +2,8 @@ use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::document::{Item, PlacementIndex};
-use topple::overlays::{Overlay, plates};
+use topple::editor::overlays::{Overlay, plates};
+use topple::project::document::{Item, PlacementIndex};
 
 /// The yard, with 300 walls.
 fn district() -> Folder {

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use topple::document::{Document, OnDisk};
+use topple::project::document::{Document, OnDisk};
 use topple_sim::design::Rule;
 
 const QUESTION: &str = "Recover the unsaved edits to yard?";

@@ -4,8 +4,8 @@ use crate::support::driver::Driver;
 use crate::support::{glb, yard};
 use egui::os::OperatingSystem;
 use egui::{Key, Modifiers, ViewportCommand, ViewportEvent};
+use topple::editor::state::{Action, Command, Tab};
 use topple::editor::{Question, Reply};
-use topple::state::{Action, Command, Tab};
 
 #[test]
 fn closing_a_minimised_window_brings_it_up_to_ask() {

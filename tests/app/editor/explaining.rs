@@ -65,7 +65,9 @@ fn strengthen_changes_no_other_building_of_the_same_material() {
     let mut editor = Driver::open(folder.path("site"));
     let twin = |editor: &Driver| editor.state().run.scene.buildings[&"twin".into()].tuning.clone();
     let shared = twin(&editor);
-    editor.apply(topple::state::Action::Select(topple::document::Item::Building(editor.building().name().clone())));
+    editor.apply(topple::editor::state::Action::Select(topple::project::document::Item::Building(
+        editor.building().name().clone(),
+    )));
     editor.settle();
     editor.choose(&["Strengthen", "Save"]);
     assert_eq!(twin(&editor), shared);

@@ -1,9 +1,9 @@
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::document::Item;
-use topple::state::{Command, Tab};
-use topple::tools::Tool;
+use topple::editor::state::{Command, Tab};
+use topple::editor::tools::Tool;
+use topple::project::document::Item;
 use topple_sim::design::Rule;
 use topple_sim::{Id, PartId};
 

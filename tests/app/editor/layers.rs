@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-const WINDOWLESS: [&str; 10] =
-    ["describe.rs", "disk", "document", "export", "jobs.rs", "modelling", "profile", "run", "subjects.rs", "trials"];
+const WINDOWLESS: [&str; 5] = ["analysis", "disk", "jobs.rs", "project", "run"];
 const UI_CRATES: [&str; 4] = ["egui", "eframe", "rfd", "wgpu"];
-const UI_MODULES: [&str; 9] =
-    ["editor", "importer", "overlays", "panels", "picture", "state", "tools", "ui", "viewport"];
+const UI_MODULES: [&str; 2] = ["editor", "picture"];
 
 /// Returns the statements of a source file that name the user interface, in a `use` or in a full path.
 fn ui_imports(source: &str) -> Vec<String> {

@@ -2,7 +2,7 @@ use crate::support::cli::Folder;
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::document::Item;
+use topple::project::document::Item;
 use topple_sim::archetype::BakedMaterial;
 use topple_sim::{Id, PartId};
 

@@ -1,9 +1,9 @@
 //! Seeded sequences of the edits that the editor makes, with saves, undos and redos among them.
 
 use crate::support::yard;
-use topple::document::{Document, History, OnDisk, PlacementIndex};
-use topple::modelling::project;
-use topple::modelling::{Body, Change, Kind, Sketch, parts};
+use topple::project::document::{Document, History, OnDisk, PlacementIndex};
+use topple::project::edits::buildings;
+use topple::project::edits::{Body, Change, Kind, Sketch, parts};
 use topple_sim::design::{Brush, Design, Placement, Stroke};
 use topple_sim::math::Vec3;
 use topple_sim::text::Source;
@@ -38,7 +38,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
     let chosen = document.buildings.keys().nth(dice.below(document.buildings.len())).cloned();
     let Some(name) = chosen.filter(|_| dice.below(25) > 0) else {
         let name = document.free_building_name("new");
-        let file = document.building_file(&name, |path| Source::new(path, &project::plot())).expect("a good name");
+        let file = document.building_file(&name, |path| Source::new(path, &buildings::plot())).expect("a good name");
         document.buildings.insert(name, file);
         return;
     };

@@ -1,7 +1,7 @@
 use crate::support::driver::Driver;
 use crate::support::{glb, yard};
 use egui::{Key, Modifiers};
-use topple::state::Command;
+use topple::editor::state::Command;
 use topple_sim::design::Rule;
 
 fn has_margin(margin: f32) -> impl Fn(&Driver) -> bool {

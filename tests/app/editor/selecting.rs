@@ -3,8 +3,8 @@
 use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers};
-use topple::document::{Document, History, Item, PlacementIndex, Timed};
-use topple::state::{Action, Command};
+use topple::editor::state::{Action, Command};
+use topple::project::document::{Document, History, Item, PlacementIndex, Timed};
 use topple_sim::design::Rule;
 use topple_sim::{Id, PartId};
 

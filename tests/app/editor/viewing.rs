@@ -2,7 +2,7 @@ use crate::support::driver::Driver;
 use crate::support::yard;
 use egui::{Key, Modifiers, PointerButton, vec2};
 use image::RgbaImage;
-use topple::overlays::{Analyses, Overlay};
+use topple::editor::overlays::{Analyses, Overlay};
 
 /// The share of the window's middle that differs. Only the building and the ground are there.
 fn change(before: &RgbaImage, after: &RgbaImage) -> f32 {

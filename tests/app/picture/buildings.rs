@@ -1,7 +1,7 @@
 use super::{Simulation, change, draw, picture, scene};
 use crate::support::yard;
 use std::cell::Cell;
-use topple::overlays::{Analyses, Overlay};
+use topple::editor::overlays::{Analyses, Overlay};
 use topple::picture::ShownOverlays;
 use topple_render::{Camera, Slab};
 use topple_sim::design::{Placement, Region};

@@ -8,7 +8,7 @@ mod variants;
 
 use crate::support::needs::has_adapter;
 use std::path::Path;
-use topple::document::{BakeCache, Document};
+use topple::project::document::{BakeCache, Document};
 use topple_render::glam::UVec2;
 use topple_render::{Camera, Gpu, Image, Quality};
 use topple_sim::design::Scenario;

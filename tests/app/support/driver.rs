@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
+use topple::editor::state::{Action, Preferences, State};
 use topple::editor::{Editor, Question, Reply, Start};
 use topple::picture::{Preset, Settings};
-use topple::state::{Action, Preferences, State};
 use topple_sim::BuildingView;
 use topple_sim::design::{Building, Placement};
 

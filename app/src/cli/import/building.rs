@@ -1,10 +1,10 @@
 //! Writes a model's building, and brings the model into its project.
 
 use crate::disk::{self, Additions, names};
-use crate::document::location::{is_ron, project_around};
-use crate::document::{BakeCache, Document, Location, OnDisk};
 use crate::import::{Opened, Plan, adopt};
 use crate::paths::{folder_of, relative_path};
+use crate::project::document::location::{is_ron, project_around};
+use crate::project::document::{BakeCache, Document, Location, OnDisk};
 use std::path::Path;
 use topple_sim::design::{FilePath, Hollow, MaterialLibrary, UpAxis};
 use topple_sim::math::Vec3;
@@ -103,7 +103,7 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     if let Some(mut document) = existing {
         let mut on_disk = OnDisk::of(&document)?;
         for file in document.buildings.values_mut() {
-            crate::modelling::parts::add(file.edit(), opened.part(&plan, &model_path));
+            crate::project::edits::parts::add(file.edit(), opened.part(&plan, &model_path));
         }
         on_disk.save(&document)?;
     } else {

@@ -4,8 +4,8 @@ mod building;
 
 use super::number_in;
 use super::output::{Report, to_json};
-use crate::document::location::project_around;
 use crate::import::repair_lines;
+use crate::project::document::location::project_around;
 use building::{Request, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;

@@ -5,7 +5,7 @@ mod gif_encoder;
 
 use super::output::Report;
 use super::{input, number_in};
-use crate::overlays::{self, Analyses, Overlay};
+use crate::editor::overlays::{self, Analyses, Overlay};
 use crate::picture::{ShownOverlays, annotate};
 use frame_writer::{Format, FrameWriter};
 use serde_json::json;
@@ -170,7 +170,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let frame_times = args.frame_times(&format, seconds)?;
 
     let undrawable = |error: RenderError| args.refusal(format!("cannot be drawn: {error}"));
-    let inputs = crate::document::inputs_near(&args.output, &baked.inputs);
+    let inputs = crate::project::document::inputs_near(&args.output, &baked.inputs);
     let mut frame_writer = FrameWriter::new(&args.output, format, size, frame_times.len(), args.fps(), &inputs)?;
     let mut scene_renderer = Gpu::headless().and_then(SceneRenderer::new).map_err(undrawable)?;
     scene_renderer.renderer.waits = true;
@@ -198,7 +198,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         }
         Ok(())
     };
-    let conditions = crate::trials::Conditions { seed: args.seed, monitor: true, ..Default::default() };
+    let conditions = crate::analysis::trials::Conditions { seed: args.seed, monitor: true, ..Default::default() };
     observe(&input::play(&baked.scene, &scenario, 0.0, conditions, |_| Ok(()))?)?;
     let runner = input::play(&baked.scene, &scenario, seconds, conditions, observe)?;
     frame_writer.finish()?;

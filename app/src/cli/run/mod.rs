@@ -4,9 +4,9 @@ mod pieces;
 
 use super::output::{self, Report, Status};
 use super::{input, number_in};
-use crate::describe;
+use crate::analysis::describe;
+use crate::analysis::trials::Conditions;
 use crate::disk::{Kind, Output, Stream};
-use crate::trials::Conditions;
 use pieces::Peaks;
 use serde_json::json;
 use std::io::BufWriter;

@@ -1,0 +1,69 @@
+//! The choices of an import, and what came of them.
+
+use super::preview::{Preview, Viewpoint, color_of};
+use super::settings;
+use crate::editor::widgets::Icon;
+use crate::editor::widgets::property::{self, Number};
+use crate::editor::widgets::row::{self, Row};
+use crate::editor::widgets::theme::color;
+use crate::import::{Opened, Plan, repair_lines};
+use egui::Ui;
+use topple_sim::design::{MaterialLibrary, UpAxis};
+
+pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
+    row::heading(ui, "Size");
+    let size = opened.bounds(plan.up).extents() * plan.scale;
+    let height = Number::new("Height", "m", 0.01..=10_000.0, "Raise it to make the whole model larger.");
+    plan.scale = height.show(ui, size.y).and_then(|metres| opened.scale_for(metres, plan.up)).unwrap_or(plan.scale);
+    Row::new("Footprint").show_value(ui, format!("{:.2} × {:.2} m", size.x, size.z));
+    let axes = [UpAxis::Y, UpAxis::Z].map(|axis| (format!("{axis:?}"), axis));
+    let help = "The model's axis that points up. Change it if the model lies on its side.";
+    if opened.is_voxels() {
+        Number::new("Voxel", "m", 0.001..=1_000.0, "Raise it to make every voxel larger.").edit(ui, &mut plan.scale);
+    } else {
+        plan.up = property::choice(ui, "Up axis", help, &format!("{:?}", plan.up), axes).unwrap_or(plan.up);
+    }
+
+    settings::hollow(ui, &mut plan.hollow);
+}
+
+pub fn materials(ui: &mut Ui, opened: &Opened, library: &MaterialLibrary, plan: &mut Plan) {
+    row::heading(ui, "Materials");
+    settings::mapping(ui, &opened.sources, library, &mut plan.materials);
+    let names = library.names().map(|name| (name.to_string(), name.clone()));
+    let help = "What all else is made of. The material brush can change any of it later.";
+    if let Some(material) = property::choice(ui, "The rest", help, plan.material.as_str(), names) {
+        plan.material = material;
+    }
+}
+
+pub fn result(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpoint) {
+    row::heading(ui, "Result");
+    let archetype = &preview.archetype;
+    Row::new(if opened.is_voxels() { "Voxels" } else { "Triangles" }).show_value(ui, opened.count.to_string());
+    Row::new("Chunks").show_value(ui, archetype.chunks().len().to_string());
+    Row::new("Volume").show_value(ui, format!("{:.2} m³", archetype.volume()));
+    let trim = format!("{:.1}%", preview.reports.iter().map(|report| report.trim).sum::<f64>() * 100.0);
+    Row::new("Riding trim")
+        .help("The share of the volume that is drawn, and neither weighs nor collides.")
+        .show_value(ui, trim);
+    let help = "Shrinks the chunks in place, to show how it is cut.";
+    view.is_exploded = property::switch(ui, "Show chunks", help, view.is_exploded).unwrap_or(view.is_exploded);
+
+    row::heading(ui, "Repairs");
+    let lines: Vec<_> = preview.reports.iter().flat_map(repair_lines).collect();
+    if lines.is_empty() {
+        row::hint(ui, "None was needed.");
+    }
+    for line in lines {
+        let is_marked = view.marked == Some(line.mend);
+        let row = Row::new(&line.text).icon(Icon::Frame, color_of(line.mend)).selectable(is_marked);
+        if row.help("Marks them on the model.").show(ui).clicked() {
+            view.marked = (!is_marked).then_some(line.mend);
+        }
+    }
+    for warning in opened.warnings.iter().chain(preview.warnings.iter().map(|warning| &warning.cause)) {
+        ui.add_space(4.0);
+        ui.colored_label(color::WARNING, warning);
+    }
+}

@@ -1,0 +1,59 @@
+//! The rows that the import dialog shares with a model's inspector.
+
+use crate::editor::widgets::property::{self, Number};
+use crate::editor::widgets::row::heading;
+use egui::Ui;
+use std::collections::{BTreeMap, BTreeSet};
+use topple_sim::design::{Hollow, MaterialLibrary, Shape};
+use topple_sim::{Archetype, Name};
+
+const AS_THE_REST: &str = "As the rest";
+
+pub fn hollow(ui: &mut Ui, hollow: &mut Option<Hollow>) {
+    let help = "Turns what is modelled as a solid block into walls and floors.";
+    if let Some(is_on) = property::switch(ui, "Hollow", help, hollow.is_some()) {
+        *hollow = is_on.then(Hollow::default);
+    }
+    if let Some(Hollow { walls, floors, storey, .. }) = hollow {
+        Number::new("Walls", "m", 0.02..=10.0, "Raise it to thicken the walls and the roof.").edit(ui, walls);
+        Number::new("Floors", "m", 0.02..=1.0, "Raise it to thicken the floors.").edit(ui, floors);
+        Number::new("Storey height", "m", 2.0..=1_000.0, "Raise it to make fewer floors.").edit(ui, storey);
+    }
+}
+
+pub fn mapping<'a>(
+    ui: &mut Ui,
+    sources: impl IntoIterator<Item = &'a Name>,
+    library: &MaterialLibrary,
+    materials: &mut BTreeMap<Name, Name>,
+) {
+    for source in sources {
+        let current = materials.get(source).map_or(AS_THE_REST, Name::as_str);
+        let names = library.names().map(|name| (name.to_string(), Some(name.clone())));
+        let options = [(AS_THE_REST.to_owned(), None)].into_iter().chain(names);
+        let help = "What the model's material of this name is made of. It keeps its own look outside.";
+        match ui.push_id("source", |ui| property::choice(ui, source.as_str(), help, current, options)).inner {
+            Some(Some(material)) => _ = materials.insert(source.clone(), material),
+            Some(None) => _ = materials.remove(source),
+            None => {}
+        }
+    }
+}
+
+/// Shows nothing for another shape.
+pub fn inspect(ui: &mut Ui, shape: &mut Shape, baked: Option<&Archetype>, library: &MaterialLibrary) {
+    if let Shape::Model { sheet, .. } = shape {
+        Number::new("Sheets", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.")
+            .edit(ui, sheet);
+    }
+    let (Shape::Model { materials, hollow: own, .. } | Shape::Voxels { materials, hollow: own, .. }) = shape else {
+        return;
+    };
+    hollow(ui, own);
+    let known = baked.into_iter().flat_map(|archetype| archetype.finishes().iter().map(|finish| &finish.name));
+    let sources: BTreeSet<Name> = known.chain(materials.keys()).cloned().collect();
+    if !sources.is_empty() {
+        heading(ui, "Source materials");
+        mapping(ui, &sources, library, materials);
+    }
+}

@@ -1,0 +1,45 @@
+//! Which pool each body is from, and how full the pools are.
+
+use super::{Analyses, Key, OverlayKind, Tints};
+use crate::editor::widgets::Icon;
+use crate::editor::widgets::theme::{color, tint};
+use topple_sim::{BuildingView, Destruction, Pool};
+
+pub struct Pools;
+
+impl OverlayKind for Pools {
+    fn title(&self) -> &'static str {
+        "Pool occupancy"
+    }
+
+    fn icon(&self) -> Icon {
+        Icon::Pools
+    }
+
+    fn tints<'a>(&self, _: &BuildingView<'a>, _: &Analyses) -> Tints<'a> {
+        Box::new(|piece| tint(piece.pool.map_or(color::UNREAD, |pool| color::SERIES[pool as usize])))
+    }
+
+    fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
+        let (counters, budgets) = (destruction.counters(), &destruction.settings().budgets);
+        let key = |color, name: String, used: u32, capacity: u32| Key {
+            fullness: Some(used as f32 / capacity as f32),
+            ..Key::new(color, name, format!("{used} / {capacity}"))
+        };
+        let pools = Pool::ALL.iter().map(|&pool| {
+            key(color::SERIES[pool as usize], format!("{pool:?}"), counters.in_pool(pool), pool.capacity(budgets))
+        });
+        pools.into_iter().chain([key(color::TEXT, "All bodies".into(), counters.bodies(), budgets.bodies)]).collect()
+    }
+
+    fn note(&self, destruction: &Destruction, _: &Analyses) -> String {
+        let counters = destruction.counters();
+        format!(
+            "Grey pieces use no body. Rubble: {}. Waiting for a body: {}. Settled early: {}. Evicted: {}.",
+            counters.rubble(),
+            counters.waiting,
+            counters.settled_early,
+            counters.evictions
+        )
+    }
+}

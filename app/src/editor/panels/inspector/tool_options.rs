@@ -1,0 +1,84 @@
+//! What the brushes paint and take, and what the build and arrange tools add.
+
+use crate::editor::state::State;
+use crate::editor::tools::{Reach, Tool, ToolSettings};
+use crate::editor::widgets::property::{Number, choice, switch};
+use crate::editor::widgets::row::hint;
+use crate::project::edits::Kind;
+use egui::Ui;
+use topple_sim::Name;
+
+/// Lets the user set `value` to one of `names`, or to nothing, which the list calls `none`.
+fn optional(ui: &mut Ui, [name, help, none]: [&str; 3], value: &mut Option<Name>, names: Vec<Name>) {
+    let options =
+        [(none.to_owned(), None)].into_iter().chain(names.into_iter().map(|name| (name.to_string(), Some(name))));
+    if let Some(chosen) = choice(ui, name, help, value.as_ref().map_or(none, Name::as_str), options) {
+        *value = chosen;
+    }
+}
+
+fn materials(state: &State) -> Vec<Name> {
+    state.session.document().library().iter().flat_map(|library| library.names()).cloned().collect()
+}
+
+pub fn show(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
+    let buildings = &state.session.document().buildings;
+    match state.view.tool {
+        Tool::Arrange => {
+            let words = ["Click to place", "The building that a click on the ground adds.", "Nothing"];
+            optional(ui, words, &mut tools.placing, buildings.keys().cloned().collect());
+        }
+        Tool::Build if tools.kind == Kind::Kit => {
+            let models =
+                buildings.iter().filter(|(_, file)| file.get().parts.iter().any(|part| part.shape.placing().is_some()));
+            let models: Vec<Name> = models.map(|(name, _)| name.clone()).collect();
+            if models.is_empty() {
+                hint(ui, "Import each piece of the kit as a building, and it is offered here.");
+            }
+            optional(ui, ["Piece", "The imported model to add.", "Nothing"], &mut tools.kit, models);
+        }
+        Tool::Build => {
+            let words = ["Build in", "The material of new parts.", "The usual"];
+            optional(ui, words, &mut tools.build_material, materials(state));
+            let help = "Raise it for taller new walls, columns and stairs.";
+            Number::new("Wall height", "m", 0.1..=100.0, help).edit(ui, &mut tools.storey_height);
+        }
+        _ => return brush(ui, state, tools),
+    }
+    let help = "To the faces of what is near, or else to the grid. Hold Ctrl in a drag for the opposite.";
+    tools.snaps = switch(ui, "Snap", help, tools.snaps).unwrap_or(tools.snaps);
+    let help = "Raise it to move and draw in larger steps.";
+    Number::new("Grid", "m", 0.001..=100.0, help).edit(ui, &mut tools.grid_metres);
+}
+
+fn brush(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
+    match state.view.tool {
+        Tool::PaintSupport => {
+            let help = "Where brick is 1. Raise it to make a storey depend on these chunks.";
+            Number::new("Support value", "", 0.0..=1000.0, help).edit(ui, &mut tools.support);
+        }
+        Tool::PaintMaterial => {
+            let options = materials(state).into_iter().map(|name| (name.to_string(), name));
+            let help = "The chunks keep their shapes.";
+            if let Some(material) = choice(ui, "Paint with", help, tools.material.as_str(), options) {
+                tools.material = material;
+            }
+        }
+        Tool::PaintStrength => {
+            let help = "Raise it to make the chunks take more. At 1 it takes strength and unbreakable paint off.";
+            Number::new("Strength", "×", 0.01..=100.0, help).edit(ui, &mut tools.strength);
+        }
+        Tool::PaintFiner => {
+            let help = "What each chunk is cut into. Raise it for finer debris at more cost.";
+            Number::new("Pieces", "", 1.0..=32.0, help).edit_count(ui, &mut tools.finer_pieces);
+        }
+        _ => {}
+    }
+    let current = Reach::ALL.iter().find(|(_, reach)| *reach == tools.reach).map_or("", |(text, _)| text);
+    let options = Reach::ALL.map(|(text, reach)| (text.to_owned(), reach));
+    tools.reach = choice(ui, "Takes", "What one touch paints.", current, options).unwrap_or(tools.reach);
+    if tools.reach == Reach::Radius {
+        let help = "Raise it to take more chunks at once.";
+        Number::new("Radius", "m", 0.02..=50.0, help).edit(ui, &mut tools.brush_radius);
+    }
+}

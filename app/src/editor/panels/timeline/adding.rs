@@ -1,0 +1,78 @@
+//! The menus that put actors and expectations on the timeline.
+
+use crate::editor::state::{Action, State};
+use crate::editor::widgets::Icon;
+use crate::editor::widgets::theme::color;
+use crate::project::document::timeline::time_of;
+use crate::project::document::{Item, Timed};
+use crate::project::edits::{free_name, tidy};
+use egui::Ui;
+use topple_sim::design::{Actor, ActorShape, Expectation, Region, Waypoint};
+use topple_sim::math::Vec3;
+
+/// A new actor crosses the view in this many seconds.
+const CROSSING_SECS: f32 = 4.0;
+
+pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let scenario = &state.session.timeline().scenario;
+    ui.menu_button((Icon::Plus.image(color::TEXT), "Actor"), |ui| {
+        let kinds = [
+            ("Truck", ActorShape::Box { size: Vec3::new(2.5, 3.0, 8.0) }),
+            ("Giant", ActorShape::Capsule { radius: 1.5, height: 8.0 }),
+            ("Monster", ActorShape::Capsule { radius: 7.0, height: 40.0 }),
+        ];
+        for (name, shape) in kinds.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
+            let actor = crossing(state, name, shape);
+            actions.push(state.edit_timeline("adding an actor", |scenario| {
+                scenario.seconds = actor.path.iter().map(|key| key.time.ceil()).fold(scenario.seconds, f32::max);
+                scenario.actors.push(actor);
+            }));
+            actions.push(Action::Select(Item::Timed(Timed::Actor(scenario.actors.len()))));
+        }
+    });
+    ui.menu_button((Icon::Plus.image(color::TEXT), "Expectation"), |ui| {
+        for (_, expectation) in expectations(state).into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
+            actions.push(state.edit_timeline("adding an expectation", |scenario| scenario.expect.push(expectation)));
+            actions.push(Action::Select(Item::Timed(Timed::Expectation(scenario.expect.len()))));
+        }
+    });
+}
+
+/// Makes an actor that starts at the playhead and moves away from the camera, through what the camera looks at.
+fn crossing(state: &State, name: &str, shape: ActorShape) -> Actor {
+    let (camera, now) = (&state.view.camera, time_of(state.run.step()));
+    let middle = camera.target.with_y(state.run.scene.project.ground.unwrap_or(0.0));
+    let way = (camera.target - camera.eye()).with_y(0.0).normalize_or(Vec3::NEG_Z);
+    let reach = camera.distance * 0.4 + shape.size().z;
+    let key = |time: f32, at: Vec3| {
+        let mut key = Waypoint::new(tidy(time), (at * 10.0).round() / 10.0);
+        key.yaw_degrees = way.x.atan2(way.z).to_degrees().round();
+        key
+    };
+    let name = free_name(&name.to_lowercase(), |name| {
+        state.session.timeline().scenario.actors.iter().any(|actor| actor.name == *name)
+    });
+    Actor::new(name, shape, vec![key(now, middle - way * reach), key(now + CROSSING_SECS, middle + way * reach)])
+}
+
+/// Lists the expectations on offer. Each starts from the playhead, and from the state of the run there.
+fn expectations(state: &State) -> [(&'static str, Expectation); 7] {
+    let (run, now) = (&state.run, time_of(state.run.step()));
+    let (percent, around) = ((run.runner.standing() * 100.0) as f32, state.view.camera.target.round());
+    let peak = run.records.iter().map(|step| step.counters.moving).max().unwrap_or(0);
+    [
+        (
+            "Still stands now",
+            Expectation::standing(now, Some((percent - 5.0).floor().clamp(50.0, 100.0) / 100.0), None),
+        ),
+        ("Is down by now", Expectation::standing(now, None, Some((percent + 10.0).ceil().min(40.0) / 100.0))),
+        ("Collapses within", Expectation::collapses(now)),
+        ("Settles within", Expectation::Settles { within: now }),
+        ("Peak bodies", Expectation::PeakBodies { at_most: peak.next_multiple_of(50) }),
+        ("No evictions", Expectation::NoEvictions),
+        (
+            "A region stays clear",
+            Expectation::StaysClear { region: Region::Box { min: around - 2.0, max: around + 2.0 } },
+        ),
+    ]
+}

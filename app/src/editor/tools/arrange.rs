@@ -1,0 +1,83 @@
+//! The arrange tool. A click selects a placement for the gizmo, or stands the building that is in hand on the ground.
+
+use super::gizmo::Gizmo;
+use super::{Event, Input, Machine};
+use crate::editor::state::{Action, Focus, ViewChange};
+use crate::editor::widgets::theme::color;
+use crate::picture::{Outlined, Which};
+use crate::project::document::{Item, PlacementIndex};
+use crate::project::edits::{Body, Space};
+use egui::Stroke;
+use topple_sim::design::Placement;
+use topple_sim::math::Vec3;
+use topple_sim::{Archetype, Name};
+
+/// Which building is in hand is one of the tools' settings, since the outliner and the inspector choose it.
+#[derive(Default)]
+pub struct ArrangeTool {
+    gizmo: Gizmo,
+}
+
+fn in_hand<'a>(input: &Input<'a>) -> Option<(&'a Name, &'a Archetype)> {
+    let (name, blueprint) = input.state.run.scene.buildings.get_key_value(input.state.view.tools.placing.as_ref()?)?;
+    Some((name, &blueprint.archetype))
+}
+
+/// Returns the placement that a click would add, if the pointer is on free ground.
+fn proposed(input: &Input, name: &Name, archetype: &Archetype) -> Option<Placement> {
+    let aim = input.aim.filter(|aim| aim.hit.is_none())?;
+    let (snap, origin) = (input.snap(0.0, Vec::new()), aim.at - archetype.bounds().center());
+    let ground = input.state.run.scene.project.ground.unwrap_or(0.0);
+    let mut placement = Placement::new(name.clone());
+    placement.at = Vec3::new(snap.stepped(origin.x), ground, snap.stepped(origin.z));
+    Some(placement)
+}
+
+fn under_pointer<'a>(input: &Input<'a>) -> Option<Focus<'a>> {
+    input.state.placed_as(input.aim?.hit?.building)
+}
+
+impl Machine for ArrangeTool {
+    fn handle(&mut self, event: Event, input: &Input, actions: &mut Vec<Action>) {
+        self.gizmo.handle(event, input, actions);
+        match (in_hand(input), event) {
+            (None, Event::Click) if input.aim.is_some() => {
+                actions.push(Action::Select(
+                    under_pointer(input).map_or(Item::Project, |focus| Item::Placement(focus.index)),
+                ));
+            }
+            (Some(_), Event::Escape) => actions.push(ViewChange::Placing(None).into()),
+            (Some((name, archetype)), Event::Click) => {
+                let Some(placement) = proposed(input, name, archetype) else { return };
+                let end = PlacementIndex(input.state.session.document().project.get().placed.len());
+                actions.push(
+                    input
+                        .state
+                        .edit(format!("placing {name}"), |document| document.project.edit().placed.push(placement)),
+                );
+                actions.push(Action::Select(Item::Placement(end)));
+                // With Shift, the next click places another.
+                if !input.modifiers().shift {
+                    actions.push(ViewChange::Placing(None).into());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_dragging(&self) -> bool {
+        self.gizmo.is_dragging()
+    }
+
+    fn hovered(&self, input: &Input) -> Option<Outlined> {
+        Some(Outlined { building: under_pointer(input)?.instance.id(), pieces: Which::All })
+    }
+
+    fn paint(&self, input: &Input) {
+        let Some((name, archetype)) = in_hand(input) else { return self.gizmo.paint(input) };
+        if let Some(placement) = proposed(input, name, archetype) {
+            let edges = Body::of_placement(&placement, archetype).edges();
+            input.projection(Space::WORLD).draw(&input.painter(), edges, Stroke::new(1.5, color::TEXT_STRONG));
+        }
+    }
+}

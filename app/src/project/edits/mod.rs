@@ -1,0 +1,32 @@
+//! What the modelling tools do to a design. Nothing here knows of the pointer or the screen.
+
+mod body;
+pub mod buildings;
+mod change;
+mod draft;
+mod expectations;
+mod kind;
+pub mod parts;
+mod sketch;
+mod snap;
+
+pub use body::{Body, Space};
+pub use change::{Change, keep_valid};
+pub use draft::Draft;
+pub use kind::Kind;
+pub use sketch::Sketch;
+pub use snap::Snap;
+
+use topple_sim::Name;
+
+/// Rounds to a tenth of a millimetre, which keeps files readable.
+pub fn tidy(number: f32) -> f32 {
+    ((f64::from(number) * 1e4).round() / 1e4) as f32 + 0.0
+}
+
+/// `wanted` or, if that is taken, the same with the next free number.
+pub fn free_name(wanted: &str, is_taken: impl Fn(&Name) -> bool) -> Name {
+    let stem = wanted.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
+    let numbered = (2..).map(|number| Name::from(format!("{stem} {number}")));
+    [Name::from(wanted)].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
