@@ -58,8 +58,8 @@ pub use api::watch::Watcher;
 #[cfg(feature = "bake")]
 pub use bake::{Bake, Models, Oven, Progress, bake, mesh, voxels};
 pub use data::archetype::Archetype;
-pub use data::binary::FormatError;
 pub use data::design::damage::{Blast, Damage, Ray, Shot, Sweep};
+pub use data::formats::FormatError;
 pub use data::id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
 pub use data::memory::Allocation;
 pub use data::name::Name;

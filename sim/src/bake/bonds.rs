@@ -1,10 +1,9 @@
 //! Finds the faces that chunks share.
 
 use crate::data::archetype::{Bond, Chunk, Seam};
-use crate::data::geometry::{Face, Hull, polygon};
+use crate::data::geometry::{Face, Hull, Section, polygon};
 use crate::data::id::{BondId, ChunkId, Table};
 use crate::data::math::{Aabb, DVec3, cube_root, grown};
-use crate::rules::stress::Section;
 use rapier3d::parry::partitioning::Bvh;
 
 /// Faces within about two degrees of each other count as parallel.

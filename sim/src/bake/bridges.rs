@@ -6,10 +6,9 @@
 use super::bonds;
 use super::sets::Sets;
 use crate::data::archetype::{Baked, Bond, Seam};
-use crate::data::geometry::{Fit, Solid};
+use crate::data::geometry::{Fit, Section, Solid};
 use crate::data::id::{ChunkId, Id, Table};
 use crate::data::math::{Aabb, Vec3, cube_root, grown};
-use crate::rules::stress::Section;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 

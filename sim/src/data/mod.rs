@@ -2,9 +2,9 @@
 //! the stored formats.
 
 pub mod archetype;
-pub(crate) mod binary;
 pub mod design;
 pub(crate) mod event;
+pub(crate) mod formats;
 pub mod geometry;
 pub(crate) mod id;
 pub mod limits;
@@ -19,6 +19,7 @@ pub mod text;
 pub(crate) mod threads;
 pub(crate) mod tuning;
 
+pub(crate) use formats::framing as binary;
 pub use name::Name;
 
 /// Keeps a trait to this crate's types, so that it can gain methods.

@@ -1,8 +1,11 @@
 //! Archetypes as bytes.
 
 use crate::scenes::*;
+use topple_sim::archetype::{Alpha, Purpose, Wrap};
 use topple_sim::capture::Capture;
-use topple_sim::{Archetype, FormatError, Shot};
+use topple_sim::design::Pattern;
+use topple_sim::geometry::Coat;
+use topple_sim::{Archetype, FormatError, Id, Shot};
 
 #[test]
 fn an_archetype_comes_back_from_its_bytes_and_breaks_the_same_way() {
@@ -36,4 +39,66 @@ fn a_newer_file_or_one_of_another_kind_is_told_so() {
     bytes[8] += 1;
     let refusal = Archetype::from_bytes(&bytes).unwrap_err();
     assert!(matches!(refusal, FormatError::Newer { found, newest } if found == newest + 1));
+}
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../tests/fixtures/1/{name}", env!("CARGO_MANIFEST_DIR"))).expect("the fixture")
+}
+
+/// Returns the header and the first record. The second is the tuning as RON, whose layout is no part of the format.
+fn tables(bytes: &[u8]) -> &[u8] {
+    let length = u64::from_le_bytes(*bytes[12..].first_chunk().expect("a record"));
+    &bytes[..28 + length as usize]
+}
+
+#[test]
+fn the_first_release_s_archetypes_are_written_back_byte_for_byte() {
+    for name in ["exported/gate.topple", "variants/yard.topple"] {
+        let stored = fixture(name);
+        let archetype = Archetype::from_bytes(&stored).unwrap();
+        let written = archetype.to_bytes();
+        assert!(tables(&written) == tables(&stored), "{name}");
+        assert_eq!(Archetype::from_bytes(&written).unwrap().tuning(), archetype.tuning());
+    }
+}
+
+#[test]
+fn the_first_release_s_archetype_of_every_variant_opens_whole() {
+    let yard = Archetype::from_bytes(&fixture("variants/yard.topple")).unwrap();
+    // The first release wrote this number into a set piece of the building.
+    assert_eq!(yard.checksum(), 0x583e_22c4_e2b5_820f);
+    assert_eq!((yard.chunks().len(), yard.bonds().len()), (21, 17));
+    let part = |name: &str| yard.parts().entries().find(|(_, part)| part.is_called(&name.into())).unwrap();
+    let first_chunk = |name: &str| yard.chunks().entries().find(|(_, chunk)| chunk.part == part(name).0).unwrap();
+
+    let (wall, brick) = (part("wall").1, first_chunk("wall").1);
+    assert_eq!((&wall.units[..], &wall.tags[..]), (&["porch".into()][..], &["front".into(), "Façade".into()][..]));
+    assert_eq!((brick.anchor, brick.support), (true, Some(3.0)));
+    assert_eq!(yard.texture(brick).brick.map(<[f32; 2]>::from), Some([1.0, 0.5]));
+    let porch = &yard.storeys()[brick.storey.unwrap()];
+    assert_eq!((&porch.unit, porch.floor, porch.ceiling, porch.carriers.len()), (&Some("porch".into()), 0.0, 1.0, 3));
+    assert_eq!(yard.materials()[first_chunk("roof").1.material].strength, 2.0);
+    assert_near(part("fence").1.building_from_part().rotation.to_scaled_axis().y.to_degrees(), 10.0, 1e-3);
+    assert!(first_chunk("pane").1.is_pane() && part("kerb").1.is_voxels);
+    assert_eq!(yard.fragments(first_chunk("kerb").1).len(), 2);
+    assert!(first_chunk("step").1.solid.facets().all(|facet| facet.coat == Coat::Outer));
+
+    use Pattern::*;
+    let patterns: Vec<Pattern> = yard.materials().iter().map(|material| material.look.pattern).collect();
+    assert_eq!(patterns[..9], [Brick, Concrete, Stone, Glass, Wood, Plain, Tile, Plaster, Metal]);
+    let finishes = yard.finishes().iter().take(3).map(|own| (own.name.as_str(), own.wrap, own.is_pixelated, own.alpha));
+    let expected = [
+        ("Planks", [Wrap::Mirror, Wrap::Repeat], false, Alpha::Opaque),
+        ("Lattice", [Wrap::Repeat, Wrap::Clamp], true, Alpha::Mask { cutoff: 0.25 }),
+        ("Gauze", [Wrap::Repeat; 2], false, Alpha::Blend),
+    ];
+    assert_eq!(finishes.collect::<Vec<_>>(), expected);
+    assert!(yard.images()[yard.finishes()[Id::from_index(0)].image.unwrap()].starts_with(b"\x89PNG"));
+
+    let (id, model) = first_chunk("crate");
+    assert!(model.solid.facets().any(|facet| facet.coat == Coat::Interior));
+    assert!(model.solid.facets().flat_map(|facet| facet.corners).any(|corner| corner.uv.x == 1.0));
+    assert!(yard.damaged(id).unwrap().facets().all(|facet| facet.coat == Coat::Finish(Id::from_index(1))));
+    let stand_ins: Vec<_> = yard.stand_ins().iter().map(|own| (own.part, own.purpose, own.facets().count())).collect();
+    assert_eq!(stand_ins, [(model.part, Purpose::Lod(1), 6), (model.part, Purpose::Rubble, 6)]);
 }

@@ -109,7 +109,8 @@ impl Mesh {
                 return Err(format!("a face of `{name}` uses a vertex or a material that does not exist"));
             }
         }
-        let fingerprint = xxhash_rust::xxh3::xxh3_128(&crate::data::binary::encode(&(&objects, &finishes, &images)));
+        let content = crate::data::formats::framing::encode(&(&objects, format!("{finishes:?}"), &images));
+        let fingerprint = xxhash_rust::xxh3::xxh3_128(&content);
         Ok(Self { objects, finishes, images, fingerprint })
     }
 

@@ -3,14 +3,12 @@
 use super::{Archetype, Baked};
 use crate::data::Name;
 use crate::data::design::Look;
-use crate::data::geometry::Solid;
+use crate::data::geometry::{Section, Solid};
 use crate::data::id::{BlockId, ChunkId, Id, MaterialId, PartId, Span, StoreyId};
 use crate::data::math::{Pose, Quat, Vec2, Vec3};
-use crate::rules::stress::Section;
-use serde::{Deserialize, Serialize};
 
 /// A place and turn in the building.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
     pub at: Vec3,
     pub turn: Quat,
@@ -23,7 +21,7 @@ impl Origin {
 }
 
 /// What is kept of a part after the bake.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct BakedPart {
     /// As in the design.
     pub name: Name,
@@ -56,7 +54,7 @@ impl BakedPart {
 }
 
 /// What is baked of a material. The rest is tuning.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BakedMaterial {
     /// The key of its numbers in the tuning.
@@ -98,7 +96,7 @@ impl Archetype {
 }
 
 /// How surface detail lies on a stretch of a part.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Texture {
     /// Length and height of the bricks, if it is cut into any.
     pub brick: Option<Vec2>,
@@ -113,7 +111,7 @@ impl Texture {
 }
 
 /// A convex stretch of a part.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Block {
     /// The union of its chunks, if it has several.
     pub solid: Option<Solid>,
@@ -130,14 +128,14 @@ impl Block {
 }
 
 /// What becomes of a chunk that is hit hard enough.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Breakup {
     Fragments { first: u32, count: u32 },
     Shards { count: u32 },
 }
 
 /// A convex cell of a part.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Chunk {
     /// Its shape and mass.
     pub solid: Solid,
@@ -170,7 +168,7 @@ impl Chunk {
 
 /// Which of the baked lines of weakness a bond lies on. Cracks follow them, so that things break
 /// into clumps before they break into chunks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Seam {
     /// Within a clump.
     None,
@@ -181,7 +179,7 @@ pub(crate) enum Seam {
 }
 
 /// The face that two chunks share.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Bond {
     /// The lower id comes first.
     pub chunks: [ChunkId; 2],
@@ -205,14 +203,14 @@ impl Bond {
 }
 
 /// A share of a storey's plan that is solid from floor to ceiling. One lost chunk breaks it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct PlumbLine {
     pub area: f32,
     pub chunks: Vec<ChunkId>,
 }
 
 /// A band of chunks that carries what is above it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Storey {
     /// Its unit of collapse.
     pub unit: Option<Name>,

@@ -4,11 +4,10 @@ use super::{Archetype, Baked};
 use crate::data::Name;
 use crate::data::geometry::{Facet, Skin, Solid};
 use crate::data::id::{ChunkId, FinishId, Id, ImageId, PartId, Table};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A material of a model file: how its surface looks, whatever it is made of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finish {
     /// As in the model.
@@ -41,7 +40,7 @@ impl Finish {
 }
 
 /// What lies past an image's edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {
     /// The image again.
     Repeat,
@@ -52,7 +51,7 @@ pub enum Wrap {
 }
 
 /// What a finish's opacity does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
     /// Nothing.
     Opaque,
@@ -66,7 +65,7 @@ pub enum Alpha {
 }
 
 /// What a [`StandIn`] is drawn for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Purpose {
     /// The intact part from afar, at this level of detail, from 1.
@@ -76,7 +75,7 @@ pub enum Purpose {
 }
 
 /// A mesh that an artist supplied to be drawn in place of a whole part.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct StandIn {
     /// The part that it stands in for.
     pub part: PartId,
@@ -92,7 +91,7 @@ impl StandIn {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Looks {
     pub finishes: Table<FinishId, Finish>,
     pub images: Table<ImageId, Arc<[u8]>>,

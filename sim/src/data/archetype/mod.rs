@@ -1,18 +1,17 @@
 //! A baked building: immutable, and shared by all its instances.
 
-mod file;
 mod graph;
 mod hulls;
 mod items;
 mod looks;
 mod memo;
 mod slabs;
+mod validate;
 
 pub(crate) use graph::{Graph, Link};
-#[cfg(feature = "bake")]
-pub(crate) use items::Origin;
+
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
-pub(crate) use items::{Block, Breakup, PlumbLine, Seam};
+pub(crate) use items::{Block, Breakup, Origin, PlumbLine, Seam};
 pub(crate) use looks::Looks;
 pub use looks::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub(crate) use slabs::Slabs;
@@ -24,11 +23,10 @@ use crate::data::tuning::Tuning;
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use rapier3d::parry::query::{Ray, RayCast};
-use serde::{Deserialize, Serialize};
 use std::sync::{Once, OnceLock};
 
 /// What a bake produces and a file stores.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Baked {
     pub parts: Table<PartId, BakedPart>,
     pub materials: Table<MaterialId, BakedMaterial>,
@@ -49,7 +47,7 @@ pub struct Archetype {
     bounds: Aabb,
     volume: f64,
     intact_shape: OnceLock<SharedShape>,
-    checksum: OnceLock<u64>,
+    pub(super) checksum: OnceLock<u64>,
     slabs: OnceLock<Slabs>,
     hulls_begun: Once,
     pub(crate) memo: memo::Memo,
@@ -150,16 +148,6 @@ impl Archetype {
     /// The chunks that have no path of bonds to an anchor, and so fall untouched.
     pub fn unsupported(&self) -> &[ChunkId] {
         &self.graph.unsupported
-    }
-
-    /// Identifies the geometry, bonds and anchors, whatever the names, looks and tuning.
-    pub fn checksum(&self) -> u64 {
-        let Baked { chunks, bonds, .. } = &self.baked;
-        *self.checksum.get_or_init(|| {
-            let mut chunks = chunks.clone();
-            chunks.iter_mut().for_each(|chunk| chunk.solid.skin = None);
-            xxhash_rust::xxh3::xxh3_64(&crate::data::binary::encode(&(chunks, bonds)))
-        })
     }
 
     /// The chunks whose boxes meet `bounds`, in no set order.

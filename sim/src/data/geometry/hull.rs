@@ -3,24 +3,23 @@
 use super::{Plane, Polytope, Side};
 use crate::data::id::ChunkId;
 use crate::data::math::{Aabb, DVec3, Vec3};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Turned and repeated parts reach past the limit on what is written.
 const FARTHEST_METRES: f32 = crate::data::limits::MAX_COORDINATE_METRES * 100.0;
 
 /// A closed convex shape, in the intact building's space.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hull {
     // Shared, so that a bake can take unchanged parts from the last without copying them.
-    vertices: Arc<[Vec3]>,
+    pub(in crate::data) vertices: Arc<[Vec3]>,
     /// Every face's corners, one face after another.
-    corners: Arc<[u16]>,
-    faces: Arc<[Face]>,
+    pub(in crate::data) corners: Arc<[u16]>,
+    pub(in crate::data) faces: Arc<[Face]>,
 }
 
 /// One flat side of a [`Hull`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Face {
     /// Points outward.
     pub normal: Vec3,
@@ -28,8 +27,8 @@ pub struct Face {
     pub cut: bool,
     /// The chunk that hides the whole face in the intact building.
     pub covered_by: Option<ChunkId>,
-    first_corner: u16,
-    corner_count: u16,
+    pub(in crate::data) first_corner: u16,
+    pub(in crate::data) corner_count: u16,
 }
 
 impl Hull {

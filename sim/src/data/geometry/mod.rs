@@ -3,6 +3,7 @@
 mod hull;
 pub(crate) mod polygon;
 mod polytope;
+pub(crate) mod section;
 pub(crate) mod shards;
 mod skin;
 mod solid;
@@ -10,9 +11,8 @@ mod steady;
 
 pub use hull::{Face, Hull};
 pub(crate) use polytope::{Plane, Polytope, Side};
-#[cfg(feature = "bake")]
-pub(crate) use skin::Cover;
-pub(crate) use skin::Skin;
+pub(crate) use section::Section;
 pub use skin::{Coat, Corner, Facet};
+pub(crate) use skin::{Cover, Patch, Skin};
 pub use solid::Solid;
 pub(crate) use solid::{Fit, PlacedShape, convex_shape, point_inertia};

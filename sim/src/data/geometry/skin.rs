@@ -3,10 +3,9 @@
 use super::{Face, Hull, Solid};
 use crate::data::id::{ChunkId, FinishId, Id};
 use crate::data::math::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 /// A corner of a [`Facet`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Corner {
     /// In the intact building's space.
@@ -36,7 +35,7 @@ impl Corner {
 }
 
 /// What a [`Facet`] shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Coat {
     /// The outside of the chunk's material.
@@ -60,7 +59,7 @@ pub struct Facet {
 }
 
 /// Which neighbour hides a patch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cover {
     None,
     /// The one that covers this face of the hull.
@@ -71,23 +70,23 @@ pub(crate) enum Cover {
     Chunk(ChunkId),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Patch {
-    coat: Coat,
-    cover: Cover,
-    corner_count: u16,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    pub coat: Coat,
+    pub cover: Cover,
+    pub corner_count: u16,
 }
 
 /// Polygons that are drawn in place of a hull's faces.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Skin {
-    patches: Vec<Patch>,
+    pub(in crate::data) patches: Vec<Patch>,
     /// Every patch's corners, one patch after another.
-    corners: Vec<Corner>,
+    pub(in crate::data) corners: Vec<Corner>,
     /// The faces of the hull that are drawn all the same.
     pub bare: Vec<u16>,
     /// What those show, if not the material.
-    dye: Option<FinishId>,
+    pub(in crate::data) dye: Option<FinishId>,
     /// The colour of most of what it has of its model's surface, in sRGB.
     pub color: Option<[u8; 3]>,
 }

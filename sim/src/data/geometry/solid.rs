@@ -7,7 +7,6 @@ use rapier3d::geometry::SharedShape;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::Segment;
 use rapier3d::parry::transformation::try_convex_hull;
-use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
 /// A collision shape and where it lies in the building.
@@ -33,7 +32,7 @@ impl Fit {
 }
 
 /// The body of a chunk or fragment, in the intact building's space.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Solid {
     pub(crate) hull: Hull,
     pub(crate) centre: Vec3,
@@ -43,8 +42,7 @@ pub struct Solid {
     /// What is drawn in place of the hull, if it was cut from a model.
     pub(crate) skin: Option<Arc<Skin>>,
     /// Made on first use: most pieces of most buildings never collide on their own.
-    #[serde(skip)]
-    shapes: [OnceLock<PlacedShape>; 2],
+    pub(in crate::data) shapes: [OnceLock<PlacedShape>; 2],
 }
 
 /// The inertia of one kilogram at `offset`.

@@ -3,9 +3,9 @@
 //! A face that slips rides up on its roughness, at the angle of friction. That makes the energy
 //! convex, so there is one answer and a line search always finds the way to it.
 
-use super::section::Moments;
 use super::six::{self, Matrix, Six};
 use super::spring::{Spring, opening_at};
+use crate::data::geometry::section::Moments;
 use crate::data::math::Vec2;
 use std::array::from_fn;
 

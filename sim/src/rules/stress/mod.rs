@@ -13,7 +13,7 @@ mod linear;
 mod loads;
 mod model;
 mod reading;
-mod section;
+
 mod six;
 mod solver;
 mod spring;
@@ -25,5 +25,5 @@ mod widest;
 
 pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
 pub use model::{Load, Overload, Utilisation};
-pub use section::Section;
+
 pub(crate) use solver::Solver;

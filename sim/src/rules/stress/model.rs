@@ -1,6 +1,6 @@
 //! What goes into the solver, and what comes out.
 
-use super::Section;
+use crate::data::geometry::Section;
 use crate::data::math::{Mat3, Vec3};
 
 /// A place in the list of nodes that the solver was made from.

@@ -2,9 +2,9 @@
 
 use super::balance::Balance;
 use super::crack::TETHER;
-use super::section::torsion_modulus;
+
 use super::six::Six;
-use super::spring::opening_at;
+use super::spring::{opening_at, torsion_modulus};
 use super::structure::{Face, Structure};
 use super::{Load, Overload};
 

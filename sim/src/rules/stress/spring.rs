@@ -22,6 +22,17 @@ pub fn opening_at(strain: &Six, point: DVec2) -> f64 {
     strain[0] + strain[4] * point.y - strain[5] * point.x
 }
 
+/// Saint-Venant's torsion constant, A⁴ / 40 Ip: within about a tenth for squares and strips alike.
+pub fn torsion_constant(area: f64, spread: DVec2) -> f64 {
+    area * area * area / (40.0 * (spread.x + spread.y))
+}
+
+/// Torque over peak shear stress, for the rectangle with the same area and proportions.
+pub fn torsion_modulus(area: f64, spread: DVec2) -> f64 {
+    let aspect = (spread.min_element() / spread.max_element()).sqrt();
+    area * (area * aspect).sqrt() / (3.0 + 1.8 * aspect)
+}
+
 impl Spring {
     #[inline]
     pub fn ends(&self) -> [usize; 2] {

@@ -2,9 +2,9 @@
 
 use super::crack::Crack;
 use super::linear::Adjacency;
-use super::section::{Moments, torsion_constant};
-use super::spring::Spring;
+use super::spring::{Spring, torsion_constant};
 use super::{Joint, Node, Strength};
+use crate::data::geometry::section::Moments;
 use crate::data::math::{DVec2, Mat3, Vec2};
 use std::ops::Range;
 

@@ -1,5 +1,6 @@
 //! A vocabulary for test structures.
 
+pub(crate) use crate::data::geometry::Section;
 pub use crate::data::math::{DVec3, Mat3, Vec2, Vec3};
 pub use crate::rules::stress::*;
 

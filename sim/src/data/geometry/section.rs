@@ -1,17 +1,16 @@
 //! The shape of the face that two chunks share.
 
 use crate::data::math::{DVec2, DVec3, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 /// What the stress solver needs to know of a bond's face.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Section {
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
     /// The first principal axis, x. The second, y, is the normal crossed with it.
-    pub(super) axis: Vec3,
+    pub(crate) axis: Vec3,
     /// The means of x² and y² over the face: its second moments for each m² of area.
-    pub(super) spread: Vec2,
+    pub(crate) spread: Vec2,
     /// Anticlockwise. Empty if the face has no area; a square then stands in for it.
-    pub(super) outline: Box<[Vec2]>,
+    pub(crate) outline: Box<[Vec2]>,
 }
 
 impl Section {
@@ -44,7 +43,7 @@ impl Section {
         self.axis.is_normalized() && (self.has_area() || (self.outline.is_empty() && self.spread == Vec2::ZERO))
     }
 
-    pub(super) fn has_area(&self) -> bool {
+    pub(crate) fn has_area(&self) -> bool {
         self.outline.len() >= 3
             && self.outline.iter().all(|corner| corner.is_finite())
             && self.spread.is_finite()
@@ -52,20 +51,9 @@ impl Section {
     }
 }
 
-/// Saint-Venant's torsion constant, A⁴ / 40 Ip: within about a tenth for squares and strips alike.
-pub(super) fn torsion_constant(area: f64, spread: DVec2) -> f64 {
-    area * area * area / (40.0 * (spread.x + spread.y))
-}
-
-/// Torque over peak shear stress, for the rectangle with the same area and proportions.
-pub(super) fn torsion_modulus(area: f64, spread: DVec2) -> f64 {
-    let aspect = (spread.min_element() / spread.max_element()).sqrt();
-    area * (area * aspect).sqrt() / (3.0 + 1.8 * aspect)
-}
-
 /// Integrals over a polygon. They are negated if it runs clockwise.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     pub area: f64,
     /// Of x and y.
     pub first: DVec2,

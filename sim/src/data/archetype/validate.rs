@@ -1,54 +1,13 @@
-//! `NAME.topple`: an archetype as bytes.
+//! Checks the tables of an archetype that was read from a file.
 
-use super::{Archetype, Baked, Breakup};
-use crate::data::binary::{self, Format, FormatError};
-use crate::data::design::Design;
+use super::{Baked, Breakup};
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, Id};
-use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;
-use std::path::Path;
-
-const FORMAT: Format = Format { kind: "archetype", magic: *b"TOPPLE\0A", version: 1 };
-
-impl Archetype {
-    /// The content of its `.topple` file. The same design always gives the same bytes.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.to_bytes_with(&self.tuning)
-    }
-
-    pub(crate) fn to_bytes_with(&self, tuning: &Tuning) -> Vec<u8> {
-        let mut bytes = FORMAT.header();
-        binary::write_record(&mut bytes, &self.baked);
-        // As text, so that tuning can gain fields without a new version of this format.
-        let text = Source::new("", tuning).map(|source| source.text().to_owned());
-        binary::write_record(&mut bytes, &text.unwrap_or_default());
-        bytes
-    }
-
-    /// Loads the content of a `.topple` file, with no baking.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let mut records = FORMAT.open(bytes)?;
-        let baked: Baked = binary::read_record(&mut records)?;
-        let tuning: String = binary::read_record(&mut records)?;
-        binary::expect_end(records)?;
-        let tuning = Source::from_bytes("", tuning.as_bytes()).and_then(|source| Tuning::from_source(&source));
-        let tuning = tuning.map_err(|error| FormatError::Damaged(error.cause))?;
-        match baked.first_fault(&tuning) {
-            Some(table) => Err(FormatError::Damaged(format!("its {table} do not fit together"))),
-            None => Ok(Self::new(baked, tuning)),
-        }
-    }
-
-    /// Loads a `.topple` file.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        binary::read_file(path.as_ref(), Self::from_bytes)
-    }
-}
 
 impl Baked {
     /// A checksum only shows that the bytes are as written. This makes every id safe to index with.
-    fn first_fault(&self, tuning: &Tuning) -> Option<&'static str> {
+    pub(in crate::data) fn first_invalid_table(&self, tuning: &Tuning) -> Option<&'static str> {
         let is_chunk = |chunk: &ChunkId| chunk.index() < self.chunks.len();
         let chunks_fit = self.chunks.entries().all(|(id, chunk)| {
             let fragments_fit = match chunk.breakup {

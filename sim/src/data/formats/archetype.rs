@@ -1,0 +1,60 @@
+//! `NAME.topple`: an archetype as bytes.
+
+use super::framing::{self, Format, FormatError};
+use super::v1;
+use crate::data::archetype::{Archetype, Baked, Chunk};
+use crate::data::design::Design;
+use crate::data::text::{Diagnostic, Source};
+use crate::data::tuning::Tuning;
+use std::path::Path;
+
+const FORMAT: Format = Format { kind: "archetype", magic: *b"TOPPLE\0A", version: 1 };
+
+impl Archetype {
+    /// Returns the content of the archetype's `.topple` file. The same design always gives the same bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with(self.tuning())
+    }
+
+    pub(crate) fn to_bytes_with(&self, tuning: &Tuning) -> Vec<u8> {
+        let mut bytes = FORMAT.header();
+        framing::write_record(&mut bytes, &v1::Archetype::from(&self.baked));
+        // The tuning is stored as text, so that it can gain fields without a new version of this format.
+        let text = Source::new("", tuning).map(|source| source.text().to_owned());
+        framing::write_record(&mut bytes, &text.unwrap_or_default());
+        bytes
+    }
+
+    /// Loads the content of a `.topple` file, with no baking.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut records = FORMAT.open(bytes)?;
+        let baked = Baked::from(framing::read_record::<v1::Archetype>(&mut records)?);
+        let tuning: String = framing::read_record(&mut records)?;
+        framing::expect_end(records)?;
+        let tuning = Source::from_bytes("", tuning.as_bytes()).and_then(|source| Tuning::from_source(&source));
+        let tuning = tuning.map_err(|error| FormatError::Damaged(error.cause))?;
+        if let Some(table) = baked.first_invalid_table(&tuning) {
+            return Err(FormatError::Damaged(format!("its {table} do not fit together")));
+        }
+        Ok(Self::new(baked, tuning))
+    }
+
+    /// Loads a `.topple` file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        framing::read_file(path.as_ref(), Self::from_bytes)
+    }
+
+    /// Returns a number that identifies the geometry, bonds and anchors, whatever the names, looks and tuning.
+    pub fn checksum(&self) -> u64 {
+        // Saves and set pieces store the checksum, so it stays a hash of version 1's types in every later version.
+        *self.checksum.get_or_init(|| {
+            let without_skin = |mut chunk: Chunk| {
+                chunk.solid.skin = None;
+                v1::Chunk::from(&chunk)
+            };
+            let chunks: Vec<v1::Chunk> = self.chunks().iter().cloned().map(without_skin).collect();
+            let bonds: Vec<v1::Bond> = self.bonds().iter().map(v1::Bond::from).collect();
+            xxhash_rust::xxh3::xxh3_64(&framing::encode(&(chunks, bonds)))
+        })
+    }
+}

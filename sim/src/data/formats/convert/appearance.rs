@@ -1,0 +1,60 @@
+//! Converts what an archetype keeps for drawing.
+
+use super::each;
+use crate::data::archetype::{Alpha, Finish, Looks, Purpose, StandIn, Wrap};
+use crate::data::design::Pattern;
+use crate::data::formats::v1;
+use crate::data::id::{ChunkId, ImageId, PartId};
+
+same_variants!(Wrap: Repeat, Mirror, Clamp);
+same_variants!(Alpha: Opaque, Mask { cutoff }, Blend);
+same_variants!(Purpose: Lod(level), Rubble);
+same_variants!(Pattern: Plain, Concrete, Stone, Brick, Wood, Tile, Plaster, Metal, Glass);
+
+impl From<&Looks> for v1::Appearance {
+    fn from(appearance: &Looks) -> Self {
+        let finish = |finish: &Finish| v1::Finish {
+            name: finish.name.to_string(),
+            color: finish.color,
+            image: finish.image.map(|image| image.0),
+            wrap: finish.wrap.map(Into::into),
+            is_pixelated: finish.is_pixelated,
+            alpha: finish.alpha.into(),
+        };
+        let stand_in = |StandIn { part, purpose, skin }: &StandIn| v1::StandIn {
+            part: part.0,
+            purpose: (*purpose).into(),
+            skin: skin.into(),
+        };
+        Self {
+            finishes: appearance.finishes.iter().map(finish).collect(),
+            images: appearance.images.iter().map(|image| image.to_vec()).collect(),
+            damaged: appearance.damaged.iter().map(|(chunk, solid)| (chunk.0, solid.into())).collect(),
+            stand_ins: appearance.stand_ins.iter().map(stand_in).collect(),
+        }
+    }
+}
+
+impl From<v1::Appearance> for Looks {
+    fn from(appearance: v1::Appearance) -> Self {
+        let finish = |finish: v1::Finish| Finish {
+            name: finish.name.into(),
+            color: finish.color,
+            image: finish.image.map(ImageId),
+            wrap: finish.wrap.map(Into::into),
+            is_pixelated: finish.is_pixelated,
+            alpha: finish.alpha.into(),
+        };
+        let stand_in = |v1::StandIn { part, purpose, skin }| StandIn {
+            part: PartId(part),
+            purpose: purpose.into(),
+            skin: skin.into(),
+        };
+        Self {
+            finishes: appearance.finishes.into_iter().map(finish).collect(),
+            images: each(appearance.images),
+            damaged: appearance.damaged.into_iter().map(|(chunk, solid)| (ChunkId(chunk), solid.into())).collect(),
+            stand_ins: appearance.stand_ins.into_iter().map(stand_in).collect(),
+        }
+    }
+}
