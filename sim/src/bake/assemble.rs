@@ -79,6 +79,10 @@ pub(super) fn cut_all(
     if baked.chunks.is_empty() {
         return Err(Field::root().get("parts").invalid("these parts leave nothing solid"));
     }
+    if let Some(cause) = baked.failed_hull() {
+        let advice = "change that part's `seed` or `layout`, or move it nearer to the building's origin";
+        return Err(Field::root().get("parts").invalid(format!("{cause}; {advice}")));
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use crate::scenes::*;
 use topple_sim::archetype::{Alpha, Purpose, Wrap};
 use topple_sim::capture::Capture;
-use topple_sim::design::Pattern;
+use topple_sim::design::{Part, Pattern, Shape};
 use topple_sim::geometry::Coat;
 use topple_sim::{Archetype, FormatError, Id, Shot};
 
@@ -39,6 +39,34 @@ fn a_newer_file_or_one_of_another_kind_is_told_so() {
     bytes[8] += 1;
     let refusal = Archetype::from_bytes(&bytes).unwrap_err();
     assert!(matches!(refusal, FormatError::Newer { found, newest } if found == newest + 1));
+}
+
+#[test]
+fn an_archetype_with_a_hull_that_has_no_collision_shape_is_refused() {
+    let gable = Shape::Gable { min: at(1.0, 1.0, 1.0), max: at(2.0, 2.0, 1.9) };
+    let archetype = baked(&building([Part::new("gable", gable, "glass")]));
+    let mut bytes = archetype.to_bytes();
+    // Every corner moves onto one line, which leaves the faces flat and the hull convex.
+    let as_bytes = |point: [f32; 3]| point.map(f32::to_le_bytes).concat();
+    let corners = archetype.chunks().iter().flat_map(|chunk| chunk.solid.hull().vertices());
+    let whole: Vec<u8> = corners.clone().flat_map(|corner| as_bytes(corner.to_array())).collect();
+    let collapsed: Vec<u8> = corners.flat_map(|corner| as_bytes([1.5, 1.5, corner.z])).collect();
+    let start = bytes.windows(whole.len()).position(|window| window == whole).unwrap();
+    bytes[start..][..whole.len()].copy_from_slice(&collapsed);
+    let checksum = xxhash_rust::xxh3::xxh3_64(&tables(&bytes)[28..]);
+    bytes[20..28].copy_from_slice(&checksum.to_le_bytes());
+
+    let refusal = Archetype::from_bytes(&bytes).unwrap_err().to_string();
+    assert!(refusal.contains("no collision shape can be made of the piece at (1.50, 1.33, 1.45)"), "{refusal}");
+}
+
+#[test]
+fn hulls_that_rounding_has_left_open_still_bake_and_load() {
+    let gable = Shape::Gable { min: at(60_000.0, 0.0, 0.0), max: at(60_004.0, 2.0, 0.3) };
+    let layout = topple_sim::design::Layout::Voronoi { cell: 0.3, unevenness: 1.0 };
+    let mut part = Part::new("p", gable, "concrete").with_layout(layout);
+    part.rotation_degrees = at(10.0, 30.0, 0.0);
+    assert!(Archetype::from_bytes(&baked(&building([part])).to_bytes()).is_ok());
 }
 
 fn fixture(name: &str) -> Vec<u8> {

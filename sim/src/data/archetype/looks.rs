@@ -113,13 +113,11 @@ impl Baked {
         let fits = |skin: &crate::data::geometry::Skin| {
             skin.is_well_formed(solid.hull.faces().len(), self.looks.finishes.len())
         };
-        solid.is_well_formed() && solid.skin.as_deref().is_none_or(fits)
+        solid.is_well_formed() && solid.skin.as_deref().is_none_or(fits) && solid.can_collide()
     }
 
     pub(super) fn looks_fit(&self) -> bool {
         let Looks { finishes, images, damaged, stand_ins } = &self.looks;
-        let solids = self.chunks.iter().map(|chunk| &chunk.solid).chain(&self.fragments);
-        let solids = solids.chain(self.blocks.iter().flat_map(|block| &block.solid));
         let skin_fits = |solid: &Solid| {
             solid.skin.as_ref().is_none_or(|skin| {
                 skin.is_well_formed(solid.hull.faces().len(), finishes.len())
@@ -134,7 +132,7 @@ impl Baked {
         let stand_in_fits = |stand_in: &StandIn| {
             self.parts.get(stand_in.part).is_some() && stand_in.skin.is_well_formed(0, finishes.len())
         };
-        solids.into_iter().all(skin_fits)
+        self.solids().all(skin_fits)
             && finishes.iter().all(|finish| finish.is_well_formed(images.len()))
             && damaged.iter().all(variant_fits)
             && stand_ins.iter().all(stand_in_fits)

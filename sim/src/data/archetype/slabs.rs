@@ -79,6 +79,7 @@ impl Slabs {
                 Some(Plane { normal, offset: normal.dot(own.midpoint(other)) })
             };
             Solid::new(&block.clipped_by_all(self.cells_of[cell.block].iter().filter_map(bisector), false)?)
+                .filter(Solid::can_collide)
         };
         cell.solid.get_or_init(cut).as_ref()
     }

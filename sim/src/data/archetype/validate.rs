@@ -1,11 +1,24 @@
-//! Checks the tables of an archetype that was read from a file.
+//! Checks the tables of an archetype that was read from a file, and the hulls of one that was baked.
 
 use super::{Baked, Breakup};
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, Id};
+use crate::data::math::Vec3;
 use crate::data::tuning::Tuning;
 
 impl Baked {
+    /// Returns the solids of the chunks, fragments and blocks.
+    pub(super) fn solids(&self) -> impl Iterator<Item = &Solid> {
+        let blocks = self.blocks.iter().flat_map(|block| &block.solid);
+        self.chunks.iter().map(|chunk| &chunk.solid).chain(&self.fragments).chain(blocks)
+    }
+
+    /// Describes the first solid that has no collision shape, if there is one. The solids must be well formed.
+    pub(crate) fn failed_hull(&self) -> Option<String> {
+        let Vec3 { x, y, z } = self.solids().find(|solid| !solid.can_collide())?.centre;
+        Some(format!("no collision shape can be made of the piece at ({x:.2}, {y:.2}, {z:.2})"))
+    }
+
     /// A checksum only shows that the bytes are as written. This makes every id safe to index with.
     pub(in crate::data) fn first_invalid_table(&self, tuning: &Tuning) -> Option<&'static str> {
         let is_chunk = |chunk: &ChunkId| chunk.index() < self.chunks.len();

@@ -36,6 +36,9 @@ impl Archetype {
         if let Some(table) = baked.first_invalid_table(&tuning) {
             return Err(FormatError::Damaged(format!("its {table} do not fit together")));
         }
+        if let Some(cause) = baked.failed_hull() {
+            return Err(FormatError::Damaged(cause));
+        }
         Ok(Self::new(baked, tuning))
     }
 

@@ -92,6 +92,35 @@ impl Hull {
         farthest <= FARTHEST_METRES && self.faces.iter().all(|face| is_flat(face) && bounds_all(face))
     }
 
+    /// Returns whether the faces' triangles enclose some volume, with every edge run along once in each direction.
+    ///
+    /// This is a quick test, which also returns false for a hull of more than 64 vertices.
+    pub(crate) fn is_watertight(&self) -> bool {
+        if self.vertices.len() > 64 {
+            return false;
+        }
+        // Each vertex has a bit for every vertex that an edge leaves it for, or arrives from.
+        let (mut leaving, mut arriving, mut volume) = ([0_u64; 64], [0_u64; 64], 0.0);
+        for [a, b, c] in self.triangle_indices().map(|triangle| triangle.map(|corner| corner as usize)) {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                if from == to || leaving[from] >> to & 1 == 1 {
+                    return false;
+                }
+                leaving[from] |= 1 << to;
+                arriving[to] |= 1 << from;
+            }
+            let [a, b, c] = [a, b, c].map(|corner| self.vertices[corner] - self.vertices[0]);
+            volume += a.dot(b.cross(c));
+        }
+        leaving == arriving && volume > 0.0
+    }
+
+    /// Returns the triangles of all the faces, as indices into the vertices.
+    pub(crate) fn triangle_indices(&self) -> impl Iterator<Item = [u32; 3]> {
+        let rings = self.faces.iter().map(|face| self.ring(face));
+        rings.flat_map(|ring| ring[1..].windows(2).map(|pair| [ring[0], pair[0], pair[1]].map(u32::from)))
+    }
+
     /// The corner points.
     pub fn vertices(&self) -> &[Vec3] {
         &self.vertices

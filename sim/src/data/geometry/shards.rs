@@ -40,7 +40,7 @@ pub fn cut(pane: &Solid, hit: Vec3, count: usize, random: &Random) -> Vec<Solid>
         shard.skin = pane.skin.as_ref().map(|skin| skin.of_piece(&pane.hull, &shard.hull).into());
         shard
     };
-    best.iter().filter_map(Solid::new).map(dressed).collect()
+    best.iter().filter_map(Solid::new).filter(Solid::can_collide).map(dressed).collect()
 }
 
 /// The point of the pane's middle plane that is nearest `hit` and clear of its edges.

@@ -160,14 +160,24 @@ impl Solid {
     pub(crate) fn scaled(&self, scale: f32) -> Self {
         let mut skin = self.skin.clone();
         skin.iter_mut().for_each(|skin| Arc::make_mut(skin).scale(scale));
-        Self {
+        let mut copy = Self {
             hull: self.hull.scaled(scale),
             centre: self.centre * scale,
             volume: self.volume * scale * scale * scale,
             inertia: self.inertia * (scale * scale),
             skin,
             shapes: Default::default(),
+        };
+        // Rounding can spoil a hull at another scale, and the copy then takes the original's shapes.
+        if !copy.can_collide() {
+            let scaled_shape = |fit| {
+                let (pose, shape) = self.make_shape(fit)?;
+                let shape = SharedShape(shape.scale_dyn(Vec3::splat(scale), 0)?.into());
+                Some((Pose::from_parts(pose.translation * scale, pose.rotation), shape).into())
+            };
+            copy.shapes = [Fit::Exact, Fit::Loose].map(|fit| scaled_shape(fit).unwrap_or_default());
         }
+        copy
     }
 
     /// The solid's axes, if it is a box.
@@ -191,24 +201,48 @@ impl Solid {
         (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
     }
 
+    /// Returns whether the solid has collision shapes. The bake and the readers of files refuse one that has none.
+    ///
+    /// Making every shape would take many times as long as loading, so a watertight hull is taken on trust.
+    pub(crate) fn can_collide(&self) -> bool {
+        self.hull.is_watertight() || [Fit::Exact, Fit::Loose].into_iter().all(|fit| self.make_shape(fit).is_some())
+    }
+
+    /// Returns the collision shape of a solid that [can collide](Self::can_collide).
     pub(crate) fn shape(&self, fit: Fit) -> &PlacedShape {
-        self.shapes[fit as usize].get_or_init(|| {
-            let _reason = Allocation::Rapier.begin();
-            // Boxes collide about twice as fast as hulls.
-            if let Some(axes) = self.box_axes() {
-                return Self::box_around(axes, [self], fit);
-            }
-            let (whole, thickness) = (self.hull.to_polytope(), self.hull.thickness());
-            let inset = f64::from(fit.inset(thickness));
-            let planes = whole.sides.iter().map(|side| Plane { offset: side.plane.offset - inset, ..side.plane });
-            let shrunk = (inset > 0.0).then(|| whole.clone().clipped_by_all(planes, false)).flatten();
-            let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
-            let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
-            let hull = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02));
-            let shape = hull.and_then(|(points, triangles)| super::steady::shape(points, &triangles));
-            let inner_ball = || SharedShape::ball((thickness / 3.0).max(1e-5));
-            (Pose::from_translation(self.centre), shape.unwrap_or_else(inner_ball))
-        })
+        self.shapes[fit as usize].get_or_init(|| self.make_shape(fit).expect("the solid was checked when it was made"))
+    }
+
+    fn make_shape(&self, fit: Fit) -> Option<PlacedShape> {
+        let _reason = Allocation::Rapier.begin();
+        // Boxes collide about twice as fast as hulls.
+        if let Some(axes) = self.box_axes() {
+            return Some(Self::box_around(axes, [self], fit));
+        }
+        let shape = self.shape_from_corners(fit).or_else(|| self.shape_from_faces(fit))?;
+        Some((Pose::from_translation(self.centre), shape))
+    }
+
+    /// Makes the shape with parry's convex hull algorithm, which rounding can defeat.
+    fn shape_from_corners(&self, fit: Fit) -> Option<SharedShape> {
+        let (whole, thickness) = (self.hull.to_polytope(), self.hull.thickness());
+        let inset = f64::from(fit.inset(thickness));
+        let planes = whole.sides.iter().map(|side| Plane { offset: side.plane.offset - inset, ..side.plane });
+        let shrunk = if inset > 0.0 { whole.clone().clipped_by_all(planes, false) } else { None };
+        let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
+        let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
+        let (points, triangles) = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02))?;
+        super::steady::shape(points, &triangles)
+    }
+
+    /// Makes the shape of the hull's own triangles, which cannot fail if the hull is watertight.
+    fn shape_from_faces(&self, fit: Fit) -> Option<SharedShape> {
+        if !self.hull.is_watertight() {
+            return None;
+        }
+        let scale = 1.0 - fit.inset(self.hull.thickness()) / self.hull.bounds().half_extents().max_element();
+        let points = self.hull.vertices().iter().map(|&vertex| (vertex - self.centre) * scale).collect();
+        super::steady::shape(points, &self.hull.triangle_indices().collect::<Vec<_>>())
     }
 
     /// Zero inside.
@@ -248,5 +282,14 @@ mod tests {
         };
         assert_eq!(corners_with(0.002), 8);
         assert_eq!(corners_with(0.4), 11);
+    }
+
+    #[test]
+    fn a_watertight_hull_s_own_faces_make_a_shape_of_its_volume() {
+        let corner = Plane::through(DVec3::splat(0.75), DVec3::ONE.normalize());
+        let solid = Solid::new(&Polytope::cuboid(DVec3::ZERO, DVec3::ONE).clipped(corner, true).unwrap()).unwrap();
+        let volume = |fit| solid.shape_from_faces(fit).unwrap().mass_properties(1.0).mass();
+        assert!((volume(Fit::Exact) - solid.volume).abs() < 1e-4);
+        assert!((solid.volume * 0.98..solid.volume * 0.999).contains(&volume(Fit::Loose)));
     }
 }
