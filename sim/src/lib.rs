@@ -56,7 +56,7 @@ pub use api::runner::{Outcome, RunOptions, Runner, STEP_SECS, Verdict};
 #[cfg(feature = "watch")]
 pub use api::watch::Watcher;
 #[cfg(feature = "bake")]
-pub use bake::{Bake, Models, Oven, Progress, bake, mesh, voxels};
+pub use bake::{Bake, ModelError, Models, Oven, Progress, bake, mesh, voxels};
 pub use data::archetype::Archetype;
 pub use data::design::damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use data::formats::FormatError;

@@ -1,10 +1,10 @@
 //! Puts the parts' cuts together, taking from the oven those that have not changed.
 
-use super::Work;
+use super::cache::{Key, Shelf};
 use super::chunks::Order;
 use super::finer::Finer;
 use super::layout::Cell;
-use super::oven::{Key, Shelf};
+use super::plan::Work;
 use super::progress::Stage;
 use super::stock::Frame;
 use super::voxels::VoxelPart;
@@ -20,7 +20,8 @@ use std::sync::Arc;
 
 pub(super) fn cut_all(
     building: &Building,
-    (work, layouts): (&[Work], &[Vec<Layout>]),
+    work: &[Work],
+    layouts: &[Vec<Layout>],
     shelf: &mut Shelf<Baked>,
     baked: &mut Baked,
     stage: &Stage,

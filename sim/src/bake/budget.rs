@@ -1,6 +1,7 @@
 //! Decides each part's layout, within the limits, before anything is cut.
 
-use super::{Work, layout};
+use super::layout;
+use super::plan::Work;
 use crate::data::design::{Invalid, Layout};
 use crate::data::limits::{CHUNK_BUDGET_PER_BUILDING, CHUNK_BUDGET_PER_PART, MAX_CHUNKS};
 use crate::data::math::cube_root;

@@ -1,33 +1,9 @@
 //! Spells a part out before it is cut: one plain part for each copy, with its doors and windows as openings.
 
-use crate::data::archetype::Origin;
-use crate::data::design::{Bounds, Building, Field, Invalid, Part, Shape, WallOpening, long_axis};
-use crate::data::limits::MAX_CHUNKS;
-use crate::data::math::{Quat, Vec3};
+use crate::data::design::{Bounds, Building, Part, Shape, WallOpening, long_axis};
+use crate::data::math::Vec3;
 
-/// The first copy's origin, and what `stocks_of` makes of all the copies.
-pub fn stocks<S>(
-    building: &Building,
-    part: &Part,
-    mut stocks_of: impl FnMut(&Part) -> Result<(Origin, Vec<S>), Invalid>,
-) -> Result<(Origin, Vec<S>), Invalid> {
-    let (mut origin, mut stocks) = (None, Vec::new());
-    for copy in spelt_out(building, part) {
-        let (own_origin, own_stocks) = stocks_of(&copy)?;
-        origin.get_or_insert(own_origin);
-        stocks.extend(own_stocks);
-        if stocks.len() > MAX_CHUNKS {
-            let index = building.parts.iter().position(|other| std::ptr::eq(other, part)).unwrap_or_default();
-            let cause = format!("its copies take the building past its limit of {MAX_CHUNKS} chunks");
-            return Err(Field::root().get("parts").item(index).get("repeat").invalid(cause));
-        }
-    }
-    // Panes come and go with the windows, so none of them can hold the strokes.
-    let origin = origin.filter(|_| !matches!(part.shape, Shape::Glazing { .. }));
-    Ok((origin.unwrap_or(Origin { at: Vec3::ZERO, turn: Quat::IDENTITY }), stocks))
-}
-
-fn spelt_out(building: &Building, part: &Part) -> Vec<Part> {
+pub fn expand(building: &Building, part: &Part) -> Vec<Part> {
     match part.shape {
         Shape::Glazing { thickness } => {
             building.parts.iter().flat_map(|wall| repeated(building, wall, panes(wall, part, thickness))).collect()

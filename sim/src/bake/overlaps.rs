@@ -1,35 +1,18 @@
 //! Makes every stretch of space belong to one block only.
 
-use super::Work;
+use super::plan::Work;
+use super::stock::subtract;
 use crate::data::design::Invalid;
 use crate::data::geometry::Polytope;
 use crate::data::math::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
-const NEGLIGIBLE: f64 = 2e-3;
 /// Of solids whose boxes meet. The largest building that is laid out sensibly has a fraction of these.
 const MOST_PAIRS: usize = 10_000_000;
 
 fn bounds_of(solid: &Polytope) -> Aabb {
     let (min, max) = solid.bounds();
     Aabb::new(min.as_vec3(), max.as_vec3())
-}
-
-/// Takes `hole` out of each block that it really enters.
-pub fn subtract(blocks: &mut Vec<Polytope>, hole: &Polytope) {
-    let (hole_min, hole_max) = hole.bounds();
-    for block in std::mem::take(blocks) {
-        let (min, max) = block.bounds();
-        let boxes_overlap = min.cmplt(hole_max).all() && max.cmpgt(hole_min).all();
-        let least = || block.thickness().min(hole.thickness()) * NEGLIGIBLE;
-        match boxes_overlap.then(|| block.intersection(hole)).flatten().map(|shared| (shared.thickness(), least())) {
-            Some((depth, least)) if depth > least => {
-                blocks.extend(block.without(hole).into_iter().filter(|rest| rest.thickness() > least));
-            }
-            _ => blocks.push(block),
-        }
-    }
 }
 
 /// Where solids overlap, the later one keeps the volume.

@@ -1,6 +1,6 @@
 //! Groups each part's chunks into clumps, and those into slabs. The bonds between groups are seams.
 
-use super::Work;
+use super::plan::Work;
 use crate::data::archetype::{Baked, Seam};
 use crate::data::id::{ChunkId, Id, Table};
 use crate::data::math::{Vec3, cube_root};

@@ -7,6 +7,9 @@ use crate::data::design::{Field, Invalid, Layout, Part, Shape};
 use crate::data::geometry::Polytope;
 use crate::data::math::{DMat3, DQuat, DVec3, Vec3, turn_degrees_f64};
 
+/// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
+const NEGLIGIBLE: f64 = 2e-3;
+
 /// The space that a layout works in: x along the courses or the grain, y up the wall, z through it.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -84,7 +87,7 @@ pub fn of(
         let frame = Frame::around(&solid, axes);
         let mut blocks = vec![solid];
         for opening in &part.openings {
-            super::overlaps::subtract(&mut blocks, &Polytope::cuboid(opening.min.as_dvec3(), opening.max.as_dvec3()));
+            subtract(&mut blocks, &Polytope::cuboid(opening.min.as_dvec3(), opening.max.as_dvec3()));
         }
         Stock {
             frame: Frame { axes: rotation * axes, corner: rotation * frame.corner + shift, size: frame.size },
@@ -93,6 +96,22 @@ pub fn of(
     };
     let origin = Origin { at: (rotation * origin.as_dvec3() + shift).as_vec3(), turn: turn.as_quat() };
     Ok((origin, solids.into_iter().map(stock).collect()))
+}
+
+/// Takes `hole` out of each block that it really enters.
+pub fn subtract(blocks: &mut Vec<Polytope>, hole: &Polytope) {
+    let (hole_min, hole_max) = hole.bounds();
+    for block in std::mem::take(blocks) {
+        let (min, max) = block.bounds();
+        let boxes_overlap = min.cmplt(hole_max).all() && max.cmpgt(hole_min).all();
+        let least = || block.thickness().min(hole.thickness()) * NEGLIGIBLE;
+        match boxes_overlap.then(|| block.intersection(hole)).flatten().map(|shared| (shared.thickness(), least())) {
+            Some((depth, least)) if depth > least => {
+                blocks.extend(block.without(hole).into_iter().filter(|rest| rest.thickness() > least));
+            }
+            _ => blocks.push(block),
+        }
+    }
 }
 
 pub fn wall_axes(size: DVec3, layout: Layout) -> DMat3 {

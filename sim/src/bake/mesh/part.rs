@@ -2,9 +2,9 @@
 
 use super::dress::{self, Placing};
 use super::{Mesh, ModelReport, Prepared, Repair, Settings};
-use crate::bake::oven::{Key, Shelf};
+use crate::bake::cache::{Key, Shelf};
+use crate::bake::materials::PartMaterial;
 use crate::bake::progress::{Cancelled, Stage};
-use crate::bake::{Models, Substance};
 use crate::data::archetype::{Baked, Finish, Looks, Origin};
 use crate::data::design::{Field, Invalid, Layout, Part, Shape};
 use crate::data::geometry::{Polytope, Side, polygon};
@@ -32,17 +32,17 @@ impl ModelPart {
     /// Nothing for a part of another shape.
     pub(in crate::bake) fn of(
         part: &Part,
+        mesh: Arc<Mesh>,
         field: &Field,
-        substances: &[Substance],
-        (models, shelf): (&mut dyn Models, &mut Shelf<Prepared>),
+        substances: &[PartMaterial],
+        shelf: &mut Shelf<Prepared>,
         warnings: &mut Vec<Invalid>,
         stage: &Stage,
     ) -> Result<Option<Self>, Invalid> {
-        let &Shape::Model { ref file, scale, at, up, ref materials, hollow, sheet } = &part.shape else {
+        let &Shape::Model { scale, at, up, ref materials, hollow, sheet, .. } = &part.shape else {
             return Ok(None);
         };
         let field = field.get("shape");
-        let mesh = models.mesh(file).map_err(|cause| field.get("file").invalid(cause))?;
         let mut points = mesh.objects().iter().flat_map(|object| &object.positions);
         let scale_field = field.get("scale");
         points.try_for_each(|&point| scale_field.point(up.upright(point) * scale + at))?;

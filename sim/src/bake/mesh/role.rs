@@ -19,7 +19,7 @@ pub enum Role {
 impl Role {
     /// An object's role, and its name without the suffix, in lower case. A number may follow a
     /// suffix, as in `Wall_debris.001` or `Wall_debris_12`.
-    pub fn of(name: &str) -> (Self, String) {
+    fn of(name: &str) -> (Self, String) {
         let name = name.trim().to_lowercase();
         let is_separator = |letter: char| "_-. ".contains(letter);
         let stem = |suffix: &str| {

@@ -1,5 +1,6 @@
 //! A model's triangles, as its file has them.
 
+use crate::bake::error::ModelError;
 use crate::data::archetype::Finish;
 use crate::data::id::{FinishId, Id};
 use crate::data::limits::MAX_MODEL_TRIANGLES;
@@ -89,24 +90,24 @@ pub struct Mesh {
 
 impl Mesh {
     /// `images` are the bytes of PNG or JPEG files. Fails, with the cause, if the lists do not fit together.
-    pub fn new(objects: Vec<Object>, finishes: Vec<Finish>, images: Vec<Arc<[u8]>>) -> Result<Self, String> {
+    pub fn new(objects: Vec<Object>, finishes: Vec<Finish>, images: Vec<Arc<[u8]>>) -> Result<Self, ModelError> {
         if objects.iter().map(|object| object.triangles.len()).sum::<usize>() > MAX_MODEL_TRIANGLES {
-            return Err(format!("it has more than {MAX_MODEL_TRIANGLES} triangles"));
+            return Err(ModelError::TooManyTriangles);
         }
         if let Some(finish) = finishes.iter().find(|finish| !finish.is_well_formed(images.len())) {
-            return Err(format!("the material `{}` has a colour or an image that is out of range", finish.name));
+            return Err(ModelError::FinishOutOfRange(finish.name.clone()));
         }
         for Object { name, positions, shading, triangles } in &objects {
             let is_finite = |shading: &Shading| shading.normal.is_finite() && shading.uv.is_finite();
             if !positions.iter().all(|position| position.is_finite()) || !shading.iter().all(is_finite) {
-                return Err(format!("a vertex of `{name}` is infinite or not a number"));
+                return Err(ModelError::VertexNotFinite(name.clone()));
             }
             let fits = |triangle: &Triangle| {
                 triangle.corners.iter().all(|&corner| (corner as usize) < positions.len())
                     && triangle.finish.is_none_or(|finish| finish.index() < finishes.len())
             };
             if !triangles.iter().all(fits) || ![0, positions.len()].contains(&shading.len()) {
-                return Err(format!("a face of `{name}` uses a vertex or a material that does not exist"));
+                return Err(ModelError::IndexOutOfRange(name.clone()));
             }
         }
         let content = crate::data::formats::framing::encode(&(&objects, format!("{finishes:?}"), &images));

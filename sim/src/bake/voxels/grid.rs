@@ -1,6 +1,7 @@
 //! The voxels of a file, or of a game's own making.
 
 use super::Cells;
+use crate::bake::error::ModelError;
 use crate::data::Name;
 use crate::data::limits::{MAX_GRID_CELLS, MAX_GRID_COORDINATE, MAX_SWATCHES};
 use crate::data::math::IVec3;
@@ -46,17 +47,16 @@ impl std::fmt::Debug for Grid {
 
 impl Grid {
     /// An empty grid. Fails, with the cause, if it is past the [limits](crate::data::limits).
-    pub fn new(bounds: Cells, palette: Vec<Swatch>) -> Result<Self, String> {
-        let IVec3 { x, y, z } = bounds.size();
+    pub fn new(bounds: Cells, palette: Vec<Swatch>) -> Result<Self, ModelError> {
         if bounds.count() > MAX_GRID_CELLS as f64 {
-            return Err(format!("its grid is {x} by {y} by {z} cells, and the limit is {MAX_GRID_CELLS} in all"));
+            return Err(ModelError::GridTooLarge(bounds.size()));
         }
         let (least, most) = (bounds.min.min(bounds.max).min_element(), bounds.min.max(bounds.max).max_element());
         if least < -MAX_GRID_COORDINATE || most > MAX_GRID_COORDINATE {
-            return Err(format!("its grid lies more than {MAX_GRID_COORDINATE} cells from the origin"));
+            return Err(ModelError::GridTooFar);
         }
         if palette.len() > MAX_SWATCHES {
-            return Err(format!("it has {} kinds of voxel, and the limit is {MAX_SWATCHES}", palette.len()));
+            return Err(ModelError::TooManySwatches(palette.len()));
         }
         Ok(Self { bounds, palette, cells: vec![0; bounds.count() as usize] })
     }

@@ -14,9 +14,9 @@
 //! grid.fill(wall, Some(0));
 //! let mut building = Building::default();
 //! building.parts.push(Part::new("wall", Shape::voxels(FilePath::new("wall".as_ref())), "brick"));
-//! let bake = topple_sim::bake(&building, &MaterialLibrary::default(), &mut Arc::new(grid));
-//! assert_eq!(bake.map_err(|invalid| invalid.cause)?.archetype.chunks().len(), 12);
-//! # Ok::<(), String>(())
+//! let bake = topple_sim::bake(&building, &MaterialLibrary::default(), &mut Arc::new(grid))?;
+//! assert_eq!(bake.archetype.chunks().len(), 12);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod boxes;
@@ -27,7 +27,9 @@ mod grid;
 mod hollow;
 mod part;
 mod raster;
+mod source;
 
 pub use cells::Cells;
 pub use grid::{Grid, Swatch};
-pub(super) use part::{VoxelPart, lower};
+pub(super) use part::VoxelPart;
+pub(super) use source::VoxelSource;

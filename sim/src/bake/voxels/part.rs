@@ -1,14 +1,15 @@
 //! A part that is made of voxels, on its way through the bake.
 
-use super::{Cells, Grid, Swatch, boxes, hollow, raster};
+use super::{Cells, Grid, Swatch, VoxelSource, boxes};
+use crate::bake::materials::PartMaterial;
 use crate::bake::stock::{Frame, Stock, wall_axes};
-use crate::bake::{Models, Work};
+use crate::data::Name;
 use crate::data::archetype::{Baked, Finish, Looks, Origin};
-use crate::data::design::{Invalid, Layout, Shape};
+use crate::data::design::{Field, Invalid, Layout};
 use crate::data::geometry::{Cover, Polytope};
 use crate::data::id::{ChunkId, FinishId, Id};
 use crate::data::limits::{CHUNK_BUDGET_PER_PART, MAX_CHUNKS, MAX_VOXELS, VOXEL_BUDGET_PER_PART};
-use crate::data::math::{DMat3, DVec3, Quat, Vec3};
+use crate::data::math::{DMat3, DVec3};
 use std::sync::Arc;
 
 /// The fewest and the most fragments along a clump's side.
@@ -36,97 +37,6 @@ pub(super) fn placing(origin: Origin) -> (DMat3, DVec3) {
     (DMat3::from_quat(origin.turn.as_dquat().normalize()), origin.at.as_dvec3())
 }
 
-/// If the part is of voxels, or is to be voxelised, replaces its stocks by boxes of them.
-pub(in crate::bake) fn lower(
-    work: &mut Work,
-    models: &mut dyn Models,
-    warnings: &mut Vec<Invalid>,
-) -> Result<(), Invalid> {
-    let (grid, cell, swatches, origins, field) =
-        match (&work.part.shape, work.part.layout.unwrap_or(work.substances[0].material.layout)) {
-            (&Shape::Voxels { cell, .. }, _) => {
-                let (grid, swatches) = read(work, models, warnings)?;
-                (grid, cell, swatches, work.origins.clone(), work.field.get("shape"))
-            }
-            // Glazing has no stocks until there are windows.
-            (_, Layout::Voxels { cell }) if work.stocks.iter().any(|stock| !stock.blocks.is_empty()) => {
-                let blocks = work.stocks.iter().enumerate().flat_map(|(index, stock)| {
-                    let swatch = work.substance(index) as u8;
-                    stock.blocks.iter().map(move |block| (block, swatch))
-                });
-                let palette = work.substances.iter().map(|substance| Swatch::plain(substance.name.clone())).collect();
-                let field = work.field.get("layout");
-                let grid = raster::rasterise(&blocks.collect::<Vec<_>>(), palette, cell.into());
-                let grid = grid.map_err(|cause| field.invalid(format!("{cause}; use larger cells")))?;
-                let origin = Origin { at: Vec3::ZERO, turn: Quat::IDENTITY };
-                (Arc::new(grid), cell, (0..work.substances.len()).collect(), vec![origin], field)
-            }
-            _ => return Ok(()),
-        };
-
-    let count = grid.counts().iter().sum::<usize>() * origins.len();
-    if count == 0 {
-        return Err(field.invalid("there is no solid in it: it has no voxels"));
-    } else if count > MAX_VOXELS {
-        return Err(field.invalid(format!("it has {count} voxels, and the limit is {MAX_VOXELS}")));
-    }
-    let most = MAX_CHUNKS / origins.len();
-    let boxes = boxes::cover(grid.bounds(), |cell| Some(swatches[usize::from(grid.get(cell)?)]), most + 1);
-    if boxes.len() > most {
-        return Err(field.invalid(format!("its voxels are so scattered that they make over {MAX_CHUNKS} chunks")));
-    }
-    let (clump, grain) = sizes(&boxes, origins.len());
-    if grain > 1 {
-        let cause =
-            format!("`{}` has {count} voxels, so it breaks no finer than {grain} of them a side", work.part.name);
-        warnings.push(work.field.invalid(cause));
-    }
-
-    let stock = |origin: Origin, cells: Cells| {
-        let (solid, (turn, shift)) = (cells.cuboid(cell.into()), placing(origin));
-        let Frame { axes, corner, size } = Frame::around(&solid, wall_axes(cells.size().as_dvec3(), Layout::Whole));
-        Stock {
-            frame: Frame { axes: turn * axes, corner: turn * corner + shift, size },
-            blocks: vec![solid.moved(turn, shift)],
-        }
-    };
-    work.stocks =
-        origins.iter().flat_map(|&origin| boxes.iter().map(move |&(cells, _)| stock(origin, cells))).collect();
-    let shards = |layout| if let Layout::Pane { shards_per_m2 } = layout { Some(shards_per_m2) } else { None };
-    let panes = work.substances.iter().map(|substance| shards(substance.material.layout)).collect();
-    let stocks = boxes.iter().map(|&(_, substance)| substance).collect();
-    work.voxels = Some(VoxelPart { grid, cell: cell.into(), origins, swatches, stocks, panes, clump, grain });
-    work.model = None;
-    Ok(())
-}
-
-/// The grid that a shape names, hollowed and with its openings, and the material of each swatch.
-fn read(work: &Work, models: &mut dyn Models, warnings: &mut Vec<Invalid>) -> Result<(Arc<Grid>, Vec<usize>), Invalid> {
-    let field = work.field.get("shape");
-    let &Shape::Voxels { ref file, cell, at, ref materials, hollow } = &work.part.shape else {
-        return Err(field.invalid("this shape has no voxels"));
-    };
-    let mut grid = models.voxels(file).map_err(|cause| field.get("file").invalid(cause))?;
-    let Cells { min, max } = grid.bounds();
-    [min, max].into_iter().try_for_each(|corner| field.get("cell").point(corner.as_vec3() * cell + at))?;
-    let names = || grid.palette().iter().map(|swatch| &swatch.name);
-    for source in materials.keys().filter(|&source| names().all(|name| name != source)) {
-        let path = field.get("materials").entry(source.as_str()).path;
-        warnings.push(Invalid::unknown(path, "source material", source, names()));
-    }
-    let place = |name| work.substances.iter().position(|known| materials.get(name) == Some(&known.name));
-    let swatches = names().map(|name| place(name).unwrap_or(0)).collect();
-
-    if let Some(settings) = hollow {
-        hollow::hollow(Arc::make_mut(&mut grid), settings, cell);
-    }
-    for opening in &work.part.openings {
-        let [min, max] = [opening.min, opening.max].map(|corner| ((corner - at) / cell).round().as_ivec3());
-        Arc::make_mut(&mut grid).fill(Cells::new(min, max), None);
-    }
-    Ok((grid, swatches))
-}
-
 /// The sides of a clump and of a fragment: the smallest that keep the part near its budgets.
 fn sizes(boxes: &[(Cells, usize)], copies: usize) -> (i32, i32) {
     let count = |side| boxes.iter().map(|(cells, _)| cells.divisions(side).element_product() as usize).sum::<usize>();
@@ -138,6 +48,48 @@ fn sizes(boxes: &[(Cells, usize)], copies: usize) -> (i32, i32) {
 }
 
 impl VoxelPart {
+    /// Covers the grid with boxes of one material each, and returns those as the part's primitives.
+    pub fn new(
+        source: VoxelSource,
+        name: &Name,
+        substances: &[PartMaterial],
+        part_field: &Field,
+        warnings: &mut Vec<Invalid>,
+    ) -> Result<(Self, Vec<Stock>), Invalid> {
+        let VoxelSource { grid, cell, swatches, origins, field } = source;
+        let count = grid.counts().iter().sum::<usize>() * origins.len();
+        if count == 0 {
+            return Err(field.invalid("there is no solid in it: it has no voxels"));
+        } else if count > MAX_VOXELS {
+            return Err(field.invalid(format!("it has {count} voxels, and the limit is {MAX_VOXELS}")));
+        }
+        let most = MAX_CHUNKS / origins.len();
+        let boxes = boxes::cover(grid.bounds(), |cell| Some(swatches[usize::from(grid.get(cell)?)]), most + 1);
+        if boxes.len() > most {
+            return Err(field.invalid(format!("its voxels are so scattered that they make over {MAX_CHUNKS} chunks")));
+        }
+        let (clump, grain) = sizes(&boxes, origins.len());
+        if grain > 1 {
+            let cause = format!("`{name}` has {count} voxels, so it breaks no finer than {grain} of them a side");
+            warnings.push(part_field.invalid(cause));
+        }
+
+        let stock = |origin: Origin, cells: Cells| {
+            let (solid, (turn, shift)) = (cells.cuboid(cell.into()), placing(origin));
+            let Frame { axes, corner, size } = Frame::around(&solid, wall_axes(cells.size().as_dvec3(), Layout::Whole));
+            Stock {
+                frame: Frame { axes: turn * axes, corner: turn * corner + shift, size },
+                blocks: vec![solid.moved(turn, shift)],
+            }
+        };
+        let placed =
+            origins.iter().flat_map(|&origin| boxes.iter().map(move |&(cells, _)| stock(origin, cells))).collect();
+        let shards = |layout| if let Layout::Pane { shards_per_m2 } = layout { Some(shards_per_m2) } else { None };
+        let panes = substances.iter().map(|substance| shards(substance.material.layout)).collect();
+        let stocks = boxes.iter().map(|&(_, substance)| substance).collect();
+        Ok((Self { grid, cell: cell.into(), origins, swatches, stocks, panes, clump, grain }, placed))
+    }
+
     /// A stock's place among the part's materials.
     pub fn substance(&self, stock: usize) -> usize {
         self.stocks[stock % self.stocks.len()]

@@ -2,6 +2,7 @@ use super::*;
 use topple_sim::design::{Bounds, Hollow, Layout};
 use topple_sim::geometry::{Coat, Facet};
 use topple_sim::math::Vec3;
+use topple_sim::{ModelError, Models};
 
 /// In faces of a voxel: what is drawn of the intact building.
 fn drawn(archetype: &Archetype, is_wanted: impl Fn(Coat) -> bool) -> f32 {
@@ -112,9 +113,38 @@ fn any_part_can_be_voxelised_however_thin() {
 
 #[test]
 fn vast_grids_are_refused() {
-    assert!(Grid::new(cells([0; 3], [10_000; 3]), Vec::new()).unwrap_err().contains("10000 by 10000 by 10000"));
+    let too_large = Grid::new(cells([0; 3], [10_000; 3]), Vec::new()).unwrap_err();
+    assert_eq!(too_large, ModelError::GridTooLarge([10_000; 3].into()));
+    assert!(too_large.to_string().contains("10000 by 10000 by 10000"));
     assert!(Grid::new(cells([i32::MIN; 3], [i32::MAX; 3]), Vec::new()).is_err());
     let dust = block("brick", [0.0; 3], [100.0; 3]).with_layout(Layout::Voxels { cell: 0.01 });
     let refusal = topple_sim::bake(&building([dust]), &MaterialLibrary::default(), &mut ()).unwrap_err();
     assert!(refusal.cause.contains("use larger cells"), "{refusal:?}");
+}
+
+#[test]
+fn a_game_s_reader_reports_errors_as_text_or_in_a_type_of_its_own() {
+    struct AsText;
+    impl Models for AsText {
+        fn voxels(&mut self, _: &FilePath) -> Result<Arc<Grid>, String> {
+            Ok(Grid::new(cells([0; 3], [10_000; 3]), Vec::new())?.into())
+        }
+    }
+    struct Typed;
+    impl Models<Box<dyn std::error::Error>> for Typed {
+        fn voxels(&mut self, _: &FilePath) -> Result<Arc<Grid>, Box<dyn std::error::Error>> {
+            Err(std::io::Error::other("the archive is locked").into())
+        }
+    }
+    let design = building([Part::new("wall", Shape::voxels(FilePath::new("wall".as_ref())), "brick")]);
+    let library = MaterialLibrary::default();
+    let errors = [
+        (topple_sim::bake(&design, &library, &mut AsText), "10000 by 10000"),
+        (topple_sim::bake(&design, &library, &mut Typed), "the archive is locked"),
+        (topple_sim::bake(&design, &library, &mut ()), "cannot read voxels"),
+    ];
+    for (result, expected) in errors {
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains("shape.file") && message.contains(expected), "{message}");
+    }
 }

@@ -1,26 +1,9 @@
 //! Keeps the slow results of one bake for the next.
 
-use super::mesh::Prepared;
-use crate::data::archetype::Baked;
 use std::collections::BTreeMap;
 use std::fmt::{Debug, Write};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
-
-/// Bakes one building again and again, redoing only the parts that an edit has touched. The
-/// archetype is byte for byte that of a fresh [`bake`](super::bake). Clones share what they hold.
-#[derive(Clone, Default)]
-pub struct Oven {
-    pub(super) models: Shelf<Prepared>,
-    /// Each holds one part's blocks, chunks and fragments.
-    pub(super) cuts: Shelf<Baked>,
-}
-
-impl Debug for Oven {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "Oven({} models, {} parts)", self.models.items.len(), self.cuts.items.len())
-    }
-}
 
 /// Stands for the inputs of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +27,7 @@ impl Key {
 
 pub struct Shelf<T> {
     /// Each with the number of bakes since it was used.
-    items: BTreeMap<Key, (Arc<T>, u8)>,
+    pub items: BTreeMap<Key, (Arc<T>, u8)>,
     /// How many were made in this bake.
     pub made: usize,
 }

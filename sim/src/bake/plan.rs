@@ -1,0 +1,166 @@
+//! The first step of a bake: turns each part of the design into convex primitives, ready to be cut.
+
+use super::cache::Shelf;
+use super::materials::{self, PartMaterial};
+use super::mesh::{ModelPart, Prepared};
+use super::models::{ModelFile, check_limit};
+use super::progress::Stage;
+use super::stock::{self, Stock};
+use super::voxels::{Grid, VoxelPart, VoxelSource};
+use super::{copies, layout};
+use crate::data::Name;
+use crate::data::archetype::{Baked, BakedPart, Origin};
+use crate::data::design::{Building, Field, Invalid, Layout, MaterialLibrary, Part, Shape};
+use crate::data::limits::{MAX_CHUNKS, MAX_VOXELS};
+use crate::data::math::{Quat, Vec3};
+use crate::data::random::Random;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Overlaps take chunks away, so an early count must be this many times the limit.
+const OVERLAP_ALLOWANCE: f64 = 2.0;
+
+/// A part on its way through the bake.
+pub struct Work<'a> {
+    pub part: &'a Part,
+    pub copies: u64,
+    pub field: Field,
+    /// The part's own material comes first. Only a model has more.
+    pub substances: Vec<PartMaterial>,
+    pub random: Random,
+    pub stocks: Vec<Stock>,
+    /// The origin of each copy.
+    pub origins: Vec<Origin>,
+    pub model: Option<ModelPart>,
+    pub voxels: Option<VoxelPart>,
+}
+
+/// Plans every part, and adds the parts and their materials to `baked`. `files` has one item for each part.
+pub fn parts<'a>(
+    building: &'a Building,
+    library: &MaterialLibrary,
+    files: Vec<Result<ModelFile, Invalid>>,
+    shelf: &mut Shelf<Prepared>,
+    baked: &mut Baked,
+    warnings: &mut Vec<Invalid>,
+    stage: &Stage,
+) -> Result<Vec<Work<'a>>, Invalid> {
+    let mut name_counts: BTreeMap<&Name, u64> = BTreeMap::new();
+    let (mut parts, mut grids) = (Vec::new(), Vec::new());
+    for (index, (part, file)) in building.parts.iter().zip(files).enumerate() {
+        let field = Field::root().get("parts").item(index);
+        let substances = materials::of_part(part, &field, library, baked)?;
+        let earlier = name_counts.entry(&part.name).or_default();
+        let random = Random::new(building.seed).named(part.name.folded()).keyed(*earlier).keyed(part.seed);
+        *earlier += 1;
+
+        let stage = stage.step(index, building.parts.len());
+        let (model, grid) = match file? {
+            ModelFile::None => (None, None),
+            ModelFile::Mesh(mesh) => (ModelPart::of(part, mesh, &field, &substances, shelf, warnings, &stage)?, None),
+            ModelFile::Grid(grid) => (None, Some(grid)),
+        };
+        let copies = building.copies(part);
+        let (stocks, origins) = (Vec::new(), Vec::new());
+        let mut planned = Work { part, copies, field, substances, random, stocks, origins, model, voxels: None };
+        let origin = planned.add_copies(building)?;
+        baked.parts.push(BakedPart {
+            name: part.name.clone(),
+            material: planned.substances[0].id,
+            units: part.units.clone(),
+            tags: part.tags.clone(),
+            is_voxels: false,
+            origin,
+        });
+        parts.push(planned);
+        grids.push(grid);
+    }
+    check_voxel_count(&parts)?;
+    for ((planned, grid), part) in parts.iter_mut().zip(grids).zip(baked.parts.iter_mut()) {
+        planned.voxelise(grid, warnings)?;
+        part.is_voxels = planned.voxels.is_some();
+    }
+    Ok(parts)
+}
+
+fn check_voxel_count(parts: &[Work]) -> Result<(), Invalid> {
+    let mut voxels = 0.0;
+    for part in parts {
+        if let Layout::Voxels { cell } = part.layout() {
+            let volume: f64 = part.stocks.iter().flat_map(|stock| &stock.blocks).map(|block| block.volume()).sum();
+            voxels += volume / f64::from(cell * cell * cell);
+            let field = part.field.get("layout");
+            check_limit(&field, voxels, MAX_VOXELS, "voxels")
+                .map_err(|past| field.invalid(past.cause + "; use larger cells"))?;
+        }
+    }
+    Ok(())
+}
+
+impl Work<'_> {
+    /// Returns the index of a primitive's material among the part's.
+    pub fn substance(&self, stock: usize) -> usize {
+        let of_voxels = self.voxels.as_ref().map_or(0, |voxels| voxels.substance(stock));
+        self.model.as_ref().map_or(of_voxels, |model| model.material(stock % model.solid_count()))
+    }
+
+    fn layout(&self) -> Layout {
+        self.part.layout.unwrap_or(self.substances[0].material.layout)
+    }
+
+    /// Adds the primitives of every copy, and returns the origin that the part's strokes are measured from.
+    fn add_copies(&mut self, building: &Building) -> Result<Origin, Invalid> {
+        for copy in copies::expand(building, self.part) {
+            let (origin, stocks) = stock::of(&copy, self.layout(), self.model.as_ref(), &self.field)?;
+            self.origins.push(origin);
+            self.stocks.extend(stocks);
+            if self.origins.len() == 1 {
+                self.check_chunk_count()?;
+            }
+            if self.stocks.len() > MAX_CHUNKS {
+                let cause = format!("its copies take the building past its limit of {MAX_CHUNKS} chunks");
+                return Err(self.field.get("repeat").invalid(cause));
+            }
+        }
+        Ok(match self.origins.first() {
+            // Panes come and go with the windows, so none of them can hold the strokes.
+            Some(&first) if !matches!(self.part.shape, Shape::Glazing { .. }) => first,
+            _ => Origin { at: Vec3::ZERO, turn: Quat::IDENTITY },
+        })
+    }
+
+    /// Refuses a repeat with far too many chunks. It must be called when only the first copy has been added.
+    fn check_chunk_count(&self) -> Result<(), Invalid> {
+        let Some(layout) = self.part.layout else { return Ok(()) };
+        let blocks = self.stocks.iter().flat_map(|stock| stock.blocks.iter().map(move |block| (block, &stock.frame)));
+        let chunks = blocks.map(|(block, frame)| layout::count(layout, block, frame)).sum::<f64>() * self.copies as f64;
+        if self.copies > 1 && !matches!(layout, Layout::Voxels { .. }) && chunks > MAX_CHUNKS as f64 * OVERLAP_ALLOWANCE
+        {
+            check_limit(&self.field.get("repeat"), chunks, MAX_CHUNKS, "chunks")?;
+        }
+        Ok(())
+    }
+
+    /// Replaces the primitives by boxes of voxels, if the part has a grid or the `Voxels` layout.
+    fn voxelise(&mut self, grid: Option<Arc<Grid>>, warnings: &mut Vec<Invalid>) -> Result<(), Invalid> {
+        let source = match (grid, self.layout()) {
+            (Some(grid), _) => {
+                VoxelSource::of_file(self.part, grid, &self.origins, &self.substances, &self.field, warnings)?
+            }
+            // Glazing has no primitives until there are windows.
+            (None, Layout::Voxels { cell }) if self.stocks.iter().any(|stock| !stock.blocks.is_empty()) => {
+                let blocks = self.stocks.iter().enumerate().flat_map(|(index, stock)| {
+                    let swatch = self.substance(index) as u8;
+                    stock.blocks.iter().map(move |block| (block, swatch))
+                });
+                VoxelSource::of_blocks(&blocks.collect::<Vec<_>>(), cell, &self.substances, &self.field)?
+            }
+            _ => return Ok(()),
+        };
+        let (voxels, stocks) = VoxelPart::new(source, &self.part.name, &self.substances, &self.field, warnings)?;
+        self.stocks = stocks;
+        self.voxels = Some(voxels);
+        self.model = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! Gets a part's grid, from its file or from its blocks.
+
+use super::{Cells, Grid, Swatch, hollow, raster};
+use crate::bake::materials::PartMaterial;
+use crate::data::archetype::Origin;
+use crate::data::design::{Field, Invalid, Part, Shape};
+use crate::data::geometry::Polytope;
+use crate::data::math::{Quat, Vec3};
+use std::sync::Arc;
+
+/// A part's grid, and where it lies.
+pub struct VoxelSource {
+    pub grid: Arc<Grid>,
+    /// The side of a voxel, in metres.
+    pub cell: f32,
+    /// The index of each swatch's material among the part's.
+    pub swatches: Vec<usize>,
+    /// The grid's origin in each copy of the part.
+    pub origins: Vec<Origin>,
+    /// The field of the design that the grid comes from, for errors.
+    pub field: Field,
+}
+
+impl VoxelSource {
+    /// Hollows the grid that a `Voxels` shape names, and takes the part's openings out of it.
+    pub fn of_file(
+        part: &Part,
+        mut grid: Arc<Grid>,
+        origins: &[Origin],
+        substances: &[PartMaterial],
+        part_field: &Field,
+        warnings: &mut Vec<Invalid>,
+    ) -> Result<Self, Invalid> {
+        let field = part_field.get("shape");
+        let &Shape::Voxels { cell, at, materials: ref mapping, hollow, .. } = &part.shape else {
+            return Err(field.invalid("this shape has no voxels"));
+        };
+        let Cells { min, max } = grid.bounds();
+        [min, max].into_iter().try_for_each(|corner| field.get("cell").point(corner.as_vec3() * cell + at))?;
+        let names = || grid.palette().iter().map(|swatch| &swatch.name);
+        for source in mapping.keys().filter(|&source| names().all(|name| name != source)) {
+            let path = field.get("materials").entry(source.as_str()).path;
+            warnings.push(Invalid::unknown(path, "source material", source, names()));
+        }
+        let index_of = |name| substances.iter().position(|known| mapping.get(name) == Some(&known.name));
+        let swatches = names().map(|name| index_of(name).unwrap_or(0)).collect();
+
+        if let Some(settings) = hollow {
+            hollow::hollow(Arc::make_mut(&mut grid), settings, cell);
+        }
+        for opening in &part.openings {
+            let [min, max] = [opening.min, opening.max].map(|corner| ((corner - at) / cell).round().as_ivec3());
+            Arc::make_mut(&mut grid).fill(Cells::new(min, max), None);
+        }
+        Ok(Self { grid, cell, swatches, origins: origins.to_vec(), field })
+    }
+
+    /// Voxelises the blocks of a part with the `Voxels` layout. Each block comes with the index of its material.
+    pub fn of_blocks(
+        blocks: &[(&Polytope, u8)],
+        cell: f32,
+        substances: &[PartMaterial],
+        part_field: &Field,
+    ) -> Result<Self, Invalid> {
+        let field = part_field.get("layout");
+        let palette = substances.iter().map(|material| Swatch::plain(material.name.clone())).collect();
+        let grid = raster::rasterise(blocks, palette, cell.into());
+        let grid = grid.map_err(|error| field.invalid(format!("{error}; use larger cells")))?;
+        let origins = vec![Origin { at: Vec3::ZERO, turn: Quat::IDENTITY }];
+        Ok(Self { grid: Arc::new(grid), cell, swatches: (0..substances.len()).collect(), origins, field })
+    }
+}
