@@ -12,18 +12,18 @@ const PARALLEL: f32 = 0.9994;
 const GAP_PER_SIZE: f32 = 0.05;
 /// A contact narrower than this share of the thinner chunk is a sliver.
 const SLIVER_WIDTH: f64 = 0.03;
-/// So is one with less area than this share of the thinner chunk's thickness, squared.
+/// A contact is also a sliver if its area is under this share of the square of the thinner chunk's thickness.
 const SLIVER_AREA: f64 = 0.005;
 
-/// Where two faces meet.
-struct Meeting {
+/// The polygon in which two faces touch.
+struct Contact {
     faces: [usize; 2],
     area: f64,
     centre: DVec3,
     corners: Vec<DVec3>,
 }
 
-impl Meeting {
+impl Contact {
     fn is_sliver(&self, thinnest: f32) -> bool {
         let (thinnest, width) = (f64::from(thinnest), 2.0 * self.area / polygon::perimeter(&self.corners));
         width < thinnest * SLIVER_WIDTH || self.area < thinnest * thinnest * SLIVER_AREA
@@ -42,13 +42,13 @@ impl Meeting {
     }
 }
 
-/// The bond between two chunks, if they face each other across no more than `gap`.
+/// Returns the bond between two chunks, if they face each other across no more than `gap`.
 pub fn between(chunks: [ChunkId; 2], a: &Hull, b: &Hull, gap: f32) -> Option<Bond> {
-    let meeting = widest_meeting(a, b, gap).filter(|found| !found.is_sliver(a.thickness().min(b.thickness())))?;
-    Some(meeting.bond(chunks, a))
+    let contact = largest_contact(a, b, gap).filter(|found| !found.is_sliver(a.thickness().min(b.thickness())))?;
+    Some(contact.bond(chunks, a))
 }
 
-/// Also marks the faces that one neighbour hides.
+/// Finds every bond, and marks each face that a single neighbour hides.
 pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<BondId, Bond> {
     let thickness: Table<ChunkId, f32> = chunks.iter().map(|chunk| chunk.solid.hull.thickness()).collect();
     let bounds: Table<ChunkId, Aabb> = chunks.iter().map(|chunk| chunk.solid.hull.bounds()).collect();
@@ -60,8 +60,8 @@ pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<B
             let (a, b) = (&chunks[first].solid, &chunks[second].solid);
             let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
             let thinnest = thickness[first].min(thickness[second]);
-            let meeting = widest_meeting(&a.hull, &b.hull, gap).filter(|found| !found.is_sliver(thinnest))?;
-            Some((meeting.bond([first, second], &a.hull), meeting.faces))
+            let contact = largest_contact(&a.hull, &b.hull, gap).filter(|found| !found.is_sliver(thinnest))?;
+            Some((contact.bond([first, second], &a.hull), contact.faces))
         };
         near.into_iter().filter_map(bond).collect::<Vec<_>>()
     };
@@ -75,7 +75,7 @@ pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<B
     found.into_iter().flatten().map(covering).collect()
 }
 
-/// Most neighbours in a grid do, and can share no face.
+/// Returns whether two boxes meet only along an edge, as most neighbours in a grid do. Such chunks share no face.
 fn meet_at_an_edge(a: &Aabb, b: &Aabb) -> bool {
     let shared = a.maxs.min(b.maxs) - a.mins.max(b.mins);
     shared.cmple(a.extents().min(b.extents()) * 1e-4).bitmask().count_ones() >= 2
@@ -93,9 +93,9 @@ fn cover(chunks: &mut Table<ChunkId, Chunk>, chunk: ChunkId, face: usize, by: Ch
     face.cut |= is_same_part && share > 0.9;
 }
 
-fn widest_meeting(a: &Hull, b: &Hull, gap: f32) -> Option<Meeting> {
+fn largest_contact(a: &Hull, b: &Hull, gap: f32) -> Option<Contact> {
     let corners = |hull: &Hull, face: &Face| hull.corners(face).map(|corner| corner.as_dvec3()).collect::<Vec<_>>();
-    let mut widest: Option<Meeting> = None;
+    let mut largest: Option<Contact> = None;
     for (first, face) in a.faces().iter().enumerate() {
         for (second, other) in b.faces().iter().enumerate() {
             if face.normal.dot(other.normal) > -PARALLEL {
@@ -109,8 +109,8 @@ fn widest_meeting(a: &Hull, b: &Hull, gap: f32) -> Option<Meeting> {
             let shared = polygon::overlap(&corners(a, face), &corners(b, other), other.normal.as_dvec3());
             let (area, centre) = polygon::measure(&shared);
             let apart = b.height_over(other, centre.as_vec3());
-            if apart.abs() <= gap * 1.01 && area > widest.as_ref().map_or(0.0, |widest| widest.area) {
-                widest = Some(Meeting {
+            if apart.abs() <= gap * 1.01 && area > largest.as_ref().map_or(0.0, |largest| largest.area) {
+                largest = Some(Contact {
                     faces: [first, second],
                     area,
                     centre: centre + (face.normal * apart / 2.0).as_dvec3(),
@@ -119,5 +119,5 @@ fn widest_meeting(a: &Hull, b: &Hull, gap: f32) -> Option<Meeting> {
             }
         }
     }
-    widest
+    largest
 }

@@ -1,10 +1,10 @@
-//! Bonds the stretches of a model that touch, or all but touch, without sharing a face.
+//! Bonds the regions of a model that touch, or nearly touch, without sharing a face.
 //!
 //! Chunks only follow their model. A peg, a rope or a corner that rests on a slope may be in none
 //! of them, and what it holds must not fall for that.
 
 use super::bonds;
-use super::sets::Sets;
+use super::union_find::UnionFind;
 use crate::data::archetype::{Baked, Bond, Seam};
 use crate::data::geometry::{Fit, Section, Solid};
 use crate::data::id::{ChunkId, Id, Table};
@@ -12,16 +12,17 @@ use crate::data::math::{Aabb, Vec3, cube_root, grown};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// A gap of no more than this is a hair, unless it is more than this share of a chunk's size.
-const HAIR_METRES: f32 = 0.03;
-const HAIR_PER_SIZE: f32 = 0.15;
+/// A gap is bridged if it is no wider than `GAP_METRES`, and no wider than `GAP_PER_SIZE` times the smaller chunk's
+/// size.
+const GAP_METRES: f32 = 0.03;
+const GAP_PER_SIZE: f32 = 0.15;
 
 fn skin_points(solid: &Solid) -> impl Iterator<Item = Vec3> {
     solid.skin.iter().flat_map(|skin| skin.points())
 }
 
-/// How far the skin stands off the hull.
-fn reach(solid: &Solid) -> f32 {
+/// Returns how far the skin stands off the hull.
+fn skin_overhang(solid: &Solid) -> f32 {
     let height = |point: Vec3| solid.hull.faces().iter().map(move |face| solid.hull.height_over(face, point));
     skin_points(solid).flat_map(height).fold(0.0, f32::max)
 }
@@ -31,42 +32,42 @@ pub fn add(baked: &mut Baked) {
     if chunks.iter().all(|chunk| chunk.solid.skin.is_none()) {
         return;
     }
-    let mut sets = Sets::new(chunks.len());
+    let mut sets = UnionFind::new(chunks.len());
     bonds.iter().for_each(|bond| sets.join(bond.chunks[0].index(), bond.chunks[1].index()));
     let islands: Table<ChunkId, ChunkId> =
         (0..chunks.len()).map(|chunk| ChunkId::from_index(sets.root(chunk))).collect();
     let mut is_grounded = Table::filled(chunks.len(), false);
     for (id, chunk) in chunks.entries() {
-        is_grounded[islands[id]] |= chunk.solid.hull.bounds().mins.y < HAIR_METRES / 10.0;
+        is_grounded[islands[id]] |= chunk.solid.hull.bounds().mins.y < GAP_METRES / 10.0;
     }
     let outline = |solid: &Solid| Aabb::from_points(solid.hull.vertices().iter().copied().chain(skin_points(solid)));
-    let outlines: Vec<Aabb> = chunks.iter().map(|chunk| grown(outline(&chunk.solid), HAIR_METRES / 2.0)).collect();
+    let outlines: Vec<Aabb> = chunks.iter().map(|chunk| grown(outline(&chunk.solid), GAP_METRES / 2.0)).collect();
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &outlines);
 
-    // For each chunk and each other island: the nearest chunk of that island that it may be tied to.
-    let mut ties = Vec::new();
+    // Each chunk is paired with the nearest chunk of every other island that is close enough.
+    let mut pairs = Vec::new();
     for (own, chunk) in chunks.entries().filter(|(_, chunk)| chunk.solid.skin.is_some()) {
         let bounds = &outlines[own.index()];
         let others = tree.intersect_aabb(bounds).map(ChunkId).filter(|&other| islands[other] != islands[own]);
         let mut found = Vec::new();
         for other in others.filter(|other| outlines[other.index()].intersects(bounds)) {
             let (a, b) = (&chunk.solid, &chunks[other].solid);
-            let hair = HAIR_METRES.min(HAIR_PER_SIZE * cube_root(a.volume.min(b.volume)));
+            let allowed = GAP_METRES.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
             let hangs = !is_grounded[islands[own]] || !is_grounded[islands[other]];
             let apart = gap(a, b);
-            if apart <= hair + if hangs { reach(a) + reach(b) } else { 0.0 } {
+            if apart <= allowed + if hangs { skin_overhang(a) + skin_overhang(b) } else { 0.0 } {
                 found.push((islands[other], apart.to_bits(), other));
             }
         }
         found.sort_unstable();
         found.dedup_by_key(|&mut (island, ..)| island);
-        ties.extend(found.into_iter().map(|(.., other)| [own.min(other), own.max(other)]));
+        pairs.extend(found.into_iter().map(|(.., other)| [own.min(other), own.max(other)]));
     }
-    ties.sort_unstable();
-    ties.dedup();
-    for pair in ties {
+    pairs.sort_unstable();
+    pairs.dedup();
+    for pair in pairs {
         let [a, b] = pair.map(|chunk| &chunks[chunk].solid);
-        bonds.push(bonds::between(pair, &a.hull, &b.hull, HAIR_METRES).unwrap_or_else(|| peg(pair, a, b)));
+        bonds.push(bonds::between(pair, &a.hull, &b.hull, GAP_METRES).unwrap_or_else(|| square_bond(pair, a, b)));
     }
 }
 
@@ -76,8 +77,8 @@ fn gap(a: &Solid, b: &Solid) -> f32 {
     apart.map_or(f32::MAX, |apart| apart.distance.max(0.0))
 }
 
-/// A square bond, half as wide as the thinner chunk, where the two come nearest.
-fn peg(chunks: [ChunkId; 2], a: &Solid, b: &Solid) -> Bond {
+/// Returns a square bond, half as wide as the thinner chunk, where the two come nearest.
+fn square_bond(chunks: [ChunkId; 2], a: &Solid, b: &Solid) -> Bond {
     let nearest = |solid: &Solid, point: Vec3| {
         let (pose, shape) = solid.shape(Fit::Exact);
         shape.project_point(pose, point, true).point

@@ -5,12 +5,13 @@ use std::fmt::{Debug, Write};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
-/// Stands for the inputs of a step.
+/// A hash of the inputs of one step of the bake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key(u128);
 
 impl Key {
-    /// A derived `Debug` shows every field, and every float exactly, so no input can be forgotten.
+    /// Hashes the `Debug` text of the inputs. A derived `Debug` shows every field, and every float exactly, so no input
+    /// can be forgotten.
     pub fn of(inputs: &impl Debug) -> Self {
         struct Hasher(Xxh3);
         impl Write for Hasher {
@@ -25,26 +26,26 @@ impl Key {
     }
 }
 
-pub struct Shelf<T> {
-    /// Each with the number of bakes since it was used.
+pub struct Cache<T> {
+    /// The cached results, each with the number of bakes since it was used.
     pub items: BTreeMap<Key, (Arc<T>, u8)>,
-    /// How many were made in this bake.
+    /// The number of results that were made in this bake.
     pub made: usize,
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for Cache<T> {
     fn default() -> Self {
         Self { items: BTreeMap::new(), made: 0 }
     }
 }
 
-impl<T> Clone for Shelf<T> {
+impl<T> Clone for Cache<T> {
     fn clone(&self) -> Self {
         Self { items: self.items.clone(), made: self.made }
     }
 }
 
-impl<T> Shelf<T> {
+impl<T> Cache<T> {
     /// Drops what the last two bakes did not use, which leaves enough to undo an edit.
     pub fn begin_bake(&mut self) {
         self.items.retain(|_, (_, age)| *age < 2);

@@ -2,8 +2,8 @@
 
 use super::layout::{self, Cell};
 use super::mesh::ModelPart;
-use super::progress::Stage;
-use super::stock::{Frame, Stock};
+use super::primitives::{LayoutFrame, Primitive};
+use super::progress::ProgressRange;
 use crate::data::archetype::{Baked, Block, Breakup, Chunk, Origin, Texture};
 use crate::data::design::{Invalid, Layout};
 use crate::data::geometry::{Polytope, Solid};
@@ -15,77 +15,82 @@ use crate::data::random::Random;
 const MOST_FRAGMENTS: usize = 12;
 const FEWEST_SHARDS: f32 = 12.0;
 const MOST_SHARDS: f32 = 400.0;
-/// A model's block has slanting sides, which leave crumbs of the cells that they graze. A crumb is
-/// thinner than this, in metres and as a share of the thickest cell.
+/// A model's block has slanting sides, which leave crumbs of the cells that they graze. A crumb is thinner than both
+/// `CRUMB_METRES` and `CRUMB_SHARE` of the thickest cell.
 const CRUMB_METRES: f64 = 0.04;
 const CRUMB_SHARE: f64 = 0.2;
 
-/// All that the cut of one part depends on, or of one copy of a model.
+/// Everything that the cut of one part, or of one copy of a model, depends on.
 #[derive(Debug)]
-pub(super) struct Order<'a> {
-    pub stocks: &'a [Stock],
-    /// For each stock: its layout, and its place among the part's materials.
+pub(super) struct CutInput<'a> {
+    pub primitives: &'a [Primitive],
+    /// These two lists hold each primitive's layout, and the index of its material among the part's.
     pub layouts: &'a [Layout],
-    pub substances: Vec<usize>,
-    /// For each of those materials: its own layout, and its fragment size.
-    pub grains: Vec<(Layout, f32)>,
+    pub materials: Vec<usize>,
+    /// The layout and the fragment size of each of the part's materials.
+    pub fracture_settings: Vec<(Layout, f32)>,
     pub random: Random,
     pub model: Option<(&'a ModelPart, Origin)>,
-    /// How many orders share the part's fragment budget.
+    /// The number of inputs that share the part's fragment budget.
     pub siblings: usize,
 }
 
 /// Cuts a block's cells again, given their layout, their frame and a stream for the block.
-pub(super) type Refine<'a> = &'a mut dyn FnMut(Vec<Cell>, Layout, &Frame, Random) -> Result<Vec<Cell>, Invalid>;
+pub(super) type Refine<'a> = &'a mut dyn FnMut(Vec<Cell>, Layout, &LayoutFrame, Random) -> Result<Vec<Cell>, Invalid>;
 
-impl Order<'_> {
-    /// Ids start from zero, and materials are places among the part's.
-    pub fn cut(&self, refine: Refine, stage: &Stage) -> Result<Baked, Invalid> {
+impl CutInput<'_> {
+    /// Cuts the part. Ids in the result start from zero, and its materials are indices among the part's.
+    pub fn cut(&self, refine: Refine, progress: &ProgressRange) -> Result<Baked, Invalid> {
         let blocks = self
-            .stocks
+            .primitives
             .iter()
             .enumerate()
-            .flat_map(|(index, stock)| stock.blocks.iter().map(move |block| (index, block)));
+            .flat_map(|(index, primitive)| primitive.blocks.iter().map(move |block| (index, block)));
         let mut cut = Vec::new();
-        for (number, (stock, block)) in blocks.enumerate() {
-            stage.reach(0.0)?;
+        for (number, (primitive, block)) in blocks.enumerate() {
+            progress.report(0.0)?;
             let random = self.random.keyed(number as u64);
-            let mut cells = layout::cut(self.layouts[stock], block, &self.stocks[stock].frame, random.clone());
+            let mut cells =
+                layout::cut(self.layouts[primitive], block, &self.primitives[primitive].frame, random.clone());
             if self.model.is_some() {
                 drop_crumbs(&mut cells);
             }
-            cut.push((stock, block, cells, random));
+            cut.push((primitive, block, cells, random));
         }
         let chunk_count: usize = cut.iter().map(|(_, _, cells, _)| cells.len()).sum();
         let mut cutter = Cutter {
-            order: self,
+            input: self,
             most_fragments: (FRAGMENT_BUDGET_PER_PART / (chunk_count * self.siblings).max(1)).min(MOST_FRAGMENTS),
             random: self.random.named("fragments"),
             baked: Baked::default(),
         };
         let mut sources = Vec::new();
-        for (stock, block, cells, random) in cut {
-            stage.reach(0.2 * cutter.baked.chunks.len().min(chunk_count) as f64 / chunk_count.max(1) as f64)?;
-            cutter.add_block(stock, block, refine(cells, self.layouts[stock], &self.stocks[stock].frame, random)?);
-            sources.resize(cutter.baked.blocks.len(), stock);
+        for (primitive, block, cells, random) in cut {
+            progress.report(0.2 * cutter.baked.chunks.len().min(chunk_count) as f64 / chunk_count.max(1) as f64)?;
+            cutter.add_block(
+                primitive,
+                block,
+                refine(cells, self.layouts[primitive], &self.primitives[primitive].frame, random)?,
+            );
+            sources.resize(cutter.baked.blocks.len(), primitive);
         }
         if let Some((model, origin)) = self.model {
-            model.dress(origin, &sources, &mut cutter.baked, &stage.part(0.2, 1.0))?;
+            model.add_skins(origin, &sources, &mut cutter.baked, &progress.range(0.2, 1.0))?;
         }
         Ok(cutter.baked)
     }
 
-    fn fragments(&self, stock: usize, cell: &Polytope, most: usize, random: Random) -> Vec<Solid> {
-        let (own_layout, size) = self.grains[self.substances[stock]];
+    fn fragments(&self, primitive: usize, cell: &Polytope, most: usize, random: Random) -> Vec<Solid> {
+        let (own_layout, size) = self.fracture_settings[self.materials[primitive]];
         // Wood splits along its grain however the part was cut.
-        let grain = match self.layouts[stock] {
+        let fragment_layout = match self.layouts[primitive] {
             Layout::Pane { .. } => return Vec::new(),
             layout @ Layout::Splinters { .. } => layout,
             _ => own_layout,
         };
-        let pieces = layout::fragments(grain, cell, size, most, random).into_iter();
+        let pieces = layout::fragments(fragment_layout, cell, size, most, random).into_iter();
         let solids: Option<Vec<Solid>> =
-            pieces.map(|piece| Solid::new(&self.stocks[stock].frame.leave(piece))).collect();
+            pieces.map(|piece| Solid::new(&self.primitives[primitive].frame.in_building(piece))).collect();
         solids.filter(|solids| solids.len() > 1).unwrap_or_default()
     }
 }
@@ -107,20 +112,20 @@ fn drop_crumbs(cells: &mut Vec<Cell>) {
 }
 
 struct Cutter<'a> {
-    order: &'a Order<'a>,
+    input: &'a CutInput<'a>,
     most_fragments: usize,
     random: Random,
     baked: Baked,
 }
 
 impl Cutter<'_> {
-    fn add_block(&mut self, stock: usize, block: &Polytope, cells: Vec<Cell>) {
-        let (frame, first) = (&self.order.stocks[stock].frame, self.baked.chunks.len());
-        let order = self.order;
+    fn add_block(&mut self, primitive: usize, block: &Polytope, cells: Vec<Cell>) {
+        let (frame, first) = (&self.input.primitives[primitive].frame, self.baked.chunks.len());
+        let input = self.input;
         let seeded = cells.into_iter().map(|cell| (cell, Random::new(self.random.bits()))).collect();
         let made = crate::data::threads::map(seeded, 2, |(cell, random)| {
-            let solid = Solid::new(&frame.leave(cell.solid.clone()))?;
-            Some((solid, order.fragments(stock, &cell.solid, self.most_fragments, random), cell))
+            let solid = Solid::new(&frame.in_building(cell.solid.clone()))?;
+            Some((solid, input.fragments(primitive, &cell.solid, self.most_fragments, random), cell))
         });
         let mut row_is_open = false;
         for made in made {
@@ -129,11 +134,14 @@ impl Cutter<'_> {
                 continue;
             };
             let is_box = solid.box_axes().is_some();
-            if let (true, Some(previous)) = (row_is_open && is_box, self.baked.chunks.last_mut()) {
+            if row_is_open
+                && is_box
+                && let Some(previous) = self.baked.chunks.last_mut()
+            {
                 previous.joins_next = true;
             }
             row_is_open = cell.continues && is_box;
-            let breakup = match order.layouts[stock] {
+            let breakup = match input.layouts[primitive] {
                 Layout::Pane { shards_per_m2 } => shards_of(&solid, shards_per_m2),
                 _ => Breakup::Fragments { first: self.baked.fragments.len() as u32, count: fragments.len() as u32 },
             };
@@ -141,7 +149,7 @@ impl Cutter<'_> {
             self.baked.chunks.push(Chunk {
                 solid,
                 part: PartId(0),
-                material: MaterialId::from_index(self.order.substances[stock]),
+                material: MaterialId::from_index(self.input.materials[primitive]),
                 anchor: false,
                 storey: None,
                 support: None,
@@ -152,7 +160,7 @@ impl Cutter<'_> {
         }
 
         let chunks = Span::new(first, self.baked.chunks.len());
-        let brick = match self.order.layouts[stock] {
+        let brick = match self.input.layouts[primitive] {
             Layout::Bricks { length, height } => Some(Vec2::new(length, height)),
             _ => None,
         };

@@ -1,4 +1,4 @@
-//! Spells a part out before it is cut: one plain part for each copy, with its doors and windows as openings.
+//! Expands a part before it is cut, into one plain part for each copy, with its doors and windows as openings.
 
 use crate::data::design::{Bounds, Building, Part, Shape, WallOpening, long_axis};
 use crate::data::math::Vec3;
@@ -12,7 +12,7 @@ pub fn expand(building: &Building, part: &Part) -> Vec<Part> {
     }
 }
 
-/// `originals` wherever `part` has a copy.
+/// Returns a copy of `originals` at each place where `part` has a copy.
 fn repeated(building: &Building, part: &Part, originals: Vec<Part>) -> Vec<Part> {
     let copies = building.offsets(part).flat_map(|offset| {
         originals.iter().cloned().map(move |mut copy| {
@@ -48,7 +48,8 @@ fn panes(wall: &Part, glazing: &Part, thickness: f32) -> Vec<Part> {
     let (middle, through) = (min.midpoint(max), 2 - long_axis(max - min));
     let pane = |mut window: Bounds| {
         let half = thickness.min(max[through] - min[through]) / 2.0;
-        (window.min[through], window.max[through]) = (middle[through] - half, middle[through] + half);
+        window.min[through] = middle[through] - half;
+        window.max[through] = middle[through] + half;
         let mut pane = glazing.clone();
         pane.shape = Shape::Box { min: window.min, max: window.max };
         // A part turns about its own middle, and a pane must turn about the wall's.

@@ -1,49 +1,50 @@
 //! Cuts the cells under `Finer` paint again, before they become chunks.
 
 use super::layout::{self, Cell};
-use super::paint::Reach;
-use super::stock::Frame;
+use super::paint::StrokeFilter;
+use super::primitives::LayoutFrame;
 use crate::data::archetype::Baked;
 use crate::data::design::{Brush, Building, Field, Invalid, Layout};
 use crate::data::geometry::Solid;
-use crate::data::id::PartId;
 use crate::data::limits::{MAX_CHUNKS, MIN_SIZE_METRES};
 use crate::data::math::Vec3;
 use crate::data::random::Random;
 
-/// The building's `Finer` strokes, the latest first, each with its place in the list and its pieces.
-pub(super) struct Finer<'a>(Vec<(usize, u32, Reach<'a>)>);
+/// The building's `Finer` strokes, the latest first, each with its index in the design and its number of pieces.
+pub(super) struct FinerStrokes<'a>(Vec<(usize, u32, StrokeFilter<'a>)>);
 
-impl<'a> Finer<'a> {
+impl<'a> FinerStrokes<'a> {
     pub fn of(building: &'a Building, baked: &Baked) -> Self {
         let strokes = building.paint.iter().enumerate().rev().filter_map(|(index, stroke)| match stroke.brush {
-            Brush::Finer { pieces } => Some((index, pieces, Reach::of(stroke, baked))),
+            Brush::Finer { pieces } => Some((index, pieces, StrokeFilter::of(stroke, baked))),
             _ => None,
         });
         Self(strokes.collect())
     }
 
-    /// The cells of one block. `source_color` tells the colour that a cell with some centre has from its model.
+    /// Splits the painted cells of one block. `takes` tells whether a stroke takes the cell with some centre.
     pub fn split(
         &self,
         cells: Vec<Cell>,
-        (part, layout, frame): (PartId, Layout, &Frame),
+        layout: Layout,
+        frame: &LayoutFrame,
         random: &Random,
-        source_color: impl Fn(Vec3) -> Option<[u8; 3]>,
-        baked: &Baked,
+        chunks_so_far: usize,
+        takes: impl Fn(&StrokeFilter, Vec3) -> bool,
     ) -> Result<Vec<Cell>, Invalid> {
         if self.0.is_empty() {
             return Ok(cells);
         }
-        let color = |centre| source_color(centre).unwrap_or(baked.materials[baked.parts[part].material].look.color);
         let stroke_of = |cell: &Cell| {
-            let centre = Solid::new(&frame.leave(cell.solid.clone()))?.centre;
-            self.0.iter().find(|(.., reach)| reach.takes(part, centre, || color(centre)))
+            let centre = Solid::new(&frame.in_building(cell.solid.clone()))?.centre;
+            self.0.iter().find(|(.., filter)| takes(filter, centre))
         };
-        let (mut strokes, mut count) = (Vec::new(), baked.chunks.len());
+        let (mut strokes, mut count) = (Vec::new(), chunks_so_far);
         for stroke in cells.iter().map(stroke_of) {
             count += stroke.map_or(1, |&(_, pieces, _)| pieces as usize);
-            if let Some(&(index, ..)) = stroke.filter(|_| count > MAX_CHUNKS) {
+            if count > MAX_CHUNKS
+                && let Some(&(index, ..)) = stroke
+            {
                 let cause = format!("this stroke takes the building past its limit of {MAX_CHUNKS} chunks");
                 return Err(Field::root().get("paint").item(index).invalid(cause));
             }
@@ -61,7 +62,9 @@ impl<'a> Finer<'a> {
                 finer.push(cell);
                 continue;
             }
-            finer.last_mut().into_iter().for_each(|previous| previous.continues = false);
+            if let Some(previous) = finer.last_mut() {
+                previous.continues = false;
+            }
             finer.extend(solids.into_iter().map(|solid| Cell { solid, continues: false }));
         }
         Ok(finer)

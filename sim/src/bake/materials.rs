@@ -20,14 +20,14 @@ pub fn of_part(
     baked: &mut Baked,
 ) -> Result<Vec<PartMaterial>, Invalid> {
     let mapped = part.shape.materials().map(|name| (name, field.get("shape").get("materials")));
-    let mut substances: Vec<PartMaterial> = Vec::new();
+    let mut materials: Vec<PartMaterial> = Vec::new();
     for (name, field) in [(&part.material, field.get("material"))].into_iter().chain(mapped) {
         let unknown = || Invalid::unknown(field.path, "material", name, library.names());
         let (name, &material) = library.entry(name).ok_or_else(unknown)?;
-        if substances.iter().all(|known| known.name != *name) {
+        if materials.iter().all(|known| known.name != *name) {
             let id = baked.material_id(BakedMaterial::new(name.clone(), material.look));
-            substances.push(PartMaterial { name: name.clone(), id, material });
+            materials.push(PartMaterial { name: name.clone(), id, material });
         }
     }
-    Ok(substances)
+    Ok(materials)
 }

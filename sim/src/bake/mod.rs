@@ -16,12 +16,12 @@ mod models;
 mod overlaps;
 mod paint;
 mod plan;
+mod primitives;
 mod progress;
 mod seams;
-mod sets;
 mod shapes;
-mod stock;
 mod storeys;
+mod union_find;
 pub mod voxels;
 
 pub use error::ModelError;
@@ -33,27 +33,27 @@ use crate::data::design::{Building, Design, Field, Invalid, MaterialLibrary};
 use crate::data::id::{Id, PartId};
 use crate::data::math::Vec3;
 use crate::data::tuning::Tuning;
-use cache::Shelf;
-use mesh::{ModelReport, Prepared};
+use cache::Cache;
+use mesh::{ModelReport, PreparedModel};
 use models::ModelFile;
-use plan::Work;
-use progress::Stage;
+use plan::PlannedPart;
+use progress::ProgressRange;
 use std::fmt::{Debug, Display};
 
 /// A baked building, and what its designer should know about it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Bake {
-    /// The result.
+    /// The baked building.
     pub archetype: Archetype,
-    /// Things that are probably not what was meant.
+    /// The things in the design that are probably not what was meant.
     pub warnings: Vec<Invalid>,
-    /// One for each part that is a model.
+    /// A report for each part that is a model.
     pub models: Vec<ModelReport>,
-    /// How many models were repaired anew, and not found in the [`Oven`].
+    /// The number of models that were repaired anew, and not found in the [`Oven`].
     #[doc(hidden)]
     pub models_repaired: usize,
-    /// The same for the parts that were cut. Each copy of a model counts.
+    /// The number of parts that were cut anew. Each copy of a model counts.
     #[doc(hidden)]
     pub parts_cut: usize,
 }
@@ -83,9 +83,9 @@ pub fn bake<Error: From<ModelError> + Display>(
 /// archetype is byte for byte that of a fresh [`bake`]. Clones share what they hold.
 #[derive(Clone, Default)]
 pub struct Oven {
-    models: Shelf<Prepared>,
-    /// Each holds one part's blocks, chunks and fragments.
-    cuts: Shelf<Baked>,
+    models: Cache<PreparedModel>,
+    /// Each cut holds one part's blocks, chunks and fragments.
+    cuts: Cache<Baked>,
 }
 
 impl Debug for Oven {
@@ -104,7 +104,7 @@ impl Oven {
         progress: &Progress,
     ) -> Result<Bake, Invalid> {
         building.validate()?;
-        self.bake_with_files(building, library, models::read_all(building, models)?, &Stage::all(progress))
+        self.bake_with_files(building, library, models::read_all(building, models)?, &ProgressRange::all(progress))
     }
 
     fn bake_with_files(
@@ -112,30 +112,30 @@ impl Oven {
         building: &Building,
         library: &MaterialLibrary,
         files: Vec<Result<ModelFile, Invalid>>,
-        stage: &Stage,
+        progress: &ProgressRange,
     ) -> Result<Bake, Invalid> {
         self.models.begin_bake();
         self.cuts.begin_bake();
         let (mut baked, mut warnings) = (Baked::default(), Vec::new());
 
-        let first_half = stage.part(0.0, 0.5);
+        let first_half = progress.range(0.0, 0.5);
         let mut parts =
             plan::parts(building, library, files, &mut self.models, &mut baked, &mut warnings, &first_half)?;
         overlaps::resolve(&mut parts, &mut warnings)?;
         let layouts = budget::fit(&parts, &mut warnings)?;
-        assemble::cut_all(building, &parts, &layouts, &mut self.cuts, &mut baked, &stage.part(0.5, 0.9))?;
+        assemble::cut_all(building, &parts, &layouts, &mut self.cuts, &mut baked, &progress.range(0.5, 0.9))?;
 
         let tree = tree_of(&baked.chunks);
         baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
         bridges::add(&mut baked);
-        stage.reach(0.95)?;
+        progress.report(0.95)?;
         seams::mark(&mut baked, &parts);
         paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
         baked.chunks.iter_mut().for_each(|chunk| chunk.anchor &= !building.prop);
         storeys::find(building, &mut baked, &tree)?;
-        stage.reach(1.0)?;
+        progress.report(1.0)?;
 
-        let report = |(index, part): (usize, &Work)| {
+        let report = |(index, part): (usize, &PlannedPart)| {
             Some(part.model.as_ref()?.report(PartId::from_index(index), part.origins[0]))
         };
         let models = parts.iter().enumerate().filter_map(report).collect();

@@ -9,14 +9,14 @@ use crate::data::math::{Pose, Vec3, cube_root, grown};
 use rapier3d::parry::partitioning::Bvh;
 use std::sync::Arc;
 
-/// Which chunks a stroke takes.
-pub(super) struct Reach<'a> {
+/// Decides which chunks a stroke takes.
+pub(super) struct StrokeFilter<'a> {
     stroke: &'a Stroke,
     part: Option<PartId>,
     building_from_stroke: Pose,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> StrokeFilter<'a> {
     pub fn of(stroke: &'a Stroke, baked: &Baked) -> Self {
         let tied = stroke.part.as_ref().and_then(|name| baked.parts.entries().find(|(_, part)| part.name == *name));
         let building_from_stroke = tied.map_or(Pose::IDENTITY, |(_, part)| part.building_from_part());
@@ -61,31 +61,32 @@ pub fn apply(
         }
     }
 
-    let mut coats: Table<ChunkId, (MaterialId, f32)> = baked.chunks.iter().map(|chunk| (chunk.material, 1.0)).collect();
+    let mut painted: Table<ChunkId, (MaterialId, f32)> =
+        baked.chunks.iter().map(|chunk| (chunk.material, 1.0)).collect();
     for (index, stroke) in building.paint.iter().enumerate() {
         let field = Field::root().get("paint").item(index);
         let material = match &stroke.brush {
             Brush::Material { name } => Some(material_named(name, library, baked, &field)?),
             _ => None,
         };
-        let taken = Reach::of(stroke, baked).chunks(baked, tree, building.bond_gap);
+        let taken = StrokeFilter::of(stroke, baked).chunks(baked, tree, building.bond_gap);
         if taken.is_empty() {
             warnings.push(field.invalid("this stroke does nothing: no chunk has its centre in the region"));
         }
         for id in taken {
-            let (chunk, (coat, strength)) = (&mut baked.chunks[id], &mut coats[id]);
+            let (chunk, (painted_material, strength)) = (&mut baked.chunks[id], &mut painted[id]);
             match stroke.brush {
                 Brush::Anchor => chunk.anchor = true,
                 Brush::EraseAnchor => chunk.anchor = false,
                 Brush::Support { value } => chunk.support = Some(value),
-                Brush::Material { .. } => *coat = material.unwrap_or(*coat),
+                Brush::Material { .. } => *painted_material = material.unwrap_or(*painted_material),
                 Brush::Strength { factor } => *strength = factor,
                 Brush::Unbreakable => *strength = BakedMaterial::UNBREAKABLE,
                 Brush::Finer { .. } => {}
             }
         }
     }
-    give_materials(baked, &coats);
+    give_materials(baked, &painted);
     Ok(())
 }
 
@@ -100,11 +101,13 @@ fn material_named(
     Ok(baked.material_id(BakedMaterial::new(name.clone(), material.look)))
 }
 
-/// Each painted strength becomes a material of its own, so that the run has only one thing to look up.
-fn give_materials(baked: &mut Baked, coats: &Table<ChunkId, (MaterialId, f32)>) {
-    for (id, &(coat, strength)) in coats.entries() {
-        if (coat, strength) != (baked.chunks[id].material, 1.0) {
-            baked.chunks[id].material = baked.material_id(BakedMaterial { strength, ..baked.materials[coat].clone() });
+/// Gives the chunks their painted materials. Each painted strength becomes a material of its own, so that the run has
+/// only one thing to look up.
+fn give_materials(baked: &mut Baked, painted: &Table<ChunkId, (MaterialId, f32)>) {
+    for (id, &(painted_material, strength)) in painted.entries() {
+        if (painted_material, strength) != (baked.chunks[id].material, 1.0) {
+            baked.chunks[id].material =
+                baked.material_id(BakedMaterial { strength, ..baked.materials[painted_material].clone() });
         }
     }
     // A chunk that has become glass no longer hides its neighbours' faces.

@@ -1,11 +1,11 @@
 //! The first step of a bake: turns each part of the design into convex primitives, ready to be cut.
 
-use super::cache::Shelf;
+use super::cache::Cache;
 use super::materials::{self, PartMaterial};
-use super::mesh::{ModelPart, Prepared};
+use super::mesh::{ModelPart, PreparedModel};
 use super::models::{ModelFile, check_limit};
-use super::progress::Stage;
-use super::stock::{self, Stock};
+use super::primitives::{self, Primitive};
+use super::progress::ProgressRange;
 use super::voxels::{Grid, VoxelPart, VoxelSource};
 use super::{copies, layout};
 use crate::data::Name;
@@ -21,14 +21,14 @@ use std::sync::Arc;
 const OVERLAP_ALLOWANCE: f64 = 2.0;
 
 /// A part on its way through the bake.
-pub struct Work<'a> {
+pub struct PlannedPart<'a> {
     pub part: &'a Part,
     pub copies: u64,
     pub field: Field,
     /// The part's own material comes first. Only a model has more.
-    pub substances: Vec<PartMaterial>,
+    pub materials: Vec<PartMaterial>,
     pub random: Random,
-    pub stocks: Vec<Stock>,
+    pub primitives: Vec<Primitive>,
     /// The origin of each copy.
     pub origins: Vec<Origin>,
     pub model: Option<ModelPart>,
@@ -40,33 +40,34 @@ pub fn parts<'a>(
     building: &'a Building,
     library: &MaterialLibrary,
     files: Vec<Result<ModelFile, Invalid>>,
-    shelf: &mut Shelf<Prepared>,
+    cache: &mut Cache<PreparedModel>,
     baked: &mut Baked,
     warnings: &mut Vec<Invalid>,
-    stage: &Stage,
-) -> Result<Vec<Work<'a>>, Invalid> {
+    progress: &ProgressRange,
+) -> Result<Vec<PlannedPart<'a>>, Invalid> {
     let mut name_counts: BTreeMap<&Name, u64> = BTreeMap::new();
     let (mut parts, mut grids) = (Vec::new(), Vec::new());
     for (index, (part, file)) in building.parts.iter().zip(files).enumerate() {
         let field = Field::root().get("parts").item(index);
-        let substances = materials::of_part(part, &field, library, baked)?;
+        let materials = materials::of_part(part, &field, library, baked)?;
         let earlier = name_counts.entry(&part.name).or_default();
         let random = Random::new(building.seed).named(part.name.folded()).keyed(*earlier).keyed(part.seed);
         *earlier += 1;
 
-        let stage = stage.step(index, building.parts.len());
+        let progress = progress.step(index, building.parts.len());
         let (model, grid) = match file? {
             ModelFile::None => (None, None),
-            ModelFile::Mesh(mesh) => (ModelPart::of(part, mesh, &field, &substances, shelf, warnings, &stage)?, None),
+            ModelFile::Mesh(mesh) => (ModelPart::of(part, mesh, &field, &materials, cache, warnings, &progress)?, None),
             ModelFile::Grid(grid) => (None, Some(grid)),
         };
         let copies = building.copies(part);
-        let (stocks, origins) = (Vec::new(), Vec::new());
-        let mut planned = Work { part, copies, field, substances, random, stocks, origins, model, voxels: None };
+        let (primitives, origins) = (Vec::new(), Vec::new());
+        let mut planned =
+            PlannedPart { part, copies, field, materials, random, primitives, origins, model, voxels: None };
         let origin = planned.add_copies(building)?;
         baked.parts.push(BakedPart {
             name: part.name.clone(),
-            material: planned.substances[0].id,
+            material: planned.materials[0].id,
             units: part.units.clone(),
             tags: part.tags.clone(),
             is_voxels: false,
@@ -83,11 +84,12 @@ pub fn parts<'a>(
     Ok(parts)
 }
 
-fn check_voxel_count(parts: &[Work]) -> Result<(), Invalid> {
+fn check_voxel_count(parts: &[PlannedPart]) -> Result<(), Invalid> {
     let mut voxels = 0.0;
     for part in parts {
         if let Layout::Voxels { cell } = part.layout() {
-            let volume: f64 = part.stocks.iter().flat_map(|stock| &stock.blocks).map(|block| block.volume()).sum();
+            let volume: f64 =
+                part.primitives.iter().flat_map(|primitive| &primitive.blocks).map(|block| block.volume()).sum();
             voxels += volume / f64::from(cell * cell * cell);
             let field = part.field.get("layout");
             check_limit(&field, voxels, MAX_VOXELS, "voxels")
@@ -97,27 +99,27 @@ fn check_voxel_count(parts: &[Work]) -> Result<(), Invalid> {
     Ok(())
 }
 
-impl Work<'_> {
+impl PlannedPart<'_> {
     /// Returns the index of a primitive's material among the part's.
-    pub fn substance(&self, stock: usize) -> usize {
-        let of_voxels = self.voxels.as_ref().map_or(0, |voxels| voxels.substance(stock));
-        self.model.as_ref().map_or(of_voxels, |model| model.material(stock % model.solid_count()))
+    pub fn material_index(&self, primitive: usize) -> usize {
+        let of_voxels = self.voxels.as_ref().map_or(0, |voxels| voxels.material_index(primitive));
+        self.model.as_ref().map_or(of_voxels, |model| model.material(primitive % model.solid_count()))
     }
 
     fn layout(&self) -> Layout {
-        self.part.layout.unwrap_or(self.substances[0].material.layout)
+        self.part.layout.unwrap_or(self.materials[0].material.layout)
     }
 
     /// Adds the primitives of every copy, and returns the origin that the part's strokes are measured from.
     fn add_copies(&mut self, building: &Building) -> Result<Origin, Invalid> {
         for copy in copies::expand(building, self.part) {
-            let (origin, stocks) = stock::of(&copy, self.layout(), self.model.as_ref(), &self.field)?;
+            let (origin, primitives) = primitives::of(&copy, self.layout(), self.model.as_ref(), &self.field)?;
             self.origins.push(origin);
-            self.stocks.extend(stocks);
+            self.primitives.extend(primitives);
             if self.origins.len() == 1 {
                 self.check_chunk_count()?;
             }
-            if self.stocks.len() > MAX_CHUNKS {
+            if self.primitives.len() > MAX_CHUNKS {
                 let cause = format!("its copies take the building past its limit of {MAX_CHUNKS} chunks");
                 return Err(self.field.get("repeat").invalid(cause));
             }
@@ -132,7 +134,10 @@ impl Work<'_> {
     /// Refuses a repeat with far too many chunks. It must be called when only the first copy has been added.
     fn check_chunk_count(&self) -> Result<(), Invalid> {
         let Some(layout) = self.part.layout else { return Ok(()) };
-        let blocks = self.stocks.iter().flat_map(|stock| stock.blocks.iter().map(move |block| (block, &stock.frame)));
+        let blocks = self
+            .primitives
+            .iter()
+            .flat_map(|primitive| primitive.blocks.iter().map(move |block| (block, &primitive.frame)));
         let chunks = blocks.map(|(block, frame)| layout::count(layout, block, frame)).sum::<f64>() * self.copies as f64;
         if self.copies > 1 && !matches!(layout, Layout::Voxels { .. }) && chunks > MAX_CHUNKS as f64 * OVERLAP_ALLOWANCE
         {
@@ -145,20 +150,20 @@ impl Work<'_> {
     fn voxelise(&mut self, grid: Option<Arc<Grid>>, warnings: &mut Vec<Invalid>) -> Result<(), Invalid> {
         let source = match (grid, self.layout()) {
             (Some(grid), _) => {
-                VoxelSource::of_file(self.part, grid, &self.origins, &self.substances, &self.field, warnings)?
+                VoxelSource::of_file(self.part, grid, &self.origins, &self.materials, &self.field, warnings)?
             }
             // Glazing has no primitives until there are windows.
-            (None, Layout::Voxels { cell }) if self.stocks.iter().any(|stock| !stock.blocks.is_empty()) => {
-                let blocks = self.stocks.iter().enumerate().flat_map(|(index, stock)| {
-                    let swatch = self.substance(index) as u8;
-                    stock.blocks.iter().map(move |block| (block, swatch))
+            (None, Layout::Voxels { cell }) if self.primitives.iter().any(|primitive| !primitive.blocks.is_empty()) => {
+                let blocks = self.primitives.iter().enumerate().flat_map(|(index, primitive)| {
+                    let swatch = self.material_index(index) as u8;
+                    primitive.blocks.iter().map(move |block| (block, swatch))
                 });
-                VoxelSource::of_blocks(&blocks.collect::<Vec<_>>(), cell, &self.substances, &self.field)?
+                VoxelSource::of_blocks(&blocks.collect::<Vec<_>>(), cell, &self.materials, &self.field)?
             }
             _ => return Ok(()),
         };
-        let (voxels, stocks) = VoxelPart::new(source, &self.part.name, &self.substances, &self.field, warnings)?;
-        self.stocks = stocks;
+        let (voxels, primitives) = VoxelPart::new(source, &self.part.name, &self.materials, &self.field, warnings)?;
+        self.primitives = primitives;
         self.voxels = Some(voxels);
         self.model = None;
         Ok(())

@@ -1,19 +1,19 @@
-//! Groups each part's chunks into clumps, and those into slabs. The bonds between groups are seams.
+//! Gathers each part's chunks into small groups, and those into clusters. The bonds between groups are seams.
 
-use super::plan::Work;
+use super::plan::PlannedPart;
 use crate::data::archetype::{Baked, Seam};
 use crate::data::id::{ChunkId, Id, Table};
 use crate::data::math::{Vec3, cube_root};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The least distance between the middles of clumps, in metres and in chunk sizes.
-const CLUMP_METRES: f32 = 0.55;
-const CLUMP_CHUNKS: f32 = 1.45;
-/// The same for slabs, against that of clumps.
-const SLAB_CLUMPS: f32 = 2.8;
+/// The seeds of groups are at least this far apart, in metres and in chunk sizes.
+const GROUP_METRES: f32 = 0.55;
+const GROUP_CHUNKS: f32 = 1.45;
+/// The seeds of clusters are this many times as far apart as those of groups.
+const CLUSTER_GROUPS: f32 = 2.8;
 
-pub(super) fn mark(baked: &mut Baked, work: &[Work]) {
+pub(super) fn mark(baked: &mut Baked, parts: &[PlannedPart]) {
     let mut neighbours: Table<ChunkId, Vec<ChunkId>> = Table::filled(baked.chunks.len(), Vec::new());
     for &[a, b] in baked.bonds.iter().map(|bond| &bond.chunks) {
         if baked.chunks[a].part == baked.chunks[b].part {
@@ -27,9 +27,9 @@ pub(super) fn mark(baked: &mut Baked, work: &[Work]) {
     for chunks in baked.chunks.chunk_by(|a, b| a.part == b.part) {
         let volume: f32 = chunks.iter().map(|chunk| chunk.solid.volume).sum();
         let size = cube_root(volume / chunks.len() as f32);
-        let mut random = work[chunks[0].part.index()].random.named("seams");
+        let mut random = parts[chunks[0].part.index()].random.named("seams");
         for _ in chunks {
-            order.push((random.bits(), spacing.push((size * CLUMP_CHUNKS).max(CLUMP_METRES.min(size * 4.0)))));
+            order.push((random.bits(), spacing.push((size * GROUP_CHUNKS).max(GROUP_METRES.min(size * 4.0)))));
         }
     }
     order.sort_unstable();
@@ -40,14 +40,16 @@ pub(super) fn mark(baked: &mut Baked, work: &[Work]) {
         neighbours,
         spacing,
     };
-    let (clumps, slabs) = (grouper.groups(1.0), grouper.groups(SLAB_CLUMPS));
+    let (groups, clusters) = (grouper.groups(1.0), grouper.groups(CLUSTER_GROUPS));
     for bond in baked.bonds.iter_mut() {
-        // A clump belongs whole to the slab that its seed is in.
-        let [a, b] = bond.chunks.map(|chunk| clumps[chunk]);
-        bond.seam = match (a == b, slabs[a] == slabs[b]) {
-            (true, _) => Seam::None,
-            (false, true) => Seam::Fine,
-            (false, false) => Seam::Coarse,
+        // A group belongs whole to the cluster that its seed is in.
+        let [a, b] = bond.chunks.map(|chunk| groups[chunk]);
+        bond.seam = if a == b {
+            Seam::None
+        } else if clusters[a] == clusters[b] {
+            Seam::Fine
+        } else {
+            Seam::Coarse
         };
     }
 }
@@ -61,7 +63,7 @@ struct Grouper {
 }
 
 impl Grouper {
-    /// Each chunk's seed. Groups grow through bonds, so each is in one piece.
+    /// Returns the seed of each chunk's group. Groups grow through bonds, so each is in one piece.
     fn groups(&self, scale: f32) -> Table<ChunkId, ChunkId> {
         let mut groups: Table<ChunkId, Option<ChunkId>> = Table::filled(self.centres.len(), None);
         // The bits of a positive float order as the float does.

@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 
 const ROUND_SIDES: u32 = 12;
 
-/// The solids of a shape whose layout follows the building's axes.
+/// Returns the solids of a shape whose layout follows the building's axes.
 pub fn solids(shape: &Shape) -> Vec<Polytope> {
     let Some([low, high]) = shape.corners() else { return Vec::new() };
     let (min, max) = (low.as_dvec3(), high.as_dvec3());
@@ -21,13 +21,15 @@ pub fn solids(shape: &Shape) -> Vec<Polytope> {
     }
 }
 
-/// What a box has between two places on one axis.
+/// Returns the slice of a box between two coordinates on one axis.
 fn between((mut min, mut max): (DVec3, DVec3), axis: usize, from: f64, to: f64) -> (DVec3, DVec3) {
-    (min[axis], max[axis]) = (from.min(to), from.max(to));
+    min[axis] = from.min(to);
+    max[axis] = from.max(to);
     (min, max)
 }
 
-/// The section lies in the axes `deep`, which runs from flange to flange, and `wide`.
+/// Returns the solids of a column or a beam. The section lies in the axes `deep`, which runs from flange to flange, and
+/// `wide`.
 fn prism(min: DVec3, max: DVec3, profile: Profile, [deep, wide]: [usize; 2]) -> Vec<Polytope> {
     let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
     match profile {
@@ -52,7 +54,7 @@ fn prism(min: DVec3, max: DVec3, profile: Profile, [deep, wide]: [usize; 2]) -> 
     }
 }
 
-/// Each step is two treads deep, so that the next one rests on it.
+/// Returns the steps. Each step is two treads deep, so that the next one rests on it.
 fn stairs(min: DVec3, max: DVec3, up: Heading, steps: u32) -> Vec<Polytope> {
     let (axis, foot, head) = match up {
         Heading::PlusX => (0, min.x, max.x),
@@ -69,7 +71,7 @@ fn stairs(min: DVec3, max: DVec3, up: Heading, steps: u32) -> Vec<Polytope> {
     (0..steps).map(step).collect()
 }
 
-/// The two planes that rise from the bottom of a box to a ridge over the middle of `across`.
+/// Returns the two planes that rise from the bottom of a box to a ridge over the middle of `across`.
 fn slopes(min: DVec3, max: DVec3, across: DVec3) -> [Plane; 2] {
     let (size, peak) = (max - min, ((min + max) / 2.0).with_y(max.y));
     [across, -across].map(|out| Plane::through(peak, (out * size.y + DVec3::Y * size.dot(across) / 2.0).normalize()))
@@ -92,7 +94,7 @@ pub fn roof(min: DVec3, max: DVec3, thickness: f32, ridge: Ridge) -> Vec<(DMat3,
     slopes(min, max, across).into_iter().zip([across, -across]).filter_map(slope).collect()
 }
 
-/// The convex hull, with the triangles of each flat side joined again.
+/// Returns the convex hull, with the triangles of each flat side joined again.
 pub fn hull_of(points: &[Vec3]) -> Option<Polytope> {
     let origin = *points.first()?;
     let (corners, triangles) = try_convex_hull(&points.iter().map(|&p| p - origin).collect::<Vec<_>>()).ok()?;
@@ -107,7 +109,7 @@ pub fn hull_of(points: &[Vec3]) -> Option<Polytope> {
     let mut planes: Vec<Plane> = Vec::new();
     for triangle in &triangles {
         let is_known = planes.iter().any(|plane| triangle.iter().all(|&corner| plane.distance(corner).abs() < flat));
-        if let (false, Some(normal)) = (is_known, doubled_area(triangle).try_normalize()) {
+        if !is_known && let Some(normal) = doubled_area(triangle).try_normalize() {
             planes.push(Plane { normal, offset: corners.iter().map(|p| p.dot(normal)).fold(f64::MIN, f64::max) });
         }
     }
@@ -115,7 +117,7 @@ pub fn hull_of(points: &[Vec3]) -> Option<Polytope> {
     roomy.clipped_by_all(planes, false).filter(|solid| solid.sides.len() >= 4 && solid.thickness() > flat * 30.0)
 }
 
-/// The wedges from one foot to the other, each followed by the strip of fill over it.
+/// Returns the wedges from one foot to the other, each followed by the strip of fill over it.
 pub fn arch(min: DVec3, max: DVec3, thickness: f64, voussoirs: u32, filled: bool) -> Vec<(DMat3, Polytope)> {
     let size = max - min;
     let along = if size.x >= size.z { DVec3::X } else { DVec3::Z };
@@ -126,7 +128,7 @@ pub fn arch(min: DVec3, max: DVec3, thickness: f64, voussoirs: u32, filled: bool
         let (sine, cosine) = libm::sincos(PI * f64::from(joint) / f64::from(voussoirs));
         foot + along * ((half_span - inset) * cosine) + DVec3::Y * ((rise - inset) * sine)
     };
-    // Keeps what lies to the left, seen with `along` to the right.
+    // This plane keeps what lies to the left, seen with `along` to the right.
     let edge = |from: DVec3, to: DVec3| Plane::through(from, (to - from).cross(along.cross(DVec3::Y)).normalize());
 
     let through = along.cross(DVec3::Y);

@@ -4,7 +4,7 @@ pub use glam::{Affine3A, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, IVec3, Mat3, 
 pub use rapier3d::math::Pose;
 pub use rapier3d::parry::bounding_volume::Aabb;
 
-/// A turn about a unit axis, the same on every platform.
+/// Returns a rotation about a unit axis, with the same bits on every platform.
 pub fn turn_degrees(axis: Vec3, degrees: f32) -> Quat {
     turn_degrees_f64(axis.as_dvec3(), degrees).as_quat()
 }
@@ -44,7 +44,8 @@ pub(crate) fn nearest_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
     from + along * ((point - from).dot(along) / length_squared).clamp(0.0, 1.0)
 }
 
-/// The `index`th of a sequence from 0 to 1 of which any stretch is evenly spread: multiples of the golden ratio.
+/// Returns the `index`th of a sequence from 0 to 1 of which any stretch is evenly spread: multiples of the golden
+/// ratio.
 pub(crate) fn spread_evenly(index: u32) -> f32 {
     (index.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
 }

@@ -7,7 +7,7 @@ use crate::data::math::DVec3;
 /// A line this near a block's edge, in cells, is left out rather than cut a sliver.
 const SLIVER: f64 = 0.24;
 
-/// Lines at whole steps from the frame's corner, so that all the blocks of a part share them.
+/// A lattice has its lines at whole steps from the frame's corner, so that all the blocks of a part share them.
 pub struct Lattice {
     step: DVec3,
     is_running_bond: bool,
@@ -43,7 +43,7 @@ impl Lattice {
         cells
     }
 
-    /// The slices along one axis, each with its number.
+    /// Returns the slices along one axis, each with its number.
     fn slices(&self, solid: Polytope, axis: usize, shift: f64) -> Vec<(i64, Polytope)> {
         let (min, max) = solid.bounds();
         let step = self.step[axis];

@@ -3,7 +3,7 @@
 mod lattice;
 mod voronoi;
 
-use super::stock::Frame;
+use super::primitives::LayoutFrame;
 use crate::data::design::Layout;
 use crate::data::geometry::Polytope;
 use crate::data::math::DVec3;
@@ -25,7 +25,7 @@ enum Cutter {
 }
 
 impl Cutter {
-    fn of(layout: Layout, frame: &Frame) -> Self {
+    fn of(layout: Layout, frame: &LayoutFrame) -> Self {
         match layout {
             Layout::Whole | Layout::Pane { .. } => Self::None,
             Layout::Grid { cell } | Layout::Voxels { cell } => Self::Lattice(Lattice::grid(frame.size, cell.into())),
@@ -47,9 +47,9 @@ fn size_of(solid: &Polytope) -> DVec3 {
     max - min
 }
 
-/// About how many cells [`cut`] gives, without making them.
-pub fn count(layout: Layout, block: &Polytope, frame: &Frame) -> f64 {
-    let size = || size_of(&frame.enter(block.clone()));
+/// Returns about how many cells [`cut`] gives, without making them.
+pub fn count(layout: Layout, block: &Polytope, frame: &LayoutFrame) -> f64 {
+    let size = || size_of(&frame.in_frame(block.clone()));
     match Cutter::of(layout, frame) {
         Cutter::None => 1.0,
         Cutter::Lattice(lattice) => lattice.count(size()),
@@ -57,8 +57,8 @@ pub fn count(layout: Layout, block: &Polytope, frame: &Frame) -> f64 {
     }
 }
 
-pub fn cut(layout: Layout, block: &Polytope, frame: &Frame, random: Random) -> Vec<Cell> {
-    let block = frame.enter(block.clone());
+pub fn cut(layout: Layout, block: &Polytope, frame: &LayoutFrame, random: Random) -> Vec<Cell> {
+    let block = frame.in_frame(block.clone());
     let cells = match Cutter::of(layout, frame) {
         Cutter::None => vec![block],
         Cutter::Lattice(lattice) => return lattice.cut(block),
@@ -67,7 +67,7 @@ pub fn cut(layout: Layout, block: &Polytope, frame: &Frame, random: Random) -> V
     cells.into_iter().map(|solid| Cell { solid, continues: false }).collect()
 }
 
-/// The pieces that a cell breaks into: none, or from two up to `most`.
+/// Returns the pieces that a cell breaks into: none, or from two up to `most`.
 pub fn fragments(layout: Layout, cell: &Polytope, size: f32, most: usize, random: Random) -> Vec<Polytope> {
     let stretch = match layout {
         Layout::Splinters { stretch, .. } => stretch.into(),

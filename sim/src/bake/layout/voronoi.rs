@@ -5,10 +5,10 @@ use crate::data::math::{DVec3, around};
 use crate::data::random::Random;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// Patches of fine or coarse cells hold at most this many.
+/// A patch of fine or of coarse cells holds at most this many cells.
 const PATCH: usize = 48;
 
-/// Sites are kept in a space squeezed along x by `stretch`, where cells are round.
+/// A Voronoi layout. Its sites are kept in a space that is squeezed along x by `stretch`, where cells are round.
 pub struct Voronoi {
     pub cell: f64,
     pub stretch: f64,
@@ -20,7 +20,8 @@ impl Voronoi {
         DVec3::new(1.0 / self.stretch, 1.0, 1.0)
     }
 
-    /// A block under this many cells thick gets one layer of them. Planks go through thicker walls.
+    /// Returns the thickness, in cells, under which a block gets a single layer of them. Planks go through thicker
+    /// walls.
     fn one_layer(&self) -> f64 {
         if self.stretch > 1.0 { 2.2 } else { 1.5 }
     }
@@ -38,7 +39,8 @@ impl Voronoi {
         for axis in 0..3 {
             let size = max[axis] - min[axis];
             if size < self.cell * self.one_layer() {
-                (min[axis], max[axis]) = (min[axis] + size * 0.42, max[axis] - size * 0.42);
+                min[axis] += size * 0.42;
+                max[axis] -= size * 0.42;
             }
         }
         let mut sites = Vec::with_capacity(count);
@@ -47,7 +49,7 @@ impl Voronoi {
         self.cells(block, &sites)
     }
 
-    /// Exactly `count` cells, with sites well apart, however little of its box the solid fills.
+    /// Returns exactly `count` cells, with sites well apart, however little of its box the solid fills.
     pub fn split(&self, solid: &Polytope, count: usize, mut random: Random) -> Vec<Polytope> {
         let corners: Vec<DVec3> = solid.vertices.iter().map(|&corner| corner * self.squeeze()).collect();
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
@@ -109,7 +111,8 @@ impl Voronoi {
             if reach * 2.0 <= radius {
                 return Some(cell);
             }
-            (searched, radius) = (radius, (radius * 2.0).min(reach * 2.001));
+            searched = radius;
+            radius = (radius * 2.0).min(reach * 2.001);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Makes fragments of the debris that an artist supplied.
 
 use super::body::Body;
-use super::shell::{Face, Shell, Span};
+use super::shell::{Bounds, Face, Shell};
 use crate::data::geometry::{Plane, Polytope};
 
-/// Each piece of a debris set with a convex hull that no other's enters. A set that was modelled
-/// beside its object, and not in place, is moved onto it.
-pub fn pieces(mut shells: Vec<Shell>, whole: Span) -> Vec<(Polytope, Body)> {
-    let own = Span::around(&shells);
+/// Returns each piece of a debris set with a convex hull that no other's enters. A set that was modelled beside its
+/// object, and not in place, is moved onto it.
+pub fn pieces(mut shells: Vec<Shell>, whole: Bounds) -> Vec<(Polytope, Body)> {
+    let own = Bounds::around(&shells);
     if whole.distance(own.centre()) > 0.0 {
         let shift = whole.centre() - own.centre();
         let moved = |face: &Face| Face { corners: face.corners.map(|corner| corner + shift), ..*face };
@@ -20,16 +20,20 @@ pub fn pieces(mut shells: Vec<Shell>, whole: Span) -> Vec<(Polytope, Body)> {
     let pieces: Vec<(Polytope, Body)> = bodies.filter_map(|body| Some((body.hull()?, body))).collect();
 
     let parted = |own: usize| {
-        let fence = |other: usize| {
+        let separator = |other: usize| {
             let ((a, first), (b, second)) = (&pieces[own.min(other)], &pieces[own.max(other)]);
-            let are_near = first.span.min.cmplt(second.span.max).all() && second.span.min.cmplt(first.span.max).all();
+            let are_near =
+                first.bounds.min.cmplt(second.bounds.max).all() && second.bounds.min.cmplt(first.bounds.max).all();
             let shared =
                 are_near.then(|| a.intersection(b)).flatten().filter(|shared| shared.thickness() > first.margin)?;
-            let normal = (second.span.centre() - first.span.centre()).normalize_or(crate::data::math::DVec3::X);
-            let plane = Plane::through(Span::of(shared.vertices).centre(), normal);
+            let normal = (second.bounds.centre() - first.bounds.centre()).normalize_or(crate::data::math::DVec3::X);
+            let plane = Plane::through(Bounds::of(shared.vertices).centre(), normal);
             Some(if own < other { plane } else { plane.flipped() })
         };
-        pieces[own].0.clone().clipped_by_all((0..pieces.len()).filter(|&other| other != own).filter_map(fence), false)
+        pieces[own]
+            .0
+            .clone()
+            .clipped_by_all((0..pieces.len()).filter(|&other| other != own).filter_map(separator), false)
     };
     let hulls: Vec<Option<Polytope>> = (0..pieces.len()).map(parted).collect();
     hulls.into_iter().zip(pieces).filter_map(|(hull, (_, body))| Some((hull?, body))).collect()

@@ -4,9 +4,9 @@
 //! Its own triangles are then shared out among the chunks, to be drawn in place of their hulls.
 
 mod body;
-mod carve;
+mod clip;
 mod debris;
-mod dress;
+mod decompose;
 mod part;
 mod pieces;
 mod prepared;
@@ -18,7 +18,7 @@ mod source;
 mod volume;
 
 pub(super) use part::ModelPart;
-pub(super) use prepared::Prepared;
+pub(super) use prepared::PreparedModel;
 pub use role::Role;
 pub use source::{Mesh, Object, Shading, Triangle};
 
@@ -48,11 +48,11 @@ pub enum Mend {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Repair {
-    /// What was done.
+    /// The kind of repair.
     pub mend: Mend,
     /// The name of the model's object.
     pub object: String,
-    /// In the building's space.
+    /// The box around the repair, in the building's space.
     pub bounds: Aabb,
 }
 
@@ -60,18 +60,18 @@ pub struct Repair {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ModelReport {
-    /// The part.
+    /// The part that has the model as its shape.
     pub part: PartId,
     /// Everything that was repaired.
     pub repairs: Vec<Repair>,
-    /// How many of its objects are pieces that stay as they are.
+    /// The number of the model's objects that are pieces, and stay as they are.
     pub pieces: usize,
-    /// The share of its volume that is in no chunk, and only rides on one.
+    /// The share of the model's volume that is in no chunk, and only rides on one.
     pub trim: f64,
 }
 
-/// Each with its object's place in the model.
-type Mends = Vec<(Mend, usize, shell::Span)>;
+/// A list of repairs, each with the index of its object in the model and its box.
+type Repairs = Vec<(Mend, usize, shell::Bounds)>;
 
 /// All that preparing a mesh depends on.
 #[derive(Debug)]
@@ -80,11 +80,11 @@ struct Settings {
     up: UpAxis,
     hollow: Option<Hollow>,
     sheet: f32,
-    /// The corners of each, from the model's origin.
+    /// The corners of each opening, measured from the model's origin.
     openings: Vec<(DVec3, DVec3)>,
-    /// For each finish, its place among the part's materials.
+    /// The index of each finish's material among the part's.
     materials: Vec<usize>,
-    /// For each of those materials.
+    /// Whether each of the part's materials makes panes.
     is_pane: Vec<bool>,
 }
 

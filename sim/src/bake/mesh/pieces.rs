@@ -1,6 +1,6 @@
 //! Tells the pieces of a model that was fractured beforehand from objects that merely touch.
 
-use super::shell::{Shell, Span};
+use super::shell::{Bounds, Shell};
 use super::volume::Volume;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +25,7 @@ struct Contact {
 
 impl Contact {
     fn is_small(&self) -> bool {
-        Span::of(self.corners.iter().copied()).size().max_element() <= SMALL_METRES
+        Bounds::of(self.corners.iter().copied()).size().max_element() <= SMALL_METRES
     }
 
     fn is_slanted(&self) -> bool {
@@ -33,7 +33,7 @@ impl Contact {
     }
 }
 
-/// The objects that are pieces.
+/// Returns the objects that are pieces.
 pub fn find(shells: &[Shell], size: f64) -> BTreeSet<usize> {
     if shells.iter().all(|shell| shell.object == shells[0].object) {
         return BTreeSet::new();
@@ -53,7 +53,7 @@ pub fn find(shells: &[Shell], size: f64) -> BTreeSet<usize> {
             }
         }
         contact.volume += shell.volume;
-        contact.corners.extend([shell.span.min, shell.span.max]);
+        contact.corners.extend([shell.bounds.min, shell.bounds.max]);
     }
 
     let total: f64 = objects.values().map(|contact| contact.volume).sum();

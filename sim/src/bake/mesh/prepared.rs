@@ -1,9 +1,9 @@
 //! A model, repaired and filled with blocks. This is the slow step, and does not depend on where the model stands.
 
 use super::body::Body;
-use super::shell::{Face, Kind, Shell, Span};
-use super::{Mends, Mesh, Object, Role, Settings, Shading, debris, pieces, repair, rooms};
-use crate::bake::progress::{Cancelled, Stage};
+use super::shell::{Bounds, Face, Kind, Shell};
+use super::{Mesh, Object, Repairs, Role, Settings, Shading, debris, pieces, repair, rooms};
+use crate::bake::progress::{Cancelled, ProgressRange};
 use crate::data::archetype::Purpose;
 use crate::data::geometry::{Coat, Polytope};
 use crate::data::math::DVec3;
@@ -16,34 +16,34 @@ const MUCH_TRIM: f64 = 0.05;
 
 pub struct Block {
     pub solid: Polytope,
-    /// Its place among the part's materials.
+    /// The index of the block's material among the part's.
     pub material: usize,
     pub body: usize,
 }
 
-/// All in metres, with y up, about the middle of the model.
-pub struct Prepared {
-    /// That middle, from the model's origin.
+/// A repaired model and its blocks. Coordinates are in metres from the middle of the model, with y up.
+pub struct PreparedModel {
+    /// The middle of the model, measured from the model's origin.
     pub centre: DVec3,
     pub bodies: Vec<Body>,
     pub blocks: Vec<Block>,
     pub damaged: Option<Body>,
     pub stand_ins: Vec<(Purpose, Vec<Face>)>,
-    pub mends: Mends,
-    /// The volume of the model that is in the blocks, and that which rides on them.
+    pub repairs: Repairs,
+    /// `kept` is the volume of the model that is in the blocks, and `trim` the volume that rides on them.
     pub kept: f64,
     pub trim: f64,
     pub warnings: Vec<String>,
 }
 
-struct Reading<'a> {
+struct ModelReader<'a> {
     objects: &'a [Object],
     roles: Vec<(Role, String)>,
     settings: &'a Settings,
-    span: Span,
+    bounds: Bounds,
 }
 
-impl Reading<'_> {
+impl ModelReader<'_> {
     fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
         (0..self.objects.len()).filter(move |&object| self.roles[object].0 == role)
     }
@@ -52,8 +52,8 @@ impl Reading<'_> {
         &self.roles[object].1
     }
 
-    /// The objects that have a role, and the intact ones that none of those replaces. A variant that
-    /// is named after no object is one of the whole model.
+    /// Returns the objects that have a role, and the intact ones that none of those replaces. A variant that is named
+    /// after no object is one of the whole model.
     fn variant(&self, role: Role) -> Vec<usize> {
         let replaced: BTreeSet<&str> = self.with_role(role).map(|object| self.stem(object)).collect();
         let intact: BTreeSet<&str> = self.with_role(Role::Intact).map(|object| self.stem(object)).collect();
@@ -64,7 +64,7 @@ impl Reading<'_> {
 
     fn faces(&self, object: usize) -> Vec<Face> {
         let Object { positions, shading, triangles, .. } = &self.objects[object];
-        let position = |corner: u32| self.settings.in_metres(positions[corner as usize]) - self.span.centre();
+        let position = |corner: u32| self.settings.in_metres(positions[corner as usize]) - self.bounds.centre();
         let shading = |corner: u32| {
             let found = shading.get(corner as usize).copied().unwrap_or_default();
             Shading { normal: self.settings.up.upright(found.normal).normalize_or_zero(), ..found }
@@ -79,12 +79,13 @@ impl Reading<'_> {
         triangles.iter().map(face).collect()
     }
 
-    fn shells(&self, objects: impl IntoIterator<Item = usize>, mends: &mut Mends) -> Vec<Shell> {
+    fn shells(&self, objects: impl IntoIterator<Item = usize>, repairs: &mut Repairs) -> Vec<Shell> {
         let objects = objects.into_iter().map(|object| (object, self.faces(object))).collect();
-        repair::shells(objects, self.span.size().length(), self.settings.sheet.into(), mends)
+        repair::shells(objects, self.bounds.size().length(), self.settings.sheet.into(), repairs)
     }
 
-    /// The debris for each intact object that has any. The key is none for a set that is named after no object.
+    /// Returns the debris of each intact object that has any. The key is `None` for a set that is named after no
+    /// object.
     fn debris_sets(&self) -> BTreeMap<Option<usize>, Vec<usize>> {
         let mut intact = BTreeMap::new();
         self.with_role(Role::Intact).for_each(|object| _ = intact.entry(self.stem(object)).or_insert(object));
@@ -94,14 +95,14 @@ impl Reading<'_> {
         sets
     }
 
-    fn bodies(&self, mends: &mut Mends, warnings: &mut Vec<String>) -> (Vec<Body>, Vec<Polytope>) {
-        let shells = self.shells(self.with_role(Role::Intact), mends);
+    fn bodies(&self, repairs: &mut Repairs, warnings: &mut Vec<String>) -> (Vec<Body>, Vec<Polytope>) {
+        let shells = self.shells(self.with_role(Role::Intact), repairs);
         let mut sets = self.debris_sets();
         for object in sets.remove(&None).into_iter().flatten().take(1) {
             let (name, stem) = (&self.objects[object].name, self.stem(object));
             warnings.push(format!("`{name}` is left out: it is debris, and no object is named `{stem}`"));
         }
-        let mut pieces = pieces::find(&shells, self.span.size().length());
+        let mut pieces = pieces::find(&shells, self.bounds.size().length());
         pieces.extend(sets.keys().flatten());
 
         let total: f64 = shells.iter().map(|shell| shell.volume).sum();
@@ -112,7 +113,7 @@ impl Reading<'_> {
         let is_leftover = |rest: &Vec<Shell>| rest.iter().map(|shell| shell.volume).sum::<f64>() < total * LEFTOVERS;
         if groups.len() > 1 && groups.get(&None).is_some_and(is_leftover) {
             for shell in groups.remove(&None).into_iter().flatten() {
-                let distance = |group: &[Shell]| group[0].span.distance(shell.span.centre());
+                let distance = |group: &[Shell]| group[0].bounds.distance(shell.bounds.centre());
                 if let Some(nearest) = groups.values_mut().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                     nearest.push(shell);
                 }
@@ -120,7 +121,7 @@ impl Reading<'_> {
         }
 
         let opening =
-            |&(min, max): &(DVec3, DVec3)| Polytope::cuboid(min - self.span.centre(), max - self.span.centre());
+            |&(min, max): &(DVec3, DVec3)| Polytope::cuboid(min - self.bounds.centre(), max - self.bounds.centre());
         let openings: Vec<Polytope> = self.settings.openings.iter().map(opening).collect();
         let mut hollows = openings.clone();
         if let Some(hollow) = self.settings.hollow {
@@ -132,7 +133,7 @@ impl Reading<'_> {
         let body = |(piece, shells): (Option<usize>, Vec<Shell>)| {
             let mut body = Body::new(shells, if piece.is_some() { &openings } else { &hollows }, piece.is_some());
             if let Some(set) = sets.remove(&piece) {
-                body.debris = debris::pieces(self.shells(set, &mut Vec::new()), body.span);
+                body.debris = debris::pieces(self.shells(set, &mut Vec::new()), body.bounds);
             }
             body
         };
@@ -140,24 +141,31 @@ impl Reading<'_> {
     }
 }
 
-impl Prepared {
-    pub(super) fn new(mesh: &Mesh, settings: &Settings, stage: &Stage) -> Result<Self, Cancelled> {
+impl PreparedModel {
+    pub(super) fn new(mesh: &Mesh, settings: &Settings, progress: &ProgressRange) -> Result<Self, Cancelled> {
         let (objects, roles) = (mesh.objects(), Role::of_all(mesh.objects()));
         let intact = objects.iter().zip(&roles).filter(|(_, (role, _))| *role == Role::Intact);
-        let span = Span::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.in_metres(point)));
-        let reading = Reading { objects, roles, settings, span };
-        let (mut mends, mut warnings) = (Vec::new(), Vec::new());
-        let has_size = span.size().max_element() >= f64::from(crate::data::limits::MIN_SIZE_METRES);
-        let (bodies, hollows) = if has_size { reading.bodies(&mut mends, &mut warnings) } else { Default::default() };
+        let bounds =
+            Bounds::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.in_metres(point)));
+        let reader = ModelReader { objects, roles, settings, bounds };
+        let (mut repairs, mut warnings) = (Vec::new(), Vec::new());
+        let has_size = bounds.size().max_element() >= f64::from(crate::data::limits::MIN_SIZE_METRES);
+        let (bodies, hollows) = if has_size { reader.bodies(&mut repairs, &mut warnings) } else { Default::default() };
 
         let (mut blocks, mut kept, mut trim) = (Vec::new(), 0.0, 0.0);
         let share = 1.0 / bodies.len() as f64;
         for (index, body) in bodies.iter().enumerate() {
-            let stage = stage.part(0.1, 1.0).step(index, bodies.len());
-            stage.reach(0.0)?;
-            let carved = body.carve(settings, if body.is_piece { share } else { 1.0 }, &mut mends, &stage)?;
-            blocks.extend(carved.blocks.into_iter().map(|(solid, material)| Block { solid, material, body: index }));
-            (kept, trim) = (kept + carved.kept, trim + carved.trim);
+            let progress = progress.range(0.1, 1.0).step(index, bodies.len());
+            progress.report(0.0)?;
+            let decomposition =
+                body.decompose(settings, if body.is_piece { share } else { 1.0 }, &mut repairs, &progress)?;
+            blocks.extend(decomposition.blocks.into_iter().map(|(solid, material)| Block {
+                solid,
+                material,
+                body: index,
+            }));
+            kept += decomposition.kept;
+            trim += decomposition.trim;
         }
 
         if trim > (kept + trim) * MUCH_TRIM && !blocks.is_empty() {
@@ -167,23 +175,22 @@ impl Prepared {
             ));
         }
 
-        let purposes: BTreeMap<Purpose, Role> = (reading.roles.iter())
+        let purposes: BTreeMap<Purpose, Role> = (reader.roles.iter())
             .filter_map(|&(role, _)| match role {
                 Role::Lod(level) => Some((Purpose::Lod(level), role)),
                 Role::Rubble => Some((Purpose::Rubble, role)),
                 _ => None,
             })
             .collect();
-        let faces_of = |role| reading.variant(role).into_iter().flat_map(|object| reading.faces(object)).collect();
-        let damaged =
-            if has_size { reading.shells(reading.variant(Role::Damaged), &mut Vec::new()) } else { Vec::new() };
+        let faces_of = |role| reader.variant(role).into_iter().flat_map(|object| reader.faces(object)).collect();
+        let damaged = if has_size { reader.shells(reader.variant(Role::Damaged), &mut Vec::new()) } else { Vec::new() };
         Ok(Self {
-            centre: span.centre(),
+            centre: bounds.centre(),
             damaged: (!damaged.is_empty()).then(|| Body::new(damaged, &hollows, false)),
             stand_ins: purposes.into_iter().map(|(purpose, role)| (purpose, faces_of(role))).collect(),
             bodies,
             blocks,
-            mends,
+            repairs,
             kept,
             trim,
             warnings,

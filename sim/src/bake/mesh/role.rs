@@ -4,28 +4,28 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// Part of the building. It has no suffix, or `_LOD0`.
+    /// The object is part of the building. It has no suffix, or `_LOD0`.
     Intact,
-    /// `_damaged`: how its namesake looks once it is damaged.
+    /// With `_damaged`, the object is how its namesake looks once that is damaged.
     Damaged,
-    /// `_debris`: one of the pieces that its namesake breaks into.
+    /// With `_debris`, the object is one of the pieces that its namesake breaks into.
     Debris,
-    /// `_LOD1` and up: how its namesake looks from afar.
+    /// With `_LOD1` and up, the object is how its namesake looks from afar.
     Lod(u8),
-    /// `_rubble`: the heap that is left of the model.
+    /// With `_rubble`, the object is the heap that is left of the model.
     Rubble,
 }
 
 impl Role {
-    /// An object's role, and its name without the suffix, in lower case. A number may follow a
-    /// suffix, as in `Wall_debris.001` or `Wall_debris_12`.
+    /// Returns an object's role, and its name without the suffix, in lower case. A number may follow a suffix, as in
+    /// `Wall_debris.001` or `Wall_debris_12`.
     fn of(name: &str) -> (Self, String) {
         let name = name.trim().to_lowercase();
         let is_separator = |letter: char| "_-. ".contains(letter);
         let stem = |suffix: &str| {
             let (stem, number) = name.rsplit_once(suffix)?;
             let is_numbered = number.chars().all(|letter| letter.is_ascii_digit() || is_separator(letter));
-            Some((stem.strip_suffix(is_separator).filter(|_| is_numbered)?.to_owned(), number))
+            if is_numbered { Some((stem.strip_suffix(is_separator)?.to_owned(), number)) } else { None }
         };
         let level = |number: &str| number.trim_start_matches(is_separator).split(is_separator).next()?.parse().ok();
         let lod = stem("lod").and_then(|(stem, number)| match level(number)? {
@@ -37,8 +37,8 @@ impl Role {
         lod.or_else(other).unwrap_or((Self::Intact, name))
     }
 
-    /// The role that each of a model's objects has. In a model with nothing intact, such as a heap
-    /// of debris, the suffixes are only names.
+    /// Returns the role that each of a model's objects has. In a model with nothing intact, such as a heap of debris,
+    /// the suffixes are only names.
     pub fn of_all(objects: &[super::Object]) -> Vec<(Self, String)> {
         let mut roles: Vec<_> = objects.iter().map(|object| Self::of(&object.name)).collect();
         if roles.iter().all(|(role, _)| *role != Self::Intact) {

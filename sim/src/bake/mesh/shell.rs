@@ -1,4 +1,4 @@
-//! A connected stretch of a model's surface, closed so that it has an inside.
+//! A connected region of a model's surface, closed so that it has an inside.
 
 use super::Shading;
 use crate::data::geometry::{Coat, Plane};
@@ -8,11 +8,11 @@ use crate::data::math::{Aabb, DVec3};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Surface,
-    /// It repeats another, so it is drawn and encloses nothing.
-    Twin,
-    /// It closes a hole.
+    /// The triangle repeats another, so it is drawn and encloses nothing.
+    Duplicate,
+    /// The triangle closes a hole.
     Cap,
-    /// It faces into a room or an opening, and is drawn where there is matter behind it.
+    /// The triangle faces into a room or an opening, and is drawn where there is matter behind it.
     Lining,
 }
 
@@ -52,7 +52,7 @@ impl Face {
     }
 
     pub fn encloses(&self) -> bool {
-        self.kind != Kind::Twin
+        self.kind != Kind::Duplicate
     }
 
     pub fn flip(&mut self) {
@@ -67,31 +67,34 @@ impl Face {
 
 #[derive(Clone, Debug)]
 pub struct Shell {
-    /// Its object's place in the model.
+    /// The index of the shell's object in the model.
     pub object: usize,
     pub faces: Vec<Face>,
-    /// Under zero if it faces inward.
+    /// The enclosed volume, which is negative if the shell faces inward.
     pub volume: f64,
-    pub span: Span,
+    pub bounds: Bounds,
 }
 
 impl Shell {
     pub fn new(object: usize, faces: Vec<Face>) -> Self {
-        let span = Span::of(faces.iter().flat_map(|face| face.corners));
-        let cone = |face: &Face| (face.corners[0] - span.centre()).dot(face.doubled_area()) / 6.0;
-        Self { object, volume: faces.iter().filter(|face| face.encloses()).map(cone).sum(), span, faces }
+        let bounds = Bounds::of(faces.iter().flat_map(|face| face.corners));
+        let cone = |face: &Face| (face.corners[0] - bounds.centre()).dot(face.doubled_area()) / 6.0;
+        Self { object, volume: faces.iter().filter(|face| face.encloses()).map(cone).sum(), bounds, faces }
     }
 
     pub fn area_of(&self, kind: Kind) -> f64 {
         self.faces.iter().filter(|face| face.kind == kind).map(Face::area).sum()
     }
 
-    /// Up to `count` of its faces, spread over it by area.
+    /// Returns up to `count` of the shell's faces, spread over it by area.
     pub fn samples(&self, count: u32) -> Vec<&Face> {
         let faces = || self.faces.iter().filter(|face| face.encloses());
         let step = faces().map(Face::area).sum::<f64>() / f64::from(count);
+        if step <= 0.0 {
+            return Vec::new();
+        }
         let (mut samples, mut left) = (Vec::new(), step / 2.0);
-        for face in faces().filter(|_| step > 0.0) {
+        for face in faces() {
             left -= face.area();
             while left < 0.0 {
                 samples.push(face);
@@ -104,19 +107,19 @@ impl Shell {
 
 /// A box along the axes, in double precision.
 #[derive(Clone, Copy, Debug)]
-pub struct Span {
+pub struct Bounds {
     pub min: DVec3,
     pub max: DVec3,
 }
 
-impl Span {
+impl Bounds {
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
-        let grow = |span: Self, point| Self { min: span.min.min(point), max: span.max.max(point) };
+        let grow = |bounds: Self, point| Self { min: bounds.min.min(point), max: bounds.max.max(point) };
         points.into_iter().fold(Self { min: DVec3::MAX, max: DVec3::MIN }, grow)
     }
 
     pub fn around<'a>(shells: impl IntoIterator<Item = &'a Shell>) -> Self {
-        Self::of(shells.into_iter().flat_map(|shell| [shell.span.min, shell.span.max]))
+        Self::of(shells.into_iter().flat_map(|shell| [shell.bounds.min, shell.bounds.max]))
     }
 
     pub fn size(self) -> DVec3 {
@@ -135,7 +138,7 @@ impl Span {
         point.distance(point.max(self.min).min(self.max))
     }
 
-    /// Wide enough that rounding loses nothing.
+    /// Converts to single precision, rounding outward.
     pub fn to_aabb(self) -> Aabb {
         Aabb::new(self.min.as_vec3().map(f32::next_down), self.max.as_vec3().map(f32::next_up))
     }

@@ -12,13 +12,14 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Object {
-    /// A suffix such as `_LOD1` or `_debris` gives it a [`Role`](super::Role). Names may repeat.
+    /// The object's name, which need not be unique. A suffix such as `_LOD1` or `_debris` gives it a
+    /// [`Role`](super::Role).
     pub name: String,
-    /// Its vertices, which need not be welded.
+    /// The vertices, which need not be welded.
     pub positions: Vec<Vec3>,
-    /// One for each position, or none at all.
+    /// The shading at each position. The list may also be empty.
     pub shading: Vec<Shading>,
-    /// They need not enclose anything.
+    /// The faces, which need not enclose anything.
     pub triangles: Vec<Triangle>,
 }
 
@@ -26,21 +27,21 @@ pub struct Object {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Shading {
-    /// Zero for that of the triangle.
+    /// The normal. Zero stands for that of the triangle.
     pub normal: Vec3,
-    /// Where it is in its finish's image, from the top left.
+    /// The vertex's place in its finish's image, from the top left.
     pub uv: Vec2,
-    /// Red, green and blue in sRGB, then opacity.
+    /// The colour, as red, green and blue in sRGB, then opacity.
     pub color: [u8; 4],
 }
 
 impl Object {
-    /// One with no shading.
+    /// Makes an object with no shading.
     pub fn new(name: impl Into<String>, positions: Vec<Vec3>, triangles: Vec<Triangle>) -> Self {
         Self { name: name.into(), positions, shading: Vec::new(), triangles }
     }
 
-    /// The same with one shading for each position.
+    /// Gives the object one shading for each position.
     #[must_use]
     pub fn shaded(self, shading: Vec<Shading>) -> Self {
         Self { shading, ..self }
@@ -48,7 +49,7 @@ impl Object {
 }
 
 impl Shading {
-    /// All three given.
+    /// Makes a shading of its three values.
     pub fn new(normal: Vec3, uv: Vec2, color: [u8; 4]) -> Self {
         Self { normal, uv, color }
     }
@@ -64,16 +65,16 @@ impl Default for Shading {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Triangle {
-    /// Counter-clockwise from outside.
+    /// The indices of the corners, counter-clockwise from outside.
     pub corners: [u32; 3],
-    /// With none, it looks like the material that it is made of.
+    /// The finish. With none, the triangle looks like the material that it is made of.
     pub finish: Option<FinishId>,
-    /// With a finish: its colour on the whole, in sRGB, by which paint can pick chunks.
+    /// The overall colour of a triangle with a finish, in sRGB, by which paint can pick chunks.
     pub color: [u8; 3],
 }
 
 impl Triangle {
-    /// A white one.
+    /// Makes a white triangle.
     pub fn new(corners: [u32; 3], finish: Option<FinishId>) -> Self {
         Self { corners, finish, color: [255; 3] }
     }
@@ -89,7 +90,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// `images` are the bytes of PNG or JPEG files. Fails, with the cause, if the lists do not fit together.
+    /// Makes a mesh, or fails if the lists do not fit together. `images` are the bytes of PNG or JPEG files.
     pub fn new(objects: Vec<Object>, finishes: Vec<Finish>, images: Vec<Arc<[u8]>>) -> Result<Self, ModelError> {
         if objects.iter().map(|object| object.triangles.len()).sum::<usize>() > MAX_MODEL_TRIANGLES {
             return Err(ModelError::TooManyTriangles);
@@ -115,17 +116,17 @@ impl Mesh {
         Ok(Self { objects, finishes, images, fingerprint })
     }
 
-    /// In the file's order.
+    /// Returns the objects, in the file's order.
     pub fn objects(&self) -> &[Object] {
         &self.objects
     }
 
-    /// What [`Triangle::finish`] indexes.
+    /// Returns the finishes, which [`Triangle::finish`] indexes.
     pub fn finishes(&self) -> &[Finish] {
         &self.finishes
     }
 
-    /// What [`Finish::image`] indexes.
+    /// Returns the images, which [`Finish::image`] indexes.
     pub fn images(&self) -> &[Arc<[u8]>] {
         &self.images
     }

@@ -2,24 +2,24 @@
 //!
 //! Shells may overlap, and cross themselves. Space is inside once, however many of them hold it.
 
-use super::shell::{Face, Shell, Span};
+use super::shell::{Bounds, Face, Shell};
 use crate::data::geometry::{Plane, Polytope, polygon};
 use crate::data::math::{DVec2, DVec3};
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// Stands for every room and opening, whose space belongs to no shell.
+/// This shell index stands for every room and opening, whose space belongs to no shell.
 const HOLLOW: usize = usize::MAX;
-/// Models are full of symmetry. This takes a point off the edges that it would line up with.
+/// Models are full of symmetry, so this offset takes a point off the edges that it would line up with.
 const NUDGE_METRES: DVec3 = DVec3::new(1.414_213e-8, 2.236_068e-8, 3.316_625e-8);
 
-pub struct Wall {
+pub struct BoundaryFace {
     pub corners: [DVec3; 3],
     pub plane: Plane,
     shell: usize,
 }
 
 pub struct Volume {
-    walls: Vec<Wall>,
+    boundary: Vec<BoundaryFace>,
     tree: Bvh,
 }
 
@@ -43,41 +43,41 @@ impl Windings {
 }
 
 impl Volume {
-    /// A shell is known by its place among `shells`.
+    /// Makes the volume inside `shells` and outside `hollows`. A shell is known by its index.
     pub fn new<'a>(shells: impl IntoIterator<Item = &'a Shell>, hollows: &[Polytope]) -> Self {
-        let mut walls = Vec::new();
+        let mut boundary = Vec::new();
         for (shell, Shell { faces, .. }) in shells.into_iter().enumerate() {
-            let wall = |face: &Face| Wall { corners: face.corners, plane: face.plane(), shell };
-            walls.extend(faces.iter().filter(|face| face.encloses() && face.area() > 0.0).map(wall));
+            let triangle = |face: &Face| BoundaryFace { corners: face.corners, plane: face.plane(), shell };
+            boundary.extend(faces.iter().filter(|face| face.encloses() && face.area() > 0.0).map(triangle));
         }
         for hollow in hollows {
             for side in &hollow.sides {
-                let wall = |corners| Wall { corners, plane: side.plane, shell: HOLLOW };
-                walls.extend(polygon::triangles(&hollow.corners_of(side)).map(wall));
+                let triangle = |corners| BoundaryFace { corners, plane: side.plane, shell: HOLLOW };
+                boundary.extend(polygon::triangles(&hollow.corners_of(side)).map(triangle));
             }
         }
-        let leaves: Vec<_> = walls.iter().map(|wall| Span::of(wall.corners).to_aabb()).collect();
-        Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves), walls }
+        let leaves: Vec<_> = boundary.iter().map(|triangle| Bounds::of(triangle.corners).to_aabb()).collect();
+        Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves), boundary }
     }
 
-    pub fn walls(&self) -> &[Wall] {
-        &self.walls
+    pub fn boundary(&self) -> &[BoundaryFace] {
+        &self.boundary
     }
 
-    /// In order.
-    pub fn walls_in(&self, span: Span) -> impl Iterator<Item = &Wall> {
-        let mut found: Vec<u32> = self.tree.intersect_aabb(&span.to_aabb()).collect();
+    /// Returns the faces whose boxes meet `bounds`, in order.
+    pub fn boundary_in(&self, bounds: Bounds) -> impl Iterator<Item = &BoundaryFace> {
+        let mut found: Vec<u32> = self.tree.intersect_aabb(&bounds.to_aabb()).collect();
         found.sort_unstable();
-        found.into_iter().map(|wall| &self.walls[wall as usize])
+        found.into_iter().map(|triangle| &self.boundary[triangle as usize])
     }
 
-    /// Where a line that runs along an axis, and ends at `end`, enters (1) and leaves (-1) each shell.
+    /// Reports where a line that runs along an axis, and ends at `end`, enters (1) and leaves (-1) each shell.
     fn crossings(&self, axis: usize, end: DVec3, mut emit: impl FnMut(f64, usize, i32)) {
         let mut start = end;
         start[axis] = f64::from(f32::MIN / 4.0);
         let seen = |point: DVec3| DVec2::new((point - end)[(axis + 1) % 3], (point - end)[(axis + 2) % 3]);
-        for wall in self.tree.intersect_aabb(&Span { min: start, max: end }.to_aabb()) {
-            let Wall { corners, shell, .. } = &self.walls[wall as usize];
+        for triangle in self.tree.intersect_aabb(&Bounds { min: start, max: end }.to_aabb()) {
+            let BoundaryFace { corners, shell, .. } = &self.boundary[triangle as usize];
             let [a, b, c] = corners.map(seen);
             let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
             if weights.min_element() > 0.0 || weights.max_element() < 0.0 {
@@ -89,7 +89,7 @@ impl Volume {
         }
     }
 
-    /// The shells that hold a point, in order.
+    /// Returns the shells that hold a point, in order.
     pub fn shells_at(&self, point: DVec3) -> Vec<usize> {
         let mut windings = Windings::default();
         self.crossings(0, point + NUDGE_METRES, |_, shell, step| windings.cross(shell, step));

@@ -12,12 +12,12 @@ const SAME_HEIGHT: f32 = 2e-4;
 pub struct Band {
     pub floor: f32,
     pub ceiling: f32,
-    /// A slab lies on it. Otherwise `ceiling` is the top of the building.
+    /// A slab lies on the band. Otherwise `ceiling` is the top of the building.
     pub has_ceiling: bool,
 }
 
 impl Band {
-    /// The height at which its plan is read: off the middle, where joints tend to lie.
+    /// Returns the height at which the band's plan is read. That is off the middle, where joints tend to lie.
     pub fn waist(&self) -> f32 {
         self.floor + (self.ceiling - self.floor) * if self.has_ceiling { 0.47 } else { 0.31 }
     }
@@ -56,7 +56,7 @@ pub fn find(hulls: &[Hull]) -> Vec<Band> {
     bands
 }
 
-/// How many layers, from the first, belong to one slab.
+/// Returns how many layers, from the first, belong to one slab.
 fn slab_len(layers: &[Layer]) -> usize {
     let mut widest = 0.0_f32;
     let within = |layer: &&Layer| {
@@ -82,7 +82,7 @@ fn layers(hulls: &[Hull]) -> Vec<Layer> {
             layer.area += polygon::measure(&section(hull, middle(layer))).0 as f32;
         }
     }
-    // The hair between parts that stand on each other is not a storey.
+    // The thin gap between parts that stand on each other is not a storey.
     layers.retain(|layer| layer.area > 0.0 && layer.top - layer.bottom > same * 10.0);
     layers
 }

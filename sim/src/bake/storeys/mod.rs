@@ -28,7 +28,7 @@ impl Unit<'_> {
         self.baked.parts[self.baked.chunks[chunk].part].units.iter().eq(self.name)
     }
 
-    /// In order.
+    /// Returns the unit's chunks whose boxes meet `bounds`, in order.
     fn chunks_in(&self, bounds: &Aabb) -> Vec<ChunkId> {
         let mut chunks: Vec<ChunkId> =
             self.tree.intersect_aabb(bounds).map(ChunkId).filter(|&chunk| self.has(chunk)).collect();
@@ -57,7 +57,7 @@ impl Unit<'_> {
         bands
     }
 
-    /// The bands that are found, as the design changes them.
+    /// Returns the bands that are found, with the design's changes applied.
     fn bands(&self, changes: &[StoreyChange]) -> Result<Vec<Band>, Invalid> {
         let mut bands = self.found_bands();
         let mut changes: Vec<_> =
@@ -78,7 +78,8 @@ impl Unit<'_> {
                 }
                 (floor, ceiling) => {
                     let band = &mut bands[place];
-                    (band.floor, band.ceiling) = (floor.unwrap_or(band.floor), ceiling.unwrap_or(band.ceiling));
+                    band.floor = floor.unwrap_or(band.floor);
+                    band.ceiling = ceiling.unwrap_or(band.ceiling);
                     band.has_ceiling |= ceiling.is_some();
                 }
             }
@@ -92,7 +93,7 @@ impl Unit<'_> {
     }
 
     fn carriers(&self, band: Band) -> Vec<ChunkId> {
-        // Chunks that cross its waist count too, so that nothing is left to bridge it.
+        // Chunks that cross the band's waist count too, so that nothing is left to bridge it.
         let mut carriers = self.chunks_between(band.floor, band.ceiling);
         let solid = |chunk: ChunkId| &self.baked.chunks[chunk].solid;
         carriers.retain(|&chunk| {
@@ -145,7 +146,7 @@ pub fn find(building: &Building, baked: &mut Baked, tree: &Bvh) -> Result<(), In
     Ok(())
 }
 
-/// The level cut through a hull at `height`, which has no corners if it misses.
+/// Returns the level cut through a hull at `height`, which has no corners if it misses.
 fn section(hull: &Hull, height: f32) -> Vec<DVec3> {
     let level = Plane { normal: DVec3::Y, offset: height.into() };
     let mut corners = Vec::new();

@@ -10,12 +10,12 @@ use crate::data::id::ChunkId;
 use crate::data::math::{Aabb, DVec3, Vec3};
 use std::collections::BTreeMap;
 
-/// About how many lines lie along the longer side of the plan.
+/// About this many lines lie along the longer side of the plan.
 const LINES_ACROSS: f64 = 48.0;
 /// A break shorter than this share of the storey's height is a joint.
 const JOINT: f32 = 0.02;
 
-/// The lines that carry, each unbroken from the floor for at least `least_height`.
+/// Returns the lines that carry, each unbroken from the floor for at least `least_height`.
 pub(super) fn lines(unit: &Unit, band: Band, least_height: f32) -> Vec<PlumbLine> {
     let waist = band.waist();
     let sections: Vec<Vec<DVec3>> = unit
@@ -61,7 +61,7 @@ fn sample(mut triangle: [DVec3; 3], spacing: f64, emit: &mut impl FnMut(DVec3, f
     sample([a.midpoint(b), b, c], spacing, emit);
 }
 
-/// The chunks of the unbroken stretch through `at`, and whether that stretch carries the storey.
+/// Returns the chunks of the unbroken stretch through `at`, and whether that stretch carries the storey.
 fn follow(unit: &Unit, band: Band, at: Vec3, least_height: f32) -> (Vec<ChunkId>, bool) {
     let height = band.ceiling - band.floor;
     let joint = height * JOINT;

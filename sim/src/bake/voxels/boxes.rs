@@ -6,7 +6,7 @@ use crate::data::math::IVec3;
 /// The orders in which a box may grow along the axes.
 const ORDERS: [[usize; 3]; 6] = [[0, 2, 1], [0, 1, 2], [2, 0, 1], [2, 1, 0], [1, 0, 2], [1, 2, 0]];
 
-/// From each cell that is in no box yet, the largest box that grows from it. Stops after `most`.
+/// Grows the largest box from each cell that is in no box yet, and stops after `most` boxes.
 pub fn cover<K: PartialEq>(bounds: Cells, kind_of: impl Fn(IVec3) -> Option<K>, most: usize) -> Vec<(Cells, K)> {
     let mut is_taken = vec![false; bounds.count() as usize];
     let mut boxes = Vec::new();

@@ -11,33 +11,33 @@ pub(super) const ON_LATTICE: f64 = 2e-3;
 pub struct Cells {
     /// The first cell.
     pub min: IVec3,
-    /// One past the last, on each axis.
+    /// The cell that is one past the last on each axis.
     pub max: IVec3,
 }
 
 impl Cells {
-    /// From `min` up to, and without, `max`.
+    /// Makes the box from `min` up to, but not including, `max`.
     pub fn new(min: IVec3, max: IVec3) -> Self {
         Self { min, max }
     }
 
-    /// One cell.
+    /// Makes a box of one cell.
     pub fn one(cell: IVec3) -> Self {
         Self::new(cell, cell.saturating_add(IVec3::ONE))
     }
 
-    /// The box around both.
+    /// Returns the box around both boxes.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
-    /// The cells along each axis.
+    /// Returns the number of cells along each axis.
     pub fn size(self) -> IVec3 {
         self.max.saturating_sub(self.min).max(IVec3::ZERO)
     }
 
-    /// The cells that a solid reaches into.
+    /// Returns the cells that a solid reaches into.
     pub(super) fn around((min, max): (DVec3, DVec3), cell: f64) -> Self {
         let min = (min / cell + ON_LATTICE).floor();
         Self::new(min.as_ivec3(), (max / cell - ON_LATTICE).ceil().max(min + 1.0).as_ivec3())
@@ -55,32 +55,32 @@ impl Cells {
         cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
     }
 
-    /// Along x, then z, then up.
+    /// Returns the cells in order along x, then z, then y.
     pub(super) fn iter(self) -> impl Iterator<Item = IVec3> {
         let Self { min, max } = self;
         (min.y..max.y)
             .flat_map(move |y| (min.z..max.z).flat_map(move |z| (min.x..max.x).map(move |x| IVec3::new(x, y, z))))
     }
 
-    /// Where `iter` has this cell.
+    /// Returns the index at which `iter` has a cell.
     pub(super) fn place(self, cell: IVec3) -> usize {
         let (at, size) = (cell - self.min, self.size());
         (at.y as usize * size.z as usize + at.z as usize) * size.x as usize + at.x as usize
     }
 
-    /// The layer of cells just outside one side.
+    /// Returns the layer of cells just outside one side.
     pub(super) fn beyond(mut self, axis: usize, is_high: bool) -> Self {
         self.min[axis] = if is_high { self.max[axis] } else { self.min[axis] - 1 };
         self.max[axis] = self.min[axis] + 1;
         self
     }
 
-    /// How many boxes `divided` gives along each axis.
+    /// Returns how many boxes `divided` gives along each axis.
     pub(super) fn divisions(self, most: i32) -> IVec3 {
         (self.size() + (most - 1)) / most
     }
 
-    /// Nearly equal boxes with no side over `most`, in the order of `iter`.
+    /// Returns nearly equal boxes with no side over `most`, in the order of `iter`.
     pub(super) fn divided(self, most: i32) -> impl Iterator<Item = Self> {
         let counts = self.divisions(most);
         let corner = move |step: IVec3| {

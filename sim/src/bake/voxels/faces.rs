@@ -1,8 +1,8 @@
 //! What is drawn of a clump: rectangles of one colour, each hidden by the clump that lies against it.
 
 use super::cells::ON_LATTICE;
-use super::clumps::Lump;
-use super::part::placing;
+use super::clumps::VoxelBox;
+use super::part::grid_transform;
 use super::{Cells, VoxelPart, boxes};
 use crate::data::archetype::{Baked, Origin};
 use crate::data::geometry::{Coat, Corner, Cover, Hull, Skin, polygon};
@@ -12,7 +12,7 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A little less than the cells, so that boxes which only touch do not meet.
+/// Returns a box a little smaller than the cells, so that boxes which only touch do not meet.
 fn inside(cells: Cells) -> Aabb {
     Aabb::new(cells.min.as_vec3() + 0.25, cells.max.as_vec3() - 0.25)
 }
@@ -22,14 +22,17 @@ impl VoxelPart {
         self.grid.get(cell).is_some_and(|swatch| self.panes[self.swatches[usize::from(swatch)]].is_none())
     }
 
-    /// The finish of a voxel that has a colour of its own.
-    pub(super) fn dye(&self, cell: IVec3) -> Option<FinishId> {
-        let swatch = usize::from(self.grid.get(cell).filter(|_| self.is_opaque(cell))?);
+    /// Returns the finish of a voxel that has a colour of its own.
+    pub(super) fn finish(&self, cell: IVec3) -> Option<FinishId> {
+        if !self.is_opaque(cell) {
+            return None;
+        }
+        let swatch = usize::from(self.grid.get(cell)?);
         self.grid.palette()[swatch].color.map(|_| FinishId::from_index(swatch))
     }
 
     /// Gives a skin to each of the last chunks of `baked`, which are `clumps`.
-    pub(super) fn dress(&self, clumps: &[Lump], origin: Origin, baked: &mut Baked) {
+    pub(super) fn add_skins(&self, clumps: &[VoxelBox], origin: Origin, baked: &mut Baked) {
         let first = baked.chunks.len() - clumps.len();
         let leaves: Vec<Aabb> = clumps.iter().map(|clump| inside(clump.cells)).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
@@ -46,13 +49,14 @@ impl VoxelPart {
 
     pub(super) fn skin(
         &self,
-        clump: &Lump,
+        clump: &VoxelBox,
         hull: &Hull,
         origin: Origin,
         against: &dyn Fn(Cells) -> Vec<(Cells, ChunkId)>,
     ) -> Skin {
-        let (turn, shift) = placing(origin);
-        let mut skin = self.dye(clump.cells.min).map(|dye| Skin::dyed(dye, Vec::new())).unwrap_or_default();
+        let (turn, shift) = grid_transform(origin);
+        let mut skin =
+            self.finish(clump.cells.min).map(|finish| Skin::with_hull_finish(finish, Vec::new())).unwrap_or_default();
         let mut shown: BTreeMap<FinishId, u64> = BTreeMap::new();
         for (index, face) in (0..).zip(hull.faces()) {
             let normal = turn.transpose() * face.normal.as_dvec3();
@@ -62,7 +66,7 @@ impl VoxelPart {
             let ring = hull.corners(face).map(|corner| turn.transpose() * (corner.as_dvec3() - shift) / self.cell);
             let ring: Vec<DVec3> = ring.collect();
             if clump.trimmed.is_some() && ring.iter().any(|corner| (corner[axis] - level).abs() > ON_LATTICE) {
-                skin.bare.push(index);
+                skin.hull_faces.push(index);
                 continue;
             }
 
@@ -70,11 +74,11 @@ impl VoxelPart {
             let (neighbours, inward) = (against(layer), IVec3::AXES[axis] * if is_high { -1 } else { 1 });
             let look = |outer: IVec3| {
                 let own = outer + inward;
-                let hides = |_: &_| self.is_opaque(outer) || !self.is_opaque(own);
-                let neighbour = neighbours.iter().find(|(cells, _)| cells.contains(outer)).filter(hides);
+                let hides = self.is_opaque(outer) || !self.is_opaque(own);
+                let neighbour = if hides { neighbours.iter().find(|(cells, _)| cells.contains(outer)) } else { None };
                 let bare = if neighbour.is_some() && self.is_opaque(own) { Coat::Interior } else { Coat::Outer };
                 let cover = neighbour.map_or(Cover::Face(index), |&(_, chunk)| Cover::Chunk(chunk));
-                Some((self.dye(own).map_or(bare, Coat::Finish), cover))
+                Some((self.finish(own).map_or(bare, Coat::Finish), cover))
             };
             for (cells, (coat, cover)) in boxes::cover(layer, look, usize::MAX) {
                 let mut corners = rectangle(cells, axis, level, is_high);
@@ -96,7 +100,7 @@ impl VoxelPart {
     }
 }
 
-/// Counter-clockwise from outside, in cells.
+/// Returns the corners of one side of a box, in cells and counter-clockwise from outside.
 fn rectangle(cells: Cells, axis: usize, level: f64, is_high: bool) -> Vec<DVec3> {
     let (across, up) = ((axis + 1) % 3, (axis + 2) % 3);
     let Cells { min, max } = cells;

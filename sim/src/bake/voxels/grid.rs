@@ -10,19 +10,19 @@ use crate::data::math::IVec3;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Swatch {
-    /// Its key in the shape's `materials`.
+    /// The swatch's key in the shape's `materials`.
     pub name: Name,
-    /// In sRGB. With none, it looks like the material that it is made of.
+    /// The colour, in sRGB. With none, a voxel looks like the material that it is made of.
     pub color: Option<[u8; 3]>,
 }
 
 impl Swatch {
-    /// It looks like the material that it is made of.
+    /// Makes a swatch that looks like the material that it is made of.
     pub fn plain(name: impl Into<Name>) -> Self {
         Self { name: name.into(), color: None }
     }
 
-    /// It has this colour, in sRGB, unless it is made of glass.
+    /// Makes a swatch that has this colour, in sRGB, unless it is made of glass.
     pub fn colored(name: impl Into<Name>, color: [u8; 3]) -> Self {
         Self { name: name.into(), color: Some(color) }
     }
@@ -33,11 +33,11 @@ impl Swatch {
 pub struct Grid {
     bounds: Cells,
     palette: Vec<Swatch>,
-    /// Zero, or one more than a place in the palette.
+    /// Each cell is zero if it is empty, and otherwise one more than an index in the palette.
     cells: Vec<u8>,
 }
 
-/// Stands for all of it in the key of a cut.
+/// The cache key of a cut hashes this text, so it stands for the whole grid.
 impl std::fmt::Debug for Grid {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let cells = xxhash_rust::xxh3::xxh3_128(&self.cells);
@@ -46,7 +46,7 @@ impl std::fmt::Debug for Grid {
 }
 
 impl Grid {
-    /// An empty grid. Fails, with the cause, if it is past the [limits](crate::data::limits).
+    /// Makes an empty grid, or fails if it is past the [limits](crate::limits).
     pub fn new(bounds: Cells, palette: Vec<Swatch>) -> Result<Self, ModelError> {
         if bounds.count() > MAX_GRID_CELLS as f64 {
             return Err(ModelError::GridTooLarge(bounds.size()));
@@ -61,17 +61,17 @@ impl Grid {
         Ok(Self { bounds, palette, cells: vec![0; bounds.count() as usize] })
     }
 
-    /// The cells that it has room for.
+    /// Returns the cells that the grid has room for.
     pub fn bounds(&self) -> Cells {
         self.bounds
     }
 
-    /// What its voxels index.
+    /// Returns the palette, which the voxels index.
     pub fn palette(&self) -> &[Swatch] {
         &self.palette
     }
 
-    /// A cell's place in the palette, unless it is empty or outside.
+    /// Returns a cell's index in the palette, unless the cell is empty or outside the grid.
     pub fn get(&self, cell: IVec3) -> Option<u8> {
         self.bounds.contains(cell).then(|| self.cells[self.bounds.place(cell)])?.checked_sub(1)
     }
@@ -83,12 +83,12 @@ impl Grid {
         }
     }
 
-    /// The same for a box of cells.
+    /// Fills or empties a box of cells, as [`set`](Self::set) does one.
     pub fn fill(&mut self, cells: Cells, swatch: Option<u8>) {
         cells.shared(self.bounds).iter().for_each(|cell| self.set(cell, swatch));
     }
 
-    /// How many voxels there are of each swatch.
+    /// Returns how many voxels there are of each swatch.
     pub fn counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.palette.len() + 1];
         self.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);

@@ -2,9 +2,9 @@
 
 use super::{Cells, Grid, Swatch, VoxelSource, boxes};
 use crate::bake::materials::PartMaterial;
-use crate::bake::stock::{Frame, Stock, wall_axes};
+use crate::bake::primitives::{LayoutFrame, Primitive, wall_axes};
 use crate::data::Name;
-use crate::data::archetype::{Baked, Finish, Looks, Origin};
+use crate::data::archetype::{Appearance, Baked, Finish, Origin};
 use crate::data::design::{Field, Invalid, Layout};
 use crate::data::geometry::{Cover, Polytope};
 use crate::data::id::{ChunkId, FinishId, Id};
@@ -12,7 +12,7 @@ use crate::data::limits::{CHUNK_BUDGET_PER_PART, MAX_CHUNKS, MAX_VOXELS, VOXEL_B
 use crate::data::math::{DMat3, DVec3};
 use std::sync::Arc;
 
-/// The fewest and the most fragments along a clump's side.
+/// A clump's side has one of these two numbers of fragments.
 const CLUMP_SIDES: [i32; 2] = [3, 4];
 
 #[derive(Debug)]
@@ -20,24 +20,24 @@ pub struct VoxelPart {
     pub(super) grid: Arc<Grid>,
     /// The side of a voxel, in metres.
     pub(super) cell: f64,
-    /// Where the grid is, for each copy.
+    /// The grid's origin in each copy of the part.
     pub(super) origins: Vec<Origin>,
-    /// For each swatch, its place among the part's materials.
+    /// The index of each swatch's material among the part's.
     pub(super) swatches: Vec<usize>,
-    /// The same for each stock of one copy.
-    pub(super) stocks: Vec<usize>,
-    /// For each of those materials that makes panes, its shards for each square metre.
+    /// The index of the material of each primitive of one copy.
+    pub(super) primitives: Vec<usize>,
+    /// The shards per square metre of each of the part's materials that makes panes.
     pub(super) panes: Vec<Option<f32>>,
-    /// The most voxels along the side of a clump, and of a fragment.
+    /// `clump` is the most voxels along the side of a clump, and `grain` the most along the side of a fragment.
     pub(super) clump: i32,
     pub(super) grain: i32,
 }
 
-pub(super) fn placing(origin: Origin) -> (DMat3, DVec3) {
+pub(super) fn grid_transform(origin: Origin) -> (DMat3, DVec3) {
     (DMat3::from_quat(origin.turn.as_dquat().normalize()), origin.at.as_dvec3())
 }
 
-/// The sides of a clump and of a fragment: the smallest that keep the part near its budgets.
+/// Returns the sides of a clump and of a fragment: the smallest that keep the part near its budgets.
 fn sizes(boxes: &[(Cells, usize)], copies: usize) -> (i32, i32) {
     let count = |side| boxes.iter().map(|(cells, _)| cells.divisions(side).element_product() as usize).sum::<usize>();
     // No grain makes fewer fragments than there are boxes.
@@ -52,10 +52,10 @@ impl VoxelPart {
     pub fn new(
         source: VoxelSource,
         name: &Name,
-        substances: &[PartMaterial],
+        materials: &[PartMaterial],
         part_field: &Field,
         warnings: &mut Vec<Invalid>,
-    ) -> Result<(Self, Vec<Stock>), Invalid> {
+    ) -> Result<(Self, Vec<Primitive>), Invalid> {
         let VoxelSource { grid, cell, swatches, origins, field } = source;
         let count = grid.counts().iter().sum::<usize>() * origins.len();
         if count == 0 {
@@ -74,35 +74,36 @@ impl VoxelPart {
             warnings.push(part_field.invalid(cause));
         }
 
-        let stock = |origin: Origin, cells: Cells| {
-            let (solid, (turn, shift)) = (cells.cuboid(cell.into()), placing(origin));
-            let Frame { axes, corner, size } = Frame::around(&solid, wall_axes(cells.size().as_dvec3(), Layout::Whole));
-            Stock {
-                frame: Frame { axes: turn * axes, corner: turn * corner + shift, size },
+        let primitive = |origin: Origin, cells: Cells| {
+            let (solid, (turn, shift)) = (cells.cuboid(cell.into()), grid_transform(origin));
+            let LayoutFrame { axes, corner, size } =
+                LayoutFrame::around(&solid, wall_axes(cells.size().as_dvec3(), Layout::Whole));
+            Primitive {
+                frame: LayoutFrame { axes: turn * axes, corner: turn * corner + shift, size },
                 blocks: vec![solid.moved(turn, shift)],
             }
         };
         let placed =
-            origins.iter().flat_map(|&origin| boxes.iter().map(move |&(cells, _)| stock(origin, cells))).collect();
+            origins.iter().flat_map(|&origin| boxes.iter().map(move |&(cells, _)| primitive(origin, cells))).collect();
         let shards = |layout| if let Layout::Pane { shards_per_m2 } = layout { Some(shards_per_m2) } else { None };
-        let panes = substances.iter().map(|substance| shards(substance.material.layout)).collect();
-        let stocks = boxes.iter().map(|&(_, substance)| substance).collect();
-        Ok((Self { grid, cell: cell.into(), origins, swatches, stocks, panes, clump, grain }, placed))
+        let panes = materials.iter().map(|material_index| shards(material_index.material.layout)).collect();
+        let primitives = boxes.iter().map(|&(_, material_index)| material_index).collect();
+        Ok((Self { grid, cell: cell.into(), origins, swatches, primitives, panes, clump, grain }, placed))
     }
 
-    /// A stock's place among the part's materials.
-    pub fn substance(&self, stock: usize) -> usize {
-        self.stocks[stock % self.stocks.len()]
+    /// Returns the index of a primitive's material among the part's.
+    pub fn material_index(&self, primitive: usize) -> usize {
+        self.primitives[primitive % self.primitives.len()]
     }
 
-    /// A layout that gives a stock about as many chunks as it will have.
-    pub fn layout(&self, stock: usize) -> Layout {
+    /// Returns a layout that gives a primitive about as many chunks as it will have.
+    pub fn layout(&self, primitive: usize) -> Layout {
         let clumps = Layout::Grid { cell: self.cell as f32 * self.clump as f32 };
-        if self.panes[self.substance(stock)].is_some() { Layout::Whole } else { clumps }
+        if self.panes[self.material_index(primitive)].is_some() { Layout::Whole } else { clumps }
     }
 
-    /// Adds a finish for each swatch. Returns their ids.
-    pub fn add_finishes(&self, looks: &mut Looks) -> Vec<FinishId> {
+    /// Adds a finish for each swatch, and returns their ids.
+    pub fn add_finishes(&self, appearance: &mut Appearance) -> Vec<FinishId> {
         let linear = |gamma: u8| match f32::from(gamma) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
             light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
@@ -110,17 +111,20 @@ impl VoxelPart {
         let add = |swatch: &Swatch| {
             let [red, green, blue] = swatch.color.unwrap_or([255; 3]).map(linear);
             let finish = Finish { color: [red, green, blue, 1.0], ..Finish::new(swatch.name.clone()) };
-            let known = looks.finishes.iter().position(|known| *known == finish).map(FinishId::from_index);
-            known.unwrap_or_else(|| looks.finishes.push(finish))
+            let known = appearance.finishes.iter().position(|known| *known == finish).map(FinishId::from_index);
+            known.unwrap_or_else(|| appearance.finishes.push(finish))
         };
         let is_colored = self.grid.palette().iter().any(|swatch| swatch.color.is_some());
-        self.grid.palette().iter().filter(|_| is_colored).map(add).collect()
+        if is_colored { self.grid.palette().iter().map(add).collect() } else { Vec::new() }
     }
 
-    /// A cut numbers its chunks from zero. This mends the covers of one that now ends `baked`.
+    /// Renumbers the covers of the cut that now ends `baked`, because a cut numbers its chunks from zero.
     pub fn renumber_covers(baked: &mut Baked, cut: &Baked) {
         let first = baked.chunks.len() - cut.chunks.len();
-        for skin in baked.chunks.iter_mut().skip(first).filter(|_| first > 0).flat_map(|chunk| &mut chunk.solid.skin) {
+        if first == 0 {
+            return;
+        }
+        for skin in baked.chunks.iter_mut().skip(first).flat_map(|chunk| &mut chunk.solid.skin) {
             for cover in Arc::make_mut(skin).covers_mut() {
                 if let Cover::Chunk(chunk) = cover {
                     *chunk = ChunkId::from_index(first + chunk.index());
@@ -129,9 +133,9 @@ impl VoxelPart {
         }
     }
 
-    /// A solid of the building, in the space of one copy's grid.
-    pub(super) fn enter(solid: &Polytope, origin: Origin) -> Polytope {
-        let (turn, shift) = placing(origin);
+    /// Moves a solid of the building into the space of one copy's grid.
+    pub(super) fn in_grid(solid: &Polytope, origin: Origin) -> Polytope {
+        let (turn, shift) = grid_transform(origin);
         solid.clone().moved(turn.transpose(), -(turn.transpose() * shift))
     }
 }

@@ -6,11 +6,12 @@ use crate::bake::error::ModelError;
 use crate::data::geometry::{Plane, Polytope, Side};
 use crate::data::math::{DVec3, IVec3};
 
-/// Each solid comes with its swatch. The grid lies along the building's axes, so that parts share it.
+/// Fills a grid with solids, each of which comes with its swatch. The grid lies along the building's axes, so that
+/// parts share it.
 pub fn rasterise(solids: &[(&Polytope, u8)], palette: Vec<Swatch>, cell: f64) -> Result<Grid, ModelError> {
     let around = solids.iter().map(|(solid, _)| Cells::around(solid.bounds(), cell));
     let mut grid = Grid::new(around.reduce(Cells::union).unwrap_or(Cells::one(IVec3::ZERO)), palette)?;
-    // Off the middle, so that a face through the middle of a cell gives it to one side only.
+    // The sample is off the middle, so that a face through the middle of a cell gives the cell to one side only.
     let sample = DVec3::new(1.0, 1.7, 2.3) * ON_LATTICE + 0.5;
     for &(solid, swatch) in solids {
         let planes: Vec<Plane> = solid.sides.iter().map(|side| thickened(solid, side, cell)).collect();

@@ -27,7 +27,7 @@ impl VoxelSource {
         part: &Part,
         mut grid: Arc<Grid>,
         origins: &[Origin],
-        substances: &[PartMaterial],
+        materials: &[PartMaterial],
         part_field: &Field,
         warnings: &mut Vec<Invalid>,
     ) -> Result<Self, Invalid> {
@@ -42,7 +42,7 @@ impl VoxelSource {
             let path = field.get("materials").entry(source.as_str()).path;
             warnings.push(Invalid::unknown(path, "source material", source, names()));
         }
-        let index_of = |name| substances.iter().position(|known| mapping.get(name) == Some(&known.name));
+        let index_of = |name| materials.iter().position(|known| mapping.get(name) == Some(&known.name));
         let swatches = names().map(|name| index_of(name).unwrap_or(0)).collect();
 
         if let Some(settings) = hollow {
@@ -59,14 +59,14 @@ impl VoxelSource {
     pub fn of_blocks(
         blocks: &[(&Polytope, u8)],
         cell: f32,
-        substances: &[PartMaterial],
+        materials: &[PartMaterial],
         part_field: &Field,
     ) -> Result<Self, Invalid> {
         let field = part_field.get("layout");
-        let palette = substances.iter().map(|material| Swatch::plain(material.name.clone())).collect();
+        let palette = materials.iter().map(|material| Swatch::plain(material.name.clone())).collect();
         let grid = raster::rasterise(blocks, palette, cell.into());
         let grid = grid.map_err(|error| field.invalid(format!("{error}; use larger cells")))?;
         let origins = vec![Origin { at: Vec3::ZERO, turn: Quat::IDENTITY }];
-        Ok(Self { grid: Arc::new(grid), cell, swatches: (0..substances.len()).collect(), origins, field })
+        Ok(Self { grid: Arc::new(grid), cell, swatches: (0..materials.len()).collect(), origins, field })
     }
 }

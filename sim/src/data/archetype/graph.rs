@@ -21,10 +21,10 @@ pub(crate) struct Link {
 pub(crate) struct Graph {
     starts: Vec<u32>,
     links: Vec<Link>,
-    /// The chunk had a path from an anchor that only ever went up.
+    /// Whether each chunk had a path from an anchor that only ever went up.
     pub upright: Table<ChunkId, bool>,
     pub unsupported: Vec<ChunkId>,
-    /// In order.
+    /// The chunks that are panes, in order.
     pub panes: Vec<ChunkId>,
 }
 

@@ -5,14 +5,15 @@ use crate::data::geometry::Fit;
 use crate::data::id::ChunkId;
 use std::sync::Arc;
 
-/// Fewer than this are quickly made where they are needed. More than that are mostly never needed.
+/// Fewer hulls than `FEWEST` are quickly made where they are needed, and those past `MOST` are mostly never needed.
 const FEWEST: usize = 300;
 const MOST: usize = 20_000;
 
 impl Archetype {
-    /// Starts a thread the first time. A shape is the same whoever makes it, so the run does not depend on its pace.
+    /// Starts a thread that makes the shapes, on the first call. A shape is the same whoever makes it, so the run does
+    /// not depend on the thread's pace.
     pub(crate) fn prepare_hulls(self: &Arc<Self>) {
-        self.hulls_begun.call_once(|| {
+        self.hull_thread_started.call_once(|| {
             let is_hull = |&chunk: &ChunkId| self.chunks()[chunk].solid.box_axes().is_none();
             let hulls: Vec<ChunkId> = self.chunks().ids().filter(is_hull).take(MOST).collect();
             if hulls.len() < FEWEST {
@@ -25,7 +26,7 @@ impl Archetype {
                     archetype.chunks()[chunk].solid.shape(Fit::Loose);
                 }
             };
-            // Where no thread can be had, the steps make them.
+            // Where no thread can be had, the steps make the shapes.
             drop(std::thread::Builder::new().name("topple hulls".into()).spawn(make));
         });
     }

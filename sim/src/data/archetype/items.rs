@@ -7,7 +7,7 @@ use crate::data::geometry::{Section, Solid};
 use crate::data::id::{BlockId, ChunkId, Id, MaterialId, PartId, Span, StoreyId};
 use crate::data::math::{Pose, Quat, Vec2, Vec3};
 
-/// A place and turn in the building.
+/// A position and a rotation in the building.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
     pub at: Vec3,
@@ -23,31 +23,31 @@ impl Origin {
 /// What is kept of a part after the bake.
 #[derive(Clone, Debug)]
 pub struct BakedPart {
-    /// As in the design.
+    /// The part's name in the design.
     pub name: Name,
-    /// What it is made of.
+    /// The material that the part is made of.
     pub material: MaterialId,
-    /// The units of collapse that it is in.
+    /// The units of collapse that the part is in.
     pub units: Vec<Name>,
-    /// As in the design.
+    /// The part's tags in the design.
     pub tags: Vec<Name>,
-    /// Its chunks are clumps of voxels, and their fragments the voxels.
+    /// The part's chunks are clumps of voxels, and their fragments are the voxels.
     pub is_voxels: bool,
     pub(crate) origin: Origin,
 }
 
 impl BakedPart {
-    /// Its name, then its tags.
+    /// Returns the part's name, and then its tags.
     pub fn names(&self) -> impl Iterator<Item = &Name> + Clone {
         [&self.name].into_iter().chain(&self.tags)
     }
 
-    /// Whether it has this name or tag.
+    /// Returns whether the part has this name or tag.
     pub fn is_called(&self, name: &Name) -> bool {
         self.names().any(|own| own == name)
     }
 
-    /// The space in which strokes that are tied to this part are written.
+    /// Returns the space in which strokes that are tied to this part are written.
     pub fn building_from_part(&self) -> Pose {
         self.origin.pose()
     }
@@ -57,11 +57,11 @@ impl BakedPart {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BakedMaterial {
-    /// The key of its numbers in the tuning.
+    /// The key of the material's numbers in the tuning.
     pub name: Name,
-    /// How it is drawn.
+    /// How the material is drawn.
     pub look: Look,
-    /// What paint multiplies the material's strength by. One name can have several baked materials.
+    /// The factor by which paint multiplies the material's strength. One name can have several baked materials.
     pub strength: f32,
 }
 
@@ -89,22 +89,23 @@ impl Baked {
 }
 
 impl Archetype {
-    /// What a stroke's `color` is compared with.
+    /// Returns a chunk's colour before any paint, which is what a stroke's `color` is compared with.
     pub fn unpainted_color(&self, chunk: &Chunk) -> [u8; 3] {
         self.baked.unpainted_color(chunk)
     }
 }
 
-/// How surface detail lies on a stretch of a part.
+/// How surface detail lies on a block of a part.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Texture {
-    /// Length and height of the bricks, if it is cut into any.
+    /// The length and height of the bricks, if the block is cut into any.
     pub brick: Option<Vec2>,
     pub(crate) origin: Origin,
 }
 
 impl Texture {
-    /// Its x runs along the courses or the grain, its y up the wall, and its z through it.
+    /// Returns the texture's space. Its x runs along the courses or the grain, its y up the wall, and its z through the
+    /// wall.
     pub fn building_from_texture(&self) -> Pose {
         self.origin.pose()
     }
@@ -113,7 +114,7 @@ impl Texture {
 /// A convex stretch of a part.
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
-    /// The union of its chunks, if it has several.
+    /// The union of the block's chunks, if it has several.
     pub solid: Option<Solid>,
     pub chunks: Span<ChunkId>,
     pub texture: Texture,
@@ -137,26 +138,26 @@ pub(crate) enum Breakup {
 /// A convex cell of a part.
 #[derive(Clone, Debug)]
 pub struct Chunk {
-    /// Its shape and mass.
+    /// The chunk's shape and mass properties.
     pub solid: Solid,
-    /// The part it was cut from.
+    /// The part that the chunk was cut from.
     pub part: PartId,
-    /// What it is made of.
+    /// The material that the chunk is made of.
     pub material: MaterialId,
-    /// It is held to the world.
+    /// The chunk is held to the world.
     pub anchor: bool,
-    /// The storey that it helps to carry.
+    /// The storey that the chunk helps to carry.
     pub storey: Option<StoreyId>,
-    /// What it counts for under the storey rules, if paint has replaced its material's value.
+    /// What the chunk counts for under the storey rules, if paint has replaced its material's value.
     pub support: Option<f32>,
     pub(crate) block: BlockId,
-    /// It and the next chunk are boxes that together make a box.
+    /// This chunk and the next are boxes that together make a box.
     pub(crate) joins_next: bool,
     pub(crate) breakup: Breakup,
 }
 
 impl Chunk {
-    /// It cracks into shards about the hit that breaks it.
+    /// Returns whether the chunk cracks into shards about the hit that breaks it.
     pub fn is_pane(&self) -> bool {
         matches!(self.breakup, Breakup::Shards { .. })
     }
@@ -166,30 +167,30 @@ impl Chunk {
     }
 }
 
-/// Which of the baked lines of weakness a bond lies on. Cracks follow them, so that things break
-/// into clumps before they break into chunks.
+/// Which of the baked lines of weakness a bond lies on. Cracks follow them, so that things break into groups of chunks
+/// before they break into chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Seam {
-    /// Within a clump.
+    /// The bond lies within a group of a few chunks.
     None,
-    /// Between clumps of a few chunks.
+    /// The bond lies between two groups of one cluster.
     Fine,
-    /// Between slabs of a few clumps, or between parts.
+    /// The bond lies between two clusters, or between two parts.
     Coarse,
 }
 
 /// The face that two chunks share.
 #[derive(Clone, Debug)]
 pub struct Bond {
-    /// The lower id comes first.
+    /// The two chunks, with the lower id first.
     pub chunks: [ChunkId; 2],
     /// The middle of the face.
     pub centre: Vec3,
-    /// From the first chunk to the second.
+    /// The face's normal, which points from the first chunk to the second.
     pub normal: Vec3,
-    /// In m².
+    /// The face's area, in m².
     pub area: f32,
-    /// How readily cracks follow it.
+    /// The seam decides how readily cracks follow the bond.
     pub(crate) seam: Seam,
     pub(crate) section: Section,
 }
@@ -212,17 +213,17 @@ pub(crate) struct PlumbLine {
 /// A band of chunks that carries what is above it.
 #[derive(Clone, Debug)]
 pub struct Storey {
-    /// Its unit of collapse.
+    /// The storey's unit of collapse.
     pub unit: Option<Name>,
-    /// Which of that unit's storeys it is, from 1.
+    /// The storey's number within its unit, from 1.
     pub number: u32,
-    /// The height of its floor.
+    /// The height of the storey's floor.
     pub floor: f32,
-    /// The height of the underside of what it carries.
+    /// The height of the underside of what the storey carries.
     pub ceiling: f32,
-    /// The middle of its walls and columns.
+    /// The middle of the storey's walls and columns.
     pub centre: Vec3,
-    /// Its walls and columns, in order.
+    /// The chunks of the storey's walls and columns, in order.
     pub carriers: Vec<ChunkId>,
     pub(crate) lines: Vec<PlumbLine>,
 }

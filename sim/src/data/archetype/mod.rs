@@ -1,19 +1,19 @@
 //! A baked building: immutable, and shared by all its instances.
 
+mod appearance;
+mod cache;
 mod graph;
 mod hulls;
 mod items;
-mod looks;
-mod memo;
 mod slabs;
 mod validate;
 
 pub(crate) use graph::{Graph, Link};
 
+pub(crate) use appearance::Appearance;
+pub use appearance::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
 pub(crate) use items::{Block, Breakup, Origin, PlumbLine, Seam};
-pub(crate) use looks::Looks;
-pub use looks::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub(crate) use slabs::Slabs;
 
 use crate::data::geometry::{Fit, PlacedShape, Solid};
@@ -25,7 +25,7 @@ use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use rapier3d::parry::query::{Ray, RayCast};
 use std::sync::{Once, OnceLock};
 
-/// What a bake produces and a file stores.
+/// The tables that a bake produces.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Baked {
     pub parts: Table<PartId, BakedPart>,
@@ -35,7 +35,7 @@ pub(crate) struct Baked {
     pub fragments: Vec<Solid>,
     pub bonds: Table<BondId, Bond>,
     pub storeys: Table<StoreyId, Storey>,
-    pub looks: Looks,
+    pub appearance: Appearance,
 }
 
 /// A baked building. Its coordinates are those of the intact building, in metres.
@@ -49,8 +49,8 @@ pub struct Archetype {
     intact_shape: OnceLock<SharedShape>,
     pub(super) checksum: OnceLock<u64>,
     slabs: OnceLock<Slabs>,
-    hulls_begun: Once,
-    pub(crate) memo: memo::Memo,
+    hull_thread_started: Once,
+    pub(crate) memo: cache::LastResult,
 }
 
 pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
@@ -74,37 +74,37 @@ impl Archetype {
             intact_shape: OnceLock::new(),
             checksum: OnceLock::new(),
             slabs: OnceLock::new(),
-            hulls_begun: Once::new(),
+            hull_thread_started: Once::new(),
             memo: Default::default(),
         }
     }
 
-    /// The parts, in the order of the design.
+    /// Returns the parts, in the order of the design.
     pub fn parts(&self) -> &Table<PartId, BakedPart> {
         &self.baked.parts
     }
 
-    /// The materials that the parts use.
+    /// Returns the materials that the parts use.
     pub fn materials(&self) -> &Table<MaterialId, BakedMaterial> {
         &self.baked.materials
     }
 
-    /// The nodes of the support graph.
+    /// Returns the nodes of the support graph.
     pub fn chunks(&self) -> &Table<ChunkId, Chunk> {
         &self.baked.chunks
     }
 
-    /// The edges of the support graph.
+    /// Returns the edges of the support graph.
     pub fn bonds(&self) -> &Table<BondId, Bond> {
         &self.baked.bonds
     }
 
-    /// The storeys, from the ground up.
+    /// Returns the storeys, from the ground up.
     pub fn storeys(&self) -> &Table<StoreyId, Storey> {
         &self.baked.storeys
     }
 
-    /// The pieces that a chunk breaks into. A pane has none: it is cut where it is hit.
+    /// Returns the pieces that a chunk breaks into. A pane has none: it is cut where it is hit.
     pub fn fragments(&self, chunk: &Chunk) -> &[Solid] {
         match chunk.breakup {
             Breakup::Fragments { first, count } => &self.baked.fragments[first as usize..][..count as usize],
@@ -112,32 +112,32 @@ impl Archetype {
         }
     }
 
-    /// How a chunk's surface detail lies.
+    /// Returns how a chunk's surface detail lies.
     pub fn texture(&self, chunk: &Chunk) -> &Texture {
         &self.baked.blocks[chunk.block].texture
     }
 
-    /// The shortest way out of the wall or slab that a chunk is part of, to one side or the other.
+    /// Returns the shortest way out of the wall or slab that a chunk is part of, to one side or the other.
     pub(crate) fn through(&self, chunk: ChunkId) -> Vec3 {
         self.texture(&self.baked.chunks[chunk]).origin.turn * Vec3::Z
     }
 
-    /// The tuning that it was baked with.
+    /// Returns the tuning that the archetype was baked with.
     pub fn tuning(&self) -> &Tuning {
         &self.tuning
     }
 
-    /// The box around it.
+    /// Returns the box around the intact building.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
 
-    /// In m³.
+    /// Returns the volume of the intact building, in m³.
     pub fn volume(&self) -> f64 {
         self.volume
     }
 
-    /// In kg. A material that `tuning` lacks weighs nothing.
+    /// Returns the mass of the intact building, in kg. A material that `tuning` lacks weighs nothing.
     pub fn mass(&self, tuning: &Tuning) -> f64 {
         let density =
             |material: &BakedMaterial| tuning.materials.get(&material.name).map_or(0.0, |found| found.density);
@@ -145,24 +145,24 @@ impl Archetype {
         self.chunks().iter().map(|chunk| f64::from(chunk.solid.volume * densities[chunk.material])).sum()
     }
 
-    /// The chunks that have no path of bonds to an anchor, and so fall untouched.
+    /// Returns the chunks that have no path of bonds to an anchor, and so fall untouched.
     pub fn unsupported(&self) -> &[ChunkId] {
         &self.graph.unsupported
     }
 
-    /// The chunks whose boxes meet `bounds`, in no set order.
+    /// Returns the chunks whose boxes meet `bounds`, in no set order.
     pub fn chunks_near<'a>(&'a self, bounds: &'a Aabb) -> impl Iterator<Item = ChunkId> + 'a {
         self.tree.intersect_aabb(bounds).map(ChunkId)
     }
 
-    /// The chunks whose boxes come within `radius` of a segment, in no set order.
+    /// Returns the chunks whose boxes come within `radius` of a segment, in no set order.
     pub(crate) fn chunks_along(&self, from: Vec3, to: Vec3, radius: f32) -> impl Iterator<Item = ChunkId> {
         let ray = Ray::new(from, to - from);
         let is_near = move |node: &BvhNode| grown(node.aabb(), radius).intersects_local_ray(&ray, 1.0);
         self.tree.leaves(is_near).map(ChunkId)
     }
 
-    /// The fewest shapes that fill `chunks`, which are in order: whole blocks, then rows of boxes.
+    /// Emits the fewest shapes that fill `chunks`, which must be in order: whole blocks, then rows of boxes.
     pub(crate) fn cover(&self, mut chunks: &[ChunkId], fit: Fit, mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
         while let Some(&first) = chunks.first() {
             let chunk = &self.baked.chunks[first];
@@ -185,7 +185,7 @@ impl Archetype {
         }
     }
 
-    /// The one collider of every untouched instance.
+    /// Returns the one collider of every untouched instance.
     pub(crate) fn intact_shape(&self) -> &SharedShape {
         self.intact_shape.get_or_init(|| {
             let mut shapes = Vec::new();
@@ -202,7 +202,7 @@ impl Archetype {
         baked.fragments.iter_mut().for_each(|fragment| *fragment = fragment.scaled(scale));
         baked.bonds.iter_mut().for_each(|bond| bond.scale(scale));
         baked.storeys.iter_mut().for_each(|storey| storey.scale(scale));
-        baked.looks.scale(scale);
+        baked.appearance.scale(scale);
         Self::new(baked, self.tuning.clone())
     }
 }

@@ -1,4 +1,4 @@
-//! The coarse form of a building, for LOD1 and LOD2: slabs of chunks, each with a few convex cells to collide as.
+//! The coarse form of a building, for LOD1 and LOD2: clusters of chunks, each with a few convex cells to collide as.
 
 use super::{Archetype, Chunk, Seam};
 use crate::data::geometry::{Fit, PlacedShape, Plane, Solid};
@@ -6,21 +6,22 @@ use crate::data::id::{BlockId, CellId, ChunkId, SlabId, Span, Table};
 use crate::data::math::Vec3;
 use std::sync::OnceLock;
 
-/// In m³. A cell misses its chunks by about the size of one, and rapier throws out whatever lies in the difference.
+/// A cell is used only if its chunks average no more than this, in m³. It misses them by about the size of one, and
+/// rapier throws out whatever lies in the difference.
 const LARGEST_MEAN_CHUNK: f32 = 0.125;
 
-/// The chunks that one slab has in one block.
+/// The chunks that one cluster has in one block.
 struct Cell {
     block: BlockId,
     centre: Vec3,
     chunks: u32,
     volume: f32,
-    /// Made on first use.
+    /// The cell's solid, which is made on first use.
     solid: OnceLock<Option<Solid>>,
 }
 
 pub(crate) struct Slabs {
-    /// A slab is the chunks that no coarse seam parts.
+    /// The cluster of each chunk. A cluster is the chunks that no coarse seam parts.
     pub slab_of: Table<ChunkId, SlabId>,
     pub volumes: Table<SlabId, f32>,
     cell_of: Table<ChunkId, CellId>,
@@ -38,7 +39,8 @@ impl Slabs {
             let slab = found[seed].unwrap_or_else(|| volumes.push(0.0));
             let mut open = vec![seed];
             while let Some(chunk) = open.pop() {
-                if found[chunk].replace(slab).is_none() {
+                if found[chunk].is_none() {
+                    found[chunk] = Some(slab);
                     volumes[slab] += chunks[chunk].solid.volume;
                     let links = archetype.graph.links(chunk).iter();
                     let within = links.filter(|link| archetype.bonds()[link.bond].seam < Seam::Coarse);
@@ -68,7 +70,8 @@ impl Slabs {
         Self { slab_of, volumes, cell_of, cells, cells_of }
     }
 
-    /// The part of its block that is nearer to it than to any other cell, so cells fill the block and never overlap.
+    /// Returns the part of a cell's block that is nearer to it than to any other cell, so cells fill the block and
+    /// never overlap.
     fn solid<'a>(&'a self, archetype: &Archetype, id: CellId) -> Option<&'a Solid> {
         let cell = &self.cells[id];
         let cut = || {
@@ -90,16 +93,18 @@ impl Archetype {
         self.slabs.get_or_init(|| Slabs::new(self))
     }
 
-    /// Fewer and larger solids that fill the intact building, to draw from afar, each with one of its chunks.
+    /// Returns fewer and larger solids that fill the intact building, to draw from afar, each with one of its chunks.
     pub fn coarse_solids(&self) -> impl Iterator<Item = (&Solid, &Chunk)> {
         self.baked.blocks.iter().flat_map(|block| {
             let chunks = &(**self.chunks())[block.chunks.range()];
-            let own = chunks.iter().filter(|_| block.solid.is_none()).map(|chunk| (&chunk.solid, chunk));
+            let unmerged = if block.solid.is_none() { chunks } else { &[] };
+            let own = unmerged.iter().map(|chunk| (&chunk.solid, chunk));
             block.solid.iter().zip(chunks).chain(own)
         })
     }
 
-    /// Like [`cover`](Self::cover), with one shape for each cell of small chunks that `chunks` have most of.
+    /// Emits shapes as [`cover`](Self::cover) does, but only one for each cell of small chunks that `chunks` have most
+    /// of.
     pub(crate) fn cover_coarsely(&self, chunks: &[ChunkId], mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
         let slabs = self.slabs();
         for chunks in chunks.chunk_by(|&a, &b| self.chunks()[a].block == self.chunks()[b].block) {
@@ -115,9 +120,13 @@ impl Archetype {
                 let cell = &slabs.cells[id];
                 let has_most = members.len() > 1 && members.len() as u32 * 4 > cell.chunks * 3;
                 let is_fine = cell.volume <= cell.chunks as f32 * LARGEST_MEAN_CHUNK;
-                match (has_most && is_fine).then(|| slabs.solid(self, id)).flatten() {
-                    Some(solid) => emit(span, solid.shape(Fit::Loose).clone()),
-                    None => self.cover(members, Fit::Loose, &mut emit),
+                if has_most
+                    && is_fine
+                    && let Some(solid) = slabs.solid(self, id)
+                {
+                    emit(span, solid.shape(Fit::Loose).clone());
+                } else {
+                    self.cover(members, Fit::Loose, &mut emit);
                 }
             }
         }

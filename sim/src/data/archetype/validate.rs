@@ -19,7 +19,8 @@ impl Baked {
         Some(format!("no collision shape can be made of the piece at ({x:.2}, {y:.2}, {z:.2})"))
     }
 
-    /// A checksum only shows that the bytes are as written. This makes every id safe to index with.
+    /// Names the first table that is not safe to use. A checksum only shows that the bytes are as they were written,
+    /// and this shows that every id can be indexed with.
     pub(in crate::data) fn first_invalid_table(&self, tuning: &Tuning) -> Option<&'static str> {
         let is_chunk = |chunk: &ChunkId| chunk.index() < self.chunks.len();
         let chunks_fit = self.chunks.entries().all(|(id, chunk)| {
@@ -59,7 +60,7 @@ impl Baked {
             ("blocks", blocks_fit),
             ("bonds", bonds_fit),
             ("storeys", storeys_fit),
-            ("skins", self.looks_fit()),
+            ("skins", self.appearance_fits()),
         ];
         checks.into_iter().find(|(_, fits)| !fits).map(|(table, _)| table)
     }

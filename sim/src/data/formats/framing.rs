@@ -14,15 +14,15 @@ pub enum FormatError {
     /// The magic word is missing.
     #[error("this is not a Topple {0}")]
     WrongKind(&'static str),
-    /// A later version of Topple wrote it.
+    /// A later version of Topple wrote the file.
     #[error("it has format version {found}, and this program reads up to {newest}; update Topple")]
     Newer {
         /// The file's version.
         found: u32,
-        /// The newest that this program reads.
+        /// The newest version that this program reads.
         newest: u32,
     },
-    /// It ends in the middle of a record.
+    /// The file ends in the middle of a record.
     #[error("it is cut off; write it again")]
     CutOff,
     /// A checksum or a value is wrong.
@@ -41,7 +41,7 @@ impl Format {
         [&self.magic[..], &self.version.to_le_bytes()].concat()
     }
 
-    /// A whole file of one record.
+    /// Returns a whole file of one record.
     pub fn single(&self, value: &impl Serialize) -> Vec<u8> {
         let mut bytes = self.header();
         write_record(&mut bytes, value);
@@ -53,7 +53,7 @@ impl Format {
         read_record(&mut records).and_then(|value| expect_end(records).map(|()| value))
     }
 
-    /// The records that follow the header.
+    /// Returns the records that follow the header.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FormatError> {
         let rest = bytes.strip_prefix(&self.magic).ok_or(FormatError::WrongKind(self.kind))?;
         let (version, records) = rest.split_first_chunk().ok_or(FormatError::CutOff)?;

@@ -1,17 +1,17 @@
-//! The stored form of a convex shape.
+//! A convex shape in single precision, as an archetype keeps it.
 
 use super::{Plane, Polytope, Side};
 use crate::data::id::ChunkId;
 use crate::data::math::{Aabb, DVec3, Vec3};
 use std::sync::Arc;
 
-/// Turned and repeated parts reach past the limit on what is written.
+/// No hull lies farther out than this. Turned and repeated parts reach past the limit on what a design may say.
 const FARTHEST_METRES: f32 = crate::data::limits::MAX_COORDINATE_METRES * 100.0;
 
 /// A closed convex shape, in the intact building's space.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hull {
-    // Shared, so that a bake can take unchanged parts from the last without copying them.
+    // The lists are shared, so that a bake can take unchanged parts from the last one without copying them.
     pub(in crate::data) vertices: Arc<[Vec3]>,
     /// Every face's corners, one face after another.
     pub(in crate::data) corners: Arc<[u16]>,
@@ -21,7 +21,7 @@ pub struct Hull {
 /// One flat side of a [`Hull`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Face {
-    /// Points outward.
+    /// The face's normal, which points outward.
     pub normal: Vec3,
     /// The face was made by a fracture, and shows the material's interior.
     pub cut: bool,
@@ -32,7 +32,7 @@ pub struct Face {
 }
 
 impl Hull {
-    /// Nothing, if the shape is too small or flat for single precision.
+    /// Rounds a polytope to single precision, or returns `None` if it is too small or too flat for that.
     pub(crate) fn new(polytope: &Polytope) -> Option<Self> {
         let (min, max) = polytope.bounds();
         let rounding = min.abs().max(max.abs()).max_element() * 2.0 * f64::from(f32::EPSILON);
@@ -82,7 +82,8 @@ impl Hull {
             && self.vertices.iter().all(|vertex| vertex.is_finite())
     }
 
-    /// It lies within the world, and is convex with flat faces, give or take much more than rounding.
+    /// Returns whether the hull lies within the world, and is convex with flat faces, give or take much more than
+    /// rounding.
     pub(crate) fn is_plausible(&self) -> bool {
         let bounds = self.bounds();
         let farthest = bounds.mins.abs().max(bounds.maxs.abs()).max_element();
@@ -121,12 +122,12 @@ impl Hull {
         rings.flat_map(|ring| ring[1..].windows(2).map(|pair| [ring[0], pair[0], pair[1]].map(u32::from)))
     }
 
-    /// The corner points.
+    /// Returns the corner points.
     pub fn vertices(&self) -> &[Vec3] {
         &self.vertices
     }
 
-    /// The flat sides.
+    /// Returns the flat sides.
     pub fn faces(&self) -> &[Face] {
         &self.faces
     }
@@ -139,7 +140,7 @@ impl Hull {
         &self.corners[usize::from(face.first_corner)..][..usize::from(face.corner_count)]
     }
 
-    /// The corners of one of this hull's faces, counter-clockwise from outside.
+    /// Returns the corners of one of this hull's faces, counter-clockwise from outside.
     pub fn corners(&self, face: &Face) -> impl ExactSizeIterator<Item = Vec3> + Clone {
         self.ring(face).iter().map(|&corner| self.vertices[usize::from(corner)])
     }
@@ -154,23 +155,24 @@ impl Hull {
         self.triangles(face).map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }
 
-    /// How far `point` lies outside the plane of a face.
+    /// Returns how far `point` lies outside the plane of a face.
     pub(crate) fn height_over(&self, face: &Face, point: Vec3) -> f32 {
         face.normal.dot(point - self.vertices[usize::from(self.ring(face)[0])])
     }
 
-    /// The least width, measured square to a face.
+    /// Returns the least width, measured square to a face.
     pub fn thickness(&self) -> f32 {
         let depth = |face: &Face| self.vertices.iter().map(|&v| -self.height_over(face, v)).fold(0.0, f32::max);
         self.faces.iter().map(depth).fold(f32::MAX, f32::min)
     }
 
-    /// The box around the hull.
+    /// Returns the box around the hull.
     pub fn bounds(&self) -> Aabb {
         Aabb::from_points_ref(self.vertices())
     }
 
-    /// Where a line enters and leaves, in lengths of `direction` from `origin`, and the face entered.
+    /// Returns where a line enters and leaves the hull, in lengths of `direction` from `origin`, and the normal of the
+    /// face that it enters.
     pub(crate) fn chord(&self, origin: Vec3, direction: Vec3) -> Option<(f32, f32, Vec3)> {
         let (mut entry, mut exit, mut normal) = (f32::MIN, f32::MAX, -direction);
         for face in self.faces() {
@@ -182,7 +184,8 @@ impl Hull {
             } else if rate > 0.0 {
                 exit = exit.min(-height / rate);
             } else if -height / rate > entry {
-                (entry, normal) = (-height / rate, face.normal);
+                entry = -height / rate;
+                normal = face.normal;
             }
         }
         (entry <= exit).then_some((entry, exit, normal))

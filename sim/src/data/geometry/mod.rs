@@ -7,7 +7,7 @@ pub(crate) mod section;
 pub(crate) mod shards;
 mod skin;
 mod solid;
-mod steady;
+mod stable_hull;
 
 pub use hull::{Face, Hull};
 pub(crate) use polytope::{Plane, Polytope, Side};

@@ -11,7 +11,7 @@ pub fn triangles(corners: &[DVec3]) -> impl Iterator<Item = [DVec3; 3]> {
     corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]])
 }
 
-/// The area and its centre.
+/// Returns the area and its centre.
 pub fn measure(corners: &[DVec3]) -> (f64, DVec3) {
     let (mut area, mut moment) = (0.0, DVec3::ZERO);
     for [a, b, c] in triangles(corners) {
@@ -26,15 +26,15 @@ pub fn perimeter(corners: &[DVec3]) -> f64 {
     edges(corners).map(|(from, to)| from.distance(to)).sum()
 }
 
-/// The least and the most that any of the points lies in front of the plane.
+/// Returns the least and the most that any of the points lies in front of the plane.
 pub fn heights(points: &[DVec3], plane: Plane) -> (f64, f64) {
     let heights = points.iter().map(|&point| plane.distance(point));
     heights.fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)))
 }
 
-/// The convex polygon around points that lie in one plane, counter-clockwise about `normal`.
+/// Returns the convex polygon around points that lie in one plane, counter-clockwise about `normal`.
 pub fn outline(mut points: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
-    // Askew, so that no edge of a model lies square to it and leaves the order to rounding.
+    // The direction is askew, so that no edge of a model lies square to it and leaves the order to rounding.
     let (across, up) = normal.any_orthonormal_pair();
     let along = across * 0.851 + up * 0.526;
     points.sort_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
@@ -54,7 +54,7 @@ pub fn outline(mut points: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
     [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat()
 }
 
-/// The part of the polygon behind the plane.
+/// Returns the part of the polygon behind the plane.
 pub fn clipped(corners: &[DVec3], plane: Plane) -> Vec<DVec3> {
     let mut kept = Vec::with_capacity(corners.len() + 1);
     for (from, to) in edges(corners) {
@@ -69,7 +69,7 @@ pub fn clipped(corners: &[DVec3], plane: Plane) -> Vec<DVec3> {
     kept
 }
 
-/// The part of `corners` that `other`, which winds about `other_normal`, covers when seen along it.
+/// Returns the part of `corners` that `other`, which winds about `other_normal`, covers when seen along it.
 pub fn overlap(corners: &[DVec3], other: &[DVec3], other_normal: DVec3) -> Vec<DVec3> {
     let mut kept = corners.to_vec();
     for (from, to) in edges(other) {
@@ -88,7 +88,7 @@ pub fn wind<T>(corners: &mut [T], normal: DVec3, position: impl Fn(&T) -> DVec3)
     let angle = |corner: &T| {
         let offset = position(corner) - centre;
         let (x, y) = (offset.dot(across), offset.dot(up));
-        // It orders as the angle does.
+        // This value orders as the angle does.
         (1.0 - x / (x.abs() + y.abs()).max(f64::MIN_POSITIVE)).copysign(y)
     };
     corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));

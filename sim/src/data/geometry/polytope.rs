@@ -27,9 +27,9 @@ impl Plane {
 #[derive(Clone, Debug)]
 pub(crate) struct Side {
     pub plane: Plane,
-    /// Counter-clockwise from outside.
+    /// The indices of the corners, counter-clockwise from outside.
     pub corners: Vec<u32>,
-    /// Made by a fracture, and not part of the designed surface.
+    /// The side was made by a fracture, and is not part of the designed surface.
     pub cut: bool,
 }
 
@@ -76,7 +76,7 @@ impl Polytope {
         self.sides.iter().map(cone).sum()
     }
 
-    /// The least width, measured square to a side.
+    /// Returns the least width, measured square to a side.
     pub fn thickness(&self) -> f64 {
         let depth = |side: &Side| self.vertices.iter().map(|&v| -side.plane.distance(v)).fold(0.0, f64::max);
         self.sides.iter().map(depth).fold(f64::MAX, f64::min)
@@ -86,7 +86,7 @@ impl Polytope {
         self.sides.iter().all(|side| side.plane.distance(point) <= 0.0)
     }
 
-    /// Turned by a rotation matrix, then shifted.
+    /// Turns the solid by a rotation matrix, and then shifts it.
     pub fn moved(mut self, rotation: DMat3, shift: DVec3) -> Self {
         for vertex in &mut self.vertices {
             *vertex = rotation * *vertex + shift;
@@ -102,7 +102,7 @@ impl Polytope {
         planes.into_iter().try_fold(self, |rest, plane| rest.clipped(plane, cut))
     }
 
-    /// What lies behind the plane, if anything.
+    /// Returns the part of the solid behind the plane, if there is any.
     pub fn clipped(self, plane: Plane, cut: bool) -> Option<Self> {
         if self.vertices.iter().all(|&vertex| plane.distance(vertex) <= 0.0) {
             return Some(self);
@@ -120,7 +120,7 @@ impl Polytope {
 
         let mut vertices = Vec::with_capacity(self.vertices.len() + 4);
         let mut rim = Vec::new();
-        // Keyed by the old edge, or by an old vertex twice, so that neighbouring sides share corners.
+        // New corners are keyed by the old edge, or by an old vertex twice, so that neighbouring sides share them.
         let mut made: Vec<((u32, u32), u32)> = Vec::new();
         let mut corner_on = |a: u32, b: u32| {
             let key = (a.min(b), a.max(b));
@@ -163,7 +163,7 @@ impl Polytope {
         self.clone().clipped_by_all(other.sides.iter().map(|side| side.plane), false)
     }
 
-    /// Convex pieces that fill what `hole` leaves of this solid.
+    /// Returns convex pieces that fill what `hole` leaves of this solid.
     pub fn without(self, hole: &Self) -> Vec<Self> {
         // Level cuts come first, so that a lintel spans its opening and rests on the piers.
         let mut planes: Vec<Plane> = hole.sides.iter().map(|side| side.plane).collect();

@@ -9,12 +9,13 @@ pub(crate) struct Section {
     pub(crate) axis: Vec3,
     /// The means of x² and y² over the face: its second moments for each m² of area.
     pub(crate) spread: Vec2,
-    /// Anticlockwise. Empty if the face has no area; a square then stands in for it.
+    /// The face's corners, counter-clockwise. The list is empty if the face has no area, and a square then stands in
+    /// for it.
     pub(crate) outline: Box<[Vec2]>,
 }
 
 impl Section {
-    /// `corners` go round a convex face either way, and `centre` is its centroid.
+    /// Measures a face. `corners` go round a convex face either way, and `centre` is its centroid.
     pub(crate) fn new(corners: &[DVec3], centre: DVec3, normal: DVec3) -> Self {
         let normal = normal.normalize_or(DVec3::Y);
         let first = normal.any_orthonormal_vector();
@@ -38,7 +39,7 @@ impl Section {
         Self { axis: self.axis, spread: self.spread * (scale * scale), outline }
     }
 
-    /// Whether [`Self::new`] could have made it.
+    /// Returns whether [`Self::new`] could have made the section.
     pub(crate) fn is_well_formed(&self) -> bool {
         self.axis.is_normalized() && (self.has_area() || (self.outline.is_empty() && self.spread == Vec2::ZERO))
     }
@@ -55,11 +56,11 @@ impl Section {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Moments {
     pub area: f64,
-    /// Of x and y.
+    /// The integrals of x and y.
     pub first: DVec2,
-    /// Of x² and y².
+    /// The integrals of x² and y².
     pub second: DVec2,
-    /// Of xy.
+    /// The integral of xy.
     pub product: f64,
 }
 
@@ -70,7 +71,7 @@ impl Moments {
         fan.moments
     }
 
-    /// Over the part of a convex outline where the linear function `depth` is not negative.
+    /// Integrates over the part of a convex outline where the linear function `depth` is not negative.
     pub fn clipped(outline: &[Vec2], depth: impl Fn(DVec2) -> f64) -> Self {
         let mut fan = Fan::default();
         let mut from = outline.last().map_or(DVec2::ZERO, |corner| corner.as_dvec2());
@@ -83,7 +84,8 @@ impl Moments {
             if to_depth >= 0.0 {
                 fan.push(to);
             }
-            (from, from_depth) = (to, to_depth);
+            from = to;
+            from_depth = to_depth;
         }
         fan.moments
     }

@@ -9,25 +9,25 @@ const FEWEST_SPOKES: usize = 5;
 /// The first ring's radius, as a share of the pane's width.
 const FIRST_RING: f64 = 0.05;
 
-/// About `count` shards, never more, that fill the pane.
+/// Returns about `count` shards, never more, that fill the pane.
 pub fn cut(pane: &Solid, hit: Vec3, count: usize, random: &Random) -> Vec<Solid> {
     let polytope = pane.hull.to_polytope();
     let Some(face) = pane.hull.faces().iter().max_by(|a, b| pane.hull.area(a).total_cmp(&pane.hull.area(b))) else {
         return Vec::new();
     };
     let normal = face.normal.as_dvec3();
-    let web = Web {
+    let pattern = CrackPattern {
         pane: &polytope,
         normal,
         centre: inside(&polytope, pane.centre.as_dvec3(), hit.as_dvec3(), normal),
         width: f64::from(pane.hull.area(face)).sqrt(),
     };
 
-    // A hit near an edge leaves many cells outside the pane, so the web is refitted to the count.
+    // A hit near an edge leaves many cells outside the pane, so the pattern is refitted to the count.
     let mut cells = count as f64;
     let mut best = Vec::new();
     for _ in 0..5 {
-        let shards = web.shards(cells, random.clone());
+        let shards = pattern.shards(cells, random.clone());
         cells *= 0.97 * count as f64 / shards.len().max(1) as f64;
         if shards.len() <= count && shards.len() > best.len() {
             best = shards;
@@ -36,14 +36,14 @@ pub fn cut(pane: &Solid, hit: Vec3, count: usize, random: &Random) -> Vec<Solid>
             break;
         }
     }
-    let dressed = |mut shard: Solid| {
+    let with_skin = |mut shard: Solid| {
         shard.skin = pane.skin.as_ref().map(|skin| skin.of_piece(&pane.hull, &shard.hull).into());
         shard
     };
-    best.iter().filter_map(Solid::new).filter(Solid::can_collide).map(dressed).collect()
+    best.iter().filter_map(Solid::new).filter(Solid::can_collide).map(with_skin).collect()
 }
 
-/// The point of the pane's middle plane that is nearest `hit` and clear of its edges.
+/// Returns the point of the pane's middle plane that is nearest `hit` and clear of its edges.
 fn inside(pane: &Polytope, middle: DVec3, hit: DVec3, normal: DVec3) -> DVec3 {
     let offset = (hit - middle).reject_from_normalized(normal);
     let room = |plane: Plane| {
@@ -53,14 +53,14 @@ fn inside(pane: &Polytope, middle: DVec3, hit: DVec3, normal: DVec3) -> DVec3 {
     middle + offset * pane.sides.iter().map(|side| room(side.plane)).fold(1.0, f64::min)
 }
 
-struct Web<'a> {
+struct CrackPattern<'a> {
     pane: &'a Polytope,
     normal: DVec3,
     centre: DVec3,
     width: f64,
 }
 
-impl Web<'_> {
+impl CrackPattern<'_> {
     fn shards(&self, cells: f64, mut random: Random) -> Vec<Polytope> {
         let rings = (cells / 3.0).sqrt().round().max(1.0);
         let spoke_count = ((cells / rings).round() as usize).max(FEWEST_SPOKES);

@@ -8,13 +8,13 @@ use crate::data::math::{Vec2, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Corner {
-    /// In the intact building's space.
+    /// The corner's position, in the intact building's space.
     pub position: Vec3,
-    /// For shading. It points outward.
+    /// The normal for shading, which points outward.
     pub normal: Vec3,
-    /// Where it is in its finish's image, from the top left.
+    /// The corner's place in its finish's image, from the top left.
     pub uv: Vec2,
-    /// Multiplies the finish's colour: red, green and blue in sRGB, then opacity.
+    /// The colour that multiplies the finish's: red, green and blue in sRGB, then opacity.
     pub color: [u8; 4],
 }
 
@@ -50,11 +50,11 @@ pub enum Coat {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Facet {
-    /// Counter-clockwise from outside.
+    /// The corners, counter-clockwise from outside.
     pub corners: Vec<Corner>,
-    /// What it shows.
+    /// What the polygon shows.
     pub coat: Coat,
-    /// It need not be drawn while this chunk and its own have not moved apart.
+    /// The chunk that hides the polygon, which need not be drawn until that chunk and its own have moved apart.
     pub covered_by: Option<ChunkId>,
 }
 
@@ -62,11 +62,12 @@ pub struct Facet {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cover {
     None,
-    /// The one that covers this face of the hull.
+    /// The neighbour that covers this face of the hull hides the patch.
     Face(u16),
-    /// Any. The patch closes a hole of the model, which is to look as it was made for as long as it is whole.
+    /// Any neighbour hides the patch. It closes a hole of the model, which is to look as it was made for as long as it
+    /// is whole.
     Any,
-    /// This one, whatever covers the rest of the face.
+    /// This chunk hides the patch, whatever covers the rest of the face.
     Chunk(ChunkId),
 }
 
@@ -83,20 +84,20 @@ pub(crate) struct Skin {
     pub(in crate::data) patches: Vec<Patch>,
     /// Every patch's corners, one patch after another.
     pub(in crate::data) corners: Vec<Corner>,
-    /// The faces of the hull that are drawn all the same.
-    pub bare: Vec<u16>,
-    /// What those show, if not the material.
-    pub(in crate::data) dye: Option<FinishId>,
-    /// The colour of most of what it has of its model's surface, in sRGB.
+    /// The faces of the hull that are drawn as well as the patches.
+    pub hull_faces: Vec<u16>,
+    /// The finish that those faces of the hull show. With none, they show the material.
+    pub(in crate::data) hull_finish: Option<FinishId>,
+    /// The colour of most of the skin's share of its model's surface, in sRGB.
     pub color: Option<[u8; 3]>,
 }
 
 impl Skin {
-    pub fn dyed(dye: FinishId, bare: Vec<u16>) -> Self {
-        Self { bare, dye: Some(dye), ..Self::default() }
+    pub fn with_hull_finish(hull_finish: FinishId, hull_faces: Vec<u16>) -> Self {
+        Self { hull_faces, hull_finish: Some(hull_finish), ..Self::default() }
     }
 
-    /// The chunks that its patches name.
+    /// Returns the chunks that the skin's patches name as their cover.
     pub fn covering(&self) -> impl Iterator<Item = ChunkId> {
         self.patches.iter().filter_map(|patch| if let Cover::Chunk(chunk) = patch.cover { Some(chunk) } else { None })
     }
@@ -146,7 +147,7 @@ impl Skin {
     }
 
     pub fn renumber(&mut self, finishes: &[FinishId]) {
-        self.dye = self.dye.map(|dye| finishes[dye.index()]);
+        self.hull_finish = self.hull_finish.map(|hull_finish| finishes[hull_finish.index()]);
         for patch in &mut self.patches {
             if let Coat::Finish(finish) = &mut patch.coat {
                 *finish = finishes[finish.index()];
@@ -161,20 +162,20 @@ impl Skin {
         let is_finite =
             |corner: &Corner| corner.position.is_finite() && corner.normal.is_finite() && corner.uv.is_finite();
         self.patches.iter().all(fits)
-            && self.dye.is_none_or(|dye| dye.index() < finish_count)
+            && self.hull_finish.is_none_or(|hull_finish| hull_finish.index() < finish_count)
             && self.patches.iter().map(|patch| usize::from(patch.corner_count)).sum::<usize>() == self.corners.len()
             && self.corners.iter().all(is_finite)
-            && self.bare.iter().all(|&face| usize::from(face) < face_count)
+            && self.hull_faces.iter().all(|&face| usize::from(face) < face_count)
     }
 
-    /// What a piece that was cut out of `whole` keeps of its skin.
+    /// Returns the share of this skin that belongs to a piece which was cut out of `whole`.
     pub fn of_piece(&self, whole: &Hull, piece: &Hull) -> Self {
         let mut skin = Self::default();
         let mut cuts = Vec::new();
         for (index, face) in (0..).zip(piece.faces()) {
             let old = (0..).zip(whole.faces()).find(|(_, old)| old.normal == face.normal);
-            if old.is_none_or(|(old, _)| self.bare.contains(&old)) {
-                skin.bare.push(index);
+            if old.is_none_or(|(old, _)| self.hull_faces.contains(&old)) {
+                skin.hull_faces.push(index);
             }
             cuts.extend(old.is_none().then_some(face));
         }
@@ -197,14 +198,16 @@ fn clipped(corners: &[Corner], height: impl Fn(Vec3) -> f32) -> Vec<Corner> {
 }
 
 impl Solid {
-    /// What to draw. A solid that was cut from a model shows the model's own surface, which its hull only follows.
+    /// Returns the polygons to draw. A solid that was cut from a model shows the model's own surface, which its hull
+    /// only follows.
     pub fn facets(&self) -> impl Iterator<Item = Facet> {
         let faces = self.hull.faces();
-        let is_drawn = |(index, _): &(u16, &Face)| self.skin.as_ref().is_none_or(|skin| skin.bare.contains(index));
-        let dye = self.skin.as_ref().and_then(|skin| skin.dye);
+        let is_drawn =
+            |(index, _): &(u16, &Face)| self.skin.as_ref().is_none_or(|skin| skin.hull_faces.contains(index));
+        let hull_finish = self.skin.as_ref().and_then(|skin| skin.hull_finish);
         let own = (0..=u16::MAX).zip(faces).filter(is_drawn).map(move |(_, face)| Facet {
             corners: self.hull.corners(face).map(|position| Corner::plain(position, face.normal)).collect(),
-            coat: dye.map_or(if face.cut { Coat::Interior } else { Coat::Outer }, Coat::Finish),
+            coat: hull_finish.map_or(if face.cut { Coat::Interior } else { Coat::Outer }, Coat::Finish),
             covered_by: face.covered_by,
         });
         own.chain(self.skin.iter().flat_map(|skin| skin.facets(faces)))

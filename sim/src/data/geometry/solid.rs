@@ -15,9 +15,9 @@ pub(crate) type PlacedShape = (Pose, SharedShape);
 /// How closely a collision shape follows its solid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fit {
-    /// For what stands, so that no ray slips between two chunks.
+    /// What stands fits exactly, so that no ray slips between two chunks.
     Exact,
-    /// A hair smaller, for what moves. Shapes that touch exactly jam, and get wrong contacts.
+    /// What moves is slightly smaller than its solid, because shapes that touch exactly jam and get wrong contacts.
     Loose,
 }
 
@@ -37,15 +37,15 @@ pub struct Solid {
     pub(crate) hull: Hull,
     pub(crate) centre: Vec3,
     pub(crate) volume: f32,
-    /// About the centre, for each kilogram.
+    /// The inertia about the centre, for each kilogram.
     pub(crate) inertia: Mat3,
     /// What is drawn in place of the hull, if it was cut from a model.
     pub(crate) skin: Option<Arc<Skin>>,
-    /// Made on first use: most pieces of most buildings never collide on their own.
+    /// The collision shape for each [`Fit`]. It is made on first use, because most pieces never collide on their own.
     pub(in crate::data) shapes: [OnceLock<PlacedShape>; 2],
 }
 
-/// The inertia of one kilogram at `offset`.
+/// Returns the inertia of one kilogram at `offset`.
 pub(crate) fn point_inertia(offset: Vec3) -> Mat3 {
     Mat3::from_diagonal(Vec3::splat(offset.length_squared()))
         - Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z)
@@ -55,8 +55,8 @@ fn outer_square(v: DVec3) -> DMat3 {
     DMat3::from_cols(v * v.x, v * v.y, v * v.z)
 }
 
-/// Leaves out points that lie along an edge. parry takes a face's plane from its first three corners,
-/// and reports contacts far outside the shape if they are in line.
+/// Returns the convex hull without the points that lie along an edge. parry takes a face's plane from its first three
+/// corners, and reports contacts far outside the shape if they are in line.
 fn hull_of_true_corners(mut points: Vec<Vec3>, tolerance: f32) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
     loop {
         let (corners, triangles) = try_convex_hull(&points).ok()?;
@@ -82,7 +82,7 @@ fn hull_of_true_corners(mut points: Vec<Vec3>, tolerance: f32) -> Option<(Vec<Ve
     }
 }
 
-/// The collision shape of the hull of some points, unless they are flat.
+/// Returns the collision shape of the hull of some points, unless they are flat.
 pub(crate) fn convex_shape(points: Vec<Vec3>) -> Option<SharedShape> {
     let (corners, triangles) = hull_of_true_corners(points, CLEARANCE_METRES)?;
     SharedShape::convex_mesh(corners, &triangles)
@@ -123,7 +123,7 @@ impl Solid {
             && self.inertia.is_finite()
     }
 
-    /// Whether the numbers of a stored solid could be those of its hull. parry panics on some that could not.
+    /// Returns whether the numbers of a stored solid could be those of its hull. parry panics on some that could not.
     pub(crate) fn is_plausible(&self) -> bool {
         if !self.is_well_formed() || !self.hull.is_plausible() {
             return false;
@@ -137,22 +137,22 @@ impl Solid {
             && inertia.to_cols_array().iter().all(|moment| moment.abs() <= size * size)
     }
 
-    /// The shape.
+    /// Returns the solid's shape.
     pub fn hull(&self) -> &Hull {
         &self.hull
     }
 
-    /// The centre of mass.
+    /// Returns the centre of mass.
     pub fn centre(&self) -> Vec3 {
         self.centre
     }
 
-    /// In m³.
+    /// Returns the volume, in m³.
     pub fn volume(&self) -> f32 {
         self.volume
     }
 
-    /// The box around the solid when it is at `pose`.
+    /// Returns the box around the solid when it is at `pose`.
     pub fn bounds_at(&self, pose: &Pose) -> Aabb {
         Aabb::from_points(self.hull.vertices().iter().map(|&vertex| pose.transform_point(vertex)))
     }
@@ -180,7 +180,7 @@ impl Solid {
         copy
     }
 
-    /// The solid's axes, if it is a box.
+    /// Returns the solid's axes, if it is a box.
     pub(crate) fn box_axes(&self) -> Option<Quat> {
         let faces = self.hull.faces();
         if faces.len() != 6 || self.hull.vertices().len() != 8 {
@@ -193,7 +193,7 @@ impl Solid {
         faces.iter().all(|face| is_square(face.normal)).then(|| Quat::from_mat3(&axes).normalize())
     }
 
-    /// The box along `axes` that holds all of `solids`.
+    /// Returns the box along `axes` that holds all of `solids`.
     pub(crate) fn box_around<'a>(axes: Quat, solids: impl IntoIterator<Item = &'a Self>, fit: Fit) -> PlacedShape {
         let corners = solids.into_iter().flat_map(|solid| solid.hull.vertices());
         let bounds = Aabb::from_points(corners.map(|&corner| axes.inverse() * corner));
@@ -232,7 +232,7 @@ impl Solid {
         let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
         let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
         let (points, triangles) = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02))?;
-        super::steady::shape(points, &triangles)
+        super::stable_hull::shape(points, &triangles)
     }
 
     /// Makes the shape of the hull's own triangles, which cannot fail if the hull is watertight.
@@ -242,10 +242,10 @@ impl Solid {
         }
         let scale = 1.0 - fit.inset(self.hull.thickness()) / self.hull.bounds().half_extents().max_element();
         let points = self.hull.vertices().iter().map(|&vertex| (vertex - self.centre) * scale).collect();
-        super::steady::shape(points, &self.hull.triangle_indices().collect::<Vec<_>>())
+        super::stable_hull::shape(points, &self.hull.triangle_indices().collect::<Vec<_>>())
     }
 
-    /// Zero inside.
+    /// Returns the distance to a point, which is zero inside the solid.
     pub(crate) fn distance_to_point(&self, point: Vec3) -> f32 {
         if self.hull.faces().iter().all(|face| self.hull.height_over(face, point) <= 0.0) {
             return 0.0;
@@ -254,7 +254,7 @@ impl Solid {
         shape.distance_to_point(pose, point, true)
     }
 
-    /// Zero where the segment passes through.
+    /// Returns the distance to a segment, which is zero if the segment passes through the solid.
     pub(crate) fn distance_to_segment(&self, from: Vec3, to: Vec3) -> f32 {
         if from == to {
             return self.distance_to_point(from);

@@ -4,12 +4,12 @@
 //! it is not known which cracks open, and with a line search.
 
 use super::Mode;
-use super::balance::{Balance, CRACK_WORK};
-use super::crack::TETHER;
+use super::crack::RESIDUAL_STIFFNESS;
+use super::equations::{CRACK_WORK, Equations};
+use super::joint_stress::JointStress;
 use super::linear::{ConjugateGradients, Multigrid};
 use super::loads::Loads;
-use super::reading::Reading;
-use super::six::{self, Six};
+use super::spatial::{self, Vec6};
 use super::structure::Structure;
 
 /// The error that is accepted, as a share of the answer, both measured by the root of their energy.
@@ -20,9 +20,10 @@ const ELASTIC_TOLERANCE: f64 = 1e-6;
 const JOINTS_COMPARED: f64 = 5000.0;
 /// A Newton step is tried once its error has fallen to this share.
 const ROUGH_TOLERANCE: f64 = 0.07;
-/// How far from balance the cracks may be together, measured like [`TOLERANCE`].
+/// The cracks together may be this far from balance, measured as [`TOLERANCE`] is.
 const CRACK_TOLERANCE: f64 = 0.01;
-/// The same once half of the Newton steps are spent, as happens on the very edge of a mechanism.
+/// This tolerance for the cracks applies once half of the Newton steps are spent, as happens on the very edge of a
+/// mechanism.
 const LATE_CRACK_TOLERANCE: f64 = 0.04;
 const FIRST_DAMPING: f64 = 0.01;
 /// The damping eases whenever the line search takes this much of a step.
@@ -44,7 +45,7 @@ enum Stage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Termination {
     Converged,
     /// Cracks go on opening with nothing to stop them, so there is no balance to be found.
     Mechanism,
@@ -53,12 +54,12 @@ pub enum Ending {
 
 #[derive(Clone, Default)]
 pub struct Equilibrium {
-    pub balance: Balance,
-    pub motions: Vec<Six>,
+    pub equations: Equations,
+    pub motions: Vec<Vec6>,
     /// The motions from which this search began.
-    start: Vec<Six>,
+    start: Vec<Vec6>,
     stage: Stage,
-    has_layout: bool,
+    has_active_set: bool,
     multigrid: Option<Multigrid>,
     gradients: ConjugateGradients,
     damping: f64,
@@ -74,8 +75,10 @@ impl Equilibrium {
         self.stage = Stage::Prepare;
     }
 
-    pub fn restart_with_new_layout(&mut self) {
-        (self.stage, self.has_layout, self.multigrid) = (Stage::Prepare, false, None);
+    pub fn restart_with_new_active_set(&mut self) {
+        self.stage = Stage::Prepare;
+        self.has_active_set = false;
+        self.multigrid = None;
     }
 
     /// Frees all but the motions, from which the next search starts.
@@ -83,14 +86,15 @@ impl Equilibrium {
         *self = Self { motions: std::mem::take(&mut self.motions), ..Self::default() };
     }
 
-    /// The motions of a mechanism are no start for the next search.
+    /// Goes back to the motions that the search began with, because those of a mechanism are no start for the next
+    /// search.
     pub fn discard_motions(&mut self) {
         self.motions.clone_from(&self.start);
     }
 
     /// Runs one stage, and adds its cost to `work`.
     #[inline(always)]
-    pub fn advance(&mut self, structure: &Structure, loads: &Loads, mode: Mode, work: &mut u64) -> Option<Ending> {
+    pub fn advance(&mut self, structure: &Structure, loads: &Loads, mode: Mode, work: &mut u64) -> Option<Termination> {
         match self.stage {
             Stage::Prepare => return self.prepare(structure, loads, mode, work),
             Stage::Linearise => self.linearise(structure, work),
@@ -101,29 +105,32 @@ impl Equilibrium {
         None
     }
 
-    fn prepare(&mut self, structure: &Structure, loads: &Loads, mode: Mode, work: &mut u64) -> Option<Ending> {
-        if !std::mem::replace(&mut self.has_layout, true) {
-            self.balance.set_layout(structure, mode != Mode::Elastic);
+    fn prepare(&mut self, structure: &Structure, loads: &Loads, mode: Mode, work: &mut u64) -> Option<Termination> {
+        if !self.has_active_set {
+            self.has_active_set = true;
+            self.equations.set_active_set(structure, mode != Mode::Elastic);
             *work += structure.springs.len() as u64;
         }
-        self.balance.set_loads(structure, loads);
+        self.equations.set_loads(structure, loads);
         *work += (structure.nodes.len() + loads.points.len()) as u64;
-        self.motions.resize(structure.nodes.len(), six::ZERO);
-        let is_unloaded = self.balance.is_unloaded();
+        self.motions.resize(structure.nodes.len(), spatial::ZERO);
+        let is_unloaded = self.equations.is_unloaded();
         if is_unloaded {
-            self.motions.fill(six::ZERO);
+            self.motions.fill(spatial::ZERO);
         }
         self.start.clone_from(&self.motions);
         self.giving_way.clear();
-        (self.stage, self.damping, self.newton_steps) = (Stage::Linearise, FIRST_DAMPING, 0);
-        is_unloaded.then_some(Ending::Converged)
+        self.stage = Stage::Linearise;
+        self.damping = FIRST_DAMPING;
+        self.newton_steps = 0;
+        is_unloaded.then_some(Termination::Converged)
     }
 
     fn linearise(&mut self, structure: &Structure, work: &mut u64) {
         let unbalanced = self.gradients.restart(structure.nodes.len());
-        self.balance.linearise(structure, &self.motions, self.damping, unbalanced);
-        *work += (self.balance.sound.len() + structure.nodes.len()) as u64 + 2 * self.crack_work();
-        self.is_rough = !self.balance.cracks.is_empty();
+        self.equations.linearise(structure, &self.motions, self.damping, unbalanced);
+        *work += (self.equations.sound.len() + structure.nodes.len()) as u64 + 2 * self.crack_work();
+        self.is_rough = !self.equations.cracks.is_empty();
         if self.is_rough {
             self.multigrid = None;
         }
@@ -135,7 +142,7 @@ impl Equilibrium {
     fn build(&mut self, structure: &Structure, work: &mut u64) {
         match &mut self.multigrid {
             Some(multigrid) => multigrid.deepen(work),
-            None => self.multigrid = Some(self.balance.multigrid(structure, work)),
+            None => self.multigrid = Some(self.equations.multigrid(structure, work)),
         }
         if self.multigrid.as_ref().is_some_and(Multigrid::is_complete) {
             self.stage = Stage::Iterate;
@@ -144,14 +151,14 @@ impl Equilibrium {
 
     #[inline(always)]
     fn iterate(&mut self, structure: &Structure, mode: Mode, work: &mut u64) {
-        let Self { balance, multigrid: Some(multigrid), gradients, .. } = self else { return self.restart() };
+        let Self { equations, multigrid: Some(multigrid), gradients, .. } = self else { return self.restart() };
         gradients.iterate(
             #[inline(always)]
-            |motions, loads| balance.respond(structure, motions, loads),
+            |motions, loads| equations.respond(structure, motions, loads),
             #[inline(always)]
-            |loads, motions| multigrid.apply(&balance.layout.free, loads, motions, work),
+            |loads, motions| multigrid.apply(&equations.active_set.free, loads, motions, work),
         );
-        *work += (balance.layout.bearing.len() * 2 / 3 + structure.nodes.len() / 2) as u64;
+        *work += (equations.active_set.bearing.len() * 2 / 3 + structure.nodes.len() / 2) as u64;
         let ConjugateGradients { error, first_error, iterations, .. } = self.gradients;
         let is_rough_enough = self.is_rough
             && (error <= ROUGH_TOLERANCE * ROUGH_TOLERANCE * first_error || iterations >= MOST_ROUGH_ITERATIONS);
@@ -162,69 +169,74 @@ impl Equilibrium {
 
     fn is_solved(&self, mode: Mode) -> bool {
         let tolerance = if mode == Mode::Elastic { ELASTIC_TOLERANCE } else { TOLERANCE };
-        let share = (JOINTS_COMPARED / self.balance.layout.bearing.len() as f64).min(1.0);
+        let share = (JOINTS_COMPARED / self.equations.active_set.bearing.len() as f64).min(1.0);
         self.gradients.cautious_error() <= tolerance * tolerance * share * self.energy()
     }
 
-    /// No more than the energy of the answer, even if the step undoes most of the start.
+    /// Returns a lower bound on the energy of the answer, which holds even if the step undoes most of the start.
     fn energy(&self) -> f64 {
-        let (before, gained) = (self.balance.energy, self.gradients.gained);
-        if !self.balance.cracks.is_empty() && before > 0.0 {
+        let (before, gained) = (self.equations.energy, self.gradients.gained);
+        if !self.equations.cracks.is_empty() && before > 0.0 {
             return before;
         }
         let difference = before.sqrt() - gained.sqrt();
         (difference * difference).max(before * 1e-8)
     }
 
-    fn step(&mut self, structure: &Structure, mode: Mode, work: &mut u64) -> Option<Ending> {
+    fn step(&mut self, structure: &Structure, mode: Mode, work: &mut u64) -> Option<Termination> {
         if !(self.gradients.error.is_finite() && self.gradients.gained.is_finite()) {
-            self.motions.fill(six::ZERO);
-            self.start.fill(six::ZERO);
-            return Some(Ending::GaveUp);
+            self.motions.fill(spatial::ZERO);
+            self.start.fill(spatial::ZERO);
+            return Some(Termination::GaveUp);
         }
         *work += 2 * self.crack_work() + structure.nodes.len() as u64 / 4;
-        let mismatch = self.balance.try_step(structure, &self.gradients.solution);
+        let mismatch = self.equations.try_step(structure, &self.gradients.solution);
         // Damping can hide a small mechanism from a test on the sum.
         let is_late = self.newton_steps >= MOST_NEWTON_STEPS / 2;
         let tolerance = if is_late { LATE_CRACK_TOLERANCE } else { CRACK_TOLERANCE };
-        let is_close = (self.damping <= TETHER || is_late) && mismatch.energy <= tolerance * tolerance * self.energy();
+        let is_close =
+            (self.damping <= RESIDUAL_STIFFNESS || is_late) && mismatch.energy <= tolerance * tolerance * self.energy();
         if mismatch.is_slight || is_close {
             if self.is_solved(mode) {
                 self.gradients.add_solution(&mut self.motions, 1.0);
 
-                return Some(Ending::Converged);
+                return Some(Termination::Converged);
             }
-            if std::mem::take(&mut self.is_rough) {
+            if self.is_rough {
+                self.is_rough = false;
                 self.stage = Stage::Iterate;
                 return None;
             }
         }
-        let length = self.balance.step_length(structure, self.gradients.gained, work);
+        let length = self.equations.step_length(structure, self.gradients.gained, work);
         self.gradients.add_solution(&mut self.motions, length);
         let has_run_its_course =
-            (self.damping <= TETHER && length > GOOD_LENGTH) || self.newton_steps >= MECHANISM_STEPS;
-        self.balance.remember_step(structure);
+            (self.damping <= RESIDUAL_STIFFNESS && length > GOOD_LENGTH) || self.newton_steps >= MECHANISM_STEPS;
+        self.equations.remember_step(structure);
         if length > GOOD_LENGTH {
-            self.damping = if self.damping > 20.0 * TETHER { self.damping / 10.0 } else { TETHER };
+            self.damping =
+                if self.damping > 20.0 * RESIDUAL_STIFFNESS { self.damping / 10.0 } else { RESIDUAL_STIFFNESS };
         }
         self.newton_steps += 1;
         self.stage = Stage::Linearise;
         if self.keeps_giving_way(structure) && has_run_its_course && mode == Mode::Break {
-            return Some(Ending::Mechanism);
+            return Some(Termination::Mechanism);
         }
         let is_stuck = self.gradients.iterations >= MOST_ITERATIONS;
-        (is_stuck || self.newton_steps >= MOST_NEWTON_STEPS).then_some(Ending::GaveUp)
+        (is_stuck || self.newton_steps >= MOST_NEWTON_STEPS).then_some(Termination::GaveUp)
     }
 
-    /// Every step lowers the energy, so a crack that is wide open after two in a row is no overshoot.
+    /// Returns whether any crack has given way twice in a row. Every step lowers the energy, so a crack that is wide
+    /// open after two in a row is no overshoot.
     fn keeps_giving_way(&mut self, structure: &Structure) -> bool {
-        let gives_way = |&joint: &usize| Reading::cracked(structure, &self.balance, joint, &self.motions).gives_way();
-        let now: Vec<usize> = self.balance.cracks.iter().map(|tangent| tangent.joint).filter(gives_way).collect();
+        let gives_way =
+            |&joint: &usize| JointStress::cracked(structure, &self.equations, joint, &self.motions).gives_way();
+        let now: Vec<usize> = self.equations.cracks.iter().map(|tangent| tangent.joint).filter(gives_way).collect();
         let before = std::mem::replace(&mut self.giving_way, now);
         self.giving_way.iter().any(|joint| before.binary_search(joint).is_ok())
     }
 
     fn crack_work(&self) -> u64 {
-        CRACK_WORK * self.balance.cracks.len() as u64
+        CRACK_WORK * self.equations.cracks.len() as u64
     }
 }

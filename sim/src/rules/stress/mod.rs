@@ -1,27 +1,27 @@
 //! The loads in a structure of rigid chunks, and the joints that they break.
 //!
-//! Each joint is six springs at the centre of the face that two chunks share. [`linear`] solves
-//! such a network. Cracked masonry makes it nonlinear, but leaves its energy convex, so
-//! [`equilibrium`] can wrap that solve in Newton's method. [`verdict`] then picks what fails.
+//! Each joint is six springs at the centre of the face that two chunks share. [`linear`] solves such a network. Cracked
+//! masonry makes it nonlinear, but leaves its energy convex, so [`equilibrium`] can wrap that solve in Newton's method.
+//! [`failures`] then picks what fails.
 //!
 //! Work is counted in units of about one joint evaluation.
 
-mod balance;
 mod crack;
+mod equations;
 mod equilibrium;
+mod joint_stress;
 mod linear;
 mod loads;
 mod model;
-mod reading;
 
-mod six;
+mod failures;
+mod simd;
 mod solver;
+mod spatial;
 mod spring;
 mod structure;
 #[cfg(test)]
 mod tests;
-mod verdict;
-mod widest;
 
 pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
 pub use model::{Load, Overload, Utilisation};

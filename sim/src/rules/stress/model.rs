@@ -3,11 +3,11 @@
 use crate::data::geometry::Section;
 use crate::data::math::{Mat3, Vec3};
 
-/// A place in the list of nodes that the solver was made from.
+/// An index into the list of nodes that the solver was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub u32);
 
-/// A place in the list of joints that the solver was made from.
+/// An index into the list of joints that the solver was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct JointId(pub u32);
 
@@ -16,7 +16,7 @@ pub(crate) struct JointId(pub u32);
 pub(crate) struct Node {
     pub centre: Vec3,
     pub mass: f32,
-    /// About the centre.
+    /// The inertia about the centre.
     pub inertia: Mat3,
     pub fixed: bool,
     /// Young's modulus, in Pa.
@@ -31,7 +31,7 @@ pub(crate) struct Strength {
     pub shear: f32,
     /// The shear strength that each Pa of compression adds.
     pub friction: f32,
-    /// Past its tension or shear limit it cracks, and goes on bearing compression and friction.
+    /// Past its tension or shear limit the joint cracks, and goes on bearing compression and friction.
     pub opens: bool,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Strength {
 pub(crate) struct Joint<'a> {
     pub nodes: [NodeId; 2],
     pub centre: Vec3,
-    /// From the first node to the second, as given to [`Section::new`].
+    /// The normal from the first node to the second, as it was given to [`Section::new`].
     pub normal: Vec3,
     pub area: f32,
     pub section: &'a Section,
@@ -62,7 +62,7 @@ pub(crate) enum Mode {
     Break,
     /// Masonry cracks. Once it has, every joint that would go is reported and left in place.
     Report,
-    /// Nothing: every joint counts as sound, and the tolerance is tight.
+    /// An overload does nothing. Every joint counts as sound, and the tolerance is tight.
     Elastic,
 }
 
@@ -86,7 +86,7 @@ pub(crate) struct Failure {
     pub joint: JointId,
     pub outcome: Outcome,
     pub kind: Overload,
-    /// In Pa. For a crack that gives way, the stress that it would take to hold it.
+    /// The stress, in Pa. For a crack that gives way, it is the stress that would hold the crack.
     pub stress: f32,
     pub limit: f32,
 }
@@ -95,11 +95,11 @@ pub(crate) struct Failure {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Load {
-    /// From direct force and bending, at the edge that is pressed hardest.
+    /// The stress from direct force and bending, at the edge that is pressed hardest.
     pub compression: f32,
-    /// From direct force and bending, at the edge that is pulled hardest.
+    /// The stress from direct force and bending, at the edge that is pulled hardest.
     pub tension: f32,
-    /// From sideways force and twist.
+    /// The stress from sideways force and twist.
     pub shear: f32,
 }
 
@@ -107,7 +107,7 @@ pub struct Load {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Utilisation {
-    /// Stress over strength: 1 is the limit.
+    /// The stress divided by the strength, so 1 is the limit.
     pub ratio: f32,
     /// The stress that is nearest to its limit.
     pub kind: Overload,
@@ -117,11 +117,11 @@ pub struct Utilisation {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Overload {
-    /// It is crushed.
+    /// The bond is crushed.
     #[default]
     Compression,
-    /// It is pulled or bent open.
+    /// The bond is pulled or bent open.
     Tension,
-    /// It slides or is twisted off.
+    /// The bond slides or is twisted off.
     Shear,
 }

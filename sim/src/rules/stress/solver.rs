@@ -1,19 +1,19 @@
 //! The solver as its callers see it: changes go in, and budgeted work brings answers out.
 
-use super::balance::CRACK_WORK;
-use super::equilibrium::{Ending, Equilibrium};
+use super::equations::CRACK_WORK;
+use super::equilibrium::{Equilibrium, Termination};
+use super::joint_stress::JointStress;
 use super::loads::Loads;
-use super::reading::Reading;
 use super::structure::{State, Structure};
 use super::{Failure, Joint, JointId, Load, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
-use super::{Utilisation, verdict};
+use super::{Utilisation, failures};
 use crate::data::math::Vec3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Task {
     Solve,
-    Judge,
-    Rest,
+    CheckStrength,
+    Idle,
 }
 
 /// The stresses in one building or loose island. Ids that are out of range are ignored.
@@ -24,16 +24,16 @@ pub(crate) struct Solver {
     mode: Mode,
     task: Task,
     equilibrium: Equilibrium,
-    /// Of the last answer that converged.
-    readings: Vec<Reading>,
+    /// The stresses of the last answer that converged.
+    stresses: Vec<JointStress>,
     reactions: Vec3,
     has_converged: bool,
-    /// How many answers in a row have had failures.
+    /// The number of answers in a row that have had failures.
     failing_rounds: usize,
 }
 
 impl Solver {
-    /// With no fixed node, it is a loose island. It starts without loads, in [`Mode::Break`].
+    /// Makes a solver without loads, in [`Mode::Break`]. A structure with no fixed node is a loose island.
     pub fn new<'a>(nodes: &[Node], joints: impl Iterator<Item = Joint<'a>>) -> Self {
         Self {
             structure: Structure::new(nodes, joints),
@@ -41,7 +41,7 @@ impl Solver {
             mode: Mode::Break,
             task: Task::Solve,
             equilibrium: Equilibrium::default(),
-            readings: Vec::new(),
+            stresses: Vec::new(),
             reactions: Vec3::ZERO,
             has_converged: false,
             failing_rounds: 0,
@@ -49,7 +49,8 @@ impl Solver {
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
-        if std::mem::replace(&mut self.mode, mode) != mode {
+        if self.mode != mode {
+            self.mode = mode;
             self.structure_changed();
         }
     }
@@ -60,7 +61,7 @@ impl Solver {
         self.equilibrium.free_workspace();
     }
 
-    /// A change restarts the search, so loads that change on every step may never get an answer.
+    /// Sets the loads. A change restarts the search, so loads that change on every step may never get an answer.
     pub fn set_loads(&mut self, gravity: Vec3, loads: &[PointLoad]) {
         let gravity = if gravity.is_finite() { gravity } else { Vec3::ZERO };
         if self.loads.gravity != gravity || self.loads.points != loads {
@@ -70,10 +71,11 @@ impl Solver {
         }
     }
 
-    /// The angular velocity of a loose island, in its own frame.
+    /// Sets the angular velocity of a loose island, in its own frame.
     pub fn set_spin(&mut self, angular_velocity: Vec3) {
         let spin = if angular_velocity.is_finite() { angular_velocity } else { Vec3::ZERO };
-        if std::mem::replace(&mut self.loads.spin, spin) != spin {
+        if self.loads.spin != spin {
+            self.loads.spin = spin;
             self.loads_changed();
         }
     }
@@ -81,18 +83,20 @@ impl Solver {
     pub fn set_strength(&mut self, joint: JointId, strength: Strength) {
         let Some(face) = self.structure.faces.get_mut(joint.0 as usize) else { return };
         let friction = face.friction();
-        if std::mem::replace(&mut face.strength, strength) == strength || face.state == State::Gone {
+        let is_same = face.strength == strength;
+        face.strength = strength;
+        if is_same || face.state == State::Gone {
             return;
         }
         // A crack's friction decides where the load goes.
         if face.state == State::Cracked && face.friction() != friction {
             self.loads_changed();
-        } else if self.task == Task::Rest && self.has_converged {
-            self.task = Task::Judge;
+        } else if self.task == Task::Idle && self.has_converged {
+            self.task = Task::CheckStrength;
         }
     }
 
-    /// Cracks a sound joint, as a blow might.
+    /// Cracks a sound joint, as an impact might.
     pub fn crack_joint(&mut self, joint: JointId) {
         if self.state(joint) == State::Sound {
             self.set_state(joint, State::Cracked);
@@ -105,7 +109,7 @@ impl Solver {
         }
     }
 
-    /// Removes its joints too.
+    /// Removes a node and its joints.
     pub fn remove_node(&mut self, node: NodeId) {
         let node = node.0 as usize;
         if self.structure.removed.get(node) == Some(&false) {
@@ -120,7 +124,8 @@ impl Solver {
     /// Frees a fixed node.
     pub fn release(&mut self, node: NodeId) {
         let node = node.0 as usize;
-        if self.structure.nodes.get_mut(node).is_some_and(|node| std::mem::take(&mut node.fixed)) {
+        if self.structure.nodes.get(node).is_some_and(|node| node.fixed) {
+            self.structure.nodes[node].fixed = false;
             let joints: Vec<_> = self.structure.neighbours(node).collect();
             joints.into_iter().for_each(|(joint, _)| self.structure.set_stiffness(joint));
             self.structure_changed();
@@ -129,12 +134,12 @@ impl Solver {
 
     /// Works until there is an answer or `work` is spent. It overruns by one stage at most.
     pub fn advance(&mut self, work: &mut u64) -> Progress {
-        while self.task != Task::Rest {
+        while self.task != Task::Idle {
             if *work == 0 {
                 return Progress::Working;
             }
             let mut spent = 1;
-            let failures = super::widest::run(
+            let failures = super::simd::run(
                 #[inline(always)]
                 || self.run_stage(&mut spent),
             );
@@ -157,20 +162,21 @@ impl Solver {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.task == Task::Rest
+        self.task == Task::Idle
     }
 
-    /// False if the last search found a mechanism or gave up, and left the loads of the one before.
+    /// Returns false if the last search found a mechanism or gave up, and so left the loads of the search before it.
     pub fn has_converged(&self) -> bool {
         self.has_converged
     }
 
     pub fn load(&self, joint: JointId) -> Load {
-        self.reading(joint).map(|reading| reading.load).unwrap_or_default()
+        self.joint_stress(joint).map(|joint_stress| joint_stress.load).unwrap_or_default()
     }
 
     pub fn utilisation(&self, joint: JointId) -> Utilisation {
-        let worst = self.reading(joint).map(|reading| reading.worst(&self.structure.faces[joint.0 as usize]));
+        let worst =
+            self.joint_stress(joint).map(|joint_stress| joint_stress.worst(&self.structure.faces[joint.0 as usize]));
         worst.map(|worst| Utilisation { ratio: worst.ratio(), kind: worst.kind }).unwrap_or_default()
     }
 
@@ -178,7 +184,7 @@ impl Solver {
         self.state(joint) == State::Cracked
     }
 
-    /// The summed force of the fixed nodes on the others. Their own weight is no part of it.
+    /// Returns the summed force of the fixed nodes on the others. Their own weight is no part of it.
     pub fn reactions(&self) -> Vec3 {
         self.reactions
     }
@@ -187,18 +193,20 @@ impl Solver {
     fn run_stage(&mut self, work: &mut u64) -> Option<Vec<Failure>> {
         let mut unconverged = None;
         if self.task == Task::Solve {
-            let ending = self.equilibrium.advance(&self.structure, &self.loads, self.mode, work)?;
-            let Equilibrium { balance, motions, .. } = &self.equilibrium;
-            let readings = Reading::of_all(&self.structure, balance, motions);
-            *work += 2 * balance.sound.len() as u64 + CRACK_WORK * balance.cracks.len() as u64;
-            self.has_converged = ending == Ending::Converged;
+            let termination = self.equilibrium.advance(&self.structure, &self.loads, self.mode, work)?;
+            let Equilibrium { equations, motions, .. } = &self.equilibrium;
+            let stresses = JointStress::of_all(&self.structure, equations, motions);
+            *work += 2 * equations.sound.len() as u64 + CRACK_WORK * equations.cracks.len() as u64;
+            self.has_converged = termination == Termination::Converged;
             if self.has_converged {
-                self.reactions = balance.reactions(&self.structure, motions);
+                self.reactions = equations.reactions(&self.structure, motions);
+                self.stresses = stresses;
+            } else {
+                unconverged = Some(stresses);
             }
-            if self.has_converged { self.readings = readings } else { unconverged = Some(readings) }
         }
-        self.task = Task::Rest;
-        let failures = self.judge(unconverged.as_ref().unwrap_or(&self.readings));
+        self.task = Task::Idle;
+        let failures = self.find_failures(unconverged.as_ref().unwrap_or(&self.stresses));
         *work += (self.structure.faces.len() / 2 + 4 * failures.len()) as u64;
         self.failing_rounds = if failures.is_empty() { 0 } else { self.failing_rounds + 1 };
         for failure in &failures {
@@ -208,18 +216,18 @@ impl Solver {
                 Outcome::Gone => {}
             }
         }
-        let mut joints = unconverged.as_ref().unwrap_or(&self.readings).iter().zip(&self.structure.faces);
-        if joints.any(|(reading, face)| reading.gives_way() && face.state != State::Gone) {
+        let mut joints = unconverged.as_ref().unwrap_or(&self.stresses).iter().zip(&self.structure.faces);
+        if joints.any(|(joint_stress, face)| joint_stress.gives_way() && face.state != State::Gone) {
             self.equilibrium.discard_motions();
         }
         Some(failures)
     }
 
-    fn judge(&self, readings: &[Reading]) -> Vec<Failure> {
+    fn find_failures(&self, stresses: &[JointStress]) -> Vec<Failure> {
         if self.mode == Mode::Elastic {
             return Vec::new();
         }
-        let mut overloaded = verdict::overloaded(&self.structure, readings, self.has_converged);
+        let mut overloaded = failures::overloaded(&self.structure, stresses, self.has_converged);
         if self.mode == Mode::Report {
             let cracks = |failure: &Failure| failure.outcome == Outcome::Cracked;
             if !overloaded.iter().any(cracks) {
@@ -227,11 +235,11 @@ impl Solver {
             }
             overloaded.retain(cracks);
         }
-        verdict::batch(&self.structure, readings, overloaded, self.failing_rounds)
+        failures::batch(&self.structure, stresses, overloaded, self.failing_rounds)
     }
 
-    fn reading(&self, joint: JointId) -> Option<&Reading> {
-        self.readings.get(joint.0 as usize).filter(|_| self.state(joint) != State::Gone)
+    fn joint_stress(&self, joint: JointId) -> Option<&JointStress> {
+        if self.state(joint) == State::Gone { None } else { self.stresses.get(joint.0 as usize) }
     }
 
     fn state(&self, joint: JointId) -> State {
@@ -250,6 +258,6 @@ impl Solver {
 
     fn structure_changed(&mut self) {
         self.task = Task::Solve;
-        self.equilibrium.restart_with_new_layout();
+        self.equilibrium.restart_with_new_active_set();
     }
 }

@@ -41,12 +41,12 @@ pub struct Structure {
 
 /// The part of a structure that is solved.
 #[derive(Clone, Default)]
-pub struct Layout {
+pub struct ActiveSet {
     /// The nodes that move, in order.
     pub free: Vec<u32>,
     /// The joints that bear load, in order.
     pub bearing: Vec<u32>,
-    /// With no fixed node, the connected sets. The first node of each is held, and is not in `free`.
+    /// The connected sets of a structure with no fixed node. The first node of each is held, and is not in `free`.
     pub islands: Vec<Vec<u32>>,
 }
 
@@ -66,14 +66,14 @@ impl Structure {
         structure
     }
 
-    /// A joint that makes no sense keeps its id, and is gone from the start.
+    /// Adds a joint. A joint that makes no sense keeps its id, and is gone from the start.
     fn push(&mut self, joint: &Joint) {
         let nodes = joint.nodes.map(|node| node.0);
         let is_valid = nodes[0] != nodes[1]
             && nodes.iter().all(|&node| self.removed.get(node as usize) == Some(&false))
             && joint.centre.is_finite()
             && (1e-12..1e12).contains(&joint.area);
-        let normal = joint.normal.as_dvec3().try_normalize().filter(|_| is_valid);
+
         let (area, start) = (f64::from(joint.area), self.corners.len());
         let spread = if joint.section.has_area() {
             self.corners.extend_from_slice(&joint.section.outline);
@@ -86,7 +86,10 @@ impl Structure {
         let outline_area = Moments::of(self.corners[start..].iter().map(|corner| corner.as_dvec2())).area;
         let mut spring = Spring { nodes, arms: Default::default(), axes: Default::default(), stiffness: [1.0; 6] };
         let mut state = State::Gone;
-        if let Some(normal) = normal.filter(|_| outline_area > 0.0) {
+        if is_valid
+            && outline_area > 0.0
+            && let Some(normal) = joint.normal.as_dvec3().try_normalize()
+        {
             let x = joint.section.axis.as_dvec3().reject_from_normalized(normal);
             let x = if x.length_squared() > 0.01 { x.normalize_or_zero() } else { normal.any_orthonormal_vector() };
             spring.axes = [normal, x, normal.cross(x)];
@@ -99,7 +102,7 @@ impl Structure {
         self.set_stiffness(self.springs.len() - 1);
     }
 
-    /// The two halves act in series, and an anchor's half is rigid.
+    /// Sets a joint's stiffness from its nodes. The two halves act in series, and an anchor's half is rigid.
     pub fn set_stiffness(&mut self, joint: usize) {
         let (spring, face) = (&mut self.springs[joint], &self.faces[joint]);
         if face.state == State::Gone {
@@ -123,16 +126,16 @@ impl Structure {
 
     pub fn crack(&self, joint: usize) -> Crack<'_> {
         let (spring, face) = (&self.springs[joint], &self.faces[joint]);
-        let bedding = spring.stiffness[0] / face.outline_area;
-        Crack { spring, outline: self.outline(joint), bedding, friction: face.friction() }
+        let contact_modulus = spring.stiffness[0] / face.outline_area;
+        Crack { spring, outline: self.outline(joint), contact_modulus, friction: face.friction() }
     }
 
-    /// The joints that a node still has, each with the node at its other end.
+    /// Returns the joints that a node still has, each with the node at its other end.
     pub fn neighbours(&self, node: usize) -> impl Iterator<Item = (usize, usize)> {
         self.joints_of.edges(node).filter(|&(joint, _)| self.faces[joint].state != State::Gone)
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn active_set(&self) -> ActiveSet {
         let present = || (0..self.nodes.len() as u32).filter(|&node| !self.removed[node as usize]);
         let mut moves = vec![false; self.nodes.len()];
         let mut islands = Vec::new();
@@ -141,7 +144,7 @@ impl Structure {
             for node in present() {
                 if !moves[node as usize] {
                     let mut island = self.flood(vec![node], &mut moves);
-                    self.put_firmest_first(&mut island);
+                    self.put_stiffest_first(&mut island);
                     islands.push(island);
                 }
             }
@@ -155,17 +158,18 @@ impl Structure {
                 && self.springs[joint as usize].ends().iter().any(|&node| moves[node])
         };
         let bearing = (0..self.springs.len() as u32).filter(bears).collect();
-        Layout { free: present().filter(|&node| moves[node as usize]).collect(), bearing, islands }
+        ActiveSet { free: present().filter(|&node| moves[node as usize]).collect(), bearing, islands }
     }
 
-    /// Any node would give the same answer, but an island that is held by a sliver converges slowly.
-    fn put_firmest_first(&self, island: &mut [u32]) {
-        let firmness = |&node: &u32| -> f64 {
+    /// Chooses the node by which an island is held. Any node would give the same answer, but an island that is held by
+    /// a sliver converges slowly.
+    fn put_stiffest_first(&self, island: &mut [u32]) {
+        let stiffness = |&node: &u32| -> f64 {
             let sound = self.neighbours(node as usize).filter(|&(joint, _)| self.faces[joint].state == State::Sound);
             sound.map(|(joint, _)| self.springs[joint].stiffness[3]).sum()
         };
-        let firmest = island.iter().map(firmness).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-        island.swap(0, firmest.map_or(0, |(place, _)| place));
+        let stiffest = island.iter().map(stiffness).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        island.swap(0, stiffest.map_or(0, |(place, _)| place));
     }
 
     fn flood(&self, mut found: Vec<u32>, reached: &mut [bool]) -> Vec<u32> {
@@ -174,7 +178,8 @@ impl Structure {
         while let Some(&node) = found.get(next) {
             next += 1;
             for (_, other) in self.neighbours(node as usize) {
-                if !std::mem::replace(&mut reached[other], true) {
+                if !reached[other] {
+                    reached[other] = true;
                     found.push(other as u32);
                 }
             }
@@ -194,7 +199,7 @@ fn sanitised(node: &Node) -> Node {
     Node { mass: within(node.mass, 1e-9, 1e15), young: within(node.young, 1e3, 1e15), inertia, ..*node }
 }
 
-/// A clamp that takes NaN to the lower bound.
+/// Clamps a value, and takes NaN to the lower bound.
 fn within(value: f32, least: f32, most: f32) -> f32 {
     if value > least { value.min(most) } else { least }
 }

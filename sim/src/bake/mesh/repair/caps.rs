@@ -7,10 +7,10 @@ use crate::data::geometry::Coat;
 use crate::data::math::DVec3;
 use std::collections::BTreeMap;
 
-/// A longer rim gets a fan, since the least surface takes cubic time to find.
+/// A rim with more corners than this gets a fan, since the least surface takes cubic time to find.
 const MOST_CORNERS: usize = 120;
 
-/// One cap for each hole.
+/// Returns one cap for each hole.
 pub fn close(patch: &Patch) -> Vec<Vec<Face>> {
     let cap = |rim: Vec<DVec3>| {
         let triangles = if rim.len() <= MOST_CORNERS { least_surface(&rim) } else { fan(&rim) };
@@ -19,7 +19,7 @@ pub fn close(patch: &Patch) -> Vec<Vec<Face>> {
     loops(patch).into_iter().map(cap).collect()
 }
 
-/// The rim as loops that pass no vertex twice, each wound as its cap is.
+/// Returns the rim as loops that pass no vertex twice, each wound as its cap is.
 fn loops(patch: &Patch) -> Vec<Vec<DVec3>> {
     let mut onward: BTreeMap<u32, Vec<(u32, DVec3)>> = BTreeMap::new();
     let rim = patch.rim();
@@ -28,7 +28,7 @@ fn loops(patch: &Patch) -> Vec<Vec<DVec3>> {
     }
     let mut loops = Vec::new();
     for start in rim.iter().map(|edge| edge.to) {
-        // Each vertex that the path has left, with the position of the one that it went to.
+        // The path holds each vertex that it has left, with the position of the vertex that it went to.
         let (mut path, mut places) = (Vec::<(u32, DVec3)>::new(), BTreeMap::new());
         let mut at = start;
         while let Some((next, position)) = onward.get_mut(&at).and_then(Vec::pop) {
@@ -52,7 +52,7 @@ fn fan(rim: &[DVec3]) -> Vec<[DVec3; 3]> {
 
 fn least_surface(rim: &[DVec3]) -> Vec<[DVec3; 3]> {
     let count = rim.len();
-    // For the stretch of rim between two corners: its least area, and the third corner over that chord.
+    // For the rim between each two corners, this holds the least area and the third corner over that chord.
     let mut best = vec![(0.0, 0); count * count];
     for length in 2..count {
         for (first, last) in (0..count - length).map(|first| (first, first + length)) {

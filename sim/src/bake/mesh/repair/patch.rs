@@ -1,7 +1,7 @@
 //! Welded triangles, and how they hang together.
 
-use super::super::shell::{Face, Kind, Span};
-use crate::bake::sets::Sets;
+use super::super::shell::{Bounds, Face, Kind};
+use crate::bake::union_find::UnionFind;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -27,9 +27,9 @@ impl Edge {
 }
 
 impl Patch {
-    /// The connected parts, with the faces that repeat others marked.
+    /// Returns the connected parts, with the faces that repeat others marked.
     pub fn split(self) -> Vec<Self> {
-        let mut sets = Sets::new(self.vertices.iter().flatten().max().map_or(0, |&last| last as usize + 1));
+        let mut sets = UnionFind::new(self.vertices.iter().flatten().max().map_or(0, |&last| last as usize + 1));
         for &[a, b, c] in &self.vertices {
             sets.join(a as usize, b as usize);
             sets.join(a as usize, c as usize);
@@ -39,7 +39,7 @@ impl Patch {
             let mut key = vertices;
             key.sort_unstable();
             if !seen.insert(key) {
-                face.kind = Kind::Twin;
+                face.kind = Kind::Duplicate;
             }
             let part = parts.entry(sets.root(vertices[0] as usize)).or_default();
             part.faces.push(face);
@@ -48,7 +48,7 @@ impl Patch {
         parts.into_values().filter(|part| part.faces.iter().any(|face| face.area() > 0.0)).collect()
     }
 
-    /// Those that join the same two vertices follow each other.
+    /// Returns the edges, sorted so that those which join the same two vertices follow each other.
     fn edges(&self) -> Vec<Edge> {
         let of_face = |face: usize| {
             let ring = self.vertices[face];
@@ -60,7 +60,7 @@ impl Patch {
         edges
     }
 
-    /// The edges that no other runs back along. Every vertex has as many of them arriving as leaving.
+    /// Returns the edges that no other edge runs back along. Every vertex has as many of them arriving as leaving.
     pub fn rim(&self) -> Vec<Edge> {
         let mut rim = Vec::new();
         for shared in self.edges().chunk_by(|a, b| a.key() == b.key()) {
@@ -72,7 +72,8 @@ impl Patch {
         rim
     }
 
-    /// For a sheet that has a back of its own, and so no rim: leaves only one side to enclose anything.
+    /// Marks the back of a two-sided sheet as duplicates, so that the sheet has a rim and only its front encloses
+    /// anything.
     pub fn peel(&mut self) {
         let mut neighbours = vec![Vec::new(); self.faces.len()];
         for shared in self.edges().chunk_by(|a, b| a.key() == b.key()).filter(|shared| shared.len() <= 4) {
@@ -84,7 +85,8 @@ impl Patch {
         }
         let (mut is_front, mut open) = (vec![false; self.faces.len()], vec![0]);
         while let Some(face) = open.pop() {
-            if !std::mem::replace(&mut is_front[face], true) {
+            if !is_front[face] {
+                is_front[face] = true;
                 open.append(&mut neighbours[face]);
             }
         }
@@ -92,11 +94,11 @@ impl Patch {
             .iter_mut()
             .zip(is_front)
             .filter(|(_, is_front)| !is_front)
-            .for_each(|(face, _)| face.kind = Kind::Twin);
+            .for_each(|(face, _)| face.kind = Kind::Duplicate);
     }
 
     /// Turns faces to agree with most of their neighbours. Returns the box around those that it turned.
-    pub fn orient(&mut self) -> Option<Span> {
+    pub fn orient(&mut self) -> Option<Bounds> {
         let mut neighbours = vec![Vec::new(); self.faces.len()];
         for shared in self.edges().chunk_by(|a, b| a.key() == b.key()) {
             if let [a, b] = shared {
@@ -122,6 +124,6 @@ impl Patch {
             self.faces[face].flip();
             self.vertices[face].swap(1, 2);
         }
-        (!turned.is_empty()).then(|| Span::of(turned.iter().flat_map(|&face| self.faces[face].corners)))
+        (!turned.is_empty()).then(|| Bounds::of(turned.iter().flat_map(|&face| self.faces[face].corners)))
     }
 }

@@ -1,6 +1,6 @@
 //! Joins the vertices that lie on each other.
 
-use super::super::shell::{Face, Span};
+use super::super::shell::{Bounds, Face};
 use super::patch::Patch;
 use crate::data::math::DVec3;
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 struct Welder {
     tolerance: f64,
     points: Vec<DVec3>,
-    /// Cells are twice the tolerance wide, so a twin is in one of the eight nearest.
+    /// The vertices in each cell. Cells are twice the tolerance wide, so a duplicate is in one of the eight nearest.
     cells: BTreeMap<[i64; 3], Vec<u32>>,
 }
 
@@ -19,8 +19,8 @@ impl Welder {
         let around = (0..8).map(|corner| DVec3::from_array([0, 1, 2].map(|axis| side(corner, axis))));
         let mut near =
             [DVec3::ZERO].into_iter().chain(around).filter_map(|offset| self.cells.get(&cell(offset))).flatten();
-        if let Some(&twin) = near.find(|&&other| self.points[other as usize].distance(point) <= self.tolerance) {
-            return twin;
+        if let Some(&duplicate) = near.find(|&&other| self.points[other as usize].distance(point) <= self.tolerance) {
+            return duplicate;
         }
         let (own, vertex) = (cell(DVec3::ZERO), self.points.len() as u32);
         self.cells.entry(own).or_default().push(vertex);
@@ -29,8 +29,8 @@ impl Welder {
     }
 }
 
-/// Also returns the box around the vertices that moved by more than rounding, if any did.
-pub fn weld(faces: Vec<Face>, tolerance: f64) -> (Patch, Option<Span>) {
+/// Welds the faces, and also returns the box around the vertices that moved by more than rounding, if any did.
+pub fn weld(faces: Vec<Face>, tolerance: f64) -> (Patch, Option<Bounds>) {
     let mut welder = Welder { tolerance, points: Vec::new(), cells: BTreeMap::new() };
     let (mut patch, mut moved) = (Patch::default(), Vec::new());
     for mut face in faces {
@@ -43,5 +43,5 @@ pub fn weld(faces: Vec<Face>, tolerance: f64) -> (Patch, Option<Span>) {
             patch.vertices.push(vertices);
         }
     }
-    (patch, (!moved.is_empty()).then(|| Span::of(moved)))
+    (patch, (!moved.is_empty()).then(|| Bounds::of(moved)))
 }

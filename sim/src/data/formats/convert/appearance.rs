@@ -1,7 +1,7 @@
 //! Converts what an archetype keeps for drawing.
 
 use super::each;
-use crate::data::archetype::{Alpha, Finish, Looks, Purpose, StandIn, Wrap};
+use crate::data::archetype::{Alpha, Appearance, Finish, Purpose, StandIn, Wrap};
 use crate::data::design::Pattern;
 use crate::data::formats::v1;
 use crate::data::id::{ChunkId, ImageId, PartId};
@@ -11,8 +11,8 @@ same_variants!(Alpha: Opaque, Mask { cutoff }, Blend);
 same_variants!(Purpose: Lod(level), Rubble);
 same_variants!(Pattern: Plain, Concrete, Stone, Brick, Wood, Tile, Plaster, Metal, Glass);
 
-impl From<&Looks> for v1::Appearance {
-    fn from(appearance: &Looks) -> Self {
+impl From<&Appearance> for v1::Appearance {
+    fn from(appearance: &Appearance) -> Self {
         let finish = |finish: &Finish| v1::Finish {
             name: finish.name.to_string(),
             color: finish.color,
@@ -35,7 +35,7 @@ impl From<&Looks> for v1::Appearance {
     }
 }
 
-impl From<v1::Appearance> for Looks {
+impl From<v1::Appearance> for Appearance {
     fn from(appearance: v1::Appearance) -> Self {
         let finish = |finish: v1::Finish| Finish {
             name: finish.name.into(),

@@ -54,7 +54,7 @@ impl From<&Baked> for v1::Archetype {
             fragments: each(&baked.fragments),
             bonds: each(baked.bonds.iter()),
             storeys: baked.storeys.iter().map(storey).collect(),
-            appearance: (&baked.looks).into(),
+            appearance: (&baked.appearance).into(),
         }
     }
 }
@@ -98,7 +98,7 @@ impl From<v1::Archetype> for Baked {
             fragments: each(stored.fragments),
             bonds: each(stored.bonds),
             storeys: stored.storeys.into_iter().map(storey).collect(),
-            looks: stored.appearance.into(),
+            appearance: stored.appearance.into(),
         }
     }
 }

@@ -75,8 +75,8 @@ impl From<&Skin> for v1::Skin {
         Self {
             patches: skin.patches.iter().map(patch).collect(),
             corners: skin.corners.iter().map(corner).collect(),
-            hull_faces: skin.bare.clone(),
-            hull_finish: skin.dye.map(|finish| finish.0),
+            hull_faces: skin.hull_faces.clone(),
+            hull_finish: skin.hull_finish.map(|finish| finish.0),
             color: skin.color,
         }
     }
@@ -107,8 +107,8 @@ impl From<v1::Skin> for Skin {
         Self {
             patches: skin.patches.into_iter().map(patch).collect(),
             corners: skin.corners.into_iter().map(corner).collect(),
-            bare: skin.hull_faces,
-            dye: skin.hull_finish.map(FinishId),
+            hull_faces: skin.hull_faces,
+            hull_finish: skin.hull_finish.map(FinishId),
             color: skin.color,
         }
     }

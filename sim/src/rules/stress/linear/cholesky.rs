@@ -1,18 +1,18 @@
-//! The exact solution of a network that is small or slender: sparse Cholesky in 6 x 6 blocks.
+//! Solves a small or slender network exactly, by sparse Cholesky factorisation in 6 x 6 submatrices.
 
 use super::graph::Graph;
-use crate::rules::stress::six::{self, Matrix, Six};
+use crate::rules::stress::spatial::{self, Mat6, Vec6};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-/// The work of one product of blocks.
+/// The work of one product of submatrices.
 const PRODUCT_WORK: u64 = 2;
 
-/// An order of elimination, and the blocks that it fills.
+/// An order of elimination, and the submatrices that it fills.
 pub struct Pattern {
     order: Vec<u32>,
-    /// For each body, its stretch of `rows`.
+    /// Each body's range of `rows`.
     columns: Vec<Range<usize>>,
     /// The neighbours that a body has when its turn comes, in order of turn.
     rows: Vec<u32>,
@@ -67,7 +67,7 @@ impl Pattern {
         Some(pattern)
     }
 
-    /// The place of a row's block, searching a column from `from`.
+    /// Returns the index of a row's submatrix, searching a column from `from`.
     fn place(&self, row: u32, from: usize) -> usize {
         from + self.rows[from..].iter().take_while(|&&other| other != row).count()
     }
@@ -79,73 +79,77 @@ fn column_work(rows: usize) -> u64 {
 
 pub struct Cholesky {
     pattern: Pattern,
-    blocks: Vec<Matrix>,
-    inverse_roots: Vec<Matrix>,
+    submatrices: Vec<Mat6>,
+    inverse_roots: Vec<Mat6>,
 }
 
 impl Cholesky {
-    pub fn new(pattern: Pattern, graph: &Graph, stiffness: impl Fn(usize) -> Matrix, work: &mut u64) -> Self {
-        let mut own = vec![six::ZERO_MATRIX; graph.centres.len()];
-        let mut blocks = vec![six::ZERO_MATRIX; pattern.rows.len()];
+    pub fn new(pattern: Pattern, graph: &Graph, stiffness: impl Fn(usize) -> Mat6, work: &mut u64) -> Self {
+        let mut own = vec![spatial::ZERO_MATRIX; graph.centres.len()];
+        let mut submatrices = vec![spatial::ZERO_MATRIX; pattern.rows.len()];
         for (index, link) in graph.links.iter().enumerate() {
             let (first, stiffness) = (link.ends[0] as usize, stiffness(index));
-            six::add_matrix(&mut own[first], &stiffness, 1.0);
+            spatial::add_matrix(&mut own[first], &stiffness, 1.0);
             let Some((second, arm)) = graph.far_end(link) else { continue };
-            let on_first = six::driven_from(&stiffness, arm);
-            let on_second = six::transposed(&on_first);
-            six::add_matrix(&mut own[second], &six::driven_from(&on_second, arm), 1.0);
+            let on_first = spatial::driven_from(&stiffness, arm);
+            let on_second = spatial::transposed(&on_first);
+            spatial::add_matrix(&mut own[second], &spatial::driven_from(&on_second, arm), 1.0);
             let is_first_earlier = pattern.turns[first] < pattern.turns[second];
-            let (row, column, block) =
+            let (row, column, submatrix) =
                 if is_first_earlier { (second, first, &on_second) } else { (first, second, &on_first) };
-            six::add_matrix(&mut blocks[pattern.place(row as u32, pattern.columns[column].start)], block, -1.0);
+            spatial::add_matrix(
+                &mut submatrices[pattern.place(row as u32, pattern.columns[column].start)],
+                submatrix,
+                -1.0,
+            );
         }
         *work += 4 * graph.links.len() as u64;
         for &body in &pattern.order {
             let column = pattern.columns[body as usize].clone();
             *work += column_work(column.len());
-            let root = six::inverse_root(&own[body as usize]);
+            let root = spatial::inverse_root(&own[body as usize]);
             own[body as usize] = root;
-            let (done, later) = blocks.split_at_mut(column.end);
-            for block in &mut done[column.clone()] {
-                *block = std::array::from_fn(|i| six::times(block, &root[i]));
+            let (done, later) = submatrices.split_at_mut(column.end);
+            for submatrix in &mut done[column.clone()] {
+                *submatrix = std::array::from_fn(|i| spatial::times(submatrix, &root[i]));
             }
             for near in column.clone() {
                 let target = pattern.rows[near] as usize;
-                six::add_product(&mut own[target], &done[near], &done[near], -1.0);
+                spatial::add_product(&mut own[target], &done[near], &done[near], -1.0);
                 let mut place = pattern.columns[target].start;
                 for far in near + 1..column.end {
                     place = pattern.place(pattern.rows[far], place);
-                    six::add_product(&mut later[place - column.end], &done[far], &done[near], -1.0);
+                    spatial::add_product(&mut later[place - column.end], &done[far], &done[near], -1.0);
                 }
             }
         }
-        Self { pattern, blocks, inverse_roots: own }
+        Self { pattern, submatrices, inverse_roots: own }
     }
 
     pub fn solve_work(&self) -> u64 {
-        (self.blocks.len() * 2 / 3 + self.inverse_roots.len()) as u64
+        (self.submatrices.len() * 2 / 3 + self.inverse_roots.len()) as u64
     }
 
     /// Turns loads into motions.
     #[inline(always)]
-    pub fn solve(&self, values: &mut [Six]) {
+    pub fn solve(&self, values: &mut [Vec6]) {
         let column = |body: u32| {
             let range = self.pattern.columns[body as usize].clone();
-            self.blocks[range.clone()].iter().zip(&self.pattern.rows[range])
+            self.submatrices[range.clone()].iter().zip(&self.pattern.rows[range])
         };
         for &body in &self.pattern.order {
-            let value = six::transposed_times(&self.inverse_roots[body as usize], &values[body as usize]);
+            let value = spatial::transposed_times(&self.inverse_roots[body as usize], &values[body as usize]);
             values[body as usize] = value;
-            for (block, &row) in column(body) {
-                six::add_scaled(&mut values[row as usize], &six::times(block, &value), -1.0);
+            for (submatrix, &row) in column(body) {
+                spatial::add_scaled(&mut values[row as usize], &spatial::times(submatrix, &value), -1.0);
             }
         }
         for &body in self.pattern.order.iter().rev() {
             let mut value = values[body as usize];
-            for (block, &row) in column(body) {
-                six::add_scaled(&mut value, &six::transposed_times(block, &values[row as usize]), -1.0);
+            for (submatrix, &row) in column(body) {
+                spatial::add_scaled(&mut value, &spatial::transposed_times(submatrix, &values[row as usize]), -1.0);
             }
-            values[body as usize] = six::times(&self.inverse_roots[body as usize], &value);
+            values[body as usize] = spatial::times(&self.inverse_roots[body as usize], &value);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::graph::{GROUND, Graph, Link};
 use crate::data::math::DVec3;
-use crate::rules::stress::six::{self, Matrix};
+use crate::rules::stress::spatial::{self, Mat6};
 
 /// A link is strong if it has this share of the strongest at either of its ends.
 const STRONG: f64 = 0.15;
@@ -12,7 +12,7 @@ const INNER_LINKS: f64 = 1.0;
 #[derive(Clone, Default)]
 pub struct Network {
     pub graph: Graph,
-    pub stiffness: Vec<Matrix>,
+    pub stiffness: Vec<Mat6>,
 }
 
 pub struct Coarsening {
@@ -24,7 +24,7 @@ pub struct Coarsening {
 }
 
 impl Coarsening {
-    /// The coarse network has no stiffness until each link has been [added](Self::add).
+    /// Chooses the aggregates. The coarse network has no stiffness until each link has been [added](Self::add).
     pub fn new(graph: &Graph) -> Self {
         let mut strongest = vec![0.0; graph.centres.len()];
         for link in graph.links.iter().filter(|link| link.ends[1] != GROUND) {
@@ -34,7 +34,8 @@ impl Coarsening {
         let mut sums = vec![(DVec3::ZERO, 0.0); count];
         for (&parent, &centre) in parents.iter().zip(&graph.centres).filter(|&(&parent, _)| parent != GROUND) {
             let (sum, members) = &mut sums[parent as usize];
-            (*sum, *members) = (*sum + centre, *members + 1.0);
+            *sum += centre;
+            *members += 1.0;
         }
         let centres = sums.iter().map(|&(sum, members)| sum / members).collect();
 
@@ -59,20 +60,21 @@ impl Coarsening {
             }
             links.push(Link { ends: [group[0].0, group[0].1], weight });
         }
-        let stiffness = vec![six::ZERO_MATRIX; links.len()];
+        let stiffness = vec![spatial::ZERO_MATRIX; links.len()];
         Self { parents, coarse: Network { graph: Graph { centres, links }, stiffness }, shares }
     }
 
-    pub fn add(&mut self, graph: &Graph, link: usize, stiffness: &Matrix) {
+    pub fn add(&mut self, graph: &Graph, link: usize, stiffness: &Mat6) {
         let Some((target, share)) = self.shares[link] else { return };
         let Network { graph: coarse, stiffness: sums } = &mut self.coarse;
         let origin = coarse.centres[coarse.links[target as usize].ends[0] as usize];
         let arm = graph.centres[graph.links[link].ends[0] as usize] - origin;
-        six::add_matrix(&mut sums[target as usize], &six::stiffness_from(stiffness, arm), share.into());
+        spatial::add_matrix(&mut sums[target as usize], &spatial::stiffness_from(stiffness, arm), share.into());
     }
 }
 
-/// Every aggregate has two bodies or more, so each level is at most half the last.
+/// Returns each body's aggregate, and their number. Every aggregate has two bodies or more, so each level is at most
+/// half the last.
 fn aggregate(graph: &Graph, strongest: &[f64]) -> (Vec<u32>, usize) {
     let adjacency = graph.adjacency();
     let mut parents = vec![GROUND; graph.centres.len()];

@@ -8,9 +8,9 @@ pub const GROUND: u32 = u32::MAX;
 /// A spring. Its stiffness is kept apart, as a matrix about the centre of its first body.
 #[derive(Clone, Copy)]
 pub struct Link {
-    /// The lower comes first.
+    /// The two bodies, with the lower first.
     pub ends: [u32; 2],
-    /// One number for its stiffness, to choose by.
+    /// A single number for the link's stiffness, by which links are compared.
     pub weight: f64,
 }
 
@@ -25,7 +25,7 @@ impl Graph {
         Adjacency::new(self.centres.len(), self.links.iter().map(|link| link.ends))
     }
 
-    /// The second body of a link, with the arm from its centre to the first's.
+    /// Returns the second body of a link, with the arm from its centre to the first's.
     pub fn far_end(&self, link: &Link) -> Option<(usize, DVec3)> {
         let [first, second] = link.ends.map(|end| end as usize);
         self.centres.get(second).map(|&centre| (second, self.centres[first] - centre))
@@ -52,14 +52,14 @@ impl Adjacency {
         Self { starts, entries }
     }
 
-    /// Each edge of a node, with the node at its other end.
+    /// Returns each edge of a node, with the node at its other end.
     pub fn edges(&self, node: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
         let entries = &self.entries[self.starts[node] as usize..self.starts[node + 1] as usize];
         entries.iter().map(|&(edge, other)| (edge as usize, other as usize))
     }
 }
 
-/// Where each row starts in a flat list, given the row of every entry, and then where the last ends.
+/// Returns where each row starts in a flat list, given the row of every entry, and then where the last ends.
 pub fn starts_of(rows: usize, entries: impl Iterator<Item = u32>) -> Vec<u32> {
     let mut starts = vec![0; rows + 1];
     entries.for_each(|row| starts[row as usize + 1] += 1);
@@ -67,7 +67,7 @@ pub fn starts_of(rows: usize, entries: impl Iterator<Item = u32>) -> Vec<u32> {
     starts
 }
 
-/// The next free place of a row. It moves the row's start, until [`rewind`].
+/// Returns the next free index of a row. It moves the row's start, until [`rewind`].
 pub fn claim(starts: &mut [u32], row: usize) -> usize {
     starts[row] += 1;
     starts[row] as usize - 1

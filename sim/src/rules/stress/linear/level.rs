@@ -1,27 +1,28 @@
-//! One level of the hierarchy: block Gauss-Seidel sweeps in single precision.
+//! One level of the hierarchy, which is smoothed by Gauss-Seidel sweeps in single precision.
 
 use super::coarsen::{Coarsening, Network};
 use super::graph::{GROUND, Graph, claim, rewind, starts_of};
-use super::lanes::{Block, Lanes};
+use super::packed::{PackedMat6, PackedVec6};
 use crate::data::math::Vec3;
-use crate::rules::stress::six::{self, Matrix};
+use crate::rules::stress::spatial::{self, Mat6};
 
-/// A link, kept once, with its later body. A sweep is bound by how fast memory is read.
+/// A link between two bodies. It is kept once, with its later body, because a sweep is bound by how fast memory is
+/// read.
 #[derive(Clone, Copy, Default)]
-struct Tie {
+struct Coupling {
     earlier: u32,
-    /// From the earlier body's centre to the later's.
+    /// The arm from the earlier body's centre to the later's.
     arm: Vec3,
 }
 
 pub struct Level {
-    /// Where each body's ties start.
+    /// The index at which each body's couplings start.
     starts: Vec<u32>,
-    ties: Vec<Tie>,
-    /// Of each tie, about the later body's centre.
-    stiffnesses: Vec<Block>,
+    couplings: Vec<Coupling>,
+    /// The stiffness of each coupling, about the later body's centre.
+    stiffnesses: Vec<PackedMat6>,
     /// The inverse of each body's own stiffness.
-    compliances: Vec<Block>,
+    compliances: Vec<PackedMat6>,
     /// Each body's aggregate, and the arm from its centre.
     parents: Vec<(u32, Vec3)>,
 }
@@ -29,44 +30,44 @@ pub struct Level {
 /// The loads on a level's bodies, and the motions found for them.
 #[derive(Clone, Default)]
 pub struct Vectors {
-    pub loads: Vec<Lanes>,
-    pub motions: Vec<Lanes>,
-    /// On each body, from the later ones that a sweep has moved.
-    pulls: Vec<Lanes>,
+    pub loads: Vec<PackedVec6>,
+    pub motions: Vec<PackedVec6>,
+    /// The force on each body from the later ones that a sweep has moved.
+    pulls: Vec<PackedVec6>,
 }
 
 impl Vectors {
     pub fn new(bodies: usize) -> Self {
-        let zeros = || vec![Lanes::default(); bodies];
+        let zeros = || vec![PackedVec6::default(); bodies];
         Self { loads: zeros(), motions: zeros(), pulls: zeros() }
     }
 }
 
 impl Level {
-    /// Also gives the network of the next level.
-    pub fn new(graph: &Graph, stiffness: impl Fn(usize) -> Matrix) -> (Self, Network) {
+    /// Builds a level, and also returns the network of the next one.
+    pub fn new(graph: &Graph, stiffness: impl Fn(usize) -> Mat6) -> (Self, Network) {
         let mut coarsening = Coarsening::new(graph);
         let laters = graph.links.iter().map(|link| link.ends[1]).filter(|&later| later != GROUND);
         let mut starts = starts_of(graph.centres.len(), laters);
         let count = starts[graph.centres.len()] as usize;
-        let (mut ties, mut stiffnesses) = (vec![Tie::default(); count], vec![Block::default(); count]);
-        let mut own = vec![six::ZERO_MATRIX; graph.centres.len()];
+        let (mut couplings, mut stiffnesses) = (vec![Coupling::default(); count], vec![PackedMat6::default(); count]);
+        let mut own = vec![spatial::ZERO_MATRIX; graph.centres.len()];
         for (index, link) in graph.links.iter().enumerate() {
             let (first, stiffness) = (link.ends[0] as usize, stiffness(index));
             coarsening.add(graph, index, &stiffness);
-            six::add_matrix(&mut own[first], &stiffness, 1.0);
+            spatial::add_matrix(&mut own[first], &stiffness, 1.0);
             if let Some((second, arm)) = graph.far_end(link) {
-                let (at_second, place) = (six::stiffness_from(&stiffness, arm), claim(&mut starts, second));
-                six::add_matrix(&mut own[second], &at_second, 1.0);
-                ties[place] = Tie { earlier: first as u32, arm: -arm.as_vec3() };
-                stiffnesses[place] = Block::narrow(&at_second);
+                let (at_second, place) = (spatial::stiffness_from(&stiffness, arm), claim(&mut starts, second));
+                spatial::add_matrix(&mut own[second], &at_second, 1.0);
+                couplings[place] = Coupling { earlier: first as u32, arm: -arm.as_vec3() };
+                stiffnesses[place] = PackedMat6::narrow(&at_second);
             }
         }
         rewind(&mut starts);
-        let invert = |matrix: &Matrix| {
-            let (root, mut inverse) = (six::inverse_root(matrix), six::ZERO_MATRIX);
-            six::add_product(&mut inverse, &root, &root, 1.0);
-            Block::narrow(&inverse)
+        let invert = |matrix: &Mat6| {
+            let (root, mut inverse) = (spatial::inverse_root(matrix), spatial::ZERO_MATRIX);
+            spatial::add_product(&mut inverse, &root, &root, 1.0);
+            PackedMat6::narrow(&inverse)
         };
         let Coarsening { parents, coarse, .. } = coarsening;
         let placed = |(&parent, &centre)| {
@@ -74,22 +75,22 @@ impl Level {
             (parent, (centre - origin).as_vec3())
         };
         let parents = parents.iter().zip(&graph.centres).map(placed).collect();
-        (Self { starts, ties, stiffnesses, compliances: own.iter().map(invert).collect(), parents }, coarse)
+        (Self { starts, couplings, stiffnesses, compliances: own.iter().map(invert).collect(), parents }, coarse)
     }
 
-    /// The work of going down through it and back up.
+    /// Returns the work of going down through the level and back up.
     pub fn cycle_work(&self) -> u64 {
-        (self.ties.len() + self.parents.len()) as u64
+        (self.couplings.len() + self.parents.len()) as u64
     }
 
     /// Sweeps forwards from rest, and hands the loads that are left to the next level.
     #[inline(always)]
-    pub fn descend(&self, vectors: &mut Vectors, coarse_loads: &mut [Lanes]) {
-        vectors.pulls.fill(Lanes::default());
+    pub fn descend(&self, vectors: &mut Vectors, coarse_loads: &mut [PackedVec6]) {
+        vectors.pulls.fill(PackedVec6::default());
         for body in 0..self.parents.len() {
             self.relax(body, vectors);
         }
-        coarse_loads.fill(Lanes::default());
+        coarse_loads.fill(PackedVec6::default());
         // Only later bodies have moved since each was in balance.
         for (left, &(parent, arm)) in vectors.pulls.iter().zip(&self.parents) {
             let Some(coarse) = coarse_loads.get_mut(parent as usize) else { continue };
@@ -99,12 +100,12 @@ impl Level {
 
     /// Moves each body with its aggregate, and sweeps backwards.
     #[inline(always)]
-    pub fn ascend(&self, vectors: &mut Vectors, coarse_motions: &[Lanes]) {
+    pub fn ascend(&self, vectors: &mut Vectors, coarse_motions: &[PackedVec6]) {
         for (motion, &(parent, arm)) in vectors.motions.iter_mut().zip(&self.parents) {
             let Some(coarse) = coarse_motions.get(parent as usize) else { continue };
             motion.add(&coarse.motion_at(arm));
         }
-        vectors.pulls.fill(Lanes::default());
+        vectors.pulls.fill(PackedVec6::default());
         for body in (0..self.parents.len()).rev() {
             self.relax(body, vectors);
         }
@@ -114,16 +115,16 @@ impl Level {
     #[inline(always)]
     fn relax(&self, body: usize, Vectors { loads, motions, pulls }: &mut Vectors) {
         let range = self.starts[body] as usize..self.starts[body + 1] as usize;
-        let (ties, stiffnesses) = (&self.ties[range.clone()], &self.stiffnesses[range]);
+        let (couplings, stiffnesses) = (&self.couplings[range.clone()], &self.stiffnesses[range]);
         let mut load = loads[body];
         load.add(&pulls[body]);
-        for (tie, stiffness) in ties.iter().zip(stiffnesses) {
-            load.add(&stiffness.times(&motions[tie.earlier as usize].motion_at(tie.arm)));
+        for (coupling, stiffness) in couplings.iter().zip(stiffnesses) {
+            load.add(&stiffness.times(&motions[coupling.earlier as usize].motion_at(coupling.arm)));
         }
         let motion = self.compliances[body].times(&load);
         motions[body] = motion;
-        for (tie, stiffness) in ties.iter().zip(stiffnesses) {
-            pulls[tie.earlier as usize].add(&stiffness.times(&motion).force_from(tie.arm));
+        for (coupling, stiffness) in couplings.iter().zip(stiffnesses) {
+            pulls[coupling.earlier as usize].add(&stiffness.times(&motion).force_from(coupling.arm));
         }
     }
 }

@@ -5,9 +5,9 @@ mod cholesky;
 mod coarsen;
 mod conjugate;
 mod graph;
-mod lanes;
 mod level;
 mod multigrid;
+mod packed;
 
 pub use conjugate::ConjugateGradients;
 pub use graph::{Adjacency, GROUND, Graph, Link};

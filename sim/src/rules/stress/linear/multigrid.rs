@@ -3,9 +3,9 @@
 use super::cholesky::{Cholesky, Pattern};
 use super::coarsen::Network;
 use super::graph::Graph;
-use super::lanes::Lanes;
 use super::level::{Level, Vectors};
-use crate::rules::stress::six::{self, Matrix, Six};
+use super::packed::PackedVec6;
+use crate::rules::stress::spatial::{self, Mat6, Vec6};
 use std::sync::Arc;
 
 /// A level is solved exactly if factoring it costs no more than this for each link of the finest.
@@ -14,7 +14,7 @@ const LEAST_FACTOR_WORK: u64 = 20_000;
 /// A hopeful guess at the cost of each loop in a network, to save ordering one that cannot be factored.
 const FACTOR_WORK_PER_LOOP: u64 = 150;
 
-/// What has been built is shared, so that a snapshot copies only vectors.
+/// The multigrid hierarchy. What has been built is shared, so that a snapshot copies only vectors.
 #[derive(Clone, Default)]
 pub struct Multigrid {
     levels: Vec<Arc<Level>>,
@@ -22,14 +22,14 @@ pub struct Multigrid {
     /// The network that the next stage of building takes up.
     pending: Network,
     factor_limit: u64,
-    /// One for each level, and one for the bottom.
+    /// The vectors of each level, and then those of the bottom.
     vectors: Vec<Vectors>,
-    exact: Vec<Six>,
+    exact: Vec<Vec6>,
 }
 
 impl Multigrid {
     /// Builds the finest level. Call [`Self::deepen`] until it is complete.
-    pub fn new(graph: &Graph, stiffness: impl Fn(usize) -> Matrix, work: &mut u64) -> Self {
+    pub fn new(graph: &Graph, stiffness: impl Fn(usize) -> Mat6, work: &mut u64) -> Self {
         let factor_limit = LEAST_FACTOR_WORK + FACTOR_WORK_PER_LINK * graph.links.len() as u64;
         let mut multigrid = Self { factor_limit, ..Self::default() };
         multigrid.add_level(graph, stiffness, work);
@@ -45,13 +45,13 @@ impl Multigrid {
         self.add_level(&graph, |link| stiffness[link], work);
     }
 
-    fn add_level(&mut self, graph: &Graph, stiffness: impl Fn(usize) -> Matrix, work: &mut u64) {
+    fn add_level(&mut self, graph: &Graph, stiffness: impl Fn(usize) -> Mat6, work: &mut u64) {
         let (bodies, links) = (graph.centres.len() as u64, graph.links.len() as u64);
         self.vectors.push(Vectors::new(graph.centres.len()));
         let is_worth_trying = FACTOR_WORK_PER_LOOP * links.saturating_sub(bodies) <= self.factor_limit;
-        if let Some(pattern) = is_worth_trying.then(|| Pattern::within(graph, self.factor_limit, work)).flatten() {
+        if is_worth_trying && let Some(pattern) = Pattern::within(graph, self.factor_limit, work) {
             self.bottom = Some(Arc::new(Cholesky::new(pattern, graph, stiffness, work)));
-            self.exact = vec![six::ZERO; graph.centres.len()];
+            self.exact = vec![spatial::ZERO; graph.centres.len()];
         } else {
             let (level, coarse) = Level::new(graph, stiffness);
             self.levels.push(Arc::new(level));
@@ -62,7 +62,7 @@ impl Multigrid {
 
     /// Estimates the motions that `loads` cause. `nodes` says where each body is in both slices.
     #[inline(always)]
-    pub fn apply(&mut self, nodes: &[u32], loads: &[Six], motions: &mut [Six], work: &mut u64) {
+    pub fn apply(&mut self, nodes: &[u32], loads: &[Vec6], motions: &mut [Vec6], work: &mut u64) {
         let Some(bottom) = &self.bottom else { return };
         *work += bottom.solve_work() + self.levels.iter().map(|level| level.cycle_work()).sum::<u64>();
         if self.levels.is_empty() {
@@ -72,7 +72,7 @@ impl Multigrid {
             return;
         }
         for (load, &node) in self.vectors[0].loads.iter_mut().zip(nodes) {
-            *load = Lanes::narrow(&loads[node as usize]);
+            *load = PackedVec6::narrow(&loads[node as usize]);
         }
         for (depth, level) in self.levels.iter().enumerate() {
             let (finer, coarser) = self.vectors.split_at_mut(depth + 1);
@@ -81,7 +81,7 @@ impl Multigrid {
         let coarsest = &mut self.vectors[self.levels.len()];
         self.exact.iter_mut().zip(&coarsest.loads).for_each(|(value, load)| *value = load.widen());
         bottom.solve(&mut self.exact);
-        self.exact.iter().zip(&mut coarsest.motions).for_each(|(value, motion)| *motion = Lanes::narrow(value));
+        self.exact.iter().zip(&mut coarsest.motions).for_each(|(value, motion)| *motion = PackedVec6::narrow(value));
         for (depth, level) in self.levels.iter().enumerate().rev() {
             let (finer, coarser) = self.vectors.split_at_mut(depth + 1);
             level.ascend(&mut finer[depth], &coarser[0].motions);

@@ -1,27 +1,27 @@
 //! The stresses on a joint's face, and how they compare with its strength.
 
-use super::balance::Balance;
-use super::crack::TETHER;
+use super::crack::RESIDUAL_STIFFNESS;
+use super::equations::Equations;
 
-use super::six::Six;
+use super::spatial::Vec6;
 use super::spring::{opening_at, torsion_modulus};
 use super::structure::{Face, Structure};
 use super::{Load, Overload};
 
 /// No limit is less than this many Pa, so that ratios are finite and rounding breaks nothing.
 pub const LEAST_LIMIT: f32 = 1.0;
-/// A crack gives way once its tether carries this share of what its face does.
-const TETHER_SHARE: f64 = 0.01;
+/// A crack gives way once its residual stiffness carries this share of what its face does.
+const RESIDUAL_SHARE: f64 = 0.01;
 
 /// A stress beside its limit, in Pa.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Demand {
+pub struct StressCheck {
     pub kind: Overload,
     pub stress: f32,
     pub limit: f32,
 }
 
-impl Demand {
+impl StressCheck {
     fn new(kind: Overload, stress: f32, limit: f32) -> Self {
         Self { kind, stress, limit: limit.max(LEAST_LIMIT) }
     }
@@ -36,49 +36,49 @@ impl Demand {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
+pub struct JointStress {
     pub load: Load,
     /// The mean compression, which friction draws on.
     pressure: f32,
-    /// For a crack: the stress that it needs and cannot supply.
-    pub tether: Option<Demand>,
+    /// The stress that a crack needs and cannot supply. A sound joint has none.
+    pub residual: Option<StressCheck>,
 }
 
-impl Reading {
-    pub fn of_all(structure: &Structure, balance: &Balance, motions: &[Six]) -> Vec<Self> {
-        let mut readings = vec![Self::default(); structure.springs.len()];
-        for joint in balance.sound.iter().map(|&joint| joint as usize) {
-            readings[joint] = Self::sound(structure, joint, motions);
+impl JointStress {
+    pub fn of_all(structure: &Structure, equations: &Equations, motions: &[Vec6]) -> Vec<Self> {
+        let mut stresses = vec![Self::default(); structure.springs.len()];
+        for joint in equations.sound.iter().map(|&joint| joint as usize) {
+            stresses[joint] = Self::sound(structure, joint, motions);
         }
-        for joint in balance.cracks.iter().map(|tangent| tangent.joint) {
-            readings[joint] = Self::cracked(structure, balance, joint, motions);
+        for joint in equations.cracks.iter().map(|tangent| tangent.joint) {
+            stresses[joint] = Self::cracked(structure, equations, joint, motions);
         }
-        readings
+        stresses
     }
 
-    fn sound(structure: &Structure, joint: usize, motions: &[Six]) -> Self {
+    fn sound(structure: &Structure, joint: usize, motions: &[Vec6]) -> Self {
         let strain = structure.springs[joint].strain(motions);
         Self::of_face(structure, joint, &strain, &structure.springs[joint].force(&strain))
     }
 
-    pub fn cracked(structure: &Structure, balance: &Balance, joint: usize, motions: &[Six]) -> Self {
+    pub fn cracked(structure: &Structure, equations: &Equations, joint: usize, motions: &[Vec6]) -> Self {
         let (crack, face) = (structure.crack(joint), &structure.faces[joint]);
         let mut strain = crack.spring.strain(motions);
         let contact = crack.contact(&strain);
-        let held = TETHER * crack.spring.magnitude(&crack.spring.force(&strain));
-        let allowed = balance.slight_force(structure, joint) + TETHER_SHARE * contact.force[0].abs();
+        let held = RESIDUAL_STIFFNESS * crack.spring.magnitude(&crack.spring.force(&strain));
+        let allowed = equations.slight_force(structure, joint) + RESIDUAL_SHARE * contact.force[0].abs();
         strain[0] -= crack.friction * contact.slip;
-        let mut reading = Self::of_face(structure, joint, &strain, &contact.force);
+        let mut joint_stress = Self::of_face(structure, joint, &strain, &contact.force);
 
-        let gap = f64::from(reading.load.tension) * face.area / crack.spring.stiffness[0];
+        let gap = f64::from(joint_stress.load.tension) * face.area / crack.spring.stiffness[0];
         let kind = if contact.slip > gap { Overload::Shear } else { Overload::Tension };
-        reading.tether = Some(Demand::new(kind, (held / face.area) as f32, (allowed / face.area) as f32));
-        reading.load.tension = 0.0;
-        reading.load.shear /= (contact.closed.area / face.outline_area).max(1e-6) as f32;
-        reading
+        joint_stress.residual = Some(StressCheck::new(kind, (held / face.area) as f32, (allowed / face.area) as f32));
+        joint_stress.load.tension = 0.0;
+        joint_stress.load.shear /= (contact.closed.area / face.outline_area).max(1e-6) as f32;
+        joint_stress
     }
 
-    fn of_face(structure: &Structure, joint: usize, strain: &Six, force: &Six) -> Self {
+    fn of_face(structure: &Structure, joint: usize, strain: &Vec6, force: &Vec6) -> Self {
         let face = &structure.faces[joint];
         let openings = structure.outline(joint).iter().map(|corner| opening_at(strain, corner.as_dvec2()));
         let (closure, gap) = openings.fold((0.0, 0.0), |(closure, gap), at| ((-at).max(closure), at.max(gap)));
@@ -89,28 +89,26 @@ impl Reading {
         let stress = |value: f64| if value > 0.0 { (value as f32).min(f32::MAX) } else { 0.0 };
         let load =
             Load { compression: stress(closure * modulus), tension: stress(gap * modulus), shear: stress(shear) };
-        Self { load, pressure: stress(-force[0] / face.area), tether: None }
+        Self { load, pressure: stress(-force[0] / face.area), residual: None }
     }
 
-    /// Whether it is a crack that has opened or slid for real.
+    /// Returns whether the joint is a crack that has really opened or slid.
     pub fn gives_way(&self) -> bool {
-        self.tether.is_some_and(|tether| tether.ratio() > 1.0)
+        self.residual.is_some_and(|residual| residual.ratio() > 1.0)
     }
 
-    pub fn worst(&self, face: &Face) -> Demand {
+    pub fn worst(&self, face: &Face) -> StressCheck {
         let (load, strength) = (&self.load, &face.strength);
-        let crushing = Demand::new(Overload::Compression, load.compression, strength.compression);
-        match self.tether {
+        let crushing = StressCheck::new(Overload::Compression, load.compression, strength.compression);
+        match self.residual {
             // The hinge of a mechanism shrinks to an edge, whose stress means nothing.
-            Some(tether) if self.gives_way() => tether,
-            Some(tether) => crushing.or_worse(tether),
+            Some(residual) if self.gives_way() => residual,
+            Some(residual) => crushing.or_worse(residual),
             None => {
                 let shear_limit = strength.shear + face.friction() as f32 * self.pressure;
-                crushing.or_worse(Demand::new(Overload::Tension, load.tension, strength.tension)).or_worse(Demand::new(
-                    Overload::Shear,
-                    load.shear,
-                    shear_limit,
-                ))
+                crushing
+                    .or_worse(StressCheck::new(Overload::Tension, load.tension, strength.tension))
+                    .or_worse(StressCheck::new(Overload::Shear, load.shear, shear_limit))
             }
         }
     }

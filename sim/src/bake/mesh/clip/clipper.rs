@@ -1,10 +1,10 @@
 //! Makes one cell's skin: its share of the model's surface, and the faces where it was cut through the model.
 
 use super::super::body::Body;
-use super::super::shell::{Face, Kind, Span};
-use super::Placing;
-use super::section::{Keeps, Section};
-use super::wearers::Wearers;
+use super::super::shell::{Bounds, Face, Kind};
+use super::ModelTransform;
+use super::cross_section::{CrossSection, KeepsPoint};
+use super::targets::ClipTargets;
 use crate::data::geometry::{Coat, Corner, Cover, Plane, Polytope, Side, Skin, polygon};
 use crate::data::math::{DVec3, Vec2, Vec3};
 use std::collections::BTreeMap;
@@ -16,91 +16,93 @@ const UNDERSIDE: f64 = -0.7;
 
 /// A convex part of one face.
 #[derive(Clone)]
-struct Scrap<'a> {
+struct FacePolygon<'a> {
     face: &'a Face,
     corners: Vec<DVec3>,
 }
 
-/// What one cell has been given.
+/// The part of a body's surface that belongs to one cell.
 #[derive(Clone, Default)]
-pub struct Bundle<'a> {
-    scraps: Vec<Scrap<'a>>,
-    /// Small shells, which are never cut: the middle of each, and its faces.
-    trinkets: Vec<(DVec3, &'a [Face])>,
+pub struct Surface<'a> {
+    polygons: Vec<FacePolygon<'a>>,
+    /// The small shells, which are never cut, each as its centre and its faces.
+    details: Vec<(DVec3, &'a [Face])>,
 }
 
-pub struct Tailor<'a> {
+pub struct MeshClipper<'a> {
     pub body: &'a Body,
-    pub placing: Placing,
+    pub transform: ModelTransform,
 }
 
-impl<'a> Tailor<'a> {
-    pub fn wearers(&self, cells: Vec<Polytope>) -> Wearers {
-        Wearers::new(cells, self.body.unit * REACH, self.body.margin)
+impl<'a> MeshClipper<'a> {
+    pub fn targets(&self, cells: Vec<Polytope>) -> ClipTargets {
+        ClipTargets::new(cells, self.body.unit * REACH, self.body.margin)
     }
 
-    /// All that is to be seen of the body.
-    pub fn cloth(&self, linings: &'a [Face]) -> Bundle<'a> {
+    /// Returns all of the body's surface that can be seen.
+    pub fn visible_surface(&self, linings: &'a [Face]) -> Surface<'a> {
         let Body { shells, cut_shells, volume, hollows, margin, .. } = self.body;
-        let mut bundle = Bundle::default();
+        let mut surface = Surface::default();
         let own = shells[..*cut_shells]
             .iter()
             .enumerate()
             .flat_map(|(index, shell)| shell.faces.iter().map(move |face| (index, face)));
         for (shell, face) in own.chain(linings.iter().map(|face| (0, face))).filter(|(_, face)| face.area() > 0.0) {
-            let section =
-                |keeps: Keeps| Section { volume, plane: face.plane(), margin: *margin, keeps }.of(face.corners.into());
+            let section = |keeps: KeepsPoint| {
+                CrossSection { volume, plane: face.plane(), margin: *margin, keeps }.of(face.corners.into())
+            };
             let parts = match face.kind {
                 Kind::Cap => section(&|_, behind, front| behind.contains(&shell) && !front.contains(&shell)),
                 Kind::Lining => section(&|_, behind, _| !behind.is_empty()),
-                Kind::Surface | Kind::Twin => {
+                Kind::Surface | Kind::Duplicate => {
                     let cut_out = |parts: Vec<Vec<DVec3>>, hollow| {
                         parts.into_iter().flat_map(|part| outside(part, hollow)).collect()
                     };
                     hollows.iter().fold(vec![face.corners.into()], cut_out)
                 }
             };
-            bundle.scraps.extend(parts.into_iter().map(|corners| Scrap { face, corners }));
+            surface.polygons.extend(parts.into_iter().map(|corners| FacePolygon { face, corners }));
         }
-        let trinkets = shells[*cut_shells..].iter().map(|shell| (shell.span.centre(), &shell.faces[..]));
-        bundle.trinkets.extend(trinkets.filter(|(centre, _)| hollows.iter().all(|hollow| !hollow.contains(*centre))));
-        bundle
+        let details = shells[*cut_shells..].iter().map(|shell| (shell.bounds.centre(), &shell.faces[..]));
+        surface.details.extend(details.filter(|(centre, _)| hollows.iter().all(|hollow| !hollow.contains(*centre))));
+        surface
     }
 
-    /// One bundle for each wearer.
-    pub fn share(&self, bundle: &Bundle<'a>, wearers: &Wearers) -> Vec<Bundle<'a>> {
-        let mut bundles = vec![Bundle::default(); wearers.cells.len()];
-        for &Scrap { face, ref corners } in &bundle.scraps {
-            for (wearer, corners) in wearers.share(corners.clone(), face.normal()) {
-                bundles[wearer].scraps.push(Scrap { face, corners });
+    /// Divides a surface among the targets, and returns one surface for each.
+    pub fn distribute(&self, surface: &Surface<'a>, targets: &ClipTargets) -> Vec<Surface<'a>> {
+        let mut surfaces = vec![Surface::default(); targets.cells.len()];
+        for &FacePolygon { face, ref corners } in &surface.polygons {
+            for (target, corners) in targets.distribute(corners.clone(), face.normal()) {
+                surfaces[target].polygons.push(FacePolygon { face, corners });
             }
         }
-        bundle.trinkets.iter().for_each(|&trinket| bundles[wearers.nearest(trinket.0)].trinkets.push(trinket));
-        bundles
+        surface.details.iter().for_each(|&detail| surfaces[targets.nearest(detail.0)].details.push(detail));
+        surfaces
     }
 
-    /// The bundle alone, with no cut faces.
-    pub fn outside(&self, bundle: &Bundle, has_caps: bool) -> Skin {
+    /// Returns a skin of the surface alone, with no cut faces.
+    pub fn outer_skin(&self, surface: &Surface, has_caps: bool) -> Skin {
         let mut skin = Skin::default();
-        let scraps = bundle.scraps.iter().map(|scrap| (scrap.face, &scrap.corners[..]));
-        let trinkets = bundle.trinkets.iter().flat_map(|(_, faces)| *faces).map(|face| (face, &face.corners[..]));
+        let polygons = surface.polygons.iter().map(|piece| (piece.face, &piece.corners[..]));
+        let details = surface.details.iter().flat_map(|(_, faces)| *faces).map(|face| (face, &face.corners[..]));
         let mut areas: BTreeMap<[u8; 3], f64> = BTreeMap::new();
-        for (face, corners) in scraps.chain(trinkets) {
+        for (face, corners) in polygons.chain(details) {
             if matches!(face.coat, Coat::Finish(_)) {
                 *areas.entry(face.color).or_default() += polygon::measure(corners).0;
             }
             let is_hidden = face.kind == Kind::Cap && face.normal().y > UNDERSIDE;
             if has_caps || !is_hidden {
-                sew(&mut skin, face, corners, if is_hidden { Cover::Any } else { Cover::None }, self.placing);
+                add_polygon(&mut skin, face, corners, if is_hidden { Cover::Any } else { Cover::None }, self.transform);
             }
         }
         skin.color = areas.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(color, _)| color);
         skin
     }
 
-    /// `owns` tells whether matter that stands off the cell is its to show.
-    pub fn skin(&self, cell: &Polytope, bundle: &Bundle, owns: &dyn Fn(DVec3) -> bool) -> Skin {
-        let (mut skin, margin) = (self.outside(bundle, true), self.body.margin);
+    /// Returns a cell's skin with its cut faces. `owns` tells whether a point that stands off the cell is the cell's to
+    /// show.
+    pub fn skin(&self, cell: &Polytope, surface: &Surface, owns: &dyn Fn(DVec3) -> bool) -> Skin {
+        let (mut skin, margin) = (self.outer_skin(surface, true), self.body.margin);
         for (index, side) in (0..).zip(&cell.sides).filter(|(_, side)| side.cut) {
             let normal = side.plane.normal;
             // Where a shell ends in the plane, its own face is there to be seen.
@@ -111,7 +113,7 @@ impl<'a> Tailor<'a> {
                     && (cell.contains(within) || owns(within))
             };
             let (own, widened) = (cell.corners_of(side), self.widened(cell, side));
-            let section = Section { volume: &self.body.volume, plane: side.plane, margin, keeps: &keeps };
+            let section = CrossSection { volume: &self.body.volume, plane: side.plane, margin, keeps: &keeps };
             let parts = if widened.len() >= 3 { section.of(widened) } else { Vec::new() };
             let ((area, centre), slack) = (polygon::measure(&own), polygon::perimeter(&own) * margin / 10.0);
             let is_own = |part: &Vec<DVec3>| {
@@ -119,32 +121,32 @@ impl<'a> Tailor<'a> {
                 (other - area).abs() < slack && middle.distance(centre) < margin
             };
             if matches!(&parts[..], [only] if is_own(only)) {
-                skin.bare.push(index);
+                skin.hull_faces.push(index);
                 continue;
             }
-            let corner = |&point: &DVec3| Corner::plain(self.placing.point(point), self.placing.direction(normal));
+            let corner = |&point: &DVec3| Corner::plain(self.transform.point(point), self.transform.direction(normal));
             parts.iter().for_each(|part| skin.add(Coat::Interior, Cover::Face(index), part.iter().map(corner)));
         }
         skin
     }
 
-    /// A side, carried on past the cell's free sides to take in the relief on them.
+    /// Returns a side that is extended past the cell's free sides, to take in the relief on them.
     fn widened(&self, cell: &Polytope, side: &Side) -> Vec<DVec3> {
         let (corners, reach) = (cell.corners_of(side), self.body.unit * REACH);
-        let span = Span::of(corners.iter().copied());
-        let (across, middle) = (side.plane.normal.any_orthonormal_vector(), span.centre());
+        let bounds = Bounds::of(corners.iter().copied());
+        let (across, middle) = (side.plane.normal.any_orthonormal_vector(), bounds.centre());
         let (up, middle) = (side.plane.normal.cross(across), middle - side.plane.normal * side.plane.distance(middle));
-        let half = span.size().length() / 2.0 + reach;
+        let half = bounds.size().length() / 2.0 + reach;
         let square = [across + up, up - across, -across - up, across - up].map(|corner| middle + corner * half);
         let others = cell.sides.iter().filter(|other| !std::ptr::eq(*other, side));
-        let fence =
+        let limit =
             |other: &Side| Plane { offset: other.plane.offset + if other.cut { 0.0 } else { reach }, ..other.plane };
-        others.map(fence).fold(square.into(), |rest: Vec<DVec3>, fence| polygon::clipped(&rest, fence))
+        others.map(limit).fold(square.into(), |rest: Vec<DVec3>, limit| polygon::clipped(&rest, limit))
     }
 }
 
 /// Adds a convex part of a face, shaded as the face is there.
-pub fn sew(skin: &mut Skin, face: &Face, corners: &[DVec3], cover: Cover, placing: Placing) {
+pub fn add_polygon(skin: &mut Skin, face: &Face, corners: &[DVec3], cover: Cover, transform: ModelTransform) {
     let ([a, b, c], normal, doubled_area) = (face.corners, face.normal(), face.area() * 2.0);
     let corner = |&point: &DVec3| {
         let weight = |from: DVec3, to: DVec3| {
@@ -157,8 +159,8 @@ pub fn sew(skin: &mut Skin, face: &Face, corners: &[DVec3], cover: Cover, placin
         let channel =
             |channel: usize| mix().map(|(shading, weight)| f32::from(shading.color[channel]) * weight).sum::<f32>();
         Corner {
-            position: placing.point(point),
-            normal: placing.direction(shaded.as_dvec3().normalize_or(normal)),
+            position: transform.point(point),
+            normal: transform.direction(shaded.as_dvec3().normalize_or(normal)),
             uv: Some(mix().map(|(shading, weight)| shading.uv * weight).sum::<Vec2>())
                 .filter(|uv| uv.is_finite())
                 .unwrap_or_default(),
@@ -170,7 +172,7 @@ pub fn sew(skin: &mut Skin, face: &Face, corners: &[DVec3], cover: Cover, placin
     }
 }
 
-/// Convex pieces that make up what a hole leaves of a polygon.
+/// Returns convex pieces that make up what a hole leaves of a polygon.
 fn outside(corners: Vec<DVec3>, hole: &Polytope) -> Vec<Vec<DVec3>> {
     let (mut pieces, mut rest) = (Vec::new(), corners.clone());
     for side in &hole.sides {

@@ -1,4 +1,4 @@
-//! Turns a part's shape into convex solids, each with the axes that its layout follows.
+//! Turns a part's shape into convex primitives, each with the axes that its layout follows.
 
 use super::mesh::ModelPart;
 use super::shapes::{arch, gable, roof};
@@ -12,24 +12,24 @@ const NEGLIGIBLE: f64 = 2e-3;
 
 /// The space that a layout works in: x along the courses or the grain, y up the wall, z through it.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct LayoutFrame {
     pub axes: DMat3,
-    /// The lowest corner of the stock, along the axes.
+    /// The lowest corner of the primitive, along the axes.
     pub corner: DVec3,
     pub size: DVec3,
 }
 
-impl Frame {
+impl LayoutFrame {
     pub fn around(solid: &Polytope, axes: DMat3) -> Self {
         let (min, max) = solid.clone().moved(axes.transpose(), DVec3::ZERO).bounds();
         Self { axes, corner: axes * min, size: max - min }
     }
 
-    pub fn enter(&self, solid: Polytope) -> Polytope {
+    pub fn in_frame(&self, solid: Polytope) -> Polytope {
         solid.moved(self.axes.transpose(), -(self.axes.transpose() * self.corner))
     }
 
-    pub fn leave(&self, solid: Polytope) -> Polytope {
+    pub fn in_building(&self, solid: Polytope) -> Polytope {
         solid.moved(self.axes, self.corner)
     }
 
@@ -40,18 +40,18 @@ impl Frame {
 
 /// One convex solid of a part, and the blocks that openings and other parts leave of it.
 #[derive(Clone, Debug)]
-pub struct Stock {
-    pub frame: Frame,
+pub struct Primitive {
+    pub frame: LayoutFrame,
     pub blocks: Vec<Polytope>,
 }
 
-/// The part's own origin, and its solids in the building's space.
+/// Returns the part's own origin, and its primitives in the building's space.
 pub fn of(
     part: &Part,
     layout: Layout,
     model: Option<&ModelPart>,
     field: &Field,
-) -> Result<(Origin, Vec<Stock>), Invalid> {
+) -> Result<(Origin, Vec<Primitive>), Invalid> {
     let square = |solid: Polytope| {
         let (min, max) = solid.bounds();
         (wall_axes(max - min, layout), solid)
@@ -63,7 +63,7 @@ pub fn of(
         &Shape::Arch { min, max, thickness, voussoirs, filled } => {
             (min, arch(min.as_dvec3(), max.as_dvec3(), thickness.into(), voussoirs, filled))
         }
-        // Its solids come from its grid, later.
+        // A voxel part gets its primitives from its grid, later.
         &Shape::Voxels { at, .. } => return Ok((Origin { at, turn: part.turn() }, Vec::new())),
         &Shape::Model { at, .. } => (at, model.map(|model| model.solids(at)).unwrap_or_default()),
         shape => {
@@ -83,19 +83,19 @@ pub fn of(
     let pivot = if part.shape.corners().is_some() { (min + max) / 2.0 } else { origin.as_dvec3() };
     let shift = pivot - rotation * pivot;
 
-    let stock = |(axes, solid): (DMat3, Polytope)| {
-        let frame = Frame::around(&solid, axes);
+    let primitive = |(axes, solid): (DMat3, Polytope)| {
+        let frame = LayoutFrame::around(&solid, axes);
         let mut blocks = vec![solid];
         for opening in &part.openings {
             subtract(&mut blocks, &Polytope::cuboid(opening.min.as_dvec3(), opening.max.as_dvec3()));
         }
-        Stock {
-            frame: Frame { axes: rotation * axes, corner: rotation * frame.corner + shift, size: frame.size },
+        Primitive {
+            frame: LayoutFrame { axes: rotation * axes, corner: rotation * frame.corner + shift, size: frame.size },
             blocks: blocks.into_iter().map(|block| block.moved(rotation, shift)).collect(),
         }
     };
     let origin = Origin { at: (rotation * origin.as_dvec3() + shift).as_vec3(), turn: turn.as_quat() };
-    Ok((origin, solids.into_iter().map(stock).collect()))
+    Ok((origin, solids.into_iter().map(primitive).collect()))
 }
 
 /// Takes `hole` out of each block that it really enters.
@@ -118,10 +118,12 @@ pub fn wall_axes(size: DVec3, layout: Layout) -> DMat3 {
     let (long, short) = if size.x >= size.z { (DVec3::X, DVec3::Z) } else { (DVec3::Z, DVec3::X) };
     let has_grain = matches!(layout, Layout::Splinters { .. });
     let is_floor = size.y < size.dot(short) * if has_grain { 1.0 } else { 0.25 };
-    let (x, y) = match (has_grain && size.y > size.dot(long), is_floor) {
-        (true, _) => (DVec3::Y, long),
-        (false, true) => (long, short),
-        (false, false) => (long, DVec3::Y),
+    let (x, y) = if has_grain && size.y > size.dot(long) {
+        (DVec3::Y, long)
+    } else if is_floor {
+        (long, short)
+    } else {
+        (long, DVec3::Y)
     };
     DMat3::from_cols(x, y, x.cross(y))
 }

@@ -1,13 +1,13 @@
-//! Disjoint sets of numbers.
+//! A union-find structure over the numbers from zero.
 
-pub struct Sets(Vec<usize>);
+pub struct UnionFind(Vec<usize>);
 
-impl Sets {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
         Self((0..count).collect())
     }
 
-    /// The lowest number of the set.
+    /// Returns the lowest number of a member's set.
     pub fn root(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];

@@ -1,6 +1,7 @@
-//! Runs a kernel with the widest vector instructions that the processor has.
+//! Runs a kernel with the widest SIMD instructions that the processor has.
 
-/// The kernel and all that it calls must be inlined. It has no fused multiply-add, so the bits are the same either way.
+/// Runs a kernel, which must be inlined with all that it calls. It has no fused multiply-add, so the bits are the same
+/// either way.
 #[inline(always)]
 pub fn run<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

@@ -1,6 +1,6 @@
 //! Which of the overloaded joints fail in this round.
 
-use super::reading::{LEAST_LIMIT, Reading};
+use super::joint_stress::{JointStress, LEAST_LIMIT};
 use super::structure::{State, Structure};
 use super::{Failure, JointId, Outcome, Overload};
 
@@ -12,14 +12,15 @@ const CAREFUL_ROUNDS: usize = 3;
 /// Joints are in line if the cosine between their normals is above this.
 const IN_LINE: f64 = 0.5;
 
-/// Every overloaded joint, worst first. If the readings have not converged, only cracks that give way.
-pub fn overloaded(structure: &Structure, readings: &[Reading], has_converged: bool) -> Vec<Failure> {
-    let is_mechanism = readings.iter().any(Reading::gives_way);
+/// Returns every overloaded joint, worst first. If the stresses have not converged, it returns only cracks that give
+/// way.
+pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged: bool) -> Vec<Failure> {
+    let is_mechanism = stresses.iter().any(JointStress::gives_way);
     let mut failures = Vec::new();
-    for ((reading, face), joint) in readings.iter().zip(&structure.faces).zip(0..) {
+    for ((joint_stress, face), joint) in stresses.iter().zip(&structure.faces).zip(0..) {
         // A mechanism grinds its hinges, which may well hold once it has fallen away.
-        let counts = reading.gives_way() || (has_converged && !(is_mechanism && reading.tether.is_some()));
-        let worst = reading.worst(face);
+        let counts = joint_stress.gives_way() || (has_converged && !(is_mechanism && joint_stress.residual.is_some()));
+        let worst = joint_stress.worst(face);
         if counts && worst.ratio() > 1.0 && face.state != State::Gone {
             let cracks = face.state == State::Sound && face.strength.opens && worst.kind != Overload::Compression;
             let outcome = if cracks { Outcome::Cracked } else { Outcome::Gone };
@@ -31,11 +32,16 @@ pub fn overloaded(structure: &Structure, readings: &[Reading], has_converged: bo
     failures
 }
 
-/// Picks from `overloaded`, given how many rounds in a row have had failures.
-pub fn batch(structure: &Structure, readings: &[Reading], mut overloaded: Vec<Failure>, round: usize) -> Vec<Failure> {
+/// Picks the joints of `overloaded` that fail now, given how many rounds in a row have had failures.
+pub fn batch(
+    structure: &Structure,
+    stresses: &[JointStress],
+    mut overloaded: Vec<Failure>,
+    round: usize,
+) -> Vec<Failure> {
     // Dry joints were never holding, so what else is overloaded shows only once they have opened.
     let is_dry = |failure: &Failure| failure.outcome == Outcome::Cracked && failure.limit <= LEAST_LIMIT;
-    let gives_way = |failure: &Failure| readings[failure.joint.0 as usize].gives_way();
+    let gives_way = |failure: &Failure| stresses[failure.joint.0 as usize].gives_way();
     if round < CAREFUL_ROUNDS && overloaded.iter().any(is_dry) {
         overloaded.retain(|failure| failure.outcome == Outcome::Cracked || gives_way(failure));
         return overloaded;
@@ -44,7 +50,7 @@ pub fn batch(structure: &Structure, readings: &[Reading], mut overloaded: Vec<Fa
     let least = worst * SHARES[round.min(SHARES.len() - 1)];
     overloaded.retain(|failure| gives_way(failure) || ratio(failure) >= least);
 
-    let mut waiting = vec![false; readings.len()];
+    let mut waiting = vec![false; stresses.len()];
     overloaded.iter().for_each(|failure| waiting[failure.joint.0 as usize] = true);
     overloaded.retain(|failure| {
         let joint = failure.joint.0 as usize;
@@ -62,8 +68,8 @@ fn ratio(failure: &Failure) -> f32 {
     failure.stress / failure.limit
 }
 
-/// Joints in line with a failing one carry the same load, and its failure relieves them. Those
-/// beside it share the load, and are left to fail with it.
+/// Spares the waiting joints that are in line with a failing one. Joints in line with a failing one carry the same
+/// load, and its failure relieves them. Those beside it share the load, and are left to fail with it.
 fn spare_in_line(structure: &Structure, failing: usize, waiting: &mut [bool]) {
     let spring = &structure.springs[failing];
     for (start, onwards) in spring.ends().into_iter().zip([-spring.axes[0], spring.axes[0]]) {
@@ -72,7 +78,8 @@ fn spare_in_line(structure: &Structure, failing: usize, waiting: &mut [bool]) {
             for (joint, other) in structure.neighbours(node) {
                 let next = &structure.springs[joint];
                 let outwards = if next.ends()[0] == node { next.axes[0] } else { -next.axes[0] };
-                if outwards.dot(onwards) > IN_LINE && std::mem::take(&mut waiting[joint]) {
+                if outwards.dot(onwards) > IN_LINE && waiting[joint] {
+                    waiting[joint] = false;
                     reached.push(other);
                 }
             }

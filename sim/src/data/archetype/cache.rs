@@ -4,10 +4,11 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(Default)]
-pub(crate) struct Memo(Mutex<Option<Box<dyn Any + Send>>>);
+pub(crate) struct LastResult(Mutex<Option<Box<dyn Any + Send>>>);
 
-impl Memo {
-    /// `make` must depend on nothing but the archetype and `key`.
+impl LastResult {
+    /// Returns the last result if it had this key, and otherwise makes and keeps one. `make` must depend on nothing but
+    /// the archetype and `key`.
     pub fn get_or_make<K, V>(&self, key: &K, make: impl FnOnce() -> V) -> Arc<V>
     where
         K: Any + Clone + PartialEq + Send,

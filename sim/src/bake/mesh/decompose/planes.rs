@@ -1,13 +1,13 @@
 //! The planes worth cutting a cell by: those of the model's own faces in it, and those that bound them.
 
-use super::super::shell::Span;
+use super::super::shell::Bounds;
 use super::super::volume::Volume;
 use crate::data::geometry::{Plane, Polytope, polygon};
 use crate::data::math::DVec3;
 use std::collections::BTreeMap;
 
 /// Only the largest faces of a dense mesh suggest planes.
-const MOST_FLAKES: usize = 20_000;
+const MOST_FACE_PIECES: usize = 20_000;
 const FACE_PLANES: usize = 20;
 const BOUNDED_DIRECTIONS: usize = 3;
 /// A buried face counts for this share of its area.
@@ -15,18 +15,19 @@ const BURIED: f64 = 0.02;
 /// Normals that agree to one part in this many are the same.
 const NORMAL_STEPS: f64 = 100.0;
 
-/// What a cell holds of one face.
-pub struct Flake {
+/// The part of one face that lies in a cell.
+pub struct FacePiece {
     corners: Vec<DVec3>,
     area: f64,
-    /// It seems to be inside the solid, but is too large to be sure of.
+    /// The piece seems to be inside the solid, but is too large to be sure of.
     is_buried: bool,
-    /// Its place among the distinct planes.
+    /// The index of the piece's plane among the distinct planes.
     plane: usize,
 }
 
-impl Flake {
-    /// What is behind the plane, and what is in front. What lies in the plane has been dealt with.
+impl FacePiece {
+    /// Returns the parts behind and in front of the plane. A piece that lies in the plane has been dealt with, and is
+    /// dropped.
     pub fn split(self, plane: Plane, margin: f64) -> [Option<Self>; 2] {
         let (low, high) = polygon::heights(&self.corners, plane);
         match (low < -margin, high > margin) {
@@ -44,19 +45,21 @@ impl Flake {
 pub struct Planes(Vec<Plane>);
 
 impl Planes {
-    /// `differs` tells whether two points have different fillings. A face with the same on both sides is buried.
+    /// Collects the planes and the faces of a volume. `differs` tells whether two points have different fillings. A
+    /// face with the same on both sides is buried.
     pub fn of(
         volume: &Volume,
         margin: f64,
         large_area: f64,
         differs: impl Fn(DVec3, DVec3) -> bool,
-    ) -> (Self, Vec<Flake>) {
-        let mut walls: Vec<_> = volume.walls().iter().map(|wall| (polygon::measure(&wall.corners), wall)).collect();
-        walls.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
-        let (mut planes, mut known, mut flakes) = (Vec::new(), BTreeMap::new(), Vec::new());
-        for ((area, centre), wall) in walls.into_iter().take(MOST_FLAKES) {
-            let step = wall.plane.normal * margin;
-            let mut spots = [centre].into_iter().chain(wall.corners.map(|corner| corner.lerp(centre, 0.05)));
+    ) -> (Self, Vec<FacePiece>) {
+        let mut boundary: Vec<_> =
+            volume.boundary().iter().map(|triangle| (polygon::measure(&triangle.corners), triangle)).collect();
+        boundary.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
+        let (mut planes, mut known, mut pieces) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for ((area, centre), triangle) in boundary.into_iter().take(MOST_FACE_PIECES) {
+            let step = triangle.plane.normal * margin;
+            let mut spots = [centre].into_iter().chain(triangle.corners.map(|corner| corner.lerp(centre, 0.05)));
             let is_buried = !spots.any(|spot| differs(spot - step, spot + step));
             if is_buried && area < large_area {
                 continue;
@@ -67,20 +70,20 @@ impl Planes {
                     (plane.offset / margin / 4.0).round() as i64,
                 )
             };
-            let plane = *known.entry(key(wall.plane).max(key(wall.plane.flipped()))).or_insert_with(|| {
-                planes.push(wall.plane);
+            let plane = *known.entry(key(triangle.plane).max(key(triangle.plane.flipped()))).or_insert_with(|| {
+                planes.push(triangle.plane);
                 planes.len() - 1
             });
-            flakes.push(Flake { corners: wall.corners.into(), area, is_buried, plane });
+            pieces.push(FacePiece { corners: triangle.corners.into(), area, is_buried, plane });
         }
-        (Self(planes), flakes)
+        (Self(planes), pieces)
     }
 
-    /// Each with how much it is favoured.
-    pub fn for_cell(&self, cell: &Polytope, flakes: &[Flake], margin: f64) -> Vec<(Plane, f64)> {
+    /// Returns the planes to try for a cell, each with a factor for its score.
+    pub fn for_cell(&self, cell: &Polytope, pieces: &[FacePiece], margin: f64) -> Vec<(Plane, f64)> {
         let mut areas: BTreeMap<usize, f64> = BTreeMap::new();
-        flakes.iter().for_each(|flake| {
-            *areas.entry(flake.plane).or_default() += flake.area * if flake.is_buried { BURIED } else { 1.0 }
+        pieces.iter().for_each(|piece| {
+            *areas.entry(piece.plane).or_default() += piece.area * if piece.is_buried { BURIED } else { 1.0 }
         });
         let mut ranked: Vec<(usize, f64)> = areas.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -95,20 +98,20 @@ impl Planes {
             }
         }
         let bounding = directions.into_iter().flat_map(|normal| {
-            let heights = flakes
+            let heights = pieces
                 .iter()
-                .filter(|flake| !flake.is_buried)
-                .map(|flake| polygon::heights(&flake.corners, Plane { normal, offset: 0.0 }));
+                .filter(|piece| !piece.is_buried)
+                .map(|piece| polygon::heights(&piece.corners, Plane { normal, offset: 0.0 }));
             let (low, high) = heights.fold((f64::MAX, f64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
             [low, high].map(|offset| Plane { normal, offset })
         });
-        // Halving gets a grip on a cell that is full of small faces.
-        let middle = Span::of(cell.vertices.iter().copied()).centre();
+        // Halving makes progress in a cell that is full of small faces.
+        let middle = Bounds::of(cell.vertices.iter().copied()).centre();
         let halving = DVec3::AXES.map(|axis| (Plane::through(middle, axis), 0.25));
 
         // Level cuts come first, so that a lintel spans its opening and rests on the piers.
-        let favour = |plane: Plane| if plane.normal.y.abs() > 0.999 { 1.2 } else { 1.0 };
-        let all = faces.map(|plane| (plane, favour(plane))).chain(bounding.map(|plane| (plane, favour(plane) * 0.9)));
+        let bias = |plane: Plane| if plane.normal.y.abs() > 0.999 { 1.2 } else { 1.0 };
+        let all = faces.map(|plane| (plane, bias(plane))).chain(bounding.map(|plane| (plane, bias(plane) * 0.9)));
         let crosses = |(plane, _): &(Plane, f64)| {
             let (low, high) = polygon::heights(&cell.vertices, *plane);
             low < -margin * 3.0 && high > margin * 3.0

@@ -1,6 +1,6 @@
 //! Samples a volume with lines along the three axes. A line measures a thin wall exactly, where points would miss it.
 
-use super::super::shell::Span;
+use super::super::shell::Bounds;
 use super::super::volume::Volume;
 use crate::data::geometry::Plane;
 use crate::data::math::DVec3;
@@ -16,18 +16,18 @@ pub type Filling = Option<usize>;
 pub struct Probe {
     pub from: DVec3,
     pub length: f64,
-    /// The cross-section that its line stands for.
+    /// The area of the cross-section that the probe's line stands for.
     pub area: f64,
     pub axis: u8,
-    /// Its place in a [`Tally`].
+    /// The index of the probe's filling in [`Volumes`].
     pub slot: u16,
 }
 
-/// Volumes: first the empty one, then that of each material.
+/// The empty volume of a cell, followed by the volume of each material.
 #[derive(Clone)]
-pub struct Tally(pub Vec<f64>);
+pub struct Volumes(pub Vec<f64>);
 
-impl Tally {
+impl Volumes {
     pub fn of(probes: &[Probe], materials: usize) -> Self {
         let mut volumes = vec![0.0; materials + 1];
         probes.iter().for_each(|probe| volumes[usize::from(probe.slot)] += probe.volume());
@@ -51,10 +51,12 @@ impl Tally {
         (0..volumes.len()).max_by(|&a, &b| volumes[a].total_cmp(&volumes[b])).unwrap_or(0)
     }
 
-    /// The same shares of a volume that is known exactly.
+    /// Scales the sampled volumes so that they add up to one that is known exactly.
     pub fn scaled_to(mut self, volume: f64) -> Self {
         let total: f64 = self.0.iter().sum();
-        self.0.iter_mut().filter(|_| total > 0.0).for_each(|part| *part *= volume / total);
+        if total > 0.0 {
+            self.0.iter_mut().for_each(|part| *part *= volume / total);
+        }
         self
     }
 }
@@ -64,7 +66,7 @@ impl Probe {
         self.length * self.area / 3.0
     }
 
-    /// How far its two ends are in front of a plane.
+    /// Returns how far the probe's two ends are in front of a plane.
     pub fn heights(&self, plane: Plane) -> (f64, f64) {
         let start = plane.distance(self.from);
         (start, start + plane.normal[usize::from(self.axis)] * self.length)
@@ -76,7 +78,7 @@ impl Probe {
         if high <= 0.0 { 1.0 } else { (-low / (high - low)).max(0.0) }
     }
 
-    /// What is behind the plane, and what is in front.
+    /// Returns the parts of the probe behind and in front of the plane.
     pub fn split(self, plane: Plane) -> [Option<Self>; 2] {
         const WHOLE: f64 = 1.0 - 1e-9;
         let share = self.share_behind(plane);
@@ -92,14 +94,15 @@ impl Probe {
     }
 }
 
-/// About `lines` lines through the box, unless they make too many probes. `filling` is told the shells that hold each stretch.
+/// Casts about `lines` lines through the box, or returns `None` if they make too many probes. `filling` is given the
+/// shells that hold each stretch.
 pub fn cast(
     volume: &Volume,
-    span: Span,
+    bounds: Bounds,
     lines: f64,
     mut filling: impl FnMut(&[usize], f64) -> Filling,
 ) -> Option<Vec<Probe>> {
-    let size = span.size();
+    let size = bounds.size();
     let spacing = ((size.x * size.y + size.y * size.z + size.z * size.x) / lines).sqrt();
     let counts = (size / spacing).ceil().clamp(DVec3::splat(4.0), DVec3::splat(lines.sqrt() * 4.0)).ceil();
     let (step, mut random) = (size / counts, Random::new(0));
@@ -109,11 +112,14 @@ pub fn cast(
         for (column, row) in
             (0..counts[across] as u32).flat_map(|column| (0..counts[up] as u32).map(move |row| (column, row)))
         {
-            let mut end = span.max;
-            end[across] = span.min[across] + step[across] * (f64::from(column) + random.between(0.0, 1.0));
-            end[up] = span.min[up] + step[up] * (f64::from(row) + random.between(0.0, 1.0));
-            let first = Some(probes.len()).filter(|&count| count <= MOST_PROBES)?;
-            volume.stretches(axis, span.min[axis], end, |start, stop, shells| {
+            let mut end = bounds.max;
+            end[across] = bounds.min[across] + step[across] * (f64::from(column) + random.between(0.0, 1.0));
+            end[up] = bounds.min[up] + step[up] * (f64::from(row) + random.between(0.0, 1.0));
+            let first = probes.len();
+            if first > MOST_PROBES {
+                return None;
+            }
+            volume.stretches(axis, bounds.min[axis], end, |start, stop, shells| {
                 let slot = filling(shells, stop - start).map_or(0, |material| material as u16 + 1);
                 match probes[first..].last_mut() {
                     Some(last) if last.slot == slot => last.length = stop - last.from[axis],

@@ -10,22 +10,22 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finish {
-    /// As in the model.
+    /// The material's name in the model.
     pub name: Name,
-    /// Linear red, green, blue and opacity, each from 0 to 1.
+    /// The colour, as linear red, green, blue and opacity, each from 0 to 1.
     pub color: [f32; 4],
-    /// Multiplies the colour.
+    /// The image that multiplies the colour.
     pub image: Option<ImageId>,
     /// What lies past the image's edges, across and down.
     pub wrap: [Wrap; 2],
     /// The image's pixels are drawn as squares.
     pub is_pixelated: bool,
-    /// What opacity does.
+    /// What the colour's opacity does.
     pub alpha: Alpha,
 }
 
 impl Finish {
-    /// White and opaque.
+    /// Makes a white, opaque finish.
     pub fn new(name: impl Into<Name>) -> Self {
         let (wrap, alpha) = ([Wrap::Repeat; 2], Alpha::Opaque);
         Self { name: name.into(), color: [1.0; 4], image: None, wrap, is_pixelated: false, alpha }
@@ -42,25 +42,25 @@ impl Finish {
 /// What lies past an image's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {
-    /// The image again.
+    /// The image repeats.
     Repeat,
-    /// The image, mirrored.
+    /// The image repeats, mirrored each time.
     Mirror,
-    /// Its last pixel.
+    /// The image's last pixel goes on.
     Clamp,
 }
 
 /// What a finish's opacity does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
-    /// Nothing.
+    /// Opacity is ignored.
     Opaque,
-    /// It cuts holes.
+    /// Opacity cuts holes.
     Mask {
         /// What is less opaque than this is not drawn.
         cutoff: f32,
     },
-    /// It lets what is behind show through.
+    /// Opacity lets what is behind show through.
     Blend,
 }
 
@@ -68,39 +68,39 @@ pub enum Alpha {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Purpose {
-    /// The intact part from afar, at this level of detail, from 1.
+    /// The mesh is the intact part from afar, at this level of detail, from 1.
     Lod(u8),
-    /// The heap that is left of it.
+    /// The mesh is the heap that is left of the part.
     Rubble,
 }
 
 /// A mesh that an artist supplied to be drawn in place of a whole part.
 #[derive(Clone, Debug)]
 pub struct StandIn {
-    /// The part that it stands in for.
+    /// The part that the mesh stands in for.
     pub part: PartId,
-    /// When.
+    /// When the mesh is drawn.
     pub purpose: Purpose,
     pub(crate) skin: Skin,
 }
 
 impl StandIn {
-    /// What to draw, in the intact building's space.
+    /// Returns the polygons to draw, in the intact building's space.
     pub fn facets(&self) -> impl Iterator<Item = Facet> {
         self.skin.facets(&[])
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Looks {
+pub(crate) struct Appearance {
     pub finishes: Table<FinishId, Finish>,
     pub images: Table<ImageId, Arc<[u8]>>,
-    /// In order. Each solid is its chunk's, in another skin.
+    /// The chunks that have a damaged variant, in order, each with its solid in that skin.
     pub damaged: Vec<(ChunkId, Solid)>,
     pub stand_ins: Vec<StandIn>,
 }
 
-impl Looks {
+impl Appearance {
     pub fn scale(&mut self, scale: f32) {
         self.damaged.iter_mut().for_each(|(_, solid)| *solid = solid.scaled(scale));
         self.stand_ins.iter_mut().for_each(|stand_in| stand_in.skin.scale(scale));
@@ -108,16 +108,16 @@ impl Looks {
 }
 
 impl Baked {
-    /// Whether a solid that comes from elsewhere names only this archetype's finishes.
+    /// Returns whether a solid from another file is sound, and names only this archetype's finishes.
     pub(crate) fn can_hold(&self, solid: &Solid) -> bool {
         let fits = |skin: &crate::data::geometry::Skin| {
-            skin.is_well_formed(solid.hull.faces().len(), self.looks.finishes.len())
+            skin.is_well_formed(solid.hull.faces().len(), self.appearance.finishes.len())
         };
         solid.is_well_formed() && solid.skin.as_deref().is_none_or(fits) && solid.can_collide()
     }
 
-    pub(super) fn looks_fit(&self) -> bool {
-        let Looks { finishes, images, damaged, stand_ins } = &self.looks;
+    pub(super) fn appearance_fits(&self) -> bool {
+        let Appearance { finishes, images, damaged, stand_ins } = &self.appearance;
         let skin_fits = |solid: &Solid| {
             solid.skin.as_ref().is_none_or(|skin| {
                 skin.is_well_formed(solid.hull.faces().len(), finishes.len())
@@ -140,24 +140,24 @@ impl Baked {
 }
 
 impl Archetype {
-    /// The materials of the models that it was made from.
+    /// Returns the materials of the models that the archetype was made from.
     pub fn finishes(&self) -> &Table<FinishId, Finish> {
-        &self.baked.looks.finishes
+        &self.baked.appearance.finishes
     }
 
-    /// The images of those finishes, each the bytes of a PNG or JPEG file.
+    /// Returns the images of the finishes, each as the bytes of a PNG or JPEG file.
     pub fn images(&self) -> &Table<ImageId, Arc<[u8]>> {
-        &self.baked.looks.images
+        &self.baked.appearance.images
     }
 
-    /// What to draw in place of a chunk's solid once it is damaged, if its model has a damaged variant.
+    /// Returns what to draw in place of a chunk's solid once it is damaged, if its model has a damaged variant.
     pub fn damaged(&self, chunk: ChunkId) -> Option<&Solid> {
-        let damaged = &self.baked.looks.damaged;
+        let damaged = &self.baked.appearance.damaged;
         damaged.binary_search_by_key(&chunk, |&(chunk, _)| chunk).ok().map(|found| &damaged[found].1)
     }
 
-    /// The LODs and rubble meshes that its models supply.
+    /// Returns the LODs and rubble meshes that the archetype's models supply.
     pub fn stand_ins(&self) -> &[StandIn] {
-        &self.baked.looks.stand_ins
+        &self.baked.appearance.stand_ins
     }
 }

@@ -12,23 +12,23 @@ use rapier3d::parry::shape::{
     SubShapeId, SupportMap, TypedShape,
 };
 
-/// On a face with more corners, only this many, evenly spaced, are tried.
+/// On a face with more corners than this, only this many, evenly spaced, are tried.
 const MOST_TRIED: usize = 12;
 
 #[derive(Clone)]
-struct Steady {
+struct StableConvexHull {
     hull: ConvexPolyhedron,
-    /// For each corner of each face, as parry lists them: the places in that list of the four to rest on.
-    feet: Vec<[u32; 4]>,
+    /// The four corners to rest on for each corner of each face, as indices into parry's list of the faces' corners.
+    contact_quads: Vec<[u32; 4]>,
 }
 
-/// Nothing if the triangles do not close.
+/// Makes the collision shape of a convex mesh, or returns `None` if the triangles do not close.
 pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedShape> {
     let hull = ConvexPolyhedron::from_convex_mesh(points, triangles)?;
     if hull.faces().iter().all(|face| face.num_vertices_or_edges <= 4) {
         return Some(SharedShape::new(hull));
     }
-    let mut feet = vec![[0; 4]; hull.vertices_adj_to_face().len()];
+    let mut contact_quads = vec![[0; 4]; hull.vertices_adj_to_face().len()];
     for face in hull.faces().iter().filter(|face| face.num_vertices_or_edges > 4) {
         let (first, count) = (face.first_vertex_or_edge, face.num_vertices_or_edges);
         let point = |place: u32| hull.points()[hull.vertices_adj_to_face()[place as usize] as usize];
@@ -38,14 +38,14 @@ pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedS
             let after = move |offset: u32| (offset + 1..count).step_by(stride);
             let offsets = after(0).flat_map(|b| after(b).flat_map(move |c| after(c).map(move |d| [0, b, c, d])));
             let quads = offsets.map(|offsets| offsets.map(|offset| first + (own + offset) % count));
-            feet[(first + own) as usize] = quads.max_by(|&a, &b| area(a).total_cmp(&area(b)))?;
-            feet[(first + own) as usize].sort_unstable();
+            contact_quads[(first + own) as usize] = quads.max_by(|&a, &b| area(a).total_cmp(&area(b)))?;
+            contact_quads[(first + own) as usize].sort_unstable();
         }
     }
-    Some(SharedShape::new(Steady { hull, feet }))
+    Some(SharedShape::new(StableConvexHull { hull, contact_quads }))
 }
 
-impl PolygonalFeatureMap for Steady {
+impl PolygonalFeatureMap for StableConvexHull {
     fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
         self.local_support_feature_toward(direction, self.local_support_point(direction), feature);
     }
@@ -54,10 +54,13 @@ impl PolygonalFeatureMap for Steady {
         self.hull.local_support_feature(direction, feature);
         let face = &self.hull.faces()[feature.fid.unpack().unwrap_face() as usize];
         let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
+        if count <= 4 {
+            return;
+        }
         let (corners, points) = (self.hull.vertices_adj_to_face(), self.hull.points());
         let distance = |&place: &usize| points[corners[place] as usize].distance_squared(contact);
-        let nearest = (first..first + count).filter(|_| count > 4).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        for (slot, place) in nearest.into_iter().flat_map(|nearest| self.feet[nearest]).enumerate() {
+        let nearest = (first..first + count).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        for (slot, place) in nearest.into_iter().flat_map(|nearest| self.contact_quads[nearest]).enumerate() {
             feature.vertices[slot] = points[corners[place as usize] as usize];
             feature.vids[slot] = PackedFeatureId::vertex(corners[place as usize]);
             feature.eids[slot] = PackedFeatureId::edge(self.hull.edges_adj_to_face()[place as usize]);
@@ -69,19 +72,19 @@ impl PolygonalFeatureMap for Steady {
     }
 }
 
-impl SupportMap for Steady {
+impl SupportMap for StableConvexHull {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
         self.hull.local_support_point(direction)
     }
 }
 
-impl RayCast for Steady {
+impl RayCast for StableConvexHull {
     fn cast_local_ray_and_get_normal(&self, ray: &Ray, farthest: f32, solid: bool) -> Option<RayIntersection> {
         self.hull.cast_local_ray_and_get_normal(ray, farthest, solid)
     }
 }
 
-impl PointQuery for Steady {
+impl PointQuery for StableConvexHull {
     fn project_local_point(&self, point: Vec3, solid: bool) -> PointProjection {
         self.hull.project_local_point(point, solid)
     }
@@ -91,7 +94,7 @@ impl PointQuery for Steady {
     }
 }
 
-impl Shape for Steady {
+impl Shape for StableConvexHull {
     fn shape_type(&self) -> ShapeType {
         ShapeType::Custom
     }
@@ -155,7 +158,7 @@ mod tests {
     use super::*;
     use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 
-    /// How far a slab of ten sides, laid on the ground, ever tilts.
+    /// Returns how far a plate of ten sides, laid on the ground, ever tilts.
     fn worst_tilt(shape_of: fn(Vec<Vec3>, &[[u32; 3]]) -> Option<SharedShape>) -> f32 {
         let turn = |corner: u8| crate::data::math::turn_degrees(Vec3::Y, f32::from(corner) * 36.0);
         let points: Vec<Vec3> =
@@ -164,16 +167,16 @@ mod tests {
         let mut world = PhysicsWorld::new();
         world.insert_collider(ColliderBuilder::cuboid(9.0, 1.0, 9.0).translation(Vec3::NEG_Y), None);
         let collider = ColliderBuilder::new(shape_of(points, &triangles).unwrap());
-        let (slab, _) = world.insert(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.1), collider);
+        let (plate, _) = world.insert(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.1), collider);
         let tilt = |_| {
             world.step();
-            world.bodies[slab].rotation().xyz().with_y(0.0).length()
+            world.bodies[plate].rotation().xyz().with_y(0.0).length()
         };
         (0..300).map(tilt).fold(0.0, f32::max)
     }
 
     #[test]
-    fn a_slab_of_many_sides_lies_flat_where_parry_s_own_hull_rocks() {
+    fn a_plate_of_many_sides_lies_flat_where_parry_s_own_hull_rocks() {
         assert!(worst_tilt(shape) < 0.001 && worst_tilt(SharedShape::convex_mesh) > 0.005);
     }
 }
