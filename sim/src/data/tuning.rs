@@ -77,7 +77,7 @@ impl Tuning {
     /// The content of its file, with a word on each value.
     pub(crate) fn to_commented_text(&self, path: &Path) -> Result<String, Diagnostic> {
         let mut text = format!("{} {HEADER}", Self::FIRST_WORDS);
-        for line in Source::new(path, self)?.text().lines() {
+        for line in Source::new(path, self)?.text().split_terminator('\n') {
             let key = line.trim_start().split(':').next().unwrap_or_default();
             let indent = line.len() - line.trim_start().len();
             let property =

@@ -18,6 +18,7 @@ mod materials;
 mod meshes;
 mod paint;
 mod parts;
+mod ron_crate;
 mod rules;
 mod scenarios;
 mod scenes;

@@ -21,7 +21,7 @@ impl FilePath {
 
     /// The path as the files in `folder` spell it: letter case and accents may differ from what was written.
     pub fn spelt_as_in(&self, folder: &Path) -> PathBuf {
-        let written = self.0.replace("\\\\", "/").replace('\\', "/");
+        let written = self.0.replace('\\', "/");
         Path::new(&written).iter().fold(PathBuf::new(), |found, part| {
             let (within, wanted) = (folder.join(".").join(&found), Name::from(part.to_string_lossy().as_ref()));
             let alike = || {

@@ -1,74 +1,47 @@
-//! The encodings that text editors save in.
+//! Turns a file's bytes into text, and text back into bytes of the same encoding.
 
 use super::diagnostic::Diagnostic;
 use super::problem::Problem;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::path::Path;
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-#[derive(Clone, Copy, Debug, Default)]
+/// The encoding that a file was read in, which a save keeps.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Encoding {
-    form: Form,
+    form: &'static encoding_rs::Encoding,
     has_mark: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-enum Form {
-    #[default]
-    Utf8,
-    Utf16Little,
-    Utf16Big,
-}
-
 impl Encoding {
+    /// Decodes UTF-8, or the UTF-16 that a byte-order mark announces. Invalid bytes are an error.
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<(Self, String), Diagnostic> {
-        // A file starts with an ASCII character, so a zero byte gives unmarked UTF-16 away.
-        let form = match bytes {
-            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => Form::Utf16Little,
-            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => Form::Utf16Big,
-            _ => Form::Utf8,
-        };
-        let (mut text, is_complete) = match form {
-            Form::Utf8 => valid_utf8(bytes),
-            Form::Utf16Little => valid_utf16(bytes, u16::from_le_bytes),
-            Form::Utf16Big => valid_utf16(bytes, u16::from_be_bytes),
-        };
-        let has_mark = text.starts_with(BYTE_ORDER_MARK);
-        if has_mark {
-            text.remove(0);
+        let (text, form, has_errors) = UTF_8.decode(bytes);
+        let encoding = Self { form, has_mark: form != UTF_8 || bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) };
+        if !has_errors {
+            return Ok((encoding, text.into_owned()));
         }
-        if is_complete {
-            return Ok((Self { form, has_mark }, text));
-        }
-        let start = text.len();
-        text.push(char::REPLACEMENT_CHARACTER);
+        // Invalid bytes became U+FFFD. The file may also hold that character, which encodes back to the same bytes.
+        let replacements = text.match_indices(char::REPLACEMENT_CHARACTER);
+        let spans: Vec<_> = replacements.map(|(start, found)| start..start + found.len()).collect();
+        let first_invalid = spans.partition_point(|span| bytes.starts_with(&encoding.encode(&text[..span.end])));
         Err(Problem::new("this character is not UTF-8 or UTF-16")
             .with_help("save the file as UTF-8")
-            .at(start..text.len())
+            .at(spans.get(first_invalid).cloned().unwrap_or_default())
             .in_file(path, &text))
     }
 
+    /// Encodes text for saving. `encoding_rs` has no encoder for UTF-16.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mark = if self.has_mark { "\u{feff}" } else { "" };
+        let mark = if self.has_mark { BYTE_ORDER_MARK } else { "" };
         let units = mark.encode_utf16().chain(text.encode_utf16());
-        match self.form {
-            Form::Utf8 => [mark.as_bytes(), text.as_bytes()].concat(),
-            Form::Utf16Little => units.flat_map(u16::to_le_bytes).collect(),
-            Form::Utf16Big => units.flat_map(u16::to_be_bytes).collect(),
+        if self.form == UTF_16LE {
+            units.flat_map(u16::to_le_bytes).collect()
+        } else if self.form == UTF_16BE {
+            units.flat_map(u16::to_be_bytes).collect()
+        } else {
+            [mark, text].concat().into_bytes()
         }
     }
-}
-
-/// The text up to the first bad byte, and whether that is all of it.
-fn valid_utf8(bytes: &[u8]) -> (String, bool) {
-    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    (valid.to_owned(), valid.len() == bytes.len())
-}
-
-fn valid_utf16(bytes: &[u8], unit_from: fn([u8; 2]) -> u16) -> (String, bool) {
-    let (pairs, _) = bytes.as_chunks();
-    let units = pairs.iter().copied().map(unit_from);
-    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
-    let is_complete = text.encode_utf16().count() * 2 == bytes.len();
-    (text, is_complete)
 }

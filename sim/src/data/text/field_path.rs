@@ -1,6 +1,6 @@
 //! The way from a file's root to one of its values.
 
-use super::quoted::{key_identity, quote};
+use super::quoted::key_identity;
 use super::tree::Node;
 use std::fmt;
 
@@ -87,7 +87,7 @@ impl fmt::Display for FieldPath {
                 Step::Field(name) if position == 0 => f.write_str(name)?,
                 Step::Field(name) => write!(f, ".{name}")?,
                 Step::Index(index) => write!(f, "[{index}]")?,
-                Step::Key(key) => write!(f, "[{}]", quote(key))?,
+                Step::Key(key) => write!(f, "[{key:?}]")?,
             }
         }
         Ok(())

@@ -1,8 +1,9 @@
-//! Lays out values that are not in the file yet.
+//! Breaks what `ron` wrote into lines. Its own pretty printer knows no line width, so it would put every field of a
+//! part on a line of its own, or a whole wall on one.
 
 use super::lexer::{LINE_BREAKS, indentation, line_start};
 use super::tree::Node;
-use super::value::{Compound, Entry, Shape, Value};
+use super::value::{Compound, Entry, HEADER, Shape, Value};
 
 const LINE_WIDTH: usize = 110;
 /// Searching further back for the start of a line would make one-line files cost quadratic time.
@@ -15,14 +16,12 @@ pub(super) struct Page<'t> {
     pub indent_unit: &'t str,
 }
 
-/// A whole new file: the root is named and has one field a line.
-pub(super) fn fresh_file(value: &Value) -> String {
-    let mut page = Page::default();
-    match value {
-        Value::Compound(root) if let Shape::Struct(name) = root.shape => {
-            page.one_a_line(root.variant.unwrap_or(name), root);
-        }
-        _ => page.value(value),
+/// Returns the text of a new file: the header, then the outermost struct with one field a line.
+pub(super) fn fresh_file(root: &Value) -> String {
+    let mut page = Page { text: format!("{HEADER}\n"), ..Page::default() };
+    match root {
+        Value::Compound(root) if root.shape == Shape::Struct => page.one_a_line(root),
+        _ => page.value(root),
     }
     page.text + "\n"
 }
@@ -71,9 +70,7 @@ impl<'t> Page<'t> {
         let column = self.line().map_or(0, |line| line.chars().count());
         let room = LINE_WIDTH.checked_sub(column + 1).unwrap_or(LINE_WIDTH);
         match value {
-            Value::Compound(compound) if !fits_on_a_line(value, room) => {
-                self.one_a_line(compound.variant.unwrap_or_default(), compound);
-            }
+            Value::Compound(compound) if !fits_on_a_line(value, room) => self.one_a_line(compound),
             _ => push_inline(&mut self.text, value),
         }
     }
@@ -87,10 +84,10 @@ impl<'t> Page<'t> {
         }
     }
 
-    fn one_a_line(&mut self, name: &str, compound: &Compound) {
+    fn one_a_line(&mut self, compound: &Compound) {
         let outer = self.indent();
         let inner = outer.clone() + self.indent_unit;
-        self.text += name;
+        self.text.extend(compound.name.as_deref());
         self.text.push(compound.shape.bracket().opener());
         for entry in &compound.entries {
             self.new_line(&inner);
@@ -110,7 +107,7 @@ pub(super) fn wants_one_a_line(compound: &Compound) -> bool {
     match compound.shape {
         Shape::Map => !compound.entries.is_empty(),
         Shape::List => values.any(|value| value.compound().is_some()),
-        Shape::Struct(_) | Shape::Tuple => false,
+        Shape::Struct | Shape::Tuple => false,
     }
 }
 
@@ -138,11 +135,7 @@ pub(super) fn push_inline(text: &mut String, value: &Value) {
         Value::Atom(written) => return text.push_str(written),
         Value::Compound(compound) => compound,
     };
-    text.extend(compound.variant);
-    let is_struct = matches!(compound.shape, Shape::Struct(_));
-    if is_struct && compound.variant.is_some() && compound.entries.is_empty() {
-        return;
-    }
+    text.extend(compound.name.as_deref());
     text.push(compound.shape.bracket().opener());
     for (index, entry) in compound.entries.iter().enumerate() {
         if index > 0 {

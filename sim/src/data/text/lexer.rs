@@ -4,6 +4,7 @@ use super::problem::Problem;
 use super::tree::{Bracket, Span};
 
 pub(super) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+pub(super) const RAW_NAME_PREFIX: &str = "r#";
 const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,22 +25,37 @@ pub(super) struct Lexer<'t> {
 }
 
 impl<'t> Lexer<'t> {
-    /// Starts after any `#![enable(..)]` headers, whose leniencies are always on.
+    /// Starts after any `#![..]` headers. The reader accepts what every extension allows, whether it is enabled or not.
     pub fn new(text: &'t str) -> Result<Self, Problem> {
         let mut lexer = Self { text, position: 0 };
-        lexer.skip_blanks()?;
-        while lexer.rest().starts_with("#!") {
-            let Some(end) = lexer.rest().find(']').filter(|&end| {
-                let header = &lexer.rest()[..end];
-                header.matches('[').count() == 1
-            }) else {
-                let header = lexer.position..lexer.position + 2;
-                return Err(Problem::new("this header is never closed with `]`").at(header));
-            };
-            lexer.position += end + 1;
-            lexer.skip_blanks()?;
-        }
+        while lexer.skip_header()? {}
         Ok(lexer)
+    }
+
+    /// Steps over one header, and returns whether there was one.
+    fn skip_header(&mut self) -> Result<bool, Problem> {
+        self.skip_blanks()?;
+        let start = self.position;
+        for expected in ['#', '!', '['] {
+            if !self.rest().starts_with(expected) {
+                self.position = start;
+                return Ok(false);
+            }
+            self.position += 1;
+            self.skip_blanks()?;
+        }
+        while !self.rest().starts_with(']') {
+            match self.rest().chars().next() {
+                None | Some('[') => {
+                    return Err(Problem::new("this header is never closed with `]`").at(start..start + 1));
+                }
+                Some(c) if c == '"' || is_in_name(c) => self.position = self.next_token()?.1.end,
+                Some(c) => self.position += c.len_utf8(),
+            }
+            self.skip_blanks()?;
+        }
+        self.position += 1;
+        Ok(true)
     }
 
     pub fn next_token(&mut self) -> Result<(Token, Span), Problem> {
@@ -62,12 +78,13 @@ impl<'t> Lexer<'t> {
             'r' if rest[1..].trim_start_matches('#').starts_with('"') => {
                 (Token::Quoted, raw_length(rest).map_err(here)?)
             }
+            'b' if let Some(length) = byte_literal_length(rest) => (Token::Number, length),
             '0'..='9' | '+' | '-' | '.' => (Token::Number, number_length(rest)),
             _ if is_in_name(first) => {
-                let end = rest.find(|c| !is_in_name(c));
-                (Token::Name, end.unwrap_or(rest.len()))
+                let word = rest.strip_prefix(RAW_NAME_PREFIX).filter(|word| word.starts_with(is_in_name));
+                (Token::Name, rest.len() - word.unwrap_or(rest).trim_start_matches(is_in_name).len())
             }
-            _ => return Err(here(stray(first))),
+            _ => return Err(here(unexpected_character(first))),
         };
         self.position += length;
         Ok((token, start..self.position))
@@ -96,7 +113,7 @@ impl<'t> Lexer<'t> {
 
 /// White space, and the invisible characters that come with pasted text.
 pub(super) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
 }
 
 fn is_in_name(c: char) -> bool {
@@ -119,14 +136,16 @@ pub(super) fn comment_length(text: &str) -> Option<usize> {
         return Some(text.find(LINE_BREAKS).unwrap_or(text.len()));
     }
     let mut rest = text.strip_prefix("/*")?.as_bytes();
-    let mut depth = 1_usize;
+    let mut depth = 1;
     while depth > 0 {
-        (depth, rest) = match rest {
-            [b'/', b'*', after @ ..] => (depth + 1, after),
-            [b'*', b'/', after @ ..] => (depth - 1, after),
-            [_, after @ ..] => (depth, after),
+        let (step, length) = match rest {
+            [b'/', b'*', ..] => (1, 2),
+            [b'*', b'/', ..] => (-1, 2),
+            [_, ..] => (0, 1),
             [] => return None,
         };
+        depth += step;
+        rest = &rest[length..];
     }
     Some(text.len() - rest.len())
 }
@@ -136,10 +155,20 @@ fn number_length(text: &str) -> usize {
     let mut sign_allowed = true;
     let end = text.find(|c| {
         let belongs = is_in_name(c) || c == '.' || (sign_allowed && matches!(c, '+' | '-'));
-        sign_allowed = matches!(c, 'e' | 'E');
+        sign_allowed = matches!(c, 'e' | 'E') || (sign_allowed && c == '_');
         !belongs
     });
     end.unwrap_or(text.len())
+}
+
+/// Returns the length of the `b'a'` or `b'\x61'` that `text` starts with.
+fn byte_literal_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'b', b'\'', b'\\', b'x', _, _, b'\'', ..] => Some(7),
+        [b'b', b'\'', b'\\', _, b'\'', ..] => Some(5),
+        [b'b', b'\'', _, b'\'', ..] => Some(4),
+        _ => None,
+    }
 }
 
 fn quoted_length(text: &str) -> Result<usize, Problem> {
@@ -180,7 +209,7 @@ fn unclosed_text(text: &str) -> Problem {
     }
 }
 
-fn stray(c: char) -> Problem {
+fn unexpected_character(c: char) -> Problem {
     let help = match c {
         _ if CURLY_QUOTES.contains(&c) => {
             return Problem::new(format!("`{c}` is a curly quote"))
@@ -192,6 +221,10 @@ fn stray(c: char) -> Problem {
         '#' | '/' => "a comment starts with `//`",
         '−' | '–' | '—' => "write a minus sign as `-`",
         '%' | '°' => "write numbers without units",
+        '\0' => {
+            return Problem::new("a zero byte does not belong here")
+                .with_help("UTF-16 needs a byte-order mark; save the file as UTF-8");
+        }
         _ if c.is_ascii_graphic() => return Problem::new(format!("`{c}` does not belong here")),
         _ => {
             let code = u32::from(c);

@@ -37,7 +37,7 @@ pub struct Merged {
 
 /// Applies to `base` both what `mine` and what `theirs` changed in it.
 pub fn merge<T: Serialize>(path: &Path, base: &T, mine: &T, theirs: &T, winner: Side) -> Result<Merged, Diagnostic> {
-    let value_of = |value: &T| Value::of(value).map_err(|problem| problem.in_file(path, ""));
+    let value_of = |value: &T| Value::of_file(value).map_err(|problem| problem.in_file(path, ""));
     let (base, mine, theirs) = (value_of(base)?, value_of(mine)?, value_of(theirs)?);
     let mut merger = Merger { winner, conflicts: Vec::new() };
     let versions = Versions { base: Some(&base), mine: Some(&mine), theirs: Some(&theirs) };
@@ -94,7 +94,7 @@ impl Merger {
         let Some(form) = versions.common_form() else { return self.whole(at, versions) };
         let known_conflicts = self.conflicts.len();
         let entries = match form.shape {
-            Shape::Struct(_) | Shape::Map => self.keyed(at, form.shape, versions),
+            Shape::Struct | Shape::Map => self.keyed(at, form.shape, versions),
             Shape::List => self.list(at, versions),
             // Half of one point or colour and half of another is nobody's edit.
             Shape::Tuple => return self.whole(at, versions),
@@ -103,7 +103,7 @@ impl Merger {
             self.conflicts.truncate(known_conflicts);
             return self.whole(at, versions);
         }
-        Some(Value::Compound(Compound { entries, ..*form }))
+        Some(form.with_entries(entries))
     }
 
     /// Merges a value that cannot be taken apart.

@@ -1,11 +1,11 @@
 //! Reads and edits RON without losing what the user wrote.
 //!
-//! A [`Source`] holds a file's text and a syntax tree that points into it. Serde reads from that
-//! tree, and an edit changes only the text of the values that differ.
+//! A [`Source`] holds a file's text and a syntax tree that points into it. Serde reads from that tree, and an edit
+//! changes only the text of the values that differ.
 //!
-//! The `ron` crate is not used. It decides what a backslash or a bare `Margin` means before the
-//! target type can, and it reports neither the spans nor the comments that editing needs. With a
-//! tree for those, its parser would only be a second opinion on the same text.
+//! The `ron` crate writes every value, and this module only chooses where its lines break. Reading does not go through
+//! `ron`, which keeps neither the spans nor the comments that hints and edits need, and which finds a tab in
+//! `"models\tower.glb"`.
 
 mod diagnostic;
 mod edit;
@@ -19,7 +19,6 @@ mod parser;
 mod problem;
 mod quoted;
 mod read;
-mod serializer;
 mod source;
 mod tree;
 mod value;
@@ -35,10 +34,10 @@ pub use merge::{Conflict, Merged, Side, merge};
 pub use source::Source;
 
 /// The size of the largest file that is read or written.
-pub const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
+const MAX_FILE_BYTES: u64 = 16 * 1024 * 1024;
 
 /// The most values in one file.
-pub const MAX_VALUES: usize = 2_000_000;
+const MAX_VALUES: usize = 2_000_000;
 
 /// The most brackets that may be open at once.
-pub const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;

@@ -1,10 +1,12 @@
-//! The spelling of numbers.
+//! Reads numbers. A whole number may be written as a float, and a float as a whole number.
 
-use std::fmt::{Debug, LowerExp};
 use std::str::FromStr;
 
 /// The most decimal digits that always fit an `i128`.
 const MAX_INTEGER_DIGITS: i64 = 38;
+
+const INTEGER_SUFFIXES: [&str; 10] = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
+const FLOAT_SUFFIXES: [&str; 2] = ["f32", "f64"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum BadNumber {
@@ -17,8 +19,7 @@ pub(super) enum BadNumber {
 /// Rounds once, straight to the target type.
 pub(super) fn parse_float<F: FromStr + Into<f64> + Copy>(written: &str) -> Result<F, BadNumber> {
     let value: F = decimal(written)?.parse().or(Err(BadNumber::Malformed))?;
-    let is_finite = value.into().is_finite();
-    is_finite.then_some(value).ok_or(BadNumber::TooLarge)
+    if value.into().is_finite() { Ok(value) } else { Err(BadNumber::TooLarge) }
 }
 
 /// Works on the digits, because a float cannot hold every 64-bit seed.
@@ -53,12 +54,18 @@ pub(super) fn names_a_non_finite(written: &str) -> bool {
     names.any(|name| word.eq_ignore_ascii_case(name))
 }
 
-/// The number in base ten, without underscores.
+/// Returns the number in base ten, without underscores or the suffix of a type.
 fn decimal(written: &str) -> Result<String, BadNumber> {
     if names_a_non_finite(written) {
         return Err(BadNumber::NotFinite);
     }
-    let text = written.replace('_', "");
+    if written.starts_with("b'") {
+        return ron::from_str(written).map(|byte: u8| byte.to_string()).or(Err(BadNumber::Malformed));
+    }
+    // In hexadecimal, `f32` is three more digits.
+    let float_suffixes = if written.contains("0x") { &[][..] } else { &FLOAT_SUFFIXES };
+    let digits = INTEGER_SUFFIXES.iter().chain(float_suffixes).find_map(|suffix| written.strip_suffix(suffix));
+    let text = digits.unwrap_or(written).replace('_', "");
     let unsigned = text.trim_start_matches(['+', '-']);
     if names_a_non_finite(unsigned) {
         return Err(BadNumber::Malformed);
@@ -72,13 +79,4 @@ fn decimal(written: &str) -> Result<String, BadNumber> {
     let magnitude = u128::from_str_radix(&unsigned[2..], radix).or(Err(BadNumber::Malformed))?;
     let sign = &text[..text.len() - unsigned.len()];
     Ok(format!("{sign}{magnitude}"))
-}
-
-/// The shortest text that reads back as `value`, or nothing if it is not finite.
-pub(super) fn float_text<F: Debug + LowerExp + Into<f64> + Copy>(value: F) -> Option<String> {
-    let magnitude = value.into().abs();
-    let (plain, scientific) = (format!("{value:?}"), format!("{value:e}"));
-    let is_big_and_round = magnitude >= 1e6 && scientific.len() + 2 < plain.len();
-    let text = if is_big_and_round { scientific } else { plain };
-    magnitude.is_finite().then_some(text)
 }

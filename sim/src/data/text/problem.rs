@@ -2,7 +2,7 @@
 
 use super::diagnostic::{Diagnostic, Place, excerpt, suggestion};
 use super::tree::Span;
-use serde::{de, ser};
+use serde::de;
 use std::fmt::{self, Display};
 use std::path::Path;
 
@@ -30,6 +30,11 @@ impl Problem {
         self
     }
 
+    /// Drops the position, for a problem in text that is not the file's.
+    pub fn without_place(self) -> Self {
+        Self { span: None, ..self }
+    }
+
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
@@ -51,12 +56,6 @@ impl Display for Problem {
 }
 
 impl std::error::Error for Problem {}
-
-impl ser::Error for Problem {
-    fn custom<T: Display>(cause: T) -> Self {
-        Self::new(cause.to_string())
-    }
-}
 
 /// Serde's own wording names Rust types, so every message is replaced.
 impl de::Error for Problem {

@@ -1,20 +1,24 @@
-//! The spelling of text in quotes.
+//! Reads text in quotes.
 
 use super::diagnostic::excerpt;
 use super::problem::Problem;
 
-/// The newtype whose text keeps its backslashes, so that `"models\tower.glb"` holds no tab.
+/// The name of the newtype whose text is read with [`unquote_path`].
 pub(super) const FILE_PATH_TYPE: &str = "FilePath";
 
-/// The meaning of a quoted token that starts at byte `start` of its file.
+/// Returns the meaning of a quoted token that starts at byte `start` of its file.
 pub(super) fn unquote(written: &str, start: usize) -> Result<String, Problem> {
     let mut rest = between_quotes(written);
     if written.starts_with('r') {
-        return Ok(with_plain_line_breaks(rest));
+        return Ok(rest.to_owned());
     }
     let mut text = String::new();
     while let Some((plain, after)) = rest.split_once('\\') {
-        text += &with_plain_line_breaks(plain);
+        text += plain;
+        if after.starts_with('\n') || after.starts_with("\r\n") {
+            rest = after.trim_start_matches([' ', '\t', '\n', '\r']);
+            continue;
+        }
         let Some((c, length)) = escape(after) else {
             let backslash = start + written.len() - after.len() - 2;
             let letter: String = after.chars().take(1).collect();
@@ -26,44 +30,28 @@ pub(super) fn unquote(written: &str, start: usize) -> Result<String, Problem> {
         text.push(c);
         rest = &after[length..];
     }
-    Ok(text + &with_plain_line_breaks(rest))
+    Ok(text + rest)
 }
 
-/// The meaning of a quoted token whose backslashes are only backslashes.
-pub(super) fn unquote_literally(written: &str) -> String {
-    with_plain_line_breaks(between_quotes(written))
+/// Returns the meaning of a quoted path, whose backslashes may be escapes or may separate folders.
+///
+/// They are escapes if `ron` reads them all and none is implausible in a path. So `"bob\'s.glb"` holds an apostrophe,
+/// while `"models\tower.glb"` holds no tab and `"models\x64.glb"` no `d`.
+pub(super) fn unquote_path(written: &str) -> String {
+    let is_implausible = |c: char| c.is_control() || c.is_ascii_alphanumeric();
+    let mut escapes = written.split(r"\\").flat_map(|stretch| stretch.split('\\').skip(1)).filter_map(escape);
+    match ron::from_str(written) {
+        Ok(path) if !escapes.any(|(c, _)| is_implausible(c)) => path,
+        _ => between_quotes(written).to_owned(),
+    }
 }
 
-/// What a map key is compared by: its meaning, without letter case.
+/// Returns the form in which map keys are compared: their meaning, without letter case.
 pub(super) fn key_identity(written: &str) -> String {
     if !written.ends_with(['"', '#']) {
         return written.to_lowercase();
     }
-    let text = unquote(written, 0).unwrap_or_else(|_| unquote_literally(written));
-    text.to_lowercase()
-}
-
-pub(super) fn quote(text: &str) -> String {
-    let mut written = String::from('"');
-    for c in text.chars() {
-        if c == '"' || c == '\\' || c.is_control() {
-            written.extend(c.escape_default());
-        } else {
-            written.push(c);
-        }
-    }
-    written + "\""
-}
-
-/// The inverse of [`unquote_literally`].
-pub(super) fn quote_literally(text: &str) -> String {
-    if !text.contains(['"', '\\']) {
-        return format!("\"{text}\"");
-    }
-    let hashes = |after: &str| after.len() - after.trim_start_matches('#').len();
-    let longest = text.split('"').skip(1).map(hashes).max();
-    let fence = "#".repeat(longest.map_or(0, |longest| longest + 1));
-    format!("r{fence}\"{text}\"{fence}")
+    unquote(written, 0).unwrap_or_else(|_| between_quotes(written).to_owned()).to_lowercase()
 }
 
 fn between_quotes(written: &str) -> &str {
@@ -71,11 +59,7 @@ fn between_quotes(written: &str) -> &str {
     after_opener.rsplit_once('"').map_or("", |(text, _)| text)
 }
 
-fn with_plain_line_breaks(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The character that the text after a backslash stands for, and how many bytes spell it.
+/// Returns the character that the text after a backslash stands for, and how many bytes spell it.
 fn escape(after: &str) -> Option<(char, usize)> {
     let from_hex = |digits: &str| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
     Some(match after.chars().next()? {
@@ -84,7 +68,11 @@ fn escape(after: &str) -> Option<(char, usize)> {
         't' => ('\t', 1),
         '0' => ('\0', 1),
         c @ ('\\' | '"' | '\'') => (c, 1),
-        'x' => (from_hex(after.get(1..3)?).filter(char::is_ascii)?, 3),
+        // One character takes a `\xNN` for each of its bytes in UTF-8.
+        'x' => [3, 7, 11, 15].into_iter().find_map(|length| {
+            let text: String = ron::from_str(&format!("\"\\{}\"", after.get(..length)?)).ok()?;
+            Some((text.chars().next()?, length))
+        })?,
         'u' => match after.strip_prefix("u{") {
             Some(braced) => {
                 let (digits, _) = braced.split_once('}')?;

@@ -9,8 +9,9 @@ use super::parser::parse_tree;
 use super::problem::Problem;
 use super::read::read;
 use super::tree::Node;
-use super::value::Value;
+use super::value::{EXTENSIONS, Value};
 use super::{FieldPath, MAX_FILE_BYTES};
+use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::File;
@@ -44,7 +45,7 @@ impl Source {
         Self::from_bytes(path, &bytes)
     }
 
-    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and parses the syntax.
+    /// Decodes UTF-8, or UTF-16 with a byte-order mark, and parses the syntax.
     pub fn from_bytes(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Source, Diagnostic> {
         let path = path.into();
         check_size(&path, bytes.len() as u64)?;
@@ -55,7 +56,7 @@ impl Source {
     /// Lays out a fresh file that holds `value`. Nothing is written to disk.
     pub fn new<T: Serialize>(path: impl Into<PathBuf>, value: &T) -> Result<Source, Diagnostic> {
         let path = path.into();
-        let value = Value::of(value).map_err(|problem| problem.in_file(&path, ""))?;
+        let value = Value::of_file(value).map_err(|problem| problem.in_file(&path, ""))?;
         Self::from_bytes(path, fresh_file(&value).as_bytes())
     }
 
@@ -69,9 +70,10 @@ impl Source {
     ///
     /// `old` is what [`parse`](Self::parse) gave. Comments, layout and the spelling of unchanged
     /// values are kept. The result is read back as a check, so a `new` that could not be loaded
-    /// again is an error.
+    /// again is an error. If the `ron` crate could read the file, it still can.
     pub fn edited<T: Serialize + DeserializeOwned>(&self, old: &T, new: &T) -> Result<Source, Diagnostic> {
-        let value_of = |value: &T| Value::of(value).map_err(|problem| self.locate(problem));
+        let extensions = self.extensions_for_edits::<T>();
+        let value_of = |value: &T| Value::of(value, extensions).map_err(|problem| self.locate(problem));
         let read_back = |source: &Source| value_of(&source.deserialize()?);
         // The best that a type which normalises its input can give. Its places are not this file's.
         let read_back_fresh = || {
@@ -133,6 +135,13 @@ impl Source {
 
     fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         read(self.text(), &self.content.root).map_err(|problem| self.locate(problem))
+    }
+
+    /// Chooses the extensions that changed values are written with. A file that `ron` reads must keep to those in its
+    /// own header. Any other, such as one that leaves out `Some(..)` and has no header, gets those of a fresh file.
+    fn extensions_for_edits<T: DeserializeOwned>(&self) -> Extensions {
+        let Ok(mut reader) = ron::Deserializer::from_str(self.text()) else { return EXTENSIONS };
+        if T::deserialize(&mut reader).is_ok() { reader.extensions() } else { EXTENSIONS }
     }
 
     fn check_version(&self, newest: u32) -> Result<(), Diagnostic> {

@@ -1,5 +1,6 @@
 //! The syntax tree. It holds only spans, so the text between them is never lost.
 
+use super::lexer::RAW_NAME_PREFIX;
 use std::ops::Range;
 
 /// A range of bytes in the decoded text.
@@ -64,8 +65,10 @@ impl Bracket {
 }
 
 impl Node {
+    /// Returns the value's text. A name comes without the `r#` that RON allows before it.
     pub fn written<'t>(&self, text: &'t str) -> &'t str {
-        &text[self.span.clone()]
+        let written = &text[self.span.clone()];
+        if matches!(self.kind, Kind::Name) { written.trim_start_matches(RAW_NAME_PREFIX) } else { written }
     }
 
     pub fn group(&self) -> Option<&Group> {
@@ -83,7 +86,7 @@ impl Node {
     pub fn name<'t>(&self, text: &'t str) -> Option<&'t str> {
         match &self.kind {
             Kind::Name => Some(self.written(text)),
-            Kind::Group(group) => group.name.clone().map(|span| &text[span]),
+            Kind::Group(group) => group.name.clone().map(|span| text[span].trim_start_matches(RAW_NAME_PREFIX)),
             _ => None,
         }
     }
@@ -104,7 +107,7 @@ impl Node {
     }
 
     pub fn inside_some(&self, text: &str) -> Option<&Node> {
-        self.wrapped().filter(|_| self.name(text) == Some("Some"))
+        if self.name(text) == Some("Some") { self.wrapped() } else { None }
     }
 
     pub fn without_some(&self, text: &str) -> &Node {

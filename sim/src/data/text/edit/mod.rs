@@ -60,13 +60,14 @@ impl Editor<'_> {
         }
     }
 
-    /// The inside of a `Some(..)` or a newtype's brackets, which values leave out and users may not.
+    /// Returns the inside of a `Some(..)` or of a newtype's brackets, if the file has them and `old` does not.
     fn inside_wrapper<'n>(&self, node: &'n Node, old: &Value, new: &Value) -> Option<&'n Node> {
         let name = node.name(self.text);
-        let is_the_value_itself =
-            old.compound().is_some_and(|it| it.shape == Shape::Tuple && it.entries.len() == 1 && it.variant == name);
-        let is_wanted = !is_the_value_itself && !new.is_none();
-        node.wrapped().filter(|_| is_wanted)
+        let old_has_them = old.compound().is_some_and(|old| {
+            let is_named_alike = old.name.as_deref().map_or(name != Some("Some"), |own| Some(own) == name);
+            old.shape == Shape::Tuple && old.entries.len() == 1 && is_named_alike
+        });
+        if old_has_them || new.is_none() { None } else { node.wrapped() }
     }
 
     fn group(&mut self, node: &Node, new: &Compound, slots: &[Slot]) {

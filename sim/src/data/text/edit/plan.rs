@@ -25,7 +25,7 @@ pub(super) fn slots<'v>(
     let changed = |index: usize, new| Slot::Changed { index, old: &old.entries[index], new };
     let has_keys = items.iter().any(|item| item.key.is_some());
     match new.shape {
-        Shape::Struct(_) | Shape::Map => (has_keys || items.is_empty()).then(|| by_key(text, items, old, new, detail)),
+        Shape::Struct | Shape::Map => (has_keys || items.is_empty()).then(|| by_key(text, items, old, new, detail)),
         _ if has_keys || items.len() != old.entries.len() => None,
         Shape::Tuple => (items.len() == new.entries.len()).then(|| {
             let entries = new.entries.iter().enumerate();

@@ -107,7 +107,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Problem> {
         let this = self.without_some();
         let is_own_wrapper = this.name().is_none_or(|written| written == name);
-        let inner = this.node.wrapped().filter(|_| is_own_wrapper);
+        let inner = if is_own_wrapper { this.node.wrapped() } else { None };
         visitor.visit_newtype_struct(Reader {
             is_file_path: self.is_file_path || name == FILE_PATH_TYPE,
             ..self.at(inner.unwrap_or(self.node))
@@ -121,7 +121,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Problem> {
         let this = self.without_some();
-        if this.name().is_some() {
+        if this.type_name().is_some() {
             return Err(this.must_be(&format!("{length} values in `(..)`")));
         }
         visitor.visit_seq(this.over(this.tuple_items(length)?))

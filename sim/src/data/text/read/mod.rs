@@ -6,7 +6,7 @@ mod deserializer;
 use super::diagnostic::excerpt;
 use super::number::{BadNumber, names_a_non_finite, parse_integer};
 use super::problem::{DECIMAL_COMMA_HELP, Problem};
-use super::quoted::{key_identity, unquote, unquote_literally};
+use super::quoted::{key_identity, unquote, unquote_path};
 use super::tree::{Bracket, Item, Kind, Node};
 use serde::de::{DeserializeOwned, DeserializeSeed};
 use std::collections::HashSet;
@@ -52,6 +52,12 @@ impl<'t> Reader<'t> {
 
     fn name(self) -> Option<&'t str> {
         self.node.name(self.text)
+    }
+
+    /// Returns the name that is written for a struct's type. With `unwrap_variant_newtypes`, the brackets of `Some(..)`
+    /// are also those of the struct or tuple in it, which then has no name.
+    fn type_name(self) -> Option<&'t str> {
+        self.name().filter(|&name| name != "Some" || self.node.group().is_none())
     }
 
     fn must_be(self, expected: &str) -> Problem {
@@ -101,7 +107,7 @@ impl<'t> Reader<'t> {
     fn string(self) -> Result<String, Problem> {
         let this = self.without_some();
         match this.node.kind {
-            Kind::Quoted if this.is_file_path => Ok(unquote_literally(this.written())),
+            Kind::Quoted if this.is_file_path => Ok(unquote_path(this.written())),
             Kind::Quoted => unquote(this.written(), this.node.span.start),
             Kind::Group(_) => Err(this.must_be("text in quotes")),
             Kind::Name | Kind::Number => {
@@ -112,7 +118,7 @@ impl<'t> Reader<'t> {
 
     /// A type's name may be left out, but not be another's.
     fn check_name(self, expected: &str) -> Result<(), Problem> {
-        match self.name() {
+        match self.type_name() {
             Some(written) if written != expected => {
                 Err(self.must_be(&format!("`{expected}(..)`")).with_help(format!("did you mean `{expected}`?")))
             }

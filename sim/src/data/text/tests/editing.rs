@@ -20,20 +20,21 @@ fn a_fresh_file_is_laid_out_like_the_samples() {
     let mut building = house();
     building.support.pop();
     building.model = Some(FilePath(r"a\b.glb".into()));
-    building.parts[1].name = "a \"long\"\tname ".repeat(4);
+    building.parts[1].name = "a \"long\" name ".repeat(4);
     building.materials.insert("lead".into(), dense(8e6));
     let fresh = Source::new("a.ron", &building).unwrap();
     assert_eq!(
         fresh.text(),
-        r#"Building(
+        r##"#![enable(implicit_some, unwrap_newtypes)]
+Building(
     version: 1,
     support: [Upward],
     seed: 1000,
-    model: r"a\b.glb",
+    model: r#"a\b.glb"#,
     parts: [
         (name: "wall", shape: Box(min: (-3.0, 0.0, -0.15), max: (3.0, 4.2, 0.15))),
         (
-            name: "a \"long\"\tname a \"long\"\tname a \"long\"\tname a \"long\"\tname ",
+            name: r#"a "long" name a "long" name a "long" name a "long" name "#,
             shape: Sphere(radius: 1.0),
             cell: 0.5,
         ),
@@ -41,11 +42,11 @@ fn a_fresh_file_is_laid_out_like_the_samples() {
     ],
     materials: {
         "Glass": (density: 2500.0),
-        "lead": (density: 8e6),
+        "lead": (density: 8000000.0),
     },
     budgets: (bodies: 0, sleeps: false),
 )
-"#
+"##
     );
     assert_eq!(fresh.parse(1), Ok(building));
 }
@@ -124,7 +125,7 @@ fn list_items_keep_their_text_when_neighbours_change() {
     };
     assert_eq!(
         edit(&text, remove_one_and_change_the_next),
-        format!("(parts: [\n // a{}{c}\n])", b.replace("))", "), cell: 2.0)"))
+        format!("(parts: [\n // a{}{c}\n])", b.replace("))", "), cell: Some(2.0))"))
     );
 }
 

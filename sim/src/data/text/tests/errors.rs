@@ -38,6 +38,10 @@ fn syntax_errors_point_at_their_cause() {
         2:12: this `(` is never closed with `)`
         (seed: 1))
         1:10: there is more text after the end (a file holds one value; look for a bracket that closes too early)
+        #![enable(implicit_some)¶(parts: [])
+        1:1: this header is never closed with `]`
+        # seed¶()
+        1:1: `#` does not belong here (a comment starts with `//`)
         (seed: 1,5)
         1:10: this value has no name (write decimals with a point, as in 1.5)
         "#,
@@ -117,6 +121,25 @@ fn a_legacy_encoding_is_reported_where_it_first_shows() {
     assert_eq!(
         load(b"(\n// caf\xe9\n)").unwrap_err().to_string(),
         "a.ron:2:7: this character is not UTF-8 or UTF-16 (save the file as UTF-8)"
+    );
+}
+
+#[test]
+fn invalid_bytes_are_told_from_a_replacement_character_that_is_written() {
+    let utf8 = ["(\n// \u{fffd} ".as_bytes(), b"\xff\n)"].concat();
+    let lone_surrogate = "\u{feff}(\n// \u{fffd} ".encode_utf16().chain([0xd800, 0x29]).flat_map(u16::to_be_bytes);
+    let odd_length = "\u{feff}(\n// \u{fffd} ".encode_utf16().flat_map(u16::to_le_bytes).chain([0x29]);
+    for bytes in [utf8, lone_surrogate.collect(), odd_length.collect()] {
+        let message = load(bytes).unwrap_err().to_string();
+        assert_eq!(message, "a.ron:2:6: this character is not UTF-8 or UTF-16 (save the file as UTF-8)");
+    }
+}
+
+#[test]
+fn utf16_with_no_mark_is_told_what_it_lacks() {
+    assert_eq!(
+        load(b"(\0)\0").unwrap_err().to_string(),
+        "a.ron:1:2: a zero byte does not belong here (UTF-16 needs a byte-order mark; save the file as UTF-8)"
     );
 }
 

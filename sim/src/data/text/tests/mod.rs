@@ -53,8 +53,14 @@ enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f32")]
+#[serde(try_from = "f32", into = "f32")]
 struct Positive(f32);
+
+impl From<Positive> for f32 {
+    fn from(size: Positive) -> f32 {
+        size.0
+    }
+}
 
 impl TryFrom<f32> for Positive {
     type Error = &'static str;

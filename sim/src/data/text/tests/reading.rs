@@ -12,7 +12,12 @@ fn every_encoding_and_line_ending_reads_alike_and_is_kept() {
                 |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             ];
-            for encode in encoders {
+            for (encode, is_utf16) in encoders.into_iter().zip([false, true, true]) {
+                if is_utf16 && mark.is_empty() {
+                    let refusal = Source::from_bytes("a.ron", &encode(&text)).unwrap_err();
+                    assert!(refusal.place.is_some() && refusal.help.unwrap().ends_with("save the file as UTF-8"));
+                    continue;
+                }
                 let source = Source::from_bytes("a.ron", &encode(&text)).unwrap();
                 assert_eq!(source.parse(1), Ok(house()));
                 assert_eq!(source.to_bytes(), encode(&text));
@@ -54,9 +59,17 @@ fn a_seed_keeps_all_its_digits() {
 
 #[test]
 fn only_a_file_path_keeps_its_backslashes() {
-    for path in [r"models\tower.glb", r"models\\tower.glb", r"..\models\x.glb"] {
-        let model = load(format!("(model: \"{path}\")")).unwrap().model;
-        assert_eq!(model, Some(FilePath(path.into())));
+    let model = |path: &str| load(format!("(model: \"{path}\")")).unwrap().model.unwrap().0;
+    for path in [r"models\tower.glb", r"..\models\x.glb", r"new\roof\0.glb", r"models\x64.glb", r"\\server\a.glb"] {
+        assert_eq!(model(path), path);
+    }
+    for (written, meant) in [
+        (r"bob\'s house.gltf", "bob's house.gltf"),
+        (r"models\\tower.glb", r"models\tower.glb"),
+        (r"models\\bob\x27s caf\u{e9} caf\xc3\xa9.glb", r"models\bob's café café.glb"),
+        ("models/\\\n    tower.glb", "models/tower.glb"),
+    ] {
+        assert_eq!(model(written), meant);
     }
     assert_eq!(source(r#""a\tb""#).parse(1), Ok("a\tb".to_owned()));
 }
