@@ -31,19 +31,19 @@ pub struct Tuning {
     /// The format's version.
     #[serde(default = "design::version")]
     pub version: u32,
-    /// The reasons to fall, beside having no path to an anchor.
+    /// The support rules. Whatever has no path to an anchor falls too, whichever rules are listed.
     #[serde(default)]
     pub support: Vec<Rule>,
-    /// The impact energy, in joules, that fells it at LOD2. By default, 20 for each kilogram.
+    /// The impact energy that collapses the building at LOD2, in joules. The default is 20 for each kilogram.
     #[serde(default)]
     pub collapse_energy: Option<f32>,
     /// The storeys with a threshold or margin of their own. Their heights are baked, and not read here.
     #[serde(default)]
     pub storeys: Vec<StoreyChange>,
-    /// It stays a body while it is whole, so that it can be pushed about.
+    /// A prop stays a body while it is whole, so that it can be pushed about.
     #[serde(default)]
     pub prop: bool,
-    /// Its own lifecycle, LOD distances and reserve of bodies.
+    /// The building's own lifecycle, LOD distances and reserve of bodies.
     #[serde(default)]
     pub overrides: Overrides,
     /// Every material that the building uses.
@@ -51,11 +51,11 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// How an exported tuning file begins.
+    /// The words that an exported tuning file begins with.
     #[doc(hidden)]
     pub const FIRST_WORDS: &str = "// The numbers of one building.";
 
-    /// The tuning that a design asks for.
+    /// Returns the tuning that a design asks for.
     pub fn of(building: &Building, library: &MaterialLibrary) -> Self {
         let used = building.materials().filter_map(|name| library.entry(name));
         let own = |name, shared| building.overrides.materials.get(name).map_or(shared, |own| own.tuned(shared));
@@ -74,7 +74,7 @@ impl Tuning {
         }
     }
 
-    /// The content of its file, with a word on each value.
+    /// Returns the text of the tuning's file, with a comment on each value.
     pub(crate) fn to_commented_text(&self, path: &Path) -> Result<String, Diagnostic> {
         let mut text = format!("{} {HEADER}", Self::FIRST_WORDS);
         for line in Source::new(path, self)?.text().split_terminator('\n') {
@@ -95,13 +95,14 @@ impl Tuning {
         Ok(text)
     }
 
-    /// The tuning with a placement's overrides laid over its own. Fails if they name a material that it lacks.
-    pub fn overridden(&self, overrides: &Overrides) -> Result<Self, Invalid> {
+    /// Returns the tuning with a placement's overrides laid over its own. It is an error if they name a material that
+    /// the tuning lacks.
+    pub(crate) fn overridden(&self, overrides: &Overrides) -> Result<Self, Invalid> {
         self.overridden_at(overrides, &Field::root().get("overrides"))
     }
 
     pub(crate) fn overridden_at(&self, overrides: &Overrides, field: &Field) -> Result<Self, Invalid> {
-        let mut tuning = Self { overrides: overrides.after(&self.overrides), ..self.clone() };
+        let mut tuning = Self { overrides: overrides.laid_over(&self.overrides), ..self.clone() };
         for layer in [&self.overrides, overrides] {
             layer.validate(field)?;
             layer.check_materials(field, self.materials.keys())?;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[expect(missing_docs, reason = "the fields are documented on the kinds of damage")]
 #[non_exhaustive]
 pub enum Action {
-    /// See [`Shot`].
+    /// Fires a [`Shot`].
     #[non_exhaustive]
     Shot {
         #[serde(default)]
@@ -28,7 +28,7 @@ pub enum Action {
         #[serde(default = "shot_radius")]
         radius: f32,
     },
-    /// See [`Blast`].
+    /// Sets off a [`Blast`].
     #[non_exhaustive]
     Blast {
         #[serde(default)]
@@ -45,7 +45,7 @@ pub enum Action {
         #[serde(default = "blast_core")]
         core: f32,
     },
-    /// See [`Ray`].
+    /// Casts a [`Ray`].
     #[non_exhaustive]
     Ray {
         #[serde(default)]
@@ -55,7 +55,7 @@ pub enum Action {
         #[serde(default = "ray_energy")]
         energy: f32,
     },
-    /// See [`Sweep`].
+    /// Moves a [`Sweep`].
     #[non_exhaustive]
     Sweep {
         #[serde(default)]
@@ -111,7 +111,7 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         placement: Option<usize>,
     },
-    /// A key on the viewer's path. It moves in straight lines between keys.
+    /// Sets a key on the viewer's path. The viewer moves in straight lines between keys.
     Viewer {
         #[serde(default)]
         time: f32,
@@ -174,7 +174,7 @@ impl Action {
         Self::Release { time, part, building, placement: None }
     }
 
-    /// The action that does `damage` at `time`.
+    /// Returns the action that does `damage` at `time`.
     pub fn new(time: f32, damage: impl Into<Damage>) -> Self {
         match damage.into() {
             Damage::Shot(Shot { from, toward, speed, mass, radius }) => {
@@ -191,17 +191,17 @@ impl Action {
         }
     }
 
-    /// When it happens, in seconds.
+    /// Returns the time of the action, in seconds.
     pub fn time(&self) -> f32 {
         *time_of!(self)
     }
 
-    /// The same, to change it.
+    /// Returns the time of the action, for changing it.
     pub fn time_mut(&mut self) -> &mut f32 {
         time_of!(self)
     }
 
-    /// The parts that it is about, if any.
+    /// Returns the parts that the action applies to, if any.
     pub fn subject(&self) -> Subject<'_> {
         match self {
             Self::Protect { part, building, placement, .. } | Self::Release { part, building, placement, .. } => {
@@ -220,7 +220,7 @@ impl Action {
         }
     }
 
-    /// What it does to buildings, if anything.
+    /// Returns the damage that the action does, if any.
     pub fn damage(&self) -> Option<Damage> {
         Some(match *self {
             Self::Shot { from, toward, speed, mass, radius, .. } => Shot { from, toward, speed, mass, radius }.into(),

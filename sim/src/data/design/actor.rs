@@ -7,69 +7,69 @@ use crate::data::math::{Pose, Vec3, turn_degrees};
 use serde::{Deserialize, Serialize};
 
 const MAX_KILOGRAMS: f32 = 1e12;
-/// A carried viewer is at this share of the height.
+/// A viewer that an actor carries is at this share of the actor's height.
 const EYE_SHARE: f32 = 0.9;
 
 /// A kinematic body on a timed path. Nothing stops it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Actor {
-    /// For people to know it by.
+    /// The name that the editor shows.
     #[serde(default)]
     pub name: Name,
-    /// Its form.
+    /// The shape of the actor's collider.
     pub shape: ActorShape,
-    /// What it hits with, in kg. By default, 500 for each cubic metre of the box around it.
+    /// The mass that the actor hits with, in kg. The default is 500 for each cubic metre of its bounding box.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mass: Option<f32>,
-    /// In order of time. It appears at the first key, moves in straight lines, and stays at the last.
+    /// The waypoints, in order of time. The actor appears at the first, moves in straight lines, and stays at the last.
     pub path: Vec<Waypoint>,
-    /// Its head is a viewer.
+    /// Whether a viewer rides at the actor's head.
     #[serde(default, skip_serializing_if = "is_default")]
     pub carries_viewer: bool,
 }
 
-/// The form of an [`Actor`], in metres.
+/// The shape of an [`Actor`], in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ActorShape {
     /// An upright capsule.
     Capsule {
-        /// Of its ends.
+        /// The radius of the capsule's ends.
         radius: f32,
-        /// From end to end, so at least twice the radius.
+        /// The capsule's height from end to end, which is at least twice its radius.
         height: f32,
     },
     /// A box.
     Box {
-        /// Its width, height and length.
+        /// The box's width, height and length.
         size: Vec3,
     },
 }
 
-/// Where an [`Actor`] is at a time.
+/// The place of an [`Actor`] at one time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Waypoint {
-    /// In seconds.
+    /// The time at which the actor is here, in seconds.
     #[serde(default)]
     pub time: f32,
-    /// The middle of its underside.
+    /// The position of the middle of the actor's underside.
     pub at: Vec3,
-    /// Its turn about the upward axis.
+    /// The actor's rotation about the upward axis.
     #[serde(default, skip_serializing_if = "is_default")]
     pub yaw_degrees: f32,
 }
 
 impl Waypoint {
-    /// With no turn.
+    /// Makes a waypoint with no rotation.
     pub fn new(time: f32, at: Vec3) -> Self {
         Self { time, at, yaw_degrees: 0.0 }
     }
 }
 
 impl ActorShape {
-    /// The size of the box around it.
+    /// Returns the size of the shape's bounding box.
     pub fn size(&self) -> Vec3 {
         match *self {
             Self::Capsule { radius, height } => Vec3::new(radius * 2.0, height, radius * 2.0),
@@ -79,22 +79,22 @@ impl ActorShape {
 }
 
 impl Actor {
-    /// One of the usual mass that carries no viewer.
+    /// Makes an actor of the default mass that carries no viewer.
     pub fn new(name: impl Into<Name>, shape: ActorShape, path: Vec<Waypoint>) -> Self {
         Self { name: name.into(), shape, mass: None, path, carries_viewer: false }
     }
 
-    /// Its mass, in kg.
+    /// Returns the actor's mass, in kg.
     pub fn kilograms(&self) -> f32 {
         self.mass.unwrap_or(self.shape.size().element_product() * 500.0)
     }
 
-    /// When it appears, in seconds.
+    /// Returns the time at which the actor appears, in seconds.
     pub fn appears(&self) -> f32 {
         self.path.first().map_or(0.0, |first| first.time)
     }
 
-    /// The pose of its centre at a time. Before it appears, that is where it will.
+    /// Returns the pose of the actor's centre at a time. Before the actor appears, that is its first pose.
     pub fn pose_at(&self, seconds: f32) -> Pose {
         let (past, coming) = self.path.split_at(self.path.partition_point(|key| key.time <= seconds));
         let (at, yaw_degrees) = match (past.last(), coming.first()) {
@@ -128,9 +128,8 @@ impl Actor {
         for (index, key) in self.path.iter().enumerate() {
             let field = field.get("path").item(index);
             field.get("time").within(key.time, 0.0, MAX_SECONDS)?;
-            field
-                .get("time")
-                .require(earlier.replace(key.time) < Some(key.time), || "be after that of the key before".into())?;
+            field.get("time").require(earlier < Some(key.time), || "be after that of the key before".into())?;
+            earlier = Some(key.time);
             field.get("at").point(key.at)?;
             field.get("yaw_degrees").within(key.yaw_degrees, -3600.0, 3600.0)?;
         }

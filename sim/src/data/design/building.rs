@@ -14,41 +14,42 @@ use std::collections::BTreeMap;
 pub struct Building {
     /// The format's version.
     pub version: u32,
-    /// The reasons to fall, beside having no path to an anchor.
+    /// The support rules. Whatever has no path to an anchor falls too, whichever rules are listed.
     pub support: Vec<Rule>,
-    /// The impact energy, in joules, that fells it at LOD2. By default, 20 for each kilogram.
+    /// The impact energy that collapses the building at LOD2, in joules. The default is 20 for each kilogram.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub collapse_energy: Option<f32>,
     /// Chunks that touch the building's own y = 0 are anchors.
     pub anchor_ground: bool,
-    /// It has no anchors: it can be pushed about, breaks like anything else, and never becomes rubble while it is whole.
+    /// A prop has no anchors. It can be pushed about, breaks like anything else, and never becomes rubble while it is
+    /// whole.
     #[serde(skip_serializing_if = "is_default")]
     pub prop: bool,
-    /// Varies every part's layout.
+    /// The seed that varies every part's layout.
     pub seed: u64,
-    /// Faces this near each other bond, in metres; less between small chunks.
-    #[serde(skip_serializing_if = "is_usual_gap")]
+    /// The widest gap across which two faces bond, in metres. The gap is smaller between small chunks.
+    #[serde(skip_serializing_if = "is_default_gap")]
     pub bond_gap: f32,
     /// The storeys and bays that parts can be repeated over.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub repeats: BTreeMap<Name, Repeat>,
-    /// Where parts overlap, the later one keeps the volume.
+    /// The parts. Where two overlap, the later one keeps the volume.
     pub parts: Vec<Part>,
     /// Changes to the storeys that the bake finds, and storeys that it does not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub storeys: Vec<StoreyChange>,
-    /// Where strokes overlap, the later one wins.
+    /// The strokes of paint. Where two overlap, the later one wins.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paint: Vec<Stroke>,
-    /// What it sets for itself, in place of the project's values.
+    /// The values that this building uses in place of the project's.
     #[serde(skip_serializing_if = "is_default")]
     pub overrides: Overrides,
 }
 
-const USUAL_GAP_METRES: f32 = 0.005;
+const DEFAULT_GAP_METRES: f32 = 0.005;
 
-fn is_usual_gap(gap: &f32) -> bool {
-    *gap == USUAL_GAP_METRES
+fn is_default_gap(gap: &f32) -> bool {
+    *gap == DEFAULT_GAP_METRES
 }
 
 impl Default for Building {
@@ -60,7 +61,7 @@ impl Default for Building {
             anchor_ground: true,
             prop: false,
             seed: 0,
-            bond_gap: USUAL_GAP_METRES,
+            bond_gap: DEFAULT_GAP_METRES,
             repeats: BTreeMap::new(),
             parts: Vec::new(),
             storeys: Vec::new(),
@@ -74,43 +75,44 @@ impl Default for Building {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Part {
-    /// Also seeds the layout, so adding or changing another part leaves this one as it is.
+    /// The part's name. It also seeds the layout, so adding or changing another part leaves this one as it is.
     #[serde(default)]
     pub name: Name,
-    /// The shape, before it is turned.
+    /// The part's shape, before it is rotated.
     pub shape: Shape,
     /// A built-in material, or one from `materials.ron`.
     pub material: Name,
-    /// Replaces the material's own layout.
+    /// The layout to use in place of the material's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layout: Option<Layout>,
     /// Boxes that are taken out of the shape, such as doors, windows and stairwells.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Bounds>,
-    /// Turns the part and its openings about its middle, or a model about its `at`: first about x, then z, then y.
+    /// The rotation of the part and its openings about its middle, or of a model about its `at`: first about x, then z,
+    /// then y.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation_degrees: Vec3,
-    /// The building's `repeats` that it is copied along. Several make a grid.
+    /// The building's `repeats` that the part is copied along. Several make a grid.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeat: Vec<Name>,
-    /// A repeat whose last copy it goes with, as a roof goes with the top storey. It is written as
-    /// if there were only the first.
+    /// A repeat whose last copy the part follows, as a roof follows the top storey. The part is written as if the
+    /// repeat had only its first copy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Name>,
-    /// The units of collapse that it belongs to. Each unit has storeys of its own, found among the
-    /// parts that are in it alone. A part in several, such as an arch between piers, falls with any.
+    /// The units of collapse that the part belongs to. Each unit has storeys of its own, found among the parts that are
+    /// in it alone. A part in several, such as an arch between piers, falls with any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub units: Vec<Name>,
-    /// More names for a game or a scenario to know it by. Several parts can share one.
+    /// More names by which a game or a scenario can refer to the part. Several parts can share one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Name>,
-    /// Varies this part's layout.
+    /// The seed that varies this part's layout.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u64,
 }
 
 impl Part {
-    /// A part with its material's own layout.
+    /// Makes a part with its material's own layout.
     pub fn new(name: impl Into<Name>, shape: Shape, material: impl Into<Name>) -> Self {
         Self {
             name: name.into(),
@@ -127,13 +129,13 @@ impl Part {
         }
     }
 
-    /// The same part, cut another way.
+    /// Returns the part with another layout.
     #[must_use]
     pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout: Some(layout), ..self }
     }
 
-    /// What `rotation_degrees` comes to.
+    /// Returns `rotation_degrees` as a quaternion.
     pub fn turn(&self) -> Quat {
         let Vec3 { x, y, z } = self.rotation_degrees;
         turn_degrees(Vec3::Y, y) * turn_degrees(Vec3::Z, z) * turn_degrees(Vec3::X, x)
@@ -144,47 +146,48 @@ impl Part {
         self.shape.corners_mut().into_iter().flatten().for_each(|corner| *corner += by);
         self.shape.placing_mut().into_iter().for_each(|(at, _)| *at += by);
         for opening in &mut self.openings {
-            (opening.min, opening.max) = (opening.min + by, opening.max + by);
+            opening.min += by;
+            opening.max += by;
         }
     }
 
     fn validate(&self, field: &Field) -> Result<(), Invalid> {
         self.shape.validate(&field.get("shape"))?;
         self.layout.map_or(Ok(()), |layout| layout.validate(&field.get("layout")))?;
-        let most = limits::MAX_OPENINGS;
-        field.get("openings").require(self.openings.len() <= most, || format!("number {most} at most"))?;
+        let limit = limits::MAX_OPENINGS;
+        field.get("openings").require(self.openings.len() <= limit, || format!("number {limit} at most"))?;
         field.get("openings").each(&self.openings, |opening, field| field.corners(opening.min, opening.max))?;
         let degrees = self.rotation_degrees.to_array();
         field.get("rotation_degrees").each(&degrees, |&angle, field| field.within(angle, -3600.0, 3600.0))
     }
 }
 
-/// What a designer says about one storey. Whatever is left out stays as it was found.
+/// A designer's changes to one storey. Whatever is left out stays as the bake found it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Storey")]
 #[non_exhaustive]
 pub struct StoreyChange {
-    /// Its unit of collapse.
+    /// The unit of collapse that the storey belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<Name>,
-    /// Which of the unit's storeys, from 1. One past the last adds a storey, and needs both heights.
+    /// The storey's number in its unit, from 1. One past the last adds a storey, and needs both heights.
     pub storey: u32,
-    /// The height of its floor.
+    /// The height of the storey's floor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub floor: Option<f32>,
-    /// The height of the underside of what it carries.
+    /// The height of the underside of what the storey carries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ceiling: Option<f32>,
-    /// Replaces the building's `Counter` threshold.
+    /// The threshold to use in place of that of the building's `Counter` rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f32>,
-    /// Replaces the building's `Margin`.
+    /// The margin to use in place of that of the building's `Margin` rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin: Option<f32>,
 }
 
 impl StoreyChange {
-    /// No change yet.
+    /// Makes an entry for a storey that changes nothing yet.
     pub fn new(unit: Option<Name>, storey: u32) -> Self {
         Self { unit, storey, ..Self::default() }
     }
@@ -205,7 +208,7 @@ impl StoreyChange {
 }
 
 impl Building {
-    /// The materials that its parts and its paint name, some perhaps more than once.
+    /// Returns the materials that the building's parts and paint name. Some may come more than once.
     pub fn materials(&self) -> impl Iterator<Item = &Name> {
         let painted = self.paint.iter().filter_map(|stroke| match &stroke.brush {
             Brush::Material { name } => Some(name),

@@ -1,10 +1,10 @@
-//! The harm that a game, a scenario or a tool can ask for. All of it is in the world's space.
+//! The damage that a game, a scenario or a tool can ask for. All of it is in the world's space.
 
 use super::{Field, Hardness, Invalid, Region};
 use crate::data::limits::MAX_SPEED;
 use crate::data::math::Vec3;
 
-/// One piece of harm, for [`Destruction::queue`](crate::Destruction::queue).
+/// One request for damage, for [`Destruction::queue`](crate::Destruction::queue).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Damage {
@@ -36,15 +36,15 @@ into_damage!(Shot, Blast, Ray, Sweep);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shot {
-    /// Where it starts.
+    /// The position that the ball starts from.
     pub from: Vec3,
-    /// A point in the direction it leaves in.
+    /// A point in the direction that the ball leaves in.
     pub toward: Vec3,
-    /// In m/s.
+    /// The ball's starting speed, in m/s.
     pub speed: f32,
-    /// In kg.
+    /// The ball's mass, in kg.
     pub mass: f32,
-    /// In metres.
+    /// The ball's radius, in metres.
     pub radius: f32,
 }
 
@@ -58,17 +58,17 @@ impl Shot {
     /// The mass for which materials give their speeds, in kg.
     pub const REFERENCE_MASS: f32 = 250.0;
 
-    /// The reference cannonball.
+    /// Makes a shot of the reference cannonball.
     pub fn new(from: Vec3, toward: Vec3) -> Self {
         Self { from, toward, speed: 40.0, mass: Self::REFERENCE_MASS, radius: 0.2 }
     }
 
-    /// The velocity it leaves with.
+    /// Returns the ball's starting velocity.
     pub fn velocity(&self) -> Vec3 {
         (self.toward - self.from).normalize_or_zero() * self.speed
     }
 
-    /// The same shot, raised so that its lower arc passes through `target`. Nothing if out of range.
+    /// Returns the shot, raised so that its lower arc passes through `target`, or `None` if that is out of range.
     ///
     /// ```
     /// use topple_sim::{Shot, math::Vec3};
@@ -85,26 +85,26 @@ impl Shot {
         (seconds_squared > 0.0).then(|| Self { toward: target + Vec3::Y * (gravity * seconds_squared / 2.0), ..self })
     }
 
-    /// Where it is after flying freely for a while.
+    /// Returns the ball's position after it has flown freely for `seconds`.
     pub fn position_after(&self, seconds: f32, gravity: f32) -> Vec3 {
         self.from + self.velocity() * seconds - Vec3::Y * (gravity * seconds * seconds / 2.0)
     }
 }
 
-/// An explosion: its core goes to dust, and its shell comes loose in clumps.
+/// An explosion. Its core turns to dust, and its shell comes loose in groups of chunks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Blast {
-    /// The centre.
+    /// The centre of the blast.
     pub at: Vec3,
-    /// How far it breaks materials of medium hardness, in metres.
+    /// The distance within which the blast breaks materials of medium hardness, in metres.
     pub radius: f32,
-    /// The change of velocity that it gives loose pieces, whatever their mass, in m/s.
-    /// It fades to nothing at twice the radius.
+    /// The change of velocity that the blast gives loose pieces, whatever their mass, in m/s. The push fades to nothing
+    /// at twice the radius.
     pub push: f32,
-    /// How far it breaks soft materials. By default, 1.4 times `radius`.
+    /// The distance within which the blast breaks soft materials. The default is 1.4 times `radius`.
     pub soft_radius: Option<f32>,
-    /// How far it breaks hard materials. By default, 0.7 times `radius`.
+    /// The distance within which the blast breaks hard materials. The default is 0.7 times `radius`.
     pub hard_radius: Option<f32>,
     /// The share of each radius that goes to dust.
     pub core: f32,
@@ -117,13 +117,13 @@ impl Default for Blast {
 }
 
 impl Blast {
-    /// A charge that opens a doorway in a wall.
+    /// Makes a blast that is large enough to open a doorway in a wall.
     pub fn new(at: Vec3) -> Self {
         Self { at, radius: 1.2, push: 12.0, soft_radius: None, hard_radius: None, core: 0.35 }
     }
 
-    /// How far it breaks materials of this hardness.
-    pub fn radius_for(&self, hardness: Hardness) -> f32 {
+    /// Returns the distance within which the blast breaks materials of this hardness.
+    pub(crate) fn radius_for(&self, hardness: Hardness) -> f32 {
         match hardness {
             Hardness::Soft => self.soft_radius.unwrap_or(self.radius * 1.4),
             Hardness::Medium => self.radius,
@@ -136,11 +136,11 @@ impl Blast {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ray {
-    /// Where it starts.
+    /// The origin of the ray.
     pub from: Vec3,
-    /// A point in its direction.
+    /// A point in the ray's direction.
     pub toward: Vec3,
-    /// In joules.
+    /// The energy of the hit, in joules.
     pub energy: f32,
 }
 
@@ -151,7 +151,7 @@ impl Default for Ray {
 }
 
 impl Ray {
-    /// A hit that is just enough to break concrete.
+    /// Makes a hit that is just enough to break concrete.
     pub fn new(from: Vec3, toward: Vec3) -> Self {
         Self { from, toward, energy: 10_000.0 }
     }
@@ -161,15 +161,15 @@ impl Ray {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sweep {
-    /// The ends of its axis, at the start.
+    /// The ends of the capsule's axis, at the start.
     pub ends: [Vec3; 2],
-    /// How far it moves.
+    /// The capsule's displacement.
     pub by: Vec3,
-    /// In metres.
+    /// The capsule's radius, in metres.
     pub radius: f32,
-    /// The speed it hits with, in m/s.
+    /// The speed that the capsule hits with, in m/s.
     pub speed: f32,
-    /// The mass behind it, in kg.
+    /// The mass behind the capsule, in kg.
     pub mass: f32,
 }
 
@@ -180,7 +180,7 @@ impl Default for Sweep {
 }
 
 impl Sweep {
-    /// A blow about as heavy as a lorry's.
+    /// Makes a sweep about as heavy as a lorry.
     pub fn new(ends: [Vec3; 2], by: Vec3) -> Self {
         Self { ends, by, radius: 0.4, speed: 12.0, mass: 5000.0 }
     }

@@ -4,7 +4,7 @@ use super::{Field, Invalid, Region};
 use crate::data::Name;
 use serde::{Deserialize, Serialize};
 
-/// Something that must hold.
+/// A condition that a scenario's run must meet.
 ///
 /// Where one has `building`, `placement` or `part`, it is about the placements of that building, the one
 /// at that place in the project's list (from 0), and the parts with that name or tag. Left out, each means all.
@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 #[expect(missing_docs, reason = "each variant says what its fields are")]
 #[non_exhaustive]
 pub enum Expectation {
-    /// Bounds, from 0 to 1, on the share of the volume that stood at the start and still does at `time`.
+    /// Of the volume that stood at the start, the share that still stands at `time` lies within these bounds, from 0 to
+    /// 1.
     #[non_exhaustive]
     Standing {
         time: f32,
@@ -27,7 +28,7 @@ pub enum Expectation {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         part: Option<Name>,
     },
-    /// Half of its volume or less stands `within` these seconds of the start.
+    /// Half of the volume or less stands `within` these seconds of the start.
     #[non_exhaustive]
     Collapses {
         within: f32,
@@ -46,33 +47,33 @@ pub enum Expectation {
     StaysClear { region: Region },
 }
 
-/// Which of a scene's volume an expectation or an action is about.
+/// The buildings and parts that an expectation or an action applies to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Subject<'a> {
-    /// Only the placements of this building.
+    /// Selects only the placements of this building.
     pub building: Option<&'a Name>,
-    /// Only the placement at this place in the project's list.
+    /// Selects only the placement at this index in the project's list.
     pub placement: Option<usize>,
-    /// Only the parts with this name or tag.
+    /// Selects only the parts with this name or tag.
     pub part: Option<&'a Name>,
 }
 
 impl Expectation {
-    /// The share that stands, or less, once something has collapsed.
-    pub const COLLAPSED: f32 = 0.5;
+    /// A building or a part has collapsed once this share of it, or less, stands.
+    pub(crate) const COLLAPSED: f32 = 0.5;
 
-    /// Bounds on the share of the whole scene that stands.
+    /// Expects the share of the whole scene that stands at `time` to lie within these bounds.
     pub fn standing(time: f32, at_least: Option<f32>, at_most: Option<f32>) -> Self {
         Self::Standing { time, at_least, at_most, building: None, placement: None, part: None }
     }
 
-    /// That the whole scene collapses within these seconds.
+    /// Expects the whole scene to collapse within these seconds.
     pub fn collapses(within: f32) -> Self {
         Self::Collapses { within, building: None, placement: None }
     }
 
-    /// What it is about.
+    /// Returns the buildings and parts that the expectation applies to.
     pub fn subject(&self) -> Subject<'_> {
         match self {
             Self::Standing { building, placement, part, .. } => {
@@ -85,12 +86,12 @@ impl Expectation {
         }
     }
 
-    /// The time that it names, in seconds.
+    /// Returns the expectation's `time` or `within`, in seconds, if it has one.
     pub fn time(&self) -> Option<f32> {
         self.clone().time_mut().copied()
     }
 
-    /// The same, to change it.
+    /// Returns the expectation's `time` or `within`, for changing it.
     pub fn time_mut(&mut self) -> Option<&mut f32> {
         match self {
             Self::Standing { time, .. } | Self::Collapses { within: time, .. } | Self::Settles { within: time } => {

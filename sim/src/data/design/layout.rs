@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Layout {
-    /// One chunk.
+    /// The part stays one chunk.
     Whole,
-    /// Equal boxes: max(1, round(length / cell)) along each axis.
+    /// The part is cut into equal boxes, max(1, round(length / cell)) along each axis.
     Grid {
         /// The side of a box.
         cell: f32,
@@ -20,31 +20,31 @@ pub enum Layout {
         /// The side of an average cell.
         #[serde(default = "cell")]
         cell: f32,
-        /// From 0, for cells of about one size, to 1, for fine and coarse patches.
+        /// How much the cells vary, from 0 for cells of about one size to 1 for fine and coarse patches.
         #[serde(default = "unevenness")]
         unevenness: f32,
     },
     /// Level courses in running bond.
     Bricks {
-        /// Of one brick with its mortar.
+        /// The length of one brick with its mortar.
         #[serde(default = "brick_length")]
         length: f32,
-        /// Of one course.
+        /// The height of one course.
         #[serde(default = "brick_height")]
         height: f32,
     },
     /// Irregular cells stretched along the grain, which follows the part's longest side.
     Splinters {
-        /// Across the grain.
+        /// The width of a cell across the grain.
         #[serde(default = "splinter_width")]
         width: f32,
-        /// Length over width.
+        /// A cell's length divided by its width.
         #[serde(default = "stretch")]
         stretch: f32,
     },
     /// One chunk, cracked in spokes and rings about the hit that breaks it.
     Pane {
-        /// How many shards a square metre gives.
+        /// The number of shards that a square metre breaks into.
         #[serde(default = "shards_per_m2")]
         shards_per_m2: f32,
     },
@@ -82,7 +82,7 @@ impl Layout {
     pub const BRICKS: Self = Self::Bricks { length: brick_length(), height: brick_height() };
     /// Wood's layout.
     pub const SPLINTERS: Self = Self::Splinters { width: splinter_width(), stretch: stretch() };
-    /// Voxels of the usual size.
+    /// Voxels of the default size.
     pub const VOXELS: Self = Self::Voxels { cell: voxel() };
     /// Glass's layout.
     pub const PANE: Self = Self::Pane { shards_per_m2: shards_per_m2() };

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Policy {
-    /// It is put to sleep. It keeps its body, and anything that hits it wakes it.
+    /// The piece is put to sleep. It keeps its body, and anything that hits it wakes it.
     Sleep,
-    /// Its body is switched off. It is still drawn, and may leave a proxy.
+    /// The piece's body is switched off. The piece is still drawn, and may leave a proxy.
     Disable,
-    /// It sleeps for `sleep_seconds`, and is then disabled.
+    /// The piece sleeps for `sleep_seconds`, and is then disabled.
     SleepThenDisable,
-    /// Nothing is done until rapier puts it to sleep.
+    /// Nothing is done until rapier puts the piece to sleep.
     EngineSleep,
 }
 
@@ -22,15 +22,15 @@ pub enum Policy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ProxyShape {
-    /// Nothing stands in.
+    /// The piece leaves no collider.
     Nothing,
-    /// The box around it, along its own axes.
+    /// The piece's bounding box, along its own axes.
     Box,
-    /// A ball of its volume.
+    /// A ball of the piece's volume.
     Sphere,
-    /// A capsule along its longest side.
+    /// A capsule along the piece's longest side.
     Capsule,
-    /// Its convex hull.
+    /// The piece's convex hull.
     Hull,
 }
 
@@ -57,7 +57,7 @@ impl Preset {
     /// Every preset.
     pub const ALL: &[Self] = &[Self::Rubble, Self::Physical, Self::Dormant, Self::Scenery, Self::Cover, Self::Walkable];
 
-    /// Its values.
+    /// Returns the preset's values.
     pub fn lifecycle(self) -> Lifecycle {
         let all = |policy| Lifecycle { policy, island_policy: policy, merge: false, ..Lifecycle::default() };
         match self {
@@ -98,20 +98,20 @@ macro_rules! lifecycle {
         #[serde(default, rename = "Lifecycle")]
         #[non_exhaustive]
         pub struct LifecycleChange {
-            /// Starts from this preset, and not from what it would inherit.
+            /// The preset to start from, in place of the inherited values.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub preset: Option<Preset>,
             $(#[doc = $help] #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
         }
 
         impl LifecycleChange {
-            /// The one change that does what `inherited` and then this one do.
-            pub(crate) fn after(&self, inherited: &Self) -> Self {
+            /// Returns one change that has the effect of `inherited` followed by this one.
+            pub(crate) fn laid_over(&self, inherited: &Self) -> Self {
                 let inherited = if self.preset.is_some() { self } else { inherited };
                 Self { preset: inherited.preset, $($field: self.$field.or(inherited.$field),)* }
             }
 
-            /// The values that result where `inherited` would else hold.
+            /// Returns the `inherited` values with this change made.
             pub fn applied_to(&self, inherited: Lifecycle) -> Lifecycle {
                 let base = self.preset.map_or(inherited, Preset::lifecycle);
                 Lifecycle { $($field: self.$field.unwrap_or(base.$field),)* }
@@ -122,7 +122,7 @@ macro_rules! lifecycle {
 
 lifecycle! {
     policy: Policy = Policy::Sleep, "What is done with a piece that has settled.";
-    island_policy: Policy = Policy::Sleep, "The same for a body of several chunks and `large_volume` or more.";
+    island_policy: Policy = Policy::Sleep, "What is done with a settled body of several chunks and `large_volume` or more.";
     moving_seconds: f32 = 0.5, "How long a piece moves before its checks begin.";
     recheck_seconds: f32 = 1.0, "The time between checks.";
     most_rechecks: u32 = 10, "After this many checks a supported piece is processed, calm or not.";
@@ -133,7 +133,7 @@ lifecycle! {
     proxy: ProxyShape = ProxyShape::Nothing, "What a disabled piece leaves.";
     proxy_collides: bool = false, "Bodies collide with proxies. Otherwise only queries find them.";
     proxy_navigation: bool = false, "Proxies are flagged for the game's navigation.";
-    proxy_seconds: f32 = 0.0, "How long a proxy lasts. Zero is for good.";
+    proxy_seconds: f32 = 0.0, "How long a proxy lasts. Zero means for ever.";
     merge_hulls: bool = false, "Neighbouring hull proxies become one.";
     merge: bool = true, "Settled pieces merge into one static collider for each building.";
     merge_seconds: f32 = 2.0, "How long a piece has been settled when it merges.";

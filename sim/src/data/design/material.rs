@@ -9,11 +9,11 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
-    /// How parts are cut, unless they say otherwise.
+    /// The layout of parts that do not give their own.
     pub layout: Layout,
     /// The side of the fragments that a chunk breaks into, in metres.
     pub fragment_size: f32,
-    /// How it is drawn.
+    /// How the material is drawn.
     pub look: Look,
     /// The numbers that change without a bake.
     pub physical: Physical,
@@ -23,9 +23,9 @@ pub struct Material {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Look {
-    /// Red, green and blue, in sRGB.
+    /// The colour as red, green and blue, in sRGB.
     pub color: [u8; 3],
-    /// From 0, clear, to 1.
+    /// The opacity, from 0 for clear to 1.
     pub opacity: f32,
     /// The surface detail.
     pub pattern: Pattern,
@@ -63,11 +63,11 @@ pub enum Hardness {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Joints {
-    /// They open, and go on bearing compression and friction, so that an arch stands.
+    /// Bonds crack open, and go on bearing compression and friction, so that an arch stands.
     Masonry,
-    /// They snap.
+    /// Bonds snap.
     Brittle,
-    /// They snap too, but a storey that they carry sags for a moment first.
+    /// Bonds snap, but a storey that they carry sags for a moment first.
     Ductile,
 }
 
@@ -77,11 +77,11 @@ pub enum Joints {
 pub struct PropertyInfo {
     /// The field's name in RON.
     pub name: &'static str,
-    /// Empty for a ratio.
+    /// The property's unit, which is empty for a ratio.
     pub unit: &'static str,
     /// The values that are accepted.
     pub range: RangeInclusive<f32>,
-    /// What it is, and what raising it does.
+    /// The text that says what the property is, and what raising it does.
     pub help: &'static str,
 }
 
@@ -94,7 +94,7 @@ macro_rules! with_properties {
             DamageSpeed damage_speed "m/s" 0.0..=1000.0,
             "The closing speed from which hits add up. Raise it to make the material shrug off more.";
             Spread spread "m" 0.001..=100.0,
-            "How far a blow carries from where it lands. Raise it for wider holes.";
+            "How far an impact carries from where it lands. Raise it for wider holes.";
             BondStrength bond_strength "" 0.01..=100.0,
             "How well standing chunks resist the cracks that run out from a break. Raise it for cleaner holes.";
             FallingBondStrength falling_bond_strength "" 0.01..=100.0,
@@ -129,7 +129,7 @@ macro_rules! physical {
             $(#[doc = $help] pub $field: f32,)*
             /// Which of a blast's radii applies.
             pub hardness: Hardness,
-            /// How its bonds fail.
+            /// How the material's bonds fail.
             pub joints: Joints,
         }
 
@@ -144,7 +144,7 @@ macro_rules! physical {
             /// Every property, the most used first.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// Its name, unit, range and meaning.
+            /// Returns the property's name, unit, range and meaning.
             pub fn info(self) -> PropertyInfo {
                 match self {
                     $(Self::$variant => PropertyInfo { name: stringify!($field), unit: $unit, range: $range, help: $help },)*
@@ -175,19 +175,19 @@ macro_rules! physical {
 with_properties!(physical);
 
 impl Physical {
-    /// The energy of the one hit that breaks it, in joules.
+    /// Returns the energy of the one hit that breaks the material, in joules.
     pub fn break_energy(&self) -> f32 {
         Shot::REFERENCE_MASS * self.break_speed * self.break_speed / 2.0
     }
 
-    /// The share of full health that a hit takes.
+    /// Returns the share of full health that a hit takes.
     pub(crate) fn harm(&self, joules: f32) -> f32 {
-        let breaks = self.break_energy();
-        let scratches = Shot::REFERENCE_MASS * self.damage_speed * self.damage_speed / 2.0;
-        if joules >= breaks {
+        let break_energy = self.break_energy();
+        let damage_energy = Shot::REFERENCE_MASS * self.damage_speed * self.damage_speed / 2.0;
+        if joules >= break_energy {
             1.0
-        } else if joules > scratches {
-            (joules - scratches) / (breaks - scratches)
+        } else if joules > damage_energy {
+            (joules - damage_energy) / (break_energy - damage_energy)
         } else {
             0.0
         }

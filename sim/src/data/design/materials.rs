@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 pub struct Materials {
     /// The format's version.
     pub version: u32,
-    /// A built-in name changes that material; any other name makes a new one.
+    /// The changes by name. A built-in name changes that material, and any other name makes a new one.
     pub materials: BTreeMap<Name, MaterialChange>,
 }
 
@@ -30,14 +30,14 @@ macro_rules! change {
         #[serde(default, rename = "Material")]
         #[non_exhaustive]
         pub struct MaterialChange {
-            /// The material to start from. Without it: the built-in one of this name, or concrete.
+            /// The material to start from. The default is the built-in one of this name, or else concrete.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub like: Option<Name>,
             $(#[doc = $help] #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<f32>,)*
             /// Which of a blast's radii applies.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub hardness: Option<Hardness>,
-            /// How its bonds fail.
+            /// How the material's bonds fail.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub joints: Option<Joints>,
             /// How parts are cut.
@@ -46,10 +46,10 @@ macro_rules! change {
             /// The side of a fragment, in metres.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub fragment_size: Option<f32>,
-            /// Red, green and blue, in sRGB.
+            /// The colour as red, green and blue, in sRGB.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub color: Option<[u8; 3]>,
-            /// From 0, clear, to 1.
+            /// The opacity, from 0 for clear to 1.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub opacity: Option<f32>,
             /// The surface detail.
@@ -80,7 +80,7 @@ macro_rules! change {
 with_properties!(change);
 
 impl MaterialChange {
-    /// The numbers that result where `base` would else hold. `damage_speed` follows `break_speed` unless it is set.
+    /// Returns the numbers of `base` with this change made. `damage_speed` follows `break_speed` unless it is set.
     pub fn tuned(&self, base: Physical) -> Physical {
         let mut physical = base;
         for &property in Property::ALL {
@@ -138,24 +138,24 @@ impl Default for MaterialLibrary {
 }
 
 impl MaterialLibrary {
-    /// The material of this name, in any letter case.
+    /// Returns the material of this name, in any letter case.
     pub fn get(&self, name: &Name) -> Option<&Material> {
         self.0.get(name)
     }
 
-    /// The same, with the name as the library spells it.
+    /// Returns the material of this name, and the name as the library spells it.
     pub fn entry(&self, name: &Name) -> Option<(&Name, &Material)> {
         self.0.get_key_value(name)
     }
 
-    /// Every name, in order.
+    /// Returns the name of every material, in order.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.0.keys()
     }
 }
 
 impl Materials {
-    /// The built-in materials with these changes made.
+    /// Returns the built-in materials with these changes made.
     pub fn resolve(&self) -> Result<MaterialLibrary, Invalid> {
         let built_in = built_in::materials();
         let mut resolved: BTreeMap<Name, Material> = BTreeMap::new();
@@ -168,15 +168,15 @@ impl Materials {
                 if let Some(&known) = resolved.get(name) {
                     break known;
                 }
-                let asker = || field_of(chain.last().map_or(first, |link| link.0)).get("like");
+                let like_field = || field_of(chain.last().map_or(first, |link| link.0)).get("like");
                 let Some((written, change)) = self.materials.get_key_value(name) else {
                     let known = built_in.keys().chain(self.materials.keys());
                     break *built_in
                         .get(name)
-                        .ok_or_else(|| Invalid::unknown(asker().path, "material", name, known))?;
+                        .ok_or_else(|| Invalid::unknown(like_field().path, "material", name, known))?;
                 };
                 if chain.len() > self.materials.len() {
-                    return Err(asker().invalid(format!("`{name}` is like a material that is in turn like it")));
+                    return Err(like_field().invalid(format!("`{name}` is like a material that is in turn like it")));
                 }
                 chain.push((written, change));
                 match (&change.like, built_in.get(name)) {

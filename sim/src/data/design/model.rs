@@ -11,15 +11,15 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum UpAxis {
-    /// As glTF has it.
+    /// The y axis is up, as in glTF.
     #[default]
     Y,
-    /// As Blender and most CAD programs have it.
+    /// The z axis is up, as in Blender and most CAD programs.
     Z,
 }
 
 impl UpAxis {
-    /// A point or direction of the model, turned so that y is up.
+    /// Returns a point or direction of the model, rotated so that y is up.
     pub fn upright(self, point: Vec3) -> Vec3 {
         match self {
             Self::Y => point,
@@ -37,12 +37,12 @@ pub struct Hollow {
     pub walls: f32,
     /// The thickness of the floors between storeys.
     pub floors: f32,
-    /// From floor to floor, roughly: a block is divided evenly.
+    /// The rough height from floor to floor. A block is divided into equal storeys.
     pub storey: f32,
 }
 
 impl Hollow {
-    /// Walls and floors of one thickness, and storeys of the usual height.
+    /// Makes walls and floors of one thickness, with storeys of the default height.
     pub fn new(thickness: f32) -> Self {
         Self { walls: thickness, floors: thickness, ..Self::default() }
     }
@@ -54,27 +54,27 @@ impl Default for Hollow {
     }
 }
 
-pub(super) const fn usual_sheet() -> f32 {
+pub(super) const fn default_sheet() -> f32 {
     0.05
 }
 
-pub(super) fn is_usual_sheet(metres: &f32) -> bool {
-    *metres == usual_sheet()
+pub(super) fn is_default_sheet(metres: &f32) -> bool {
+    *metres == default_sheet()
 }
 
 impl Shape {
-    /// A model file as it is, in metres and with y up.
+    /// Makes the shape of a model file that is in metres and has y up.
     pub fn model(file: FilePath) -> Self {
         let (up, materials) = (UpAxis::Y, BTreeMap::new());
-        Self::Model { file, scale: 1.0, at: Vec3::ZERO, up, materials, hollow: None, sheet: usual_sheet() }
+        Self::Model { file, scale: 1.0, at: Vec3::ZERO, up, materials, hollow: None, sheet: default_sheet() }
     }
 
-    /// A grid of voxels of the usual size.
+    /// Makes the shape of a voxel file, with voxels of the default size.
     pub fn voxels(file: FilePath) -> Self {
         Self::Voxels { file, cell: super::layout::voxel(), at: Vec3::ZERO, materials: BTreeMap::new(), hollow: None }
     }
 
-    /// The materials that it uses beside its part's own.
+    /// Returns the materials that the shape uses beside its part's own.
     pub fn materials(&self) -> impl Iterator<Item = &Name> {
         let mapped = if let Self::Model { materials, .. } | Self::Voxels { materials, .. } = self {
             Some(materials.values())
@@ -89,8 +89,8 @@ impl Shape {
             return Ok(());
         };
         field.get("at").point(*at)?;
-        let most = MAX_MODEL_MATERIALS;
-        field.get("materials").require(materials.len() <= most, || format!("number {most} at most"))?;
+        let limit = MAX_MODEL_MATERIALS;
+        field.get("materials").require(materials.len() <= limit, || format!("number {limit} at most"))?;
         if let Some(Hollow { walls, floors, storey }) = *hollow {
             let field = field.get("hollow");
             field.get("walls").within(walls, 0.02, 100.0)?;

@@ -10,19 +10,19 @@ use serde::{Deserialize, Serialize};
 #[serde(rename = "Opening")]
 #[non_exhaustive]
 pub struct WallOpening {
-    /// From the wall's `min` to the middle of the opening, along the wall.
+    /// The distance along the wall from its `min` to the middle of the opening.
     pub at: f32,
-    /// From the foot of the wall to the bottom of the opening.
+    /// The height from the foot of the wall to the bottom of the opening.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sill: f32,
-    /// Along the wall.
+    /// The opening's width along the wall.
     pub width: f32,
-    /// Above the sill.
+    /// The opening's height above the sill.
     pub height: f32,
-    /// How many there are in the row.
+    /// The number of openings in the row.
     #[serde(default = "once", skip_serializing_if = "is_once")]
     pub times: u32,
-    /// From the middle of one to the middle of the next.
+    /// The distance from the middle of one opening to the middle of the next.
     #[serde(default, skip_serializing_if = "is_default")]
     pub step: f32,
 }
@@ -36,19 +36,22 @@ fn is_once(times: &u32) -> bool {
 }
 
 impl WallOpening {
-    /// One opening.
+    /// Makes a single opening.
     pub fn new(at: f32, sill: f32, width: f32, height: f32) -> Self {
         Self { at, sill, width, height, times: 1, step: 0.0 }
     }
 
-    /// What the row takes out of the wall between `min` and `max`. What misses the wall is left out.
+    /// Returns the boxes that the row takes out of the wall between `min` and `max`. Openings that miss the wall are
+    /// left out.
     pub(crate) fn boxes(self, min: Vec3, max: Vec3) -> impl Iterator<Item = Bounds> {
         let along = long_axis(max - min);
         (0..self.times).filter_map(move |number| {
             let middle = min[along] + self.at + self.step * number as f32;
-            let (mut low, mut high) = (min.with_y(min.y + self.sill), max.with_y(min.y + self.sill + self.height));
-            (low[along], high[along]) = (middle - self.width / 2.0, middle + self.width / 2.0);
-            within(low, high, min, max)
+            let mut low = min.with_y(min.y + self.sill);
+            let mut high = max.with_y(min.y + self.sill + self.height);
+            low[along] = middle - self.width / 2.0;
+            high[along] = middle + self.width / 2.0;
+            intersection(low, high, min, max)
         })
     }
 
@@ -72,22 +75,22 @@ impl WallOpening {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hole {
-    /// From the slab's `min` to the hole's nearest corner.
+    /// The offset from the slab's `min` to the hole's nearest corner.
     pub at: [f32; 2],
-    /// From that corner to the opposite one.
+    /// The offset from the hole's nearest corner to the opposite one.
     pub size: [f32; 2],
 }
 
 impl Hole {
-    /// A hole.
+    /// Makes a hole from its nearest corner and its size.
     pub fn new(at: [f32; 2], size: [f32; 2]) -> Self {
         Self { at, size }
     }
 
-    /// What it takes out of the slab between `min` and `max`, unless it misses.
+    /// Returns the box that the hole takes out of the slab between `min` and `max`, unless it misses the slab.
     pub fn bounds(self, min: Vec3, max: Vec3) -> Option<Bounds> {
         let low = min + Vec3::new(self.at[0], 0.0, self.at[1]);
-        within(low, (low + Vec3::new(self.size[0], 0.0, self.size[1])).with_y(max.y), min, max)
+        intersection(low, (low + Vec3::new(self.size[0], 0.0, self.size[1])).with_y(max.y), min, max)
     }
 
     pub(super) fn validate_all(holes: &[Self], field: &Field) -> Result<(), Invalid> {
@@ -99,7 +102,7 @@ impl Hole {
     }
 }
 
-fn within(low: Vec3, high: Vec3, min: Vec3, max: Vec3) -> Option<Bounds> {
+fn intersection(low: Vec3, high: Vec3, min: Vec3, max: Vec3) -> Option<Bounds> {
     let (min, max) = (low.max(min), high.min(max));
     min.cmplt(max).all().then_some(Bounds { min, max })
 }

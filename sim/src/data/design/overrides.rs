@@ -13,16 +13,16 @@ pub struct Overrides {
     /// Changes to the numbers of materials. What needs a bake cannot be changed here.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub materials: BTreeMap<Name, MaterialChange>,
-    /// What becomes of its debris.
+    /// Changes to the lifecycle of the building's debris.
     #[serde(skip_serializing_if = "is_default")]
     pub lifecycle: LifecycleChange,
-    /// Where its detail drops.
+    /// Changes to the distances at which the building's detail drops.
     #[serde(skip_serializing_if = "is_default")]
     pub lod: LodChange,
-    /// It stays at LOD0 at any distance.
+    /// Whether the building stays at LOD0 at any distance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pin_lod0: Option<bool>,
-    /// Bodies that no other building may take.
+    /// The number of bodies that no other building may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reserved_bodies: Option<u32>,
 }
@@ -32,10 +32,10 @@ pub struct Overrides {
 #[serde(default, rename = "LodDistances")]
 #[non_exhaustive]
 pub struct LodChange {
-    /// Where LOD1 begins.
+    /// The distance at which LOD1 begins.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lod1: Option<f32>,
-    /// Where LOD2 begins.
+    /// The distance at which LOD2 begins.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lod2: Option<f32>,
     /// The share of a distance by which a viewer must pass it.
@@ -44,7 +44,8 @@ pub struct LodChange {
 }
 
 impl LodChange {
-    /// The distances that result where `inherited` would else hold. An inherited one gives way to one that is set.
+    /// Returns the `inherited` distances with this change made. An inherited distance moves to stay in order with one
+    /// that is set.
     pub fn applied_to(&self, inherited: LodDistances) -> LodDistances {
         let lod1 = self.lod1.unwrap_or(inherited.lod1.min(self.lod2.unwrap_or(f32::MAX)));
         let lod2 = self.lod2.unwrap_or(inherited.lod2.max(lod1));
@@ -53,12 +54,12 @@ impl LodChange {
 }
 
 impl Overrides {
-    /// All but the materials of `inherited` and then of these.
-    pub(crate) fn after(&self, inherited: &Self) -> Self {
+    /// Returns these overrides laid over `inherited`, without the materials of either.
+    pub(crate) fn laid_over(&self, inherited: &Self) -> Self {
         let (own, theirs) = (self.lod, inherited.lod);
         Self {
             materials: BTreeMap::new(),
-            lifecycle: self.lifecycle.after(&inherited.lifecycle),
+            lifecycle: self.lifecycle.laid_over(&inherited.lifecycle),
             lod: LodChange {
                 lod1: own.lod1.or(theirs.lod1.map(|lod1| lod1.min(own.lod2.unwrap_or(lod1)))),
                 lod2: own.lod2.or(theirs.lod2.map(|lod2| lod2.max(own.lod1.unwrap_or(lod2)))),

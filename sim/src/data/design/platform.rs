@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Platform {
-    /// Damage, islands, stress and collapse scheduling.
+    /// The time for damage, islands, stress and collapse scheduling.
     pub structure: f32,
-    /// Debris and pools.
+    /// The time for debris and pools.
     pub debris: f32,
-    /// rapier.
+    /// The time for rapier's step.
     pub physics: f32,
-    /// Particles.
+    /// The time for particles.
     pub particles: f32,
-    /// One active building, at LOD0, LOD1 and LOD2.
+    /// The time for one active building, at LOD0, LOD1 and LOD2.
     pub building: [f32; 3],
 }
 
@@ -27,7 +27,8 @@ impl Default for Platform {
 }
 
 impl Platform {
-    /// Those that every project has, the default first. A project's own of the same name replaces one.
+    /// Returns the platforms that every project has, the default first. A project's platform of the same name replaces
+    /// one.
     pub fn built_in() -> Vec<(crate::data::Name, Self)> {
         let scaled = |by: f32| {
             let Self { structure, debris, physics, particles, building } = Self::default();

@@ -14,13 +14,13 @@ use std::collections::BTreeMap;
 pub struct Project {
     /// The format's version.
     pub version: u32,
-    /// The buildings that stand in it.
+    /// The buildings that stand in the project.
     pub placed: Vec<Placement>,
-    /// What all of them together may use.
+    /// The budgets that all the buildings share.
     pub budgets: Budgets,
-    /// Where detail drops.
+    /// The distances at which detail drops.
     pub lod: LodDistances,
-    /// What becomes of debris.
+    /// Changes to the default lifecycle of debris.
     pub lifecycle: LifecycleChange,
     /// How long a hit counts toward a building's energy sum, in seconds.
     pub energy_seconds: f32,
@@ -54,24 +54,24 @@ impl Default for Project {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Placement {
-    /// The name of its file in `buildings/`, without `.ron`.
+    /// The name of the building's file in `buildings/`, without `.ron`.
     pub building: Name,
-    /// Where its origin is.
+    /// The position of the building's origin.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec3,
-    /// Its turn about the upward axis.
+    /// The building's rotation about the upward axis.
     #[serde(default, skip_serializing_if = "is_default")]
     pub yaw_degrees: f32,
-    /// Its size, against the design's.
+    /// The building's size, as a multiple of the design's.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub scale: f32,
-    /// What it sets for itself, in place of its archetype's and the project's values.
+    /// The values that this placement uses in place of its archetype's and the project's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub overrides: Overrides,
 }
 
 impl Placement {
-    /// The building as designed, at the origin.
+    /// Places the building at the origin, as it was designed.
     pub fn new(building: impl Into<Name>) -> Self {
         Self {
             building: building.into(),
@@ -82,13 +82,13 @@ impl Placement {
         }
     }
 
-    /// Its place and turn.
+    /// Returns the placement's position and rotation.
     pub fn pose(&self) -> Pose {
         Pose::from_parts(self.at, turn_degrees(Vec3::Y, self.yaw_degrees))
     }
 }
 
-/// Something unbreakable.
+/// An unbreakable obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scenery {
@@ -101,11 +101,11 @@ pub enum Scenery {
     },
 }
 
-/// What gives when a pool has no body left.
+/// What happens when a pool has no body left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum WhenFull {
-    /// The slowest supported pieces settle where they lie, and new ones fall as larger blocks.
+    /// The slowest supported pieces settle where they lie, and new ones fall in larger groups.
     #[default]
     Settle,
     /// The oldest pieces turn to dust.
@@ -119,15 +119,15 @@ pub enum WhenFull {
 pub struct Budgets {
     /// The most debris bodies that can move at once, over all pools. Sleeping ones count; rubble does not.
     pub bodies: u32,
-    /// The pool for bodies under `large_volume`.
+    /// The size of the pool for bodies under `large_volume`.
     pub small: u32,
-    /// The pool for the other bodies.
+    /// The size of the pool for bodies of `large_volume` or more.
     pub large: u32,
-    /// The pool for shards of glass.
+    /// The size of the pool for shards of glass.
     pub glass: u32,
-    /// In m³.
+    /// The volume from which a body counts as large, in m³.
     pub large_volume: f32,
-    /// What gives when a pool is full.
+    /// What happens when a pool is full.
     pub when_full: WhenFull,
     /// The most pieces that are settled, frozen, disabled or evicted in one step.
     pub transitions: u32,
@@ -135,10 +135,10 @@ pub struct Budgets {
     pub hulls: u32,
     /// The most projectiles at once. A new one replaces the oldest.
     pub projectiles: u32,
-    /// What the stress solver may do in 1/60 s, over all buildings, in evaluations of a bond. It does less while
-    /// debris moves: half with 150 bodies, a fifth with 600.
+    /// The work that the stress solver may do in 1/60 s, over all buildings, in evaluations of a bond. The solver does
+    /// less while debris moves: half with 150 bodies, and a fifth with 600.
     pub stress_work: u32,
-    /// The fastest that a blow or blast sends a piece, in m/s. Falling is not limited.
+    /// The highest speed that an impact or a blast gives a piece, in m/s. Falling is not limited.
     pub launch_speed: f32,
     /// What falls this far below the lowest building turns to dust, in metres.
     pub kill_depth: f32,
@@ -165,10 +165,10 @@ impl Default for Budgets {
 
 impl Budgets {
     pub(crate) fn check_reserved(&self, reserved: u32, field: &Field) -> Result<(), Invalid> {
-        let most = self.bodies;
+        let limit = self.bodies;
         let cause =
-            || format!("this makes {reserved} reserved bodies, of {most}; lower `reserved_bodies` or raise `bodies`");
-        if reserved <= most { Ok(()) } else { Err(field.invalid(cause())) }
+            || format!("this makes {reserved} reserved bodies, of {limit}; lower `reserved_bodies` or raise `bodies`");
+        if reserved <= limit { Ok(()) } else { Err(field.invalid(cause())) }
     }
 
     pub(crate) fn validate(&self, field: &Field) -> Result<(), Invalid> {
@@ -194,9 +194,9 @@ impl Budgets {
 #[serde(default)]
 #[non_exhaustive]
 pub struct LodDistances {
-    /// Where LOD1 begins.
+    /// The distance at which LOD1 begins.
     pub lod1: f32,
-    /// Where LOD2 begins.
+    /// The distance at which LOD2 begins.
     pub lod2: f32,
     /// The share of a distance by which a viewer must pass it before anything changes.
     pub hysteresis: f32,
@@ -220,8 +220,8 @@ impl LodDistances {
 impl Project {
     pub(crate) fn validate_at(&self, root: &Field) -> Result<(), Invalid> {
         root.version(self.version)?;
-        let most = limits::MAX_PLACEMENTS;
-        root.get("placed").require(self.placed.len() <= most, || format!("list {most} buildings at most"))?;
+        let limit = limits::MAX_PLACEMENTS;
+        root.get("placed").require(self.placed.len() <= limit, || format!("list {limit} buildings at most"))?;
         root.get("placed").each(&self.placed, |placement, field| {
             field.get("at").point(placement.at)?;
             field.get("yaw_degrees").within(placement.yaw_degrees, -3600.0, 3600.0)?;
@@ -236,8 +236,8 @@ impl Project {
             .iter()
             .try_for_each(|(name, each)| each.validate(&root.get("platforms").entry(name.as_str())))?;
         self.ground.map_or(Ok(()), |height| root.get("ground").point(Vec3::Y * height))?;
-        let most = limits::MAX_SCENERY;
-        root.get("scenery").require(self.scenery.len() <= most, || format!("list {most} boxes at most"))?;
+        let limit = limits::MAX_SCENERY;
+        root.get("scenery").require(self.scenery.len() <= limit, || format!("list {limit} boxes at most"))?;
         root.get("scenery").each(&self.scenery, |&Scenery::Box { min, max }, field| field.corners(min, max))
     }
 }
@@ -251,7 +251,7 @@ impl Design for Project {
 }
 
 impl Scenery {
-    /// The box around it.
+    /// Returns the scenery's bounding box.
     pub fn bounds(&self) -> crate::data::math::Aabb {
         let &Self::Box { min, max } = self;
         crate::data::math::Aabb::new(min, max)

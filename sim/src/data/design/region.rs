@@ -4,7 +4,7 @@ use super::{Field, Invalid};
 use crate::data::math::{Aabb, Vec3, around};
 use serde::{Deserialize, Serialize};
 
-/// A stretch of space. It takes the chunks whose centres lie in it.
+/// A volume of space, which selects the chunks whose centres lie in it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Region {
@@ -17,15 +17,15 @@ pub enum Region {
     },
     /// A ball.
     Sphere {
-        /// The centre.
+        /// The centre of the ball.
         at: Vec3,
-        /// In metres.
+        /// The radius of the ball, in metres.
         radius: f32,
     },
 }
 
 impl Region {
-    /// Whether the point lies inside or on the boundary.
+    /// Returns whether the point lies inside or on the boundary.
     pub fn contains(&self, point: Vec3) -> bool {
         match *self {
             Self::Box { min, max } => point.cmpge(min).all() && point.cmple(max).all(),
@@ -33,7 +33,7 @@ impl Region {
         }
     }
 
-    /// The box around the region.
+    /// Returns the region's bounding box.
     pub fn bounds(&self) -> Aabb {
         match *self {
             Self::Box { min, max } => Aabb::new(min, max),

@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Repeat {
-    /// With the first, which is where the part is written.
+    /// The number of copies. It includes the first, which is where the part is written.
     pub times: u32,
-    /// From one copy to the next, in the building's space.
+    /// The offset from one copy to the next, in the building's space.
     pub step: Vec3,
 }
 
 impl Repeat {
-    /// A row of copies.
+    /// Makes a row of `times` copies, `step` apart.
     pub fn new(times: u32, step: Vec3) -> Self {
         Self { times, step }
     }
@@ -32,18 +32,18 @@ impl Building {
         part.repeat.iter().filter_map(|name| self.repeats.get(name)).copied()
     }
 
-    /// How many times a part is built.
+    /// Returns how many times a part is built.
     pub fn copies(&self, part: &Part) -> u64 {
         self.repeats_of(part).fold(1, |copies, repeat| copies.saturating_mul(repeat.times.into()))
     }
 
-    /// From where a part is written to where its first copy is built.
+    /// Returns the offset from where a part is written to where its first copy is built.
     pub fn first_offset(&self, part: &Part) -> Vec3 {
         let after = part.after.as_ref().and_then(|name| self.repeats.get(name));
         after.map_or(Vec3::ZERO, |repeat| repeat.offset(repeat.times.saturating_sub(1)))
     }
 
-    /// The same for each of its copies, of which there are never more than [`MAX_COPIES`].
+    /// Returns the offset of each copy of a part from where it is written. There are never more than [`MAX_COPIES`].
     pub fn offsets(&self, part: &Part) -> impl Iterator<Item = Vec3> {
         let first = self.first_offset(part);
         (0..self.copies(part).min(MAX_COPIES) as u32).map(move |copy| {
@@ -65,9 +65,11 @@ impl Building {
         let mut total: u64 = 0;
         for (index, part) in self.parts.iter().enumerate() {
             let field = root.get("parts").item(index);
-            let known = |name: &Name, field: &Field| match self.repeats.contains_key(name) {
-                true => Ok(()),
-                false => Err(Invalid::unknown(field.path.clone(), "repeat", name, self.repeats.keys())),
+            let known = |name: &Name, field: &Field| {
+                if self.repeats.contains_key(name) {
+                    return Ok(());
+                }
+                Err(Invalid::unknown(field.path.clone(), "repeat", name, self.repeats.keys()))
             };
             field.get("repeat").each(&part.repeat, known)?;
             part.after.iter().try_for_each(|name| known(name, &field.get("after")))?;
@@ -77,7 +79,7 @@ impl Building {
             }
 
             let copies = self.copies(part);
-            total = total.saturating_add(copies.saturating_mul(1 + details(part, glazings)));
+            total = total.saturating_add(copies.saturating_mul(1 + extra_solids(part, glazings)));
             if total > MAX_COPIES && copies == 1 {
                 return Err(
                     field.invalid(format!("the building passes its limit of {MAX_COPIES} parts, openings and steps"))
@@ -96,8 +98,8 @@ impl Building {
     }
 }
 
-/// About how many more solids than one each copy of a part gives.
-fn details(part: &Part, glazings: u64) -> u64 {
+/// Estimates how many solids each copy of a part gives, beyond the first.
+fn extra_solids(part: &Part, glazings: u64) -> u64 {
     let count = |rows: &[super::WallOpening]| rows.iter().map(|row| u64::from(row.times)).sum::<u64>();
     part.openings.len() as u64
         + match &part.shape {

@@ -3,7 +3,8 @@
 use super::{Field, Invalid};
 use serde::{Deserialize, Serialize};
 
-/// A reason to fall, beside the one that always holds: what has no path of bonds to an anchor falls.
+/// A support rule, which gives a building one more reason to fall. Whatever has no path of bonds to an anchor always
+/// falls.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Rule {
@@ -11,7 +12,7 @@ pub enum Rule {
     Upward,
     /// A storey lets go when too few of the chunks that carry it are left.
     Counter {
-        /// The share of the storey's original count under which it fails.
+        /// The storey fails under this share of its original count of chunks.
         #[serde(default = "threshold")]
         threshold: f32,
     },

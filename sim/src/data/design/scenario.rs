@@ -12,20 +12,20 @@ use serde::{Deserialize, Serialize};
 pub struct Scenario {
     /// The format's version.
     pub version: u32,
-    /// How long it runs.
+    /// The length of the run.
     pub seconds: f32,
-    /// As a test, it is run with this many seeds, from 0, and must pass with all.
+    /// The number of seeds, from 0, that a test runs the scenario with. It must pass with all of them.
     #[serde(skip_serializing_if = "is_single")]
     pub seeds: u32,
-    /// An export also bakes it as a [`SetPiece`](crate::SetPiece).
+    /// Whether an export also bakes the scenario as a [`SetPiece`](crate::SetPiece).
     #[serde(skip_serializing_if = "super::is_default")]
     pub set_piece: bool,
-    /// In any order; those at one time happen in the order written.
+    /// The actions, in any order. Those at one time happen in the order in which they are written.
     pub actions: Vec<Action>,
-    /// Things that move on paths, and break what is in their way.
+    /// The bodies that move on paths, and break what is in their way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub actors: Vec<Actor>,
-    /// What must hold.
+    /// The conditions that the run must meet.
     pub expect: Vec<Expectation>,
 }
 
@@ -48,7 +48,7 @@ impl Default for Scenario {
 }
 
 impl Scenario {
-    /// The viewers at a time: the one that `Viewer` actions key, and those that actors carry.
+    /// Returns the viewers at a time: the one that `Viewer` actions key, and those that actors carry.
     pub fn viewers_at(&self, seconds: f32) -> impl Iterator<Item = Vec3> {
         let keys = self.actions.iter().filter_map(|action| match *action {
             Action::Viewer { time, at } => Some((time, at)),

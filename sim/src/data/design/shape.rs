@@ -1,6 +1,6 @@
 //! The forms that a part can have.
 
-use super::model::{Hollow, UpAxis, is_usual_sheet, usual_sheet};
+use super::model::{Hollow, UpAxis, default_sheet, is_default_sheet};
 use super::{Field, FilePath, Hole, Invalid, WallOpening, is_default, is_one, one};
 use crate::data::Name;
 use crate::data::limits;
@@ -8,15 +8,15 @@ use crate::data::math::Vec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// In one flight of stairs.
-const MOST_STEPS: u32 = 200;
+/// The most steps in one flight of stairs.
+const MAX_STEPS: u32 = 200;
 
-const USUAL_RISE_METRES: f32 = 0.18;
+const DEFAULT_RISE_METRES: f32 = 0.18;
 
-/// The steps in a flight of stairs of this height, with this `steps` field.
+/// Returns the number of steps in a flight of stairs of this height, with this `steps` field.
 #[doc(hidden)]
 pub fn steps_of(height: f32, steps: Option<u32>) -> u32 {
-    steps.unwrap_or(((height / USUAL_RISE_METRES).round() as u32).clamp(1, MOST_STEPS))
+    steps.unwrap_or(((height / DEFAULT_RISE_METRES).round() as u32).clamp(1, MAX_STEPS))
 }
 
 /// The form of a part.
@@ -36,16 +36,16 @@ pub enum Shape {
         min: Vec3,
         /// The highest corner.
         max: Vec3,
-        /// They stay open.
+        /// The doorways, which stay open.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         doors: Vec<WallOpening>,
-        /// They stay open, unless the building has a [`Glazing`](Self::Glazing) part.
+        /// The windows, which stay open unless the building has a [`Glazing`](Self::Glazing) part.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         windows: Vec<WallOpening>,
     },
     /// A pane in every window of the building's walls.
     Glazing {
-        /// In metres.
+        /// The thickness of a pane, in metres.
         #[serde(default = "pane_thickness")]
         thickness: f32,
     },
@@ -55,57 +55,57 @@ pub enum Shape {
         min: Vec3,
         /// The highest corner.
         max: Vec3,
-        /// Stairwells and shafts.
+        /// The holes, such as stairwells and shafts.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         holes: Vec<Hole>,
     },
     /// An upright prism.
     Column {
-        /// The lowest corner of the box around it.
+        /// The lowest corner of the shape's bounding box.
         min: Vec3,
-        /// The highest corner of the box around it.
+        /// The highest corner of the shape's bounding box.
         max: Vec3,
-        /// Its cross-section.
+        /// The column's cross-section.
         #[serde(default, skip_serializing_if = "is_default")]
         profile: Profile,
     },
     /// A prism along the longer level side of its box.
     Beam {
-        /// The lowest corner of the box around it.
+        /// The lowest corner of the shape's bounding box.
         min: Vec3,
-        /// The highest corner of the box around it.
+        /// The highest corner of the shape's bounding box.
         max: Vec3,
-        /// Its cross-section.
+        /// The beam's cross-section.
         #[serde(default, skip_serializing_if = "is_default")]
         profile: Profile,
     },
     /// A straight flight from the bottom of its box to the top.
     Stairs {
-        /// The lowest corner of the box around it.
+        /// The lowest corner of the shape's bounding box.
         min: Vec3,
-        /// The highest corner of the box around it.
+        /// The highest corner of the shape's bounding box.
         max: Vec3,
-        /// The way that it climbs.
+        /// The direction in which the stairs climb.
         #[serde(default)]
         up: Heading,
-        /// By default, one for about each 0.18 m of height.
+        /// The number of steps. The default is one for about each 0.18 m of height.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         steps: Option<u32>,
     },
     /// The triangular end wall of a roof, with its peak over the middle of its longer side.
     Gable {
-        /// The lowest corner of the box around it.
+        /// The lowest corner of the shape's bounding box.
         min: Vec3,
-        /// The highest corner of the box around it.
+        /// The highest corner of the shape's bounding box.
         max: Vec3,
     },
     /// Two slopes that rise from the eaves to a ridge.
     Roof {
-        /// The lowest corner of the box around it.
+        /// The lowest corner of the shape's bounding box.
         min: Vec3,
-        /// The highest corner of the box around it.
+        /// The highest corner of the shape's bounding box.
         max: Vec3,
-        /// Square to the slope, in metres.
+        /// The roof's thickness at right angles to the slope, in metres.
         thickness: f32,
         /// The axis that the ridge runs along.
         #[serde(default)]
@@ -113,11 +113,11 @@ pub enum Shape {
     },
     /// Half an ellipse of wedges, spanning the longer level side of its box.
     Arch {
-        /// The lowest corner of the box around it.
+        /// The lowest corner of the shape's bounding box.
         min: Vec3,
-        /// The highest corner of the box around it.
+        /// The highest corner of the shape's bounding box.
         max: Vec3,
-        /// Of the ring, in metres.
+        /// The thickness of the ring, in metres.
         thickness: f32,
         /// The number of wedges.
         #[serde(default = "voussoirs")]
@@ -129,42 +129,42 @@ pub enum Shape {
     /// The meshes of a model file, repaired. Pieces that were fractured beforehand stay whole unless the part has a layout.
     #[non_exhaustive]
     Model {
-        /// Relative to the building's file.
+        /// The model's file, relative to the building's.
         file: FilePath,
-        /// Metres for each of the model's units.
+        /// The length of one of the model's units, in metres.
         #[serde(default = "one", skip_serializing_if = "is_one")]
         scale: f32,
-        /// Where the model's origin is.
+        /// The position of the model's origin.
         #[serde(default, skip_serializing_if = "is_default")]
         at: Vec3,
         /// The model's axis that points up.
         #[serde(default, skip_serializing_if = "is_default")]
         up: UpAxis,
-        /// What each of the model's own materials is made of. The rest are of the part's material.
+        /// The Topple material for each of the model's own materials. Those not listed get the part's material.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         materials: BTreeMap<Name, Name>,
-        /// Turns what is solid into walls and floors.
+        /// The walls and floors that replace the model's solid volume, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         hollow: Option<Hollow>,
         /// The thickness that a surface gets if it encloses nothing, in metres.
-        #[serde(default = "usual_sheet", skip_serializing_if = "is_usual_sheet")]
+        #[serde(default = "default_sheet", skip_serializing_if = "is_default_sheet")]
         sheet: f32,
     },
     /// A grid of voxels, from a MagicaVoxel file or from a game's code.
     #[non_exhaustive]
     Voxels {
-        /// Relative to the building's file.
+        /// The grid's file, relative to the building's.
         file: FilePath,
         /// The side of a voxel, in metres.
         #[serde(default = "super::layout::voxel")]
         cell: f32,
-        /// Where the grid's origin is.
+        /// The position of the grid's origin.
         #[serde(default, skip_serializing_if = "is_default")]
         at: Vec3,
-        /// What each colour of the palette is made of. The rest are of the part's material.
+        /// The material for each colour of the palette. Those not listed get the part's material.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         materials: BTreeMap<Name, Name>,
-        /// Turns what is solid into walls and floors.
+        /// The walls and floors that replace the grid's solid volume, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         hollow: Option<Hollow>,
     },
@@ -178,10 +178,10 @@ fn voussoirs() -> u32 {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ridge {
-    /// Along x.
+    /// The ridge runs along x.
     #[default]
     X,
-    /// Along z.
+    /// The ridge runs along z.
     Z,
 }
 
@@ -193,14 +193,14 @@ fn pane_thickness() -> f32 {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Profile {
-    /// It fills its box.
+    /// A rectangle that fills the box.
     #[default]
     Square,
-    /// Twelve sides.
+    /// A polygon of twelve sides.
     Round,
     /// Two flanges and the web between them.
     I {
-        /// Of the flanges and the web, in metres.
+        /// The thickness of the flanges and the web, in metres.
         thickness: f32,
     },
 }
@@ -216,13 +216,13 @@ pub enum Heading {
     MinusZ,
 }
 
-/// The axis, 0 for x or 2 for z, that a wall, a beam, an arch or a gable of this size runs along.
+/// Returns the axis, 0 for x or 2 for z, that a wall, a beam, an arch or a gable of this size runs along.
 #[doc(hidden)]
 pub fn long_axis(size: Vec3) -> usize {
     if size.x >= size.z { 0 } else { 2 }
 }
 
-/// The lowest and highest corners of every shape that has them.
+/// Binds the lowest and highest corners of any shape that has them, by reference.
 macro_rules! corners {
     ($shape:expr) => {
         match $shape {
@@ -241,22 +241,22 @@ macro_rules! corners {
 }
 
 impl Shape {
-    /// Glazing of the usual thickness.
+    /// Makes glazing of the default thickness.
     pub fn glazing() -> Self {
         Self::Glazing { thickness: pane_thickness() }
     }
 
-    /// Its `min` and `max`, if it is written with them.
+    /// Returns the shape's `min` and `max`, if it is written with them.
     pub fn corners(&self) -> Option<[Vec3; 2]> {
         corners!(self).map(|corners| corners.map(|corner| *corner))
     }
 
-    /// The same, to change.
+    /// Returns the shape's `min` and `max`, for changing them.
     pub fn corners_mut(&mut self) -> Option<[&mut Vec3; 2]> {
         corners!(self)
     }
 
-    /// The `file`, `at` and `scale` of a shape that comes from a file.
+    /// Returns the `file`, `at` and `scale` of a shape that comes from a file.
     pub fn placing(&self) -> Option<(&FilePath, Vec3, f32)> {
         match self {
             Self::Model { file, at, scale, .. } | Self::Voxels { file, at, cell: scale, .. } => {
@@ -266,7 +266,7 @@ impl Shape {
         }
     }
 
-    /// Its `at` and `scale`, to change.
+    /// Returns the `at` and `scale` of a shape that comes from a file, for changing them.
     pub fn placing_mut(&mut self) -> Option<(&mut Vec3, &mut f32)> {
         match self {
             Self::Model { at, scale, .. } | Self::Voxels { at, cell: scale, .. } => Some((at, scale)),
@@ -277,9 +277,9 @@ impl Shape {
     pub(super) fn validate(&self, field: &Field) -> Result<(), Invalid> {
         let sized = |min: Vec3, max: Vec3| {
             field.corners(min, max)?;
-            let least = limits::MIN_SIZE_METRES;
-            let is_thick = (max - min).min_element() >= least * 0.99;
-            field.get("max").require(is_thick, || format!("be at least {least} m from `min` on every axis"))
+            let limit = limits::MIN_SIZE_METRES;
+            let is_thick = (max - min).min_element() >= limit * 0.99;
+            field.get("max").require(is_thick, || format!("be at least {limit} m from `min` on every axis"))
         };
         match *self {
             Self::Box { min, max } | Self::Gable { min, max } => sized(min, max),
@@ -293,11 +293,11 @@ impl Shape {
             Self::Column { min, max, profile } | Self::Beam { min, max, profile } => {
                 sized(min, max)?;
                 let Profile::I { thickness } = profile else { return Ok(()) };
-                let most = (max - min).min_element() * 0.4;
-                field.get("profile").get("thickness").within(thickness, limits::MIN_SIZE_METRES.min(most), most)
+                let limit = (max - min).min_element() * 0.4;
+                field.get("profile").get("thickness").within(thickness, limits::MIN_SIZE_METRES.min(limit), limit)
             }
             Self::Stairs { min, max, steps, .. } => {
-                sized(min, max).and(field.get("steps").within(steps.unwrap_or(1), 1, MOST_STEPS))
+                sized(min, max).and(field.get("steps").within(steps.unwrap_or(1), 1, MAX_STEPS))
             }
             Self::Roof { min, max, thickness, .. } => sized(min, max).and(field.get("thickness").length(thickness)),
             Self::Arch { min, max, thickness, voussoirs, .. } => {

@@ -8,27 +8,27 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stroke {
-    /// What it does to them.
+    /// What the stroke does to the chunks.
     pub brush: Brush,
-    /// Ties it to a part: it takes only that part's chunks, and moves and turns with it.
+    /// The part that the stroke is tied to. The stroke takes only that part's chunks, and moves and rotates with it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<Name>,
-    /// Takes only the chunks that have this colour before any paint, in sRGB.
+    /// The stroke takes only the chunks that have this colour before any paint, in sRGB.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub color: Option<[u8; 3]>,
-    /// Takes only the chunks whose centres lie here: in the building's space or, with a part,
-    /// measured from that part's `min` or `at`.
+    /// The stroke takes only the chunks whose centres lie in this region. The region is in the building's space or,
+    /// with a part, is measured from that part's `min` or `at`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub region: Option<Region>,
 }
 
 impl Stroke {
-    /// A stroke in the building's space.
+    /// Makes a stroke in the building's space.
     pub fn new(brush: Brush, region: Region) -> Self {
         Self { region: Some(region), ..Self::fill(brush) }
     }
 
-    /// A stroke that takes every chunk, until it is given a part or a colour.
+    /// Makes a stroke that takes every chunk, until it is given a part or a colour.
     pub fn fill(brush: Brush) -> Self {
         Self { brush, part: None, color: None, region: None }
     }
@@ -61,7 +61,7 @@ pub enum Brush {
     EraseAnchor,
     /// Replaces the material's `support`: how much the chunks count for under the storey rules.
     Support {
-        /// Where brick is 1.
+        /// The support value, on a scale where brick is 1.
         value: f32,
     },
     /// Replaces the part's material. The chunks keep their shapes.
@@ -71,14 +71,14 @@ pub enum Brush {
     },
     /// Multiplies the energy and the stress that break the chunks. It replaces `Unbreakable`.
     Strength {
-        /// At 1 they are as their material is.
+        /// The multiplier. At 1 the chunks are as strong as their material.
         factor: f32,
     },
     /// No hit, blast or load breaks the chunks. They still fall when nothing holds them.
     Unbreakable,
     /// Cuts each chunk into several.
     Finer {
-        /// At 1 they stay as they are.
+        /// The number of chunks that each becomes. At 1 they stay as they are.
         pieces: u32,
     },
 }

@@ -12,21 +12,21 @@ use serde::de::DeserializeOwned;
 #[error("{at}: {cause}")]
 #[non_exhaustive]
 pub struct Invalid {
-    /// The value's place.
+    /// The path to the value within its design.
     pub at: FieldPath,
-    /// What is wrong with it.
+    /// What is wrong with the value.
     pub cause: String,
-    /// For an unknown name: the name as written, and those that exist.
+    /// If a name is unknown, this holds the name as it was written and those that exist.
     choices: Option<Box<(String, Vec<String>)>>,
 }
 
 impl Invalid {
-    /// A fault in the value at `at`.
+    /// Makes an error about the value at `at`.
     pub fn new(at: FieldPath, cause: impl Into<String>) -> Self {
         Self { at, cause: cause.into(), choices: None }
     }
 
-    /// A name of some `kind` that is not among the `known` ones.
+    /// Makes an error about a name of some `kind` that is not among the `known` ones.
     pub(crate) fn unknown<N: ToString>(at: FieldPath, kind: &str, name: N, known: impl IntoIterator<Item = N>) -> Self {
         let name = name.to_string();
         let cause = format!("there is no {kind} named `{}`", crate::data::text::excerpt(&name));
@@ -34,7 +34,7 @@ impl Invalid {
         Self { at, cause, choices: Some(Box::new((name, known))) }
     }
 
-    /// The same fault with its line and column in the file that the design was read from.
+    /// Returns the error with its line and column in the file that the design was read from.
     pub fn in_file(&self, source: &Source) -> Diagnostic {
         let diagnostic = source.diagnostic(&self.at, &self.cause);
         match self.choices.as_deref() {
@@ -93,9 +93,9 @@ impl Field {
         self.require(value >= low && value <= high, || format!("be from {low} to {high}, but is {value}"))
     }
 
-    pub fn positive(&self, value: f32, most: f32) -> Result<(), Invalid> {
+    pub fn positive(&self, value: f32, limit: f32) -> Result<(), Invalid> {
         self.require(value > 0.0, || format!("be more than zero, but is {value}"))?;
-        self.require(value <= most, || format!("be at most {most}, but is {value}"))
+        self.require(value <= limit, || format!("be at most {limit}, but is {value}"))
     }
 
     pub fn length(&self, metres: f32) -> Result<(), Invalid> {
@@ -103,9 +103,9 @@ impl Field {
     }
 
     pub fn point(&self, point: Vec3) -> Result<(), Invalid> {
-        let most = limits::MAX_COORDINATE_METRES;
-        let is_near = point.is_finite() && point.abs().max_element() <= most;
-        self.require(is_near, || format!("lie within {most} m of the origin, but is {point}"))
+        let limit = limits::MAX_COORDINATE_METRES;
+        let is_near = point.is_finite() && point.abs().max_element() <= limit;
+        self.require(is_near, || format!("lie within {limit} m of the origin, but is {point}"))
     }
 
     /// Checks the `min` and `max` fields of a box.

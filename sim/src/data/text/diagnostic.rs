@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
-/// Characters of a huge line that are kept on each side of the place.
+/// The number of characters of a huge line that are kept on each side of the place.
 const WINDOW_CHARS: usize = 160;
 /// More known names than this are not worth listing.
 const MAX_LISTED_NAMES: usize = 12;
@@ -18,13 +18,13 @@ const MAX_EXCERPT_CHARS: usize = 60;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// The file.
+    /// The file that has the problem.
     pub path: PathBuf,
-    /// Where in the file, unless the problem is with the file as a whole.
+    /// The place in the file, unless the problem is with the file as a whole.
     pub place: Option<Place>,
-    /// What is wrong.
+    /// What is wrong with the file.
     pub cause: String,
-    /// What to do about it.
+    /// Advice on how to mend the problem.
     pub help: Option<String>,
 }
 
@@ -36,28 +36,28 @@ pub struct Place {
     pub line: u32,
     /// The column, counted from 1 in characters.
     pub column: u32,
-    /// How many characters to underline; at least 1.
+    /// The number of characters to underline, which is at least 1.
     pub width: u32,
     /// The line without its ending, or a window round the place if the line is huge.
     pub line_text: String,
-    /// The column at which `line_text` starts: 1 unless it was trimmed.
+    /// The column at which `line_text` starts, which is 1 unless the line was trimmed.
     pub(crate) line_text_column: u32,
 }
 
 impl Diagnostic {
-    /// A problem with a file as a whole.
+    /// Makes a problem with a file as a whole.
     pub fn new(path: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
         Self { path: path.into(), place: None, cause: cause.into(), help: None }
     }
 
-    /// Places it on a whole line, counted from 1, of a file that is not RON.
+    /// Places the problem on a whole line, counted from 1, of a file that is not RON.
     #[must_use]
     pub fn on_line(mut self, line: u32, text: &str) -> Self {
         self.place = Some(Place { line: line.max(1), ..Place::of(text, 0..text.len()) });
         self
     }
 
-    /// Says what to do about it.
+    /// Adds advice on how to mend the problem.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
@@ -90,7 +90,7 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 impl Place {
-    /// The bytes of `line_text` to underline. Empty at the end of the line.
+    /// Returns the bytes of `line_text` to underline. The range is empty at the end of the line.
     pub fn underlined_bytes(&self) -> Range<usize> {
         let first = self.column.saturating_sub(self.line_text_column) as usize;
         let byte = |chars| byte_after(&self.line_text, chars);
@@ -125,7 +125,7 @@ fn byte_after(text: &str, chars: usize) -> usize {
     next.map_or(text.len(), |(byte, _)| byte)
 }
 
-/// The user's text, cut short and made safe to print in a message.
+/// Returns the user's text, cut short and made safe to print in a message.
 pub(crate) fn excerpt(written: &str) -> String {
     let end = byte_after(written, MAX_EXCERPT_CHARS);
     let ellipsis = if end < written.len() { "..." } else { "" };

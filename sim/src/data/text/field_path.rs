@@ -20,24 +20,24 @@ enum Step {
 }
 
 impl FieldPath {
-    /// The file's outermost value.
+    /// Returns the path to the file's outermost value.
     pub fn root() -> Self {
         Self::default()
     }
 
-    /// A field of this struct.
+    /// Returns the path to a field of this struct.
     #[must_use]
     pub fn field(&self, name: &str) -> Self {
         self.then(Step::Field(name.to_owned()))
     }
 
-    /// An item of this list or tuple, counted from 0.
+    /// Returns the path to an item of this list or tuple, counted from 0.
     #[must_use]
     pub fn index(&self, index: usize) -> Self {
         self.then(Step::Index(index))
     }
 
-    /// An entry of this map, in any letter case.
+    /// Returns the path to an entry of this map. The key may be in any letter case.
     #[must_use]
     pub fn key(&self, key: &str) -> Self {
         self.then(Step::Key(key.to_owned()))
@@ -49,7 +49,7 @@ impl FieldPath {
         path
     }
 
-    /// The value, or its nearest ancestor that is written.
+    /// Returns the value at this path, or its nearest ancestor that is written.
     pub(super) fn find<'n>(&self, root: &'n Node, text: &str) -> &'n Node {
         let mut node = root;
         for step in &self.steps {

@@ -10,7 +10,7 @@ const LINE_WIDTH: usize = 110;
 const MAX_LINE_SEARCH_BYTES: usize = 1024;
 
 /// Text being written, in one file's line endings and indentation.
-pub(super) struct Page<'t> {
+pub(super) struct Printer<'t> {
     pub text: String,
     pub newline: &'t str,
     pub indent_unit: &'t str,
@@ -18,22 +18,22 @@ pub(super) struct Page<'t> {
 
 /// Returns the text of a new file: the header, then the outermost struct with one field a line.
 pub(super) fn fresh_file(root: &Value) -> String {
-    let mut page = Page { text: format!("{HEADER}\n"), ..Page::default() };
+    let mut printer = Printer { text: format!("{HEADER}\n"), ..Printer::default() };
     match root {
-        Value::Compound(root) if root.shape == Shape::Struct => page.one_a_line(root),
-        _ => page.value(root),
+        Value::Compound(root) if root.shape == Shape::Struct => printer.one_a_line(root),
+        _ => printer.value(root),
     }
-    page.text + "\n"
+    printer.text + "\n"
 }
 
-impl Default for Page<'_> {
+impl Default for Printer<'_> {
     fn default() -> Self {
         Self { text: String::new(), newline: "\n", indent_unit: "    " }
     }
 }
 
-impl<'t> Page<'t> {
-    /// An empty page in the style of an existing file.
+impl<'t> Printer<'t> {
+    /// Makes an empty printer with the line endings and indentation of an existing file.
     pub fn styled_like(text: &'t str, root: &Node) -> Self {
         let default = Self::default();
         let newline = text.find(LINE_BREAKS).map(|at| match &text[at..] {
@@ -51,7 +51,7 @@ impl<'t> Page<'t> {
         }
     }
 
-    /// The indentation of the line being written.
+    /// Returns the indentation of the line being written.
     pub fn indent(&self) -> String {
         indentation(self.line().unwrap_or_default()).to_owned()
     }
@@ -101,7 +101,7 @@ impl<'t> Page<'t> {
     }
 }
 
-/// Maps, and lists of anything with brackets, read best with one item a line however short.
+/// Returns whether a value gets one item a line however short it is. Maps do, and lists of anything with brackets.
 pub(super) fn wants_one_a_line(compound: &Compound) -> bool {
     let mut values = compound.entries.iter().map(|entry| &entry.value);
     match compound.shape {
@@ -116,7 +116,7 @@ fn fits_on_a_line(value: &Value, room: usize) -> bool {
         let mut entries = value.entries().iter();
         !value.compound().is_some_and(wants_one_a_line) && entries.all(|entry| may_share_a_line(&entry.value))
     }
-    // Points and bare variants never break, whatever the width.
+    // Points and empty brackets never break, whatever the width.
     let is_point = value.compound().is_some_and(|it| it.shape == Shape::Tuple)
         && value.entries().len() <= 4
         && value.entries().iter().all(|it| it.value.compound().is_none());

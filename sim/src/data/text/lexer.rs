@@ -111,7 +111,7 @@ impl<'t> Lexer<'t> {
     }
 }
 
-/// White space, and the invisible characters that come with pasted text.
+/// Returns whether a character is white space, or one of the invisible characters that come with pasted text.
 pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
 }
@@ -124,13 +124,13 @@ pub(super) fn line_start(text: &str, position: usize) -> usize {
     text[..position].rfind(LINE_BREAKS).map_or(0, |end| end + 1)
 }
 
-/// The blanks that a line starts with.
+/// Returns the blanks that a line starts with.
 pub(super) fn indentation(line: &str) -> &str {
     let end = line.find(|c| !is_blank(c) || LINE_BREAKS.contains(&c));
     &line[..end.unwrap_or(line.len())]
 }
 
-/// The length of the complete comment that `text` starts with, less any line ending.
+/// Returns the length of the complete comment that `text` starts with, less any line ending.
 pub(super) fn comment_length(text: &str) -> Option<usize> {
     if text.starts_with("//") {
         return Some(text.find(LINE_BREAKS).unwrap_or(text.len()));
@@ -150,7 +150,8 @@ pub(super) fn comment_length(text: &str) -> Option<usize> {
     Some(text.len() - rest.len())
 }
 
-/// Takes letters too, so that `3m` is reported as one bad number.
+/// Returns the length of the number that `text` starts with. Letters count too, so that `3m` is reported as one bad
+/// number.
 fn number_length(text: &str) -> usize {
     let mut sign_allowed = true;
     let end = text.find(|c| {

@@ -19,11 +19,11 @@ pub enum Side {
 /// A value that both edits changed, each in its own way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conflict {
-    /// Where it is.
+    /// The path to the value.
     pub field: FieldPath,
-    /// My value as RON, or nothing if I took it out.
+    /// The value in [`Side::Mine`] as RON, or `None` if that edit removed it.
     pub mine: Option<String>,
-    /// Their value as RON, or nothing if they took it out.
+    /// The value in [`Side::Theirs`] as RON, or `None` if that edit removed it.
     pub theirs: Option<String>,
 }
 
@@ -58,15 +58,15 @@ impl<'a> Versions<'a> {
         [self.base, self.mine, self.theirs].map(|value| value.map_or(&[][..], Value::entries))
     }
 
-    /// The form that all the versions share, if they are made of parts.
+    /// Returns the name and brackets that all the versions share, if they are compound values.
     fn common_form(self) -> Option<&'a Compound> {
         let form = self.mine.or(self.theirs)?.compound()?;
         let mut present = [self.base, self.mine, self.theirs].into_iter().flatten();
         present.all(|value| value.compound().is_some_and(|other| other.is_like(form))).then_some(form)
     }
 
-    /// The version of the only side that changed it, unless both did.
-    fn undisputed(self) -> Option<Option<&'a Value>> {
+    /// Returns the version of the only side that changed it, unless both did.
+    fn uncontested(self) -> Option<Option<&'a Value>> {
         if self.mine == self.theirs || self.theirs == self.base {
             return Some(self.mine);
         }
@@ -88,7 +88,7 @@ struct Merger {
 
 impl Merger {
     fn value(&mut self, at: &FieldPath, versions: Versions) -> Option<Value> {
-        if let Some(value) = versions.undisputed() {
+        if let Some(value) = versions.uncontested() {
             return value.cloned();
         }
         let Some(form) = versions.common_form() else { return self.whole(at, versions) };
@@ -108,7 +108,7 @@ impl Merger {
 
     /// Merges a value that cannot be taken apart.
     fn whole(&mut self, at: &FieldPath, versions: Versions) -> Option<Value> {
-        if let Some(value) = versions.undisputed() {
+        if let Some(value) = versions.uncontested() {
             return value.cloned();
         }
         let text = |value: &Value| {
@@ -186,7 +186,7 @@ fn is_reordered(items: &[Item]) -> bool {
     !items.iter().filter_map(|item| if let Item::Kept(origin) = item { Some(origin) } else { None }).is_sorted()
 }
 
-/// The items of `leading` in order, and each that only `other` has, before the kept item that follows it there.
+/// Returns the items of `leading` in order, and each that only `other` has, before the kept item that follows it there.
 fn interleave(leading: &[Item], other: &[Item], is_same: impl Fn(Item, Item) -> bool) -> Vec<Item> {
     let mut order = leading.to_vec();
     let mut unmatched = leading.to_vec();

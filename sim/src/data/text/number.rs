@@ -16,13 +16,13 @@ pub(super) enum BadNumber {
     Fractional,
 }
 
-/// Rounds once, straight to the target type.
+/// Parses a finite float. It rounds once, straight to the target type.
 pub(super) fn parse_float<F: FromStr + Into<f64> + Copy>(written: &str) -> Result<F, BadNumber> {
     let value: F = decimal(written)?.parse().or(Err(BadNumber::Malformed))?;
     if value.into().is_finite() { Ok(value) } else { Err(BadNumber::TooLarge) }
 }
 
-/// Works on the digits, because a float cannot hold every 64-bit seed.
+/// Parses a whole number from its digits, because a float cannot hold every 64-bit seed.
 pub(super) fn parse_integer(written: &str) -> Result<i128, BadNumber> {
     let text = decimal(written)?;
     text.parse::<f64>().or(Err(BadNumber::Malformed))?;

@@ -74,7 +74,7 @@ impl Parser<'_> {
         items.shrink_to_fit();
         let group = Group { name, bracket, opener, closer: self.span.start, items };
         if self.token != Token::Close(bracket) {
-            return Err(self.unclosed(&group));
+            return Err(self.unclosed_group(&group));
         }
         self.check_keys(&group)?;
         let start = group.name.as_ref().map_or(opener, |name| name.start);
@@ -91,12 +91,12 @@ impl Parser<'_> {
         let comma = match self.token {
             Token::Comma => Some(self.advance()?.start),
             Token::Close(_) | Token::End => None,
-            _ => return Err(self.unseparated(key.as_deref(), &value)),
+            _ => return Err(self.missing_separator(key.as_deref(), &value)),
         };
         Ok(Item { key, value, comma })
     }
 
-    fn unseparated(&self, key: Option<&Node>, value: &Node) -> Problem {
+    fn missing_separator(&self, key: Option<&Node>, value: &Node) -> Problem {
         let end = value.span.end;
         let is_word = matches!(value.kind, Kind::Name);
         match key {
@@ -113,7 +113,7 @@ impl Parser<'_> {
         }
     }
 
-    fn unclosed(&self, outer: &Group) -> Problem {
+    fn unclosed_group(&self, outer: &Group) -> Problem {
         // An unclosed inner group takes its parent's closer, which the indentation shows.
         let mut group = outer;
         while let Some(inner) = group.items.last().and_then(|item| item.value.group())
@@ -138,7 +138,8 @@ impl Parser<'_> {
         before_closer.trim().is_empty() && before_closer.len() < indentation(opener_line).len()
     }
 
-    /// Runs once the group has closed, so that a missing bracket is blamed before its symptoms.
+    /// Checks that all of a group's items have a key, or that none has. The check runs once the group has closed, so
+    /// that a missing bracket is blamed before its symptoms.
     fn check_keys(&self, group: &Group) -> Result<(), Problem> {
         let needs_keys = match group.bracket {
             Bracket::Round => group.has_keys(),
@@ -159,7 +160,7 @@ impl Parser<'_> {
                         Some(it) if it.has_decimal_comma(item, self.text) => DECIMAL_COMMA_HELP,
                         _ => "write it as `name: value`",
                     };
-                    return Err(Problem::new("this value has no name").with_help(help).at(item.value.headline()));
+                    return Err(Problem::new("this value has no name").with_help(help).at(item.value.error_span()));
                 }
                 _ => previous = Some(item),
             }

@@ -24,7 +24,7 @@ impl Problem {
         Self { help: suggestion(written, known), ..Self::new(format!("unknown {what} `{}`", excerpt(written))) }
     }
 
-    /// Gives a position, unless a more exact one was given further in.
+    /// Gives the problem a position, unless a more exact one was given further in.
     pub fn at(mut self, span: Span) -> Self {
         self.span.get_or_insert(span);
         self

@@ -19,7 +19,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A RON file's text and its lossless syntax tree. Cheap to clone.
+/// A RON file's text and its lossless syntax tree. A source is cheap to clone.
 #[derive(Clone)]
 pub struct Source {
     path: Arc<Path>,
@@ -53,7 +53,7 @@ impl Source {
         Self::from_text(&path, encoding, text)
     }
 
-    /// Lays out a fresh file that holds `value`. Nothing is written to disk.
+    /// Makes a fresh file that holds `value`, with the header that the `ron` crate needs. Nothing is written to disk.
     pub fn new<T: Serialize>(path: impl Into<PathBuf>, value: &T) -> Result<Source, Diagnostic> {
         let path = path.into();
         let value = Value::of_file(value).map_err(|problem| problem.in_file(&path, ""))?;
@@ -75,7 +75,7 @@ impl Source {
         let extensions = self.extensions_for_edits::<T>();
         let value_of = |value: &T| Value::of(value, extensions).map_err(|problem| self.locate(problem));
         let read_back = |source: &Source| value_of(&source.deserialize()?);
-        // The best that a type which normalises its input can give. Its places are not this file's.
+        // A type that normalises its input can do no better than a fresh file, whose places are not this file's.
         let read_back_fresh = || {
             let result = Self::new(self.path(), new).and_then(|fresh| read_back(&fresh));
             result.map_err(|error| Diagnostic { place: None, ..error })
@@ -100,30 +100,30 @@ impl Source {
         Err(Diagnostic::new(self.path(), cause))
     }
 
-    /// A problem found after parsing, placed at that value or its nearest written ancestor.
+    /// Makes a diagnostic for a problem found after parsing, placed at that value or its nearest written ancestor.
     pub fn diagnostic(&self, at: &FieldPath, cause: impl Into<String>) -> Diagnostic {
         let node = at.find(&self.content.root, self.text());
-        self.locate(Problem::new(cause).at(node.headline()))
+        self.locate(Problem::new(cause).at(node.error_span()))
     }
 
-    /// Where the file was read from, and where it is saved.
+    /// Returns the path that the file was read from, and is saved to.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The same content under another path.
+    /// Returns the same content under another path.
     #[must_use]
     #[doc(hidden)]
     pub fn with_path(&self, path: impl Into<PathBuf>) -> Source {
         Self { path: path.into().into(), content: Arc::clone(&self.content) }
     }
 
-    /// The decoded text, with its own line endings and without a byte-order mark.
+    /// Returns the decoded text, with its own line endings and without a byte-order mark.
     pub fn text(&self) -> &str {
         &self.content.text
     }
 
-    /// The text in the encoding, and with the byte-order mark, that it was read with.
+    /// Returns the text in the encoding, and with the byte-order mark, that it was read with.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.content.encoding.encode(self.text())
     }

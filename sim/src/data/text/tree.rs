@@ -28,7 +28,7 @@ pub(super) struct Group {
     pub bracket: Bracket,
     pub opener: usize,
     pub closer: usize,
-    /// Either all have a key or none has.
+    /// The items, of which either all have a key or none has.
     pub items: Vec<Item>,
 }
 
@@ -82,7 +82,7 @@ impl Node {
         self.group().map_or(&[], |group| &group.items)
     }
 
-    /// The bare word, or the word before the brackets.
+    /// Returns the bare word, or the word before the brackets.
     pub fn name<'t>(&self, text: &'t str) -> Option<&'t str> {
         match &self.kind {
             Kind::Name => Some(self.written(text)),
@@ -91,13 +91,13 @@ impl Node {
         }
     }
 
-    /// What to underline: a group's name if it has one, or else the whole value.
-    pub fn headline(&self) -> Span {
+    /// Returns the span that an error underlines: a group's name if it has one, or else the whole value.
+    pub fn error_span(&self) -> Span {
         let name = self.group().and_then(|group| group.name.clone());
         name.unwrap_or_else(|| self.span.clone())
     }
 
-    /// The `x` of `Some(x)`, `Name(x)` or `(x)`.
+    /// Returns the `x` of `Some(x)`, `Name(x)` or `(x)`.
     pub fn wrapped(&self) -> Option<&Node> {
         let group = self.group()?;
         match group.items.as_slice() {
@@ -119,7 +119,7 @@ impl Node {
         Some(value)
     }
 
-    /// The keys and values of a struct or a map.
+    /// Returns the keys and values of a struct or a map.
     pub fn entries(&self) -> impl Iterator<Item = (&Node, &Node)> {
         let items = self.items().iter();
         items.filter_map(|item| Some((item.key.as_deref()?, &item.value)))
@@ -137,7 +137,7 @@ impl Item {
         self.key.as_deref().unwrap_or(&self.value).span.start
     }
 
-    /// Whether this item and the next look like the halves of `1,5`.
+    /// Returns whether this item and the next look like the halves of `1,5`.
     pub fn has_decimal_comma(&self, next: &Item, text: &str) -> bool {
         matches!(self.value.kind, Kind::Number)
             && !self.value.written(text).contains('.')

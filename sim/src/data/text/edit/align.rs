@@ -8,7 +8,7 @@ use std::ops::Range;
 const MAX_EQUALITY_CELLS: usize = 1 << 20;
 const MAX_SIMILARITY_CELLS: usize = 1 << 12;
 
-/// For each new item, the old one that it is, or that it is a changed or moved version of.
+/// Returns, for each new item, the index of the old item that it is the same as, or was changed or moved from.
 pub(in crate::data::text) fn origins(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     let is_same = |(old, new): &(&Entry, &Entry)| old == new;
     let prefix = old.iter().zip(new).take_while(is_same).count();
@@ -95,13 +95,13 @@ impl Matching {
     }
 }
 
-/// More than zero, so that an item replaced by anything keeps its place and its comments.
+/// Scores how alike two items are. The score is never zero, so that a replaced item keeps its place and its comments.
 fn similarity(old: &Value, new: &Value) -> u32 {
     let pairs = old.entries().iter().zip(new.entries());
     1 + 2 * pairs.filter(|(old, new)| old == new).count() as u32
 }
 
-/// The pairs, in order on both sides, with the highest total score.
+/// Returns the pairs, in order on both sides, with the highest total score.
 fn best_subsequence(old: Range<usize>, new: Range<usize>, score: impl Fn(usize, usize) -> u32) -> Vec<(usize, usize)> {
     if old.is_empty() || new.is_empty() {
         return Vec::new();
@@ -120,7 +120,8 @@ fn best_subsequence(old: Range<usize>, new: Range<usize>, score: impl Fn(usize, 
         let gain = score(i, j);
         if gain > 0 && best[cell(i, j)] == gain + best[cell(i + 1, j + 1)] {
             pairs.push((i, j));
-            (i, j) = (i + 1, j + 1);
+            i += 1;
+            j += 1;
         } else if best[cell(i, j)] == best[cell(i + 1, j)] {
             i += 1;
         } else {

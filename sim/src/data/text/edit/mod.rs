@@ -4,7 +4,7 @@ pub(super) mod align;
 mod plan;
 mod spacing;
 
-use super::layout::{Page, wants_one_a_line};
+use super::layout::{Printer, wants_one_a_line};
 use super::lexer::LINE_BREAKS;
 use super::tree::{Item, Kind, Node};
 use super::value::{Compound, Entry, Shape, Value};
@@ -14,32 +14,32 @@ use spacing::{Margins, Spacing, comments, ends_in_line_comment, leading_blanks};
 /// How much is spelled out of what the file left to defaults.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Detail {
-    /// Only the fields that differ, at any depth.
+    /// Only the fields that differ are written, at any depth.
     Differences,
-    /// The whole value of each field that differs.
+    /// The whole value of each field that differs is written.
     WholeValues,
-    /// Every field of each struct that differs, for defaults that depend on other fields.
+    /// Every field of each struct that differs is written, for defaults that depend on other fields.
     AllFields,
 }
 
 pub(super) fn rewrite(text: &str, root: &Node, old: &Value, new: &Value, detail: Detail) -> String {
-    let mut editor = Editor { text, page: Page::styled_like(text, root), detail, in_line_comment: false };
-    editor.page.text += &text[..root.span.start];
+    let mut editor = Editor { text, printer: Printer::styled_like(text, root), detail, in_line_comment: false };
+    editor.printer.text += &text[..root.span.start];
     editor.value(root, old, new);
-    editor.page.text + &text[root.span.end..]
+    editor.printer.text + &text[root.span.end..]
 }
 
 struct Editor<'t> {
     text: &'t str,
-    page: Page<'t>,
+    printer: Printer<'t>,
     detail: Detail,
-    /// Whether the page ends in a `//` comment, which would swallow the next token.
+    /// Whether the output ends in a `//` comment, which would swallow the next token.
     in_line_comment: bool,
 }
 
 impl Editor<'_> {
     fn copy(&mut self, start: usize, end: usize) {
-        self.page.text += &self.text[start..end];
+        self.printer.text += &self.text[start..end];
     }
 
     fn value(&mut self, node: &Node, old: &Value, new: &Value) {
@@ -56,7 +56,7 @@ impl Editor<'_> {
         {
             self.group(node, new, &slots);
         } else {
-            self.page.value(new);
+            self.printer.value(new);
         }
     }
 
@@ -81,22 +81,22 @@ impl Editor<'_> {
                 (new.shape.bracket(), Spacing::default())
             }
         };
-        self.page.text.push(bracket.opener());
+        self.printer.text.push(bracket.opener());
         self.interior(node.items(), &spacing, new, slots);
         self.end_line_comment();
-        self.page.text.push(bracket.closer());
+        self.printer.text.push(bracket.closer());
     }
 
     fn interior(&mut self, items: &[Item], spacing: &Spacing, new: &Compound, slots: &[Slot]) {
-        let outer_indent = self.page.indent();
+        let outer_indent = self.printer.indent();
         let foot_has_own_line = spacing.foot.contains(LINE_BREAKS);
         let opens_up = items.is_empty() && (foot_has_own_line || wants_one_a_line(new));
         let item_indent = match spacing.item_indent() {
             Some(indent) => Some(indent.to_owned()),
-            None => opens_up.then(|| outer_indent.clone() + self.page.indent_unit),
+            None => opens_up.then(|| outer_indent.clone() + self.printer.indent_unit),
         };
         let separator = match &item_indent {
-            Some(indent) => format!("{}{indent}", self.page.newline),
+            Some(indent) => format!("{}{indent}", self.printer.newline),
             None => " ".to_owned(),
         };
         let first_lead = match spacing.items.first() {
@@ -107,31 +107,31 @@ impl Editor<'_> {
         let has_trailing_comma = items.last().map_or(opens_up, |last| last.comma.is_some());
         let last = slots.iter().rposition(|it| !matches!(it, Slot::Removed(_)));
 
-        let start = self.page.text.len();
+        let start = self.printer.text.len();
         self.gap(spacing.head);
         let mut is_first = true;
         for (position, slot) in slots.iter().enumerate() {
             let comma = if has_trailing_comma || last != Some(position) { "," } else { "" };
-            let usual_lead = if is_first { first_lead } else { &separator };
+            let default_lead = if is_first { first_lead } else { &separator };
             match *slot {
                 Slot::Removed(index) => {
                     self.leave_comments(&items[index], &spacing.items[index]);
                     continue;
                 }
                 Slot::Added(ref entry) => {
-                    self.gap(usual_lead);
+                    self.gap(default_lead);
                     self.end_line_comment();
-                    self.page.entry(entry);
-                    self.page.text += comma;
+                    self.printer.entry(entry);
+                    self.printer.text += comma;
                 }
                 Slot::Kept(index) | Slot::Changed { index, .. } => {
                     let margins = &spacing.items[index];
-                    self.lead(margins, (is_first != (index == 0)).then_some(usual_lead));
+                    self.lead(margins, (is_first != (index == 0)).then_some(default_lead));
                     match *slot {
                         Slot::Changed { old, new, .. } => self.item(&items[index], old, new),
                         _ => self.copy(items[index].start(), items[index].value.span.end),
                     }
-                    self.page.text.extend([margins.before_comma, comma]);
+                    self.printer.text.extend([margins.before_comma, comma]);
                     self.gap(margins.tail);
                 }
             }
@@ -139,10 +139,10 @@ impl Editor<'_> {
         }
         self.gap(spacing.foot);
 
-        if last.is_none() && !items.is_empty() && self.page.text[start..].trim().is_empty() {
-            self.page.text.truncate(start);
+        if last.is_none() && !items.is_empty() && self.printer.text[start..].trim().is_empty() {
+            self.printer.text.truncate(start);
         } else if opens_up && !foot_has_own_line {
-            self.page.new_line(&outer_indent);
+            self.printer.new_line(&outer_indent);
         }
     }
 
@@ -163,7 +163,7 @@ impl Editor<'_> {
         if let (Some(key), Some(old_key), Some(new_key)) = (&item.key, &old.key, &new.key)
             && old_key != new_key
         {
-            self.page.text += new_key;
+            self.printer.text += new_key;
             start = key.span.end;
         }
         self.copy(start, item.value.span.start);
@@ -179,7 +179,7 @@ impl Editor<'_> {
         for gap in [after_key, margins.before_comma, margins.tail] {
             for comment in comments(gap) {
                 match margins.indent() {
-                    Some(indent) => self.gap(&format!("{}{indent}", self.page.newline)),
+                    Some(indent) => self.gap(&format!("{}{indent}", self.printer.newline)),
                     None => self.gap(" "),
                 }
                 self.gap(&gap[comment]);
@@ -196,13 +196,13 @@ impl Editor<'_> {
             self.end_line_comment();
             gap = gap.trim_start_matches(' ');
         }
-        self.page.text += gap;
+        self.printer.text += gap;
         self.in_line_comment = ends_in_line_comment(gap);
     }
 
     fn end_line_comment(&mut self) {
         if std::mem::take(&mut self.in_line_comment) {
-            self.page.new_line(&self.page.indent());
+            self.printer.new_line(&self.printer.indent());
         }
     }
 }

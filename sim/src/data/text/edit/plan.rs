@@ -14,7 +14,7 @@ pub(super) enum Slot<'v> {
     Added(Cow<'v, Entry>),
 }
 
-/// Nothing if the written items cannot be matched up with `old`.
+/// Returns the slots of the new group, or `None` if the written items cannot be matched up with `old`.
 pub(super) fn slots<'v>(
     text: &str,
     items: &[Item],
@@ -56,18 +56,20 @@ pub(super) fn slots<'v>(
     }
 }
 
-/// Keeps the user's order. A new field follows the one declared before it; a new key goes last.
+/// Returns the slots of a struct or a map, in the user's order. A new field follows the one declared before it, and a
+/// new key goes last.
 fn by_key<'v>(text: &str, items: &[Item], old: &'v Compound, new: &'v Compound, detail: Detail) -> Vec<Slot<'v>> {
     let shape = new.shape;
     let identity = |entry: &Entry| shape.identity(entry.key.as_deref().unwrap_or_default());
     let old_entries: HashMap<String, &Entry> = old.entries.iter().map(|it| (identity(it), it)).collect();
 
     let mut written = HashMap::new();
-    let mut fates = Vec::new();
+    let mut written_slots = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let key = shape.identity(item.key.as_ref().map_or("", |key| key.written(text)));
-        // Until it is found in `new`. A default that the user spelled out is in neither.
-        fates.push(if old_entries.contains_key(&key) { Slot::Removed(index) } else { Slot::Kept(index) });
+        // An item counts as removed until it is found in `new`. A default that the user spelled out is in neither
+        // value, and is kept.
+        written_slots.push(if old_entries.contains_key(&key) { Slot::Removed(index) } else { Slot::Kept(index) });
         written.insert(key, index);
     }
 
@@ -78,7 +80,7 @@ fn by_key<'v>(text: &str, items: &[Item], old: &'v Compound, new: &'v Compound, 
         let old = old_entries.get(&key).copied();
         if let Some(&index) = written.get(&key) {
             let old = old.unwrap_or(&UNKNOWN);
-            fates[index] = Slot::Changed { index, old, new };
+            written_slots[index] = Slot::Changed { index, old, new };
             position = index + 1;
             continue;
         }
@@ -93,9 +95,9 @@ fn by_key<'v>(text: &str, items: &[Item], old: &'v Compound, new: &'v Compound, 
         added_before[if is_map { items.len() } else { position }].push(Slot::Added(entry));
     }
 
-    let mut fates = fates.into_iter();
+    let mut written_slots = written_slots.into_iter();
     let places = added_before.into_iter();
-    places.flat_map(|added| added.into_iter().chain(fates.next())).collect()
+    places.flat_map(|added| added.into_iter().chain(written_slots.next())).collect()
 }
 
 /// Stands for the old value of a field that is written but was skipped. It equals nothing.

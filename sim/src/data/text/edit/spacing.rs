@@ -15,7 +15,7 @@ pub(super) struct Spacing<'t> {
 
 /// What travels with an item when it moves.
 pub(super) struct Margins<'t> {
-    /// From the end of the previous line or item, so it holds the comments above.
+    /// The text from the end of the previous line or item, which holds the comments above this item.
     pub lead: &'t str,
     pub before_comma: &'t str,
     /// The rest of the item's line, if no other item is on it.
@@ -37,7 +37,7 @@ impl<'t> Spacing<'t> {
         Self { head, items, foot: lead }
     }
 
-    /// The items' indentation, if they are written one a line.
+    /// Returns the items' indentation, if they are written one a line.
     pub fn item_indent(&self) -> Option<&'t str> {
         let mut indents = self.items.iter().map(Margins::indent);
         // The first item may share the opener's line, if all the others have their own.
@@ -47,13 +47,13 @@ impl<'t> Spacing<'t> {
 }
 
 impl<'t> Margins<'t> {
-    /// The item's indentation, if it starts a line.
+    /// Returns the item's indentation, if it starts a line.
     pub fn indent(&self) -> Option<&'t str> {
         let (_, line) = self.lead.rsplit_once(LINE_BREAKS)?;
         self.lead.starts_with(LINE_BREAKS).then(|| indentation(line))
     }
 
-    /// The part of the lead that outlives the item: comments and empty lines.
+    /// Returns the part of the lead that outlives the item: comments and empty lines.
     pub fn lasting_lead(&self) -> &'t str {
         let comments_end = comments(self.lead).last().map_or(0, |span| span.end);
         let mut last_break = self.lead.rfind(LINE_BREAKS).unwrap_or(0);
@@ -64,7 +64,7 @@ impl<'t> Margins<'t> {
     }
 }
 
-/// The comments in text that holds no quotes.
+/// Returns the comments in text that holds no quotes.
 pub(super) fn comments(gap: &str) -> impl Iterator<Item = Span> {
     let mut position = 0;
     std::iter::from_fn(move || {

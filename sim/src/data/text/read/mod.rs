@@ -30,7 +30,7 @@ struct Reader<'t> {
 impl<'t> Reader<'t> {
     /// Reads this value, and places here any problem that has no position yet.
     fn read<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Problem> {
-        let span = self.without_some().node.headline();
+        let span = self.without_some().node.error_span();
         seed.deserialize(self).map_err(|problem| problem.at(span))
     }
 
@@ -71,7 +71,7 @@ impl<'t> Reader<'t> {
                 format!("{name}{opener}{inside}{closer}")
             }
         };
-        Problem::new(format!("{subject} must be {expected}, not `{found}`")).at(self.node.headline())
+        Problem::new(format!("{subject} must be {expected}, not `{found}`")).at(self.node.error_span())
     }
 
     fn number<N>(self, parse: fn(&str) -> Result<N, BadNumber>) -> Result<N, Problem> {
@@ -116,7 +116,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// A type's name may be left out, but not be another's.
+    /// Checks the name that is written for a type. The name may be left out, but may not be another type's.
     fn check_name(self, expected: &str) -> Result<(), Problem> {
         match self.type_name() {
             Some(written) if written != expected => {
@@ -126,7 +126,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// The fields of a struct, all known and none twice. A bare name has none.
+    /// Returns the fields of a struct, after checking that all are known and none comes twice. A bare name has none.
     fn fields(self, known: &[&str]) -> Result<&'t [Item], Problem> {
         let is_struct = match &self.node.kind {
             Kind::Group(group) => group.bracket == Bracket::Round && (group.has_keys() || group.items.is_empty()),
