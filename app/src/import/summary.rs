@@ -1,9 +1,9 @@
 //! A model's repairs, in an artist's words.
 
-use topple_sim::mesh::{Mend, ModelReport, Repair};
+use topple_sim::mesh::{ModelReport, Repair, RepairKind};
 
 pub struct RepairLine<'a> {
-    pub mend: Mend,
+    pub kind: RepairKind,
     /// The kind of repair in one word, for scripts.
     pub key: &'static str,
     pub text: String,
@@ -13,17 +13,17 @@ pub struct RepairLine<'a> {
 /// Returns one line for each kind of repair that was made.
 pub fn repair_lines(report: &ModelReport) -> Vec<RepairLine<'_>> {
     let kinds = [
-        (Mend::Welded, "welded", ["object had gaps welded", "objects had gaps welded"]),
-        (Mend::Flipped, "flipped", ["surface turned outward", "surfaces turned outward"]),
-        (Mend::Capped, "capped", ["hole capped", "holes capped"]),
-        (Mend::Thickened, "thickened", ["sheet given a thickness", "sheets given a thickness"]),
-        (Mend::Overlap, "overlap", ["overlap counted once", "overlaps counted once"]),
-        (Mend::Trim, "trim", ["bit of trim riding on a chunk", "bits of trim riding on chunks"]),
+        (RepairKind::Welded, "welded", ["object had gaps welded", "objects had gaps welded"]),
+        (RepairKind::Flipped, "flipped", ["surface turned outward", "surfaces turned outward"]),
+        (RepairKind::Capped, "capped", ["hole capped", "holes capped"]),
+        (RepairKind::Thickened, "thickened", ["sheet given a thickness", "sheets given a thickness"]),
+        (RepairKind::Overlap, "overlap", ["overlap counted once", "overlaps counted once"]),
+        (RepairKind::Trim, "trim", ["bit of trim riding on a chunk", "bits of trim riding on chunks"]),
     ];
-    let line = |(mend, key, words): (Mend, &'static str, [&str; 2])| {
-        let repairs: Vec<&Repair> = report.repairs.iter().filter(|repair| repair.mend == mend).collect();
+    let line = |(kind, key, words): (RepairKind, &'static str, [&str; 2])| {
+        let repairs: Vec<&Repair> = report.repairs.iter().filter(|repair| repair.kind == kind).collect();
         let text = format!("{} {}", repairs.len(), words[usize::from(repairs.len() > 1)]);
-        (!repairs.is_empty()).then_some(RepairLine { mend, key, text, repairs })
+        (!repairs.is_empty()).then_some(RepairLine { kind, key, text, repairs })
     };
     kinds.into_iter().filter_map(line).collect()
 }

@@ -56,10 +56,10 @@ pub fn result(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpo
         row::hint(ui, "None was needed.");
     }
     for line in lines {
-        let is_marked = view.marked == Some(line.mend);
-        let row = Row::new(&line.text).icon(Icon::Frame, color_of(line.mend)).selectable(is_marked);
+        let is_marked = view.marked == Some(line.kind);
+        let row = Row::new(&line.text).icon(Icon::Frame, color_of(line.kind)).selectable(is_marked);
         if row.help("Marks them on the model.").show(ui).clicked() {
-            view.marked = (!is_marked).then_some(line.mend);
+            view.marked = (!is_marked).then_some(line.kind);
         }
     }
     for warning in opened.warnings.iter().chain(preview.warnings.iter().map(|warning| &warning.cause)) {

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use topple_render::{Camera, Line};
 use topple_sim::design::{Invalid, Project};
 use topple_sim::math::{Aabb, Vec2};
-use topple_sim::mesh::{Mend, ModelReport};
+use topple_sim::mesh::{ModelReport, RepairKind};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::{Archetype, Bake, Destruction, Settings, Spawn};
 
 /// The most repairs that are marked at once.
 const MOST_MARKS: usize = 2_000;
 
-pub fn color_of(mend: Mend) -> Color32 {
-    color::SERIES[mend as usize % color::SERIES.len()]
+pub fn color_of(kind: RepairKind) -> Color32 {
+    color::SERIES[kind as usize % color::SERIES.len()]
 }
 
 pub struct Preview {
@@ -28,7 +28,7 @@ pub struct Preview {
 /// The viewpoint is how the user looks at the preview. It lasts from bake to bake.
 #[derive(Default)]
 pub struct Viewpoint {
-    pub marked: Option<Mend>,
+    pub marked: Option<RepairKind>,
     pub is_exploded: bool,
     camera: Camera,
     framed: Option<Aabb>,
@@ -56,11 +56,11 @@ impl Preview {
         }
 
         let repairs = self.reports.iter().flat_map(|report| &report.repairs);
-        let marked = repairs.filter(|repair| Some(repair.mend) == view.marked).take(MOST_MARKS);
+        let marked = repairs.filter(|repair| Some(repair.kind) == view.marked).take(MOST_MARKS);
         let project = Project::default();
         let request = DrawRequest::new(&self.destruction, &view.effects, view.camera)
             .with_project(&project)
-            .with_lines(marked.flat_map(|repair| edges(repair.bounds, color_of(repair.mend))).collect())
+            .with_lines(marked.flat_map(|repair| edges(repair.bounds, color_of(repair.kind))).collect())
             .with_explode(if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 });
         screen.draw(ui, rect, request);
     }

@@ -3,7 +3,7 @@
 use super::decompose::{self, Decomposition, Input};
 use super::shell::{Bounds, Face, Kind, Shell};
 use super::volume::Volume;
-use super::{Mend, Repairs, Settings};
+use super::{RepairKind, Repairs, Settings};
 use crate::bake::progress::{Cancelled, ProgressRange};
 use crate::bake::shapes::hull_of;
 use crate::data::geometry::{Coat, Polytope, polygon};
@@ -90,8 +90,8 @@ impl Body {
         let input =
             Input { volume: &volume, bounds, unit, margin, materials: &materials, is_pane: &settings.is_pane, share };
         let decomposition = decompose::decompose(&input, progress)?;
-        let mend = |kind, shell: &Shell| (kind, shell.object, shell.bounds);
-        repairs.extend(decomposition.overlapping.iter().map(|&shell| mend(Mend::Overlap, &self.shells[shell])));
+        let repair = |kind, shell: &Shell| (kind, shell.object, shell.bounds);
+        repairs.extend(decomposition.overlapping.iter().map(|&shell| repair(RepairKind::Overlap, &self.shells[shell])));
         let boxes: Vec<Bounds> =
             decomposition.blocks.iter().map(|(block, _)| Bounds::of(block.vertices.iter().copied())).collect();
         let is_held = |face: &&Face| {
@@ -102,7 +102,7 @@ impl Body {
                 .any(|(bounds, (block, _))| bounds.distance(point) == 0.0 && block.contains(point))
         };
         let rides = |shell: &&Shell| shell.samples(8).into_iter().filter(is_held).count() < 4;
-        repairs.extend(self.shells.iter().filter(rides).map(|shell| mend(Mend::Trim, shell)));
+        repairs.extend(self.shells.iter().filter(rides).map(|shell| repair(RepairKind::Trim, shell)));
         Ok(decomposition)
     }
 }

@@ -29,7 +29,7 @@ use crate::data::math::{Aabb, DVec3, Vec3};
 /// What the bake did to make a solid of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Mend {
+pub enum RepairKind {
     /// Vertices that nearly met were joined.
     Welded,
     /// Faces that looked inward were turned.
@@ -44,12 +44,12 @@ pub enum Mend {
     Trim,
 }
 
-/// One [`Mend`], and where it was made.
+/// One [`RepairKind`], and where it was made.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Repair {
     /// The kind of repair.
-    pub mend: Mend,
+    pub kind: RepairKind,
     /// The name of the model's object.
     pub object: String,
     /// The box around the repair, in the building's space.
@@ -71,7 +71,7 @@ pub struct ModelReport {
 }
 
 /// A list of repairs, each with the index of its object in the model and its box.
-type Repairs = Vec<(Mend, usize, shell::Bounds)>;
+type Repairs = Vec<(RepairKind, usize, shell::Bounds)>;
 
 /// All that preparing a mesh depends on.
 #[derive(Debug)]

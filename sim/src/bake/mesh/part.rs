@@ -136,8 +136,8 @@ impl ModelPart {
     pub fn report(&self, part: PartId, origin: Origin) -> ModelReport {
         let PreparedModel { repairs, bodies, kept, trim, .. } = &*self.prepared;
         let transform = ModelTransform::new(origin, &self.prepared);
-        let repair = |&(mend, object, bounds): &(_, usize, super::shell::Bounds)| Repair {
-            mend,
+        let repair = |&(kind, object, bounds): &(_, usize, super::shell::Bounds)| Repair {
+            kind,
             object: self.mesh.objects()[object].name.clone(),
             bounds: Aabb::from_points(
                 Polytope::cuboid(bounds.min, bounds.max).vertices.into_iter().map(|corner| transform.point(corner)),

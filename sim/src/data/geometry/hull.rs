@@ -161,7 +161,7 @@ impl Hull {
     }
 
     /// Returns the least width, measured square to a face.
-    pub fn thickness(&self) -> f32 {
+    pub(crate) fn thickness(&self) -> f32 {
         let depth = |face: &Face| self.vertices.iter().map(|&v| -self.height_over(face, v)).fold(0.0, f32::max);
         self.faces.iter().map(depth).fold(f32::MAX, f32::min)
     }

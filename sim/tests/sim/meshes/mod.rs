@@ -12,7 +12,7 @@ use topple_sim::archetype::Finish;
 use topple_sim::design::{Building, FilePath, MaterialLibrary, Part, Shape};
 use topple_sim::geometry::{Coat, Facet, Solid};
 use topple_sim::math::{Vec2, Vec3};
-use topple_sim::mesh::{Mend, Mesh, Object, Shading, Triangle};
+use topple_sim::mesh::{Mesh, Object, RepairKind, Shading, Triangle};
 use topple_sim::{Archetype, Bake, FinishId, Id};
 
 /// Two triangles for each of the sides -x, +x, -y, +y, -z and +z.
@@ -84,8 +84,8 @@ fn bake(objects: impl IntoIterator<Item = Object>) -> Bake {
     bake_as(&model("concrete"), objects)
 }
 
-fn mends(bake: &Bake, mend: Mend) -> usize {
-    bake.models[0].repairs.iter().filter(|repair| repair.mend == mend).count()
+fn repair_count(bake: &Bake, kind: RepairKind) -> usize {
+    bake.models[0].repairs.iter().filter(|repair| repair.kind == kind).count()
 }
 
 fn area(facet: &Facet) -> f64 {

@@ -25,7 +25,7 @@ fn holes_are_capped_and_each_is_reported_where_it_is() {
     assert_near(bake.archetype.volume(), 6.0, 1e-4);
     let mut heights: Vec<f32> = bake.models[0].repairs.iter().map(|repair| repair.bounds.center().y).collect();
     heights.sort_by(f32::total_cmp);
-    assert_eq!((mends(&bake, Mend::Capped), heights), (2, vec![0.0, 2.0]));
+    assert_eq!((repair_count(&bake, RepairKind::Capped), heights), (2, vec![0.0, 2.0]));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn faces_that_look_inward_are_turned() {
     for quads in [one_wrong, all.map(reversed)] {
         let bake = bake([of_quads(quads)]);
         assert_near(bake.archetype.volume(), 6.0, 1e-4);
-        assert_eq!(mends(&bake, Mend::Flipped), 1);
+        assert_eq!(repair_count(&bake, RepairKind::Flipped), 1);
         let looks_out =
             |facet: Facet| facet.corners[0].normal.dot(facet.corners[0].position - Vec3::new(1.5, 1.0, 0.5)) > 0.0;
         assert!(outer_facets(solids(&bake.archetype)).all(looks_out));
@@ -53,7 +53,10 @@ fn vertices_a_hair_apart_are_welded() {
     let mut quads = sides(BLOCK.0, BLOCK.1);
     quads[3].iter_mut().for_each(|corner| corner.y += 2e-5);
     let bake = bake([of_quads(quads)]);
-    assert_eq!([Mend::Welded, Mend::Capped, Mend::Thickened].map(|mend| mends(&bake, mend)), [1, 0, 0]);
+    assert_eq!(
+        [RepairKind::Welded, RepairKind::Capped, RepairKind::Thickened].map(|kind| repair_count(&bake, kind)),
+        [1, 0, 0]
+    );
 }
 
 #[test]
@@ -69,7 +72,7 @@ fn a_sheet_gets_its_thickness_whether_it_has_one_side_or_two() {
     for quads in [vec![front], vec![front, reversed(front)]] {
         let bake = bake([of_quads(quads)]);
         assert_near(bake.archetype.volume(), 6.0 * 0.05, 1e-4);
-        assert_eq!((mends(&bake, Mend::Thickened), bake.archetype.unsupported().len()), (1, 0));
+        assert_eq!((repair_count(&bake, RepairKind::Thickened), bake.archetype.unsupported().len()), (1, 0));
     }
 }
 
@@ -77,7 +80,7 @@ fn a_sheet_gets_its_thickness_whether_it_has_one_side_or_two() {
 fn overlapping_shells_count_once_and_hold_each_other_up() {
     let bake = bake([cuboid([0.0; 3], [2.0; 3]), cuboid([1.0; 3], [3.0; 3]), cuboid([0.2; 3], [0.8; 3])]);
     assert_near(bake.archetype.volume(), 15.0, 1e-3);
-    assert_eq!((mends(&bake, Mend::Overlap), bake.archetype.unsupported().len()), (2, 0));
+    assert_eq!((repair_count(&bake, RepairKind::Overlap), bake.archetype.unsupported().len()), (2, 0));
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_ball_passes_through_a_window_and_breaks_the_wall_beside_it() {
 fn tiny_trim_makes_no_chunk_and_rides_whole_on_the_one_it_touches() {
     let bake = bake([cuboid([0.0; 3], [8.0, 4.0, 0.4]), as_trim(cuboid([3.0, 2.0, 0.38], [3.1, 2.1, 0.45]))]);
     assert_near(bake.archetype.volume(), 12.8, 1e-3);
-    assert_eq!(mends(&bake, Mend::Trim), 1);
+    assert_eq!(repair_count(&bake, RepairKind::Trim), 1);
     let trim = Coat::Finish(FinishId::from_index(1));
     let carriers: Vec<&Solid> =
         solids(&bake.archetype).filter(|solid| solid.facets().any(|facet| facet.coat == trim)).collect();

@@ -7,7 +7,7 @@ mod weld;
 
 use super::shell::{Bounds, Face, Kind, Shell};
 use super::volume::Volume;
-use super::{Mend, Repairs};
+use super::{RepairKind, Repairs};
 use crate::data::math::DVec3;
 use patch::Patch;
 
@@ -30,9 +30,9 @@ pub fn shells(objects: Vec<(usize, Vec<Face>)>, size: f64, sheet_metres: f64, re
     let mut doubtful = Vec::new();
     for (object, faces) in objects {
         let (welded, moved) = weld::weld(faces, size * WELD);
-        repairs.extend(moved.map(|bounds| (Mend::Welded, object, bounds)));
+        repairs.extend(moved.map(|bounds| (RepairKind::Welded, object, bounds)));
         for mut patch in welded.split() {
-            repairs.extend(patch.orient().map(|bounds| (Mend::Flipped, object, bounds)));
+            repairs.extend(patch.orient().map(|bounds| (RepairKind::Flipped, object, bounds)));
             let caps = caps::close(&patch);
             let shell = Shell::new(object, patch.faces.iter().copied().chain(caps.iter().flatten().copied()).collect());
             let area = shell.area_of(Kind::Surface);
@@ -49,7 +49,7 @@ pub fn shells(objects: Vec<(usize, Vec<Face>)>, size: f64, sheet_metres: f64, re
             let bent: f64 = caps.iter().filter(|cap| !is_level(cap)).flatten().map(Face::area).sum();
             let is_shallow = shell.area_of(Kind::Cap) >= area * SHEET_CAPS && shell.volume < area * sheet_metres;
             if shell.volume > 0.0 && !is_flat && !is_shallow && bent < area * SHEET_CAPS {
-                repairs.extend(holes.into_iter().map(|bounds| (Mend::Capped, object, bounds)));
+                repairs.extend(holes.into_iter().map(|bounds| (RepairKind::Capped, object, bounds)));
                 solids.push(shell);
             } else {
                 doubtful.push((patch, shell, is_flat));
@@ -68,10 +68,10 @@ pub fn shells(objects: Vec<(usize, Vec<Face>)>, size: f64, sheet_metres: f64, re
         } else if faces_inward && shell.area_of(Kind::Cap) < shell.area_of(Kind::Surface) * NEARLY_CLOSED {
             shell.faces.iter_mut().for_each(Face::flip);
             solids.push(Shell::new(object, shell.faces));
-            repairs.push((Mend::Flipped, object, bounds));
+            repairs.push((RepairKind::Flipped, object, bounds));
         } else {
             solids.push(thickened(object, &patch, shell.area_of(Kind::Surface), sheet_metres));
-            repairs.push((Mend::Thickened, object, bounds));
+            repairs.push((RepairKind::Thickened, object, bounds));
         }
     }
     sort(&mut solids);
