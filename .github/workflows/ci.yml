@@ -8,6 +8,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # The model collection is not in the repository, so its tests cannot run here.
+  TOPPLE_WITHOUT_MODELS: 1
+
 jobs:
   test:
     strategy:

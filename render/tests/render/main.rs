@@ -2,6 +2,7 @@
 
 mod editing;
 mod particles;
+mod references;
 mod robustness;
 mod scenes;
 mod solids;

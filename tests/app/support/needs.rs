@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use topple_render::Gpu;
 
-/// Straight to standard error, since the harness hides what a passing test prints.
+/// Writes straight to standard error, since the harness hides what a passing test prints.
 fn say_skipped(reason: &str) {
     _ = writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or("a test"));
 }
 
-/// Under CI, nothing may be skipped.
+/// Reports that the test is skipped. Under CI it fails the test instead.
 pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI is set, and {reason}");
     say_skipped(reason);
 }
 
-/// Whether there is a graphics adapter. Under CI there must be.
+/// Returns whether there is a graphics adapter. Under CI there must be.
 pub fn has_adapter() -> bool {
     static FOUND: OnceLock<Result<(), String>> = OnceLock::new();
     let found = FOUND.get_or_init(|| Gpu::headless().and_then(|gpu| gpu.check()).map_err(|error| error.to_string()));
@@ -26,18 +26,22 @@ pub fn has_adapter() -> bool {
     found.is_ok()
 }
 
-/// A file of the model collection, which lies outside the repository.
+/// Returns a file of the model collection, which lies outside the repository. Under CI it must exist.
 pub fn shared_model(name: &str) -> Option<PathBuf> {
-    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
-    let folder = std::env::var_os("TOPPLE_MODELS").map_or(beside, PathBuf::from);
-    if !folder.is_dir() {
-        say_skipped("it needs the model collection, whose folder TOPPLE_MODELS names");
+    if std::env::var_os("TOPPLE_WITHOUT_MODELS").is_some() {
+        say_skipped("TOPPLE_WITHOUT_MODELS is set");
         return None;
     }
-    Some(folder.join(name))
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models");
+    let model = std::env::var_os("TOPPLE_MODELS").map_or(beside, PathBuf::from).join(name);
+    if !model.is_file() {
+        skip(&format!("it needs {}, from the collection that TOPPLE_MODELS names", model.display()));
+        return None;
+    }
+    Some(model)
 }
 
-/// A program of `sim/examples`. A whole `cargo test` builds them, and one with `--test` does not.
+/// Returns a program of `sim/examples`. A whole `cargo test` builds them, and one with `--test` does not.
 pub fn example(name: &str) -> Option<PathBuf> {
     let built = Path::new(env!("CARGO_BIN_EXE_topple")).with_file_name("examples").join(name);
     let built = built.with_extension(std::env::consts::EXE_EXTENSION);
