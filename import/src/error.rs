@@ -3,6 +3,7 @@
 use crate::{MAX_FILE_BYTES, MAX_OBJECTS, MAX_TRIANGLES};
 use std::fmt;
 use std::path::Path;
+use topple_sim::ModelError;
 use topple_sim::limits::{MAX_MODEL_MATERIALS, MAX_VOXELS};
 use topple_sim::text::Diagnostic;
 
@@ -143,7 +144,7 @@ pub enum Cause {
     NoVoxels,
     /// The file is sound, but `topple-sim` refuses the mesh or grid that it holds.
     #[error("{0}")]
-    Unbakeable(String),
+    Unbakeable(ModelError),
 }
 
 impl Cause {

@@ -60,6 +60,6 @@ impl Model {
     pub fn into_mesh(mut self) -> Result<(Mesh, Vec<String>), Error> {
         palette::assign_colors(&mut self);
         let mesh = Mesh::new(self.objects, self.finishes, self.images);
-        Ok((mesh.map_err(|refusal| Cause::Unbakeable(refusal.to_string()))?, self.warnings))
+        Ok((mesh.map_err(Cause::Unbakeable)?, self.warnings))
     }
 }

@@ -46,7 +46,7 @@ pub fn read(bytes: &[u8]) -> Result<Vox, Error> {
             }) as u8
         });
     }
-    let mut grid = Grid::new(bounds, palette).map_err(|refusal| Cause::Unbakeable(refusal.to_string()))?;
+    let mut grid = Grid::new(bounds, palette).map_err(Cause::Unbakeable)?;
     voxels().for_each(|(cell, color)| grid.set(cell, places[usize::from(color)]));
     let is_animated = content.nodes.is_empty() && content.models.len() > 1;
     let warnings = is_animated.then(|| format!("it has {} frames, and only the first is used", content.models.len()));
