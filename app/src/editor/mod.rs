@@ -148,12 +148,8 @@ impl Editor {
             && !self.context.text_edit_focused()
         {
             let is_pressed = |(_, keys): &(Command, _)| self.context.input_mut(|input| input.consume_shortcut(keys));
-            actions.extend(
-                Command::with_shortcuts(self.context.os())
-                    .into_iter()
-                    .filter(is_pressed)
-                    .map(|(command, _)| command.into()),
-            );
+            let pressed = Command::with_shortcuts(self.context.os()).into_iter().filter(is_pressed);
+            actions.extend(pressed.map(|(command, _)| command.into()));
         }
         let dropped = self.context.input(|input| input.raw.dropped_files.clone());
         let (models, others): (Vec<_>, Vec<_>) =
@@ -177,11 +173,8 @@ impl Editor {
         if self.state.is_catching_up() || self.state.has_running_jobs() {
             self.context.request_repaint_after(BAKING_FRAME);
         }
-        let title = format!(
-            "{}{} - Topple",
-            session.document().location.title(),
-            if session.has_unsaved_work() { "*" } else { "" }
-        );
+        let mark = if session.has_unsaved_work() { "*" } else { "" };
+        let title = format!("{}{mark} - Topple", session.document().location.title());
         if self.title != title {
             self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -37,11 +37,8 @@ fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Item> {
         let rest = ["budgets", "lod", "scenery"].map(|name| (field(name), Item::Project));
         return last_before(&document.project.to_source().ok()?, problem, placed.chain(rest)).or(Some(Item::Project));
     }
-    document
-        .scenarios
-        .iter()
-        .find(|(_, file)| file.path() == problem.path)
-        .map(|(name, _)| Item::Scenario(name.clone()))
+    let (name, _) = document.scenarios.iter().find(|(_, file)| file.path() == problem.path)?;
+    Some(Item::Scenario(name.clone()))
 }
 
 impl Editor {

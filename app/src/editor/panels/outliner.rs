@@ -54,13 +54,8 @@ fn building(ui: &mut Ui, state: &State, name: &Name, design: &Building, actions:
                 1 => text.to_owned(),
                 copies => format!("{text}  × {copies}"),
             };
-            let shown = row(
-                ui,
-                state,
-                actions,
-                Row::new(&text).icon(icon_of(&part.shape), color::TEXT_WEAK).depth(1),
-                selection,
-            );
+            let shown = Row::new(&text).icon(icon_of(&part.shape), color::TEXT_WEAK).depth(1);
+            let shown = row(ui, state, actions, shown, selection);
             actions.extend(shown.double_clicked().then_some(Command::Frame.into()));
         }
     }

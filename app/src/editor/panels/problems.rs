@@ -32,11 +32,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 actions.extend(violation.piece.and_then(|piece| show_piece(state, piece)).into_iter().flatten());
             }
         }
-        state
-            .session
-            .warnings()
-            .chain(&state.exports.warnings)
-            .for_each(|warning| diagnostic(ui, (Icon::Warning, color::WARNING), warning, state, actions));
+        for warning in state.session.warnings().chain(&state.exports.warnings) {
+            diagnostic(ui, (Icon::Warning, color::WARNING), warning, state, actions);
+        }
         if count(state).0 == 0 {
             hint(ui, "No problems.");
         }

@@ -106,11 +106,9 @@ fn findings(ui: &mut Ui, state: &State, tuned: &Tuned, actions: &mut Vec<Action>
     let Tuned { varied, scenario, search } = tuned;
     for (axis, Varied { parameter, .. }) in varied.iter().enumerate() {
         plot(ui, tuned, axis);
-        search
-            .passing
-            .get(axis)
-            .into_iter()
-            .for_each(|range| _ = ui.label(format!("{parameter} passes from {} to {}", range.start(), range.end())));
+        if let Some(range) = search.passing.get(axis) {
+            ui.label(format!("{parameter} passes from {} to {}", range.start(), range.end()));
+        }
     }
     let Some(middle) = &search.middle else {
         let worst =
@@ -159,10 +157,9 @@ fn plot(ui: &mut Ui, Tuned { search, .. }: &Tuned, axis: usize) {
             }),
         }
     }
-    search
-        .middle
-        .iter()
-        .for_each(|middle| _ = painter.vline(x(middle[axis]), level - 9.0..=level + 9.0, (1.5, color::TEXT_STRONG)));
+    if let Some(middle) = &search.middle {
+        painter.vline(x(middle[axis]), level - 9.0..=level + 9.0, (1.5, color::TEXT_STRONG));
+    }
     for (value, corner) in [(range.start(), Align2::LEFT_BOTTOM), (range.end(), Align2::RIGHT_BOTTOM)] {
         painter.text(corner.pos_in_rect(&rect), corner, value, FontId::monospace(10.0), color::TEXT_WEAK);
     }

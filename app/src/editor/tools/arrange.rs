@@ -50,11 +50,8 @@ impl Machine for ArrangeTool {
             (Some((name, archetype)), Event::Click) => {
                 let Some(placement) = proposed(input, name, archetype) else { return };
                 let end = PlacementIndex(input.state.session.document().project.get().placed.len());
-                actions.push(
-                    input
-                        .state
-                        .edit(format!("placing {name}"), |document| document.project.edit().placed.push(placement)),
-                );
+                let edit = format!("placing {name}");
+                actions.push(input.state.edit(edit, |document| document.project.edit().placed.push(placement)));
                 actions.push(Action::Select(Item::Placement(end)));
                 // With Shift, the next click places another.
                 if !input.modifiers().shift {

@@ -53,11 +53,8 @@ impl Viewport {
             self.machine = view.tool.machine();
         }
 
-        let explode = ui.ctx().animate_value_with_time(
-            response.id,
-            if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 },
-            0.25,
-        );
+        let explode = if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 };
+        let explode = ui.ctx().animate_value_with_time(response.id, explode, 0.25);
         let mut input = Input { ui, response: &response, state, camera: view.camera, aim: None };
         let is_stroke =
             view.tool.takes_drags() && response.dragged_by(PointerButton::Primary) && !input.modifiers().shift;

@@ -86,13 +86,8 @@ pub fn aim(response: &Response, camera: &Camera, state: &State, cut: Option<&Cut
     let pointer = response.interact_pointer_pos().or(response.hover_pos())? - response.rect.min;
     let (eye, direction) =
         camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(response.rect.width(), response.rect.height()));
-    let to_ground = state
-        .run
-        .scene
-        .project
-        .ground
-        .map(|height| (height - eye.y) / direction.y)
-        .filter(|&far| far > 0.0 && far < REACH);
+    let ground = state.run.scene.project.ground;
+    let to_ground = ground.map(|height| (height - eye.y) / direction.y).filter(|&far| far > 0.0 && far < REACH);
     let (destruction, reach) = (state.run.destruction(), to_ground.unwrap_or(REACH));
     let hit = match cut {
         Some(cut) => cut.cast(destruction, eye, direction, reach),

@@ -31,17 +31,11 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         let help =
             "The impact energy within two seconds that fells it at LOD2. Raise it to make it harder to fell from afar.";
         let number = Number::new("Collapse energy", "kJ", 0.001..=1e12, help);
-        let change = number.show_inherited(
-            ui,
-            building.collapse_energy.map_or((joules / 1000.0).ceil(), |own| own / 1000.0),
-            building.collapse_energy.is_some(),
-        );
-        let joules = change.map(|change| change.into_own().map(|kilojoules| kilojoules * 1000.0));
-        actions.extend(
-            joules.map(|joules| {
-                state.edit_building(name, "collapse energy", |building| building.collapse_energy = joules)
-            }),
-        );
+        let kilojoules = building.collapse_energy.map_or((joules / 1000.0).ceil(), |own| own / 1000.0);
+        if let Some(change) = number.show_inherited(ui, kilojoules, building.collapse_energy.is_some()) {
+            let joules = change.into_own().map(|kilojoules| kilojoules * 1000.0);
+            actions.push(state.edit_building(name, "collapse energy", |building| building.collapse_energy = joules));
+        }
     }
 
     if building.support.contains(&Rule::Stress) {
@@ -51,12 +45,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     repeats::of_building(ui, state, building, name, actions);
 
     heading(ui, "Bake");
-    if let Some(is_on) = switch(
-        ui,
-        "Anchor to the ground",
-        "Chunks that touch the building's own y = 0 are anchors.",
-        building.anchor_ground,
-    ) {
+    let help = "Chunks that touch the building's own y = 0 are anchors.";
+    if let Some(is_on) = switch(ui, "Anchor to the ground", help, building.anchor_ground) {
         actions.push(state.edit_building(name, "ground anchors", |building| building.anchor_ground = is_on));
     }
     if let Some(rolled) = seed(ui, "Cuts every part another way.", building.seed) {
@@ -81,7 +71,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         counts.into_iter().for_each(|(name, count)| Row::new(name).show_value(ui, count.to_string()));
         Row::new("Volume").show_value(ui, format!("{:.2} m³", archetype.volume()));
         Row::new("Weight").show_value(ui, format!("{:.1} t", archetype.mass(&blueprint.tuning) / 1000.0));
-        storeys::show(ui, state, building, name, archetype, actions);
+        storeys::show(ui, state, name, archetype, actions);
     }
     overrides::show(ui, state, overrides::Layer::Building(name.clone()), actions);
     Some(())

@@ -23,9 +23,7 @@ pub fn show(ui: &mut Ui, layout: Layout, inherited: Option<&str>) -> Option<Chan
     let chosen = choice(ui, "Layout", "How it is cut into chunks. The exploded view shows the result.", kind, options);
 
     let mut edited = layout;
-    let mut number = |value: &mut f32, name, unit, range, help| {
-        *value = Number::new(name, unit, range, help).show(ui, *value).unwrap_or(*value)
-    };
+    let mut number = |value: &mut f32, name, unit, range, help| Number::new(name, unit, range, help).edit(ui, value);
     let sizes = || 0.02..=100.0;
     match &mut edited {
         Layout::Grid { cell } => number(cell, "Cell", "m", sizes(), "Raise it for fewer, larger boxes."),

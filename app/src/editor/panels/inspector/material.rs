@@ -49,7 +49,7 @@ impl Field {
     }
 }
 
-/// A material cannot break before it is harmed.
+/// Lowers the damage speed to the break speed, since a material cannot break before it is damaged.
 pub(super) fn keep_damage_below_break(change: &mut MaterialChange) {
     if change.break_speed.is_some() && change.damage_speed > change.break_speed {
         change.damage_speed = change.break_speed;
@@ -86,13 +86,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
         }
     }
     let classes = [Hardness::Soft, Hardness::Medium, Hardness::Hard].map(|class| (format!("{class:?}"), class));
-    if let Some(class) = choice(
-        ui,
-        "Hardness",
-        "Which of a blast's three radii applies.",
-        &format!("{:?}", material.physical.hardness),
-        classes,
-    ) {
+    let help = "Which of a blast's three radii applies.";
+    if let Some(class) = choice(ui, "Hardness", help, &format!("{:?}", material.physical.hardness), classes) {
         actions.push(edit(state, name, "hardness".into(), |own| own.hardness = Some(class)));
     }
     let kinds = [Joints::Masonry, Joints::Brittle, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
@@ -107,12 +102,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     if let Some(change) = layout::show(ui, material.layout, own.layout.map(|_| "Inherited")) {
         actions.push(edit(state, name, "layout".into(), |own| own.layout = change.into_own()));
     }
-    let size = Number::new(
-        "Fragment size",
-        "m",
-        0.01..=100.0,
-        "What a hard hit breaks a chunk into. Raise it for fewer, larger fragments.",
-    );
+    let help = "What a hard hit breaks a chunk into. Raise it for fewer, larger fragments.";
+    let size = Number::new("Fragment size", "m", 0.01..=100.0, help);
     if let Some(change) = size.show_inherited(ui, material.fragment_size, own.fragment_size.is_some()) {
         actions.push(edit(state, name, "fragment size".into(), |own| own.fragment_size = change.into_own()));
     }

@@ -28,12 +28,8 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementIndex, actions: &mut Vec<Ac
             placement.building = other;
         }));
     }
-    let place = Number::new(
-        "Place",
-        "m",
-        -MAX_COORDINATE_METRES..=MAX_COORDINATE_METRES,
-        "Where its origin is. Raise y to lift it off the ground.",
-    );
+    let help = "Where its origin is. Raise y to lift it off the ground.";
+    let place = Number::new("Place", "m", -MAX_COORDINATE_METRES..=MAX_COORDINATE_METRES, help);
     if let Some(at) = place.show_vector(ui, placement.at) {
         actions.push(edit(state, id, format!("moving {name}"), |placement| placement.at = at));
     }

@@ -29,27 +29,18 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         (&mut budgets.hulls, "Hulls a step", "Raise it to build hull proxies in fewer, costlier steps."),
     ];
     for (count, name, help) in counts {
-        *count = Number::new(name, "", 1.0..=MAX_BODIES as f32, help).show_count(ui, *count).unwrap_or(*count);
+        Number::new(name, "", 1.0..=MAX_BODIES as f32, help).edit_count(ui, count);
     }
     let help = "Settle fixes the slowest pieces where they lie, and deletes nothing. Evict turns the oldest to dust.";
     let policies = [WhenFull::Settle, WhenFull::Evict].map(|policy| (format!("{policy:?}"), policy));
     budgets.when_full = choice(ui, "When a pool is full", help, &format!("{:?}", budgets.when_full), policies)
         .unwrap_or(budgets.when_full);
-    let number = |ui: &mut Ui, value: &mut f32, name, unit, range, help| {
-        *value = Number::new(name, unit, range, help).show(ui, *value).unwrap_or(*value)
-    };
-    number(
-        ui,
-        &mut budgets.launch_speed,
-        "Launch speed",
-        "m/s",
-        0.5..=200.0,
-        "The fastest that a piece is thrown. Raise it to let debris fly farther.",
-    );
+    let help = "The fastest that a piece is thrown. Raise it to let debris fly farther.";
+    Number::new("Launch speed", "m/s", 0.5..=200.0, help).edit(ui, &mut budgets.launch_speed);
 
     heading(ui, "Level of detail");
-    number(ui, &mut lod.lod1, "LOD1 from", "m", 1.0..=project.lod.lod2, LOD1_HELP);
-    number(ui, &mut lod.lod2, "LOD2 from", "m", project.lod.lod1..=MAX_COORDINATE_METRES, LOD2_HELP);
+    Number::new("LOD1 from", "m", 1.0..=project.lod.lod2, LOD1_HELP).edit(ui, &mut lod.lod1);
+    Number::new("LOD2 from", "m", project.lod.lod1..=MAX_COORDINATE_METRES, LOD2_HELP).edit(ui, &mut lod.lod2);
 
     let help = "How long a hit counts toward the energy that fells a building at LOD2. Raise it to let hits add up.";
     if let Some(seconds) =

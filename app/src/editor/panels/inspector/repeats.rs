@@ -17,12 +17,8 @@ fn numbers(ui: &mut Ui, state: &State, building: &Name, name: &Name, mut repeat:
     ui.push_id(name.as_str(), |ui| {
         Number::new(&format!("Times, {name}"), "", 1.0..=MOST_TIMES, "Raise it for more copies.")
             .edit_count(ui, &mut repeat.times);
-        let step = Number::new(
-            "Step",
-            "m",
-            -1000.0..=1000.0,
-            "From one copy to the next. Raise it to set them farther apart.",
-        );
+        let help = "From one copy to the next. Raise it to set them farther apart.";
+        let step = Number::new("Step", "m", -1000.0..=1000.0, help);
         repeat.step = step.show_vector(ui, repeat.step).filter(|&step| step != Vec3::ZERO).unwrap_or(repeat.step);
     });
     if repeat != before {

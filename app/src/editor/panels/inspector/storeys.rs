@@ -9,14 +9,8 @@ use topple_sim::archetype::Storey;
 use topple_sim::design::{Building, Rule, StoreyChange};
 use topple_sim::{Archetype, Name};
 
-pub fn show(
-    ui: &mut Ui,
-    state: &State,
-    building: &Building,
-    name: &Name,
-    archetype: &Archetype,
-    actions: &mut Vec<Action>,
-) {
+pub fn show(ui: &mut Ui, state: &State, name: &Name, archetype: &Archetype, actions: &mut Vec<Action>) {
+    let building = state.session.document().buildings[name].get();
     if !archetype.storeys().is_empty() {
         heading(ui, "Storeys");
     }
@@ -44,40 +38,20 @@ fn fields(ui: &mut Ui, building: &Building, storey: &Storey, mut own: StoreyChan
             *value = change.into_own();
         }
     };
-    number(
-        &mut own.floor,
-        storey.floor,
-        "Floor",
-        "m",
-        -1e4..=storey.ceiling - 0.01,
-        "Raise it to leave the lowest chunks out of the storey.",
-    );
-    number(
-        &mut own.ceiling,
-        storey.ceiling,
-        "Ceiling",
-        "m",
-        storey.floor + 0.01..=1e4,
-        "Raise it to take higher chunks into the storey.",
-    );
+    let help = "Raise it to leave the lowest chunks out of the storey.";
+    number(&mut own.floor, storey.floor, "Floor", "m", -1e4..=storey.ceiling - 0.01, help);
+    let help = "Raise it to take higher chunks into the storey.";
+    number(&mut own.ceiling, storey.ceiling, "Ceiling", "m", storey.floor + 0.01..=1e4, help);
     for rule in &building.support {
         match *rule {
-            Rule::Counter { threshold } => number(
-                &mut own.threshold,
-                threshold,
-                "Own threshold",
-                "",
-                0.0..=1.0,
-                "Raise it to make this storey fall sooner.",
-            ),
-            Rule::Margin { margin } => number(
-                &mut own.margin,
-                margin,
-                "Own margin",
-                "×",
-                1.0..=1000.0,
-                "Raise it to make this storey take more.",
-            ),
+            Rule::Counter { threshold } => {
+                let help = "Raise it to make this storey fall sooner.";
+                number(&mut own.threshold, threshold, "Own threshold", "", 0.0..=1.0, help);
+            }
+            Rule::Margin { margin } => {
+                let help = "Raise it to make this storey take more.";
+                number(&mut own.margin, margin, "Own margin", "×", 1.0..=1000.0, help);
+            }
             _ => {}
         }
     }

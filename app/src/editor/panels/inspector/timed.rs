@@ -209,24 +209,14 @@ fn subject(
 ) {
     let scene = &state.run.scene;
     let placed = |name: &Name| {
-        scene
-            .project
-            .placed
-            .iter()
-            .enumerate()
-            .filter(|(_, each)| each.building == *name)
-            .map(|(place, _)| place)
-            .collect::<Vec<_>>()
+        let all = &scene.project.placed;
+        (0..all.len()).filter(|&place| all[place].building == *name).collect::<Vec<_>>()
     };
     let named = |name: &Option<Name>| name.as_ref().map_or("All".to_owned(), Name::to_string);
     let names = scene.buildings.keys().filter(|name| !placed(name).is_empty()).cloned().map(Some);
-    let chosen = choice(
-        ui,
-        "Building",
-        "Which building it is about.",
-        &named(building),
-        [None].into_iter().chain(names).map(|name| (named(&name), name)),
-    );
+    let help = "Which building it is about.";
+    let names = [None].into_iter().chain(names).map(|name| (named(&name), name));
+    let chosen = choice(ui, "Building", help, &named(building), names);
     if let Some(name) = chosen {
         *building = name;
         *placement = None;
@@ -243,13 +233,8 @@ fn subject(
         let names: std::collections::BTreeSet<&Name> =
             blueprint.archetype.parts().iter().flat_map(|part| part.names()).collect();
         let parts = [None].into_iter().chain(names.into_iter().cloned().map(Some));
-        let chosen = choice(
-            ui,
-            "Part",
-            "Which of its parts, by name or tag.",
-            &named(part),
-            parts.map(|name| (named(&name), name)),
-        );
+        let help = "Which of its parts, by name or tag.";
+        let chosen = choice(ui, "Part", help, &named(part), parts.map(|name| (named(&name), name)));
         if let Some(chosen) = chosen {
             *part = chosen;
         }

@@ -44,27 +44,12 @@ fn weapon(ui: &mut Ui, tool: Tool, tools: &mut ToolSettings) {
         }
         Tool::Blast => {
             let blast = &mut tools.blast;
-            Number::new(
-                "Radius",
-                "m",
-                0.05..=100.0,
-                "Raise it to break more. Soft materials break 1.4 times as far, and hard ones 0.7.",
-            )
-            .edit(ui, &mut blast.radius);
-            Number::new(
-                "Push",
-                "m/s",
-                0.0..=100.0,
-                "Raise it to throw pieces farther, up to the project's launch speed.",
-            )
-            .edit(ui, &mut blast.push);
-            Number::new(
-                "Core",
-                "",
-                0.0..=1.0,
-                "The share of the radius that goes to dust. Raise it to leave less debris.",
-            )
-            .edit(ui, &mut blast.core);
+            let help = "Raise it to break more. Soft materials break 1.4 times as far, and hard ones 0.7.";
+            Number::new("Radius", "m", 0.05..=100.0, help).edit(ui, &mut blast.radius);
+            let help = "Raise it to throw pieces farther, up to the project's launch speed.";
+            Number::new("Push", "m/s", 0.0..=100.0, help).edit(ui, &mut blast.push);
+            let help = "The share of the radius that goes to dust. Raise it to leave less debris.";
+            Number::new("Core", "", 0.0..=1.0, help).edit(ui, &mut blast.core);
         }
         Tool::Ray => Number::new("Energy", "J", 1.0..=1e8, "Raise it to break more around the spot.")
             .edit(ui, &mut tools.ray.energy),

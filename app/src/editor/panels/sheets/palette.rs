@@ -40,20 +40,12 @@ fn entries(ui: &Ui, state: &State) -> Vec<Entry> {
         entries.push(entry(format!("Play {name}"), Icon::Scenario, "scenario", Action::Play(Some(name.clone()))));
     }
     for name in document.buildings.keys() {
-        entries.push(entry(
-            format!("Select {name}"),
-            Icon::Building,
-            "building",
-            Action::Select(Item::Building(name.clone())),
-        ));
+        let select = Action::Select(Item::Building(name.clone()));
+        entries.push(entry(format!("Select {name}"), Icon::Building, "building", select));
     }
     for name in document.library().iter().flat_map(|library| library.names()) {
-        entries.push(entry(
-            format!("Tune {name}"),
-            Icon::Material,
-            "material",
-            Action::Select(Item::Material(name.clone())),
-        ));
+        let select = Action::Select(Item::Material(name.clone()));
+        entries.push(entry(format!("Tune {name}"), Icon::Material, "material", select));
     }
     entries
 }
