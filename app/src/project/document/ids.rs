@@ -54,6 +54,8 @@ const PLACEMENTS: &[Likeness<Placement>] = &[
     Placement::eq,
     |a, b| a.building == b.building && a.at == b.at,
     |a, b| a.at == b.at,
+    // A move by hand most often changes one coordinate.
+    |a, b| a.building == b.building && a.at.cmpne(b.at).bitmask().count_ones() == 1,
     |a, b| a.building == b.building,
 ];
 const ACTORS: &[Likeness<Actor>] = &[Actor::eq, |a, b| a.name == b.name, |a, b| a.path == b.path];
