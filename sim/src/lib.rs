@@ -44,38 +44,43 @@ mod data;
 mod rules;
 mod runtime;
 
-pub use api::{capture, draw, effects};
-pub use data::{archetype, design, geometry, limits, math, text};
-pub use rapier3d;
-
-pub use api::destruction::{Destruction, Projectile, RayHit};
+pub use api::destruction::Destruction;
+pub use api::destruction::reading::{Projectile, RayHit};
+pub use api::destruction::spawn::Spawn;
 #[cfg(feature = "watch")]
 pub use api::live::LiveTuning;
-pub use api::ruin::{LoadError, Save, SetPiece};
+pub use api::recording::capture;
+pub use api::recording::save::{LoadError, Save};
+pub use api::recording::set_piece::SetPiece;
 pub use api::runner::{Outcome, RunOptions, Runner, STEP_SECS, Verdict};
+pub use api::view::BuildingView;
+pub use api::view::facts::{IslandView, Piece};
 #[cfg(feature = "watch")]
 pub use api::watch::Watcher;
+pub use api::{draw, effects};
 #[cfg(feature = "bake")]
 pub use bake::{Bake, ModelError, Models, Oven, Progress, bake, mesh, voxels};
 pub use data::archetype::Archetype;
 pub use data::design::damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use data::formats::FormatError;
-pub use data::id::{BondId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
+pub use data::event::{Event, Instigator};
+pub use data::id::{BondId, BuildingId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
 pub use data::memory::Allocation;
 pub use data::name::Name;
-pub use data::report::{Counters, Event, Moved, Phase, Timings};
+pub use data::report::{Counters, Moved, Phase, Timings};
 pub use data::scene::{Blueprint, Scene};
+pub use data::state::{DebrisState, Lod, Overload, PieceState, Pool, Trigger};
 pub use data::tuning::Tuning;
-pub use rules::building::{
-    BuildingId, BuildingView, Cause, EnergySource, Instigator, IslandView, Piece, PieceState, Reason, Spawn,
-    StoreySupport, Striker, Tally,
-};
-pub use rules::stress::{Load, Overload, Utilisation};
+pub use data::{archetype, design, geometry, limits, math, text};
+pub use rapier3d;
+pub use rules::building::causes::{Cause, Reason, Striker};
+pub use rules::building::energy::EnergySource;
+pub use rules::building::tally::{StoreySupport, Tally};
+pub use rules::stress::{Load, Utilisation};
 pub use rules::structure::{BondStress, Strengthening, Structure};
 pub use runtime::cost::Cost;
-pub use runtime::debris::{DebrisState, Pool, Proxy, Trigger};
+pub use runtime::debris::proxy::Proxy;
 pub use runtime::hash::StateHash;
-pub use runtime::lod::Lod;
 pub use runtime::monitor::{Fault, Violation};
 pub use runtime::physics::{Physics, copy_of};
-pub use runtime::site::Settings;
+pub use runtime::settings::Settings;

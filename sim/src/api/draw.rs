@@ -13,12 +13,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use crate::api::view::BuildingView;
+use crate::api::view::facts::Piece;
 use crate::data::archetype::{Archetype, Chunk};
 use crate::data::geometry::{Coat, Facet};
 use crate::data::id::MaterialId;
 use crate::data::math::{Vec2, Vec3};
-use crate::rules::building::{BuildingView, Piece, PieceState};
-use crate::runtime::lod::Lod;
+use crate::data::state::{Lod, PieceState};
+use crate::rules::building::Group;
 use std::collections::BTreeMap;
 
 /// Triangles that share a look, in the intact building's space.
@@ -141,8 +143,11 @@ fn bonds(building: &BuildingView) -> Vec<Line> {
     let (instance, archetype) = (building.instance, building.archetype());
     let holding = archetype.bonds().entries().filter(|&(id, _)| building.bond_health(id) > 0.0);
     let line = |(id, bond): (_, &crate::data::archetype::Bond)| {
-        let group = crate::rules::building::Group { building: building.id, holder: instance.holder(bond.chunks[0]) };
-        let (pose, _) = building.site.frame_of(group).filter(|_| group.holder.is_solid())?;
+        let group = Group { building: building.id, holder: instance.holder(bond.chunks[0]) };
+        if !group.holder.is_solid() {
+            return None;
+        }
+        let (pose, _) = building.debris.frame_of(&building.world.buildings, group)?;
         let [from, to] = bond.chunks.map(|chunk| pose.transform_point(archetype.chunks()[chunk].solid.centre));
         let health = building.bond_health(id);
         let mix =

@@ -16,8 +16,12 @@
 //! # Ok::<(), topple_sim::design::Invalid>(())
 //! ```
 
+use crate::api::destruction::Destruction;
+use crate::api::runner::STEP_SECS;
+use crate::api::view::BuildingView;
+use crate::data::event::Event;
+use crate::data::id::{BuildingId, MaterialId};
 use crate::data::math::Vec3;
-use crate::{BuildingId, BuildingView, Destruction, Event, MaterialId, STEP_SECS};
 
 /// How many cues of a kind may come at once, after a lull.
 const MOST_AT_ONCE: f32 = 4.0;

@@ -2,15 +2,14 @@
 
 use crate::api::destruction::Destruction;
 use crate::api::watch::Watcher;
-use crate::data::Name;
 use crate::data::design::{Design, Overrides};
-use crate::data::pending;
 use crate::data::scene::{Scene, TUNING_ENDING};
 use crate::data::text::{Diagnostic, Source};
+use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
-use crate::rules::building::Tuned;
+use crate::data::{Name, pending};
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Settings;
+use crate::runtime::settings::Settings;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

@@ -1,14 +1,14 @@
 //! What a game holds and calls.
 
-pub mod capture;
 pub(crate) mod destruction;
 pub mod draw;
 pub mod effects;
 pub(crate) mod example;
 #[cfg(feature = "watch")]
 pub(crate) mod live;
-pub(crate) mod ruin;
+pub(crate) mod recording;
 pub(crate) mod runner;
+pub(crate) mod view;
 #[cfg(feature = "watch")]
 pub(crate) mod watch;
 

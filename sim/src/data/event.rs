@@ -1,23 +1,24 @@
 //! What a step tells the game has happened.
 
-use crate::data::id::{BondId, MaterialId, PartId, PieceId, StoreyId};
+use crate::data::archetype::Archetype;
+use crate::data::id::{BondId, BuildingId, MaterialId, PartId, PieceId, StoreyId, stored_id};
 use crate::data::math::{Pose, Vec3};
-use crate::rules::building::{BuildingId, Instigator, stored_id};
-use crate::rules::stress::Overload;
-use crate::runtime::debris::{DebrisState, Pool, Trigger};
-use crate::runtime::lod::Lod;
-use crate::runtime::site::Site;
+use crate::data::state::{DebrisState, Lod, Overload, Pool, Trigger};
 use rapier3d::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 
+/// Whoever the game says did something: a player, a team or a weapon. Topple only passes it on, in events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Instigator(pub u64);
+
 /// Something that happened in the last step. Points are in the world's space.
 ///
-/// `by` is whoever last harmed the building, directly or through the debris of another.
+/// `by` is whoever last damaged the building, directly or through the debris of another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each variant says what its fields are")]
 #[non_exhaustive]
 pub enum Event {
-    /// A hit did harm, whether or not it `broke` anything.
+    /// A hit did damage, whether or not it `broke` anything.
     #[non_exhaustive]
     Hit {
         #[serde(with = "stored_id")]
@@ -181,7 +182,7 @@ impl Event {
         { *self }.building_mut().copied()
     }
 
-    /// The same event in a site where the building has another id.
+    /// The same event in a world where the building has another id.
     pub(crate) fn renamed(mut self, rename: impl Fn(BuildingId) -> Option<BuildingId>) -> Option<Self> {
         if let Some(building) = self.building_mut() {
             *building = rename(*building)?;
@@ -215,8 +216,7 @@ impl Event {
     }
 
     /// Whether the material, part, storey or bond that it names exists. One from a file may name anything.
-    pub(crate) fn fits(&self, site: &Site) -> bool {
-        let Some(archetype) = self.building().map(|building| &site.buildings[building].archetype) else { return true };
+    pub(crate) fn fits(&self, archetype: &Archetype) -> bool {
         match *self {
             Self::Hit { material, .. }
             | Self::Shattered { material, .. }

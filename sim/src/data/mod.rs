@@ -10,13 +10,16 @@ pub(crate) mod id;
 pub mod limits;
 pub mod math;
 pub(crate) mod memory;
+pub(crate) mod motion;
 pub(crate) mod name;
 pub(crate) mod pending;
 pub(crate) mod random;
 pub(crate) mod report;
 pub(crate) mod scene;
+pub(crate) mod state;
 pub mod text;
 pub(crate) mod threads;
+pub(crate) mod tuned;
 pub(crate) mod tuning;
 
 pub(crate) use formats::framing as binary;

@@ -1,13 +1,14 @@
 //! Reads an export as a whole, even while its files are being moved into place or after that was cut short.
 //!
-//! An export first gathers its new files in [`Scene::PENDING_FOLDER`]. A file there is newer than its namesake.
+//! An export first gathers its new files in [`FOLDER`]. A file there is newer than its namesake.
 
-use crate::Scene;
 use crate::data::text::Diagnostic;
 use std::path::{Path, PathBuf};
 
+pub(crate) const FOLDER: &str = ".topple-pending";
+
 fn pending_path(path: &Path) -> PathBuf {
-    path.with_file_name(Scene::PENDING_FOLDER).join(path.file_name().unwrap_or_default())
+    path.with_file_name(FOLDER).join(path.file_name().unwrap_or_default())
 }
 
 pub(crate) fn exists(path: &Path) -> bool {

@@ -1,13 +1,10 @@
-//! What a step tells the game: events, moved pieces, counters and timings.
+//! What a step tells the game beside its events: moved pieces, counters and timings.
 
-pub use crate::data::event::Event;
-
-use crate::data::id::PieceId;
+use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::Pose;
-use crate::data::memory::List;
-use crate::rules::building::{BuildingId, PieceState};
+use crate::data::state::{PieceState, Pool};
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A piece whose pose or state changed in the last step. If one is listed twice, the later entry holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +63,7 @@ pub struct Counters {
 
 impl Counters {
     /// Bodies in use in one pool.
-    pub fn in_pool(&self, pool: crate::Pool) -> u32 {
+    pub fn in_pool(&self, pool: Pool) -> u32 {
         self.pools[pool as usize]
     }
 
@@ -106,7 +103,7 @@ impl Phase {
 
 /// How long each phase of a step took. Index it by [`Phase`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Timings([Duration; Phase::ALL.len()]);
+pub struct Timings(pub(crate) [Duration; Phase::ALL.len()]);
 
 impl Timings {
     /// All phases together.
@@ -120,60 +117,5 @@ impl std::ops::Index<Phase> for Timings {
 
     fn index(&self, phase: Phase) -> &Duration {
         &self.0[phase as usize]
-    }
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Report {
-    pub events: List<Event>,
-    pub moved: List<Moved>,
-    pub counters: Counters,
-    pub timings: Timings,
-    /// The time that work on single buildings has taken.
-    pub charged: List<(BuildingId, Duration)>,
-    /// How many events and moves the last step ended with. Those that a load has added since belong to the next.
-    told: [usize; 2],
-    running: Option<(Phase, Instant)>,
-    payer: Option<(BuildingId, Instant)>,
-}
-
-impl Report {
-    pub fn end_step(&mut self) {
-        self.told = [self.events.len(), self.moved.len()];
-    }
-
-    pub fn clear(&mut self) {
-        let [events, moved] = std::mem::take(&mut self.told);
-        self.events.drop_first(events);
-        self.moved.drop_first(moved);
-        self.timings = Timings::default();
-        self.charged.clear();
-        (self.running, self.payer) = (None, None);
-    }
-
-    /// Charges the time from now on to a building, and returns the one that was paying.
-    pub fn charge(&mut self, building: Option<BuildingId>) -> Option<BuildingId> {
-        if building == self.payer.map(|(payer, _)| payer) {
-            return building;
-        }
-        let now = Instant::now();
-        let (payer, since) = std::mem::replace(&mut self.payer, building.map(|building| (building, now)))?;
-        self.add_charge(payer, now - since);
-        Some(payer)
-    }
-
-    pub fn add_charge(&mut self, payer: BuildingId, time: Duration) {
-        match self.charged.iter_mut().find(|(known, _)| *known == payer) {
-            Some((_, sum)) => *sum += time,
-            None => self.charged.push((payer, time)),
-        }
-    }
-
-    /// Charges the time from now on to `phase`, and returns the phase that was running.
-    pub fn time(&mut self, phase: Option<Phase>) -> Option<Phase> {
-        let now = Instant::now();
-        let (ended, since) = std::mem::replace(&mut self.running, phase.map(|phase| (phase, now)))?;
-        self.timings.0[ended as usize] += now - since;
-        Some(ended)
     }
 }

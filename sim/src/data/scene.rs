@@ -1,12 +1,11 @@
 //! A whole project, baked: what an export writes and a game loads.
 
-use crate::data::Name;
 use crate::data::archetype::Archetype;
-use crate::data::design::{self, Design, Field, Invalid, Placement, Project, Scenario, Subject};
-use crate::data::pending;
+use crate::data::design::{Design, Field, Invalid, Placement, Project, Scenario, Subject};
 use crate::data::text::{Diagnostic, Source};
+use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
-use crate::rules::building::Tuned;
+use crate::data::{Name, design, pending};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -39,13 +38,6 @@ impl Blueprint {
             Tuned::new(&blueprint.tuning, &blueprint.archetype).map_err(|invalid| invalid.in_file(&source))?;
         }
         Ok(blueprint)
-    }
-}
-
-impl From<&Blueprint> for crate::Spawn {
-    /// The archetype with the blueprint's tuning, at the origin.
-    fn from(blueprint: &Blueprint) -> Self {
-        Self { tuning: Some(blueprint.tuning.clone()), ..Self::new(blueprint.archetype.clone()) }
     }
 }
 
@@ -119,7 +111,7 @@ impl Scene {
 
     /// The hidden folder in which an export's new files wait to be moved into place.
     #[doc(hidden)]
-    pub const PENDING_FOLDER: &str = ".topple-pending";
+    pub const PENDING_FOLDER: &str = pending::FOLDER;
 
     /// One building at the origin, with default budgets.
     pub fn of(name: impl Into<Name>, blueprint: Blueprint) -> Self {

@@ -5,12 +5,16 @@ use crate::data::archetype::{Archetype, Link};
 use crate::data::design::{Field, Invalid, Joints, Physical, Property, Rule};
 use crate::data::id::{BondId, ChunkId, Id, MaterialId, Table};
 use crate::data::math::{Pose, Vec3};
+use crate::data::state::Overload;
+use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
-use crate::rules::building::{Holder, Instance, State, Tuned};
-use crate::rules::stress::{Load, Mode, Overload, Progress, Utilisation};
-use crate::rules::support::loads::{AtRest, GRAVITY};
-use crate::rules::support::network::{Break, Network};
-use crate::rules::support::{find_unanchored, storeys, tipping, upward};
+use crate::rules::building::Instance;
+use crate::rules::building::state::{Holder, State};
+use crate::rules::commands::FractureBatch;
+use crate::rules::stress::{Load, Mode, Progress, Utilisation};
+use crate::rules::support::network::{BrokenBond, Network};
+use crate::rules::support::overload::{AtRest, GRAVITY};
+use crate::rules::support::{islands, storeys, tipping, upward};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Arc, OnceLock};
@@ -64,14 +68,13 @@ impl Structure {
     /// An untouched building. Fails if the tuning does not fit the archetype.
     pub fn new(archetype: Arc<Archetype>, tuning: &Tuning) -> Result<Self, Invalid> {
         let tuned = Tuned::new(tuning, &archetype)?;
-        Ok(Self::of(Instance::new(archetype, Pose::IDENTITY, tuned.into(), &[])))
+        Ok(Self::of(Instance::new(archetype, Pose::IDENTITY, tuned.into(), Vec::new())))
     }
 
     pub(crate) fn of(mut instance: Instance) -> Self {
-        if !instance.is_awake() {
+        if !instance.is_active() {
             instance.state = State::new(&instance.archetype, &instance.extra_anchors);
         }
-        instance.state.support.network = None;
         Self { instance, solved: OnceLock::new() }
     }
 
@@ -151,11 +154,11 @@ impl Structure {
             return Vec::new();
         }
         let archetype = self.archetype();
-        let part_of = |broken: &Break| archetype.chunks()[archetype.bonds()[broken.bond].chunks[1]].part;
+        let part_of = |broken: &BrokenBond| archetype.chunks()[archetype.bonds()[broken.bond].chunks[1]].part;
         let mut failures = AtRest::of(&self.instance).failures;
         failures.sort_by_key(part_of);
-        let warning = |of_part: &[Break]| {
-            let (Break { bond, kind, stress, limit }, part) = (of_part[0], part_of(&of_part[0]));
+        let warning = |of_part: &[BrokenBond]| {
+            let (BrokenBond { bond, kind, stress, limit }, part) = (of_part[0], part_of(&of_part[0]));
             let (Vec3 { x, y, z }, kind) = (archetype.bonds()[bond].centre, format!("{kind:?}").to_lowercase());
             Field::root().get("parts").item(part.index()).invalid(format!(
                 "`{}` will not stand untouched: at ({x:.2}, {y:.2}, {z:.2}) it has {:.2} MPa of {kind} against a strength of {:.2}",
@@ -217,19 +220,23 @@ impl Structure {
                 state.detach(archetype, chunk);
                 state.chunk_mut(chunk).holder = Holder::Dust;
             }
-            going.extend(find_unanchored(archetype, state, u64::MAX - turn).into_iter().flatten());
+            going.extend(islands::find_unanchored(archetype, state, u64::MAX - turn).into_iter().flatten());
             if !going.is_empty() || state.support.is_searching() {
                 continue;
             }
             if tuned.rules.contains(&Rule::Upward) {
                 going.extend(upward::find_unsupported(archetype, state));
             }
-            for (storey, _) in storeys::newly_failed(&mut instance) {
-                storeys::cut_unit_loose(&mut instance, storey);
+            for (storey, _) in storeys::failures(&instance) {
+                instance.state.support.note_failed(storey);
+                let mut batch = FractureBatch::default();
+                storeys::cut_unit_loose(&instance, storey, &mut batch);
+                batch.apply_to_graph(&mut instance, 0);
                 going.extend(storeys::crushed(&instance, storey, |holder| holder == Holder::Standing));
             }
             let is_quiet = going.is_empty() && instance.state.loosened.is_empty();
-            if is_quiet && !network.as_mut().is_some_and(|network| overload(&mut instance, network, &mut going)) {
+            if is_quiet && !network.as_mut().is_some_and(|network| break_overloads(&mut instance, network, &mut going))
+            {
                 break;
             }
         }
@@ -275,8 +282,8 @@ impl Structure {
     }
 }
 
-/// One round of the stress rule. Whether there may be more to come.
-fn overload(instance: &mut Instance, network: &mut Network, going: &mut Vec<ChunkId>) -> bool {
+/// Runs one round of the stress rule, and returns whether there may be more to come.
+fn break_overloads(instance: &mut Instance, network: &mut Network, going: &mut Vec<ChunkId>) -> bool {
     network.solver.set_mode(Mode::Break);
     network.catch_up(instance);
     let Progress::Settled(failures) = network.solver.advance(&mut { u64::MAX }) else {

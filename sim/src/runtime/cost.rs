@@ -1,11 +1,11 @@
 //! Which buildings a step's time, bodies and evictions are due to.
 
-use crate::data::id::MaterialId;
-use crate::data::report::Event;
-use crate::rules::building::{BuildingId, stored_id};
-use crate::runtime::debris::DebrisState;
-use crate::runtime::lod::Lod;
-use crate::runtime::site::Site;
+use crate::data::event::Event;
+use crate::data::id::{BuildingId, MaterialId, stored_id};
+use crate::data::state::{DebrisState, Lod};
+use crate::rules::building::Buildings;
+use crate::runtime::debris::Debris;
+use crate::runtime::report::Report;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -32,30 +32,29 @@ pub struct Cost {
     pub evictions: u32,
 }
 
-pub(crate) fn of(site: &Site) -> Vec<Cost> {
-    // Each with its moving colliders.
+pub fn of(debris: &Debris, buildings: &Buildings, report: &Report) -> Vec<Cost> {
+    // Each cost has the number of its moving colliders beside it.
     let mut costs: BTreeMap<(BuildingId, Option<MaterialId>), (Cost, u32)> = BTreeMap::new();
     let mut add = |building: BuildingId, piece, change: &dyn Fn(&mut (Cost, u32))| {
-        let Some(instance) = site.buildings.get(building) else { return };
+        let Some(instance) = buildings.get(building) else { return };
         let material = Option::map(piece, |piece| instance.material_id(piece));
         let nothing = Cost { building, lod: instance.lod, material, time: Duration::ZERO, bodies: 0, evictions: 0 };
         change(costs.entry((building, material)).or_insert((nothing, 0)));
     };
-    site.report.charged.iter().for_each(|&(building, time)| add(building, None, &|(cost, _)| cost.time += time));
-    for (_, island) in site.debris.live() {
+    report.charged.iter().for_each(|&(building, time)| add(building, None, &|(cost, _)| cost.time += time));
+    for (_, island) in debris.live() {
         add(island.building, Some(island.pieces[0]), &|(cost, colliders)| {
             cost.bodies += 1;
             *colliders += if island.state == DebrisState::Moving { island.colliders } else { 0 };
         });
     }
-    for event in &site.report.events {
+    for event in &report.events {
         if let &Event::Evicted { building, piece, .. } = event {
-            let is_known =
-                site.buildings.get(building).is_some_and(|instance| instance.state.pieces.get(piece).is_some());
+            let is_known = buildings.get(building).is_some_and(|instance| instance.state.pieces.get(piece).is_some());
             add(building, is_known.then_some(piece), &|(cost, _)| cost.evictions += 1);
         }
     }
-    let shared = site.report.timings.total().saturating_sub(site.report.charged.iter().map(|&(_, time)| time).sum());
+    let shared = report.timings.total().saturating_sub(report.charged.iter().map(|&(_, time)| time).sum());
     let all: u32 = costs.values().map(|&(_, colliders)| colliders).sum();
     let share = |colliders: u32| shared.mul_f64(f64::from(colliders) / f64::from(all.max(1)));
     costs.into_values().map(|(cost, colliders)| Cost { time: cost.time + share(colliders), ..cost }).collect()

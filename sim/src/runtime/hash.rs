@@ -2,10 +2,11 @@
 
 use crate::data::id::Id;
 use crate::data::math::Pose;
-use crate::rules::building::Holder;
-use crate::runtime::harm::Projectiles;
-use crate::runtime::physics::Motion;
-use crate::runtime::site::Site;
+use crate::data::motion::Motion;
+use crate::rules::building::Buildings;
+use crate::rules::building::state::Holder;
+use crate::runtime::debris::Debris;
+use crate::runtime::hits::projectiles::Projectiles;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -39,9 +40,9 @@ impl Hasher {
 }
 
 /// Only what differs from the archetype is hashed, so an untouched building costs nothing.
-pub(crate) fn of(site: &Site, projectiles: &Projectiles) -> StateHash {
+pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> StateHash {
     let mut hasher = Hasher(Xxh3Default::new());
-    for instance in site.buildings.values() {
+    for instance in buildings.values() {
         hasher.number(instance.archetype.checksum());
         hasher.placed(&instance.pose, &Motion::default());
         for (piece, slot) in instance.state.pieces.entries() {
@@ -56,7 +57,7 @@ pub(crate) fn of(site: &Site, projectiles: &Projectiles) -> StateHash {
                 Holder::Split => hasher.number(3),
                 Holder::Carried => hasher.number(u64::MAX - instance.chunk_of(piece).index() as u64),
                 Holder::Island(island) => {
-                    let island = &site.debris.islands[island];
+                    let island = &debris.islands[island];
                     hasher.number(4 + island.state as u64);
                     hasher.number(island.pieces[0].index() as u64);
                     // The first piece speaks for the pose and velocity of all.

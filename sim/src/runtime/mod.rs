@@ -1,10 +1,24 @@
 //! The order of a step, and the bodies and colliders that it keeps. It gathers contacts and carries out commands.
+//!
+//! Start at [`simulation`].
 
-pub(crate) mod cost;
-pub(crate) mod debris;
-pub(crate) mod harm;
-pub(crate) mod hash;
-pub(crate) mod lod;
-pub(crate) mod monitor;
-pub(crate) mod physics;
-pub(crate) mod site;
+pub mod collapse;
+pub mod colliders;
+pub mod cost;
+pub mod debris;
+pub mod fracture;
+pub mod hash;
+pub mod hits;
+pub mod loads;
+pub mod lod;
+pub mod monitor;
+pub mod onset;
+pub mod physics;
+pub mod playback;
+pub mod probe;
+pub mod report;
+pub mod settings;
+pub mod settling;
+pub mod simulation;
+pub mod standing;
+pub mod world;

@@ -13,6 +13,7 @@ mod game;
 mod hashes;
 mod instances;
 mod islands;
+mod layers;
 mod layouts;
 mod materials;
 mod meshes;

@@ -1,20 +1,26 @@
 //! Standing, retuning and taking away buildings.
 
 use super::Destruction;
-use crate::api::destruction::Input;
+use super::input::Input;
+use super::spawn::Spawn;
 use crate::data::archetype::Archetype;
 use crate::data::design::{Field, Invalid, Overrides, Scenery};
+use crate::data::id::BuildingId;
 use crate::data::math::Aabb;
 use crate::data::scene::Scene;
+use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
-use crate::rules::building::{self, BuildingId, Instance, Spawn, State, Tuned};
-use crate::runtime::debris::lifecycle;
+use crate::rules::building::Instance;
+use crate::runtime::debris::{Debris, lifecycle};
 use crate::runtime::physics::Physics;
-use crate::runtime::site::{Settings, Site};
+use crate::runtime::settings::Settings;
+use crate::runtime::simulation::Simulation;
+use crate::runtime::standing;
+use crate::runtime::world::World;
 use std::sync::{Arc, Weak};
 
 /// The last tuning that was found to fit an archetype. Buildings of a kind are often spawned in a row.
-pub(super) struct Checked {
+pub struct Checked {
     archetype: Weak<Archetype>,
     given: Tuning,
     tuning: Tuning,
@@ -33,13 +39,16 @@ impl Destruction {
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
         let checked = self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
         let tuned = checked.tuned.clone();
-        let instance = Instance { name: spawn.name, ..Instance::new(archetype, spawn.pose, tuned, &spawn.anchor_to) };
-        self.site.lowest = self.site.lowest.min(instance.bounds.mins.y);
-        let id = self.site.buildings.insert(instance);
-        self.site.owners.set_groups(id, [spawn.groups, spawn.debris_groups]);
+        let touching = |bounds| standing::chunks_touching(&archetype, &spawn.pose, bounds);
+        let extra_anchors = spawn.anchor_to.iter().flat_map(touching).collect();
+        let instance = Instance::new(archetype, spawn.pose, tuned, extra_anchors);
+        let instance = Instance { name: spawn.name, user_data: spawn.user_data, ..instance };
+        self.simulation.world.lowest = self.simulation.world.lowest.min(instance.bounds.mins.y);
+        let id = self.simulation.world.buildings.insert(instance);
+        self.simulation.world.colliders.add_building(id, [spawn.groups, spawn.debris_groups]);
         self.adopt(id, &checked.tuning);
         self.journal(Input::Guest);
-        building::stand_intact(&mut self.site, &mut physics.into(), id);
+        self.simulation.stand(&mut physics.into(), id);
         Ok(id)
     }
 
@@ -76,7 +85,8 @@ impl Destruction {
         physics: &mut Physics,
         mut tunings: Vec<(BuildingId, Tuning)>,
     ) -> Result<(), Invalid> {
-        let reserved = |id: BuildingId| self.site.buildings.get(id).and_then(|own| own.overrides.reserved_bodies);
+        let reserved =
+            |id: BuildingId| self.simulation.world.buildings.get(id).and_then(|own| own.overrides.reserved_bodies);
         tunings.sort_by_key(|(id, tuning)| tuning.overrides.reserved_bodies > reserved(*id));
         tunings.iter().try_for_each(|(id, tuning)| self.set_tuning(&mut *physics, *id, tuning))
     }
@@ -97,19 +107,24 @@ impl Destruction {
             }
         };
         let reserved =
-            self.site.debris.pools.reserved_by_others(id) + checked.tuning.overrides.reserved_bodies.unwrap_or(0);
-        self.site.settings.budgets.check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
+            self.simulation.debris.pools.reserved_by_others(id) + checked.tuning.overrides.reserved_bodies.unwrap_or(0);
+        self.simulation
+            .world
+            .settings
+            .budgets
+            .check_reserved(reserved, &Field::root().get("overrides").get("reserved_bodies"))?;
         Ok(checked)
     }
 
     /// Takes in what a tuning says beyond materials and rules.
     fn adopt(&mut self, id: BuildingId, tuning: &Tuning) {
-        let instance = &mut self.site.buildings[id];
-        self.site.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
-        (instance.overrides, instance.is_prop) = (tuning.overrides.clone(), tuning.prop);
-        self.loads.prepare(id, instance);
-        resolve_lifecycle(&mut self.site, id);
-        self.viewers.forget(self.site.buildings.len());
+        let instance = &mut self.simulation.world.buildings[id];
+        self.simulation.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
+        instance.overrides = tuning.overrides.clone();
+        instance.is_prop = tuning.prop;
+        self.simulation.loads.prepare(id, instance);
+        resolve_lifecycle(&mut self.simulation.debris, &mut self.simulation.world, id);
+        self.simulation.viewers.forget(self.simulation.world.buildings.len());
     }
 
     pub(crate) fn at_scale(&mut self, original: Arc<Archetype>, scale: f32) -> Arc<Archetype> {
@@ -127,37 +142,24 @@ impl Destruction {
 
     /// Takes a building and its debris out of the world.
     pub fn despawn<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
-        if self.clear(&mut physics.into(), id) {
+        if self.simulation.clear(&mut physics.into(), id) {
             self.journal(Input::Despawn { building: id });
-            self.site.buildings.remove(id);
-            self.loads.despawn(id);
-            self.site.debris.pools.reserve(id, 0);
-            self.viewers.forget(self.site.buildings.len());
+            self.simulation.world.buildings.remove(id);
+            self.simulation.loads.despawn(id);
+            self.simulation.world.colliders.standing.remove(id);
+            self.simulation.debris.pools.reserve(id, 0);
+            self.simulation.viewers.forget(self.simulation.world.buildings.len());
         }
     }
 
     /// Takes a building's debris away, and stands it again exactly as it was baked.
     pub fn reset<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
         let physics = &mut physics.into();
-        if self.clear(physics, id) {
+        if self.simulation.clear(physics, id) {
             self.journal(Input::Reset { building: id });
-            self.site.buildings[id].resets += 1;
-            building::stand_intact(&mut self.site, physics, id);
+            self.simulation.world.buildings[id].resets += 1;
+            self.simulation.stand(physics, id);
         }
-    }
-
-    fn clear(&mut self, physics: &mut Physics, id: BuildingId) -> bool {
-        let site = &mut self.site;
-        let Some(instance) = site.buildings.get_mut(id) else { return false };
-        building::remove_standing(instance, physics);
-        (instance.state, instance.energy) = (State::default(), Default::default());
-        site.debris.disturb(instance.bounds);
-        site.felling.retain(|&(felled, _)| felled != id);
-        site.awake.retain(|&awake| awake != id);
-        self.loads.forget(id);
-        self.performances.retain(|performance| performance.building() != id);
-        lifecycle::clear(site, physics, id);
-        true
     }
 
     /// Changes a building's numbers while it runs. Bodies that are already loose keep their mass.
@@ -174,38 +176,45 @@ impl Destruction {
         id: BuildingId,
         tuning: &Tuning,
     ) -> Result<(), Invalid> {
-        let Some(instance) = self.site.buildings.get(id) else { return Ok(()) };
+        let Some(instance) = self.simulation.world.buildings.get(id) else { return Ok(()) };
         let checked = self.check_tuning(tuning, &instance.archetype.clone(), Some(id))?;
-        let instance = &mut self.site.buildings[id];
+        let instance = &mut self.simulation.world.buildings[id];
         instance.tuned = checked.tuned.clone();
         instance.state.support.review();
         self.journal(Input::Tune { building: id, tuning: Arc::new(checked.tuning.clone()) });
         self.adopt(id, &checked.tuning);
         let physics = &mut physics.into();
-        if self.site.buildings[id].is_overloaded_at_rest() {
-            building::wake(&mut self.site, physics, id);
+        let Simulation { debris, world, loads, .. } = &mut self.simulation;
+        if loads.is_overloaded_at_rest(id) {
+            standing::activate(debris, world, physics, id);
         }
-        building::refresh_surfaces(&self.site, physics, id);
+        standing::refresh_surfaces(debris, &world.buildings, &world.colliders, physics, id);
         Ok(())
     }
 
     /// Changes the LOD distances, the lifecycle and the energy window. The rest of the settings stay as they were made.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Invalid> {
         let Settings { lod, lifecycle, energy_seconds, .. } = *settings;
-        let settings = Settings { lod, lifecycle, energy_seconds, ..self.site.settings };
+        let settings = Settings { lod, lifecycle, energy_seconds, ..self.simulation.world.settings };
         settings.validate()?;
-        self.site.settings = settings;
+        self.simulation.world.settings = settings;
         self.journal(Input::Settings { lod, lifecycle, energy_seconds });
-        self.site.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| resolve_lifecycle(&mut self.site, id));
-        self.viewers.forget(self.site.buildings.len());
+        self.simulation
+            .world
+            .buildings
+            .keys()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| resolve_lifecycle(&mut self.simulation.debris, &mut self.simulation.world, id));
+        self.simulation.viewers.forget(self.simulation.world.buildings.len());
         Ok(())
     }
 }
 
-fn resolve_lifecycle(site: &mut Site, id: BuildingId) {
-    let instance = &mut site.buildings[id];
-    let lifecycle = instance.overrides.lifecycle.applied_to(site.settings.lifecycle);
+fn resolve_lifecycle(debris: &mut Debris, world: &mut World, id: BuildingId) {
+    let instance = &mut world.buildings[id];
+    let lifecycle = instance.overrides.lifecycle.applied_to(world.settings.lifecycle);
     if std::mem::replace(&mut instance.lifecycle, lifecycle) != lifecycle {
-        lifecycle::review(site, id);
+        lifecycle::review(debris, world.step, id);
     }
 }

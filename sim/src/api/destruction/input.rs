@@ -1,12 +1,12 @@
 //! What a game or the editor asked of a step, as a capture keeps it.
 
-use crate::api::destruction::Destruction;
+use super::Destruction;
 use crate::data::Name;
 use crate::data::design::{Action, Design, Invalid, Lifecycle, LodDistances};
+use crate::data::id::{BuildingId, stored_id};
 use crate::data::math::Vec3;
 use crate::data::tuning::Tuning;
-use crate::rules::building::{BuildingId, stored_id};
-use crate::runtime::site::Settings;
+use crate::runtime::settings::Settings;
 use rapier3d::prelude::PhysicsWorld;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;

@@ -1,18 +1,24 @@
 //! What a game can read after a step.
 
 use super::Destruction;
-use crate::api::destruction::Input;
+use super::input::Input;
+use crate::api::view::BuildingView;
+use crate::api::view::facts::Piece;
 use crate::data::archetype::Archetype;
-use crate::data::id::PieceId;
+use crate::data::event::Event;
+use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::{Pose, Vec3};
-use crate::data::report::{Counters, Event, Moved, Timings};
-use crate::rules::building::{BuildingId, BuildingView, Piece};
-use crate::runtime::cost::{self, Cost};
-use crate::runtime::debris::Proxy;
-use crate::runtime::harm::probe;
-use crate::runtime::hash::{self, StateHash};
+use crate::data::report::{Counters, Moved, Timings};
+use crate::rules::building::Instance;
+use crate::runtime::cost::Cost;
+use crate::runtime::debris::Debris;
+use crate::runtime::debris::proxy::Proxy;
+use crate::runtime::hash::StateHash;
 use crate::runtime::monitor::Violation;
-use crate::runtime::site::{Settings, Site};
+use crate::runtime::settings::Settings;
+use crate::runtime::simulation::Simulation;
+use crate::runtime::world::World;
+use crate::runtime::{cost, hash, probe};
 use rapier3d::prelude::ColliderHandle;
 use std::sync::Arc;
 
@@ -45,48 +51,48 @@ pub struct RayHit {
 impl Destruction {
     /// What happened in the last step.
     pub fn events(&self) -> &[Event] {
-        &self.site.report.events
+        &self.world().report.events
     }
 
     /// The pieces whose pose or state changed in the last step.
     pub fn moved(&self) -> &[Moved] {
-        &self.site.report.moved
+        &self.world().report.moved
     }
 
     /// How much there was of everything after the last step.
     pub fn counters(&self) -> &Counters {
-        &self.site.report.counters
+        &self.world().report.counters
     }
 
     /// How long the last step took. The monitor is not counted.
     pub fn timings(&self) -> &Timings {
-        &self.site.report.timings
+        &self.world().report.timings
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.site.settings
+        &self.world().settings
     }
 
     /// The number of steps that have ended.
     pub fn steps(&self) -> u64 {
-        self.site.step
+        self.world().step
     }
 
     /// One building, unless it has been despawned.
     pub fn building(&self, id: BuildingId) -> Option<BuildingView<'_>> {
-        self.site.buildings.get(id).map(|instance| BuildingView { id, instance, site: &self.site })
+        self.world().buildings.get(id).map(|instance| self.view_of(id, instance))
     }
 
     /// Every building.
     pub fn buildings(&self) -> impl Iterator<Item = BuildingView<'_>> {
-        self.site.buildings.iter().map(|(id, instance)| BuildingView { id, instance, site: &self.site })
+        self.world().buildings.iter().map(|(id, instance)| self.view_of(id, instance))
     }
 
     /// The projectiles, oldest first.
     pub fn projectiles(&self) -> impl Iterator<Item = Projectile> {
-        self.projectiles.iter().map(|ball| Projectile {
-            pose: ball.motion.rewind(ball.pose, self.site.display_lag),
+        self.simulation.projectiles.iter().map(|ball| Projectile {
+            pose: ball.motion.rewind(ball.pose, self.display_lag),
             velocity: ball.motion.linear,
             radius: ball.radius,
         })
@@ -94,14 +100,14 @@ impl Destruction {
 
     /// The colliders that stand in for disabled debris.
     pub fn proxies(&self) -> impl Iterator<Item = Proxy> {
-        self.site.debris.proxies()
+        self.debris().proxies()
     }
 
     /// The first piece, standing or loose, on the line from `from` to `to`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
         (to - from).try_normalize().filter(|_| from.is_finite())?;
-        let meeting = probe::first(&self.site, from, to - from, 0.0, |_| true)?;
-        Some(RayHit { building: meeting.group.building, piece: meeting.piece, at: meeting.at, normal: meeting.normal })
+        let hit = probe::first(self.debris(), &self.world().buildings, from, to - from, 0.0, |_| true)?;
+        Some(RayHit { building: hit.group.building, piece: hit.piece, at: hit.at, normal: hit.normal })
     }
 
     /// The piece that one of Topple's colliders has nearest a point in the world, such as where the game's own ray
@@ -116,61 +122,78 @@ impl Destruction {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn piece_at(&self, collider: ColliderHandle, point: Vec3) -> Option<(BuildingView<'_>, Piece<'_>)> {
-        let building = self.building(self.site.owners.building(collider)?).filter(|_| point.is_finite())?;
-        Some((building, building.piece(probe::nearest(&self.site, building.id, collider, point)?)?))
+        let building = self.building(self.world().colliders.building(collider)?).filter(|_| point.is_finite())?;
+        Some((
+            building,
+            building.piece(probe::nearest(
+                self.debris(),
+                &self.world().buildings,
+                &self.world().colliders,
+                building.id,
+                collider,
+                point,
+            )?)?,
+        ))
     }
 
     /// One number for the whole state.
     pub fn hash(&self) -> StateHash {
-        hash::of(&self.site, &self.projectiles)
+        hash::of(self.debris(), &self.world().buildings, &self.simulation.projectiles)
     }
 
     /// What the monitor has found so far. Empty if it is off.
     pub fn violations(&self) -> &[Violation] {
-        self.monitor.as_ref().map_or(&[], |monitor| &monitor.violations)
+        self.simulation.monitor.as_ref().map_or(&[], |monitor| &monitor.violations)
     }
 
     /// The most steps that the monitor has seen an unsupported piece wait for a body.
     pub fn longest_wait_steps(&self) -> u64 {
-        self.monitor.as_ref().map_or(0, |monitor| monitor.longest_wait_steps)
+        self.simulation.monitor.as_ref().map_or(0, |monitor| monitor.longest_wait_steps)
     }
 
     /// Which buildings the last step's time, bodies and evictions were due to.
     pub fn costs(&self) -> Vec<Cost> {
-        cost::of(&self.site)
+        cost::of(self.debris(), &self.world().buildings, &self.world().report)
     }
 
     /// Has the poses of pieces and projectiles read as they were this many seconds before the end of the last step,
     /// for drawing between steps. The simulation, its hash and [`moved`](Self::moved) are not affected.
     pub fn set_display_lag(&mut self, seconds: f32) {
-        self.site.display_lag = if seconds.is_finite() { seconds.clamp(0.0, 1.0) } else { 0.0 };
+        self.display_lag = if seconds.is_finite() { seconds.clamp(0.0, 1.0) } else { 0.0 };
     }
 
     /// A copy that is only for looking at. It leaves out the stress solver's state, which is most of the memory.
     pub(crate) fn copy_to_look_at(&mut self) -> Self {
-        let networks: Vec<_> = self.site.buildings.values_mut().map(|each| each.state.support.network.take()).collect();
-        let loads = std::mem::take(&mut self.loads);
+        let loads = std::mem::take(&mut self.simulation.loads);
         let copy = self.clone();
-        self.loads = loads;
-        self.site.buildings.values_mut().zip(networks).for_each(|(each, network)| each.state.support.network = network);
+        self.simulation.loads = loads;
         copy
     }
 
-    pub(crate) fn site(&self) -> &Site {
-        &self.site
+    pub(crate) fn world(&self) -> &World {
+        &self.simulation.world
     }
 
-    pub(crate) fn site_mut(&mut self) -> &mut Site {
-        &mut self.site
+    pub(crate) fn debris(&self) -> &Debris {
+        &self.simulation.debris
+    }
+
+    pub(crate) fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
+    fn view_of<'a>(&'a self, id: BuildingId, instance: &'a Instance) -> BuildingView<'a> {
+        BuildingView { id, instance, debris: self.debris(), world: self.world(), display_lag: self.display_lag }
     }
 
     /// What was asked of the last step.
     pub(crate) fn inputs(&self) -> &[Input] {
-        &self.inputs[1]
+        &self.step_inputs
     }
 
     pub(crate) fn forget_inputs(&mut self) {
-        self.inputs = Default::default();
+        self.pending_inputs.clear();
+        self.step_inputs.clear();
     }
 
     /// The archetype that an instance's was scaled from, and by how much.
@@ -180,6 +203,6 @@ impl Destruction {
     }
 
     pub(crate) fn show_projectiles(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {
-        self.projectiles.show(balls);
+        self.simulation.projectiles.show(balls);
     }
 }

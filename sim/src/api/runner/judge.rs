@@ -1,8 +1,10 @@
 //! Watches a run, and says of each expectation whether it held.
 
 use crate::api::destruction::Destruction;
+use crate::api::view::BuildingView;
 use crate::data::design::{Expectation, Scenario, Subject};
-use crate::rules::building::{BuildingId, BuildingView, PieceState};
+use crate::data::id::BuildingId;
+use crate::data::state::PieceState;
 
 /// Shares that differ by less are the same, whatever the rounding.
 const SAME_SHARE: f64 = 1e-6;

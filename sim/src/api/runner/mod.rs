@@ -3,18 +3,17 @@
 mod actors;
 mod ground;
 mod judge;
-mod set_piece;
 
 pub use judge::{Outcome, Verdict};
 
-use crate::api::destruction::{Destruction, Order};
+use crate::api::destruction::Destruction;
 use crate::data::design::{Action, Design, Invalid, Scenario, Subject};
+use crate::data::id::BuildingId;
 use crate::data::math::Vec3;
-use crate::data::memory::List;
 use crate::data::scene::Scene;
-use crate::rules::building::BuildingId;
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Settings;
+use crate::runtime::settings::Settings;
+use crate::runtime::simulation::Order;
 use judge::{Evidence, Judge};
 use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
 use std::sync::Arc;
@@ -44,13 +43,13 @@ pub struct Runner {
     destruction: Destruction,
     placed: Vec<BuildingId>,
     step_secs: f32,
-    /// With its actions in order of time.
+    /// Its actions are in order of time.
     scenario: Arc<Scenario>,
     played: usize,
-    /// Of each actor that has appeared.
+    /// The body of each actor that has appeared.
     actors: Vec<Option<RigidBodyHandle>>,
-    /// The scenario has moved the viewers, so they are its own.
-    has_viewers: bool,
+    /// The scenario's own viewers, as of the last step. With none, the game's are left alone.
+    viewers: Vec<Vec3>,
     judge: Judge,
 }
 
@@ -86,7 +85,7 @@ impl Runner {
             scenario: Arc::default(),
             played: 0,
             actors: Vec::new(),
-            has_viewers: false,
+            viewers: Vec::new(),
             judge: Judge::default(),
         }
     }
@@ -174,9 +173,11 @@ impl Runner {
                 actors::steer(physics, actor, &mut self.actors[place], times);
             }
         }
-        let viewers: List<Vec3> = self.scenario.viewers_at(times[0]).collect();
-        if std::mem::replace(&mut self.has_viewers, !viewers.is_empty()) || self.has_viewers {
-            self.destruction.move_viewers(&viewers);
+        let had_viewers = !self.viewers.is_empty();
+        self.viewers.clear();
+        self.viewers.extend(self.scenario.viewers_at(times[0]));
+        if had_viewers || !self.viewers.is_empty() {
+            self.destruction.simulation_mut().viewers.move_to(&self.viewers);
         }
         self.destruction.before_step(physics);
     }
@@ -187,7 +188,7 @@ impl Runner {
             return Order::of(action).into_iter().for_each(|order| self.destruction.order(order, None));
         };
         let meant = self.evidence().meant(subject).map(|found| (found.id(), found.instance.parts_called(part)));
-        for (building, parts) in meant.filter(|(_, parts)| !parts.is_empty()).collect::<List<_>>() {
+        for (building, parts) in meant.filter(|(_, parts)| !parts.is_empty()).collect::<Vec<_>>() {
             let order = match *action {
                 Action::Protect { on, .. } => Order::Protect { building, parts, is_on: on },
                 _ => Order::Release { building, parts },
@@ -280,6 +281,7 @@ impl Runner {
             placed: self.placed.clone(),
             scenario: self.scenario.clone(),
             actors: self.actors.clone(),
+            viewers: self.viewers.clone(),
             judge: self.judge.clone(),
             ..*self
         }

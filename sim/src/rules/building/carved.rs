@@ -3,16 +3,17 @@
 //! Such a clump keeps its place in the support graph and in islands, but its matter is the voxels
 //! that it still carries. Those are pieces of their own, which go wherever it goes.
 
-use super::{Fragment, FragmentSolid, Holder, Instance, PieceSlot};
+use super::Instance;
+use super::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, Id, PieceId};
-use crate::data::memory::List;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Carved {
+pub struct Carved {
     /// The pieces that its voxels became, whether or not it still carries them.
     pub first: PieceId,
     pub count: u32,
-    /// In m³: what left it while it stood.
+    /// The volume that left it while it stood, in m³.
     pub lost: f32,
 }
 
@@ -34,12 +35,12 @@ impl Instance {
         if self.holder(piece) == Holder::Carried { self.chunk_of(piece).into() } else { piece }
     }
 
-    /// Those of `chunks` that are not carved.
-    pub fn uncarved(&self, chunks: &[ChunkId]) -> List<ChunkId> {
+    /// Returns the chunks that are not carved.
+    pub fn uncarved(&self, chunks: &[ChunkId]) -> Vec<ChunkId> {
         chunks.iter().copied().filter(|&chunk| self.carved(chunk).is_none()).collect()
     }
 
-    /// In m³: what stood of a chunk until it left the building.
+    /// The volume of a chunk that stood until it left the building, in m³.
     pub fn stood(&self, chunk: ChunkId) -> f32 {
         self.archetype.chunks()[chunk].solid.volume - self.carved(chunk).map_or(0.0, |carved| carved.lost)
     }
@@ -62,7 +63,7 @@ impl Instance {
     }
 
     /// The voxels of a clump, if it has any that a blast can tell apart.
-    pub fn voxels(&self, clump: ChunkId) -> impl Iterator<Item = &crate::data::geometry::Solid> + Clone {
+    pub fn voxels(&self, clump: ChunkId) -> impl Iterator<Item = &Solid> + Clone {
         let chunk = &self.archetype.chunks()[clump];
         let baked = if self.archetype.parts()[chunk.part].is_voxels { self.archetype.fragments(chunk) } else { &[] };
         let first = self.carved(clump).map(|carved| carved.first.index());

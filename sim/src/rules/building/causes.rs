@@ -1,11 +1,10 @@
 //! Why each chunk fell. Only what broke something is kept, so the record is no longer than the graph.
 
-use super::{BuildingId, Tally};
+use super::tally::Tally;
 use crate::data::archetype::Archetype;
-use crate::data::id::{BondId, ChunkId, PieceId, StoreyId, Table};
+use crate::data::id::{BondId, BuildingId, ChunkId, PieceId, StoreyId, Table};
 use crate::data::math::Vec3;
-use crate::data::memory::List;
-use crate::rules::stress::Overload;
+use crate::data::state::Overload;
 
 /// What dealt a blow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +79,7 @@ pub struct Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct CauseId(u32);
+pub struct CauseId(u32);
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -99,8 +98,8 @@ enum Blame {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Causes {
-    entries: List<Entry>,
+pub struct Causes {
+    entries: Vec<Entry>,
     blame: Blame,
     bonds: Table<BondId, Option<CauseId>>,
     /// What last freed each chunk from its anchor or its neighbours, and what made it fall.

@@ -1,7 +1,7 @@
 //! The impact energy that a building has taken lately, and from what.
 
-use super::{BuildingId, Striker};
-use crate::data::memory::List;
+use super::causes::Striker;
+use crate::data::id::BuildingId;
 
 /// What a building has taken energy from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,9 +32,9 @@ impl From<Striker> for EnergySource {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct EnergySum {
+pub struct EnergySum {
     /// The time of each step that had hits, with their source and joules.
-    recent: List<(f64, EnergySource, f32)>,
+    recent: Vec<(f64, EnergySource, f32)>,
     pub total: f64,
 }
 

@@ -1,19 +1,15 @@
-//! What gameplay has to say about a building: which parts are safe, and who harmed it last.
+//! What gameplay has to say about a building: which parts are safe, and who damaged it last.
 
 use super::Instance;
+use super::state::Holder;
 use crate::data::Name;
 use crate::data::archetype::Archetype;
+use crate::data::event::Instigator;
 use crate::data::id::{ChunkId, Id, PartId, Table};
-use crate::data::memory::List;
-use serde::{Deserialize, Serialize};
-
-/// Whoever the game says did something: a player, a team or a weapon. Topple only passes it on, in events.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Instigator(pub u64);
 
 #[derive(Clone, Default)]
-pub(crate) struct Hooks {
-    /// Empty until a part is protected.
+pub struct Hooks {
+    /// The table is empty until a part is protected.
     protected: Table<PartId, bool>,
     /// A set piece is playing, and nothing else may change the building.
     pub is_performing: bool,
@@ -23,6 +19,13 @@ pub(crate) struct Hooks {
 impl Hooks {
     pub fn protects(&self, archetype: &Archetype, chunk: ChunkId) -> bool {
         self.is_performing || self.protected.get(archetype.chunks()[chunk].part) == Some(&true)
+    }
+
+    /// Puts what follows down to whoever damages the building now. The ground that debris lands on is nobody.
+    pub fn accuse(&mut self, damaged: Holder, by: Option<Instigator>) {
+        if !self.is_performing && (damaged == Holder::Standing || by.is_some()) {
+            self.instigator = by;
+        }
     }
 
     pub fn protected(&self) -> impl Iterator<Item = PartId> {
@@ -45,11 +48,11 @@ impl Instance {
     }
 
     /// The parts with this name or tag.
-    pub fn parts_called(&self, name: &Name) -> List<PartId> {
+    pub fn parts_called(&self, name: &Name) -> Vec<PartId> {
         self.archetype.parts().entries().filter(|(_, part)| part.is_called(name)).map(|(id, _)| id).collect()
     }
 
-    /// In m³: what stands of the parts that are `wanted`, and what there was of them.
+    /// Returns the volume that stands of the parts that are `wanted`, and their whole volume, in m³.
     pub fn volumes_of(&self, wanted: impl Fn(PartId) -> bool) -> (f64, f64) {
         let chunks = self.archetype.chunks().entries().filter(|(_, chunk)| wanted(chunk.part));
         chunks.fold((0.0, 0.0), |(stands, all), (id, chunk)| {
@@ -57,8 +60,8 @@ impl Instance {
         })
     }
 
-    /// In m³.
+    /// The volume of a chunk that still stands, in m³.
     pub fn standing_of(&self, chunk: ChunkId) -> f32 {
-        if self.holder(chunk) == super::Holder::Standing { self.stood(chunk) } else { 0.0 }
+        if self.holder(chunk) == Holder::Standing { self.stood(chunk) } else { 0.0 }
     }
 }

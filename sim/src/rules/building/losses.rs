@@ -1,30 +1,29 @@
 //! Tells the game when a part, or a whole building, is down.
 
-use super::BuildingId;
+use super::Instance;
 use crate::data::design::Expectation;
-use crate::data::id::{Id, PartId};
+use crate::data::event::Event;
+use crate::data::id::{BuildingId, Id, PartId};
 use crate::data::math::Vec3;
-use crate::data::memory::List;
-use crate::data::report::Event;
-use crate::runtime::site::Site;
+use crate::data::memory::Allocation;
 
 #[derive(Clone, Default)]
-pub(crate) struct Losses {
+pub struct Losses {
     /// The building's fallen volume when it was last looked at.
     counted: f64,
-    parts: List<PartId>,
+    parts: Vec<PartId>,
     has_collapsed: bool,
 }
 
 /// Reports each loss once.
-pub(crate) fn look(site: &mut Site, building: BuildingId) {
-    let instance = &mut site.buildings[building];
+pub fn report(instance: &mut Instance, building: BuildingId, events: &mut Vec<Event>) {
     let fallen = instance.state.fallen_volume;
     if std::mem::replace(&mut instance.state.losses.counted, fallen) == fallen {
         return;
     }
+    let _reason = Allocation::Fracturing.begin();
     let (archetype, by) = (&instance.archetype, instance.state.hooks.instigator);
-    let mut sums: List<(f32, f32, Vec3)> = archetype.parts().iter().map(|_| (0.0, 0.0, Vec3::ZERO)).collect();
+    let mut sums: Vec<(f32, f32, Vec3)> = archetype.parts().iter().map(|_| (0.0, 0.0, Vec3::ZERO)).collect();
     for (id, chunk) in archetype.chunks().entries() {
         let (stands, all, moment) = &mut sums[chunk.part.index()];
         *stands += instance.standing_of(id);
@@ -35,16 +34,12 @@ pub(crate) fn look(site: &mut Site, building: BuildingId) {
     for (part, &(stands, all, moment)) in archetype.parts().ids().zip(&sums) {
         if all > 0.0 && stands <= all * Expectation::COLLAPSED && !losses.parts.contains(&part) {
             losses.parts.push(part);
-            site.report.events.push(Event::PartLost {
-                building,
-                part,
-                at: instance.pose.transform_point(moment / all),
-                by,
-            });
+            events.push(Event::PartLost { building, part, at: instance.pose.transform_point(moment / all), by });
         }
     }
     let is_down = 1.0 - fallen / archetype.volume() <= f64::from(Expectation::COLLAPSED);
-    if is_down && !instance.is_prop && !std::mem::replace(&mut losses.has_collapsed, true) {
-        site.report.events.push(Event::Collapsed { building, by });
+    if is_down && !instance.is_prop && !losses.has_collapsed {
+        losses.has_collapsed = true;
+        events.push(Event::Collapsed { building, by });
     }
 }

@@ -1,66 +1,35 @@
-//! One building in the world. Untouched, it is a shared archetype, a pose and one collider.
+//! One building in the world. Untouched, it is only a shared archetype and a pose.
 
-mod carved;
-mod causes;
-mod colliders;
-mod energy;
-mod facts;
-mod hooks;
-pub(crate) mod losses;
-mod spawn;
-mod state;
-mod tuned;
-mod view;
-
-pub use causes::{Cause, Reason, Striker};
-pub(crate) use causes::{CauseId, Causes};
-pub(crate) use colliders::{refresh_surfaces, remove_standing, stand_intact, take_standing, wake};
-pub use energy::EnergySource;
-pub use facts::{IslandView, Piece, PieceState, StoreySupport, Tally};
-pub use hooks::Instigator;
-pub use spawn::Spawn;
-pub(crate) use state::{Fragment, FragmentSolid, Holder, PieceSlot, State};
-pub(crate) use tuned::Tuned;
-pub use view::BuildingView;
+pub mod carved;
+pub mod causes;
+pub mod energy;
+pub mod hooks;
+pub mod losses;
+pub mod state;
+pub mod support_state;
+pub mod tally;
 
 use crate::data::Name;
 use crate::data::archetype::Archetype;
 use crate::data::design::{Budgets, Lifecycle, Overrides, Physical};
 use crate::data::geometry::Solid;
-use crate::data::id::{ChunkId, Id, MaterialId, PieceId};
+use crate::data::id::{BuildingId, ChunkId, Id, MaterialId, PieceId};
 use crate::data::math::{Aabb, Pose};
-use crate::rules::support::loads::AtRest;
-use crate::runtime::lod::Lod;
+use crate::data::state::Lod;
+use crate::data::tuned::Tuned;
 use energy::EnergySum;
-use rapier3d::prelude::ColliderHandle;
+use slotmap::SlotMap;
+use state::{Fragment, FragmentSolid, Holder, State};
 use std::sync::Arc;
 
-slotmap::new_key_type! {
-    /// A spawned building. After a despawn it names nothing, and is harmless.
-    pub struct BuildingId;
-}
-
-/// Stores an id as a number. It means something only beside the others of its file.
-pub(crate) mod stored_id {
-    use super::BuildingId;
-    use serde::{Deserialize, Deserializer, Serializer};
-    use slotmap::{Key, KeyData};
-
-    pub fn serialize<S: Serializer>(id: &BuildingId, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(id.data().as_ffi())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BuildingId, D::Error> {
-        u64::deserialize(deserializer).map(|number| KeyData::from_ffi(number).into())
-    }
-}
+pub type Buildings = SlotMap<BuildingId, Instance>;
 
 /// An island of this share of its building is a collapse, and can fell a neighbour.
 const BULK_SHARE: f64 = 0.1;
 
 /// The pieces of one building that move as one: all that stands, or one island.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Group {
+pub struct Group {
     pub building: BuildingId,
     pub holder: Holder,
 }
@@ -72,37 +41,34 @@ impl Group {
 }
 
 #[derive(Clone)]
-pub(crate) struct Instance {
+pub struct Instance {
     pub name: Name,
-    /// Already scaled.
+    pub user_data: u64,
+    /// The archetype is already scaled.
     pub archetype: Arc<Archetype>,
     pub pose: Pose,
     /// The box around where it stood, in the world.
     pub bounds: Aabb,
     pub tuned: Arc<Tuned>,
-    /// Its archetype's and its placement's together, but for materials, which are in `tuned`.
+    /// The overrides of its archetype and its placement together. Those of materials are in `tuned`.
     pub overrides: Overrides,
-    /// The site's, with the overrides applied.
+    /// The world's lifecycle, with the overrides applied.
     pub lifecycle: Lifecycle,
     pub is_prop: bool,
     /// How many times it has been stood again.
     pub resets: u32,
     pub extra_anchors: Vec<ChunkId>,
-    /// Under `Stress`, the answer for the untouched building, which a woken one starts from.
-    pub at_rest: Option<Arc<AtRest>>,
     pub lod: Lod,
     pub energy: EnergySum,
-    /// The one collider, until the building is woken.
-    pub intact: Option<ColliderHandle>,
-    /// Empty until the building is woken.
+    /// The state is empty until the building is first damaged, which makes it active.
     pub state: State,
 }
 
 impl Instance {
-    pub fn new(archetype: Arc<Archetype>, pose: Pose, tuned: Arc<Tuned>, anchor_to: &[Aabb]) -> Self {
-        let extra_anchors = anchor_to.iter().flat_map(|bounds| colliders::chunks_touching(&archetype, &pose, bounds));
+    pub fn new(archetype: Arc<Archetype>, pose: Pose, tuned: Arc<Tuned>, extra_anchors: Vec<ChunkId>) -> Self {
         Self {
-            extra_anchors: extra_anchors.collect(),
+            extra_anchors,
+            user_data: 0,
             bounds: archetype.bounds().transform_by(&pose),
             overrides: Overrides::default(),
             lifecycle: Lifecycle::default(),
@@ -112,10 +78,8 @@ impl Instance {
             archetype,
             pose,
             tuned,
-            at_rest: None,
             lod: Lod::Full,
             energy: EnergySum::default(),
-            intact: None,
             state: State::default(),
         }
     }
@@ -135,12 +99,14 @@ impl Instance {
         }
     }
 
-    pub fn is_awake(&self) -> bool {
+    pub fn is_active(&self) -> bool {
         !self.state.pieces.is_empty()
     }
 
-    pub fn is_overloaded_at_rest(&self) -> bool {
-        self.at_rest.as_ref().is_some_and(|at_rest| !at_rest.failures.is_empty())
+    /// Gives the building state of its own.
+    pub fn activate(&mut self) {
+        let hooks = std::mem::take(&mut self.state.hooks);
+        self.state = State { hooks, ..State::new(&self.archetype, &self.extra_anchors) };
     }
 
     /// Whether an island of this volume is a large part of the building.

@@ -1,25 +1,22 @@
 //! What differs between a building and its archetype. It knows nothing of physics.
 
-use super::Causes;
 use super::carved::Carved;
+use super::causes::Causes;
 use super::hooks::Hooks;
 use super::losses::Losses;
+use super::support_state::Support;
 use crate::data::archetype::Archetype;
 use crate::data::geometry::Solid;
-use crate::data::id::{BondId, ChunkId, PieceId, Table};
+use crate::data::id::{BondId, ChunkId, IslandId, PieceId, Table};
 use crate::data::math::Pose;
-use crate::data::memory::List;
-use crate::rules::support::Support;
-use crate::runtime::debris::IslandId;
-use rapier3d::prelude::ColliderHandle;
 
 /// Where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Holder {
+pub enum Holder {
     Standing,
     Island(IslandId),
     Dust,
-    /// Replaced by its fragments.
+    /// The piece was replaced by its fragments.
     Split,
     /// A voxel that is wherever its carved clump is.
     Carried,
@@ -36,13 +33,11 @@ impl Holder {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct PieceSlot {
+pub struct PieceSlot {
     pub holder: Holder,
-    /// From 1 down to 0.
+    /// Health goes from 1 down to 0.
     pub health: f32,
     pub anchored: bool,
-    /// While it stands.
-    pub collider: Option<ColliderHandle>,
     /// Where it was when it turned to dust or split.
     pub ended_at: Pose,
     pub carved: Option<Carved>,
@@ -50,37 +45,37 @@ pub(crate) struct PieceSlot {
 
 impl PieceSlot {
     pub fn new(anchored: bool) -> Self {
-        Self { holder: Holder::Standing, health: 1.0, anchored, collider: None, ended_at: Pose::IDENTITY, carved: None }
+        Self { holder: Holder::Standing, health: 1.0, anchored, ended_at: Pose::IDENTITY, carved: None }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum FragmentSolid {
+pub enum FragmentSolid {
     Baked(u32),
     Cut(Box<Solid>),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fragment {
+pub struct Fragment {
     pub parent: ChunkId,
     pub solid: FragmentSolid,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct State {
+pub struct State {
     pub pieces: Table<PieceId, PieceSlot>,
     /// The pieces that come after the chunks.
     pub fragments: Vec<Fragment>,
-    /// From 1 down to 0, which is gone.
+    /// Each bond's health, from 1 down to 0, at which it is broken.
     pub bonds: Table<BondId, f32>,
     /// The ends of the bonds broken since the last split.
-    pub loosened: List<ChunkId>,
+    pub loosened: Vec<ChunkId>,
     pub support: Support,
     pub causes: Causes,
-    /// An intact building has these too.
+    /// An intact building has hooks too.
     pub hooks: Hooks,
     pub losses: Losses,
-    /// Grows whenever a bond, an anchor or what stands changes.
+    /// A number that grows whenever a bond, an anchor or what stands changes.
     pub revision: u64,
     pub bonds_broken: u64,
     pub fallen_volume: f64,
@@ -123,14 +118,14 @@ impl State {
         self.bonds[bond] > 0.0
     }
 
-    /// Takes `harm`, a share of full health, from a bond.
-    pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, harm: f32) {
+    /// Takes `damage`, a share of full health, from a bond.
+    pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, damage: f32) {
         if !self.holds(bond)
             || archetype.bonds()[bond].chunks.iter().all(|&chunk| self.hooks.protects(archetype, chunk))
         {
             return;
         }
-        self.bonds[bond] = (self.bonds[bond] - harm).max(0.0);
+        self.bonds[bond] = (self.bonds[bond] - damage).max(0.0);
         self.revision += 1;
         if !self.holds(bond) {
             self.bonds_broken += 1;

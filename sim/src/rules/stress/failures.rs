@@ -2,7 +2,8 @@
 
 use super::joint_stress::{JointStress, LEAST_LIMIT};
 use super::structure::{State, Structure};
-use super::{Failure, JointId, Outcome, Overload};
+use super::{Failure, JointId, Outcome};
+use crate::data::state::Overload;
 
 /// In each round of an unbroken run of failures, joints fail down to this share of the worst
 /// overload.

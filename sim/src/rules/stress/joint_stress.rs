@@ -1,12 +1,12 @@
 //! The stresses on a joint's face, and how they compare with its strength.
 
+use super::Load;
 use super::crack::RESIDUAL_STIFFNESS;
 use super::equations::Equations;
-
 use super::spatial::Vec6;
 use super::spring::{opening_at, torsion_modulus};
 use super::structure::{Face, Structure};
-use super::{Load, Overload};
+use crate::data::state::Overload;
 
 /// No limit is less than this many Pa, so that ratios are finite and rounding breaks nothing.
 pub const LEAST_LIMIT: f32 = 1.0;

@@ -24,6 +24,5 @@ mod structure;
 mod tests;
 
 pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
-pub use model::{Load, Overload, Utilisation};
-
+pub use model::{Load, Utilisation};
 pub(crate) use solver::Solver;

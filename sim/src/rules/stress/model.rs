@@ -2,6 +2,7 @@
 
 use crate::data::geometry::Section;
 use crate::data::math::{Mat3, Vec3};
+use crate::data::state::Overload;
 
 /// An index into the list of nodes that the solver was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,17 +112,4 @@ pub struct Utilisation {
     pub ratio: f32,
     /// The stress that is nearest to its limit.
     pub kind: Overload,
-}
-
-/// A way in which a bond can fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub enum Overload {
-    /// The bond is crushed.
-    #[default]
-    Compression,
-    /// The bond is pulled or bent open.
-    Tension,
-    /// The bond slides or is twisted off.
-    Shear,
 }

@@ -1,36 +1,22 @@
 //! The rule that always holds: what has no path of bonds to an anchor falls.
 
-use super::marks::Marks;
 use crate::data::archetype::{Archetype, Link};
 use crate::data::id::ChunkId;
-use crate::data::memory::List;
-use crate::rules::building::{Holder, State};
+use crate::rules::building::state::{Holder, State};
+use crate::rules::building::support_state::{Marks, Search, Searches};
 
 /// A search that visits more chunks than this is put off, so that small debris never waits for it.
 const QUICK_VISITS: usize = 400;
 /// What one building's long searches may visit in a step.
 const VISITS_PER_STEP: usize = 20_000;
 
-pub enum Verdict {
+pub enum SearchResult {
     Held,
     Loose,
     Unfinished,
 }
 
-/// A depth-first search that can stop and go on. Links are baked in order of nearness to an anchor.
-#[derive(Clone, Default)]
-pub struct Search {
-    /// The chunks from the start to the one in hand, each with its next link.
-    pub path: List<(ChunkId, usize)>,
-    pub visited: List<ChunkId>,
-    seen: Marks,
-}
-
 impl Search {
-    fn new(chunks: usize) -> Self {
-        Self { seen: Marks::new(chunks), ..Self::default() }
-    }
-
     pub fn start(&mut self, chunk: ChunkId) {
         self.seen.clear();
         self.path.clear();
@@ -51,14 +37,14 @@ impl Search {
         budget: &mut usize,
         is_held: impl Fn(ChunkId) -> bool,
         follows: impl Fn(ChunkId, &Link) -> bool,
-    ) -> Verdict {
+    ) -> SearchResult {
         while let Some((chunk, next)) = self.path.last_mut() {
             let chunk = *chunk;
             if *next == 0 {
                 if is_held(chunk) {
-                    return Verdict::Held;
+                    return SearchResult::Held;
                 }
-                let Some(left) = budget.checked_sub(1) else { return Verdict::Unfinished };
+                let Some(left) = budget.checked_sub(1) else { return SearchResult::Unfinished };
                 *budget = left;
             }
             let link = archetype.graph.links(chunk).get(*next);
@@ -69,43 +55,19 @@ impl Search {
                 None => drop(self.path.pop()),
             }
         }
-        Verdict::Loose
+        SearchResult::Loose
     }
-}
-
-#[derive(Clone, Default)]
-pub struct Searches {
-    pub suspects: List<ChunkId>,
-    pub quick: Search,
-    put_off: List<ChunkId>,
-    long: Search,
-    /// Bonds have broken since the long search began, so a path that it finds may be stale. That
-    /// is harmless, as the ends of those bonds are suspects too, but no other search may trust it.
-    long_is_stale: bool,
-    /// Known to have a path to an anchor since the last break.
-    held: Marks,
-    /// The step, and the visits that are left in it.
-    budget: (u64, usize),
 }
 
 impl Searches {
-    pub fn new(chunks: usize) -> Self {
-        let (quick, long, held) = (Search::new(chunks), Search::new(chunks), Marks::new(chunks));
-        Self { quick, long, held, budget: (0, VISITS_PER_STEP), ..Self::default() }
-    }
-
-    pub fn is_busy(&self) -> bool {
-        !(self.suspects.is_empty() && self.put_off.is_empty() && self.long.path.is_empty())
-    }
-
     /// Adds the chunks that have no path to an anchor to `loose`.
-    fn run(&mut self, archetype: &Archetype, state: &State, loose: &mut List<ChunkId>, is_loose: &mut Marks) {
-        let Self { suspects, quick, put_off, long, long_is_stale, held, budget } = self;
+    fn run(&mut self, archetype: &Archetype, state: &State, loose: &mut Vec<ChunkId>, is_loose: &mut Marks) {
+        let Self { suspects, quick, put_off, long, long_is_stale, held, visits, .. } = self;
         let follows = |_, link: &Link| state.holds(link.bond);
         let mut conclude = |search: &mut Search, verdict, held: Option<&mut Marks>, is_loose: &mut Marks| {
             match (verdict, held) {
-                (Verdict::Held, Some(held)) => search.visited.iter().for_each(|&chunk| _ = held.add(chunk)),
-                (Verdict::Loose, _) => {
+                (SearchResult::Held, Some(held)) => search.visited.iter().for_each(|&chunk| _ = held.add(chunk)),
+                (SearchResult::Loose, _) => {
                     loose.extend(search.visited.iter().copied().filter(|&chunk| is_loose.add(chunk)))
                 }
                 _ => {}
@@ -113,7 +75,7 @@ impl Searches {
             search.path.clear();
         };
 
-        for suspect in std::mem::take(suspects) {
+        for suspect in suspects.drain(..) {
             if !state.stands(suspect) || is_loose.has(suspect) {
                 continue;
             }
@@ -124,7 +86,7 @@ impl Searches {
                 |chunk| state.chunk(chunk).anchored || held.has(chunk),
                 follows,
             ) {
-                Verdict::Unfinished => put_off.push(suspect),
+                SearchResult::Unfinished => put_off.push(suspect),
                 verdict => conclude(quick, verdict, Some(held), is_loose),
             }
         }
@@ -137,8 +99,12 @@ impl Searches {
                 long.start(suspect);
                 *long_is_stale = false;
             }
-            match long.run(archetype, &mut budget.1, |chunk| state.chunk(chunk).anchored || held.has(chunk), follows) {
-                Verdict::Unfinished => return,
+            let mut budget = VISITS_PER_STEP - *visits;
+            let is_held = |chunk| state.chunk(chunk).anchored || held.has(chunk);
+            let verdict = long.run(archetype, &mut budget, is_held, follows);
+            *visits = VISITS_PER_STEP - budget;
+            match verdict {
+                SearchResult::Unfinished => return,
                 verdict => conclude(long, verdict, (!*long_is_stale).then_some(held), is_loose),
             }
         }
@@ -146,11 +112,12 @@ impl Searches {
 }
 
 /// Searches from the ends of the bonds that have broken, and returns the islands with no anchor.
-pub(crate) fn find_unanchored(archetype: &Archetype, state: &mut State, step: u64) -> List<List<ChunkId>> {
+pub fn find_unanchored(archetype: &Archetype, state: &mut State, step: u64) -> Vec<Vec<ChunkId>> {
     let mut searches = std::mem::take(&mut state.support.searches);
     let mut is_loose = std::mem::take(&mut state.support.scratch);
-    if searches.budget.0 != step {
-        searches.budget = (step, VISITS_PER_STEP);
+    if searches.step != step {
+        searches.step = step;
+        searches.visits = 0;
     }
     if !state.loosened.is_empty() {
         searches.held.clear();
@@ -158,20 +125,16 @@ pub(crate) fn find_unanchored(archetype: &Archetype, state: &mut State, step: u6
         state.support.upward_suspects.extend(state.loosened.iter().copied());
         searches.suspects.append(&mut state.loosened);
     }
-    let mut loose = List::new();
+    let mut loose = Vec::new();
     is_loose.clear();
     searches.run(archetype, state, &mut loose, &mut is_loose);
-    (state.support.searches, state.support.scratch) = (searches, is_loose);
+    state.support.searches = searches;
+    state.support.scratch = is_loose;
     components(archetype, state, &loose, Holder::Standing)
 }
 
 /// The islands, within what `holder` has, that the seeds belong to.
-pub(crate) fn components(
-    archetype: &Archetype,
-    state: &mut State,
-    seeds: &[ChunkId],
-    holder: Holder,
-) -> List<List<ChunkId>> {
+pub fn components(archetype: &Archetype, state: &mut State, seeds: &[ChunkId], holder: Holder) -> Vec<Vec<ChunkId>> {
     let mut seen = std::mem::take(&mut state.support.scratch);
     seen.clear();
     let seeds = seeds.iter().copied().filter(|&seed| state.chunk(seed).holder == holder);
@@ -181,18 +144,18 @@ pub(crate) fn components(
 }
 
 /// The sets of chunks that can be reached from each seed that is not yet `seen`.
-pub(super) fn flood(
+pub fn flood(
     archetype: &Archetype,
     seen: &mut Marks,
     seeds: impl Iterator<Item = ChunkId>,
     follows: impl Fn(&Link) -> bool,
-) -> List<List<ChunkId>> {
-    let mut found = List::new();
+) -> Vec<Vec<ChunkId>> {
+    let mut found = Vec::new();
     for seed in seeds {
         if !seen.add(seed) {
             continue;
         }
-        let mut chunks = List::from([seed]);
+        let mut chunks = vec![seed];
         let mut next = 0;
         while let Some(&chunk) = chunks.get(next) {
             let links = archetype.graph.links(chunk).iter();

@@ -4,18 +4,19 @@ use crate::data::archetype::Bond;
 use crate::data::design::Joints;
 use crate::data::id::{BondId, ChunkId, Id};
 use crate::data::math::Vec3;
-use crate::data::memory::List;
-use crate::rules::building::{Instance, Reason};
-use crate::rules::stress::{Failure, Joint, JointId, Node, NodeId, Outcome, Overload, PointLoad, Solver, Strength};
+use crate::data::state::Overload;
+use crate::rules::building::Instance;
+use crate::rules::building::causes::Reason;
+use crate::rules::stress::{Failure, Joint, JointId, Node, NodeId, Outcome, PointLoad, Progress, Solver, Strength};
 
 #[derive(Clone)]
-pub(crate) struct Network {
+pub struct Network {
     pub solver: Solver,
     /// The solver is not in the middle of a search, so it can be told of changes.
     pub is_between_answers: bool,
-    /// In order. Each is the node of its position.
+    /// The chunks, in order. Each one's position is its node's id.
     chunks: Vec<ChunkId>,
-    /// Each is the joint of its position, with the health that the solver knows.
+    /// The bonds, with the health that the solver knows. Each one's position is its joint's id.
     bonds: Vec<(BondId, f32)>,
     /// Whether the solver knows each chunk as standing, and as an anchor.
     known: Vec<(bool, bool)>,
@@ -47,13 +48,13 @@ fn health(instance: &Instance, bond: BondId) -> f32 {
 }
 
 impl Network {
-    /// Of what stands. It has no loads yet.
+    /// The network of what stands, with no loads yet.
     pub fn standing(instance: &Instance) -> Self {
-        let stands = |&chunk: &ChunkId| !instance.is_awake() || instance.state.stands(chunk);
+        let stands = |&chunk: &ChunkId| !instance.is_active() || instance.state.stands(chunk);
         Self::new(instance, instance.archetype.chunks().ids().filter(stands).collect(), false)
     }
 
-    /// Of an island's chunks, which are in order.
+    /// The network of an island's chunks, which are in order.
     pub fn loose(instance: &Instance, chunks: Vec<ChunkId>) -> Self {
         Self::new(instance, chunks, true)
     }
@@ -138,10 +139,16 @@ impl Network {
         self.bonds.iter().enumerate().map(|(place, &(bond, _))| (JointId(place as u32), bond))
     }
 
+    /// Takes in how far the solver has got, and returns the bonds that break if it has an answer.
+    pub fn conclude(&mut self, progress: Progress) -> Vec<BrokenBond> {
+        self.is_between_answers = progress != Progress::Working;
+        if let Progress::Settled(failures) = progress { self.breaks(&failures) } else { Vec::new() }
+    }
+
     /// The failures that leave nothing of a bond, worst first.
-    pub fn breaks(&self, failures: &[Failure]) -> List<Break> {
+    pub fn breaks(&self, failures: &[Failure]) -> Vec<BrokenBond> {
         let gone = failures.iter().filter(|failure| failure.outcome == Outcome::Gone);
-        gone.map(|&Failure { joint, kind, stress, limit, .. }| Break {
+        gone.map(|&Failure { joint, kind, stress, limit, .. }| BrokenBond {
             bond: self.bonds[joint.0 as usize].0,
             kind,
             stress,
@@ -153,14 +160,14 @@ impl Network {
 
 /// A bond that is overloaded. Stresses are in Pa.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Break {
+pub struct BrokenBond {
     pub bond: BondId,
     pub kind: Overload,
     pub stress: f32,
     pub limit: f32,
 }
 
-impl Break {
+impl BrokenBond {
     pub fn reason(&self) -> Reason {
         let Self { bond, kind, stress, limit } = *self;
         Reason::Overload { bond, kind, stress, limit }

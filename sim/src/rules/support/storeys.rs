@@ -3,10 +3,13 @@
 use crate::data::archetype::{Chunk, PlumbLine};
 use crate::data::design::Joints;
 use crate::data::id::{ChunkId, StoreyId};
-use crate::data::memory::List;
-use crate::rules::building::{CauseId, Holder, Instance, Reason, StoreySupport, Tally};
+use crate::rules::building::Instance;
+use crate::rules::building::causes::{CauseId, Reason};
+use crate::rules::building::state::Holder;
+use crate::rules::building::tally::{StoreySupport, Tally};
+use crate::rules::commands::{FractureBatch, FractureCommand};
 
-pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
+pub fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
     let storey = &instance.archetype.storeys()[id];
     let support = &instance.state.support;
     let carries =
@@ -40,7 +43,7 @@ pub(crate) fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySup
 ///
 /// Anchors stay, but for those that stand on the floor and reach half way up: they would hold the
 /// storey above where it is, so its weight breaks them.
-pub(crate) fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> List<ChunkId> {
+pub fn crushed(instance: &Instance, id: StoreyId, is_there: impl Fn(Holder) -> bool) -> Vec<ChunkId> {
     let storey = &instance.archetype.storeys()[id];
     let height = storey.ceiling - storey.floor;
     let is_prop = |chunk: ChunkId| {
@@ -65,33 +68,36 @@ fn worth(instance: &Instance, chunk: ChunkId) -> f32 {
     instance.archetype.chunks()[chunk].support.unwrap_or(instance.material(chunk).support)
 }
 
-/// Marks the storeys that the rules now give up, and returns them with the rule that did.
-pub(crate) fn newly_failed(instance: &mut Instance) -> List<(StoreyId, Reason)> {
-    let mut failed = List::new();
+/// The storeys that the rules now give up, each with the rule that does.
+pub fn failures(instance: &Instance) -> Vec<(StoreyId, Reason)> {
+    let mut failures = Vec::new();
     for storey in instance.archetype.storeys().ids() {
-        if instance.tuned.storey_limits[storey] == (None, None) || instance.state.support.failed_storeys[storey] {
+        if instance.tuned.storey_limits[storey] == (None, None) || instance.state.support.has_failed(storey) {
             continue;
         }
         let StoreySupport { count, area, .. } = measure(instance, storey, 0);
-        let reason = [(area, Reason::Margin { storey, area }), (count, Reason::Counter { storey, count })];
-        if let Some((_, reason)) = reason.into_iter().find(|(tally, _)| tally.fails()) {
-            instance.state.support.failed_storeys[storey] = true;
-            failed.push((storey, reason));
+        if area.fails() {
+            failures.push((storey, Reason::Margin { storey, area }));
+        } else if count.fails() {
+            failures.push((storey, Reason::Counter { storey, count }));
         }
     }
-    failed
+    failures
 }
 
 /// What last took a carrier from the storey.
-pub(super) fn last_loss(instance: &Instance, id: StoreyId) -> Option<CauseId> {
+pub fn last_loss(instance: &Instance, id: StoreyId) -> Option<CauseId> {
     let (state, carriers) = (&instance.state, &instance.archetype.storeys()[id].carriers);
     // A carrier that another rule has only just let go has no cause of its own yet.
     let is_pending = carriers.iter().any(|&chunk| state.stands(chunk) && state.support.failing[chunk]);
-    state.causes.last_to_fell(carriers).filter(|_| !is_pending).or(state.causes.latest())
+    if is_pending {
+        return state.causes.latest();
+    }
+    state.causes.last_to_fell(carriers).or(state.causes.latest())
 }
 
 /// Whether most of what carries the storey is steel, or behaves like it.
-pub(super) fn is_ductile(instance: &Instance, id: StoreyId) -> bool {
+pub fn is_ductile(instance: &Instance, id: StoreyId) -> bool {
     let share = |line: &PlumbLine| {
         let is_ductile = line.chunks.iter().all(|&chunk| instance.material(chunk).joints == Joints::Ductile);
         line.area
@@ -102,8 +108,8 @@ pub(super) fn is_ductile(instance: &Instance, id: StoreyId) -> bool {
 }
 
 /// Parts a unit, from a failed storey up, from the rest of the building, which would else hold it up.
-pub(crate) fn cut_unit_loose(instance: &mut Instance, id: StoreyId) {
-    let Instance { archetype, state, .. } = instance;
+pub fn cut_unit_loose(instance: &Instance, id: StoreyId, batch: &mut FractureBatch) {
+    let archetype = &instance.archetype;
     let storey = &archetype.storeys()[id];
     let Some(unit) = &storey.unit else { return };
     let is_inside = |chunk: ChunkId| archetype.parts()[archetype.chunks()[chunk].part].units.contains(unit);
@@ -111,7 +117,7 @@ pub(crate) fn cut_unit_loose(instance: &mut Instance, id: StoreyId) {
         if face.centre.y > storey.floor + (storey.ceiling - storey.floor) * 0.01
             && is_inside(face.chunks[0]) != is_inside(face.chunks[1])
         {
-            state.weaken(archetype, bond, 1.0);
+            batch.push(FractureCommand::break_bond(bond));
         }
     }
 }

@@ -5,33 +5,36 @@
 //! edge of a level cut with more moment than all the bonds of that cut could resist together, no
 //! distribution of stress can hold it, and they all go at once.
 
-use super::islands::flood;
-use super::marks::Marks;
-use super::network::Break;
+use super::islands;
+use super::network::BrokenBond;
 use crate::data::id::ChunkId;
 use crate::data::math::{Vec3, turn_degrees};
+use crate::data::state::Overload;
 use crate::rules::building::Instance;
-use crate::rules::stress::Overload;
+use crate::rules::building::support_state::Marks;
 
 /// How many of the worst failures have their level tried.
 const LEVELS: usize = 3;
 const DIRECTIONS: u16 = 16;
 
 /// The other bonds that must go with `breaks`. `gravity` is in the building's space.
-pub(crate) fn consequences(instance: &Instance, breaks: &[Break], gravity: Vec3) -> Vec<Break> {
+pub fn consequences(instance: &Instance, breaks: &[BrokenBond], gravity: Vec3) -> Vec<BrokenBond> {
     let is_upright = gravity.normalize_or_zero().y < -0.999;
-    let at_level = |broken: &Break| cut_at(instance, breaks, broken, gravity.length());
-    breaks.iter().take(LEVELS).filter(|_| is_upright).find_map(at_level).unwrap_or_default()
+    if !is_upright {
+        return Vec::new();
+    }
+    let at_level = |broken: &BrokenBond| cut_at(instance, breaks, broken, gravity.length());
+    breaks.iter().take(LEVELS).find_map(at_level).unwrap_or_default()
 }
 
-fn cut_at(instance: &Instance, breaks: &[Break], broken: &Break, gravity: f32) -> Option<Vec<Break>> {
+fn cut_at(instance: &Instance, breaks: &[BrokenBond], broken: &BrokenBond, gravity: f32) -> Option<Vec<BrokenBond>> {
     let Instance { archetype, state, .. } = instance;
     let centre = |chunk: ChunkId| archetype.chunks()[chunk].solid.centre;
     let [a, b] = archetype.bonds()[broken.bond].chunks;
     let (upper, level) = (if centre(a).y > centre(b).y { a } else { b }, centre(a).y.midpoint(centre(b).y));
     let is_above = |chunk: ChunkId| state.stands(chunk) && centre(chunk).y > level;
     let seed = is_above(upper).then_some(upper).into_iter();
-    let above = flood(archetype, &mut Marks::new(archetype.chunks().len()), seed, |link| {
+    let above = islands::flood(archetype, &mut Marks::new(archetype.chunks().len()), seed, |link| {
         state.holds(link.bond) && is_above(link.other)
     })
     .pop()?;
@@ -66,6 +69,7 @@ fn cut_at(instance: &Instance, breaks: &[Break], broken: &Break, gravity: f32) -
         weight * (middle.dot(outward) - hinge) / holding().map(moment).sum::<f32>().max(1.0)
     };
     let worst = (0..DIRECTIONS).map(overload).fold(0.0, f32::max);
-    let torn = |bond| Break { bond, kind: Overload::Tension, stress: strength(bond) * worst, limit: strength(bond) };
+    let torn =
+        |bond| BrokenBond { bond, kind: Overload::Tension, stress: strength(bond) * worst, limit: strength(bond) };
     (worst > 1.0).then(|| holding().map(torn).collect())
 }

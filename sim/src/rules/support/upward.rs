@@ -1,19 +1,18 @@
 //! `Upward`: a chunk that was carried from below at the bake must go on being so.
 
-use super::islands::Verdict;
+use super::islands::SearchResult;
 use crate::data::archetype::{Archetype, Link};
 use crate::data::id::ChunkId;
-use crate::data::memory::List;
-use crate::rules::building::State;
+use crate::rules::building::state::State;
 
-/// The standing chunks that have lost their support, with all that stood on them.
-pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> List<ChunkId> {
+/// Marks as failing, and returns, the standing chunks that have lost their support, with all that stood on them.
+pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> Vec<ChunkId> {
     let mut suspects = std::mem::take(&mut state.support.upward_suspects);
     let mut search = std::mem::take(&mut state.support.searches.quick);
     let mut held = std::mem::take(&mut state.support.scratch);
     held.clear();
 
-    let mut unsupported = List::new();
+    let mut unsupported = Vec::new();
     while let Some(suspect) = suspects.pop() {
         if !state.stands(suspect) || state.support.failing[suspect] {
             continue;
@@ -31,7 +30,7 @@ pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> List<ChunkI
             may_rest_on,
         ) {
             // Support has a direction here, so only the path itself is known to be held.
-            Verdict::Held => search.path.iter().for_each(|&(chunk, _)| _ = held.add(chunk)),
+            SearchResult::Held => search.path.iter().for_each(|&(chunk, _)| _ = held.add(chunk)),
             _ => {
                 for &chunk in &search.visited {
                     state.support.failing[chunk] = true;
@@ -42,6 +41,8 @@ pub fn find_unsupported(archetype: &Archetype, state: &mut State) -> List<ChunkI
             }
         }
     }
-    (state.support.upward_suspects, state.support.searches.quick, state.support.scratch) = (suspects, search, held);
+    state.support.upward_suspects = suspects;
+    state.support.searches.quick = search;
+    state.support.scratch = held;
     unsupported
 }

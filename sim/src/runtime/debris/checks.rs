@@ -1,20 +1,20 @@
 //! The timer on which a moving island is checked, until it counts as settled.
 
-use super::ground::{Ground, ground_under};
-use super::rest::{self, Bed};
-use super::{DebrisState, IslandId, Trigger, crumble};
+use super::ground::Ground;
+use super::rest::RestPose;
+use super::{Debris, ground, rest};
 use crate::data::design::{Lifecycle, Policy};
+use crate::data::id::IslandId;
 use crate::data::math::{Pose, Vec3, grown, spread_evenly};
-use crate::data::memory::List;
-use crate::rules::building::{Group, Holder};
-use crate::runtime::lod::Lod;
+use crate::data::state::{DebrisState, Lod, Trigger};
+use crate::rules::building::Buildings;
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Site;
+use crate::runtime::world::World;
 
 /// A body that stays within this many metres of one place has not left it.
 const STILL_METRES: f32 = 0.04;
 /// Nothing faster settles, in m/s, unless it has run out of checks.
-pub(super) const SETTLING_SPEED: f32 = 0.3;
+pub const SETTLING_SPEED: f32 = 0.3;
 /// Nor then, if it is really going somewhere.
 const TRAVELLING_SPEED: f32 = 1.0;
 /// How soon, in seconds, a piece that lies on a restless one asks again.
@@ -23,14 +23,14 @@ const RETRY_SECS: f32 = 0.1;
 const RESTING_SECS: f32 = 0.4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Settled {
+pub struct Settled {
     pub since: u64,
     pub trigger: Trigger,
 }
 
 /// Times are in steps.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Timer {
+pub struct Timer {
     /// When it is next looked at, for whatever reason.
     pub due: u64,
     pub settled: Option<Settled>,
@@ -45,7 +45,7 @@ pub(super) struct Timer {
     is_on_trial: bool,
     is_ordered: bool,
     /// It has settled before, and wandered off again by itself.
-    has_relapsed: bool,
+    pub has_relapsed: bool,
 }
 
 impl Timer {
@@ -76,7 +76,8 @@ impl Timer {
 
     /// It has been through its checks before, so it settles again as soon as it rests.
     pub fn put_on_trial(&mut self, step: u64, physics: &Physics) {
-        (self.is_on_trial, self.due) = (true, step + physics.steps_in(RESTING_SECS));
+        self.is_on_trial = true;
+        self.due = step + physics.steps_in(RESTING_SECS);
     }
 
     pub fn is_resting(&self, step: u64, physics: &Physics) -> bool {
@@ -88,105 +89,80 @@ impl Timer {
     }
 
     pub fn order_to_settle(&mut self) {
-        (self.is_ordered, self.due) = (self.settled.is_none(), 0);
+        self.is_ordered = self.settled.is_none();
+        self.due = 0;
     }
 }
 
-/// No point within `radius` of the origin has moved farther.
-pub(crate) fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
+/// The farthest that any point within `radius` of the origin can have moved between two poses.
+pub fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
     from.translation.distance(to.translation) + 2.0 * radius * (to.rotation * from.rotation.inverse()).xyz().length()
 }
 
 /// An island that leaves the place where it settled lets down what lay on it. Unless it crept, it is settled no more.
-pub(super) fn note_movement(site: &mut Site, physics: &mut Physics, id: IslandId) {
-    let island = &mut site.debris.islands[id];
+pub fn note_movement(debris: &mut Debris, buildings: &Buildings, step: u64, physics: &mut Physics, id: IslandId) {
+    let island = &mut debris.islands[id];
     let pose = island.body_pose();
     let timer = &mut island.timer;
-    let creeps = timer.is_resting(site.step, physics) && island.motion.linear.length() < SETTLING_SPEED;
+    let creeps = timer.is_resting(step, physics) && island.motion.linear.length() < SETTLING_SPEED;
     if drift(&timer.still_since.0, &pose, island.radius) > STILL_METRES {
-        timer.still_since = (pose, site.step);
+        timer.still_since = (pose, step);
     }
-    let Some(bed) = island.bed.take_if(|bed| drift(&bed.pose, &pose, island.radius) > STILL_METRES) else { return };
+    let Some(rest_pose) =
+        island.rest_pose.take_if(|rest_pose| drift(&rest_pose.pose, &pose, island.radius) > STILL_METRES)
+    else {
+        return;
+    };
     if timer.settled.is_some() && creeps {
-        island.bed = Some(Bed { pose, bounds: grown(bed.bounds, STILL_METRES) });
+        island.rest_pose = Some(RestPose { pose, bounds: grown(rest_pose.bounds, STILL_METRES) });
     } else if timer.settled.is_some() {
-        let lifecycle = &site.buildings[island.building].lifecycle;
+        let lifecycle = &buildings[island.building].lifecycle;
         // One that only rocks goes on counting its checks, or it would never run out of them.
         let has_relapsed = island.motion.linear.length() < TRAVELLING_SPEED;
         let checks = if has_relapsed { timer.checks } else { 0 };
-        *timer = Timer {
-            checks,
-            has_relapsed,
-            ..Timer::start(&mut site.debris.timers, lifecycle, pose, site.step, physics)
-        };
-        timer.put_on_trial(site.step, physics);
-        rest::stop_lulling(physics, island);
+        *timer = Timer { checks, has_relapsed, ..Timer::start(&mut debris.timers, lifecycle, pose, step, physics) };
+        timer.put_on_trial(step, physics);
+        rest::restore_sleep_threshold(physics, island);
     }
-    site.debris.disturb(bed.bounds);
+    debris.disturb(rest_pose.bounds);
 }
 
-pub(super) fn run_due(site: &mut Site, physics: &mut Physics) {
-    let due = site.debris.live().filter(|(_, island)| island.timer.due <= site.step);
-    for id in due.map(|(id, _)| id).collect::<List<_>>() {
-        if site.debris.transitions_left == 0 {
-            return;
-        }
-        match site.debris.islands.get(id).filter(|island| island.pool.is_some()).map(|island| island.timer.settled) {
-            Some(Some(_)) => rest::follow_policy(site, physics, id),
-            Some(None) => check(site, physics, id),
-            None => {}
-        }
-    }
-}
-
-fn check(site: &mut Site, physics: &mut Physics, id: IslandId) {
-    let Some(trigger) = verdict(site, physics, id) else { return };
-    let ground = ground_under(site, physics, id);
-    let island = &mut site.debris.islands[id];
+/// Checks an island, and returns why it should settle now, if it should.
+pub fn check(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) -> Option<Trigger> {
+    let trigger = verdict(debris, world, physics, id)?;
+    let ground = ground::ground_under(debris, world, physics, id);
+    let timer = &mut debris.islands[id].timer;
     match ground {
-        Ground::Firm => {}
-        Ground::Restless => return island.timer.due = island.timer.due.min(site.step + physics.steps_in(RETRY_SECS)),
-        Ground::Nothing => return island.timer.is_ordered = false,
+        Ground::Firm => return Some(trigger),
+        Ground::Restless => timer.due = timer.due.min(world.step + physics.steps_in(RETRY_SECS)),
+        Ground::Nothing => timer.is_ordered = false,
     }
-    let is_far = site.buildings[island.building].lod == Lod::Far;
-
-    let group = Group { building: island.building, holder: Holder::Island(id) };
-    site.debris.spend_transition();
-    if is_far && site.debris.islands[id].born_at == Lod::Far && !rest::is_whole_prop(site, id) {
-        crumble(site, physics, group);
-    }
-    if site.debris.islands.contains_key(id) {
-        rest::settle(site, physics, id, trigger);
-        let is_incurable = trigger == Trigger::OutOfChecks && site.debris.islands[id].timer.has_relapsed;
-        if (is_far && !rest::is_whole_prop(site, id)) || (is_incurable && rest::will_freeze(site, physics, id)) {
-            rest::freeze(site, physics, id, trigger);
-        }
-    }
+    None
 }
 
 /// Counts a check if one is due, and says why the island should settle if it is supported.
-fn verdict(site: &mut Site, physics: &Physics, id: IslandId) -> Option<Trigger> {
-    let policy = rest::policy(site, id);
-    let island = &mut site.debris.islands[id];
-    let instance = &site.buildings[island.building];
+fn verdict(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) -> Option<Trigger> {
+    let policy = rest::policy(debris, &world.buildings, &world.settings, id);
+    let island = &mut debris.islands[id];
+    let instance = &world.buildings[island.building];
     let (lifecycle, timer, centre) = (&instance.lifecycle, &mut island.timer, island.motion.centre);
-    if site.step >= timer.next_check {
-        let seconds = (site.step - timer.last_check.1) as f32 * physics.step_secs();
+    if world.step >= timer.next_check {
+        let seconds = (world.step - timer.last_check.1) as f32 * physics.step_secs();
         let is_calm = centre.distance(timer.last_check.0) <= lifecycle.calm_speed * seconds;
         timer.calm_checks = if is_calm { timer.calm_checks + 1 } else { 0 };
         timer.checks += 1;
-        timer.last_check = (centre, site.step);
-        timer.next_check = site.step + physics.steps_in(lifecycle.recheck_seconds).max(1);
+        timer.last_check = (centre, world.step);
+        timer.next_check = world.step + physics.steps_in(lifecycle.recheck_seconds).max(1);
     }
     timer.due = if timer.is_on_trial {
-        timer.next_check.min(site.step + physics.steps_in(RETRY_SECS))
+        timer.next_check.min(world.step + physics.steps_in(RETRY_SECS))
     } else {
         timer.next_check
     };
 
     let speed = island.motion.linear.length();
     let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
-    let is_resting = timer.is_resting(site.step, physics);
+    let is_resting = timer.is_resting(world.step, physics);
     timer.is_ordered &= is_slow;
     timer.is_on_trial &= !timer.is_out_of_checks(lifecycle);
     if timer.is_ordered {

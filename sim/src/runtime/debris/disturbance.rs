@@ -1,32 +1,42 @@
-//! Lets down whatever rested on something that has gone.
+//! Wakes whatever rested on something that has gone.
 
 use super::ground::Ground;
-use super::rest;
-use super::{DebrisState, IslandId, Trigger, dropping, footing};
+use super::{Debris, dropping, rest, support_contacts};
+use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, grown};
-use crate::data::memory::{Allocation, List};
+use crate::data::memory::Allocation;
+use crate::data::state::{DebrisState, Trigger};
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Site;
+use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
-/// What rests within this many metres of a support that goes is woken.
+/// What rests within this many metres of a support that goes is active.
 const RESTING_GAP: f32 = 0.05;
 /// Rubble that may have lost its support is looked at once in this many steps, as a thaw rebuilds its collider.
 const BATCH_STEPS: u64 = 4;
+/// Rubble seldom lies on more of the game's colliders than this.
+const FEW_BEARERS: usize = 64;
 
 #[derive(Clone, Default)]
-pub(super) struct Disturbances {
-    places: List<Aabb>,
+pub struct Disturbances {
+    places: Vec<Aabb>,
     /// Rubble from under which something has gone, or is moving.
-    doubtful: List<IslandId>,
+    doubtful: Vec<IslandId>,
     /// Rubble that should be moving, and waits for a body.
-    pub thawing: List<IslandId>,
+    pub thawing: Vec<IslandId>,
     /// The game's colliders that rubble lies on, and where they were then.
-    bearers: List<(ColliderHandle, Pose)>,
+    bearers: Vec<(ColliderHandle, Pose)>,
 }
 
 impl Disturbances {
+    pub fn reserve(&mut self, islands: usize) {
+        self.places.reserve(islands);
+        self.doubtful.reserve(islands * 4);
+        self.thawing.reserve(islands);
+        self.bearers.reserve(FEW_BEARERS);
+    }
+
     pub fn add(&mut self, bounds: Aabb) {
         let bounds = grown(bounds, RESTING_GAP);
         match self.places.last_mut() {
@@ -44,62 +54,66 @@ impl Disturbances {
     }
 }
 
-pub(super) fn wake(site: &mut Site, physics: &mut Physics) {
+pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     // These are from earlier steps, so rapier has the colliders as they now are.
-    if site.step.is_multiple_of(BATCH_STEPS) {
-        settle_doubts(site, physics);
+    if world.step.is_multiple_of(BATCH_STEPS) {
+        check_doubtful(debris, world, physics);
     }
-    let debris = &mut site.debris;
     let Disturbances { places, doubtful, thawing, bearers } = &mut debris.disturbances;
     let has_gone = |&mut (handle, pose): &mut (ColliderHandle, Pose)| {
         !physics.colliders.get(handle).is_some_and(|now| now.is_enabled() && *now.position() == pose)
     };
-    for (bearer, _) in bearers.extract_if(has_gone) {
-        let borne = debris.islands.iter().filter(|(_, island)| island.footing.bearer == Some(bearer));
+    for (bearer, _) in bearers.extract_if(.., has_gone) {
+        let borne = debris.islands.iter().filter(|(_, island)| island.contacts.bearer == Some(bearer));
         thawing.extend(borne.map(|(id, _)| id));
     }
 
-    let mut sleepers = List::new();
-    for bounds in std::mem::take(places) {
-        doubtful.extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].footing.is_in(&bounds, site.step)));
+    let sleepers = &mut debris.scratch.sleepers;
+    for bounds in places.drain(..) {
+        doubtful
+            .extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].contacts.is_in(&bounds, world.step)));
         // Removing a fixed collider does not always wake what sleeps on it.
         let _reason = Allocation::Rapier.begin();
         let queries = physics.queries(QueryFilter::only_dynamic());
         let bodies = queries.intersect_aabb_conservative(bounds).filter_map(|(_, collider)| collider.parent());
         sleepers.extend(bodies.filter(|&body| physics.body(Some(body)).is_some_and(|body| body.is_sleeping())));
     }
-    sleepers.into_iter().for_each(|body| physics.wake(body));
+    sleepers.drain(..).for_each(|body| physics.wake(body));
 
     let mut thawing = std::mem::take(thawing);
-    thawing.sort_and_dedup();
-    thawing.retain(|&id| match site.debris.islands.get(id).map(|island| island.state) {
+    thawing.sort_unstable();
+    thawing.dedup();
+    thawing.retain(|&id| match debris.islands.get(id).map(|island| island.state) {
         Some(DebrisState::Dropping) => {
-            dropping::drop_farther(site, id);
+            dropping::drop_farther(debris, world.step, id);
             false
         }
-
-        Some(_) => !rest::thaw(site, physics, id, Trigger::SupportLost),
+        Some(_) => !rest::thaw(debris, world, physics, id, Trigger::SupportLost),
         None => false,
     });
-    site.debris.disturbances.thawing = thawing;
+    debris.disturbances.thawing = thawing;
 }
 
-fn settle_doubts(site: &mut Site, physics: &Physics) {
-    let mut doubtful = std::mem::take(&mut site.debris.disturbances.doubtful);
-    doubtful.sort_and_dedup();
-    let mut grounded = List::new();
+/// Before waking rubble, this checks whether something still supports it.
+fn check_doubtful(debris: &mut Debris, world: &mut World, physics: &Physics) {
+    let mut doubtful = std::mem::take(&mut debris.disturbances.doubtful);
+    let mut search = std::mem::take(&mut debris.scratch.search);
+    doubtful.sort_unstable();
+    doubtful.dedup();
     doubtful.retain(|&id| {
-        if site.debris.islands.get(id).is_none_or(|island| island.pool.is_some()) {
+        if debris.islands.get(id).is_none_or(|island| island.pool.is_some()) {
             return false;
         }
-        let ground = footing::feel(site, physics, id);
+        let ground = support_contacts::probe_ground(debris, &world.colliders, physics, id);
         let falling = match ground {
-            Ground::Nothing => List::from([id]),
-            Ground::Restless => List::new(),
-            Ground::Firm => footing::floating_with(site, physics, id, &mut grounded),
+            Ground::Nothing => &[id],
+            Ground::Restless => &[][..],
+            Ground::Firm => search.floating_with(debris, world, physics, id),
         };
-        site.debris.disturbances.thawing.extend(falling);
+        debris.disturbances.thawing.extend(falling);
         ground == Ground::Restless
     });
-    site.debris.disturbances.doubtful = doubtful;
+    search.forget_grounded();
+    debris.scratch.search = search;
+    debris.disturbances.doubtful = doubtful;
 }

@@ -2,41 +2,42 @@
 
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
-use super::footing::Footing;
 use super::mass::Mass;
-use super::overlap::{self, Solidity};
+use super::overlap::Solidity;
 use super::proxy::ProxyId;
-use super::rest::{self, Bed};
-use super::{DebrisState, Pool, Trigger};
+use super::rest::RestPose;
+use super::support_contacts::SupportContacts;
+use super::{Debris, overlap, remove_first, rest};
 use crate::data::design::Budgets;
+use crate::data::event::Event;
 use crate::data::geometry::Fit;
-use crate::data::id::{ChunkId, Id, PieceId, Span};
+use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Span};
 use crate::data::math::{Aabb, Pose, Vec3, around};
-use crate::data::memory::{Allocation, List};
-use crate::data::report::{Event, Moved, Report};
-use crate::rules::building::{BuildingId, Group, Holder, Instance, PieceState};
-use crate::runtime::lod::Lod;
-use crate::runtime::physics::{Motion, Owner, Physics};
-use crate::runtime::site::Site;
+use crate::data::memory::Allocation;
+use crate::data::motion::Motion;
+use crate::data::report::Moved;
+use crate::data::state::{DebrisState, Lod, PieceState, Pool, Trigger};
+use crate::rules::building::state::Holder;
+use crate::rules::building::{Buildings, Group, Instance};
+use crate::runtime::colliders::Owner;
+use crate::runtime::physics::Physics;
+use crate::runtime::report::Report;
+use crate::runtime::world::World;
 use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
-
-slotmap::new_key_type! {
-    pub(crate) struct IslandId;
-}
 
 /// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
 const ANGULAR_DAMPING: f32 = 0.25;
 
 #[derive(Clone)]
-pub(crate) struct Island {
+pub struct Island {
     pub building: BuildingId,
-    /// In order. Either chunks or one fragment.
-    pub pieces: List<PieceId>,
-    /// Nothing while it is dropping or merged.
+    /// The pieces are in order, and are either chunks or one fragment.
+    pub pieces: Vec<PieceId>,
+    /// It has no body while it is dropping or merged.
     pub body: Option<RigidBodyHandle>,
-    /// How many its body has.
+    /// How many colliders its body has.
     pub colliders: u32,
-    /// Only while it is moving or asleep.
+    /// It is in a pool only while it is moving or asleep.
     pub pool: Option<Pool>,
     pub state: DebrisState,
     pub trigger: Trigger,
@@ -44,15 +45,15 @@ pub(crate) struct Island {
     pub radius: f32,
     /// The centre of mass in the intact building, which is the body's origin.
     pub origin: Vec3,
-    /// Takes the pieces' solids to the world.
+    /// The pose takes the pieces' solids to the world.
     pub pose: Pose,
     pub motion: Motion,
     /// The velocity that it had before this step's pushes and contacts.
     pub carried: Vec3,
     /// It is really several islands, which found no bodies of their own.
-    pub is_overdue: bool,
+    pub awaits_split: bool,
     /// Some of its pieces only touch the rest, and have no bonds to it.
-    pub(super) is_block: bool,
+    pub is_bundle: bool,
     /// The changes of velocity that hits have lately given it, as of a step.
     pub shock: (Motion, u64),
     /// The step at which it came out of a standing building, if it came straight from one.
@@ -60,27 +61,27 @@ pub(crate) struct Island {
     /// The step at which it was made, or the stress rule last looked at it, or it gave up a path.
     pub looked_at: u64,
     /// Its building's level of detail when it broke off.
-    pub(super) born_at: Lod,
-    pub(super) solidity: Solidity,
-    pub(super) timer: Timer,
+    pub born_at: Lod,
+    pub solidity: Solidity,
+    pub timer: Timer,
     /// Where it last settled, until it leaves there.
-    pub(super) bed: Option<Bed>,
-    pub(super) footing: Footing,
-    pub(super) path: Option<Path>,
-    pub(super) proxy: Option<ProxyId>,
+    pub rest_pose: Option<RestPose>,
+    pub contacts: SupportContacts,
+    pub path: Option<Path>,
+    pub proxy: Option<ProxyId>,
 }
 
 /// The speed of everything but falling.
-pub(crate) fn launch_speed(velocity: Vec3) -> f32 {
+pub fn launch_speed(velocity: Vec3) -> f32 {
     velocity.with_y(velocity.y.max(0.0)).length()
 }
 
 impl Island {
     /// The pieces keep the place and the point velocities that they have in the frame. It has no body yet.
-    pub(super) fn new(
+    pub fn new(
         building: BuildingId,
         instance: &Instance,
-        pieces: List<PieceId>,
+        pieces: Vec<PieceId>,
         mass: &Mass,
         (pose, motion): (Pose, Motion),
         step: u64,
@@ -102,15 +103,15 @@ impl Island {
             motion,
             carried: motion.linear,
             shock: (Motion::default(), step),
-            is_overdue: false,
-            is_block: false,
+            awaits_split: false,
+            is_bundle: false,
             released: None,
             looked_at: step,
             born_at: instance.lod,
             solidity: Solidity::Always,
             timer: Timer::default(),
-            bed: None,
-            footing: Footing::default(),
+            rest_pose: None,
+            contacts: SupportContacts::default(),
             path: None,
             proxy: None,
         }
@@ -176,7 +177,7 @@ impl Island {
 }
 
 /// The pool that these pieces belong in.
-pub(super) fn pool_for(instance: &Instance, pieces: &[PieceId], budgets: &Budgets) -> Pool {
+pub fn pool_for(instance: &Instance, pieces: &[PieceId], budgets: &Budgets) -> Pool {
     let is_shard =
         instance.as_chunk(pieces[0]).is_none() && instance.archetype.chunks()[instance.chunk_of(pieces[0])].is_pane();
     if is_shard {
@@ -190,23 +191,24 @@ pub(super) fn pool_for(instance: &Instance, pieces: &[PieceId], budgets: &Budget
 
 /// Makes one island of `pieces` that leave `group`, and keep their place and their point velocities.
 /// With no pool it gets no body, and drops to its place in the rubble.
-pub(super) fn create(
-    site: &mut Site,
+pub fn create(
+    debris: &mut Debris,
+    world: &mut World,
     physics: &mut Physics,
     group: Group,
-    mut pieces: List<PieceId>,
+    mut pieces: Vec<PieceId>,
     frame: (Pose, Motion),
     pool: Option<Pool>,
 ) -> IslandId {
     pieces.sort_unstable();
-    let (building, debris) = (group.building, &mut site.debris);
-    let instance = &mut site.buildings[building];
+    let building = group.building;
+    let instance = &mut world.buildings[building];
     let mass = Mass::of(instance, &pieces);
-    let island = Island::new(building, instance, pieces, &mass, frame, site.step);
-    let mut timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), site.step, physics);
+    let island = Island::new(building, instance, pieces, &mass, frame, world.step);
+    let mut timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), world.step, physics);
     // What cracks off something that lies still has done its moving.
     if group.holder != Holder::Standing && island.motion.top_speed(island.radius) < SETTLING_SPEED {
-        timer.put_on_trial(site.step, physics);
+        timer.put_on_trial(world.step, physics);
     }
     let (state, trigger) = match (pool, instance.lod) {
         (Some(_), _) => (DebrisState::Moving, Trigger::Broke),
@@ -217,21 +219,21 @@ pub(super) fn create(
         pool,
         state,
         trigger,
-        released: (group.holder == Holder::Standing).then_some(site.step),
+        released: (group.holder == Holder::Standing).then_some(world.step),
         solidity: if pool.is_some() { Solidity::Always } else { Solidity::Never },
         timer,
         ..island
     });
     debris.counts[state as usize] += 1;
     let island = &debris.islands[id];
-    island.report(instance, &mut site.report);
+    island.report(instance, &mut world.report);
     island.pieces.iter().for_each(|&piece| instance.state.pieces[piece].holder = Holder::Island(id));
     if let Some(pool) = pool {
         debris.pools.take(pool);
         debris.live.push(id);
-        embody(site, physics, id, &mass, RigidBodyType::Dynamic);
+        create_body(debris, world, physics, id, &mass, RigidBodyType::Dynamic);
         if group.holder == Holder::Standing {
-            overlap::make_way_for(site, physics, id);
+            overlap::make_way_for(debris, world, physics, id);
         }
     } else {
         debris.piles.add(id, island);
@@ -242,10 +244,17 @@ pub(super) fn create(
 }
 
 /// Gives an island a body and colliders.
-pub(super) fn embody(site: &mut Site, physics: &mut Physics, id: IslandId, mass: &Mass, kind: RigidBodyType) {
+pub fn create_body(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    id: IslandId,
+    mass: &Mass,
+    kind: RigidBodyType,
+) {
     let _reason = Allocation::Rapier.begin();
-    let island = &mut site.debris.islands[id];
-    let instance = &site.buildings[island.building];
+    let island = &mut debris.islands[id];
+    let instance = &world.buildings[island.building];
     let body = physics.bodies.insert(
         RigidBodyBuilder::new(kind)
             .pose(island.body_pose())
@@ -259,9 +268,9 @@ pub(super) fn embody(site: &mut Site, physics: &mut Physics, id: IslandId, mass:
     let group = Group { building: island.building, holder: Holder::Island(id) };
     let mut attach = |chunks, piece: PieceId, (building_from_shape, shape): (Pose, _)| {
         let placed = (building_from_shape.append_translation(-mass.centre), shape);
-        site.owners.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
+        world.colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
     };
-    let chunks: List<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
+    let chunks: Vec<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
     let whole = instance.uncarved(&chunks);
     let emit = |span: Span<ChunkId>, shape| attach(span, span.first().into(), shape);
     // Coarse cells fit each other and not the chunks that stand, so what comes straight from those keeps its own.
@@ -283,35 +292,43 @@ pub(super) fn embody(site: &mut Site, physics: &mut Physics, id: IslandId, mass:
 }
 
 /// Records and reports a transition.
-pub(super) fn enter(site: &mut Site, id: IslandId, state: DebrisState, trigger: Trigger) {
-    let island = &mut site.debris.islands[id];
-    site.debris.counts[island.state as usize] -= 1;
-    site.debris.counts[state as usize] += 1;
+pub fn enter(
+    debris: &mut Debris,
+    buildings: &Buildings,
+    report: &mut Report,
+    id: IslandId,
+    state: DebrisState,
+    trigger: Trigger,
+) {
+    let island = &mut debris.islands[id];
+    debris.counts[island.state as usize] -= 1;
+    debris.counts[state as usize] += 1;
     let looked = island.piece_state();
-    (island.state, island.trigger) = (state, trigger);
+    island.state = state;
+    island.trigger = trigger;
     let (building, piece) = (island.building, island.pieces[0]);
-    let by = site.buildings[building].state.hooks.instigator;
-    site.report.events.push(Event::Debris { building, piece, state, trigger, by });
+    let by = buildings[building].state.hooks.instigator;
+    report.events.push(Event::Debris { building, piece, state, trigger, by });
     if island.piece_state() != looked {
-        island.report(&site.buildings[island.building], &mut site.report);
+        island.report(&buildings[island.building], report);
     }
 }
 
 /// Takes an island and its body out of the world. Its pieces are the caller's to place.
-pub(super) fn remove(site: &mut Site, physics: &mut Physics, id: IslandId) -> Option<Island> {
-    match site.debris.islands.get(id)?.pool {
+pub fn remove(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> Option<Island> {
+    match debris.islands.get(id)?.pool {
         Some(pool) => {
-            site.debris.pools.give_back(pool);
-            site.debris.live.remove_item(&id);
+            debris.pools.give_back(pool);
+            remove_first(&mut debris.live, id);
         }
-        None => rest::leave_pile(site, physics, id),
+        None => rest::leave_pile(debris, world, physics, id),
     }
-    let island = site.debris.islands.remove(id)?;
-    site.debris.counts[island.state as usize] -= 1;
+    let island = debris.islands.remove(id)?;
+    debris.counts[island.state as usize] -= 1;
     island.body.into_iter().for_each(|body| physics.remove_body(body));
-    match island.bed {
-        Some(bed) => site.debris.disturb(bed.bounds),
-        None if island.state != DebrisState::Moving => site.debris.disturb(island.bounds()),
+    match island.rest_pose {
+        Some(rest_pose) => debris.disturb(rest_pose.bounds),
+        None if island.state != DebrisState::Moving => debris.disturb(island.bounds()),
         None => {}
     }
     Some(island)

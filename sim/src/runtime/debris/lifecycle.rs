@@ -1,12 +1,13 @@
 //! The order in which a step looks after debris.
 
-use super::island::{self, IslandId, launch_speed};
-use super::{DebrisState, Island, Leaving, Trigger, checks, disturbance, dropping, pile, proxy, relief, rest};
+use super::island::Island;
+use super::{Debris, Leaving, checks, disturbance, dropping, eviction, island, pile, proxy, rest};
 use crate::data::design::Region;
-use crate::data::memory::List;
-use crate::rules::building::BuildingId;
-use crate::runtime::physics::{Motion, Physics};
-use crate::runtime::site::Site;
+use crate::data::id::{BuildingId, IslandId};
+use crate::data::motion::Motion;
+use crate::data::state::{DebrisState, Trigger};
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
 
 /// Bodies are kept back for the landing of an island with this many chunks.
 const BULK_CHUNKS: usize = 300;
@@ -14,59 +15,60 @@ const BULK_CHUNKS: usize = 300;
 const SWEPT_METRES: f32 = 0.45;
 
 /// Takes in what the game has done to our bodies since the last step: pushed them, or removed them.
-pub(crate) fn begin(site: &mut Site, physics: &mut Physics) {
-    let debris = &mut site.debris;
-    debris.transitions_left = site.settings.budgets.transitions;
+pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    debris.transitions_left = world.settings.budgets.transitions;
     let is_bulk = |island: &Island| island.state == DebrisState::Moving && island.pieces.len() >= BULK_CHUNKS;
     debris.pools.expects_landing = debris.live.iter().any(|&id| is_bulk(&debris.islands[id]));
     debris.pools.count_reserved(debris.live.iter().map(|&id| debris.islands[id].building));
-    let mut removed = pile::audit(debris, physics);
+    let mut removed = std::mem::take(&mut debris.scratch.phase);
+    pile::audit(debris, physics, &mut removed);
     for &id in &debris.live {
         let island = &mut debris.islands[id];
         match physics.body(island.body) {
             Some(body) => {
-                (island.motion.linear, island.motion.angular) = (body.linvel(), body.angvel());
+                island.motion.linear = body.linvel();
+                island.motion.angular = body.angvel();
                 island.carried = island.motion.linear;
             }
             None => removed.push(id),
         }
     }
-    removed.into_iter().for_each(|id| end(site, physics, id));
-    relief::evict(site, physics);
+    end_all(debris, world, physics, removed);
+    eviction::evict(debris, world, physics);
 }
 
-/// The last thing before rapier's step, which then takes in the new colliders.
-pub(crate) fn prepare(site: &mut Site, physics: &mut Physics) {
-    disturbance::wake(site, physics);
-    dropping::step(site, physics);
-    proxy::expire(site, physics);
-    rest::follow_policies(site, physics);
-    pile::merge(site, physics);
+/// Wakes, drops, disables and merges rubble. It comes last before rapier's step, which takes in the new colliders.
+pub fn prepare(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    disturbance::wake(debris, world, physics);
+    dropping::step(debris, world, physics);
+    proxy::expire(debris, world, physics);
+    rest::follow_policies(debris, world, physics);
+    pile::merge(debris, world, physics);
 }
 
 /// Reads the bodies after a step, and drops the islands that have left the world.
-pub(crate) fn follow(site: &mut Site, physics: &mut Physics) {
-    for leaving in std::mem::take(&mut site.debris.leaving) {
+pub fn follow(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    for leaving in debris.leaving.drain(..) {
         match leaving {
             Leaving::Disable(body) => physics.change_body(Some(body), |body| body.set_enabled(false)),
             Leaving::Body(body) => physics.remove_body(body),
             Leaving::Collider(collider) => physics.remove_collider(collider),
         }
     }
-    let kill_height = site.kill_height();
-    let mut ended = List::new();
-    for place in 0..site.debris.live.len() {
-        let id = site.debris.live[place];
-        if !read_body(site, physics, id) || site.debris.islands[id].motion.centre.y < kill_height {
+    let kill_height = world.kill_height();
+    let mut ended = std::mem::take(&mut debris.scratch.phase);
+    for place in 0..debris.live.len() {
+        let id = debris.live[place];
+        if !read_body(debris, world, physics, id) || debris.islands[id].motion.centre.y < kill_height {
             ended.push(id);
         }
     }
-    ended.into_iter().for_each(|id| end(site, physics, id));
+    end_all(debris, world, physics, ended);
 }
 
-/// Whether the body is still there.
-fn read_body(site: &mut Site, physics: &mut Physics, id: IslandId) -> bool {
-    let island = &mut site.debris.islands[id];
+/// Reads an island's body, and returns whether the body is still there.
+fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> bool {
+    let island = &mut debris.islands[id];
     let Some(body) = physics.body(island.body) else { return false };
     let (body_pose, is_asleep) = (*body.position(), body.is_sleeping());
     if is_asleep && island.state == DebrisState::Asleep {
@@ -80,71 +82,75 @@ fn read_body(site: &mut Site, physics: &mut Physics, id: IslandId) -> bool {
         physics.change_body(island.body, |body| body.enable_ccd(is_swept));
     }
     // A piece that is struck in flight has already spent some of its launch on getting there.
-    let limit = site.settings.budgets.launch_speed;
-    let risen = body_pose.translation.y - site.buildings[island.building].pose.transform_point(island.origin).y;
+    let limit = world.settings.budgets.launch_speed;
+    let risen = body_pose.translation.y - world.buildings[island.building].pose.transform_point(island.origin).y;
     let fastest_rise = (limit * limit + 2.0 * physics.gravity.y * risen).max(0.0).sqrt().max(island.carried.y);
-    if launch_speed(linear) > limit || linear.y > fastest_rise {
+    if island::launch_speed(linear) > limit || linear.y > fastest_rise {
         island.set_velocity(physics, linear.with_y(linear.y.min(fastest_rise)), angular, limit);
     }
     match (island.state, is_asleep) {
         (DebrisState::Moving, true) => {
             let trigger = island.timer.settled.map_or(Trigger::EngineSleep, |settled| settled.trigger);
-            island.timer.note_sleep(site.step);
-            island::enter(site, id, DebrisState::Asleep, trigger);
+            island.timer.note_sleep(world.step);
+            island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Asleep, trigger);
         }
-        (DebrisState::Asleep, false) => island::enter(site, id, DebrisState::Moving, Trigger::Touched),
-        _ => island.report(&site.buildings[island.building], &mut site.report),
+        (DebrisState::Asleep, false) => {
+            island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Moving, Trigger::Touched)
+        }
+        _ => island.report(&world.buildings[island.building], &mut world.report),
     }
-    checks::note_movement(site, physics, id);
+    checks::note_movement(debris, &world.buildings, world.step, physics, id);
     true
 }
 
-/// Settles what is due, and the slowest bodies when a pool runs low.
-pub(crate) fn settle(site: &mut Site, physics: &mut Physics) {
-    relief::settle_slowest(site, physics);
-    checks::run_due(site, physics);
+/// Turns a whole island to dust.
+pub fn end(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+    if let Some(island) = island::remove(debris, world, physics, id) {
+        let frame = (island.pose, island.motion);
+        island.pieces.iter().for_each(|&piece| world.turn_to_dust(island.building, piece, frame));
+    }
 }
 
-/// Turns a whole island to dust.
-pub(crate) fn end(site: &mut Site, physics: &mut Physics, id: IslandId) {
-    if let Some(island) = island::remove(site, physics, id) {
-        let frame = (island.pose, island.motion);
-        island.pieces.iter().for_each(|&piece| site.turn_to_dust(island.building, piece, frame));
-    }
+/// Turns islands to dust, and gives their list back as the phases' buffer.
+pub fn end_all(debris: &mut Debris, world: &mut World, physics: &mut Physics, mut islands: Vec<IslandId>) {
+    islands.drain(..).for_each(|id| end(debris, world, physics, id));
+    debris.scratch.phase = islands;
 }
 
 /// Ends every island whose centre lies in the region.
-pub(crate) fn end_within(site: &mut Site, physics: &mut Physics, region: &Region) {
+pub fn end_within(debris: &mut Debris, world: &mut World, physics: &mut Physics, region: &Region) {
     let bounds = region.bounds();
-    let within = site
-        .debris
+    let within = debris
         .near(&bounds)
         .filter(|(_, island)| island.state != DebrisState::Scripted && region.contains(island.motion.centre));
-    within.map(|(id, _)| id).collect::<List<_>>().into_iter().for_each(|id| end(site, physics, id));
+    for id in within.map(|(id, _)| id).collect::<Vec<_>>() {
+        end(debris, world, physics, id);
+    }
 }
 
 /// Has everything that rests settle at its next chance.
-pub(crate) fn settle_resting(site: &mut Site) {
-    site.debris.live.iter().for_each(|&id| site.debris.islands[id].timer.order_to_settle());
+pub fn settle_resting(debris: &mut Debris) {
+    debris.live.iter().for_each(|&id| debris.islands[id].timer.order_to_settle());
 }
 
 /// Looks at a building's debris again, as after a change of its lifecycle.
-pub(crate) fn review(site: &mut Site, building: BuildingId) {
-    for id in site.debris.of(building).map(|(id, _)| id).collect::<List<_>>() {
-        let island = &mut site.debris.islands[id];
-        island.timer.due = site.step;
+pub fn review(debris: &mut Debris, step: u64, building: BuildingId) {
+    for id in debris.of(building).map(|(id, _)| id).collect::<Vec<_>>() {
+        let island = &mut debris.islands[id];
+        island.timer.due = step;
         if matches!(island.state, DebrisState::Frozen | DebrisState::Disabled | DebrisState::Proxy) {
-            site.debris.pending.push(id);
+            debris.pending.push(id);
         }
     }
-    site.debris.pending.sort_and_dedup();
-    site.debris.piles.call_off_merge(building);
+    debris.pending.sort_unstable();
+    debris.pending.dedup();
+    debris.piles.call_off_merge(building);
 }
 
 /// Takes all of a building's debris out of the world, with no dust.
-pub(crate) fn clear(site: &mut Site, physics: &mut Physics, building: BuildingId) {
-    for id in site.debris.of(building).map(|(id, _)| id).collect::<List<_>>() {
-        island::remove(site, physics, id);
+pub fn clear(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
+    for id in debris.of(building).map(|(id, _)| id).collect::<Vec<_>>() {
+        island::remove(debris, world, physics, id);
     }
-    site.debris.piles.forget(building, physics);
+    debris.piles.forget(building, physics);
 }

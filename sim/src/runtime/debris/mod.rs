@@ -1,48 +1,41 @@
 //! Loose pieces: one rigid body for each island, from fixed pools, until it settles and becomes rubble.
 
-pub(crate) mod blocks;
-pub(crate) mod burst;
-mod carve;
-mod checks;
-mod disturbance;
-mod dropping;
-mod footing;
-mod ground;
-mod island;
-mod jam;
-pub(crate) mod lifecycle;
-mod mass;
-mod overlap;
-mod pile;
-mod pool;
-mod proxy;
-pub(crate) mod puppet;
-mod relief;
-mod rest;
-mod shatter;
-mod split;
-mod state;
-pub(crate) mod trample;
+pub mod burst;
+pub mod checks;
+pub mod disturbance;
+pub mod dropping;
+pub mod eviction;
+pub mod ground;
+pub mod island;
+pub mod jam;
+pub mod kinematic;
+pub mod lifecycle;
+pub mod mass;
+pub mod overlap;
+pub mod pile;
+pub mod pool;
+pub mod proxy;
+pub mod rest;
+pub mod support_contacts;
+pub mod trample;
 
-pub(crate) use carve::{Bite, carve};
-pub(crate) use checks::drift;
-pub(crate) use island::{Island, IslandId, launch_speed};
-pub use pool::Pool;
-pub(crate) use pool::{Pools, Room};
-pub use proxy::Proxy;
-pub(crate) use rest::thaw;
-pub(crate) use split::{Doom, Wreckage, crumble, split};
-pub use state::{DebrisState, Trigger};
-
-use crate::data::math::{Aabb, Vec3, distance_to_bounds};
-use crate::data::memory::List;
+use crate::data::id::{BuildingId, IslandId};
+use crate::data::math::{Aabb, Pose, distance_to_bounds};
+use crate::data::motion::Motion;
 use crate::data::report::Counters;
-use crate::rules::building::BuildingId;
+use crate::data::state::{DebrisState, Lod};
+use crate::rules::building::state::Holder;
+use crate::rules::building::{Buildings, Group};
+use burst::Heap;
 use disturbance::Disturbances;
+use island::Island;
 use pile::Piles;
-use proxy::Proxies;
+use pool::{FreeBodies, Pools};
+use proxy::{Proxies, Proxy};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use slotmap::SlotMap;
+use support_contacts::GroundSearch;
 
 /// What leaves the world once rapier has taken in its replacement, so that queries never miss both.
 #[derive(Clone, Copy)]
@@ -52,30 +45,45 @@ enum Leaving {
     Collider(ColliderHandle),
 }
 
+/// Buffers that are reused from step to step. Each is empty between uses.
+#[derive(Clone, Default)]
+pub struct Scratch {
+    /// The islands that a phase of the step is working through.
+    pub phase: Vec<IslandId>,
+    /// The neighbours of one of those.
+    neighbours: Vec<IslandId>,
+    jam: Vec<IslandId>,
+    overlapping: Vec<IslandId>,
+    sleepers: Vec<RigidBodyHandle>,
+    search: GroundSearch,
+    heap: Heap,
+}
+
 /// Every island is either live or in its building's pile, so none escapes tracking.
 #[derive(Clone, Default)]
-pub(crate) struct Debris {
+pub struct Debris {
     pub islands: SlotMap<IslandId, Island>,
     pub pools: Pools,
-    /// Those with a body from a pool, oldest first.
-    live: List<IslandId>,
+    /// The islands with a body from a pool, oldest first.
+    live: Vec<IslandId>,
     piles: Piles,
-    /// Those in piles that their policy is not done with.
-    pending: List<IslandId>,
-    dropping: List<IslandId>,
+    /// The islands in piles that their policy is not done with.
+    pending: Vec<IslandId>,
+    dropping: Vec<IslandId>,
     proxies: Proxies,
-    disturbances: Disturbances,
-    leaving: List<Leaving>,
-    /// By [`DebrisState`].
+    pub disturbances: Disturbances,
+    leaving: Vec<Leaving>,
+    /// The number of islands in each [`DebrisState`].
     counts: [u32; DebrisState::ALL.len()],
     /// How many timers have been started, which spreads their first checks.
     timers: u32,
     /// The transitions that may still be made in this step.
-    transitions_left: u32,
+    pub transitions_left: u32,
     /// Some island has dropped or been disabled, so rubble may overlap.
     has_had_overlaps: bool,
     evictions: u64,
     settled_early: u64,
+    pub scratch: Scratch,
 }
 
 impl Debris {
@@ -97,7 +105,7 @@ impl Debris {
             .filter(|(_, island)| distance_to_bounds(bounds, island.motion.centre) <= island.radius)
     }
 
-    /// Something that others may rest on has gone from here.
+    /// Notes that something which others may rest on has gone from these bounds.
     pub fn disturb(&mut self, bounds: Aabb) {
         self.disturbances.add(bounds);
     }
@@ -110,14 +118,55 @@ impl Debris {
         self.piles.collider(building)
     }
 
-    /// Takes the memory that the fall of a building of this many chunks will need.
-    pub fn make_room_for(&mut self, building: BuildingId, chunks: usize) {
-        self.islands.reserve(chunks * 2);
-        self.piles.of(building).members.reserve(chunks);
-        // A first collapse may need none of these: bearers, throws, and what is frozen to make way.
-        List::<footing::Bearer>::stock(0);
-        List::<(IslandId, Vec3)>::stock(0);
-        List::<(IslandId, Trigger)>::stock(0);
+    /// What takes a group's solids to the world, and how the group moves, unless it is gone.
+    pub fn frame_of(&self, buildings: &Buildings, group: Group) -> Option<(Pose, Motion)> {
+        match group.holder {
+            Holder::Island(island) => self.islands.get(island).map(|island| (island.pose, island.motion)),
+            _ => buildings.get(group.building).map(|instance| (instance.pose, Motion::default())),
+        }
+    }
+
+    /// The groups that may have pieces in `bounds`: what stands first, then islands.
+    pub fn groups_near<'a>(&'a self, buildings: &'a Buildings, bounds: &'a Aabb) -> impl Iterator<Item = Group> {
+        let standing = buildings.iter().filter(|(_, instance)| instance.bounds.intersects(bounds));
+        let loose =
+            self.near(bounds).map(|(id, island)| Group { building: island.building, holder: Holder::Island(id) });
+        standing.map(|(id, _)| Group::standing(id)).chain(loose)
+    }
+
+    /// Whether a set piece moves a group. Debris that was loose before the set piece began goes its own way.
+    pub fn is_scripted(&self, buildings: &Buildings, group: Group) -> bool {
+        match group.holder {
+            Holder::Island(id) => self.islands.get(id).is_some_and(|island| island.state == DebrisState::Scripted),
+            _ => buildings[group.building].state.hooks.is_performing,
+        }
+    }
+
+    /// The bodies that a building can still get.
+    pub fn free_bodies(&self, building: BuildingId) -> FreeBodies {
+        self.pools.free_for(Some(building))
+    }
+
+    /// Whether what falls from a building should break along its coarse seams, and no finer.
+    pub fn breaks_coarsely(&self, buildings: &Buildings, building: BuildingId) -> bool {
+        buildings[building].lod != Lod::Full || self.free_bodies(building).is_short()
+    }
+
+    /// Takes the memory for this many islands of one building, and for this many in all.
+    pub fn reserve(&mut self, building: BuildingId, own: usize, all: usize) {
+        let pile = self.piles.of(building);
+        pile.members.reserve(own);
+        pile.joining.reserve(own);
+        self.islands.reserve(own);
+        self.leaving.reserve(all);
+        self.disturbances.reserve(all);
+        let Scratch { phase, neighbours, jam, overlapping, sleepers, search, heap } = &mut self.scratch;
+        for list in [&mut self.live, &mut self.pending, &mut self.dropping, phase, neighbours, jam, overlapping] {
+            list.reserve(all);
+        }
+        sleepers.reserve(all);
+        search.reserve(all);
+        heap.reserve(all);
     }
 
     pub fn count(&self, counters: &mut Counters) {
@@ -132,11 +181,21 @@ impl Debris {
         counters.merged = of(DebrisState::Merged);
         counters.proxies = self.proxies.len() as u32;
         counters.piles = self.piles.colliders;
-        (counters.evictions, counters.settled_early) = (self.evictions, self.settled_early);
+        counters.evictions = self.evictions;
+        counters.settled_early = self.settled_early;
     }
 
-    /// Whether this step has room for one more transition, which is then counted.
-    fn spend_transition(&mut self) -> bool {
-        self.transitions_left.checked_sub(1).map(|left| self.transitions_left = left).is_some()
+    /// Counts a transition, and returns whether this step had room for it.
+    pub fn spend_transition(&mut self) -> bool {
+        let has_room = self.transitions_left > 0;
+        self.transitions_left -= u32::from(has_room);
+        has_room
+    }
+}
+
+/// Takes an island out of a list, and keeps the order of the rest.
+fn remove_first(list: &mut Vec<IslandId>, id: IslandId) {
+    if let Some(place) = list.iter().position(|&known| known == id) {
+        list.remove(place);
     }
 }

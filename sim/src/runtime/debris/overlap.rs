@@ -3,12 +3,15 @@
 //! Dropped pieces lie partly inside their neighbours, and others can fall into disabled ones. rapier
 //! would throw such a pair apart, so one of the two goes without a body until the other is at rest.
 
-use super::{DebrisState, Island, IslandId, Trigger, dropping, proxy};
+use super::island::Island;
+use super::{Debris, dropping, proxy};
 use crate::data::geometry::Fit;
-use crate::data::id::PieceId;
-use crate::data::memory::{Allocation, List};
+use crate::data::id::{IslandId, PieceId};
+use crate::data::memory::Allocation;
+use crate::data::state::{DebrisState, Trigger};
+use crate::rules::building::Buildings;
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Site;
+use crate::runtime::world::World;
 use rapier3d::parry::query;
 
 /// A shallower overlap, in metres, is only a resting contact.
@@ -16,7 +19,7 @@ const DEPTH: f32 = 0.015;
 
 /// How an island came by its place.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Solidity {
+pub enum Solidity {
     /// It has always collided.
     Always,
     /// It was disabled for a time.
@@ -25,19 +28,19 @@ pub(super) enum Solidity {
     Never,
 }
 
-fn overlap(site: &Site, islands: [&Island; 2]) -> bool {
+fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
     let _reason = Allocation::Rapier.begin();
     let [first, second] = islands;
     let placed = |island: &Island, piece: PieceId| {
-        let (pose, shape) = site.buildings[island.building].solid(piece).shape(Fit::Loose);
+        let (pose, shape) = buildings[island.building].solid(piece).shape(Fit::Loose);
         let pose = island.pose * *pose;
         (pose, shape, shape.compute_local_bounding_sphere().transform_by(&pose))
     };
-    let firsts = first.matter(&site.buildings[first.building]).map(|piece| placed(first, piece));
+    let firsts = first.matter(&buildings[first.building]).map(|piece| placed(first, piece));
     let mut firsts =
         firsts.filter(|(.., ball)| ball.center.distance(second.motion.centre) < ball.radius + second.radius);
     firsts.any(|(pose, shape, ball)| {
-        second.matter(&site.buildings[second.building]).map(|piece| placed(second, piece)).any(
+        second.matter(&buildings[second.building]).map(|piece| placed(second, piece)).any(
             |(other_pose, other, other_ball)| {
                 ball.center.distance(other_ball.center) < ball.radius + other_ball.radius
                     && query::contact(&pose, &**shape, &other_pose, &**other, 0.0)
@@ -47,31 +50,54 @@ fn overlap(site: &Site, islands: [&Island; 2]) -> bool {
     })
 }
 
-/// The islands that are `wanted` and overlap this one.
-pub(super) fn overlapping(site: &Site, id: IslandId, wanted: impl Fn(&Island) -> bool) -> List<IslandId> {
-    let island = &site.debris.islands[id];
+/// Adds to `found` the islands that are `wanted` and overlap this one.
+fn find_overlapping(
+    debris: &Debris,
+    buildings: &Buildings,
+    id: IslandId,
+    wanted: impl Fn(&Island) -> bool,
+    found: &mut Vec<IslandId>,
+) {
+    let island = &debris.islands[id];
     let bounds = island.bounds();
-    let near = site.debris.near(&bounds).filter(|&(other, found)| other != id && wanted(found));
-    near.filter(|(_, other)| overlap(site, [other, island])).map(|(other, _)| other).collect()
+    let near = debris.near(&bounds).filter(|&(other, found)| other != id && wanted(found));
+    found.extend(near.filter(|(_, other)| overlap(buildings, [other, island])).map(|(other, _)| other));
+}
+
+/// Whether any island that is `wanted` overlaps this one.
+pub fn overlaps_any(debris: &Debris, buildings: &Buildings, id: IslandId, wanted: impl Fn(&Island) -> bool) -> bool {
+    let island = &debris.islands[id];
+    let bounds = island.bounds();
+    debris.near(&bounds).any(|(other_id, other)| other_id != id && wanted(other) && overlap(buildings, [other, island]))
 }
 
 /// Whether a resting island can be a body where it lies.
-pub(super) fn is_free(site: &Site, id: IslandId) -> bool {
-    match site.debris.islands[id].solidity {
+pub fn is_free(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
+    match debris.islands[id].solidity {
         Solidity::Always => true,
-        Solidity::Lapsed => overlapping(site, id, |other| other.solidity == Solidity::Always).is_empty(),
+        Solidity::Lapsed => !overlaps_any(debris, buildings, id, |other| other.solidity == Solidity::Always),
         Solidity::Never => false,
     }
 }
 
 /// Takes whatever is solid inside a new body out of its way.
-pub(super) fn make_way_for(site: &mut Site, physics: &mut Physics, id: IslandId) {
-    proxy::withdraw_around(site, physics, &site.debris.islands[id].bounds());
-    if !site.debris.has_had_overlaps {
+pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+    let bounds = debris.islands[id].bounds();
+    proxy::withdraw_around(debris, world, physics, &bounds);
+    if !debris.has_had_overlaps {
         return;
     }
     let is_solid = |other: &Island| matches!(other.state, DebrisState::Frozen | DebrisState::Merged);
-    for other in overlapping(site, id, |other| other.solidity != Solidity::Always && is_solid(other)) {
-        dropping::begin(site, physics, other, Trigger::Touched);
+    let mut inside = std::mem::take(&mut debris.scratch.overlapping);
+    find_overlapping(
+        debris,
+        &world.buildings,
+        id,
+        |other| other.solidity != Solidity::Always && is_solid(other),
+        &mut inside,
+    );
+    for other in inside.drain(..) {
+        dropping::begin(debris, world, physics, other, Trigger::Touched);
     }
+    debris.scratch.overlapping = inside;
 }

@@ -1,12 +1,16 @@
 //! Each building's rubble, and the one static collider that it merges into.
 
-use super::{Debris, DebrisState, Island, IslandId, Leaving, Trigger, island};
+use super::island::Island;
+use super::{Debris, Leaving, island, remove_first};
 use crate::data::geometry::PlacedShape;
-use crate::data::math::{Aabb, Vec3, around};
-use crate::data::memory::{self, Allocation, List};
-use crate::rules::building::BuildingId;
+use crate::data::id::{BuildingId, IslandId};
+use crate::data::math::{Aabb, Vec3};
+use crate::data::memory::Allocation;
+use crate::data::state::{DebrisState, Trigger};
+use crate::rules::building::Buildings;
+use crate::runtime::colliders::Colliders;
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Site;
+use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, SharedShape};
 use std::sync::{Arc, OnceLock};
@@ -39,14 +43,14 @@ struct Merge {
 }
 
 #[derive(Clone)]
-pub(super) struct Pile {
+pub struct Pile {
     building: BuildingId,
     /// Every island of the building that has no body from a pool.
-    pub members: List<IslandId>,
-    /// Around all that have ever been members.
+    pub members: Vec<IslandId>,
+    /// The box around all that have ever been members.
     bounds: Aabb,
-    /// Those that wait to merge, or are merging.
-    pub joining: List<IslandId>,
+    /// The members that wait to merge, or are merging.
+    pub joining: Vec<IslandId>,
     merge: Option<Merge>,
     next_merge: u64,
     shapes: Vec<(IslandId, PlacedShape)>,
@@ -56,8 +60,8 @@ pub(super) struct Pile {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Piles {
-    piles: List<Pile>,
+pub struct Piles {
+    piles: Vec<Pile>,
     pub colliders: u32,
     /// The pile and the member that the audit has come to.
     audited: (usize, usize),
@@ -72,9 +76,9 @@ impl Piles {
         let place = self.piles.iter().position(|pile| pile.building == building).unwrap_or_else(|| {
             self.piles.push(Pile {
                 building,
-                members: List::new(),
+                members: Vec::new(),
                 bounds: Aabb::new_invalid(),
-                joining: List::new(),
+                joining: Vec::new(),
                 merge: None,
                 next_merge: 0,
                 shapes: Vec::new(),
@@ -94,17 +98,20 @@ impl Piles {
         self.get(building)?.collider
     }
 
-    /// The islands of a building's merged collider that come within `radius` of a point.
-    pub fn merged_at(&self, building: BuildingId, physics: &Physics, point: Vec3, radius: f32) -> List<IslandId> {
-        let Some(pile) = self.get(building) else { return List::new() };
-        let compound = pile.collider.and_then(|collider| physics.colliders.get(collider)?.shape().as_compound());
-        let bounds = around(point, radius);
-        let near = compound.into_iter().flat_map(|compound| compound.bvh().intersect_aabb(&bounds));
-        let shapes = near.filter_map(|index| pile.shapes.get(index as usize));
-        shapes
-            .filter(|(_, (pose, shape))| shape.distance_to_point(pose, point, true) <= radius)
-            .map(|&(id, _)| id)
-            .collect()
+    /// The islands of a building's merged collider that come within `radius` of a point. `bounds` hold that ball.
+    pub fn merged_at<'a>(
+        &'a self,
+        building: BuildingId,
+        physics: &'a Physics,
+        bounds: &'a Aabb,
+        point: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = IslandId> {
+        let pile = self.get(building);
+        let compound = pile.and_then(|pile| physics.colliders.get(pile.collider?)?.shape().as_compound());
+        let near = compound.into_iter().flat_map(|compound| compound.bvh().intersect_aabb(bounds));
+        let shapes = near.filter_map(move |index| pile?.shapes.get(index as usize));
+        shapes.filter(move |(_, (pose, shape))| shape.distance_to_point(pose, point, true) <= radius).map(|&(id, _)| id)
     }
 
     /// The members of the piles that reach into `bounds`.
@@ -123,8 +130,8 @@ impl Piles {
 
     pub fn remove(&mut self, id: IslandId, island: &Island) {
         let pile = self.of(island.building);
-        pile.members.remove_item(&id);
-        pile.joining.remove_item(&id);
+        remove_first(&mut pile.members, id);
+        remove_first(&mut pile.joining, id);
         let was_merged = island.state == DebrisState::Merged;
         pile.merge.take_if(|merge| was_merged || merge.added.iter().any(|(added, _)| *added == id));
         pile.is_stale |= was_merged;
@@ -146,25 +153,24 @@ impl Piles {
     }
 }
 
-/// Some of the islands in piles whose bodies the game has removed. It comes to all of them in turn.
-pub(super) fn audit(debris: &mut Debris, physics: &Physics) -> List<IslandId> {
+/// Adds to `lost` some of the islands in piles whose bodies the game has removed. It comes to all of them in turn.
+pub fn audit(debris: &mut Debris, physics: &Physics, lost: &mut Vec<IslandId>) {
     let with_bodies = [DebrisState::Frozen, DebrisState::Disabled, DebrisState::Proxy];
     if with_bodies.iter().all(|&state| debris.counts[state as usize] == 0) {
-        return List::new();
+        return;
     }
     let (pile, first) = debris.piles.audited;
     let members = debris.piles.piles.get(pile).and_then(|pile| pile.members.get(first..)).unwrap_or_default();
     let is_lost = |id: &IslandId| debris.islands[*id].body.is_some_and(|body| !physics.bodies.contains(body));
-    let lost = members.iter().take(AUDITED_PER_STEP).copied().filter(is_lost).collect();
+    lost.extend(members.iter().take(AUDITED_PER_STEP).copied().filter(is_lost));
     let next_pile = ((pile + 1) % debris.piles.piles.len().max(1), 0);
     debris.piles.audited = if members.len() > AUDITED_PER_STEP { (pile, first + AUDITED_PER_STEP) } else { next_pile };
-    lost
 }
 
 /// Starts merges, lands those that are due, and takes what has left out of the colliders.
-pub(super) fn merge(site: &mut Site, physics: &mut Physics) {
-    for place in 0..site.debris.piles.piles.len() {
-        let (islands, pile) = (&site.debris.islands, &mut site.debris.piles.piles[place]);
+pub fn merge(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    for place in 0..debris.piles.piles.len() {
+        let (islands, pile) = (&debris.islands, &mut debris.piles.piles[place]);
         if !pile.is_stale && pile.joining.is_empty() {
             continue;
         }
@@ -173,28 +179,26 @@ pub(super) fn merge(site: &mut Site, physics: &mut Physics) {
             pile.shapes.retain(|(id, _)| islands.get(*id).is_some_and(|island| island.state == DebrisState::Merged));
             let shapes: Vec<PlacedShape> = pile.shapes.iter().map(|(_, shape)| shape.clone()).collect();
             let compound = (!shapes.is_empty()).then(|| SharedShape::compound(shapes));
-            set_collider(site, physics, place, compound);
-        } else if let Some(merge) = pile.merge.take_if(|merge| merge.lands <= site.step) {
-            land(site, physics, place, merge);
-        } else if pile.merge.is_none() && site.step >= pile.next_merge {
-            start(site, physics, place);
+            set_collider(debris, &world.buildings, &mut world.colliders, physics, place, compound);
+        } else if let Some(merge) = pile.merge.take_if(|merge| merge.lands <= world.step) {
+            land(debris, world, physics, place, merge);
+        } else if pile.merge.is_none() && world.step >= pile.next_merge {
+            start(debris, world.step, physics, place);
         }
     }
 }
 
-fn start(site: &mut Site, physics: &Physics, place: usize) {
-    let (islands, pile) = (&mut site.debris.islands, &mut site.debris.piles.piles[place]);
-    // Rubble is what makes islands grow in number, so this is the time to find room for more.
-    islands.reserve(site.buildings[pile.building].archetype.chunks().len());
-    memory::top_up();
-    pile.joining.sort_and_dedup();
+fn start(debris: &mut Debris, step: u64, physics: &Physics, place: usize) {
+    let (islands, pile) = (&debris.islands, &mut debris.piles.piles[place]);
+    pile.joining.sort_unstable();
+    pile.joining.dedup();
     let mut added = Vec::new();
     for &id in &pile.joining {
         let handles = physics.body(islands[id].body).map_or(&[][..], |body| body.colliders());
         let colliders = handles.iter().filter_map(|&handle| physics.colliders.get(handle));
         added.extend(colliders.map(|collider| (id, (*collider.position(), collider.shared_shape().clone()))));
     }
-    pile.next_merge = site.step + physics.steps_in(MERGE_SECS + PAUSE_SECS);
+    pile.next_merge = step + physics.steps_in(MERGE_SECS + PAUSE_SECS);
     if added.is_empty() {
         return;
     }
@@ -205,24 +209,32 @@ fn start(site: &mut Site, physics: &Physics, place: usize) {
         // Where no thread can be had, the step that it lands on builds it.
         drop(std::thread::Builder::new().name("topple rubble".into()).spawn(move || _ = build.compound()));
     }
-    pile.merge = Some(Merge { lands: site.step + physics.steps_in(MERGE_SECS), added, build });
+    pile.merge = Some(Merge { lands: step + physics.steps_in(MERGE_SECS), added, build });
 }
 
-fn land(site: &mut Site, physics: &mut Physics, place: usize, merge: Merge) {
-    let mut joined: List<IslandId> = merge.added.iter().map(|(id, _)| *id).collect();
-    joined.sort_and_dedup();
-    let pile = &mut site.debris.piles.piles[place];
+fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, place: usize, merge: Merge) {
+    let mut joined: Vec<IslandId> = merge.added.iter().map(|(id, _)| *id).collect();
+    joined.sort_unstable();
+    joined.dedup();
+    let pile = &mut debris.piles.piles[place];
     pile.joining.retain(|id| joined.binary_search(id).is_err());
     pile.shapes.extend(merge.added);
-    set_collider(site, physics, place, Some(merge.build.compound().clone()));
+    set_collider(debris, &world.buildings, &mut world.colliders, physics, place, Some(merge.build.compound().clone()));
     for id in joined {
-        site.debris.leaving.extend(site.debris.islands[id].body.take().map(Leaving::Body));
-        island::enter(site, id, DebrisState::Merged, Trigger::Timer);
+        debris.leaving.extend(debris.islands[id].body.take().map(Leaving::Body));
+        island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Merged, Trigger::Timer);
     }
 }
 
-fn set_collider(site: &mut Site, physics: &mut Physics, place: usize, compound: Option<SharedShape>) {
-    let piles = &mut site.debris.piles;
+fn set_collider(
+    debris: &mut Debris,
+    buildings: &Buildings,
+    colliders: &mut Colliders,
+    physics: &mut Physics,
+    place: usize,
+    compound: Option<SharedShape>,
+) {
+    let piles = &mut debris.piles;
     let pile = &mut piles.piles[place];
     piles.colliders -= u32::from(pile.collider.is_some());
     let Some(compound) = compound else {
@@ -232,7 +244,7 @@ fn set_collider(site: &mut Site, physics: &mut Physics, place: usize, compound: 
     if let Some(collider) = pile.collider.and_then(|handle| physics.colliders.get_mut(handle)) {
         return collider.set_shape(compound);
     }
-    let material = site.buildings[pile.building].material(site.debris.islands[pile.shapes[0].0].pieces[0]);
+    let material = buildings[pile.building].material(debris.islands[pile.shapes[0].0].pieces[0]);
     let collider = ColliderBuilder::new(compound).friction(material.friction).restitution(material.restitution);
-    pile.collider = Some(site.owners.insert_rubble(physics, pile.building, collider));
+    pile.collider = Some(colliders.insert_rubble(physics, pile.building, collider));
 }

@@ -1,47 +1,20 @@
 //! The count of bodies in use, against the budgets.
 
 use crate::data::design::{Budgets, WhenFull};
-use crate::rules::building::BuildingId;
-use serde::{Deserialize, Serialize};
-
-/// One of the fixed pools that debris bodies come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Pool {
-    /// Bodies under the budgets' `large_volume`.
-    Small,
-    /// Walls, slabs and boulders.
-    Large,
-    /// Shards.
-    Glass,
-}
-
-impl Pool {
-    /// Every pool.
-    pub const ALL: &[Self] = &Self::EACH;
-    pub(crate) const EACH: [Self; 3] = [Self::Small, Self::Large, Self::Glass];
-
-    /// How many bodies it has, were it the only one in use.
-    pub fn capacity(self, budgets: &Budgets) -> u32 {
-        let own = match self {
-            Self::Small => budgets.small,
-            Self::Large => budgets.large,
-            Self::Glass => budgets.glass,
-        };
-        own.min(budgets.bodies)
-    }
-}
+use crate::data::id::BuildingId;
+use crate::data::state::Pool;
 
 #[derive(Clone, Copy)]
 struct Reserve {
     building: BuildingId,
     bodies: u32,
-    /// As of the start of the step.
+    /// The bodies that it had at the start of the step.
     used: u32,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Pools {
+pub struct Pools {
+    pub budgets: Budgets,
     pub used: [u32; 3],
     /// Something the size of a building is on its way down, and will want many bodies when it lands.
     pub expects_landing: bool,
@@ -52,14 +25,15 @@ pub(crate) struct Pools {
 
 impl Pools {
     /// What is free to a building, or to one with no reserve of its own.
-    pub fn room(&self, building: Option<BuildingId>, budgets: &Budgets) -> Room {
+    pub fn free_for(&self, building: Option<BuildingId>) -> FreeBodies {
+        let budgets = &self.budgets;
         let others = self.reserves.iter().filter(|reserve| Some(reserve.building) != building);
         let held: u64 = others.map(|reserve| u64::from(reserve.bodies.saturating_sub(reserve.used))).sum();
         // A reserve is shared between the two pools for chunks, by their sizes.
         let [small, large, glass] = Pool::EACH.map(|pool| pool.capacity(budgets));
         let less_share =
             |own: u32| own.saturating_sub((held * u64::from(own)).div_ceil(u64::from(small + large)) as u32);
-        Room {
+        FreeBodies {
             used: self.used,
             capacities: [less_share(small), less_share(large), glass],
             bodies: budgets.bodies.saturating_sub(held as u32),
@@ -110,7 +84,7 @@ impl Pools {
 
 /// The pools as one building finds them.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub struct FreeBodies {
     used: [u32; 3],
     capacities: [u32; 3],
     bodies: u32,
@@ -118,7 +92,7 @@ pub(crate) struct Room {
     evicts: bool,
 }
 
-impl Room {
+impl FreeBodies {
     pub fn capacity(&self, pool: Pool) -> u32 {
         self.capacities[pool as usize]
     }
@@ -145,8 +119,8 @@ impl Room {
         !self.evicts && self.of(Pool::Small) <= self.capacity(Pool::Small) / 3
     }
 
-    /// How many blocks these many islands should be joined into, given the share of the free bodies that they may have.
-    pub fn blocks_for(&self, islands: usize, (numerator, denominator): (usize, usize)) -> usize {
+    /// How many bundles these many islands should be joined into, given the share of the free bodies that they may have.
+    pub fn bundles_for(&self, islands: usize, (numerator, denominator): (usize, usize)) -> usize {
         if self.evicts { islands } else { (self.most() as usize * numerator / denominator).max(1) }
     }
 

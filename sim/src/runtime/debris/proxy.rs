@@ -1,25 +1,28 @@
 //! The simple colliders that stand in for disabled pieces.
 
-use super::{Debris, DebrisState, Island, IslandId, Leaving, Trigger, island};
+use super::island::Island;
+use super::{Debris, Leaving, island, remove_first};
 use crate::data::design::ProxyShape;
 use crate::data::geometry::{PlacedShape, convex_shape};
+use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Aabb, Pose, Vec3, cube_root, grown};
-use crate::data::memory::{Allocation, List};
-use crate::rules::building::{BuildingId, Instance};
+use crate::data::memory::Allocation;
+use crate::data::state::{DebrisState, Trigger};
+use crate::rules::building::Instance;
 use crate::runtime::physics::Physics;
-use crate::runtime::site::Site;
+use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, InteractionGroups, QueryFilter, SharedShape};
 use slotmap::SlotMap;
 use std::f32::consts::PI;
 
 slotmap::new_key_type! {
-    pub(super) struct ProxyId;
+    pub struct ProxyId;
 }
 
 /// Hulls merge while they have this many vertices together, at most.
 const MOST_VERTICES: usize = 2000;
-/// And while the hull of all is no more than this many times their own volumes, so that it bridges no doorway.
+/// They also merge only while the hull of all is no more than this many times their own volumes, so that it bridges no doorway.
 const MOST_SWELLING: f32 = 2.5;
 /// How near two hulls must be, in metres, and how many of the nearest are tried.
 const NEIGHBOURING_GAP: f32 = 0.1;
@@ -43,7 +46,6 @@ pub struct Proxy {
 #[derive(Clone)]
 struct Entry {
     proxy: Proxy,
-    /// Not a `List`: proxies last, and would use up the buffers that a step borrows.
     members: Vec<IslandId>,
     bounds: Aabb,
     collides: bool,
@@ -53,7 +55,7 @@ struct Entry {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Proxies {
+pub struct Proxies {
     entries: SlotMap<ProxyId, Entry>,
     next_expiry: Option<u64>,
 }
@@ -61,6 +63,10 @@ pub(super) struct Proxies {
 impl Proxies {
     pub fn iter(&self) -> impl Iterator<Item = Proxy> {
         self.entries.values().map(|entry| entry.proxy)
+    }
+
+    fn find(&self, is_wanted: impl Fn(&Entry) -> bool) -> Option<ProxyId> {
+        self.entries.iter().find(|(_, entry)| is_wanted(entry)).map(|(id, _)| id)
     }
 
     pub fn len(&self) -> usize {
@@ -93,24 +99,24 @@ fn volume_of(shape: &SharedShape) -> f32 {
 }
 
 /// A body is where the proxy would be.
-pub(super) struct Occupied;
+pub struct Occupied;
 
 fn is_occupied(physics: &Physics, pose: &Pose, shape: &SharedShape) -> bool {
     physics.queries(QueryFilter::only_dynamic().exclude_sensors()).intersect_shape(*pose, &**shape).next().is_some()
 }
 
-/// Gives a frozen island the proxy that its lifecycle asks for. Whether that is any.
-pub(super) fn leave(site: &mut Site, physics: &mut Physics, id: IslandId) -> Result<bool, Occupied> {
+/// Gives a frozen island the proxy that its lifecycle asks for, and returns whether it asks for any.
+pub fn leave(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> Result<bool, Occupied> {
     let _reason = Allocation::Rapier.begin();
-    let island = &site.debris.islands[id];
-    let (building, instance) = (island.building, &site.buildings[island.building]);
+    let island = &debris.islands[id];
+    let (building, instance) = (island.building, &world.buildings[island.building]);
     let Some((pose, shape)) = shape_for(island, instance) else { return Ok(false) };
     let lifecycle = &instance.lifecycle;
     if lifecycle.proxy_collides && is_occupied(physics, &pose, &shape) {
         return Err(Occupied);
     }
-    let lasts = (lifecycle.proxy_seconds > 0.0).then(|| site.step + physics.steps_in(lifecycle.proxy_seconds));
-    let proxies = &mut site.debris.proxies;
+    let lasts = (lifecycle.proxy_seconds > 0.0).then(|| world.step + physics.steps_in(lifecycle.proxy_seconds));
+    let proxies = &mut debris.proxies;
     proxies.next_expiry = proxies.next_expiry.into_iter().chain(lasts).min();
     let expires = lasts.unwrap_or(u64::MAX);
 
@@ -121,7 +127,7 @@ pub(super) fn leave(site: &mut Site, physics: &mut Physics, id: IslandId) -> Res
         let groups = if lifecycle.proxy_collides { InteractionGroups::all() } else { InteractionGroups::none() };
         let friction = instance.material(island.pieces[0]).friction;
         let collider = ColliderBuilder::new(shape).position(pose).friction(friction).solver_groups(groups);
-        let collider = site.owners.insert_rubble(physics, building, collider);
+        let collider = world.colliders.insert_rubble(physics, building, collider);
         let proxy = Proxy { building, collider, navigation: lifecycle.proxy_navigation };
         proxies.entries.insert(Entry {
             proxy,
@@ -135,7 +141,7 @@ pub(super) fn leave(site: &mut Site, physics: &mut Physics, id: IslandId) -> Res
     let entry = &mut proxies.entries[proxy];
     entry.members.push(id);
     entry.expires = expires;
-    site.debris.islands[id].proxy = Some(proxy);
+    debris.islands[id].proxy = Some(proxy);
     Ok(true)
 }
 
@@ -163,39 +169,49 @@ fn join_neighbour(
         let points = theirs.iter().copied().chain(own.iter().map(|&point| theirs_from_own.transform_point(point)));
         let volume = entry.mergeable_volume? + volume_of(shape);
         let hull = (theirs.len() + own.len() <= MOST_VERTICES).then(|| convex_shape(points.collect()))??;
-        (volume_of(&hull) <= volume * MOST_SWELLING && !is_occupied(physics, collider.position(), &hull))
-            .then_some(())?;
+        if volume_of(&hull) > volume * MOST_SWELLING || is_occupied(physics, collider.position(), &hull) {
+            return None;
+        }
         physics.colliders.get_mut(entry.proxy.collider)?.set_shape(hull);
-        (entry.bounds, entry.mergeable_volume) = (entry.bounds.merged(&bounds), Some(volume));
+        entry.bounds = entry.bounds.merged(&bounds);
+        entry.mergeable_volume = Some(volume);
         Some(id)
     })
 }
 
 /// Takes away the proxies that a body in these bounds could be inside of.
-pub(super) fn withdraw_around(site: &mut Site, physics: &mut Physics, bounds: &Aabb) {
-    let near =
-        site.debris.proxies.entries.iter().filter(|(_, entry)| entry.collides && entry.bounds.intersects(bounds));
-    near.map(|(id, _)| id).collect::<List<_>>().into_iter().for_each(|proxy| withdraw(site, physics, proxy, None));
+pub fn withdraw_around(debris: &mut Debris, world: &mut World, physics: &mut Physics, bounds: &Aabb) {
+    let is_near = |entry: &Entry| entry.collides && entry.bounds.intersects(bounds);
+    while let Some(proxy) = debris.proxies.find(is_near) {
+        withdraw(debris, world, physics, proxy, None);
+    }
 }
 
 /// Takes a proxy away at once. Its members, but for one that is `leaving`, are frozen until they get another.
-pub(super) fn withdraw(site: &mut Site, physics: &mut Physics, proxy: ProxyId, leaving: Option<IslandId>) {
-    let Some(entry) = site.debris.proxies.entries.remove(proxy) else { return };
+pub fn withdraw(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    proxy: ProxyId,
+    leaving: Option<IslandId>,
+) {
+    let Some(entry) = debris.proxies.entries.remove(proxy) else { return };
     physics.remove_collider(entry.proxy.collider);
     for member in entry.members {
-        let island = &mut site.debris.islands[member];
-        (island.proxy, island.timer.due) = (None, site.step + physics.steps_in(PAUSE_SECS));
+        let island = &mut debris.islands[member];
+        island.proxy = None;
+        island.timer.due = world.step + physics.steps_in(PAUSE_SECS);
         if Some(member) != leaving {
             physics.change_body(island.body, |body| body.set_enabled(true));
-            site.debris.pending.remove_item(&member);
-            site.debris.pending.push(member);
-            island::enter(site, member, DebrisState::Frozen, Trigger::Touched);
+            remove_first(&mut debris.pending, member);
+            debris.pending.push(member);
+            island::enter(debris, &world.buildings, &mut world.report, member, DebrisState::Frozen, Trigger::Touched);
         }
     }
 }
 
-/// For an island that is solid by itself again. The proxy goes with its last member.
-pub(super) fn hand_over(debris: &mut Debris, id: IslandId) {
+/// Takes an island that is solid again out of its proxy. The proxy goes with its last member.
+pub fn hand_over(debris: &mut Debris, id: IslandId) {
     let Some(proxy) = debris.islands[id].proxy.take() else { return };
     let entries = &mut debris.proxies.entries;
     entries[proxy].members.retain(|&member| member != id);
@@ -204,22 +220,28 @@ pub(super) fn hand_over(debris: &mut Debris, id: IslandId) {
     }
 }
 
-pub(super) fn expire(site: &mut Site, physics: &mut Physics) {
-    if site.debris.proxies.next_expiry.is_none_or(|step| step > site.step) {
+pub fn expire(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    if debris.proxies.next_expiry.is_none_or(|step| step > world.step) {
         return;
     }
-    let due = site.debris.proxies.entries.iter().filter(|(_, entry)| entry.expires <= site.step);
-    for proxy in due.map(|(id, _)| id).collect::<List<_>>() {
-        let Some(entry) = site.debris.spend_transition().then(|| site.debris.proxies.entries.remove(proxy)).flatten()
-        else {
+    while let Some(proxy) = debris.proxies.find(|entry| entry.expires <= world.step) {
+        if !debris.spend_transition() {
             break;
-        };
+        }
+        let Some(entry) = debris.proxies.entries.remove(proxy) else { break };
         physics.remove_collider(entry.proxy.collider);
         for member in entry.members {
-            site.debris.islands[member].proxy = None;
-            island::enter(site, member, DebrisState::Disabled, Trigger::ProxyExpired);
+            debris.islands[member].proxy = None;
+            island::enter(
+                debris,
+                &world.buildings,
+                &mut world.report,
+                member,
+                DebrisState::Disabled,
+                Trigger::ProxyExpired,
+            );
         }
     }
-    let proxies = &mut site.debris.proxies;
+    let proxies = &mut debris.proxies;
     proxies.next_expiry = proxies.entries.values().map(|entry| entry.expires).min().filter(|&step| step != u64::MAX);
 }

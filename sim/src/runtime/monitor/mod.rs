@@ -3,12 +3,18 @@
 #[cfg(all(test, feature = "bake"))]
 mod tests;
 
-use crate::data::id::{ChunkId, Id, PieceId};
-use crate::rules::building::{BuildingId, Holder, Instance};
-use crate::runtime::debris::{DebrisState, Island, IslandId, Pool, launch_speed};
-use crate::runtime::harm::Projectiles;
-use crate::runtime::physics::{Motions, Physics};
-use crate::runtime::site::Site;
+use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
+use crate::data::state::{DebrisState, Pool};
+use crate::rules::building::state::Holder;
+use crate::rules::building::{Buildings, Instance};
+use crate::runtime::colliders::Colliders;
+use crate::runtime::debris::island::Island;
+use crate::runtime::debris::{Debris, island};
+use crate::runtime::hits::projectiles::Projectiles;
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::settings::Settings;
+use crate::runtime::world::World;
 use rapier3d::prelude::RigidBodyHandle;
 use slotmap::SecondaryMap;
 
@@ -67,7 +73,7 @@ pub struct Violation {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Monitor {
+pub struct Monitor {
     pub violations: Vec<Violation>,
     pub longest_wait_steps: u64,
     /// Each awake body's energy before the step.
@@ -90,28 +96,42 @@ fn blame(island: &Island) -> Option<(BuildingId, PieceId)> {
 }
 
 impl Monitor {
-    fn report(&mut self, site: &Site, piece: Option<(BuildingId, PieceId)>, fault: Fault) {
+    fn report(&mut self, step: u64, piece: Option<(BuildingId, PieceId)>, fault: Fault) {
         let kind = std::mem::discriminant(&fault);
         let is_known = |known: &Violation| known.piece == piece && std::mem::discriminant(&known.fault) == kind;
         if self.violations.len() < MOST_VIOLATIONS && !self.violations.iter().any(is_known) {
-            self.violations.push(Violation { step: site.step, piece, fault });
+            self.violations.push(Violation { step, piece, fault });
         }
     }
 
-    pub fn before_physics(&mut self, site: &Site, physics: &mut Physics, projectiles: &Projectiles) {
-        self.check_launches(site, physics);
+    pub fn before_physics(
+        &mut self,
+        debris: &Debris,
+        settings: &Settings,
+        step: u64,
+        physics: &mut Physics,
+        projectiles: &Projectiles,
+    ) {
+        self.check_launches(debris, settings, step, physics);
         let bodies =
-            site.debris.live().filter_map(|(_, island)| island.body).chain(projectiles.iter().map(|ball| ball.body));
+            debris.live().filter_map(|(_, island)| island.body).chain(projectiles.iter().map(|ball| ball.body));
         self.energies.clear();
         self.energies.extend(bodies.filter_map(|body| Some((body, energy(physics, body)?))));
     }
 
     /// Looks at what rapier did, once its bursts are calmed and before Topple has answered the rest.
-    pub fn after_physics(&mut self, site: &Site, physics: &Physics, motions: &Motions) {
-        for (_, island) in site.debris.live().filter(|(_, island)| island.released == Some(site.step)) {
-            let came_loose_with = |collider| match site.owners.get(collider).map(|owner| owner.group.holder) {
+    pub fn after_physics(
+        &mut self,
+        debris: &Debris,
+        colliders: &Colliders,
+        step: u64,
+        physics: &Physics,
+        motions: &Motions,
+    ) {
+        for (_, island) in debris.live().filter(|(_, island)| island.released == Some(step)) {
+            let came_loose_with = |collider| match colliders.get(collider).map(|owner| owner.group.holder) {
                 Some(Holder::Island(other)) => {
-                    site.debris.islands.get(other).is_some_and(|other| other.released == island.released)
+                    debris.islands.get(other).is_some_and(|other| other.released == island.released)
                 }
 
                 _ => physics.is_fixed(collider),
@@ -121,7 +141,7 @@ impl Monitor {
                 .filter(|touch| came_loose_with(touch.other))
                 .map(|touch| -touch.measured_gap);
             if let Some(depth) = deepest.reduce(f32::max).filter(|&depth| depth > DEEP_OVERLAP) {
-                self.report(site, blame(island), Fault::OverlapsOnRelease { depth });
+                self.report(step, blame(island), Fault::OverlapsOnRelease { depth });
             }
         }
 
@@ -139,65 +159,65 @@ impl Monitor {
             allowed += f64::from(body.mass() * physics.gravity.length() * lift + body.kinetic_energy() * 0.05);
         }
         if gained > allowed + self.stored_joules {
-            self.report(site, None, Fault::EnergyFromNowhere { joules: gained });
+            self.report(step, None, Fault::EnergyFromNowhere { joules: gained });
         }
         let kept = 1.0 - f64::from(physics.step_secs() / REBOUND_SECS).min(1.0);
         let stored = if gained < 0.0 { -gained * REBOUND_SHARE } else { (allowed - gained).min(0.0) };
         self.stored_joules = (self.stored_joules * kept + stored).max(0.0);
     }
 
-    pub fn after_step(&mut self, site: &Site, physics: &Physics) {
-        self.check_launches(site, physics);
-        self.check_pools(site, physics);
-        for (id, island) in &site.debris.islands {
-            if let Some(fault) = self.fault_of(site, physics, id, island) {
-                self.report(site, blame(island), fault);
+    pub fn after_step(&mut self, debris: &Debris, world: &World, physics: &Physics) {
+        self.check_launches(debris, &world.settings, world.step, physics);
+        self.check_pools(debris, &world.settings, world.step, physics);
+        for (id, island) in &debris.islands {
+            if let Some(fault) = self.fault_of(world, physics, id, island) {
+                self.report(world.step, blame(island), fault);
             }
         }
-        for &building in &site.awake {
-            let state = &site.buildings[building].state;
+        for &building in &world.active {
+            let state = &world.buildings[building].state;
             let counts =
                 (state.bonds_broken, state.pieces.len(), [state.fallen_volume, state.dust_volume].map(f64::to_bits));
             let is_settled = !state.support.is_searching() && !state.hooks.is_performing;
             if is_settled
                 && (self.checked.insert(building, counts) != Some(counts) || state.support.waiting_islands() > 0)
             {
-                self.check_building(site, building);
+                self.check_building(debris, &world.buildings, world.step, building);
             }
         }
     }
 
-    fn check_launches(&mut self, site: &Site, physics: &Physics) {
-        let limit = site.settings.budgets.launch_speed;
-        for (_, island) in site.debris.live() {
-            let speed = physics.body(island.body).map_or(0.0, |body| launch_speed(body.linvel()));
-            if speed > limit.max(launch_speed(island.carried)) * 1.001 {
-                self.report(site, blame(island), Fault::OverLaunchLimit { speed, limit });
+    fn check_launches(&mut self, debris: &Debris, settings: &Settings, step: u64, physics: &Physics) {
+        let limit = settings.budgets.launch_speed;
+        for (_, island) in debris.live() {
+            let speed = physics.body(island.body).map_or(0.0, |body| island::launch_speed(body.linvel()));
+            if speed > limit.max(island::launch_speed(island.carried)) * 1.001 {
+                self.report(step, blame(island), Fault::OverLaunchLimit { speed, limit });
             }
         }
     }
 
-    fn check_pools(&mut self, site: &Site, physics: &Physics) {
-        let budgets = &site.settings.budgets;
+    fn check_pools(&mut self, debris: &Debris, settings: &Settings, step: u64, physics: &Physics) {
+        let budgets = &settings.budgets;
         let is_dynamic = |island: &&Island| physics.body(island.body).is_some_and(|body| body.is_dynamic());
         let in_use = |pool: Option<Pool>| {
-            let dynamic = site.debris.islands.values().filter(is_dynamic);
+            let dynamic = debris.islands.values().filter(is_dynamic);
             dynamic.filter(|island| pool.is_none() || island.pool == pool).count() as u32
         };
         let pools = Pool::EACH.map(|pool| (in_use(Some(pool)), pool.capacity(budgets)));
         for (used, capacity) in pools.into_iter().chain([(in_use(None), budgets.bodies)]) {
             if used > capacity {
-                self.report(site, None, Fault::OverCapacity { used, capacity });
+                self.report(step, None, Fault::OverCapacity { used, capacity });
             }
         }
     }
 
-    fn fault_of(&mut self, site: &Site, physics: &Physics, id: IslandId, island: &Island) -> Option<Fault> {
+    fn fault_of(&mut self, world: &World, physics: &Physics, id: IslandId, island: &Island) -> Option<Fault> {
         let was = self.resting.insert(id, island.state);
         if island.state != DebrisState::Moving && was == Some(island.state) {
             return None;
         }
-        let instance = &site.buildings[island.building];
+        let instance = &world.buildings[island.building];
         let Some(body) = physics.body(island.body) else {
             let needs_none = matches!(island.state, DebrisState::Dropping | DebrisState::Merged);
             return if island.pose.is_finite() {
@@ -207,7 +227,7 @@ impl Monitor {
             };
         };
         let names_it =
-            |&collider: &_| site.owners.get(collider).is_some_and(|owner| owner.group.holder == Holder::Island(id));
+            |&collider: &_| world.colliders.get(collider).is_some_and(|owner| owner.group.holder == Holder::Island(id));
         if !body.colliders().iter().all(names_it)
             || island.pieces.iter().any(|&piece| instance.holder(piece) != Holder::Island(id))
         {
@@ -221,7 +241,7 @@ impl Monitor {
             + RESTING_GAP
             + island.carried.length().max(island.motion.linear.length()) * physics.step_secs() * 2.0;
         if let Some(depth) =
-            site.settings.ground.map(|ground| ground - body.translation().y).filter(|&depth| depth > dip)
+            world.settings.ground.map(|ground| ground - body.translation().y).filter(|&depth| depth > dip)
         {
             return Some(Fault::UnderGround { depth });
         }
@@ -230,21 +250,21 @@ impl Monitor {
         (has_just_stopped && !is_carried()).then_some(Fault::RestsInAir)
     }
 
-    fn check_building(&mut self, site: &Site, building: BuildingId) {
-        let instance = &site.buildings[building];
+    fn check_building(&mut self, debris: &Debris, buildings: &Buildings, step: u64, building: BuildingId) {
+        let instance = &buildings[building];
         let Instance { archetype, state, .. } = instance;
         let mut found = state.dust_volume;
         for (piece, slot) in state.pieces.entries() {
             match slot.holder {
-                Holder::Island(id) if !site.debris.islands.contains_key(id) => {
-                    self.report(site, Some((building, piece)), Fault::Unowned)
+                Holder::Island(id) if !debris.islands.contains_key(id) => {
+                    self.report(step, Some((building, piece)), Fault::Unowned)
                 }
                 Holder::Standing | Holder::Island(_) => found += f64::from(instance.volume_of(&[piece])),
                 Holder::Dust | Holder::Split | Holder::Carried => {}
             }
         }
         if (found - archetype.volume()).abs() > archetype.volume() * 1e-3 {
-            self.report(site, None, Fault::VolumeChanged { found, baked: archetype.volume() });
+            self.report(step, None, Fault::VolumeChanged { found, baked: archetype.volume() });
         }
 
         // A plain flood from the anchors, which shares nothing with the searches that it checks.
@@ -254,14 +274,17 @@ impl Monitor {
         while let Some(chunk) = open.pop() {
             let links =
                 archetype.graph.links(chunk).iter().filter(|link| state.holds(link.bond) && state.stands(link.other));
-            open.extend(
-                links.map(|link| link.other).filter(|other| !std::mem::replace(&mut is_reached[other.index()], true)),
-            );
+            for other in links.map(|link| link.other) {
+                if !is_reached[other.index()] {
+                    is_reached[other.index()] = true;
+                    open.push(other);
+                }
+            }
         }
         for chunk in archetype.chunks().ids().filter(|&chunk| state.stands(chunk) && !is_reached[chunk.index()]) {
             match state.support.waiting_since(&[chunk]) {
-                Some(since) => self.longest_wait_steps = self.longest_wait_steps.max(site.step - since),
-                None => return self.report(site, Some((building, chunk.into())), Fault::StandsUnanchored),
+                Some(since) => self.longest_wait_steps = self.longest_wait_steps.max(step - since),
+                None => return self.report(step, Some((building, chunk.into())), Fault::StandsUnanchored),
             }
         }
     }

@@ -1,19 +1,33 @@
 //! Each fault is provoked by spoiling a sound state.
 
 use super::*;
+use super::{Fault, Monitor, Violation};
 use crate::data::design::{Building, Layout, MaterialLibrary, Part, Shape};
+use crate::data::id::PieceId;
 use crate::data::math::{Pose, Vec3};
-use crate::rules::building::{self, Tuned};
-use crate::rules::support::collapse;
-use crate::runtime::debris::lifecycle;
-use crate::runtime::site::Settings;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBody};
+use crate::data::state::DebrisState;
+use crate::data::tuned::Tuned;
+use crate::rules::building;
+use crate::rules::building::Instance;
+use crate::rules::building::state::Holder;
+use crate::runtime::collapse::shoves::Shoves;
+use crate::runtime::debris::island::Island;
+use crate::runtime::debris::{Debris, lifecycle};
+use crate::runtime::hits::projectiles::Projectiles;
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::settings::Settings;
+use crate::runtime::simulation::Simulation;
+use crate::runtime::world::World;
+use crate::runtime::{collapse, standing};
+use rapier3d::prelude::{ColliderBuilder, InteractionGroups, PhysicsWorld, RigidBody};
 use std::sync::Arc;
 
 /// A post of two cubes, the lower one anchored, and a third cube that falls from 10 m.
 struct Rig {
-    site: Site,
-    world: PhysicsWorld,
+    debris: Debris,
+    world: World,
+    rapier: PhysicsWorld,
     monitor: Monitor,
 }
 
@@ -31,10 +45,12 @@ impl Rig {
         let archetype =
             Arc::new(crate::bake(&design, &MaterialLibrary::default(), &mut ()).expect("it bakes").archetype);
         let tuned = Tuned::new(archetype.tuning(), &archetype).expect("its own tuning fits");
-        let (mut site, mut world) = (Site::new(Settings::default()), PhysicsWorld::new());
-        let id = site.buildings.insert(Instance::new(archetype, Pose::IDENTITY, tuned.into(), &[]));
-        building::stand_intact(&mut site, &mut (&mut world).into(), id);
-        Self { site, world, monitor: Monitor::default() }
+        let Simulation { mut debris, mut world, .. } = Simulation::new(Settings::default());
+        let mut rapier = PhysicsWorld::new();
+        let id = world.buildings.insert(Instance::new(archetype, Pose::IDENTITY, tuned.into(), Vec::new()));
+        world.colliders.add_building(id, [InteractionGroups::all(); 2]);
+        standing::stand_intact(&mut debris, &mut world, &mut (&mut rapier).into(), id, false);
+        Self { debris, world, rapier, monitor: Monitor::default() }
     }
 
     /// After one step, in which nothing was wrong.
@@ -46,35 +62,41 @@ impl Rig {
     }
 
     fn step(&mut self, meddle: impl FnOnce(&mut Self)) {
-        let (physics, mut motions) = (&mut Physics::from(&mut self.world), Motions::default());
-        collapse::step(&mut self.site, physics);
-        motions.record(physics, self.site.debris.islands.values().filter_map(|island| island.body));
-        self.monitor.before_physics(&self.site, physics, &Projectiles::default());
+        let (physics, mut motions) = (&mut Physics::from(&mut self.rapier), Motions::default());
+        collapse::step(&mut self.debris, &mut self.world, physics, &mut Shoves::default());
+        motions.record(physics, self.debris.islands.values().filter_map(|island| island.body));
+        self.monitor.before_physics(
+            &self.debris,
+            &self.world.settings,
+            self.world.step,
+            physics,
+            &Projectiles::default(),
+        );
         meddle(self);
-        self.world.step();
-        let physics = &mut Physics::from(&mut self.world);
-        self.monitor.after_physics(&self.site, physics, &motions);
-        lifecycle::follow(&mut self.site, physics);
-        self.monitor.after_step(&self.site, physics);
-        self.site.step += 1;
+        self.rapier.step();
+        let physics = &mut Physics::from(&mut self.rapier);
+        self.monitor.after_physics(&self.debris, &self.world.colliders, self.world.step, physics, &motions);
+        lifecycle::follow(&mut self.debris, &mut self.world, physics);
+        self.monitor.after_step(&self.debris, &self.world, physics);
+        self.world.step += 1;
     }
 
     fn island(&mut self) -> &mut Island {
-        self.site.debris.islands.values_mut().next().expect("the cube is loose")
+        self.debris.islands.values_mut().next().expect("the cube is loose")
     }
 
     fn body(&mut self) -> &mut RigidBody {
         let body = self.island().body.expect("it has a body");
-        &mut self.world.bodies[body]
+        &mut self.rapier.bodies[body]
     }
 
     fn state(&mut self) -> &mut building::State {
-        &mut self.site.buildings.values_mut().next().expect("there is a building").state
+        &mut self.world.buildings.values_mut().next().expect("there is a building").state
     }
 
     /// The one thing that is wrong: its step, piece and cause.
     fn verdict(mut self) -> (u64, Option<PieceId>, Fault) {
-        self.monitor.after_step(&self.site, &(&mut self.world).into());
+        self.monitor.after_step(&self.debris, &self.world, &(&mut self.rapier).into());
         let [Violation { step, piece, fault }] = self.monitor.violations[..] else {
             panic!("expected one violation: {:?}", self.monitor.violations)
         };
@@ -135,7 +157,7 @@ fn a_piece_that_stands_with_no_path_to_an_anchor_is_reported() {
 #[test]
 fn a_piece_that_waits_for_a_body_is_timed_and_not_reported() {
     let mut rig = Rig::new();
-    rig.site.debris.pools.used = [rig.site.settings.budgets.bodies, 0, 0];
+    rig.debris.pools.used = [rig.world.settings.budgets.bodies, 0, 0];
     (0..11).for_each(|_| rig.step(|_| {}));
     assert_eq!((rig.monitor.longest_wait_steps, rig.monitor.violations), (10, vec![]));
 }
@@ -143,7 +165,7 @@ fn a_piece_that_waits_for_a_body_is_timed_and_not_reported() {
 #[test]
 fn a_piece_under_the_ground_is_reported() {
     let mut rig = Rig::falling();
-    rig.site.settings.ground = Some(0.0);
+    rig.world.settings.ground = Some(0.0);
     rig.body().set_translation(Vec3::NEG_Y * 2.0, true);
     assert_eq!(rig.verdict(), (1, Some(FALLING_CUBE), Fault::UnderGround { depth: 2.0 }));
 }
@@ -151,7 +173,7 @@ fn a_piece_under_the_ground_is_reported() {
 #[test]
 fn a_deep_overlap_on_release_is_reported() {
     let mut rig = Rig::new();
-    rig.world.colliders.insert(ColliderBuilder::cuboid(2.0, 1.0, 2.0).translation(Vec3::Y * 9.2));
+    rig.rapier.colliders.insert(ColliderBuilder::cuboid(2.0, 1.0, 2.0).translation(Vec3::Y * 9.2));
     rig.step(|_| {});
     // Being pushed out of the overlap is also energy from nowhere.
     rig.monitor.violations.retain(|violation| violation.piece.is_some());
@@ -162,13 +184,13 @@ fn a_deep_overlap_on_release_is_reported() {
 #[test]
 fn a_pool_over_capacity_is_reported() {
     let mut rig = Rig::falling();
-    rig.site.settings.budgets.large = 0;
+    rig.world.settings.budgets.large = 0;
     assert_eq!(rig.verdict(), (1, None, Fault::OverCapacity { used: 1, capacity: 0 }));
 }
 
 #[test]
 fn a_body_that_nobody_owns_is_reported() {
     let mut rig = Rig::falling();
-    rig.site.owners = Default::default();
+    rig.world.colliders = Default::default();
     assert_eq!(rig.verdict(), (1, Some(FALLING_CUBE), Fault::Unowned));
 }

@@ -1,10 +1,7 @@
 //! The game's rapier world, borrowed.
 
-mod motion;
-mod owners;
-
-pub(crate) use motion::{Motion, Motions};
-pub(crate) use owners::{Owner, Owners};
+pub mod forces;
+pub mod motion;
 
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
@@ -81,13 +78,13 @@ pub fn copy_of(world: &PhysicsWorld) -> PhysicsWorld {
 /// Where one of a body's colliders meets another.
 pub(crate) struct Touch {
     pub other: ColliderHandle,
-    /// Out of the other collider.
+    /// The normal points out of the other collider.
     pub normal: Vec3,
-    /// Negative where they overlap.
+    /// The gap is negative where they overlap.
     pub gap: f32,
     /// The gap when rapier last measured the pair, which it does again only after some centimetres of movement.
     pub measured_gap: f32,
-    /// On the body.
+    /// The point on the body.
     pub at: Vec3,
 }
 
@@ -105,7 +102,7 @@ impl Physics<'_> {
         self.bodies.get(body?)
     }
 
-    /// Does nothing if the body is gone.
+    /// Changes a body, and does nothing if it is gone.
     pub(crate) fn change_body(&mut self, body: Option<RigidBodyHandle>, change: impl FnOnce(&mut RigidBody)) {
         let _reason = Allocation::Rapier.begin();
         body.and_then(|body| self.bodies.get_mut(body)).map(change);
@@ -134,7 +131,7 @@ impl Physics<'_> {
         }
     }
 
-    /// Sees the colliders as they were at the last step.
+    /// The queries see the colliders as they were at the last step.
     pub(crate) fn queries<'s>(&'s self, filter: QueryFilter<'s>) -> QueryPipeline<'s> {
         self.broad_phase.as_query_pipeline(self.narrow_phase.query_dispatcher(), self.bodies, self.colliders, filter)
     }

@@ -1,56 +1,20 @@
-//! Velocities, and what they were before the step that changed them.
+//! Remembers the bodies' velocities from before rapier's step.
 
 use super::Physics;
-use crate::data::math::{Pose, Quat, Vec3};
-use crate::data::memory::{Allocation, List};
+use crate::data::memory::Allocation;
+use crate::data::motion::Motion;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle};
-
-/// How a rigid thing moves, in the world's space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Motion {
-    pub centre: Vec3,
-    pub linear: Vec3,
-    pub angular: Vec3,
-}
 
 impl Motion {
     pub fn of(body: &RigidBody) -> Self {
         Self { centre: body.center_of_mass(), linear: body.linvel(), angular: body.angvel() }
     }
-
-    pub fn at(&self, point: Vec3) -> Vec3 {
-        self.linear + self.angular.cross(point - self.centre)
-    }
-
-    /// No point within `radius` of the centre moves faster.
-    pub fn top_speed(&self, radius: f32) -> f32 {
-        self.linear.length() + self.angular.length() * radius
-    }
-
-    /// Where something at `pose` that moves like this was a moment ago.
-    pub fn rewind(&self, pose: Pose, seconds: f32) -> Pose {
-        if seconds == 0.0 {
-            return pose;
-        }
-        let turn = Quat::from_vec4((self.angular * (-seconds / 2.0)).extend(1.0)).normalize();
-        let translation = self.centre - self.linear * seconds + turn * (pose.translation - self.centre);
-        Pose::from_parts(translation, turn * pose.rotation)
-    }
-
-    /// Takes back `share` of the change since `earlier`.
-    pub fn rewound(&self, earlier: &Self, share: f32) -> Self {
-        Self {
-            centre: self.centre,
-            linear: self.linear.lerp(earlier.linear, share),
-            angular: self.angular.lerp(earlier.angular, share),
-        }
-    }
 }
 
 /// The velocities that awake bodies took into the step. A contact is reported only after its bounce.
 #[derive(Clone, Default)]
-pub(crate) struct Motions {
-    awake: List<RigidBodyHandle>,
+pub struct Motions {
+    awake: Vec<RigidBodyHandle>,
     by_index: Vec<Option<Record>>,
 }
 
@@ -64,7 +28,7 @@ struct Record {
 impl Motions {
     /// `ours` may be too new for rapier to list as active.
     pub fn record(&mut self, physics: &Physics, ours: impl Iterator<Item = RigidBodyHandle>) {
-        for body in std::mem::take(&mut self.awake) {
+        for body in self.awake.drain(..) {
             self.by_index[body.into_raw_parts().0 as usize] = None;
         }
         for handle in ours.chain(physics.islands.active_bodies()) {
@@ -73,8 +37,10 @@ impl Motions {
             };
             let index = handle.into_raw_parts().0 as usize;
             if self.by_index.len() <= index {
-                // It grows with rapier's own table of bodies.
-                Allocation::Rapier.during(|| self.by_index.resize(index + 1, None));
+                // Both grow with rapier's own table of bodies.
+                let _reason = Allocation::Rapier.begin();
+                self.by_index.resize(index + 1, None);
+                self.awake.reserve(index + 1);
             }
             let record = Record { body: handle, motion: Motion::of(body), kinetic_joules: body.kinetic_energy() };
             if self.by_index[index].replace(record).is_none() {

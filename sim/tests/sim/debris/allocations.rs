@@ -1,14 +1,14 @@
-//! After warm-up, a step takes memory only for the reasons that [`Allocation`] lists.
+//! After warm-up, a step takes memory only for the reasons that [`Allocation`] lists, and a steady step for none of its own.
 
 use super::*;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use topple_sim::design::WhenFull;
-use topple_sim::{Allocation, Blast, RunOptions, Runner, Scene, Shot};
+use topple_sim::{Allocation, Blast, Event, RunOptions, Runner, Scene, Shot};
 
 thread_local! {
-    /// While it counts: the allocations with no reason, and those with one.
-    static COUNTS: Cell<Option<[u64; 2]>> = const { Cell::new(None) };
+    /// While it counts: the allocations with no reason, those for fracturing, and those with another reason.
+    static COUNTS: Cell<Option<[u64; 3]>> = const { Cell::new(None) };
 }
 
 struct Counting;
@@ -21,7 +21,8 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if let Some(mut counts) = COUNTS.take() {
-            counts[usize::from(Allocation::current().is_some())] += 1;
+            let kind = Allocation::current().map_or(0, |reason| if reason == Allocation::Fracturing { 1 } else { 2 });
+            counts[kind] += 1;
             COUNTS.set(Some(counts));
         }
         unsafe { System.alloc(layout) }
@@ -32,14 +33,29 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-fn counted(total: &mut [u64; 2], work: impl FnOnce()) {
+fn counted(total: &mut [u64; 3], work: impl FnOnce()) {
     COUNTS.set(Some(*total));
     work();
     *total = COUNTS.take().unwrap_or_default();
 }
 
+#[derive(Debug, Default)]
+struct Round {
+    without_reason: u64,
+    fracturing: u64,
+    /// The steps in which debris moved and nothing broke, and those of them that claimed to be fracturing.
+    steady_steps: u64,
+    steady_fracturing: Vec<u64>,
+}
+
+/// Changes whenever a building is hit, cracked or split.
+fn damage_so_far(runner: &Runner) -> Vec<(u64, f64, usize)> {
+    let buildings = runner.destruction().buildings();
+    buildings.map(|building| (building.revision(), building.total_energy(), building.islands().count())).collect()
+}
+
 /// The allocations of Topple's two calls in each of two rounds. A round has other hits, on buildings stood up anew.
-fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) -> Vec<Damage>) -> [[u64; 2]; 2] {
+fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) -> Vec<Damage>) -> [Round; 2] {
     let mut options = RunOptions::default();
     options.monitor = false;
     let mut world = PhysicsWorld::new();
@@ -47,14 +63,28 @@ fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) 
     runner.destruction_mut().set_viewers(viewer.as_slice());
     [0.0, 1.0].map(|round| {
         runner.placed().to_vec().into_iter().for_each(|id| runner.destruction_mut().reset(&mut world, id));
-        let (mut total, mut hits) = ([0; 2], hits(round).into_iter());
+        let (mut total, mut hits) = (Round::default(), hits(round).into_iter());
         for step in 0..runner.step_at(seconds) {
-            if let Some(hit) = (step % 60 == 0).then(|| hits.next()).flatten() {
+            let hit = if step % 60 == 0 { hits.next() } else { None };
+            let (mut counts, before) = ([0; 3], damage_so_far(&runner));
+            if let Some(hit) = hit {
                 runner.destruction_mut().queue(hit).expect("the damage is valid");
             }
-            counted(&mut total, || runner.before_step(&mut world));
+            counted(&mut counts, || runner.before_step(&mut world));
             world.step();
-            counted(&mut total, || runner.after_step(&mut world));
+            counted(&mut counts, || runner.after_step(&mut world));
+            let destruction = runner.destruction();
+            let is_fracture = |event: &Event| !matches!(event, Event::Debris { .. } | Event::Impact { .. });
+            let is_steady = hit.is_none()
+                && before == damage_so_far(&runner)
+                && !destruction.events().iter().any(is_fracture)
+                && destruction.counters().waiting == 0;
+            total.without_reason += counts[0];
+            total.fracturing += counts[1];
+            if is_steady && destruction.counters().moving + destruction.counters().dropping > 0 {
+                total.steady_steps += 1;
+                total.steady_fracturing.extend((counts[1] > 0).then_some(step));
+            }
         }
         assert!(runner.standing() < 0.7 && runner.destruction().counters().rubble() > 20);
         total
@@ -62,9 +92,9 @@ fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) 
 }
 
 #[track_caller]
-fn assert_warms_up([cold, warm]: [[u64; 2]; 2]) {
-    assert!(cold[0] > 0 && warm[1] > 0, "the allocator counts nothing");
-    assert_eq!(warm[0], 0);
+fn assert_warms_up([cold, warm]: [Round; 2]) {
+    assert!(cold.without_reason > 0 && warm.fracturing > 0, "the allocator counts nothing");
+    assert!(warm.without_reason == 0 && warm.steady_steps > 10 && warm.steady_fracturing.is_empty(), "{warm:?}");
 }
 
 fn house_hits(round: f32) -> Vec<Damage> {
@@ -79,7 +109,7 @@ fn house_hits(round: f32) -> Vec<Damage> {
 }
 
 #[test]
-fn shots_blasts_and_a_storey_s_failure_allocate_nothing_once_warm() {
+fn shots_blasts_and_a_storey_s_failure_allocate_only_for_their_reasons_once_warm() {
     assert_warms_up(rounds(&sample_scene("house"), None, 16.0, house_hits));
 }
 
@@ -89,9 +119,7 @@ fn nor_do_eviction_proxies_and_the_far_levels() {
     (scene.project.budgets.when_full, scene.project.budgets.bodies) = (WhenFull::Evict, 150);
     scene.project.lifecycle = lifecycle("preset: Walkable, proxy_seconds: 3");
     for distance in [10.0, 120.0, 400.0] {
-        // A thread keeps its spare buffers, so each gets a new one to start cold on.
-        let run = || rounds(&scene, Some(Vec3::Z * distance), 16.0, house_hits);
-        assert_warms_up(std::thread::scope(|scope| scope.spawn(run).join()).unwrap());
+        assert_warms_up(rounds(&scene, Some(Vec3::Z * distance), 16.0, house_hits));
     }
 }
 

@@ -1,6 +1,7 @@
 //! What fails, and when.
 
 use super::scene::*;
+use crate::data::state::Overload;
 
 fn cantilever(length: f32, chunks: [u32; 3]) -> Scene {
     let mut scene = Scene::default();

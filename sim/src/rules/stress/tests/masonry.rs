@@ -1,6 +1,7 @@
 //! Joints that open.
 
 use super::scene::*;
+use crate::data::state::Overload;
 
 /// A semicircle of dry voussoirs with a radius of 4 m, whose first and last nodes are abutments.
 fn arch(voussoirs: u32, thickness: f32) -> Scene {

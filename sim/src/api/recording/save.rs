@@ -1,0 +1,153 @@
+//! The damage to every building, as a few bytes for a saved game or a player who joins late.
+
+use super::frames::FrameRecorder;
+use crate::api::destruction::Destruction;
+use crate::api::destruction::input::Input;
+use crate::data::Name;
+use crate::data::formats::framing::{Format, FormatError};
+use crate::data::id::{BuildingId, PartId};
+use crate::rules::building::{Buildings, Instance, losses};
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::Physics;
+use crate::runtime::playback::player::Player;
+use crate::runtime::playback::recorded::{EndState, Frame, RecordedPose};
+use crate::runtime::simulation::Simulation;
+use crate::runtime::world::World;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: Format = Format { kind: "save", magic: *b"TOPPLE\0S", version: 1 };
+
+/// What has been broken, and where the rubble lies. Intact buildings take no room in it.
+///
+/// It names buildings by name and place, so the game stands them as usual and then loads it.
+///
+#[doc = crate::api::example!()]
+/// destruction.queue(Blast::new(Vec3::new(0.0, 1.0, 0.0)))?;
+/// run(&mut destruction, &mut world, 60);
+/// let (bytes, standing) = (destruction.save().to_bytes(), destruction.building(wall).unwrap().standing());
+///
+/// destruction.reset(&mut world, wall);
+/// destruction.load(&mut world, &Save::from_bytes(&bytes)?)?;
+/// assert!((destruction.building(wall).unwrap().standing() - standing).abs() < 1e-6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Save {
+    buildings: Vec<Saved>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Saved {
+    name: Name,
+    place: RecordedPose,
+    checksum: u64,
+    protected: Vec<PartId>,
+    /// A building that is only protected has no damage.
+    damage: Option<(Frame, EndState)>,
+}
+
+/// Why a save does not fit the buildings that stand. Nothing has been changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its message")]
+#[non_exhaustive]
+pub enum LoadError {
+    #[error("the save has a damaged `{name}` at {at:.2}, and none stands there")]
+    #[non_exhaustive]
+    Missing { name: Name, at: crate::data::math::Vec3 },
+    #[error("`{name}` is not the archetype that the save was made with: it has been baked or scaled differently")]
+    #[non_exhaustive]
+    OtherArchetype { name: Name },
+}
+
+impl Save {
+    /// The same damage always gives the same bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FORMAT.single(self)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let save: Self = FORMAT.open_single(bytes)?;
+        let are_placed = save.buildings.iter().all(|saved| saved.place.pose().is_some());
+        are_placed.then_some(save).ok_or_else(|| FormatError::Damaged("a building is nowhere".into()))
+    }
+
+    fn of(debris: &Debris, buildings: &Buildings) -> Self {
+        let saved = |building: BuildingId| {
+            let (instance, mut recorder) = (&buildings[building], FrameRecorder::new(building));
+            Saved {
+                name: instance.name.clone(),
+                place: instance.pose.into(),
+                checksum: instance.archetype.checksum(),
+                protected: instance.state.hooks.protected().collect(),
+                damage: (instance.is_active()).then(|| {
+                    (
+                        recorder.frame(debris, buildings, instance.state.pieces.ids(), 0.0),
+                        recorder.end_state(debris, buildings),
+                    )
+                }),
+            }
+        };
+        Self { buildings: Self::touched(buildings).into_iter().map(saved).collect() }
+    }
+
+    /// The buildings that are not as they were spawned.
+    fn touched(buildings: &Buildings) -> Vec<BuildingId> {
+        let is_touched =
+            |instance: &Instance| instance.is_active() || instance.state.hooks.protected().next().is_some();
+        buildings.iter().filter(|(_, instance)| is_touched(instance)).map(|(id, _)| id).collect()
+    }
+
+    /// Damages the buildings that were [found](Self::find), which must be untouched.
+    fn restore(&self, debris: &mut Debris, world: &mut World, physics: &mut Physics, found: &[BuildingId]) {
+        let events = world.report.events.len();
+        for (&building, saved) in found.iter().zip(&self.buildings) {
+            if let Some((frame, end_state)) = &saved.damage {
+                let mut player = Player::new(debris, world, physics, building);
+                player.play(debris, world, physics, frame);
+                player.pose(debris, world, physics, 1.0);
+                player.finish(debris, world, physics, end_state);
+                losses::report(&mut world.buildings[building], building, &mut world.report.events);
+            }
+            let Instance { archetype, state, .. } = &mut world.buildings[building];
+            state.hooks.protect(archetype, &saved.protected, true);
+        }
+        // None of it has just happened.
+        world.report.events.truncate(events);
+    }
+
+    /// The building that each entry is of.
+    fn find(&self, buildings: &Buildings) -> Result<Vec<BuildingId>, LoadError> {
+        let mut found = Vec::new();
+        for Saved { name, place, checksum, .. } in &self.buildings {
+            let pose = place.pose().unwrap_or_default();
+            let mut free = buildings.iter().filter(|(id, _)| !found.contains(id));
+            let missing = || LoadError::Missing { name: name.clone(), at: pose.translation };
+            let (id, instance) = free.find(|(_, instance)| instance.is(name, &pose)).ok_or_else(missing)?;
+            if instance.archetype.checksum() != *checksum {
+                return Err(LoadError::OtherArchetype { name: name.clone() });
+            }
+            found.push(id);
+        }
+        Ok(found)
+    }
+}
+
+impl Destruction {
+    /// The damage as it is now. Projectiles, energy sums and the reasons why pieces fell are left out.
+    pub fn save(&self) -> Save {
+        Save::of(self.debris(), &self.world().buildings)
+    }
+
+    /// Puts every building in the state that the save has, and stands the others again. Pieces get the ids that they had.
+    ///
+    /// The next step lists what has changed in [`moved`](Self::moved), and rapier's queries see it after that step.
+    pub fn load<'a>(&mut self, physics: impl Into<Physics<'a>>, save: &Save) -> Result<(), LoadError> {
+        let (found, physics) = (save.find(&self.world().buildings)?, &mut physics.into());
+        Save::touched(&self.world().buildings).into_iter().for_each(|id| self.reset(&mut *physics, id));
+        self.journal(Input::Guest);
+        let Simulation { debris, world, .. } = self.simulation_mut();
+        save.restore(debris, world, physics, &found);
+        Ok(())
+    }
+}

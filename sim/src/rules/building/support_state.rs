@@ -1,0 +1,188 @@
+//! What the support rules remember of one building from step to step.
+
+use super::causes::CauseId;
+use crate::data::archetype::Archetype;
+use crate::data::id::{ChunkId, Id, StoreyId, Table};
+use crate::data::math::squared;
+
+/// The work that the rules have in hand for one building.
+#[derive(Clone, Default)]
+pub struct Support {
+    pub searches: Searches,
+    /// Chunks that may have lost their upward path.
+    pub upward_suspects: Vec<ChunkId>,
+    /// Chunks that a rule has let go, whether or not their turn has come.
+    pub failing: Table<ChunkId, bool>,
+    pub releases: Vec<Release>,
+    pub failed_storeys: Table<StoreyId, bool>,
+    pub groans: Vec<Groan>,
+    /// The stress solver has a network of this state, with these materials.
+    pub has_network: bool,
+    /// The step until which what has tipped off it is spared by the stress rule.
+    pub hinged_until: u64,
+    /// Storeys that came down whole, as part of something larger, and are still to be crushed.
+    pub falling_storeys: Vec<StoreyId>,
+    /// The step at which a storey was last crushed.
+    pub crushed_at: u64,
+    pub storeys_changed: bool,
+    /// The step at which its last collapse started, or will.
+    pub onset: Option<u64>,
+    /// For each chunk that stands only for want of a body, the step at which it began to.
+    pub waiting_since: Table<ChunkId, Option<u64>>,
+    /// One chunk of each such island.
+    pub waiting: Vec<ChunkId>,
+    pub scratch: Marks,
+}
+
+impl Support {
+    pub fn new(archetype: &Archetype) -> Self {
+        let chunks = archetype.chunks().len();
+        Self {
+            searches: Searches::new(chunks),
+            failing: Table::filled(chunks, false),
+            failed_storeys: Table::filled(archetype.storeys().len(), false),
+            waiting_since: Table::filled(chunks, None),
+            scratch: Marks::new(chunks),
+            ..Self::default()
+        }
+    }
+
+    /// Has the chunks' paths to an anchor checked.
+    pub fn suspect(&mut self, chunks: impl IntoIterator<Item = ChunkId>) {
+        self.searches.suspects.extend(chunks);
+    }
+
+    /// Has every rule look at the building again, as after a change of tuning.
+    pub fn review(&mut self) {
+        self.storeys_changed = true;
+        self.has_network = false;
+        self.upward_suspects.extend(self.failing.ids());
+    }
+
+    pub fn wait(&mut self, chunks: &[ChunkId], since_step: u64) {
+        chunks.iter().for_each(|&chunk| self.waiting_since[chunk] = Some(since_step));
+        if !chunks.iter().any(|chunk| self.waiting.contains(chunk)) {
+            self.waiting.extend(chunks.first().copied());
+        }
+    }
+
+    pub fn waiting_since(&self, chunks: &[ChunkId]) -> Option<u64> {
+        chunks.iter().filter_map(|&chunk| self.waiting_since[chunk]).min()
+    }
+
+    pub fn has_failed(&self, storey: StoreyId) -> bool {
+        self.failed_storeys.get(storey) == Some(&true)
+    }
+
+    pub fn note_failed(&mut self, storey: StoreyId) {
+        self.failed_storeys.get_mut(storey.index()).into_iter().for_each(|failed| *failed = true);
+    }
+
+    pub fn waiting_islands(&self) -> usize {
+        self.waiting.len()
+    }
+
+    pub fn is_giving_way(&self) -> bool {
+        !self.groans.is_empty()
+    }
+
+    /// It is not yet known whether everything that stands has a path to an anchor.
+    pub fn is_searching(&self) -> bool {
+        self.searches.is_busy()
+    }
+}
+
+/// Chunks that come loose together, at a step that is fixed in advance.
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub step: u64,
+    pub chunks: Vec<ChunkId>,
+    /// The storey that pushes them out as it comes down.
+    pub storey: Option<StoreyId>,
+    pub cause: CauseId,
+}
+
+/// A storey between its failure and a moment after its carriers let go. Times are in steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Groan {
+    pub storey: StoreyId,
+    pub cause: CauseId,
+    pub began: u64,
+    pub goes: u64,
+    /// By now the fall has caught up with the sag.
+    pub ends: u64,
+    pub deepest_sag: f32,
+}
+
+impl Groan {
+    pub fn sag(&self, step: u64) -> f32 {
+        let share = |from: u64, to: u64| (step.saturating_sub(from) as f32 / (to - from).max(1) as f32).min(1.0);
+        self.deepest_sag * share(self.began, self.goes) * (1.0 - squared(share(self.goes, self.ends)))
+    }
+}
+
+/// A depth-first search that can stop and go on. Links are baked in order of nearness to an anchor.
+#[derive(Clone, Default)]
+pub struct Search {
+    /// The chunks from the start to the one in hand, each with its next link.
+    pub path: Vec<(ChunkId, usize)>,
+    pub visited: Vec<ChunkId>,
+    pub seen: Marks,
+}
+
+/// The searches for a path to an anchor. Long ones are spread over steps.
+#[derive(Clone, Default)]
+pub struct Searches {
+    pub suspects: Vec<ChunkId>,
+    pub quick: Search,
+    pub put_off: Vec<ChunkId>,
+    pub long: Search,
+    /// Bonds have broken since the long search began, so a path that it finds may be stale. That
+    /// is harmless, as the ends of those bonds are suspects too, but no other search may trust it.
+    pub long_is_stale: bool,
+    /// The chunks that are known to have a path to an anchor since the last break.
+    pub held: Marks,
+    /// The step that `visits` were counted in.
+    pub step: u64,
+    pub visits: usize,
+}
+
+impl Searches {
+    fn new(chunks: usize) -> Self {
+        let search = || Search { seen: Marks::new(chunks), ..Search::default() };
+        Self { quick: search(), long: search(), held: Marks::new(chunks), ..Self::default() }
+    }
+
+    fn is_busy(&self) -> bool {
+        !(self.suspects.is_empty() && self.put_off.is_empty() && self.long.path.is_empty())
+    }
+}
+
+/// A set of chunks that empties in constant time.
+#[derive(Clone, Default)]
+pub struct Marks {
+    stamps: Table<ChunkId, u32>,
+    current: u32,
+}
+
+impl Marks {
+    pub fn new(chunks: usize) -> Self {
+        Self { stamps: Table::filled(chunks, 0), current: 1 }
+    }
+
+    pub fn clear(&mut self) {
+        self.current = self.current.checked_add(1).unwrap_or_else(|| {
+            self.stamps.fill(0);
+            1
+        });
+    }
+
+    pub fn has(&self, chunk: ChunkId) -> bool {
+        self.stamps[chunk] == self.current
+    }
+
+    /// Adds a chunk, and returns whether it is new to the set.
+    pub fn add(&mut self, chunk: ChunkId) -> bool {
+        std::mem::replace(&mut self.stamps[chunk], self.current) != self.current
+    }
+}

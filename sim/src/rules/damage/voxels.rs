@@ -1,0 +1,60 @@
+//! What holds together once voxels have been carved out.
+
+use crate::data::archetype::Bond;
+use crate::data::geometry::Solid;
+use crate::data::id::{ChunkId, PieceId};
+use crate::rules::building::Instance;
+use crate::rules::commands::{FractureBatch, FractureCommand};
+
+/// Voxels whose centres are within this many sides share a face. Those that share an edge are 1.41 apart.
+const FACE_TO_FACE: f32 = 1.2;
+/// A voxel this near a point, as a share of its thickness, is at it.
+const TOUCHING: f32 = 0.1;
+
+/// A clump moves as one, so it keeps only voxels that hang together.
+pub fn largest_lump(instance: &Instance, clump: ChunkId, mut voxels: Vec<PieceId>) -> Vec<PieceId> {
+    let baked = instance.archetype.fragments(&instance.archetype.chunks()[clump]);
+    let sides = baked
+        .iter()
+        .flat_map(|voxel| voxel.hull.faces().iter().map(|face| -2.0 * voxel.hull.height_over(face, voxel.centre)));
+    let reach = sides.fold(0.0, f32::max) * FACE_TO_FACE;
+    let mut largest = Vec::new();
+    while let Some(seed) = voxels.pop() {
+        let (mut lump, mut next) = (vec![seed], 0);
+        while let Some(centre) = lump.get(next).map(|&voxel| instance.solid(voxel).centre) {
+            lump.extend(voxels.extract_if(.., |voxel| instance.solid(*voxel).centre.distance(centre) < reach));
+            next += 1;
+        }
+        if lump.len() > largest.len() {
+            largest = lump;
+        }
+    }
+    largest
+}
+
+/// Breaks the bonds, and the anchor, that a clump has no voxels left for.
+pub fn cut_loose(instance: &Instance, clump: ChunkId, batch: &mut FractureBatch) {
+    let links = instance.archetype.graph.links(clump).iter();
+    let lost = links.filter(|link| {
+        instance.state.holds(link.bond) && !meets(instance, clump, link.other, &instance.archetype.bonds()[link.bond])
+    });
+    batch.commands.extend(lost.map(|link| FractureCommand::break_bond(link.bond)));
+    let foot = instance.archetype.chunks()[clump].solid.hull.bounds().mins.y;
+    let has_foot =
+        instance.voxels(clump).any(|voxel| voxel.hull.bounds().mins.y - foot < voxel.hull.thickness() * TOUCHING);
+    if instance.state.chunk(clump).anchored && !has_foot {
+        batch.push(FractureCommand::Loosen(clump));
+    }
+}
+
+fn meets(instance: &Instance, clump: ChunkId, other: ChunkId, bond: &Bond) -> bool {
+    instance.voxels(clump).any(|voxel| {
+        let near = voxel.hull.thickness() * TOUCHING;
+        let facing = voxel.centre - bond.normal * bond.normal.dot(voxel.centre - bond.centre);
+        [facing, bond.centre].into_iter().any(|point| {
+            let is_at =
+                |solid: &Solid| solid.hull.faces().iter().all(|face| solid.hull.height_over(face, point) < near);
+            is_at(voxel) && instance.matter(other.into()).any(|piece| is_at(instance.solid(piece)))
+        })
+    })
+}

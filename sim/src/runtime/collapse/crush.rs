@@ -1,0 +1,119 @@
+//! A storey's end: it fails, groans, and is crushed, and those above it pancake as they land.
+
+use super::schedule;
+use crate::data::event::Event;
+use crate::data::id::{BuildingId, ChunkId, IslandId, StoreyId};
+use crate::data::random::Random;
+use crate::rules::building::causes::{CauseId, Reason};
+use crate::rules::building::state::Holder;
+use crate::rules::building::support_state::Groan;
+use crate::rules::commands::{FractureBatch, FractureCommand};
+use crate::rules::support::storeys;
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+
+/// How long a failed storey groans, and how long one on steel does, in seconds.
+const GROAN_SECS: f32 = 0.25;
+const SAG_SECS: f32 = 0.9;
+/// How far steel sags, as a share of the storey's height, and the seconds that the fall takes to catch up.
+const SAG_SHARE: f32 = 0.08;
+const CATCH_UP_SECS: f32 = 0.6;
+/// Its carriers then let go between these many seconds later.
+const STAGGER_SECS: (f64, f64) = (0.05, 0.25);
+/// The least time between one storey's going and the next one's, in a pancake.
+const PANCAKE_SECS: f32 = 0.3;
+/// An island crushes a storey if it has at least one in this many of its carriers.
+const ONE_CARRIER_IN: usize = 20;
+
+pub fn apply_storey_rules(world: &mut World, physics: &Physics, building: BuildingId) {
+    let instance = &mut world.buildings[building];
+    if !std::mem::take(&mut instance.state.support.storeys_changed) {
+        return;
+    }
+    for (storey, reason) in storeys::failures(instance) {
+        let onset = world.onset_of(building, physics);
+        let instance = &mut world.buildings[building];
+        instance.state.support.note_failed(storey);
+        if storeys::crushed(instance, storey, |holder| holder == Holder::Standing).is_empty()
+            && instance.archetype.storeys()[storey].unit.is_none()
+        {
+            instance.state.support.falling_storeys.push(storey);
+            continue;
+        }
+        let (baked, sags) = (&instance.archetype.storeys()[storey], storeys::is_ductile(instance, storey));
+        let seconds = if sags { SAG_SECS } else { GROAN_SECS };
+        let goes = onset + physics.steps_in(seconds);
+        let seconds = seconds + (onset - world.step) as f32 * physics.step_secs();
+        let parent = storeys::last_loss(instance, storey);
+        let causes = &mut instance.state.causes;
+        instance.state.support.groans.push(Groan {
+            storey,
+            cause: causes.record(world.step, reason, parent),
+            began: world.step,
+            goes,
+            ends: goes + physics.steps_in(CATCH_UP_SECS),
+            deepest_sag: if sags { (baked.ceiling - baked.floor) * SAG_SHARE } else { 0.0 },
+        });
+        let at = instance.pose.transform_point(baked.centre);
+        world.report.events.push(Event::StoreyGroans { building, storey, at, seconds, sags });
+    }
+}
+
+pub fn end_groans(debris: &mut Debris, world: &mut World, physics: &Physics, building: BuildingId) {
+    let groans = &mut world.buildings[building].state.support.groans;
+    groans.retain(|groan| world.step <= groan.ends);
+    let due: Vec<Groan> = groans.iter().copied().filter(|groan| groan.goes == world.step).collect();
+    for Groan { storey, cause, .. } in due {
+        let instance = &mut world.buildings[building];
+        let mut batch = FractureBatch::default();
+        batch.push(FractureCommand::Resume(cause));
+        storeys::cut_unit_loose(instance, storey, &mut batch);
+        batch.apply_to_graph(instance, world.step);
+        let chunks = storeys::crushed(instance, storey, |holder| holder == Holder::Standing);
+        if chunks.is_empty() {
+            instance.state.support.falling_storeys.push(storey);
+        }
+        crush(debris, world, physics, building, (storey, cause), &chunks);
+    }
+}
+
+fn crush(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &Physics,
+    building: BuildingId,
+    (storey, cause): (StoreyId, CauseId),
+    chunks: &[ChunkId],
+) {
+    let by = world.buildings[building].state.hooks.instigator;
+    world.report.events.push(Event::StoreyFailed { building, storey, by });
+    world.buildings[building].state.support.crushed_at = world.step;
+    let (soonest, latest) = STAGGER_SECS;
+    let delay = |random: &mut Random, _: &[ChunkId]| physics.steps_in(random.between(soonest, latest) as f32);
+    schedule::schedule(debris, world, building, chunks, (Some(storey), cause), delay);
+}
+
+/// Crushes the lowest storey of an island of storeys that has just come down hard.
+pub fn pancake(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) {
+    let island = &debris.islands[id];
+    let (building, instance) = (island.building, &world.buildings[island.building]);
+    let support = &instance.state.support;
+    if support.falling_storeys.is_empty() || world.step < support.crushed_at + physics.steps_in(PANCAKE_SECS) {
+        return;
+    }
+    let height = |storey: &StoreyId| island.pose.transform_point(instance.archetype.storeys()[*storey].centre).y;
+    let is_here = |storey: &StoreyId| {
+        let carriers = &instance.archetype.storeys()[*storey].carriers;
+        let here = || carriers.iter().filter(|&&chunk| instance.holder(chunk) == Holder::Island(id)).count();
+        island.pieces.len() * ONE_CARRIER_IN >= carriers.len() && here() * ONE_CARRIER_IN >= carriers.len().max(1)
+    };
+    let lowest = support.falling_storeys.iter().copied().filter(is_here).min_by(|a, b| height(a).total_cmp(&height(b)));
+    if let Some(storey) = lowest {
+        let chunks = storeys::crushed(instance, storey, |holder| matches!(holder, Holder::Island(_)));
+        let state = &mut world.buildings[building].state;
+        state.support.falling_storeys.retain(|&falling| falling != storey);
+        let cause = state.causes.record(world.step, Reason::Landing, None);
+        crush(debris, world, physics, building, (storey, cause), &chunks);
+    }
+}

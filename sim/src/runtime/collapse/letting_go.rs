@@ -1,0 +1,110 @@
+//! Lets go of what the rules have given up, when its turn comes and there are bodies for it.
+
+use super::shoves::Shoves;
+use crate::data::event::Instigator;
+use crate::data::id::{BuildingId, ChunkId, PartId, StoreyId};
+use crate::data::memory::Allocation;
+use crate::data::state::{Lod, Pool, Trigger};
+use crate::rules::building::causes::Reason;
+use crate::rules::building::state::Holder;
+use crate::rules::building::support_state::Release;
+use crate::rules::building::{Group, Instance};
+use crate::rules::commands::FractureBatch;
+use crate::rules::support::release;
+use crate::runtime::debris::pool::FreeBodies;
+use crate::runtime::debris::{Debris, rest};
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+use crate::runtime::{fracture, standing};
+
+/// Making a large island anew is costly, so it waits until this many bodies are free.
+const OVERDUE_BATCH: u32 = 16;
+/// Gives the heaviest island that is really several the bodies that have come free since.
+pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physics, shoves: &mut Shoves) {
+    let has_room = |room: FreeBodies| room.most() >= OVERDUE_BATCH.min(room.capacity(Pool::Small).div_ceil(4)).max(1);
+    let overdue =
+        debris.live().filter(|(_, island)| island.awaits_split && has_room(debris.free_bodies(island.building)));
+    let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
+    let (building, instance) = (island.building, &world.buildings[island.building]);
+    let still_carries = island.pieces.iter().any(|&piece| !instance.state.support.failing[instance.chunk_of(piece)]);
+    let pushed: Vec<StoreyId> = if still_carries { instance.archetype.storeys().ids().collect() } else { Vec::new() };
+    for island in fracture::apply(
+        debris,
+        world,
+        physics,
+        Group { building, holder: Holder::Island(id) },
+        FractureBatch::default(),
+    ) {
+        shoves.start(debris, world, physics, island, &pushed);
+    }
+}
+
+/// Cuts what stands of some parts loose from the rest and from the world, protected or not.
+pub fn release_parts(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    building: BuildingId,
+    parts: &[PartId],
+    by: Option<Instigator>,
+) {
+    let _reason = Allocation::Fracturing.begin();
+    standing::activate(debris, world, physics, building);
+    let Instance { archetype, state, .. } = &mut world.buildings[building];
+    let chunks = archetype.chunks().entries().filter(|&(id, chunk)| state.stands(id) && parts.contains(&chunk.part));
+    let chunks: Vec<ChunkId> = chunks.map(|(id, _)| id).collect();
+    state.hooks.protect(archetype, parts, false);
+    state.hooks.instigator = by;
+    let mut batch = FractureBatch::blaming(Reason::Released, None);
+    release::cut_loose(&world.buildings[building], &chunks, &mut batch);
+    fracture::apply(debris, world, physics, Group::standing(building), batch);
+}
+
+pub fn release_due(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    shoves: &mut Shoves,
+    building: BuildingId,
+) {
+    if world.buildings[building].state.support.releases.is_empty() {
+        return;
+    }
+    let room = if world.buildings[building].lod == Lod::Far { u32::MAX } else { debris.free_bodies(building).most() };
+    if room == 0 {
+        debris.pools.refuse(Pool::Small);
+    }
+    let step = world.step;
+    let releases = &mut world.buildings[building].state.support.releases;
+    let mut due: Vec<Release> = releases.extract_if(.., |release| release.step <= step).take(room as usize).collect();
+
+    // A group may have fallen with an island since. It then breaks out of that.
+    let instance = &world.buildings[building];
+    let mut holders: Vec<Holder> = due
+        .iter()
+        .flat_map(|release| &release.chunks)
+        .map(|&chunk| instance.holder(chunk))
+        .filter(|holder| holder.is_solid())
+        .collect();
+    holders.sort_unstable();
+    holders.dedup();
+
+    for holder in holders {
+        let instance = &world.buildings[building];
+        let mut batch = FractureBatch::default();
+        for release in &mut due {
+            let chunks: Vec<ChunkId> =
+                release.chunks.extract_if(.., |chunk| instance.holder(*chunk) == holder).collect();
+            release::let_go(instance, release, &chunks, &mut batch);
+        }
+        let pushed: Vec<StoreyId> = due.iter().filter_map(|release| release.storey).collect();
+        let mut loose = fracture::apply(debris, world, physics, Group { building, holder }, batch);
+        // A group that had already come loose by itself is pushed too.
+        if let Holder::Island(island) = holder {
+            loose.extend(rest::thaw(debris, world, physics, island, Trigger::SupportLost).then_some(island));
+        }
+        for island in loose {
+            shoves.start(debris, world, physics, island, &pushed);
+        }
+    }
+}

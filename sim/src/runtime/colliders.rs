@@ -1,0 +1,144 @@
+//! Knows which colliders are ours, and what each stands for. That is kept here because `user_data` is the game's.
+
+use crate::data::design::Physical;
+use crate::data::geometry::PlacedShape;
+use crate::data::id::{BuildingId, ChunkId, Span, Table};
+use crate::data::math::{Vec3, around};
+use crate::data::memory::Allocation;
+use crate::rules::building::state::Holder;
+use crate::rules::building::{Group, Instance};
+use crate::runtime::physics::Physics;
+use rapier3d::prelude::*;
+use slotmap::SecondaryMap;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Owner {
+    pub group: Group,
+    /// The chunks that it stands for. A fragment has none.
+    pub chunks: Span<ChunkId>,
+}
+
+impl Owner {
+    /// The chunk, of those that the collider stands for, that is nearest a point in the building's space.
+    pub fn chunk_at(self, instance: &Instance, at: Vec3) -> Option<ChunkId> {
+        if self.chunks.len() <= 1 {
+            return self.chunks.iter().next();
+        }
+        let bounds = around(at, 0.15);
+        let near =
+            instance.archetype.chunks_near(&bounds).filter(|chunk| self.chunks.range().contains(&(chunk.0 as usize)));
+        let distance = |chunk: ChunkId| instance.archetype.chunks()[chunk].solid.distance_to_point(at);
+        near.map(|chunk| (distance(chunk), chunk))
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+            .map(|(_, chunk)| chunk)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Pieces(Owner),
+    /// Merged rubble or a proxy, which takes no damage.
+    Rubble(BuildingId),
+}
+
+/// The fixed colliders of one building.
+#[derive(Clone, Default)]
+pub struct Standing {
+    /// The one collider that it has until it is active.
+    pub intact: Option<ColliderHandle>,
+    /// After that, the collider of each chunk that stands. Neighbours often share one.
+    pub by_chunk: Table<ChunkId, Option<ColliderHandle>>,
+}
+
+impl Standing {
+    /// Each collider, with a chunk that it stands for. A shared one comes once for each of its chunks.
+    pub fn iter(&self) -> impl Iterator<Item = (ColliderHandle, ChunkId)> {
+        let fine = self.by_chunk.entries().filter_map(|(chunk, collider)| Some(((*collider)?, chunk)));
+        self.intact.map(|collider| (collider, ChunkId(0))).into_iter().chain(fine)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Colliders {
+    pub standing: SecondaryMap<BuildingId, Standing>,
+    /// The entries are listed by the collider's index.
+    entries: Vec<Option<(ColliderHandle, Entry)>>,
+    /// The collision groups of each building's standing pieces, and those of its debris.
+    groups: SecondaryMap<BuildingId, [InteractionGroups; 2]>,
+}
+
+impl Colliders {
+    pub fn add_building(&mut self, building: BuildingId, groups: [InteractionGroups; 2]) {
+        self.standing.insert(building, Standing::default());
+        self.groups.insert(building, groups);
+    }
+
+    pub fn groups(&self, Group { building, holder }: Group) -> InteractionGroups {
+        self.groups.get(building).map_or(InteractionGroups::all(), |both| both[usize::from(holder != Holder::Standing)])
+    }
+
+    /// Adds a weightless collider: mass is baked, and set on the body. With a density of zero rapier would still
+    /// integrate the shape.
+    pub fn insert(
+        &mut self,
+        physics: &mut Physics,
+        (pose, shape): PlacedShape,
+        material: &Physical,
+        body: Option<RigidBodyHandle>,
+        owner: Owner,
+    ) -> ColliderHandle {
+        let _reason = Allocation::Rapier.begin();
+        let collider = ColliderBuilder::new(shape)
+            .position(pose)
+            .mass_properties(MassProperties::default())
+            .collision_groups(self.groups(owner.group))
+            .friction(material.friction)
+            .restitution(material.restitution)
+            .active_collision_types(ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED);
+        let handle = match body {
+            Some(body) => physics.colliders.insert_with_parent(collider, body, physics.bodies),
+            None => physics.colliders.insert(collider),
+        };
+        self.record(handle, Entry::Pieces(owner))
+    }
+
+    pub fn insert_rubble(
+        &mut self,
+        physics: &mut Physics,
+        building: BuildingId,
+        collider: ColliderBuilder,
+    ) -> ColliderHandle {
+        let groups = self.groups(Group { building, holder: Holder::Dust });
+        self.record(physics.colliders.insert(collider.density(0.0).collision_groups(groups)), Entry::Rubble(building))
+    }
+
+    fn record(&mut self, handle: ColliderHandle, entry: Entry) -> ColliderHandle {
+        let index = handle.into_raw_parts().0 as usize;
+        if self.entries.len() <= index {
+            self.entries.resize(index + 1, None);
+        }
+        self.entries[index] = Some((handle, entry));
+        handle
+    }
+
+    /// Handles are generational, so the entry of a removed collider never matches a live one.
+    fn entry(&self, collider: ColliderHandle) -> Option<Entry> {
+        let &(handle, entry) = self.entries.get(collider.into_raw_parts().0 as usize)?.as_ref()?;
+        (handle == collider).then_some(entry)
+    }
+
+    /// The pieces that a collider stands for.
+    pub fn get(&self, collider: ColliderHandle) -> Option<Owner> {
+        if let Entry::Pieces(owner) = self.entry(collider)? { Some(owner) } else { None }
+    }
+
+    pub fn building(&self, collider: ColliderHandle) -> Option<BuildingId> {
+        let (Entry::Pieces(Owner { group: Group { building, .. }, .. }) | Entry::Rubble(building)) =
+            self.entry(collider)?;
+        Some(building)
+    }
+
+    pub fn is_ours(&self, collider: ColliderHandle) -> bool {
+        self.building(collider).is_some()
+    }
+}

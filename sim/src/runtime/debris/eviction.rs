@@ -1,0 +1,93 @@
+//! Frees bodies when a pool is full, in the way that the designer chose.
+
+use super::checks::SETTLING_SPEED;
+use super::ground::Ground;
+use super::island::Island;
+use super::{Debris, ground, lifecycle, rest};
+use crate::data::design::WhenFull;
+use crate::data::event::Event;
+use crate::data::id::IslandId;
+use crate::data::state::{Pool, Trigger};
+use crate::rules::building::Buildings;
+use crate::runtime::physics::Physics;
+use crate::runtime::settings::Settings;
+use crate::runtime::world::World;
+
+/// A pool counts as full with one in this many of its bodies left, for settling and for eviction.
+const SETTLES_AT: u32 = 4;
+const EVICTS_AT: u32 = 8;
+/// A body that has only just come loose is slow too, so it must have been still for this many seconds.
+const STILL_SECS: f32 = 0.3;
+
+pub fn settle_slowest(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    let room = debris.pools.free_for(None);
+    let is_low = Pool::EACH.map(|pool| room.of(pool) <= room.capacity(pool) / SETTLES_AT);
+    if world.settings.budgets.when_full != WhenFull::Settle || !is_low.contains(&true) {
+        return;
+    }
+    let still_steps = physics.steps_in(STILL_SECS);
+    let speed = |island: &Island| island.motion.top_speed(island.radius);
+    let can_spare = |island: &Island| {
+        island.pool.is_some_and(|pool| is_low[pool as usize])
+            && world.step - island.timer.still_since.1 >= still_steps
+            && !island.awaits_split
+            && speed(island) < SETTLING_SPEED
+    };
+    let mut slow = std::mem::take(&mut debris.scratch.phase);
+    slow.extend(debris.live().filter(|(_, island)| can_spare(island)).map(|(id, _)| id));
+    let islands = &debris.islands;
+    slow.sort_unstable_by(|&a, &b| speed(&islands[a]).total_cmp(&speed(&islands[b])).then(a.cmp(&b)));
+    for id in slow.drain(..) {
+        let is_frozen = debris.islands[id].pool.is_none();
+        if is_frozen
+            || rest::is_whole_prop(debris, &world.buildings, id)
+            || ground::ground_under(debris, world, physics, id) != Ground::Firm
+        {
+            continue;
+        }
+        if !debris.spend_transition() {
+            break;
+        }
+        if debris.islands[id].timer.settled.is_none() {
+            debris.settled_early += 1;
+            rest::settle(debris, world, physics, id, Trigger::PoolFull);
+        }
+        rest::freeze(debris, world, physics, id, Trigger::PoolFull);
+    }
+    debris.scratch.phase = slow;
+}
+
+/// Ends the oldest bodies of each pool that was asked for one in the last step and is full.
+pub fn evict(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    let is_wanted = debris.pools.take_demand();
+    if world.settings.budgets.when_full != WhenFull::Evict {
+        return;
+    }
+    for pool in Pool::EACH.into_iter().filter(|&pool| is_wanted[pool as usize]) {
+        while let Some(id) = oldest_to_evict(debris, &world.buildings, &world.settings, pool)
+            && debris.spend_transition()
+        {
+            let island = &debris.islands[id];
+            world.report.events.push(Event::Evicted { building: island.building, piece: island.pieces[0], pool });
+            debris.evictions += 1;
+            lifecycle::end(debris, world, physics, id);
+        }
+    }
+}
+
+fn oldest_to_evict(debris: &Debris, buildings: &Buildings, settings: &Settings, pool: Pool) -> Option<IslandId> {
+    let room = debris.pools.free_for(None);
+    if room.of(pool) > room.capacity(pool) / EVICTS_AT {
+        return None;
+    }
+    // Where it is the total that is full, any pool's body helps.
+    let any_helps = room.own(pool) > room.of(pool);
+    let mut candidates = debris.live().filter(|&(id, island)| {
+        let instance = &buildings[island.building];
+        (any_helps || island.pool == Some(pool))
+            && !instance.is_bulk(instance.volume_of(&island.pieces), &settings.budgets)
+            && !debris.pools.is_within_reserve(island.building)
+            && !rest::is_whole_prop(debris, buildings, id)
+    });
+    candidates.next().map(|(id, _)| id)
+}

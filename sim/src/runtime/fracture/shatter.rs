@@ -1,0 +1,114 @@
+//! Replaces a chunk by its fragments.
+
+use super::splitter::{Destination, Splitter};
+use crate::data::archetype::Breakup;
+use crate::data::event::Event;
+use crate::data::geometry::shards;
+use crate::data::id::{ChunkId, Id, PieceId};
+use crate::data::math::Vec3;
+use crate::data::memory::Allocation;
+use crate::data::random::Random;
+use crate::data::report::Moved;
+use crate::data::state::{Lod, PieceState, Pool};
+use crate::rules::building::Instance;
+use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use crate::rules::commands::Clearance;
+
+/// With fewer bodies free than this, a pane turns to dust.
+const FEWEST_SHARDS: u32 = 8;
+/// Chunks stay whole rather than take the last share of the small pool.
+pub const KEPT_FOR_CHUNKS: u32 = 4;
+/// Fragments get this nudge, in m/s and rad/s. Without it, flat shards would stay stacked edge on edge.
+const SCATTER_SPEED: f32 = 0.7;
+const SCATTER_SPIN: f32 = 2.5;
+
+/// Breaks a chunk about a point. One that cannot break up is left as it is, unless it is in the way.
+pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Clearance) {
+    let mut random = Random::new(splitter.world.random[splitter.group.building].bits());
+    let room = splitter.debris.free_bodies(splitter.group.building);
+    let instance = splitter.instance();
+    let baked = &instance.archetype.chunks()[chunk];
+    let is_in_the_way = clearance.takes(&baked.solid);
+
+    let _reason = baked.is_pane().then(|| Allocation::CuttingGlass.begin());
+    let solids: Vec<FragmentSolid> = match baked.breakup {
+        _ if instance.lod != Lod::Full || !splitter.gives_bodies => Vec::new(),
+        Breakup::Shards { count } if room.of(Pool::Glass) >= FEWEST_SHARDS => {
+            let count = count.min(room.of(Pool::Glass)) as usize;
+            shards::cut(&baked.solid, at, count, &random)
+                .into_iter()
+                .map(|shard| FragmentSolid::Cut(shard.into()))
+                .collect()
+        }
+        Breakup::Fragments { first, count }
+            if is_in_the_way || room.of(Pool::Small) >= count + room.capacity(Pool::Small) / KEPT_FOR_CHUNKS =>
+        {
+            (first..first + count).map(FragmentSolid::Baked).collect()
+        }
+        _ => Vec::new(),
+    };
+    let (is_pane, material, volume) = (baked.is_pane(), baked.material, baked.solid.volume);
+    if solids.is_empty() {
+        splitter.debris.pools.refuse(if is_pane { Pool::Glass } else { Pool::Small });
+        if is_in_the_way || is_pane {
+            splitter.make_dust(&[chunk.into()]);
+        }
+        return;
+    }
+
+    if instance.carved(chunk).is_some() {
+        return spill(splitter, chunk, clearance, &mut random);
+    }
+
+    let (building, pose) = (splitter.group.building, splitter.frame.0);
+    let (first, fragments) = (PieceId::from_index(instance.state.pieces.len()), solids.len() as u32);
+    if is_pane {
+        let Instance { archetype, state, .. } = &mut splitter.world.buildings[building];
+        state.make_room_for_fragments(archetype, solids.len());
+    }
+    let report = &mut splitter.world.report;
+    report.events.push(Event::Shattered {
+        building,
+        piece: chunk.into(),
+        material,
+        at: pose.transform_point(at),
+        volume,
+        first,
+        fragments,
+    });
+    report.moved.push(Moved { building, piece: chunk.into(), state: PieceState::Split, pose });
+    let slot = splitter.world.buildings[building].state.chunk_mut(chunk);
+    slot.holder = Holder::Split;
+    slot.ended_at = pose;
+
+    for solid in solids {
+        let state = &mut splitter.world.buildings[building].state;
+        state.fragments.push(Fragment { parent: chunk, solid });
+        let piece = state.pieces.push(PieceSlot::new(false));
+        let is_dust = clearance.takes(splitter.instance().solid(piece));
+        scatter(splitter, piece, is_dust, &mut random);
+    }
+}
+
+/// Gives a fragment a body and a nudge, or else turns it to dust.
+pub fn scatter(splitter: &mut Splitter, piece: PieceId, is_dust: bool, random: &mut Random) {
+    match splitter.destination_of(&[piece]) {
+        Destination::Body(pool) if !is_dust => {
+            let id = splitter.make_island(vec![piece], Some(pool));
+            let (island, limit) = (&mut splitter.debris.islands[id], splitter.world.settings.budgets.launch_speed);
+            let (linear, spin) = (random.in_unit_ball() * SCATTER_SPEED, random.in_unit_ball() * SCATTER_SPIN);
+            island.push(splitter.physics, linear, spin / island.radius.max(1.0), limit);
+        }
+        _ => splitter.make_dust(&[piece]),
+    }
+}
+
+/// Lets go of the voxels of a carved clump that breaks up.
+fn spill(splitter: &mut Splitter, clump: ChunkId, clearance: &Clearance, random: &mut Random) {
+    let voxels: Vec<PieceId> = splitter.instance().matter(clump.into()).collect();
+    for voxel in voxels {
+        let is_dust = clearance.takes(splitter.instance().solid(voxel));
+        scatter(splitter, voxel, is_dust, random);
+    }
+    splitter.world.turn_to_dust(splitter.group.building, clump.into(), splitter.frame);
+}

@@ -1,0 +1,274 @@
+//! Finds what has come loose from a building or an island, and gives it bodies.
+
+use super::shatter;
+use crate::data::event::Event;
+use crate::data::id::{ChunkId, IslandId, PieceId};
+use crate::data::math::Pose;
+use crate::data::motion::Motion;
+use crate::data::state::{Lod, Pool, Trigger};
+use crate::rules::building::{Group, Instance};
+use crate::rules::commands::{FractureBatch, FractureCommand};
+use crate::rules::support::{bundles, islands};
+use crate::runtime::debris::{Debris, island, overlap, rest};
+use crate::runtime::physics::Physics;
+use crate::runtime::standing;
+use crate::runtime::world::World;
+
+/// A small island that finds no body for this long drops without one. A large one goes on waiting.
+const LONGEST_WAIT_SECS: f32 = 0.5;
+/// Pieces that share a body for want of their own stay so, unless it reaches more metres than this.
+const WIDEST_BUNDLE: f32 = 4.0;
+/// Past LOD0, what is under this share of its slab is left to particles.
+const LEAST_SLAB_SHARE: f32 = 0.25;
+
+pub struct Splitter<'a, 'p> {
+    pub debris: &'a mut Debris,
+    pub world: &'a mut World,
+    pub physics: &'a mut Physics<'p>,
+    /// The group that is being split, with its pose and motion.
+    pub group: Group,
+    pub frame: (Pose, Motion),
+    /// The islands that have been made so far.
+    pub born: Vec<IslandId>,
+    pub gives_bodies: bool,
+    /// The group is an island that is not a body, and so may lie inside other rubble.
+    is_rubble: bool,
+}
+
+/// What can be done with pieces that have come loose.
+pub enum Destination {
+    Body(Pool),
+    /// They drop to their place in the rubble with no body.
+    Heap,
+    Dust,
+    Nowhere(Pool),
+}
+
+fn pieces_of(chunks: &[ChunkId]) -> Vec<PieceId> {
+    chunks.iter().map(|&chunk| chunk.into()).collect()
+}
+
+impl<'a, 'p> Splitter<'a, 'p> {
+    pub fn new(
+        debris: &'a mut Debris,
+        world: &'a mut World,
+        physics: &'a mut Physics<'p>,
+        group: Group,
+        frame: (Pose, Motion),
+        gives_bodies: bool,
+    ) -> Self {
+        let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
+        Self { debris, world, physics, group, frame, born: Vec::new(), gives_bodies, is_rubble }
+    }
+
+    pub fn instance(&self) -> &Instance {
+        &self.world.buildings[self.group.building]
+    }
+
+    pub fn destination_of(&mut self, pieces: &[PieceId]) -> Destination {
+        let (instance, budgets) = (self.instance(), &self.world.settings.budgets);
+        let wanted = island::pool_for(instance, pieces, budgets);
+        if instance.lod != Lod::Full {
+            let (volume, slabs) = (instance.volume_of(pieces), instance.archetype.slabs());
+            let slab = slabs.volumes[slabs.slab_of[instance.chunk_of(pieces[0])]];
+            if wanted == Pool::Glass || (wanted == Pool::Small && volume < slab * LEAST_SLAB_SHARE) {
+                return Destination::Dust;
+            }
+        }
+        // Only what could fell a neighbour is worth a body at LOD2.
+        if !self.gives_bodies || (instance.lod == Lod::Far && !instance.is_bulk(instance.volume_of(pieces), budgets)) {
+            return Destination::Heap;
+        }
+        self.debris.free_bodies(self.group.building).find(wanted).map(Destination::Body).unwrap_or_else(|| {
+            self.debris.pools.refuse(wanted);
+            Destination::Nowhere(wanted)
+        })
+    }
+
+    pub fn make_island(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>) -> IslandId {
+        let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, pool);
+        if self.is_rubble && pool.is_some() {
+            overlap::make_way_for(self.debris, self.world, self.physics, id);
+        }
+        self.born.push(id);
+        id
+    }
+
+    pub fn make_dust(&mut self, pieces: &[PieceId]) {
+        pieces.iter().for_each(|&piece| self.world.turn_to_dust(self.group.building, piece, self.frame));
+    }
+
+    fn destroy_chunks(&mut self, batch: &FractureBatch) {
+        for &command in &batch.commands {
+            if let FractureCommand::Shatter { chunk, at } = command {
+                shatter::shatter(self, chunk, at, &batch.clearance);
+            } else if let FractureCommand::Pulverize(chunk) = command {
+                self.make_dust(&[chunk.into()]);
+            }
+        }
+    }
+
+    /// Joins islands into as many bundles as a share of the free bodies can carry.
+    fn bundles_of(&self, islands: Vec<Vec<ChunkId>>, share: (usize, usize)) -> Vec<(Vec<ChunkId>, bool)> {
+        let most = match self.instance().lod {
+            Lod::Far => islands.len(),
+            _ => self.debris.free_bodies(self.group.building).bundles_for(islands.len(), share),
+        };
+        bundles::join_smallest(&self.instance().archetype, islands, most, |_| true)
+    }
+
+    fn make_bundle(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>, is_several: bool) -> IslandId {
+        let id = self.make_island(pieces, pool);
+        let bundle = &mut self.debris.islands[id];
+        bundle.is_bundle = is_several;
+        bundle.awaits_split = is_several && bundle.radius > WIDEST_BUNDLE;
+        id
+    }
+
+    pub fn split_standing(&mut self, batch: &FractureBatch) {
+        let building = self.group.building;
+        let causes = &mut self.world.buildings[building].state.causes;
+        batch.destroyed_chunks().for_each(|chunk| causes.note_fallen(chunk));
+        self.destroy_chunks(batch);
+        let mut gone: Vec<ChunkId> =
+            batch.destroyed_chunks().filter(|&chunk| !self.instance().state.stands(chunk)).collect();
+
+        let step = self.world.step;
+        let Instance { archetype, state, .. } = &mut self.world.buildings[building];
+        let unanchored = islands::find_unanchored(archetype, state, step);
+        for (chunks, is_several) in self.bundles_of(unanchored, (1, 1)) {
+            let since = self.instance().state.support.waiting_since(&chunks).unwrap_or(step);
+            let has_left = self.release(&chunks, is_several, step - since);
+            let Instance { archetype, state, .. } = &mut self.world.buildings[building];
+            let islands = if is_several {
+                islands::components(archetype, state, &chunks, state.chunk(chunks[0]).holder)
+            } else {
+                vec![chunks]
+            };
+            for chunks in islands {
+                if has_left {
+                    state.causes.note_island(archetype, &chunks, step);
+                    gone.extend(chunks);
+                } else {
+                    state.support.wait(&chunks, since);
+                }
+            }
+        }
+        if !gone.is_empty() {
+            self.world.buildings[building].state.support.storeys_changed = true;
+            standing::remove_chunks(
+                self.debris,
+                &mut self.world.buildings,
+                &mut self.world.colliders,
+                self.physics,
+                building,
+                &gone,
+            );
+        }
+    }
+
+    /// Makes an island of chunks, and returns whether they have left the building. If not, they wait for a body or for their turn.
+    fn release(&mut self, chunks: &[ChunkId], is_several: bool, waited_steps: u64) -> bool {
+        let (building, pieces) = (self.group.building, pieces_of(chunks));
+        let instance = self.instance();
+        let is_collapse =
+            !instance.is_prop && instance.is_bulk(instance.volume_of(&pieces), &self.world.settings.budgets);
+        if is_collapse && self.world.onset_of(building, self.physics) > self.world.step {
+            return false;
+        }
+        let pool = match self.destination_of(&pieces) {
+            Destination::Body(pool) => Some(pool),
+            Destination::Nowhere(pool)
+                if pool == Pool::Large || waited_steps < self.physics.steps_in(LONGEST_WAIT_SECS) =>
+            {
+                return false;
+            }
+            Destination::Heap | Destination::Nowhere(_) => None,
+            Destination::Dust => {
+                self.make_dust(&pieces);
+                return true;
+            }
+        };
+        let material = self.instance().material_id(pieces[0]);
+        let id = self.make_bundle(pieces, pool, is_several);
+        let island = &self.debris.islands[id];
+        let (at, mass, pieces) = (island.motion.centre, island.mass, chunks.len() as u32);
+        self.world.report.events.push(Event::Loosened { building, material, at, mass, pieces });
+        true
+    }
+
+    pub fn split_island(&mut self, id: IslandId, batch: &FractureBatch) {
+        let holder = self.group.holder;
+        let has_room = self.debris.free_bodies(self.group.building).find(Pool::Large).is_some();
+        let Instance { archetype, state, lod, .. } = &mut self.world.buildings[self.group.building];
+        let mut seeds = std::mem::take(&mut state.loosened);
+        let island = &self.debris.islands[id];
+        if island.awaits_split {
+            // With no body to give, making it anew would change nothing.
+            if batch.commands.is_empty() && !has_room && *lod != Lod::Far {
+                return;
+            }
+            seeds = island.pieces.iter().map(|piece| ChunkId(piece.0)).collect();
+        }
+        seeds.retain(|&seed| {
+            batch.commands.binary_search_by_key(&Some(seed), FractureCommand::destroyed_chunk).is_err()
+        });
+        let parts = islands::components(archetype, state, &seeds, holder);
+        if batch.commands.is_empty() && parts.first().is_none_or(|only| only.len() == island.pieces.len()) {
+            self.debris.islands[id].awaits_split = false;
+            return;
+        }
+
+        // The largest part is sure of the old body's place, and keeps whatever finds no other.
+        let Some(old) = island::remove(self.debris, self.world, self.physics, id) else { return };
+        let volume = |chunks: &[ChunkId]| -> f32 {
+            chunks.iter().map(|&chunk| self.instance().archetype.chunks()[chunk].solid.volume).sum()
+        };
+        let mut by_size: Vec<_> =
+            parts.into_iter().enumerate().map(|(order, part)| (volume(&part), order, part)).collect();
+        by_size.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let kept_pool = old.pool.unwrap_or(Pool::Large);
+        self.debris.pools.take(kept_pool);
+
+        // Some of the free bodies are left for the next landing.
+        let mut leaving = self.bundles_of(by_size.into_iter().skip(1).map(|(.., part)| part).collect(), (2, 3));
+        self.destroy_chunks(batch);
+        let unbroken = batch.destroyed_chunks().filter(|&chunk| self.instance().holder(chunk) == holder);
+        leaving.extend(unbroken.map(|chunk| (vec![chunk], false)));
+        let mut awaits_split = false;
+        for (part, is_several) in leaving {
+            let pieces = pieces_of(&part);
+            match self.destination_of(&pieces) {
+                Destination::Body(pool) => _ = self.make_bundle(pieces, Some(pool), is_several),
+                Destination::Heap => _ = self.make_island(pieces, None),
+                Destination::Dust => self.make_dust(&pieces),
+                Destination::Nowhere(_) => awaits_split = true,
+            }
+        }
+        self.debris.pools.give_back(kept_pool);
+
+        let mut rest = old.pieces;
+        rest.retain(|&piece| self.instance().holder(piece) == holder);
+        if rest.is_empty() {
+            return;
+        }
+        // What has left may have been all that joined the rest of a bundle.
+        let is_bundle = old.is_bundle && !old.awaits_split;
+        awaits_split |= is_bundle && !bundles::is_in_one_piece(&self.instance().archetype, &rest);
+        let id = match (self.destination_of(&rest), old.pool) {
+            (Destination::Body(pool), _) | (Destination::Nowhere(_), Some(pool)) => self.make_island(rest, Some(pool)),
+            (Destination::Heap, _) => self.make_island(rest, None),
+            (Destination::Dust, _) => return self.make_dust(&rest),
+            (Destination::Nowhere(_), None) => {
+                let id = self.make_island(rest, Some(kept_pool));
+                rest::settle(self.debris, self.world, self.physics, id, Trigger::PoolFull);
+                rest::freeze(self.debris, self.world, self.physics, id, Trigger::PoolFull);
+                self.debris.disturbances.thawing.push(id);
+                id
+            }
+        };
+        let island = &mut self.debris.islands[id];
+        island.is_bundle = is_bundle;
+        island.awaits_split = awaits_split;
+    }
+}

@@ -1,0 +1,96 @@
+//! Sets off an explosion: breaks what is near, and pushes all that is loose.
+
+use super::strike::Strike;
+use crate::data::design::damage::Blast;
+use crate::data::event::Instigator;
+use crate::data::id::IslandId;
+use crate::data::math::{Vec3, around};
+use crate::data::state::Trigger;
+use crate::rules::building::Group;
+use crate::rules::building::causes::Striker;
+use crate::rules::building::state::Holder;
+use crate::rules::commands::FractureBatch;
+use crate::rules::damage::explosion;
+use crate::rules::damage::explosion::{Explosion, ExplosionDamage};
+use crate::runtime::debris::{Debris, rest};
+use crate::runtime::fracture;
+use crate::runtime::fracture::carve;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::{Attacker, World};
+
+/// The push has faded to nothing at this many radii.
+const PUSHES_TO: f32 = 2.0;
+
+pub fn detonate(debris: &mut Debris, world: &mut World, physics: &mut Physics, blast: &Blast, by: Option<Instigator>) {
+    let mut freed = Vec::new();
+    let groups: Vec<Group> = debris.groups_near(&world.buildings, &explosion::damage_bounds(blast)).collect();
+    for group in groups {
+        freed.extend(break_group(debris, world, physics, blast, group, by));
+    }
+    freed.sort_unstable();
+
+    let pushed = around(blast.at, (blast.radius * PUSHES_TO).max(explosion::widest_radius(blast)));
+    for id in debris.near(&pushed).map(|(id, _)| id).collect::<Vec<_>>() {
+        push_island(debris, world, physics, blast, id, freed.binary_search(&id).is_ok());
+    }
+}
+
+/// Returns the islands that come loose.
+fn break_group(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    blast: &Blast,
+    group: Group,
+    by: Option<Instigator>,
+) -> Vec<IslandId> {
+    let Some((pose, _)) = debris.frame_of(&world.buildings, group) else { return Vec::new() };
+    let explosion = Explosion(Blast { at: pose.inverse_transform_point(blast.at), ..*blast });
+    let ExplosionDamage { chunks, carved, joules } = explosion.damage(&world.buildings[group.building], group.holder);
+    if chunks.is_empty() {
+        return Vec::new();
+    }
+    let attacker = Attacker { striker: Striker::Blast { radius: blast.radius }, by };
+    let mut batch = FractureBatch { commands: Vec::new(), clearance: explosion.clearance() };
+    Strike { group, attacker, at: blast.at, joules }.damage(debris, world, physics, &chunks, &mut batch);
+    if group.holder == Holder::Standing {
+        world.add_energy(group.building, attacker, joules);
+    }
+    let mut freed = Vec::new();
+    if !carved.is_empty() {
+        freed = carve::carve(debris, world, physics, group.building, &carved, explosion);
+    }
+    freed.extend(fracture::apply(debris, world, physics, group, batch));
+    freed
+}
+
+fn push_island(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    blast: &Blast,
+    id: IslandId,
+    was_freed: bool,
+) {
+    let Some(island) = debris.islands.get(id) else { return };
+    let instance = &world.buildings[island.building];
+    let radius = blast.radius.max(blast.radius_for(instance.material(island.pieces[0]).hardness));
+    let offset = island.motion.centre - blast.at;
+    let speed = blast.push * ((PUSHES_TO - offset.length() / radius) / (PUSHES_TO - 1.0)).min(1.0);
+    // A wall that the blast only cut loose is not thrown like the pieces around the charge.
+    if speed <= 0.0 || island.radius > radius * PUSHES_TO || !rest::thaw(debris, world, physics, id, Trigger::Struck) {
+        return;
+    }
+
+    let island = &mut debris.islands[id];
+    let instance = &world.buildings[island.building];
+    let scatter = world.random[island.building].in_unit_ball();
+    let mut direction = offset.normalize_or(Vec3::Y) + scatter * 0.2;
+    if was_freed {
+        // Straight away from a charge in the wall is into the rest of the wall. Its faces are the way out.
+        let face = island.pose.rotation * instance.archetype.through(instance.chunk_of(island.pieces[0]));
+        direction += face * (1.5 * face.dot(direction).signum());
+    }
+    let spin = world.random[island.building].in_unit_ball() * (speed.min(18.0) * 0.25 / island.radius).min(9.0);
+    island.push(physics, direction.normalize_or(Vec3::Y) * speed, spin, world.settings.budgets.launch_speed);
+}

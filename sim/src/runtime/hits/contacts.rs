@@ -1,0 +1,255 @@
+//! Damage by contact with any body: debris, projectiles that bounce, and the game's own.
+
+use super::gather::Hit;
+use super::squeeze;
+use super::strike::Strike;
+use super::throw::Throw;
+use crate::data::event::Event;
+use crate::data::id::{BuildingId, IslandId};
+use crate::data::math::{Vec3, squared};
+use crate::data::memory::Allocation;
+use crate::data::motion::Motion;
+use crate::rules::building::Group;
+use crate::rules::building::causes::{Reason, Striker};
+use crate::rules::building::state::Holder;
+use crate::rules::commands::FractureBatch;
+use crate::rules::damage::chunks::DamageResult;
+use crate::rules::damage::impact::Impact;
+use crate::rules::damage::landing::Landing;
+use crate::runtime::collapse::crush;
+use crate::runtime::debris::Debris;
+use crate::runtime::debris::island::Island;
+use crate::runtime::fracture;
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::world::{Attacker, World};
+use rapier3d::prelude::RigidBodyHandle;
+
+/// rapier makes contacts this far before they touch, in metres.
+const CONTACT_RADIUS: f32 = 0.03;
+/// An island that breaks on landing was not really stopped: its pieces keep this share of the speed.
+const KEPT_THROUGH_BREAKUP: f32 = 0.7;
+
+/// A landing on rubble takes several steps. Jolts within about this many seconds count as one.
+const SHOCK_SECS: f32 = 0.15;
+/// An island of storeys that is slowed by this much, in m/s, crushes its lowest.
+const PANCAKE_SPEED: f32 = 0.8;
+
+pub fn apply(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
+    let _reason = Allocation::Fracturing.begin();
+    let by_group = || hits.chunk_by(|a, b| a.group == b.group);
+    // What breaks through a wall gets its speed back first, and so feels less of a jolt.
+    for hits in by_group().filter(|hits| hits[0].group.holder == Holder::Standing) {
+        world.report.charge(Some(hits[0].group.building));
+        hit_standing(debris, world, physics, motions, hits);
+    }
+    for hits in by_group() {
+        if let Holder::Island(id) = hits[0].group.holder {
+            world.report.charge(Some(hits[0].group.building));
+            hit_island(debris, world, physics, motions, id, hits);
+        }
+    }
+    world.report.charge(None);
+    squeeze::apply(debris, world, physics);
+}
+
+/// Who or what the other body of a contact is.
+fn attacker_of(debris: &Debris, world: &World, physics: &Physics, hit: &Hit) -> Attacker {
+    let instigator_in = |building: BuildingId| world.buildings[building].state.hooks.instigator;
+    let body = physics.body(hit.striker);
+    let owner = body.and_then(|body| world.colliders.get(*body.colliders().first()?));
+    if let Some(island) = owner.and_then(|owner| debris.islands.get(owner.group.holder.island()?)) {
+        let striker = Striker::Debris { building: island.building, piece: island.pieces[0] };
+        return Attacker { striker, by: instigator_in(island.building) };
+    }
+    // Debris that runs into something fixed is still the work of whoever set it loose.
+    let by = match (hit.striker, body) {
+        (Some(handle), Some(body)) if !body.is_fixed() => world.credits.of(handle),
+        _ => instigator_in(hit.group.building),
+    };
+    Attacker { striker: Striker::Body { mass: body.map_or(0.0, |body| body.mass()), speed: hit.closing_speed }, by }
+}
+
+fn damage_at_contact(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    hit: &Hit,
+    batch: &mut FractureBatch,
+) -> DamageResult {
+    let Some((pose, _)) = debris.frame_of(&world.buildings, hit.group) else { return DamageResult::default() };
+    let at = pose.inverse_transform_point(hit.at);
+    let is_sharp = hit.is_sharp || hit.group.holder == Holder::Standing;
+    let impact = Impact { from: at, to: at, radius: CONTACT_RADIUS, joules: hit.joules, is_sharp };
+    let damaged = impact.damage(&world.buildings[hit.group.building], hit.group.holder);
+    let strike =
+        Strike { group: hit.group, attacker: attacker_of(debris, world, physics, hit), at: hit.at, joules: hit.joules };
+    strike.damage(debris, world, physics, &damaged, batch)
+}
+
+/// What one body did to one building.
+struct Breakthrough {
+    hardest: Hit,
+    joules: f32,
+    /// The joules of the contacts at which something gave way.
+    yielded_joules: f32,
+    result: DamageResult,
+    /// How far from the hardest contact the others lie.
+    width: f32,
+}
+
+fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
+    let group = hits[0].group;
+    for hit in hits {
+        let attacker = attacker_of(debris, world, physics, hit);
+        world.add_energy(group.building, attacker, hit.joules);
+    }
+    let mut batch = FractureBatch::default();
+    let mut strikers: Vec<Breakthrough> = Vec::new();
+    for hit in hits {
+        let result = damage_at_contact(debris, world, physics, hit, &mut batch);
+        let known = strikers.iter().position(|known| known.hardest.striker == hit.striker).unwrap_or_else(|| {
+            strikers.push(Breakthrough {
+                hardest: *hit,
+                joules: 0.0,
+                yielded_joules: 0.0,
+                result: DamageResult::default(),
+                width: 0.0,
+            });
+            strikers.len() - 1
+        });
+        let striker = &mut strikers[known];
+        striker.joules += hit.joules;
+        striker.width = striker.width.max(hit.at.distance(striker.hardest.at));
+        if result.gave_way {
+            striker.yielded_joules += hit.joules;
+            striker.result = DamageResult {
+                joules: striker.result.joules + result.joules.min(hit.joules),
+                mass: striker.result.mass + result.mass,
+                pane_mass_per_area: striker.result.pane_mass_per_area.max(result.pane_mass_per_area),
+                gave_way: true,
+            };
+        }
+        if hit.joules > striker.hardest.joules {
+            striker.hardest = *hit;
+        }
+    }
+    let instance = &world.buildings[group.building];
+    if instance.state.loosened.is_empty() {
+        return;
+    }
+    let mut born = fracture::apply(debris, world, physics, group, batch);
+
+    for striker in strikers.iter().filter(|striker| striker.yielded_joules > 0.0) {
+        let Some(handle) = striker.hardest.striker else { continue };
+        let lost = let_through(debris, world, physics, motions, handle, striker);
+        let Hit { at, direction, closing_speed, .. } = striker.hardest;
+        let radius = striker.width + 0.5;
+        let near: Vec<IslandId> =
+            born.extract_if(.., |id| debris.islands[*id].motion.centre.distance(at) < radius * 2.0).collect();
+        let momentum = 2.0 * lost / closing_speed;
+        Throw { from: at, to: at, direction, radius, speed: closing_speed, joules: lost, momentum }
+            .apply(debris, world, physics, &near);
+    }
+}
+
+/// rapier stopped the body against a wall that then gave way. Returns the joules that it stays short of.
+fn let_through(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    motions: &Motions,
+    handle: RigidBodyHandle,
+    through: &Breakthrough,
+) -> f32 {
+    let Breakthrough { hardest, joules, yielded_joules, result, width } = *through;
+    let before = motions.before(physics, Some(handle));
+    let Some(body) = physics.bodies.get(handle) else { return 0.0 };
+    // It pays for the breaks here. Its momentum it shares by going on to push what it has freed.
+    let kept = (yielded_joules / joules) * (1.0 - result.joules / yielded_joules).max(0.0).sqrt();
+
+    if body.is_kinematic() {
+        // It brings what it struck up to its own speed, and pays for the breaks.
+        let mass = result.mass + result.pane_mass_per_area * squared(width) / 2.0;
+        let impulse = hardest.direction * -(mass * hardest.closing_speed + result.joules / hardest.closing_speed);
+        world.report.events.push(Event::Resisted { body: handle, at: hardest.at, impulse });
+    } else {
+        let motion = Motion::of(body).rewound(&before, kept);
+        let owner = body.colliders().first().and_then(|&collider| world.colliders.get(collider));
+        match owner.map(|owner| owner.group.holder) {
+            Some(Holder::Island(id)) => {
+                let limit = world.settings.budgets.launch_speed;
+                debris.islands[id].set_velocity(physics, motion.linear, motion.angular, limit);
+            }
+            _ => physics.change_body(Some(handle), |body| {
+                body.set_linvel(motion.linear, true);
+                body.set_angvel(motion.angular, true);
+            }),
+        }
+    }
+    joules * (1.0 - squared(kept))
+}
+
+fn hit_island(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    motions: &Motions,
+    id: IslandId,
+    hits: &[Hit],
+) {
+    let Some(island) = debris.islands.get(id) else { return };
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    let instance = &world.buildings[island.building];
+    let Some(hardest) = hits.iter().max_by(|a, b| a.joules.total_cmp(&b.joules)) else { return };
+    if island.pool.is_some() {
+        let (building, material, at) = (island.building, instance.material_id(island.pieces[0]), hardest.at);
+        let joules = hits.iter().map(|hit| hit.joules).sum();
+        world.report.events.push(Event::Impact { building, material, at, mass: island.mass, joules });
+    }
+    if instance.as_chunk(island.pieces[0]).is_none() {
+        return;
+    }
+
+    let (before, after) = (motions.before(physics, island.body), island.motion);
+    let fall = if island.pool.is_some() { physics.gravity * physics.step_secs() } else { Vec3::ZERO };
+    let (earlier, since) = island.shock;
+    let lingering = (1.0 - (world.step - since) as f32 * physics.step_secs() / SHOCK_SECS).max(0.0);
+    let change = Motion {
+        centre: after.centre,
+        linear: after.linear - before.linear - fall + earlier.linear * lingering,
+        angular: after.angular - before.angular + earlier.angular * lingering,
+    };
+    let is_alone = island.pieces.len() == 1;
+    let is_coarse = debris.breaks_coarsely(&world.buildings, group.building);
+    let Island { ref pieces, pose, radius, .. } = *island;
+    let landing = Landing { pieces, pose, radius, is_coarse, change, at: hardest.at, normal: hardest.direction };
+    let mut batch = FractureBatch::default();
+    landing.fracture(instance, &mut batch);
+    let instance = &mut world.buildings[group.building];
+    instance.state.causes.blame(world.step, Reason::Landing, None);
+    batch.apply_to_graph(instance, world.step);
+    let crumbles = !is_alone && !is_coarse;
+    for hit in hits.iter().filter(|hit| hit.is_sharp || crumbles) {
+        damage_at_contact(debris, world, physics, hit, &mut batch);
+    }
+
+    if change.linear.length() >= PANCAKE_SPEED {
+        crush::pancake(debris, world, physics, id);
+    }
+
+    let island = &mut debris.islands[id];
+    let mass = island.mass;
+    if !is_alone && island.pool.is_some() {
+        island.motion = after.rewound(&before, KEPT_THROUGH_BREAKUP);
+    }
+    let born = fracture::apply(debris, world, physics, group, batch);
+    if let Some(unbroken) = debris.islands.get_mut(id) {
+        unbroken.motion = after;
+        unbroken.shock = (change, world.step);
+    }
+    // What has lost only a corner is still the thing that was jolted.
+    if let Some(bulk) = born.last().map(|&id| &mut debris.islands[id]).filter(|last| last.mass > mass * 0.8) {
+        bulk.shock = (change.rewound(&Motion::default(), 1.0 - KEPT_THROUGH_BREAKUP), world.step);
+    }
+}

@@ -1,0 +1,64 @@
+//! Throws what a hit has freed along that hit.
+
+use crate::data::id::IslandId;
+use crate::data::math::{Vec3, nearest_on_segment, squared};
+use crate::data::state::PieceState;
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+
+/// The share of the energy that a hit loses which goes into the motion of debris.
+const THROWN_SHARE: f32 = 0.35;
+/// How far pieces stray from the hit's direction: away from its axis, and at random.
+const FAN: f32 = 0.3;
+const SCATTER: f32 = 0.2;
+const FASTEST_SPIN: f32 = 9.0;
+
+/// Its vectors are in the world's space.
+pub struct Throw {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub direction: Vec3,
+    /// Pieces this far from the axis get half the speed.
+    pub radius: f32,
+    /// No piece is thrown faster.
+    pub speed: f32,
+    /// What the striker lost, which bounds what the pieces get.
+    pub joules: f32,
+    pub momentum: f32,
+}
+
+impl Throw {
+    pub fn apply(&self, debris: &mut Debris, world: &mut World, physics: &mut Physics, islands: &[IslandId]) {
+        let limit = world.settings.budgets.launch_speed;
+        let budget = self.joules * THROWN_SHARE;
+        let mut wanted_joules = 0.0;
+        let mut throws = Vec::new();
+        for &id in islands {
+            let Some(island) = debris
+                .islands
+                .get(id)
+                .filter(|island| island.piece_state() == PieceState::Moving || island.pool.is_some())
+            else {
+                continue;
+            };
+            let aside = island.motion.centre - nearest_on_segment(self.from, self.to, island.motion.centre);
+            let nearness = 1.0 / (1.0 + squared(aside.length() / self.radius));
+            // One heavy piece must not take the share of all the light ones.
+            let most = (budget / 2.0 / island.mass).sqrt().min(self.momentum * nearness.sqrt() / island.mass);
+            let random = &mut world.random[island.building];
+            let speed = (self.speed.min(limit) * nearness * random.between(0.7, 1.0) as f32).min(most);
+            let direction = self.direction + aside.normalize_or_zero() * FAN + random.in_unit_ball() * SCATTER;
+            wanted_joules += island.mass * speed * speed / 2.0;
+            throws.push((id, direction.normalize_or_zero() * speed));
+        }
+
+        let scale = (budget / wanted_joules).sqrt().min(1.0);
+        for (id, velocity) in throws {
+            let island = &mut debris.islands[id];
+            let spin = world.random[island.building].in_unit_ball()
+                * (velocity.length() * scale * 0.3 / island.radius).min(FASTEST_SPIN);
+            island.push(physics, velocity * scale, spin, limit);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Stress in loose islands, so that a falling chimney or a slab across a wall snaps where it should.
+
+use super::pressure::Push;
+use crate::data::id::{BuildingId, ChunkId, IslandId};
+use crate::data::math::{Vec3, squared};
+use crate::data::memory::Allocation;
+use crate::data::state::{DebrisState, Lod};
+use crate::rules::stress::Progress;
+use crate::rules::support::network::Network;
+use crate::runtime::debris::Debris;
+use crate::runtime::debris::island::Island;
+use crate::runtime::physics::{Physics, forces};
+use crate::runtime::world::World;
+use std::collections::VecDeque;
+
+/// Smaller islands, in metres from the centre, are too stocky for their own weight to break.
+const LEAST_RADIUS: f32 = 1.0;
+/// An island is looked at no more often, in seconds.
+const PAUSE_SECS: f32 = 0.15;
+/// Harder landings are jolts, which have cracks of their own. In multiples of the island's weight.
+const HARDEST_LOAD: f32 = 3.0;
+/// Islands are added to the queue until it holds about this many chunks.
+const QUEUED_CHUNKS: usize = 1000;
+
+/// An island as it was in one step. The answer is applied to whatever has become of its bonds.
+#[derive(Clone)]
+struct Job {
+    building: BuildingId,
+    chunks: usize,
+    network: Network,
+}
+
+#[derive(Clone, Default)]
+pub struct Loose {
+    jobs: VecDeque<Job>,
+    /// A buffer for the islands that are due, each with the step at which it was last looked at.
+    due: Vec<(u64, IslandId)>,
+}
+
+impl Loose {
+    pub fn is_busy(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    pub fn forget(&mut self, building: BuildingId) {
+        self.jobs.retain(|job| job.building != building);
+    }
+
+    /// Queues the islands that have waited longest, with the forces on them now.
+    pub fn choose(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics) {
+        if self.is_busy() {
+            return;
+        }
+        let pause = physics.steps_in(PAUSE_SECS);
+        let can_snap = |island: &Island| {
+            island.state == DebrisState::Moving
+                && world.step >= island.looked_at + pause
+                && island.pieces.len() > 1
+                && island.radius >= LEAST_RADIUS
+                && !island.awaits_split
+                && world.buildings[island.building].tuned.has_stress()
+                && world.step >= world.buildings[island.building].state.support.hinged_until
+                && world.buildings[island.building].lod != Lod::Far
+                && !debris.free_bodies(island.building).is_short()
+        };
+        // A new island's first contacts are those of coming loose, and not yet those of resting.
+        let islands = debris.live().filter(|(_, island)| can_snap(island));
+        self.due.extend(islands.map(|(id, island)| (island.looked_at, id)));
+        self.due.sort_unstable();
+
+        for (_, id) in self.due.drain(..) {
+            if self.jobs.iter().map(|job| job.chunks).sum::<usize>() >= QUEUED_CHUNKS {
+                break;
+            }
+            debris.islands[id].looked_at = world.step;
+            self.jobs.extend(Job::of(world, physics, &debris.islands[id]));
+        }
+    }
+
+    pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, work: &mut u64) {
+        while *work > 0
+            && let Some(job) = self.jobs.front_mut()
+        {
+            world.report.charge(Some(job.building));
+            let failures = match Allocation::RebuildingSolver.during(|| job.network.solver.advance(work)) {
+                Progress::Working => continue,
+                Progress::Idle => Vec::new(),
+                Progress::Settled(failures) => failures,
+            };
+            let building = job.building;
+            let breaks = Allocation::Fracturing.during(|| job.network.breaks(&failures));
+            self.jobs.pop_front();
+            super::break_bonds(debris, world, physics, building, &breaks);
+        }
+    }
+}
+
+impl Job {
+    /// An island that is only falling needs no job.
+    fn of(world: &World, physics: &Physics, island: &Island) -> Option<Self> {
+        let instance = &world.buildings[island.building];
+        let push = |([own, _], at, force): ([_; 2], Vec3, Vec3)| {
+            let at = island.pose.inverse_transform_point(at);
+            Some((world.colliders.get(own)?.chunk_at(instance, at)?, at, island.pose.inverse_transform_vector(force)))
+        };
+        let pushes: Vec<Push> = forces::contact_forces(physics, island.body, 0.0).filter_map(push).collect();
+        let gravity = physics.gravity.length();
+        if pushes.is_empty() && squared(island.motion.angular.length()) * island.radius < gravity {
+            return None;
+        }
+        let total: f32 = pushes.iter().map(|(.., force)| force.length()).sum();
+        let scale = (HARDEST_LOAD * island.mass * gravity / total).min(1.0);
+
+        let mut network = Network::loose(instance, island.pieces.iter().map(|piece| ChunkId(piece.0)).collect());
+        let pushes = pushes.into_iter().map(|(chunk, at, force)| (chunk, at, force * scale));
+        network.set_loads(island.pose.inverse_transform_vector(physics.gravity), pushes);
+        network.solver.set_spin(island.pose.inverse_transform_vector(island.motion.angular));
+        Some(Self { building: island.building, chunks: island.pieces.len(), network })
+    }
+}

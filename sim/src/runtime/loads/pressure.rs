@@ -1,0 +1,189 @@
+//! The forces that bodies put on standing buildings: the weight of what rests, and the push of what lands.
+
+use crate::data::id::{BuildingId, ChunkId, IslandId};
+use crate::data::math::{Aabb, Vec3, around};
+use crate::rules::building::Buildings;
+use crate::runtime::colliders::Colliders;
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::physics::{Physics, forces};
+use crate::runtime::world::World;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use std::collections::BTreeSet;
+
+/// Forces are averaged over at least this many seconds. A real impact is about as long, and taking
+/// one step's impulse as a steady force would overstate it several times.
+const WINDOW_SECS: f32 = 0.1;
+/// Changes under this many newtons, or this share of the load, are not worth a new answer.
+const LEAST_FORCE: f32 = 500.0;
+const LEAST_CHANGE: f32 = 0.1;
+/// A body may have left a contact by this much within the step.
+const CONTACT_METRES: f32 = 2.0;
+
+/// A force on a chunk, at a point, in the building's space.
+pub type Push = (ChunkId, Vec3, Vec3);
+
+/// The forces on one building since the solver last asked.
+#[derive(Clone)]
+struct Window {
+    building: BuildingId,
+    steps: u64,
+    /// For each chunk, in order, the summed force, the summed size of it, and the points weighted by that.
+    sums: Vec<(ChunkId, Vec3, f32, Vec3)>,
+    /// What the solver has, unless it is yet to get anything.
+    sent: Option<Vec<Push>>,
+    /// How many more windows can differ from what was sent. With none, resting loads cost nothing.
+    unsettled: u8,
+}
+
+/// What a body last pressed on. It holds while the body sleeps or is rubble.
+#[derive(Clone, Copy)]
+struct Pressure {
+    body: RigidBodyHandle,
+    island: Option<IslandId>,
+    on: BuildingId,
+    push: Push,
+}
+
+#[derive(Clone, Default)]
+pub struct Pressures {
+    pressures: Vec<Pressure>,
+    windows: Vec<Window>,
+    /// How many bodies and islands there were at the last look.
+    population: (usize, usize),
+}
+
+impl Pressures {
+    pub fn forget(&mut self, building: BuildingId) {
+        self.windows.retain(|window| window.building != building);
+        self.pressures.retain(|pressure| pressure.on != building);
+    }
+
+    pub fn resend(&mut self, building: BuildingId) {
+        stir(&mut self.windows, building, true).into_iter().for_each(|window| window.sent = None);
+    }
+
+    /// The buildings that something presses on hard enough to matter.
+    pub fn loaded(&self) -> impl Iterator<Item = BuildingId> {
+        self.windows.iter().map(|window| window.building)
+    }
+
+    /// `stressed` are the buildings under the stress rule.
+    pub fn gather(
+        &mut self,
+        debris: &Debris,
+        world: &World,
+        physics: &Physics,
+        motions: &Motions,
+        stressed: &BTreeSet<BuildingId>,
+    ) {
+        let population = (physics.bodies.len(), debris.islands.len());
+        if std::mem::replace(&mut self.population, population) != population || !motions.awake().is_empty() {
+            self.refresh(debris, world, physics, motions, stressed);
+        }
+        for window in self.windows.iter_mut().filter(|window| window.unsettled > 0) {
+            window.steps += 1;
+            for &Pressure { push: (chunk, at, force), .. } in
+                self.pressures.iter().filter(|each| each.on == window.building)
+            {
+                let place = window.sums.binary_search_by_key(&chunk, |sums| sums.0).unwrap_or_else(|place| {
+                    window.sums.insert(place, (chunk, Vec3::ZERO, 0.0, Vec3::ZERO));
+                    place
+                });
+                let sums = &mut window.sums[place];
+                *sums = (chunk, sums.1 + force, sums.2 + force.length(), sums.3 + at * force.length());
+            }
+        }
+    }
+
+    fn refresh(
+        &mut self,
+        debris: &Debris,
+        world: &World,
+        physics: &Physics,
+        motions: &Motions,
+        stressed: &BTreeSet<BuildingId>,
+    ) {
+        self.pressures.retain(|pressure| {
+            let holds = match pressure.island.map(|id| debris.islands.get(id)) {
+                Some(island) => island.is_some_and(|island| !island.body.is_some_and(|body| motions.was_awake(body))),
+                None => physics.bodies.contains(pressure.body) && !motions.was_awake(pressure.body),
+            };
+            if !holds {
+                stir(&mut self.windows, pressure.on, false);
+            }
+            holds
+        });
+        let mut reach = Aabb::new_invalid();
+        for body in motions.awake().iter().filter_map(|&body| physics.bodies.get(body)) {
+            reach.merge(&around(body.center_of_mass(), body.mass_properties().max_extent() + CONTACT_METRES));
+        }
+        // What stands has far fewer contacts than the debris has among itself.
+        let stressed = stressed.iter().filter_map(|&id| Some((id, world.buildings.get(id)?)));
+        for (on, _) in stressed.filter(|(_, instance)| instance.bounds.intersects(&reach)) {
+            let mut last = None;
+            for (standing, _) in world.colliders.standing[on].iter() {
+                if last != Some(standing) {
+                    self.press(&world.buildings, &world.colliders, physics, motions, (on, standing));
+                }
+                last = Some(standing);
+            }
+        }
+    }
+
+    fn press(
+        &mut self,
+        buildings: &Buildings,
+        colliders: &Colliders,
+        physics: &Physics,
+        motions: &Motions,
+        (on, standing): (BuildingId, ColliderHandle),
+    ) {
+        let (instance, Some(owner)) = (&buildings[on], colliders.get(standing)) else { return };
+        let pairs = physics.narrow_phase.contact_pairs_with(standing);
+        for ([_, other], at, force) in
+            pairs.flat_map(|pair| forces::forces_in(physics, pair, pair.collider1 == standing, 0.0))
+        {
+            let body = physics.colliders.get(other).and_then(|other| other.parent());
+            let Some(body) = body.filter(|&body| motions.was_awake(body)) else { continue };
+            let at = instance.pose.inverse_transform_point(at);
+            let Some(chunk) = owner.chunk_at(instance, at) else { continue };
+            let island = colliders.get(other).and_then(|owner| owner.group.holder.island());
+            let push = (chunk, at, instance.pose.inverse_transform_vector(force));
+            self.pressures.push(Pressure { body, island, on, push });
+            stir(&mut self.windows, on, force.length() >= LEAST_FORCE);
+        }
+    }
+
+    /// The mean loads since the last call, if they differ enough from those that it last gave.
+    pub fn take_if_changed(&mut self, building: BuildingId, physics: &Physics) -> Option<&[Push]> {
+        let window = self.windows.iter_mut().find(|window| window.building == building)?;
+        if window.steps < physics.steps_in(WINDOW_SECS).max(1) {
+            return window.sent.is_none().then(|| &**window.sent.insert(Vec::new()));
+        }
+        let steps = std::mem::take(&mut window.steps) as f32;
+        window.unsettled = window.unsettled.saturating_sub(1);
+        let means = window.sums.drain(..).map(|(chunk, force, size, at)| (chunk, at / size, force / steps));
+        let loads: Vec<Push> = means.filter(|(.., force)| force.length() >= LEAST_FORCE / 10.0).collect();
+        let force_on = |loads: &[Push], chunk| {
+            loads.binary_search_by_key(&chunk, |load| load.0).map_or(Vec3::ZERO, |place| loads[place].2)
+        };
+        let differs = |sent: &Vec<Push>| {
+            loads.iter().chain(sent).any(|&(chunk, _, force)| {
+                force_on(&loads, chunk).distance(force_on(sent, chunk)) > LEAST_FORCE.max(force.length() * LEAST_CHANGE)
+            })
+        };
+        window.sent.as_ref().is_none_or(differs).then(|| &**window.sent.insert(loads))
+    }
+}
+
+/// Notes that a building's loads have changed, which shows in this window and the next.
+fn stir(windows: &mut Vec<Window>, building: BuildingId, opens_one: bool) -> Option<&mut Window> {
+    if opens_one && windows.iter().all(|window| window.building != building) {
+        windows.push(Window { building, steps: 0, sums: Vec::new(), sent: None, unsettled: 0 });
+    }
+    let window = windows.iter_mut().find(|window| window.building == building)?;
+    window.unsettled = 2;
+    Some(window)
+}

@@ -1,0 +1,150 @@
+//! Makes recorded changes to a building's pieces. They come from files, so each is checked first.
+
+use super::recorded::{PieceChange, RecordedPose};
+use crate::data::archetype::Breakup;
+use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
+use crate::data::report::Moved;
+use crate::data::state::PieceState;
+use crate::rules::building::Instance;
+use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use crate::runtime::debris::{Debris, kinematic};
+use crate::runtime::world::World;
+use rapier3d::prelude::RigidBodyHandle;
+
+/// Changes an active building. It touches no physics, and lists what the physics world must be told.
+pub struct Applier<'a> {
+    debris: &'a mut Debris,
+    world: &'a mut World,
+    building: BuildingId,
+    /// The chunks that have stopped standing, or have been carved.
+    fallen: Vec<ChunkId>,
+    /// The clumps that have lost voxels.
+    carved: Vec<ChunkId>,
+    /// The bodies of islands that have lost pieces.
+    orphans: Vec<RigidBodyHandle>,
+}
+
+impl<'a> Applier<'a> {
+    pub fn new(debris: &'a mut Debris, world: &'a mut World, building: BuildingId) -> Self {
+        Self { debris, world, building, fallen: Vec::new(), carved: Vec::new(), orphans: Vec::new() }
+    }
+
+    pub fn instance(&mut self) -> &mut Instance {
+        &mut self.world.buildings[self.building]
+    }
+
+    /// Returns nothing, and changes nothing, if the change names what is not there.
+    pub fn apply(&mut self, change: &PieceChange) -> Option<()> {
+        match *change {
+            PieceChange::Fragment(parent, index) => {
+                self.instance().archetype.baked.fragments.get(index as usize)?;
+                self.add_fragment(parent, FragmentSolid::Baked(index))
+            }
+            PieceChange::Shard(parent, ref solid) => {
+                let is_sound = self.instance().archetype.baked.can_hold(solid);
+                self.add_fragment(parent, FragmentSolid::Cut(is_sound.then(|| solid.clone())?))
+            }
+            PieceChange::Carved(clump) => self.open(clump),
+            PieceChange::Island(ref pieces) => self.join(pieces).map(drop),
+            PieceChange::Dust(piece, place) => self.end(piece, place, Holder::Dust),
+            PieceChange::Split(piece, place) => self.end(piece, place, Holder::Split),
+        }
+    }
+
+    /// The chunks whose standing colliders are out of date, in order, and the bodies that are no island's any more.
+    pub fn finish(mut self) -> (Vec<ChunkId>, Vec<RigidBodyHandle>) {
+        for clump in std::mem::take(&mut self.carved) {
+            let instance = self.instance();
+            if instance.holder(clump).is_solid() && instance.matter(clump.into()).next().is_none() {
+                self.end(clump.into(), None, Holder::Split);
+            }
+        }
+        self.fallen.sort_unstable();
+        self.fallen.dedup();
+        (self.fallen, self.orphans)
+    }
+
+    /// A new fragment is dust until a change says what became of it.
+    fn add_fragment(&mut self, parent: ChunkId, solid: FragmentSolid) -> Option<()> {
+        let instance = self.instance();
+        if instance.archetype.chunks().get(parent).is_none() || instance.carved(parent).is_some() {
+            return None;
+        }
+        instance.state.fragments.push(Fragment { parent, solid });
+        let piece = instance.state.pieces.push(PieceSlot { holder: Holder::Dust, ..PieceSlot::new(false) });
+        instance.state.dust_volume += f64::from(instance.solid(piece).volume);
+        Some(())
+    }
+
+    fn open(&mut self, clump: ChunkId) -> Option<()> {
+        let (building, instance) = (self.building, &mut self.world.buildings[self.building]);
+        let Breakup::Fragments { first, count: count @ 1.. } = instance.archetype.chunks().get(clump)?.breakup else {
+            return None;
+        };
+        let is_whole = instance.carved(clump).is_none() && instance.state.stands(clump);
+        if !is_whole || instance.voxels(clump).next().is_none() {
+            return None;
+        }
+        let pose = instance.pose;
+        instance.state.chunk_mut(clump).ended_at = pose;
+        (first..first + count).for_each(|fragment| instance.add_voxel(clump, fragment));
+        let voxels = instance.matter(clump.into()).map(|piece| (piece, PieceState::Standing));
+        let moved = [(clump.into(), PieceState::Split)].into_iter().chain(voxels);
+        self.world.report.moved.extend(moved.map(|(piece, state)| Moved { building, piece, state, pose }));
+        self.fallen.push(clump);
+        Some(())
+    }
+
+    /// Makes an island of chunks, or of one fragment.
+    pub fn join(&mut self, pieces: &[PieceId]) -> Option<IslandId> {
+        let instance = self.instance();
+        let last = pieces.last().filter(|&&last| instance.state.pieces.get(last).is_some())?;
+        let has_matter = |&piece: &PieceId| instance.matter(piece).next().is_some();
+        let is_one_kind = pieces.len() == 1 || instance.as_chunk(*last).is_some();
+        if !(pieces.is_sorted_by(|a, b| a < b) && is_one_kind && pieces.iter().all(has_matter)) {
+            return None;
+        }
+        self.take(pieces);
+        Some(kinematic::create(self.debris, &mut self.world.buildings, self.world.step, self.building, pieces))
+    }
+
+    fn end(&mut self, piece: PieceId, place: Option<RecordedPose>, holder: Holder) -> Option<()> {
+        let (building, instance) = (self.building, self.instance());
+        instance.state.pieces.get(piece)?;
+        let pose = place.map_or(Some(instance.pose), RecordedPose::pose)?;
+        self.take(&[piece]);
+        let instance = self.instance();
+        let is_dust = holder == Holder::Dust && instance.carved(piece).is_none();
+        instance.state.dust_volume += if is_dust { f64::from(instance.solid(piece).volume) } else { 0.0 };
+        let slot = &mut instance.state.pieces[piece];
+        slot.holder = if is_dust { Holder::Dust } else { Holder::Split };
+        slot.ended_at = pose;
+        let state = if is_dust { PieceState::Dust } else { PieceState::Split };
+        self.world.report.moved.push(Moved { building, piece, state, pose });
+        Some(())
+    }
+
+    /// Takes pieces from whatever held them.
+    fn take(&mut self, pieces: &[PieceId]) {
+        let (instance, mut thinned) = (&mut self.world.buildings[self.building], Vec::new());
+        for &piece in pieces {
+            let chunk = instance.chunk_of(piece);
+            match std::mem::replace(&mut instance.state.pieces[piece].holder, Holder::Split) {
+                Holder::Standing => self.fallen.push(chunk),
+                Holder::Island(id) => thinned.push(id),
+                Holder::Carried => {
+                    instance.note_carved_off(piece);
+                    self.fallen.extend(instance.state.stands(chunk).then_some(chunk));
+                    self.carved.push(chunk);
+                }
+                Holder::Dust => instance.state.dust_volume -= f64::from(instance.solid(piece).volume),
+                Holder::Split => {}
+            }
+            instance.state.pieces[piece].anchored = false;
+        }
+        thinned.sort_unstable();
+        thinned.dedup();
+        self.orphans
+            .extend(thinned.into_iter().filter_map(|id| kinematic::thin(self.debris, &self.world.buildings, id)));
+    }
+}

@@ -1,0 +1,5 @@
+//! Makes a building do what was recorded. Set pieces, saves and captures all come through here.
+
+pub mod apply;
+pub mod player;
+pub mod recorded;

@@ -1,0 +1,48 @@
+//! Settles the islands that have come to rest.
+
+use crate::data::id::IslandId;
+use crate::data::state::{Lod, Trigger};
+use crate::rules::building::Group;
+use crate::rules::building::state::Holder;
+use crate::rules::commands::FractureBatch;
+use crate::runtime::debris::{Debris, checks, eviction, rest};
+use crate::runtime::fracture;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+
+/// Settles the islands whose checks are due, and the slowest bodies when a pool runs low.
+pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    eviction::settle_slowest(debris, world, physics);
+    let mut due = std::mem::take(&mut debris.scratch.phase);
+    due.extend(debris.live().filter(|(_, island)| island.timer.due <= world.step).map(|(id, _)| id));
+    for id in due.drain(..) {
+        if debris.transitions_left == 0 {
+            break;
+        }
+        let Some(island) = debris.islands.get(id).filter(|island| island.pool.is_some()) else { continue };
+        if island.timer.settled.is_some() {
+            rest::follow_policy(debris, world, physics, id);
+        } else if let Some(trigger) = checks::check(debris, world, physics, id) {
+            debris.spend_transition();
+            settle_island(debris, world, physics, id, trigger);
+        }
+    }
+    debris.scratch.phase = due;
+}
+
+fn settle_island(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, trigger: Trigger) {
+    let island = &debris.islands[id];
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    let is_far = world.buildings[island.building].lod == Lod::Far && !rest::is_whole_prop(debris, &world.buildings, id);
+    // At LOD2 a large island falls whole, and becomes a heap where it lands.
+    if is_far && island.born_at == Lod::Far {
+        fracture::crumble(debris, world, physics, group, FractureBatch::default());
+    }
+    if debris.islands.contains_key(id) {
+        rest::settle(debris, world, physics, id, trigger);
+        let never_rests = trigger == Trigger::OutOfChecks && debris.islands[id].timer.has_relapsed;
+        if is_far || (never_rests && rest::will_freeze(debris, &world.buildings, &world.settings, physics, id)) {
+            rest::freeze(debris, world, physics, id, trigger);
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! All the state of a simulation, and the order of a step.
+
+use crate::data::design::damage::Damage;
+use crate::data::design::{Action, Region};
+use crate::data::event::Instigator;
+use crate::data::id::{BuildingId, PartId};
+use crate::data::memory::Allocation;
+use crate::data::report::Phase;
+use crate::rules::building::energy::EnergySum;
+use crate::rules::building::state::State;
+use crate::rules::building::{Instance, losses};
+use crate::runtime::collapse::letting_go;
+use crate::runtime::collapse::shoves::Shoves;
+use crate::runtime::debris::{Debris, burst, lifecycle, trample};
+use crate::runtime::hits::contacts;
+use crate::runtime::hits::gather::Contacts;
+use crate::runtime::hits::projectiles::Projectiles;
+use crate::runtime::loads::Loads;
+use crate::runtime::lod::Viewers;
+use crate::runtime::monitor::Monitor;
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::playback::player::SetPiecePlayer;
+use crate::runtime::playback::recorded::Fall;
+use crate::runtime::settings::Settings;
+use crate::runtime::world::World;
+use crate::runtime::{collapse, hits, settling, standing};
+use std::sync::Arc;
+
+/// Something that was asked for between two steps. It has been checked.
+#[derive(Clone)]
+pub enum Order {
+    Damage(Damage),
+    Settle,
+    Clear(Region),
+    Protect { building: BuildingId, parts: Vec<PartId>, is_on: bool },
+    Release { building: BuildingId, parts: Vec<PartId> },
+    Play { building: BuildingId, fall: Arc<Fall> },
+}
+
+impl Order {
+    /// A viewer's key, and an action that is about parts, give no order.
+    pub fn of(action: &Action) -> Option<Self> {
+        match *action {
+            Action::Settle { .. } => Some(Self::Settle),
+            Action::Clear { region, .. } => Some(Self::Clear(region)),
+            _ => action.damage().map(Self::Damage),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Simulation {
+    pub world: World,
+    pub debris: Debris,
+    pub projectiles: Projectiles,
+    pub loads: Loads,
+    pub viewers: Viewers,
+    pub orders: Vec<(Order, Option<Instigator>)>,
+    pub set_pieces: Vec<SetPiecePlayer>,
+    pub monitor: Option<Monitor>,
+    shoves: Shoves,
+    motions: Motions,
+    contacts: Contacts,
+}
+
+impl Simulation {
+    pub fn new(settings: Settings) -> Self {
+        let mut debris = Debris::default();
+        debris.pools.budgets = settings.budgets;
+        Self {
+            world: World::new(settings),
+            debris,
+            projectiles: Projectiles::with_room_for(settings.budgets.projectiles),
+            loads: Loads::default(),
+            viewers: Viewers::default(),
+            orders: Vec::new(),
+            set_pieces: Vec::new(),
+            monitor: settings.monitor.then(Monitor::default),
+            shoves: Shoves::default(),
+            motions: Motions::default(),
+            contacts: Contacts::default(),
+        }
+    }
+
+    pub fn before_step(&mut self, physics: &mut Physics) {
+        let Self { debris, world, .. } = self;
+        world.report.clear();
+        world.report.time(Some(Phase::Debris));
+        lifecycle::begin(debris, world, physics);
+        self.viewers.update(world);
+
+        world.report.time(Some(Phase::Damage));
+        self.carry_out_orders(physics);
+        let Self { debris, world, .. } = self;
+        self.set_pieces.retain_mut(|player| player.step(debris, world, physics));
+        self.projectiles.sweep(debris, world, physics);
+
+        world.report.time(Some(Phase::Stress));
+        self.loads.solve(debris, world, physics);
+
+        world.report.time(Some(Phase::Collapse));
+        collapse::step(debris, world, physics, &mut self.shoves);
+
+        world.report.time(Some(Phase::Debris));
+        lifecycle::prepare(debris, world, physics);
+        let islands = debris.live().filter_map(|(_, island)| island.body);
+        self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
+
+        world.report.time(None);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.before_physics(debris, &world.settings, world.step, physics, &self.projectiles);
+        }
+        world.report.time(Some(Phase::Physics));
+    }
+
+    pub fn after_step(&mut self, physics: &mut Physics) {
+        let Self { debris, world, motions, .. } = self;
+        world.report.time(Some(Phase::Debris));
+        burst::calm(debris, physics, motions, self.projectiles.iter().map(|ball| ball.body));
+
+        world.report.time(None);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.after_physics(debris, &world.colliders, world.step, physics, motions);
+        }
+
+        world.report.time(Some(Phase::Debris));
+        lifecycle::follow(debris, world, physics);
+        trample::crush(debris, world, physics, motions);
+
+        world.report.time(Some(Phase::Stress));
+        self.loads.gather(debris, world, physics, motions);
+
+        world.report.time(Some(Phase::Damage));
+        if !world.active.is_empty() {
+            Allocation::WakingBuilding.during(|| self.contacts.reserve(world.settings.budgets.bodies as usize));
+        }
+        let hits = self.contacts.gather(debris, world, physics, motions);
+        contacts::apply(debris, world, physics, motions, hits);
+
+        world.report.time(Some(Phase::Debris));
+        self.projectiles.follow(world, physics);
+        settling::step(debris, world, physics);
+        for &building in &world.active {
+            losses::report(&mut world.buildings[building], building, &mut world.report.events);
+        }
+        update_counters(debris, world, physics, &self.projectiles);
+
+        world.report.time(None);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.after_step(debris, world, physics);
+        }
+        world.report.end_step();
+        world.step += 1;
+        world.seconds += f64::from(physics.step_secs());
+    }
+
+    fn carry_out_orders(&mut self, physics: &mut Physics) {
+        let _reason = Allocation::Fracturing.begin();
+        let Self { debris, world, .. } = self;
+        for (order, by) in self.orders.drain(..) {
+            let is_free = |building| world.buildings.get(building).is_some_and(|own| !own.state.hooks.is_performing);
+            match order {
+                Order::Damage(damage) => hits::apply(debris, world, physics, &mut self.projectiles, damage, by),
+                Order::Settle => lifecycle::settle_resting(debris),
+                Order::Clear(region) => lifecycle::end_within(debris, world, physics, &region),
+                Order::Protect { building, parts, is_on } => {
+                    if let Some(Instance { archetype, state, .. }) = world.buildings.get_mut(building) {
+                        state.hooks.protect(archetype, &parts, is_on);
+                        state.support.review();
+                    }
+                }
+                Order::Release { building, parts } if is_free(building) => {
+                    letting_go::release_parts(debris, world, physics, building, &parts, by)
+                }
+                Order::Play { building, fall } if is_free(building) => {
+                    let _reason = Allocation::PlayingSetPiece.begin();
+                    world.buildings[building].state.hooks.instigator = by;
+                    self.set_pieces.push(SetPiecePlayer::begin(debris, world, physics, building, fall));
+                }
+                Order::Release { .. } | Order::Play { .. } => {}
+            }
+        }
+    }
+
+    /// Stands a building that has no state and no colliders.
+    pub fn stand(&mut self, physics: &mut Physics, id: BuildingId) {
+        let is_overloaded = self.loads.is_overloaded_at_rest(id);
+        standing::stand_intact(&mut self.debris, &mut self.world, physics, id, is_overloaded);
+    }
+
+    /// Takes away a building's colliders, state and debris, and returns whether there is such a building.
+    pub fn clear(&mut self, physics: &mut Physics, id: BuildingId) -> bool {
+        let Self { debris, world, .. } = self;
+        let Some(instance) = world.buildings.get_mut(id) else { return false };
+        standing::remove(&mut world.colliders.standing[id], physics);
+        instance.state = State::default();
+        instance.energy = EnergySum::default();
+        debris.disturb(instance.bounds);
+        world.felling.retain(|&(felled, _)| felled != id);
+        world.active.retain(|&active| active != id);
+        self.loads.forget(id);
+        self.set_pieces.retain(|player| player.building() != id);
+        lifecycle::clear(debris, world, physics, id);
+        true
+    }
+}
+
+fn update_counters(debris: &mut Debris, world: &mut World, physics: &Physics, projectiles: &Projectiles) {
+    let states = || world.active.iter().map(|&id| &world.buildings[id].state);
+    let counters = &mut world.report.counters;
+    debris.count(counters);
+    counters.projectiles = projectiles.iter().len() as u32;
+    let ours = counters.bodies() + counters.scripted + counters.frozen + counters.disabled + counters.projectiles;
+    counters.other_bodies = (physics.bodies.len() as u32).saturating_sub(ours);
+    counters.waiting = states().map(|state| state.support.waiting_islands() as u32).sum();
+    counters.bonds_broken = states().map(|state| state.bonds_broken).sum();
+    counters.dust_volume = states().fold(0.0, |sum, state| sum + state.dust_volume);
+}

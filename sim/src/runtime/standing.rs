@@ -1,0 +1,154 @@
+//! The fixed colliders of what stands: one for an untouched building, and finer ones only near damage.
+
+use crate::data::archetype::Archetype;
+use crate::data::geometry::Fit;
+use crate::data::id::{BuildingId, ChunkId, Id, PieceId, Span, Table};
+use crate::data::math::{Aabb, Pose, grown};
+use crate::data::memory::Allocation;
+use crate::rules::building::{Buildings, Group, Instance};
+use crate::runtime::colliders::{Colliders, Owner, Standing};
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+use rapier3d::parry::query;
+use rapier3d::parry::shape::{Cuboid, SharedShape};
+
+const TOUCH_METRES: f32 = 0.005;
+/// Memory is set aside for no more moving pieces than this. A larger collapse takes more as it needs it.
+const MOST_RESERVED_PIECES: usize = 1 << 15;
+
+pub fn chunks_touching(archetype: &Archetype, pose: &Pose, bounds: &Aabb) -> Vec<ChunkId> {
+    let bounds = grown(*bounds, TOUCH_METRES);
+    let (cuboid, cuboid_pose) =
+        (Cuboid::new(bounds.half_extents()), pose.inv_mul(&Pose::from_translation(bounds.center())));
+    let touches = |&chunk: &ChunkId| {
+        let (chunk_pose, shape) = archetype.chunks()[chunk].solid.shape(Fit::Exact);
+        query::distance(chunk_pose, &**shape, &cuboid_pose, &cuboid).is_ok_and(|apart| apart.distance <= 0.0)
+    };
+    archetype.chunks_near(&bounds.transform_by(&pose.inverse())).filter(touches).collect()
+}
+
+/// Stands a building as it was baked. One that cannot stand by itself is active at once.
+pub fn stand_intact(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    id: BuildingId,
+    is_overloaded: bool,
+) {
+    let instance = &world.buildings[id];
+    let archetype = &instance.archetype;
+    let owner = Owner { group: Group::standing(id), chunks: Span::new(0, archetype.chunks().len()) };
+    let shape = (instance.pose, archetype.intact_shape().clone());
+    let collider = world.colliders.insert(physics, shape, instance.material(ChunkId(0)), None, owner);
+    world.colliders.standing[id].intact = Some(collider);
+
+    if !archetype.unsupported().is_empty() || is_overloaded {
+        activate(debris, world, physics, id);
+        let Instance { archetype, state, .. } = &mut world.buildings[id];
+        state.support.suspect(archetype.unsupported().iter().copied());
+    }
+}
+
+/// Gives a building state of its own and a collider for each block, unless it has them already.
+pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: BuildingId) {
+    let instance = &mut world.buildings[id];
+    if instance.is_active() {
+        return;
+    }
+    let _reason = Allocation::WakingBuilding.begin();
+    instance.activate();
+    instance.state.make_room_for_fragments(&instance.archetype, 0);
+    instance.archetype.slabs();
+    instance.archetype.prepare_hulls();
+    let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
+    remove(&mut world.colliders.standing[id], physics);
+    world.colliders.standing[id].by_chunk = Table::filled(chunks.len(), None);
+    cover(instance, id, &chunks, &mut world.colliders, physics);
+    world.active.push(id);
+
+    let count =
+        |id: &BuildingId| world.buildings[*id].archetype.chunks().len() + world.settings.budgets.bodies as usize;
+    let pieces = world.active.iter().map(count).sum::<usize>().min(MOST_RESERVED_PIECES);
+    debris.reserve(id, count(&id).min(pieces), pieces);
+    world.report.reserve(pieces, world.active.len());
+}
+
+fn cover(instance: &Instance, id: BuildingId, chunks: &[ChunkId], colliders: &mut Colliders, physics: &mut Physics) {
+    let _reason = Allocation::Rapier.begin();
+    let mut shapes = Vec::new();
+    instance.archetype.cover(&instance.uncarved(chunks), Fit::Exact, |span, shape| shapes.push((span, shape)));
+    for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
+        let voxels = instance.voxels(clump).map(|voxel| voxel.shape(Fit::Exact).clone()).collect();
+        shapes.push((Span::new(clump.index(), clump.index() + 1), (Pose::IDENTITY, SharedShape::compound(voxels))));
+    }
+    for (span, (building_from_shape, shape)) in shapes {
+        let owner = Owner { group: Group::standing(id), chunks: span };
+        let placed = (instance.pose * building_from_shape, shape);
+        let collider = colliders.insert(physics, placed, instance.material(span.first()), None, owner);
+        span.iter().for_each(|chunk| colliders.standing[id].by_chunk[chunk] = Some(collider));
+    }
+}
+
+/// Removes the colliders of chunks that no longer stand, or have been carved, and covers what is left.
+pub fn remove_chunks(
+    debris: &mut Debris,
+    buildings: &mut Buildings,
+    colliders: &mut Colliders,
+    physics: &mut Physics,
+    id: BuildingId,
+    gone: &[ChunkId],
+) {
+    let instance = &mut buildings[id];
+    instance.count_fallen(gone);
+    let mut uncovered = Vec::new();
+    for &chunk in gone {
+        let solid = &instance.archetype.chunks()[chunk].solid;
+        debris.disturb(solid.hull.bounds().transform_by(&instance.pose));
+
+        let Some(collider) = colliders.standing[id].by_chunk[chunk].take() else { continue };
+        physics.remove_collider(collider);
+        let own = Span::new(chunk.index(), chunk.index() + 1);
+        for shared in colliders.get(collider).map_or(own, |owner| owner.chunks).iter() {
+            colliders.standing[id].by_chunk[shared] = None;
+            if instance.state.stands(shared) {
+                uncovered.push(shared);
+            }
+        }
+    }
+    uncovered.sort_unstable();
+    cover(instance, id, &uncovered, colliders, physics);
+}
+
+pub fn remove(standing: &mut Standing, physics: &mut Physics) {
+    std::mem::take(standing).iter().for_each(|(collider, _)| physics.remove_collider(collider));
+}
+
+/// Gives a building's colliders the friction and restitution that its tuning now has.
+pub fn refresh_surfaces(
+    debris: &Debris,
+    buildings: &Buildings,
+    colliders: &Colliders,
+    physics: &mut Physics,
+    id: BuildingId,
+) {
+    let instance = &buildings[id];
+    let mut handles: Vec<(_, PieceId)> =
+        colliders.standing[id].iter().map(|(collider, chunk)| (collider, chunk.into())).collect();
+    for (_, island) in debris.of(id) {
+        for &collider in physics.body(island.body).map_or(&[][..], |body| body.colliders()) {
+            let chunk = colliders.get(collider).and_then(|owner| owner.chunks.iter().next());
+            handles.push((collider, chunk.map_or(island.pieces[0], Into::into)));
+        }
+    }
+    for (handle, piece) in handles {
+        let material = instance.material(piece);
+        let surface = (material.friction, material.restitution);
+        // Touching a collider makes rapier redo its contacts, which would change the run.
+        let differs = physics.colliders.get(handle).is_some_and(|old| (old.friction(), old.restitution()) != surface);
+        if differs && let Some(collider) = physics.colliders.get_mut(handle) {
+            collider.set_friction(material.friction);
+            collider.set_restitution(material.restitution);
+        }
+    }
+}

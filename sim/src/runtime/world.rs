@@ -1,0 +1,154 @@
+//! The buildings of a simulation, with their colliders, its clock and what it reports. Debris is kept beside it.
+
+use crate::data::event::{Event, Instigator};
+use crate::data::id::{BuildingId, PieceId};
+use crate::data::math::Pose;
+use crate::data::motion::Motion;
+use crate::data::random::Random;
+use crate::data::report::Moved;
+use crate::data::state::{Lod, PieceState};
+use crate::rules::building::Buildings;
+use crate::rules::building::carved::Carved;
+use crate::rules::building::causes::Striker;
+use crate::rules::building::energy::EnergySource;
+use crate::rules::building::state::Holder;
+use crate::runtime::colliders::Colliders;
+use crate::runtime::onset::Onsets;
+use crate::runtime::physics::Physics;
+use crate::runtime::report::Report;
+use crate::runtime::settings::Settings;
+use rapier3d::prelude::RigidBodyHandle;
+
+/// Who or what deals a hit.
+#[derive(Clone, Copy)]
+pub struct Attacker {
+    pub striker: Striker,
+    pub by: Option<Instigator>,
+}
+
+/// Says who is behind the game's bodies and the projectiles.
+#[derive(Clone, Default)]
+pub struct Credits(Vec<(RigidBodyHandle, Instigator)>);
+
+impl Credits {
+    pub fn set(&mut self, body: RigidBodyHandle, by: Option<Instigator>) {
+        // rapier gives an index to another body only once this one has gone.
+        self.0.retain(|(known, _)| known.into_raw_parts().0 != body.into_raw_parts().0);
+        self.0.extend(by.map(|by| (body, by)));
+    }
+
+    pub fn of(&self, body: RigidBodyHandle) -> Option<Instigator> {
+        self.0.iter().find(|&&(known, _)| known == body).map(|&(_, by)| by)
+    }
+}
+
+/// The random numbers that the buildings draw on.
+#[derive(Clone)]
+pub(crate) struct RandomStreams(Random);
+
+impl std::ops::Index<BuildingId> for RandomStreams {
+    type Output = Random;
+
+    fn index(&self, _: BuildingId) -> &Random {
+        &self.0
+    }
+}
+
+impl std::ops::IndexMut<BuildingId> for RandomStreams {
+    fn index_mut(&mut self, _: BuildingId) -> &mut Random {
+        &mut self.0
+    }
+}
+
+#[derive(Clone)]
+pub struct World {
+    pub settings: Settings,
+    pub buildings: Buildings,
+    /// The buildings that have state of their own, in the order in which they got it.
+    pub active: Vec<BuildingId>,
+    pub colliders: Colliders,
+    pub report: Report,
+    pub random: RandomStreams,
+    pub credits: Credits,
+    pub onsets: Onsets,
+    /// The buildings at LOD2 that have taken their collapse energy, each with its sum.
+    pub felling: Vec<(BuildingId, f32)>,
+    /// The number of steps that have ended.
+    pub step: u64,
+    pub seconds: f64,
+    /// The height of the bottom of the lowest building.
+    pub lowest: f32,
+}
+
+impl World {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            buildings: Buildings::default(),
+            active: Vec::new(),
+            colliders: Colliders::default(),
+            report: Report::default(),
+            random: RandomStreams(Random::new(settings.seed)),
+            credits: Credits::default(),
+            onsets: Onsets::default(),
+            felling: Vec::new(),
+            step: 0,
+            seconds: 0.0,
+            lowest: settings.ground.unwrap_or(0.0),
+        }
+    }
+
+    /// Debris that falls below this height turns to dust.
+    pub fn kill_height(&self) -> f32 {
+        self.lowest - self.settings.budgets.kill_depth
+    }
+
+    /// The step from which a building that is about to collapse may do so.
+    pub fn onset_of(&mut self, building: BuildingId, physics: &Physics) -> u64 {
+        self.onsets.grant(&mut self.buildings[building].state.support.onset, self.step, physics)
+    }
+
+    /// Adds to a building's energy sum. Its own debris does not count.
+    pub fn add_energy(&mut self, building: BuildingId, attacker: Attacker, joules: f32) {
+        let source = EnergySource::from(attacker.striker);
+        if source == EnergySource::Debris(building) || joules <= 0.0 {
+            return;
+        }
+        let instance = &mut self.buildings[building];
+        let window = self.settings.energy_seconds;
+        instance.state.hooks.accuse(Holder::Standing, attacker.by);
+        instance.energy.add(self.seconds, window, source, joules);
+        if instance.lod == Lod::Far && self.felling.iter().all(|&(known, _)| known != building) {
+            let sum = instance.energy.recent(self.seconds, window).map(|(_, joules)| joules).sum();
+            if sum >= instance.tuned.collapse_energy {
+                self.felling.push((building, sum));
+            }
+        }
+    }
+
+    /// Records that a piece, which last had this pose and motion, is gone. Its collider is the caller's to remove.
+    pub fn turn_to_dust(&mut self, building: BuildingId, piece: PieceId, (pose, motion): (Pose, Motion)) {
+        if let Some(Carved { first, count, .. }) = self.buildings[building].carved(piece) {
+            for voxel in (first.0..first.0 + count).map(PieceId) {
+                if self.buildings[building].holder(voxel) == Holder::Carried {
+                    self.turn_to_dust(building, voxel, (pose, motion));
+                }
+            }
+            let slot = &mut self.buildings[building].state.pieces[piece];
+            slot.holder = Holder::Split;
+            slot.anchored = false;
+            self.report.moved.push(Moved { building, piece, state: PieceState::Split, pose: slot.ended_at });
+            return;
+        }
+        let instance = &mut self.buildings[building];
+        let solid = instance.solid(piece);
+        let (at, volume, material) = (pose.transform_point(solid.centre), solid.volume, instance.material_id(piece));
+        self.report.events.push(Event::Dust { building, material, at, volume, velocity: motion.at(at) });
+        self.report.moved.push(Moved { building, piece, state: PieceState::Dust, pose });
+        instance.state.dust_volume += f64::from(volume);
+        let slot = &mut instance.state.pieces[piece];
+        slot.holder = Holder::Dust;
+        slot.ended_at = pose;
+        slot.anchored = false;
+    }
+}
