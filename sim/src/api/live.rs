@@ -9,7 +9,6 @@ use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
 use crate::data::{Name, pending};
 use crate::runtime::physics::Physics;
-use crate::runtime::settings::Settings;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -85,10 +84,9 @@ impl LiveTuning {
 
         let refused = |invalid: crate::data::design::Invalid| Diagnostic::new(&self.folder, invalid.to_string());
         destruction.set_tunings(&mut physics.into(), tunings).map_err(refused)?;
-        project
-            .filter(|_| is_all)
-            .map_or(Ok(()), |project| destruction.set_settings(&Settings::of(&project)))
-            .map_err(refused)?;
+        if is_all && let Some(project) = project {
+            destruction.follow_project(&project).map_err(refused)?;
+        }
         self.waiting.clear();
         Ok(names.into_iter().collect())
     }

@@ -1,38 +1,28 @@
 //! What a step tells the game has happened.
 
 use crate::data::archetype::Archetype;
-use crate::data::id::{BondId, BuildingId, MaterialId, PartId, PieceId, StoreyId, stored_id};
+use crate::data::id::{BondId, BuildingId, MaterialId, PartId, PieceId, StoreyId};
 use crate::data::math::{Pose, Vec3};
 use crate::data::state::{DebrisState, Lod, Overload, Pool, Trigger};
 use rapier3d::prelude::RigidBodyHandle;
-use serde::{Deserialize, Serialize};
 
 /// Whoever the game says did something: a player, a team or a weapon. Topple only passes it on, in events.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Instigator(pub u64);
 
 /// Something that happened in the last step. Points are in the world's space.
 ///
 /// `by` is whoever last damaged the building, directly or through the debris of another.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant says what its fields are")]
 #[non_exhaustive]
 pub enum Event {
     /// A hit did damage, whether or not it `broke` anything.
     #[non_exhaustive]
-    Hit {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        material: MaterialId,
-        at: Vec3,
-        joules: f32,
-        broke: bool,
-        by: Option<Instigator>,
-    },
+    Hit { building: BuildingId, material: MaterialId, at: Vec3, joules: f32, broke: bool, by: Option<Instigator> },
     /// A `piece` of this `volume`, in m³, broke into this many `fragments`, which have the ids from `first` on.
     #[non_exhaustive]
     Shattered {
-        #[serde(with = "stored_id")]
         building: BuildingId,
         piece: PieceId,
         material: MaterialId,
@@ -43,117 +33,43 @@ pub enum Event {
     },
     /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
     #[non_exhaustive]
-    Dust {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        material: MaterialId,
-        at: Vec3,
-        volume: f32,
-        velocity: Vec3,
-    },
+    Dust { building: BuildingId, material: MaterialId, at: Vec3, volume: f32, velocity: Vec3 },
     /// Debris of this `mass`, in kg, ran into something.
     #[non_exhaustive]
-    Impact {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        material: MaterialId,
-        at: Vec3,
-        mass: f32,
-        joules: f32,
-    },
+    Impact { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, joules: f32 },
     /// The island whose first piece is `piece` entered a new `state`.
     #[non_exhaustive]
-    Debris {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        piece: PieceId,
-        state: DebrisState,
-        trigger: Trigger,
-        by: Option<Instigator>,
-    },
+    Debris { building: BuildingId, piece: PieceId, state: DebrisState, trigger: Trigger, by: Option<Instigator> },
     /// The island whose first piece is `piece` turns to dust, to free a body of a full `pool`.
     #[non_exhaustive]
-    Evicted {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        piece: PieceId,
-        pool: Pool,
-    },
+    Evicted { building: BuildingId, piece: PieceId, pool: Pool },
     /// Pieces that stood came loose together, as a body of this `mass`, in kg.
     #[non_exhaustive]
-    Loosened {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        material: MaterialId,
-        at: Vec3,
-        mass: f32,
-        pieces: u32,
-    },
+    Loosened { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, pieces: u32 },
     /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
     #[non_exhaustive]
-    StoreyGroans {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        storey: StoreyId,
-        at: Vec3,
-        seconds: f32,
-        sags: bool,
-    },
+    StoreyGroans { building: BuildingId, storey: StoreyId, at: Vec3, seconds: f32, sags: bool },
     /// A bond of a standing building failed under this `stress`, in Pa.
     #[non_exhaustive]
-    Overloaded {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        bond: BondId,
-        at: Vec3,
-        kind: Overload,
-        stress: f32,
-    },
+    Overloaded { building: BuildingId, bond: BondId, at: Vec3, kind: Overload, stress: f32 },
     /// A storey's carriers begin to let go.
     #[non_exhaustive]
-    StoreyFailed {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        storey: StoreyId,
-        by: Option<Instigator>,
-    },
+    StoreyFailed { building: BuildingId, storey: StoreyId, by: Option<Instigator> },
     /// Half of a `part` or less still stands. It stood around `at`.
     #[non_exhaustive]
-    PartLost {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        part: PartId,
-        at: Vec3,
-        by: Option<Instigator>,
-    },
+    PartLost { building: BuildingId, part: PartId, at: Vec3, by: Option<Instigator> },
     /// Half of a building or less still stands.
     #[non_exhaustive]
-    Collapsed {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        by: Option<Instigator>,
-    },
+    Collapsed { building: BuildingId, by: Option<Instigator> },
     /// A building at LOD2 took more than its collapse energy.
     #[non_exhaustive]
-    Felled {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-    },
+    Felled { building: BuildingId },
     /// A building changed its level of detail.
     #[non_exhaustive]
-    LodChanged {
-        #[serde(with = "stored_id")]
-        building: BuildingId,
-        lod: Lod,
-    },
+    LodChanged { building: BuildingId, lod: Lod },
     /// A kinematic `body` broke something. A dynamic one would have been given this `impulse`, in N·s.
     #[non_exhaustive]
-    Resisted {
-        #[serde(skip, default = "RigidBodyHandle::invalid")]
-        body: RigidBodyHandle,
-        at: Vec3,
-        impulse: Vec3,
-    },
+    Resisted { body: RigidBodyHandle, at: Vec3, impulse: Vec3 },
 }
 
 impl Event {

@@ -182,18 +182,3 @@ slotmap::new_key_type! {
     /// Loose pieces that move as one body.
     pub(crate) struct IslandId;
 }
-
-/// Stores an id as a number. The number means something only beside the others of its file.
-pub(crate) mod stored_id {
-    use super::BuildingId;
-    use serde::{Deserialize, Deserializer, Serializer};
-    use slotmap::{Key, KeyData};
-
-    pub fn serialize<S: Serializer>(id: &BuildingId, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(id.data().as_ffi())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BuildingId, D::Error> {
-        u64::deserialize(deserializer).map(|number| KeyData::from_ffi(number).into())
-    }
-}

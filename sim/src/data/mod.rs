@@ -22,7 +22,6 @@ pub(crate) mod threads;
 pub(crate) mod tuned;
 pub(crate) mod tuning;
 
-pub(crate) use formats::framing as binary;
 pub use name::Name;
 
 /// Keeps a trait to this crate's types, so that it can gain methods.

@@ -3,7 +3,6 @@
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::Pose;
 use crate::data::state::{PieceState, Pool};
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A piece whose pose or state changed in the last step. If one is listed twice, the later entry holds.
@@ -21,7 +20,7 @@ pub struct Moved {
 }
 
 /// How much there is of everything, after a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Counters {
     pub(crate) pools: [u32; 3],
@@ -102,7 +101,7 @@ impl Phase {
 }
 
 /// How long each phase of a step took. Index it by [`Phase`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Timings(pub(crate) [Duration; Phase::ALL.len()]);
 
 impl Timings {

@@ -1,10 +1,9 @@
 //! The states that pieces, islands, bonds and buildings can be in.
 
 use crate::data::design::Budgets;
-use serde::{Deserialize, Serialize};
 
 /// What a loose island is in the physics world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum DebrisState {
     /// A dynamic body that is awake.
@@ -40,7 +39,7 @@ impl DebrisState {
 }
 
 /// Why a loose island came to be in its state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Trigger {
     /// It has just broken off.
@@ -114,7 +113,7 @@ pub enum PieceState {
 }
 
 /// One of the fixed pools that debris bodies come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pool {
     /// Bodies under the budgets' `large_volume`.
@@ -142,7 +141,7 @@ impl Pool {
 }
 
 /// How much of a building's destruction is simulated. Damage to it counts the same at every level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lod {
     /// LOD0: everything that comes loose is a body.
     Full,
@@ -158,7 +157,7 @@ impl Lod {
 }
 
 /// A way in which a bond can fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overload {
     /// It is crushed.

@@ -1,12 +1,13 @@
 //! Which buildings a step's time, bodies and evictions are due to.
 
 use crate::data::event::Event;
-use crate::data::id::{BuildingId, MaterialId, stored_id};
+use crate::data::formats::stored::stored;
+use crate::data::formats::v1;
+use crate::data::id::{BuildingId, MaterialId};
 use crate::data::state::{DebrisState, Lod};
 use crate::rules::building::Buildings;
 use crate::runtime::debris::Debris;
 use crate::runtime::report::Report;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -14,11 +15,10 @@ use std::time::Duration;
 ///
 /// Work on a building's damage, islands and stress is timed. The rest of the step, rapier's above all,
 /// is shared out by the colliders that are moving.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cost {
     /// The building.
-    #[serde(with = "stored_id")]
     pub building: BuildingId,
     /// Its level of detail.
     pub lod: Lod,
@@ -31,6 +31,8 @@ pub struct Cost {
     /// Islands that were evicted.
     pub evictions: u32,
 }
+
+stored!(struct Cost => v1::Cost { building, lod, material, time, bodies, evictions });
 
 pub fn of(debris: &Debris, buildings: &Buildings, report: &Report) -> Vec<Cost> {
     // Each cost has the number of its moving colliders beside it.

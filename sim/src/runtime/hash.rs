@@ -1,5 +1,6 @@
 //! One number for the whole state of a run.
 
+use crate::data::formats::stored::stored;
 use crate::data::id::Id;
 use crate::data::math::Pose;
 use crate::data::motion::Motion;
@@ -7,13 +8,14 @@ use crate::rules::building::Buildings;
 use crate::rules::building::state::Holder;
 use crate::runtime::debris::Debris;
 use crate::runtime::hits::projectiles::Projectiles;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// Covers every piece's state, pose and velocity, every bond's health and every projectile, and no
 /// rapier handle. It prints as sixteen hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StateHash(u64);
+
+stored!(newtype StateHash => u64);
 
 impl std::fmt::Display for StateHash {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

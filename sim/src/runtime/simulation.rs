@@ -83,6 +83,19 @@ impl Simulation {
         }
     }
 
+    /// Applies settings that have been checked.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.debris.pools.budgets = settings.budgets;
+        if settings.monitor != self.monitor.is_some() {
+            self.monitor = settings.monitor.then(Monitor::default);
+        }
+        if let Some(monitor) = &mut self.monitor {
+            monitor.note_budgets_changed(self.debris.pools.used);
+        }
+        self.viewers.forget(self.world.buildings.len());
+        self.world.set_settings(settings);
+    }
+
     pub fn before_step(&mut self, physics: &mut Physics) {
         let Self { debris, world, .. } = self;
         world.report.clear();

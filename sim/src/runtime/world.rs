@@ -98,6 +98,14 @@ impl World {
         }
     }
 
+    pub fn set_settings(&mut self, settings: Settings) {
+        if settings.seed != self.settings.seed {
+            self.random = RandomStreams(Random::new(settings.seed));
+        }
+        self.lowest = self.lowest.min(settings.ground.unwrap_or(self.lowest));
+        self.settings = settings;
+    }
+
     /// Debris that falls below this height turns to dust.
     pub fn kill_height(&self) -> f32 {
         self.lowest - self.settings.budgets.kill_depth

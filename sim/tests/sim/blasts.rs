@@ -22,7 +22,7 @@ fn speed_given(material: &str, side: f32, pushes: &[f32]) -> f32 {
     for &push in pushes {
         let mut charge = blast(at(-2.0, 10.0, 0.0), 2.0, push);
         (charge.soft_radius, charge.hard_radius, charge.core) = (Some(2.0), Some(2.0), 0.0);
-        yard.harm(charge);
+        yard.damage(charge);
     }
     yard.step().chunk_at(Vec3::ZERO).velocity.length()
 }
@@ -34,7 +34,7 @@ fn the_core_goes_to_dust_and_the_shell_comes_loose_out_to_each_materials_radius(
         let mut yard = Yard::new(&building([part]));
         let mut charge = blast(at(0.0, 3.0, 0.0), 1.1, 12.0);
         (charge.soft_radius, charge.hard_radius) = (Some(1.6), Some(0.7));
-        yard.harm(charge).step_watching(|yard| {
+        yard.damage(charge).step_watching(|yard| {
             for chunk in yard.building().pieces().take(900) {
                 let distance = chunk.solid.centre().distance(charge.at);
                 assert_eq!(chunk.state == PieceState::Standing, distance > radius, "{material} at {distance}");
@@ -76,7 +76,7 @@ fn volley(material: &str) {
         for step in 0..150 {
             if matches!(step, 0 | 4 | 8) {
                 let before: Vec<f32> = yard.building().pieces().map(|piece| piece.velocity.length()).collect();
-                yard.harm(blast(at(shift + step as f32 * 0.1, 1.6 - step as f32 * 0.12, 0.2), 1.2, 16.0));
+                yard.damage(blast(at(shift + step as f32 * 0.1, 1.6 - step as f32 * 0.12, 0.2), 1.2, 16.0));
                 yard.step_watching(|yard| {
                     for island in yard.building().islands() {
                         let speed =

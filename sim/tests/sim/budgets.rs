@@ -19,7 +19,7 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
             let mut budgets = Budgets::default();
             (budgets.bodies, budgets.small, budgets.large, budgets.glass) = (bodies, small, large, glass);
             let mut yard = Yard::with(&archetype, 0, |project| project.budgets = budgets);
-            [-2.4, -0.8, 0.8, 2.4].into_iter().for_each(|x| _ = yard.harm(Blast::new(at(x, 1.0, 0.2))));
+            [-2.4, -0.8, 0.8, 2.4].into_iter().for_each(|x| _ = yard.damage(Blast::new(at(x, 1.0, 0.2))));
             for _ in 0..360 {
                 let dynamic = yard.step().world.bodies.iter().filter(|(_, body)| body.is_dynamic()).count() as u32;
                 let counters = yard.destruction().counters();
@@ -35,7 +35,7 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
 #[test]
 fn a_new_projectile_replaces_the_oldest() {
     let mut yard = Yard::with(&baked(&wall("stone")), 0, |project| project.budgets.projectiles = 2);
-    [10.0, 20.0, 30.0].into_iter().for_each(|x| _ = yard.harm(point_blank(at(x, 2.0, 0.0), 5.0)));
+    [10.0, 20.0, 30.0].into_iter().for_each(|x| _ = yard.damage(point_blank(at(x, 2.0, 0.0), 5.0)));
     let lanes: Vec<f32> = yard.step().destruction().projectiles().map(|ball| ball.pose.translation.x).collect();
     assert_eq!((lanes, yard.world.bodies.len()), (vec![20.0, 30.0], 2));
 }
@@ -43,7 +43,7 @@ fn a_new_projectile_replaces_the_oldest() {
 #[test]
 fn the_energy_sum_adds_hits_and_forgets_them_after_two_seconds() {
     let mut yard = Yard::new(&wall("concrete"));
-    yard.harm(ray(1000.0)).run(1.0).harm(ray(500.0)).run(0.5);
+    yard.damage(ray(1000.0)).run(1.0).damage(ray(500.0)).run(0.5);
     assert_eq!(yard.building().recent_energy(), 1500.0);
     assert_eq!(yard.run(1.0).building().recent_energy(), 500.0);
     assert_eq!((yard.run(1.0).building().recent_energy(), yard.building().total_energy()), (0.0, 1500.0));
@@ -52,10 +52,10 @@ fn the_energy_sum_adds_hits_and_forgets_them_after_two_seconds() {
 #[test]
 fn a_ball_adds_the_energy_that_it_loses_to_the_wall() {
     let mut yard = Yard::new(&wall("concrete"));
-    assert_near(yard.harm(point_blank(at(0.0, 2.0, 0.15), 3.0)).run(0.2).building().total_energy(), 1125.0, 60.0);
+    assert_near(yard.damage(point_blank(at(0.0, 2.0, 0.15), 3.0)).run(0.2).building().total_energy(), 1125.0, 60.0);
     let mut yard = Yard::new(&wall("concrete"));
     let (left, sum) = yard
-        .harm(point_blank(at(0.0, 2.0, 0.15), 40.0))
+        .damage(point_blank(at(0.0, 2.0, 0.15), 40.0))
         .step_watching(|yard| (yard.ball_velocity().length_squared(), yard.building().total_energy()));
     assert_near(sum, 125.0 * (1600.0 - left), 1.0);
 }
@@ -74,7 +74,7 @@ fn the_level_of_detail_changes_only_once_a_boundary_is_well_passed() {
 fn a_hit_opens_the_same_hole_at_every_level_but_leaves_no_small_bodies_far_away() {
     let [near, coarse, far] = [10.0, 100.0, 300.0].map(|distance| {
         let mut yard = Yard::new(&wall("concrete"));
-        yard.view_from(at(0.0, 0.0, distance)).harm(point_blank(at(0.0, 2.0, 0.15), 40.0));
+        yard.view_from(at(0.0, 0.0, distance)).damage(point_blank(at(0.0, 2.0, 0.15), 40.0));
         yard.step_watching(|yard| (yard.standing(), yard.building().islands().count()))
     });
     assert!(near.0 < 1.0 && near.1 > 5);
@@ -88,9 +88,9 @@ fn enough_energy_fells_a_far_building_with_no_bodies() {
     let mut design = wall("concrete");
     design.collapse_energy = Some(50_000.0);
     let mut yard = Yard::new(&design);
-    yard.view_from(at(0.0, 0.0, 300.0)).harm(ray(1000.0)).run(0.1);
+    yard.view_from(at(0.0, 0.0, 300.0)).damage(ray(1000.0)).run(0.1);
     assert_eq!(yard.standing(), 1.0);
-    yard.harm(Shot::default()).run(0.3);
+    yard.damage(Shot::default()).run(0.3);
     assert_eq!(yard.count(|event| matches!(event, Event::Felled { .. })), 1);
     assert!(yard.building().pieces().all(|piece| piece.anchored || piece.state != PieceState::Standing));
     assert_eq!(yard.destruction().counters().bodies(), 0);

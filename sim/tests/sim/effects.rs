@@ -16,7 +16,7 @@ fn of_kind(steps: &[Vec<Cue>], kind: CueKind) -> impl Iterator<Item = &Cue> {
 #[test]
 fn a_shot_is_heard_where_it_lands_and_not_where_it_was_fired() {
     let (mut yard, mut cues) = (Yard::new(&wall("concrete")), Cues::default());
-    yard.harm(topple_sim::Shot::new(at(1.0, 2.0, 8.0), at(1.0, 2.0, 0.0)));
+    yard.damage(topple_sim::Shot::new(at(1.0, 2.0, 8.0), at(1.0, 2.0, 0.0)));
     assert!(listen(&mut yard, &mut cues, 9).iter().all(Vec::is_empty));
     let steps = listen(&mut yard, &mut cues, 6);
     let first = of_kind(&steps, CueKind::Break).next().expect("a break");
@@ -31,7 +31,7 @@ fn a_flood_of_events_is_rationed_and_keeps_its_volume() {
         cues.per_second = per_second;
         let mut steps = Vec::new();
         for course in (0..14).rev().map(|course| course as f32 * 0.3) {
-            yard.harm(Damage::Remove(region([-4.0, course, -1.0], [4.0, 5.0, 1.0])));
+            yard.damage(Damage::Remove(region([-4.0, course, -1.0], [4.0, 5.0, 1.0])));
             steps.extend(listen(&mut yard, &mut cues, 2));
         }
         steps.extend(listen(&mut yard, &mut cues, 60));
@@ -51,7 +51,7 @@ fn a_flood_of_events_is_rationed_and_keeps_its_volume() {
 fn clearing_forgets_what_waits() {
     let (mut yard, mut cues) = (Yard::new(&wall("brick")), Cues::default());
     cues.merge_metres = 0.1;
-    yard.harm(Damage::Remove(region([-4.0, 0.0, -1.0], [4.0, 5.0, 1.0])));
+    yard.damage(Damage::Remove(region([-4.0, 0.0, -1.0], [4.0, 5.0, 1.0])));
     listen(&mut yard, &mut cues, 1);
     let mut kept = cues.clone();
     cues.clear();

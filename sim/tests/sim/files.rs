@@ -1,11 +1,11 @@
-//! Archetypes as bytes.
+//! The binary files, and those that the first release wrote.
 
 use crate::scenes::*;
 use topple_sim::archetype::{Alpha, Purpose, Wrap};
 use topple_sim::capture::Capture;
 use topple_sim::design::{Part, Pattern, Shape};
 use topple_sim::geometry::Coat;
-use topple_sim::{Archetype, FormatError, Id, Shot};
+use topple_sim::{Archetype, DebrisState, Event, FormatError, Id, Lod, Phase, Pool, Save, SetPiece, Shot};
 
 #[test]
 fn an_archetype_comes_back_from_its_bytes_and_breaks_the_same_way() {
@@ -14,7 +14,7 @@ fn an_archetype_comes_back_from_its_bytes_and_breaks_the_same_way() {
         let bytes = archetype.to_bytes();
         assert!(baked(&wall(material)).to_bytes() == bytes);
         let loaded = Archetype::from_bytes(&bytes).unwrap().into();
-        let hash = |archetype| Yard::seeded(archetype, 0).harm(Shot::default()).run(0.5).destruction().hash();
+        let hash = |archetype| Yard::seeded(archetype, 0).damage(Shot::default()).run(0.5).destruction().hash();
         assert_eq!(hash(&loaded), hash(&archetype));
         assert!(loaded.to_bytes() == bytes);
     }
@@ -129,4 +129,52 @@ fn the_first_release_s_archetype_of_every_variant_opens_whole() {
     assert!(yard.damaged(id).unwrap().facets().all(|facet| facet.coat == Coat::Finish(Id::from_index(1))));
     let stand_ins: Vec<_> = yard.stand_ins().iter().map(|own| (own.part, own.purpose, own.facets().count())).collect();
     assert_eq!(stand_ins, [(model.part, Purpose::Lod(1), 6), (model.part, Purpose::Rubble, 6)]);
+}
+
+#[test]
+fn the_first_release_s_save_and_set_piece_are_written_back_byte_for_byte() {
+    let (save, set_piece) = (fixture("ruins.save"), fixture("exported/fall.setpiece"));
+    assert!(Save::from_bytes(&save).unwrap().to_bytes() == save);
+    assert!(SetPiece::from_bytes(&set_piece).unwrap().to_bytes() == set_piece);
+}
+
+/// Returns the bodies of a capture's records that hold an arrival or a step. The others hold RON.
+fn binary_records(capture: &[u8]) -> Vec<&[u8]> {
+    let (mut rest, mut bodies) = (&capture[12..], Vec::new());
+    while let Some(length) = rest.first_chunk() {
+        let body;
+        (body, rest) = rest[16..].split_at(u64::from_le_bytes(*length) as usize);
+        bodies.push(body);
+    }
+    bodies.into_iter().skip(1).filter(|body| matches!(body[0], 2 | 4)).collect()
+}
+
+#[test]
+fn the_first_release_s_captures_are_written_back_byte_for_byte() {
+    for name in ["fall.capture", "variants/sheds.capture"] {
+        let stored = fixture(name);
+        let capture = Capture::from_bytes(&stored).unwrap();
+        let written = capture.write(Vec::new()).unwrap();
+        assert!(binary_records(&stored).len() > capture.steps.len(), "{name}");
+        assert!(binary_records(&written) == binary_records(&stored), "{name}");
+    }
+}
+
+#[test]
+fn the_first_release_s_steps_keep_their_meaning() {
+    let capture = Capture::from_bytes(&fixture("variants/sheds.capture")).unwrap();
+    // The first release wrote these numbers for the last step with `topple replay --csv`.
+    let last = capture.steps.last().unwrap();
+    assert_eq!((last.number, last.hash.to_string(), last.peak_energy), (90, "5235aba0d8742de3".into(), 522_000.0));
+    let counters = last.counters;
+    assert_eq!([counters.moving, counters.dropping, counters.frozen, counters.waiting], [6, 2, 1, 1]);
+    assert_eq!((counters.in_pool(Pool::Large), counters.lods, counters.bonds_broken), (6, [1, 0, 1], 16));
+    assert_near(last.timings[Phase::Physics].as_secs_f64() * 1e3, 0.0319, 1e-4);
+
+    let happened = |is_it: fn(&Event) -> bool| capture.steps.iter().flat_map(|step| &step.events).any(is_it);
+    assert!(happened(|event| matches!(event, Event::Hit { at, broke: true, .. } if at.x > 398.0)));
+    assert!(happened(|event| matches!(event, Event::LodChanged { lod: Lod::Far, .. })));
+    assert!(happened(|event| matches!(event, Event::Debris { state: DebrisState::Frozen, .. })));
+    assert!(happened(|event| matches!(event, Event::Felled { .. })));
+    assert!(happened(|event| matches!(event, Event::Collapsed { .. })));
 }

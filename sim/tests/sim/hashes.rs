@@ -42,8 +42,8 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
         change(&mut scene);
         let mut yard = Yard::playing(&scene, Some("demolition"));
         yard.view_from(at(0.0, 2.0, distance)).run(7.0);
-        yard.harm(Blast::new(at(1.0, 0.5, 1.0))).harm(topple_sim::Ray::new(at(0.0, 0.4, 9.0), at(0.0, 0.4, 0.0)));
-        yard.harm(Sweep::new([at(-6.0, 0.3, 0.0), at(-6.0, 1.5, 0.0)], at(12.0, 0.0, 0.0)));
+        yard.damage(Blast::new(at(1.0, 0.5, 1.0))).damage(topple_sim::Ray::new(at(0.0, 0.4, 9.0), at(0.0, 0.4, 0.0)));
+        yard.damage(Sweep::new([at(-6.0, 0.3, 0.0), at(-6.0, 1.5, 0.0)], at(12.0, 0.0, 0.0)));
         outcome(&mut yard, 3.0)
     };
     let evicting = |scene: &mut Scene| {

@@ -9,7 +9,7 @@ fn collapsing() -> Yard {
     let mut design = frame(2, |_| "brick");
     design.support = vec![topple_sim::design::Rule::Margin { margin: 1.1 }];
     let mut yard = Yard::new(&design);
-    yard.harm(Blast::new(at(0.5, 1.5, 0.5))).run(0.2);
+    yard.damage(Blast::new(at(0.5, 1.5, 0.5))).run(0.2);
     assert!(yard.destruction().counters().moving > 5);
     yard
 }
@@ -22,7 +22,7 @@ fn a_scaled_and_turned_instance_stands_where_it_is_placed_and_breaks_there() {
     });
     let bounds = yard.building().bounds();
     assert!(bounds.mins.abs_diff_eq(at(10.0, 0.0, -6.0), 1e-4) && bounds.maxs.abs_diff_eq(at(10.4, 6.0, 0.0), 1e-4));
-    yard.harm(Ray::new(at(20.0, 3.0, -5.0), at(0.0, 3.0, -5.0))).step();
+    yard.damage(Ray::new(at(20.0, 3.0, -5.0), at(0.0, 3.0, -5.0))).step();
     let island = yard.building().islands().next().unwrap();
     assert!(island.centre.abs_diff_eq(at(10.2, 3.0, -5.0), 0.05));
     assert_near(island.mass, 2.0 * 2.0 * 0.4 * 2400.0, 0.1);
@@ -36,7 +36,7 @@ fn chunks_that_touch_scenery_are_anchors() {
     let mut yard = Yard::with(&shelf, 0, |project| project.scenery.push(cliff));
     let anchored: Vec<bool> = yard.run(0.5).pieces(PieceState::Standing).map(|piece| piece.anchored).collect();
     assert_eq!(anchored, [true, false, false, false]);
-    yard.harm(Damage::Remove(region([1.0, 3.0, 0.0], [2.0, 4.0, 1.0]))).step();
+    yard.damage(Damage::Remove(region([1.0, 3.0, 0.0], [2.0, 4.0, 1.0]))).step();
     assert_eq!(yard.pieces(PieceState::Moving).count(), 2);
 }
 
@@ -45,7 +45,7 @@ fn the_same_inputs_give_the_same_hash_at_every_step_and_another_seed_another() {
     let archetype = baked(&wall("concrete"));
     let hashes = |seed| {
         let mut yard = Yard::seeded(&archetype, seed);
-        yard.harm(Shot::default()).harm(Blast::new(at(1.5, 1.0, 0.2)));
+        yard.damage(Shot::default()).damage(Blast::new(at(1.5, 1.0, 0.2)));
         (0..90).map(|_| yard.step().destruction().hash()).collect::<Vec<_>>()
     };
     let first = hashes(0);
@@ -63,7 +63,7 @@ fn a_hundred_hits_and_a_reset_give_back_the_building_that_was_baked() {
             let spot = at((hit % 10) as f32 * 0.5 - 2.3, (hit / 10) as f32 * 0.3 + 0.3, 0.0);
             let mut ray = Ray::new(spot + Vec3::Z * 5.0, spot);
             ray.energy = 40_000.0;
-            yard.harm(ray).step();
+            yard.damage(ray).step();
         }
         assert!(yard.standing() < 0.7);
         yard.runner.destruction_mut().reset(&mut yard.world, id);
@@ -76,12 +76,12 @@ fn a_hundred_hits_and_a_reset_give_back_the_building_that_was_baked() {
 #[test]
 fn a_threshold_that_is_changed_while_it_runs_holds_for_the_next_hit() {
     let mut yard = Yard::new(&wall("concrete"));
-    assert_eq!(yard.harm(point_blank(at(-1.5, 2.0, 0.15), 3.0)).run(0.3).standing(), 1.0);
+    assert_eq!(yard.damage(point_blank(at(-1.5, 2.0, 0.15), 3.0)).run(0.3).standing(), 1.0);
     let (id, mut tuning) = (yard.id(), yard.building().archetype().tuning().clone());
     let concrete = tuning.materials.values_mut().next().unwrap();
     (concrete.break_speed, concrete.damage_speed) = (2.0, 1.0);
     yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).unwrap();
-    assert!(yard.harm(point_blank(at(1.5, 2.0, 0.15), 3.0)).run(0.3).standing() < 1.0);
+    assert!(yard.damage(point_blank(at(1.5, 2.0, 0.15), 3.0)).run(0.3).standing() < 1.0);
     tuning.materials.clear();
     assert!(yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).is_err());
 }
@@ -105,7 +105,7 @@ fn a_stale_id_never_reaches_the_building_that_took_its_place() {
     let (destruction, world) = (yard.runner.destruction_mut(), &mut yard.world);
     destruction.despawn(&mut *world, stale);
     destruction.spawn(&mut *world, Spawn::new(archetype.clone())).unwrap();
-    let hash = yard.harm(cut_column(0)).run(0.5).destruction().hash();
+    let hash = yard.damage(cut_column(0)).run(0.5).destruction().hash();
     let (destruction, world) = (yard.runner.destruction_mut(), &mut yard.world);
     destruction.reset(&mut *world, stale);
     destruction.despawn(&mut *world, stale);
@@ -139,7 +139,7 @@ fn a_body_that_the_game_removes_at_any_moment_turns_to_dust() {
 #[test]
 fn a_ball_that_the_game_removes_is_forgotten() {
     let mut yard = Yard::new(&wall("stone"));
-    let ball = yard.harm(Shot::default()).step().world.bodies.iter().next().unwrap().0;
+    let ball = yard.damage(Shot::default()).step().world.bodies.iter().next().unwrap().0;
     yard.world.remove_body(ball);
     assert!(yard.run(0.3).building().is_intact());
     assert_eq!(yard.destruction().projectiles().count(), 0);

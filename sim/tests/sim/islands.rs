@@ -12,9 +12,9 @@ fn dropped_wall(height: f32) -> Yard {
 #[test]
 fn what_is_cut_off_falls_as_one_body_of_its_own_mass() {
     let mut yard = Yard::new(&frame(2, |_| "concrete"));
-    (0..8).for_each(|column| _ = yard.harm(cut_column(column)));
+    (0..8).for_each(|column| _ = yard.damage(cut_column(column)));
     assert_eq!(yard.run(0.2).building().islands().count(), 0);
-    yard.harm(cut_column(8)).run(0.3);
+    yard.damage(cut_column(8)).run(0.3);
     let islands: Vec<_> = yard.building().islands().collect();
     let cubes = 2 * (27 + 81) - 18;
     assert_eq!((islands.len(), islands[0].pieces.len()), (1, cubes));
@@ -34,7 +34,7 @@ fn the_halves_of_a_spinning_island_keep_their_places_and_point_velocities() {
     };
     let before = motions(yard.run(0.3));
     let cut = Damage::Remove(topple_sim::design::Region::Sphere { at: before[2].0, radius: 0.1 });
-    let after = yard.harm(cut).step_watching(motions);
+    let after = yard.damage(cut).step_watching(motions);
     assert_eq!(yard.building().islands().count(), 2);
     for chunk in [0, 1, 3, 4, 5, 6] {
         assert!(after[chunk].0.abs_diff_eq(before[chunk].0, 1e-4) && after[chunk].1.abs_diff_eq(before[chunk].1, 1e-4));
@@ -61,7 +61,7 @@ fn debris_comes_to_rest_and_gives_its_bodies_back() {
 fn rubble_falls_when_what_it_lay_on_goes() {
     let mut yard = Yard::new(&building([whole([0.0; 3], [1.0, 2.0, 1.0]), whole([0.2, 2.1, 0.2], [0.8, 2.7, 0.8])]));
     assert_eq!(yard.run(4.0).destruction().counters().rubble(), 1);
-    yard.harm(Damage::Remove(region([0.0; 3], [1.0, 1.5, 1.0]))).run(2.0);
+    yard.damage(Damage::Remove(region([0.0; 3], [1.0, 1.5, 1.0]))).run(2.0);
     assert_near(yard.chunk_at(at(0.5, 2.4, 0.5)).centre().y, 0.3, 0.02);
 }
 
@@ -70,7 +70,7 @@ fn a_loose_piece_bounces_off_a_ball() {
     let mut yard = Yard::new(&building([whole([-0.1, 1.5, -0.1], [0.1, 1.7, 0.1])]));
     let mut ball = topple_sim::Shot::new(at(0.0, 0.2, 0.0), Vec3::ZERO);
     ball.speed = 0.0;
-    yard.harm(ball).run(0.55);
+    yard.damage(ball).run(0.55);
     assert!(yard.chunk_at(Vec3::ZERO).centre().y > 0.47);
 }
 
@@ -78,7 +78,7 @@ fn a_loose_piece_bounces_off_a_ball() {
 fn the_moved_list_alone_keeps_a_renderer_right() {
     let mut yard = Yard::new(&wall("concrete"));
     let mut drawn = std::collections::BTreeMap::new();
-    yard.harm(topple_sim::Blast::new(at(0.0, 1.0, 0.2))).harm(topple_sim::Shot::default());
+    yard.damage(topple_sim::Blast::new(at(0.0, 1.0, 0.2))).damage(topple_sim::Shot::default());
     for _ in 0..300 {
         drawn.extend(yard.step().destruction().moved().iter().map(|moved| (moved.piece, (moved.state, moved.pose))));
         for piece in yard.building().pieces() {

@@ -53,8 +53,8 @@ fn an_anchor_holds_what_hangs_from_it_until_a_hit_breaks_that_chunk() {
     let mut design = post();
     design.paint = vec![on_top(Brush::Anchor)];
     let mut yard = Yard::new(&design);
-    yard.harm(Damage::Remove(region([0.0; 3], [1.0; 3]))).run(0.5);
+    yard.damage(Damage::Remove(region([0.0; 3], [1.0; 3]))).run(0.5);
     assert_eq!(yard.pieces(PieceState::Standing).count(), 3);
-    yard.harm(point_blank(at(0.5, 3.5, 1.0), 10.0)).run(0.5);
+    yard.damage(point_blank(at(0.5, 3.5, 1.0), 10.0)).run(0.5);
     assert_eq!(yard.pieces(PieceState::Standing).count(), 0);
 }

@@ -100,7 +100,7 @@ fn panel(brush: Brush) -> Building {
 
 fn is_broken_by(design: &Building, damage: impl Into<Damage>) -> bool {
     let mut yard = Yard::new(design);
-    yard.harm(damage.into()).run(0.5);
+    yard.damage(damage.into()).run(0.5);
     yard.pieces(PieceState::Standing).count() != 12
 }
 

@@ -19,7 +19,7 @@ fn has_failed(yard: &Yard) -> bool {
 /// How many of the columns are cut, one after another, before the storey fails.
 fn cuts_to_fail(design: &Building, columns: impl IntoIterator<Item = usize>) -> Option<usize> {
     let mut yard = Yard::new(design);
-    columns.into_iter().position(|column| has_failed(yard.harm(cut_column(column)).run(0.1))).map(|index| index + 1)
+    columns.into_iter().position(|column| has_failed(yard.damage(cut_column(column)).run(0.1))).map(|index| index + 1)
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn steel_counts_as_two_bricks() {
 #[test]
 fn a_failed_storey_brings_down_what_it_carried() {
     let mut yard = Yard::new(&ruled_frame(Rule::Margin { margin: 1.32 }, "brick"));
-    (0..3).for_each(|column| _ = yard.harm(cut_column(column)));
+    (0..3).for_each(|column| _ = yard.damage(cut_column(column)));
     yard.run(4.0);
     assert!(yard.pieces(PieceState::Standing).all(|piece| piece.anchored));
     assert!(yard.chunk_at(at(4.5, 7.5, 4.5)).centre().y < 6.0);
@@ -56,7 +56,7 @@ fn a_failed_storey_brings_down_what_it_carried() {
 #[test]
 fn a_margin_that_is_lowered_while_it_runs_takes_effect_with_no_new_hit() {
     let mut yard = Yard::new(&ruled_frame(Rule::Margin { margin: 2.0 }, "brick"));
-    assert!(!has_failed(yard.harm(cut_column(0)).run(0.5)));
+    assert!(!has_failed(yard.damage(cut_column(0)).run(0.5)));
     let (id, mut tuning) = (yard.id(), yard.building().archetype().tuning().clone());
     tuning.support = vec![Rule::Margin { margin: 1.1 }];
     yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).unwrap();
@@ -69,7 +69,7 @@ fn upward_drops_what_stood_on_a_lost_chunk() {
         let mut design = building([cubes("concrete", [0.0; 3], [5.0, 4.0, 1.0])]);
         design.support = support;
         let mut yard = Yard::new(&design);
-        yard.harm(Damage::Remove(region([2.0, 0.0, 0.0], [3.0, 1.0, 1.0]))).run(0.4);
+        yard.damage(Damage::Remove(region([2.0, 0.0, 0.0], [3.0, 1.0, 1.0]))).run(0.4);
         assert_eq!(yard.pieces(PieceState::Standing).count(), standing);
     }
 }
@@ -80,5 +80,5 @@ fn upward_leaves_a_slab_its_sideways_support() {
     design.support = vec![Rule::Upward];
     let mut yard = Yard::new(&design);
     // The cut cube goes, with the one over it and the cube of the slab that stood on that.
-    assert_eq!(yard.harm(cut_column(4)).run(0.4).pieces(PieceState::Standing).count(), 27 + 81 - 3);
+    assert_eq!(yard.damage(cut_column(4)).run(0.4).pieces(PieceState::Standing).count(), 27 + 81 - 3);
 }

@@ -211,7 +211,7 @@ impl Yard {
     }
 
     /// Queues damage for the next step.
-    pub fn harm(&mut self, damage: impl Into<Damage>) -> &mut Self {
+    pub fn damage(&mut self, damage: impl Into<Damage>) -> &mut Self {
         self.runner.destruction_mut().queue(damage).expect("the damage is valid");
         self
     }

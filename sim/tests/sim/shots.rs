@@ -18,7 +18,7 @@ fn at_every_spot(material: &str, speed: f32, seconds: f32, mut check: impl FnMut
             // A run-up that differs from spot to spot lands the hit at every moment of a step.
             let mut shot = point_blank(face, speed);
             shot.from.z += (x.abs() + seed as f32) * speed / 200.0;
-            yard.harm(shot).run(seconds);
+            yard.damage(shot).run(seconds);
             check(&mut yard, face, &format!("{material} at {face}, seed {seed}"));
         }
     }
@@ -43,11 +43,11 @@ fn harder_hits_show_and_add_up() {
     // Concrete is harmed from 4 m/s and breaks at 8, in proportion to energy.
     let harm = (6.0 * 6.0 - 4.0 * 4.0) / (8.0 * 8.0 - 4.0 * 4.0);
     for hits in [1.0, 2.0] {
-        yard.harm(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(1.0);
+        yard.damage(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(1.0);
         assert_near(worst_damage(&yard), harm * hits, 0.04);
         assert_eq!(yard.standing(), 1.0);
     }
-    yard.harm(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(0.2);
+    yard.damage(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(0.2);
     assert_near(yard.standing(), 8.0 / 9.0, 1e-5);
 }
 
@@ -97,7 +97,7 @@ fn each_ordinary_wall_takes_about_three_tenths_of_the_speed() {
             project.placed.push(Placement::new("building"));
             project.placed[1].at.z = -4.0;
         });
-        yard.harm(point_blank(at(0.0, 2.0, wall_corner(material).z), 40.0));
+        yard.damage(point_blank(at(0.0, 2.0, wall_corner(material).z), 40.0));
         let first = -yard.run(0.08).ball_velocity().z;
         let second = -yard.run(0.2).ball_velocity().z;
         let lost = [1.0 - first / 40.0, 1.0 - second / first];
@@ -118,7 +118,7 @@ fn nothing_tunnels_through_a_thin_pane_at_three_hundred_metres_a_second() {
             let mut shot = Shot::new(at(0.0, 2.0, distance), at(0.0, 2.0, 0.0));
             (shot.speed, shot.mass, shot.radius) = (300.0, mass, radius);
             let mut yard = Yard::seeded(&pane, 0);
-            yard.harm(shot).run(0.1);
+            yard.damage(shot).run(0.1);
             let is_behind = yard.destruction().projectiles().any(|ball| ball.pose.translation.z < 0.0);
             assert_eq!((yard.standing() == 0.0, is_behind), (breaks, breaks), "{mass} kg from {distance} m");
         }
@@ -157,7 +157,7 @@ fn a_pane_lets_go_at_once_in_about_a_hundred_and_ten_shards_centred_on_the_hit()
 fn an_aimed_shot_follows_its_arc_to_the_target() {
     let target = at(1.0, 2.5, 0.15);
     let mut yard = Yard::new(&wall("concrete"));
-    yard.harm(Shot::new(at(0.0, 1.0, 60.0), target).aimed_at(target, GRAVITY).unwrap()).run(1.7);
+    yard.damage(Shot::new(at(0.0, 1.0, 60.0), target).aimed_at(target, GRAVITY).unwrap()).run(1.7);
     assert!(matches!(yard.events.iter().find(|event| matches!(event, Event::Hit { .. })),
         Some(Event::Hit { at, broke: true, .. }) if at.distance(target) < 0.15));
 }

@@ -55,12 +55,12 @@ impl Player {
                 let from = spot + at(self.between(-1.0, 1.0), 0.1, self.between(-1.0, 1.0)).normalize() * 14.0;
                 let mut shot = Shot::new(from, spot);
                 shot.speed = self.between(20.0, 70.0);
-                self.yard.harm(shot);
+                self.yard.damage(shot);
             }
             3..6 => {
                 let mut blast = Blast::new(spot);
                 (blast.radius, blast.push) = (self.between(0.6, 3.0), self.between(2.0, 14.0));
-                self.yard.harm(blast);
+                self.yard.damage(blast);
             }
             6 => self.velocity = at(self.between(-20.0, 20.0), 0.0, self.between(-20.0, 20.0)),
             7 => self.retune(id),

@@ -26,9 +26,9 @@ fn arm(mass: f32) -> Sweep {
 #[test]
 fn a_ray_breaks_the_first_chunk_on_its_line_if_it_has_the_energy() {
     let threshold = physical("concrete").break_energy();
-    assert_eq!(Yard::new(&walls("concrete", 2)).harm(ray(threshold * 0.95)).step().standing(), 1.0);
+    assert_eq!(Yard::new(&walls("concrete", 2)).damage(ray(threshold * 0.95)).step().standing(), 1.0);
     let mut yard = Yard::new(&walls("concrete", 2));
-    assert_near(yard.harm(ray(threshold * 1.05)).step().standing(), 17.0 / 18.0, 1e-5);
+    assert_near(yard.damage(ray(threshold * 1.05)).step().standing(), 17.0 / 18.0, 1e-5);
     assert!(yard.chunk_at(at(1.5, 1.5, 0.0)).velocity.z < 0.0);
 }
 
@@ -38,7 +38,11 @@ fn scenery_shields_a_wall_from_rays_and_shots() {
     for damage in [Damage::from(ray(1e6)), Shot::new(at(1.5, 1.5, 0.6), at(1.5, 1.5, 0.0)).into()] {
         for steps_before in [0.0, 0.1] {
             let mut yard = Yard::with(&baked(&walls("concrete", 1)), 0, |project| project.scenery.push(shield));
-            assert_eq!(yard.run(steps_before).harm(damage).run(0.3).standing(), 1.0, "{damage:?} at {steps_before} s");
+            assert_eq!(
+                yard.run(steps_before).damage(damage).run(0.3).standing(),
+                1.0,
+                "{damage:?} at {steps_before} s"
+            );
         }
     }
 }
@@ -57,7 +61,7 @@ fn a_sweep_goes_through_walls_until_its_energy_is_spent() {
     // Each wall takes 8 kJ to break, and then has a 720 kg chunk to be brought up to speed.
     for (mass, holes) in [(100.0, 0), (250.0, 1), (1000.0, 3), (50_000.0, 5)] {
         let mut yard = Yard::new(&walls("concrete", 5));
-        yard.harm(arm(mass)).step();
+        yard.damage(arm(mass)).step();
         let is_holed = |wall: &u8| yard.chunk_at(at(1.5, 1.5, f32::from(*wall) * -2.0)).state != PieceState::Standing;
         assert_eq!((0..5).filter(is_holed).collect::<Vec<_>>(), (0..holes).collect::<Vec<_>>(), "{mass} kg");
     }
@@ -66,7 +70,7 @@ fn a_sweep_goes_through_walls_until_its_energy_is_spent() {
 #[test]
 fn remove_makes_dust_of_the_chunks_whose_centres_it_takes_and_pushes_nothing() {
     let mut yard = Yard::new(&walls("concrete", 1));
-    yard.harm(Damage::Remove(region([-1.0, 0.9, -1.0], [4.0, 2.1, 1.0]))).run(0.2);
+    yard.damage(Damage::Remove(region([-1.0, 0.9, -1.0], [4.0, 2.1, 1.0]))).run(0.2);
     assert_near(yard.destruction().counters().dust_volume, 0.9, 1e-5);
     let counts = [PieceState::Standing, PieceState::Dust, PieceState::Moving].map(|state| yard.pieces(state).count());
     assert_eq!(counts, [3, 3, 3]);

@@ -4,7 +4,7 @@ use super::Destruction;
 use super::input::Input;
 use super::spawn::Spawn;
 use crate::data::archetype::Archetype;
-use crate::data::design::{Field, Invalid, Overrides, Scenery};
+use crate::data::design::{Field, Invalid, Overrides, Project, Scenery};
 use crate::data::id::BuildingId;
 use crate::data::math::Aabb;
 use crate::data::scene::Scene;
@@ -192,22 +192,35 @@ impl Destruction {
         Ok(())
     }
 
-    /// Changes the LOD distances, the lifecycle and the energy window. The rest of the settings stay as they were made.
+    /// Changes every setting while the world runs. Start from [`settings`](Self::settings) to change only some.
+    ///
+    /// Bodies and projectiles beyond a lowered budget stay until they rest, and no more are given out meanwhile. A new
+    /// seed restarts each building's random stream. If a setting is out of range, or the budgets are below what the
+    /// buildings reserve, nothing changes.
+    ///
+    #[doc = crate::api::example!()]
+    /// let mut settings = *destruction.settings();
+    /// settings.budgets.bodies = 200;
+    /// destruction.set_settings(&settings)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_settings(&mut self, settings: &Settings) -> Result<(), Invalid> {
-        let Settings { lod, lifecycle, energy_seconds, .. } = *settings;
-        let settings = Settings { lod, lifecycle, energy_seconds, ..self.simulation.world.settings };
         settings.validate()?;
-        self.simulation.world.settings = settings;
-        self.journal(Input::Settings { lod, lifecycle, energy_seconds });
-        self.simulation
-            .world
-            .buildings
-            .keys()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| resolve_lifecycle(&mut self.simulation.debris, &mut self.simulation.world, id));
-        self.simulation.viewers.forget(self.simulation.world.buildings.len());
+        let reserved = self.simulation.debris.pools.reserved_by_others(None);
+        settings.budgets.check_reserved(reserved, &Field::root().get("budgets").get("bodies"))?;
+        self.journal(Input::of_settings(settings));
+        self.simulation.set_settings(*settings);
+        let Simulation { debris, world, .. } = &mut self.simulation;
+        for id in world.buildings.keys().collect::<Vec<_>>() {
+            resolve_lifecycle(debris, world, id);
+        }
         Ok(())
+    }
+
+    /// Takes in the settings that a project can change under a running world.
+    pub(crate) fn follow_project(&mut self, project: &Project) -> Result<(), Invalid> {
+        let Settings { lod, lifecycle, energy_seconds, .. } = Settings::of(project);
+        self.set_settings(&Settings { lod, lifecycle, energy_seconds, ..*self.settings() })
     }
 }
 

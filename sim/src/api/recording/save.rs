@@ -5,6 +5,8 @@ use crate::api::destruction::Destruction;
 use crate::api::destruction::input::Input;
 use crate::data::Name;
 use crate::data::formats::framing::{Format, FormatError};
+use crate::data::formats::stored::{Stored, stored};
+use crate::data::formats::v1;
 use crate::data::id::{BuildingId, PartId};
 use crate::rules::building::{Buildings, Instance, losses};
 use crate::runtime::debris::Debris;
@@ -13,7 +15,6 @@ use crate::runtime::playback::player::Player;
 use crate::runtime::playback::recorded::{EndState, Frame, RecordedPose};
 use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
-use serde::{Deserialize, Serialize};
 
 const FORMAT: Format = Format { kind: "save", magic: *b"TOPPLE\0S", version: 1 };
 
@@ -31,13 +32,13 @@ const FORMAT: Format = Format { kind: "save", magic: *b"TOPPLE\0S", version: 1 }
 /// assert!((destruction.building(wall).unwrap().standing() - standing).abs() < 1e-6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Save {
-    buildings: Vec<Saved>,
+    buildings: Vec<SavedBuilding>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Saved {
+#[derive(Clone, Debug)]
+struct SavedBuilding {
     name: Name,
     place: RecordedPose,
     checksum: u64,
@@ -45,6 +46,9 @@ struct Saved {
     /// A building that is only protected has no damage.
     damage: Option<(Frame, EndState)>,
 }
+
+stored!(struct Save => v1::Save { buildings });
+stored!(struct SavedBuilding => v1::SavedBuilding { name, place, checksum, protected, damage });
 
 /// Why a save does not fit the buildings that stand. Nothing has been changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -62,12 +66,12 @@ pub enum LoadError {
 impl Save {
     /// The same damage always gives the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.single(self)
+        FORMAT.single(&self.freeze())
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let save: Self = FORMAT.open_single(bytes)?;
+        let save = Self::thaw(FORMAT.open_single(bytes)?);
         let are_placed = save.buildings.iter().all(|saved| saved.place.pose().is_some());
         are_placed.then_some(save).ok_or_else(|| FormatError::Damaged("a building is nowhere".into()))
     }
@@ -75,7 +79,7 @@ impl Save {
     fn of(debris: &Debris, buildings: &Buildings) -> Self {
         let saved = |building: BuildingId| {
             let (instance, mut recorder) = (&buildings[building], FrameRecorder::new(building));
-            Saved {
+            SavedBuilding {
                 name: instance.name.clone(),
                 place: instance.pose.into(),
                 checksum: instance.archetype.checksum(),
@@ -119,7 +123,7 @@ impl Save {
     /// The building that each entry is of.
     fn find(&self, buildings: &Buildings) -> Result<Vec<BuildingId>, LoadError> {
         let mut found = Vec::new();
-        for Saved { name, place, checksum, .. } in &self.buildings {
+        for SavedBuilding { name, place, checksum, .. } in &self.buildings {
             let pose = place.pose().unwrap_or_default();
             let mut free = buildings.iter().filter(|(id, _)| !found.contains(id));
             let missing = || LoadError::Missing { name: name.clone(), at: pose.translation };

@@ -6,21 +6,22 @@ use crate::api::destruction::Destruction;
 use crate::api::destruction::input::Input;
 use crate::api::runner::{RunOptions, Runner};
 use crate::api::view::BuildingView;
+use crate::data::Name;
 use crate::data::archetype::Archetype;
-use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::design::{Field, Invalid, Scenario};
 use crate::data::event::Instigator;
+use crate::data::formats::framing::{self, Format, FormatError};
+use crate::data::formats::stored::{Stored, stored};
+use crate::data::formats::v1;
 use crate::data::id::BuildingId;
 use crate::data::scene::Scene;
 use crate::data::text::Diagnostic;
-use crate::data::Name;
 use crate::rules::building::Buildings;
 use crate::runtime::debris::Debris;
 use crate::runtime::playback::recorded::{Fall, Frame};
 use crate::runtime::simulation::Order;
 use crate::runtime::world::World;
 use rapier3d::prelude::PhysicsWorld;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -33,13 +34,15 @@ const TOLERANCE: f32 = 0.004;
 const MOST_OVERTIME_SECS: f32 = 30.0;
 
 /// A fall that goes the same way whatever the player does. See [`Destruction::play`](crate::Destruction::play).
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct SetPiece {
     building: Name,
     scale: f32,
     checksum: u64,
     fall: Arc<Fall>,
 }
+
+stored!(struct SetPiece => v1::SetPiece { building, scale, checksum, fall });
 
 /// What each damaged building has done so far.
 #[derive(Default)]
@@ -126,12 +129,12 @@ impl SetPiece {
 
     /// The content of its file. The same scene and scenario always give the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.single(self)
+        FORMAT.single(&self.freeze())
     }
 
     /// Loads the content of a `.setpiece` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let set_piece: Self = FORMAT.open_single(bytes)?;
+        let set_piece = Self::thaw(FORMAT.open_single(bytes)?);
         let is_timed = (1e-4..=1.0).contains(&set_piece.fall.frame_secs) && (0.01..=100.0).contains(&set_piece.scale);
         is_timed.then_some(set_piece).ok_or_else(|| FormatError::Damaged("its step or its scale is impossible".into()))
     }

@@ -90,7 +90,7 @@ impl Runner {
         }
     }
 
-    /// With nothing in it, for a capture to fill.
+    /// A runner with nothing in it, for a capture to fill.
     pub(crate) fn showing(step_secs: f32) -> Self {
         Self::of(Destruction::with_valid(Settings::default()), step_secs)
     }
@@ -147,7 +147,7 @@ impl Runner {
             }
         }
         self.destruction.set_tunings(&mut physics.into(), changes)?;
-        self.destruction.set_settings(&Settings::of(&new.project))
+        self.destruction.follow_project(&new.project)
     }
 
     /// One whole step, for a caller with nothing of its own to do in between.

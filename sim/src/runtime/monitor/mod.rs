@@ -80,6 +80,8 @@ pub struct Monitor {
     energies: Vec<(RigidBodyHandle, f64)>,
     /// What squeezed contacts may still give back, in joules.
     stored_joules: f64,
+    /// The bodies in each pool, and in all, that were given out before the budgets last changed.
+    over_lowered_budgets: [u32; 4],
     resting: SecondaryMap<IslandId, DebrisState>,
     /// What each building's counts were when it was last checked whole.
     checked: SecondaryMap<BuildingId, (u64, usize, [u64; 2])>,
@@ -96,6 +98,11 @@ fn blame(island: &Island) -> Option<(BuildingId, PieceId)> {
 }
 
 impl Monitor {
+    /// Accepts the bodies that are in use now, whatever the budgets have become.
+    pub fn note_budgets_changed(&mut self, [small, large, glass]: [u32; 3]) {
+        self.over_lowered_budgets = [small, large, glass, small + large + glass];
+    }
+
     fn report(&mut self, step: u64, piece: Option<(BuildingId, PieceId)>, fault: Fault) {
         let kind = std::mem::discriminant(&fault);
         let is_known = |known: &Violation| known.piece == piece && std::mem::discriminant(&known.fault) == kind;
@@ -205,8 +212,11 @@ impl Monitor {
             dynamic.filter(|island| pool.is_none() || island.pool == pool).count() as u32
         };
         let pools = Pool::EACH.map(|pool| (in_use(Some(pool)), pool.capacity(budgets)));
-        for (used, capacity) in pools.into_iter().chain([(in_use(None), budgets.bodies)]) {
-            if used > capacity {
+        for (index, (used, capacity)) in pools.into_iter().chain([(in_use(None), budgets.bodies)]).enumerate() {
+            // A budget that was lowered below what is in use may only drain.
+            let surplus = &mut self.over_lowered_budgets[index];
+            *surplus = used.min(*surplus);
+            if used > capacity.max(*surplus) {
                 self.report(step, None, Fault::OverCapacity { used, capacity });
             }
         }

@@ -1,15 +1,13 @@
 //! Each fault is provoked by spoiling a sound state.
 
-use super::*;
 use super::{Fault, Monitor, Violation};
 use crate::data::design::{Building, Layout, MaterialLibrary, Part, Shape};
 use crate::data::id::PieceId;
 use crate::data::math::{Pose, Vec3};
 use crate::data::state::DebrisState;
 use crate::data::tuned::Tuned;
-use crate::rules::building;
 use crate::rules::building::Instance;
-use crate::rules::building::state::Holder;
+use crate::rules::building::state::{Holder, State};
 use crate::runtime::collapse::shoves::Shoves;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, lifecycle};
@@ -90,7 +88,7 @@ impl Rig {
         &mut self.rapier.bodies[body]
     }
 
-    fn state(&mut self) -> &mut building::State {
+    fn state(&mut self) -> &mut State {
         &mut self.world.buildings.values_mut().next().expect("there is a building").state
     }
 

@@ -1,13 +1,14 @@
 //! What is recorded of a building.
 
 use crate::data::event::Event;
+use crate::data::formats::stored::{Stored, stored};
+use crate::data::formats::v1;
 use crate::data::geometry::Solid;
 use crate::data::id::{BondId, ChunkId, PieceId, StoreyId};
 use crate::data::math::{Pose, Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 /// A pose as it is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RecordedPose(Vec3, Quat);
 
 impl From<Pose> for RecordedPose {
@@ -24,7 +25,7 @@ impl RecordedPose {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum PieceChange {
     /// The building's next piece is a baked fragment of a chunk.
     Fragment(ChunkId, u32),
@@ -40,11 +41,11 @@ pub enum PieceChange {
 }
 
 /// Islands are numbered in the order in which they are made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IslandNumber(pub u32);
 
 /// What happens in one step.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub changes: Vec<PieceChange>,
     pub poses: Vec<(IslandNumber, RecordedPose)>,
@@ -58,7 +59,7 @@ impl Frame {
 }
 
 /// Health in 255ths, rounded up so that nothing breaks by being stored.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Health(u8);
 
 impl Health {
@@ -72,7 +73,7 @@ impl Health {
 }
 
 /// What cannot be seen of a building's state, which it needs to go on from there.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct EndState {
     pub bonds: Vec<(BondId, Health)>,
     pub chunks: Vec<(ChunkId, Health)>,
@@ -86,9 +87,19 @@ pub struct EndState {
 }
 
 /// One building's fall, frame by frame.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Fall {
     pub frame_secs: f32,
     pub frames: Vec<Frame>,
     pub end_state: EndState,
 }
+
+stored!(RecordedPose => v1::Pose, |pose| (pose.0, pose.1).freeze(), |(at, turn)| Self(Stored::thaw(at), Stored::thaw(turn)));
+stored!(newtype IslandNumber => u32);
+stored!(newtype Health => u8);
+stored!(enum PieceChange => v1::PieceChange {
+    Fragment(chunk, index), Shard(chunk, solid), Carved(chunk), Island(pieces), Dust(piece, pose), Split(piece, pose),
+});
+stored!(struct Frame => v1::Frame { changes, poses, events });
+stored!(struct EndState => v1::EndState { bonds, chunks, unanchored, crushed_storeys, flying, wedged });
+stored!(struct Fall => v1::Fall { frame_secs, frames, end_state });

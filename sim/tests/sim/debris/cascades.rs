@@ -43,7 +43,7 @@ fn a_huge_slow_piece_is_not_ignored_and_is_named_as_the_source() {
 fn the_window_of_the_energy_sum_is_tunable() {
     let mut yard = Yard::with(&baked(&wall("concrete")), 0, |project| project.energy_seconds = 5.0);
     let ray = topple_sim::Ray::new(at(0.0, 2.0, 5.0), at(0.0, 2.0, 0.0));
-    assert_eq!(yard.harm(ray).run(4.9).building().energy_sources(), [(EnergySource::Tools, ray.energy)]);
+    assert_eq!(yard.damage(ray).run(4.9).building().energy_sources(), [(EnergySource::Tools, ray.energy)]);
     assert_eq!(yard.run(0.2).building().recent_energy(), 0.0);
 }
 
@@ -55,7 +55,7 @@ fn collapses_that_start_together_are_spread_over_100_to_300_ms() {
         let mut yard =
             Yard::with(&baked(&design), 0, |project| project.placed.extend([20.0, 40.0, 60.0, 80.0].map(placed_at)));
         let mut starts = std::collections::BTreeMap::new();
-        yard.harm(Damage::Remove(cut));
+        yard.damage(Damage::Remove(cut));
         for step in 0..60 {
             for event in yard.step().destruction().events() {
                 match *event {

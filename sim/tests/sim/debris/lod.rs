@@ -40,7 +40,7 @@ fn shoot_out_storey(storey: u8) -> [([Vec<usize>; 2], u32); 3] {
             assert_eq!(failed_storeys(&yard), [0_usize; 0]);
             let mut ray = topple_sim::Ray::new(at(x, height, 12.0), at(x, height, 0.0));
             ray.energy = physical("concrete").break_energy() * 1.5;
-            yard.harm(ray).run(1.0);
+            yard.damage(ray).run(1.0);
         }
         let at_first = failed_storeys(&yard);
         let peak = (0..1200).map(|_| yard.step().destruction().counters().bodies()).max().unwrap_or(0);
@@ -76,7 +76,7 @@ fn coarse_debris_has_fewer_colliders_for_its_chunks() {
 #[test]
 fn a_damaged_building_that_is_left_behind_freezes_and_comes_back_as_it_was() {
     let mut yard = yard_with(&wall("concrete"), "preset: Physical");
-    yard.harm(topple_sim::Blast::new(at(0.0, 1.0, 0.2))).run(0.3).view_from(VIEWERS[2]).run(12.0);
+    yard.damage(topple_sim::Blast::new(at(0.0, 1.0, 0.2))).run(0.3).view_from(VIEWERS[2]).run(12.0);
     assert_eq!(census(&yard)[..2], [0, 0]);
     let (left, standing) = (yard.destruction().hash(), yard.standing());
     for viewer in [VIEWERS[1], VIEWERS[0], VIEWERS[2], VIEWERS[0]] {
@@ -92,7 +92,7 @@ fn a_felled_building_sinks_into_a_heap_with_no_bodies_and_no_jump() {
     let mut design = tower(3);
     design.collapse_energy = Some(1000.0);
     let mut yard = Yard::new(&design);
-    yard.view_from(VIEWERS[2]).harm(topple_sim::Ray::new(at(0.5, 2.0, 20.0), at(0.5, 2.0, 0.0)));
+    yard.view_from(VIEWERS[2]).damage(topple_sim::Ray::new(at(0.5, 2.0, 20.0), at(0.5, 2.0, 0.0)));
     let centres = |yard: &Yard| yard.building().pieces().map(|piece| piece.centre()).collect::<Vec<_>>();
     for _ in 0..420 {
         let before = centres(&yard);
@@ -104,7 +104,7 @@ fn a_felled_building_sinks_into_a_heap_with_no_bodies_and_no_jump() {
     assert!(yard.building().pieces().all(|piece| !piece.is_solid() || (0.0..8.0).contains(&piece.centre().y)));
     assert_eq!(yard.destruction().counters().merged as usize, yard.building().islands().count());
     // From near by, a blast scatters it.
-    yard.view_from(VIEWERS[0]).harm(topple_sim::Blast::new(at(4.0, 1.0, 4.0))).run(25.0);
+    yard.view_from(VIEWERS[0]).damage(topple_sim::Blast::new(at(4.0, 1.0, 4.0))).run(25.0);
     assert!(
         triggers(&yard, DebrisState::Dropping).contains(&Trigger::Struck)
             && yard.pieces(PieceState::Moving).count() == 0
@@ -126,9 +126,9 @@ fn random_viewer_paths_during_collapses_and_merges_cause_no_violation() {
         };
         for turn in 0..60 {
             match turn {
-                0 => _ = yard.harm(fail_storey(0.0, draw(3) as u8)),
-                10 => _ = yard.harm(fail_storey(11.0, draw(2) as u8)),
-                35 => _ = yard.harm(topple_sim::Blast::new(at(9.0, 1.0, 4.0))),
+                0 => _ = yard.damage(fail_storey(0.0, draw(3) as u8)),
+                10 => _ = yard.damage(fail_storey(11.0, draw(2) as u8)),
+                35 => _ = yard.damage(topple_sim::Blast::new(at(9.0, 1.0, 4.0))),
                 _ => {}
             }
             yard.view_from(VIEWERS[draw(3) as usize]).run(0.02 + draw(50) as f32 / 100.0);

@@ -27,7 +27,7 @@ fn a_placement_overrides_its_archetype_which_overrides_the_project() {
         ),
         None,
     );
-    [0.0, 10.0].into_iter().for_each(|x| _ = yard.harm(point_blank(at(x, 2.0, 0.15), 12.0)));
+    [0.0, 10.0].into_iter().for_each(|x| _ = yard.damage(point_blank(at(x, 2.0, 0.15), 12.0)));
     let walls: Vec<_> = yard.view_from(at(10.0, 0.0, 100.0)).run(0.3).destruction().buildings().collect();
     assert!(walls[0].standing() == 1.0 && walls[1].standing() < 1.0);
     assert_eq!(walls.iter().map(|wall| wall.lod()).collect::<Vec<_>>(), [Lod::Coarse, Lod::Far, Lod::Full]);
@@ -65,7 +65,7 @@ fn a_turned_and_scaled_instance_breaks_into_pieces_that_fill_exactly_the_intact_
     let pose = yard.building().pose();
     let mut blast = topple_sim::Blast::new(pose.transform_point(at(0.0, 3.0, 0.3)));
     (blast.radius, blast.core) = (6.0, 0.3);
-    yard.harm(blast).step_watching(|yard| {
+    yard.damage(blast).step_watching(|yard| {
         let pieces: Vec<_> = yard.building().pieces().filter(|piece| piece.state != PieceState::Split).collect();
         assert!(pieces.len() > archetype.chunks().len() && yard.building().islands().count() > 30);
         let volume: f32 = pieces.iter().map(|piece| piece.solid.volume()).sum();

@@ -16,7 +16,7 @@ fn rain(when_full: WhenFull) -> Yard {
         project.lifecycle = lifecycle("preset: Dormant");
     });
     for hook in (0..60).map(|cube| corner(cube) + Vec3::Y * CUBE) {
-        yard.harm(Damage::Remove(region(hook.into(), (hook + CUBE).into()))).run(0.2);
+        yard.damage(Damage::Remove(region(hook.into(), (hook + CUBE).into()))).run(0.2);
         assert!(census(&yard)[..2].iter().sum::<usize>() <= 8);
     }
     yard.run(3.0);
@@ -49,7 +49,7 @@ fn or_the_oldest_is_evicted_behind_a_puff_of_dust() {
 fn with_few_bodies_a_collapse_falls_in_larger_blocks_and_keeps_its_volume() {
     let [(many, _), (few, kept)] = [600, 12].map(|bodies| {
         let mut yard = Yard::with(&baked(&tower(3)), 0, |project| project.budgets.bodies = bodies);
-        let [_, fallen, dust] = volumes(yard.harm(fail_storey(0.0, 1)).run(25.0));
+        let [_, fallen, dust] = volumes(yard.damage(fail_storey(0.0, 1)).run(25.0));
         assert_eq!(hovering(&yard, 0.1), 0, "{bodies} bodies");
         (yard.building().islands().count(), fallen / (fallen + dust))
     });

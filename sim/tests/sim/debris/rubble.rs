@@ -24,7 +24,7 @@ fn a_blast_wakes_merged_rubble_which_then_merges_again() {
     let mut yard = merged(&loose_cubes(0.1));
     let mut blast = Blast::new(at(-0.7, 0.2, 0.3));
     blast.radius = 0.8;
-    yard.harm(blast).run(0.5);
+    yard.damage(blast).run(0.5);
     let woken = triggers(&yard, DebrisState::Moving);
     assert!(woken.contains(&Trigger::Struck) && yard.destruction().counters().merged > 0, "{woken:?}");
     assert_eq!((census(yard.run(15.0)), hovering(&yard, 0.05)), ([0, 0, 0, 0, 2], 0));
@@ -33,7 +33,7 @@ fn a_blast_wakes_merged_rubble_which_then_merges_again() {
 #[test]
 fn a_merged_stack_falls_when_its_lowest_piece_goes() {
     let mut yard = merged(&building((0..4_u8).map(|level| cube_at(Vec3::Y * (0.1 + f32::from(level) * 0.62)))));
-    yard.harm(Damage::Remove(region([0.0; 3], [CUBE; 3]))).run(8.0);
+    yard.damage(Damage::Remove(region([0.0; 3], [CUBE; 3]))).run(8.0);
     assert!(yard.pieces(PieceState::Resting).all(|piece| piece.centre().y < CUBE * 2.6));
     assert_eq!((yard.destruction().counters().merged, hovering(&yard, 0.05)), (3, 0));
 }
@@ -72,7 +72,7 @@ fn a_pile_that_lands_on_another_launches_nothing() {
 #[test]
 fn a_copy_made_in_the_middle_of_a_merge_goes_on_with_the_same_hash() {
     let mut yard = Yard::new(&wall("concrete"));
-    yard.harm(Blast::new(at(0.0, 1.0, 0.2)));
+    yard.damage(Blast::new(at(0.0, 1.0, 0.2)));
     while yard.step().destruction().counters().frozen == 0 {}
     let (mut runner, mut world) = (yard.step().runner.clone(), topple_sim::copy_of(&yard.world));
     for _ in 0..300 {
@@ -94,7 +94,7 @@ fn a_disabled_body_that_the_game_removes_becomes_dust() {
 fn a_reset_takes_merged_rubble_and_proxies_away() {
     for text in ["", "preset: Walkable"] {
         let mut yard = yard_with(&wall("concrete"), text);
-        let id = yard.harm(Blast::new(at(0.0, 1.0, 0.2))).run(12.0).id();
+        let id = yard.damage(Blast::new(at(0.0, 1.0, 0.2))).run(12.0).id();
         assert!(yard.destruction().counters().rubble() > 0);
         yard.runner.destruction_mut().reset(&mut yard.world, id);
         let counters = *yard.step().destruction().counters();

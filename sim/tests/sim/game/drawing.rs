@@ -21,7 +21,7 @@ fn meshes_are_closed_around_the_volume_of_a_piece_and_of_the_intact_building() {
     [&fine, &coarse].into_iter().for_each(|meshes| assert_near(volume(meshes), archetype.volume(), 0.01));
     assert!(coarse[0].indices.len() * 10 < fine[0].indices.len());
 
-    assert!(yard.harm(topple_sim::Shot::default()).run(0.3).building().piece_count() > archetype.chunks().len());
+    assert!(yard.damage(topple_sim::Shot::default()).run(0.3).building().piece_count() > archetype.chunks().len());
     for piece in yard.building().pieces() {
         assert_near(volume(&Mesh::of_piece(&archetype, &piece)), piece.solid.volume(), 1e-4);
     }
@@ -44,7 +44,7 @@ fn debug_lines_follow_the_damage() {
     let counts =
         |yard: &Yard| [Lines::Bonds, Lines::Anchors, Lines::Hulls].map(|lines| lines.of(&yard.building()).len());
     assert_eq!(counts(&yard), [2, 3, 36]);
-    assert_eq!(counts(yard.harm(Damage::Remove(region([0.0; 3], [1.0; 3]))).run(0.2)), [1, 0, 24]);
+    assert_eq!(counts(yard.damage(Damage::Remove(region([0.0; 3], [1.0; 3]))).run(0.2)), [1, 0, 24]);
     assert!(Lines::Bonds.of(&yard.building())[0].from.y < 1.4);
 }
 
@@ -69,7 +69,7 @@ fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged()
         }
         assert!(hit > 50 && met * 10 >= hit * 9, "{met} of {hit} after {seconds} s");
         if seconds == 0.1 {
-            yard.harm(charge(1.8, 0.0)).harm(charge(-1.8, 0.0));
+            yard.damage(charge(1.8, 0.0)).damage(charge(-1.8, 0.0));
         }
     }
     assert_eq!(yard.destruction().counters().piles, 1);

@@ -17,13 +17,13 @@ fn a_protected_part_takes_nothing_from_any_damage_or_rule_until_that_ends() {
         design.support = support;
         let mut yard = Yard::new(&design);
         protect(&mut yard, "WEST", true);
-        yard.harm(charge(-1.8, 0.0)).harm(Shot::new(at(-8.0, 1.0, 0.0), at(0.0, 1.0, 0.0)));
-        yard.harm(Damage::Remove(region([-3.0, 0.0, -2.0], [3.0, 1.0, 2.0]))).run(3.0);
+        yard.damage(charge(-1.8, 0.0)).damage(Shot::new(at(-8.0, 1.0, 0.0), at(0.0, 1.0, 0.0)));
+        yard.damage(Damage::Remove(region([-3.0, 0.0, -2.0], [3.0, 1.0, 2.0]))).run(3.0);
         assert!(standing(&yard, "west") == 1.0 && standing(&yard, "east") < 0.5);
         assert!(yard.ball_velocity().x <= 0.0 && yard.building().protected().count() == 1);
 
         protect(&mut yard, "walls", false);
-        assert!(standing(yard.harm(charge(-1.8, 0.0)).step(), "west") < 0.8);
+        assert!(standing(yard.damage(charge(-1.8, 0.0)).step(), "west") < 0.8);
     }
 }
 
@@ -42,7 +42,7 @@ fn protection_holds_against_felling_at_lod2_and_ends_with_a_reset() {
     design.collapse_energy = Some(100.0);
     let mut yard = Yard::new(&design);
     protect(&mut yard, "west", true);
-    yard.view_from(Vec3::Z * 500.0).harm(charge(1.8, 0.0)).run(1.0);
+    yard.view_from(Vec3::Z * 500.0).damage(charge(1.8, 0.0)).run(1.0);
     assert!(yard.building().lod() == Lod::Far && standing(&yard, "west") == 1.0 && standing(&yard, "roof") == 0.0);
     let id = yard.id();
     yard.runner.destruction_mut().reset(&mut yard.world, id);

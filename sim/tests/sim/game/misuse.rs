@@ -30,7 +30,7 @@ fn a_bad_spawn_or_name_is_refused_and_changes_nothing() {
 fn every_call_takes_the_id_of_a_building_that_was_despawned_in_mid_collapse() {
     let mut yard = Yard::new(&hut());
     let (id, tuning) = (yard.id(), yard.building().archetype().tuning().clone());
-    yard.harm(charge(1.8, 0.0)).run(0.5);
+    yard.damage(charge(1.8, 0.0)).run(0.5);
     let colliders: Vec<ColliderHandle> = yard.world.colliders.iter().map(|(handle, _)| handle).collect();
     assert!(yard.building().piece(PieceId::from_index(1 << 30)).is_none());
     let destruction = yard.runner.destruction_mut();
@@ -51,7 +51,7 @@ fn every_call_takes_the_id_of_a_building_that_was_despawned_in_mid_collapse() {
 #[test]
 fn the_game_may_remove_any_of_our_bodies_or_colliders_at_any_time() {
     let mut yard = Yard::new(&hut());
-    yard.harm(charge(1.8, 0.0)).harm(charge(-1.8, 0.0));
+    yard.damage(charge(1.8, 0.0)).damage(charge(-1.8, 0.0));
     for turn in 0..600 {
         let body = yard.world.bodies.iter().nth(turn * 7 % 40).map(|(handle, _)| handle).filter(|_| turn % 9 == 0);
         let bodiless = yard.world.colliders.iter().skip(1).filter(|(_, collider)| collider.parent().is_none());

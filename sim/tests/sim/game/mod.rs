@@ -7,6 +7,7 @@ mod live;
 mod misuse;
 mod saves;
 mod set_pieces;
+mod settings;
 
 use crate::forging::forged;
 use crate::scenes::*;

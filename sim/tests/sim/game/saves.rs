@@ -6,7 +6,7 @@ use topple_sim::{Id, LoadError, Save};
 
 fn ruined(scene: &Scene, seconds: f32) -> Yard {
     let mut yard = Yard::playing(scene, None);
-    yard.harm(charge(1.8, 0.0)).harm(charge(-1.8, 0.5)).run(seconds);
+    yard.damage(charge(1.8, 0.0)).damage(charge(-1.8, 0.5)).run(seconds);
     yard
 }
 
@@ -38,7 +38,7 @@ fn a_ruin_comes_back_piece_for_piece_lies_still_and_can_be_blown_up_again() {
         let counters = *after.destruction().counters();
         assert!(counters.merged as usize == after.building().islands().count() && counters.bodies() == 0);
         assert_near(counters.dust_volume, before.destruction().counters().dust_volume, 1e-4);
-        assert!(after.harm(Blast::new(at(1.0, 0.3, 0.0))).run(0.2).destruction().counters().moving > 5);
+        assert!(after.damage(Blast::new(at(1.0, 0.3, 0.0))).run(0.2).destruction().counters().moving > 5);
         after.run(3.0);
     }
 }
@@ -47,7 +47,7 @@ fn a_ruin_comes_back_piece_for_piece_lies_still_and_can_be_blown_up_again() {
 fn cracks_and_protection_are_kept() {
     let scene = Scene::of("wall", Blueprint::new(baked(&wall("concrete"))));
     let mut before = Yard::playing(&scene, None);
-    let id = before.harm(point_blank(at(0.0, 2.0, 0.15), 6.5)).run(0.5).id();
+    let id = before.damage(point_blank(at(0.0, 2.0, 0.15), 6.5)).run(0.5).id();
     before.runner.destruction_mut().protect(id, &"concrete".into(), true).unwrap();
     let mut after = Yard::playing(&scene, None);
     load(&mut after, &before.step().destruction().save().to_bytes()).unwrap();
@@ -88,7 +88,7 @@ fn intact_buildings_take_no_room_and_are_stood_again_by_a_load() {
     load(&mut other, &bytes).unwrap();
 
     let mut other = Yard::playing(&street, None);
-    load(other.harm(charge(31.8, 0.0)).run(1.0), &bytes).unwrap();
+    load(other.damage(charge(31.8, 0.0)).run(1.0), &bytes).unwrap();
     let intact: Vec<bool> = other.run(1.0).destruction().buildings().map(|building| building.is_intact()).collect();
     assert!(!intact[0] && intact[1..].iter().all(|&is_intact| is_intact));
 }

@@ -34,8 +34,8 @@ fn it_falls_as_it_was_baked_wherever_it_stands_and_whatever_the_player_does() {
     trigger(&mut played);
     live.run(1.0);
     for _ in 0..8 {
-        played.harm(Blast::new(at(30.0, 1.0, -5.0))).harm(Shot::new(at(30.0, 1.0, 3.0), at(30.0, 1.0, -5.0)));
-        played.harm(Damage::Remove(region([20.0, 0.0, -15.0], [40.0, 9.0, 5.0])));
+        played.damage(Blast::new(at(30.0, 1.0, -5.0))).damage(Shot::new(at(30.0, 1.0, 3.0), at(30.0, 1.0, -5.0)));
+        played.damage(Damage::Remove(region([20.0, 0.0, -15.0], [40.0, 9.0, 5.0])));
         assert_alike(&layout(played.run(0.25)), &layout(live.run(0.25)), 0.005);
     }
     let counters = played.destruction().counters();
@@ -66,14 +66,14 @@ fn it_pushes_the_game_s_bodies_and_ends_as_ordinary_rubble() {
 
     assert_alike(&layout(yard.run(11.0)), &end, 0.01);
     assert!(yard.building().islands().all(|island| island.state == DebrisState::Merged));
-    assert!(yard.harm(Blast::new(at(1.0, 0.3, 0.0))).run(0.2).destruction().counters().moving > 5);
+    assert!(yard.damage(Blast::new(at(1.0, 0.3, 0.0))).run(0.2).destruction().counters().moving > 5);
     yard.run(3.0);
 }
 
 #[test]
 fn what_was_broken_before_stays_broken_and_the_rest_plays_its_part() {
     let (mut whole, mut harmed) = (Yard::playing(&FALL.0, None), Yard::playing(&FALL.0, None));
-    harmed.harm(Shot::new(at(0.0, 1.0, 5.0), at(0.0, 1.0, 0.0))).run(0.5);
+    harmed.damage(Shot::new(at(0.0, 1.0, 5.0), at(0.0, 1.0, 0.0))).run(0.5);
     assert_eq!([standing(&harmed, "pane"), standing(&harmed, "roof")], [0.0, 1.0]);
     let chunks = whole.building().archetype().chunks().len() - 1;
     let [found, expected] = [&mut harmed, &mut whole].map(|yard| layout(trigger(yard).run(1.5)));

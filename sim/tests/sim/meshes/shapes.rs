@@ -17,7 +17,7 @@ fn a_ball_passes_through_a_window_and_breaks_the_wall_beside_it() {
     let archetype = Arc::new(bake([wall_with_window()]).archetype);
     let shot_at = |x: f32| {
         let mut yard = Yard::seeded(&archetype, 0);
-        yard.harm(point_blank(at(x, 1.5, 0.3), 40.0)).run(0.2);
+        yard.damage(point_blank(at(x, 1.5, 0.3), 40.0)).run(0.2);
         (yard.standing(), yard.ball_velocity().z)
     };
     let (standing, speed) = shot_at(2.5);
@@ -116,7 +116,7 @@ fn a_prop_has_no_anchors_and_no_warning_and_still_breaks() {
     let Bake { archetype, warnings, .. } = bake_as(&design, [cuboid([0.0; 3], [1.0; 3])]);
     assert!(warnings.is_empty() && archetype.chunks().iter().all(|chunk| !chunk.anchor));
     let mut yard = Yard::seeded(&archetype.into(), 0);
-    yard.run(1.0).harm(point_blank(at(0.5, 0.5, 1.0), 40.0)).run(0.5);
+    yard.run(1.0).damage(point_blank(at(0.5, 0.5, 1.0), 40.0)).run(0.5);
     assert!(yard.count(|event| matches!(event, Event::Shattered { .. })) > 0);
 }
 

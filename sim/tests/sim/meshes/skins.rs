@@ -58,7 +58,7 @@ fn cut_faces_reach_into_relief_and_stay_inside_the_model() {
 fn shards_take_their_share_of_a_panes_skin() {
     let archetype = Arc::new(bake_as(&model("glass"), [cuboid([0.0; 3], [2.0, 2.0, 0.02])]).archetype);
     let mut yard = Yard::seeded(&archetype, 0);
-    yard.harm(point_blank(at(1.0, 1.0, 0.02), 40.0)).run(0.1);
+    yard.damage(point_blank(at(1.0, 1.0, 0.02), 40.0)).run(0.1);
     let building = yard.building();
     let shards: Vec<&Solid> = building.pieces().skip(1).map(|piece| piece.solid).collect();
     assert!(shards.len() > 10);

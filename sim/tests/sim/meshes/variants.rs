@@ -45,7 +45,7 @@ fn a_debris_set_is_what_its_object_breaks_into_wherever_it_was_modelled() {
         assert!(outer_facets(fragments).all(|facet| facet.coat == Coat::Finish(FinishId::from_index(1))));
 
         let mut yard = Yard::seeded(&archetype, 0);
-        yard.harm(point_blank(at(0.5, 1.5, 1.0), 60.0)).run(2.0);
+        yard.damage(point_blank(at(0.5, 1.5, 1.0), 60.0)).run(2.0);
         assert_eq!(yard.building().pieces().count(), 4);
     }
 }

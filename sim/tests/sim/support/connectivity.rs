@@ -42,7 +42,7 @@ fn incremental_islands_equal_a_flood_fill_under_random_damage() {
             for _ in 0..3 {
                 let chunk = ChunkId::from_index(below(archetype.chunks().len()));
                 let (at, radius) = (archetype.chunks()[chunk].solid.centre(), 0.5 + below(3) as f32 * 0.55);
-                yard.harm(Damage::Remove(Region::Sphere { at, radius }));
+                yard.damage(Damage::Remove(Region::Sphere { at, radius }));
             }
             let building = yard.step().building();
             let pieces: Vec<_> = building.pieces().collect();
@@ -66,7 +66,7 @@ fn a_hundred_thousand_chunks_cut_from_their_anchors_fall_after_a_search_of_sever
     let post = cubes("concrete", [0.0; 3], [1.0, 3.0, 1.0]);
     let mut yard = Yard::new(&building([post, cubes("concrete", [0.0, 3.0, 0.0], [100.0, 13.0, 100.0])]));
     assert_eq!(yard.building().archetype().chunks().len(), 100_003);
-    yard.harm(Damage::Remove(region([0.0, 1.0, 0.0], [1.0, 3.0, 1.0])));
+    yard.damage(Damage::Remove(region([0.0, 1.0, 0.0], [1.0, 3.0, 1.0])));
     let searched = seconds_until(&mut yard, 0.5, |yard| yard.standing() < 0.001);
     assert!(searched.is_some_and(|seconds| seconds > 2.5 / 60.0), "{searched:?}");
     assert!(yard.run(0.2).chunk_at(at(50.5, 12.5, 50.5)).centre().y < 12.35);

@@ -24,7 +24,7 @@ fn a_roof_fell_for_a_shot_then_a_rule_then_want_of_a_path() {
     assert_eq!(why(&yard, roof), []);
     let mut shot = topple_sim::Shot::new(at(3.6, 1.5, 4.7), at(4.15, 1.5, 4.15));
     shot.speed = 30.0;
-    let chain = why(yard.harm(shot).run(0.7), roof);
+    let chain = why(yard.damage(shot).run(0.7), roof);
     let [
         Reason::Hit { by: Striker::Shot { mass, .. }, .. },
         Reason::Margin { area, .. },
@@ -42,7 +42,7 @@ fn a_roof_fell_for_a_shot_then_a_rule_then_want_of_a_path() {
 fn an_overload_names_its_bond_its_numbers_and_the_cut_that_led_to_it() {
     let design = anchored(cantilever(6.5), region([6.0, 0.0, -1.0], [7.0, 9.0, 1.0]));
     let mut yard = Yard::new(&design);
-    let chain = why(yard.harm(remove_at(at(5.75, 3.25, 0.25))).run(0.2), at(3.0, 3.25, 0.25));
+    let chain = why(yard.damage(remove_at(at(5.75, 3.25, 0.25))).run(0.2), at(3.0, 3.25, 0.25));
     let [
         Reason::Hit { by: Striker::Remove, .. },
         Reason::Overload { bond, kind, stress, limit, .. },
@@ -61,7 +61,7 @@ fn a_rule_is_put_down_to_the_blow_that_tripped_it_and_not_to_another_in_the_same
         let mut design = ruled(rule, frame(2, |_| "brick"));
         design.parts.push(whole([4.0, 8.0, 4.0], [5.0, 8.2, 5.0]));
         let mut yard = Yard::new(&design);
-        yard.harm(cut_column(0)).harm(remove_at(at(4.5, 8.1, 4.5))).run(0.7);
+        yard.damage(cut_column(0)).damage(remove_at(at(4.5, 8.1, 4.5))).run(0.7);
         let chain = why(&yard, at(0.5, 3.5, 0.5));
         assert!(matches!(chain[0].reason, Reason::Hit { at, .. } if at.y < 3.0), "{:?}", reasons(&chain));
     }
@@ -81,7 +81,7 @@ fn the_chain_runs_through_debris_into_a_neighbour() {
         neighbour.at = at(6.0, 0.0, 0.0);
         project.placed.push(neighbour);
     });
-    yard.harm(remove_at(at(0.5, 10.5, 0.5))).run(1.4);
+    yard.damage(remove_at(at(0.5, 10.5, 0.5))).run(1.4);
     let neighbour = yard.destruction().building(yard.runner.placed()[1]).unwrap();
     let fallen: Vec<_> = neighbour.pieces().filter(|piece| piece.state != PieceState::Standing).collect();
     assert!(!fallen.is_empty());
@@ -109,10 +109,10 @@ fn a_load_path_takes_the_nearest_column_that_is_left() {
     let down = |x: f32| [3.0, 2.0, 1.0, 0.0].map(|y| at(x, y, 0.0));
     assert_eq!(path(&yard), [&[at(1.0, 3.0, 0.0)][..], &down(0.0)].concat());
     assert_eq!(
-        path(yard.harm(cut_column(0)).step()),
+        path(yard.damage(cut_column(0)).step()),
         [&[1.0, 2.0, 3.0].map(|x| at(x, 3.0, 0.0))[..], &down(4.0)].concat()
     );
-    assert_eq!(path(yard.harm(remove_at(at(1.5, 3.5, 0.5))).step()), []);
+    assert_eq!(path(yard.damage(remove_at(at(1.5, 3.5, 0.5))).step()), []);
 }
 
 /// What is foreseen of losing the chunks at these points, which must be what the run then does, debris aside.
@@ -121,7 +121,7 @@ fn foreseen(yard: &mut Yard, points: &[Vec3], seconds: f32) -> usize {
     let lost: Vec<ChunkId> = points.iter().map(|&point| yard.chunk_at(point).chunk).collect();
     let before = yard.building().structure();
     let foreseen = before.what_falls(&lost);
-    points.iter().for_each(|&point| _ = yard.harm(remove_at(point)));
+    points.iter().for_each(|&point| _ = yard.damage(remove_at(point)));
     let after = yard.run(seconds).building().structure();
     let is_struck = |chunk: ChunkId| {
         let last = yard.building().why(chunk.into()).pop().map(|cause| cause.reason);

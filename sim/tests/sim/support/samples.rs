@@ -34,7 +34,7 @@ fn assert_stands(name: &str, rules: &[Rule]) {
     let top = yard.chunk_at(at(0.0, 1000.0, 0.0));
     let (top, centre) = (top.chunk, top.centre());
     let its_own = yard.building().archetype().bonds().iter().filter(|bond| bond.chunks.contains(&top)).count();
-    assert_eq!(damaged_bonds(yard.harm(remove_at(centre)).run(120.0)), its_own);
+    assert_eq!(damaged_bonds(yard.damage(remove_at(centre)).run(120.0)), its_own);
     assert_eq!(yard.pieces(PieceState::Standing).count() + 1, yard.building().piece_count());
 }
 
@@ -65,7 +65,7 @@ fn assert_topples(toward: Vec3) {
     let (top, start) = (top.id, top.centre());
     let moved = |yard: &Yard| yard.building().piece(top).expect("a chunk").centre() - start;
     let [min, max] = [at(-8.0, 0.0, -8.0), at(8.0, 3.1, 8.0)].map(|corner| corner + toward * 5.0);
-    yard.harm(Damage::Remove(Region::Box { min, max }));
+    yard.damage(Damage::Remove(Region::Box { min, max }));
     // By then its centre of mass is past the edge of its plan.
     let fell = seconds_until(&mut yard, 8.0, |yard| moved(yard).dot(toward) > 17.0);
     assert!(fell.is_some() && moved(&yard).cross(toward).y.abs() < 5.0, "its top moved by {}", moved(&yard));
@@ -86,7 +86,7 @@ fn the_house_falls_in_about_three_cannonballs() {
     ];
     let mut yard = sample("house", &[MARGIN]);
     let fells = |(from, toward): ([f32; 3], [f32; 3])| {
-        !failed_storeys(yard.harm(Shot::new(from.into(), toward.into())).run(0.8)).is_empty()
+        !failed_storeys(yard.damage(Shot::new(from.into(), toward.into())).run(0.8)).is_empty()
     };
     let balls = aims.into_iter().position(fells).map(|index| index + 1);
     assert!(matches!(balls, Some(2..=4)), "{balls:?}");
@@ -97,7 +97,7 @@ fn the_house_falls_in_about_three_cannonballs() {
 fn the_house_never_stands_on_its_back_wall_alone() {
     for (low, high) in [(1.0, 1.4), (3.2, 3.6)] {
         let mut yard = sample("house", &[MARGIN]);
-        yard.harm(Damage::Remove(region([-5.0, low, -2.8], [5.0, high, 5.0]))).run(1.0);
+        yard.damage(Damage::Remove(region([-5.0, low, -2.8], [5.0, high, 5.0]))).run(1.0);
         assert_eq!(standing_of(&yard, "roof"), 0.0, "cut at {low} m");
     }
 }
@@ -109,7 +109,8 @@ fn a_pier_goes_in_one_or_two_cannonballs_and_drops_only_its_own_arches() {
     {
         let mut yard = sample("bridge", rules);
         let fells = |aside: f32| {
-            !failed_storeys(yard.harm(Shot::new(at(x + aside, 1.6, 9.0), at(x + aside, 1.6, 0.0))).run(0.8)).is_empty()
+            !failed_storeys(yard.damage(Shot::new(at(x + aside, 1.6, 9.0), at(x + aside, 1.6, 0.0))).run(0.8))
+                .is_empty()
         };
         assert!([0.3, -0.3].into_iter().any(fells), "the {own} pier took two");
         let arches = [own, "middle", other].map(|arch| standing_of(yard.run(1.5), &format!("{arch} arch")));

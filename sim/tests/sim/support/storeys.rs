@@ -19,14 +19,14 @@ fn changed(mut design: Building, storey: u32, change: impl FnOnce(&mut StoreyCha
 
 fn with_cuts(design: &Building, columns: &[usize]) -> Yard {
     let mut yard = Yard::new(design);
-    columns.iter().for_each(|&column| _ = yard.harm(cut_column(column)));
+    columns.iter().for_each(|&column| _ = yard.damage(cut_column(column)));
     yard
 }
 
 #[test]
 fn upward_ripples_from_the_lowest() {
     let mut yard = Yard::new(&ruled(Rule::Upward, building([cubes("concrete", [0.0; 3], [5.0, 14.0, 1.0])])));
-    yard.harm(Damage::Remove(region([1.0, 0.0, 0.0], [4.0, 2.0, 1.0])));
+    yard.damage(Damage::Remove(region([1.0, 0.0, 0.0], [4.0, 2.0, 1.0])));
     let mut went = [None; 12];
     for step in 0..180 {
         yard.step();
@@ -57,7 +57,7 @@ fn a_storey_s_own_threshold_and_margin_apply_to_it_alone() {
         let design = changed(tower(2, "brick", rule), 2, |own| (own.threshold, own.margin) = (Some(0.99), Some(1.05)));
         let mut yard = with_cuts(&design, &[4]);
         assert_eq!(failed_storeys(yard.run(0.5)), [0; 0], "{rule:?}");
-        assert_eq!(failed_storeys(yard.harm(remove_at(at(4.5, 5.5, 4.5))).run(0.4)), [2], "{rule:?}");
+        assert_eq!(failed_storeys(yard.damage(remove_at(at(4.5, 5.5, 4.5))).run(0.4)), [2], "{rule:?}");
     }
 }
 
@@ -145,7 +145,7 @@ fn carriers_let_go_with_a_seeded_stagger() {
     let archetype = baked(&tower(1, "brick", Rule::Counter { threshold: 0.99 }));
     let delays = |seed| {
         let mut yard = Yard::seeded(&archetype, seed);
-        seconds_until(yard.harm(cut_column(4)), 1.0, |yard| !failed_storeys(yard).is_empty());
+        seconds_until(yard.damage(cut_column(4)), 1.0, |yard| !failed_storeys(yard).is_empty());
         let is_carrier = |piece: &topple_sim::Piece| piece.solid.centre().y < 2.0;
         let standing = |yard: &Yard| yard.pieces(PieceState::Standing).filter(is_carrier).count();
         let mut left = vec![standing(&yard)];

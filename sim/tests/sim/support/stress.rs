@@ -30,7 +30,7 @@ fn a_dry_arch_stands_until_a_voussoir_is_removed() {
         let mut yard = Yard::seeded(&archetype, 0);
         assert_eq!((damaged_bonds(yard.run(3.0)), yard.standing()), (0, 1.0));
         let voussoir = yard.chunk_at(lost).centre();
-        yard.harm(remove_at(voussoir)).run(4.0);
+        yard.damage(remove_at(voussoir)).run(4.0);
         assert!(yard.pieces(PieceState::Standing).all(|piece| piece.anchored), "without {lost}");
         let solid = yard.building().pieces().filter(|piece| piece.is_solid());
         let highest = solid.map(|piece| piece.centre().y).fold(0.0, f32::max);
@@ -59,7 +59,7 @@ fn a_cantilever_just_under_its_limit_never_wears() {
     // Taking this away wakes the building, so that the solver has its say.
     design.parts.push(whole([8.0, 0.0, 0.0], [9.0, 1.0, 1.0]));
     let mut yard = Yard::seeded(&loaded_to(0.98, &design), 0);
-    yard.harm(remove_at(at(8.5, 0.5, 0.5))).run(120.0);
+    yard.damage(remove_at(at(8.5, 0.5, 0.5))).run(120.0);
     assert_eq!((damaged_bonds(&yard), yard.pieces(PieceState::Standing).count()), (0, 9));
 }
 
@@ -144,7 +144,7 @@ fn the_solver_s_budget_changes_when_a_bond_breaks_and_not_whether() {
         let archetype = baked_with(&design, &format!(r#""concrete": (tension: {tension})"#));
         let [quick, slow] = [1_000_000, 1000].map(|work| {
             let mut yard = Yard::with(&archetype, 0, |project| project.budgets.stress_work = work);
-            yard.harm(Damage::Remove(region([7.0, 0.0, -1.0], [9.0, 3.0, 5.0])));
+            yard.damage(Damage::Remove(region([7.0, 0.0, -1.0], [9.0, 3.0, 5.0])));
             let when = seconds_until(&mut yard, 20.0, |yard| !overloads(yard).is_empty());
             (when, overloads(&yard))
         });

@@ -33,7 +33,7 @@ fn blasts_take_exactly_the_voxels_within_their_radius() {
     // The second cuts a clump in two, and its smaller share, of two voxels, comes loose.
     for (done, cut_off) in [(1, 0.0), (2, 2.0), (3, 2.0)] {
         let (centre, radius) = charges[done - 1];
-        yard.harm(blast(centre, radius)).step_watching(|yard| {
+        yard.damage(blast(centre, radius)).step_watching(|yard| {
             let archetype = yard.building().archetype();
             let voxels = archetype.chunks().iter().flat_map(|chunk| archetype.fragments(chunk));
             let is_spared =
@@ -49,7 +49,7 @@ fn blasts_take_exactly_the_voxels_within_their_radius() {
 #[test]
 fn what_a_blast_takes_does_not_jam_in_the_hole() {
     let mut yard = Yard::seeded(&baked_from(&design(), grid([24, 24, 3])), 0);
-    yard.harm(blast(CHARGE.with_z(0.75), 1.4)).run(3.0);
+    yard.damage(blast(CHARGE.with_z(0.75), 1.4)).run(3.0);
     let loose = yard.building().pieces().filter(|piece| piece.is_solid() && piece.state != PieceState::Standing);
     // Some may lie on the sill, but only what is jammed can be in the upper half.
     let stuck: f32 = loose.filter(|piece| piece.centre().y > CHARGE.y).map(|piece| piece.solid.volume()).sum();
@@ -60,7 +60,7 @@ fn what_a_blast_takes_does_not_jam_in_the_hole() {
 #[test]
 fn the_colliders_have_the_same_hole() {
     let mut yard = voxel_wall();
-    yard.harm(blast(CHARGE, 1.1)).run(3.0);
+    yard.damage(blast(CHARGE, 1.1)).run(3.0);
     for (x, y) in (0..24).flat_map(|x| (8..24).map(move |y| (x as f32 / 4.0 + 0.125, y as f32 / 4.0 + 0.125))) {
         let ray = Ray::new(at(x, y, -0.05), Vec3::Z);
         let is_hit = yard.world.cast_ray(&ray, 0.6, true, QueryFilter::only_fixed()).is_some();
@@ -76,9 +76,9 @@ fn what_is_left_of_a_clump_falls_with_its_wall_and_is_reported_as_moved() {
     let mut told = BTreeMap::new();
     for step in 0..1800 {
         match step {
-            0 => _ = yard.harm(blast(CHARGE, 1.1)),
-            60 => _ = yard.harm(cut_at_the_foot()),
-            200 => _ = yard.harm(blast(CHARGE - Vec3::Y * 1.5, 1.5)),
+            0 => _ = yard.damage(blast(CHARGE, 1.1)),
+            60 => _ = yard.damage(cut_at_the_foot()),
+            200 => _ = yard.damage(blast(CHARGE - Vec3::Y * 1.5, 1.5)),
             _ => {}
         }
         told.extend(yard.step().destruction().moved().iter().map(|moved| (moved.piece, moved.state)));
@@ -102,7 +102,7 @@ fn a_post_falls_once_the_voxels_under_it_are_gone() {
     // The charge takes one voxel: the top of a clump, its middle, or the foot of the anchor.
     for (height, left) in [(1.375, 5.0), (1.125, 3.0), (0.125, 0.0)] {
         let mut yard = Yard::seeded(&baked_from(&design(), grid([1, 12, 1])), 0);
-        yard.harm(blast(at(0.125, height, 0.125), 0.2)).step().step();
+        yard.damage(blast(at(0.125, height, 0.125), 0.2)).step().step();
         let standing = yard.standing() * 12.0;
         assert!(
             (left - 1e-3..left + 1.01).contains(&standing) && standing < f64::from(height) * 4.0,
@@ -118,7 +118,7 @@ fn glass_that_is_joined_face_to_face_breaks_as_one_pane() {
         grid.fill(window, WINDOW);
     }
     let mut yard = Yard::seeded(&baked_from(&design(), grid), 0);
-    yard.harm(point_blank(at(0.8, 0.9, 0.25), 15.0)).run(0.1);
+    yard.damage(point_blank(at(0.8, 0.9, 0.25), 15.0)).run(0.1);
     let stands = |x, y| yard.chunk_at(at(x, y, 0.125)).state == PieceState::Standing;
     assert!(!stands(1.6, 0.9) && !stands(2.6, 2.4) && stands(4.1, 2.0));
 }
@@ -134,10 +134,10 @@ fn a_capture_shows_the_carving_and_the_fall_as_they_were() {
     let mut looks = Vec::new();
     for step in 0..200 {
         match step {
-            1 | 20 => _ = yard.harm(blast(CHARGE + Vec3::X * step as f32 / 30.0, 1.0)),
-            30 => _ = yard.harm(Damage::Remove(region([-1.0, 1.5, -1.0], [2.5, 2.2, 1.0]))),
-            40 => _ = yard.harm(cut_at_the_foot()),
-            60 => _ = yard.harm(blast(CHARGE, 1.6)),
+            1 | 20 => _ = yard.damage(blast(CHARGE + Vec3::X * step as f32 / 30.0, 1.0)),
+            30 => _ = yard.damage(Damage::Remove(region([-1.0, 1.5, -1.0], [2.5, 2.2, 1.0]))),
+            40 => _ = yard.damage(cut_at_the_foot()),
+            60 => _ = yard.damage(blast(CHARGE, 1.6)),
             _ => {}
         }
         recorder.record(yard.step().destruction()).expect("memory takes any write");

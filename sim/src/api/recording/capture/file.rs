@@ -6,37 +6,19 @@ use super::{Capture, Setup};
 use crate::api::destruction::Destruction;
 use crate::api::destruction::input::Input;
 use crate::data::archetype::Archetype;
-use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::design::{Design, Project, Scenario};
+use crate::data::formats::framing::{self, Format, FormatError};
+use crate::data::formats::stored::Stored;
+use crate::data::formats::v1::Record;
 use crate::data::scene::{Blueprint, Scene};
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;
-use crate::data::Name;
-use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+use serde::Serialize;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 const FORMAT: Format = Format { kind: "capture", magic: *b"TOPPLE\0C", version: 1 };
-
-/// Designs are stored as RON, so that they can gain fields without a new version of this format.
-#[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "one record lives at a time, and nearly all are steps")]
-enum Record<'a> {
-    /// The content of a `.topple` file. Later records name it by its place among these.
-    Archetype(Vec<u8>),
-    /// Each building is a name, an archetype and a tuning.
-    Setup {
-        project: String,
-        buildings: Vec<(Name, usize, String)>,
-        scenario: String,
-        seed: u64,
-    },
-    Arrival(Cow<'a, Arrival>, usize),
-    Input(String),
-    Step(Cow<'a, Step>),
-}
 
 fn text_of(value: &impl Serialize) -> io::Result<String> {
     Source::new("", value).map(|source| source.text().to_owned()).map_err(|error| io::Error::other(error.cause))
@@ -72,7 +54,7 @@ impl<W: Write> Recorder<W> {
         if let Some(Setup { scene, scenario, seed }) = &capture.setup {
             let mut buildings = Vec::new();
             for (name, Blueprint { archetype, tuning }) in &scene.buildings {
-                buildings.push((name.clone(), recorder.place_of(archetype), text_of(tuning)?));
+                buildings.push((name.freeze(), recorder.place_of(archetype), text_of(tuning)?));
             }
             let (project, scenario) = (text_of(&scene.project)?, text_of(scenario)?);
             recorder.add(&Record::Setup { project, buildings, scenario, seed: *seed });
@@ -96,12 +78,12 @@ impl<W: Write> Recorder<W> {
     fn add_step(&mut self, step: &Step) -> io::Result<()> {
         for (arrival, archetype) in &step.arrivals {
             let archetype = self.place_of(archetype);
-            self.add(&Record::Arrival(Cow::Borrowed(arrival), archetype));
+            self.add(&Record::Arrival(arrival.freeze(), archetype));
         }
         for input in &step.inputs {
             self.add(&Record::Input(text_of(input)?));
         }
-        self.add(&Record::Step(Cow::Borrowed(step)));
+        self.add(&Record::Step(Box::new(step.freeze())));
         self.write()
     }
 
@@ -127,7 +109,7 @@ impl<W: Write> Recorder<W> {
 #[derive(Default)]
 struct Reader {
     archetypes: Vec<Arc<Archetype>>,
-    /// Of the step that is still to come.
+    /// The arrivals and inputs belong to the step whose record is still to come.
     arrivals: Vec<(Arrival, Arc<Archetype>)>,
     inputs: Vec<Input>,
 }
@@ -145,17 +127,17 @@ impl Reader {
                 for (name, archetype, tuning) in buildings {
                     let blueprint =
                         Blueprint { archetype: self.archetype(archetype)?, tuning: parsed::<Tuning>(&tuning)? };
-                    scene.buildings.insert(name, blueprint);
+                    scene.buildings.insert(name.into(), blueprint);
                 }
                 capture.setup = Some(Setup { scene, scenario: parsed::<Scenario>(&scenario)?, seed });
             }
             Record::Arrival(arrival, archetype) => {
-                self.arrivals.push((arrival.into_owned(), self.archetype(archetype)?))
+                self.arrivals.push((Arrival::thaw(arrival), self.archetype(archetype)?))
             }
             Record::Input(text) => self.inputs.push(parsed(&text)?),
             Record::Step(step) => {
                 let (arrivals, inputs) = (std::mem::take(&mut self.arrivals), std::mem::take(&mut self.inputs));
-                capture.steps.push(Arc::new(Step { arrivals, inputs, ..step.into_owned() }));
+                capture.steps.push(Arc::new(Step { arrivals, inputs, ..Step::thaw(*step) }));
             }
         }
         Ok(())

@@ -4,18 +4,19 @@ use crate::api::destruction::input::Input;
 use crate::data::Name;
 use crate::data::archetype::Archetype;
 use crate::data::event::Event;
-use crate::data::id::{BuildingId, PieceId, stored_id};
+use crate::data::formats::stored::stored;
+use crate::data::formats::v1;
+use crate::data::id::{BuildingId, PieceId};
 use crate::data::report::{Counters, Timings};
 use crate::data::state::{DebrisState, Lod, Pool, Trigger};
 use crate::runtime::cost::Cost;
 use crate::runtime::hash::StateHash;
 use crate::runtime::playback::recorded::{PieceChange, RecordedPose};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
 
 /// One step of a run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Step {
     /// The number of steps that had ended, with this one.
@@ -39,15 +40,13 @@ pub struct Step {
     pub(super) changes: Vec<Change>,
     /// The pose and radius of each projectile.
     pub(super) projectiles: Vec<(RecordedPose, f32)>,
-    /// The file has these as records of their own.
-    #[serde(skip)]
+    /// The file has the inputs and the arrivals as records of their own.
     pub(super) inputs: Vec<Input>,
-    #[serde(skip)]
     pub(super) arrivals: Vec<(Arrival, Arc<Archetype>)>,
 }
 
 /// What drawing a frame took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FrameTimes {
     /// Emitting and moving particles.
@@ -64,9 +63,8 @@ impl FrameTimes {
 }
 
 /// A building that is new to the capture, or has been reset.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Arrival {
-    #[serde(with = "stored_id")]
     pub building: BuildingId,
     pub name: Name,
     pub place: RecordedPose,
@@ -75,18 +73,17 @@ pub(super) struct Arrival {
     pub lod: Lod,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Change {
-    #[serde(with = "stored_id")]
     pub building: BuildingId,
     pub kind: ChangeKind,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) enum ChangeKind {
     Despawned,
     Piece(PieceChange),
-    /// The island with this piece.
+    /// The island with this piece has moved, or changed its state.
     Moved {
         piece: PieceId,
         place: RecordedPose,
@@ -94,7 +91,7 @@ pub(super) enum ChangeKind {
         trigger: Trigger,
         pool: Option<Pool>,
     },
-    /// Its energy sum, in joules, when that has changed.
+    /// The building's energy sum has changed to this many joules.
     Energy(f32),
 }
 
@@ -109,3 +106,13 @@ impl Step {
         self.changes.is_empty() && self.events.is_empty()
     }
 }
+
+stored!(struct Step => v1::Step {
+    number, seconds, hash, counters, timings, frame, costs, peak_energy, events, changes, projectiles
+} unstored { inputs, arrivals });
+stored!(struct FrameTimes => v1::FrameTimes { particles, rendering });
+stored!(struct Arrival => v1::Arrival { building, name, place, scale, collapse_energy, lod });
+stored!(struct Change => v1::Change { building, kind });
+stored!(enum ChangeKind => v1::ChangeKind {
+    Despawned, Piece(change), Moved { piece, place, state, trigger, pool }, Energy(joules),
+});

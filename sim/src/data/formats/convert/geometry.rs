@@ -113,16 +113,3 @@ impl From<v1::Skin> for Skin {
         }
     }
 }
-
-// Recordings store their shards as live solids, which these write in the frozen form.
-impl serde::Serialize for Solid {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        v1::Solid::from(self).serialize(serializer)
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for Solid {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        v1::Solid::deserialize(deserializer).map(Self::from)
-    }
-}

@@ -6,6 +6,9 @@
 
 mod appearance;
 mod archetype;
+mod capture;
+mod event;
 mod geometry;
+mod recording;
 
-pub(crate) use {appearance::*, archetype::*, geometry::*};
+pub(crate) use {appearance::*, archetype::*, capture::*, event::*, geometry::*, recording::*};

@@ -1,0 +1,63 @@
+//! Saves and set pieces.
+
+use super::{Event, Solid};
+use serde::{Deserialize, Serialize};
+
+/// A translation, then a quaternion's x, y, z and w.
+pub(crate) type Pose = ([f32; 3], [f32; 4]);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Save {
+    pub buildings: Vec<SavedBuilding>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedBuilding {
+    pub name: String,
+    pub place: Pose,
+    pub checksum: u64,
+    pub protected: Vec<u32>,
+    pub damage: Option<(Frame, EndState)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SetPiece {
+    pub building: String,
+    pub scale: f32,
+    pub checksum: u64,
+    pub fall: Fall,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Fall {
+    pub frame_secs: f32,
+    pub frames: Vec<Frame>,
+    pub end_state: EndState,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Frame {
+    pub changes: Vec<PieceChange>,
+    pub poses: Vec<(u32, Pose)>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum PieceChange {
+    Fragment(u32, u32),
+    Shard(u32, Solid),
+    Carved(u32),
+    Island(Vec<u32>),
+    Dust(u32, Option<Pose>),
+    Split(u32, Option<Pose>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EndState {
+    pub bonds: Vec<(u32, u8)>,
+    pub chunks: Vec<(u32, u8)>,
+    pub unanchored: Vec<u32>,
+    pub crushed_storeys: Vec<u32>,
+    pub flying: Vec<(u32, [[f32; 3]; 2])>,
+    pub wedged: Vec<u32>,
+}
