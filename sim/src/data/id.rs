@@ -44,8 +44,8 @@ ids! {
     /// A convex stretch of a part, which collides as one shape while its chunks stay together.
     BlockId,
     /// Chunks that stay together at LOD1.
-    SlabId,
-    /// What one slab has of one block.
+    ClusterId,
+    /// What one cluster has of one block.
     CellId,
     /// A material of a model file.
     FinishId,

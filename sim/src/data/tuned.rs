@@ -35,7 +35,7 @@ impl Physical {
         self
     }
 
-    /// Whatever harms by distance, and not by energy or stress, must ask this.
+    /// Whatever damages by distance, and not by energy or stress, must ask this.
     pub(crate) fn is_unbreakable(&self) -> bool {
         self.break_speed >= UNBREAKABLE_SPEED
     }

@@ -59,7 +59,7 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let _reason = Allocation::WakingBuilding.begin();
     instance.activate();
     instance.state.make_room_for_fragments(&instance.archetype, 0);
-    instance.archetype.slabs();
+    instance.archetype.clusters();
     instance.archetype.prepare_hulls();
     let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
     remove(&mut world.colliders.standing[id], physics);

@@ -40,11 +40,11 @@ fn a_light_hit_does_nothing() {
 #[test]
 fn harder_hits_show_and_add_up() {
     let mut yard = Yard::new(&building([cubes("concrete", [0.0; 3], [3.0, 3.0, 0.3])]));
-    // Concrete is harmed from 4 m/s and breaks at 8, in proportion to energy.
-    let harm = (6.0 * 6.0 - 4.0 * 4.0) / (8.0 * 8.0 - 4.0 * 4.0);
+    // Concrete is damaged from 4 m/s and breaks at 8, in proportion to energy.
+    let damage = (6.0 * 6.0 - 4.0 * 4.0) / (8.0 * 8.0 - 4.0 * 4.0);
     for hits in [1.0, 2.0] {
         yard.damage(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(1.0);
-        assert_near(worst_damage(&yard), harm * hits, 0.04);
+        assert_near(worst_damage(&yard), damage * hits, 0.04);
         assert_eq!(yard.standing(), 1.0);
     }
     yard.damage(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(0.2);

@@ -17,14 +17,14 @@ struct Player {
     draws: u64,
     viewer: Vec3,
     velocity: Vec3,
-    harmed: Vec<BuildingId>,
+    damaged: Vec<BuildingId>,
     guest: Option<BuildingId>,
 }
 
 impl Player {
     fn new(seed: u64) -> Self {
         let yard = Yard::playing(&sample_scene("district"), None);
-        Self { yard, seed, draws: 0, viewer: Vec3::Y * 2.0, velocity: Vec3::X, harmed: Vec::new(), guest: None }
+        Self { yard, seed, draws: 0, viewer: Vec3::Y * 2.0, velocity: Vec3::X, damaged: Vec::new(), guest: None }
     }
 
     fn below(&mut self, count: usize) -> usize {
@@ -67,12 +67,12 @@ impl Player {
             8 => self.replace_guest(id),
             _ => self.yard.runner.destruction_mut().reset(&mut self.yard.world, id),
         }
-        let is_harmed = |id: &BuildingId| self.yard.destruction().building(*id).is_some_and(|each| !each.is_intact());
-        self.harmed.retain(is_harmed);
-        let new = self.yard.destruction().buildings().map(|each| each.id()).filter(is_harmed);
-        self.harmed.extend(new.filter(|id| !self.harmed.contains(id)).collect::<Vec<_>>());
-        while self.harmed.len() > MOST_RUINS {
-            self.yard.runner.destruction_mut().reset(&mut self.yard.world, self.harmed.remove(0));
+        let is_damaged = |id: &BuildingId| self.yard.destruction().building(*id).is_some_and(|each| !each.is_intact());
+        self.damaged.retain(is_damaged);
+        let new = self.yard.destruction().buildings().map(|each| each.id()).filter(is_damaged);
+        self.damaged.extend(new.filter(|id| !self.damaged.contains(id)).collect::<Vec<_>>());
+        while self.damaged.len() > MOST_RUINS {
+            self.yard.runner.destruction_mut().reset(&mut self.yard.world, self.damaged.remove(0));
         }
     }
 
@@ -121,7 +121,7 @@ impl Player {
 fn a_minute_of_random_play_breaks_no_invariant_and_leaves_nothing_behind() {
     let mut player = Player::new(0);
     player.play(60, 90);
-    assert!(player.harmed.len() >= 5);
+    assert!(player.damaged.len() >= 5);
     player.assert_nothing_is_left();
 }
 

@@ -123,17 +123,9 @@ impl Destruction {
     /// ```
     pub fn piece_at(&self, collider: ColliderHandle, point: Vec3) -> Option<(BuildingView<'_>, Piece<'_>)> {
         let building = self.building(self.world().colliders.building(collider)?).filter(|_| point.is_finite())?;
-        Some((
-            building,
-            building.piece(probe::nearest(
-                self.debris(),
-                &self.world().buildings,
-                &self.world().colliders,
-                building.id,
-                collider,
-                point,
-            )?)?,
-        ))
+        let World { buildings, colliders, .. } = self.world();
+        let piece = probe::nearest(self.debris(), buildings, colliders, building.id, collider, point)?;
+        Some((building, building.piece(piece)?))
     }
 
     /// One number for the whole state.

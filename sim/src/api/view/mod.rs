@@ -119,14 +119,9 @@ impl<'a> BuildingView<'a> {
 
     /// Its part of [`Destruction::costs`](crate::Destruction::costs).
     pub fn costs(&self) -> impl Iterator<Item = Cost> + use<> {
-        let (id, all) = (
-            self.id,
-            if self.is_intact() {
-                Vec::new()
-            } else {
-                cost::of(self.debris, &self.world.buildings, &self.world.report)
-            },
-        );
+        let id = self.id;
+        let World { buildings, report, .. } = self.world;
+        let all = if self.is_intact() { Vec::new() } else { cost::of(self.debris, buildings, report) };
         all.into_iter().filter(move |cost| cost.building == id)
     }
 

@@ -2,19 +2,19 @@
 
 mod appearance;
 mod cache;
+mod clusters;
 mod graph;
 mod hulls;
 mod items;
-mod slabs;
 mod validate;
 
 pub(crate) use graph::{Graph, Link};
 
 pub(crate) use appearance::Appearance;
 pub use appearance::{Alpha, Finish, Purpose, StandIn, Wrap};
+pub(crate) use clusters::Clusters;
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
 pub(crate) use items::{Block, Breakup, Origin, PlumbLine, Seam};
-pub(crate) use slabs::Slabs;
 
 use crate::data::geometry::{Fit, PlacedShape, Solid};
 use crate::data::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};
@@ -48,9 +48,9 @@ pub struct Archetype {
     volume: f64,
     intact_shape: OnceLock<SharedShape>,
     pub(super) checksum: OnceLock<u64>,
-    slabs: OnceLock<Slabs>,
+    clusters: OnceLock<Clusters>,
     hull_thread_started: Once,
-    pub(crate) memo: cache::LastResult,
+    pub(crate) stress_at_rest: cache::LastResult,
 }
 
 pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
@@ -73,9 +73,9 @@ impl Archetype {
             tuning,
             intact_shape: OnceLock::new(),
             checksum: OnceLock::new(),
-            slabs: OnceLock::new(),
+            clusters: OnceLock::new(),
             hull_thread_started: Once::new(),
-            memo: Default::default(),
+            stress_at_rest: Default::default(),
         }
     }
 

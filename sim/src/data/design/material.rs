@@ -181,7 +181,7 @@ impl Physical {
     }
 
     /// Returns the share of full health that a hit takes.
-    pub(crate) fn harm(&self, joules: f32) -> f32 {
+    pub(crate) fn damage(&self, joules: f32) -> f32 {
         let break_energy = self.break_energy();
         let damage_energy = Shot::REFERENCE_MASS * self.damage_speed * self.damage_speed / 2.0;
         if joules >= break_energy {

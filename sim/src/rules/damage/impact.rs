@@ -41,7 +41,7 @@ impl Impact {
     fn reach(&self, instance: &Instance, holder: Holder) -> Option<f32> {
         let reach = |material: &Physical| {
             let strength = bond_strength(material, holder) * material.bond_strength.min(1.0);
-            (material.harm(self.joules / strength) >= LEAST_DAMAGE).then(|| reach_in(material, self.joules, strength))
+            (material.damage(self.joules / strength) >= LEAST_DAMAGE).then(|| reach_in(material, self.joules, strength))
         };
         instance.tuned.materials.iter().filter_map(reach).reduce(f32::max)
     }
@@ -65,7 +65,7 @@ impl Impact {
         let is_struck = beyond == 0.0;
         // A pane has no bonds within it to be weaker for falling.
         let falling = if baked.is_pane() { 1.0 } else { bond_strength(material, holder) };
-        let damage = material.harm(joules / falling / if is_struck { 1.0 } else { material.bond_strength });
+        let damage = material.damage(joules / falling / if is_struck { 1.0 } else { material.bond_strength });
         let overkill = joules / material.break_energy();
         let shatters = self.is_sharp && overkill >= if is_struck { SHATTERS_STRUCK } else { SHATTERS_NEAR };
         let destruction = (shatters || baked.is_pane()).then_some(FractureCommand::Shatter { chunk, at: self.from });

@@ -23,7 +23,7 @@ impl AtRest {
         let mut network = Network::standing(instance);
         network.set_loads(instance.pose.inverse_transform_vector(GRAVITY), std::iter::empty());
         let failures = network.solver.solve(Mode::Report);
-        network.solver.shelve();
+        network.solver.free_workspace();
         Self { failures: network.breaks(&failures), network }
     }
 }

@@ -27,15 +27,11 @@ pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physi
     let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
     let (building, instance) = (island.building, &world.buildings[island.building]);
     let still_carries = island.pieces.iter().any(|&piece| !instance.state.support.failing[instance.chunk_of(piece)]);
-    let pushed: Vec<StoreyId> = if still_carries { instance.archetype.storeys().ids().collect() } else { Vec::new() };
-    for island in fracture::apply(
-        debris,
-        world,
-        physics,
-        Group { building, holder: Holder::Island(id) },
-        FractureBatch::default(),
-    ) {
-        shoves.start(debris, world, physics, island, &pushed);
+    let group = Group { building, holder: Holder::Island(id) };
+    let born = fracture::apply(debris, world, physics, group, FractureBatch::default());
+    if still_carries && !born.is_empty() {
+        let pushed: Vec<StoreyId> = world.buildings[building].archetype.storeys().ids().collect();
+        born.into_iter().for_each(|island| shoves.start(debris, world, physics, island, &pushed));
     }
 }
 

@@ -18,8 +18,8 @@ use crate::runtime::world::World;
 const LONGEST_WAIT_SECS: f32 = 0.5;
 /// Pieces that share a body for want of their own stay so, unless it reaches more metres than this.
 const WIDEST_BUNDLE: f32 = 4.0;
-/// Past LOD0, what is under this share of its slab is left to particles.
-const LEAST_SLAB_SHARE: f32 = 0.25;
+/// Past LOD0, what is under this share of its cluster is left to particles.
+const LEAST_CLUSTER_SHARE: f32 = 0.25;
 
 pub struct Splitter<'a, 'p> {
     pub debris: &'a mut Debris,
@@ -69,9 +69,9 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let (instance, budgets) = (self.instance(), &self.world.settings.budgets);
         let wanted = island::pool_for(instance, pieces, budgets);
         if instance.lod != Lod::Full {
-            let (volume, slabs) = (instance.volume_of(pieces), instance.archetype.slabs());
-            let slab = slabs.volumes[slabs.slab_of[instance.chunk_of(pieces[0])]];
-            if wanted == Pool::Glass || (wanted == Pool::Small && volume < slab * LEAST_SLAB_SHARE) {
+            let (volume, clusters) = (instance.volume_of(pieces), instance.archetype.clusters());
+            let cluster = clusters.volumes[clusters.cluster_of[instance.chunk_of(pieces[0])]];
+            if wanted == Pool::Glass || (wanted == Pool::Small && volume < cluster * LEAST_CLUSTER_SHARE) {
                 return Destination::Dust;
             }
         }
@@ -156,14 +156,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
         if !gone.is_empty() {
             self.world.buildings[building].state.support.storeys_changed = true;
-            standing::remove_chunks(
-                self.debris,
-                &mut self.world.buildings,
-                &mut self.world.colliders,
-                self.physics,
-                building,
-                &gone,
-            );
+            let World { buildings, colliders, .. } = self.world;
+            standing::remove_chunks(self.debris, buildings, colliders, self.physics, building, &gone);
         }
     }
 

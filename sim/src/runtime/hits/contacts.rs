@@ -98,6 +98,30 @@ struct Breakthrough {
     width: f32,
 }
 
+impl Breakthrough {
+    /// Sums up all the hits of the body that dealt `hit`. Nothing has given way yet.
+    fn of(hit: &Hit, hits: &[Hit]) -> Self {
+        let mut own = hits.iter().filter(|other| other.striker == hit.striker).peekable();
+        let hardest = **own.peek().unwrap_or(&hit);
+        let mut sum = Self { hardest, joules: 0.0, yielded_joules: 0.0, result: DamageResult::default(), width: 0.0 };
+        for hit in own {
+            sum.joules += hit.joules;
+            sum.width = sum.width.max(hit.at.distance(sum.hardest.at));
+            if hit.joules > sum.hardest.joules {
+                sum.hardest = *hit;
+            }
+        }
+        sum
+    }
+
+    fn add(&mut self, hit: &Hit, result: DamageResult) {
+        self.yielded_joules += hit.joules;
+        self.result.joules += result.joules.min(hit.joules);
+        self.result.mass += result.mass;
+        self.result.pane_mass_per_area = self.result.pane_mass_per_area.max(result.pane_mass_per_area);
+    }
+}
+
 fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
     let group = hits[0].group;
     for hit in hits {
@@ -108,31 +132,14 @@ fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
     let mut strikers: Vec<Breakthrough> = Vec::new();
     for hit in hits {
         let result = damage_at_contact(debris, world, physics, hit, &mut batch);
+        if !result.gave_way {
+            continue;
+        }
         let known = strikers.iter().position(|known| known.hardest.striker == hit.striker).unwrap_or_else(|| {
-            strikers.push(Breakthrough {
-                hardest: *hit,
-                joules: 0.0,
-                yielded_joules: 0.0,
-                result: DamageResult::default(),
-                width: 0.0,
-            });
+            strikers.push(Breakthrough::of(hit, hits));
             strikers.len() - 1
         });
-        let striker = &mut strikers[known];
-        striker.joules += hit.joules;
-        striker.width = striker.width.max(hit.at.distance(striker.hardest.at));
-        if result.gave_way {
-            striker.yielded_joules += hit.joules;
-            striker.result = DamageResult {
-                joules: striker.result.joules + result.joules.min(hit.joules),
-                mass: striker.result.mass + result.mass,
-                pane_mass_per_area: striker.result.pane_mass_per_area.max(result.pane_mass_per_area),
-                gave_way: true,
-            };
-        }
-        if hit.joules > striker.hardest.joules {
-            striker.hardest = *hit;
-        }
+        strikers[known].add(hit, result);
     }
     let instance = &world.buildings[group.building];
     if instance.state.loosened.is_empty() {
@@ -140,7 +147,8 @@ fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
     }
     let mut born = fracture::apply(debris, world, physics, group, batch);
 
-    for striker in strikers.iter().filter(|striker| striker.yielded_joules > 0.0) {
+    strikers.sort_by_key(|striker| hits.iter().position(|hit| hit.striker == striker.hardest.striker));
+    for striker in &strikers {
         let Some(handle) = striker.hardest.striker else { continue };
         let lost = let_through(debris, world, physics, motions, handle, striker);
         let Hit { at, direction, closing_speed, .. } = striker.hardest;

@@ -189,7 +189,7 @@ impl Ball {
             squared(self.closing_speed(debris, &world.buildings, &hit)) / 2.0 / (1.0 / self.mass + 1.0 / target_mass);
         let instance = &world.buildings[hit.group.building];
         let chunk = instance.chunk_of(hit.piece);
-        let breaks = chunks::breaks(instance, chunk, instance.material(chunk).harm(joules));
+        let breaks = chunks::breaks(instance, chunk, instance.material(chunk).damage(joules));
         let can_tunnel = velocity.length() * physics.step_secs() > self.radius;
         if !(breaks || can_tunnel)
             || probe::is_blocked(&world.colliders, world.step, physics, from, path * hit.share, radius, Some(self.body))

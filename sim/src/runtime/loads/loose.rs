@@ -88,7 +88,7 @@ impl Loose {
                 Progress::Settled(failures) => failures,
             };
             let building = job.building;
-            let breaks = Allocation::Fracturing.during(|| job.network.breaks(&failures));
+            let breaks = Allocation::RebuildingSolver.during(|| job.network.breaks(&failures));
             self.jobs.pop_front();
             super::break_bonds(debris, world, physics, building, &breaks);
         }

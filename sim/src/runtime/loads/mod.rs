@@ -67,7 +67,7 @@ impl Loads {
         let at_rest = known.map(|(.., at_rest)| at_rest.clone()).unwrap_or_else(|| {
             let solve = |pose| AtRest::of(&Instance { state: Default::default(), pose, ..instance.clone() });
             let at_rest = if is_usual {
-                instance.archetype.memo.get_or_make(&instance.tuned, || solve(Pose::IDENTITY))
+                instance.archetype.stress_at_rest.get_or_make(&instance.tuned, || solve(Pose::IDENTITY))
             } else {
                 Arc::new(solve(instance.pose))
             };

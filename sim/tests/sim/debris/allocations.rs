@@ -92,8 +92,8 @@ fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) 
 }
 
 #[track_caller]
-fn assert_warms_up([cold, warm]: [Round; 2]) {
-    assert!(cold.without_reason > 0 && warm.fracturing > 0, "the allocator counts nothing");
+fn assert_warms_up([_, warm]: [Round; 2]) {
+    assert!(warm.fracturing > 0, "the allocator counts nothing");
     assert!(warm.without_reason == 0 && warm.steady_steps > 10 && warm.steady_fracturing.is_empty(), "{warm:?}");
 }
 

@@ -81,8 +81,8 @@ fn volumes(yard: &Yard) -> [f64; 3] {
 
 /// The resting pieces that no chain of touching boxes joins to the ground or to something that stands.
 fn hovering(yard: &Yard, gap: f32) -> usize {
-    let harmed = yard.destruction().buildings().filter(|building| !building.is_intact());
-    let solid = harmed.flat_map(|building| building.pieces()).filter(|piece| piece.is_solid());
+    let damaged = yard.destruction().buildings().filter(|building| !building.is_intact());
+    let solid = damaged.flat_map(|building| building.pieces()).filter(|piece| piece.is_solid());
     let (mut grounded, mut rest): (Vec<_>, Vec<_>) = solid
         .map(|piece| (piece.solid.bounds_at(&piece.pose).loosened(gap / 2.0), piece.state))
         .partition(|(bounds, state): &(Aabb, _)| *state == PieceState::Standing || bounds.mins.y < gap);

@@ -3,7 +3,7 @@
 use super::Capture;
 use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
-use crate::api::runner::Runner;
+use crate::api::runner::{Runner, STEP_SECS};
 use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::id::BuildingId;
@@ -34,7 +34,7 @@ impl Playback {
     pub fn new(capture: Arc<Capture>) -> Self {
         let step_secs = match &capture.steps[..] {
             [first, second, ..] => (second.seconds - first.seconds) as f32,
-            _ => crate::STEP_SECS,
+            _ => STEP_SECS,
         };
         let runner = Runner::showing(step_secs.clamp(1e-4, 1.0));
         let mut playback = Self { capture: capture.clone(), played: 0, runner, buildings: BTreeMap::new() };

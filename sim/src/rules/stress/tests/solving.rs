@@ -83,15 +83,15 @@ fn slicing_the_budget_changes_nothing() {
 #[test]
 fn shelving_changes_neither_the_next_answer_nor_its_work() {
     let scene = super::masonry::wall(DRY_STONE, |at| at.x < 5.0 || at.y > 0.6);
-    let [kept, shelved] = [false, true].map(|is_shelved| {
+    let [kept, freed] = [false, true].map(|is_freed| {
         let mut solver = scene.solved(Mode::Report);
-        if is_shelved {
-            solver.shelve();
+        if is_freed {
+            solver.free_workspace();
         }
         solver.set_mode(Mode::Break);
         (settle(&mut solver), scene.joints().map(|(joint, _)| solver.load(joint)).collect::<Vec<_>>())
     });
-    assert!(!kept.0.0.is_empty() && kept == shelved);
+    assert!(!kept.0.0.is_empty() && kept == freed);
 }
 
 #[test]

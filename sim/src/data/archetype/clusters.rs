@@ -2,7 +2,7 @@
 
 use super::{Archetype, Chunk, Seam};
 use crate::data::geometry::{Fit, PlacedShape, Plane, Solid};
-use crate::data::id::{BlockId, CellId, ChunkId, SlabId, Span, Table};
+use crate::data::id::{BlockId, CellId, ChunkId, ClusterId, Span, Table};
 use crate::data::math::Vec3;
 use std::sync::OnceLock;
 
@@ -20,40 +20,40 @@ struct Cell {
     solid: OnceLock<Option<Solid>>,
 }
 
-pub(crate) struct Slabs {
+pub(crate) struct Clusters {
     /// The cluster of each chunk. A cluster is the chunks that no coarse seam parts.
-    pub slab_of: Table<ChunkId, SlabId>,
-    pub volumes: Table<SlabId, f32>,
+    pub cluster_of: Table<ChunkId, ClusterId>,
+    pub volumes: Table<ClusterId, f32>,
     cell_of: Table<ChunkId, CellId>,
     cells: Table<CellId, Cell>,
     cells_of: Table<BlockId, Span<CellId>>,
 }
 
-impl Slabs {
+impl Clusters {
     fn new(archetype: &Archetype) -> Self {
         let chunks = archetype.chunks();
-        let mut found: Table<ChunkId, Option<SlabId>> = Table::filled(chunks.len(), None);
+        let mut found: Table<ChunkId, Option<ClusterId>> = Table::filled(chunks.len(), None);
         let mut volumes = Table::default();
-        let mut slab_of = Table::default();
+        let mut cluster_of = Table::default();
         for seed in chunks.ids() {
-            let slab = found[seed].unwrap_or_else(|| volumes.push(0.0));
+            let cluster = found[seed].unwrap_or_else(|| volumes.push(0.0));
             let mut open = vec![seed];
             while let Some(chunk) = open.pop() {
                 if found[chunk].is_none() {
-                    found[chunk] = Some(slab);
-                    volumes[slab] += chunks[chunk].solid.volume;
+                    found[chunk] = Some(cluster);
+                    volumes[cluster] += chunks[chunk].solid.volume;
                     let links = archetype.graph.links(chunk).iter();
                     let within = links.filter(|link| archetype.bonds()[link.bond].seam < Seam::Coarse);
                     open.extend(within.map(|link| link.other));
                 }
             }
-            slab_of.push(slab);
+            cluster_of.push(cluster);
         }
 
         let mut cell_of = Table::filled(chunks.len(), CellId(0));
         let (mut cells, mut cells_of) = (Table::default(), Table::default());
         for (block, baked) in archetype.baked.blocks.entries() {
-            let mut members: Vec<(SlabId, ChunkId)> = baked.chunks.iter().map(|id| (slab_of[id], id)).collect();
+            let mut members: Vec<(ClusterId, ChunkId)> = baked.chunks.iter().map(|id| (cluster_of[id], id)).collect();
             members.sort_unstable();
             let first_cell = cells.len();
             for members in members.chunk_by(|a, b| a.0 == b.0) {
@@ -67,7 +67,7 @@ impl Slabs {
             }
             cells_of.push(Span::new(first_cell, cells.len()));
         }
-        Self { slab_of, volumes, cell_of, cells, cells_of }
+        Self { cluster_of, volumes, cell_of, cells, cells_of }
     }
 
     /// Returns the part of a cell's block that is nearer to it than to any other cell, so cells fill the block and
@@ -89,8 +89,8 @@ impl Slabs {
 }
 
 impl Archetype {
-    pub(crate) fn slabs(&self) -> &Slabs {
-        self.slabs.get_or_init(|| Slabs::new(self))
+    pub(crate) fn clusters(&self) -> &Clusters {
+        self.clusters.get_or_init(|| Clusters::new(self))
     }
 
     /// Returns fewer and larger solids that fill the intact building, to draw from afar, each with one of its chunks.
@@ -106,7 +106,7 @@ impl Archetype {
     /// Emits shapes as [`cover`](Self::cover) does, but only one for each cell of small chunks that `chunks` have most
     /// of.
     pub(crate) fn cover_coarsely(&self, chunks: &[ChunkId], mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
-        let slabs = self.slabs();
+        let clusters = self.clusters();
         for chunks in chunks.chunk_by(|&a, &b| self.chunks()[a].block == self.chunks()[b].block) {
             let span = self.baked.blocks[self.chunks()[chunks[0]].block].chunks;
             if chunks.len() == span.len() {
@@ -114,15 +114,15 @@ impl Archetype {
                 continue;
             }
             let mut by_cell = chunks.to_vec();
-            by_cell.sort_unstable_by_key(|&chunk| (slabs.cell_of[chunk], chunk));
-            for members in by_cell.chunk_by(|&a, &b| slabs.cell_of[a] == slabs.cell_of[b]) {
-                let id = slabs.cell_of[members[0]];
-                let cell = &slabs.cells[id];
+            by_cell.sort_unstable_by_key(|&chunk| (clusters.cell_of[chunk], chunk));
+            for members in by_cell.chunk_by(|&a, &b| clusters.cell_of[a] == clusters.cell_of[b]) {
+                let id = clusters.cell_of[members[0]];
+                let cell = &clusters.cells[id];
                 let has_most = members.len() > 1 && members.len() as u32 * 4 > cell.chunks * 3;
                 let is_fine = cell.volume <= cell.chunks as f32 * LARGEST_MEAN_CHUNK;
                 if has_most
                     && is_fine
-                    && let Some(solid) = slabs.solid(self, id)
+                    && let Some(solid) = clusters.solid(self, id)
                 {
                     emit(span, solid.shape(Fit::Loose).clone());
                 } else {
