@@ -198,6 +198,7 @@ impl Simulation {
 
     /// Stands a building that has no state and no colliders.
     pub fn stand(&mut self, physics: &mut Physics, id: BuildingId) {
+        self.world.restart_random(id);
         let is_overloaded = self.loads.is_overloaded_at_rest(id);
         standing::stand_intact(&mut self.debris, &mut self.world, physics, id, is_overloaded);
     }

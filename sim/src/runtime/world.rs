@@ -18,6 +18,7 @@ use crate::runtime::physics::Physics;
 use crate::runtime::report::Report;
 use crate::runtime::settings::Settings;
 use rapier3d::prelude::RigidBodyHandle;
+use slotmap::SecondaryMap;
 
 /// Who or what deals a hit.
 #[derive(Clone, Copy)]
@@ -42,24 +43,6 @@ impl Credits {
     }
 }
 
-/// The random numbers that the buildings draw on.
-#[derive(Clone)]
-pub(crate) struct RandomStreams(Random);
-
-impl std::ops::Index<BuildingId> for RandomStreams {
-    type Output = Random;
-
-    fn index(&self, _: BuildingId) -> &Random {
-        &self.0
-    }
-}
-
-impl std::ops::IndexMut<BuildingId> for RandomStreams {
-    fn index_mut(&mut self, _: BuildingId) -> &mut Random {
-        &mut self.0
-    }
-}
-
 #[derive(Clone)]
 pub struct World {
     pub settings: Settings,
@@ -68,7 +51,8 @@ pub struct World {
     pub active: Vec<BuildingId>,
     pub colliders: Colliders,
     pub report: Report,
-    pub random: RandomStreams,
+    /// Each building has its own stream, so that what happens to one does not change how another falls.
+    pub random: SecondaryMap<BuildingId, Random>,
     pub credits: Credits,
     pub onsets: Onsets,
     /// The buildings at LOD2 that have taken their collapse energy, each with its sum.
@@ -88,7 +72,7 @@ impl World {
             active: Vec::new(),
             colliders: Colliders::default(),
             report: Report::default(),
-            random: RandomStreams(Random::new(settings.seed)),
+            random: SecondaryMap::new(),
             credits: Credits::default(),
             onsets: Onsets::default(),
             felling: Vec::new(),
@@ -99,11 +83,19 @@ impl World {
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
-        if settings.seed != self.settings.seed {
-            self.random = RandomStreams(Random::new(settings.seed));
-        }
+        let has_new_seed = settings.seed != self.settings.seed;
         self.lowest = self.lowest.min(settings.ground.unwrap_or(self.lowest));
         self.settings = settings;
+        if has_new_seed {
+            self.buildings.keys().collect::<Vec<_>>().into_iter().for_each(|id| self.restart_random(id));
+        }
+    }
+
+    /// Starts a building's stream from the seed and its place, which hold whatever else is spawned, and in any order.
+    pub fn restart_random(&mut self, building: BuildingId) {
+        let centimetres = (self.buildings[building].pose.translation * 100.0).round().to_array();
+        let mix = |key: u64, along: f32| key.wrapping_add(along as i64 as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.random.insert(building, Random::new(self.settings.seed ^ centimetres.into_iter().fold(0, mix)));
     }
 
     /// Debris that falls below this height turns to dust.

@@ -144,3 +144,32 @@ fn a_ball_that_the_game_removes_is_forgotten() {
     assert!(yard.run(0.3).building().is_intact());
     assert_eq!(yard.destruction().projectiles().count(), 0);
 }
+
+/// How a blast sends off the pieces of a wall. Another wall stands 300 m away.
+///
+/// They are read before rapier's step, which orders the contacts of the whole world together.
+fn blasted_wall(prepare: impl FnOnce(&mut Yard)) -> Vec<(PieceState, Vec3)> {
+    let mut yard = Yard::with(&baked(&wall("concrete")), 3, |project| {
+        project.placed.push(project.placed[0].clone());
+        project.placed[1].at.x = 300.0;
+    });
+    prepare(&mut yard);
+    yard.damage(Blast::new(at(0.0, 1.0, 0.0)));
+    yard.step_watching(|yard| yard.building().pieces().map(|piece| (piece.state, piece.velocity)).collect())
+}
+
+#[test]
+fn a_blast_far_away_does_not_change_how_a_wall_breaks_and_scatters() {
+    let alone = blasted_wall(|_| {});
+    assert!(alone.iter().filter(|(_, velocity)| velocity.length() > 1.0).count() > 20);
+    assert!(blasted_wall(|yard| _ = yard.damage(Blast::new(at(300.0, 3.0, 0.0))).run(0.5)) == alone);
+}
+
+#[test]
+fn a_wall_that_is_reset_scatters_as_a_new_one_does() {
+    let again = blasted_wall(|yard| {
+        let id = yard.damage(Blast::new(at(1.0, 3.0, 0.0))).run(0.5).id();
+        yard.runner.destruction_mut().reset(&mut yard.world, id);
+    });
+    assert!(again == blasted_wall(|_| {}));
+}

@@ -77,6 +77,8 @@ pub struct State {
     pub losses: Losses,
     /// A number that grows whenever a bond, an anchor or what stands changes.
     pub revision: u64,
+    /// How many timers its debris has started, which spreads their first checks.
+    pub timers_started: u32,
     pub bonds_broken: u64,
     pub fallen_volume: f64,
     pub dust_volume: f64,

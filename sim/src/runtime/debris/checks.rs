@@ -7,7 +7,7 @@ use crate::data::design::{Lifecycle, Policy};
 use crate::data::id::IslandId;
 use crate::data::math::{Pose, Vec3, grown, spread_evenly};
 use crate::data::state::{DebrisState, Lod, Trigger};
-use crate::rules::building::Buildings;
+use crate::rules::building::{Buildings, Instance};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 
@@ -49,7 +49,8 @@ pub struct Timer {
 }
 
 impl Timer {
-    pub fn start(started: &mut u32, lifecycle: &Lifecycle, body: Pose, step: u64, physics: &Physics) -> Self {
+    pub fn start(instance: &mut Instance, body: Pose, step: u64, physics: &Physics) -> Self {
+        let (started, lifecycle) = (&mut instance.state.timers_started, &instance.lifecycle);
         *started = started.wrapping_add(1);
         let first = lifecycle.moving_seconds + lifecycle.recheck_seconds * spread_evenly(*started);
         let due = step + physics.steps_in(first).max(1);
@@ -100,7 +101,7 @@ pub fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
 }
 
 /// An island that leaves the place where it settled lets down what lay on it. Unless it crept, it is settled no more.
-pub fn note_movement(debris: &mut Debris, buildings: &Buildings, step: u64, physics: &mut Physics, id: IslandId) {
+pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, step: u64, physics: &mut Physics, id: IslandId) {
     let island = &mut debris.islands[id];
     let pose = island.body_pose();
     let timer = &mut island.timer;
@@ -116,11 +117,10 @@ pub fn note_movement(debris: &mut Debris, buildings: &Buildings, step: u64, phys
     if timer.settled.is_some() && creeps {
         island.rest_pose = Some(RestPose { pose, bounds: grown(rest_pose.bounds, STILL_METRES) });
     } else if timer.settled.is_some() {
-        let lifecycle = &buildings[island.building].lifecycle;
         // One that only rocks goes on counting its checks, or it would never run out of them.
         let has_relapsed = island.motion.linear.length() < TRAVELLING_SPEED;
         let checks = if has_relapsed { timer.checks } else { 0 };
-        *timer = Timer { checks, has_relapsed, ..Timer::start(&mut debris.timers, lifecycle, pose, step, physics) };
+        *timer = Timer { checks, has_relapsed, ..Timer::start(&mut buildings[island.building], pose, step, physics) };
         timer.put_on_trial(step, physics);
         rest::restore_sleep_threshold(physics, island);
     }

@@ -205,7 +205,7 @@ pub fn create(
     let instance = &mut world.buildings[building];
     let mass = Mass::of(instance, &pieces);
     let island = Island::new(building, instance, pieces, &mass, frame, world.step);
-    let mut timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), world.step, physics);
+    let mut timer = Timer::start(instance, island.body_pose(), world.step, physics);
     // What cracks off something that lies still has done its moving.
     if group.holder != Holder::Standing && island.motion.top_speed(island.radius) < SETTLING_SPEED {
         timer.put_on_trial(world.step, physics);

@@ -100,8 +100,7 @@ pub fn lay_down(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let pose = debris.islands[id].pose;
     steer(debris, world, physics, id, pose);
     let island = &mut debris.islands[id];
-    let lifecycle = &world.buildings[island.building].lifecycle;
-    island.timer = Timer::start(&mut debris.timers, lifecycle, island.body_pose(), world.step, physics);
+    island.timer = Timer::start(&mut world.buildings[island.building], island.body_pose(), world.step, physics);
     island.solidity = if is_wedged { Solidity::Never } else { Solidity::Always };
     debris.has_had_overlaps |= is_wedged;
     physics.change_body(island.body, |body| body.set_body_type(RigidBodyType::Fixed, false));

@@ -99,7 +99,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
         }
         _ => island.report(&world.buildings[island.building], &mut world.report),
     }
-    checks::note_movement(debris, &world.buildings, world.step, physics, id);
+    checks::note_movement(debris, &mut world.buildings, world.step, physics, id);
     true
 }
 

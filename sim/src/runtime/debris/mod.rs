@@ -75,8 +75,6 @@ pub struct Debris {
     leaving: Vec<Leaving>,
     /// The number of islands in each [`DebrisState`].
     counts: [u32; DebrisState::ALL.len()],
-    /// How many timers have been started, which spreads their first checks.
-    timers: u32,
     /// The transitions that may still be made in this step.
     pub transitions_left: u32,
     /// Some island has dropped or been disabled, so rubble may overlap.

@@ -288,11 +288,11 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     debris.pools.take(pool);
     debris.live.push(id);
     let island = &mut debris.islands[id];
-    let instance = &world.buildings[island.building];
+    let instance = &mut world.buildings[island.building];
     island.pool = Some(pool);
     island.carried = Vec3::ZERO;
     island.contacts = SupportContacts::default();
-    island.timer = Timer::start(&mut debris.timers, &instance.lifecycle, island.body_pose(), world.step, physics);
+    island.timer = Timer::start(instance, island.body_pose(), world.step, physics);
     if trigger == Trigger::SupportLost {
         island.timer.put_on_trial(world.step, physics);
         // It may now hang on what lies on it, and never move.
