@@ -30,8 +30,8 @@
 //!
 //! # What is promised
 //!
-//! All that these pages show keeps working in later versions. rapier 0.36 and its glam are part of that surface.
-//! Items that the pages hide are the editor's, and may change. So may what serde makes of any type: the stable forms
+//! All that the manual and its examples show keeps working in later versions. rapier 0.36 and its glam are part of that
+//! surface. Other public items may change. So may what serde makes of any type: the stable forms
 //! are RON and the files that this crate writes. The values in [`limits`] may rise. A hash holds within one version.
 
 #![warn(missing_docs)]

@@ -38,7 +38,7 @@ impl Allocation {
     }
 
     pub(crate) fn during<T>(self, work: impl FnOnce() -> T) -> T {
-        let _reason = self.begin();
+        let _allocating = self.begin();
         work()
     }
 }

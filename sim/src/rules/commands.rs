@@ -13,7 +13,7 @@ const HEALTH_WHEN_LOOSE: f32 = 0.4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FractureCommand {
     /// The commands that follow have this reason. It is recorded only if they break something.
-    Blame { reason: Reason, parent: Option<CauseId> },
+    SetCause { reason: Reason, parent: Option<CauseId> },
     /// The commands that follow have a cause that was recorded earlier.
     Resume(CauseId),
     /// Takes a share of full health from a bond. A share of 1 always breaks it.
@@ -74,7 +74,7 @@ pub struct FractureBatch {
 
 impl FractureBatch {
     pub fn blaming(reason: Reason, parent: Option<CauseId>) -> Self {
-        Self { commands: vec![FractureCommand::Blame { reason, parent }], clearance: Clearance::None }
+        Self { commands: vec![FractureCommand::SetCause { reason, parent }], clearance: Clearance::None }
     }
 
     pub fn push(&mut self, command: FractureCommand) {
@@ -88,7 +88,7 @@ impl FractureBatch {
         let Instance { archetype, state, .. } = instance;
         for &command in &self.commands {
             match command {
-                FractureCommand::Blame { reason, parent } => state.causes.blame(step, reason, parent),
+                FractureCommand::SetCause { reason, parent } => state.causes.blame(step, reason, parent),
                 FractureCommand::Resume(cause) => state.causes.resume(cause),
                 FractureCommand::DamageBond { bond, damage } => state.weaken(archetype, bond, damage),
                 FractureCommand::DamageChunk { chunk, damage } => state.chunk_mut(chunk).health -= damage,

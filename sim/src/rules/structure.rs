@@ -234,7 +234,7 @@ impl Structure {
                 batch.apply_to_graph(&mut instance, 0);
                 going.extend(storeys::crushed(&instance, storey, |holder| holder == Holder::Standing));
             }
-            let is_quiet = going.is_empty() && instance.state.loosened.is_empty();
+            let is_quiet = going.is_empty() && instance.state.connectivity_seeds.is_empty();
             if is_quiet && !network.as_mut().is_some_and(|network| break_overloads(&mut instance, network, &mut going))
             {
                 break;

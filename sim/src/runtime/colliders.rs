@@ -87,7 +87,7 @@ impl Colliders {
         body: Option<RigidBodyHandle>,
         owner: Owner,
     ) -> ColliderHandle {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         let collider = ColliderBuilder::new(shape)
             .position(pose)
             .mass_properties(MassProperties::default())

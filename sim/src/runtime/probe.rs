@@ -65,7 +65,7 @@ pub fn first(
             } else {
                 let (shape_pose, shape) = solid.shape(Fit::Exact);
                 let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-                let _reason = Allocation::Rapier.begin();
+                let _allocating = Allocation::Rapier.begin();
                 let cast = cast_shapes(
                     shape_pose,
                     Vec3::ZERO,
@@ -134,7 +134,7 @@ pub fn is_blocked(
     radius: f32,
     own: Option<RigidBodyHandle>,
 ) -> bool {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let is_foreign = |handle, _: &_| !colliders.is_ours(handle);
     let filter =
         QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() }.exclude_sensors().predicate(&is_foreign);

@@ -43,7 +43,7 @@ impl Report {
     }
 
     /// Charges the time from now on to a building, and returns the one that was paying.
-    pub fn charge(&mut self, building: Option<BuildingId>) -> Option<BuildingId> {
+    pub fn switch_timed_building(&mut self, building: Option<BuildingId>) -> Option<BuildingId> {
         if building == self.payer.map(|(payer, _)| payer) {
             return building;
         }
@@ -61,7 +61,7 @@ impl Report {
     }
 
     /// Charges the time from now on to `phase`, and returns the phase that was running.
-    pub fn time(&mut self, phase: Option<Phase>) -> Option<Phase> {
+    pub fn switch_phase(&mut self, phase: Option<Phase>) -> Option<Phase> {
         let now = Instant::now();
         let (ended, since) = std::mem::replace(&mut self.running, phase.map(|phase| (phase, now)))?;
         self.timings.0[ended as usize] += now - since;

@@ -99,59 +99,59 @@ impl Simulation {
     pub fn before_step(&mut self, physics: &mut Physics) {
         let Self { debris, world, .. } = self;
         world.report.clear();
-        world.report.time(Some(Phase::Debris));
-        lifecycle::begin(debris, world, physics);
+        world.report.switch_phase(Some(Phase::Debris));
+        lifecycle::read_game_changes(debris, world, physics);
         self.viewers.update(world);
 
-        world.report.time(Some(Phase::Damage));
+        world.report.switch_phase(Some(Phase::Damage));
         self.carry_out_orders(physics);
         let Self { debris, world, .. } = self;
         self.set_pieces.retain_mut(|player| player.step(debris, world, physics));
         self.projectiles.sweep(debris, world, physics);
 
-        world.report.time(Some(Phase::Stress));
+        world.report.switch_phase(Some(Phase::Stress));
         self.loads.solve(debris, world, physics);
 
-        world.report.time(Some(Phase::Collapse));
+        world.report.switch_phase(Some(Phase::Collapse));
         collapse::step(debris, world, physics, &mut self.shoves);
 
-        world.report.time(Some(Phase::Debris));
-        lifecycle::prepare(debris, world, physics);
+        world.report.switch_phase(Some(Phase::Debris));
+        lifecycle::update_rubble(debris, world, physics);
         let islands = debris.live().filter_map(|(_, island)| island.body);
         self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
 
-        world.report.time(None);
+        world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.before_physics(debris, &world.settings, world.step, physics, &self.projectiles);
         }
-        world.report.time(Some(Phase::Physics));
+        world.report.switch_phase(Some(Phase::Physics));
     }
 
     pub fn after_step(&mut self, physics: &mut Physics) {
         let Self { debris, world, motions, .. } = self;
-        world.report.time(Some(Phase::Debris));
+        world.report.switch_phase(Some(Phase::Debris));
         burst::calm(debris, physics, motions, self.projectiles.iter().map(|ball| ball.body));
 
-        world.report.time(None);
+        world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.after_physics(debris, &world.colliders, world.step, physics, motions);
         }
 
-        world.report.time(Some(Phase::Debris));
-        lifecycle::follow(debris, world, physics);
+        world.report.switch_phase(Some(Phase::Debris));
+        lifecycle::read_bodies(debris, world, physics);
         trample::crush(debris, world, physics, motions);
 
-        world.report.time(Some(Phase::Stress));
+        world.report.switch_phase(Some(Phase::Stress));
         self.loads.gather(debris, world, physics, motions);
 
-        world.report.time(Some(Phase::Damage));
+        world.report.switch_phase(Some(Phase::Damage));
         if !world.active.is_empty() {
             Allocation::WakingBuilding.during(|| self.contacts.reserve(world.settings.budgets.bodies as usize));
         }
         let hits = self.contacts.gather(debris, world, physics, motions);
         contacts::apply(debris, world, physics, motions, hits);
 
-        world.report.time(Some(Phase::Debris));
+        world.report.switch_phase(Some(Phase::Debris));
         self.projectiles.follow(world, physics);
         settling::step(debris, world, physics);
         for &building in &world.active {
@@ -159,7 +159,7 @@ impl Simulation {
         }
         update_counters(debris, world, physics, &self.projectiles);
 
-        world.report.time(None);
+        world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.after_step(debris, world, physics);
         }
@@ -169,7 +169,7 @@ impl Simulation {
     }
 
     fn carry_out_orders(&mut self, physics: &mut Physics) {
-        let _reason = Allocation::Fracturing.begin();
+        let _allocating = Allocation::Fracturing.begin();
         let Self { debris, world, .. } = self;
         for (order, by) in self.orders.drain(..) {
             let is_free = |building| world.buildings.get(building).is_some_and(|own| !own.state.hooks.is_performing);
@@ -187,7 +187,7 @@ impl Simulation {
                     letting_go::release_parts(debris, world, physics, building, &parts, by)
                 }
                 Order::Play { building, fall } if is_free(building) => {
-                    let _reason = Allocation::PlayingSetPiece.begin();
+                    let _allocating = Allocation::PlayingSetPiece.begin();
                     world.buildings[building].state.hooks.instigator = by;
                     self.set_pieces.push(SetPiecePlayer::begin(debris, world, physics, building, fall));
                 }

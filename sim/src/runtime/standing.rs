@@ -56,9 +56,10 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     if instance.is_active() {
         return;
     }
-    let _reason = Allocation::WakingBuilding.begin();
+    let _allocating = Allocation::WakingBuilding.begin();
     instance.activate();
     instance.state.make_room_for_fragments(&instance.archetype, 0);
+    // The clusters are made on first use, which should not be in the middle of a landing.
     instance.archetype.clusters();
     instance.archetype.prepare_hulls();
     let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
@@ -75,7 +76,7 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
 }
 
 fn cover(instance: &Instance, id: BuildingId, chunks: &[ChunkId], colliders: &mut Colliders, physics: &mut Physics) {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let mut shapes = Vec::new();
     instance.archetype.cover(&instance.uncarved(chunks), Fit::Exact, |span, shape| shapes.push((span, shape)));
     for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {

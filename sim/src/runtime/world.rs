@@ -116,7 +116,7 @@ impl World {
         }
         let instance = &mut self.buildings[building];
         let window = self.settings.energy_seconds;
-        instance.state.hooks.accuse(Holder::Standing, attacker.by);
+        instance.state.hooks.set_instigator(Holder::Standing, attacker.by);
         instance.energy.add(self.seconds, window, source, joules);
         if instance.lod == Lod::Far && self.felling.iter().all(|&(known, _)| known != building) {
             let sum = instance.energy.recent(self.seconds, window).map(|(_, joules)| joules).sum();

@@ -22,7 +22,7 @@ impl Destruction {
         self.act(Action::new(0.0, damage), None)
     }
 
-    /// The same, and the events that follow from it say `by` whom.
+    /// Queues damage, and credits the events that follow from it to `by`.
     ///
     #[doc = crate::api::example!()]
     /// destruction.queue_by(Blast::new(Vec3::new(0.0, 1.0, 0.0)), Instigator(7))?;

@@ -7,7 +7,7 @@ use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 
 /// `body` is made when the actor appears. `now` and `next` are the times at which the step starts and ends.
 pub fn steer(physics: &mut Physics, actor: &Actor, body: &mut Option<RigidBodyHandle>, [now, next]: [f32; 2]) {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let handle = *body.get_or_insert_with(|| {
         let handle = physics.bodies.insert(RigidBodyBuilder::kinematic_position_based().pose(actor.pose_at(now)));
         let collider = match actor.shape {

@@ -113,7 +113,7 @@ impl Baked {
         let fits = |skin: &crate::data::geometry::Skin| {
             skin.is_well_formed(solid.hull.faces().len(), self.appearance.finishes.len())
         };
-        solid.is_well_formed() && solid.skin.as_deref().is_none_or(fits) && solid.can_collide()
+        solid.is_plausible() && solid.skin.as_deref().is_none_or(fits) && solid.can_collide()
     }
 
     pub(super) fn appearance_fits(&self) -> bool {

@@ -118,7 +118,7 @@ impl Archetype {
     }
 
     /// Returns the shortest way out of the wall or slab that a chunk is part of, to one side or the other.
-    pub(crate) fn through(&self, chunk: ChunkId) -> Vec3 {
+    pub(crate) fn wall_normal(&self, chunk: ChunkId) -> Vec3 {
         self.texture(&self.baked.chunks[chunk]).origin.turn * Vec3::Z
     }
 

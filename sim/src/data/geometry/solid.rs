@@ -214,7 +214,7 @@ impl Solid {
     }
 
     fn make_shape(&self, fit: Fit) -> Option<PlacedShape> {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         // Boxes collide about twice as fast as hulls.
         if let Some(axes) = self.box_axes() {
             return Some(Self::box_around(axes, [self], fit));

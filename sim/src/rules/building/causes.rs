@@ -89,7 +89,7 @@ struct Entry {
 }
 
 #[derive(Clone, Copy, Default)]
-enum Blame {
+enum SetCause {
     #[default]
     Nobody,
     /// It is recorded only if it breaks something.
@@ -100,7 +100,7 @@ enum Blame {
 #[derive(Clone, Default)]
 pub struct Causes {
     entries: Vec<Entry>,
-    blame: Blame,
+    blame: SetCause,
     bonds: Table<BondId, Option<CauseId>>,
     /// What last freed each chunk from its anchor or its neighbours, and what made it fall.
     freed: Table<ChunkId, Option<CauseId>>,
@@ -122,11 +122,11 @@ impl Causes {
 
     /// What breaks from now on is this reason's doing.
     pub fn blame(&mut self, step: u64, reason: Reason, parent: Option<CauseId>) {
-        self.blame = Blame::Suspect(Entry { step, reason, parent });
+        self.blame = SetCause::Suspect(Entry { step, reason, parent });
     }
 
     pub fn resume(&mut self, cause: CauseId) {
-        self.blame = Blame::Recorded(cause);
+        self.blame = SetCause::Recorded(cause);
     }
 
     pub fn record(&mut self, step: u64, reason: Reason, parent: Option<CauseId>) -> CauseId {
@@ -160,10 +160,10 @@ impl Causes {
     }
 
     fn current(&mut self) -> Option<CauseId> {
-        if let Blame::Suspect(Entry { step, reason, parent }) = self.blame {
-            self.blame = Blame::Recorded(self.record(step, reason, parent));
+        if let SetCause::Suspect(Entry { step, reason, parent }) = self.blame {
+            self.blame = SetCause::Recorded(self.record(step, reason, parent));
         }
-        if let Blame::Recorded(cause) = self.blame { Some(cause) } else { None }
+        if let SetCause::Recorded(cause) = self.blame { Some(cause) } else { None }
     }
 
     pub fn note_bond(&mut self, bond: BondId) {

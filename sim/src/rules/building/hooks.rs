@@ -22,7 +22,7 @@ impl Hooks {
     }
 
     /// Puts what follows down to whoever damages the building now. The ground that debris lands on is nobody.
-    pub fn accuse(&mut self, damaged: Holder, by: Option<Instigator>) {
+    pub fn set_instigator(&mut self, damaged: Holder, by: Option<Instigator>) {
         if !self.is_performing && (damaged == Holder::Standing || by.is_some()) {
             self.instigator = by;
         }

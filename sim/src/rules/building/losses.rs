@@ -21,7 +21,7 @@ pub fn report(instance: &mut Instance, building: BuildingId, events: &mut Vec<Ev
     if std::mem::replace(&mut instance.state.losses.counted, fallen) == fallen {
         return;
     }
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     let (archetype, by) = (&instance.archetype, instance.state.hooks.instigator);
     let mut sums: Vec<(f32, f32, Vec3)> = archetype.parts().iter().map(|_| (0.0, 0.0, Vec3::ZERO)).collect();
     for (id, chunk) in archetype.chunks().entries() {

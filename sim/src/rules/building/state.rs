@@ -68,8 +68,8 @@ pub struct State {
     pub fragments: Vec<Fragment>,
     /// Each bond's health, from 1 down to 0, at which it is broken.
     pub bonds: Table<BondId, f32>,
-    /// The ends of the bonds broken since the last split.
-    pub loosened: Vec<ChunkId>,
+    /// The ends of the bonds broken since the last split. The next search for islands starts from these, and drains them.
+    pub connectivity_seeds: Vec<ChunkId>,
     pub support: Support,
     pub causes: Causes,
     /// An intact building has hooks too.
@@ -132,7 +132,7 @@ impl State {
         if !self.holds(bond) {
             self.bonds_broken += 1;
             self.causes.note_bond(bond);
-            self.loosened.extend(archetype.bonds()[bond].chunks);
+            self.connectivity_seeds.extend(archetype.bonds()[bond].chunks);
         }
     }
 
@@ -140,7 +140,7 @@ impl State {
         self.causes.note_freed(chunk);
         self.revision += 1;
         self.chunk_mut(chunk).anchored = false;
-        self.loosened.push(chunk);
+        self.connectivity_seeds.push(chunk);
     }
 
     /// Frees a chunk from its neighbours and from the world.

@@ -111,7 +111,7 @@ impl Searches {
     }
 }
 
-/// Searches from the ends of the bonds that have broken, and returns the islands with no anchor.
+/// Drains the seeds that broken bonds have left, searches from them, and returns the islands with no anchor.
 pub fn find_unanchored(archetype: &Archetype, state: &mut State, step: u64) -> Vec<Vec<ChunkId>> {
     let mut searches = std::mem::take(&mut state.support.searches);
     let mut is_loose = std::mem::take(&mut state.support.scratch);
@@ -119,11 +119,11 @@ pub fn find_unanchored(archetype: &Archetype, state: &mut State, step: u64) -> V
         searches.step = step;
         searches.visits = 0;
     }
-    if !state.loosened.is_empty() {
+    if !state.connectivity_seeds.is_empty() {
         searches.held.clear();
         searches.long_is_stale = true;
-        state.support.upward_suspects.extend(state.loosened.iter().copied());
-        searches.suspects.append(&mut state.loosened);
+        state.support.upward_suspects.extend(state.connectivity_seeds.iter().copied());
+        searches.suspects.append(&mut state.connectivity_seeds);
     }
     let mut loose = Vec::new();
     is_loose.clear();

@@ -21,7 +21,9 @@ use crate::runtime::{fracture, standing};
 const OVERDUE_BATCH: u32 = 16;
 /// Gives the heaviest island that is really several the bodies that have come free since.
 pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physics, shoves: &mut Shoves) {
-    let has_room = |room: FreeBodies| room.most() >= OVERDUE_BATCH.min(room.capacity(Pool::Small).div_ceil(4)).max(1);
+    let has_room = |room: FreeBodies| {
+        room.available_for_chunks() >= OVERDUE_BATCH.min(room.capacity(Pool::Small).div_ceil(4)).max(1)
+    };
     let overdue =
         debris.live().filter(|(_, island)| island.awaits_split && has_room(debris.free_bodies(island.building)));
     let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
@@ -44,7 +46,7 @@ pub fn release_parts(
     parts: &[PartId],
     by: Option<Instigator>,
 ) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     standing::activate(debris, world, physics, building);
     let Instance { archetype, state, .. } = &mut world.buildings[building];
     let chunks = archetype.chunks().entries().filter(|&(id, chunk)| state.stands(id) && parts.contains(&chunk.part));
@@ -66,7 +68,11 @@ pub fn release_due(
     if world.buildings[building].state.support.releases.is_empty() {
         return;
     }
-    let room = if world.buildings[building].lod == Lod::Far { u32::MAX } else { debris.free_bodies(building).most() };
+    let room = if world.buildings[building].lod == Lod::Far {
+        u32::MAX
+    } else {
+        debris.free_bodies(building).available_for_chunks()
+    };
     if room == 0 {
         debris.pools.refuse(Pool::Small);
     }

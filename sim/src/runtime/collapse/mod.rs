@@ -24,7 +24,7 @@ use shoves::Shoves;
 const RIPPLE_SPEED: f32 = 10.0;
 
 pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics, shoves: &mut Shoves) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     letting_go::split_overdue(debris, world, physics, shoves);
     let mut felling = std::mem::take(&mut world.felling);
     felling.retain(|&(building, joules)| !fell(debris, world, physics, building, joules));
@@ -41,7 +41,7 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics, shove
 
         let state = &mut world.buildings[building].state;
         state.support.searches.suspects.append(&mut state.support.waiting);
-        if state.support.is_searching() || !state.loosened.is_empty() {
+        if state.support.is_searching() || !state.connectivity_seeds.is_empty() {
             fracture::apply(debris, world, physics, Group::standing(building), FractureBatch::default());
         }
         // What has no path at all falls whole, so the other rules wait until that is known.

@@ -24,7 +24,7 @@ pub fn schedule(
 ) {
     // Half the bodies are left for what comes down on top.
     let most = match world.buildings[building].lod {
-        Lod::Full => (debris.free_bodies(building).of(Pool::Small) as usize / 2).max(FEWEST_GROUPS),
+        Lod::Full => (debris.free_bodies(building).available(Pool::Small) as usize / 2).max(FEWEST_GROUPS),
         _ => FEWEST_GROUPS * 2,
     };
     let Instance { archetype, state, .. } = &mut world.buildings[building];

@@ -58,7 +58,7 @@ impl Shoves {
 
         let scatter = world.random[island.building].in_unit_ball();
         let outward = (island.origin - instance.archetype.storeys()[storey].centre).with_y(0.0).normalize_or_zero();
-        let face = instance.archetype.through(first).with_y(0.0);
+        let face = instance.archetype.wall_normal(first).with_y(0.0);
         let face = face * face.dot(outward + scatter * 0.6).signum();
         let direction = island.pose.rotation * (face + outward * 0.15).normalize_or(outward);
         let velocity = direction * world.random[island.building].between(BURST_SPEED.0, BURST_SPEED.1) as f32;

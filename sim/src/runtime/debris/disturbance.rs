@@ -73,7 +73,7 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         doubtful
             .extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].contacts.is_in(&bounds, world.step)));
         // Removing a fixed collider does not always wake what sleeps on it.
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         let queries = physics.queries(QueryFilter::only_dynamic());
         let bodies = queries.intersect_aabb_conservative(bounds).filter_map(|(_, collider)| collider.parent());
         sleepers.extend(bodies.filter(|&body| physics.body(Some(body)).is_some_and(|body| body.is_sleeping())));

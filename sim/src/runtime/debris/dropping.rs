@@ -91,7 +91,7 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
 
 /// The first fixed thing under a point, and its height.
 fn floor_under(physics: &Physics, point: Vec3, lowest: f32) -> (f32, Option<ColliderHandle>) {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let queries = physics.queries(QueryFilter::only_fixed().exclude_sensors());
     let hit = queries.cast_ray(&Ray::new(point, Vec3::NEG_Y), (point.y - lowest).max(0.0), true);
     hit.map_or((lowest, None), |(collider, depth)| (point.y - depth, Some(collider)))

@@ -21,7 +21,7 @@ const STILL_SECS: f32 = 0.3;
 
 pub fn settle_slowest(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     let room = debris.pools.free_for(None);
-    let is_low = Pool::EACH.map(|pool| room.of(pool) <= room.capacity(pool) / SETTLES_AT);
+    let is_low = Pool::EACH.map(|pool| room.available(pool) <= room.capacity(pool) / SETTLES_AT);
     if world.settings.budgets.when_full != WhenFull::Settle || !is_low.contains(&true) {
         return;
     }
@@ -77,11 +77,11 @@ pub fn evict(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
 
 fn oldest_to_evict(debris: &Debris, buildings: &Buildings, settings: &Settings, pool: Pool) -> Option<IslandId> {
     let room = debris.pools.free_for(None);
-    if room.of(pool) > room.capacity(pool) / EVICTS_AT {
+    if room.available(pool) > room.capacity(pool) / EVICTS_AT {
         return None;
     }
     // Where it is the total that is full, any pool's body helps.
-    let any_helps = room.own(pool) > room.of(pool);
+    let any_helps = room.free_in_pool(pool) > room.available(pool);
     let mut candidates = debris.live().filter(|&(id, island)| {
         let instance = &buildings[island.building];
         (any_helps || island.pool == Some(pool))

@@ -49,7 +49,7 @@ pub struct Island {
     pub pose: Pose,
     pub motion: Motion,
     /// The velocity that it had before this step's pushes and contacts.
-    pub carried: Vec3,
+    pub velocity_before_step: Vec3,
     /// It is really several islands, which found no bodies of their own.
     pub awaits_split: bool,
     /// Some of its pieces only touch the rest, and have no bonds to it.
@@ -101,7 +101,7 @@ impl Island {
             origin: mass.centre,
             pose,
             motion,
-            carried: motion.linear,
+            velocity_before_step: motion.linear,
             shock: (Motion::default(), step),
             awaits_split: false,
             is_bundle: false,
@@ -160,8 +160,12 @@ impl Island {
         if self.pool.is_none() && (self.state != DebrisState::Dropping || self.path.is_some()) {
             return;
         }
-        let scale = (limit.max(launch_speed(self.carried)) / launch_speed(linear)).min(1.0);
-        self.motion.linear = (linear * scale).with_y(linear.y.min(linear.y * scale));
+        let scale = (limit.max(launch_speed(self.velocity_before_step)) / launch_speed(linear)).min(1.0);
+        // The limit scales sideways and upward speed, and never slows a fall.
+        self.motion.linear = linear * scale;
+        if linear.y < 0.0 {
+            self.motion.linear.y = linear.y;
+        }
         self.motion.angular = angular;
         physics.change_body(self.body, |body| {
             body.set_linvel(self.motion.linear, true);
@@ -252,7 +256,7 @@ pub fn create_body(
     mass: &Mass,
     kind: RigidBodyType,
 ) {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let island = &mut debris.islands[id];
     let instance = &world.buildings[island.building];
     let body = physics.bodies.insert(

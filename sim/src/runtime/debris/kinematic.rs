@@ -126,10 +126,10 @@ pub fn let_fly(
 ) {
     if rest::thaw(debris, world, physics, id, Trigger::Recorded) {
         let island = &mut debris.islands[id];
-        island.carried = linear.clamp_length_max(crate::data::limits::MAX_SPEED);
+        island.velocity_before_step = linear.clamp_length_max(crate::data::limits::MAX_SPEED);
         island.set_velocity(
             physics,
-            island.carried,
+            island.velocity_before_step,
             angular.clamp_length_max(100.0),
             world.settings.budgets.launch_speed,
         );

@@ -15,7 +15,7 @@ const BULK_CHUNKS: usize = 300;
 const SWEPT_METRES: f32 = 0.45;
 
 /// Takes in what the game has done to our bodies since the last step: pushed them, or removed them.
-pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+pub fn read_game_changes(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     debris.transitions_left = world.settings.budgets.transitions;
     let is_bulk = |island: &Island| island.state == DebrisState::Moving && island.pieces.len() >= BULK_CHUNKS;
     debris.pools.expects_landing = debris.live.iter().any(|&id| is_bulk(&debris.islands[id]));
@@ -28,7 +28,7 @@ pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
             Some(body) => {
                 island.motion.linear = body.linvel();
                 island.motion.angular = body.angvel();
-                island.carried = island.motion.linear;
+                island.velocity_before_step = island.motion.linear;
             }
             None => removed.push(id),
         }
@@ -38,7 +38,7 @@ pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
 }
 
 /// Wakes, drops, disables and merges rubble. It comes last before rapier's step, which takes in the new colliders.
-pub fn prepare(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+pub fn update_rubble(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     disturbance::wake(debris, world, physics);
     dropping::step(debris, world, physics);
     proxy::expire(debris, world, physics);
@@ -47,7 +47,7 @@ pub fn prepare(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
 }
 
 /// Reads the bodies after a step, and drops the islands that have left the world.
-pub fn follow(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+pub fn read_bodies(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     for leaving in debris.leaving.drain(..) {
         match leaving {
             Leaving::Disable(body) => physics.change_body(Some(body), |body| body.set_enabled(false)),
@@ -84,7 +84,8 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     // A piece that is struck in flight has already spent some of its launch on getting there.
     let limit = world.settings.budgets.launch_speed;
     let risen = body_pose.translation.y - world.buildings[island.building].pose.transform_point(island.origin).y;
-    let fastest_rise = (limit * limit + 2.0 * physics.gravity.y * risen).max(0.0).sqrt().max(island.carried.y);
+    let fastest_rise =
+        (limit * limit + 2.0 * physics.gravity.y * risen).max(0.0).sqrt().max(island.velocity_before_step.y);
     if island::launch_speed(linear) > limit || linear.y > fastest_rise {
         island.set_velocity(physics, linear.with_y(linear.y.min(fastest_rise)), angular, limit);
     }

@@ -29,7 +29,7 @@ pub enum Solidity {
 }
 
 fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let [first, second] = islands;
     let placed = |island: &Island, piece: PieceId| {
         let (pose, shape) = buildings[island.building].solid(piece).shape(Fit::Loose);

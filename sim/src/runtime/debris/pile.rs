@@ -174,7 +174,7 @@ pub fn merge(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         if !pile.is_stale && pile.joining.is_empty() {
             continue;
         }
-        let _reason = Allocation::MergingRubble.begin();
+        let _allocating = Allocation::MergingRubble.begin();
         if std::mem::take(&mut pile.is_stale) {
             pile.shapes.retain(|(id, _)| islands.get(*id).is_some_and(|island| island.state == DebrisState::Merged));
             let shapes: Vec<PlacedShape> = pile.shapes.iter().map(|(_, shape)| shape.clone()).collect();

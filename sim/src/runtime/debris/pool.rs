@@ -98,35 +98,35 @@ impl FreeBodies {
     }
 
     /// What a pool has free, were there no total.
-    pub fn own(&self, pool: Pool) -> u32 {
+    pub fn free_in_pool(&self, pool: Pool) -> u32 {
         self.capacity(pool).saturating_sub(self.used[pool as usize])
     }
 
-    pub fn of(&self, pool: Pool) -> u32 {
+    pub fn available(&self, pool: Pool) -> u32 {
         // Chips and shards leave some bodies for the walls that are still to fall.
         let share = if self.expects_landing { self.bodies / 2 } else { self.bodies / 8 };
-        let kept = if pool == Pool::Large { 0 } else { self.own(Pool::Large).min(share) };
-        self.own(pool).min(self.bodies.saturating_sub(self.used.iter().sum::<u32>() + kept))
+        let kept = if pool == Pool::Large { 0 } else { self.free_in_pool(Pool::Large).min(share) };
+        self.free_in_pool(pool).min(self.bodies.saturating_sub(self.used.iter().sum::<u32>() + kept))
     }
 
     /// How many bodies chunks can still get, at best.
-    pub fn most(&self) -> u32 {
-        self.of(Pool::Small).max(self.of(Pool::Large))
+    pub fn available_for_chunks(&self) -> u32 {
+        self.available(Pool::Small).max(self.available(Pool::Large))
     }
 
     /// So few bodies are left that things should break into large pieces only.
     pub fn is_short(&self) -> bool {
-        !self.evicts && self.of(Pool::Small) <= self.capacity(Pool::Small) / 3
+        !self.evicts && self.available(Pool::Small) <= self.capacity(Pool::Small) / 3
     }
 
     /// How many bundles these many islands should be joined into, given the share of the free bodies that they may have.
     pub fn bundles_for(&self, islands: usize, (numerator, denominator): (usize, usize)) -> usize {
-        if self.evicts { islands } else { (self.most() as usize * numerator / denominator).max(1) }
+        if self.evicts { islands } else { (self.available_for_chunks() as usize * numerator / denominator).max(1) }
     }
 
     /// The pool that can give a body to something that belongs in `wanted`.
     pub fn find(&self, wanted: Pool) -> Option<Pool> {
         let fallback = (wanted == Pool::Large).then_some(Pool::Small);
-        [wanted].into_iter().chain(fallback).find(|&pool| self.of(pool) > 0)
+        [wanted].into_iter().chain(fallback).find(|&pool| self.available(pool) > 0)
     }
 }

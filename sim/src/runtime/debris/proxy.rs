@@ -107,7 +107,7 @@ fn is_occupied(physics: &Physics, pose: &Pose, shape: &SharedShape) -> bool {
 
 /// Gives a frozen island the proxy that its lifecycle asks for, and returns whether it asks for any.
 pub fn leave(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> Result<bool, Occupied> {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let island = &debris.islands[id];
     let (building, instance) = (island.building, &world.buildings[island.building]);
     let Some((pose, shape)) = shape_for(island, instance) else { return Ok(false) };

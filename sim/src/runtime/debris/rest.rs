@@ -290,7 +290,7 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     let island = &mut debris.islands[id];
     let instance = &mut world.buildings[island.building];
     island.pool = Some(pool);
-    island.carried = Vec3::ZERO;
+    island.velocity_before_step = Vec3::ZERO;
     island.contacts = SupportContacts::default();
     island.timer = Timer::start(instance, island.body_pose(), world.step, physics);
     if trigger == Trigger::SupportLost {

@@ -92,7 +92,7 @@ fn find_bearers(
     probe: Vec3,
     mut found: impl FnMut(Bearer),
 ) {
-    let _reason = Allocation::Rapier.begin();
+    let _allocating = Allocation::Rapier.begin();
     let (queries, ball) = (physics.queries(QueryFilter::default().exclude_sensors()), Ball::new(PROBE_RADIUS));
     let is_other = |other: &IslandId| *other != id && debris.islands.contains_key(*other);
     for (collider, _) in queries.intersect_shape(Pose::from_translation(probe), &ball) {

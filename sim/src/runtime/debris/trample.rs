@@ -22,7 +22,7 @@ pub fn crush(debris: &mut Debris, world: &mut World, physics: &mut Physics, moti
     let crushed = debris.live().filter(|(_, island)| {
         let depth = LEAST_DEPTH.max(island.radius * DEPTH_SHARE);
         // A piece that lands fast dips as deep, and comes out by itself.
-        let dip = island.carried.length() * physics.step_secs();
+        let dip = island.velocity_before_step.length() * physics.step_secs();
         island.bounds().intersects(&reach)
             && physics.touches(island.body).any(|touch| touch.gap < -depth - dip && physics.is_fixed(touch.other))
     });

@@ -46,7 +46,8 @@ pub fn carve(
         for voxel in leaving {
             splitter.world.buildings[building].note_carved_off(voxel);
             let (free, instance) = (splitter.debris.free_bodies(building), splitter.instance());
-            let has_body = free.of(Pool::Small) > free.capacity(Pool::Small) / shatter::KEPT_FOR_CHUNKS;
+            let has_body =
+                free.available(Pool::Small) > free.capacity(Pool::Small) / shatter::SMALL_POOL_RESERVE_DIVISOR;
             let solid = instance.solid(voxel);
             let is_crushed = explosion.pulverizes(instance, clump, solid)
                 || (explosion.takes(instance, clump, solid) && !random.bits().is_multiple_of(ONE_THROWN_IN));

@@ -32,7 +32,7 @@ pub fn apply(
 
 /// Carries out `batch`, and then breaks the group along its coarse seams. The pieces drop with no bodies.
 pub fn crumble(debris: &mut Debris, world: &mut World, physics: &mut Physics, group: Group, mut batch: FractureBatch) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     release::crumble(&world.buildings[group.building], group.holder, &mut batch);
     split(debris, world, physics, group, batch, false);
 }
@@ -45,13 +45,14 @@ fn split(
     mut batch: FractureBatch,
     gives_bodies: bool,
 ) -> Vec<IslandId> {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     batch.apply_to_graph(&mut world.buildings[group.building], world.step);
     if debris.is_scripted(&world.buildings, group) {
         return Vec::new();
     }
     let Some(frame) = debris.frame_of(&world.buildings, group) else { return Vec::new() };
-    let (phase, payer) = (world.report.time(Some(Phase::Islands)), world.report.charge(Some(group.building)));
+    let outer_phase = world.report.switch_phase(Some(Phase::Islands));
+    let outer_building = world.report.switch_timed_building(Some(group.building));
     batch.detach_destroyed(&mut world.buildings[group.building], group.holder);
 
     let mut splitter = Splitter::new(debris, world, physics, group, frame, gives_bodies);
@@ -60,7 +61,7 @@ fn split(
         _ => splitter.split_standing(&batch),
     }
     let born = splitter.born;
-    world.report.time(phase);
-    world.report.charge(payer);
+    world.report.switch_phase(outer_phase);
+    world.report.switch_timed_building(outer_building);
     born
 }

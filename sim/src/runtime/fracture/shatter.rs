@@ -16,8 +16,8 @@ use crate::rules::commands::Clearance;
 
 /// With fewer bodies free than this, a pane turns to dust.
 const FEWEST_SHARDS: u32 = 8;
-/// Chunks stay whole rather than take the last share of the small pool.
-pub const KEPT_FOR_CHUNKS: u32 = 4;
+/// Chunks stay whole rather than use the last quarter of the small pool.
+pub const SMALL_POOL_RESERVE_DIVISOR: u32 = 4;
 /// Fragments get this nudge, in m/s and rad/s. Without it, flat shards would stay stacked edge on edge.
 const SCATTER_SPEED: f32 = 0.7;
 const SCATTER_SPIN: f32 = 2.5;
@@ -30,18 +30,19 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
     let baked = &instance.archetype.chunks()[chunk];
     let is_in_the_way = clearance.takes(&baked.solid);
 
-    let _reason = baked.is_pane().then(|| Allocation::CuttingGlass.begin());
+    let _allocating = baked.is_pane().then(|| Allocation::CuttingGlass.begin());
     let solids: Vec<FragmentSolid> = match baked.breakup {
         _ if instance.lod != Lod::Full || !splitter.gives_bodies => Vec::new(),
-        Breakup::Shards { count } if room.of(Pool::Glass) >= FEWEST_SHARDS => {
-            let count = count.min(room.of(Pool::Glass)) as usize;
+        Breakup::Shards { count } if room.available(Pool::Glass) >= FEWEST_SHARDS => {
+            let count = count.min(room.available(Pool::Glass)) as usize;
             shards::cut(&baked.solid, at, count, &random)
                 .into_iter()
                 .map(|shard| FragmentSolid::Cut(shard.into()))
                 .collect()
         }
         Breakup::Fragments { first, count }
-            if is_in_the_way || room.of(Pool::Small) >= count + room.capacity(Pool::Small) / KEPT_FOR_CHUNKS =>
+            if is_in_the_way
+                || room.available(Pool::Small) >= count + room.capacity(Pool::Small) / SMALL_POOL_RESERVE_DIVISOR =>
         {
             (first..first + count).map(FragmentSolid::Baked).collect()
         }

@@ -16,8 +16,10 @@ use crate::runtime::world::World;
 
 /// A small island that finds no body for this long drops without one. A large one goes on waiting.
 const LONGEST_WAIT_SECS: f32 = 0.5;
-/// Pieces that share a body for want of their own stay so, unless it reaches more metres than this.
-const WIDEST_BUNDLE: f32 = 4.0;
+const ALL_FREE_BODIES: (usize, usize) = (1, 1);
+const TWO_THIRDS_OF_FREE_BODIES: (usize, usize) = (2, 3);
+/// A bundle whose radius exceeds this many metres splits once bodies are free.
+const MAX_BUNDLE_RADIUS: f32 = 4.0;
 /// Past LOD0, what is under this share of its cluster is left to particles.
 const LEAST_CLUSTER_SHARE: f32 = 0.25;
 
@@ -41,7 +43,8 @@ pub enum Destination {
     /// They drop to their place in the rubble with no body.
     Heap,
     Dust,
-    Nowhere(Pool),
+    /// The pool that they need has no free body.
+    PoolFull(Pool),
 }
 
 fn pieces_of(chunks: &[ChunkId]) -> Vec<PieceId> {
@@ -81,7 +84,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
         self.debris.free_bodies(self.group.building).find(wanted).map(Destination::Body).unwrap_or_else(|| {
             self.debris.pools.refuse(wanted);
-            Destination::Nowhere(wanted)
+            Destination::PoolFull(wanted)
         })
     }
 
@@ -121,7 +124,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let id = self.make_island(pieces, pool);
         let bundle = &mut self.debris.islands[id];
         bundle.is_bundle = is_several;
-        bundle.awaits_split = is_several && bundle.radius > WIDEST_BUNDLE;
+        bundle.awaits_split = is_several && bundle.radius > MAX_BUNDLE_RADIUS;
         id
     }
 
@@ -136,7 +139,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let step = self.world.step;
         let Instance { archetype, state, .. } = &mut self.world.buildings[building];
         let unanchored = islands::find_unanchored(archetype, state, step);
-        for (chunks, is_several) in self.bundles_of(unanchored, (1, 1)) {
+        for (chunks, is_several) in self.bundles_of(unanchored, ALL_FREE_BODIES) {
             let since = self.instance().state.support.waiting_since(&chunks).unwrap_or(step);
             let has_left = self.release(&chunks, is_several, step - since);
             let Instance { archetype, state, .. } = &mut self.world.buildings[building];
@@ -172,12 +175,12 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
         let pool = match self.destination_of(&pieces) {
             Destination::Body(pool) => Some(pool),
-            Destination::Nowhere(pool)
+            Destination::PoolFull(pool)
                 if pool == Pool::Large || waited_steps < self.physics.steps_in(LONGEST_WAIT_SECS) =>
             {
                 return false;
             }
-            Destination::Heap | Destination::Nowhere(_) => None,
+            Destination::Heap | Destination::PoolFull(_) => None,
             Destination::Dust => {
                 self.make_dust(&pieces);
                 return true;
@@ -195,7 +198,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let holder = self.group.holder;
         let has_room = self.debris.free_bodies(self.group.building).find(Pool::Large).is_some();
         let Instance { archetype, state, lod, .. } = &mut self.world.buildings[self.group.building];
-        let mut seeds = std::mem::take(&mut state.loosened);
+        let mut seeds = std::mem::take(&mut state.connectivity_seeds);
         let island = &self.debris.islands[id];
         if island.awaits_split {
             // With no body to give, making it anew would change nothing.
@@ -225,7 +228,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
         self.debris.pools.take(kept_pool);
 
         // Some of the free bodies are left for the next landing.
-        let mut leaving = self.bundles_of(by_size.into_iter().skip(1).map(|(.., part)| part).collect(), (2, 3));
+        let mut leaving =
+            self.bundles_of(by_size.into_iter().skip(1).map(|(.., part)| part).collect(), TWO_THIRDS_OF_FREE_BODIES);
         self.destroy_chunks(batch);
         let unbroken = batch.destroyed_chunks().filter(|&chunk| self.instance().holder(chunk) == holder);
         leaving.extend(unbroken.map(|chunk| (vec![chunk], false)));
@@ -236,7 +240,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
                 Destination::Body(pool) => _ = self.make_bundle(pieces, Some(pool), is_several),
                 Destination::Heap => _ = self.make_island(pieces, None),
                 Destination::Dust => self.make_dust(&pieces),
-                Destination::Nowhere(_) => awaits_split = true,
+                Destination::PoolFull(_) => awaits_split = true,
             }
         }
         self.debris.pools.give_back(kept_pool);
@@ -250,10 +254,10 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let is_bundle = old.is_bundle && !old.awaits_split;
         awaits_split |= is_bundle && !bundles::is_in_one_piece(&self.instance().archetype, &rest);
         let id = match (self.destination_of(&rest), old.pool) {
-            (Destination::Body(pool), _) | (Destination::Nowhere(_), Some(pool)) => self.make_island(rest, Some(pool)),
+            (Destination::Body(pool), _) | (Destination::PoolFull(_), Some(pool)) => self.make_island(rest, Some(pool)),
             (Destination::Heap, _) => self.make_island(rest, None),
             (Destination::Dust, _) => return self.make_dust(&rest),
-            (Destination::Nowhere(_), None) => {
+            (Destination::PoolFull(_), None) => {
                 let id = self.make_island(rest, Some(kept_pool));
                 rest::settle(self.debris, self.world, self.physics, id, Trigger::PoolFull);
                 rest::freeze(self.debris, self.world, self.physics, id, Trigger::PoolFull);

@@ -20,6 +20,12 @@ use crate::runtime::world::{Attacker, World};
 
 /// The push has faded to nothing at this many radii.
 const PUSHES_TO: f32 = 2.0;
+/// These weigh a random direction and the wall's normal against the direction away from the charge.
+const SCATTER: f32 = 0.2;
+const OUT_OF_FACE: f32 = 1.5;
+/// A piece's rim spins at up to this share of its speed, and no piece at more than this many rad/s.
+const SPIN_SHARE: f32 = 0.25;
+const FASTEST_SPIN: f32 = 9.0;
 
 pub fn detonate(debris: &mut Debris, world: &mut World, physics: &mut Physics, blast: &Blast, by: Option<Instigator>) {
     let mut freed = Vec::new();
@@ -85,12 +91,13 @@ fn push_island(
     let island = &mut debris.islands[id];
     let instance = &world.buildings[island.building];
     let scatter = world.random[island.building].in_unit_ball();
-    let mut direction = offset.normalize_or(Vec3::Y) + scatter * 0.2;
+    let mut direction = offset.normalize_or(Vec3::Y) + scatter * SCATTER;
     if was_freed {
-        // Straight away from a charge in the wall is into the rest of the wall. Its faces are the way out.
-        let face = island.pose.rotation * instance.archetype.through(instance.chunk_of(island.pieces[0]));
-        direction += face * (1.5 * face.dot(direction).signum());
+        // A piece pushed straight away from the charge would hit the rest of its wall, so it is steered out of a face.
+        let face = island.pose.rotation * instance.archetype.wall_normal(instance.chunk_of(island.pieces[0]));
+        direction += face * (OUT_OF_FACE * face.dot(direction).signum());
     }
-    let spin = world.random[island.building].in_unit_ball() * (speed.min(18.0) * 0.25 / island.radius).min(9.0);
+    let spin = world.random[island.building].in_unit_ball()
+        * (speed.min(world.settings.budgets.launch_speed) * SPIN_SHARE / island.radius).min(FASTEST_SPIN);
     island.push(physics, direction.normalize_or(Vec3::Y) * speed, spin, world.settings.budgets.launch_speed);
 }

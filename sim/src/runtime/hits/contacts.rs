@@ -36,20 +36,20 @@ const SHOCK_SECS: f32 = 0.15;
 const PANCAKE_SPEED: f32 = 0.8;
 
 pub fn apply(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     let by_group = || hits.chunk_by(|a, b| a.group == b.group);
     // What breaks through a wall gets its speed back first, and so feels less of a jolt.
     for hits in by_group().filter(|hits| hits[0].group.holder == Holder::Standing) {
-        world.report.charge(Some(hits[0].group.building));
+        world.report.switch_timed_building(Some(hits[0].group.building));
         hit_standing(debris, world, physics, motions, hits);
     }
     for hits in by_group() {
         if let Holder::Island(id) = hits[0].group.holder {
-            world.report.charge(Some(hits[0].group.building));
+            world.report.switch_timed_building(Some(hits[0].group.building));
             hit_island(debris, world, physics, motions, id, hits);
         }
     }
-    world.report.charge(None);
+    world.report.switch_timed_building(None);
     squeeze::apply(debris, world, physics);
 }
 
@@ -142,7 +142,7 @@ fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
         strikers[known].add(hit, result);
     }
     let instance = &world.buildings[group.building];
-    if instance.state.loosened.is_empty() {
+    if instance.state.connectivity_seeds.is_empty() {
         return;
     }
     let mut born = fracture::apply(debris, world, physics, group, batch);

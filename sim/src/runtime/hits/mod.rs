@@ -28,7 +28,7 @@ pub fn apply(
     damage: Damage,
     by: Option<Instigator>,
 ) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     match damage {
         Damage::Shot(shot) => projectiles.fire(world, physics, &shot, by),
         Damage::Blast(charge) => blast::detonate(debris, world, physics, &charge, by),

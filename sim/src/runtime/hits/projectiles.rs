@@ -73,7 +73,7 @@ impl Projectiles {
     }
 
     pub fn fire(&mut self, world: &mut World, physics: &mut Physics, shot: &Shot, by: Option<Instigator>) {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         let surplus = (self.balls.len() + 1).saturating_sub(world.settings.budgets.projectiles as usize);
         self.balls.drain(..surplus).for_each(|oldest| physics.remove_body(oldest.body));
         let motion = Motion { centre: shot.from, linear: shot.velocity(), angular: Vec3::ZERO };
@@ -196,7 +196,7 @@ impl Ball {
         {
             return false;
         }
-        let _reason = Allocation::Fracturing.begin();
+        let _allocating = Allocation::Fracturing.begin();
         if breaks {
             self.bore(debris, world, physics, &hit, from + path * hit.share, joules);
         } else {

@@ -16,7 +16,7 @@ const BUCKLING_FORCE: f32 = 50_000.0;
 const HEAVY: f32 = 10_000.0;
 
 pub fn apply(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     let mut squeezed = Vec::new();
     let heavy = debris.live().filter(|(_, island)| island.state == DebrisState::Moving && island.mass >= HEAVY);
     let has_glass = LazyCell::new(|| world.buildings.values().any(|each| !each.archetype.graph.panes.is_empty()));

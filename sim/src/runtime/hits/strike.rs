@@ -40,12 +40,12 @@ impl Strike {
         let Some(worst) = worst else { return DamageResult::default() };
         standing::activate(debris, world, physics, building);
         let instance = &mut world.buildings[building];
-        instance.state.hooks.accuse(holder, by);
+        instance.state.hooks.set_instigator(holder, by);
         let material = instance.material_id(worst.chunk.into());
         let broke = damaged.iter().any(|hit| chunks::breaks(instance, hit.chunk, hit.damage));
         world.report.events.push(Event::Hit { building, material, at, joules, broke, by });
 
-        batch.push(FractureCommand::Blame { reason: Reason::Hit { by: striker, at, joules }, parent: None });
+        batch.push(FractureCommand::SetCause { reason: Reason::Hit { by: striker, at, joules }, parent: None });
         let result = chunks::fracture(instance, holder, damaged, batch);
         batch.apply_to_graph(instance, world.step);
         result

@@ -128,7 +128,7 @@ pub fn remove_region(
         };
         if !chunks.is_empty() {
             standing::activate(debris, world, physics, group.building);
-            world.buildings[group.building].state.hooks.accuse(group.holder, by);
+            world.buildings[group.building].state.hooks.set_instigator(group.holder, by);
             let removal = Reason::Hit { by: Striker::Remove, at: region.bounds().center(), joules: 0.0 };
             let mut batch = FractureBatch::blaming(removal, None);
             batch.commands.extend(chunks.into_iter().map(FractureCommand::Pulverize));

@@ -81,7 +81,7 @@ impl Loose {
         while *work > 0
             && let Some(job) = self.jobs.front_mut()
         {
-            world.report.charge(Some(job.building));
+            world.report.switch_timed_building(Some(job.building));
             let failures = match Allocation::RebuildingSolver.during(|| job.network.solver.advance(work)) {
                 Progress::Working => continue,
                 Progress::Idle => Vec::new(),

@@ -96,7 +96,7 @@ impl Loads {
     /// Reads the forces of the step that has just been taken.
     pub fn gather(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, motions: &Motions) {
         if !self.stressed.is_empty() {
-            let _reason = Allocation::RebuildingSolver.begin();
+            let _allocating = Allocation::RebuildingSolver.begin();
             self.pressures.gather(debris, world, physics, motions, &self.stressed);
             self.loose.choose(debris, world, physics);
         }
@@ -116,12 +116,12 @@ impl Loads {
         let kept = if self.loose.is_busy() { budget / 2 } else { 0 };
         let mut left = kept + self.solve_standing(debris, world, physics, budget - kept);
         self.loose.solve(debris, world, physics, &mut left);
-        world.report.charge(None);
+        world.report.switch_timed_building(None);
     }
 
     /// Returns what is left of `work`.
     fn solve_standing(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, work: u64) -> u64 {
-        let _reason = Allocation::RebuildingSolver.begin();
+        let _allocating = Allocation::RebuildingSolver.begin();
         let mut busy = Vec::new();
         // The first in line changes, so that none is starved.
         for turn in 0..world.active.len() {
@@ -186,7 +186,7 @@ fn break_standing(
     building: BuildingId,
     mut breaks: Vec<BrokenBond>,
 ) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     let instance = &mut world.buildings[building];
     let torn = tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(physics.gravity));
     if !torn.is_empty() {
@@ -208,7 +208,7 @@ fn break_bonds(
     building: BuildingId,
     breaks: &[BrokenBond],
 ) {
-    let _reason = Allocation::Fracturing.begin();
+    let _allocating = Allocation::Fracturing.begin();
     let instance = &world.buildings[building];
     let holder_of = |broken: &BrokenBond| instance.holder(instance.archetype.bonds()[broken.bond].chunks[0]);
     let mut by_holder: BTreeMap<Holder, Vec<BrokenBond>> = BTreeMap::new();

@@ -198,7 +198,7 @@ impl Monitor {
         let limit = settings.budgets.launch_speed;
         for (_, island) in debris.live() {
             let speed = physics.body(island.body).map_or(0.0, |body| island::launch_speed(body.linvel()));
-            if speed > limit.max(island::launch_speed(island.carried)) * 1.001 {
+            if speed > limit.max(island::launch_speed(island.velocity_before_step)) * 1.001 {
                 self.report(step, blame(island), Fault::OverLaunchLimit { speed, limit });
             }
         }
@@ -249,7 +249,7 @@ impl Monitor {
         // A fast piece dips into the ground for a step before rapier sees it.
         let dip = island.radius
             + RESTING_GAP
-            + island.carried.length().max(island.motion.linear.length()) * physics.step_secs() * 2.0;
+            + island.velocity_before_step.length().max(island.motion.linear.length()) * physics.step_secs() * 2.0;
         if let Some(depth) =
             world.settings.ground.map(|ground| ground - body.translation().y).filter(|&depth| depth > dip)
         {

@@ -104,7 +104,7 @@ impl Physics<'_> {
 
     /// Changes a body, and does nothing if it is gone.
     pub(crate) fn change_body(&mut self, body: Option<RigidBodyHandle>, change: impl FnOnce(&mut RigidBody)) {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         body.and_then(|body| self.bodies.get_mut(body)).map(change);
     }
 
@@ -113,18 +113,18 @@ impl Physics<'_> {
     }
 
     pub(crate) fn remove_body(&mut self, body: RigidBodyHandle) {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         let Self { islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = self;
         self.bodies.remove(body, islands, colliders, impulse_joints, multibody_joints, soft_bodies, true);
     }
 
     pub(crate) fn remove_collider(&mut self, collider: ColliderHandle) {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
     }
 
     pub(crate) fn set_friction(&mut self, body: Option<RigidBodyHandle>, friction: f32, rule: CoefficientCombineRule) {
-        let _reason = Allocation::Rapier.begin();
+        let _allocating = Allocation::Rapier.begin();
         for &collider in body.and_then(|body| self.bodies.get(body)).map_or(&[][..], RigidBody::colliders) {
             self.colliders[collider].set_friction(friction);
             self.colliders[collider].set_friction_combine_rule(rule);

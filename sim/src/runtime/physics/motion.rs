@@ -38,7 +38,7 @@ impl Motions {
             let index = handle.into_raw_parts().0 as usize;
             if self.by_index.len() <= index {
                 // Both grow with rapier's own table of bodies.
-                let _reason = Allocation::Rapier.begin();
+                let _allocating = Allocation::Rapier.begin();
                 self.by_index.resize(index + 1, None);
                 self.awake.reserve(index + 1);
             }

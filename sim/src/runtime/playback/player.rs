@@ -37,7 +37,7 @@ impl Player {
         standing::activate(debris, world, physics, building);
         let instance = &mut world.buildings[building];
         instance.state.support = Support::new(&instance.archetype);
-        instance.state.loosened.clear();
+        instance.state.connectivity_seeds.clear();
         instance.state.hooks.is_performing = true;
         let is_free = |&chunk: &ChunkId| instance.state.stands(chunk) && instance.carved(chunk).is_none();
         let pieces = instance.archetype.chunks().ids().map(|chunk| Some(chunk).filter(is_free).map(Into::into));
@@ -201,7 +201,7 @@ impl SetPiecePlayer {
 
     /// Takes it to the end of the coming step, and returns whether there is more.
     pub fn step(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) -> bool {
-        let _reason = Allocation::PlayingSetPiece.begin();
+        let _allocating = Allocation::PlayingSetPiece.begin();
         let (frames, frame_secs) = (&self.fall.frames, f64::from(self.fall.frame_secs));
         if self.seconds / frame_secs > frames.len() as f64 - 1e-3 {
             self.player.finish(debris, world, physics, &self.fall.end_state);
