@@ -65,7 +65,7 @@ fn loose_islands(instance: &mut Instance) -> Vec<usize> {
 /// The commands for a hit at a height of the column, with this many times the energy that breaks concrete.
 fn strike(instance: &Instance, height: f32, overkill: f32) -> (FractureBatch, chunks::DamageResult) {
     let at = Vec3::new(0.5, height, 0.5);
-    let joules = instance.material(ChunkId(0)).break_energy() * overkill;
+    let joules = instance.tuned.materials[instance.material_id(ChunkId(0).into())].break_energy() * overkill;
     let damaged = Impact { from: at, to: at, radius: 0.01, joules, is_sharp: true }.damage(instance, Holder::Standing);
     let mut batch = FractureBatch::default();
     let result = chunks::fracture(instance, Holder::Standing, &damaged, &mut batch);
