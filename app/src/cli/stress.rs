@@ -8,7 +8,7 @@ use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
-use topple_sim::{Name, Structure};
+use topple_sim::{BondStress, Name, Structure};
 
 /// How many of each building's bonds the text lists.
 const WORST_LISTED: usize = 10;
@@ -17,7 +17,7 @@ const WORST_LISTED: usize = 10;
 pub struct Args {
     /// A project, sample or building, or an exported NAME.topple or scene.ron
     path: PathBuf,
-    /// Let masonry open where it must, as the Stress rule does [default: every bond stays sound]
+    /// Give the stresses once masonry has opened where it must [default: those with every bond sound]
     #[arg(long)]
     settled: bool,
 }
@@ -35,6 +35,8 @@ struct Row<'a> {
     shear: f32,
     utilisation: f32,
     cracked: bool,
+    /// It is masonry that would open and go on bearing, so its utilisation is no sign of failure.
+    would_open: bool,
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
@@ -45,19 +47,28 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         let structure = Structure::new(archetype.clone(), &blueprint.tuning)
             .map_err(|invalid| Diagnostic::new(&args.path, invalid.to_string()))?;
         let stresses = if args.settled { structure.settled_stress() } else { structure.elastic_stress() };
+        let is_over = |stress: &BondStress| stress.utilisation.ratio > 1.0;
+        let opens = stresses.iter().any(|stress| stress.is_cracked || (stress.would_open && is_over(stress)));
+        // Only the settled answer can tell whether masonry that opens then stands.
+        let settled = opens.then(|| structure.settled_stress());
+        let verdicts = settled.as_ref().unwrap_or(&stresses);
+        let stands_once_open = opens && structure.is_balanced() && !verdicts.iter().any(is_over);
         let first = rows.len();
-        rows.extend(archetype.bonds().iter().zip(stresses.iter()).map(|(bond, stress)| Row {
-            building,
-            parts: bond.chunks.map(|chunk| &archetype.parts()[archetype.chunks()[chunk].part].name),
-            at: bond.centre,
-            normal: bond.normal,
-            area: bond.area,
-            compression: stress.load.compression,
-            tension: stress.load.tension,
-            shear: stress.load.shear,
-            utilisation: stress.utilisation.ratio,
-            cracked: stress.is_cracked,
-        }));
+        rows.extend(archetype.bonds().iter().zip(stresses.iter().zip(verdicts.iter())).map(
+            |(bond, (stress, verdict))| Row {
+                building,
+                parts: bond.chunks.map(|chunk| &archetype.parts()[archetype.chunks()[chunk].part].name),
+                at: bond.centre,
+                normal: bond.normal,
+                area: bond.area,
+                compression: stress.load.compression,
+                tension: stress.load.tension,
+                shear: stress.load.shear,
+                utilisation: verdict.utilisation.ratio,
+                cracked: verdict.is_cracked,
+                would_open: verdict.would_open,
+            },
+        ));
 
         let reaction = structure.reaction();
         buildings.push(json!({ "name": building, "reaction": to_json(&reaction) }));
@@ -67,7 +78,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
             with_prefix(reaction.y.into(), "N")
         ));
         lines.push(format!("{:>11}{:>13}{:>11}{:>11}  place", "utilisation", "compression", "tension", "shear"));
-        let mut worst: Vec<&Row> = rows[first..].iter().collect();
+        let mut worst: Vec<&Row> = rows[first..].iter().filter(|row| !row.would_open).collect();
         worst.sort_by(|a, b| b.utilisation.total_cmp(&a.utilisation));
         lines.extend(worst.iter().take(WORST_LISTED).map(|row| {
             let [compression, tension, shear] =
@@ -79,8 +90,8 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
                 row.parts[1]
             )
         }));
-        if !args.settled && worst.first().is_some_and(|row| row.utilisation > 1.0) {
-            lines.push("Masonry past 100% in tension may only crack and stand: --settled lets it.".into());
+        if stands_once_open {
+            lines.push("Its masonry opens where it is pulled, and stands.".into());
         }
     }
     Ok(Report {

@@ -9,7 +9,7 @@ mod script;
 mod simulation;
 mod worker;
 
-pub use figures::{Before, Figures};
+pub use figures::{Before, Figures, mean_height};
 pub(crate) use player::Player;
 pub(crate) use script::Script;
 

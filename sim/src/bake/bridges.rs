@@ -1,13 +1,14 @@
 //! Bonds the regions of a model that touch, or nearly touch, without sharing a face.
 //!
 //! Chunks only follow their model. A peg, a rope or a corner that rests on a slope may be in none
-//! of them, and what it holds must not fall for that.
+//! of them, and what it holds must not fall for that. Nor must a part that has been made of voxels,
+//! and so ends up to half a cell short of what it was built on.
 
 use super::bonds;
 use super::union_find::UnionFind;
-use crate::data::archetype::{Baked, Bond, Seam};
+use crate::data::archetype::{Baked, Bond, Chunk, Seam};
 use crate::data::geometry::{Fit, Section, Solid};
-use crate::data::id::{ChunkId, Id, Table};
+use crate::data::id::{ChunkId, Id, PartId, Table};
 use crate::data::math::{Aabb, Vec3, cube_root, grown};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -27,9 +28,11 @@ fn skin_overhang(solid: &Solid) -> f32 {
     skin_points(solid).flat_map(height).fold(0.0, f32::max)
 }
 
-pub fn add(baked: &mut Baked) {
+/// `snaps` has how far each part may lie from its design, for having been put on a grid of voxels.
+pub fn add(baked: &mut Baked, snaps: &Table<PartId, f32>) {
     let Baked { chunks, bonds, .. } = baked;
-    if chunks.iter().all(|chunk| chunk.solid.skin.is_none()) {
+    let is_inexact = |chunk: &Chunk| chunk.solid.skin.is_some() || snaps[chunk.part] > 0.0;
+    if !chunks.iter().any(is_inexact) {
         return;
     }
     let mut sets = UnionFind::new(chunks.len());
@@ -41,12 +44,14 @@ pub fn add(baked: &mut Baked) {
         is_grounded[islands[id]] |= chunk.solid.hull.bounds().mins.y < GAP_METRES / 10.0;
     }
     let outline = |solid: &Solid| Aabb::from_points(solid.hull.vertices().iter().copied().chain(skin_points(solid)));
-    let outlines: Vec<Aabb> = chunks.iter().map(|chunk| grown(outline(&chunk.solid), GAP_METRES / 2.0)).collect();
+    let outlines: Vec<Aabb> =
+        chunks.iter().map(|chunk| grown(outline(&chunk.solid), GAP_METRES / 2.0 + snaps[chunk.part])).collect();
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &outlines);
 
     // Each chunk is paired with the nearest chunk of every other island that is close enough.
+    let snap_of = |pair: [ChunkId; 2]| pair.iter().map(|&chunk| snaps[chunks[chunk].part]).sum::<f32>();
     let mut pairs = Vec::new();
-    for (own, chunk) in chunks.entries().filter(|(_, chunk)| chunk.solid.skin.is_some()) {
+    for (own, chunk) in chunks.entries().filter(|(_, chunk)| is_inexact(chunk)) {
         let bounds = &outlines[own.index()];
         let others = tree.intersect_aabb(bounds).map(ChunkId).filter(|&other| islands[other] != islands[own]);
         let mut found = Vec::new();
@@ -55,7 +60,8 @@ pub fn add(baked: &mut Baked) {
             let allowed = GAP_METRES.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
             let hangs = !is_grounded[islands[own]] || !is_grounded[islands[other]];
             let apart = gap(a, b);
-            if apart <= allowed + if hangs { skin_overhang(a) + skin_overhang(b) } else { 0.0 } {
+            if apart <= allowed + if hangs { skin_overhang(a) + skin_overhang(b) + snap_of([own, other]) } else { 0.0 }
+            {
                 found.push((islands[other], apart.to_bits(), other));
             }
         }
@@ -67,7 +73,8 @@ pub fn add(baked: &mut Baked) {
     pairs.dedup();
     for pair in pairs {
         let [a, b] = pair.map(|chunk| &chunks[chunk].solid);
-        bonds.push(bonds::between(pair, &a.hull, &b.hull, GAP_METRES).unwrap_or_else(|| square_bond(pair, a, b)));
+        let facing = bonds::between(pair, &a.hull, &b.hull, GAP_METRES + snap_of(pair));
+        bonds.push(facing.unwrap_or_else(|| square_bond(pair, a, b)));
     }
 }
 

@@ -127,7 +127,7 @@ impl Oven {
 
         let tree = tree_of(&baked.chunks);
         baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
-        bridges::add(&mut baked);
+        bridges::add(&mut baked, &parts.iter().map(|part| part.voxels.as_ref().map_or(0.0, |own| own.snap)).collect());
         progress.report(0.95)?;
         seams::mark(&mut baked, &parts);
         paint::apply(building, library, &mut baked, &tree, &mut warnings)?;

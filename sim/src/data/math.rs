@@ -49,3 +49,10 @@ pub(crate) fn nearest_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
 pub(crate) fn spread_evenly(index: u32) -> f32 {
     (index.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
 }
+
+/// Returns the eigenvalues of a symmetric matrix, and its eigenvectors as columns.
+pub(crate) fn principal_axes(matrix: Mat3) -> (DVec3, DMat3) {
+    // rapier's own decomposition is closed-form and loses the axes of nearly round shapes.
+    let eigen = rapier3d::na::Matrix3::from_column_slice(&matrix.as_dmat3().to_cols_array()).symmetric_eigen();
+    (DVec3::from_slice(eigen.eigenvalues.as_slice()), DMat3::from_cols_slice(eigen.eigenvectors.as_slice()))
+}

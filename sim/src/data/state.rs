@@ -46,7 +46,7 @@ pub enum Trigger {
     Broke,
     /// It was calm for `calm_checks` checks in a row.
     Calm,
-    /// It only spun or rattled in one place.
+    /// It still spun or rattled in one place when its `most_rechecks` ran out.
     Spinning,
     /// It was supported when its `most_rechecks` ran out.
     OutOfChecks,

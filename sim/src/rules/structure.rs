@@ -14,7 +14,7 @@ use crate::rules::commands::FractureBatch;
 use crate::rules::stress::{Load, Mode, Progress, Utilisation};
 use crate::rules::support::network::{BrokenBond, Network};
 use crate::rules::support::overload::{AtRest, GRAVITY};
-use crate::rules::support::{islands, storeys, tipping, upward};
+use crate::rules::support::{islands, spans, storeys, tipping, upward};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Arc, OnceLock};
@@ -29,6 +29,8 @@ pub struct BondStress {
     pub utilisation: Utilisation,
     /// It is masonry that has opened, and bears only compression and friction.
     pub is_cracked: bool,
+    /// It is sound masonry whose utilisation says how near it is to opening, which is no failure.
+    pub would_open: bool,
 }
 
 /// A strength to raise.
@@ -120,6 +122,7 @@ impl Structure {
         let solver = &network.solver;
         for (joint, bond) in network.joints() {
             stresses[bond] = BondStress {
+                would_open: solver.would_open(joint),
                 load: solver.load(joint),
                 utilisation: solver.utilisation(joint),
                 is_cracked: solver.is_cracked(joint),
@@ -154,11 +157,13 @@ impl Structure {
             return Vec::new();
         }
         let archetype = self.archetype();
-        let part_of = |broken: &BrokenBond| archetype.chunks()[archetype.bonds()[broken.bond].chunks[1]].part;
+        let part_of = |broken: &BrokenBond| {
+            archetype.chunks()[broken.snapped.unwrap_or(archetype.bonds()[broken.bond].chunks[1])].part
+        };
         let mut failures = AtRest::of(&self.instance).failures;
         failures.sort_by_key(part_of);
         let warning = |of_part: &[BrokenBond]| {
-            let (BrokenBond { bond, kind, stress, limit }, part) = (of_part[0], part_of(&of_part[0]));
+            let (BrokenBond { bond, kind, stress, limit, .. }, part) = (of_part[0], part_of(&of_part[0]));
             let (Vec3 { x, y, z }, kind) = (archetype.bonds()[bond].centre, format!("{kind:?}").to_lowercase());
             Field::root().get("parts").item(part.index()).invalid(format!(
                 "`{}` will not stand untouched: at ({x:.2}, {y:.2}, {z:.2}) it has {:.2} MPa of {kind} against a strength of {:.2}",
@@ -174,7 +179,7 @@ impl Structure {
     pub fn strengthening(&self, safety_factor: f32) -> Vec<Strengthening> {
         let (archetype, materials) = (self.archetype(), &self.instance.tuned.materials);
         // Masonry that stands by opening needs no tension. If it does not stand, it gets enough to stay shut.
-        let stands = AtRest::of(&self.instance).failures.is_empty();
+        let stands = AtRest::of(&self.instance).failures.iter().all(|failure| failure.snapped.is_some());
         let stresses = if stands { self.settled_stress() } else { self.elastic_stress() };
         let mut needed: Table<MaterialId, Physical> = materials.clone();
         for (bond, stress) in archetype.bonds().iter().zip(stresses.iter()) {
@@ -193,6 +198,12 @@ impl Structure {
                 sides
                     .iter()
                     .for_each(|&side| needed[side][property] = needed[side][property].max(load * safety_factor));
+            }
+        }
+        for (chunk, stress) in self.solved().span_stresses() {
+            let material = &mut needed[archetype.chunks()[chunk].material];
+            if stress * safety_factor > spans::strength(material) {
+                material.tension = stress * safety_factor;
             }
         }
         let raised =
@@ -292,7 +303,7 @@ fn break_overloads(instance: &mut Instance, network: &mut Network, going: &mut V
     let mut breaks = network.breaks(&failures);
     breaks.extend(tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(GRAVITY)));
     for broken in breaks {
-        going.extend(broken.crushed_chunk(instance));
+        going.extend(broken.crushed_chunk(instance).or(broken.snapped));
         instance.state.weaken(&instance.archetype, broken.bond, 1.0);
     }
     !failures.is_empty()

@@ -105,7 +105,7 @@ fn a_blast_breaks_what_is_within_its_radius_and_cracks_what_is_beyond() {
     let column = column(12.0);
     let mut blast = Blast::new(Vec3::new(0.5, 6.0, 0.5));
     blast.radius *= 2.0 / blast.radius_for(column.material(ChunkId(0)).hardness);
-    let damaged = Explosion(blast).damage(&column, Holder::Standing).chunks;
+    let damaged = Explosion(blast).damage(&column, Holder::Standing, |_| true).chunks;
     let count = |is_broken: bool| damaged.iter().filter(|hit| (hit.damage >= 1.0) == is_broken).count();
     assert_eq!((count(true), count(false)), (4, 2));
 }

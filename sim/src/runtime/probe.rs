@@ -134,10 +134,25 @@ pub fn is_blocked(
     radius: f32,
     own: Option<RigidBodyHandle>,
 ) -> bool {
+    let filter = QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() };
+    meets_foreign(colliders, step, physics, (from, path, radius), filter)
+}
+
+/// Whether one of the game's fixed colliders lies between two points.
+pub fn is_behind_scenery(colliders: &Colliders, step: u64, physics: &Physics, from: Vec3, to: Vec3) -> bool {
+    meets_foreign(colliders, step, physics, (from, to - from, 0.0), QueryFilter::only_fixed())
+}
+
+fn meets_foreign(
+    colliders: &Colliders,
+    step: u64,
+    physics: &Physics,
+    (from, path, radius): (Vec3, Vec3, f32),
+    filter: QueryFilter,
+) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let is_foreign = |handle, _: &_| !colliders.is_ours(handle);
-    let filter =
-        QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() }.exclude_sensors().predicate(&is_foreign);
+    let filter = QueryFilter { predicate: Some(&is_foreign), ..filter.exclude_sensors() };
     let options =
         ShapeCastOptions { max_time_of_impact: 0.999, stop_at_penetration: false, ..ShapeCastOptions::default() };
     let (start, ball) = (Pose::from_translation(from), Ball::new(radius.max(1e-3)));

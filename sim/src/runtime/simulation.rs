@@ -10,9 +10,9 @@ use crate::rules::building::energy::EnergySum;
 use crate::rules::building::state::State;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
-use crate::runtime::collapse::shoves::Shoves;
-use crate::runtime::debris::{Debris, burst, lifecycle, trample};
+use crate::runtime::debris::{Debris, lifecycle, trample};
 use crate::runtime::hits::contacts;
+use crate::runtime::hits::crushing::Crushing;
 use crate::runtime::hits::gather::Contacts;
 use crate::runtime::hits::projectiles::Projectiles;
 use crate::runtime::loads::Loads;
@@ -59,7 +59,7 @@ pub struct Simulation {
     pub orders: Vec<(Order, Option<Instigator>)>,
     pub set_pieces: Vec<SetPiecePlayer>,
     pub monitor: Option<Monitor>,
-    shoves: Shoves,
+    crushing: Crushing,
     motions: Motions,
     contacts: Contacts,
 }
@@ -77,7 +77,7 @@ impl Simulation {
             orders: Vec::new(),
             set_pieces: Vec::new(),
             monitor: settings.monitor.then(Monitor::default),
-            shoves: Shoves::default(),
+            crushing: Crushing::default(),
             motions: Motions::default(),
             contacts: Contacts::default(),
         }
@@ -113,7 +113,7 @@ impl Simulation {
         self.loads.solve(debris, world, physics);
 
         world.report.switch_phase(Some(Phase::Collapse));
-        collapse::step(debris, world, physics, &mut self.shoves);
+        collapse::step(debris, world, physics);
 
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::update_rubble(debris, world, physics);
@@ -129,9 +129,6 @@ impl Simulation {
 
     pub fn after_step(&mut self, physics: &mut Physics) {
         let Self { debris, world, motions, .. } = self;
-        world.report.switch_phase(Some(Phase::Debris));
-        burst::calm(debris, physics, motions, self.projectiles.iter().map(|ball| ball.body));
-
         world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.after_physics(debris, &world.colliders, world.step, physics, motions);
@@ -146,14 +143,19 @@ impl Simulation {
 
         world.report.switch_phase(Some(Phase::Damage));
         if !world.active.is_empty() {
-            Allocation::WakingBuilding.during(|| self.contacts.reserve(world.settings.budgets.bodies as usize));
+            let _allocating = Allocation::WakingBuilding.begin();
+            self.contacts.reserve(world.settings.budgets.bodies as usize);
+            self.crushing.reserve();
         }
         let hits = self.contacts.gather(debris, world, physics, motions);
+        self.crushing.find(debris, world, physics, motions);
         contacts::apply(debris, world, physics, motions, hits);
+        self.crushing.apply(debris, world, physics);
 
         world.report.switch_phase(Some(Phase::Debris));
         self.projectiles.follow(world, physics);
         settling::step(debris, world, physics);
+        world.note_moves();
         for &building in &world.active {
             losses::report(&mut world.buildings[building], building, &mut world.report.events);
         }

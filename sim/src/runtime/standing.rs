@@ -101,7 +101,7 @@ pub fn remove_chunks(
     gone: &[ChunkId],
 ) {
     let instance = &mut buildings[id];
-    instance.count_fallen(gone);
+    instance.state.revision += 1;
     let mut uncovered = Vec::new();
     for &chunk in gone {
         let solid = &instance.archetype.chunks()[chunk].solid;

@@ -98,6 +98,15 @@ impl World {
         self.random.insert(building, Random::new(self.settings.seed ^ centimetres.into_iter().fold(0, mix)));
     }
 
+    /// Tells the buildings where this step has put their pieces.
+    pub fn note_moves(&mut self) {
+        for moved in &self.report.moved {
+            if let Some(instance) = self.buildings.get_mut(moved.building) {
+                instance.note_moved(moved.piece, &moved.pose);
+            }
+        }
+    }
+
     /// Debris that falls below this height turns to dust.
     pub fn kill_height(&self) -> f32 {
         self.lowest - self.settings.budgets.kill_depth

@@ -75,7 +75,7 @@ fn a_hit_opens_the_same_hole_at_every_level_but_leaves_no_small_bodies_far_away(
     let [near, coarse, far] = [10.0, 100.0, 300.0].map(|distance| {
         let mut yard = Yard::new(&wall("concrete"));
         yard.view_from(at(0.0, 0.0, distance)).damage(point_blank(at(0.0, 2.0, 0.15), 40.0));
-        yard.step_watching(|yard| (yard.standing(), yard.building().islands().count()))
+        yard.step_watching(|yard| (yard.fixed(), yard.building().islands().count()))
     });
     assert!(near.0 < 1.0 && near.1 > 5);
     assert_near(coarse.0, near.0, 1e-6);
@@ -89,7 +89,7 @@ fn enough_energy_fells_a_far_building_with_no_bodies() {
     design.collapse_energy = Some(50_000.0);
     let mut yard = Yard::new(&design);
     yard.view_from(at(0.0, 0.0, 300.0)).damage(ray(1000.0)).run(0.1);
-    assert_eq!(yard.standing(), 1.0);
+    assert_eq!(yard.fixed(), 1.0);
     yard.damage(Shot::default()).run(0.3);
     assert_eq!(yard.count(|event| matches!(event, Event::Felled { .. })), 1);
     assert!(yard.building().pieces().all(|piece| piece.anchored || piece.state != PieceState::Standing));

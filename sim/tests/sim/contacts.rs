@@ -16,7 +16,7 @@ fn drive(yard: &mut Yard, body: RigidBodyBuilder, half: Vec3, mass: f32, speed: 
 
 fn fallen_mass(yard: &Yard) -> f32 {
     let archetype = yard.building().archetype();
-    (archetype.mass(archetype.tuning()) * (1.0 - yard.standing())) as f32
+    (archetype.mass(archetype.tuning()) * (1.0 - yard.fixed())) as f32
 }
 
 const TRUCK: Vec3 = Vec3::new(1.1, 1.0, 2.5);
@@ -27,7 +27,7 @@ fn a_fast_pebble_does_nothing_and_a_slow_slab_a_lot() {
     drive(&mut yard, RigidBodyBuilder::dynamic(), Vec3::splat(0.03), 0.5, 60.0);
     assert!(yard.run(0.5).building().is_intact());
     drive(&mut yard, RigidBodyBuilder::dynamic(), at(1.0, 0.2, 4.0), 15_000.0, 3.0);
-    assert!(yard.run(1.0).standing() < 0.98, "{}", yard.standing());
+    assert!(yard.run(1.0).fixed() < 0.98, "{}", yard.fixed());
 }
 
 #[test]

@@ -22,12 +22,12 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 fn the_samples_fall_as_they_did() {
     let pinned = [
         ("bridge", "pier", 6.0, "8e2ec27826170419 8638f657f6879186"),
-        ("district", "monster", 8.0, "594baaf89567ee01 d0b1f2d82cbe1023"),
-        ("five-walls", "volley", 10.0, "66f63fc7db8d24bc 57af3f21257a76e4"),
+        ("district", "monster", 8.0, "53f9d7c23d733d71 5bd50983c6ccc87f"),
+        ("five-walls", "volley", 10.0, "c5e3f56004d520ce e74215c302cc4f3b"),
         ("house", "demolition", 6.0, "feb0828ba348dbde aac05ccd1daac5c2"),
         ("house", "three-shots", 8.0, "a526ea456c95242e 98255dc75ed9daf4"),
         ("office", "topple", 8.0, "99ab6222fd6adc05 52ec1ffbcc0148b7"),
-        ("town-block", "blasts", 6.0, "f3e2b9eacbc7ab69 4b5929c255132c7e"),
+        ("town-block", "blasts", 6.0, "3524d2cdeb2a54fe 901b9f0920730510"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)

@@ -9,7 +9,7 @@ fn collapsing() -> Yard {
     let mut design = frame(2, |_| "brick");
     design.support = vec![topple_sim::design::Rule::Margin { margin: 1.1 }];
     let mut yard = Yard::new(&design);
-    yard.damage(Blast::new(at(0.5, 1.5, 0.5))).run(0.2);
+    yard.damage(Blast::new(at(0.5, 1.5, 0.5))).run(0.5);
     assert!(yard.destruction().counters().moving > 5);
     yard
 }
@@ -65,7 +65,7 @@ fn a_hundred_hits_and_a_reset_give_back_the_building_that_was_baked() {
             ray.energy = 40_000.0;
             yard.damage(ray).step();
         }
-        assert!(yard.standing() < 0.7);
+        assert!(yard.fixed() < 0.7);
         yard.runner.destruction_mut().reset(&mut yard.world, id);
         let (building, world) = (yard.run(0.5).building().piece_count(), &yard.world);
         assert_eq!((yard.destruction().hash(), building, world.colliders.len(), world.bodies.len()), fresh);
@@ -76,12 +76,12 @@ fn a_hundred_hits_and_a_reset_give_back_the_building_that_was_baked() {
 #[test]
 fn a_threshold_that_is_changed_while_it_runs_holds_for_the_next_hit() {
     let mut yard = Yard::new(&wall("concrete"));
-    assert_eq!(yard.damage(point_blank(at(-1.5, 2.0, 0.15), 3.0)).run(0.3).standing(), 1.0);
+    assert_eq!(yard.damage(point_blank(at(-1.5, 2.0, 0.15), 3.0)).run(0.3).fixed(), 1.0);
     let (id, mut tuning) = (yard.id(), yard.building().archetype().tuning().clone());
     let concrete = tuning.materials.values_mut().next().unwrap();
     (concrete.break_speed, concrete.damage_speed) = (2.0, 1.0);
     yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).unwrap();
-    assert!(yard.damage(point_blank(at(1.5, 2.0, 0.15), 3.0)).run(0.3).standing() < 1.0);
+    assert!(yard.damage(point_blank(at(1.5, 2.0, 0.15), 3.0)).run(0.3).fixed() < 1.0);
     tuning.materials.clear();
     assert!(yard.runner.destruction_mut().set_tuning(&mut yard.world, id, &tuning).is_err());
 }

@@ -30,7 +30,8 @@ fn each_kind_of_expectation_passes_and_fails_as_it_should() {
             r#"Standing(time: 2, building: "Post", part: "head", at_least: 0.5)"#,
             r#"Standing(time: 2, part: "head", at_most: 0.4)"#,
         ),
-        ("Collapses(within: 1.1, placement: 0)", "Collapses(within: 0.9, placement: 0)"),
+        // The head takes 0.32 s to fall half a metre.
+        ("Collapses(within: 1.35, placement: 0)", "Collapses(within: 1.3, placement: 0)"),
         ("Settles(within: 3)", "Settles(within: 1.3)"),
         ("PeakBodies(at_most: 1)", "PeakBodies(at_most: 0)"),
         (
@@ -86,7 +87,7 @@ fn an_actor_breaks_what_is_in_its_path_and_can_carry_the_viewer() {
         let scene = posts(&format!("(actors: [(shape: {shape}, mass: 1e5, path: {path}, carries_viewer: true)])"));
         let mut yard = Yard::playing(&scene, Some("it"));
         assert_eq!(yard.run(0.4).world.bodies.len(), 0);
-        assert!(yard.run(1.4).standing() < 0.5 && yard.runner.standing() >= 0.5, "{shape}");
+        assert!(yard.run(1.4).fixed() < 0.5 && yard.runner.standing() >= 0.5, "{shape}");
         assert_eq!((yard.building().lod(), yard.run(0.5).building().lod()), (Lod::Full, Lod::Far));
     }
 }

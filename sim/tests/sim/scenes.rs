@@ -130,6 +130,12 @@ pub fn point_blank(face: Vec3, speed: f32) -> Shot {
     shot
 }
 
+/// The share of a building's volume that has not come loose.
+pub fn fixed(building: BuildingView) -> f64 {
+    let standing = building.pieces().filter(|piece| piece.state == PieceState::Standing);
+    standing.fold(0.0, |sum, piece| sum + f64::from(piece.solid.volume())) / building.archetype().volume()
+}
+
 /// Buildings on the ground. Every step checks that the monitor has found nothing.
 pub struct Yard {
     pub world: PhysicsWorld,
@@ -163,7 +169,7 @@ impl Yard {
         Self::start(scene, &scenario.map(|name| scene.scenarios[&name.into()].clone()).unwrap_or_default(), 0, rate)
     }
 
-    fn start(scene: &Scene, scenario: &Scenario, seed: u64, rate: f32) -> Self {
+    pub fn start(scene: &Scene, scenario: &Scenario, seed: u64, rate: f32) -> Self {
         let mut options = RunOptions::default();
         options.seed = seed;
         let mut world = PhysicsWorld::new();
@@ -186,8 +192,8 @@ impl Yard {
         self.destruction().building(self.id()).expect("the building is there")
     }
 
-    pub fn standing(&self) -> f64 {
-        self.building().standing()
+    pub fn fixed(&self) -> f64 {
+        fixed(self.building())
     }
 
     pub fn pieces(&self, state: PieceState) -> impl Iterator<Item = Piece<'_>> {

@@ -45,17 +45,17 @@ fn harder_hits_show_and_add_up() {
     for hits in [1.0, 2.0] {
         yard.damage(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(1.0);
         assert_near(worst_damage(&yard), damage * hits, 0.04);
-        assert_eq!(yard.standing(), 1.0);
+        assert_eq!(yard.fixed(), 1.0);
     }
     yard.damage(point_blank(at(1.5, 1.5, 0.3), 6.0)).run(0.2);
-    assert_near(yard.standing(), 8.0 / 9.0, 1e-5);
+    assert_near(yard.fixed(), 8.0 / 9.0, 1e-5);
 }
 
 #[test]
 fn at_four_fifths_of_its_speed_nothing_breaks_and_the_ball_bounces_off() {
     for material in MaterialLibrary::default().names().map(|name| name.as_str()) {
         at_every_spot(material, physical(material).break_speed * 0.8, 0.3, |yard, _, case| {
-            assert_eq!((yard.standing(), yard.destruction().counters().bonds_broken), (1.0, 0), "{case}");
+            assert_eq!((yard.fixed(), yard.destruction().counters().bonds_broken), (1.0, 0), "{case}");
             assert!(yard.ball_velocity().z > 0.0, "{case}: {}", yard.ball_velocity());
             assert!(worst_damage(yard) > 0.1, "{case}: {}", worst_damage(yard));
         });
@@ -66,7 +66,7 @@ fn at_four_fifths_of_its_speed_nothing_breaks_and_the_ball_bounces_off() {
 fn at_five_quarters_of_its_speed_something_breaks() {
     for material in MaterialLibrary::default().names().map(|name| name.as_str()) {
         at_every_spot(material, physical(material).break_speed * 1.25, 0.1, |yard, _, case| {
-            assert!(yard.standing() < 1.0, "{case}");
+            assert!(yard.fixed() < 1.0, "{case}");
         });
     }
 }
@@ -120,7 +120,7 @@ fn nothing_tunnels_through_a_thin_pane_at_three_hundred_metres_a_second() {
             let mut yard = Yard::seeded(&pane, 0);
             yard.damage(shot).run(0.1);
             let is_behind = yard.destruction().projectiles().any(|ball| ball.pose.translation.z < 0.0);
-            assert_eq!((yard.standing() == 0.0, is_behind), (breaks, breaks), "{mass} kg from {distance} m");
+            assert_eq!((yard.fixed() == 0.0, is_behind), (breaks, breaks), "{mass} kg from {distance} m");
         }
     }
 }

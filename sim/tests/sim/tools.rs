@@ -26,9 +26,9 @@ fn arm(mass: f32) -> Sweep {
 #[test]
 fn a_ray_breaks_the_first_chunk_on_its_line_if_it_has_the_energy() {
     let threshold = physical("concrete").break_energy();
-    assert_eq!(Yard::new(&walls("concrete", 2)).damage(ray(threshold * 0.95)).step().standing(), 1.0);
+    assert_eq!(Yard::new(&walls("concrete", 2)).damage(ray(threshold * 0.95)).step().fixed(), 1.0);
     let mut yard = Yard::new(&walls("concrete", 2));
-    assert_near(yard.damage(ray(threshold * 1.05)).step().standing(), 17.0 / 18.0, 1e-5);
+    assert_near(yard.damage(ray(threshold * 1.05)).step().fixed(), 17.0 / 18.0, 1e-5);
     assert!(yard.chunk_at(at(1.5, 1.5, 0.0)).velocity.z < 0.0);
 }
 
@@ -38,11 +38,7 @@ fn scenery_shields_a_wall_from_rays_and_shots() {
     for damage in [Damage::from(ray(1e6)), Shot::new(at(1.5, 1.5, 0.6), at(1.5, 1.5, 0.0)).into()] {
         for steps_before in [0.0, 0.1] {
             let mut yard = Yard::with(&baked(&walls("concrete", 1)), 0, |project| project.scenery.push(shield));
-            assert_eq!(
-                yard.run(steps_before).damage(damage).run(0.3).standing(),
-                1.0,
-                "{damage:?} at {steps_before} s"
-            );
+            assert_eq!(yard.run(steps_before).damage(damage).run(0.3).fixed(), 1.0, "{damage:?} at {steps_before} s");
         }
     }
 }

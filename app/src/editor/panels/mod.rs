@@ -81,8 +81,10 @@ fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let (counters, standing) = (state.run.destruction().counters(), state.run.runner.standing() * 100.0);
             let text = format!(
-                "{standing:.1}% standing   {} moving   {} bonds broken",
-                counters.moving, counters.bonds_broken
+                "{standing:.1}% standing   {:.2} m mean height   {} moving   {} bonds broken",
+                crate::run::mean_height(&state.run.runner),
+                counters.moving,
+                counters.bonds_broken
             );
             ui.label(RichText::new(text).monospace().color(color::TEXT_WEAK));
         });

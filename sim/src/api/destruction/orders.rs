@@ -72,7 +72,7 @@ impl Destruction {
     #[doc = crate::api::example!()]
     /// destruction.release(wall, &"wall".into(), None)?;
     /// run(&mut destruction, &mut world, 1);
-    /// assert!(destruction.events().iter().any(|event| matches!(event, Event::PartLost { .. })));
+    /// assert!(destruction.events().iter().any(|event| matches!(event, Event::Loosened { .. })));
     /// assert!(destruction.release(wall, &"roof".into(), None).is_err());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

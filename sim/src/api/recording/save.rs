@@ -111,6 +111,7 @@ impl Save {
                 player.play(debris, world, physics, frame);
                 player.pose(debris, world, physics, 1.0);
                 player.finish(debris, world, physics, end_state);
+                world.note_moves();
                 losses::report(&mut world.buildings[building], building, &mut world.report.events);
             }
             let Instance { archetype, state, .. } = &mut world.buildings[building];

@@ -70,7 +70,8 @@ impl Recordings {
         frame_secs: f32,
         scale_of: impl Fn(&Arc<Archetype>) -> f32,
     ) -> Option<SetPiece> {
-        let lost = |building: &BuildingId| buildings[*building].state.fallen_volume;
+        let lost =
+            |building: &BuildingId| (1.0 - buildings[*building].standing()) * buildings[*building].archetype.volume();
         let damaged = self.0.into_iter().filter(|(id, _)| lost(id) > 0.0);
         let (building, (recorder, mut frames)) = damaged.max_by(|a, b| lost(&a.0).total_cmp(&lost(&b.0)))?;
         frames.truncate(frames.iter().rposition(|frame| !frame.is_still()).map_or(0, |last| last + 1));

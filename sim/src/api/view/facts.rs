@@ -62,6 +62,8 @@ pub struct IslandView<'a> {
     pub body: Option<RigidBodyHandle>,
     /// What it is in the physics world.
     pub state: DebrisState,
-    /// Why.
+    /// Why it is in that state.
     pub trigger: Trigger,
+    /// It has broken into several islands, which move as one until there are bodies for them.
+    pub awaits_split: bool,
 }

@@ -74,12 +74,23 @@ impl<'a> BuildingView<'a> {
         !self.instance.is_active()
     }
 
-    /// The share of its volume that still stands.
+    /// The share of its volume that still stands. A piece stands until it is dust, is 0.5 m from its place, or has
+    /// turned by 15°, whether it is fixed or loose.
     pub fn standing(&self) -> f64 {
-        (1.0 - self.instance.state.fallen_volume / self.instance.archetype.volume()).max(0.0)
+        self.instance.standing()
     }
 
-    /// The same for the parts with this name or tag. Nothing if it has none.
+    /// The mean height of its matter above its own y = 0, in metres. Dust counts as lying at that level.
+    pub fn mean_height(&self) -> f32 {
+        if self.is_intact() {
+            return self.pose().transform_point(self.archetype().centroid()).y - self.pose().translation.y;
+        }
+        let solid = self.pieces().filter(Piece::is_solid);
+        let moment = solid.map(|piece| f64::from(piece.solid.volume * (piece.centre().y - self.pose().translation.y)));
+        (moment.sum::<f64>() / self.archetype().volume()) as f32
+    }
+
+    /// The share that still stands of the parts with this name or tag, if it has any.
     pub fn standing_of(&self, part: &crate::data::Name) -> Option<f64> {
         let parts = self.instance.parts_called(part);
         let (stands, all) = self.instance.volumes_of(|part| parts.contains(&part));
@@ -213,6 +224,7 @@ impl<'a> BuildingView<'a> {
             body: island.body,
             state: island.state,
             trigger: island.trigger,
+            awaits_split: island.awaits_split,
         })
     }
 

@@ -20,6 +20,8 @@ pub struct VoxelPart {
     pub(super) grid: Arc<Grid>,
     /// The side of a voxel, in metres.
     pub(super) cell: f64,
+    /// How far the voxels may lie from the shape that they were made of, in metres.
+    pub snap: f32,
     /// The grid's origin in each copy of the part.
     pub(super) origins: Vec<Origin>,
     /// The index of each swatch's material among the part's.
@@ -56,7 +58,7 @@ impl VoxelPart {
         part_field: &Field,
         warnings: &mut Vec<Invalid>,
     ) -> Result<(Self, Vec<Primitive>), Invalid> {
-        let VoxelSource { grid, cell, swatches, origins, field } = source;
+        let VoxelSource { grid, cell, snap, swatches, origins, field } = source;
         let count = grid.counts().iter().sum::<usize>() * origins.len();
         if count == 0 {
             return Err(field.invalid("there is no solid in it: it has no voxels"));
@@ -88,7 +90,7 @@ impl VoxelPart {
         let shards = |layout| if let Layout::Pane { shards_per_m2 } = layout { Some(shards_per_m2) } else { None };
         let panes = materials.iter().map(|material_index| shards(material_index.material.layout)).collect();
         let primitives = boxes.iter().map(|&(_, material_index)| material_index).collect();
-        Ok((Self { grid, cell: cell.into(), origins, swatches, primitives, panes, clump, grain }, placed))
+        Ok((Self { grid, cell: cell.into(), snap, origins, swatches, primitives, panes, clump, grain }, placed))
     }
 
     /// Returns the index of a primitive's material among the part's.

@@ -13,6 +13,8 @@ pub struct VoxelSource {
     pub grid: Arc<Grid>,
     /// The side of a voxel, in metres.
     pub cell: f32,
+    /// How far the voxels may lie from the shape that they were made of, in metres.
+    pub snap: f32,
     /// The index of each swatch's material among the part's.
     pub swatches: Vec<usize>,
     /// The grid's origin in each copy of the part.
@@ -52,7 +54,7 @@ impl VoxelSource {
             let [min, max] = [opening.min, opening.max].map(|corner| ((corner - at) / cell).round().as_ivec3());
             Arc::make_mut(&mut grid).fill(Cells::new(min, max), None);
         }
-        Ok(Self { grid, cell, swatches, origins: origins.to_vec(), field })
+        Ok(Self { grid, cell, snap: 0.0, swatches, origins: origins.to_vec(), field })
     }
 
     /// Voxelises the blocks of a part with the `Voxels` layout. Each block comes with the index of its material.
@@ -67,6 +69,13 @@ impl VoxelSource {
         let grid = raster::rasterise(blocks, palette, cell.into());
         let grid = grid.map_err(|error| field.invalid(format!("{error}; use larger cells")))?;
         let origins = vec![Origin { at: Vec3::ZERO, turn: Quat::IDENTITY }];
-        Ok(Self { grid: Arc::new(grid), cell, swatches: (0..materials.len()).collect(), origins, field })
+        Ok(Self {
+            grid: Arc::new(grid),
+            cell,
+            snap: cell / 2.0,
+            swatches: (0..materials.len()).collect(),
+            origins,
+            field,
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Each chunk's neighbours, and how it stood at the bake.
 
 use super::Baked;
-use crate::data::id::{BondId, ChunkId, Id, Span, Table};
+use crate::data::id::{BondId, ChunkId, Id, Table};
 use std::collections::VecDeque;
 
 /// A face carries upward when its normal is within 60° of upright.
@@ -24,8 +24,6 @@ pub(crate) struct Graph {
     /// Whether each chunk had a path from an anchor that only ever went up.
     pub upright: Table<ChunkId, bool>,
     pub unsupported: Vec<ChunkId>,
-    /// The chunks that are panes, in order.
-    pub panes: Vec<ChunkId>,
 }
 
 impl Graph {
@@ -48,7 +46,6 @@ impl Graph {
             links: ends.iter().map(|&(_, link)| link).collect(),
             upright: Table::default(),
             unsupported: Vec::new(),
-            panes: baked.chunks.entries().filter(|(_, chunk)| chunk.is_pane()).map(|(id, _)| id).collect(),
         };
 
         graph.upright = graph.hops_from_anchors(baked, |link| link.is_up).iter().map(Option::is_some).collect();
@@ -63,12 +60,6 @@ impl Graph {
 
     pub fn links(&self, chunk: ChunkId) -> &[Link] {
         &self.links[self.starts[chunk.index()] as usize..self.starts[chunk.index() + 1] as usize]
-    }
-
-    pub fn has_pane_in(&self, chunks: Span<ChunkId>) -> bool {
-        let range = chunks.range();
-        let next = self.panes.partition_point(|pane| pane.index() < range.start);
-        self.panes.get(next).is_some_and(|pane| pane.index() < range.end)
     }
 
     fn hops_from_anchors(&self, baked: &Baked, follows: impl Fn(&Link) -> bool) -> Table<ChunkId, Option<u32>> {

@@ -18,7 +18,7 @@ pub(crate) use items::{Block, Breakup, Origin, PlumbLine, Seam};
 
 use crate::data::geometry::{Fit, PlacedShape, Solid};
 use crate::data::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};
-use crate::data::math::{Aabb, Vec3, grown};
+use crate::data::math::{Aabb, DVec3, Vec3, grown};
 use crate::data::tuning::Tuning;
 use rapier3d::geometry::SharedShape;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
@@ -46,6 +46,7 @@ pub struct Archetype {
     tree: Bvh,
     bounds: Aabb,
     volume: f64,
+    centroid: Vec3,
     intact_shape: OnceLock<SharedShape>,
     pub(super) checksum: OnceLock<u64>,
     clusters: OnceLock<Clusters>,
@@ -64,11 +65,15 @@ impl Archetype {
     }
 
     pub(crate) fn with_tree(tree: Bvh, baked: Baked, tuning: Tuning) -> Self {
+        let solids = || baked.chunks.iter().map(|chunk| &chunk.solid);
+        let volume: f64 = solids().map(|solid| f64::from(solid.volume)).sum();
         Self {
             graph: Graph::new(&baked),
             tree,
             bounds: Aabb::from_points_ref(baked.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices())),
-            volume: baked.chunks.iter().map(|chunk| f64::from(chunk.solid.volume)).sum(),
+            volume,
+            centroid: (solids().map(|solid| solid.centre.as_dvec3() * f64::from(solid.volume)).sum::<DVec3>() / volume)
+                .as_vec3(),
             baked,
             tuning,
             intact_shape: OnceLock::new(),
@@ -122,6 +127,14 @@ impl Archetype {
         self.texture(&self.baked.chunks[chunk]).origin.turn * Vec3::Z
     }
 
+    /// Returns how thick that wall or slab is, in metres.
+    pub(crate) fn wall_thickness(&self, chunk: ChunkId) -> f32 {
+        let (own, normal) = (&self.baked.chunks[chunk], self.wall_normal(chunk));
+        let solid = self.baked.blocks[own.block].solid.as_ref().unwrap_or(&own.solid);
+        let depths = || solid.hull.vertices().iter().map(|corner| corner.dot(normal));
+        depths().fold(f32::MIN, f32::max) - depths().fold(f32::MAX, f32::min)
+    }
+
     /// Returns the tuning that the archetype was baked with.
     pub fn tuning(&self) -> &Tuning {
         &self.tuning
@@ -135,6 +148,11 @@ impl Archetype {
     /// Returns the volume of the intact building, in m³.
     pub fn volume(&self) -> f64 {
         self.volume
+    }
+
+    /// Returns the centre of the intact building's volume.
+    pub(crate) fn centroid(&self) -> Vec3 {
+        self.centroid
     }
 
     /// Returns the mass of the intact building, in kg. A material that `tuning` lacks weighs nothing.

@@ -180,10 +180,15 @@ impl Physical {
         Shot::REFERENCE_MASS * self.break_speed * self.break_speed / 2.0
     }
 
+    /// Returns the energy under which a hit does nothing, in joules.
+    pub(crate) fn damage_energy(&self) -> f32 {
+        Shot::REFERENCE_MASS * self.damage_speed * self.damage_speed / 2.0
+    }
+
     /// Returns the share of full health that a hit takes.
     pub(crate) fn damage(&self, joules: f32) -> f32 {
         let break_energy = self.break_energy();
-        let damage_energy = Shot::REFERENCE_MASS * self.damage_speed * self.damage_speed / 2.0;
+        let damage_energy = self.damage_energy();
         if joules >= break_energy {
             1.0
         } else if joules > damage_energy {

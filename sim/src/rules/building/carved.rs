@@ -13,8 +13,6 @@ pub struct Carved {
     /// The pieces that its voxels became, whether or not it still carries them.
     pub first: PieceId,
     pub count: u32,
-    /// The volume that left it while it stood, in m³.
-    pub lost: f32,
 }
 
 impl Instance {
@@ -40,26 +38,17 @@ impl Instance {
         chunks.iter().copied().filter(|&chunk| self.carved(chunk).is_none()).collect()
     }
 
-    /// The volume of a chunk that stood until it left the building, in m³.
-    pub fn stood(&self, chunk: ChunkId) -> f32 {
-        self.archetype.chunks()[chunk].solid.volume - self.carved(chunk).map_or(0.0, |carved| carved.lost)
-    }
-
     /// Makes a baked fragment a piece that its clump carries. A clump's voxels are added in one go.
     pub fn add_voxel(&mut self, clump: ChunkId, fragment: u32) {
         self.state.fragments.push(Fragment { parent: clump, solid: FragmentSolid::Baked(fragment) });
         let first = self.state.pieces.push(PieceSlot { holder: Holder::Carried, ..PieceSlot::new(false) });
-        self.state.chunk_mut(clump).carved.get_or_insert(Carved { first, count: 0, lost: 0.0 }).count += 1;
+        self.state.chunk_mut(clump).carved.get_or_insert(Carved { first, count: 0 }).count += 1;
     }
 
-    /// Counts a voxel as fallen, if its clump stands.
-    pub fn note_carved_off(&mut self, voxel: PieceId) {
-        let (clump, volume) = (self.chunk_of(voxel), self.solid(voxel).volume);
-        if self.state.stands(clump) {
-            self.state.chunk_mut(clump).carved.iter_mut().for_each(|carved| carved.lost += volume);
-            self.state.fallen_volume += f64::from(volume);
-            self.state.revision += 1;
-        }
+    /// The share of a chunk's volume that it still has, which is less than 1 only for a carved clump.
+    pub fn share_left(&self, chunk: ChunkId) -> f32 {
+        let whole = self.archetype.chunks()[chunk].solid.volume;
+        self.carved(chunk).map_or(1.0, |_| (self.volume_of(&[chunk.into()]) / whole).min(1.0))
     }
 
     /// The voxels of a clump, if it has any that a blast can tell apart.

@@ -51,17 +51,4 @@ impl Instance {
     pub fn parts_called(&self, name: &Name) -> Vec<PartId> {
         self.archetype.parts().entries().filter(|(_, part)| part.is_called(name)).map(|(id, _)| id).collect()
     }
-
-    /// Returns the volume that stands of the parts that are `wanted`, and their whole volume, in m³.
-    pub fn volumes_of(&self, wanted: impl Fn(PartId) -> bool) -> (f64, f64) {
-        let chunks = self.archetype.chunks().entries().filter(|(_, chunk)| wanted(chunk.part));
-        chunks.fold((0.0, 0.0), |(stands, all), (id, chunk)| {
-            (stands + f64::from(self.standing_of(id)), all + f64::from(chunk.solid.volume))
-        })
-    }
-
-    /// The volume of a chunk that still stands, in m³.
-    pub fn standing_of(&self, chunk: ChunkId) -> f32 {
-        if self.holder(chunk) == Holder::Standing { self.stood(chunk) } else { 0.0 }
-    }
 }

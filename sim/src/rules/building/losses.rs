@@ -1,45 +1,128 @@
-//! Tells the game when a part, or a whole building, is down.
+//! What still stands to a player's eye, and the events that tell the game when a part or a building is down.
 
 use super::Instance;
+use super::state::Holder;
+use crate::data::archetype::Archetype;
 use crate::data::design::Expectation;
 use crate::data::event::Event;
-use crate::data::id::{BuildingId, Id, PartId};
-use crate::data::math::Vec3;
-use crate::data::memory::Allocation;
+use crate::data::id::{BuildingId, ChunkId, Id, PartId, PieceId, Table};
+use crate::data::math::{Pose, Vec3};
+
+/// A piece has gone once it is this many metres from its place, or has turned by 15°, half of which has this cosine.
+const GONE_METRES: f32 = 0.5;
+const GONE_HALF_COSINE: f32 = 0.991_444_9;
 
 #[derive(Clone, Default)]
 pub struct Losses {
-    /// The building's fallen volume when it was last looked at.
-    counted: f64,
-    parts: Vec<PartId>,
+    /// The volume that still stands of each chunk, in m³, and of the whole building.
+    volumes: Table<ChunkId, f32>,
+    total: f64,
+    /// Some piece has gone since the volumes were measured.
+    is_stale: bool,
+    /// By how much each part's volume that stands is over half, and whether its loss has been reported.
+    parts: Table<PartId, (f32, bool)>,
     has_collapsed: bool,
+}
+
+impl Losses {
+    pub fn new(archetype: &Archetype) -> Self {
+        Self {
+            volumes: archetype.chunks().iter().map(|chunk| chunk.solid.volume).collect(),
+            total: archetype.volume(),
+            parts: Table::filled(archetype.parts().len(), (0.0, false)),
+            ..Self::default()
+        }
+    }
+}
+
+impl Instance {
+    /// The share of its volume that still stands.
+    pub fn standing(&self) -> f64 {
+        if self.is_active() { self.state.losses.total / self.archetype.volume() } else { 1.0 }
+    }
+
+    /// Returns the volume that stands of the parts that are `wanted`, and their whole volume, in m³.
+    pub fn volumes_of(&self, wanted: impl Fn(PartId) -> bool) -> (f64, f64) {
+        let chunks = self.archetype.chunks().entries().filter(|(_, chunk)| wanted(chunk.part));
+        chunks.fold((0.0, 0.0), |(stands, all), (id, chunk)| {
+            let left = self.state.losses.volumes.get(id).unwrap_or(&chunk.solid.volume);
+            (stands + f64::from(*left), all + f64::from(chunk.solid.volume))
+        })
+    }
+
+    /// Whether something at this pose is still turned as the building is.
+    pub fn is_upright(&self, pose: &Pose) -> bool {
+        pose.rotation.dot(self.pose.rotation).abs() > GONE_HALF_COSINE
+    }
+
+    /// Takes note of a piece that has moved or ended. One that has gone never stands again.
+    pub fn note_moved(&mut self, piece: PieceId, pose: &Pose) {
+        let Some(slot) = self.state.pieces.get(piece).filter(|slot| !slot.has_gone) else { return };
+        let centre = self.solid(piece).centre;
+        let is_in_place = || {
+            self.is_upright(pose)
+                && pose.transform_point(centre).distance(self.pose.transform_point(centre)) < GONE_METRES
+        };
+        // What has split is judged by its fragments.
+        if slot.holder == Holder::Dust || (slot.holder != Holder::Split && !is_in_place()) {
+            self.state.pieces[piece].has_gone = true;
+            self.state.losses.is_stale = true;
+        }
+    }
+
+    /// Sums up what stands, and returns whether anything had gone since the last time.
+    pub fn measure_losses(&mut self) -> bool {
+        if !std::mem::take(&mut self.state.losses.is_stale) {
+            return false;
+        }
+        let mut volumes = std::mem::take(&mut self.state.losses.volumes);
+        volumes.fill(0.0);
+        for (piece, slot) in self.state.pieces.entries() {
+            let chunk = self.chunk_of(piece);
+            let is_there = slot.holder.is_solid() || slot.holder == Holder::Carried;
+            if is_there && slot.carved.is_none() && !slot.has_gone && !self.state.chunk(chunk).has_gone {
+                volumes[chunk] += self.solid(piece).volume;
+            }
+        }
+        let losses = &mut self.state.losses;
+        // Fragments add up to their chunk only to within rounding.
+        losses.total = losses.total.min(volumes.iter().map(|&volume| f64::from(volume)).sum());
+        losses.volumes = volumes;
+        true
+    }
 }
 
 /// Reports each loss once.
 pub fn report(instance: &mut Instance, building: BuildingId, events: &mut Vec<Event>) {
-    let fallen = instance.state.fallen_volume;
-    if std::mem::replace(&mut instance.state.losses.counted, fallen) == fallen {
+    if !instance.measure_losses() {
         return;
     }
-    let _allocating = Allocation::Fracturing.begin();
-    let (archetype, by) = (&instance.archetype, instance.state.hooks.instigator);
-    let mut sums: Vec<(f32, f32, Vec3)> = archetype.parts().iter().map(|_| (0.0, 0.0, Vec3::ZERO)).collect();
+    let is_down = instance.standing() <= f64::from(Expectation::COLLAPSED);
+    let Instance { archetype, state, pose, is_prop, .. } = instance;
+    let (losses, by) = (&mut state.losses, state.hooks.instigator);
+    losses.parts.iter_mut().for_each(|(surplus, _)| *surplus = 0.0);
     for (id, chunk) in archetype.chunks().entries() {
-        let (stands, all, moment) = &mut sums[chunk.part.index()];
-        *stands += instance.standing_of(id);
-        *all += chunk.solid.volume;
-        *moment += chunk.solid.centre * chunk.solid.volume;
+        losses.parts[chunk.part].0 += losses.volumes[id] - chunk.solid.volume * Expectation::COLLAPSED;
     }
-    let losses = &mut instance.state.losses;
-    for (part, &(stands, all, moment)) in archetype.parts().ids().zip(&sums) {
-        if all > 0.0 && stands <= all * Expectation::COLLAPSED && !losses.parts.contains(&part) {
-            losses.parts.push(part);
-            events.push(Event::PartLost { building, part, at: instance.pose.transform_point(moment / all), by });
+    for (index, (surplus, is_reported)) in losses.parts.iter_mut().enumerate() {
+        if *surplus > 0.0 || *is_reported {
+            continue;
+        }
+        *is_reported = true;
+        let part = PartId::from_index(index);
+        if let Some(centre) = centre_of(archetype, part) {
+            events.push(Event::PartLost { building, part, at: pose.transform_point(centre), by });
         }
     }
-    let is_down = 1.0 - fallen / archetype.volume() <= f64::from(Expectation::COLLAPSED);
-    if is_down && !instance.is_prop && !losses.has_collapsed {
+    if is_down && !*is_prop && !losses.has_collapsed {
         losses.has_collapsed = true;
         events.push(Event::Collapsed { building, by });
     }
+}
+
+/// A part that later ones have overlapped completely has no centre.
+fn centre_of(archetype: &Archetype, part: PartId) -> Option<Vec3> {
+    let solids = || archetype.chunks().iter().filter(|chunk| chunk.part == part).map(|chunk| &chunk.solid);
+    let volume: f32 = solids().map(|solid| solid.volume).sum();
+    (volume > 0.0).then(|| solids().map(|solid| solid.centre * (solid.volume / volume)).sum())
 }

@@ -91,14 +91,6 @@ impl Instance {
             && self.pose.rotation.dot(pose.rotation).abs() > 1.0 - 1e-5
     }
 
-    /// Counts those of the chunks that have just stopped standing.
-    pub fn count_fallen(&mut self, chunks: &[ChunkId]) {
-        self.state.revision += 1;
-        for &chunk in chunks {
-            self.state.fallen_volume += if self.state.stands(chunk) { 0.0 } else { f64::from(self.stood(chunk)) };
-        }
-    }
-
     pub fn is_active(&self) -> bool {
         !self.state.pieces.is_empty()
     }
@@ -112,6 +104,11 @@ impl Instance {
     /// Whether an island of this volume is a large part of the building.
     pub fn is_bulk(&self, volume: f32, budgets: &Budgets) -> bool {
         volume >= budgets.large_volume && f64::from(volume) >= self.archetype.volume() * BULK_SHARE
+    }
+
+    /// Whether a support rule has given up all of these pieces.
+    pub fn is_given_up<P: Into<PieceId> + Copy>(&self, pieces: &[P]) -> bool {
+        pieces.iter().all(|&piece| self.state.support.failing.get(self.chunk_of(piece.into())) == Some(&true))
     }
 
     pub fn holder(&self, piece: impl Into<PieceId>) -> Holder {

@@ -38,6 +38,8 @@ pub struct PieceSlot {
     /// Health goes from 1 down to 0.
     pub health: f32,
     pub anchored: bool,
+    /// A player would say that it no longer stands.
+    pub has_gone: bool,
     /// Where it was when it turned to dust or split.
     pub ended_at: Pose,
     pub carved: Option<Carved>,
@@ -45,7 +47,14 @@ pub struct PieceSlot {
 
 impl PieceSlot {
     pub fn new(anchored: bool) -> Self {
-        Self { holder: Holder::Standing, health: 1.0, anchored, ended_at: Pose::IDENTITY, carved: None }
+        Self {
+            holder: Holder::Standing,
+            health: 1.0,
+            anchored,
+            has_gone: false,
+            ended_at: Pose::IDENTITY,
+            carved: None,
+        }
     }
 }
 
@@ -80,7 +89,6 @@ pub struct State {
     /// How many timers its debris has started, which spreads their first checks.
     pub timers_started: u32,
     pub bonds_broken: u64,
-    pub fallen_volume: f64,
     pub dust_volume: f64,
 }
 
@@ -94,6 +102,7 @@ impl State {
             bonds: Table::filled(archetype.bonds().len(), 1.0),
             support: Support::new(archetype),
             causes: Causes::new(archetype),
+            losses: Losses::new(archetype),
             ..Self::default()
         }
     }

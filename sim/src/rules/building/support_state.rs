@@ -18,10 +18,12 @@ pub struct Support {
     pub groans: Vec<Groan>,
     /// The stress solver has a network of this state, with these materials.
     pub has_network: bool,
-    /// The step until which what has tipped off it is spared by the stress rule.
+    /// The step until which what has tipped off it is spared from breaking under its own weight.
     pub hinged_until: u64,
     /// Storeys that came down whole, as part of something larger, and are still to be crushed.
     pub falling_storeys: Vec<StoreyId>,
+    /// The fastest that those storeys have fallen since one was last crushed, in m/s.
+    pub fastest_fall: f32,
     /// The step at which a storey was last crushed.
     pub crushed_at: u64,
     pub storeys_changed: bool,

@@ -3,7 +3,6 @@
 use super::joint_stress::{JointStress, LEAST_LIMIT};
 use super::structure::{State, Structure};
 use super::{Failure, JointId, Outcome};
-use crate::data::state::Overload;
 
 /// In each round of an unbroken run of failures, joints fail down to this share of the worst
 /// overload.
@@ -23,10 +22,10 @@ pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged
         let counts = joint_stress.gives_way() || (has_converged && !(is_mechanism && joint_stress.residual.is_some()));
         let worst = joint_stress.worst(face);
         if counts && worst.ratio() > 1.0 && face.state != State::Gone {
-            let cracks = face.state == State::Sound && face.strength.opens && worst.kind != Overload::Compression;
-            let outcome = if cracks { Outcome::Cracked } else { Outcome::Gone };
+            let snapped = joint_stress.weaker_node(face);
+            let outcome = if joint_stress.would_open(face) { Outcome::Cracked } else { Outcome::Gone };
             let (kind, stress, limit) = (worst.kind, worst.stress, worst.limit);
-            failures.push(Failure { joint: JointId(joint), outcome, kind, stress, limit });
+            failures.push(Failure { joint: JointId(joint), outcome, snapped, kind, stress, limit });
         }
     }
     failures.sort_by(|a, b| ratio(b).total_cmp(&ratio(a)));

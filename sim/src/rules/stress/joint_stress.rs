@@ -3,9 +3,10 @@
 use super::Load;
 use super::crack::RESIDUAL_STIFFNESS;
 use super::equations::Equations;
+use super::model::NodeId;
 use super::spatial::Vec6;
 use super::spring::{opening_at, torsion_modulus};
-use super::structure::{Face, Structure};
+use super::structure::{Face, State, Structure};
 use crate::data::state::Overload;
 
 /// No limit is less than this many Pa, so that ratios are finite and rounding breaks nothing.
@@ -22,7 +23,7 @@ pub struct StressCheck {
 }
 
 impl StressCheck {
-    fn new(kind: Overload, stress: f32, limit: f32) -> Self {
+    pub fn new(kind: Overload, stress: f32, limit: f32) -> Self {
         Self { kind, stress, limit: limit.max(LEAST_LIMIT) }
     }
 
@@ -42,6 +43,8 @@ pub struct JointStress {
     pressure: f32,
     /// The stress that a crack needs and cannot supply. A sound joint has none.
     pub residual: Option<StressCheck>,
+    /// The bending within a long node that the joint supports.
+    pub span: Option<(NodeId, StressCheck)>,
 }
 
 impl JointStress {
@@ -89,7 +92,7 @@ impl JointStress {
         let stress = |value: f64| if value > 0.0 { (value as f32).min(f32::MAX) } else { 0.0 };
         let load =
             Load { compression: stress(closure * modulus), tension: stress(gap * modulus), shear: stress(shear) };
-        Self { load, pressure: stress(-force[0] / face.area), residual: None }
+        Self { load, pressure: stress(-force[0] / face.area), residual: None, span: None }
     }
 
     /// Returns whether the joint is a crack that has really opened or slid.
@@ -98,6 +101,21 @@ impl JointStress {
     }
 
     pub fn worst(&self, face: &Face) -> StressCheck {
+        self.span.into_iter().fold(self.worst_on_face(face), |worst, (_, span)| worst.or_worse(span))
+    }
+
+    /// Returns whether too much of the joint's worst stress would crack it, and leave it bearing.
+    pub fn would_open(&self, face: &Face) -> bool {
+        let can_crack = face.state == State::Sound && face.strength.opens && self.weaker_node(face).is_none();
+        can_crack && self.worst(face).kind != Overload::Compression
+    }
+
+    /// Returns the node that is nearer to snapping than the joint is to failing.
+    pub fn weaker_node(&self, face: &Face) -> Option<NodeId> {
+        self.span.filter(|(_, span)| span.ratio() > self.worst_on_face(face).ratio()).map(|(node, _)| node)
+    }
+
+    fn worst_on_face(&self, face: &Face) -> StressCheck {
         let (load, strength) = (&self.load, &face.strength);
         let crushing = StressCheck::new(Overload::Compression, load.compression, strength.compression);
         match self.residual {

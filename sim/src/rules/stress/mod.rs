@@ -17,12 +17,13 @@ mod model;
 mod failures;
 mod simd;
 mod solver;
+mod span;
 mod spatial;
 mod spring;
 mod structure;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
+pub(crate) use model::{Failure, Joint, JointId, Mode, Node, NodeId, Outcome, PointLoad, Progress, Span, Strength};
 pub use model::{Load, Utilisation};
 pub(crate) use solver::Solver;

@@ -24,6 +24,20 @@ pub(crate) struct Node {
     pub young: f32,
 }
 
+/// A node that is long enough to break by bending, taken as a bar with a rectangular section.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub node: NodeId,
+    /// The direction and the length of the bar.
+    pub axis: Vec3,
+    pub length: f32,
+    /// The two sides of the section, and its area.
+    pub depths: [Vec3; 2],
+    pub area: f32,
+    /// The stress that snaps it, in Pa.
+    pub strength: f32,
+}
+
 /// The limits of a joint, in Pa.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Strength {
@@ -86,6 +100,8 @@ pub(crate) enum Outcome {
 pub(crate) struct Failure {
     pub joint: JointId,
     pub outcome: Outcome,
+    /// The node that snaps, if it is one beside the joint that fails, and not the joint itself.
+    pub snapped: Option<NodeId>,
     pub kind: Overload,
     /// The stress, in Pa. For a crack that gives way, it is the stress that would hold the crack.
     pub stress: f32,

@@ -48,6 +48,12 @@ impl Solver {
         }
     }
 
+    /// Has these nodes checked along their length too.
+    pub fn with_spans(mut self, spans: Vec<super::Span>) -> Self {
+        self.structure.spans = spans;
+        self
+    }
+
     pub fn set_mode(&mut self, mode: Mode) {
         if self.mode != mode {
             self.mode = mode;
@@ -180,6 +186,15 @@ impl Solver {
         worst.map(|worst| Utilisation { ratio: worst.ratio(), kind: worst.kind }).unwrap_or_default()
     }
 
+    pub fn span_stresses(&self) -> impl Iterator<Item = (NodeId, f32)> {
+        self.stresses.iter().filter_map(|joint_stress| joint_stress.span).map(|(node, check)| (node, check.stress))
+    }
+
+    /// Returns whether the joint's worst stress would only crack it.
+    pub fn would_open(&self, joint: JointId) -> bool {
+        self.joint_stress(joint).is_some_and(|stress| stress.would_open(&self.structure.faces[joint.0 as usize]))
+    }
+
     pub fn is_cracked(&self, joint: JointId) -> bool {
         self.state(joint) == State::Cracked
     }
@@ -195,7 +210,10 @@ impl Solver {
         if self.task == Task::Solve {
             let termination = self.equilibrium.advance(&self.structure, &self.loads, self.mode, work)?;
             let Equilibrium { equations, motions, .. } = &self.equilibrium;
-            let stresses = JointStress::of_all(&self.structure, equations, motions);
+            let mut stresses = JointStress::of_all(&self.structure, equations, motions);
+            if termination == Termination::Converged {
+                super::span::check_all(&self.structure, &self.loads, motions, &mut stresses);
+            }
             *work += 2 * equations.sound.len() as u64 + CRACK_WORK * equations.cracks.len() as u64;
             self.has_converged = termination == Termination::Converged;
             if self.has_converged {

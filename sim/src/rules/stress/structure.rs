@@ -2,6 +2,7 @@
 
 use super::crack::Crack;
 use super::linear::Adjacency;
+use super::model::Span;
 use super::spring::{Spring, torsion_constant};
 use super::{Joint, Node, Strength};
 use crate::data::geometry::section::Moments;
@@ -36,6 +37,7 @@ pub struct Structure {
     pub springs: Vec<Spring>,
     pub faces: Vec<Face>,
     pub joints_of: Adjacency,
+    pub spans: Vec<Span>,
     corners: Vec<Vec2>,
 }
 

@@ -5,6 +5,7 @@ pub mod islands;
 pub mod network;
 pub mod overload;
 pub mod release;
+pub mod spans;
 pub mod storeys;
 pub mod tipping;
 pub mod upward;

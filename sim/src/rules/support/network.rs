@@ -1,5 +1,6 @@
 //! A building's chunks and bonds as the stress solver's nodes and joints.
 
+use super::spans;
 use crate::data::archetype::Bond;
 use crate::data::design::Joints;
 use crate::data::id::{BondId, ChunkId, Id};
@@ -27,9 +28,11 @@ pub struct Network {
 /// The weaker of the two materials in each respect, less what damage has taken.
 fn strength(instance: &Instance, bond: &Bond, health: f32, is_loose: bool) -> Strength {
     let [a, b] = bond.chunks.map(|chunk| instance.material(chunk));
-    let share = health * if is_loose { a.falling_bond_strength.min(b.falling_bond_strength) } else { 1.0 };
+    // A carved clump bears with the voxels that it has left.
+    let left = bond.chunks.map(|chunk| instance.share_left(chunk)).into_iter().fold(1.0, f32::min);
+    let share = left * health * if is_loose { a.falling_bond_strength.min(b.falling_bond_strength) } else { 1.0 };
     Strength {
-        compression: a.compression.min(b.compression),
+        compression: a.compression.min(b.compression) * left,
         tension: a.tension.min(b.tension) * share,
         shear: a.shear.min(b.shear) * share,
         friction: a.friction.min(b.friction),
@@ -63,7 +66,7 @@ impl Network {
         let archetype = &instance.archetype;
         let node = |&chunk: &ChunkId| {
             let (solid, material) = (&archetype.chunks()[chunk].solid, instance.material(chunk));
-            let mass = solid.volume * material.density;
+            let mass = solid.volume * instance.share_left(chunk) * material.density;
             let fixed = !is_loose && is_anchor(instance, chunk);
             Node { centre: solid.centre, mass, inertia: solid.inertia * mass, fixed, young: material.stiffness }
         };
@@ -87,9 +90,11 @@ impl Network {
                 });
             }
         }
+        let spans =
+            chunks.iter().zip(0..).flat_map(|(&chunk, node)| spans::of(instance, chunk, NodeId(node))).collect();
         let known = nodes.iter().map(|node| (true, node.fixed)).collect();
         Self {
-            solver: Solver::new(&nodes, joints.into_iter()),
+            solver: Solver::new(&nodes, joints.into_iter()).with_spans(spans),
             is_between_answers: true,
             chunks,
             bonds,
@@ -135,6 +140,11 @@ impl Network {
         self.solver.set_loads(gravity, &loads);
     }
 
+    /// The bending stress within each long chunk, in Pa.
+    pub fn span_stresses(&self) -> impl Iterator<Item = (ChunkId, f32)> {
+        self.solver.span_stresses().map(|(node, stress)| (self.chunks[node.0 as usize], stress))
+    }
+
     pub fn joints(&self) -> impl Iterator<Item = (JointId, BondId)> {
         self.bonds.iter().enumerate().map(|(place, &(bond, _))| (JointId(place as u32), bond))
     }
@@ -148,8 +158,9 @@ impl Network {
     /// The failures that leave nothing of a bond, worst first.
     pub fn breaks(&self, failures: &[Failure]) -> Vec<BrokenBond> {
         let gone = failures.iter().filter(|failure| failure.outcome == Outcome::Gone);
-        gone.map(|&Failure { joint, kind, stress, limit, .. }| BrokenBond {
+        gone.map(|&Failure { joint, snapped, kind, stress, limit, .. }| BrokenBond {
             bond: self.bonds[joint.0 as usize].0,
+            snapped: snapped.map(|node| self.chunks[node.0 as usize]),
             kind,
             stress,
             limit,
@@ -162,6 +173,8 @@ impl Network {
 #[derive(Clone, Copy, Debug)]
 pub struct BrokenBond {
     pub bond: BondId,
+    /// The long chunk beside the bond that snaps, if the stress is within that.
+    pub snapped: Option<ChunkId>,
     pub kind: Overload,
     pub stress: f32,
     pub limit: f32,
@@ -169,7 +182,7 @@ pub struct BrokenBond {
 
 impl BrokenBond {
     pub fn reason(&self) -> Reason {
-        let Self { bond, kind, stress, limit } = *self;
+        let Self { bond, kind, stress, limit, .. } = *self;
         Reason::Overload { bond, kind, stress, limit }
     }
 

@@ -34,6 +34,9 @@ pub fn break_bonds(instance: &Instance, breaks: &[BrokenBond]) -> FractureBatch 
     let mut cleared = Vec::new();
     for broken in breaks {
         batch.push(FractureCommand::break_bond(broken.bond));
+        if let Some(chunk) = broken.snapped {
+            batch.push(FractureCommand::Shatter { chunk, at: instance.archetype.chunks()[chunk].solid.centre });
+        }
         // A crushed bond that only let go would leave the load sitting where it was.
         if let Some(chunk) = broken.crushed_chunk(instance) {
             let at = instance.archetype.bonds()[broken.bond].centre;

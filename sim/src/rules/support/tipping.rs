@@ -69,7 +69,12 @@ fn cut_at(instance: &Instance, breaks: &[BrokenBond], broken: &BrokenBond, gravi
         weight * (middle.dot(outward) - hinge) / holding().map(moment).sum::<f32>().max(1.0)
     };
     let worst = (0..DIRECTIONS).map(overload).fold(0.0, f32::max);
-    let torn =
-        |bond| BrokenBond { bond, kind: Overload::Tension, stress: strength(bond) * worst, limit: strength(bond) };
+    let torn = |bond| BrokenBond {
+        bond,
+        snapped: None,
+        kind: Overload::Tension,
+        stress: strength(bond) * worst,
+        limit: strength(bond),
+    };
     (worst > 1.0).then(|| holding().map(torn).collect())
 }

@@ -2,14 +2,16 @@
 
 use super::schedule;
 use crate::data::event::Event;
-use crate::data::id::{BuildingId, ChunkId, IslandId, StoreyId};
+use crate::data::id::{BuildingId, ChunkId, StoreyId};
 use crate::data::random::Random;
+use crate::rules::building::Instance;
 use crate::rules::building::causes::{CauseId, Reason};
 use crate::rules::building::state::Holder;
 use crate::rules::building::support_state::Groan;
 use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::storeys;
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::island::Island;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 
@@ -21,9 +23,11 @@ const SAG_SHARE: f32 = 0.08;
 const CATCH_UP_SECS: f32 = 0.6;
 /// Its carriers then let go between these many seconds later.
 const STAGGER_SECS: (f64, f64) = (0.05, 0.25);
+/// Storeys that came down whole are crushed each time that they are slowed by this much, in m/s.
+const PANCAKE_SPEED: f32 = 0.8;
 /// The least time between one storey's going and the next one's, in a pancake.
 const PANCAKE_SECS: f32 = 0.3;
-/// An island crushes a storey if it has at least one in this many of its carriers.
+/// An island stands for a storey if it has a piece for each this many of its carriers.
 const ONE_CARRIER_IN: usize = 20;
 
 pub fn apply_storey_rules(world: &mut World, physics: &Physics, building: BuildingId) {
@@ -71,7 +75,9 @@ pub fn end_groans(debris: &mut Debris, world: &mut World, physics: &Physics, bui
         storeys::cut_unit_loose(instance, storey, &mut batch);
         batch.apply_to_graph(instance, world.step);
         let chunks = storeys::crushed(instance, storey, |holder| holder == Holder::Standing);
-        if chunks.is_empty() {
+        let carriers = &instance.archetype.storeys()[storey].carriers;
+        let loose = carriers.iter().filter(|&&chunk| instance.holder(chunk).island().is_some());
+        if chunks.is_empty() || loose.count() * 2 > carriers.len() {
             instance.state.support.falling_storeys.push(storey);
         }
         crush(debris, world, physics, building, (storey, cause), &chunks);
@@ -94,26 +100,35 @@ fn crush(
     schedule::schedule(debris, world, building, chunks, (Some(storey), cause), delay);
 }
 
-/// Crushes the lowest storey of an island of storeys that has just come down hard.
-pub fn pancake(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) {
-    let island = &debris.islands[id];
-    let (building, instance) = (island.building, &world.buildings[island.building]);
-    let support = &instance.state.support;
-    if support.falling_storeys.is_empty() || world.step < support.crushed_at + physics.steps_in(PANCAKE_SECS) {
+/// Crushes the lowest of the storeys that came down whole, once they have been slowed, at one blow or by degrees.
+pub fn pancake(debris: &mut Debris, world: &mut World, physics: &Physics, building: BuildingId) {
+    let instance = &world.buildings[building];
+    let (storeys, support) = (instance.archetype.storeys(), &instance.state.support);
+    let loose =
+        support.falling_storeys.iter().filter_map(|&storey| Some((storey, island_with(debris, instance, storey)?)));
+    let height = |&(storey, island): &(StoreyId, &Island)| island.pose.transform_point(storeys[storey].centre).y;
+    let Some((storey, island)) = loose.min_by(|a, b| height(a).total_cmp(&height(b))) else { return };
+    let speed = island.motion.linear.dot(physics.gravity.normalize_or_zero());
+    let is_due = world.step >= support.crushed_at + physics.steps_in(PANCAKE_SECS);
+    if !is_due || support.fastest_fall - speed < PANCAKE_SPEED {
+        let fastest = &mut world.buildings[building].state.support.fastest_fall;
+        *fastest = fastest.max(speed);
         return;
     }
-    let height = |storey: &StoreyId| island.pose.transform_point(instance.archetype.storeys()[*storey].centre).y;
-    let is_here = |storey: &StoreyId| {
-        let carriers = &instance.archetype.storeys()[*storey].carriers;
-        let here = || carriers.iter().filter(|&&chunk| instance.holder(chunk) == Holder::Island(id)).count();
-        island.pieces.len() * ONE_CARRIER_IN >= carriers.len() && here() * ONE_CARRIER_IN >= carriers.len().max(1)
-    };
-    let lowest = support.falling_storeys.iter().copied().filter(is_here).min_by(|a, b| height(a).total_cmp(&height(b)));
-    if let Some(storey) = lowest {
-        let chunks = storeys::crushed(instance, storey, |holder| matches!(holder, Holder::Island(_)));
-        let state = &mut world.buildings[building].state;
-        state.support.falling_storeys.retain(|&falling| falling != storey);
-        let cause = state.causes.record(world.step, Reason::Landing, None);
-        crush(debris, world, physics, building, (storey, cause), &chunks);
-    }
+    let mut chunks = storeys::crushed(instance, storey, |holder| matches!(holder, Holder::Island(_)));
+    chunks.retain(|&chunk| !support.failing[chunk]);
+    let state = &mut world.buildings[building].state;
+    state.support.falling_storeys.retain(|&falling| falling != storey);
+    state.support.fastest_fall = 0.0;
+    let cause = state.causes.record(world.step, Reason::Landing, None);
+    crush(debris, world, physics, building, (storey, cause), &chunks);
+}
+
+/// Returns the heaviest moving island that has a good share of a storey's carriers.
+fn island_with<'a>(debris: &'a Debris, instance: &Instance, storey: StoreyId) -> Option<&'a Island> {
+    let carriers = &instance.archetype.storeys()[storey].carriers;
+    let islands = carriers.iter().filter_map(|&chunk| debris.islands.get(instance.holder(chunk).island()?));
+    let large =
+        islands.filter(|island| island.pool.is_some() && island.pieces.len() * ONE_CARRIER_IN >= carriers.len());
+    large.max_by(|a, b| a.mass.total_cmp(&b.mass))
 }

@@ -1,17 +1,17 @@
-//! Lets go of what the rules have given up, when its turn comes and there are bodies for it.
+//! Lets go of what the rules have given up, when its turn comes.
 
-use super::shoves::Shoves;
+use super::spill;
 use crate::data::event::Instigator;
 use crate::data::id::{BuildingId, ChunkId, PartId, StoreyId};
 use crate::data::memory::Allocation;
-use crate::data::state::{Lod, Pool, Trigger};
+use crate::data::state::{Pool, Trigger};
 use crate::rules::building::causes::Reason;
-use crate::rules::building::state::Holder;
+use crate::rules::building::state::{Holder, State};
 use crate::rules::building::support_state::Release;
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::FractureBatch;
 use crate::rules::support::release;
-use crate::runtime::debris::pool::FreeBodies;
+use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -20,21 +20,17 @@ use crate::runtime::{fracture, standing};
 /// Making a large island anew is costly, so it waits until this many bodies are free.
 const OVERDUE_BATCH: u32 = 16;
 /// Gives the heaviest island that is really several the bodies that have come free since.
-pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physics, shoves: &mut Shoves) {
-    let has_room = |room: FreeBodies| {
-        room.available_for_chunks() >= OVERDUE_BATCH.min(room.capacity(Pool::Small).div_ceil(4)).max(1)
+pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    let has_room = |island: &Island| {
+        let free = debris.free_bodies(island.building);
+        let spare =
+            if island.awaited_pool == Pool::Large { free.available_for_chunks() } else { free.available(Pool::Small) };
+        spare >= OVERDUE_BATCH.min(free.capacity(Pool::Small).div_ceil(4)).max(1)
     };
-    let overdue =
-        debris.live().filter(|(_, island)| island.awaits_split && has_room(debris.free_bodies(island.building)));
+    let overdue = debris.live().filter(|(_, island)| island.awaits_split && has_room(island));
     let Some((id, island)) = overdue.max_by(|a, b| a.1.mass.total_cmp(&b.1.mass)) else { return };
-    let (building, instance) = (island.building, &world.buildings[island.building]);
-    let still_carries = island.pieces.iter().any(|&piece| !instance.state.support.failing[instance.chunk_of(piece)]);
-    let group = Group { building, holder: Holder::Island(id) };
-    let born = fracture::apply(debris, world, physics, group, FractureBatch::default());
-    if still_carries && !born.is_empty() {
-        let pushed: Vec<StoreyId> = world.buildings[building].archetype.storeys().ids().collect();
-        born.into_iter().for_each(|island| shoves.start(debris, world, physics, island, &pushed));
-    }
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    fracture::apply(debris, world, physics, group, FractureBatch::default());
 }
 
 /// Cuts what stands of some parts loose from the rest and from the world, protected or not.
@@ -58,27 +54,15 @@ pub fn release_parts(
     fracture::apply(debris, world, physics, Group::standing(building), batch);
 }
 
-pub fn release_due(
-    debris: &mut Debris,
-    world: &mut World,
-    physics: &mut Physics,
-    shoves: &mut Shoves,
-    building: BuildingId,
-) {
+pub fn release_due(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
     if world.buildings[building].state.support.releases.is_empty() {
         return;
     }
-    let room = if world.buildings[building].lod == Lod::Far {
-        u32::MAX
-    } else {
-        debris.free_bodies(building).available_for_chunks()
-    };
-    if room == 0 {
-        debris.pools.refuse(Pool::Small);
-    }
     let step = world.step;
-    let releases = &mut world.buildings[building].state.support.releases;
-    let mut due: Vec<Release> = releases.extract_if(.., |release| release.step <= step).take(room as usize).collect();
+    let State { support, pieces, .. } = &mut world.buildings[building].state;
+    let releases = &mut support.releases;
+    releases.retain(|release| release.chunks.iter().any(|&chunk| pieces[chunk.into()].holder.is_solid()));
+    let mut due: Vec<Release> = releases.extract_if(.., |release| release.step <= step).collect();
 
     // A group may have fallen with an island since. It then breaks out of that.
     let instance = &world.buildings[building];
@@ -106,7 +90,7 @@ pub fn release_due(
             loose.extend(rest::thaw(debris, world, physics, island, Trigger::SupportLost).then_some(island));
         }
         for island in loose {
-            shoves.start(debris, world, physics, island, &pushed);
+            spill::push_carriers(debris, world, physics, island, &pushed);
         }
     }
 }

@@ -3,7 +3,7 @@
 pub mod crush;
 pub mod letting_go;
 pub mod schedule;
-pub mod shoves;
+pub mod spill;
 
 use crate::data::design::Rule;
 use crate::data::event::Event;
@@ -18,14 +18,13 @@ use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use crate::runtime::{fracture, standing};
-use shoves::Shoves;
 
 /// How fast a loss of upward support climbs a wall, in m/s.
 const RIPPLE_SPEED: f32 = 10.0;
 
-pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics, shoves: &mut Shoves) {
+pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     let _allocating = Allocation::Fracturing.begin();
-    letting_go::split_overdue(debris, world, physics, shoves);
+    letting_go::split_overdue(debris, world, physics);
     let mut felling = std::mem::take(&mut world.felling);
     felling.retain(|&(building, joules)| !fell(debris, world, physics, building, joules));
     world.felling = felling;
@@ -36,8 +35,8 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics, shove
         }
 
         crush::end_groans(debris, world, physics, building);
-        shoves.keep_up(debris, world, physics, building);
-        letting_go::release_due(debris, world, physics, shoves, building);
+        crush::pancake(debris, world, physics, building);
+        letting_go::release_due(debris, world, physics, building);
 
         let state = &mut world.buildings[building].state;
         state.support.searches.suspects.append(&mut state.support.waiting);

@@ -5,7 +5,7 @@ use super::rest::RestPose;
 use super::{Debris, ground, rest};
 use crate::data::design::{Lifecycle, Policy};
 use crate::data::id::IslandId;
-use crate::data::math::{Pose, Vec3, grown, spread_evenly};
+use crate::data::math::{Pose, grown, spread_evenly};
 use crate::data::state::{DebrisState, Lod, Trigger};
 use crate::rules::building::{Buildings, Instance};
 use crate::runtime::physics::Physics;
@@ -37,8 +37,8 @@ pub struct Timer {
     /// Where the body was when it last moved noticeably, and when.
     pub still_since: (Pose, u64),
     next_check: u64,
-    /// Where its centre was at the last check, and when.
-    last_check: (Vec3, u64),
+    /// Where it was at the last check, and when.
+    last_check: (Pose, u64),
     checks: u32,
     calm_checks: u32,
     /// It had settled, and something has only nudged it or may have taken its support.
@@ -59,7 +59,7 @@ impl Timer {
             settled: None,
             still_since: (body, step),
             next_check: due,
-            last_check: (body.translation, step),
+            last_check: (body, step),
             checks: 0,
             calm_checks: 0,
             is_on_trial: false,
@@ -145,13 +145,18 @@ fn verdict(debris: &mut Debris, world: &mut World, physics: &Physics, id: Island
     let policy = rest::policy(debris, &world.buildings, &world.settings, id);
     let island = &mut debris.islands[id];
     let instance = &world.buildings[island.building];
-    let (lifecycle, timer, centre) = (&instance.lifecycle, &mut island.timer, island.motion.centre);
+    let pose = island.body_pose();
+    let (lifecycle, timer) = (&instance.lifecycle, &mut island.timer);
+    let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
+    let is_resting = timer.is_resting(world.step, physics);
     if world.step >= timer.next_check {
         let seconds = (world.step - timer.last_check.1) as f32 * physics.step_secs();
-        let is_calm = centre.distance(timer.last_check.0) <= lifecycle.calm_speed * seconds;
+        let has_stayed = drift(&timer.last_check.0, &pose, island.radius) <= lifecycle.calm_speed * seconds;
+        // A whole turn between two checks would show no drift.
+        let is_calm = has_stayed && (is_resting || is_slow);
         timer.calm_checks = if is_calm { timer.calm_checks + 1 } else { 0 };
         timer.checks += 1;
-        timer.last_check = (centre, world.step);
+        timer.last_check = (pose, world.step);
         timer.next_check = world.step + physics.steps_in(lifecycle.recheck_seconds).max(1);
     }
     timer.due = if timer.is_on_trial {
@@ -161,8 +166,6 @@ fn verdict(debris: &mut Debris, world: &mut World, physics: &Physics, id: Island
     };
 
     let speed = island.motion.linear.length();
-    let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
-    let is_resting = timer.is_resting(world.step, physics);
     timer.is_ordered &= is_slow;
     timer.is_on_trial &= !timer.is_out_of_checks(lifecycle);
     if timer.is_ordered {
@@ -173,11 +176,15 @@ fn verdict(debris: &mut Debris, world: &mut World, physics: &Physics, id: Island
         Some(Trigger::FarAway)
     } else if policy == Policy::EngineSleep {
         None
-    } else if timer.is_on_trial && is_resting {
+    } else if (timer.is_on_trial && is_resting)
+        || (timer.calm_checks >= lifecycle.calm_checks && (is_resting || is_slow))
+    {
         Some(Trigger::Calm)
-    } else if timer.calm_checks >= lifecycle.calm_checks && (is_resting || speed < SETTLING_SPEED) {
-        Some(if is_slow { Trigger::Calm } else { Trigger::Spinning })
+    } else if !timer.is_out_of_checks(lifecycle) || speed >= TRAVELLING_SPEED {
+        None
+    } else if speed < SETTLING_SPEED && !is_slow && !is_resting {
+        Some(Trigger::Spinning)
     } else {
-        (timer.is_out_of_checks(lifecycle) && speed < TRAVELLING_SPEED).then_some(Trigger::OutOfChecks)
+        Some(Trigger::OutOfChecks)
     }
 }

@@ -42,6 +42,7 @@ pub struct Island {
     pub state: DebrisState,
     pub trigger: Trigger,
     pub mass: f32,
+    pub volume: f32,
     pub radius: f32,
     /// The centre of mass in the intact building, which is the body's origin.
     pub origin: Vec3,
@@ -52,6 +53,8 @@ pub struct Island {
     pub velocity_before_step: Vec3,
     /// It is really several islands, which found no bodies of their own.
     pub awaits_split: bool,
+    /// The pool that must have bodies to spare before it is worth splitting.
+    pub awaited_pool: Pool,
     /// Some of its pieces only touch the rest, and have no bonds to it.
     pub is_bundle: bool,
     /// The changes of velocity that hits have lately given it, as of a step.
@@ -90,6 +93,7 @@ impl Island {
         let motion = Motion { centre, linear: motion.at(centre), ..motion };
         Self {
             building,
+            volume: instance.volume_of(&pieces),
             pieces,
             body: None,
             colliders: 0,
@@ -104,6 +108,7 @@ impl Island {
             velocity_before_step: motion.linear,
             shock: (Motion::default(), step),
             awaits_split: false,
+            awaited_pool: Pool::Small,
             is_bundle: false,
             released: None,
             looked_at: step,

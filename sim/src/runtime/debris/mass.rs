@@ -2,9 +2,8 @@
 
 use crate::data::geometry::point_inertia;
 use crate::data::id::PieceId;
-use crate::data::math::{DMat3, DQuat, Mat3, Vec3};
+use crate::data::math::{DQuat, DVec3, Mat3, Vec3, principal_axes};
 use crate::rules::building::Instance;
-use rapier3d::na::Matrix3;
 use rapier3d::prelude::MassProperties;
 
 /// No moment of inertia is under this share of the largest, or splinters would spin without end.
@@ -39,12 +38,9 @@ impl Mass {
 
     /// For a body whose origin is the centre.
     pub fn properties(&self) -> MassProperties {
-        // rapier's own decomposition is closed-form and loses the axes of nearly round shapes.
-        let eigen = Matrix3::from_column_slice(&self.inertia.as_dmat3().to_cols_array()).symmetric_eigen();
-        let mut axes = DMat3::from_cols_slice(eigen.eigenvectors.as_slice());
+        let (moments, mut axes) = principal_axes(self.inertia);
         axes.z_axis = axes.x_axis.cross(axes.y_axis);
-        let least = eigen.eigenvalues.max() * LEAST_MOMENT;
-        let moments = Vec3::from_array([0, 1, 2].map(|axis| eigen.eigenvalues[axis].max(least) as f32));
+        let moments = moments.max(DVec3::splat(moments.max_element() * LEAST_MOMENT)).as_vec3();
         let frame = DQuat::from_mat3(&axes).normalize().as_quat();
         MassProperties::with_principal_inertia_frame(Vec3::ZERO, self.kilograms, moments, frame)
     }

@@ -1,6 +1,5 @@
 //! Loose pieces: one rigid body for each island, from fixed pools, until it settles and becomes rubble.
 
-pub mod burst;
 pub mod checks;
 pub mod disturbance;
 pub mod dropping;
@@ -26,7 +25,6 @@ use crate::data::report::Counters;
 use crate::data::state::{DebrisState, Lod};
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Buildings, Group};
-use burst::Heap;
 use disturbance::Disturbances;
 use island::Island;
 use pile::Piles;
@@ -56,7 +54,6 @@ pub struct Scratch {
     overlapping: Vec<IslandId>,
     sleepers: Vec<RigidBodyHandle>,
     search: GroundSearch,
-    heap: Heap,
 }
 
 /// Every island is either live or in its building's pile, so none escapes tracking.
@@ -158,13 +155,12 @@ impl Debris {
         self.islands.reserve(own);
         self.leaving.reserve(all);
         self.disturbances.reserve(all);
-        let Scratch { phase, neighbours, jam, overlapping, sleepers, search, heap } = &mut self.scratch;
+        let Scratch { phase, neighbours, jam, overlapping, sleepers, search } = &mut self.scratch;
         for list in [&mut self.live, &mut self.pending, &mut self.dropping, phase, neighbours, jam, overlapping] {
             list.reserve(all);
         }
         sleepers.reserve(all);
         search.reserve(all);
-        heap.reserve(all);
     }
 
     pub fn count(&self, counters: &mut Counters) {

@@ -44,7 +44,6 @@ pub fn carve(
         let kept = voxels::largest_lump(instance, clump, leaving.iter().copied().filter(is_spared).collect());
         leaving.retain(|voxel| !kept.contains(voxel));
         for voxel in leaving {
-            splitter.world.buildings[building].note_carved_off(voxel);
             let (free, instance) = (splitter.debris.free_bodies(building), splitter.instance());
             let has_body =
                 free.available(Pool::Small) > free.capacity(Pool::Small) / shatter::SMALL_POOL_RESERVE_DIVISOR;

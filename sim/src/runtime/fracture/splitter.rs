@@ -84,7 +84,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
         self.debris.free_bodies(self.group.building).find(wanted).map(Destination::Body).unwrap_or_else(|| {
             self.debris.pools.refuse(wanted);
-            Destination::PoolFull(wanted)
+            // What a rule has given up cannot wait for a body, or it would go on carrying its load.
+            if self.instance().is_given_up(pieces) { Destination::Heap } else { Destination::PoolFull(wanted) }
         })
     }
 
@@ -112,12 +113,18 @@ impl<'a, 'p> Splitter<'a, 'p> {
     }
 
     /// Joins islands into as many bundles as a share of the free bodies can carry.
-    fn bundles_of(&self, islands: Vec<Vec<ChunkId>>, share: (usize, usize)) -> Vec<(Vec<ChunkId>, bool)> {
-        let most = match self.instance().lod {
+    ///
+    /// What a rule has given up is left in its groups, because joined it could carry the building again.
+    fn bundles_of(&self, mut islands: Vec<Vec<ChunkId>>, share: (usize, usize)) -> Vec<(Vec<ChunkId>, bool)> {
+        let instance = self.instance();
+        let given_up: Vec<_> = islands.extract_if(.., |chunks| instance.is_given_up(chunks)).collect();
+        let most = match instance.lod {
             Lod::Far => islands.len(),
             _ => self.debris.free_bodies(self.group.building).bundles_for(islands.len(), share),
         };
-        bundles::join_smallest(&self.instance().archetype, islands, most, |_| true)
+        let mut bundles = bundles::join_smallest(&instance.archetype, islands, most, |_| true);
+        bundles.extend(given_up.into_iter().map(|chunks| (chunks, false)));
+        bundles
     }
 
     fn make_bundle(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>, is_several: bool) -> IslandId {
@@ -196,7 +203,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
 
     pub fn split_island(&mut self, id: IslandId, batch: &FractureBatch) {
         let holder = self.group.holder;
-        let has_room = self.debris.free_bodies(self.group.building).find(Pool::Large).is_some();
+        let has_room =
+            self.debris.free_bodies(self.group.building).find(self.debris.islands[id].awaited_pool).is_some();
         let Instance { archetype, state, lod, .. } = &mut self.world.buildings[self.group.building];
         let mut seeds = std::mem::take(&mut state.connectivity_seeds);
         let island = &self.debris.islands[id];
@@ -234,13 +242,19 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let unbroken = batch.destroyed_chunks().filter(|&chunk| self.instance().holder(chunk) == holder);
         leaving.extend(unbroken.map(|chunk| (vec![chunk], false)));
         let mut awaits_split = false;
+        let mut awaited_pool = Pool::Small;
         for (part, is_several) in leaving {
             let pieces = pieces_of(&part);
             match self.destination_of(&pieces) {
                 Destination::Body(pool) => _ = self.make_bundle(pieces, Some(pool), is_several),
                 Destination::Heap => _ = self.make_island(pieces, None),
                 Destination::Dust => self.make_dust(&pieces),
-                Destination::PoolFull(_) => awaits_split = true,
+                Destination::PoolFull(pool) => {
+                    awaits_split = true;
+                    if pool == Pool::Large {
+                        awaited_pool = pool;
+                    }
+                }
             }
         }
         self.debris.pools.give_back(kept_pool);
@@ -268,5 +282,6 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let island = &mut self.debris.islands[id];
         island.is_bundle = is_bundle;
         island.awaits_split = awaits_split;
+        island.awaited_pool = awaited_pool;
     }
 }

@@ -1,5 +1,6 @@
 //! Sets off an explosion: breaks what is near, and pushes all that is loose.
 
+use super::shelter::Shelter;
 use super::strike::Strike;
 use crate::data::design::damage::Blast;
 use crate::data::event::Instigator;
@@ -12,6 +13,7 @@ use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureBatch;
 use crate::rules::damage::explosion;
 use crate::rules::damage::explosion::{Explosion, ExplosionDamage};
+use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, rest};
 use crate::runtime::fracture;
 use crate::runtime::fracture::carve;
@@ -28,15 +30,33 @@ const SPIN_SHARE: f32 = 0.25;
 const FASTEST_SPIN: f32 = 9.0;
 
 pub fn detonate(debris: &mut Debris, world: &mut World, physics: &mut Physics, blast: &Blast, by: Option<Instigator>) {
+    let pushed =
+        around(blast.at, (blast.radius * PUSHES_TO).max(explosion::widest_radius(blast) * explosion::CRACKS_TO));
+    let shelter = Shelter::within(debris, world, blast, &pushed);
+    // All damage and shelter are worked out before anything breaks.
+    let damage_to = |group: Group| {
+        let (pose, _) = debris.frame_of(&world.buildings, group)?;
+        let explosion = Explosion(Blast { at: pose.inverse_transform_point(blast.at), ..*blast });
+        let is_exposed = |chunk| shelter.exposes_chunk(world, physics, group.building, chunk, &pose);
+        let damage = explosion.damage(&world.buildings[group.building], group.holder, is_exposed);
+        (!damage.chunks.is_empty()).then_some((group, explosion, damage))
+    };
+    let damaged: Vec<_> =
+        debris.groups_near(&world.buildings, &explosion::damage_bounds(blast)).filter_map(damage_to).collect();
+    let is_sheltered = |&(id, island): &(IslandId, &Island)| {
+        let group = Group { building: island.building, holder: Holder::Island(id) };
+        !shelter.exposes_group(world, physics, group, island.motion.centre)
+    };
+    let mut sheltered: Vec<IslandId> = debris.near(&pushed).filter(is_sheltered).map(|(id, _)| id).collect();
+    sheltered.sort_unstable();
+
     let mut freed = Vec::new();
-    let groups: Vec<Group> = debris.groups_near(&world.buildings, &explosion::damage_bounds(blast)).collect();
-    for group in groups {
-        freed.extend(break_group(debris, world, physics, blast, group, by));
+    for (group, explosion, damage) in damaged {
+        freed.extend(break_group(debris, world, physics, (blast, by), group, explosion, damage));
     }
     freed.sort_unstable();
-
-    let pushed = around(blast.at, (blast.radius * PUSHES_TO).max(explosion::widest_radius(blast)));
-    for id in debris.near(&pushed).map(|(id, _)| id).collect::<Vec<_>>() {
+    let loose = debris.near(&pushed).map(|(id, _)| id).filter(|id| sheltered.binary_search(id).is_err());
+    for id in loose.collect::<Vec<_>>() {
         push_island(debris, world, physics, blast, id, freed.binary_search(&id).is_ok());
     }
 }
@@ -46,16 +66,11 @@ fn break_group(
     debris: &mut Debris,
     world: &mut World,
     physics: &mut Physics,
-    blast: &Blast,
+    (blast, by): (&Blast, Option<Instigator>),
     group: Group,
-    by: Option<Instigator>,
+    explosion: Explosion,
+    ExplosionDamage { chunks, carved, joules }: ExplosionDamage,
 ) -> Vec<IslandId> {
-    let Some((pose, _)) = debris.frame_of(&world.buildings, group) else { return Vec::new() };
-    let explosion = Explosion(Blast { at: pose.inverse_transform_point(blast.at), ..*blast });
-    let ExplosionDamage { chunks, carved, joules } = explosion.damage(&world.buildings[group.building], group.holder);
-    if chunks.is_empty() {
-        return Vec::new();
-    }
     let attacker = Attacker { striker: Striker::Blast { radius: blast.radius }, by };
     let mut batch = FractureBatch { commands: Vec::new(), clearance: explosion.clearance() };
     Strike { group, attacker, at: blast.at, joules }.damage(debris, world, physics, &chunks, &mut batch);
@@ -92,12 +107,18 @@ fn push_island(
     let instance = &world.buildings[island.building];
     let scatter = world.random[island.building].in_unit_ball();
     let mut direction = offset.normalize_or(Vec3::Y) + scatter * SCATTER;
+    let mut room = 1.0;
     if was_freed {
         // A piece pushed straight away from the charge would hit the rest of its wall, so it is steered out of a face.
         let face = island.pose.rotation * instance.archetype.wall_normal(instance.chunk_of(island.pieces[0]));
-        direction += face * (OUT_OF_FACE * face.dot(direction).signum());
+        let out = face * face.dot(direction).signum();
+        let along_wall = (direction + out * OUT_OF_FACE).normalize_or(out).reject_from_normalized(face);
+        // A heavy piece keeps too little speed along the wall to break the rim, or losses would grow with its size.
+        let harmless = (2.0 * instance.material(island.pieces[0]).damage_energy() / island.mass).sqrt() / 2.0;
+        room = (harmless / (along_wall.length() * speed)).min(1.0);
+        direction = along_wall * room + out * (1.0 - (along_wall * room).length_squared()).max(0.0).sqrt();
     }
     let spin = world.random[island.building].in_unit_ball()
         * (speed.min(world.settings.budgets.launch_speed) * SPIN_SHARE / island.radius).min(FASTEST_SPIN);
-    island.push(physics, direction.normalize_or(Vec3::Y) * speed, spin, world.settings.budgets.launch_speed);
+    island.push(physics, direction.normalize_or(Vec3::Y) * speed, spin * room, world.settings.budgets.launch_speed);
 }

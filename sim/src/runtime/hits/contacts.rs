@@ -1,7 +1,6 @@
 //! Damage by contact with any body: debris, projectiles that bounce, and the game's own.
 
 use super::gather::Hit;
-use super::squeeze;
 use super::strike::Strike;
 use super::throw::Throw;
 use crate::data::event::Event;
@@ -9,14 +8,13 @@ use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
-use crate::rules::building::Group;
 use crate::rules::building::causes::{Reason, Striker};
 use crate::rules::building::state::Holder;
+use crate::rules::building::{Group, Instance};
 use crate::rules::commands::FractureBatch;
 use crate::rules::damage::chunks::DamageResult;
 use crate::rules::damage::impact::Impact;
 use crate::rules::damage::landing::Landing;
-use crate::runtime::collapse::crush;
 use crate::runtime::debris::Debris;
 use crate::runtime::debris::island::Island;
 use crate::runtime::fracture;
@@ -32,8 +30,6 @@ const KEPT_THROUGH_BREAKUP: f32 = 0.7;
 
 /// A landing on rubble takes several steps. Jolts within about this many seconds count as one.
 const SHOCK_SECS: f32 = 0.15;
-/// An island of storeys that is slowed by this much, in m/s, crushes its lowest.
-const PANCAKE_SPEED: f32 = 0.8;
 
 pub fn apply(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
     let _allocating = Allocation::Fracturing.begin();
@@ -50,7 +46,6 @@ pub fn apply(debris: &mut Debris, world: &mut World, physics: &mut Physics, moti
         }
     }
     world.report.switch_timed_building(None);
-    squeeze::apply(debris, world, physics);
 }
 
 /// Who or what the other body of a contact is.
@@ -122,6 +117,15 @@ impl Breakthrough {
     }
 }
 
+/// A unit of collapse falls alone, so what it has given up does no damage to the rest of its building.
+fn is_of_a_fallen_unit(instance: &Instance, id: BuildingId, attacker: Attacker) -> bool {
+    let Striker::Debris { building, piece } = attacker.striker else { return false };
+    let archetype = &instance.archetype;
+    building == id
+        && instance.is_given_up(&[piece])
+        && !archetype.parts()[archetype.chunks()[instance.chunk_of(piece)].part].units.is_empty()
+}
+
 fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
     let group = hits[0].group;
     for hit in hits {
@@ -131,6 +135,13 @@ fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
     let mut batch = FractureBatch::default();
     let mut strikers: Vec<Breakthrough> = Vec::new();
     for hit in hits {
+        if is_of_a_fallen_unit(
+            &world.buildings[group.building],
+            group.building,
+            attacker_of(debris, world, physics, hit),
+        ) {
+            continue;
+        }
         let result = damage_at_contact(debris, world, physics, hit, &mut batch);
         if !result.gave_way {
             continue;
@@ -240,10 +251,6 @@ fn hit_island(
     let crumbles = !is_alone && !is_coarse;
     for hit in hits.iter().filter(|hit| hit.is_sharp || crumbles) {
         damage_at_contact(debris, world, physics, hit, &mut batch);
-    }
-
-    if change.linear.length() >= PANCAKE_SPEED {
-        crush::pancake(debris, world, physics, id);
     }
 
     let island = &mut debris.islands[id];

@@ -10,7 +10,7 @@ use crate::runtime::world::World;
 use rapier3d::prelude::{ContactPair, RigidBodyHandle};
 
 /// Contacts that close more slowly, in m/s, are resting, sliding or settling, and carry no energy.
-const RESTING_SPEED: f32 = 1.0;
+pub const RESTING_SPEED: f32 = 1.0;
 /// A body of this many kilograms that runs into another building counts down to this speed.
 const HUGE_MASS: f32 = 20_000.0;
 const CREEPING_SPEED: f32 = 0.15;

@@ -4,9 +4,10 @@
 
 pub mod blast;
 pub mod contacts;
+pub mod crushing;
 pub mod gather;
 pub mod projectiles;
-pub mod squeeze;
+pub mod shelter;
 pub mod strike;
 pub mod throw;
 pub mod tools;

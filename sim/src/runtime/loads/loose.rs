@@ -15,6 +15,10 @@ use std::collections::VecDeque;
 
 /// Smaller islands, in metres from the centre, are too stocky for their own weight to break.
 const LEAST_RADIUS: f32 = 1.0;
+/// An island that reaches this far is solved under any rule and however few bodies are free, once it lies askew
+/// and is this slow.
+const LARGE_RADIUS: f32 = 2.0;
+const RESTING_SPEED: f32 = 0.7;
 /// An island is looked at no more often, in seconds.
 const PAUSE_SECS: f32 = 0.15;
 /// Harder landings are jolts, which have cracks of their own. In multiples of the island's weight.
@@ -53,15 +57,18 @@ impl Loose {
         }
         let pause = physics.steps_in(PAUSE_SECS);
         let can_snap = |island: &Island| {
-            island.state == DebrisState::Moving
-                && world.step >= island.looked_at + pause
-                && island.pieces.len() > 1
-                && island.radius >= LEAST_RADIUS
-                && !island.awaits_split
-                && world.buildings[island.building].tuned.has_stress()
-                && world.step >= world.buildings[island.building].state.support.hinged_until
-                && world.buildings[island.building].lod != Lod::Far
-                && !debris.free_bodies(island.building).is_short()
+            let instance = &world.buildings[island.building];
+            let is_due = island.state == DebrisState::Moving && world.step >= island.looked_at + pause;
+            let is_slender = island.pieces.len() > 1 && island.radius >= LEAST_RADIUS;
+            let is_spared = instance.lod == Lod::Far || world.step < instance.state.support.hinged_until;
+            if !is_due || !is_slender || is_spared {
+                return false;
+            }
+            let has_bodies = !island.awaits_split && !debris.free_bodies(island.building).is_short();
+            let is_large = !instance.is_prop && island.radius >= LARGE_RADIUS;
+            // rapier puts the weight of what stands flat on any few of its contacts, which says nothing of its stresses.
+            let lies_askew = !instance.is_upright(&island.pose) && island.motion.linear.length() < RESTING_SPEED;
+            (instance.tuned.has_stress() && has_bodies) || (is_large && lies_askew)
         };
         // A new island's first contacts are those of coming loose, and not yet those of resting.
         let islands = debris.live().filter(|(_, island)| can_snap(island));

@@ -30,7 +30,6 @@ use std::time::Instant;
 /// A tower tips on a hinge that yields and still bears. Rigid chunks cannot yield, and would be
 /// crushed at once, so they are spared for this many seconds: until it leans the way it will fall.
 const HINGE_SECS: f32 = 1.6;
-
 /// Each overruns its share of the work by up to a stage, so only this many buildings are solved in one step.
 const MOST_AT_ONCE: usize = 4;
 const BODIES_THAT_HALVE_WORK: f32 = 150.0;
@@ -95,15 +94,15 @@ impl Loads {
 
     /// Reads the forces of the step that has just been taken.
     pub fn gather(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, motions: &Motions) {
+        let _allocating = Allocation::RebuildingSolver.begin();
         if !self.stressed.is_empty() {
-            let _allocating = Allocation::RebuildingSolver.begin();
             self.pressures.gather(debris, world, physics, motions, &self.stressed);
-            self.loose.choose(debris, world, physics);
         }
+        self.loose.choose(debris, world, physics);
     }
 
     pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
-        if self.stressed.is_empty() {
+        if self.stressed.is_empty() && !self.loose.is_busy() {
             return;
         }
         for building in self.pressures.loaded() {

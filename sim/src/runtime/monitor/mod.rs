@@ -126,7 +126,7 @@ impl Monitor {
         self.energies.extend(bodies.filter_map(|body| Some((body, energy(physics, body)?))));
     }
 
-    /// Looks at what rapier did, once its bursts are calmed and before Topple has answered the rest.
+    /// Looks at what rapier did, before Topple has answered any of it.
     pub fn after_physics(
         &mut self,
         debris: &Debris,
@@ -183,8 +183,7 @@ impl Monitor {
         }
         for &building in &world.active {
             let state = &world.buildings[building].state;
-            let counts =
-                (state.bonds_broken, state.pieces.len(), [state.fallen_volume, state.dust_volume].map(f64::to_bits));
+            let counts = (state.bonds_broken, state.pieces.len(), [state.revision, state.dust_volume.to_bits()]);
             let is_settled = !state.support.is_searching() && !state.hooks.is_performing;
             if is_settled
                 && (self.checked.insert(building, counts) != Some(counts) || state.support.waiting_islands() > 0)

@@ -8,7 +8,6 @@ use crate::data::state::DebrisState;
 use crate::data::tuned::Tuned;
 use crate::rules::building::Instance;
 use crate::rules::building::state::{Holder, State};
-use crate::runtime::collapse::shoves::Shoves;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, lifecycle};
 use crate::runtime::hits::projectiles::Projectiles;
@@ -61,7 +60,7 @@ impl Rig {
 
     fn step(&mut self, meddle: impl FnOnce(&mut Self)) {
         let (physics, mut motions) = (&mut Physics::from(&mut self.rapier), Motions::default());
-        collapse::step(&mut self.debris, &mut self.world, physics, &mut Shoves::default());
+        collapse::step(&mut self.debris, &mut self.world, physics);
         motions.record(physics, self.debris.islands.values().filter_map(|island| island.body));
         self.monitor.before_physics(
             &self.debris,

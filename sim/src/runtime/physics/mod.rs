@@ -123,14 +123,6 @@ impl Physics<'_> {
         self.colliders.remove(collider, self.islands, self.bodies, self.soft_bodies, true);
     }
 
-    pub(crate) fn set_friction(&mut self, body: Option<RigidBodyHandle>, friction: f32, rule: CoefficientCombineRule) {
-        let _allocating = Allocation::Rapier.begin();
-        for &collider in body.and_then(|body| self.bodies.get(body)).map_or(&[][..], RigidBody::colliders) {
-            self.colliders[collider].set_friction(friction);
-            self.colliders[collider].set_friction_combine_rule(rule);
-        }
-    }
-
     /// The queries see the colliders as they were at the last step.
     pub(crate) fn queries<'s>(&'s self, filter: QueryFilter<'s>) -> QueryPipeline<'s> {
         self.broad_phase.as_query_pipeline(self.narrow_phase.query_dispatcher(), self.bodies, self.colliders, filter)

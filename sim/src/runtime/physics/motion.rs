@@ -22,7 +22,6 @@ pub struct Motions {
 struct Record {
     body: RigidBodyHandle,
     motion: Motion,
-    kinetic_joules: f32,
 }
 
 impl Motions {
@@ -42,7 +41,7 @@ impl Motions {
                 self.by_index.resize(index + 1, None);
                 self.awake.reserve(index + 1);
             }
-            let record = Record { body: handle, motion: Motion::of(body), kinetic_joules: body.kinetic_energy() };
+            let record = Record { body: handle, motion: Motion::of(body) };
             if self.by_index[index].replace(record).is_none() {
                 self.awake.push(handle);
             }
@@ -59,15 +58,6 @@ impl Motions {
 
     pub fn was_awake(&self, body: RigidBodyHandle) -> bool {
         self.of(body).is_some()
-    }
-
-    /// The kinetic and potential energy that the step added to a body, in joules.
-    pub fn energy_gained(&self, physics: &Physics, handle: RigidBodyHandle) -> Option<f32> {
-        let body = physics.bodies.get(handle)?;
-        let had = self.of(handle).map_or(0.0, |record| {
-            record.kinetic_joules + body.mass() * physics.gravity.dot(body.center_of_mass() - record.motion.centre)
-        });
-        Some(body.kinetic_energy() - had)
     }
 
     /// How the body moved before the step, about where its centre is now.

@@ -133,7 +133,6 @@ impl<'a> Applier<'a> {
                 Holder::Standing => self.fallen.push(chunk),
                 Holder::Island(id) => thinned.push(id),
                 Holder::Carried => {
-                    instance.note_carved_off(piece);
                     self.fallen.extend(instance.state.stands(chunk).then_some(chunk));
                     self.carved.push(chunk);
                 }

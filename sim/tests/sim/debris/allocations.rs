@@ -67,6 +67,8 @@ fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) 
         for step in 0..runner.step_at(seconds) {
             let hit = if step % 60 == 0 { hits.next() } else { None };
             let (mut counts, before) = ([0; 3], damage_so_far(&runner));
+            let islands = runner.destruction().buildings().flat_map(|building| building.islands());
+            let has_split_to_do = { islands }.any(|island| island.awaits_split && island.body.is_some());
             if let Some(hit) = hit {
                 runner.destruction_mut().queue(hit).expect("the damage is valid");
             }
@@ -76,6 +78,7 @@ fn rounds(scene: &Scene, viewer: Option<Vec3>, seconds: f32, hits: impl Fn(f32) 
             let destruction = runner.destruction();
             let is_fracture = |event: &Event| !matches!(event, Event::Debris { .. } | Event::Impact { .. });
             let is_steady = hit.is_none()
+                && !has_split_to_do
                 && before == damage_so_far(&runner)
                 && !destruction.events().iter().any(is_fracture)
                 && destruction.counters().waiting == 0;

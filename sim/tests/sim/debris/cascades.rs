@@ -27,7 +27,7 @@ fn a_small_fast_piece_fells_nothing_at_any_level() {
     for distance in [10.0, 120.0, 400.0] {
         let mut yard = rammed(Vec3::splat(0.0747), Vec3::Z * 100.0, Some(Vec3::Z * distance));
         let energy = yard.run(3.0).building().total_energy();
-        assert!(yard.standing() == 1.0 && energy > 0.0 && energy < 5500.0, "{energy} J");
+        assert!(yard.fixed() == 1.0 && energy > 0.0 && energy < 5500.0, "{energy} J");
     }
 }
 
@@ -35,7 +35,7 @@ fn a_small_fast_piece_fells_nothing_at_any_level() {
 fn a_huge_slow_piece_is_not_ignored_and_is_named_as_the_source() {
     let mut yard = rammed(at(9.0, 1.5, 60.0), Vec3::Z * 0.7, None);
     let sources = yard.run(1.5).building().energy_sources();
-    assert!(yard.standing() < 1.0);
+    assert!(yard.fixed() < 1.0);
     assert!(sources[0].0 == EnergySource::Debris(yard.runner.placed()[1]) && sources[0].1 > 100e3, "{sources:?}");
 }
 

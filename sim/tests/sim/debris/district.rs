@@ -20,8 +20,8 @@ fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
         assert!(Pool::ALL.iter().all(|&pool| counters.in_pool(pool) <= pool.capacity(&budgets)));
     }
     let neighbour = yard.destruction().building(yard.runner.placed()[1]).expect("the flats");
-    assert!(neighbour.storeys().any(|storey| storey.failed) && neighbour.standing() < 0.85);
-    assert!(yard.standing() < 0.1);
+    assert!(neighbour.storeys().any(|storey| storey.failed) && fixed(neighbour) < 0.85);
+    assert!(yard.fixed() < 0.1);
 
     let [standing, rubble, dust] = volumes(&yard);
     let all: f64 = yard.destruction().buildings().map(|building| building.archetype().volume()).sum();

@@ -69,9 +69,9 @@ fn five_calm_checks_settle_a_piece_that_the_engine_keeps_awake() {
 }
 
 #[test]
-fn spinning_in_place_counts_as_settled() {
+fn a_piece_that_spins_in_place_is_not_calm_and_is_left_until_its_checks_run_out() {
     let (seconds, trigger) = disabled_despite(|body| body.set_angvel(Vec3::Y * 4.0, true));
-    assert!(trigger == Trigger::Spinning && seconds < 7.7, "{trigger:?} at {seconds}");
+    assert!(trigger == Trigger::Spinning && seconds > 10.0, "{trigger:?} at {seconds}");
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn a_damaged_building_that_is_left_behind_freezes_and_comes_back_as_it_was() {
     let mut yard = yard_with(&wall("concrete"), "preset: Physical");
     yard.damage(topple_sim::Blast::new(at(0.0, 1.0, 0.2))).run(0.3).view_from(VIEWERS[2]).run(12.0);
     assert_eq!(census(&yard)[..2], [0, 0]);
-    let (left, standing) = (yard.destruction().hash(), yard.standing());
+    let (left, standing) = (yard.destruction().hash(), yard.fixed());
     for viewer in [VIEWERS[1], VIEWERS[0], VIEWERS[2], VIEWERS[0]] {
         for _ in 0..30 {
             assert_eq!(yard.view_from(viewer).step().destruction().moved(), []);

@@ -29,7 +29,7 @@ fn a_placement_overrides_its_archetype_which_overrides_the_project() {
     );
     [0.0, 10.0].into_iter().for_each(|x| _ = yard.damage(point_blank(at(x, 2.0, 0.15), 12.0)));
     let walls: Vec<_> = yard.view_from(at(10.0, 0.0, 100.0)).run(0.3).destruction().buildings().collect();
-    assert!(walls[0].standing() == 1.0 && walls[1].standing() < 1.0);
+    assert!(fixed(walls[0]) == 1.0 && fixed(walls[1]) < 1.0);
     assert_eq!(walls.iter().map(|wall| wall.lod()).collect::<Vec<_>>(), [Lod::Coarse, Lod::Far, Lod::Full]);
     let lifecycles = walls.iter().map(|wall| wall.lifecycle()).map(|own| (own.policy, own.proxy, own.sleep_seconds));
     let expected = [

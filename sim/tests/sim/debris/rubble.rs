@@ -63,7 +63,7 @@ fn a_pile_that_lands_on_another_launches_nothing() {
         for _ in 0..360 {
             let fastest_rise = yard.step().building().pieces().map(|piece| piece.velocity.y).fold(0.0, f32::max);
             // They meet at 5 m/s, so this is no more than a bounce.
-            assert!(fastest_rise < 1.5, "{text}: {fastest_rise} m/s");
+            assert!(fastest_rise < 1.3, "{text}: {fastest_rise} m/s");
         }
         assert!(yard.building().pieces().all(|piece| piece.centre().y < CUBE * 1.6), "{text}");
     }

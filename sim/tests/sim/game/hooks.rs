@@ -1,6 +1,7 @@
 //! Parts by name and tag, events with their instigator, and collision groups.
 
 use super::*;
+use topple_sim::Id;
 use topple_sim::design::Placement;
 use topple_sim::rapier3d::prelude::{ColliderBuilder, Group, InteractionGroups, InteractionTestMode, RigidBodyBuilder};
 use topple_sim::{Lod, Reason, Shot, Spawn};
@@ -19,11 +20,11 @@ fn a_protected_part_takes_nothing_from_any_damage_or_rule_until_that_ends() {
         protect(&mut yard, "WEST", true);
         yard.damage(charge(-1.8, 0.0)).damage(Shot::new(at(-8.0, 1.0, 0.0), at(0.0, 1.0, 0.0)));
         yard.damage(Damage::Remove(region([-3.0, 0.0, -2.0], [3.0, 1.0, 2.0]))).run(3.0);
-        assert!(standing(&yard, "west") == 1.0 && standing(&yard, "east") < 0.5);
+        assert!(fixed_of(&yard, "west") == 1.0 && fixed_of(&yard, "east") < 0.5);
         assert!(yard.ball_velocity().x <= 0.0 && yard.building().protected().count() == 1);
 
         protect(&mut yard, "walls", false);
-        assert!(standing(yard.damage(charge(-1.8, 0.0)).step(), "west") < 0.8);
+        assert!(fixed_of(yard.damage(charge(-1.8, 0.0)).step(), "west") < 0.8);
     }
 }
 
@@ -33,7 +34,7 @@ fn a_protected_part_that_nothing_holds_falls_whole() {
     design.parts[0].shift(Vec3::Y * 12.0);
     let mut yard = Yard::new(&design);
     protect(&mut yard, "concrete", true);
-    assert_eq!((yard.run(4.0).standing(), yard.building().islands().count()), (0.0, 1));
+    assert_eq!((yard.run(4.0).fixed(), yard.building().islands().count()), (0.0, 1));
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn protection_holds_against_felling_at_lod2_and_ends_with_a_reset() {
     let mut yard = Yard::new(&design);
     protect(&mut yard, "west", true);
     yard.view_from(Vec3::Z * 500.0).damage(charge(1.8, 0.0)).run(1.0);
-    assert!(yard.building().lod() == Lod::Far && standing(&yard, "west") == 1.0 && standing(&yard, "roof") == 0.0);
+    assert!(yard.building().lod() == Lod::Far && fixed_of(&yard, "west") == 1.0 && fixed_of(&yard, "roof") == 0.0);
     let id = yard.id();
     yard.runner.destruction_mut().reset(&mut yard.world, id);
     assert_eq!(yard.building().protected().count(), 0);
@@ -56,13 +57,18 @@ fn a_released_part_comes_loose_whole_and_says_why_and_by_whom() {
     protect(&mut yard, "roof", true);
     yard.runner.destruction_mut().release(id, &"roof".into(), Some(PLAYER)).unwrap();
     yard.step();
-    assert_eq!([standing(&yard, "roof"), standing(&yard, "walls")], [0.0, 1.0]);
+    assert_eq!([fixed_of(&yard, "roof"), fixed_of(&yard, "walls")], [0.0, 1.0]);
     let island = yard.building().islands().next().unwrap();
     assert_eq!(
         (yard.building().islands().count(), yard.building().why(island.pieces[0])[0].reason),
         (1, Reason::Released)
     );
-    assert_eq!(yard.count(|event| matches!(event, Event::PartLost { by: Some(PLAYER), .. })), 1);
+    // It is not lost while it lies on the walls.
+    let is_lost = |event: &Event| matches!(event, Event::PartLost { by: Some(PLAYER), .. });
+    assert_eq!(yard.run(0.5).count(is_lost), 0);
+    let body = yard.building().islands().find_map(|island| island.body).unwrap();
+    yard.world.bodies[body].set_linvel(Vec3::Y * 5.0, true);
+    assert_eq!(yard.run(0.2).count(is_lost), 1);
 }
 
 #[test]
@@ -76,10 +82,12 @@ fn a_scenario_protects_and_releases_by_tag_in_the_order_written() {
     ], expect: [
         Standing(time: 0.4, part: "walls", placement: 0, at_least: 1),
         Standing(time: 0.4, part: "walls", placement: 1, at_most: 0.9),
-        Standing(time: 1, part: "pane", at_most: 0),
     ])"#;
     scene.scenarios.insert("it".into(), from_ron(scenario).unwrap());
-    assert_eq!(Yard::playing(&scene, Some("it")).run(1.0).runner.verdict(), Some(topple_sim::Verdict::Passes));
+    let mut yard = Yard::playing(&scene, Some("it"));
+    assert_eq!(yard.run(1.0).runner.verdict(), Some(topple_sim::Verdict::Passes));
+    let is_fixed_pane = |piece: Piece| piece.state == PieceState::Standing && piece.part.index() == 3;
+    assert!(!yard.destruction().buildings().any(|hut| hut.pieces().any(is_fixed_pane)));
     let mistake = scene.check_scenario(&from_ron(r#"(actions: [Release(part: "wals")])"#).unwrap()).unwrap_err();
     assert!(format!("{mistake:?}").contains("walls"), "{mistake:?}");
 }

@@ -47,7 +47,7 @@ fn a_saved_file_retunes_its_buildings_under_their_own_overrides_and_a_bad_one_is
     replace(&file, "break_speed: fast", "break_speed: 500.0");
     assert_eq!(next_news(&mut live, &mut yard), Ok(vec!["wall".into()]));
     yard.damage(Shot::default()).damage(Shot::new(at(20.0, 2.0, 6.0), at(20.0, 2.0, 0.0))).run(0.5);
-    let whole: Vec<bool> = yard.destruction().buildings().map(|building| building.standing() == 1.0).collect();
+    let whole: Vec<bool> = yard.destruction().buildings().map(|building| fixed(building) == 1.0).collect();
     assert_eq!(whole, [true, false]);
 }
 

@@ -41,8 +41,14 @@ fn charge(x: f32, z: f32) -> Blast {
     blast
 }
 
-fn standing(yard: &Yard, part: &str) -> f64 {
-    yard.building().standing_of(&part.into()).expect("such a part")
+/// The share of the parts with this name or tag that has not come loose.
+fn fixed_of(yard: &Yard, part: &str) -> f64 {
+    let archetype = yard.building().archetype();
+    let is_meant = |own| archetype.parts()[own].is_called(&part.into());
+    let fixed = yard.pieces(PieceState::Standing).filter(|piece| is_meant(piece.part)).map(|piece| piece.solid);
+    let all = archetype.chunks().iter().filter(|chunk| is_meant(chunk.part)).map(|chunk| &chunk.solid);
+    let add = |sum, solid: &topple_sim::geometry::Solid| sum + f64::from(solid.volume());
+    fixed.fold(0.0, add) / all.fold(0.0, add)
 }
 
 /// Each piece's state, and its centre in its building's space if it is there. All that has fallen counts as one state.

@@ -26,7 +26,7 @@ fn a_ruin_comes_back_piece_for_piece_lies_still_and_can_be_blown_up_again() {
         let mut after = Yard::playing(&scene, None);
         load(&mut after, &bytes).unwrap();
         assert_alike(&layout(&after), &layout(&before), 1e-4);
-        assert_near(after.standing(), before.standing(), 1e-6);
+        assert_near(after.fixed(), before.fixed(), 1e-6);
 
         let fallen = after.building().pieces().filter(|piece| piece.state == PieceState::Resting).count();
         assert!(
@@ -70,7 +70,7 @@ fn a_late_joiner_gets_a_collapse_in_mid_air_and_it_ends_the_same_way() {
             let twin = guest.building().piece(piece.id).unwrap();
             assert!(twin.velocity.distance(piece.velocity) < 0.01 || twin.pool.is_none(), "{}", piece.id.index());
         }
-        assert_near(guest.run(16.0).standing(), host.run(16.0).standing(), 0.05);
+        assert_near(guest.run(16.0).fixed(), host.run(16.0).fixed(), 0.05);
         assert_eq!(guest.pieces(PieceState::Moving).count(), 0);
     }
 }

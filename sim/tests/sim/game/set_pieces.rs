@@ -74,7 +74,7 @@ fn it_pushes_the_game_s_bodies_and_ends_as_ordinary_rubble() {
 fn what_was_broken_before_stays_broken_and_the_rest_plays_its_part() {
     let (mut whole, mut damaged) = (Yard::playing(&FALL.0, None), Yard::playing(&FALL.0, None));
     damaged.damage(Shot::new(at(0.0, 1.0, 5.0), at(0.0, 1.0, 0.0))).run(0.5);
-    assert_eq!([standing(&damaged, "pane"), standing(&damaged, "roof")], [0.0, 1.0]);
+    assert_eq!([fixed_of(&damaged, "pane"), fixed_of(&damaged, "roof")], [0.0, 1.0]);
     let chunks = whole.building().archetype().chunks().len() - 1;
     let [found, expected] = [&mut damaged, &mut whole].map(|yard| layout(trigger(yard).run(1.5)));
     assert_alike(&found[..chunks], &expected[..chunks], 1e-4);

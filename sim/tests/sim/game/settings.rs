@@ -49,9 +49,9 @@ fn bodies_beyond_a_lowered_budget_drain_and_are_not_replaced() {
 fn shots_take_new_groups() {
     let mut yard = Yard::new(&wall("glass"));
     change(&mut yard, |settings| settings.projectile_groups = InteractionGroups::none()).unwrap();
-    assert_eq!(yard.damage(point_blank(at(0.0, 2.0, 0.0), 20.0)).run(0.2).standing(), 1.0);
+    assert_eq!(yard.damage(point_blank(at(0.0, 2.0, 0.0), 20.0)).run(0.2).fixed(), 1.0);
     change(&mut yard, |settings| settings.projectile_groups = InteractionGroups::all()).unwrap();
-    assert!(yard.damage(point_blank(at(0.0, 2.0, 0.0), 20.0)).run(0.2).standing() < 1.0);
+    assert!(yard.damage(point_blank(at(0.0, 2.0, 0.0), 20.0)).run(0.2).fixed() < 1.0);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_ball_passes_through_a_window_and_breaks_the_wall_beside_it() {
     let shot_at = |x: f32| {
         let mut yard = Yard::seeded(&archetype, 0);
         yard.damage(point_blank(at(x, 1.5, 0.3), 40.0)).run(0.2);
-        (yard.standing(), yard.ball_velocity().z)
+        (yard.fixed(), yard.ball_velocity().z)
     };
     let (standing, speed) = shot_at(2.5);
     assert!(standing == 1.0 && speed < -39.0, "{standing}, {speed}");

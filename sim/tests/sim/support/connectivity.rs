@@ -67,7 +67,7 @@ fn a_hundred_thousand_chunks_cut_from_their_anchors_fall_after_a_search_of_sever
     let mut yard = Yard::new(&building([post, cubes("concrete", [0.0, 3.0, 0.0], [100.0, 13.0, 100.0])]));
     assert_eq!(yard.building().archetype().chunks().len(), 100_003);
     yard.damage(Damage::Remove(region([0.0, 1.0, 0.0], [1.0, 3.0, 1.0])));
-    let searched = seconds_until(&mut yard, 0.5, |yard| yard.standing() < 0.001);
+    let searched = seconds_until(&mut yard, 0.5, |yard| yard.fixed() < 0.001);
     assert!(searched.is_some_and(|seconds| seconds > 2.5 / 60.0), "{searched:?}");
     assert!(yard.run(0.2).chunk_at(at(50.5, 12.5, 50.5)).centre().y < 12.35);
 }

@@ -4,6 +4,7 @@ mod closed_forms;
 mod connectivity;
 mod explaining;
 mod samples;
+mod spans;
 mod storeys;
 mod stress;
 

@@ -30,7 +30,7 @@ fn standing_of(yard: &Yard, name: &str) -> f32 {
 /// Untouched for 120 s, and for 120 s more once the loss of its highest chunk has woken every rule.
 fn assert_stands(name: &str, rules: &[Rule]) {
     let mut yard = sample(name, rules);
-    assert_eq!((damaged_bonds(yard.run(120.0)), yard.standing()), (0, 1.0));
+    assert_eq!((damaged_bonds(yard.run(120.0)), yard.fixed()), (0, 1.0));
     let top = yard.chunk_at(at(0.0, 1000.0, 0.0));
     let (top, centre) = (top.chunk, top.centre());
     let its_own = yard.building().archetype().bonds().iter().filter(|bond| bond.chunks.contains(&top)).count();
@@ -90,7 +90,7 @@ fn the_house_falls_in_about_three_cannonballs() {
     };
     let balls = aims.into_iter().position(fells).map(|index| index + 1);
     assert!(matches!(balls, Some(2..=4)), "{balls:?}");
-    assert!(yard.run(0.5).standing() < 0.25, "{}", yard.standing());
+    assert!(yard.run(0.5).fixed() < 0.25, "{}", yard.fixed());
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_dry_arch_stands_until_a_voussoir_is_removed() {
     // Without its keystone, the halves may drop against each other and jam.
     for (lost, below) in [(at(0.0, 2.8, 0.5), 2.6), (at(-2.0, 2.0, 0.5), 2.2)] {
         let mut yard = Yard::seeded(&archetype, 0);
-        assert_eq!((damaged_bonds(yard.run(3.0)), yard.standing()), (0, 1.0));
+        assert_eq!((damaged_bonds(yard.run(3.0)), yard.fixed()), (0, 1.0));
         let voussoir = yard.chunk_at(lost).centre();
         yard.damage(remove_at(voussoir)).run(4.0);
         assert!(yard.pieces(PieceState::Standing).all(|piece| piece.anchored), "without {lost}");

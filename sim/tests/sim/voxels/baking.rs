@@ -148,3 +148,14 @@ fn a_game_s_reader_reports_errors_as_text_or_in_a_type_of_its_own() {
         assert!(message.contains("shape.file") && message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_part_that_starts_or_ends_between_grid_lines_is_held_by_what_it_was_built_on() {
+    for floor in [2.6, 2.63, 2.7, 2.8, 2.87] {
+        let wall =
+            block("brick", [0.0, floor, 0.0], [2.0, floor + 1.9, 0.5]).with_layout(topple_sim::design::Layout::VOXELS);
+        let [slab, lintel] =
+            [[0.0, floor], [floor + 1.9, floor + 2.2]].map(|[low, high]| whole([0.0, low, 0.0], [2.0, high, 0.5]));
+        assert_eq!(baked(&building([slab, wall, lintel])).unsupported(), [], "from {floor} m");
+    }
+}

@@ -40,7 +40,7 @@ fn blasts_take_exactly_the_voxels_within_their_radius() {
                 |point: Vec3| charges[..done].iter().all(|&(centre, radius)| point.distance(centre) >= radius);
             let spared = voxels.filter(|voxel| is_spared(voxel.centre())).count() as f64 - cut_off;
             assert_near(volume(yard, PieceState::Standing) / VOXEL, spared, 1e-2);
-            assert_near(yard.standing(), spared / 1152.0, 1e-6);
+            assert_near(yard.fixed(), spared / 1152.0, 1e-6);
             assert!(yard.pieces(PieceState::Standing).all(|piece| is_spared(piece.solid.centre())));
         });
     }
@@ -53,7 +53,7 @@ fn what_a_blast_takes_does_not_jam_in_the_hole() {
     let loose = yard.building().pieces().filter(|piece| piece.is_solid() && piece.state != PieceState::Standing);
     // Some may lie on the sill, but only what is jammed can be in the upper half.
     let stuck: f32 = loose.filter(|piece| piece.centre().y > CHARGE.y).map(|piece| piece.solid.volume()).sum();
-    let hole = (1.0 - yard.standing()) * yard.building().archetype().volume();
+    let hole = (1.0 - yard.fixed()) * yard.building().archetype().volume();
     assert!(f64::from(stuck) < hole * 0.1, "{stuck} of {hole} m³");
 }
 
@@ -93,7 +93,7 @@ fn what_is_left_of_a_clump_falls_with_its_wall_and_is_reported_as_moved() {
             assert_near(wall.mass, riders.iter().map(|piece| piece.solid.volume() * 2400.0).sum::<f32>(), 1.0);
         }
     }
-    assert_near(yard.standing(), 0.0, 1e-6);
+    assert_near(yard.fixed(), 0.0, 1e-6);
     assert_near(volume(&yard, PieceState::Resting) + volume(&yard, PieceState::Dust), 1152.0 * VOXEL, 1e-3);
 }
 
@@ -103,7 +103,7 @@ fn a_post_falls_once_the_voxels_under_it_are_gone() {
     for (height, left) in [(1.375, 5.0), (1.125, 3.0), (0.125, 0.0)] {
         let mut yard = Yard::seeded(&baked_from(&design(), grid([1, 12, 1])), 0);
         yard.damage(blast(at(0.125, height, 0.125), 0.2)).step().step();
-        let standing = yard.standing() * 12.0;
+        let standing = yard.fixed() * 12.0;
         assert!(
             (left - 1e-3..left + 1.01).contains(&standing) && standing < f64::from(height) * 4.0,
             "{standing} at {height}"

@@ -68,6 +68,8 @@ impl Playback {
             // A file that names what is not there shows the rest.
             self.buildings.get(building).and_then(|&building| apply(debris, world, building, kind, step_secs));
         }
+        world.note_moves();
+        world.buildings.values_mut().for_each(|instance| _ = instance.measure_losses());
         let here = |building| self.buildings.get(&building).copied().filter(|&here| world.buildings.contains_key(here));
         let events: Vec<Event> = step.events.iter().filter_map(|event| event.renamed(here)).collect();
         let charged = step.costs.iter().filter_map(|cost| Some((here(cost.building)?, cost.time)));
@@ -126,8 +128,8 @@ fn apply(
         ChangeKind::Piece(change) => {
             let mut applier = Applier::new(debris, world, building);
             applier.apply(change)?;
-            let (fallen, _) = applier.finish();
-            world.buildings[building].count_fallen(&fallen);
+            applier.finish();
+            world.buildings[building].state.revision += 1;
         }
         &ChangeKind::Moved { piece, place, state, trigger, pool } => {
             let id = instance.state.pieces.get(piece)?.holder.island()?;

@@ -1,0 +1,214 @@
+//! Makes contacts yield. rapier's are infinitely strong, so a few bricks or one pane could carry a falling building.
+//!
+//! A piece that a heavy island presses harder than it can bear is crushed, and the island feels only what it bore.
+
+use super::gather;
+use crate::data::id::{BuildingId, IslandId, PieceId};
+use crate::data::math::Vec3;
+use crate::data::memory::Allocation;
+use crate::data::motion::Motion;
+use crate::data::state::{DebrisState, Lod};
+use crate::rules::building::Group;
+use crate::rules::building::causes::{Reason, Striker};
+use crate::rules::commands::FractureBatch;
+use crate::rules::damage::bearing;
+use crate::runtime::collapse::spill;
+use crate::runtime::debris::island::Island;
+use crate::runtime::debris::{Debris, lifecycle};
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::physics::{Physics, forces};
+use crate::runtime::world::World;
+use crate::runtime::{fracture, standing};
+use rapier3d::prelude::ColliderHandle;
+
+/// An island of this many kilograms is heavy, and so is one that is a large part of its building.
+const HEAVY_KG: f32 = 5000.0;
+/// Contacts under this many newtons crush nothing.
+const LEAST_FORCE: f32 = 50.0;
+/// An island presses with no more than this many times its weight. More is a jolt, whose force depends on the step.
+const HARDEST_LOAD: f32 = 3.0;
+/// What a rule has given up is jammed once its contacts add up to this many times its weight.
+const JAMMED_LOAD: f32 = 12.0;
+/// Jams are looked for this often, in seconds.
+const JAM_CHECK_SECS: f32 = 0.1;
+/// A heavy island seldom presses at more points than this.
+const USUAL_CONTACTS: usize = 2048;
+
+/// The force of one heavy island on one piece.
+#[derive(Clone, Copy)]
+struct Pinch {
+    building: BuildingId,
+    piece: PieceId,
+    /// The point, in the intact building's space.
+    at: Vec3,
+    newtons: f32,
+    by: Striker,
+    /// The heavy island's centre, which the piece's remains are pushed away from.
+    under: Vec3,
+}
+
+#[derive(Clone, Default)]
+pub struct Crushing {
+    /// The pinches of one island, before they are summed for each piece.
+    contacts: Vec<Pinch>,
+    /// The pieces that this step has crushed.
+    crushed: Vec<Pinch>,
+}
+
+fn is_heavy(island: &Island, world: &World) -> bool {
+    let instance = &world.buildings[island.building];
+    let is_bulk = || island.pieces.len() > 1 && instance.is_bulk(island.volume, &world.settings.budgets);
+    (island.mass >= HEAVY_KG || is_bulk()) && !instance.is_given_up(&island.pieces)
+}
+
+impl Crushing {
+    pub fn reserve(&mut self) {
+        self.contacts.reserve(USUAL_CONTACTS);
+        self.crushed.reserve(USUAL_CONTACTS);
+    }
+
+    /// Finds what the last step has crushed, and gives each heavy island back the speed that it could not have taken.
+    pub fn find(&mut self, debris: &mut Debris, world: &World, physics: &mut Physics, motions: &Motions) {
+        let mut heavy = std::mem::take(&mut debris.scratch.phase);
+        let presses = |island: &Island| island.state == DebrisState::Moving && is_heavy(island, world);
+        heavy.extend(debris.live().filter(|(_, island)| presses(island)).map(|(id, _)| id));
+        for id in heavy.drain(..) {
+            let unborne = self.find_under(debris, world, physics, motions, id);
+            if unborne > 0.0 {
+                let island = &mut debris.islands[id];
+                let mut free = motions.before(physics, island.body);
+                free.linear += physics.gravity * physics.step_secs();
+                let Motion { linear, angular, .. } = island.motion.rewound(&free, unborne);
+                island.set_velocity(physics, linear, angular, world.settings.budgets.launch_speed);
+            }
+        }
+        debris.scratch.phase = heavy;
+        if world.step.is_multiple_of(physics.steps_in(JAM_CHECK_SECS).max(1)) {
+            self.crushed
+                .extend(debris.live().filter_map(|(_, island)| jam_of(debris, world, physics, motions, island)));
+        }
+    }
+
+    /// Returns the share of the forces on one island that its contacts could not bear.
+    fn find_under(
+        &mut self,
+        debris: &Debris,
+        world: &World,
+        physics: &Physics,
+        motions: &Motions,
+        id: IslandId,
+    ) -> f32 {
+        let island = &debris.islands[id];
+        let by = Striker::Debris { building: island.building, piece: island.pieces[0] };
+        let (instance, before) = (&world.buildings[island.building], motions.before(physics, island.body));
+        let is_hinged = world.step < instance.state.support.hinged_until;
+        let spares_itself = is_hinged || instance.is_prop || instance.lod == Lod::Far;
+        let mut total = 0.0;
+        for ([own, other], at, force) in forces::contact_forces(physics, island.body, LEAST_FORCE) {
+            let newtons = force.length();
+            total += newtons;
+            let pinch = |(building, piece, at)| Pinch { building, piece, at, newtons, by, under: island.motion.centre };
+            self.contacts.extend(piece_at(debris, world, other, at).map(pinch));
+            // A landing is judged by its energy, and an island that stands flat on the ground bears on its whole base.
+            let is_arriving = before.at(at).dot(-force / newtons) > gather::RESTING_SPEED;
+            let is_flat = instance.is_upright(&island.pose) && !world.colliders.is_ours(other);
+            let first_chunk = world.colliders.get(own).and_then(|owner| owner.chunks.iter().next());
+            let is_pane = first_chunk.is_some_and(|chunk| instance.archetype.chunks()[chunk].is_pane());
+            if is_pane || !(spares_itself || is_arriving || is_flat) {
+                self.contacts.extend(piece_at(debris, world, own, at).map(pinch));
+            }
+        }
+        let steady_share = (HARDEST_LOAD * island.mass * physics.gravity.length() / total).min(1.0);
+        self.contacts.sort_unstable_by(|a, b| {
+            (a.building, a.piece).cmp(&(b.building, b.piece)).then(b.newtons.total_cmp(&a.newtons))
+        });
+        let mut unborne = 0.0;
+        for contacts in self.contacts.chunk_by(|a, b| (a.building, a.piece) == (b.building, b.piece)) {
+            let Pinch { building, piece, .. } = contacts[0];
+            let instance = &world.buildings[building];
+            let pressed = instance.holder(piece).island().map(|id| &debris.islands[id]);
+            let rubble = pressed.filter(|pressed| !is_heavy(pressed, world));
+            let knock = rubble.map_or(0.0, |rubble| knock_on(physics, motions, rubble));
+            let newtons = contacts.iter().map(|contact| contact.newtons).sum::<f32>() - knock;
+            let pose = pressed.map_or(instance.pose, |pressed| pressed.pose);
+            let strength = bearing::force(instance, piece, &pose);
+            let is_pane = instance.archetype.chunks()[instance.chunk_of(piece)].is_pane();
+            let is_hinge = is_hinged && building == island.building && !is_pane;
+            if newtons * steady_share > strength && !is_hinge {
+                unborne += newtons - strength;
+                self.crushed.push(contacts[0]);
+            }
+        }
+        self.contacts.clear();
+        if unborne > 0.0 { (unborne / total).min(1.0) } else { 0.0 }
+    }
+
+    /// Crushes the pieces that were found, wherever the step's other damage has left them.
+    pub fn apply(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+        let _allocating = Allocation::Fracturing.begin();
+        while let Some(&Pinch { building, piece, at, by, under, .. }) = self.crushed.last() {
+            standing::activate(debris, world, physics, building);
+            let instance = &world.buildings[building];
+            let group = Group { building, holder: instance.holder(piece) };
+            let frame = debris.frame_of(&world.buildings, group).filter(|_| group.holder.is_solid());
+            let at = frame.map_or(at, |(pose, _)| pose.transform_point(at));
+            let mut batch = FractureBatch::blaming(Reason::Hit { by, at, joules: 0.0 }, None);
+            let is_of_group =
+                |pinch: &mut Pinch| pinch.building == building && instance.holder(pinch.piece) == group.holder;
+            for pinch in self.crushed.extract_if(.., is_of_group) {
+                if let Some(chunk) = instance.as_chunk(pinch.piece) {
+                    bearing::crush(instance, chunk, pinch.at, &mut batch);
+                }
+            }
+            if frame.is_none() || debris.is_scripted(&world.buildings, group) {
+                continue;
+            }
+            if let (None, Some(fragment)) = (instance.as_chunk(piece), group.holder.island()) {
+                lifecycle::end(debris, world, physics, fragment);
+                continue;
+            }
+            for id in fracture::apply(debris, world, physics, group, batch) {
+                if !is_heavy(&debris.islands[id], world) {
+                    spill::push_aside(debris, world, physics, id, under);
+                }
+            }
+        }
+    }
+}
+
+/// Returns the force that went into changing an island's speed, which does not squeeze it.
+fn knock_on(physics: &Physics, motions: &Motions, island: &Island) -> f32 {
+    island.mass * (island.motion.linear - motions.before(physics, island.body).linear).length() / physics.step_secs()
+}
+
+/// Returns where to crush an island that a rule has given up, if it is wedged in an arch or a stack with others.
+fn jam_of(debris: &Debris, world: &World, physics: &Physics, motions: &Motions, island: &Island) -> Option<Pinch> {
+    let instance = &world.buildings[island.building];
+    let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
+    let is_stuck =
+        island.state == DebrisState::Moving && is_slow(island.motion) && is_slow(motions.before(physics, island.body));
+    if !is_stuck || !instance.is_upright(&island.pose) || !instance.is_given_up(&island.pieces) {
+        return None;
+    }
+    let contacts = || forces::contact_forces(physics, island.body, LEAST_FORCE);
+    let newtons = contacts().map(|(.., force)| force.length()).sum::<f32>() - knock_on(physics, motions, island);
+    if newtons < JAMMED_LOAD * island.mass * physics.gravity.length() {
+        return None;
+    }
+    let ([own, _], at, _) = contacts().max_by(|a, b| a.2.length_squared().total_cmp(&b.2.length_squared()))?;
+    let (building, piece, local) = piece_at(debris, world, own, at)?;
+    let by = Striker::Debris { building, piece };
+    (!instance.material(piece).is_unbreakable()).then_some(Pinch { building, piece, at: local, newtons, by, under: at })
+}
+
+/// Returns the piece that a collider of ours has at a point, and that point in the intact building's space.
+fn piece_at(debris: &Debris, world: &World, collider: ColliderHandle, at: Vec3) -> Option<(BuildingId, PieceId, Vec3)> {
+    let owner = world.colliders.get(collider)?;
+    let (building, instance) = (owner.group.building, world.buildings.get(owner.group.building)?);
+    let local = debris.frame_of(&world.buildings, owner.group)?.0.inverse_transform_point(at);
+    let piece = match owner.group.holder.island() {
+        Some(id) if debris.islands[id].pieces.len() == 1 => debris.islands[id].pieces[0],
+        _ => owner.chunk_at(instance, local)?.into(),
+    };
+    (instance.holder(piece) == owner.group.holder).then_some((building, piece, local))
+}
