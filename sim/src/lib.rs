@@ -55,6 +55,7 @@ pub use api::recording::set_piece::SetPiece;
 pub use api::runner::{Outcome, RunOptions, Runner, STEP_SECS, Verdict};
 pub use api::view::BuildingView;
 pub use api::view::facts::{IslandView, Piece};
+pub use api::view::hinges::{Bar, YieldedBond};
 #[cfg(feature = "watch")]
 pub use api::watch::Watcher;
 pub use api::{draw, effects};

@@ -235,7 +235,7 @@ fn cue_of(event: &Event, destruction: &Destruction) -> Option<Cue> {
             let (kind, share) = if mass >= COLLAPSE_MASS { (Collapse, 1.0) } else { (Break, JOINT_SHARE) };
             of_mass(kind, &view(building)?, material, at, mass * share)
         }
-        Event::Overloaded { building, bond, at, .. } => {
+        Event::Overloaded { building, bond, at, .. } | Event::Parted { building, bond, at } => {
             let building = view(building)?;
             let (archetype, bond) = (building.archetype(), &building.archetype().bonds()[bond]);
             of_volume(

@@ -46,12 +46,18 @@ pub enum Event {
     /// Pieces that stood came loose together, as a body of this `mass`, in kg.
     #[non_exhaustive]
     Loosened { building: BuildingId, material: MaterialId, at: Vec3, mass: f32, pieces: u32 },
-    /// A storey rule has given a storey up. It goes in `seconds`, and `sags` until then if steel carries it.
+    /// A storey rule has given a storey up. It goes in `seconds`, and then `sags` if it stands on columns that fold.
     #[non_exhaustive]
     StoreyGroans { building: BuildingId, storey: StoreyId, at: Vec3, seconds: f32, sags: bool },
     /// A bond of a standing building failed under this `stress`, in Pa.
     #[non_exhaustive]
     Overloaded { building: BuildingId, bond: BondId, at: Vec3, kind: Overload, stress: f32 },
+    /// A `bond` gave way, perhaps with others beside it, and is now a hinge between two groups of pieces.
+    #[non_exhaustive]
+    Yielded { building: BuildingId, bond: BondId, at: Vec3 },
+    /// The hinge at this `bond` has been turned or stretched too far, or has lost its joint to a heavier one.
+    #[non_exhaustive]
+    Parted { building: BuildingId, bond: BondId, at: Vec3 },
     /// A storey's carriers begin to let go.
     #[non_exhaustive]
     StoreyFailed { building: BuildingId, storey: StoreyId, by: Option<Instigator> },
@@ -84,6 +90,8 @@ impl Event {
             | Self::Loosened { building, .. }
             | Self::StoreyGroans { building, .. }
             | Self::Overloaded { building, .. }
+            | Self::Yielded { building, .. }
+            | Self::Parted { building, .. }
             | Self::StoreyFailed { building, .. }
             | Self::PartLost { building, .. }
             | Self::Collapsed { building, .. }
@@ -124,6 +132,8 @@ impl Event {
             | Self::Shattered { at, .. }
             | Self::Impact { at, .. }
             | Self::Loosened { at, .. }
+            | Self::Yielded { at, .. }
+            | Self::Parted { at, .. }
             | Self::StoreyGroans { at, .. } => *at = pose.transform_point(*at),
             Self::StoreyFailed { .. } => {}
             _ => return None,
@@ -143,7 +153,7 @@ impl Event {
                 archetype.storeys().get(storey).is_some()
             }
             Self::PartLost { part, .. } => archetype.parts().get(part).is_some(),
-            Self::Overloaded { bond, .. } => archetype.bonds().get(bond).is_some(),
+            Self::Overloaded { bond, .. } | Self::Yielded { bond, .. } | Self::Parted { bond, .. } => archetype.bonds().get(bond).is_some(),
             _ => true,
         }
     }

@@ -56,3 +56,9 @@ pub(crate) fn principal_axes(matrix: Mat3) -> (DVec3, DMat3) {
     let eigen = rapier3d::na::Matrix3::from_column_slice(&matrix.as_dmat3().to_cols_array()).symmetric_eigen();
     (DVec3::from_slice(eigen.eigenvalues.as_slice()), DMat3::from_cols_slice(eigen.eigenvectors.as_slice()))
 }
+
+/// Returns a rotation's axis times its angle, from 0 to π, with the same bits on every platform.
+pub(crate) fn rotation_vector(turn: Quat) -> Vec3 {
+    let (axis, sine) = (turn.xyz() * turn.w.signum()).normalize_and_length();
+    axis * (2.0 * libm::atan2f(sine, turn.w.abs()))
+}

@@ -18,6 +18,8 @@ pub enum FractureCommand {
     Resume(CauseId),
     /// Takes a share of full health from a bond. A share of 1 always breaks it.
     DamageBond { bond: BondId, damage: f32 },
+    /// Breaks a bond that holds, and leaves it as a hinge.
+    YieldBond(BondId),
     /// Takes a share of full health from a chunk that stays where it is.
     DamageChunk { chunk: ChunkId, damage: f32 },
     /// Frees a chunk from its anchor, and has its path to another checked.
@@ -91,6 +93,7 @@ impl FractureBatch {
                 FractureCommand::SetCause { reason, parent } => state.causes.blame(step, reason, parent),
                 FractureCommand::Resume(cause) => state.causes.resume(cause),
                 FractureCommand::DamageBond { bond, damage } => state.weaken(archetype, bond, damage),
+                FractureCommand::YieldBond(bond) => state.give_way(archetype, bond),
                 FractureCommand::DamageChunk { chunk, damage } => state.chunk_mut(chunk).health -= damage,
                 FractureCommand::Loosen(chunk) => state.unanchor(chunk),
                 FractureCommand::KnockOut(chunk) => {

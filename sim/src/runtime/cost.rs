@@ -2,7 +2,7 @@
 
 use crate::data::event::Event;
 use crate::data::formats::stored::stored;
-use crate::data::formats::v1;
+use crate::data::formats::v2;
 use crate::data::id::{BuildingId, MaterialId};
 use crate::data::state::{DebrisState, Lod};
 use crate::rules::building::Buildings;
@@ -32,7 +32,7 @@ pub struct Cost {
     pub evictions: u32,
 }
 
-stored!(struct Cost => v1::Cost { building, lod, material, time, bodies, evictions });
+stored!(struct Cost => v2::Cost { building, lod, material, time, bodies, evictions });
 
 pub fn of(debris: &Debris, buildings: &Buildings, report: &Report) -> Vec<Cost> {
     // Each cost has the number of its moving colliders beside it.

@@ -73,6 +73,7 @@ pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> 
             hasher.number(bond.index() as u64);
             hasher.floats(&[health]);
         }
+        instance.state.yielded.iter().for_each(|bond| hasher.number(bond.index() as u64));
     }
     projectiles.iter().for_each(|ball| hasher.placed(&ball.pose, &ball.motion));
     StateHash(hasher.0.digest())

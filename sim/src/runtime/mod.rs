@@ -8,6 +8,7 @@ pub mod cost;
 pub mod debris;
 pub mod fracture;
 pub mod hash;
+pub mod hinges;
 pub mod hits;
 pub mod loads;
 pub mod lod;

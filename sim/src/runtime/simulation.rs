@@ -11,6 +11,7 @@ use crate::rules::building::state::State;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::{Debris, lifecycle, trample};
+use crate::runtime::hinges::Hinges;
 use crate::runtime::hits::contacts;
 use crate::runtime::hits::crushing::Crushing;
 use crate::runtime::hits::gather::Contacts;
@@ -59,6 +60,7 @@ pub struct Simulation {
     pub orders: Vec<(Order, Option<Instigator>)>,
     pub set_pieces: Vec<SetPiecePlayer>,
     pub monitor: Option<Monitor>,
+    hinges: Hinges,
     crushing: Crushing,
     motions: Motions,
     contacts: Contacts,
@@ -77,6 +79,7 @@ impl Simulation {
             orders: Vec::new(),
             set_pieces: Vec::new(),
             monitor: settings.monitor.then(Monitor::default),
+            hinges: Hinges::default(),
             crushing: Crushing::default(),
             motions: Motions::default(),
             contacts: Contacts::default(),
@@ -117,6 +120,7 @@ impl Simulation {
 
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::update_rubble(debris, world, physics);
+        self.hinges.before_physics(debris, world, physics);
         let islands = debris.live().filter_map(|(_, island)| island.body);
         self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
 
@@ -136,10 +140,11 @@ impl Simulation {
 
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::read_bodies(debris, world, physics);
+        self.hinges.after_physics(debris, world, physics);
         trample::crush(debris, world, physics, motions);
 
         world.report.switch_phase(Some(Phase::Stress));
-        self.loads.gather(debris, world, physics, motions);
+        self.loads.gather(debris, world, physics, motions, &self.hinges);
 
         world.report.switch_phase(Some(Phase::Damage));
         if !world.active.is_empty() {
@@ -159,7 +164,7 @@ impl Simulation {
         for &building in &world.active {
             losses::report(&mut world.buildings[building], building, &mut world.report.events);
         }
-        update_counters(debris, world, physics, &self.projectiles);
+        update_counters(debris, world, physics, &self.projectiles, &self.hinges);
 
         world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
@@ -216,19 +221,20 @@ impl Simulation {
         world.felling.retain(|&(felled, _)| felled != id);
         world.active.retain(|&active| active != id);
         self.loads.forget(id);
+        self.hinges.forget(physics, id);
         self.set_pieces.retain(|player| player.building() != id);
         lifecycle::clear(debris, world, physics, id);
         true
     }
 }
 
-fn update_counters(debris: &mut Debris, world: &mut World, physics: &Physics, projectiles: &Projectiles) {
+fn update_counters(debris: &mut Debris, world: &mut World, physics: &Physics, projectiles: &Projectiles, hinges: &Hinges) {
     let states = || world.active.iter().map(|&id| &world.buildings[id].state);
     let counters = &mut world.report.counters;
     debris.count(counters);
     counters.projectiles = projectiles.iter().len() as u32;
     let ours = counters.bodies() + counters.scripted + counters.frozen + counters.disabled + counters.projectiles;
-    counters.other_bodies = (physics.bodies.len() as u32).saturating_sub(ours);
+    counters.other_bodies = (physics.bodies.len() as u32).saturating_sub(ours + u32::from(hinges.has_anchor()));
     counters.waiting = states().map(|state| state.support.waiting_islands() as u32).sum();
     counters.bonds_broken = states().map(|state| state.bonds_broken).sum();
     counters.dust_volume = states().fold(0.0, |sum, state| sum + state.dust_volume);

@@ -1,7 +1,8 @@
 //! Finds what a step has changed of the buildings' pieces.
 
+use std::collections::BTreeSet;
 use crate::data::event::Event;
-use crate::data::id::{BuildingId, IslandId, PieceId};
+use crate::data::id::{BondId, BuildingId, IslandId, PieceId};
 use crate::rules::building::state::{FragmentSolid, Holder};
 use crate::rules::building::{Buildings, Instance};
 use crate::runtime::playback::recorded::PieceChange;
@@ -56,4 +57,15 @@ pub(crate) fn note_pieces(
             Holder::Island(_) | Holder::Standing | Holder::Carried => {}
         }
     }
+}
+
+/// The bonds that have yielded or parted since `known` was last brought up to date, which this does.
+pub(crate) fn yields(instance: &Instance, known: &mut BTreeSet<BondId>) -> Vec<PieceChange> {
+    let now = &instance.state.yielded;
+    let parted = known.difference(now).copied().map(PieceChange::Parted);
+    let changes: Vec<_> = parted.chain(now.difference(known).copied().map(PieceChange::Yielded)).collect();
+    if !changes.is_empty() {
+        known.clone_from(now);
+    }
+    changes
 }

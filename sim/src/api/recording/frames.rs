@@ -1,5 +1,6 @@
 //! Writes down what happens to one building, in its own space.
 
+use std::collections::BTreeSet;
 use super::changes;
 use super::changes::Note;
 use crate::data::id::{BondId, BuildingId, ChunkId, Id, IslandId, PieceId, StoreyId};
@@ -18,11 +19,12 @@ pub struct FrameRecorder {
     /// Each island has its number, and the last pose that was written.
     islands: SecondaryMap<IslandId, (IslandNumber, Pose)>,
     count: u32,
+    yielded: BTreeSet<BondId>,
 }
 
 impl FrameRecorder {
     pub fn new(building: BuildingId) -> Self {
-        Self { building, fragments: 0, islands: SecondaryMap::new(), count: 0 }
+        Self { building, fragments: 0, islands: SecondaryMap::new(), count: 0, yielded: BTreeSet::new() }
     }
 
     /// Records what has become of these pieces. An island that has moved no more than `tolerance` metres is left out.
@@ -60,6 +62,7 @@ impl FrameRecorder {
                 frame.poses.push((number, Pose::from_parts(local.translation, local.rotation.normalize()).into()));
             }
         });
+        frame.changes.extend(changes::yields(instance, &mut self.yielded));
         frame
     }
 

@@ -6,7 +6,7 @@ use crate::api::destruction::input::Input;
 use crate::data::Name;
 use crate::data::formats::framing::{Format, FormatError};
 use crate::data::formats::stored::{Stored, stored};
-use crate::data::formats::v1;
+use crate::data::formats::v2;
 use crate::data::id::{BuildingId, PartId};
 use crate::rules::building::{Buildings, Instance, losses};
 use crate::runtime::debris::Debris;
@@ -16,7 +16,7 @@ use crate::runtime::playback::recorded::{EndState, Frame, RecordedPose};
 use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
 
-const FORMAT: Format = Format { kind: "save", magic: *b"TOPPLE\0S", version: 1 };
+const FORMAT: Format = Format { kind: "save", magic: *b"TOPPLE\0S", version: 2 };
 
 /// What has been broken, and where the rubble lies. Intact buildings take no room in it.
 ///
@@ -47,8 +47,8 @@ struct SavedBuilding {
     damage: Option<(Frame, EndState)>,
 }
 
-stored!(struct Save => v1::Save { buildings });
-stored!(struct SavedBuilding => v1::SavedBuilding { name, place, checksum, protected, damage });
+stored!(struct Save => v2::Save { buildings });
+stored!(struct SavedBuilding => v2::SavedBuilding { name, place, checksum, protected, damage });
 
 /// Why a save does not fit the buildings that stand. Nothing has been changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -12,7 +12,7 @@ use crate::data::design::{Field, Invalid, Scenario};
 use crate::data::event::Instigator;
 use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::formats::stored::{Stored, stored};
-use crate::data::formats::v1;
+use crate::data::formats::v2;
 use crate::data::id::BuildingId;
 use crate::data::scene::Scene;
 use crate::data::text::Diagnostic;
@@ -26,7 +26,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-const FORMAT: Format = Format { kind: "set piece", magic: *b"TOPPLE\0P", version: 1 };
+const FORMAT: Format = Format { kind: "set piece", magic: *b"TOPPLE\0P", version: 2 };
 
 /// A piece that twitches by less than this many metres is held still, which keeps the file small.
 const TOLERANCE: f32 = 0.004;
@@ -42,7 +42,7 @@ pub struct SetPiece {
     fall: Arc<Fall>,
 }
 
-stored!(struct SetPiece => v1::SetPiece { building, scale, checksum, fall });
+stored!(struct SetPiece => v2::SetPiece { building, scale, checksum, fall });
 
 /// What each damaged building has done so far.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! What a game can read of a building.
 
 pub mod facts;
+pub mod hinges;
 
 use crate::data::archetype::Archetype;
 use crate::data::design::{Lifecycle, LodDistances, Rule};
@@ -235,11 +236,11 @@ impl<'a> BuildingView<'a> {
 
     /// How well each storey is carried, from the ground up.
     pub fn storeys(&self) -> impl Iterator<Item = StoreySupport> + use<'a> {
-        let (instance, step) = (self.instance, self.world.step);
-        instance.archetype.storeys().ids().map(move |storey| storeys::measure(instance, storey, step))
+        let instance = self.instance;
+        instance.archetype.storeys().ids().map(move |storey| storeys::measure(instance, storey))
     }
 
-    /// Some storey groans or sags, so [`storeys`](Self::storeys) has something to show.
+    /// Some storey groans, so [`storeys`](Self::storeys) has something to show.
     pub fn is_giving_way(&self) -> bool {
         self.instance.state.support.is_giving_way()
     }

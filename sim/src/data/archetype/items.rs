@@ -196,6 +196,25 @@ pub struct Bond {
 }
 
 impl Bond {
+    /// Returns the face's two principal axes.
+    pub(crate) fn axes(&self) -> [Vec3; 2] {
+        let first = if self.section.has_area() { self.section.axis } else { self.normal.any_orthonormal_vector() };
+        [first, self.normal.cross(first)]
+    }
+
+    /// Returns half the sides of the rectangle that has the face's second moments, along its axes.
+    pub(crate) fn half_sides(&self) -> [Vec3; 2] {
+        let spread = if self.section.has_area() { self.section.spread } else { Vec2::splat(self.area / 12.0) };
+        let [first, second] = self.axes();
+        [first * (3.0 * spread.x).sqrt(), second * (3.0 * spread.y).sqrt()]
+    }
+
+    /// Returns the corners of that rectangle.
+    pub(crate) fn corners(&self) -> [Vec3; 4] {
+        let [first, second] = self.half_sides();
+        [first + second, first - second, -first - second, second - first].map(|corner| self.centre + corner)
+    }
+
     pub(super) fn scale(&mut self, scale: f32) {
         self.centre *= scale;
         self.area *= scale * scale;

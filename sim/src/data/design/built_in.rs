@@ -26,6 +26,7 @@ pub const CONCRETE: Material = Material {
         tension: 3e6,
         shear: 4e6,
         stiffness: 30e9,
+        ductility: 0.0,
         joints: Joints::Brittle,
         hardness: Hardness::Medium,
     },
@@ -44,6 +45,8 @@ const REINFORCED_CONCRETE: Material = Material {
         compression: 40e6,
         tension: 15e6,
         shear: 10e6,
+        ductility: 120.0,
+        joints: Joints::Reinforced,
         hardness: Hardness::Hard,
         ..CONCRETE.physical
     },
@@ -108,6 +111,7 @@ const WOOD: Material = Material {
         tension: 20e6,
         shear: 5e6,
         stiffness: 11e9,
+        ductility: 25.0,
         hardness: Hardness::Soft,
         ..CONCRETE.physical
     },
@@ -150,6 +154,7 @@ const STEEL: Material = Material {
         tension: 250e6,
         shear: 145e6,
         stiffness: 200e9,
+        ductility: 150.0,
         joints: Joints::Ductile,
         hardness: Hardness::Hard,
         ..CONCRETE.physical

@@ -65,10 +65,12 @@ pub enum Hardness {
 pub enum Joints {
     /// Bonds crack open, and go on bearing compression and friction, so that an arch stands.
     Masonry,
-    /// Bonds snap.
+    /// Bonds crack. With some `ductility` they then weaken as they turn, as wood does.
     Brittle,
-    /// Bonds snap, but a storey that they carry sags for a moment first.
+    /// Bonds bear their whole plastic moment as they turn, as steel does.
     Ductile,
+    /// Bonds crack, and then hang by bars, which show at every break.
+    Reinforced,
 }
 
 /// What an editor needs to offer a [`Property`].
@@ -115,18 +117,22 @@ macro_rules! with_properties {
             "The stress that slides or twists a bond off, under the Stress rule, before friction. Raise it to hang more from a joint.";
             Stiffness stiffness "Pa" 1e3..=1e13,
             "Young's modulus, under the Stress rule. Raise it to make it draw more of the load from softer neighbours.";
+            // A tuning from before this number existed had no bond that yields.
+            #[serde(default, skip_serializing_if = "super::is_default")]
+            Ductility ductility "°" 0.0..=180.0,
+            "How far a bond turns after it yields, before it parts. Raise it to make pieces fold and hang, where at 0 they snap.";
         }
     };
 }
 pub(super) use with_properties;
 
 macro_rules! physical {
-    ($($variant:ident $field:ident $unit:literal $range:expr, $help:literal;)*) => {
+    ($($(#[$stored:meta])? $variant:ident $field:ident $unit:literal $range:expr, $help:literal;)*) => {
         /// The numbers of a material that change without a bake.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[non_exhaustive]
         pub struct Physical {
-            $(#[doc = $help] pub $field: f32,)*
+            $(#[doc = $help] $(#[$stored])? pub $field: f32,)*
             /// Which of a blast's radii applies.
             pub hardness: Hardness,
             /// How the material's bonds fail.
@@ -178,6 +184,11 @@ impl Physical {
     /// Returns the energy of the one hit that breaks the material, in joules.
     pub fn break_energy(&self) -> f32 {
         Shot::REFERENCE_MASS * self.break_speed * self.break_speed / 2.0
+    }
+
+    /// Returns whether its bonds keep their whole strength as they turn.
+    pub(crate) fn is_plastic(&self) -> bool {
+        self.joints == Joints::Ductile && self.ductility > 0.0
     }
 
     /// Returns the energy under which a hit does nothing, in joules.

@@ -24,7 +24,7 @@ impl Default for Materials {
 }
 
 macro_rules! change {
-    ($($variant:ident $field:ident $unit:literal $range:expr, $help:literal;)*) => {
+    ($($(#[$stored:meta])? $variant:ident $field:ident $unit:literal $range:expr, $help:literal;)*) => {
         /// The values in which a material differs from the one it starts from.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, rename = "Material")]

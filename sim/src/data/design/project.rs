@@ -133,6 +133,8 @@ pub struct Budgets {
     pub transitions: u32,
     /// The most hull proxies that are built in one step.
     pub hulls: u32,
+    /// The most hinges that can move at once. Past it, those that hold the lightest pieces part.
+    pub joints: u32,
     /// The most projectiles at once. A new one replaces the oldest.
     pub projectiles: u32,
     /// The work that the stress solver may do in 1/60 s, over all buildings, in evaluations of a bond. The solver does
@@ -155,6 +157,7 @@ impl Default for Budgets {
             when_full: WhenFull::Settle,
             transitions: 24,
             hulls: 4,
+            joints: 96,
             projectiles: 32,
             stress_work: 150_000,
             launch_speed: 18.0,
@@ -182,6 +185,7 @@ impl Budgets {
             ("projectiles", self.projectiles),
         ];
         counts.into_iter().try_for_each(|(name, count)| field.get(name).within(count, 1, limits::MAX_BODIES))?;
+        field.get("joints").within(self.joints, 0, limits::MAX_BODIES)?;
         field.get("stress_work").within(self.stress_work, 1000, 1_000_000_000)?;
         field.get("large_volume").positive(self.large_volume, 1e9)?;
         field.get("launch_speed").positive(self.launch_speed, limits::MAX_SPEED)?;

@@ -9,5 +9,6 @@ mod convert;
 pub(crate) mod framing;
 pub(crate) mod stored;
 pub(crate) mod v1;
+pub(crate) mod v2;
 
 pub use framing::FormatError;

@@ -2,7 +2,7 @@
 //!
 //! A field or a variant that a live type gains fails to compile here, until it is given a default or a new version.
 
-use super::v1;
+use super::{v1, v2};
 use crate::data::Name;
 use crate::data::event::{Event, Instigator};
 use crate::data::geometry::Solid;
@@ -160,15 +160,15 @@ stored!(Box<Solid> => v1::Solid, |solid| v1::Solid::from(&**solid), |solid| Box:
 stored!(BuildingId => u64, |id| id.data().as_ffi(), |number| KeyData::from_ffi(number).into());
 stored!(RigidBodyHandle => (), |_| (), |()| RigidBodyHandle::invalid());
 
-stored!(enum Pool => v1::Pool { Small, Large, Glass });
-stored!(enum Lod => v1::Lod { Full, Coarse, Far });
-stored!(enum Overload => v1::Overload { Compression, Tension, Shear });
-stored!(enum DebrisState => v1::DebrisState { Moving, Asleep, Dropping, Frozen, Disabled, Proxy, Merged, Scripted });
-stored!(enum Trigger => v1::Trigger {
+stored!(enum Pool => v2::Pool { Small, Large, Glass });
+stored!(enum Lod => v2::Lod { Full, Coarse, Far });
+stored!(enum Overload => v2::Overload { Compression, Tension, Shear });
+stored!(enum DebrisState => v2::DebrisState { Moving, Asleep, Dropping, Frozen, Disabled, Proxy, Merged, Scripted });
+stored!(enum Trigger => v2::Trigger {
     Broke, Calm, Spinning, OutOfChecks, EngineSleep, BarelyMoved, PoolFull, FarAway, Ordered, Timer, ProxyExpired,
     Touched, Struck, SupportLost, Recorded,
 });
-stored!(enum Event => v1::Event {
+stored!(enum Event => v2::Event {
     Hit { building, material, at, joules, broke, by },
     Shattered { building, piece, material, at, volume, first, fragments },
     Dust { building, material, at, volume, velocity },
@@ -184,8 +184,10 @@ stored!(enum Event => v1::Event {
     Felled { building },
     LodChanged { building, lod },
     Resisted { body, at, impulse },
+    Yielded { building, bond, at },
+    Parted { building, bond, at },
 });
-stored!(struct Counters => v1::Counters {
+stored!(struct Counters => v2::Counters {
     pools, moving, asleep, dropping, scripted, frozen, disabled, proxies, merged, piles, evictions, settled_early,
     projectiles, other_bodies, waiting, lods, bonds_broken, dust_volume
 });

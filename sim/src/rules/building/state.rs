@@ -9,6 +9,7 @@ use crate::data::archetype::Archetype;
 use crate::data::geometry::Solid;
 use crate::data::id::{BondId, ChunkId, IslandId, PieceId, Table};
 use crate::data::math::Pose;
+use std::collections::BTreeSet;
 
 /// Where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +78,8 @@ pub struct State {
     pub fragments: Vec<Fragment>,
     /// Each bond's health, from 1 down to 0, at which it is broken.
     pub bonds: Table<BondId, f32>,
+    /// The broken bonds that have only yielded. Each is a hinge once its two chunks are in different groups.
+    pub yielded: BTreeSet<BondId>,
     /// The ends of the bonds broken since the last split. The next search for islands starts from these, and drains them.
     pub connectivity_seeds: Vec<ChunkId>,
     pub support: Support,
@@ -129,8 +132,24 @@ impl State {
         self.bonds[bond] > 0.0
     }
 
-    /// Takes `damage`, a share of full health, from a bond.
+    /// Breaks a bond, and leaves it joining its chunks as a hinge.
+    pub fn give_way(&mut self, archetype: &Archetype, bond: BondId) {
+        if self.holds(bond) {
+            self.weaken(archetype, bond, 1.0);
+            self.yielded.extend((!self.holds(bond)).then_some(bond));
+        }
+    }
+
+    /// Parts a bond that has yielded.
+    pub fn part(&mut self, bond: BondId) {
+        self.revision += u64::from(self.yielded.remove(&bond));
+    }
+
+    /// Takes `damage`, a share of full health, from a bond. All of it also parts one that has yielded.
     pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, damage: f32) {
+        if damage >= 1.0 {
+            self.part(bond);
+        }
         if !self.holds(bond)
             || archetype.bonds()[bond].chunks.iter().all(|&chunk| self.hooks.protects(archetype, chunk))
         {

@@ -3,7 +3,6 @@
 use super::causes::CauseId;
 use crate::data::archetype::Archetype;
 use crate::data::id::{ChunkId, Id, StoreyId, Table};
-use crate::data::math::squared;
 
 /// The work that the rules have in hand for one building.
 #[derive(Clone, Default)]
@@ -16,10 +15,9 @@ pub struct Support {
     pub releases: Vec<Release>,
     pub failed_storeys: Table<StoreyId, bool>,
     pub groans: Vec<Groan>,
+    pub folds: Vec<Fold>,
     /// The stress solver has a network of this state, with these materials.
     pub has_network: bool,
-    /// The step until which what has tipped off it is spared from breaking under its own weight.
-    pub hinged_until: u64,
     /// Storeys that came down whole, as part of something larger, and are still to be crushed.
     pub falling_storeys: Vec<StoreyId>,
     /// The fastest that those storeys have fallen since one was last crushed, in m/s.
@@ -104,23 +102,24 @@ pub struct Release {
     pub cause: CauseId,
 }
 
-/// A storey between its failure and a moment after its carriers let go. Times are in steps.
+/// A storey between its failure and the step at which its carriers let go.
 #[derive(Clone, Copy, Debug)]
 pub struct Groan {
     pub storey: StoreyId,
     pub cause: CauseId,
-    pub began: u64,
     pub goes: u64,
-    /// By now the fall has caught up with the sag.
-    pub ends: u64,
-    pub deepest_sag: f32,
 }
 
-impl Groan {
-    pub fn sag(&self, step: u64) -> f32 {
-        let share = |from: u64, to: u64| (step.saturating_sub(from) as f32 / (to - from).max(1) as f32).min(1.0);
-        self.deepest_sag * share(self.began, self.goes) * (1.0 - squared(share(self.goes, self.ends)))
-    }
+/// A failed storey whose ductile columns have been hinged at both ends.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    pub storey: StoreyId,
+    pub cause: CauseId,
+    pub columns: Vec<ChunkId>,
+    /// A chunk that they carry, until its island has been set swaying.
+    pub carried: Option<ChunkId>,
+    /// The step at which the columns that have not leant over are given up.
+    pub ends: u64,
 }
 
 /// A depth-first search that can stop and go on. Links are baked in order of nearness to an anchor.

@@ -40,6 +40,4 @@ pub struct StoreySupport {
     pub failed: bool,
     /// It has failed, and groans: its carriers are yet to let go.
     pub is_groaning: bool,
-    /// How far what it carries should be drawn below its pose, in metres. Colliders do not sag.
-    pub sag: f32,
 }

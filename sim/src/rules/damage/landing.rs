@@ -6,6 +6,7 @@ use crate::data::id::{ChunkId, PieceId};
 use crate::data::math::{Pose, Vec3, squared};
 use crate::data::motion::Motion;
 use crate::rules::building::Instance;
+use crate::rules::yielding;
 use crate::rules::commands::{FractureBatch, FractureCommand};
 
 /// A jolt is half as strong this far from the surface that was hit, in metres.
@@ -14,6 +15,8 @@ const CRUSH_DEPTH: f32 = 2.5;
 const CRUSH_SHARE: f32 = 0.45;
 /// Jolts of more than this share of what breaks a bond add up.
 const WEARS_FROM: f32 = 0.4;
+/// A bond with some ductility only yields to a jolt, up to this many times the damage that breaks it.
+const TEARS_FROM: f32 = 4.0;
 /// The change of speed that shatters a chunk, and a pane, in multiples of the break speed.
 const SHATTERS_CHUNK: f32 = 1.25;
 const SHATTERS_PANE: f32 = 0.6;
@@ -78,7 +81,10 @@ impl Landing<'_> {
                 let parts_at =
                     parting_speed(material(chunk), bond.seam).min(parting_speed(material(link.other), bond.seam));
                 let damage = (squared(felt_at(bond.centre) / parts_at) - WEARS_FROM) / (1.0 - WEARS_FROM);
-                if damage > 0.0 {
+                let yields = (state.bonds[link.bond]..TEARS_FROM).contains(&damage);
+                if yields && yielding::ductility(instance, bond) > 0.0 {
+                    batch.push(FractureCommand::YieldBond(link.bond));
+                } else if damage > 0.0 {
                     batch.push(FractureCommand::DamageBond { bond: link.bond, damage });
                 }
             }

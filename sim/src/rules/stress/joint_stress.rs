@@ -3,7 +3,7 @@
 use super::Load;
 use super::crack::RESIDUAL_STIFFNESS;
 use super::equations::Equations;
-use super::model::NodeId;
+use super::model::{NodeId, Strength};
 use super::spatial::Vec6;
 use super::spring::{opening_at, torsion_modulus};
 use super::structure::{Face, State, Structure};
@@ -13,6 +13,9 @@ use crate::data::state::Overload;
 pub const LEAST_LIMIT: f32 = 1.0;
 /// A crack gives way once its residual stiffness carries this share of what its face does.
 const RESIDUAL_SHARE: f64 = 0.01;
+
+/// A plastic joint is squashed, and not bent, if its mean pressure is this share of the stress that yields it.
+const SQUASHED_SHARE: f32 = 0.9;
 
 /// A stress beside its limit, in Pa.
 #[derive(Clone, Copy, Debug, Default)]
@@ -124,10 +127,24 @@ impl JointStress {
             Some(residual) => crushing.or_worse(residual),
             None => {
                 let shear_limit = strength.shear + face.friction() as f32 * self.pressure;
-                crushing
-                    .or_worse(StressCheck::new(Overload::Tension, load.tension, strength.tension))
-                    .or_worse(StressCheck::new(Overload::Shear, load.shear, shear_limit))
+                let pulling = StressCheck::new(Overload::Tension, load.tension, strength.tension);
+                let direct = if strength.is_plastic { self.plastic(strength) } else { crushing.or_worse(pulling) };
+                direct.or_worse(StressCheck::new(Overload::Shear, load.shear, shear_limit))
             }
+        }
+    }
+
+    /// Returns the even stress that would bear the force and the moment, as on a rectangle that has yielded through.
+    fn plastic(&self, strength: &Strength) -> StressCheck {
+        let Load { compression, tension, .. } = self.load;
+        let pull = if compression > 0.0 { (tension - compression) / 2.0 } else { tension };
+        let axial = if compression >= tension { self.pressure } else { pull };
+        let bending = (compression.max(tension) - axial).max(0.0) / 3.0;
+        let stress = bending + (bending * bending + axial * axial).sqrt();
+        if self.pressure > stress * SQUASHED_SHARE {
+            StressCheck::new(Overload::Compression, stress, strength.compression)
+        } else {
+            StressCheck::new(Overload::Tension, stress, strength.tension.min(strength.compression))
         }
     }
 }

@@ -48,6 +48,8 @@ pub(crate) struct Strength {
     pub friction: f32,
     /// Past its tension or shear limit the joint cracks, and goes on bearing compression and friction.
     pub opens: bool,
+    /// The joint bears until its whole face has yielded, and not only its edge.
+    pub is_plastic: bool,
 }
 
 /// The face that two nodes share.

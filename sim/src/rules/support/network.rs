@@ -8,6 +8,7 @@ use crate::data::math::Vec3;
 use crate::data::state::Overload;
 use crate::rules::building::Instance;
 use crate::rules::building::causes::Reason;
+use crate::rules::yielding;
 use crate::rules::stress::{Failure, Joint, JointId, Node, NodeId, Outcome, PointLoad, Progress, Solver, Strength};
 
 #[derive(Clone)]
@@ -22,22 +23,33 @@ pub struct Network {
     /// Whether the solver knows each chunk as standing, and as an anchor.
     known: Vec<(bool, bool)>,
     revision: u64,
-    is_loose: bool,
+    situation: Situation,
+}
+
+/// What holds a network's chunks up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Situation {
+    Standing,
+    /// The island is still part of a structure, so its bonds have their full strength.
+    Hinged,
+    Falling,
 }
 
 /// The weaker of the two materials in each respect, less what damage has taken.
-fn strength(instance: &Instance, bond: &Bond, health: f32, is_loose: bool) -> Strength {
+fn strength(instance: &Instance, bond: &Bond, health: f32, situation: Situation) -> Strength {
     let [a, b] = bond.chunks.map(|chunk| instance.material(chunk));
     // A carved clump bears with the voxels that it has left.
     let left = bond.chunks.map(|chunk| instance.share_left(chunk)).into_iter().fold(1.0, f32::min);
-    let share = left * health * if is_loose { a.falling_bond_strength.min(b.falling_bond_strength) } else { 1.0 };
+    let falling = a.falling_bond_strength.min(b.falling_bond_strength);
+    let share = left * health * if situation == Situation::Falling { falling } else { 1.0 };
     Strength {
         compression: a.compression.min(b.compression) * left,
         tension: a.tension.min(b.tension) * share,
         shear: a.shear.min(b.shear) * share,
         friction: a.friction.min(b.friction),
         // The pieces of a loose island that has cracked through are rapier's to lean together.
-        opens: !is_loose && [a, b].iter().any(|material| material.joints == Joints::Masonry),
+        opens: situation == Situation::Standing && [a, b].iter().any(|material| material.joints == Joints::Masonry),
+        is_plastic: yielding::is_plastic(instance, bond),
     }
 }
 
@@ -54,20 +66,16 @@ impl Network {
     /// The network of what stands, with no loads yet.
     pub fn standing(instance: &Instance) -> Self {
         let stands = |&chunk: &ChunkId| !instance.is_active() || instance.state.stands(chunk);
-        Self::new(instance, instance.archetype.chunks().ids().filter(stands).collect(), false)
+        Self::new(instance, instance.archetype.chunks().ids().filter(stands).collect(), Situation::Standing)
     }
 
-    /// The network of an island's chunks, which are in order.
-    pub fn loose(instance: &Instance, chunks: Vec<ChunkId>) -> Self {
-        Self::new(instance, chunks, true)
-    }
-
-    fn new(instance: &Instance, chunks: Vec<ChunkId>, is_loose: bool) -> Self {
+    /// The network of some chunks, which are in order.
+    pub fn new(instance: &Instance, chunks: Vec<ChunkId>, situation: Situation) -> Self {
         let archetype = &instance.archetype;
         let node = |&chunk: &ChunkId| {
             let (solid, material) = (&archetype.chunks()[chunk].solid, instance.material(chunk));
             let mass = solid.volume * instance.share_left(chunk) * material.density;
-            let fixed = !is_loose && is_anchor(instance, chunk);
+            let fixed = situation == Situation::Standing && is_anchor(instance, chunk);
             Node { centre: solid.centre, mass, inertia: solid.inertia * mass, fixed, young: material.stiffness }
         };
         let nodes: Vec<Node> = chunks.iter().map(node).collect();
@@ -85,7 +93,7 @@ impl Network {
                     normal: bond.normal,
                     area: bond.area,
                     section: &bond.section,
-                    strength: strength(instance, bond, health, is_loose),
+                    strength: strength(instance, bond, health, situation),
                     cracked: false,
                 });
             }
@@ -100,7 +108,7 @@ impl Network {
             bonds,
             known,
             revision: instance.state.revision,
-            is_loose,
+            situation,
         }
     }
 
@@ -124,7 +132,7 @@ impl Network {
             }
             if health > 0.0 {
                 self.solver
-                    .set_strength(joint, strength(instance, &instance.archetype.bonds()[*bond], health, self.is_loose));
+                    .set_strength(joint, strength(instance, &instance.archetype.bonds()[*bond], health, self.situation));
             } else {
                 self.solver.remove_joint(joint);
             }
@@ -164,6 +172,7 @@ impl Network {
             kind,
             stress,
             limit,
+            still_bears: false,
         })
         .collect()
     }
@@ -178,6 +187,8 @@ pub struct BrokenBond {
     pub kind: Overload,
     pub stress: f32,
     pub limit: f32,
+    /// A tower tips on it, so it is a hinge whatever its material.
+    pub still_bears: bool,
 }
 
 impl BrokenBond {

@@ -4,6 +4,7 @@ use super::network::{BrokenBond, Network};
 use crate::data::math::Vec3;
 use crate::rules::building::Instance;
 use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
+use crate::rules::yielding;
 use crate::rules::stress::Mode;
 
 /// What holds for every untouched building. The game's own gravity takes over once one is active.
@@ -33,7 +34,8 @@ pub fn break_bonds(instance: &Instance, breaks: &[BrokenBond]) -> FractureBatch 
     let mut batch = FractureBatch::blaming(breaks[0].reason(), instance.state.causes.latest());
     let mut cleared = Vec::new();
     for broken in breaks {
-        batch.push(FractureCommand::break_bond(broken.bond));
+        let yields = broken.still_bears || yielding::ductility(instance, &instance.archetype.bonds()[broken.bond]) > 0.0;
+        batch.push(if yields { FractureCommand::YieldBond(broken.bond) } else { FractureCommand::break_bond(broken.bond) });
         if let Some(chunk) = broken.snapped {
             batch.push(FractureCommand::Shatter { chunk, at: instance.archetype.chunks()[chunk].solid.centre });
         }

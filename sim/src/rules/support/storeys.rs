@@ -1,7 +1,6 @@
 //! `Counter` and `Margin`: two measures of what is left of a storey.
 
 use crate::data::archetype::{Chunk, PlumbLine};
-use crate::data::design::Joints;
 use crate::data::id::{ChunkId, StoreyId};
 use crate::rules::building::Instance;
 use crate::rules::building::causes::{CauseId, Reason};
@@ -9,7 +8,7 @@ use crate::rules::building::state::Holder;
 use crate::rules::building::tally::{StoreySupport, Tally};
 use crate::rules::commands::{FractureBatch, FractureCommand};
 
-pub fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
+pub fn measure(instance: &Instance, id: StoreyId) -> StoreySupport {
     let storey = &instance.archetype.storeys()[id];
     let support = &instance.state.support;
     let carries =
@@ -23,7 +22,6 @@ pub fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
     };
 
     let (threshold, least_area) = instance.tuned.storey_limits[id];
-    let groan = support.groans.iter().find(|groan| groan.storey == id);
     let mut carriers = storey.carriers.iter().map(|&chunk| (worth(chunk), carries(chunk)));
     let mut lines = storey.lines.iter().map(|line| {
         let weakest = line.chunks.iter().map(|&chunk| worth(chunk)).reduce(f32::min).unwrap_or(0.0);
@@ -34,8 +32,7 @@ pub fn measure(instance: &Instance, id: StoreyId, step: u64) -> StoreySupport {
         count: tally(&mut carriers, threshold),
         area: tally(&mut lines, least_area),
         failed: support.has_failed(id),
-        is_groaning: groan.is_some_and(|groan| step <= groan.goes),
-        sag: groan.map_or(0.0, |groan| groan.sag(step)),
+        is_groaning: support.groans.iter().any(|groan| groan.storey == id),
     }
 }
 
@@ -75,7 +72,7 @@ pub fn failures(instance: &Instance) -> Vec<(StoreyId, Reason)> {
         if instance.tuned.storey_limits[storey] == (None, None) || instance.state.support.has_failed(storey) {
             continue;
         }
-        let StoreySupport { count, area, .. } = measure(instance, storey, 0);
+        let StoreySupport { count, area, .. } = measure(instance, storey);
         if area.fails() {
             failures.push((storey, Reason::Margin { storey, area }));
         } else if count.fails() {
@@ -99,7 +96,7 @@ pub fn last_loss(instance: &Instance, id: StoreyId) -> Option<CauseId> {
 /// Whether most of what carries the storey is steel, or behaves like it.
 pub fn is_ductile(instance: &Instance, id: StoreyId) -> bool {
     let share = |line: &PlumbLine| {
-        let is_ductile = line.chunks.iter().all(|&chunk| instance.material(chunk).joints == Joints::Ductile);
+        let is_ductile = line.chunks.iter().all(|&chunk| instance.material(chunk).is_plastic());
         line.area
             * line.chunks.first().map_or(0.0, |&chunk| worth(instance, chunk))
             * if is_ductile { 1.0 } else { -1.0 }

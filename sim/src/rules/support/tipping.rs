@@ -75,6 +75,7 @@ fn cut_at(instance: &Instance, breaks: &[BrokenBond], broken: &BrokenBond, gravi
         kind: Overload::Tension,
         stress: strength(bond) * worst,
         limit: strength(bond),
+        still_bears: true,
     };
     (worst > 1.0).then(|| holding().map(torn).collect())
 }

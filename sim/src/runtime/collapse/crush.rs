@@ -1,6 +1,6 @@
 //! A storey's end: it fails, groans, and is crushed, and those above it pancake as they land.
 
-use super::schedule;
+use super::{fold, schedule};
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, ChunkId, StoreyId};
 use crate::data::random::Random;
@@ -15,12 +15,8 @@ use crate::runtime::debris::island::Island;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 
-/// How long a failed storey groans, and how long one on steel does, in seconds.
+/// How long a failed storey groans, in seconds.
 const GROAN_SECS: f32 = 0.25;
-const SAG_SECS: f32 = 0.9;
-/// How far steel sags, as a share of the storey's height, and the seconds that the fall takes to catch up.
-const SAG_SHARE: f32 = 0.08;
-const CATCH_UP_SECS: f32 = 0.6;
 /// Its carriers then let go between these many seconds later.
 const STAGGER_SECS: (f64, f64) = (0.05, 0.25);
 /// Storeys that came down whole are crushed each time that they are slowed by this much, in m/s.
@@ -46,28 +42,19 @@ pub fn apply_storey_rules(world: &mut World, physics: &Physics, building: Buildi
             continue;
         }
         let (baked, sags) = (&instance.archetype.storeys()[storey], storeys::is_ductile(instance, storey));
-        let seconds = if sags { SAG_SECS } else { GROAN_SECS };
-        let goes = onset + physics.steps_in(seconds);
-        let seconds = seconds + (onset - world.step) as f32 * physics.step_secs();
+        let goes = onset + physics.steps_in(GROAN_SECS);
+        let seconds = GROAN_SECS + (onset - world.step) as f32 * physics.step_secs();
         let parent = storeys::last_loss(instance, storey);
-        let causes = &mut instance.state.causes;
-        instance.state.support.groans.push(Groan {
-            storey,
-            cause: causes.record(world.step, reason, parent),
-            began: world.step,
-            goes,
-            ends: goes + physics.steps_in(CATCH_UP_SECS),
-            deepest_sag: if sags { (baked.ceiling - baked.floor) * SAG_SHARE } else { 0.0 },
-        });
+        let cause = instance.state.causes.record(world.step, reason, parent);
+        instance.state.support.groans.push(Groan { storey, cause, goes });
         let at = instance.pose.transform_point(baked.centre);
         world.report.events.push(Event::StoreyGroans { building, storey, at, seconds, sags });
     }
 }
 
-pub fn end_groans(debris: &mut Debris, world: &mut World, physics: &Physics, building: BuildingId) {
+pub fn end_groans(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
     let groans = &mut world.buildings[building].state.support.groans;
-    groans.retain(|groan| world.step <= groan.ends);
-    let due: Vec<Groan> = groans.iter().copied().filter(|groan| groan.goes == world.step).collect();
+    let due: Vec<Groan> = groans.extract_if(.., |groan| groan.goes <= world.step).collect();
     for Groan { storey, cause, .. } in due {
         let instance = &mut world.buildings[building];
         let mut batch = FractureBatch::default();
@@ -87,7 +74,7 @@ pub fn end_groans(debris: &mut Debris, world: &mut World, physics: &Physics, bui
 fn crush(
     debris: &mut Debris,
     world: &mut World,
-    physics: &Physics,
+    physics: &mut Physics,
     building: BuildingId,
     (storey, cause): (StoreyId, CauseId),
     chunks: &[ChunkId],
@@ -95,13 +82,18 @@ fn crush(
     let by = world.buildings[building].state.hooks.instigator;
     world.report.events.push(Event::StoreyFailed { building, storey, by });
     world.buildings[building].state.support.crushed_at = world.step;
+    let instance = &world.buildings[building];
+    let folds = storeys::is_ductile(instance, storey);
+    let (columns, chunks): (Vec<_>, Vec<_>) =
+        chunks.iter().partition(|&&chunk| folds && instance.material(chunk).is_plastic());
+    fold::begin(debris, world, physics, building, (storey, cause), columns);
     let (soonest, latest) = STAGGER_SECS;
     let delay = |random: &mut Random, _: &[ChunkId]| physics.steps_in(random.between(soonest, latest) as f32);
-    schedule::schedule(debris, world, building, chunks, (Some(storey), cause), delay);
+    schedule::schedule(debris, world, building, &chunks, (Some(storey), cause), delay);
 }
 
 /// Crushes the lowest of the storeys that came down whole, once they have been slowed, at one blow or by degrees.
-pub fn pancake(debris: &mut Debris, world: &mut World, physics: &Physics, building: BuildingId) {
+pub fn pancake(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
     let instance = &world.buildings[building];
     let (storeys, support) = (instance.archetype.storeys(), &instance.state.support);
     let loose =

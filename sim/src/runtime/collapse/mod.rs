@@ -1,6 +1,7 @@
 //! Runs the rules, other than `Stress`, for each building that is active.
 
 pub mod crush;
+pub mod fold;
 pub mod letting_go;
 pub mod schedule;
 pub mod spill;
@@ -36,6 +37,7 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
 
         crush::end_groans(debris, world, physics, building);
         crush::pancake(debris, world, physics, building);
+        fold::step(debris, world, physics, building);
         letting_go::release_due(debris, world, physics, building);
 
         let state = &mut world.buildings[building].state;

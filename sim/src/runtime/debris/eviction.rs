@@ -31,6 +31,7 @@ pub fn settle_slowest(debris: &mut Debris, world: &mut World, physics: &mut Phys
         island.pool.is_some_and(|pool| is_low[pool as usize])
             && world.step - island.timer.still_since.1 >= still_steps
             && !island.awaits_split
+            && !island.hinged.to_restless
             && speed(island) < SETTLING_SPEED
     };
     let mut slow = std::mem::take(&mut debris.scratch.phase);

@@ -58,8 +58,10 @@ pub fn ground_under(debris: &Debris, world: &World, physics: &Physics, id: Islan
 }
 
 pub fn ground_below(debris: &Debris, colliders: &Colliders, physics: &Physics, id: IslandId) -> Ground {
-    let touches = physics.touches(debris.islands[id].body).filter(carries);
-    touches.map(|touch| ground_of(debris, colliders, physics, touch.other)).max().unwrap_or(Ground::Nothing)
+    let island = &debris.islands[id];
+    let under = physics.touches(island.body).filter(carries).map(|touch| ground_of(debris, colliders, physics, touch.other));
+    let hinges = [(island.hinged.to_firm, Ground::Firm), (island.hinged.to_restless, Ground::Restless)];
+    under.chain(hinges.into_iter().filter_map(|(has, ground)| has.then_some(ground))).max().unwrap_or(Ground::Nothing)
 }
 
 /// It is pressed against something firm from the other side, so friction holds it. Leaning on a wall is not that.

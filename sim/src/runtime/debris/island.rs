@@ -66,12 +66,22 @@ pub struct Island {
     /// Its building's level of detail when it broke off.
     pub born_at: Lod,
     pub solidity: Solidity,
+    pub hinged: Hinged,
     pub timer: Timer,
     /// Where it last settled, until it leaves there.
     pub rest_pose: Option<RestPose>,
     pub contacts: SupportContacts,
     pub path: Option<Path>,
     pub proxy: Option<ProxyId>,
+}
+
+/// What is at the other ends of an island's hinges.
+#[derive(Clone, Copy, Default)]
+pub struct Hinged {
+    /// One of them is what stands, or has settled.
+    pub to_firm: bool,
+    /// One of them has not settled.
+    pub to_restless: bool,
 }
 
 /// The speed of everything but falling.
@@ -114,6 +124,7 @@ impl Island {
             looked_at: step,
             born_at: instance.lod,
             solidity: Solidity::Always,
+            hinged: Hinged::default(),
             timer: Timer::default(),
             rest_pose: None,
             contacts: SupportContacts::default(),

@@ -125,7 +125,8 @@ pub fn follow_policy(debris: &mut Debris, world: &mut World, physics: &mut Physi
     if deadline > world.step || !is_resting {
         return;
     }
-    if ground::ground_under(debris, world, physics, id) == Ground::Firm {
+    // What it is hinged to would only wake it again.
+    if !island.hinged.to_restless && ground::ground_under(debris, world, physics, id) == Ground::Firm {
         debris.spend_transition();
         freeze(debris, world, physics, id, trigger);
     } else {

@@ -167,6 +167,7 @@ impl GroundSearch {
             let contacts = live.as_ref().unwrap_or(&island.contacts);
             // What has not settled, or has no known contacts, is given the benefit of the doubt.
             let mut is_grounded = island.timer.settled.is_none() || contacts.probes().next().is_none();
+            is_grounded |= island.hinged.to_firm;
             for probe in contacts.probes() {
                 find_bearers(debris, &world.colliders, physics, next, probe, |bearer| match bearer {
                     Bearer::Island(other) if !self.grounded.contains(&other) => {

@@ -101,8 +101,7 @@ impl Crushing {
         let island = &debris.islands[id];
         let by = Striker::Debris { building: island.building, piece: island.pieces[0] };
         let (instance, before) = (&world.buildings[island.building], motions.before(physics, island.body));
-        let is_hinged = world.step < instance.state.support.hinged_until;
-        let spares_itself = is_hinged || instance.is_prop || instance.lod == Lod::Far;
+        let spares_itself = instance.is_prop || instance.lod == Lod::Far;
         let mut total = 0.0;
         for ([own, other], at, force) in forces::contact_forces(physics, island.body, LEAST_FORCE) {
             let newtons = force.length();
@@ -132,9 +131,7 @@ impl Crushing {
             let newtons = contacts.iter().map(|contact| contact.newtons).sum::<f32>() - knock;
             let pose = pressed.map_or(instance.pose, |pressed| pressed.pose);
             let strength = bearing::force(instance, piece, &pose);
-            let is_pane = instance.archetype.chunks()[instance.chunk_of(piece)].is_pane();
-            let is_hinge = is_hinged && building == island.building && !is_pane;
-            if newtons * steady_share > strength && !is_hinge {
+            if newtons * steady_share > strength {
                 unborne += newtons - strength;
                 self.crushed.push(contacts[0]);
             }

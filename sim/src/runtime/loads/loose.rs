@@ -5,10 +5,13 @@ use crate::data::id::{BuildingId, ChunkId, IslandId};
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Lod};
+use crate::rules::building::Group;
+use crate::rules::building::state::Holder;
 use crate::rules::stress::Progress;
-use crate::rules::support::network::Network;
+use crate::rules::support::network::{Network, Situation};
 use crate::runtime::debris::Debris;
 use crate::runtime::debris::island::Island;
+use crate::runtime::hinges::Hinges;
 use crate::runtime::physics::{Physics, forces};
 use crate::runtime::world::World;
 use std::collections::VecDeque;
@@ -51,7 +54,7 @@ impl Loose {
     }
 
     /// Queues the islands that have waited longest, with the forces on them now.
-    pub fn choose(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics) {
+    pub fn choose(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, hinges: &Hinges) {
         if self.is_busy() {
             return;
         }
@@ -60,8 +63,7 @@ impl Loose {
             let instance = &world.buildings[island.building];
             let is_due = island.state == DebrisState::Moving && world.step >= island.looked_at + pause;
             let is_slender = island.pieces.len() > 1 && island.radius >= LEAST_RADIUS;
-            let is_spared = instance.lod == Lod::Far || world.step < instance.state.support.hinged_until;
-            if !is_due || !is_slender || is_spared {
+            if !is_due || !is_slender || instance.lod == Lod::Far {
                 return false;
             }
             let has_bodies = !island.awaits_split && !debris.free_bodies(island.building).is_short();
@@ -80,7 +82,7 @@ impl Loose {
                 break;
             }
             debris.islands[id].looked_at = world.step;
-            self.jobs.extend(Job::of(world, physics, &debris.islands[id]));
+            self.jobs.extend(Job::of(world, physics, hinges, id, &debris.islands[id]));
         }
     }
 
@@ -104,23 +106,26 @@ impl Loose {
 
 impl Job {
     /// An island that is only falling needs no job.
-    fn of(world: &World, physics: &Physics, island: &Island) -> Option<Self> {
+    fn of(world: &World, physics: &Physics, hinges: &Hinges, id: IslandId, island: &Island) -> Option<Self> {
         let instance = &world.buildings[island.building];
         let push = |([own, _], at, force): ([_; 2], Vec3, Vec3)| {
             let at = island.pose.inverse_transform_point(at);
             Some((world.colliders.get(own)?.chunk_at(instance, at)?, at, island.pose.inverse_transform_vector(force)))
         };
         let pushes: Vec<Push> = forces::contact_forces(physics, island.body, 0.0).filter_map(push).collect();
+        let group = Group { building: island.building, holder: Holder::Island(id) };
+        let held: Vec<Push> = hinges.pushes_on(instance, group).collect();
         let gravity = physics.gravity.length();
-        if pushes.is_empty() && squared(island.motion.angular.length()) * island.radius < gravity {
+        if pushes.is_empty() && held.is_empty() && squared(island.motion.angular.length()) * island.radius < gravity {
             return None;
         }
         let total: f32 = pushes.iter().map(|(.., force)| force.length()).sum();
         let scale = (HARDEST_LOAD * island.mass * gravity / total).min(1.0);
 
-        let mut network = Network::loose(instance, island.pieces.iter().map(|piece| ChunkId(piece.0)).collect());
+        let situation = if held.is_empty() { Situation::Falling } else { Situation::Hinged };
+        let mut network = Network::new(instance, island.pieces.iter().map(|piece| ChunkId(piece.0)).collect(), situation);
         let pushes = pushes.into_iter().map(|(chunk, at, force)| (chunk, at, force * scale));
-        network.set_loads(island.pose.inverse_transform_vector(physics.gravity), pushes);
+        network.set_loads(island.pose.inverse_transform_vector(physics.gravity), pushes.chain(held));
         network.solver.set_spin(island.pose.inverse_transform_vector(island.motion.angular));
         Some(Self { building: island.building, chunks: island.pieces.len(), network })
     }

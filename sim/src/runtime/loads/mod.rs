@@ -16,6 +16,7 @@ use crate::rules::support::network::{BrokenBond, Network};
 use crate::rules::support::overload::AtRest;
 use crate::rules::support::{overload, tipping};
 use crate::runtime::debris::Debris;
+use crate::runtime::hinges::Hinges;
 use crate::runtime::physics::Physics;
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::world::World;
@@ -27,9 +28,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A tower tips on a hinge that yields and still bears. Rigid chunks cannot yield, and would be
-/// crushed at once, so they are spared for this many seconds: until it leans the way it will fall.
-const HINGE_SECS: f32 = 1.6;
 /// Each overruns its share of the work by up to a stage, so only this many buildings are solved in one step.
 const MOST_AT_ONCE: usize = 4;
 const BODIES_THAT_HALVE_WORK: f32 = 150.0;
@@ -93,12 +91,12 @@ impl Loads {
     }
 
     /// Reads the forces of the step that has just been taken.
-    pub fn gather(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, motions: &Motions) {
+    pub fn gather(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, motions: &Motions, hinges: &Hinges) {
         let _allocating = Allocation::RebuildingSolver.begin();
         if !self.stressed.is_empty() {
-            self.pressures.gather(debris, world, physics, motions, &self.stressed);
+            self.pressures.gather(debris, world, physics, motions, hinges, &self.stressed);
         }
-        self.loose.choose(debris, world, physics);
+        self.loose.choose(debris, world, physics, hinges);
     }
 
     pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
@@ -186,11 +184,8 @@ fn break_standing(
     mut breaks: Vec<BrokenBond>,
 ) {
     let _allocating = Allocation::Fracturing.begin();
-    let instance = &mut world.buildings[building];
+    let instance = &world.buildings[building];
     let torn = tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(physics.gravity));
-    if !torn.is_empty() {
-        instance.state.support.hinged_until = world.step + physics.steps_in(HINGE_SECS);
-    }
     breaks.extend(torn);
     for &BrokenBond { bond, kind, stress, .. } in &breaks {
         let at = instance.pose.transform_point(instance.archetype.bonds()[bond].centre);

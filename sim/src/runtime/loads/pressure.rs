@@ -5,6 +5,7 @@ use crate::data::math::{Aabb, Vec3, around};
 use crate::rules::building::Buildings;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::debris::Debris;
+use crate::runtime::hinges::Hinges;
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::physics::{Physics, forces};
 use crate::runtime::world::World;
@@ -76,11 +77,12 @@ impl Pressures {
         world: &World,
         physics: &Physics,
         motions: &Motions,
+        hinges: &Hinges,
         stressed: &BTreeSet<BuildingId>,
     ) {
         let population = (physics.bodies.len(), debris.islands.len());
         if std::mem::replace(&mut self.population, population) != population || !motions.awake().is_empty() {
-            self.refresh(debris, world, physics, motions, stressed);
+            self.refresh(debris, world, physics, motions, hinges, stressed);
         }
         for window in self.windows.iter_mut().filter(|window| window.unsettled > 0) {
             window.steps += 1;
@@ -103,6 +105,7 @@ impl Pressures {
         world: &World,
         physics: &Physics,
         motions: &Motions,
+        hinges: &Hinges,
         stressed: &BTreeSet<BuildingId>,
     ) {
         self.pressures.retain(|pressure| {
@@ -115,6 +118,15 @@ impl Pressures {
             }
             holds
         });
+        for &on in stressed.iter().filter(|&&id| world.buildings.contains_key(id)) {
+            for (island, push) in hinges.pulls_on_standing(&world.buildings[on], on) {
+                let body = debris.islands.get(island).and_then(|island| island.body);
+                if let Some(body) = body.filter(|&body| motions.was_awake(body)) {
+                    self.pressures.push(Pressure { body, island: Some(island), on, push });
+                    stir(&mut self.windows, on, push.2.length() >= LEAST_FORCE);
+                }
+            }
+        }
         let mut reach = Aabb::new_invalid();
         for body in motions.awake().iter().filter_map(|&body| physics.bodies.get(body)) {
             reach.merge(&around(body.center_of_mass(), body.mass_properties().max_extent() + CONTACT_METRES));

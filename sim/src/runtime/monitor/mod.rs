@@ -255,8 +255,9 @@ impl Monitor {
             return Some(Fault::UnderGround { depth });
         }
         let has_just_stopped = island.state != DebrisState::Moving && was == Some(DebrisState::Moving);
+        let is_hinged = island.hinged.to_firm || island.hinged.to_restless;
         let is_carried = || physics.touches(island.body).any(|touch| touch.gap < RESTING_GAP && touch.normal.y > -0.5);
-        (has_just_stopped && !is_carried()).then_some(Fault::RestsInAir)
+        (has_just_stopped && !is_hinged && !is_carried()).then_some(Fault::RestsInAir)
     }
 
     fn check_building(&mut self, debris: &Debris, buildings: &Buildings, step: u64, building: BuildingId) {

@@ -2,7 +2,7 @@
 
 use super::recorded::{PieceChange, RecordedPose};
 use crate::data::archetype::Breakup;
-use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
+use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
 use crate::data::report::Moved;
 use crate::data::state::PieceState;
 use crate::rules::building::Instance;
@@ -48,6 +48,16 @@ impl<'a> Applier<'a> {
             PieceChange::Island(ref pieces) => self.join(pieces).map(drop),
             PieceChange::Dust(piece, place) => self.end(piece, place, Holder::Dust),
             PieceChange::Split(piece, place) => self.end(piece, place, Holder::Split),
+            PieceChange::Yielded(bond) => {
+                let state = &mut self.instance().state;
+                *state.bonds.get_mut(bond.index())? = 0.0;
+                state.yielded.insert(bond);
+                Some(())
+            }
+            PieceChange::Parted(bond) => {
+                self.instance().state.part(bond);
+                Some(())
+            }
         }
     }
 

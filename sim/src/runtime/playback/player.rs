@@ -38,6 +38,7 @@ impl Player {
         let instance = &mut world.buildings[building];
         instance.state.support = Support::new(&instance.archetype);
         instance.state.connectivity_seeds.clear();
+        instance.state.yielded.clear();
         instance.state.hooks.is_performing = true;
         let is_free = |&chunk: &ChunkId| instance.state.stands(chunk) && instance.carved(chunk).is_none();
         let pieces = instance.archetype.chunks().ids().map(|chunk| Some(chunk).filter(is_free).map(Into::into));
@@ -67,6 +68,12 @@ impl Player {
             PieceChange::Island(ref pieces) => {
                 let pieces: Vec<PieceId> = pieces.iter().filter_map(|&piece| self.piece(piece)).collect();
                 self.islands.push(applier.join(&pieces).map(|island| PlayedIsland { island, poses: None }));
+            }
+            PieceChange::Yielded(bond) | PieceChange::Parted(bond) => {
+                let chunks = applier.instance().archetype.bonds().get(bond).map(|face| face.chunks);
+                if chunks.is_some_and(|chunks| chunks.iter().all(|&chunk| self.piece(chunk.into()).is_some())) {
+                    applier.apply(change);
+                }
             }
             PieceChange::Dust(piece, _) => {
                 _ = self.piece(piece).map(|own| applier.apply(&PieceChange::Dust(own, None)))

@@ -2,7 +2,7 @@
 
 use crate::data::event::Event;
 use crate::data::formats::stored::{Stored, stored};
-use crate::data::formats::v1;
+use crate::data::formats::v2;
 use crate::data::geometry::Solid;
 use crate::data::id::{BondId, ChunkId, PieceId, StoreyId};
 use crate::data::math::{Pose, Quat, Vec3};
@@ -38,6 +38,10 @@ pub enum PieceChange {
     /// The piece turned to dust, at this pose if that is kept.
     Dust(PieceId, Option<RecordedPose>),
     Split(PieceId, Option<RecordedPose>),
+    /// The bond has given way, and still joins its chunks.
+    Yielded(BondId),
+    /// It does so no longer.
+    Parted(BondId),
 }
 
 /// Islands are numbered in the order in which they are made.
@@ -94,12 +98,13 @@ pub struct Fall {
     pub end_state: EndState,
 }
 
-stored!(RecordedPose => v1::Pose, |pose| (pose.0, pose.1).freeze(), |(at, turn)| Self(Stored::thaw(at), Stored::thaw(turn)));
+stored!(RecordedPose => v2::Pose, |pose| (pose.0, pose.1).freeze(), |(at, turn)| Self(Stored::thaw(at), Stored::thaw(turn)));
 stored!(newtype IslandNumber => u32);
 stored!(newtype Health => u8);
-stored!(enum PieceChange => v1::PieceChange {
+stored!(enum PieceChange => v2::PieceChange {
     Fragment(chunk, index), Shard(chunk, solid), Carved(chunk), Island(pieces), Dust(piece, pose), Split(piece, pose),
+    Yielded(bond), Parted(bond),
 });
-stored!(struct Frame => v1::Frame { changes, poses, events });
-stored!(struct EndState => v1::EndState { bonds, chunks, unanchored, crushed_storeys, flying, wedged });
-stored!(struct Fall => v1::Fall { frame_secs, frames, end_state });
+stored!(struct Frame => v2::Frame { changes, poses, events });
+stored!(struct EndState => v2::EndState { bonds, chunks, unanchored, crushed_storeys, flying, wedged });
+stored!(struct Fall => v2::Fall { frame_secs, frames, end_state });

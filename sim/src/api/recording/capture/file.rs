@@ -9,7 +9,7 @@ use crate::data::archetype::Archetype;
 use crate::data::design::{Design, Project, Scenario};
 use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::formats::stored::Stored;
-use crate::data::formats::v1::Record;
+use crate::data::formats::v2::Record;
 use crate::data::scene::{Blueprint, Scene};
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;
@@ -18,7 +18,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-const FORMAT: Format = Format { kind: "capture", magic: *b"TOPPLE\0C", version: 1 };
+const FORMAT: Format = Format { kind: "capture", magic: *b"TOPPLE\0C", version: 2 };
 
 fn text_of(value: &impl Serialize) -> io::Result<String> {
     Source::new("", value).map(|source| source.text().to_owned()).map_err(|error| io::Error::other(error.cause))

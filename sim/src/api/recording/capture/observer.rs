@@ -1,20 +1,22 @@
 //! Turns what a step changed into a record of it.
 
+use std::collections::BTreeSet;
 use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
 use crate::api::recording::changes;
 use crate::api::recording::changes::Note;
-use crate::data::id::{BuildingId, IslandId, PieceId};
+use crate::data::id::{BondId, BuildingId, IslandId, PieceId};
 use crate::rules::building::{Buildings, Instance};
 use crate::runtime::debris::Debris;
 use crate::runtime::playback::recorded::PieceChange;
 use slotmap::SecondaryMap;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 struct Known {
     resets: u32,
     fragments: usize,
     energy: f32,
+    yielded: BTreeSet<BondId>,
 }
 
 /// Remembers what it has recorded, so that each step holds only what is new. It can begin in mid-run.
@@ -58,7 +60,7 @@ impl Observer {
                     (instance.name.clone(), instance.pose.into(), view.collapse_energy());
                 step.arrivals
                     .push((Arrival { building, name, place, scale, collapse_energy, lod: instance.lod }, archetype));
-                self.buildings.insert(building, Known { resets: instance.resets, fragments: 0, energy: 0.0 });
+                self.buildings.insert(building, Known { resets: instance.resets, ..Known::default() });
                 pieces.extend(instance.state.pieces.ids().map(|piece| (building, piece)));
             }
             self.note_growth(building, instance, view.recent_energy(), &mut step);
@@ -69,7 +71,7 @@ impl Observer {
 
     fn note_growth(&mut self, building: BuildingId, instance: &Instance, energy: f32, step: &mut Step) {
         let known = &mut self.buildings[building];
-        let growth = changes::growth(instance, known.fragments);
+        let growth = changes::growth(instance, known.fragments).chain(changes::yields(instance, &mut known.yielded));
         step.changes.extend(growth.map(|change| Change { building, kind: ChangeKind::Piece(change) }));
         known.fragments = instance.state.fragments.len();
         if std::mem::replace(&mut known.energy, energy) != energy {

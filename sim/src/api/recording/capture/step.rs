@@ -5,7 +5,7 @@ use crate::data::Name;
 use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::formats::stored::stored;
-use crate::data::formats::v1;
+use crate::data::formats::v2;
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::report::{Counters, Timings};
 use crate::data::state::{DebrisState, Lod, Pool, Trigger};
@@ -107,12 +107,12 @@ impl Step {
     }
 }
 
-stored!(struct Step => v1::Step {
+stored!(struct Step => v2::Step {
     number, seconds, hash, counters, timings, frame, costs, peak_energy, events, changes, projectiles
 } unstored { inputs, arrivals });
-stored!(struct FrameTimes => v1::FrameTimes { particles, rendering });
-stored!(struct Arrival => v1::Arrival { building, name, place, scale, collapse_energy, lod });
-stored!(struct Change => v1::Change { building, kind });
-stored!(enum ChangeKind => v1::ChangeKind {
+stored!(struct FrameTimes => v2::FrameTimes { particles, rendering });
+stored!(struct Arrival => v2::Arrival { building, name, place, scale, collapse_energy, lod });
+stored!(struct Change => v2::Change { building, kind });
+stored!(enum ChangeKind => v2::ChangeKind {
     Despawned, Piece(change), Moved { piece, place, state, trigger, pool }, Energy(joules),
 });

@@ -1,4 +1,4 @@
-//! The records of version 1, which must never change.
+//! The records of an archetype, which is at version 1. They must never change.
 //!
 //! postcard writes no names, so the order of the fields and of the variants is the format. These types hold only
 //! numbers, arrays, strings, lists and each other. An id is an index into a list, and each field means what its
@@ -6,9 +6,6 @@
 
 mod appearance;
 mod archetype;
-mod capture;
-mod event;
 mod geometry;
-mod recording;
 
-pub(crate) use {appearance::*, archetype::*, capture::*, event::*, geometry::*, recording::*};
+pub(crate) use {appearance::*, archetype::*, geometry::*};

@@ -19,6 +19,9 @@ pub(crate) enum Event {
     Felled { building: u64 },
     LodChanged { building: u64, lod: Lod },
     Resisted { body: (), at: [f32; 3], impulse: [f32; 3] },
+    // Version 1 ends here.
+    Yielded { building: u64, bond: u32, at: [f32; 3] },
+    Parted { building: u64, bond: u32, at: [f32; 3] },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Saves and set pieces.
 
-use super::{Event, Solid};
+use super::Event;
+use crate::data::formats::v1::Solid;
 use serde::{Deserialize, Serialize};
 
 /// A translation, then a quaternion's x, y, z and w.
@@ -50,6 +51,9 @@ pub(crate) enum PieceChange {
     Island(Vec<u32>),
     Dust(u32, Option<Pose>),
     Split(u32, Option<Pose>),
+    // Version 1 ends here.
+    Yielded(u32),
+    Parted(u32),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,0 +1,97 @@
+//! One hinge as a rapier joint, whose six motors resist with no more than it can bear.
+//!
+//! rapier's motors are springs, which would bend the hinge back. So the joint is set up again before each step where
+//! its ends now lie, and keeps only the little strain that it took while it was not slipping.
+
+use crate::data::math::{Pose, Vec3, rotation_vector};
+use crate::data::memory::Allocation;
+use crate::rules::building::Instance;
+use crate::rules::yielding::hinge::Hinge;
+use crate::runtime::physics::Physics;
+use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, RigidBodyHandle};
+
+/// This is high enough that a motor is as rigid as the solver can make it.
+const DAMPING: f32 = 1e5;
+/// A motor is slipping from this share of its largest force.
+const SLIPPING_SHARE: f32 = 0.98;
+/// No spring stays stretched by more than this many metres or radians.
+const MOST_ELASTIC_STRAIN: f32 = 0.02;
+
+#[derive(Clone)]
+pub struct Joint {
+    handle: ImpulseJointHandle,
+    pub bodies: [RigidBodyHandle; 2],
+    /// The strain of each spring: three along the hinge's axes, and three about them.
+    elastic: [f32; 6],
+    /// The point that it turns about, in the intact building's space.
+    pivot: Vec3,
+    /// The force at the hinge's middle and the moment that the first end last felt, in the space of its pieces.
+    pub load: [Vec3; 2],
+}
+
+impl Joint {
+    pub fn new(physics: &mut Physics, bodies: [RigidBodyHandle; 2], hinge: &Hinge) -> Self {
+        let _allocating = Allocation::Rapier.begin();
+        let data = GenericJoint { motor_axes: JointAxesMask::all(), ..GenericJoint::default() };
+        let handle = physics.impulse_joints.insert(bodies[0], bodies[1], data, false);
+        Self { handle, bodies, elastic: [0.0; 6], pivot: hinge.frame.translation, load: [Vec3::ZERO; 2] }
+    }
+
+    /// The game may have removed it, or one of its bodies.
+    pub fn exists(&self, physics: &Physics) -> bool {
+        physics.impulse_joints.contains(self.handle)
+    }
+
+    pub fn is_awake(&self, physics: &Physics) -> bool {
+        let mut bodies = self.bodies.iter().filter_map(|&body| physics.bodies.get(body));
+        bodies.any(|body| body.is_dynamic() && !body.is_sleeping())
+    }
+
+    pub fn remove(self, physics: &mut Physics) {
+        Allocation::Rapier.during(|| physics.impulse_joints.remove(self.handle, false));
+    }
+
+    /// Sets it up for the coming step, given the poses of the hinge's ends.
+    pub fn aim(&mut self, physics: &mut Physics, instance: &Instance, hinge: &Hinge, ends: [Pose; 2]) {
+        let turn = rotation_vector(ends[0].rotation.inverse() * ends[1].rotation);
+        self.pivot = hinge.pivot(instance, turn);
+        let at = ends[0].transform_point(self.pivot).midpoint(ends[1].transform_point(self.pivot));
+        let frame = Pose::from_parts(at, ends[0].rotation * hinge.frame.rotation);
+        let [first, second] = self.bodies.map(|body| physics.bodies[body].position().inv_mul(&frame));
+        let pressed = -self.load[0].dot(hinge.frame.rotation * Vec3::X);
+        let capacity = hinge.capacity(turn.length(), pressed);
+        // A motor has one limit for both ways, so it gets that of the way in which it was last loaded.
+        let is_pressed = pressed > 0.0 || self.load[0] == Vec3::ZERO;
+        let direct = if is_pressed { capacity.push } else { capacity.pull };
+        let limits = [[direct, capacity.shear, capacity.shear], capacity.moments.to_array()];
+        let stiffness = DAMPING / physics.step_secs();
+        let _allocating = Allocation::Rapier.begin();
+        let Some(joint) = physics.impulse_joints.get_mut(self.handle, false) else { return };
+        joint.data.local_frame1 = first;
+        joint.data.local_frame2 = second;
+        for ((motor, strain), &limit) in joint.data.motors.iter_mut().zip(self.elastic).zip(limits.as_flattened()) {
+            motor.target_pos = -strain;
+            motor.stiffness = stiffness;
+            motor.damping = DAMPING;
+            // A force of exactly nothing could not say which way it is loaded.
+            motor.max_force = limit.max(1.0);
+        }
+    }
+
+    /// Reads what the step did to it.
+    pub fn read(&mut self, physics: &Physics, hinge: &Hinge) {
+        let Some(joint) = physics.impulse_joints.get(self.handle) else { return };
+        let [first, second] = self.bodies.map(|body| *physics.bodies[body].position());
+        let moved = (first * joint.data.local_frame1).inv_mul(&(second * joint.data.local_frame2));
+        let moved = [moved.translation.to_array(), rotation_vector(moved.rotation).to_array()];
+        let substep_secs = physics.step_secs() / physics.integration_parameters.num_solver_iterations as f32;
+        let forces = joint.data.motors.map(|motor| motor.impulse / substep_secs);
+        for (axis, strain) in self.elastic.iter_mut().enumerate() {
+            let is_slipping = forces[axis].abs() >= joint.data.motors[axis].max_force * SLIPPING_SHARE;
+            let most = if is_slipping { strain.abs() } else { MOST_ELASTIC_STRAIN };
+            *strain = (*strain + moved.as_flattened()[axis]).clamp(-most, most);
+        }
+        let [force, moment] = [0, 3].map(|first| hinge.frame.rotation * Vec3::from_slice(&forces[first..]));
+        self.load = [force, moment + (self.pivot - hinge.frame.translation).cross(force)];
+    }
+}
