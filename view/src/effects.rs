@@ -3,7 +3,8 @@
 use super::clouds::Clouds;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
-use topple_render::{Camera, Puff};
+use super::{bursts, grit};
+use topple_render::{Burst, Camera, Puff};
 use topple_sim::design::Look;
 use topple_sim::effects::{Cue, CueKind, Cues};
 use topple_sim::math::Vec3;
@@ -44,6 +45,8 @@ pub struct Effects {
     clouds: Clouds,
     recorded: VecDeque<RecordedCue>,
     total_recorded: u64,
+    /// The grit that may still be in the air, oldest first.
+    grit: VecDeque<Burst>,
 }
 
 /// How far a reader of [`Effects`] has got.
@@ -65,6 +68,7 @@ impl Default for Effects {
             clouds: Clouds::default(),
             recorded: VecDeque::new(),
             total_recorded: 0,
+            grit: VecDeque::new(),
         }
     }
 }
@@ -85,6 +89,10 @@ impl Effects {
             self.total_recorded += 1;
         }
         self.clouds.step();
+        self.grit.drain(..self.grit.partition_point(|burst| burst.tick + SETTLING_TICKS < self.tick));
+        if is_stirring {
+            self.grit.extend(grit::shed(destruction, self.tick));
+        }
         if is_stirring || self.total_recorded > before {
             self.settles_at = self.tick + SETTLING_TICKS;
         }
@@ -121,6 +129,14 @@ impl Effects {
         let unread =
             (self.total_recorded - if starts_over { 0 } else { last.recorded }).min(self.recorded.len() as u64);
         (starts_over, self.recorded.range(self.recorded.len() - unread as usize..))
+    }
+
+    /// Returns whether time has jumped, and the particles to emit since the last call with this cursor.
+    pub(crate) fn bursts(&self, cursor: &mut CueCursor) -> (bool, Vec<Burst>) {
+        let last_tick = cursor.tick;
+        let (starts_over, cues) = self.read(cursor);
+        let grit = self.grit.iter().filter(|burst| starts_over || burst.tick >= last_tick);
+        (starts_over, cues.flat_map(bursts::of).chain(grit.copied()).collect())
     }
 
     /// Returns the camera as it is jolted by what has just broken, landed or begun to fall.

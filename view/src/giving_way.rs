@@ -1,4 +1,4 @@
-//! Shows a failed storey's last moment: what it carries shudders, and sinks if it is on steel.
+//! Shows a failed storey's last moment: what it carries shudders.
 
 use topple_sim::math::Vec3;
 use topple_sim::{BuildingView, Piece, StoreySupport};
@@ -7,9 +7,8 @@ const SHUDDER_METRES: f32 = 0.025;
 
 /// Returns how far from its pose each piece is drawn.
 pub fn offsets(building: BuildingView<'_>, step: u64) -> impl Fn(&Piece) -> Vec3 {
-    let is_moving = |storey: &StoreySupport| storey.is_groaning || storey.sag > 0.0;
     let storeys: Vec<StoreySupport> =
-        if building.is_giving_way() { building.storeys().filter(is_moving).collect() } else { Vec::new() };
+        if building.is_giving_way() { building.storeys().filter(|storey| storey.is_groaning).collect() } else { Vec::new() };
     let shudder = Vec3::new((step as f32 * 2.3).sin(), 0.0, (step as f32 * 1.7).cos()) * SHUDDER_METRES;
     move |piece| {
         let archetype = building.archetype();
@@ -21,8 +20,7 @@ pub fn offsets(building: BuildingView<'_>, step: u64) -> impl Fn(&Piece) -> Vec3
             let is_in_place = piece.centre().distance(building.pose().transform_point(piece.solid.centre()))
                 < storey.ceiling - storey.floor;
             let share = ((piece.solid.centre().y - storey.floor) / (storey.ceiling - storey.floor)).clamp(0.0, 1.0);
-            let whole = Vec3::NEG_Y * support.sag + if support.is_groaning { shudder } else { Vec3::ZERO };
-            if is_carried && is_in_place { whole * share } else { Vec3::ZERO }
+            if is_carried && is_in_place { shudder * share } else { Vec3::ZERO }
         };
         storeys.iter().map(offset).sum()
     }

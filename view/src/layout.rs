@@ -3,7 +3,7 @@
 use super::coarse::Coarse;
 use super::detail::{self, Ranked};
 use super::models::Models;
-use super::{DrawRequest, Outlined, PropShape, Which, giving_way};
+use super::{DrawRequest, Outlined, PropShape, Which, bars, giving_way};
 use std::rc::Rc;
 use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Srgb, Tint};
 use topple_sim::design::Scenery;
@@ -67,6 +67,9 @@ impl<'a> Layout<'a> {
                 let tint = self.piece_tints(&ranked);
                 placed.extend(self.in_pieces(&building, |piece, drawn| drawn.with_tint(tint(piece)))?);
                 placed.extend(self.heaps(&building)?);
+                let rods = if is_detailed { bars::rods(&building) } else { Vec::new() };
+                let of_rods = |rods: &[_]| self.placed(&building, self.models.rods.clone(), Poses::Each(rods.to_vec()));
+                placed.extend(rods.chunks(bars::RODS).map(of_rods));
             } else {
                 placed.push(self.intact(&ranked)?);
             }

@@ -32,6 +32,7 @@
 
 #![warn(missing_docs)]
 
+mod bars;
 mod bursts;
 mod clouds;
 mod coarse;
@@ -39,10 +40,12 @@ mod detail;
 mod effects;
 mod finishes;
 mod giving_way;
+mod grit;
 mod layout;
 mod mesh;
 mod models;
 mod request;
+mod rough;
 mod scene_renderer;
 mod variants;
 

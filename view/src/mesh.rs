@@ -1,6 +1,7 @@
 //! Solids as the renderer's models.
 
 use super::finishes::Finishes;
+use super::rough;
 use topple_render::{ModelData, Pattern, Srgb, Surface, Vertex};
 use topple_sim::archetype::Chunk;
 use topple_sim::design;
@@ -42,18 +43,19 @@ pub fn of_facets<'a>(
     pieces: impl Iterator<Item = (impl Iterator<Item = Facet>, &'a Chunk)>,
 ) -> ModelData {
     let (mut data, mut finishes) = (ModelData::default(), Finishes::default());
-    let mut own = 0;
+    let (mut own, mut face) = (0, Vec::new());
     for (facets, chunk) in pieces {
         let surface = surface(archetype, chunk);
         if data.surfaces.get(own) != Some(&surface) {
             own = data.surfaces.len();
             data.surfaces.push(surface);
         }
+        let crumbles = matches!(surface.pattern, Pattern::Concrete | Pattern::Stone);
         for facet in facets {
             let finish =
                 if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, &mut data)) } else { None };
-            let first = data.vertices.len() as u32;
-            data.vertices.extend(facet.corners.iter().map(|corner| {
+            face.clear();
+            face.extend(facet.corners.iter().map(|corner| {
                 Vertex::default()
                     .with_position(corner.position)
                     .with_normal(corner.normal)
@@ -64,6 +66,12 @@ pub fn of_facets<'a>(
                     .with_uv(finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)))
                     .with_color(finish.map(|_| Srgb([0, 1, 2].map(|channel| corner.color[channel]))))
             }));
+            let is_break = facet.coat == Coat::Interior && facet.covered_by.is_some();
+            if crumbles && is_break && rough::add_teeth(&mut data, &face) {
+                continue;
+            }
+            let first = data.vertices.len() as u32;
+            data.vertices.extend(&face);
             data.indices.extend((first + 2..data.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
         }
         data.pieces += 1;

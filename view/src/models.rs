@@ -2,7 +2,7 @@
 
 use super::coarse::{self, Coarse};
 use super::variants::Variants;
-use super::{PropShape, finishes, mesh};
+use super::{PropShape, bars, finishes, mesh};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -38,6 +38,7 @@ struct Fragments {
 pub struct Models {
     /// The projectiles' sphere, whose radius is 1.
     pub ball: Model,
+    pub rods: Model,
     archetypes: Vec<ArchetypeModels>,
     fragments: Vec<Fragments>,
     plain: Vec<(PropShape, Srgb, Model)>,
@@ -46,7 +47,8 @@ pub struct Models {
 impl Models {
     pub fn new(renderer: &Renderer) -> Result<Self, RenderError> {
         let ball = renderer.upload(&ModelData::sphere(1.0, Surface::plain(IRON).with_pattern(Pattern::Metal)))?;
-        Ok(Self { ball, archetypes: Vec::new(), fragments: Vec::new(), plain: Vec::new() })
+        let rods = renderer.upload(&bars::model())?;
+        Ok(Self { ball, rods, archetypes: Vec::new(), fragments: Vec::new(), plain: Vec::new() })
     }
 
     pub fn free_buildings(&mut self) {

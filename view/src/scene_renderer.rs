@@ -2,7 +2,7 @@
 
 use crate::layout::{Layout, Placed};
 use crate::models::Models;
-use crate::{CueCursor, DrawRequest, bursts};
+use crate::{CueCursor, DrawRequest};
 use std::time::{Duration, Instant};
 use topple_render::glam::UVec2;
 use topple_render::{Faults, Frame, FrameCost, Gpu, Line, Puff, Quality, RenderError, Renderer, wgpu};
@@ -84,11 +84,11 @@ impl SceneRenderer {
     ) -> Result<Option<wgpu::TextureView>, RenderError> {
         self.faults.check()?;
         let started = Instant::now();
-        let (starts_over, new_cues) = request.effects.read(&mut self.emitted);
+        let (starts_over, bursts) = request.effects.bursts(&mut self.emitted);
         if starts_over {
             self.renderer.clear_particles();
         }
-        self.renderer.emit(&new_cues.flat_map(bursts::of).collect::<Vec<_>>());
+        self.renderer.emit(&bursts);
         let emit_time = started.elapsed();
 
         let mut layout = Layout::new(request, &self.renderer, &mut self.models);

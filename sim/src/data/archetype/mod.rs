@@ -104,6 +104,11 @@ impl Archetype {
         &self.baked.bonds
     }
 
+    /// The bonds of one chunk.
+    pub fn bonds_of(&self, chunk: ChunkId) -> impl Iterator<Item = BondId> + use<'_> {
+        self.graph.links(chunk).iter().map(|link| link.bond)
+    }
+
     /// Returns the storeys, from the ground up.
     pub fn storeys(&self) -> &Table<StoreyId, Storey> {
         &self.baked.storeys

@@ -12,6 +12,12 @@ const CAREFUL_ROUNDS: usize = 3;
 /// Joints are in line if the cosine between their normals is above this.
 const IN_LINE: f64 = 0.5;
 
+/// Plastic joints make a mechanism once one is this soft and still overloaded. Its hinges are nearly as soft.
+const MECHANISM_SOFTNESS: f32 = 100.0;
+const HINGE_SOFTNESS: f32 = 12.0;
+/// A plastic joint is softened by this many times its overload, which is what makes a slight one end in few rounds.
+const SOFTENING: f32 = 2.0;
+
 /// Returns every overloaded joint, worst first. If the stresses have not converged, it returns only cracks that give
 /// way.
 pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged: bool) -> Vec<Failure> {
@@ -30,6 +36,28 @@ pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged
     }
     failures.sort_by(|a, b| ratio(b).total_cmp(&ratio(a)));
     failures
+}
+
+/// Turns the failures of plastic joints into softenings, unless those joints have become a mechanism.
+///
+/// This is elastic compensation: a frame that has another path for its load finds it, and stands up to its plastic
+/// collapse load. In one that has none, the hinges of the collapse soften without end.
+pub fn soften_plastic(structure: &Structure, overloaded: &mut [Failure]) {
+    let softness = |failure: &Failure| {
+        let face = &structure.faces[failure.joint.0 as usize];
+        (face.strength.is_plastic && failure.snapped.is_none()).then_some(face.softness)
+    };
+    let is_mechanism = overloaded.iter().filter_map(softness).any(|softness| softness >= MECHANISM_SOFTNESS);
+    for failure in overloaded {
+        if softness(failure).is_some_and(|softness| !is_mechanism || softness < HINGE_SOFTNESS) {
+            failure.outcome = Outcome::Softened;
+        }
+    }
+}
+
+/// Returns the softness of a joint after this failure, given what it was.
+pub fn softened(failure: &Failure, softness: f32) -> f32 {
+    softness * SOFTENING * ratio(failure).min(MECHANISM_SOFTNESS.sqrt())
 }
 
 /// Picks the joints of `overloaded` that fail now, given how many rounds in a row have had failures.

@@ -95,6 +95,8 @@ pub(crate) enum Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Cracked,
+    /// A plastic joint gives a little, so that others take the load that it cannot.
+    Softened,
     Gone,
 }
 

@@ -4,7 +4,7 @@ use super::equations::CRACK_WORK;
 use super::equilibrium::{Equilibrium, Termination};
 use super::joint_stress::JointStress;
 use super::loads::Loads;
-use super::structure::{State, Structure};
+use super::structure::{Face, State, Structure};
 use super::{Failure, Joint, JointId, Load, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
 use super::{Utilisation, failures};
 use crate::data::math::Vec3;
@@ -226,10 +226,12 @@ impl Solver {
         self.task = Task::Idle;
         let failures = self.find_failures(unconverged.as_ref().unwrap_or(&self.stresses));
         *work += (self.structure.faces.len() / 2 + 4 * failures.len()) as u64;
-        self.failing_rounds = if failures.is_empty() { 0 } else { self.failing_rounds + 1 };
+        let fails = failures.iter().any(|failure| failure.outcome != Outcome::Softened);
+        self.failing_rounds = if failures.is_empty() { 0 } else { self.failing_rounds + usize::from(fails) };
         for failure in &failures {
             match failure.outcome {
                 Outcome::Cracked => self.crack_joint(failure.joint),
+                Outcome::Softened => self.soften_joint(failure),
                 Outcome::Gone if self.mode == Mode::Break => self.remove_joint(failure.joint),
                 Outcome::Gone => {}
             }
@@ -246,14 +248,28 @@ impl Solver {
             return Vec::new();
         }
         let mut overloaded = failures::overloaded(&self.structure, stresses, self.has_converged);
+        failures::soften_plastic(&self.structure, &mut overloaded);
+        let softened: Vec<_> = overloaded.extract_if(.., |failure| failure.outcome == Outcome::Softened).collect();
         if self.mode == Mode::Report {
             let cracks = |failure: &Failure| failure.outcome == Outcome::Cracked;
-            if !overloaded.iter().any(cracks) {
+            let is_mechanism = overloaded.iter().any(|failure| self.face_of(failure).softness > 1.0);
+            if !overloaded.iter().any(cracks) && (softened.is_empty() || is_mechanism) {
                 return overloaded;
             }
             overloaded.retain(cracks);
         }
-        failures::batch(&self.structure, stresses, overloaded, self.failing_rounds)
+        [failures::batch(&self.structure, stresses, overloaded, self.failing_rounds), softened].concat()
+    }
+
+    fn face_of(&self, failure: &Failure) -> &Face {
+        &self.structure.faces[failure.joint.0 as usize]
+    }
+
+    fn soften_joint(&mut self, failure: &Failure) {
+        let joint = failure.joint.0 as usize;
+        self.structure.faces[joint].softness = failures::softened(failure, self.face_of(failure).softness);
+        self.structure.set_stiffness(joint);
+        self.structure_changed();
     }
 
     fn joint_stress(&self, joint: JointId) -> Option<&JointStress> {

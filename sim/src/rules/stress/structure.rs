@@ -24,6 +24,8 @@ pub enum State {
 pub struct Face {
     pub state: State,
     pub strength: Strength,
+    /// How many times less stiff it is than its material, since it began to yield.
+    pub softness: f32,
     pub area: f64,
     pub spread: DVec2,
     pub outline_area: f64,
@@ -99,7 +101,7 @@ impl Structure {
             state = if joint.cracked { State::Cracked } else { State::Sound };
         }
         let outline = start..self.corners.len();
-        self.faces.push(Face { state, strength: joint.strength, area, spread, outline_area, outline });
+        self.faces.push(Face { state, strength: joint.strength, softness: 1.0, area, spread, outline_area, outline });
         self.springs.push(spring);
         self.set_stiffness(self.springs.len() - 1);
     }
@@ -116,7 +118,7 @@ impl Structure {
             let depth = if node.fixed { 0.0 } else { spring.arms[end].dot(spring.axes[0]).abs() };
             depth.max(if node.fixed { 1e-30 } else { least_depth }) / f64::from(node.young)
         };
-        let normal = face.area / (half(0) + half(1));
+        let normal = face.area / ((half(0) + half(1)) * f64::from(face.softness));
         let shear = normal / YOUNG_PER_SHEAR;
         let twist = shear * torsion_constant(face.area, face.spread) / face.area;
         spring.stiffness = [normal, shear, shear, twist, normal * face.spread.y, normal * face.spread.x];

@@ -7,7 +7,7 @@ use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Lod};
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
-use crate::rules::stress::Progress;
+use crate::rules::stress::{Failure, Outcome, Progress};
 use crate::rules::support::network::{Network, Situation};
 use crate::runtime::debris::Debris;
 use crate::runtime::debris::island::Island;
@@ -94,6 +94,7 @@ impl Loose {
             let failures = match Allocation::RebuildingSolver.during(|| job.network.solver.advance(work)) {
                 Progress::Working => continue,
                 Progress::Idle => Vec::new(),
+                Progress::Settled(failures) if only_soften(&failures) => continue,
                 Progress::Settled(failures) => failures,
             };
             let building = job.building;
@@ -129,4 +130,9 @@ impl Job {
         network.solver.set_spin(island.pose.inverse_transform_vector(island.motion.angular));
         Some(Self { building: island.building, chunks: island.pieces.len(), network })
     }
+}
+
+/// Whether the load is still finding its way past plastic joints, so that the answer is yet to come.
+fn only_soften(failures: &[Failure]) -> bool {
+    !failures.is_empty() && failures.iter().all(|failure| failure.outcome == Outcome::Softened)
 }

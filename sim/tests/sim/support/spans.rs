@@ -60,7 +60,7 @@ fn a_carved_post_bears_less() {
 
 #[test]
 fn every_sample_stands_under_stress() {
-    for sample in ["bridge", "district", "five-walls", "house", "office", "town-block"] {
+    for sample in ["bridge", "district", "five-walls", "house", "office", "steel-frame", "town-block"] {
         for (name, blueprint) in sample_scene(sample).buildings {
             let mut tuning = blueprint.tuning;
             tuning.support = vec![Rule::Stress];

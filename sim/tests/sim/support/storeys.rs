@@ -126,8 +126,8 @@ fn a_unit_falls_without_the_one_that_it_is_bonded_to() {
 }
 
 #[test]
-fn a_storey_groans_before_it_fails_and_sags_only_on_steel() {
-    for (material, should_sag) in [("brick", false), ("concrete", false), ("steel", true)] {
+fn a_storey_groans_before_it_fails_and_folds_only_on_steel() {
+    for (material, should_fold) in [("brick", false), ("concrete", false), ("steel", true)] {
         let mut yard = with_cuts(&tower(1, material, MARGIN), &[0, 4, 8]);
         let groan = |event: &Event| {
             if let &Event::StoreyGroans { seconds, sags, .. } = event { Some((seconds, sags)) } else { None }
@@ -136,7 +136,8 @@ fn a_storey_groans_before_it_fails_and_sags_only_on_steel() {
         assert!(yard.building().storeys().all(|storey| storey.is_groaning) && seconds > 0.1);
         let waited = seconds_until(&mut yard, 2.0, |yard| !failed_storeys(yard).is_empty()).expect("a failure");
         assert_near(waited, seconds, 0.02);
-        assert_eq!((sags, yard.building().storeys().any(|storey| storey.sag > 0.05)), (should_sag, should_sag));
+        let folds = yard.run(0.3).count(|event| matches!(event, Event::Yielded { .. })) > 0;
+        assert_eq!((sags, folds), (should_fold, should_fold), "{material}");
     }
 }
 

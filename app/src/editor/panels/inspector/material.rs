@@ -19,6 +19,7 @@ const GROUPS: [(&str, &[Property]); 3] = [
             Property::Spread,
             Property::BondStrength,
             Property::FallingBondStrength,
+            Property::Ductility,
         ],
     ),
     ("Under the stress rule", &[Property::Compression, Property::Tension, Property::Shear, Property::Stiffness]),
@@ -90,8 +91,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     if let Some(class) = choice(ui, "Hardness", help, &format!("{:?}", material.physical.hardness), classes) {
         actions.push(edit(state, name, "hardness".into(), |own| own.hardness = Some(class)));
     }
-    let kinds = [Joints::Masonry, Joints::Brittle, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
-    let help = "Masonry opens and goes on bearing. Brittle joints snap. A storey on ductile ones sags first.";
+    let kinds = [Joints::Masonry, Joints::Brittle, Joints::Reinforced, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
+    let help = "Masonry opens and goes on bearing. Brittle joints crack, reinforced ones show bars, and ductile ones fold.";
     if let Some(kind) = choice(ui, "Joints", help, &format!("{:?}", material.physical.joints), kinds) {
         actions.push(edit(state, name, "joints".into(), |own| own.joints = Some(kind)));
     }

@@ -31,6 +31,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     for (count, name, help) in counts {
         Number::new(name, "", 1.0..=MAX_BODIES as f32, help).edit_count(ui, count);
     }
+    let help = "The most hinges that bend at once. Past it, those that hold the least part.";
+    Number::new("Joints", "", 0.0..=MAX_BODIES as f32, help).edit_count(ui, &mut budgets.joints);
     let help = "Settle fixes the slowest pieces where they lie, and deletes nothing. Evict turns the oldest to dust.";
     let policies = [WhenFull::Settle, WhenFull::Evict].map(|policy| (format!("{policy:?}"), policy));
     budgets.when_full = choice(ui, "When a pool is full", help, &format!("{:?}", budgets.when_full), policies)
