@@ -73,6 +73,9 @@ pub enum Event {
     /// A building changed its level of detail.
     #[non_exhaustive]
     LodChanged { building: BuildingId, lod: Lod },
+    /// A building was stood again, by a reset or a load. Its fragments are gone, and their ids will name others.
+    #[non_exhaustive]
+    Reset { building: BuildingId },
     /// A kinematic `body` broke something. A dynamic one would have been given this `impulse`, in N·s.
     #[non_exhaustive]
     Resisted { body: RigidBodyHandle, at: Vec3, impulse: Vec3 },
@@ -96,6 +99,7 @@ impl Event {
             | Self::PartLost { building, .. }
             | Self::Collapsed { building, .. }
             | Self::Felled { building }
+            | Self::Reset { building }
             | Self::LodChanged { building, .. } => Some(building),
             Self::Resisted { .. } => None,
         }

@@ -19,6 +19,7 @@ pub(crate) mod scene;
 pub(crate) mod state;
 pub mod text;
 pub(crate) mod threads;
+pub(crate) mod time;
 pub(crate) mod tuned;
 pub(crate) mod tuning;
 

@@ -13,7 +13,7 @@ use crate::rules::building::state::{Holder, State};
 use crate::rules::commands::FractureBatch;
 use crate::rules::stress::{Load, Mode, Progress, Utilisation};
 use crate::rules::support::network::{BrokenBond, Network};
-use crate::rules::support::overload::{AtRest, GRAVITY};
+use crate::rules::support::overload::{AtRest, EARTH_GRAVITY};
 use crate::rules::support::{islands, spans, storeys, tipping, upward};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -63,6 +63,8 @@ pub struct Strengthening {
 pub struct Structure {
     instance: Instance,
     /// The answer as it stands, for every question under `Stress` to start from.
+    /// The gravity is in the building's space.
+    gravity: Vec3,
     solved: OnceLock<Network>,
 }
 
@@ -70,14 +72,14 @@ impl Structure {
     /// An untouched building. Fails if the tuning does not fit the archetype.
     pub fn new(archetype: Arc<Archetype>, tuning: &Tuning) -> Result<Self, Invalid> {
         let tuned = Tuned::new(tuning, &archetype)?;
-        Ok(Self::of(Instance::new(archetype, Pose::IDENTITY, tuned.into(), Vec::new())))
+        Ok(Self::of(Instance::new(archetype, Pose::IDENTITY, tuned.into(), Vec::new()), EARTH_GRAVITY))
     }
 
-    pub(crate) fn of(mut instance: Instance) -> Self {
+    pub(crate) fn of(mut instance: Instance, gravity: Vec3) -> Self {
         if !instance.is_active() {
             instance.state = State::new(&instance.archetype, &instance.extra_anchors);
         }
-        Self { instance, solved: OnceLock::new() }
+        Self { gravity: instance.pose.inverse_transform_vector(gravity), instance, solved: OnceLock::new() }
     }
 
     /// Its archetype.
@@ -108,7 +110,7 @@ impl Structure {
 
     fn network(&self, mode: Mode) -> Network {
         let mut network = Network::standing(&self.instance);
-        network.set_loads(self.instance.pose.inverse_transform_vector(GRAVITY), std::iter::empty());
+        network.set_loads(self.gravity, std::iter::empty());
         network.solver.solve(mode);
         network
     }
@@ -246,7 +248,7 @@ impl Structure {
                 going.extend(storeys::crushed(&instance, storey, |holder| holder == Holder::Standing));
             }
             let is_quiet = going.is_empty() && instance.state.connectivity_seeds.is_empty();
-            if is_quiet && !network.as_mut().is_some_and(|network| break_overloads(&mut instance, network, &mut going))
+            if is_quiet && !network.as_mut().is_some_and(|network| break_overloads(&mut instance, self.gravity, network, &mut going))
             {
                 break;
             }
@@ -294,14 +296,14 @@ impl Structure {
 }
 
 /// Runs one round of the stress rule, and returns whether there may be more to come.
-fn break_overloads(instance: &mut Instance, network: &mut Network, going: &mut Vec<ChunkId>) -> bool {
+fn break_overloads(instance: &mut Instance, gravity: Vec3, network: &mut Network, going: &mut Vec<ChunkId>) -> bool {
     network.solver.set_mode(Mode::Break);
     network.catch_up(instance);
     let Progress::Settled(failures) = network.solver.advance(&mut { u64::MAX }) else {
         return !network.solver.is_idle();
     };
     let mut breaks = network.breaks(&failures);
-    breaks.extend(tipping::consequences(instance, &breaks, instance.pose.inverse_transform_vector(GRAVITY)));
+    breaks.extend(tipping::consequences(instance, &breaks, gravity));
     for broken in breaks {
         going.extend(broken.crushed_chunk(instance).or(broken.snapped));
         instance.state.weaken(&instance.archetype, broken.bond, 1.0);

@@ -77,6 +77,10 @@ impl Colliders {
         self.groups.get(building).map_or(InteractionGroups::all(), |both| both[usize::from(holder != Holder::Standing)])
     }
 
+    pub fn debris_groups(&self, building: BuildingId) -> InteractionGroups {
+        self.groups(Group { building, holder: Holder::Dust })
+    }
+
     /// Adds a weightless collider: mass is baked, and set on the body. With a density of zero rapier would still
     /// integrate the shape.
     pub fn insert(
@@ -108,7 +112,7 @@ impl Colliders {
         building: BuildingId,
         collider: ColliderBuilder,
     ) -> ColliderHandle {
-        let groups = self.groups(Group { building, holder: Holder::Dust });
+        let groups = self.debris_groups(building);
         self.record(physics.colliders.insert(collider.density(0.0).collision_groups(groups)), Entry::Rubble(building))
     }
 

@@ -2,6 +2,8 @@
 //!
 //! These read the archetypes, not rapier's broad phase, which lags a step behind new colliders.
 
+use crate::runtime::world::World;
+use crate::data::geometry::PlacedShape;
 use crate::data::geometry::Fit;
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, grown, nearest_on_segment};
@@ -13,7 +15,7 @@ use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
 use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::Ball;
-use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, RigidBodyHandle};
+use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, QueryFilter, RigidBodyHandle};
 
 /// Where a ray or a ball meets a piece, in the world's space.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +93,39 @@ pub fn first(
     first
 }
 
+/// Calls `found` for each piece of a group that a shape comes within `margin` of, on its way along `path`.
+pub fn sweep(
+    debris: &Debris,
+    buildings: &Buildings,
+    group: Group,
+    (placed, path, margin): (&PlacedShape, Vec3, f32),
+    mut found: impl FnMut(CastHit),
+) {
+    let Some((pose, _)) = debris.frame_of(buildings, group) else { return };
+    let _allocating = Allocation::Rapier.begin();
+    let instance = &buildings[group.building];
+    let (start, way) = (pose.inv_mul(&placed.0), pose.inverse_transform_vector(path));
+    let bounds = swept_bounds(&(start, placed.1.clone()), way, margin);
+    let listed = group.holder.island().map(|id| &debris.islands[id].pieces).filter(|pieces| pieces.len() <= 8);
+    let near = listed.is_none().then(|| instance.archetype.chunks_near(&bounds));
+    let near = near.into_iter().flatten().filter(|&chunk| instance.holder(chunk) == group.holder);
+    let options = ShapeCastOptions { target_distance: margin, ..ShapeCastOptions::with_max_time_of_impact(1.0) };
+    for piece in listed.into_iter().flatten().copied().chain(near.map(PieceId::from)) {
+        for (own, shape) in instance.matter(piece).map(|matter| instance.solid(matter).shape(Fit::Exact)) {
+            if let Ok(Some(hit)) = cast_shapes(own, Vec3::ZERO, &**shape, &start, way, &*placed.1, options) {
+                let own = pose * *own;
+                let (at, normal) = (own.transform_point(hit.witness1), own.rotation * hit.normal1);
+                found(CastHit { group, piece, share: hit.time_of_impact, at, normal });
+            }
+        }
+    }
+}
+
+/// The box around all that a shape comes within `margin` of along `path`.
+pub fn swept_bounds((pose, shape): &PlacedShape, path: Vec3, margin: f32) -> Aabb {
+    grown(shape.compute_swept_aabb(pose, &pose.append_translation(path)), margin)
+}
+
 /// Of the pieces that one of a building's colliders stands for, the one nearest a point.
 pub fn nearest(
     debris: &Debris,
@@ -124,34 +159,33 @@ pub fn nearest(
     })
 }
 
-/// Whether one of the game's own colliders is in the way of a ball along `path`.
+/// Whether one of the game's own colliders is in the way of a ball of these groups along `path`.
 pub fn is_blocked(
-    colliders: &Colliders,
-    step: u64,
+    world: &World,
     physics: &Physics,
-    from: Vec3,
-    path: Vec3,
-    radius: f32,
+    ball: (Vec3, Vec3, f32),
+    groups: InteractionGroups,
     own: Option<RigidBodyHandle>,
 ) -> bool {
-    let filter = QueryFilter { exclude_rigid_body: own, ..QueryFilter::default() };
-    meets_foreign(colliders, step, physics, (from, path, radius), filter)
+    meets_foreign(world, physics, ball, QueryFilter { exclude_rigid_body: own, ..QueryFilter::default().groups(groups) })
 }
 
-/// Whether one of the game's fixed colliders lies between two points.
-pub fn is_behind_scenery(colliders: &Colliders, step: u64, physics: &Physics, from: Vec3, to: Vec3) -> bool {
-    meets_foreign(colliders, step, physics, (from, to - from, 0.0), QueryFilter::only_fixed())
+/// Whether one of the game's fixed colliders that would stop a shot lies between two points.
+pub fn is_behind_scenery(world: &World, physics: &Physics, from: Vec3, to: Vec3) -> bool {
+    let filter = QueryFilter::only_fixed().groups(world.settings.projectile_groups);
+    meets_foreign(world, physics, (from, to - from, 0.0), filter)
 }
 
 fn meets_foreign(
-    colliders: &Colliders,
-    step: u64,
+    world: &World,
     physics: &Physics,
     (from, path, radius): (Vec3, Vec3, f32),
     filter: QueryFilter,
 ) -> bool {
     let _allocating = Allocation::Rapier.begin();
-    let is_foreign = |handle, _: &_| !colliders.is_ours(handle);
+    let is_foreign = |handle, collider: &Collider| {
+        !world.colliders.is_ours(handle) && collider.solver_groups().test(InteractionGroups::all())
+    };
     let filter = QueryFilter { predicate: Some(&is_foreign), ..filter.exclude_sensors() };
     let options =
         ShapeCastOptions { max_time_of_impact: 0.999, stop_at_penetration: false, ..ShapeCastOptions::default() };
@@ -162,7 +196,7 @@ fn meets_foreign(
         filter.test(physics.bodies, handle, collider) && matches!(cast(), Ok(Some(hit)) if hit.time_of_impact > 0.0)
     };
     // Before the first step, the broad phase does not yet hold the scenery.
-    if step == 0 {
+    if world.is_new() {
         return physics.colliders.iter_enabled().any(blocks);
     }
     let bounds = grown(Aabb::from_points([from, from + path]), ball.radius);

@@ -16,6 +16,8 @@ pub struct Report {
     /// How many events and moves the last step ended with. Those that a load has added since belong to the next.
     reported_events: usize,
     reported_moves: usize,
+    /// How many of the moves the buildings have been told of.
+    noted_moves: usize,
     running: Option<(Phase, Instant)>,
     payer: Option<(BuildingId, Instant)>,
 }
@@ -28,6 +30,10 @@ impl Report {
         self.charged.reserve(buildings);
     }
 
+    pub fn take_unnoted_moves(&mut self) -> &[Moved] {
+        &self.moved[std::mem::replace(&mut self.noted_moves, self.moved.len())..]
+    }
+
     pub fn end_step(&mut self) {
         self.reported_events = self.events.len();
         self.reported_moves = self.moved.len();
@@ -35,6 +41,7 @@ impl Report {
 
     pub fn clear(&mut self) {
         self.events.drain(..std::mem::take(&mut self.reported_events));
+        self.noted_moves = self.noted_moves.saturating_sub(self.reported_moves);
         self.moved.drain(..std::mem::take(&mut self.reported_moves));
         self.timings = Timings::default();
         self.charged.clear();

@@ -14,7 +14,7 @@ use crate::runtime::world::World;
 pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     eviction::settle_slowest(debris, world, physics);
     let mut due = std::mem::take(&mut debris.scratch.phase);
-    due.extend(debris.live().filter(|(_, island)| island.timer.due <= world.step).map(|(id, _)| id));
+    due.extend(debris.live().filter(|(_, island)| island.timer.due <= world.now).map(|(id, _)| id));
     for id in due.drain(..) {
         if debris.transitions_left == 0 {
             break;
@@ -41,7 +41,7 @@ fn settle_island(debris: &mut Debris, world: &mut World, physics: &mut Physics, 
     if debris.islands.contains_key(id) {
         rest::settle(debris, world, physics, id, trigger);
         let never_rests = trigger == Trigger::OutOfChecks && debris.islands[id].timer.has_relapsed;
-        if is_far || (never_rests && rest::will_freeze(debris, &world.buildings, &world.settings, physics, id)) {
+        if is_far || (never_rests && rest::will_freeze(debris, &world.buildings, &world.settings, id)) {
             rest::freeze(debris, world, physics, id, trigger);
         }
     }

@@ -1,9 +1,15 @@
 //! All the state of a simulation, and the order of a step.
 
+use crate::runtime::hits::movers::Movers;
+use crate::runtime::hits::waking;
+use crate::data::math::Vec3;
+use crate::data::event::Event;
+use crate::data::report::Moved;
+use crate::data::state::PieceState;
 use crate::data::design::damage::Damage;
 use crate::data::design::{Action, Region};
 use crate::data::event::Instigator;
-use crate::data::id::{BuildingId, PartId};
+use crate::data::id::{BuildingId, PartId, PieceId};
 use crate::data::memory::Allocation;
 use crate::data::report::Phase;
 use crate::rules::building::energy::EnergySum;
@@ -37,6 +43,7 @@ pub enum Order {
     Protect { building: BuildingId, parts: Vec<PartId>, is_on: bool },
     Release { building: BuildingId, parts: Vec<PartId> },
     Play { building: BuildingId, fall: Arc<Fall> },
+    Push { building: BuildingId, piece: PieceId, impulse: Vec3 },
 }
 
 impl Order {
@@ -60,6 +67,7 @@ pub struct Simulation {
     pub orders: Vec<(Order, Option<Instigator>)>,
     pub set_pieces: Vec<SetPiecePlayer>,
     pub monitor: Option<Monitor>,
+    movers: Movers,
     hinges: Hinges,
     crushing: Crushing,
     motions: Motions,
@@ -79,6 +87,7 @@ impl Simulation {
             orders: Vec::new(),
             set_pieces: Vec::new(),
             monitor: settings.monitor.then(Monitor::default),
+            movers: Movers::default(),
             hinges: Hinges::default(),
             crushing: Crushing::default(),
             motions: Motions::default(),
@@ -102,6 +111,10 @@ impl Simulation {
     pub fn before_step(&mut self, physics: &mut Physics) {
         let Self { debris, world, .. } = self;
         world.report.clear();
+        if physics.is_paused() {
+            return;
+        }
+        self.movers.find(world, physics, &self.projectiles);
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::read_game_changes(debris, world, physics);
         self.viewers.update(world);
@@ -111,6 +124,8 @@ impl Simulation {
         let Self { debris, world, .. } = self;
         self.set_pieces.retain_mut(|player| player.step(debris, world, physics));
         self.projectiles.sweep(debris, world, physics);
+        self.movers.sweep(debris, world, physics);
+        waking::under_islands(debris, world, physics);
 
         world.report.switch_phase(Some(Phase::Stress));
         self.loads.solve(debris, world, physics);
@@ -132,6 +147,18 @@ impl Simulation {
     }
 
     pub fn after_step(&mut self, physics: &mut Physics) {
+        if !physics.is_paused() {
+            self.read_step(physics);
+            self.movers.note_step_end(physics);
+        }
+        let Self { debris, world, .. } = self;
+        update_counters(debris, world, physics, &self.projectiles, &self.hinges);
+        world.report.end_step();
+        world.step += 1;
+        world.now = world.now.after(physics.step_secs().max(0.0));
+    }
+
+    fn read_step(&mut self, physics: &mut Physics) {
         let Self { debris, world, motions, .. } = self;
         world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
@@ -164,15 +191,11 @@ impl Simulation {
         for &building in &world.active {
             losses::report(&mut world.buildings[building], building, &mut world.report.events);
         }
-        update_counters(debris, world, physics, &self.projectiles, &self.hinges);
 
         world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.after_step(debris, world, physics);
         }
-        world.report.end_step();
-        world.step += 1;
-        world.seconds += f64::from(physics.step_secs());
     }
 
     fn carry_out_orders(&mut self, physics: &mut Physics) {
@@ -198,6 +221,7 @@ impl Simulation {
                     world.buildings[building].state.hooks.instigator = by;
                     self.set_pieces.push(SetPiecePlayer::begin(debris, world, physics, building, fall));
                 }
+                Order::Push { building, piece, impulse } => waking::push(debris, world, physics, (building, piece), impulse),
                 Order::Release { .. } | Order::Play { .. } => {}
             }
         }
@@ -206,8 +230,25 @@ impl Simulation {
     /// Stands a building that has no state and no colliders.
     pub fn stand(&mut self, physics: &mut Physics, id: BuildingId) {
         self.world.restart_random(id);
-        let is_overloaded = self.loads.is_overloaded_at_rest(id);
+        let is_overloaded = self.loads.is_overloaded_at_rest(id, physics.gravity);
         standing::stand_intact(&mut self.debris, &mut self.world, physics, id, is_overloaded);
+    }
+
+    /// Stands a building again as it was baked, tells the game of each piece, and returns whether there is such a building.
+    pub fn reset(&mut self, physics: &mut Physics, building: BuildingId) -> bool {
+        self.world.note_moves();
+        let World { buildings, report, .. } = &mut self.world;
+        let Some(instance) = buildings.get_mut(building) else { return false };
+        instance.resets += 1;
+        report.events.push(Event::Reset { building });
+        report.moved.extend(instance.state.pieces.ids().map(|piece| {
+            let state = if instance.as_chunk(piece).is_some() { PieceState::Standing } else { PieceState::Dust };
+            Moved { building, piece, state, pose: instance.pose }
+        }));
+        self.clear(physics, building);
+        self.world.note_moves();
+        self.stand(physics, building);
+        true
     }
 
     /// Takes away a building's colliders, state and debris, and returns whether there is such a building.

@@ -1,8 +1,10 @@
 //! The buildings of a simulation, with their colliders, its clock and what it reports. Debris is kept beside it.
 
+use crate::data::time::Time;
 use crate::data::event::{Event, Instigator};
 use crate::data::id::{BuildingId, PieceId};
-use crate::data::math::Pose;
+use crate::data::math::{Pose, Vec3};
+use crate::rules::support::overload::EARTH_GRAVITY;
 use crate::data::motion::Motion;
 use crate::data::random::Random;
 use crate::data::report::Moved;
@@ -14,7 +16,6 @@ use crate::rules::building::energy::EnergySource;
 use crate::rules::building::state::Holder;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::onset::Onsets;
-use crate::runtime::physics::Physics;
 use crate::runtime::report::Report;
 use crate::runtime::settings::Settings;
 use rapier3d::prelude::RigidBodyHandle;
@@ -59,7 +60,10 @@ pub struct World {
     pub felling: Vec<(BuildingId, f32)>,
     /// The number of steps that have ended.
     pub step: u64,
-    pub seconds: f64,
+    /// The time at which the last of them ended.
+    pub now: Time,
+    /// The game's gravity, as of the last step.
+    pub gravity: Vec3,
     /// The height of the bottom of the lowest building.
     pub lowest: f32,
 }
@@ -77,7 +81,8 @@ impl World {
             onsets: Onsets::default(),
             felling: Vec::new(),
             step: 0,
-            seconds: 0.0,
+            now: Time::default(),
+            gravity: EARTH_GRAVITY,
             lowest: settings.ground.unwrap_or(0.0),
         }
     }
@@ -100,11 +105,16 @@ impl World {
 
     /// Tells the buildings where this step has put their pieces.
     pub fn note_moves(&mut self) {
-        for moved in &self.report.moved {
+        for moved in self.report.take_unnoted_moves() {
             if let Some(instance) = self.buildings.get_mut(moved.building) {
                 instance.note_moved(moved.piece, &moved.pose);
             }
         }
+    }
+
+    /// Whether no time has passed yet.
+    pub fn is_new(&self) -> bool {
+        self.now == Time::default()
     }
 
     /// Debris that falls below this height turns to dust.
@@ -112,9 +122,9 @@ impl World {
         self.lowest - self.settings.budgets.kill_depth
     }
 
-    /// The step from which a building that is about to collapse may do so.
-    pub fn onset_of(&mut self, building: BuildingId, physics: &Physics) -> u64 {
-        self.onsets.grant(&mut self.buildings[building].state.support.onset, self.step, physics)
+    /// The time from which a building that is about to collapse may do so.
+    pub fn onset_of(&mut self, building: BuildingId) -> Time {
+        self.onsets.grant(&mut self.buildings[building].state.support.onset, self.now)
     }
 
     /// Adds to a building's energy sum. Its own debris does not count.
@@ -126,9 +136,9 @@ impl World {
         let instance = &mut self.buildings[building];
         let window = self.settings.energy_seconds;
         instance.state.hooks.set_instigator(Holder::Standing, attacker.by);
-        instance.energy.add(self.seconds, window, source, joules);
+        instance.energy.add(self.now.secs(), window, source, joules);
         if instance.lod == Lod::Far && self.felling.iter().all(|&(known, _)| known != building) {
-            let sum = instance.energy.recent(self.seconds, window).map(|(_, joules)| joules).sum();
+            let sum = instance.energy.recent(self.now.secs(), window).map(|(_, joules)| joules).sum();
             if sum >= instance.tuned.collapse_energy {
                 self.felling.push((building, sum));
             }

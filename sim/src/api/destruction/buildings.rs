@@ -28,9 +28,10 @@ pub struct Checked {
 }
 
 impl Destruction {
-    /// Stands a building in the world.
+    /// Stands a building in the world. Fails unless that world is in metres, with y up.
     pub fn spawn<'a>(&mut self, physics: impl Into<Physics<'a>>, spawn: Spawn) -> Result<BuildingId, Invalid> {
-        let root = Field::root();
+        let (root, physics) = (Field::root(), &mut physics.into());
+        physics.check_axes_and_units()?;
         root.get("pose").point(spawn.pose.translation)?;
         root.get("pose").require(spawn.pose.rotation.is_normalized(), || "have a rotation of unit length".into())?;
         root.get("scale").within(spawn.scale, 0.01, 100.0)?;
@@ -48,7 +49,7 @@ impl Destruction {
         self.simulation.world.colliders.add_building(id, [spawn.groups, spawn.debris_groups]);
         self.adopt(id, &checked.tuning);
         self.journal(Input::Guest);
-        self.simulation.stand(&mut physics.into(), id);
+        self.simulation.stand(physics, id);
         Ok(id)
     }
 
@@ -154,11 +155,8 @@ impl Destruction {
 
     /// Takes a building's debris away, and stands it again exactly as it was baked.
     pub fn reset<'a>(&mut self, physics: impl Into<Physics<'a>>, id: BuildingId) {
-        let physics = &mut physics.into();
-        if self.simulation.clear(physics, id) {
+        if self.simulation.reset(&mut physics.into(), id) {
             self.journal(Input::Reset { building: id });
-            self.simulation.world.buildings[id].resets += 1;
-            self.simulation.stand(physics, id);
         }
     }
 
@@ -185,7 +183,7 @@ impl Destruction {
         self.adopt(id, &checked.tuning);
         let physics = &mut physics.into();
         let Simulation { debris, world, loads, .. } = &mut self.simulation;
-        if loads.is_overloaded_at_rest(id) {
+        if loads.is_overloaded_at_rest(id, physics.gravity) {
             standing::activate(debris, world, physics, id);
         }
         standing::refresh_surfaces(debris, &world.buildings, &world.colliders, physics, id);
@@ -228,6 +226,6 @@ fn resolve_lifecycle(debris: &mut Debris, world: &mut World, id: BuildingId) {
     let instance = &mut world.buildings[id];
     let lifecycle = instance.overrides.lifecycle.applied_to(world.settings.lifecycle);
     if std::mem::replace(&mut instance.lifecycle, lifecycle) != lifecycle {
-        lifecycle::review(debris, world.step, id);
+        lifecycle::review(debris, world.now, id);
     }
 }

@@ -3,7 +3,7 @@
 use super::Destruction;
 use crate::data::Name;
 use crate::data::design::{Action, Budgets, Design, Invalid, Lifecycle, LodDistances};
-use crate::data::id::BuildingId;
+use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::Vec3;
 use crate::data::tuning::Tuning;
 use crate::runtime::settings::Settings;
@@ -58,6 +58,12 @@ pub(crate) enum Input {
         building: BuildingId,
         part: Name,
     },
+    Push {
+        #[serde(with = "stored_id")]
+        building: BuildingId,
+        piece: u32,
+        impulse: Vec3,
+    },
     /// A building, a save or a set piece came from outside. The step shows what it did.
     Guest,
     /// Something was changed between the two halves of the step, where it cannot be repeated.
@@ -102,6 +108,7 @@ impl Input {
             Self::Despawn { building } => destruction.despawn(world, building),
             Self::Protect { building, ref part, is_on } => destruction.protect(building, part, is_on)?,
             Self::Release { building, ref part } => destruction.release(building, part, None)?,
+            Self::Push { building, piece, impulse } => destruction.push(building, PieceId(piece), impulse)?,
             Self::Guest | Self::MidStep => {}
         }
         Ok(())

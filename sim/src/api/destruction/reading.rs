@@ -1,5 +1,6 @@
 //! What a game can read after a step.
 
+use crate::runtime::hits::projectiles::Ball;
 use super::Destruction;
 use super::input::Input;
 use crate::api::view::BuildingView;
@@ -164,6 +165,10 @@ impl Destruction {
 
     pub(crate) fn world(&self) -> &World {
         &self.simulation.world
+    }
+
+    pub(crate) fn balls(&self) -> impl Iterator<Item = &Ball> {
+        self.simulation.projectiles.iter()
     }
 
     pub(crate) fn debris(&self) -> &Debris {

@@ -1,10 +1,15 @@
 //! The damage to every building, as a few bytes for a saved game or a player who joins late.
 
+use crate::runtime::playback::underway::Underway;
+use crate::data::design::damage::Shot;
+use crate::data::design::{Action, Field};
+use crate::data::math::Vec3;
+use crate::runtime::hits::projectiles::Ball;
 use super::frames::FrameRecorder;
 use crate::api::destruction::Destruction;
 use crate::api::destruction::input::Input;
 use crate::data::Name;
-use crate::data::formats::framing::{Format, FormatError};
+use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::formats::stored::{Stored, stored};
 use crate::data::formats::v2;
 use crate::data::id::{BuildingId, PartId};
@@ -35,6 +40,33 @@ const FORMAT: Format = Format { kind: "save", magic: *b"TOPPLE\0S", version: 2 }
 #[derive(Clone, Debug)]
 pub struct Save {
     buildings: Vec<SavedBuilding>,
+    in_progress: InProgress,
+}
+
+#[derive(Clone, Debug, Default)]
+struct InProgress {
+    buildings: Vec<Underway>,
+    balls: Vec<SavedBall>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct SavedBall {
+    at: Vec3,
+    velocity: Vec3,
+    mass: f32,
+    radius: f32,
+    age_secs: f32,
+}
+
+impl SavedBall {
+    /// Returns nothing for values that no run gives.
+    fn shot(self) -> Option<Shot> {
+        let Self { at, velocity, mass, radius, .. } = self;
+        // A direction of some metres survives rounding far from the origin.
+        let toward = at + velocity.normalize_or(Vec3::NEG_Y) * 100.0;
+        let shot = Shot { from: at, toward, speed: velocity.length().clamp(1e-3, crate::data::limits::MAX_SPEED), mass, radius };
+        Action::new(0.0, shot).validate(&Field::root()).ok().map(|()| shot)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +79,9 @@ struct SavedBuilding {
     damage: Option<(Frame, EndState)>,
 }
 
-stored!(struct Save => v2::Save { buildings });
+stored!(struct Save => v2::Save { buildings } unstored { in_progress });
+stored!(struct InProgress => v2::InProgress { buildings, balls });
+stored!(struct SavedBall => v2::Ball { at, velocity, mass, radius, age_secs });
 stored!(struct SavedBuilding => v2::SavedBuilding { name, place, checksum, protected, damage });
 
 /// Why a save does not fit the buildings that stand. Nothing has been changed.
@@ -57,7 +91,7 @@ stored!(struct SavedBuilding => v2::SavedBuilding { name, place, checksum, prote
 pub enum LoadError {
     #[error("the save has a damaged `{name}` at {at:.2}, and none stands there")]
     #[non_exhaustive]
-    Missing { name: Name, at: crate::data::math::Vec3 },
+    Missing { name: Name, at: Vec3 },
     #[error("`{name}` is not the archetype that the save was made with: it has been baked or scaled differently")]
     #[non_exhaustive]
     OtherArchetype { name: Name },
@@ -66,17 +100,25 @@ pub enum LoadError {
 impl Save {
     /// The same damage always gives the same bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.single(&self.freeze())
+        let mut bytes = FORMAT.single(&self.freeze());
+        framing::write_record(&mut bytes, &self.in_progress.freeze());
+        bytes
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let save = Self::thaw(FORMAT.open_single(bytes)?);
+        let (version, mut records) = FORMAT.open(bytes)?;
+        let mut save = Self::thaw(framing::read_record(&mut records)?);
+        if version >= 2 {
+            save.in_progress = InProgress::thaw(framing::read_record(&mut records)?);
+        }
+        framing::expect_end(records)?;
         let are_placed = save.buildings.iter().all(|saved| saved.place.pose().is_some());
         are_placed.then_some(save).ok_or_else(|| FormatError::Damaged("a building is nowhere".into()))
     }
 
-    fn of(debris: &Debris, buildings: &Buildings) -> Self {
+    fn of<'a>(debris: &Debris, world: &World, balls: impl Iterator<Item = &'a Ball>) -> Self {
+        let (buildings, touched) = (&world.buildings, Self::touched(&world.buildings));
         let saved = |building: BuildingId| {
             let (instance, mut recorder) = (&buildings[building], FrameRecorder::new(building));
             SavedBuilding {
@@ -92,7 +134,14 @@ impl Save {
                 }),
             }
         };
-        Self { buildings: Self::touched(buildings).into_iter().map(saved).collect() }
+        let saved_ball = |&Ball { pose, motion, mass, radius, fired_at, .. }: &Ball| {
+            SavedBall { at: pose.translation, velocity: motion.linear, mass, radius, age_secs: world.now.since(fired_at) }
+        };
+        let in_progress = InProgress {
+            buildings: touched.iter().map(|&building| Underway::of(debris, world, building)).collect(),
+            balls: balls.map(saved_ball).collect(),
+        };
+        Self { buildings: touched.into_iter().map(saved).collect(), in_progress }
     }
 
     /// The buildings that are not as they were spawned.
@@ -105,12 +154,15 @@ impl Save {
     /// Damages the buildings that were [found](Self::find), which must be untouched.
     fn restore(&self, debris: &mut Debris, world: &mut World, physics: &mut Physics, found: &[BuildingId]) {
         let events = world.report.events.len();
-        for (&building, saved) in found.iter().zip(&self.buildings) {
+        for (place, (&building, saved)) in found.iter().zip(&self.buildings).enumerate() {
             if let Some((frame, end_state)) = &saved.damage {
                 let mut player = Player::new(debris, world, physics, building);
                 player.play(debris, world, physics, frame);
                 player.pose(debris, world, physics, 1.0);
                 player.finish(debris, world, physics, end_state);
+                if let Some(underway) = self.in_progress.buildings.get(place) {
+                    underway.restore(debris, world, building);
+                }
                 world.note_moves();
                 losses::report(&mut world.buildings[building], building, &mut world.report.events);
             }
@@ -139,9 +191,9 @@ impl Save {
 }
 
 impl Destruction {
-    /// The damage as it is now. Projectiles, energy sums and the reasons why pieces fell are left out.
+    /// The damage as it is now, with the collapses and shots that are under way. Why pieces fell is left out.
     pub fn save(&self) -> Save {
-        Save::of(self.debris(), &self.world().buildings)
+        Save::of(self.debris(), self.world(), self.balls())
     }
 
     /// Puts every building in the state that the save has, and stands the others again. Pieces get the ids that they had.
@@ -151,8 +203,12 @@ impl Destruction {
         let (found, physics) = (save.find(&self.world().buildings)?, &mut physics.into());
         Save::touched(&self.world().buildings).into_iter().for_each(|id| self.reset(&mut *physics, id));
         self.journal(Input::Guest);
-        let Simulation { debris, world, .. } = self.simulation_mut();
+        let Simulation { debris, world, projectiles, .. } = self.simulation_mut();
         save.restore(debris, world, physics, &found);
+        projectiles.clear(physics);
+        for (shot, age_secs) in save.in_progress.balls.iter().filter_map(|ball| Some((ball.shot()?, ball.age_secs))) {
+            projectiles.restore(world, physics, &shot, age_secs);
+        }
         Ok(())
     }
 }

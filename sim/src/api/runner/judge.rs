@@ -44,7 +44,12 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn has_reached(&self, seconds: f32) -> bool {
-        self.destruction.steps() >= self.step_at(seconds)
+        self.elapsed_steps() >= self.step_at(seconds)
+    }
+
+    /// The time so far, in steps of the usual length. A game may have paused or slowed some.
+    pub fn elapsed_steps(&self) -> u64 {
+        (self.destruction.world().now.secs() / f64::from(self.step_secs)).round() as u64
     }
 
     /// The buildings that a subject takes in.
@@ -76,7 +81,7 @@ impl Judge {
     }
 
     pub fn look(&mut self, scenario: &Scenario, run: Evidence) {
-        let (counters, now) = (run.destruction.counters(), run.destruction.steps() as f64 * f64::from(run.step_secs));
+        let (counters, now) = (run.destruction.counters(), run.destruction.world().now.secs());
         let is_over = run.has_reached(scenario.seconds);
         self.open.retain_mut(|(index, measured)| {
             let expectation = &scenario.expect[*index];

@@ -67,7 +67,7 @@ impl Runner {
         let physics = &mut physics.into();
         let RunOptions { seed, monitor } = options;
         let destruction = Destruction::new(Settings { seed, monitor, ..Settings::of(&scene.project) })?;
-        let mut runner = Self::of(destruction, physics.step_secs());
+        let mut runner = Self::of(destruction, if physics.is_paused() { STEP_SECS } else { physics.step_secs() });
         ground::add(physics, scene);
         runner.placed = runner.destruction.spawn_scene(physics, scene)?;
         runner.destruction.forget_inputs();
@@ -98,7 +98,7 @@ impl Runner {
     fn adopt(&mut self, scenario: &Scenario) {
         let mut scenario = scenario.clone();
         scenario.actions.sort_by(|a, b| a.time().total_cmp(&b.time()));
-        self.played = scenario.actions.partition_point(|action| self.step_at(action.time()) < self.destruction.steps());
+        self.played = scenario.actions.partition_point(|action| self.step_at(action.time()) < self.evidence().elapsed_steps());
         self.actors.resize(scenario.actors.len(), None);
         self.scenario = Arc::new(scenario);
     }
@@ -128,7 +128,7 @@ impl Runner {
     /// Fails if it [differs](Self::first_difference) in a step that has been taken.
     pub fn set_scenario(&mut self, scenario: &Scenario) -> Result<(), Invalid> {
         scenario.validate()?;
-        if let Some(step) = self.first_difference(scenario, self.destruction.steps()) {
+        if let Some(step) = self.first_difference(scenario, self.evidence().elapsed_steps()) {
             let cause = format!("it differs in step {step}, which has been taken");
             return Err(Invalid::new(crate::data::text::FieldPath::root(), cause));
         }
@@ -167,7 +167,8 @@ impl Runner {
             self.play(action);
             self.played += 1;
         }
-        let times = [self.elapsed_secs(), self.seconds_at(self.destruction.steps() + 1)];
+        let now = self.destruction.world().now;
+        let times = [now, now.after(physics.step_secs())].map(|time| time.secs() as f32);
         for (place, actor) in self.scenario.actors.iter().enumerate() {
             if self.evidence().has_reached(actor.appears()) {
                 actors::steer(physics, actor, &mut self.actors[place], times);
@@ -234,7 +235,7 @@ impl Runner {
 
     /// The time simulated so far.
     pub fn elapsed_secs(&self) -> f32 {
-        self.seconds_at(self.destruction.steps())
+        self.destruction.world().now.secs() as f32
     }
 
     /// The scenario's time is up. Stepping on is fine.

@@ -148,7 +148,7 @@ impl<'a> BuildingView<'a> {
     }
 
     fn recent_hits(&self) -> impl Iterator<Item = (EnergySource, f32)> {
-        self.instance.energy.recent(self.world.seconds, self.world.settings.energy_seconds)
+        self.instance.energy.recent(self.world.now.secs(), self.world.settings.energy_seconds)
     }
 
     /// The same by source, the largest first.
@@ -252,7 +252,7 @@ impl<'a> BuildingView<'a> {
 
     /// A copy of what stands, to ask questions of, on any thread.
     pub fn structure(&self) -> Structure {
-        Structure::of(self.instance.clone())
+        Structure::of(self.instance.clone(), self.world.gravity)
     }
 
     /// Why a piece fell: the first cause first. Empty while it stands.

@@ -27,7 +27,7 @@ impl Archetype {
 
     /// Loads the content of a `.topple` file, with no baking.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let mut records = FORMAT.open(bytes)?;
+        let (_, mut records) = FORMAT.open(bytes)?;
         let baked = Baked::from(framing::read_record::<v1::Archetype>(&mut records)?);
         let tuning: String = framing::read_record(&mut records)?;
         framing::expect_end(records)?;

@@ -49,18 +49,18 @@ impl Format {
     }
 
     pub fn open_single<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, FormatError> {
-        let mut records = self.open(bytes)?;
+        let (_, mut records) = self.open(bytes)?;
         read_record(&mut records).and_then(|value| expect_end(records).map(|()| value))
     }
 
-    /// Returns the records that follow the header.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], FormatError> {
+    /// Returns the file's version, and the records that follow the header.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FormatError> {
         let rest = bytes.strip_prefix(&self.magic).ok_or(FormatError::WrongKind(self.kind))?;
         let (version, records) = rest.split_first_chunk().ok_or(FormatError::CutOff)?;
         match u32::from_le_bytes(*version) {
             0 => Err(FormatError::Damaged("its version is zero".into())),
             found if found > self.version => Err(FormatError::Newer { found, newest: self.version }),
-            _ => Ok(records),
+            version => Ok((version, records)),
         }
     }
 }

@@ -181,6 +181,7 @@ stored!(enum Event => v2::Event {
     StoreyFailed { building, storey, by },
     PartLost { building, part, at, by },
     Collapsed { building, by },
+    Reset { building },
     Felled { building },
     LodChanged { building, lod },
     Resisted { body, at, impulse },

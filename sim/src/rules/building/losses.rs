@@ -55,19 +55,25 @@ impl Instance {
         pose.rotation.dot(self.pose.rotation).abs() > GONE_HALF_COSINE
     }
 
-    /// Takes note of a piece that has moved or ended. One that has gone never stands again.
+    /// Whether a piece at this pose looks as if it stood.
+    pub fn is_in_place(&self, piece: PieceId, pose: &Pose) -> bool {
+        let centre = self.solid(piece).centre;
+        self.is_upright(pose) && pose.transform_point(centre).distance(self.pose.transform_point(centre)) < GONE_METRES
+    }
+
+    /// Takes note of a piece that has moved or ended.
     pub fn note_moved(&mut self, piece: PieceId, pose: &Pose) {
         let Some(slot) = self.state.pieces.get(piece).filter(|slot| !slot.has_gone) else { return };
-        let centre = self.solid(piece).centre;
-        let is_in_place = || {
-            self.is_upright(pose)
-                && pose.transform_point(centre).distance(self.pose.transform_point(centre)) < GONE_METRES
-        };
         // What has split is judged by its fragments.
-        if slot.holder == Holder::Dust || (slot.holder != Holder::Split && !is_in_place()) {
-            self.state.pieces[piece].has_gone = true;
-            self.state.losses.is_stale = true;
+        if slot.holder == Holder::Dust || (slot.holder != Holder::Split && !self.is_in_place(piece, pose)) {
+            self.note_gone(piece);
         }
+    }
+
+    /// A piece that has gone never stands again.
+    pub fn note_gone(&mut self, piece: PieceId) {
+        self.state.pieces.get_mut(piece.index()).into_iter().for_each(|slot| slot.has_gone = true);
+        self.state.losses.is_stale = true;
     }
 
     /// Sums up what stands, and returns whether anything had gone since the last time.

@@ -1,5 +1,6 @@
 //! What the support rules remember of one building from step to step.
 
+use crate::data::time::Time;
 use super::causes::CauseId;
 use crate::data::archetype::Archetype;
 use crate::data::id::{ChunkId, Id, StoreyId, Table};
@@ -22,13 +23,13 @@ pub struct Support {
     pub falling_storeys: Vec<StoreyId>,
     /// The fastest that those storeys have fallen since one was last crushed, in m/s.
     pub fastest_fall: f32,
-    /// The step at which a storey was last crushed.
-    pub crushed_at: u64,
+    /// When a storey was last crushed.
+    pub crushed_at: Time,
     pub storeys_changed: bool,
-    /// The step at which its last collapse started, or will.
-    pub onset: Option<u64>,
-    /// For each chunk that stands only for want of a body, the step at which it began to.
-    pub waiting_since: Table<ChunkId, Option<u64>>,
+    /// When its last collapse started, or will.
+    pub onset: Option<Time>,
+    /// For each chunk that stands only for want of a body, when it began to.
+    pub waiting_since: Table<ChunkId, Option<Time>>,
     /// One chunk of each such island.
     pub waiting: Vec<ChunkId>,
     pub scratch: Marks,
@@ -59,14 +60,14 @@ impl Support {
         self.upward_suspects.extend(self.failing.ids());
     }
 
-    pub fn wait(&mut self, chunks: &[ChunkId], since_step: u64) {
-        chunks.iter().for_each(|&chunk| self.waiting_since[chunk] = Some(since_step));
+    pub fn wait(&mut self, chunks: &[ChunkId], since: Time) {
+        chunks.iter().for_each(|&chunk| self.waiting_since[chunk] = Some(since));
         if !chunks.iter().any(|chunk| self.waiting.contains(chunk)) {
             self.waiting.extend(chunks.first().copied());
         }
     }
 
-    pub fn waiting_since(&self, chunks: &[ChunkId]) -> Option<u64> {
+    pub fn waiting_since(&self, chunks: &[ChunkId]) -> Option<Time> {
         chunks.iter().filter_map(|&chunk| self.waiting_since[chunk]).min()
     }
 
@@ -92,22 +93,22 @@ impl Support {
     }
 }
 
-/// Chunks that come loose together, at a step that is fixed in advance.
+/// Chunks that come loose together, at a time that is fixed in advance.
 #[derive(Clone, Debug)]
 pub struct Release {
-    pub step: u64,
+    pub due: Time,
     pub chunks: Vec<ChunkId>,
     /// The storey that pushes them out as it comes down.
     pub storey: Option<StoreyId>,
     pub cause: CauseId,
 }
 
-/// A storey between its failure and the step at which its carriers let go.
+/// A storey between its failure and the time at which its carriers let go.
 #[derive(Clone, Copy, Debug)]
 pub struct Groan {
     pub storey: StoreyId,
     pub cause: CauseId,
-    pub goes: u64,
+    pub goes: Time,
 }
 
 /// A failed storey whose ductile columns have been hinged at both ends.
@@ -118,8 +119,8 @@ pub struct Fold {
     pub columns: Vec<ChunkId>,
     /// A chunk that they carry, until its island has been set swaying.
     pub carried: Option<ChunkId>,
-    /// The step at which the columns that have not leant over are given up.
-    pub ends: u64,
+    /// When the columns that have not leant over are given up.
+    pub ends: Time,
 }
 
 /// A depth-first search that can stop and go on. Links are baked in order of nearness to an anchor.

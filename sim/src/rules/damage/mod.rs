@@ -8,4 +8,5 @@ pub mod chunks;
 pub mod explosion;
 pub mod impact;
 pub mod landing;
+pub mod ramming;
 pub mod voxels;

@@ -50,6 +50,8 @@ pub(crate) struct Strength {
     pub opens: bool,
     /// The joint bears until its whole face has yielded, and not only its edge.
     pub is_plastic: bool,
+    /// Past its tension or shear limit the joint goes on bearing that much, and sheds only the rest.
+    pub softens: bool,
 }
 
 /// The face that two nodes share.

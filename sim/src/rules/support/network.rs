@@ -50,6 +50,7 @@ fn strength(instance: &Instance, bond: &Bond, health: f32, situation: Situation)
         // The pieces of a loose island that has cracked through are rapier's to lean together.
         opens: situation == Situation::Standing && [a, b].iter().any(|material| material.joints == Joints::Masonry),
         is_plastic: yielding::is_plastic(instance, bond),
+        softens: (a.is_plastic() || b.is_plastic()) && yielding::ductility(instance, bond) > 0.0,
     }
 }
 

@@ -7,25 +7,42 @@ use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
 use crate::rules::yielding;
 use crate::rules::stress::Mode;
 
-/// What holds for every untouched building. The game's own gravity takes over once one is active.
-pub const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+/// The answer for an untouched building is found under this gravity, and shared.
+pub const EARTH_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
 /// A crushed chunk is cleared away to this many times its own distance from the bond.
 const CRUSHED_REACH: f32 = 1.2;
+
+/// Gravities that differ by less than this share are the same.
+const SAME_GRAVITY: f32 = 0.002;
+
+pub fn is_earthly(gravity: Vec3) -> bool {
+    gravity.distance(EARTH_GRAVITY) <= EARTH_GRAVITY.length() * SAME_GRAVITY
+}
 
 /// The answer for a building that nothing has touched.
 pub struct AtRest {
     pub network: Network,
     pub failures: Vec<BrokenBond>,
+    /// The highest of its stresses, as a share of the strength there.
+    utilisation: f32,
 }
 
 impl AtRest {
     pub fn of(instance: &Instance) -> Self {
         let mut network = Network::standing(instance);
-        network.set_loads(instance.pose.inverse_transform_vector(GRAVITY), std::iter::empty());
+        network.set_loads(instance.pose.inverse_transform_vector(EARTH_GRAVITY), std::iter::empty());
         let failures = network.solver.solve(Mode::Report);
         network.solver.free_workspace();
-        Self { failures: network.breaks(&failures), network }
+        let utilisation = network.joints().map(|(joint, _)| network.solver.utilisation(joint).ratio).fold(0.0, f32::max);
+        Self { failures: network.breaks(&failures), utilisation, network }
+    }
+
+    /// Whether it is sure to stand under this gravity. If not, the solver must look at it in its world.
+    pub fn stands_under(&self, gravity: Vec3) -> bool {
+        let is_vertical = gravity.with_y(0.0).length() <= gravity.length() * SAME_GRAVITY;
+        let weight = gravity.y / EARTH_GRAVITY.y;
+        self.failures.is_empty() && is_vertical && (is_earthly(gravity) || self.utilisation * weight <= 1.0)
     }
 }
 

@@ -26,13 +26,13 @@ const PANCAKE_SECS: f32 = 0.3;
 /// An island stands for a storey if it has a piece for each this many of its carriers.
 const ONE_CARRIER_IN: usize = 20;
 
-pub fn apply_storey_rules(world: &mut World, physics: &Physics, building: BuildingId) {
+pub fn apply_storey_rules(world: &mut World, building: BuildingId) {
     let instance = &mut world.buildings[building];
     if !std::mem::take(&mut instance.state.support.storeys_changed) {
         return;
     }
     for (storey, reason) in storeys::failures(instance) {
-        let onset = world.onset_of(building, physics);
+        let onset = world.onset_of(building);
         let instance = &mut world.buildings[building];
         instance.state.support.note_failed(storey);
         if storeys::crushed(instance, storey, |holder| holder == Holder::Standing).is_empty()
@@ -42,8 +42,8 @@ pub fn apply_storey_rules(world: &mut World, physics: &Physics, building: Buildi
             continue;
         }
         let (baked, sags) = (&instance.archetype.storeys()[storey], storeys::is_ductile(instance, storey));
-        let goes = onset + physics.steps_in(GROAN_SECS);
-        let seconds = GROAN_SECS + (onset - world.step) as f32 * physics.step_secs();
+        let goes = onset.after(GROAN_SECS);
+        let seconds = GROAN_SECS + onset.since(world.now);
         let parent = storeys::last_loss(instance, storey);
         let cause = instance.state.causes.record(world.step, reason, parent);
         instance.state.support.groans.push(Groan { storey, cause, goes });
@@ -54,7 +54,7 @@ pub fn apply_storey_rules(world: &mut World, physics: &Physics, building: Buildi
 
 pub fn end_groans(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
     let groans = &mut world.buildings[building].state.support.groans;
-    let due: Vec<Groan> = groans.extract_if(.., |groan| groan.goes <= world.step).collect();
+    let due: Vec<Groan> = groans.extract_if(.., |groan| groan.goes <= world.now).collect();
     for Groan { storey, cause, .. } in due {
         let instance = &mut world.buildings[building];
         let mut batch = FractureBatch::default();
@@ -81,14 +81,14 @@ fn crush(
 ) {
     let by = world.buildings[building].state.hooks.instigator;
     world.report.events.push(Event::StoreyFailed { building, storey, by });
-    world.buildings[building].state.support.crushed_at = world.step;
+    world.buildings[building].state.support.crushed_at = world.now;
     let instance = &world.buildings[building];
     let folds = storeys::is_ductile(instance, storey);
     let (columns, chunks): (Vec<_>, Vec<_>) =
         chunks.iter().partition(|&&chunk| folds && instance.material(chunk).is_plastic());
     fold::begin(debris, world, physics, building, (storey, cause), columns);
     let (soonest, latest) = STAGGER_SECS;
-    let delay = |random: &mut Random, _: &[ChunkId]| physics.steps_in(random.between(soonest, latest) as f32);
+    let delay = |random: &mut Random, _: &[ChunkId]| random.between(soonest, latest) as f32;
     schedule::schedule(debris, world, building, &chunks, (Some(storey), cause), delay);
 }
 
@@ -101,7 +101,7 @@ pub fn pancake(debris: &mut Debris, world: &mut World, physics: &mut Physics, bu
     let height = |&(storey, island): &(StoreyId, &Island)| island.pose.transform_point(storeys[storey].centre).y;
     let Some((storey, island)) = loose.min_by(|a, b| height(a).total_cmp(&height(b))) else { return };
     let speed = island.motion.linear.dot(physics.gravity.normalize_or_zero());
-    let is_due = world.step >= support.crushed_at + physics.steps_in(PANCAKE_SECS);
+    let is_due = world.now >= support.crushed_at.after(PANCAKE_SECS);
     if !is_due || support.fastest_fall - speed < PANCAKE_SPEED {
         let fastest = &mut world.buildings[building].state.support.fastest_fall;
         *fastest = fastest.max(speed);

@@ -44,7 +44,7 @@ pub fn begin(
     holders.dedup();
     batch.apply_to_graph(instance, world.step);
     let seeds = std::mem::take(&mut instance.state.connectivity_seeds);
-    let ends = world.step + physics.steps_in(LONGEST_SECS);
+    let ends = world.now.after(LONGEST_SECS);
     instance.state.support.folds.push(Fold { storey, cause, columns, carried: Some(carried), ends });
     for holder in holders {
         world.buildings[building].state.connectivity_seeds.extend(&seeds);
@@ -64,14 +64,14 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics, build
             let lacking = (speed - island.motion.linear.with_y(0.0).length()).max(0.0);
             island.push(physics, way * lacking, Vec3::ZERO, world.settings.budgets.launch_speed);
         }
-        if world.step < fold.ends {
+        if world.now < fold.ends {
             return true;
         }
         fold.columns.retain(|&chunk| match instance.holder(chunk) {
             Holder::Island(id) => instance.is_upright(&debris.islands[id].pose),
             holder => holder == Holder::Standing,
         });
-        schedule::schedule(debris, world, building, &fold.columns, (Some(fold.storey), fold.cause), |_, _| 0);
+        schedule::schedule(debris, world, building, &fold.columns, (Some(fold.storey), fold.cause), |_, _| 0.0);
         false
     });
     world.buildings[building].state.support.folds = folds;

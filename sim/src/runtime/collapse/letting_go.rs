@@ -58,11 +58,11 @@ pub fn release_due(debris: &mut Debris, world: &mut World, physics: &mut Physics
     if world.buildings[building].state.support.releases.is_empty() {
         return;
     }
-    let step = world.step;
+    let now = world.now;
     let State { support, pieces, .. } = &mut world.buildings[building].state;
     let releases = &mut support.releases;
     releases.retain(|release| release.chunks.iter().any(|&chunk| pieces[chunk.into()].holder.is_solid()));
-    let mut due: Vec<Release> = releases.extract_if(.., |release| release.step <= step).collect();
+    let mut due: Vec<Release> = releases.extract_if(.., |release| release.due <= now).collect();
 
     // A group may have fallen with an island since. It then breaks out of that.
     let instance = &world.buildings[building];

@@ -47,10 +47,10 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         }
         // What has no path at all falls whole, so the other rules wait until that is known.
         let support = &world.buildings[building].state.support;
-        let awaits_its_turn = support.onset.is_some_and(|onset| onset > world.step) && !support.waiting.is_empty();
+        let awaits_its_turn = support.onset.is_some_and(|onset| onset > world.now) && !support.waiting.is_empty();
         if !support.is_searching() && !awaits_its_turn {
-            apply_upward(debris, world, physics, building);
-            crush::apply_storey_rules(world, physics, building);
+            apply_upward(debris, world, building);
+            crush::apply_storey_rules(world, building);
         }
     }
 }
@@ -64,7 +64,7 @@ fn fell(debris: &mut Debris, world: &mut World, physics: &mut Physics, building:
     if !archetype.chunks().ids().any(can_fall) {
         return true;
     }
-    if world.onset_of(building, physics) > world.step {
+    if world.onset_of(building) > world.now {
         return false;
     }
     let Instance { state, tuned, .. } = &world.buildings[building];
@@ -75,7 +75,7 @@ fn fell(debris: &mut Debris, world: &mut World, physics: &mut Physics, building:
     true
 }
 
-fn apply_upward(debris: &mut Debris, world: &mut World, physics: &Physics, building: BuildingId) {
+fn apply_upward(debris: &mut Debris, world: &mut World, building: BuildingId) {
     let Instance { archetype, state, tuned, .. } = &mut world.buildings[building];
     if !tuned.rules.contains(&Rule::Upward) {
         return state.support.upward_suspects.clear();
@@ -92,6 +92,6 @@ fn apply_upward(debris: &mut Debris, world: &mut World, physics: &Physics, build
         chunks.iter().map(|&chunk| archetype.chunks()[chunk].solid.centre.y).fold(f32::MAX, f32::min)
     };
     let bottom = lowest(&unsupported);
-    let delay = |_: &mut Random, group: &[ChunkId]| physics.steps_in((lowest(group) - bottom) / RIPPLE_SPEED);
+    let delay = |_: &mut Random, group: &[ChunkId]| (lowest(group) - bottom) / RIPPLE_SPEED;
     schedule::schedule(debris, world, building, &unsupported, (None, cause), delay);
 }

@@ -1,4 +1,4 @@
-//! Fixes the steps at which the chunks that a rule has given up come loose.
+//! Fixes the times at which the chunks that a rule has given up come loose.
 
 use crate::data::id::{BuildingId, ChunkId, StoreyId};
 use crate::data::random::Random;
@@ -20,7 +20,7 @@ pub fn schedule(
     building: BuildingId,
     chunks: &[ChunkId],
     (storey, cause): (Option<StoreyId>, CauseId),
-    mut delay_steps: impl FnMut(&mut Random, &[ChunkId]) -> u64,
+    mut delay_secs: impl FnMut(&mut Random, &[ChunkId]) -> f32,
 ) {
     // Half the bodies are left for what comes down on top.
     let most = match world.buildings[building].lod {
@@ -31,7 +31,7 @@ pub fn schedule(
     chunks.iter().for_each(|&chunk| state.support.failing[chunk] = true);
     for mut chunks in release::groups(archetype, state, chunks, most) {
         chunks.sort_unstable();
-        let step = world.step + delay_steps(&mut world.random[building], &chunks);
-        world.buildings[building].state.support.releases.push(Release { step, chunks, storey, cause });
+        let due = world.now.after(delay_secs(&mut world.random[building], &chunks));
+        world.buildings[building].state.support.releases.push(Release { due, chunks, storey, cause });
     }
 }

@@ -1,5 +1,6 @@
 //! The timer on which a moving island is checked, until it counts as settled.
 
+use crate::data::time::Time;
 use super::ground::Ground;
 use super::rest::RestPose;
 use super::{Debris, ground, rest};
@@ -24,21 +25,20 @@ const RESTING_SECS: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub struct Settled {
-    pub since: u64,
+    pub since: Time,
     pub trigger: Trigger,
 }
 
-/// Times are in steps.
 #[derive(Clone, Copy, Default)]
 pub struct Timer {
     /// When it is next looked at, for whatever reason.
-    pub due: u64,
+    pub due: Time,
     pub settled: Option<Settled>,
     /// Where the body was when it last moved noticeably, and when.
-    pub still_since: (Pose, u64),
-    next_check: u64,
+    pub still_since: (Pose, Time),
+    next_check: Time,
     /// Where it was at the last check, and when.
-    last_check: (Pose, u64),
+    last_check: (Pose, Time),
     checks: u32,
     calm_checks: u32,
     /// It had settled, and something has only nudged it or may have taken its support.
@@ -49,17 +49,17 @@ pub struct Timer {
 }
 
 impl Timer {
-    pub fn start(instance: &mut Instance, body: Pose, step: u64, physics: &Physics) -> Self {
+    pub fn start(instance: &mut Instance, body: Pose, now: Time) -> Self {
         let (started, lifecycle) = (&mut instance.state.timers_started, &instance.lifecycle);
         *started = started.wrapping_add(1);
         let first = lifecycle.moving_seconds + lifecycle.recheck_seconds * spread_evenly(*started);
-        let due = step + physics.steps_in(first).max(1);
+        let due = now.after(first);
         Self {
             due,
             settled: None,
-            still_since: (body, step),
+            still_since: (body, now),
             next_check: due,
-            last_check: (body, step),
+            last_check: (body, now),
             checks: 0,
             calm_checks: 0,
             is_on_trial: false,
@@ -69,20 +69,20 @@ impl Timer {
     }
 
     /// Once its checks have begun, it need not wait for the next: a neighbour may have woken it by then.
-    pub fn note_sleep(&mut self, step: u64) {
+    pub fn note_sleep(&mut self, now: Time) {
         if self.checks > 0 && self.settled.is_none() {
-            self.due = step;
+            self.due = now;
         }
     }
 
     /// It has been through its checks before, so it settles again as soon as it rests.
-    pub fn put_on_trial(&mut self, step: u64, physics: &Physics) {
+    pub fn put_on_trial(&mut self, now: Time) {
         self.is_on_trial = true;
-        self.due = step + physics.steps_in(RESTING_SECS);
+        self.due = now.after(RESTING_SECS);
     }
 
-    pub fn is_resting(&self, step: u64, physics: &Physics) -> bool {
-        step >= self.still_since.1 + physics.steps_in(RESTING_SECS)
+    pub fn is_resting(&self, now: Time) -> bool {
+        now >= self.still_since.1.after(RESTING_SECS)
     }
 
     pub fn is_out_of_checks(&self, lifecycle: &Lifecycle) -> bool {
@@ -91,7 +91,7 @@ impl Timer {
 
     pub fn order_to_settle(&mut self) {
         self.is_ordered = self.settled.is_none();
-        self.due = 0;
+        self.due = Time::default();
     }
 }
 
@@ -101,13 +101,13 @@ pub fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
 }
 
 /// An island that leaves the place where it settled lets down what lay on it. Unless it crept, it is settled no more.
-pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, step: u64, physics: &mut Physics, id: IslandId) {
+pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, now: Time, physics: &mut Physics, id: IslandId) {
     let island = &mut debris.islands[id];
     let pose = island.body_pose();
     let timer = &mut island.timer;
-    let creeps = timer.is_resting(step, physics) && island.motion.linear.length() < SETTLING_SPEED;
+    let creeps = timer.is_resting(now) && island.motion.linear.length() < SETTLING_SPEED;
     if drift(&timer.still_since.0, &pose, island.radius) > STILL_METRES {
-        timer.still_since = (pose, step);
+        timer.still_since = (pose, now);
     }
     let Some(rest_pose) =
         island.rest_pose.take_if(|rest_pose| drift(&rest_pose.pose, &pose, island.radius) > STILL_METRES)
@@ -120,8 +120,8 @@ pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, step: u64, 
         // One that only rocks goes on counting its checks, or it would never run out of them.
         let has_relapsed = island.motion.linear.length() < TRAVELLING_SPEED;
         let checks = if has_relapsed { timer.checks } else { 0 };
-        *timer = Timer { checks, has_relapsed, ..Timer::start(&mut buildings[island.building], pose, step, physics) };
-        timer.put_on_trial(step, physics);
+        *timer = Timer { checks, has_relapsed, ..Timer::start(&mut buildings[island.building], pose, now) };
+        timer.put_on_trial(now);
         rest::restore_sleep_threshold(physics, island);
     }
     debris.disturb(rest_pose.bounds);
@@ -129,38 +129,38 @@ pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, step: u64, 
 
 /// Checks an island, and returns why it should settle now, if it should.
 pub fn check(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) -> Option<Trigger> {
-    let trigger = verdict(debris, world, physics, id)?;
+    let trigger = verdict(debris, world, id)?;
     let ground = ground::ground_under(debris, world, physics, id);
     let timer = &mut debris.islands[id].timer;
     match ground {
         Ground::Firm => return Some(trigger),
-        Ground::Restless => timer.due = timer.due.min(world.step + physics.steps_in(RETRY_SECS)),
+        Ground::Restless => timer.due = timer.due.min(world.now.after(RETRY_SECS)),
         Ground::Nothing => timer.is_ordered = false,
     }
     None
 }
 
 /// Counts a check if one is due, and says why the island should settle if it is supported.
-fn verdict(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) -> Option<Trigger> {
+fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> {
     let policy = rest::policy(debris, &world.buildings, &world.settings, id);
     let island = &mut debris.islands[id];
     let instance = &world.buildings[island.building];
     let pose = island.body_pose();
     let (lifecycle, timer) = (&instance.lifecycle, &mut island.timer);
     let is_slow = island.motion.top_speed(island.radius) < SETTLING_SPEED;
-    let is_resting = timer.is_resting(world.step, physics);
-    if world.step >= timer.next_check {
-        let seconds = (world.step - timer.last_check.1) as f32 * physics.step_secs();
+    let is_resting = timer.is_resting(world.now);
+    if world.now >= timer.next_check {
+        let seconds = world.now.since(timer.last_check.1);
         let has_stayed = drift(&timer.last_check.0, &pose, island.radius) <= lifecycle.calm_speed * seconds;
         // A whole turn between two checks would show no drift.
         let is_calm = has_stayed && (is_resting || is_slow);
         timer.calm_checks = if is_calm { timer.calm_checks + 1 } else { 0 };
         timer.checks += 1;
-        timer.last_check = (pose, world.step);
-        timer.next_check = world.step + physics.steps_in(lifecycle.recheck_seconds).max(1);
+        timer.last_check = (pose, world.now);
+        timer.next_check = world.now.after(lifecycle.recheck_seconds);
     }
     timer.due = if timer.is_on_trial {
-        timer.next_check.min(world.step + physics.steps_in(RETRY_SECS))
+        timer.next_check.min(world.now.after(RETRY_SECS))
     } else {
         timer.next_check
     };

@@ -1,28 +1,31 @@
 //! Wakes whatever rested on something that has gone.
 
 use super::ground::Ground;
-use super::{Debris, dropping, rest, support_contacts};
+use super::{Debris, dropping, eviction, heap, support_contacts};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, grown};
 use crate::data::memory::Allocation;
-use crate::data::state::{DebrisState, Trigger};
+use crate::data::state::DebrisState;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
-/// What rests within this many metres of a support that goes is active.
+/// What rests within this many metres of a support that goes is woken.
 const RESTING_GAP: f32 = 0.05;
 /// Rubble that may have lost its support is looked at once in this many steps, as a thaw rebuilds its collider.
 const BATCH_STEPS: u64 = 4;
 /// Rubble seldom lies on more of the game's colliders than this.
 const FEW_BEARERS: usize = 64;
+const PROVEN_PER_STEP: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Disturbances {
     places: Vec<Aabb>,
     /// Rubble from under which something has gone, or is moving.
     doubtful: Vec<IslandId>,
+    /// Rubble that a set piece has laid down, perhaps where there is no ground.
+    pub unproven: Vec<IslandId>,
     /// Rubble that should be moving, and waits for a body.
     pub thawing: Vec<IslandId>,
     /// The game's colliders that rubble lies on, and where they were then.
@@ -59,7 +62,12 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     if world.step.is_multiple_of(BATCH_STEPS) {
         check_doubtful(debris, world, physics);
     }
-    let Disturbances { places, doubtful, thawing, bearers } = &mut debris.disturbances;
+    for _ in 0..PROVEN_PER_STEP {
+        let Some(id) = debris.disturbances.unproven.pop() else { break };
+        let hangs = debris.islands.get(id).is_some_and(|island| !heap::is_supported(world, physics, island));
+        debris.disturbances.thawing.extend(hangs.then_some(id));
+    }
+    let Disturbances { places, doubtful, thawing, bearers, .. } = &mut debris.disturbances;
     let has_gone = |&mut (handle, pose): &mut (ColliderHandle, Pose)| {
         !physics.colliders.get(handle).is_some_and(|now| now.is_enabled() && *now.position() == pose)
     };
@@ -85,11 +93,11 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     thawing.dedup();
     thawing.retain(|&id| match debris.islands.get(id).map(|island| island.state) {
         Some(DebrisState::Dropping) => {
-            dropping::drop_farther(debris, world.step, id);
+            dropping::drop_farther(debris, world.now, id);
             false
         }
-        Some(_) => !rest::thaw(debris, world, physics, id, Trigger::SupportLost),
-        None => false,
+        Some(DebrisState::Scripted) | None => false,
+        Some(_) => !eviction::let_fall(debris, world, physics, id),
     });
     debris.disturbances.thawing = thawing;
 }

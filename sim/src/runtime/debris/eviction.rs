@@ -3,10 +3,10 @@
 use super::checks::SETTLING_SPEED;
 use super::ground::Ground;
 use super::island::Island;
-use super::{Debris, ground, lifecycle, rest};
+use super::{Debris, dropping, ground, lifecycle, rest};
 use crate::data::design::WhenFull;
 use crate::data::event::Event;
-use crate::data::id::IslandId;
+use crate::data::id::{BuildingId, IslandId};
 use crate::data::state::{Pool, Trigger};
 use crate::rules::building::Buildings;
 use crate::runtime::physics::Physics;
@@ -18,6 +18,10 @@ const SETTLES_AT: u32 = 4;
 const EVICTS_AT: u32 = 8;
 /// A body that has only just come loose is slow too, so it must have been still for this many seconds.
 const STILL_SECS: f32 = 0.3;
+/// What has no support and finds no body for this many seconds drops without one.
+pub const LONGEST_WAIT_SECS: f32 = 0.5;
+/// A large island takes the body of one that is this many times smaller.
+const TAKES_FROM: f32 = 4.0;
 
 pub fn settle_slowest(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     let room = debris.pools.free_for(None);
@@ -25,11 +29,10 @@ pub fn settle_slowest(debris: &mut Debris, world: &mut World, physics: &mut Phys
     if world.settings.budgets.when_full != WhenFull::Settle || !is_low.contains(&true) {
         return;
     }
-    let still_steps = physics.steps_in(STILL_SECS);
     let speed = |island: &Island| island.motion.top_speed(island.radius);
     let can_spare = |island: &Island| {
         island.pool.is_some_and(|pool| is_low[pool as usize])
-            && world.step - island.timer.still_since.1 >= still_steps
+            && world.now >= island.timer.still_since.1.after(STILL_SECS)
             && !island.awaits_split
             && !island.hinged.to_restless
             && speed(island) < SETTLING_SPEED
@@ -91,4 +94,40 @@ fn oldest_to_evict(debris: &Debris, buildings: &Buildings, settings: &Settings, 
             && !rest::is_whole_prop(debris, buildings, id)
     });
     candidates.next().map(|(id, _)| id)
+}
+
+/// If an island of this volume is large and would find no body, has the smallest one give up its own and drop.
+pub fn make_room(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId, volume: f32) {
+    let (room, budgets) = (debris.free_bodies(building), &world.settings.budgets);
+    if budgets.when_full != WhenFull::Settle || volume < budgets.large_volume || room.find(Pool::Large).is_some() {
+        return;
+    }
+    let any_helps = room.free_in_pool(Pool::Large) > 0;
+    let can_spare = |&(id, island): &(IslandId, &Island)| {
+        island.volume * TAKES_FROM < volume
+            && (any_helps || island.pool != Some(Pool::Glass))
+            && (island.building == building || !debris.pools.is_within_reserve(island.building))
+            && !rest::is_whole_prop(debris, &world.buildings, id)
+    };
+    if let Some((id, _)) = debris.live().filter(can_spare).min_by(|a, b| a.1.volume.total_cmp(&b.1.volume)) {
+        dropping::begin(debris, world, physics, id, Trigger::PoolFull);
+    }
+}
+
+/// Lets rubble that has lost its support fall, with a body or in the end without. Returns whether it does.
+pub fn let_fall(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> bool {
+    let Island { building, volume, pool, hinged, .. } = debris.islands[id];
+    let is_held = hinged.to_firm || hinged.to_restless;
+    if pool.is_none() && !is_held {
+        make_room(debris, world, physics, building, volume);
+    }
+    if rest::thaw(debris, world, physics, id, Trigger::SupportLost) {
+        return true;
+    }
+    let since = *debris.islands[id].wants_body_since.get_or_insert(world.now);
+    let drops = !is_held && world.now >= since.after(LONGEST_WAIT_SECS);
+    if drops {
+        dropping::begin(debris, world, physics, id, Trigger::SupportLost);
+    }
+    drops
 }

@@ -50,7 +50,7 @@ pub fn ground_under(debris: &Debris, world: &World, physics: &Physics, id: Islan
     match ground_below(debris, &world.colliders, physics, id) {
         Ground::Firm => Ground::Firm,
         Ground::Restless if !island.timer.is_out_of_checks(lifecycle) => Ground::Restless,
-        _ if island.timer.is_resting(world.step, physics) && is_clamped(debris, &world.colliders, physics, id) => {
+        _ if island.timer.is_resting(world.now) && is_clamped(debris, &world.colliders, physics, id) => {
             Ground::Firm
         }
         ground => ground,

@@ -1,5 +1,7 @@
 //! One loose body, and the pieces that it carries.
 
+use crate::data::time::Time;
+use crate::data::geometry::PlacedShape;
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::mass::Mass;
@@ -12,7 +14,7 @@ use crate::data::design::Budgets;
 use crate::data::event::Event;
 use crate::data::geometry::Fit;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Span};
-use crate::data::math::{Aabb, Pose, Vec3, around};
+use crate::data::math::{Aabb, Pose, Vec3, around, distance_to_bounds};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::report::Moved;
@@ -57,12 +59,14 @@ pub struct Island {
     pub awaited_pool: Pool,
     /// Some of its pieces only touch the rest, and have no bonds to it.
     pub is_bundle: bool,
-    /// The changes of velocity that hits have lately given it, as of a step.
-    pub shock: (Motion, u64),
+    /// The changes of velocity that hits have lately given it, and when.
+    pub shock: (Motion, Time),
     /// The step at which it came out of a standing building, if it came straight from one.
     pub released: Option<u64>,
-    /// The step at which it was made, or the stress rule last looked at it, or it gave up a path.
-    pub looked_at: u64,
+    /// When it was made, or the stress rule last looked at it, or it gave up a path.
+    pub looked_at: Time,
+    /// When it lost its support and found no body.
+    pub wants_body_since: Option<Time>,
     /// Its building's level of detail when it broke off.
     pub born_at: Lod,
     pub solidity: Solidity,
@@ -72,6 +76,8 @@ pub struct Island {
     pub rest_pose: Option<RestPose>,
     pub contacts: SupportContacts,
     pub path: Option<Path>,
+    /// How often it has looked for a place to drop to since it last lay still.
+    pub drop_attempts: u8,
     pub proxy: Option<ProxyId>,
 }
 
@@ -97,7 +103,7 @@ impl Island {
         pieces: Vec<PieceId>,
         mass: &Mass,
         (pose, motion): (Pose, Motion),
-        step: u64,
+        now: Time,
     ) -> Self {
         let centre = pose.prepend_translation(mass.centre).translation;
         let motion = Motion { centre, linear: motion.at(centre), ..motion };
@@ -116,12 +122,13 @@ impl Island {
             pose,
             motion,
             velocity_before_step: motion.linear,
-            shock: (Motion::default(), step),
+            shock: (Motion::default(), now),
             awaits_split: false,
             awaited_pool: Pool::Small,
             is_bundle: false,
             released: None,
-            looked_at: step,
+            looked_at: now,
+            wants_body_since: None,
             born_at: instance.lod,
             solidity: Solidity::Always,
             hinged: Hinged::default(),
@@ -129,6 +136,7 @@ impl Island {
             rest_pose: None,
             contacts: SupportContacts::default(),
             path: None,
+            drop_attempts: 0,
             proxy: None,
         }
     }
@@ -142,6 +150,10 @@ impl Island {
 
     pub fn bounds(&self) -> Aabb {
         around(self.motion.centre, self.radius)
+    }
+
+    pub fn may_reach(&self, bounds: &Aabb) -> bool {
+        distance_to_bounds(bounds, self.motion.centre) <= self.radius
     }
 
     pub fn body_pose(&self) -> Pose {
@@ -164,6 +176,26 @@ impl Island {
         let axes = archetype.texture(&archetype.chunks()[instance.chunk_of(self.pieces[0])]).origin.turn;
         let bounds = Aabb::from_points(self.corners(instance).map(|corner| axes.inverse() * corner));
         (Pose::from_parts(axes * bounds.center(), axes), bounds.half_extents())
+    }
+
+    /// Emits its collision shapes in the intact building's space, each with its chunks and a piece of its material.
+    pub fn shapes(&self, instance: &Instance, is_rubble: bool, mut emit: impl FnMut(Span<ChunkId>, PieceId, PlacedShape)) {
+        let chunks: Vec<ChunkId> = self.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
+        let whole = instance.uncarved(&chunks);
+        let emit_span = |span: Span<ChunkId>, shape| emit(span, span.first().into(), shape);
+        // Coarse cells fit each other and not the chunks that stand, so what comes straight from those keeps its own.
+        if self.born_at != Lod::Full && (self.released.is_none() || is_rubble) {
+            instance.archetype.cover_coarsely(&whole, emit_span);
+        } else {
+            instance.archetype.cover(&whole, Fit::Loose, emit_span);
+        }
+        for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
+            let own = Span::new(clump.index(), clump.index() + 1);
+            instance.voxels(clump).for_each(|voxel| emit(own, clump.into(), voxel.shape(Fit::Loose).clone()));
+        }
+        for &fragment in &self.pieces[chunks.len()..] {
+            emit(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
+        }
     }
 
     pub fn report(&self, instance: &Instance, report: &mut Report) {
@@ -224,11 +256,11 @@ pub fn create(
     let building = group.building;
     let instance = &mut world.buildings[building];
     let mass = Mass::of(instance, &pieces);
-    let island = Island::new(building, instance, pieces, &mass, frame, world.step);
-    let mut timer = Timer::start(instance, island.body_pose(), world.step, physics);
+    let island = Island::new(building, instance, pieces, &mass, frame, world.now);
+    let mut timer = Timer::start(instance, island.body_pose(), world.now);
     // What cracks off something that lies still has done its moving.
     if group.holder != Holder::Standing && island.motion.top_speed(island.radius) < SETTLING_SPEED {
-        timer.put_on_trial(world.step, physics);
+        timer.put_on_trial(world.now);
     }
     let (state, trigger) = match (pool, instance.lod) {
         (Some(_), _) => (DebrisState::Moving, Trigger::Broke),
@@ -240,7 +272,7 @@ pub fn create(
         state,
         trigger,
         released: (group.holder == Holder::Standing).then_some(world.step),
-        solidity: if pool.is_some() { Solidity::Always } else { Solidity::Never },
+        solidity: if pool.is_some() { Solidity::Always } else { Solidity::Overlapping },
         timer,
         ..island
     });
@@ -258,7 +290,6 @@ pub fn create(
     } else {
         debris.piles.add(id, island);
         debris.dropping.push(id);
-        debris.has_had_overlaps = true;
     }
     id
 }
@@ -286,26 +317,10 @@ pub fn create_body(
     island.body = Some(body);
 
     let group = Group { building: island.building, holder: Holder::Island(id) };
-    let mut attach = |chunks, piece: PieceId, (building_from_shape, shape): (Pose, _)| {
+    island.shapes(instance, kind == RigidBodyType::Fixed, |chunks, piece, (building_from_shape, shape)| {
         let placed = (building_from_shape.append_translation(-mass.centre), shape);
         world.colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
-    };
-    let chunks: Vec<ChunkId> = island.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
-    let whole = instance.uncarved(&chunks);
-    let emit = |span: Span<ChunkId>, shape| attach(span, span.first().into(), shape);
-    // Coarse cells fit each other and not the chunks that stand, so what comes straight from those keeps its own.
-    if island.born_at != Lod::Full && (island.released.is_none() || kind == RigidBodyType::Fixed) {
-        instance.archetype.cover_coarsely(&whole, emit);
-    } else {
-        instance.archetype.cover(&whole, Fit::Loose, emit);
-    }
-    for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
-        let own = Span::new(clump.index(), clump.index() + 1);
-        instance.voxels(clump).for_each(|voxel| attach(own, clump.into(), voxel.shape(Fit::Loose).clone()));
-    }
-    for &fragment in &island.pieces[chunks.len()..] {
-        attach(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
-    }
+    });
     island.colliders = physics.bodies[body].colliders().len() as u32;
     // rapier would do this only in the step, and the mass is read before then.
     physics.bodies[body].recompute_mass_properties_from_colliders(physics.colliders);

@@ -1,5 +1,6 @@
 //! Islands that a recording moves. Nothing looks after them until they are laid down.
 
+use crate::data::time::Time;
 use super::checks::Timer;
 use super::island::Island;
 use super::mass::Mass;
@@ -17,18 +18,18 @@ use crate::runtime::world::World;
 use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
 
 /// Marks one that has not been placed yet, so that its first move gives it no speed.
-const UNPLACED: u64 = u64::MAX;
+const UNPLACED: Time = Time::NEVER;
 
 pub fn create(
     debris: &mut Debris,
     buildings: &mut Buildings,
-    step: u64,
+    now: Time,
     building: BuildingId,
     pieces: &[PieceId],
 ) -> IslandId {
     let instance = &mut buildings[building];
     let (mass, frame) = (Mass::of(instance, pieces), (instance.pose, Motion::default()));
-    let island = Island::new(building, instance, pieces.to_vec(), &mass, frame, step);
+    let island = Island::new(building, instance, pieces.to_vec(), &mass, frame, now);
     let island = Island { state: DebrisState::Scripted, trigger: Trigger::Recorded, looked_at: UNPLACED, ..island };
     let id = debris.islands.insert(island);
     debris.counts[DebrisState::Scripted as usize] += 1;
@@ -54,7 +55,7 @@ fn place(debris: &mut Debris, world: &mut World, id: IslandId, pose: Pose, step_
     let island = &mut debris.islands[id];
     let centre = pose.transform_point(island.origin);
     let turn = pose.rotation * island.pose.rotation.inverse();
-    let rate = if std::mem::replace(&mut island.looked_at, world.step) == UNPLACED { 0.0 } else { 1.0 / step_secs };
+    let rate = if std::mem::replace(&mut island.looked_at, world.now) == UNPLACED { 0.0 } else { 1.0 / step_secs };
     let (linear, angular) = ((centre - island.motion.centre) * rate, turn.xyz() * (2.0 * turn.w.signum() * rate));
     island.pose = pose;
     island.motion = Motion { centre, linear, angular };
@@ -95,13 +96,20 @@ pub fn steer(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     }
 }
 
+/// Takes an island's body away, so that it is made again at `pose` and sweeps nothing on its way there.
+pub fn lift(debris: &mut Debris, physics: &mut Physics, id: IslandId, pose: Pose) {
+    let island = &mut debris.islands[id];
+    island.body.take().into_iter().for_each(|body| physics.remove_body(body));
+    island.pose = pose;
+}
+
 /// Makes rubble of an island, where it is.
 pub fn lay_down(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, is_wedged: bool) {
     let pose = debris.islands[id].pose;
     steer(debris, world, physics, id, pose);
     let island = &mut debris.islands[id];
-    island.timer = Timer::start(&mut world.buildings[island.building], island.body_pose(), world.step, physics);
-    island.solidity = if is_wedged { Solidity::Never } else { Solidity::Always };
+    island.timer = Timer::start(&mut world.buildings[island.building], island.body_pose(), world.now);
+    island.solidity = if is_wedged { Solidity::Overlapping } else { Solidity::Always };
     debris.has_had_overlaps |= is_wedged;
     physics.change_body(island.body, |body| body.set_body_type(RigidBodyType::Fixed, false));
     rest::settle(debris, world, physics, id, Trigger::Recorded);

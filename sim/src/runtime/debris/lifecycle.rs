@@ -1,5 +1,6 @@
 //! The order in which a step looks after debris.
 
+use crate::data::time::Time;
 use super::island::Island;
 use super::{Debris, Leaving, checks, disturbance, dropping, eviction, island, pile, proxy, rest};
 use crate::data::design::Region;
@@ -92,7 +93,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     match (island.state, is_asleep) {
         (DebrisState::Moving, true) => {
             let trigger = island.timer.settled.map_or(Trigger::EngineSleep, |settled| settled.trigger);
-            island.timer.note_sleep(world.step);
+            island.timer.note_sleep(world.now);
             island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Asleep, trigger);
         }
         (DebrisState::Asleep, false) => {
@@ -100,7 +101,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
         }
         _ => island.report(&world.buildings[island.building], &mut world.report),
     }
-    checks::note_movement(debris, &mut world.buildings, world.step, physics, id);
+    checks::note_movement(debris, &mut world.buildings, world.now, physics, id);
     true
 }
 
@@ -135,10 +136,10 @@ pub fn settle_resting(debris: &mut Debris) {
 }
 
 /// Looks at a building's debris again, as after a change of its lifecycle.
-pub fn review(debris: &mut Debris, step: u64, building: BuildingId) {
+pub fn review(debris: &mut Debris, now: Time, building: BuildingId) {
     for id in debris.of(building).map(|(id, _)| id).collect::<Vec<_>>() {
         let island = &mut debris.islands[id];
-        island.timer.due = step;
+        island.timer.due = now;
         if matches!(island.state, DebrisState::Frozen | DebrisState::Disabled | DebrisState::Proxy) {
             debris.pending.push(id);
         }

@@ -5,6 +5,7 @@ pub mod disturbance;
 pub mod dropping;
 pub mod eviction;
 pub mod ground;
+pub mod heap;
 pub mod island;
 pub mod jam;
 pub mod kinematic;
@@ -19,7 +20,7 @@ pub mod support_contacts;
 pub mod trample;
 
 use crate::data::id::{BuildingId, IslandId};
-use crate::data::math::{Aabb, Pose, distance_to_bounds};
+use crate::data::math::{Aabb, Pose};
 use crate::data::motion::Motion;
 use crate::data::report::Counters;
 use crate::data::state::{DebrisState, Lod};
@@ -94,10 +95,12 @@ impl Debris {
 
     /// The islands that may reach into `bounds`.
     pub fn near<'a>(&'a self, bounds: &'a Aabb) -> impl Iterator<Item = (IslandId, &'a Island)> {
-        let resting = self.piles.near(bounds).map(|id| (id, &self.islands[id]));
-        self.live()
-            .chain(resting)
-            .filter(|(_, island)| distance_to_bounds(bounds, island.motion.centre) <= island.radius)
+        self.live().filter(|(_, island)| island.may_reach(bounds)).chain(self.rubble_near(bounds))
+    }
+
+    /// Those of them that have no body from a pool.
+    pub fn rubble_near<'a>(&'a self, bounds: &'a Aabb) -> impl Iterator<Item = (IslandId, &'a Island)> {
+        self.piles.near(bounds).map(|id| (id, &self.islands[id])).filter(|(_, island)| island.may_reach(bounds))
     }
 
     /// Notes that something which others may rest on has gone from these bounds.

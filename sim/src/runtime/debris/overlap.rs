@@ -1,7 +1,7 @@
 //! Keeps bodies out of rubble that was not solid when they came.
 //!
-//! Dropped pieces lie partly inside their neighbours, and others can fall into disabled ones. rapier
-//! would throw such a pair apart, so one of the two goes without a body until the other is at rest.
+//! Pieces can be frozen while they are wedged, and others can fall into disabled ones. rapier would throw such a
+//! pair apart, so one of the two drops to a place of its own.
 
 use super::island::Island;
 use super::{Debris, dropping, proxy};
@@ -15,7 +15,7 @@ use crate::runtime::world::World;
 use rapier3d::parry::query;
 
 /// A shallower overlap, in metres, is only a resting contact.
-const DEPTH: f32 = 0.015;
+pub const DEPTH: f32 = 0.015;
 
 /// How an island came by its place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,8 +24,8 @@ pub enum Solidity {
     Always,
     /// It was disabled for a time.
     Lapsed,
-    /// It dropped there with no body.
-    Never,
+    /// It was frozen while wedged, or is on its way down with no body.
+    Overlapping,
 }
 
 fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
@@ -76,7 +76,7 @@ pub fn is_free(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
     match debris.islands[id].solidity {
         Solidity::Always => true,
         Solidity::Lapsed => !overlaps_any(debris, buildings, id, |other| other.solidity == Solidity::Always),
-        Solidity::Never => false,
+        Solidity::Overlapping => false,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Each building's rubble, and the one static collider that it merges into.
 
+use crate::data::time::Time;
 use super::island::Island;
 use super::{Debris, Leaving, island, remove_first};
 use crate::data::geometry::PlacedShape;
@@ -37,7 +38,7 @@ impl Build {
 
 #[derive(Clone)]
 struct Merge {
-    lands: u64,
+    lands: Time,
     added: Vec<(IslandId, PlacedShape)>,
     build: Arc<Build>,
 }
@@ -52,7 +53,7 @@ pub struct Pile {
     /// The members that wait to merge, or are merging.
     pub joining: Vec<IslandId>,
     merge: Option<Merge>,
-    next_merge: u64,
+    next_merge: Time,
     shapes: Vec<(IslandId, PlacedShape)>,
     collider: Option<ColliderHandle>,
     /// The collider still has shapes of islands that have left.
@@ -80,7 +81,7 @@ impl Piles {
                 bounds: Aabb::new_invalid(),
                 joining: Vec::new(),
                 merge: None,
-                next_merge: 0,
+                next_merge: Time::default(),
                 shapes: Vec::new(),
                 collider: None,
                 is_stale: false,
@@ -180,15 +181,15 @@ pub fn merge(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
             let shapes: Vec<PlacedShape> = pile.shapes.iter().map(|(_, shape)| shape.clone()).collect();
             let compound = (!shapes.is_empty()).then(|| SharedShape::compound(shapes));
             set_collider(debris, &world.buildings, &mut world.colliders, physics, place, compound);
-        } else if let Some(merge) = pile.merge.take_if(|merge| merge.lands <= world.step) {
+        } else if let Some(merge) = pile.merge.take_if(|merge| merge.lands <= world.now) {
             land(debris, world, physics, place, merge);
-        } else if pile.merge.is_none() && world.step >= pile.next_merge {
-            start(debris, world.step, physics, place);
+        } else if pile.merge.is_none() && world.now >= pile.next_merge {
+            start(debris, world.now, physics, place);
         }
     }
 }
 
-fn start(debris: &mut Debris, step: u64, physics: &Physics, place: usize) {
+fn start(debris: &mut Debris, now: Time, physics: &Physics, place: usize) {
     let (islands, pile) = (&debris.islands, &mut debris.piles.piles[place]);
     pile.joining.sort_unstable();
     pile.joining.dedup();
@@ -198,7 +199,7 @@ fn start(debris: &mut Debris, step: u64, physics: &Physics, place: usize) {
         let colliders = handles.iter().filter_map(|&handle| physics.colliders.get(handle));
         added.extend(colliders.map(|collider| (id, (*collider.position(), collider.shared_shape().clone()))));
     }
-    pile.next_merge = step + physics.steps_in(MERGE_SECS + PAUSE_SECS);
+    pile.next_merge = now.after(MERGE_SECS + PAUSE_SECS);
     if added.is_empty() {
         return;
     }
@@ -209,7 +210,7 @@ fn start(debris: &mut Debris, step: u64, physics: &Physics, place: usize) {
         // Where no thread can be had, the step that it lands on builds it.
         drop(std::thread::Builder::new().name("topple rubble".into()).spawn(move || _ = build.compound()));
     }
-    pile.merge = Some(Merge { lands: step + physics.steps_in(MERGE_SECS), added, build });
+    pile.merge = Some(Merge { lands: now.after(MERGE_SECS), added, build });
 }
 
 fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, place: usize, merge: Merge) {

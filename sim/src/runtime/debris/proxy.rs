@@ -1,5 +1,6 @@
 //! The simple colliders that stand in for disabled pieces.
 
+use crate::data::time::Time;
 use super::island::Island;
 use super::{Debris, Leaving, island, remove_first};
 use crate::data::design::ProxyShape;
@@ -51,13 +52,13 @@ struct Entry {
     collides: bool,
     /// The members' own hulls together, if it may merge with others.
     mergeable_volume: Option<f32>,
-    expires: u64,
+    expires: Time,
 }
 
 #[derive(Clone, Default)]
 pub struct Proxies {
     entries: SlotMap<ProxyId, Entry>,
-    next_expiry: Option<u64>,
+    next_expiry: Option<Time>,
 }
 
 impl Proxies {
@@ -101,8 +102,9 @@ fn volume_of(shape: &SharedShape) -> f32 {
 /// A body is where the proxy would be.
 pub struct Occupied;
 
-fn is_occupied(physics: &Physics, pose: &Pose, shape: &SharedShape) -> bool {
-    physics.queries(QueryFilter::only_dynamic().exclude_sensors()).intersect_shape(*pose, &**shape).next().is_some()
+fn is_occupied(physics: &Physics, groups: InteractionGroups, pose: &Pose, shape: &SharedShape) -> bool {
+    let bodies = QueryFilter::only_dynamic().exclude_sensors().groups(groups);
+    physics.queries(bodies).intersect_shape(*pose, &**shape).next().is_some()
 }
 
 /// Gives a frozen island the proxy that its lifecycle asks for, and returns whether it asks for any.
@@ -112,13 +114,13 @@ pub fn leave(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     let (building, instance) = (island.building, &world.buildings[island.building]);
     let Some((pose, shape)) = shape_for(island, instance) else { return Ok(false) };
     let lifecycle = &instance.lifecycle;
-    if lifecycle.proxy_collides && is_occupied(physics, &pose, &shape) {
+    if lifecycle.proxy_collides && is_occupied(physics, world.colliders.debris_groups(building), &pose, &shape) {
         return Err(Occupied);
     }
-    let lasts = (lifecycle.proxy_seconds > 0.0).then(|| world.step + physics.steps_in(lifecycle.proxy_seconds));
+    let lasts = (lifecycle.proxy_seconds > 0.0).then(|| world.now.after(lifecycle.proxy_seconds));
     let proxies = &mut debris.proxies;
     proxies.next_expiry = proxies.next_expiry.into_iter().chain(lasts).min();
-    let expires = lasts.unwrap_or(u64::MAX);
+    let expires = lasts.unwrap_or(Time::NEVER);
 
     let merges = lifecycle.merge_hulls && shape.as_convex_polyhedron().is_some();
     let joined = merges.then(|| join_neighbour(proxies, physics, building, &(pose, shape.clone()))).flatten();
@@ -169,7 +171,7 @@ fn join_neighbour(
         let points = theirs.iter().copied().chain(own.iter().map(|&point| theirs_from_own.transform_point(point)));
         let volume = entry.mergeable_volume? + volume_of(shape);
         let hull = (theirs.len() + own.len() <= MOST_VERTICES).then(|| convex_shape(points.collect()))??;
-        if volume_of(&hull) > volume * MOST_SWELLING || is_occupied(physics, collider.position(), &hull) {
+        if volume_of(&hull) > volume * MOST_SWELLING || is_occupied(physics, collider.collision_groups(), collider.position(), &hull) {
             return None;
         }
         physics.colliders.get_mut(entry.proxy.collider)?.set_shape(hull);
@@ -200,7 +202,7 @@ pub fn withdraw(
     for member in entry.members {
         let island = &mut debris.islands[member];
         island.proxy = None;
-        island.timer.due = world.step + physics.steps_in(PAUSE_SECS);
+        island.timer.due = world.now.after(PAUSE_SECS);
         if Some(member) != leaving {
             physics.change_body(island.body, |body| body.set_enabled(true));
             remove_first(&mut debris.pending, member);
@@ -221,10 +223,10 @@ pub fn hand_over(debris: &mut Debris, id: IslandId) {
 }
 
 pub fn expire(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
-    if debris.proxies.next_expiry.is_none_or(|step| step > world.step) {
+    if debris.proxies.next_expiry.is_none_or(|time| time > world.now) {
         return;
     }
-    while let Some(proxy) = debris.proxies.find(|entry| entry.expires <= world.step) {
+    while let Some(proxy) = debris.proxies.find(|entry| entry.expires <= world.now) {
         if !debris.spend_transition() {
             break;
         }
@@ -243,5 +245,5 @@ pub fn expire(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         }
     }
     let proxies = &mut debris.proxies;
-    proxies.next_expiry = proxies.entries.values().map(|entry| entry.expires).min().filter(|&step| step != u64::MAX);
+    proxies.next_expiry = proxies.entries.values().map(|entry| entry.expires).min().filter(|&time| time != Time::NEVER);
 }

@@ -1,5 +1,6 @@
 //! What a policy does with an island that has settled, and how one comes back to life.
 
+use crate::data::time::Time;
 use super::checks::{SETTLING_SPEED, Settled, Timer};
 use super::ground::Ground;
 use super::island::Island;
@@ -46,14 +47,13 @@ pub fn is_whole_prop(debris: &Debris, buildings: &Buildings, id: IslandId) -> bo
         && island.pieces.len() * 2 > instance.archetype.chunks().len()
 }
 
-/// The steps from which a settled island is to be disabled, and merged.
+/// The times from which a settled island is to be disabled, and merged.
 fn deadlines(
     debris: &Debris,
     buildings: &Buildings,
     settings: &Settings,
-    physics: &Physics,
     id: IslandId,
-) -> [Option<u64>; 2] {
+) -> [Option<Time>; 2] {
     let island = &debris.islands[id];
     let lifecycle = &buildings[island.building].lifecycle;
     let Some(Settled { since, trigger }) = island.timer.settled else { return [None; 2] };
@@ -68,7 +68,7 @@ fn deadlines(
         (_, Policy::Sleep | Policy::EngineSleep) => [None, Some(lifecycle.merge_seconds)],
     };
     [seconds[0], if lifecycle.merge { seconds[1] } else { None }]
-        .map(|seconds| Some(since + physics.steps_in(seconds?)))
+        .map(|seconds| Some(since.after(seconds?)))
 }
 
 /// Whether its lifecycle ever takes its body away.
@@ -76,10 +76,9 @@ pub fn will_freeze(
     debris: &Debris,
     buildings: &Buildings,
     settings: &Settings,
-    physics: &Physics,
     id: IslandId,
 ) -> bool {
-    deadlines(debris, buildings, settings, physics, id) != [None; 2]
+    deadlines(debris, buildings, settings, id) != [None; 2]
 }
 
 /// Marks a supported island as settled. Its policy takes over from the next step.
@@ -89,8 +88,8 @@ pub fn settle(debris: &mut Debris, world: &mut World, physics: &mut Physics, id:
     let (pose, stood) = (island.body_pose(), instance.pose.prepend_translation(island.origin));
     let barely_moved = checks::drift(&stood, &pose, island.radius) < instance.lifecycle.least_move;
     let trigger = if barely_moved { Trigger::BarelyMoved } else { trigger };
-    island.timer.settled = Some(Settled { since: world.step, trigger });
-    island.timer.due = world.step;
+    island.timer.settled = Some(Settled { since: world.now, trigger });
+    island.timer.due = world.now;
     let bounds = Aabb::from_points(island.corners(instance).map(|corner| island.pose.transform_point(corner)));
     island.rest_pose = Some(RestPose { pose, bounds });
     match island.state {
@@ -113,16 +112,16 @@ pub fn restore_sleep_threshold(physics: &mut Physics, island: &Island) {
 
 /// Freezes a settled island that still has its body, when its policy says so.
 pub fn follow_policy(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
-    let deadline = deadlines(debris, &world.buildings, &world.settings, physics, id)
+    let deadline = deadlines(debris, &world.buildings, &world.settings, id)
         .into_iter()
         .flatten()
         .min()
-        .unwrap_or(u64::MAX);
+        .unwrap_or(Time::NEVER);
     let island = &mut debris.islands[id];
     island.timer.due = deadline;
     let trigger = island.timer.settled.map_or(Trigger::Timer, |settled| settled.trigger);
-    let is_resting = island.timer.is_resting(world.step, physics) || island.motion.linear.length() < SETTLING_SPEED;
-    if deadline > world.step || !is_resting {
+    let is_resting = island.timer.is_resting(world.now) || island.motion.linear.length() < SETTLING_SPEED;
+    if deadline > world.now || !is_resting {
         return;
     }
     // What it is hinged to would only wake it again.
@@ -130,7 +129,7 @@ pub fn follow_policy(debris: &mut Debris, world: &mut World, physics: &mut Physi
         debris.spend_transition();
         freeze(debris, world, physics, id, trigger);
     } else {
-        debris.islands[id].timer.due = world.step + physics.steps_in(RETRY_SECS);
+        debris.islands[id].timer.due = world.now.after(RETRY_SECS);
     }
 }
 
@@ -155,7 +154,7 @@ fn freeze_alone(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     debris.disturbances.thawing.extend(hooked);
     debris.scratch.search = search;
     if jam::is_wedged(physics, &debris.islands[id]) {
-        debris.islands[id].solidity = Solidity::Never;
+        debris.islands[id].solidity = Solidity::Overlapping;
         debris.has_had_overlaps = true;
     }
     let island = &mut debris.islands[id];
@@ -163,7 +162,7 @@ fn freeze_alone(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     physics.change_body(island.body, |body| body.set_body_type(RigidBodyType::Fixed, false));
     island.pool.take().into_iter().for_each(|pool| debris.pools.give_back(pool));
     island.contacts = contacts;
-    island.timer.due = world.step;
+    island.timer.due = world.now;
     remove_first(&mut debris.live, id);
     debris.piles.add(id, island);
     debris.pending.push(id);
@@ -177,7 +176,7 @@ pub fn follow_policies(debris: &mut Debris, world: &mut World, physics: &mut Phy
     let mut pending = std::mem::take(&mut debris.pending);
     pending.retain(|&id| match debris.islands.get(id) {
         Some(island) if island.pool.is_some() || island.state == DebrisState::Merged => false,
-        Some(island) => island.timer.due > world.step || advance(debris, world, physics, id, &mut hulls_left),
+        Some(island) => island.timer.due > world.now || advance(debris, world, physics, id, &mut hulls_left),
         None => false,
     });
     pending.append(&mut debris.pending);
@@ -186,31 +185,31 @@ pub fn follow_policies(debris: &mut Debris, world: &mut World, physics: &mut Phy
 
 /// Disables or merges an island if that is due, and returns whether there is more to come.
 fn advance(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, hulls_left: &mut u32) -> bool {
-    let [disables, merges] = deadlines(debris, &world.buildings, &world.settings, physics, id);
+    let [disables, merges] = deadlines(debris, &world.buildings, &world.settings, id);
     let island = &debris.islands[id];
-    if merges.is_some_and(|step| step <= world.step) {
+    if merges.is_some_and(|time| time <= world.now) {
         return !join(debris, world, physics, id);
     }
     let mut disables = if island.state == DebrisState::Frozen { disables } else { None };
-    if let Some(since) = disables.filter(|&step| step <= world.step) {
+    if let Some(since) = disables.filter(|&time| time <= world.now) {
         let lifecycle = world.buildings[island.building].lifecycle;
         // What lies on it would sink through, so that has a while to settle first.
-        let patience = physics.steps_in(lifecycle.recheck_seconds * lifecycle.most_rechecks as f32);
+        let patience = lifecycle.recheck_seconds * lifecycle.most_rechecks as f32;
         let is_burden = |touch: Touch| {
             ground::is_near(&touch)
                 && ground::island_of(debris, &world.colliders, touch.other).is_some_and(|other| other.pool.is_some())
         };
         let needs_hull = lifecycle.proxy == ProxyShape::Hull;
-        if world.step < since + patience && physics.touches(island.body).any(is_burden) {
-            disables = Some(world.step + physics.steps_in(RETRY_SECS));
+        if world.now < since.after(patience) && physics.touches(island.body).any(is_burden) {
+            disables = Some(world.now.after(RETRY_SECS));
         } else if (!needs_hull || *hulls_left > 0) && debris.spend_transition() {
             *hulls_left -= u32::from(needs_hull);
             disables = (!disable(debris, world, physics, id))
-                .then(|| world.step + physics.steps_in(lifecycle.recheck_seconds));
+                .then(|| world.now.after(lifecycle.recheck_seconds));
         }
     }
     let due = disables.into_iter().chain(merges).min();
-    debris.islands[id].timer.due = due.unwrap_or(u64::MAX);
+    debris.islands[id].timer.due = due.unwrap_or(Time::NEVER);
     due.is_some()
 }
 
@@ -218,7 +217,7 @@ fn advance(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Is
 fn join(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> bool {
     if debris.islands[id].state != DebrisState::Frozen {
         if overlap::overlaps_any(debris, &world.buildings, id, |other| other.pool.is_some()) {
-            debris.islands[id].timer.due = world.step + physics.steps_in(RETRY_SECS);
+            debris.islands[id].timer.due = world.now.after(RETRY_SECS);
             return false;
         }
         physics.change_body(debris.islands[id].body, |body| body.set_enabled(true));
@@ -293,9 +292,12 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     island.pool = Some(pool);
     island.velocity_before_step = Vec3::ZERO;
     island.contacts = SupportContacts::default();
-    island.timer = Timer::start(instance, island.body_pose(), world.step, physics);
+    island.timer = Timer::start(instance, island.body_pose(), world.now);
+    island.wants_body_since = None;
+    if trigger != Trigger::Struck && trigger != Trigger::Recorded {
+        island.timer.put_on_trial(world.now);
+    }
     if trigger == Trigger::SupportLost {
-        island.timer.put_on_trial(world.step, physics);
         // It may now hang on what lies on it, and never move.
         island.rest_pose.into_iter().for_each(|rest_pose| debris.disturbances.add(rest_pose.bounds));
     }

@@ -93,7 +93,8 @@ fn find_bearers(
     mut found: impl FnMut(Bearer),
 ) {
     let _allocating = Allocation::Rapier.begin();
-    let (queries, ball) = (physics.queries(QueryFilter::default().exclude_sensors()), Ball::new(PROBE_RADIUS));
+    let solid = QueryFilter::default().exclude_sensors().groups(colliders.debris_groups(debris.islands[id].building));
+    let (queries, ball) = (physics.queries(solid), Ball::new(PROBE_RADIUS));
     let is_other = |other: &IslandId| *other != id && debris.islands.contains_key(*other);
     for (collider, _) in queries.intersect_shape(Pose::from_translation(probe), &ball) {
         let pile = colliders.building(collider).filter(|&own| debris.rubble_collider(own) == Some(collider));

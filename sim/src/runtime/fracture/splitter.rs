@@ -9,13 +9,12 @@ use crate::data::state::{Lod, Pool, Trigger};
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::{bundles, islands};
-use crate::runtime::debris::{Debris, island, overlap, rest};
+use crate::runtime::debris::eviction::LONGEST_WAIT_SECS;
+use crate::runtime::debris::{Debris, eviction, island, overlap, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::standing;
 use crate::runtime::world::World;
 
-/// A small island that finds no body for this long drops without one. A large one goes on waiting.
-const LONGEST_WAIT_SECS: f32 = 0.5;
 const ALL_FREE_BODIES: (usize, usize) = (1, 1);
 const TWO_THIRDS_OF_FREE_BODIES: (usize, usize) = (2, 3);
 /// A bundle whose radius exceeds this many metres splits once bodies are free.
@@ -143,12 +142,12 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let mut gone: Vec<ChunkId> =
             batch.destroyed_chunks().filter(|&chunk| !self.instance().state.stands(chunk)).collect();
 
-        let step = self.world.step;
+        let (step, now) = (self.world.step, self.world.now);
         let Instance { archetype, state, .. } = &mut self.world.buildings[building];
         let unanchored = islands::find_unanchored(archetype, state, step);
         for (chunks, is_several) in self.bundles_of(unanchored, ALL_FREE_BODIES) {
-            let since = self.instance().state.support.waiting_since(&chunks).unwrap_or(step);
-            let has_left = self.release(&chunks, is_several, step - since);
+            let since = self.instance().state.support.waiting_since(&chunks).unwrap_or(now);
+            let has_left = self.release(&chunks, is_several, now.since(since));
             let Instance { archetype, state, .. } = &mut self.world.buildings[building];
             let islands = if is_several {
                 islands::components(archetype, state, &chunks, state.chunk(chunks[0]).holder)
@@ -172,21 +171,21 @@ impl<'a, 'p> Splitter<'a, 'p> {
     }
 
     /// Makes an island of chunks, and returns whether they have left the building. If not, they wait for a body or for their turn.
-    fn release(&mut self, chunks: &[ChunkId], is_several: bool, waited_steps: u64) -> bool {
+    fn release(&mut self, chunks: &[ChunkId], is_several: bool, waited_secs: f32) -> bool {
         let (building, pieces) = (self.group.building, pieces_of(chunks));
         let instance = self.instance();
         let is_collapse =
             !instance.is_prop && instance.is_bulk(instance.volume_of(&pieces), &self.world.settings.budgets);
-        if is_collapse && self.world.onset_of(building, self.physics) > self.world.step {
+        if is_collapse && self.world.onset_of(building) > self.world.now {
             return false;
+        }
+        if self.gives_bodies && self.instance().lod != Lod::Far {
+            let volume = self.instance().volume_of(&pieces);
+            eviction::make_room(self.debris, self.world, self.physics, building, volume);
         }
         let pool = match self.destination_of(&pieces) {
             Destination::Body(pool) => Some(pool),
-            Destination::PoolFull(pool)
-                if pool == Pool::Large || waited_steps < self.physics.steps_in(LONGEST_WAIT_SECS) =>
-            {
-                return false;
-            }
+            Destination::PoolFull(_) if waited_secs < LONGEST_WAIT_SECS => return false,
             Destination::Heap | Destination::PoolFull(_) => None,
             Destination::Dust => {
                 self.make_dust(&pieces);

@@ -34,7 +34,7 @@ const SHOCK_SECS: f32 = 0.15;
 pub fn apply(debris: &mut Debris, world: &mut World, physics: &mut Physics, motions: &Motions, hits: &[Hit]) {
     let _allocating = Allocation::Fracturing.begin();
     let by_group = || hits.chunk_by(|a, b| a.group == b.group);
-    // What breaks through a wall gets its speed back first, and so feels less of a jolt.
+    // An island that breaks through a wall goes on first, and so feels less of a jolt.
     for hits in by_group().filter(|hits| hits[0].group.holder == Holder::Standing) {
         world.report.switch_timed_building(Some(hits[0].group.building));
         hit_standing(debris, world, physics, motions, hits);
@@ -172,7 +172,9 @@ fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
     }
 }
 
-/// rapier stopped the body against a wall that then gave way. Returns the joules that it stays short of.
+/// Lets an island go on through a wall that gave way, or tells a kinematic body what that cost. Returns the joules lost.
+///
+/// The game's dynamic bodies are swept before the step, so one that rapier has stopped had too little energy to pass.
 fn let_through(
     debris: &mut Debris,
     world: &mut World,
@@ -193,18 +195,10 @@ fn let_through(
         let impulse = hardest.direction * -(mass * hardest.closing_speed + result.joules / hardest.closing_speed);
         world.report.events.push(Event::Resisted { body: handle, at: hardest.at, impulse });
     } else {
-        let motion = Motion::of(body).rewound(&before, kept);
         let owner = body.colliders().first().and_then(|&collider| world.colliders.get(collider));
-        match owner.map(|owner| owner.group.holder) {
-            Some(Holder::Island(id)) => {
-                let limit = world.settings.budgets.launch_speed;
-                debris.islands[id].set_velocity(physics, motion.linear, motion.angular, limit);
-            }
-            _ => physics.change_body(Some(handle), |body| {
-                body.set_linvel(motion.linear, true);
-                body.set_angvel(motion.angular, true);
-            }),
-        }
+        let Some(id) = owner.and_then(|owner| owner.group.holder.island()) else { return joules };
+        let Motion { linear, angular, .. } = Motion::of(body).rewound(&before, kept);
+        debris.islands[id].set_velocity(physics, linear, angular, world.settings.budgets.launch_speed);
     }
     joules * (1.0 - squared(kept))
 }
@@ -233,7 +227,7 @@ fn hit_island(
     let (before, after) = (motions.before(physics, island.body), island.motion);
     let fall = if island.pool.is_some() { physics.gravity * physics.step_secs() } else { Vec3::ZERO };
     let (earlier, since) = island.shock;
-    let lingering = (1.0 - (world.step - since) as f32 * physics.step_secs() / SHOCK_SECS).max(0.0);
+    let lingering = (1.0 - world.now.since(since) / SHOCK_SECS).max(0.0);
     let change = Motion {
         centre: after.centre,
         linear: after.linear - before.linear - fall + earlier.linear * lingering,
@@ -261,10 +255,10 @@ fn hit_island(
     let born = fracture::apply(debris, world, physics, group, batch);
     if let Some(unbroken) = debris.islands.get_mut(id) {
         unbroken.motion = after;
-        unbroken.shock = (change, world.step);
+        unbroken.shock = (change, world.now);
     }
     // What has lost only a corner is still the thing that was jolted.
     if let Some(bulk) = born.last().map(|&id| &mut debris.islands[id]).filter(|last| last.mass > mass * 0.8) {
-        bulk.shock = (change.rewound(&Motion::default(), 1.0 - KEPT_THROUGH_BREAKUP), world.step);
+        bulk.shock = (change.rewound(&Motion::default(), 1.0 - KEPT_THROUGH_BREAKUP), world.now);
     }
 }

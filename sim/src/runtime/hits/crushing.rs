@@ -2,6 +2,7 @@
 //!
 //! A piece that a heavy island presses harder than it can bear is crushed, and the island feels only what it bore.
 
+use crate::data::time::Time;
 use super::gather;
 use crate::data::id::{BuildingId, IslandId, PieceId};
 use crate::data::math::Vec3;
@@ -53,6 +54,7 @@ pub struct Crushing {
     contacts: Vec<Pinch>,
     /// The pieces that this step has crushed.
     crushed: Vec<Pinch>,
+    next_jam_check: Time,
 }
 
 fn is_heavy(island: &Island, world: &World) -> bool {
@@ -83,7 +85,8 @@ impl Crushing {
             }
         }
         debris.scratch.phase = heavy;
-        if world.step.is_multiple_of(physics.steps_in(JAM_CHECK_SECS).max(1)) {
+        if world.now >= self.next_jam_check {
+            self.next_jam_check = world.now.after(JAM_CHECK_SECS);
             self.crushed
                 .extend(debris.live().filter_map(|(_, island)| jam_of(debris, world, physics, motions, island)));
         }

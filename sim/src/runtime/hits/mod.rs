@@ -6,11 +6,14 @@ pub mod blast;
 pub mod contacts;
 pub mod crushing;
 pub mod gather;
+pub mod movers;
 pub mod projectiles;
+pub mod ramming;
 pub mod shelter;
 pub mod strike;
 pub mod throw;
 pub mod tools;
+pub mod waking;
 
 use crate::data::design::damage::Damage;
 use crate::data::event::Instigator;

@@ -1,5 +1,6 @@
 //! Cannonballs: real bodies, swept before the step so that they pass through what they break.
 
+use crate::data::time::Time;
 use super::strike::Strike;
 use super::throw::Throw;
 use super::tools;
@@ -25,7 +26,7 @@ use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 use std::f32::consts::PI;
 
 const RESTITUTION: f32 = 0.3;
-const LIFETIME_SECS: f64 = 30.0;
+const LIFETIME_SECS: f32 = 30.0;
 /// The sweep uses a slightly smaller ball, so that it does not catch on the floor that it rolls on.
 const SWEPT_SHARE: f32 = 0.9;
 /// It clears a slightly wider tunnel, or it would pay for the wall again by hitting the fragments at its rim.
@@ -34,6 +35,8 @@ const CLEARED_SHARE: f32 = 1.2;
 const LOOK_AHEAD: f32 = 0.05;
 /// Slower than this, in m/s, a ball is only resting or rolling against something.
 const LEAST_CLOSING_SPEED: f32 = 0.5;
+/// A body is kept to this share of rapier's top speed.
+const TOP_SPEED_SHARE: f32 = 0.9;
 const MOST_HITS_PER_STEP: usize = 32;
 /// A ball seldom has more loose pieces than this in its way in one step.
 const FEW_IN_THE_WAY: usize = 256;
@@ -45,7 +48,9 @@ pub struct Ball {
     pub mass: f32,
     pub pose: Pose,
     pub motion: Motion,
-    fired_at_secs: f64,
+    pub fired_at: Time,
+    /// It is this many times as fast as its body, which rapier holds under a top speed.
+    overspeed: f32,
 }
 
 #[derive(Clone, Default)]
@@ -69,7 +74,7 @@ impl Projectiles {
     pub fn show(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {
         let (body, motion) = (RigidBodyHandle::invalid(), Motion::default());
         self.balls =
-            balls.map(|(pose, radius)| Ball { body, radius, mass: 0.0, pose, motion, fired_at_secs: 0.0 }).collect();
+            balls.map(|(pose, radius)| Ball { body, radius, mass: 0.0, pose, motion, fired_at: Time::default(), overspeed: 1.0 }).collect();
     }
 
     pub fn fire(&mut self, world: &mut World, physics: &mut Physics, shot: &Shot, by: Option<Instigator>) {
@@ -98,8 +103,20 @@ impl Projectiles {
             mass: shot.mass,
             pose,
             motion,
-            fired_at_secs: world.seconds,
+            fired_at: world.now,
+            overspeed: 1.0,
         });
+    }
+
+    /// Takes every ball out of the world.
+    pub fn clear(&mut self, physics: &mut Physics) {
+        self.balls.drain(..).for_each(|ball| physics.remove_body(ball.body));
+    }
+
+    /// Puts back a ball that was fired some seconds ago.
+    pub fn restore(&mut self, world: &mut World, physics: &mut Physics, shot: &Shot, age_secs: f32) {
+        self.fire(world, physics, shot, None);
+        self.balls.last_mut().into_iter().for_each(|ball| ball.fired_at = world.now.after(-age_secs));
     }
 
     /// Reads the bodies after a step, and drops the balls that are spent.
@@ -107,9 +124,9 @@ impl Projectiles {
         self.balls.retain_mut(|ball| {
             let Some(body) = physics.bodies.get(ball.body) else { return false };
             ball.pose = *body.position();
-            ball.motion = Motion::of(body);
+            ball.motion = Motion { linear: body.linvel() * ball.overspeed, ..Motion::of(body) };
             let is_spent =
-                world.seconds - ball.fired_at_secs > LIFETIME_SECS || ball.pose.translation.y < world.kill_height();
+                world.now.since(ball.fired_at) > LIFETIME_SECS || ball.pose.translation.y < world.kill_height();
             if is_spent {
                 physics.remove_body(ball.body);
             }
@@ -122,20 +139,42 @@ impl Projectiles {
         for ball in &mut self.balls {
             let Some(body) = physics.bodies.get(ball.body).filter(|body| !body.is_sleeping()) else { continue };
             ball.pose = *body.position();
-            ball.motion.linear = body.linvel();
+            ball.motion.linear = body.linvel() * ball.overspeed;
             let launched = ball.motion.linear;
             for _ in 0..MOST_HITS_PER_STEP {
                 if !ball.hit_next(debris, world, physics, &mut self.in_the_way) {
                     break;
                 }
             }
-            let slowed = (ball.motion.linear != launched).then_some(ball.body);
-            physics.change_body(slowed, |body| body.set_linvel(ball.motion.linear, true));
+            ball.drive_body(world, physics, ball.motion.linear != launched);
         }
     }
 }
 
 impl Ball {
+    fn is_blocked(&self, world: &World, physics: &Physics, path: Vec3) -> bool {
+        let ball = (self.pose.translation, path, self.radius * SWEPT_SHARE);
+        probe::is_blocked(world, physics, ball, world.settings.projectile_groups, Some(self.body))
+    }
+
+    /// Gives the body the ball's velocity, or as much as rapier allows, and then moves it ahead by the rest.
+    fn drive_body(&mut self, world: &World, physics: &mut Physics, has_changed: bool) {
+        let top_speed = physics.integration_parameters.max_linear_velocity() * TOP_SPEED_SHARE;
+        let overspeed = (self.motion.linear.length() / top_speed).max(1.0);
+        if std::mem::replace(&mut self.overspeed, overspeed) == 1.0 && overspeed == 1.0 && !has_changed {
+            return;
+        }
+        let lead = self.motion.linear * ((1.0 - 1.0 / overspeed) * physics.step_secs());
+        let has_room = overspeed > 1.0 && !self.is_blocked(world, physics, lead);
+        physics.change_body(Some(self.body), |body| {
+            body.set_linvel(self.motion.linear / overspeed, true);
+            body.set_gravity_scale(1.0 / overspeed, true);
+            if has_room {
+                body.set_translation(self.pose.translation + lead, true);
+            }
+        });
+    }
+
     fn closing_speed(&self, debris: &Debris, buildings: &Buildings, hit: &CastHit) -> f32 {
         let target = debris.frame_of(buildings, hit.group).map_or(Vec3::ZERO, |(_, motion)| motion.at(hit.at));
         (target - self.motion.linear).dot(hit.normal)
@@ -192,7 +231,7 @@ impl Ball {
         let breaks = chunks::breaks(instance, chunk, instance.material(chunk).damage(joules));
         let can_tunnel = velocity.length() * physics.step_secs() > self.radius;
         if !(breaks || can_tunnel)
-            || probe::is_blocked(&world.colliders, world.step, physics, from, path * hit.share, radius, Some(self.body))
+            || self.is_blocked(world, physics, path * hit.share)
         {
             return false;
         }

@@ -64,6 +64,6 @@ impl Shelter {
             Some(wall) != own && explosion.is_stopped(&world.buildings[wall.building], wall.holder, to, aimed_at)
         };
         !self.walls.iter().any(stops)
-            && !probe::is_behind_scenery(&world.colliders, world.step, physics, self.blast.at, point)
+            && !probe::is_behind_scenery(world, physics, self.blast.at, point)
     }
 }

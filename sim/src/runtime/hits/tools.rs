@@ -27,8 +27,10 @@ const MOST_SWEEP_STRIDES: f32 = 1000.0;
 pub fn cast_ray(debris: &mut Debris, world: &mut World, physics: &mut Physics, ray: &Ray, by: Option<Instigator>) {
     let direction = (ray.toward - ray.from).normalize();
     let path = direction * MAX_COORDINATE_METRES;
-    let Some(hit) = probe::first(debris, &world.buildings, ray.from, path, 0.0, |_| true) else { return };
-    if probe::is_blocked(&world.colliders, world.step, physics, ray.from, hit.at - ray.from, 0.0, None) {
+    let groups = world.settings.projectile_groups;
+    let is_solid = |hit: &probe::CastHit| world.colliders.groups(hit.group).test(groups);
+    let Some(hit) = probe::first(debris, &world.buildings, ray.from, path, 0.0, is_solid) else { return };
+    if probe::is_blocked(world, physics, (ray.from, hit.at - ray.from, 0.0), groups, None) {
         return;
     }
     let attacker = Attacker { striker: Striker::Ray, by };

@@ -1,5 +1,6 @@
 //! Stress in loose islands, so that a falling chimney or a slab across a wall snaps where it should.
 
+use crate::data::time::Time;
 use super::pressure::Push;
 use crate::data::id::{BuildingId, ChunkId, IslandId};
 use crate::data::math::{Vec3, squared};
@@ -40,8 +41,8 @@ struct Job {
 #[derive(Clone, Default)]
 pub struct Loose {
     jobs: VecDeque<Job>,
-    /// A buffer for the islands that are due, each with the step at which it was last looked at.
-    due: Vec<(u64, IslandId)>,
+    /// A buffer for the islands that are due, each with the time at which it was last looked at.
+    due: Vec<(Time, IslandId)>,
 }
 
 impl Loose {
@@ -58,10 +59,9 @@ impl Loose {
         if self.is_busy() {
             return;
         }
-        let pause = physics.steps_in(PAUSE_SECS);
         let can_snap = |island: &Island| {
             let instance = &world.buildings[island.building];
-            let is_due = island.state == DebrisState::Moving && world.step >= island.looked_at + pause;
+            let is_due = island.state == DebrisState::Moving && world.now >= island.looked_at.after(PAUSE_SECS);
             let is_slender = island.pieces.len() > 1 && island.radius >= LEAST_RADIUS;
             if !is_due || !is_slender || instance.lod == Lod::Far {
                 return false;
@@ -81,7 +81,7 @@ impl Loose {
             if self.jobs.iter().map(|job| job.chunks).sum::<usize>() >= QUEUED_CHUNKS {
                 break;
             }
-            debris.islands[id].looked_at = world.step;
+            debris.islands[id].looked_at = world.now;
             self.jobs.extend(Job::of(world, physics, hinges, id, &debris.islands[id]));
         }
     }

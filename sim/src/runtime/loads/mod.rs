@@ -74,9 +74,9 @@ impl Loads {
         self.at_rest.insert(id, at_rest);
     }
 
-    /// Whether a building cannot bear its own weight, even untouched.
-    pub fn is_overloaded_at_rest(&self, building: BuildingId) -> bool {
-        self.at_rest.get(building).is_some_and(|at_rest| !at_rest.failures.is_empty())
+    /// Whether a building may not bear its own weight, even untouched.
+    pub fn is_overloaded_at_rest(&self, building: BuildingId, gravity: Vec3) -> bool {
+        self.at_rest.get(building).is_some_and(|at_rest| !at_rest.stands_under(gravity))
     }
 
     pub fn forget(&mut self, building: BuildingId) {
@@ -100,6 +100,14 @@ impl Loads {
     }
 
     pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+        if std::mem::replace(&mut world.gravity, physics.gravity) != physics.gravity {
+            for &building in &self.stressed {
+                if self.is_overloaded_at_rest(building, physics.gravity) || world.buildings[building].is_active() {
+                    standing::activate(debris, world, physics, building);
+                    self.pressures.resend(building);
+                }
+            }
+        }
         if self.stressed.is_empty() && !self.loose.is_busy() {
             return;
         }
@@ -155,9 +163,10 @@ impl Loads {
             self.networks.remove(building);
         }
         let mut network = self.networks.remove(building).unwrap_or_else(|| {
-            // Protected parts have other strengths than the answer at rest was found for.
+            // Protected parts have other strengths than the answer at rest was found for, and its cracks are Earth's.
+            let is_usual = instance.state.hooks.protected().next().is_none() && overload::is_earthly(physics.gravity);
             let mut network = match self.at_rest.get(building) {
-                Some(at_rest) if instance.state.hooks.protected().next().is_none() => at_rest.network.clone(),
+                Some(at_rest) if is_usual => at_rest.network.clone(),
                 _ => Network::standing(instance),
             };
             network.solver.set_mode(Mode::Break);
@@ -167,7 +176,7 @@ impl Loads {
         // The structure and its loads are frozen while an answer is sought, or it might never come.
         if network.is_between_answers {
             network.catch_up(instance);
-            if let Some(loads) = self.pressures.take_if_changed(building, physics) {
+            if let Some(loads) = self.pressures.take_if_changed(building) {
                 network.set_loads(instance.pose.inverse_transform_vector(physics.gravity), loads.iter().copied());
             }
         }

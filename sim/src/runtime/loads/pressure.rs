@@ -29,8 +29,8 @@ pub type Push = (ChunkId, Vec3, Vec3);
 #[derive(Clone)]
 struct Window {
     building: BuildingId,
-    steps: u64,
-    /// For each chunk, in order, the summed force, the summed size of it, and the points weighted by that.
+    seconds: f32,
+    /// For each chunk, in order, the summed impulse, the summed size of it, and the points weighted by that.
     sums: Vec<(ChunkId, Vec3, f32, Vec3)>,
     /// What the solver has, unless it is yet to get anything.
     sent: Option<Vec<Push>>,
@@ -85,7 +85,7 @@ impl Pressures {
             self.refresh(debris, world, physics, motions, hinges, stressed);
         }
         for window in self.windows.iter_mut().filter(|window| window.unsettled > 0) {
-            window.steps += 1;
+            window.seconds += physics.step_secs();
             for &Pressure { push: (chunk, at, force), .. } in
                 self.pressures.iter().filter(|each| each.on == window.building)
             {
@@ -94,7 +94,8 @@ impl Pressures {
                     place
                 });
                 let sums = &mut window.sums[place];
-                *sums = (chunk, sums.1 + force, sums.2 + force.length(), sums.3 + at * force.length());
+                let impulse = force * physics.step_secs();
+                *sums = (chunk, sums.1 + impulse, sums.2 + impulse.length(), sums.3 + at * impulse.length());
             }
         }
     }
@@ -169,14 +170,14 @@ impl Pressures {
     }
 
     /// The mean loads since the last call, if they differ enough from those that it last gave.
-    pub fn take_if_changed(&mut self, building: BuildingId, physics: &Physics) -> Option<&[Push]> {
+    pub fn take_if_changed(&mut self, building: BuildingId) -> Option<&[Push]> {
         let window = self.windows.iter_mut().find(|window| window.building == building)?;
-        if window.steps < physics.steps_in(WINDOW_SECS).max(1) {
+        if window.seconds < WINDOW_SECS {
             return window.sent.is_none().then(|| &**window.sent.insert(Vec::new()));
         }
-        let steps = std::mem::take(&mut window.steps) as f32;
+        let seconds = std::mem::take(&mut window.seconds);
         window.unsettled = window.unsettled.saturating_sub(1);
-        let means = window.sums.drain(..).map(|(chunk, force, size, at)| (chunk, at / size, force / steps));
+        let means = window.sums.drain(..).map(|(chunk, impulse, size, at)| (chunk, at / size, impulse / seconds));
         let loads: Vec<Push> = means.filter(|(.., force)| force.length() >= LEAST_FORCE / 10.0).collect();
         let force_on = |loads: &[Push], chunk| {
             loads.binary_search_by_key(&chunk, |load| load.0).map_or(Vec3::ZERO, |place| loads[place].2)
@@ -193,7 +194,7 @@ impl Pressures {
 /// Notes that a building's loads have changed, which shows in this window and the next.
 fn stir(windows: &mut Vec<Window>, building: BuildingId, opens_one: bool) -> Option<&mut Window> {
     if opens_one && windows.iter().all(|window| window.building != building) {
-        windows.push(Window { building, steps: 0, sums: Vec::new(), sent: None, unsettled: 0 });
+        windows.push(Window { building, seconds: 0.0, sums: Vec::new(), sent: None, unsettled: 0 });
     }
     let window = windows.iter_mut().find(|window| window.building == building)?;
     window.unsettled = 2;

@@ -6,7 +6,7 @@ mod tests;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
 use crate::data::state::{DebrisState, Pool};
 use crate::rules::building::state::Holder;
-use crate::rules::building::{Buildings, Instance};
+use crate::rules::building::Instance;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, island};
@@ -188,7 +188,7 @@ impl Monitor {
             if is_settled
                 && (self.checked.insert(building, counts) != Some(counts) || state.support.waiting_islands() > 0)
             {
-                self.check_building(debris, &world.buildings, world.step, building);
+                self.check_building(debris, world, physics, building);
             }
         }
     }
@@ -260,8 +260,8 @@ impl Monitor {
         (has_just_stopped && !is_hinged && !is_carried()).then_some(Fault::RestsInAir)
     }
 
-    fn check_building(&mut self, debris: &Debris, buildings: &Buildings, step: u64, building: BuildingId) {
-        let instance = &buildings[building];
+    fn check_building(&mut self, debris: &Debris, world: &World, physics: &Physics, building: BuildingId) {
+        let (instance, step) = (&world.buildings[building], world.step);
         let Instance { archetype, state, .. } = instance;
         let mut found = state.dust_volume;
         for (piece, slot) in state.pieces.entries() {
@@ -293,7 +293,10 @@ impl Monitor {
         }
         for chunk in archetype.chunks().ids().filter(|&chunk| state.stands(chunk) && !is_reached[chunk.index()]) {
             match state.support.waiting_since(&[chunk]) {
-                Some(since) => self.longest_wait_steps = self.longest_wait_steps.max(step - since),
+                Some(since) => {
+                    let steps = (world.now.since(since) / physics.step_secs()).round() as u64;
+                    self.longest_wait_steps = self.longest_wait_steps.max(steps);
+                }
                 None => return self.report(step, Some((building, chunk.into())), Fault::StandsUnanchored),
             }
         }

@@ -76,6 +76,7 @@ impl Rig {
         lifecycle::read_bodies(&mut self.debris, &mut self.world, physics);
         self.monitor.after_step(&self.debris, &self.world, physics);
         self.world.step += 1;
+        self.world.now = self.world.now.after(physics.step_secs());
     }
 
     fn island(&mut self) -> &mut Island {

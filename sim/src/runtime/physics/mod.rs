@@ -3,9 +3,13 @@
 pub mod forces;
 pub mod motion;
 
+use crate::data::design::{Field, Invalid};
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
 use rapier3d::prelude::*;
+
+/// Gravity may lean from straight down by 30°, which has this cosine.
+const LEAST_DOWNWARD: f32 = 0.866;
 
 /// The parts of a rapier world that Topple uses. Hooks, event handlers and `user_data` stay the game's.
 ///
@@ -89,13 +93,22 @@ pub(crate) struct Touch {
 }
 
 impl Physics<'_> {
+    /// Storeys, heaps and all that rests take y for up, and every threshold is in metres.
+    pub(crate) fn check_axes_and_units(&self) -> Result<(), Invalid> {
+        let (root, gravity, unit) = (Field::root(), self.gravity, self.integration_parameters.length_unit);
+        let must = || format!("point along -y, to within 30°, but is {gravity}; give Topple a world with y up");
+        root.get("gravity").require(-gravity.y >= gravity.length() * LEAST_DOWNWARD, must)?;
+        let must = || format!("be 1, but is {unit}; give Topple a world in metres, and scale what you draw");
+        root.get("length_unit").require(unit == 1.0, must)
+    }
+
     pub(crate) fn step_secs(&self) -> f32 {
         self.integration_parameters.dt
     }
 
-    /// The nearest whole number of steps.
-    pub(crate) fn steps_in(&self, seconds: f32) -> u64 {
-        (seconds / self.step_secs()).round() as u64
+    /// A game pauses by stepping with no time.
+    pub(crate) fn is_paused(&self) -> bool {
+        self.step_secs() <= 0.0
     }
 
     pub(crate) fn body(&self, body: Option<RigidBodyHandle>) -> Option<&RigidBody> {

@@ -115,7 +115,7 @@ impl<'a> Applier<'a> {
             return None;
         }
         self.take(pieces);
-        Some(kinematic::create(self.debris, &mut self.world.buildings, self.world.step, self.building, pieces))
+        Some(kinematic::create(self.debris, &mut self.world.buildings, self.world.now, self.building, pieces))
     }
 
     fn end(&mut self, piece: PieceId, place: Option<RecordedPose>, holder: Holder) -> Option<()> {

@@ -1,10 +1,11 @@
 //! Plays recorded frames on a building in the world, and then hands it back to the simulation.
 
+use super::obstacles;
 use super::apply::Applier;
 use super::recorded::{EndState, Fall, Frame, IslandNumber, PieceChange};
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Table};
-use crate::data::math::Pose;
+use crate::data::math::{Pose, Vec3};
 use crate::data::memory::Allocation;
 use crate::rules::building::Instance;
 use crate::rules::building::causes::Reason;
@@ -119,6 +120,25 @@ impl Player {
         }
     }
 
+    /// Hands to the simulation each island that the latest frame would bury. It takes no more part in the recording.
+    fn let_go_of_buried(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+        for slot in &mut self.islands {
+            let Some(PlayedIsland { island: id, poses: Some([_, to]) }) = *slot else { continue };
+            let Some(island) = debris.islands.get(id).filter(|island| island.body.is_some() && island.pose != to) else {
+                continue;
+            };
+            let Some(depth) = obstacles::burial(world, physics, island, &to) else { continue };
+            for piece in self.pieces.iter_mut() {
+                piece.take_if(|piece| island.pieces.binary_search(piece).is_ok());
+            }
+            *slot = None;
+            let velocity = [island.motion.linear.with_y(0.0), island.motion.angular];
+            kinematic::lift(debris, physics, id, to.append_translation(Vec3::Y * depth));
+            kinematic::lay_down(debris, world, physics, id, false);
+            kinematic::let_fly(debris, world, physics, id, velocity);
+        }
+    }
+
     /// Puts the islands at this share of the way through the latest frame.
     pub fn pose(&self, debris: &mut Debris, world: &mut World, physics: &mut Physics, share: f32) {
         for played in self.islands.iter().flatten() {
@@ -212,6 +232,7 @@ impl SetPiecePlayer {
         let (frames, frame_secs) = (&self.fall.frames, f64::from(self.fall.frame_secs));
         if self.seconds / frame_secs > frames.len() as f64 - 1e-3 {
             self.player.finish(debris, world, physics, &self.fall.end_state);
+            debris.disturbances.unproven.extend(self.player.islands.iter().flatten().map(|played| played.island));
             return false;
         }
         self.seconds += f64::from(physics.step_secs());
@@ -220,6 +241,7 @@ impl SetPiecePlayer {
             self.player.play(debris, world, physics, frame);
             self.played += 1;
         }
+        self.player.let_go_of_buried(debris, world, physics);
         self.player.pose(debris, world, physics, (due + 1.0 + 1e-4 - self.played as f64) as f32);
         true
     }

@@ -147,7 +147,7 @@ impl Reader {
 impl Capture {
     /// Loads the content of a capture file, up to its last whole step.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let mut records = FORMAT.open(bytes)?;
+        let (_, mut records) = FORMAT.open(bytes)?;
         let (title, version): (String, String) = framing::read_record(&mut records)?;
         let (mut capture, mut reader) = (Self { version, ..Self::new(title, None) }, Reader::default());
         while !records.is_empty() && !capture.is_cut_off {

@@ -32,7 +32,7 @@ impl Observer {
         let (debris, world) = (destruction.debris(), destruction.world());
         let mut step = Step {
             number: world.step,
-            seconds: world.seconds,
+            seconds: world.now.secs(),
             hash: destruction.hash(),
             counters: world.report.counters,
             timings: world.report.timings,

@@ -1,5 +1,6 @@
 //! Shows a capture's pieces moving, with no physics and no need of the game that recorded it.
 
+use crate::data::time::Time;
 use super::Capture;
 use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
@@ -61,7 +62,7 @@ impl Playback {
         let Simulation { debris, world, .. } = destruction.simulation_mut();
         world.report.clear();
         world.step = self.played as u64;
-        world.seconds = step.seconds;
+        world.now = Time::from_secs(world.step as f64 * f64::from(step_secs));
         world.report.counters = step.counters;
         world.report.timings = step.timings;
         for Change { building, kind } in &step.changes {

@@ -22,6 +22,7 @@ pub(crate) enum Event {
     // Version 1 ends here.
     Yielded { building: u64, bond: u32, at: [f32; 3] },
     Parted { building: u64, bond: u32, at: [f32; 3] },
+    Reset { building: u64 },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -21,6 +21,54 @@ pub(crate) struct SavedBuilding {
     pub damage: Option<(Frame, EndState)>,
 }
 
+/// The second record of a save, which version 1 lacks. Its buildings are in the order of the first.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct InProgress {
+    pub buildings: Vec<Underway>,
+    pub balls: Vec<Ball>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Ball {
+    pub at: [f32; 3],
+    pub velocity: [f32; 3],
+    pub mass: f32,
+    pub radius: f32,
+    pub age_secs: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Underway {
+    pub given_up: Vec<u32>,
+    pub failed_storeys: Vec<u32>,
+    pub falling_storeys: Vec<u32>,
+    pub fastest_fall: f32,
+    pub crushed_at: f32,
+    pub groans: Vec<(u32, f32)>,
+    pub releases: Vec<Release>,
+    pub folds: Vec<Fold>,
+    pub bundles: Vec<u32>,
+    pub unsplit: Vec<u32>,
+    pub gone: Vec<u32>,
+    pub recent_joules: f32,
+    pub instigator: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Release {
+    pub due: f32,
+    pub chunks: Vec<u32>,
+    pub storey: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Fold {
+    pub ends: f32,
+    pub storey: u32,
+    pub columns: Vec<u32>,
+    pub carried: Option<u32>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SetPiece {
     pub building: String,

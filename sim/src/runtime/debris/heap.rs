@@ -1,0 +1,202 @@
+//! Finds a place for a piece that drops with no body: low in the heap, on something, and inside nothing.
+
+use super::Debris;
+use super::island::Island;
+use super::overlap::DEPTH;
+use crate::data::geometry::PlacedShape;
+use crate::data::id::IslandId;
+use crate::data::math::{Aabb, Pose, Quat, Vec3, turn_degrees};
+use crate::data::memory::Allocation;
+use crate::data::random::Random;
+use crate::data::state::Trigger;
+use crate::data::time::Time;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::{self, ShapeCastOptions};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, Ray};
+use std::sync::Arc;
+
+/// The lowest of this many spots is taken, which is what makes a heap of it.
+const SPOTS_TRIED: usize = 5;
+/// How far a piece strays from where it would land, in metres for each metre that it falls.
+const SCATTER: f32 = 0.3;
+/// Each attempt that finds no room looks this many metres farther, and the later ones from this much higher.
+const WIDENING: f32 = 0.25;
+const LOW_ATTEMPTS: u8 = 3;
+/// The share of its speed across that a piece keeps on its way down.
+const KEPT_SPEED: f32 = 0.5;
+const MOST_TILT_DEGREES: f64 = 9.0;
+/// A piece lies along ground whose normal has this much of upward.
+const GENTLE_NORMAL: f32 = 0.8;
+/// It stops this many metres short of what it lands on, and is supported by anything within the second distance.
+const GAP: f32 = 0.002;
+const SUPPORT_GAP: f32 = 0.08;
+const SHORTEST_SECS: f32 = 0.3;
+
+/// Where a piece will lie.
+#[derive(Clone)]
+pub struct Place {
+    /// The pose is the body's, and the shapes are in its space.
+    pub pose: Pose,
+    shapes: Arc<[PlacedShape]>,
+    pub bounds: Aabb,
+    /// The collider that it will lie on, unless that is another dropping piece or nothing.
+    pub on: Option<ColliderHandle>,
+    /// When it gets there, which is no sooner than what it will lie on.
+    pub reached: Time,
+}
+
+fn shapes_of(world: &World, island: &Island) -> Arc<[PlacedShape]> {
+    let mut shapes = Vec::new();
+    island.shapes(&world.buildings[island.building], true, |_, _, (pose, shape)| {
+        shapes.push((pose.append_translation(-island.origin), shape))
+    });
+    shapes.into()
+}
+
+fn bounds_of(shapes: &[PlacedShape], pose: Pose) -> Aabb {
+    shapes.iter().fold(Aabb::new_invalid(), |all, (own, shape)| all.merged(&shape.compute_aabb(&(pose * *own))))
+}
+
+fn solid_to<'a>(world: &World, island: &Island, filter: QueryFilter<'a>) -> QueryFilter<'a> {
+    let groups = Some(world.colliders.debris_groups(island.building));
+    QueryFilter { groups, exclude_rigid_body: island.body, ..filter.exclude_sensors() }
+}
+
+fn is_deep_in((pose, shape): &PlacedShape, body: Pose, other: &Collider) -> bool {
+    let contact = query::contact(&(body * *pose), &**shape, other.position(), other.shape(), 0.0);
+    // parry gives no depth within a heightfield. No piece is ever put there, as each is lowered onto it.
+    contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
+}
+
+impl Place {
+    /// Whether something has come to lie there, or is passing through.
+    pub fn is_taken(&self, world: &World, physics: &Physics, island: &Island) -> bool {
+        let _allocating = Allocation::Rapier.begin();
+        let queries = physics.queries(solid_to(world, island, QueryFilter::default()));
+        self.shapes.iter().any(|placed| {
+            let bounds = placed.1.compute_aabb(&(self.pose * placed.0));
+            queries.intersect_aabb_conservative(bounds).any(|(_, other)| is_deep_in(placed, self.pose, other))
+        })
+    }
+}
+
+/// Whether rubble has a body from a pool, or anything just under it.
+pub fn is_supported(world: &World, physics: &Physics, island: &Island) -> bool {
+    let _allocating = Allocation::Rapier.begin();
+    let queries = physics.queries(solid_to(world, island, QueryFilter::default()));
+    let options = ShapeCastOptions { max_time_of_impact: SUPPORT_GAP, stop_at_penetration: false, ..Default::default() };
+    let is_borne = |(own, shape): &PlacedShape| {
+        queries.cast_shape(&(island.body_pose() * *own), Vec3::NEG_Y, &**shape, options).is_some()
+    };
+    island.pool.is_some() || shapes_of(world, island).iter().any(is_borne)
+}
+
+/// One piece's search.
+struct Search<'a, 'p> {
+    world: &'a World,
+    physics: &'a Physics<'p>,
+    island: &'a Island,
+    shapes: Arc<[PlacedShape]>,
+    /// The places that other dropping pieces have taken.
+    planned: Vec<&'a Place>,
+}
+
+/// Returns a place, unless this attempt finds no room.
+pub fn find_place(debris: &Debris, world: &World, physics: &Physics, id: IslandId, random: &mut Random) -> Option<Place> {
+    let _allocating = Allocation::Rapier.begin();
+    let island = &debris.islands[id];
+    let planned = debris.dropping.iter().filter_map(|&other| Some(&debris.islands[other].path.as_ref()?.to)).collect();
+    let search = Search { world, physics, island, shapes: shapes_of(world, island), planned };
+    let is_bulk = world.buildings[island.building].is_bulk(island.volume, &world.settings.budgets);
+    let goes_straight = island.trigger == Trigger::SupportLost || (is_bulk && island.trigger == Trigger::PoolFull);
+    let is_free = |place: &Place| !place.is_taken(world, physics, island);
+    let straight = (goes_straight && island.drop_attempts == 0).then(|| search.lower(island.body_pose(), true));
+    straight.flatten().filter(is_free).or_else(|| search.lower(search.flat_pose(random), false).filter(is_free))
+}
+
+impl Search<'_, '_> {
+    fn lowest(&self) -> f32 {
+        self.world.kill_height() - self.island.radius * 2.0 - 1.0
+    }
+
+    fn fall_secs(&self, metres: f32) -> f32 {
+        (2.0 * metres.max(0.0) / self.physics.gravity.length().max(1.0)).sqrt().max(SHORTEST_SECS)
+    }
+
+    /// Returns the height of the first fixed thing under a point, and its normal if it is the game's.
+    fn floor_under(&self, point: Vec3) -> (f32, Option<Vec3>) {
+        let queries = self.physics.queries(solid_to(self.world, self.island, QueryFilter::only_fixed()));
+        let hit = queries.cast_ray_and_get_normal(&Ray::new(point, Vec3::NEG_Y), (point.y - self.lowest()).max(0.0), true);
+        hit.map_or((self.lowest(), None), |(collider, hit)| {
+            (point.y - hit.time_of_impact, (!self.world.colliders.is_ours(collider)).then_some(hit.normal))
+        })
+    }
+
+    /// Returns a pose in which the piece lies flat, a little above the lowest of a few spots.
+    fn flat_pose(&self, random: &mut Random) -> Pose {
+        let Self { island, world, .. } = *self;
+        let (frame, half) = island.own_box(&world.buildings[island.building]);
+        let thinnest = half.min_position();
+        let radius = (half.element_product() / half[thinnest]).sqrt() * 0.8;
+        let start = island.motion.centre + Vec3::Y * (f32::from(island.drop_attempts.saturating_sub(LOW_ATTEMPTS)) * WIDENING);
+        let fall = (start.y - self.floor_under(start).0.max(world.lowest)).max(0.0);
+        let aim = start + island.motion.linear.with_y(0.0) * (self.fall_secs(fall) * KEPT_SPEED);
+        let scatter = fall * SCATTER + radius.min(fall) + f32::from(island.drop_attempts) * WIDENING;
+        let try_spot = |_| {
+            let spot = aim + random.in_unit_ball().with_y(0.0) * scatter;
+            // On a slope the ground there may be higher than the piece is now.
+            let from = spot + Vec3::Y * (spot.distance(start) * GENTLE_NORMAL).min((1.0 - fall).max(0.0) * scatter);
+            let rim = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| self.floor_under(from + way * radius).0);
+            let column = Aabb::new(spot.with_y(f32::MIN) - radius, from + radius);
+            let tops = self.planned.iter().filter(|place| place.bounds.intersects(&column)).map(|place| place.bounds.maxs.y);
+            let (height, normal) = self.floor_under(from);
+            (spot.with_y(rim.into_iter().chain(tops).fold(height, f32::max)), normal)
+        };
+        let spots = (0..SPOTS_TRIED).map(try_spot);
+        let (spot, normal) = spots.min_by(|a, b| a.0.y.total_cmp(&b.0.y)).unwrap_or((aim, None));
+
+        let rotation = island.pose.rotation;
+        let face = rotation * frame.rotation * Vec3::AXES[thinnest];
+        let flat = Quat::from_rotation_arc(face * face.y.signum(), Vec3::Y) * rotation;
+        let yaw = turn_degrees(Vec3::Y, random.between(-60.0, 60.0) as f32);
+        let tilt = match normal.filter(|normal| normal.y > GENTLE_NORMAL) {
+            Some(normal) => Quat::from_rotation_arc(Vec3::Y, normal.normalize()),
+            None => turn_degrees(yaw * Vec3::X, random.between(-MOST_TILT_DEGREES, MOST_TILT_DEGREES) as f32),
+        };
+        let over = Pose::from_parts(spot, (tilt * yaw * flat).normalize());
+        over.append_translation(Vec3::Y * (spot.y - bounds_of(&self.shapes, over).mins.y + radius * 0.25 + 0.05))
+    }
+
+    /// Lowers the piece from a pose until it meets something fixed or planned. It must start clear, unless it is there.
+    fn lower(&self, from: Pose, is_there: bool) -> Option<Place> {
+        let Self { world, physics, island, .. } = *self;
+        let queries = physics.queries(solid_to(world, island, QueryFilter::only_fixed()));
+        let bounds = bounds_of(&self.shapes, from);
+        let column = Aabb::new(bounds.mins.with_y(f32::MIN), bounds.maxs);
+        let (mut depth, mut on, mut reached) = ((from.translation.y - self.lowest()).max(0.0), None, world.now);
+        let within = |depth| ShapeCastOptions { max_time_of_impact: depth, stop_at_penetration: !is_there, ..Default::default() };
+        for (own, shape) in self.shapes.iter() {
+            if let Some((collider, hit)) = queries.cast_shape(&(from * *own), Vec3::NEG_Y, &**shape, within(depth)) {
+                (depth, on) = (hit.time_of_impact, Some(collider));
+            }
+        }
+        for place in self.planned.iter().filter(|place| place.bounds.intersects(&column)) {
+            for ((own, shape), (pose, other)) in self.shapes.iter().flat_map(|own| place.shapes.iter().map(move |other| (own, other))) {
+                let options = ShapeCastOptions::with_max_time_of_impact(depth);
+                let (mine, theirs) = (from * *own, place.pose * *pose);
+                if let Ok(Some(hit)) = query::cast_shapes(&mine, Vec3::NEG_Y, &**shape, &theirs, Vec3::ZERO, &**other, options) {
+                    if hit.time_of_impact == 0.0 {
+                        return None;
+                    }
+                    (depth, on, reached) = (hit.time_of_impact, None, place.reached);
+                }
+            }
+        }
+        let pose = from.append_translation(Vec3::NEG_Y * (depth - GAP).max(0.0));
+        let reached = reached.max(world.now.after(self.fall_secs(island.motion.centre.y - pose.translation.y)));
+        let (shapes, bounds) = (self.shapes.clone(), bounds_of(&self.shapes, pose));
+        (is_there || depth > 0.0).then_some(Place { pose, shapes, bounds, on, reached })
+    }
+}

@@ -1,0 +1,97 @@
+//! The game's own bodies that move, as they are about to enter a step.
+
+use super::projectiles::Projectiles;
+use super::{ramming, waking};
+use crate::data::geometry::PlacedShape;
+use crate::data::math::Vec3;
+use crate::data::motion::Motion;
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+use rapier3d::prelude::{ColliderHandle, InteractionGroups, RigidBody, RigidBodyHandle, RigidBodyType};
+
+/// A body that is slower than this, in m/s, is at rest.
+const LEAST_SPEED: f32 = 0.05;
+/// rapier starts to brake a body before it touches, so a sweep looks this many metres farther than the step goes.
+pub const LOOK_AHEAD: f32 = 0.05;
+
+/// One solid collider of a body of the game's.
+pub struct Mover {
+    pub body: RigidBodyHandle,
+    pub shape: PlacedShape,
+    pub groups: InteractionGroups,
+    /// The mass is the whole body's, and the velocity the collider's own.
+    pub mass: f32,
+    pub velocity: Vec3,
+    pub is_kinematic: bool,
+}
+
+impl Mover {
+    pub fn of(physics: &Physics, collider: ColliderHandle) -> Option<Self> {
+        let collider = physics.colliders.get(collider).filter(|own| own.is_enabled() && !own.is_sensor())?;
+        let body = physics.bodies.get(collider.parent()?)?;
+        // The game may have moved the body since rapier last placed its colliders.
+        let pose = *body.position() * *collider.position_wrt_parent()?;
+        let velocity = if body.body_type() == RigidBodyType::KinematicPositionBased {
+            let next = *body.next_position() * *collider.position_wrt_parent()?;
+            (next.translation - pose.translation) / physics.step_secs()
+        } else {
+            Motion::of(body).at(pose.translation)
+        };
+        let is_solid = collider.solver_groups().test(InteractionGroups::all());
+        (is_solid && velocity.is_finite() && velocity.length() > LEAST_SPEED).then_some(Self {
+            body: collider.parent()?,
+            shape: (pose, collider.shared_shape().clone()),
+            groups: collider.collision_groups(),
+            mass: body.mass(),
+            velocity,
+            is_kinematic: body.is_kinematic(),
+        })
+    }
+
+    /// Returns where the coming step takes it, and `extra` metres more.
+    pub fn path(&self, physics: &Physics, extra: f32) -> Vec3 {
+        self.velocity * physics.step_secs() + self.velocity.normalize() * extra
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Movers {
+    /// A buffer for their colliders.
+    colliders: Vec<ColliderHandle>,
+    /// How many bodies the world had when the last step ended.
+    known_bodies: usize,
+}
+
+impl Movers {
+    pub fn note_step_end(&mut self, physics: &Physics) {
+        self.known_bodies = physics.bodies.len();
+    }
+
+    /// Lists the game's colliders that may move. Call it before Topple adds or removes any body in the step.
+    pub fn find(&mut self, world: &World, physics: &Physics, projectiles: &Projectiles) {
+        let mut add = |handle: RigidBodyHandle, body: &RigidBody| {
+            let is_ours = body.colliders().first().is_some_and(|&collider| world.colliders.is_ours(collider));
+            if !is_ours && !body.is_fixed() && body.is_enabled() && projectiles.iter().all(|ball| ball.body != handle) {
+                self.colliders.extend(body.colliders());
+            }
+        };
+        // rapier lists a new body as active only after its first step.
+        if physics.bodies.len() != self.known_bodies {
+            physics.bodies.iter().for_each(|(handle, body)| add(handle, body));
+        } else {
+            let active = physics.islands.active_bodies();
+            active.filter_map(|handle| Some((handle, physics.bodies.get(handle)?))).for_each(|(handle, body)| add(handle, body));
+        }
+    }
+
+    /// Breaks what they would break in the coming step, and wakes the rubble that they would move.
+    pub fn sweep(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+        for collider in self.colliders.drain(..) {
+            ramming::sweep(debris, world, physics, collider);
+            if let Some(mover) = Mover::of(physics, collider) {
+                waking::ahead_of(debris, world, physics, &mover);
+            }
+        }
+    }
+}
