@@ -68,6 +68,8 @@ pub use data::formats::FormatError;
 pub use data::id::{BondId, BuildingId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
 pub use data::memory::Allocation;
 pub use data::name::Name;
+pub use data::obstacle::Obstacle;
+pub use data::surface::Surface;
 pub use data::report::{Counters, Moved, Phase, Timings};
 pub use data::scene::{Blueprint, Scene};
 pub use data::state::{DebrisState, Lod, Overload, PieceState, Pool, Trigger};

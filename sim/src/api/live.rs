@@ -1,5 +1,6 @@
 //! Carries changes to exported tuning into a running game.
 
+use crate::data::design::Budgets;
 use crate::api::destruction::Destruction;
 use crate::api::watch::Watcher;
 use crate::data::design::{Design, Overrides};
@@ -31,10 +32,12 @@ pub struct LiveTuning {
     watcher: Watcher,
     /// The files that have changed, and were held up by a mistake in one of them.
     waiting: BTreeSet<Name>,
+    /// The budgets that the export last had.
+    budgets: Option<Budgets>,
 }
 
 impl LiveTuning {
-    /// Starts to watch. Files are read only when they change. The folder may later be deleted and made again.
+    /// Starts to watch. Files are taken in only when they change. The folder may later be deleted and made again.
     pub fn new(folder: impl Into<PathBuf>) -> Result<Self, Diagnostic> {
         let folder = folder.into();
         let folder = std::path::absolute(&folder).map_err(|error| Diagnostic::new(folder, error.to_string()))?;
@@ -43,7 +46,8 @@ impl LiveTuning {
         }
         let mut watcher = Watcher::new(|| {}).map_err(|error| Diagnostic::new(&folder, error.to_string()))?;
         watcher.watch(&folder)?;
-        Ok(Self { folder, watcher, waiting: BTreeSet::new() })
+        let budgets = Scene::read_project(&folder.join(Scene::FILE_NAME)).ok().map(|project| project.budgets);
+        Ok(Self { folder, watcher, waiting: BTreeSet::new(), budgets })
     }
 
     /// Takes in what has been saved since the last call, and returns the names of the buildings that it retuned.
@@ -83,9 +87,14 @@ impl LiveTuning {
         }
 
         let refused = |invalid: crate::data::design::Invalid| Diagnostic::new(&self.folder, invalid.to_string());
-        destruction.set_tunings(&mut physics.into(), tunings).map_err(refused)?;
-        if is_all && let Some(project) = project {
-            destruction.follow_project(&project).map_err(refused)?;
+        let physics = &mut physics.into();
+        match project.filter(|_| is_all) {
+            Some(project) => {
+                let were = self.budgets.unwrap_or(project.budgets);
+                destruction.follow_project(physics, tunings, &project, &were).map_err(refused)?;
+                self.budgets = Some(project.budgets);
+            }
+            None => destruction.set_tunings(physics, tunings).map_err(refused)?,
         }
         self.waiting.clear();
         Ok(names.into_iter().collect())

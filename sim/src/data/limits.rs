@@ -49,3 +49,5 @@ pub const MAX_COPIES: u64 = 100_000;
 pub const MAX_ACTORS: usize = 1_000;
 /// Pieces of scenery in one project.
 pub const MAX_SCENERY: usize = 4_000;
+/// Pixels along one side of a heightmap.
+pub const MAX_HEIGHTMAP_SIDE: u32 = 2_049;

@@ -9,6 +9,11 @@ pub fn turn_degrees(axis: Vec3, degrees: f32) -> Quat {
     turn_degrees_f64(axis.as_dvec3(), degrees).as_quat()
 }
 
+/// Returns the rotation that turns about x, then z and then y, by these many degrees.
+pub fn euler_degrees(Vec3 { x, y, z }: Vec3) -> Quat {
+    turn_degrees(Vec3::Y, y) * turn_degrees(Vec3::Z, z) * turn_degrees(Vec3::X, x)
+}
+
 pub(crate) fn turn_degrees_f64(axis: DVec3, degrees: f32) -> DQuat {
     let (sine, cosine) = libm::sincos(f64::from(degrees).to_radians() / 2.0);
     let vector = axis * sine;

@@ -1,7 +1,10 @@
 //! A whole project, baked: what an export writes and a game loads.
 
+use crate::data::formats::{framing, scenery};
+use crate::data::obstacle::Obstacle;
+use crate::data::surface::Surface;
 use crate::data::archetype::Archetype;
-use crate::data::design::{Design, Field, Invalid, Placement, Project, Scenario, Subject};
+use crate::data::design::{Design, Field, FilePath, Invalid, Placement, Project, Scenario, Subject};
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
@@ -41,6 +44,7 @@ impl Blueprint {
     }
 }
 
+const SCENERY_FILE: &str = "scene.scenery";
 const ARCHETYPE_ENDING: &str = "topple";
 pub(crate) const TUNING_ENDING: &str = "tuning.ron";
 
@@ -54,6 +58,8 @@ pub struct Scene {
     pub buildings: BTreeMap<Name, Blueprint>,
     /// The scenarios.
     pub scenarios: BTreeMap<Name, Scenario>,
+    /// The content of each file that the scenery names.
+    pub surfaces: BTreeMap<FilePath, Arc<Surface>>,
 }
 
 /// The content of `scene.ron`.
@@ -117,7 +123,7 @@ impl Scene {
     pub fn of(name: impl Into<Name>, blueprint: Blueprint) -> Self {
         let name = name.into();
         let project = Project { placed: vec![Placement::new(name.clone())], ..Project::default() };
-        Self { project, buildings: BTreeMap::from([(name, blueprint)]), scenarios: BTreeMap::new() }
+        Self { project, buildings: BTreeMap::from([(name, blueprint)]), ..Self::default() }
     }
 
     /// Finds the first value of the project that is out of range, or places an unknown building.
@@ -133,7 +139,17 @@ impl Scene {
             reserved += overrides.reserved_bodies.or(tuning.overrides.reserved_bodies).unwrap_or(0);
             self.project.budgets.check_reserved(reserved, &field)?;
         }
-        Ok(())
+        self.obstacles().map(drop)
+    }
+
+    /// The project's scenery as shapes, in its order. Fails if a file is not among the `surfaces`.
+    pub fn obstacles(&self) -> Result<Vec<Obstacle>, Invalid> {
+        let obstacle = |(index, scenery): (usize, &design::Scenery)| {
+            let surface = scenery.file().and_then(|file| self.surfaces.get(file));
+            let field = || Field::root().get("scenery").item(index).get("file").path;
+            Obstacle::of(scenery, surface.map(Arc::as_ref)).map_err(|cause| Invalid::new(field(), cause))
+        };
+        self.project.scenery.iter().enumerate().map(obstacle).collect()
     }
 
     /// Finds the first action or expectation that is about a building, a placement or a part that does not stand here.
@@ -181,10 +197,13 @@ impl Scene {
         let SceneFile { buildings, project, scenarios, .. } =
             SceneFile::from_source(&pending::read_newest(path, Source::read)?)?;
         let load = |name: Name| {
-            let file = design::FilePath::new(format!("{name}.{ARCHETYPE_ENDING}").as_ref());
+            let file = FilePath::new(format!("{name}.{ARCHETYPE_ENDING}").as_ref());
             Ok((name, Blueprint::read(file.from_folder(path.parent().unwrap_or(path)))?))
         };
-        Ok(Self { project, buildings: buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?, scenarios })
+        let has_files = project.scenery.iter().any(|scenery| scenery.file().is_some());
+        let surfaces = has_files.then(|| framing::read_file(&path.with_file_name(SCENERY_FILE), scenery::from_bytes));
+        let buildings = buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?;
+        Ok(Self { project, buildings, scenarios, surfaces: surfaces.transpose()?.unwrap_or_default() })
     }
 
     /// The project of an exported `scene.ron`, without the files beside it.
@@ -207,6 +226,9 @@ impl Scene {
             files.push((format!("{name}.{ARCHETYPE_ENDING}").into(), archetype.to_bytes_with(tuning)));
             let path = PathBuf::from(format!("{name}.{TUNING_ENDING}"));
             files.push((path.clone(), tuning.to_commented_text(&path)?.into_bytes()));
+        }
+        if !self.surfaces.is_empty() {
+            files.push((SCENERY_FILE.into(), scenery::to_bytes(&self.surfaces)));
         }
         files.push((Self::FILE_NAME.into(), Source::new(Self::FILE_NAME, &listing)?.to_bytes()));
         Ok(files)

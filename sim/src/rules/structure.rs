@@ -9,7 +9,7 @@ use crate::data::state::Overload;
 use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
 use crate::rules::building::Instance;
-use crate::rules::building::state::{Holder, State};
+use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureBatch;
 use crate::rules::stress::{Load, Mode, Progress, Utilisation};
 use crate::rules::support::network::{BrokenBond, Network};
@@ -77,7 +77,7 @@ impl Structure {
 
     pub(crate) fn of(mut instance: Instance, gravity: Vec3) -> Self {
         if !instance.is_active() {
-            instance.state = State::new(&instance.archetype, &instance.extra_anchors);
+            instance.activate();
         }
         Self { gravity: instance.pose.inverse_transform_vector(gravity), instance, solved: OnceLock::new() }
     }

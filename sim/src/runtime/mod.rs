@@ -6,6 +6,7 @@ pub mod collapse;
 pub mod colliders;
 pub mod cost;
 pub mod debris;
+pub mod footing;
 pub mod fracture;
 pub mod hash;
 pub mod hinges;

@@ -1,5 +1,6 @@
 //! All the state of a simulation, and the order of a step.
 
+use crate::runtime::debris::terrain::Terrain;
 use crate::runtime::hits::movers::Movers;
 use crate::runtime::hits::waking;
 use crate::data::math::Vec3;
@@ -68,6 +69,7 @@ pub struct Simulation {
     pub set_pieces: Vec<SetPiecePlayer>,
     pub monitor: Option<Monitor>,
     movers: Movers,
+    terrain: Terrain,
     hinges: Hinges,
     crushing: Crushing,
     motions: Motions,
@@ -88,6 +90,7 @@ impl Simulation {
             set_pieces: Vec::new(),
             monitor: settings.monitor.then(Monitor::default),
             movers: Movers::default(),
+            terrain: Terrain::default(),
             hinges: Hinges::default(),
             crushing: Crushing::default(),
             motions: Motions::default(),
@@ -114,6 +117,7 @@ impl Simulation {
         if physics.is_paused() {
             return;
         }
+        self.terrain.note_step_start(physics);
         self.movers.find(world, physics, &self.projectiles);
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::read_game_changes(debris, world, physics);
@@ -150,6 +154,7 @@ impl Simulation {
         if !physics.is_paused() {
             self.read_step(physics);
             self.movers.note_step_end(physics);
+            self.terrain.note_step_end(physics);
         }
         let Self { debris, world, .. } = self;
         update_counters(debris, world, physics, &self.projectiles, &self.hinges);
@@ -162,10 +167,11 @@ impl Simulation {
         let Self { debris, world, motions, .. } = self;
         world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
-            monitor.after_physics(debris, &world.colliders, world.step, physics, motions);
+            monitor.after_physics(debris, world, physics, motions);
         }
 
         world.report.switch_phase(Some(Phase::Debris));
+        self.terrain.hold_back(debris, world, physics);
         lifecycle::read_bodies(debris, world, physics);
         self.hinges.after_physics(debris, world, physics);
         trample::crush(debris, world, physics, motions);
@@ -256,7 +262,9 @@ impl Simulation {
         let Self { debris, world, .. } = self;
         let Some(instance) = world.buildings.get_mut(id) else { return false };
         standing::remove(&mut world.colliders.standing[id], physics);
+        let foundations = std::mem::take(&mut instance.state.hooks.foundations);
         instance.state = State::default();
+        instance.state.hooks.foundations = foundations;
         instance.energy = EnergySum::default();
         debris.disturb(instance.bounds);
         world.felling.retain(|&(felled, _)| felled != id);

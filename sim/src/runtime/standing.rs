@@ -1,32 +1,18 @@
 //! The fixed colliders of what stands: one for an untouched building, and finer ones only near damage.
 
-use crate::data::archetype::Archetype;
 use crate::data::geometry::Fit;
 use crate::data::id::{BuildingId, ChunkId, Id, PieceId, Span, Table};
-use crate::data::math::{Aabb, Pose, grown};
+use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::rules::building::{Buildings, Group, Instance};
 use crate::runtime::colliders::{Colliders, Owner, Standing};
 use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
-use rapier3d::parry::query;
-use rapier3d::parry::shape::{Cuboid, SharedShape};
+use rapier3d::parry::shape::SharedShape;
 
-const TOUCH_METRES: f32 = 0.005;
 /// Memory is set aside for no more moving pieces than this. A larger collapse takes more as it needs it.
 const MOST_RESERVED_PIECES: usize = 1 << 15;
-
-pub fn chunks_touching(archetype: &Archetype, pose: &Pose, bounds: &Aabb) -> Vec<ChunkId> {
-    let bounds = grown(*bounds, TOUCH_METRES);
-    let (cuboid, cuboid_pose) =
-        (Cuboid::new(bounds.half_extents()), pose.inv_mul(&Pose::from_translation(bounds.center())));
-    let touches = |&chunk: &ChunkId| {
-        let (chunk_pose, shape) = archetype.chunks()[chunk].solid.shape(Fit::Exact);
-        query::distance(chunk_pose, &**shape, &cuboid_pose, &cuboid).is_ok_and(|apart| apart.distance <= 0.0)
-    };
-    archetype.chunks_near(&bounds.transform_by(&pose.inverse())).filter(touches).collect()
-}
 
 /// Stands a building as it was baked. One that cannot stand by itself is active at once.
 pub fn stand_intact(

@@ -32,7 +32,7 @@ fn a_scaled_and_turned_instance_stands_where_it_is_placed_and_breaks_there() {
 #[test]
 fn chunks_that_touch_scenery_are_anchors() {
     let shelf = baked(&building([cubes("concrete", [0.0, 3.0, 0.0], [4.0, 4.0, 1.0])]));
-    let cliff = Scenery::Box { min: at(-2.0, 0.0, -2.0), max: at(0.0, 6.0, 2.0) };
+    let cliff = Scenery::cuboid(at(-2.0, 0.0, -2.0), at(0.0, 6.0, 2.0));
     let mut yard = Yard::with(&shelf, 0, |project| project.scenery.push(cliff));
     let anchored: Vec<bool> = yard.run(0.5).pieces(PieceState::Standing).map(|piece| piece.anchored).collect();
     assert_eq!(anchored, [true, false, false, false]);

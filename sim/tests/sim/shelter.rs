@@ -32,7 +32,7 @@ fn a_wall_that_holds_shelters_a_shed_and_one_that_is_breached_does_not() {
 
 #[test]
 fn so_does_scenery() {
-    let rock = Scenery::Box { min: at(-4.0, 0.0, 0.0), max: at(4.0, 4.0, 1.5) };
+    let rock = Scenery::cuboid(at(-4.0, 0.0, 0.0), at(4.0, 4.0, 1.5));
     assert!(shed_stands(&mut Yard::with(&baked(&building([shed()])), 0, |project| project.scenery.push(rock))));
 }
 

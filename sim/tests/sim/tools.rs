@@ -34,10 +34,10 @@ fn a_ray_breaks_the_first_chunk_on_its_line_if_it_has_the_energy() {
 
 #[test]
 fn scenery_shields_a_wall_from_rays_and_shots() {
-    let shield = Scenery::Box { min: at(0.0, 0.0, 0.1), max: at(3.0, 3.0, 0.2) };
+    let shield = Scenery::cuboid(at(0.0, 0.0, 0.1), at(3.0, 3.0, 0.2));
     for damage in [Damage::from(ray(1e6)), Shot::new(at(1.5, 1.5, 0.6), at(1.5, 1.5, 0.0)).into()] {
         for steps_before in [0.0, 0.1] {
-            let mut yard = Yard::with(&baked(&walls("concrete", 1)), 0, |project| project.scenery.push(shield));
+            let mut yard = Yard::with(&baked(&walls("concrete", 1)), 0, |project| project.scenery.push(shield.clone()));
             assert_eq!(yard.run(steps_before).damage(damage).run(0.3).fixed(), 1.0, "{damage:?} at {steps_before} s");
         }
     }

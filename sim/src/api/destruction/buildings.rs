@@ -1,12 +1,12 @@
 //! Standing, retuning and taking away buildings.
 
+use crate::runtime::footing::Footing;
 use super::Destruction;
 use super::input::Input;
 use super::spawn::Spawn;
 use crate::data::archetype::Archetype;
-use crate::data::design::{Field, Invalid, Overrides, Project, Scenery};
+use crate::data::design::{Budgets, Field, Invalid, Overrides, Project};
 use crate::data::id::BuildingId;
-use crate::data::math::Aabb;
 use crate::data::scene::Scene;
 use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
@@ -35,14 +35,15 @@ impl Destruction {
         root.get("pose").point(spawn.pose.translation)?;
         root.get("pose").require(spawn.pose.rotation.is_normalized(), || "have a rotation of unit length".into())?;
         root.get("scale").within(spawn.scale, 0.01, 100.0)?;
+        root.get("obstacles").each(&spawn.obstacles, |obstacle, field| field.point(obstacle.pose.translation))?;
         root.get("anchor_to")
             .each(&spawn.anchor_to, |bounds, field| field.point(bounds.mins).and(field.point(bounds.maxs)))?;
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
         let checked = self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
         let tuned = checked.tuned.clone();
-        let touching = |bounds| standing::chunks_touching(&archetype, &spawn.pose, bounds);
-        let extra_anchors = spawn.anchor_to.iter().flat_map(touching).collect();
-        let instance = Instance::new(archetype, spawn.pose, tuned, extra_anchors);
+        let footing = Footing::of(&archetype, &spawn.pose, &spawn.anchor_to, &spawn.obstacles);
+        let mut instance = Instance::new(archetype, spawn.pose, tuned, footing.anchors);
+        instance.state.hooks.foundations = footing.foundations;
         let instance = Instance { name: spawn.name, user_data: spawn.user_data, ..instance };
         self.simulation.world.lowest = self.simulation.world.lowest.min(instance.bounds.mins.y);
         let id = self.simulation.world.buildings.insert(instance);
@@ -62,13 +63,13 @@ impl Destruction {
     ) -> Result<Vec<BuildingId>, Invalid> {
         scene.validate()?;
         let (physics, mut placed) = (&mut physics.into(), Vec::new());
-        let scenery: Vec<Aabb> = scene.project.scenery.iter().map(Scenery::bounds).collect();
+        let obstacles = scene.obstacles()?;
         let spawned = scene.project.placed.iter().try_for_each(|placement| {
             let spawn = Spawn {
                 name: placement.building.clone(),
                 pose: placement.pose(),
                 scale: placement.scale,
-                anchor_to: scenery.clone(),
+                obstacles: obstacles.clone(),
                 tuning: Some(scene.tuning_of(placement)?),
                 ..Spawn::new(scene.buildings[&placement.building].archetype.clone())
             };
@@ -215,10 +216,26 @@ impl Destruction {
         Ok(())
     }
 
-    /// Takes in the settings that a project can change under a running world.
-    pub(crate) fn follow_project(&mut self, project: &Project) -> Result<(), Invalid> {
-        let Settings { lod, lifecycle, energy_seconds, .. } = Settings::of(project);
-        self.set_settings(&Settings { lod, lifecycle, energy_seconds, ..*self.settings() })
+    /// Takes in new tunings, with the settings that a project can change under a running world.
+    ///
+    /// Its budgets count only if they are not what they `were`, because a game may have set its own.
+    pub(crate) fn follow_project(
+        &mut self,
+        physics: &mut Physics,
+        tunings: Vec<(BuildingId, Tuning)>,
+        project: &Project,
+        were: &Budgets,
+    ) -> Result<(), Invalid> {
+        let Settings { lod, lifecycle, energy_seconds, budgets, .. } = Settings::of(project);
+        let budgets = if budgets == *were { self.settings().budgets } else { budgets };
+        let settings = Settings { lod, lifecycle, energy_seconds, budgets, ..*self.settings() };
+        // Reserved bodies must fit the budget at every moment.
+        if budgets.bodies > self.settings().budgets.bodies {
+            self.set_settings(&settings)?;
+            return self.set_tunings(physics, tunings);
+        }
+        self.set_tunings(physics, tunings)?;
+        self.set_settings(&settings)
     }
 }
 

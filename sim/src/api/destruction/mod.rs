@@ -8,7 +8,7 @@ pub mod spawn;
 
 use crate::data::archetype::Archetype;
 use crate::data::design::Invalid;
-use crate::data::math::Vec3;
+use crate::data::math::{Pose, Vec3};
 use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
 use crate::runtime::simulation::Simulation;
@@ -30,6 +30,8 @@ pub struct Destruction {
     /// Each original, with a scale and the copy at that scale which its instances share.
     scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
     checked: Option<Arc<buildings::Checked>>,
+    /// Where a runner's driven actors are, by their places in its scenario. It is kept here for captures to record.
+    pub(crate) vehicles: Vec<(u32, Pose)>,
 }
 
 impl Destruction {
@@ -48,6 +50,7 @@ impl Destruction {
             display_lag: 0.0,
             scaled: Vec::new(),
             checked: None,
+            vehicles: Vec::new(),
         }
     }
 

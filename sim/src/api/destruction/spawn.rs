@@ -1,5 +1,6 @@
 //! The definition that a building is made from.
 
+use crate::data::obstacle::Obstacle;
 use crate::data::Name;
 use crate::data::archetype::Archetype;
 use crate::data::math::{Aabb, Pose};
@@ -24,6 +25,8 @@ pub struct Spawn {
     pub tuning: Option<Tuning>,
     /// Boxes in the world's space. The chunks that touch one are anchors too.
     pub anchor_to: Vec<Aabb>,
+    /// The terrain and scenery that it stands on. Chunks that touch one are anchors, and those buried in one stay for good.
+    pub obstacles: Vec<Obstacle>,
     /// The collision groups of what stands.
     pub groups: InteractionGroups,
     /// Those of its debris, rubble and proxies.
@@ -42,6 +45,7 @@ impl Spawn {
             scale: 1.0,
             tuning: None,
             anchor_to: Vec::new(),
+            obstacles: Vec::new(),
             groups: InteractionGroups::all(),
             debris_groups: InteractionGroups::all(),
             user_data: 0,

@@ -94,7 +94,7 @@ fn structure_of(instance: &Instance) -> EndState {
     let bonds = state.bonds.entries().filter(|&(bond, &health)| health < 1.0 && is_within(bond));
     let chunks = || archetype.chunks().ids().map(|chunk| (chunk, state.chunk(chunk)));
     let cracked = chunks().filter(|(_, slot)| slot.holder.is_solid() && slot.health < 1.0);
-    let was_anchor = |chunk: &ChunkId| archetype.chunks()[*chunk].anchor || instance.extra_anchors.contains(chunk);
+    let was_anchor = |chunk: &ChunkId| instance.starts_anchored(*chunk);
     let free = chunks().filter(|(_, slot)| slot.holder == Holder::Standing && !slot.anchored);
     // One that has failed and not yet gone will fail again by its rule.
     let is_crushed = |&storey: &StoreyId| {

@@ -1,17 +1,16 @@
 //! The ground and the scenery of a project.
 
-use crate::data::design::Scenery;
+use crate::data::obstacle::{FRICTION, Obstacle};
 use crate::data::math::{Aabb, Vec3, grown};
 use crate::data::scene::Scene;
 use crate::runtime::physics::Physics;
 use rapier3d::prelude::ColliderBuilder;
 
-const GROUND_FRICTION: f32 = 0.8;
 /// How far the ground reaches past where the tallest building could topple, and how thick it is, in metres.
 const GROUND_MARGIN: f32 = 150.0;
 const GROUND_DEPTH: f32 = 20.0;
 
-/// A box, because long splinters sink into rapier's half-space and never rest.
+/// A box, because rapier's casts through a world miss a half-space.
 fn ground_slab(scene: &Scene) -> Option<Aabb> {
     let height = scene.project.ground?;
     let corners = scene.project.placed.iter().flat_map(|placement| {
@@ -23,10 +22,10 @@ fn ground_slab(scene: &Scene) -> Option<Aabb> {
     Some(Aabb::new(site.mins.with_y(height - GROUND_DEPTH), site.maxs.with_y(height)))
 }
 
-pub fn add(physics: &mut Physics, scene: &Scene) {
-    for solid in ground_slab(scene).into_iter().chain(scene.project.scenery.iter().map(Scenery::bounds)) {
-        let half = solid.half_extents();
-        let collider = ColliderBuilder::cuboid(half.x, half.y, half.z).translation(solid.center());
-        physics.colliders.insert(collider.friction(GROUND_FRICTION));
+pub fn add(physics: &mut Physics, scene: &Scene, obstacles: &[Obstacle]) {
+    if let Some(slab) = ground_slab(scene) {
+        let half = slab.half_extents();
+        physics.colliders.insert(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(slab.center()).friction(FRICTION));
     }
+    obstacles.iter().for_each(|obstacle| _ = physics.colliders.insert(obstacle.collider()));
 }

@@ -3,19 +3,21 @@
 mod actors;
 mod ground;
 mod judge;
+mod vehicle;
 
 pub use judge::{Outcome, Verdict};
 
+use crate::data::obstacle::Obstacle;
 use crate::api::destruction::Destruction;
-use crate::data::design::{Action, Design, Invalid, Scenario, Subject};
+use crate::data::design::{Action, Actor, Design, Invalid, Scenario, Subject};
 use crate::data::id::BuildingId;
-use crate::data::math::Vec3;
+use crate::data::math::{Pose, Vec3};
 use crate::data::scene::Scene;
 use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
 use crate::runtime::simulation::Order;
 use judge::{Evidence, Judge};
-use rapier3d::prelude::{PhysicsWorld, RigidBodyHandle};
+use rapier3d::prelude::PhysicsWorld;
 use std::sync::Arc;
 
 /// The length of a step in the editor and the commands, which is also rapier's default.
@@ -46,8 +48,9 @@ pub struct Runner {
     /// Its actions are in order of time.
     scenario: Arc<Scenario>,
     played: usize,
-    /// The body of each actor that has appeared.
-    actors: Vec<Option<RigidBodyHandle>>,
+    obstacles: Arc<[Obstacle]>,
+    /// Each actor that has appeared.
+    actors: Vec<Option<actors::Appeared>>,
     /// The scenario's own viewers, as of the last step. With none, the game's are left alone.
     viewers: Vec<Vec3>,
     judge: Judge,
@@ -68,7 +71,8 @@ impl Runner {
         let RunOptions { seed, monitor } = options;
         let destruction = Destruction::new(Settings { seed, monitor, ..Settings::of(&scene.project) })?;
         let mut runner = Self::of(destruction, if physics.is_paused() { STEP_SECS } else { physics.step_secs() });
-        ground::add(physics, scene);
+        runner.obstacles = scene.obstacles()?.into();
+        ground::add(physics, scene, &runner.obstacles);
         runner.placed = runner.destruction.spawn_scene(physics, scene)?;
         runner.destruction.forget_inputs();
         runner.adopt(scenario);
@@ -84,6 +88,7 @@ impl Runner {
             step_secs,
             scenario: Arc::default(),
             played: 0,
+            obstacles: Arc::default(),
             actors: Vec::new(),
             viewers: Vec::new(),
             judge: Judge::default(),
@@ -91,8 +96,13 @@ impl Runner {
     }
 
     /// A runner with nothing in it, for a capture to fill.
-    pub(crate) fn showing(step_secs: f32) -> Self {
-        Self::of(Destruction::with_valid(Settings::default()), step_secs)
+    pub(crate) fn showing(step_secs: f32, setup: Option<(&Scene, &Scenario)>) -> Self {
+        let mut runner = Self::of(Destruction::with_valid(Settings::default()), step_secs);
+        if let Some((scene, scenario)) = setup {
+            runner.obstacles = scene.obstacles().unwrap_or_default().into();
+            runner.adopt(scenario);
+        }
+        runner
     }
 
     fn adopt(&mut self, scenario: &Scenario) {
@@ -137,7 +147,7 @@ impl Runner {
     }
 
     /// Takes in what can change live between the scene that it runs and a new one: tunings, overrides, LOD
-    /// distances and the lifecycle.
+    /// distances, the lifecycle and the budgets.
     pub fn retune<'a>(&mut self, physics: impl Into<Physics<'a>>, old: &Scene, new: &Scene) -> Result<(), Invalid> {
         let mut changes = Vec::new();
         for ((now, was), &id) in new.project.placed.iter().zip(&old.project.placed).zip(&self.placed) {
@@ -146,8 +156,7 @@ impl Runner {
                 changes.push((id, new.tuning_of(now)?));
             }
         }
-        self.destruction.set_tunings(&mut physics.into(), changes)?;
-        self.destruction.follow_project(&new.project)
+        self.destruction.follow_project(&mut physics.into(), changes, &new.project, &old.project.budgets)
     }
 
     /// One whole step, for a caller with nothing of its own to do in between.
@@ -170,13 +179,17 @@ impl Runner {
         let now = self.destruction.world().now;
         let times = [now, now.after(physics.step_secs())].map(|time| time.secs() as f32);
         for (place, actor) in self.scenario.actors.iter().enumerate() {
-            if self.evidence().has_reached(actor.appears()) {
+            if self.evidence().has_reached(actor.appears()) && !physics.is_paused() {
                 actors::steer(physics, actor, &mut self.actors[place], times);
             }
         }
         let had_viewers = !self.viewers.is_empty();
         self.viewers.clear();
         self.viewers.extend(self.scenario.viewers_at(times[0]));
+        let drivers = scenario.actors.iter().enumerate().filter(|(_, actor)| actor.carries_viewer && actor.is_driven());
+        for (place, actor) in drivers {
+            self.viewers.push(actor.eye(&self.actor_pose(place, actor)));
+        }
         if had_viewers || !self.viewers.is_empty() {
             self.destruction.simulation_mut().viewers.move_to(&self.viewers);
         }
@@ -200,7 +213,12 @@ impl Runner {
 
     /// Calls [`Destruction::after_step`], then checks the expectations that are due.
     pub fn after_step<'a>(&mut self, physics: impl Into<Physics<'a>>) {
-        self.destruction.after_step(physics);
+        let physics = &mut physics.into();
+        self.destruction.after_step(&mut *physics);
+        let driven = self.scenario.actors.iter().zip(&self.actors).zip(0..).filter(|((actor, _), _)| actor.is_driven());
+        let poses = driven.filter_map(|((_, appeared), place)| Some((place, *physics.bodies.get(appeared.as_ref()?.body)?.position())));
+        self.destruction.vehicles.clear();
+        self.destruction.vehicles.extend(poses);
         self.judge_expectations();
     }
 
@@ -248,6 +266,22 @@ impl Runner {
         self.evidence().standing(Subject::default())
     }
 
+    /// The scenery, in the project's order.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.obstacles
+    }
+
+    /// The actors that have appeared, each with the pose of its centre.
+    pub fn actors(&self) -> impl Iterator<Item = (&Actor, Pose)> {
+        let actors = self.scenario.actors.iter().enumerate().filter(|(_, actor)| self.evidence().has_reached(actor.appears()));
+        actors.map(|(place, actor)| (actor, self.actor_pose(place, actor)))
+    }
+
+    fn actor_pose(&self, place: usize, actor: &Actor) -> Pose {
+        let driven = self.destruction.vehicles.iter().find(|&&(own, _)| own as usize == place);
+        driven.map_or_else(|| actor.pose_at(self.elapsed_secs()), |&(_, pose)| pose)
+    }
+
     /// The building of each of the project's placements.
     pub fn placed(&self) -> &[BuildingId] {
         &self.placed
@@ -281,6 +315,7 @@ impl Runner {
             destruction: self.destruction.copy_to_look_at(),
             placed: self.placed.clone(),
             scenario: self.scenario.clone(),
+            obstacles: self.obstacles.clone(),
             actors: self.actors.clone(),
             viewers: self.viewers.clone(),
             judge: self.judge.clone(),

@@ -187,7 +187,7 @@ impl<'a> BuildingView<'a> {
         let (chunk, solid) = (id.index() < self.piece_count()).then(|| (instance.chunk_of(id), instance.solid(id)))?;
         let carrier = instance.carrier(id);
         let slot = instance.state.pieces.get(carrier);
-        let is_baked_anchor = || instance.archetype.chunks()[chunk].anchor || instance.extra_anchors.contains(&chunk);
+        let is_baked_anchor = || instance.starts_anchored(chunk);
         let ended_at = slot.map_or(instance.pose, |slot| slot.ended_at);
         let (state, pose, island) = match instance.holder(carrier) {
             _ if instance.carved(id).is_some() => (PieceState::Split, ended_at, None),

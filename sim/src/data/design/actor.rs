@@ -2,7 +2,7 @@
 
 use super::{Field, Invalid, is_default};
 use crate::data::Name;
-use crate::data::limits::MAX_SECONDS;
+use crate::data::limits::{MAX_SECONDS, MAX_SPEED};
 use crate::data::math::{Pose, Vec3, turn_degrees};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ const MAX_KILOGRAMS: f32 = 1e12;
 /// A viewer that an actor carries is at this share of the actor's height.
 const EYE_SHARE: f32 = 0.9;
 
-/// A kinematic body on a timed path. Nothing stops it.
+/// A kinematic body on a timed path, which nothing stops, or with a `speed` a dynamic vehicle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Actor {
@@ -22,6 +22,10 @@ pub struct Actor {
     /// The mass that the actor hits with, in kg. The default is 500 for each cubic metre of its bounding box.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mass: Option<f32>,
+    /// With a speed, in m/s, a box is a vehicle that drives through its waypoints as it can, and brakes past the last.
+    /// Only the first one's time then counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f32>,
     /// The waypoints, in order of time. The actor appears at the first, moves in straight lines, and stays at the last.
     pub path: Vec<Waypoint>,
     /// Whether a viewer rides at the actor's head.
@@ -81,7 +85,7 @@ impl ActorShape {
 impl Actor {
     /// Makes an actor of the default mass that carries no viewer.
     pub fn new(name: impl Into<Name>, shape: ActorShape, path: Vec<Waypoint>) -> Self {
-        Self { name: name.into(), shape, mass: None, path, carries_viewer: false }
+        Self { name: name.into(), shape, mass: None, speed: None, path, carries_viewer: false }
     }
 
     /// Returns the actor's mass, in kg.
@@ -94,8 +98,21 @@ impl Actor {
         self.path.first().map_or(0.0, |first| first.time)
     }
 
+    /// Returns whether the actor is a dynamic vehicle.
+    pub fn is_driven(&self) -> bool {
+        self.speed.is_some()
+    }
+
     /// Returns the pose of the actor's centre at a time. Before the actor appears, that is its first pose.
+    ///
+    /// Only a run can say where a driven actor gets to, so this is always where it starts, facing its second waypoint.
     pub fn pose_at(&self, seconds: f32) -> Pose {
+        let lift = Vec3::Y * (self.shape.size().y / 2.0);
+        if let ([first, rest @ ..], true) = (&self.path[..], self.is_driven()) {
+            let way = rest.first().map_or(Vec3::ZERO, |second| second.at - first.at);
+            let yaw = if way.with_y(0.0) == Vec3::ZERO { first.yaw_degrees } else { libm::atan2f(way.x, way.z).to_degrees() };
+            return Pose::from_parts(first.at + lift, turn_degrees(Vec3::Y, yaw));
+        }
         let (past, coming) = self.path.split_at(self.path.partition_point(|key| key.time <= seconds));
         let (at, yaw_degrees) = match (past.last(), coming.first()) {
             (Some(from), Some(to)) => {
@@ -104,11 +121,11 @@ impl Actor {
             }
             (past, coming) => past.or(coming).map_or((Vec3::ZERO, 0.0), |key| (key.at, key.yaw_degrees)),
         };
-        Pose::from_parts(at + Vec3::Y * (self.shape.size().y / 2.0), turn_degrees(Vec3::Y, yaw_degrees))
+        Pose::from_parts(at + lift, turn_degrees(Vec3::Y, yaw_degrees))
     }
 
-    pub(super) fn eye_at(&self, seconds: f32) -> Vec3 {
-        self.pose_at(seconds).translation + Vec3::Y * (self.shape.size().y * (EYE_SHARE - 0.5))
+    pub(crate) fn eye(&self, pose: &Pose) -> Vec3 {
+        pose.translation + Vec3::Y * (self.shape.size().y * (EYE_SHARE - 0.5))
     }
 
     pub(super) fn validate(&self, field: &Field) -> Result<(), Invalid> {
@@ -123,12 +140,15 @@ impl Actor {
             ActorShape::Box { size } => shape.get("size").each(&size.to_array(), |&side, field| field.length(side))?,
         }
         field.get("mass").positive(self.mass.unwrap_or(1.0), MAX_KILOGRAMS)?;
+        field.get("speed").positive(self.speed.unwrap_or(1.0), MAX_SPEED)?;
+        let is_box = matches!(self.shape, ActorShape::Box { .. });
+        shape.require(is_box || !self.is_driven(), || "be a `Box`, since the actor has a `speed`".into())?;
         field.get("path").require(!self.path.is_empty(), || "have at least one key".into())?;
         let mut earlier = None;
         for (index, key) in self.path.iter().enumerate() {
             let field = field.get("path").item(index);
             field.get("time").within(key.time, 0.0, MAX_SECONDS)?;
-            field.get("time").require(earlier < Some(key.time), || "be after that of the key before".into())?;
+            field.get("time").require(self.is_driven() || earlier < Some(key.time), || "be after that of the key before".into())?;
             earlier = Some(key.time);
             field.get("at").point(key.at)?;
             field.get("yaw_degrees").within(key.yaw_degrees, -3600.0, 3600.0)?;

@@ -3,7 +3,7 @@
 use super::{Bounds, Brush, Design, Field, Invalid, Layout, Overrides, Repeat, Rule, Shape, Stroke, is_default};
 use crate::data::Name;
 use crate::data::limits;
-use crate::data::math::{Quat, Vec3, turn_degrees};
+use crate::data::math::{Quat, Vec3, euler_degrees};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -137,8 +137,7 @@ impl Part {
 
     /// Returns `rotation_degrees` as a quaternion.
     pub fn turn(&self) -> Quat {
-        let Vec3 { x, y, z } = self.rotation_degrees;
-        turn_degrees(Vec3::Y, y) * turn_degrees(Vec3::Z, z) * turn_degrees(Vec3::X, x)
+        euler_degrees(self.rotation_degrees)
     }
 
     /// Moves the shape and its openings.

@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 /// A path relative to the file that holds it, with `/` or `\` between folders.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FilePath(String);
 
 impl FilePath {
@@ -38,4 +38,10 @@ fn entry_named_like(folder: &Path, wanted: &OsStr) -> Option<OsString> {
     let folded = |name: &OsStr| Name::from(name.to_string_lossy().as_ref());
     let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name());
     names.filter(|name| folded(name) == folded(wanted)).min()
+}
+
+impl std::fmt::Display for FilePath {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
 }

@@ -1,9 +1,9 @@
 //! `project.ron`: what stands where, and what it may cost.
 
-use super::{Design, Field, Invalid, LifecycleChange, Overrides, Platform, is_default, is_one, one};
+use super::{Design, Field, Invalid, LifecycleChange, Overrides, Platform, Scenery, is_default, is_one, one};
 use crate::data::Name;
 use crate::data::limits;
-use crate::data::math::{Pose, Vec3, turn_degrees};
+use crate::data::math::{Pose, Vec2, Vec3, euler_degrees};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -62,6 +62,9 @@ pub struct Placement {
     /// The building's rotation about the upward axis.
     #[serde(default, skip_serializing_if = "is_default")]
     pub yaw_degrees: f32,
+    /// How far the building leans, about its own x axis and about its own z axis.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tilt_degrees: Vec2,
     /// The building's size, as a multiple of the design's.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub scale: f32,
@@ -77,6 +80,7 @@ impl Placement {
             building: building.into(),
             at: Vec3::ZERO,
             yaw_degrees: 0.0,
+            tilt_degrees: Vec2::ZERO,
             scale: 1.0,
             overrides: Overrides::default(),
         }
@@ -84,21 +88,8 @@ impl Placement {
 
     /// Returns the placement's position and rotation.
     pub fn pose(&self) -> Pose {
-        Pose::from_parts(self.at, turn_degrees(Vec3::Y, self.yaw_degrees))
+        Pose::from_parts(self.at, euler_degrees(Vec3::new(self.tilt_degrees.x, self.yaw_degrees, self.tilt_degrees.y)))
     }
-}
-
-/// An unbreakable obstacle.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Scenery {
-    /// A box along the world's axes.
-    Box {
-        /// The lowest corner.
-        min: Vec3,
-        /// The highest corner.
-        max: Vec3,
-    },
 }
 
 /// What happens when a pool has no body left.
@@ -229,6 +220,7 @@ impl Project {
         root.get("placed").each(&self.placed, |placement, field| {
             field.get("at").point(placement.at)?;
             field.get("yaw_degrees").within(placement.yaw_degrees, -3600.0, 3600.0)?;
+            field.get("tilt_degrees").each(&placement.tilt_degrees.to_array(), |&angle, field| field.within(angle, -90.0, 90.0))?;
             field.get("scale").within(placement.scale, 0.01, 100.0)?;
             placement.overrides.validate(&field.get("overrides"))
         })?;
@@ -241,8 +233,8 @@ impl Project {
             .try_for_each(|(name, each)| each.validate(&root.get("platforms").entry(name.as_str())))?;
         self.ground.map_or(Ok(()), |height| root.get("ground").point(Vec3::Y * height))?;
         let limit = limits::MAX_SCENERY;
-        root.get("scenery").require(self.scenery.len() <= limit, || format!("list {limit} boxes at most"))?;
-        root.get("scenery").each(&self.scenery, |&Scenery::Box { min, max }, field| field.corners(min, max))
+        root.get("scenery").require(self.scenery.len() <= limit, || format!("list {limit} pieces at most"))?;
+        root.get("scenery").each(&self.scenery, Scenery::validate)
     }
 }
 
@@ -251,13 +243,5 @@ impl crate::data::Sealed for Project {}
 impl Design for Project {
     fn validate(&self) -> Result<(), Invalid> {
         self.validate_at(&Field::root())
-    }
-}
-
-impl Scenery {
-    /// Returns the scenery's bounding box.
-    pub fn bounds(&self) -> crate::data::math::Aabb {
-        let &Self::Box { min, max } = self;
-        crate::data::math::Aabb::new(min, max)
     }
 }

@@ -62,8 +62,8 @@ impl Scenario {
             }
             (past, coming) => past.or(coming).map(|(_, at)| at),
         };
-        let carriers = self.actors.iter().filter(|actor| actor.carries_viewer);
-        keyed.into_iter().chain(carriers.map(move |actor| actor.eye_at(seconds)))
+        let carriers = self.actors.iter().filter(|actor| actor.carries_viewer && !actor.is_driven());
+        keyed.into_iter().chain(carriers.map(move |actor| actor.eye(&actor.pose_at(seconds))))
     }
 
     pub(crate) fn validate_at(&self, root: &Field) -> Result<(), Invalid> {

@@ -7,6 +7,7 @@
 mod archetype;
 mod convert;
 pub(crate) mod framing;
+pub(crate) mod scenery;
 pub(crate) mod stored;
 pub(crate) mod v1;
 pub(crate) mod v2;

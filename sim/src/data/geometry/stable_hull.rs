@@ -2,6 +2,7 @@
 //!
 //! parry rests a face on its first four corners, which on a hexagon are one half of it. The piece then tips into the
 //! ground, is pushed out, and rocks for ever. This shape offers the widest four that include the corner in contact.
+//! Against a half-space parry tries only the face that is nearest to level, past which a splinter's tip can sink.
 
 use crate::data::math::{Aabb, Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingSphere;
@@ -25,9 +26,6 @@ struct StableConvexHull {
 /// Makes the collision shape of a convex mesh, or returns `None` if the triangles do not close.
 pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedShape> {
     let hull = ConvexPolyhedron::from_convex_mesh(points, triangles)?;
-    if hull.faces().iter().all(|face| face.num_vertices_or_edges <= 4) {
-        return Some(SharedShape::new(hull));
-    }
     let mut contact_quads = vec![[0; 4]; hull.vertices_adj_to_face().len()];
     for face in hull.faces().iter().filter(|face| face.num_vertices_or_edges > 4) {
         let (first, count) = (face.first_vertex_or_edge, face.num_vertices_or_edges);
@@ -47,7 +45,18 @@ pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedS
 
 impl PolygonalFeatureMap for StableConvexHull {
     fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
-        self.local_support_feature_toward(direction, self.local_support_point(direction), feature);
+        let points = self.hull.points();
+        let reach = |point: Vec3| point.dot(direction);
+        let tip = (0..points.len()).max_by(|&a, &b| reach(points[a]).total_cmp(&reach(points[b]))).unwrap_or_default();
+        self.local_support_feature_toward(direction, points[tip], feature);
+        let corners = &feature.vertices[..feature.num_vertices];
+        if !corners.contains(&points[tip]) {
+            let highest = (0..corners.len()).min_by(|&a, &b| reach(corners[a]).total_cmp(&reach(corners[b])));
+            let slot = if corners.len() < 4 { corners.len() } else { highest.unwrap_or_default() };
+            feature.num_vertices = feature.num_vertices.max(slot + 1);
+            feature.vertices[slot] = points[tip];
+            feature.vids[slot] = PackedFeatureId::vertex(tip as u32);
+        }
     }
 
     fn local_support_feature_toward(&self, direction: Vec3, contact: Vec3, feature: &mut PolygonalFeature) {

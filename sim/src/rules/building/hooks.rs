@@ -11,6 +11,8 @@ use crate::data::id::{ChunkId, Id, PartId, Table};
 pub struct Hooks {
     /// The table is empty until a part is protected.
     protected: Table<PartId, bool>,
+    /// The chunks that are buried in scenery, in order. Nothing damages or moves them.
+    pub foundations: Vec<ChunkId>,
     /// A set piece is playing, and nothing else may change the building.
     pub is_performing: bool,
     pub instigator: Option<Instigator>,
@@ -18,7 +20,11 @@ pub struct Hooks {
 
 impl Hooks {
     pub fn protects(&self, archetype: &Archetype, chunk: ChunkId) -> bool {
-        self.is_performing || self.protected.get(archetype.chunks()[chunk].part) == Some(&true)
+        self.is_performing || self.protected.get(archetype.chunks()[chunk].part) == Some(&true) || self.is_foundation(chunk)
+    }
+
+    pub fn is_foundation(&self, chunk: ChunkId) -> bool {
+        self.foundations.binary_search(&chunk).is_ok()
     }
 
     /// Puts what follows down to whoever damages the building now. The ground that debris lands on is nobody.
@@ -43,6 +49,15 @@ impl Hooks {
 }
 
 impl Instance {
+    /// Whether a chunk is an anchor while nothing has touched the building.
+    pub fn starts_anchored(&self, chunk: ChunkId) -> bool {
+        self.archetype.chunks()[chunk].anchor || self.is_held_by_scenery(chunk)
+    }
+
+    pub fn is_held_by_scenery(&self, chunk: ChunkId) -> bool {
+        self.extra_anchors.binary_search(&chunk).is_ok()
+    }
+
     pub fn is_protected(&self, chunk: ChunkId) -> bool {
         self.state.hooks.protects(&self.archetype, chunk)
     }

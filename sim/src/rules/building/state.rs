@@ -165,6 +165,9 @@ impl State {
     }
 
     pub fn unanchor(&mut self, chunk: ChunkId) {
+        if self.hooks.is_foundation(chunk) {
+            return;
+        }
         self.causes.note_freed(chunk);
         self.revision += 1;
         self.chunk_mut(chunk).anchored = false;

@@ -3,7 +3,6 @@
 use super::joint_stress::{JointStress, LEAST_LIMIT};
 use super::structure::{State, Structure};
 use super::{Failure, JointId, Outcome};
-use crate::data::state::Overload;
 
 /// In each round of an unbroken run of failures, joints fail down to this share of the worst
 /// overload.
@@ -46,8 +45,7 @@ pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged
 pub fn soften_plastic(structure: &Structure, overloaded: &mut [Failure]) {
     let softness = |failure: &Failure| {
         let face = &structure.faces[failure.joint.0 as usize];
-        let is_crushed = failure.kind == Overload::Compression && !face.strength.is_plastic;
-        (face.strength.softens && !is_crushed && failure.snapped.is_none()).then_some(face.softness)
+        (face.strength.is_plastic && failure.snapped.is_none()).then_some(face.softness)
     };
     let is_mechanism = overloaded.iter().filter_map(softness).any(|softness| softness >= MECHANISM_SOFTNESS);
     for failure in overloaded {

@@ -48,10 +48,8 @@ pub(crate) struct Strength {
     pub friction: f32,
     /// Past its tension or shear limit the joint cracks, and goes on bearing compression and friction.
     pub opens: bool,
-    /// The joint bears until its whole face has yielded, and not only its edge.
+    /// The joint bears until its whole face has yielded, and then goes on bearing that much.
     pub is_plastic: bool,
-    /// Past its tension or shear limit the joint goes on bearing that much, and sheds only the rest.
-    pub softens: bool,
 }
 
 /// The face that two nodes share.

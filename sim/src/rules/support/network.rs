@@ -49,13 +49,13 @@ fn strength(instance: &Instance, bond: &Bond, health: f32, situation: Situation)
         friction: a.friction.min(b.friction),
         // The pieces of a loose island that has cracked through are rapier's to lean together.
         opens: situation == Situation::Standing && [a, b].iter().any(|material| material.joints == Joints::Masonry),
-        is_plastic: yielding::is_plastic(instance, bond),
-        softens: (a.is_plastic() || b.is_plastic()) && yielding::ductility(instance, bond) > 0.0,
+        // A deck that is tied to steel yields with it. Were the tie to vanish, the next would fail, as a zip does.
+        is_plastic: (a.is_plastic() || b.is_plastic()) && yielding::ductility(instance, bond) > 0.0,
     }
 }
 
 fn is_anchor(instance: &Instance, chunk: ChunkId) -> bool {
-    let baked = || instance.archetype.chunks()[chunk].anchor || instance.extra_anchors.contains(&chunk);
+    let baked = || instance.starts_anchored(chunk);
     instance.state.pieces.get(chunk.into()).map_or_else(baked, |slot| slot.anchored)
 }
 
@@ -198,12 +198,13 @@ impl BrokenBond {
         Reason::Overload { bond, kind, stress, limit }
     }
 
-    /// The chunk that gives way, if the bond is crushed: the weaker, or else the smaller.
+    /// The chunk that gives way, if the bond is crushed: the weaker, or else the smaller. Steel buckles instead.
     pub fn crushed_chunk(&self, instance: &Instance) -> Option<ChunkId> {
         let frailty = |chunk: ChunkId| {
             (instance.material(chunk).compression, instance.archetype.chunks()[chunk].solid.volume, chunk.index())
         };
         let [a, b] = instance.archetype.bonds()[self.bond].chunks;
-        (self.kind == Overload::Compression).then(|| if frailty(a) <= frailty(b) { a } else { b })
+        let frailer = if frailty(a) <= frailty(b) { a } else { b };
+        (self.kind == Overload::Compression && !instance.material(frailer).is_plastic()).then_some(frailer)
     }
 }

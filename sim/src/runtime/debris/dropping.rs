@@ -62,7 +62,8 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     let is_ready = |&id: &IslandId| debris.islands[id].path.is_none() && debris.islands[id].looked_at < world.now;
     ready.extend(debris.dropping.iter().copied().filter(is_ready));
     let height = |id: &IslandId| debris.islands[*id].motion.centre.y;
-    ready.sort_unstable_by(|a, b| height(a).total_cmp(&height(b)).then(a.cmp(b)));
+    let attempts = |id: &IslandId| debris.islands[*id].drop_attempts;
+    ready.sort_unstable_by(|a, b| attempts(a).cmp(&attempts(b)).then(height(a).total_cmp(&height(b))).then(a.cmp(b)));
     ready.truncate(PLANNED_PER_STEP);
     ready.drain(..).for_each(|id| plan(debris, world, physics, id));
     debris.scratch.phase = ready;

@@ -14,7 +14,7 @@ use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{self, ShapeCastOptions};
-use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, Ray};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, SharedShape};
 use std::sync::Arc;
 
 /// The lowest of this many spots is taken, which is what makes a heap of it.
@@ -65,7 +65,7 @@ fn solid_to<'a>(world: &World, island: &Island, filter: QueryFilter<'a>) -> Quer
 }
 
 fn is_deep_in((pose, shape): &PlacedShape, body: Pose, other: &Collider) -> bool {
-    let contact = query::contact(&(body * *pose), &**shape, other.position(), other.shape(), 0.0);
+    let contact = query::contact(other.position(), other.shape(), &(body * *pose), &**shape, 0.0);
     // parry gives no depth within a heightfield. No piece is ever put there, as each is lowered onto it.
     contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
 }
@@ -82,13 +82,25 @@ impl Place {
     }
 }
 
+/// Returns how far a shape can go down within `options`, and the collider that stops it.
+///
+/// rapier's own cast through the world misses a half-space.
+fn cast_down(queries: &QueryPipeline, pose: &Pose, shape: &SharedShape, options: ShapeCastOptions) -> Option<(f32, ColliderHandle)> {
+    let column = shape.compute_swept_aabb(pose, &pose.append_translation(Vec3::NEG_Y * options.max_time_of_impact));
+    let hits = queries.intersect_aabb_conservative(column).filter_map(|(handle, other)| {
+        let hit = query::cast_shapes(other.position(), Vec3::ZERO, other.shape(), pose, Vec3::NEG_Y, &**shape, options);
+        Some((hit.ok()??.time_of_impact, handle))
+    });
+    hits.min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
 /// Whether rubble has a body from a pool, or anything just under it.
 pub fn is_supported(world: &World, physics: &Physics, island: &Island) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let queries = physics.queries(solid_to(world, island, QueryFilter::default()));
     let options = ShapeCastOptions { max_time_of_impact: SUPPORT_GAP, stop_at_penetration: false, ..Default::default() };
     let is_borne = |(own, shape): &PlacedShape| {
-        queries.cast_shape(&(island.body_pose() * *own), Vec3::NEG_Y, &**shape, options).is_some()
+        cast_down(&queries, &(island.body_pose() * *own), shape, options).is_some()
     };
     island.pool.is_some() || shapes_of(world, island).iter().any(is_borne)
 }
@@ -178,8 +190,8 @@ impl Search<'_, '_> {
         let (mut depth, mut on, mut reached) = ((from.translation.y - self.lowest()).max(0.0), None, world.now);
         let within = |depth| ShapeCastOptions { max_time_of_impact: depth, stop_at_penetration: !is_there, ..Default::default() };
         for (own, shape) in self.shapes.iter() {
-            if let Some((collider, hit)) = queries.cast_shape(&(from * *own), Vec3::NEG_Y, &**shape, within(depth)) {
-                (depth, on) = (hit.time_of_impact, Some(collider));
+            if let Some((metres, collider)) = cast_down(&queries, &(from * *own), shape, within(depth)) {
+                (depth, on) = (metres, Some(collider));
             }
         }
         for place in self.planned.iter().filter(|place| place.bounds.intersects(&column)) {

@@ -63,6 +63,7 @@ pub struct Island {
     pub shock: (Motion, Time),
     /// The step at which it came out of a standing building, if it came straight from one.
     pub released: Option<u64>,
+    pub born: Time,
     /// When it was made, or the stress rule last looked at it, or it gave up a path.
     pub looked_at: Time,
     /// When it lost its support and found no body.
@@ -127,6 +128,7 @@ impl Island {
             awaited_pool: Pool::Small,
             is_bundle: false,
             released: None,
+            born: now,
             looked_at: now,
             wants_body_since: None,
             born_at: instance.lod,

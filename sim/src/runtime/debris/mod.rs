@@ -17,6 +17,7 @@ pub mod pool;
 pub mod proxy;
 pub mod rest;
 pub mod support_contacts;
+pub mod terrain;
 pub mod trample;
 
 use crate::data::id::{BuildingId, IslandId};

@@ -3,18 +3,19 @@
 use super::ground::Ground;
 use super::{Debris, ground};
 use crate::data::id::IslandId;
-use crate::data::math::{Aabb, Pose, Vec3, around, grown};
+use crate::data::math::{Aabb, Vec3, around, grown};
 use crate::data::memory::Allocation;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::shape::Ball;
-use rapier3d::prelude::{ColliderHandle, QueryFilter};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, Ray};
 
 /// Each contact is probed with a ball of this radius, in metres, which lies this far clear of the island itself.
 const PROBE_RADIUS: f32 = 0.035;
 const PROBE_GAP: f32 = 0.015;
+/// The game's ground is looked for along this many metres, from the far side of that ball.
+const SURFACE_REACH: f32 = 0.16;
 /// It stays balanced with its centre this far outside the contacts that are left, as a share of its radius.
 const OVERHANG: f32 = 0.2;
 /// The directions of the compass, as x and z.
@@ -29,8 +30,15 @@ pub struct SupportContacts {
     pub bearer: Option<ColliderHandle>,
     /// Disturbances before this step do not count.
     first_step: u64,
-    /// For each direction, the point just under the contact that is farthest out.
-    probes: [Option<Vec3>; WAYS.len()],
+    /// For each direction, the contact that is farthest out.
+    probes: [Option<Probe>; WAYS.len()],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Probe {
+    /// The point is just inside what bore the island, and the normal points out of that.
+    at: Vec3,
+    normal: Vec3,
 }
 
 impl SupportContacts {
@@ -45,9 +53,9 @@ impl SupportContacts {
             } else if physics.is_fixed(touch.other) {
                 contacts.bearer = Some(touch.other);
             }
-            let probe = touch.at - touch.normal * (PROBE_RADIUS + PROBE_GAP);
+            let probe = Probe { at: touch.at - touch.normal * (PROBE_RADIUS + PROBE_GAP), normal: touch.normal };
             for (known, [x, z]) in contacts.probes.iter_mut().zip(WAYS) {
-                if known.is_none_or(|known| (probe - known).dot(Vec3::new(x, 0.0, z)) > 0.0) {
+                if known.is_none_or(|known| (probe.at - known.at).dot(Vec3::new(x, 0.0, z)) > 0.0) {
                     *known = Some(probe);
                 }
             }
@@ -64,7 +72,7 @@ impl SupportContacts {
         Self { first_step, ..self }
     }
 
-    fn probes(&self) -> impl Iterator<Item = Vec3> {
+    fn probes(&self) -> impl Iterator<Item = Probe> {
         self.probes.chunk_by(|a, b| a == b).filter_map(|same| same[0])
     }
 
@@ -89,14 +97,19 @@ fn find_bearers(
     colliders: &Colliders,
     physics: &Physics,
     id: IslandId,
-    probe: Vec3,
+    Probe { at: probe, normal }: Probe,
     mut found: impl FnMut(Bearer),
 ) {
     let _allocating = Allocation::Rapier.begin();
     let solid = QueryFilter::default().exclude_sensors().groups(colliders.debris_groups(debris.islands[id].building));
-    let (queries, ball) = (physics.queries(solid), Ball::new(PROBE_RADIUS));
+    let queries = physics.queries(solid);
+    let is_there = |&(handle, collider): &(ColliderHandle, &Collider)| match colliders.is_ours(handle) {
+        true => collider.shape().distance_to_point(collider.position(), probe, true) <= PROBE_RADIUS,
+        // Terrain has no inside, so the probe lies under it and must look back up.
+        false => collider.shape().intersects_ray(collider.position(), &Ray::new(probe - normal * PROBE_RADIUS, normal), SURFACE_REACH),
+    };
     let is_other = |other: &IslandId| *other != id && debris.islands.contains_key(*other);
-    for (collider, _) in queries.intersect_shape(Pose::from_translation(probe), &ball) {
+    for (collider, _) in queries.intersect_aabb_conservative(around(probe, SURFACE_REACH)).filter(is_there) {
         let pile = colliders.building(collider).filter(|&own| debris.rubble_collider(own) == Some(collider));
         match (pile, colliders.get(collider).and_then(|owner| owner.group.holder.island())) {
             (Some(building), _) => {
@@ -125,7 +138,7 @@ pub fn probe_ground(debris: &Debris, colliders: &Colliders, physics: &Physics, i
         find_bearers(debris, colliders, physics, id, probe, |bearer| best = best.max(Some(ground_of(bearer))));
         match best {
             Some(ground) => {
-                left.get_or_insert(Aabb::new_invalid()).take_point(probe.with_y(0.0));
+                left.get_or_insert(Aabb::new_invalid()).take_point(probe.at.with_y(0.0));
                 worst = worst.min(ground);
             }
             None => has_lost_any = true,

@@ -1,5 +1,6 @@
 //! Replaces a chunk by its fragments.
 
+use crate::runtime::probe;
 use super::splitter::{Destination, Splitter};
 use crate::data::archetype::Breakup;
 use crate::data::event::Event;
@@ -86,9 +87,16 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
         let state = &mut splitter.world.buildings[building].state;
         state.fragments.push(Fragment { parent: chunk, solid });
         let piece = state.pieces.push(PieceSlot::new(false));
-        let is_dust = clearance.takes(splitter.instance().solid(piece));
+        let is_dust = clearance.takes(splitter.instance().solid(piece)) || is_buried(splitter, chunk, piece);
         scatter(splitter, piece, is_dust, &mut random);
     }
+}
+
+/// Whether a fragment of a chunk that crosses the ground is on the far side of it.
+fn is_buried(splitter: &Splitter, chunk: ChunkId, fragment: PieceId) -> bool {
+    let instance = splitter.instance();
+    let [whole, own] = [chunk.into(), fragment].map(|piece| splitter.frame.0.transform_point(instance.solid(piece).centre));
+    instance.is_held_by_scenery(chunk) && probe::is_behind_scenery(splitter.world, splitter.physics, whole, own)
 }
 
 /// Gives a fragment a body and a nudge, or else turns it to dust.

@@ -7,7 +7,6 @@ use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
 use crate::data::state::{DebrisState, Pool};
 use crate::rules::building::state::Holder;
 use crate::rules::building::Instance;
-use crate::runtime::colliders::Colliders;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, island};
 use crate::runtime::hits::projectiles::Projectiles;
@@ -60,7 +59,7 @@ pub enum Fault {
     Unowned,
 }
 
-/// A broken invariant. It is a bug in Topple, or in the design if parts overlap the scenery.
+/// A broken invariant. It is a bug in Topple, or in the design if parts overlap the game's own colliders.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Violation {
@@ -130,12 +129,16 @@ impl Monitor {
     pub fn after_physics(
         &mut self,
         debris: &Debris,
-        colliders: &Colliders,
-        step: u64,
+        world: &World,
         physics: &Physics,
         motions: &Motions,
     ) {
-        for (_, island) in debris.live().filter(|(_, island)| island.released == Some(step)) {
+        let (colliders, step) = (&world.colliders, world.step);
+        let crosses_scenery = |island: &Island| {
+            let instance = &world.buildings[island.building];
+            island.pieces.iter().any(|&piece| instance.is_held_by_scenery(instance.chunk_of(piece)))
+        };
+        for (_, island) in debris.live().filter(|(_, island)| island.released == Some(step) && !crosses_scenery(island)) {
             let came_loose_with = |collider| match colliders.get(collider).map(|owner| owner.group.holder) {
                 Some(Holder::Island(other)) => {
                     debris.islands.get(other).is_some_and(|other| other.released == island.released)

@@ -72,7 +72,7 @@ impl Rig {
         meddle(self);
         self.rapier.step();
         let physics = &mut Physics::from(&mut self.rapier);
-        self.monitor.after_physics(&self.debris, &self.world.colliders, self.world.step, physics, &motions);
+        self.monitor.after_physics(&self.debris, &self.world, physics, &motions);
         lifecycle::read_bodies(&mut self.debris, &mut self.world, physics);
         self.monitor.after_step(&self.debris, &self.world, physics);
         self.world.step += 1;

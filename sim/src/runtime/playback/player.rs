@@ -41,7 +41,7 @@ impl Player {
         instance.state.connectivity_seeds.clear();
         instance.state.yielded.clear();
         instance.state.hooks.is_performing = true;
-        let is_free = |&chunk: &ChunkId| instance.state.stands(chunk) && instance.carved(chunk).is_none();
+        let is_free = |&chunk: &ChunkId| instance.state.stands(chunk) && instance.carved(chunk).is_none() && !instance.state.hooks.is_foundation(chunk);
         let pieces = instance.archetype.chunks().ids().map(|chunk| Some(chunk).filter(is_free).map(Into::into));
         Self { building, pieces: pieces.collect(), islands: Vec::new() }
     }

@@ -81,6 +81,6 @@ fn assert_only_the_whole_is_read(bytes: &[u8], read: impl Fn(&[u8]) -> Option<to
         altered[index] ^= 0x40;
         assert!(read(&bytes[..index]).is_some() && read(&altered).is_some(), "at {index}");
     }
-    let newer = [&bytes[..8], &[2], &bytes[9..]].concat();
-    assert!(matches!(read(&newer), Some(topple_sim::FormatError::Newer { found: 2, newest: 1 })));
+    let newer = [&bytes[..8], &[3], &bytes[9..]].concat();
+    assert!(matches!(read(&newer), Some(topple_sim::FormatError::Newer { found: 3, newest: 2 })));
 }

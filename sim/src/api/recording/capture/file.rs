@@ -1,5 +1,7 @@
 //! A capture as bytes: a header, then one checksummed record for each thing as it comes.
 
+use crate::data::formats::scenery;
+use crate::runtime::playback::recorded::RecordedPose;
 use super::observer::Observer;
 use super::step::{Arrival, Step};
 use super::{Capture, Setup};
@@ -58,6 +60,9 @@ impl<W: Write> Recorder<W> {
             }
             let (project, scenario) = (text_of(&scene.project)?, text_of(scenario)?);
             recorder.add(&Record::Setup { project, buildings, scenario, seed: *seed });
+            if !scene.surfaces.is_empty() {
+                recorder.add(&Record::Scenery(scenery::to_bytes(&scene.surfaces)));
+            }
         }
         recorder.write()?;
         Ok(recorder)
@@ -82,6 +87,9 @@ impl<W: Write> Recorder<W> {
         }
         for input in &step.inputs {
             self.add(&Record::Input(text_of(input)?));
+        }
+        if !step.vehicles.is_empty() {
+            self.add(&Record::Vehicles(step.vehicles.freeze()));
         }
         self.add(&Record::Step(Box::new(step.freeze())));
         self.write()
@@ -109,9 +117,10 @@ impl<W: Write> Recorder<W> {
 #[derive(Default)]
 struct Reader {
     archetypes: Vec<Arc<Archetype>>,
-    /// The arrivals and inputs belong to the step whose record is still to come.
+    /// The arrivals, inputs and vehicles belong to the step whose record is still to come.
     arrivals: Vec<(Arrival, Arc<Archetype>)>,
     inputs: Vec<Input>,
+    vehicles: Vec<(u32, RecordedPose)>,
 }
 
 impl Reader {
@@ -134,10 +143,16 @@ impl Reader {
             Record::Arrival(arrival, archetype) => {
                 self.arrivals.push((Arrival::thaw(arrival), self.archetype(archetype)?))
             }
+            Record::Scenery(bytes) => {
+                let surfaces = scenery::from_bytes(&bytes)?;
+                capture.setup.iter_mut().for_each(|setup| setup.scene.surfaces.clone_from(&surfaces));
+            }
+            Record::Vehicles(poses) => self.vehicles = Stored::thaw(poses),
             Record::Input(text) => self.inputs.push(parsed(&text)?),
             Record::Step(step) => {
                 let (arrivals, inputs) = (std::mem::take(&mut self.arrivals), std::mem::take(&mut self.inputs));
-                capture.steps.push(Arc::new(Step { arrivals, inputs, ..Step::thaw(*step) }));
+                let vehicles = std::mem::take(&mut self.vehicles);
+                capture.steps.push(Arc::new(Step { vehicles, arrivals, inputs, ..Step::thaw(*step) }));
             }
         }
         Ok(())

@@ -50,7 +50,7 @@ pub struct Setup {
 impl Setup {
     /// Keeps none of the scene's own scenarios.
     pub fn new(scene: &Scene, scenario: &Scenario, seed: u64) -> Self {
-        let scene = Scene { project: scene.project.clone(), buildings: scene.buildings.clone(), ..Scene::default() };
+        let scene = Scene { scenarios: Default::default(), ..scene.clone() };
         Self { scene, scenario: scenario.clone(), seed }
     }
 }

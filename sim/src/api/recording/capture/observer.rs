@@ -42,6 +42,7 @@ impl Observer {
             events: world.report.events.to_vec(),
             changes: Vec::new(),
             projectiles: destruction.projectiles().map(|ball| (ball.pose.into(), ball.radius)).collect(),
+            vehicles: destruction.vehicles.iter().map(|&(place, pose)| (place, pose.into())).collect(),
             inputs: destruction.inputs().to_vec(),
             arrivals: Vec::new(),
         };

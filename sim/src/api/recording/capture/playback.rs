@@ -37,7 +37,7 @@ impl Playback {
             [first, second, ..] => (second.seconds - first.seconds) as f32,
             _ => STEP_SECS,
         };
-        let runner = Runner::showing(step_secs.clamp(1e-4, 1.0));
+        let runner = Runner::showing(step_secs.clamp(1e-4, 1.0), capture.setup.as_ref().map(|setup| (&setup.scene, &setup.scenario)));
         let mut playback = Self { capture: capture.clone(), played: 0, runner, buildings: BTreeMap::new() };
         capture.steps.first().into_iter().for_each(|first| playback.admit(first));
         playback
@@ -59,6 +59,7 @@ impl Playback {
         let destruction = self.runner.destruction_mut();
         destruction
             .show_projectiles(step.projectiles.iter().filter_map(|&(place, radius)| Some((place.pose()?, radius))));
+        destruction.vehicles = step.vehicles.iter().filter_map(|&(place, pose)| Some((place, pose.pose()?))).collect();
         let Simulation { debris, world, .. } = destruction.simulation_mut();
         world.report.clear();
         world.step = self.played as u64;

@@ -40,7 +40,8 @@ pub struct Step {
     pub(super) changes: Vec<Change>,
     /// The pose and radius of each projectile.
     pub(super) projectiles: Vec<(RecordedPose, f32)>,
-    /// The file has the inputs and the arrivals as records of their own.
+    /// The file has the vehicles, the inputs and the arrivals as records of their own.
+    pub(super) vehicles: Vec<(u32, RecordedPose)>,
     pub(super) inputs: Vec<Input>,
     pub(super) arrivals: Vec<(Arrival, Arc<Archetype>)>,
 }
@@ -109,7 +110,7 @@ impl Step {
 
 stored!(struct Step => v2::Step {
     number, seconds, hash, counters, timings, frame, costs, peak_energy, events, changes, projectiles
-} unstored { inputs, arrivals });
+} unstored { vehicles, inputs, arrivals });
 stored!(struct FrameTimes => v2::FrameTimes { particles, rendering });
 stored!(struct Arrival => v2::Arrival { building, name, place, scale, collapse_energy, lod });
 stored!(struct Change => v2::Change { building, kind });

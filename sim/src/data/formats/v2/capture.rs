@@ -19,6 +19,11 @@ pub(crate) enum Record {
     Arrival(Arrival, usize),
     Input(String),
     Step(Box<Step>),
+    // Version 1 ends here.
+    /// The content of a `.scenery` file, which follows the setup.
+    Scenery(Vec<u8>),
+    /// The poses of the next step's driven actors, by their places in the scenario.
+    Vehicles(Vec<(u32, Pose)>),
 }
 
 #[derive(Serialize, Deserialize)]
