@@ -69,10 +69,10 @@ pub use data::id::{BondId, BuildingId, ChunkId, FinishId, Id, ImageId, MaterialI
 pub use data::memory::Allocation;
 pub use data::name::Name;
 pub use data::obstacle::Obstacle;
-pub use data::surface::Surface;
 pub use data::report::{Counters, Moved, Phase, Timings};
 pub use data::scene::{Blueprint, Scene};
 pub use data::state::{DebrisState, Lod, Overload, PieceState, Pool, Trigger};
+pub use data::surface::Surface;
 pub use data::tuning::Tuning;
 pub use data::{archetype, design, geometry, limits, math, text};
 pub use rapier3d;

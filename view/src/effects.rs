@@ -1,9 +1,9 @@
 //! What a run's events have set off: dust, particles, shake and sound. It is fed each step, and never feeds back.
 
 use super::clouds::Clouds;
+use super::{bursts, grit};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
-use super::{bursts, grit};
 use topple_render::{Burst, Camera, Puff};
 use topple_sim::design::Look;
 use topple_sim::effects::{Cue, CueKind, Cues};

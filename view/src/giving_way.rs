@@ -7,8 +7,11 @@ const SHUDDER_METRES: f32 = 0.025;
 
 /// Returns how far from its pose each piece is drawn.
 pub fn offsets(building: BuildingView<'_>, step: u64) -> impl Fn(&Piece) -> Vec3 {
-    let storeys: Vec<StoreySupport> =
-        if building.is_giving_way() { building.storeys().filter(|storey| storey.is_groaning).collect() } else { Vec::new() };
+    let storeys: Vec<StoreySupport> = if building.is_giving_way() {
+        building.storeys().filter(|storey| storey.is_groaning).collect()
+    } else {
+        Vec::new()
+    };
     let shudder = Vec3::new((step as f32 * 2.3).sin(), 0.0, (step as f32 * 1.7).cos()) * SHUDDER_METRES;
     move |piece| {
         let archetype = building.archetype();

@@ -29,14 +29,14 @@ pub fn add_teeth(data: &mut ModelData, face: &[Vertex]) -> bool {
     if teeth < 2.0 {
         return false;
     }
-    let at = |along: f32, across: f32| {
-        a.position.lerp(b.position, along).lerp(d.position.lerp(c.position, along), across)
-    };
+    let at =
+        |along: f32, across: f32| a.position.lerp(b.position, along).lerp(d.position.lerp(c.position, along), across);
     let outward = (at(0.5, 1.0) - at(0.5, 0.0)).normalize_or_zero() * FOOT_LEAN;
     let first = data.vertices.len() as u32;
     for tooth in 0..=teeth as u32 {
         let along = tooth as f32 / teeth;
-        let foot = |across, lean| a.with_position(at(along, across)).with_normal((a.normal + lean).normalize());
+        let foot =
+            |across: f32, lean: Vec3| a.with_position(at(along, across)).with_normal((a.normal + lean).normalize());
         data.vertices.extend([foot(0.0, -outward), foot(1.0, outward)]);
         if along < 1.0 {
             let chance = scatter(at(along, 0.5) + a.normal);

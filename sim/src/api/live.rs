@@ -1,8 +1,8 @@
 //! Carries changes to exported tuning into a running game.
 
-use crate::data::design::Budgets;
 use crate::api::destruction::Destruction;
 use crate::api::watch::Watcher;
+use crate::data::design::Budgets;
 use crate::data::design::{Design, Overrides};
 use crate::data::scene::{Scene, TUNING_ENDING};
 use crate::data::text::{Diagnostic, Source};

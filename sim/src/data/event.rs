@@ -157,7 +157,9 @@ impl Event {
                 archetype.storeys().get(storey).is_some()
             }
             Self::PartLost { part, .. } => archetype.parts().get(part).is_some(),
-            Self::Overloaded { bond, .. } | Self::Yielded { bond, .. } | Self::Parted { bond, .. } => archetype.bonds().get(bond).is_some(),
+            Self::Overloaded { bond, .. } | Self::Yielded { bond, .. } | Self::Parted { bond, .. } => {
+                archetype.bonds().get(bond).is_some()
+            }
             _ => true,
         }
     }

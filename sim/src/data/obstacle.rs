@@ -47,9 +47,10 @@ impl Obstacle {
                 let pose = Pose::from_parts(at, euler_degrees(rotation_degrees) * upright);
                 Self { pose, shape: loaded(true)?.shape(Vec3::splat(scale))? }
             }
-            Scenery::Heightmap { min, max, .. } => {
-                Self { pose: Pose::from_translation(min.midpoint(max).with_y(min.y)), shape: loaded(false)?.shape(max - min)? }
-            }
+            Scenery::Heightmap { min, max, .. } => Self {
+                pose: Pose::from_translation(min.midpoint(max).with_y(min.y)),
+                shape: loaded(false)?.shape(max - min)?,
+            },
         })
     }
 
@@ -67,7 +68,10 @@ impl Obstacle {
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<(Vec3, Vec3)> {
         let (direction, length) = (to - from).normalize_and_length();
         let hit = self.shape.cast_ray_and_get_normal(&self.pose, &Ray::new(from, direction), length, false)?;
-        Some((from + direction * hit.time_of_impact, hit.normal.normalize_or(Vec3::Y) * -hit.normal.dot(direction).signum()))
+        Some((
+            from + direction * hit.time_of_impact,
+            hit.normal.normalize_or(Vec3::Y) * -hit.normal.dot(direction).signum(),
+        ))
     }
 
     /// Returns the corners and the triangles of a box, a mesh or a heightfield, in its own space.
@@ -102,7 +106,8 @@ impl Obstacle {
 
     /// Whether a convex shape comes within `gap` metres of it.
     pub(crate) fn touches(&self, pose: &Pose, shape: &dyn Shape, gap: f32) -> bool {
-        let is_near = |own: &dyn Shape| query::distance(&self.pose, own, pose, shape).is_ok_and(|apart| apart.distance <= gap);
+        let is_near =
+            |own: &dyn Shape| query::distance(&self.pose, own, pose, shape).is_ok_and(|apart| apart.distance <= gap);
         let (bounds, mut touches) = (crate::data::math::grown(shape.compute_aabb(pose), gap), false);
         let is_surface = self.for_triangles_near(&bounds, |triangle| touches = touches || is_near(triangle));
         if is_surface { touches } else { is_near(&*self.shape) }

@@ -1,10 +1,10 @@
 //! A whole project, baked: what an export writes and a game loads.
 
+use crate::data::archetype::Archetype;
+use crate::data::design::{Design, Field, FilePath, Invalid, Placement, Project, Scenario, Subject};
 use crate::data::formats::{framing, scenery};
 use crate::data::obstacle::Obstacle;
 use crate::data::surface::Surface;
-use crate::data::archetype::Archetype;
-use crate::data::design::{Design, Field, FilePath, Invalid, Placement, Project, Scenario, Subject};
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;

@@ -33,7 +33,10 @@ impl Surface {
     /// Makes a surface of triangles, which may face either way.
     pub fn mesh(positions: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Result<Self, Invalid> {
         if triangles.len() > MAX_MODEL_TRIANGLES {
-            return Err(refusal(format!("it has {} triangles, and the limit is {MAX_MODEL_TRIANGLES}", triangles.len())));
+            return Err(refusal(format!(
+                "it has {} triangles, and the limit is {MAX_MODEL_TRIANGLES}",
+                triangles.len()
+            )));
         }
         let is_known = |&corner: &u32| positions.get(corner as usize).is_some_and(|position| position.is_finite());
         if !triangles.iter().flatten().all(is_known) {
@@ -54,7 +57,9 @@ impl Surface {
         let rows = heights.len() / columns.max(1) as usize;
         let fits = |side: usize| (2..=MAX_HEIGHTMAP_SIDE as usize).contains(&side);
         if !fits(rows) || !fits(columns as usize) || rows * columns as usize != heights.len() {
-            return Err(refusal(format!("it is {columns} by {rows} pixels, and each side must have 2 to {MAX_HEIGHTMAP_SIDE}")));
+            return Err(refusal(format!(
+                "it is {columns} by {rows} pixels, and each side must have 2 to {MAX_HEIGHTMAP_SIDE}"
+            )));
         }
         Ok(Self { content: Content::Heights { columns, heights }, shapes: Mutex::default() })
     }
@@ -74,9 +79,15 @@ impl Surface {
                 let positions: Vec<Vec3> = positions.iter().map(|&position| position * scale).collect();
                 let reach = triangles.iter().flatten().map(|&corner| positions[corner as usize].abs().max_element());
                 if reach.fold(0.0, f32::max) > MAX_COORDINATE_METRES {
-                    return Err(format!("it reaches more than {MAX_COORDINATE_METRES} m from its origin; lower `scale`"));
+                    return Err(format!(
+                        "it reaches more than {MAX_COORDINATE_METRES} m from its origin; lower `scale`"
+                    ));
                 }
-                let shape = SharedShape::trimesh_with_flags(positions, triangles.clone(), TriMeshFlags::MERGE_DUPLICATE_VERTICES);
+                let shape = SharedShape::trimesh_with_flags(
+                    positions,
+                    triangles.clone(),
+                    TriMeshFlags::MERGE_DUPLICATE_VERTICES,
+                );
                 shape.map_err(|error| error.to_string())?
             }
             &Content::Heights { columns, ref heights } => {

@@ -8,6 +8,6 @@ pub mod damage;
 pub mod stress;
 pub mod structure;
 pub mod support;
-pub mod yielding;
 #[cfg(all(test, feature = "bake"))]
 mod tests;
+pub mod yielding;

@@ -248,7 +248,10 @@ impl Structure {
                 going.extend(storeys::crushed(&instance, storey, |holder| holder == Holder::Standing));
             }
             let is_quiet = going.is_empty() && instance.state.connectivity_seeds.is_empty();
-            if is_quiet && !network.as_mut().is_some_and(|network| break_overloads(&mut instance, self.gravity, network, &mut going))
+            if is_quiet
+                && !network
+                    .as_mut()
+                    .is_some_and(|network| break_overloads(&mut instance, self.gravity, network, &mut going))
             {
                 break;
             }

@@ -26,7 +26,10 @@ impl Footing {
         let (mut footing, bounds) = (Self::default(), grown(archetype.bounds().transform_by(pose), TOUCH_METRES));
         let as_obstacle = |bounds: &Aabb| {
             let half = bounds.half_extents();
-            Obstacle { pose: Pose::from_translation(bounds.center()), shape: SharedShape::cuboid(half.x, half.y, half.z) }
+            Obstacle {
+                pose: Pose::from_translation(bounds.center()),
+                shape: SharedShape::cuboid(half.x, half.y, half.z),
+            }
         };
         for own in boxes.iter().filter(|own| own.intersects(&bounds)) {
             footing.add(archetype, pose, &bounds, &as_obstacle(own), false);

@@ -2,9 +2,8 @@
 //!
 //! These read the archetypes, not rapier's broad phase, which lags a step behind new colliders.
 
-use crate::runtime::world::World;
-use crate::data::geometry::PlacedShape;
 use crate::data::geometry::Fit;
+use crate::data::geometry::PlacedShape;
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, grown, nearest_on_segment};
 use crate::data::memory::Allocation;
@@ -13,6 +12,7 @@ use crate::rules::building::{Buildings, Group};
 use crate::runtime::colliders::Colliders;
 use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
 use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::parry::shape::Ball;
 use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, QueryFilter, RigidBodyHandle};
@@ -167,7 +167,12 @@ pub fn is_blocked(
     groups: InteractionGroups,
     own: Option<RigidBodyHandle>,
 ) -> bool {
-    meets_foreign(world, physics, ball, QueryFilter { exclude_rigid_body: own, ..QueryFilter::default().groups(groups) })
+    meets_foreign(
+        world,
+        physics,
+        ball,
+        QueryFilter { exclude_rigid_body: own, ..QueryFilter::default().groups(groups) },
+    )
 }
 
 /// Whether one of the game's fixed colliders that would stop a shot lies between two points.

@@ -1,28 +1,28 @@
 //! All the state of a simulation, and the order of a step.
 
-use crate::runtime::debris::terrain::Terrain;
-use crate::runtime::hits::movers::Movers;
-use crate::runtime::hits::waking;
-use crate::data::math::Vec3;
-use crate::data::event::Event;
-use crate::data::report::Moved;
-use crate::data::state::PieceState;
 use crate::data::design::damage::Damage;
 use crate::data::design::{Action, Region};
+use crate::data::event::Event;
 use crate::data::event::Instigator;
 use crate::data::id::{BuildingId, PartId, PieceId};
+use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
+use crate::data::report::Moved;
 use crate::data::report::Phase;
+use crate::data::state::PieceState;
 use crate::rules::building::energy::EnergySum;
 use crate::rules::building::state::State;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
+use crate::runtime::debris::terrain::Terrain;
 use crate::runtime::debris::{Debris, lifecycle, trample};
 use crate::runtime::hinges::Hinges;
 use crate::runtime::hits::contacts;
 use crate::runtime::hits::crushing::Crushing;
 use crate::runtime::hits::gather::Contacts;
+use crate::runtime::hits::movers::Movers;
 use crate::runtime::hits::projectiles::Projectiles;
+use crate::runtime::hits::waking;
 use crate::runtime::loads::Loads;
 use crate::runtime::lod::Viewers;
 use crate::runtime::monitor::Monitor;
@@ -227,7 +227,9 @@ impl Simulation {
                     world.buildings[building].state.hooks.instigator = by;
                     self.set_pieces.push(SetPiecePlayer::begin(debris, world, physics, building, fall));
                 }
-                Order::Push { building, piece, impulse } => waking::push(debris, world, physics, (building, piece), impulse),
+                Order::Push { building, piece, impulse } => {
+                    waking::push(debris, world, physics, (building, piece), impulse)
+                }
                 Order::Release { .. } | Order::Play { .. } => {}
             }
         }
@@ -277,7 +279,13 @@ impl Simulation {
     }
 }
 
-fn update_counters(debris: &mut Debris, world: &mut World, physics: &Physics, projectiles: &Projectiles, hinges: &Hinges) {
+fn update_counters(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &Physics,
+    projectiles: &Projectiles,
+    hinges: &Hinges,
+) {
     let states = || world.active.iter().map(|&id| &world.buildings[id].state);
     let counters = &mut world.report.counters;
     debris.count(counters);

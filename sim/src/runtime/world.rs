@@ -1,19 +1,19 @@
 //! The buildings of a simulation, with their colliders, its clock and what it reports. Debris is kept beside it.
 
-use crate::data::time::Time;
 use crate::data::event::{Event, Instigator};
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::{Pose, Vec3};
-use crate::rules::support::overload::EARTH_GRAVITY;
 use crate::data::motion::Motion;
 use crate::data::random::Random;
 use crate::data::report::Moved;
 use crate::data::state::{Lod, PieceState};
+use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::rules::building::carved::Carved;
 use crate::rules::building::causes::Striker;
 use crate::rules::building::energy::EnergySource;
 use crate::rules::building::state::Holder;
+use crate::rules::support::overload::EARTH_GRAVITY;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::onset::Onsets;
 use crate::runtime::report::Report;

@@ -27,6 +27,7 @@ fn the_samples_fall_as_they_did() {
         ("house", "demolition", 6.0, "feb0828ba348dbde aac05ccd1daac5c2"),
         ("house", "three-shots", 8.0, "a526ea456c95242e 98255dc75ed9daf4"),
         ("office", "topple", 8.0, "99ab6222fd6adc05 52ec1ffbcc0148b7"),
+        ("steel-frame", "fold", 6.0, ""),
         ("town-block", "blasts", 6.0, "3524d2cdeb2a54fe 901b9f0920730510"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {

@@ -32,3 +32,4 @@ mod standing;
 mod support;
 mod tools;
 mod voxels;
+mod world;

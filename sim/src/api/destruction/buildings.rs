@@ -1,6 +1,5 @@
 //! Standing, retuning and taking away buildings.
 
-use crate::runtime::footing::Footing;
 use super::Destruction;
 use super::input::Input;
 use super::spawn::Spawn;
@@ -12,6 +11,7 @@ use crate::data::tuned::Tuned;
 use crate::data::tuning::Tuning;
 use crate::rules::building::Instance;
 use crate::runtime::debris::{Debris, lifecycle};
+use crate::runtime::footing::Footing;
 use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
 use crate::runtime::simulation::Simulation;

@@ -1,6 +1,5 @@
 //! What a game can ask of the next step.
 
-use crate::data::math::Vec3;
 use super::Destruction;
 use super::input::Input;
 use crate::data::Name;
@@ -8,6 +7,7 @@ use crate::data::design::damage::Damage;
 use crate::data::design::{Action, Field, Invalid, Region};
 use crate::data::event::Instigator;
 use crate::data::id::{BuildingId, PartId, PieceId};
+use crate::data::math::Vec3;
 use crate::runtime::simulation::Order;
 use rapier3d::prelude::RigidBodyHandle;
 
@@ -43,7 +43,9 @@ impl Destruction {
     /// In the next step, gives an impulse in N·s to the loose body that holds a piece, and wakes it if it has settled.
     /// A piece that stands, or is gone, is left alone.
     pub fn push(&mut self, building: BuildingId, piece: PieceId, impulse: Vec3) -> Result<(), Invalid> {
-        Field::root().get("impulse").require(impulse.length().is_finite(), || format!("be finite, but is {impulse}"))?;
+        Field::root()
+            .get("impulse")
+            .require(impulse.length().is_finite(), || format!("be finite, but is {impulse}"))?;
         if self.building(building).is_some_and(|view| view.piece(piece).is_some()) {
             self.order(Order::Push { building, piece, impulse }, None);
             self.note_input(Input::Push { building, piece: piece.0, impulse });

@@ -1,6 +1,5 @@
 //! What a game can read after a step.
 
-use crate::runtime::hits::projectiles::Ball;
 use super::Destruction;
 use super::input::Input;
 use crate::api::view::BuildingView;
@@ -15,6 +14,7 @@ use crate::runtime::cost::Cost;
 use crate::runtime::debris::Debris;
 use crate::runtime::debris::proxy::Proxy;
 use crate::runtime::hash::StateHash;
+use crate::runtime::hits::projectiles::Ball;
 use crate::runtime::monitor::Violation;
 use crate::runtime::settings::Settings;
 use crate::runtime::simulation::Simulation;

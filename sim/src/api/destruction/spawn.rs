@@ -1,9 +1,9 @@
 //! The definition that a building is made from.
 
-use crate::data::obstacle::Obstacle;
 use crate::data::Name;
 use crate::data::archetype::Archetype;
 use crate::data::math::{Aabb, Pose};
+use crate::data::obstacle::Obstacle;
 use crate::data::scene::Blueprint;
 use crate::data::tuning::Tuning;
 use rapier3d::prelude::InteractionGroups;

@@ -1,6 +1,5 @@
 //! Finds what a step has changed of the buildings' pieces.
 
-use std::collections::BTreeSet;
 use crate::data::event::Event;
 use crate::data::id::{BondId, BuildingId, IslandId, PieceId};
 use crate::rules::building::state::{FragmentSolid, Holder};
@@ -8,6 +7,7 @@ use crate::rules::building::{Buildings, Instance};
 use crate::runtime::playback::recorded::PieceChange;
 use crate::runtime::report::Report;
 use slotmap::SecondaryMap;
+use std::collections::BTreeSet;
 
 /// The fragments that a building has gained since it had `known` of them.
 pub(crate) fn growth(instance: &Instance, known: usize) -> impl Iterator<Item = PieceChange> {

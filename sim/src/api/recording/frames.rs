@@ -1,6 +1,5 @@
 //! Writes down what happens to one building, in its own space.
 
-use std::collections::BTreeSet;
 use super::changes;
 use super::changes::Note;
 use crate::data::id::{BondId, BuildingId, ChunkId, Id, IslandId, PieceId, StoreyId};
@@ -11,6 +10,7 @@ use crate::rules::support::storeys;
 use crate::runtime::debris::{Debris, checks, kinematic};
 use crate::runtime::playback::recorded::{EndState, Frame, Health, IslandNumber, PieceChange};
 use slotmap::SecondaryMap;
+use std::collections::BTreeSet;
 
 /// Remembers what it has written, so that each frame holds only what is new.
 pub struct FrameRecorder {

@@ -1,23 +1,23 @@
 //! The damage to every building, as a few bytes for a saved game or a player who joins late.
 
-use crate::runtime::playback::underway::Underway;
-use crate::data::design::damage::Shot;
-use crate::data::design::{Action, Field};
-use crate::data::math::Vec3;
-use crate::runtime::hits::projectiles::Ball;
 use super::frames::FrameRecorder;
 use crate::api::destruction::Destruction;
 use crate::api::destruction::input::Input;
 use crate::data::Name;
+use crate::data::design::damage::Shot;
+use crate::data::design::{Action, Field};
 use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::formats::stored::{Stored, stored};
 use crate::data::formats::v2;
 use crate::data::id::{BuildingId, PartId};
+use crate::data::math::Vec3;
 use crate::rules::building::{Buildings, Instance, losses};
 use crate::runtime::debris::Debris;
+use crate::runtime::hits::projectiles::Ball;
 use crate::runtime::physics::Physics;
 use crate::runtime::playback::player::Player;
 use crate::runtime::playback::recorded::{EndState, Frame, RecordedPose};
+use crate::runtime::playback::underway::Underway;
 use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
 
@@ -64,7 +64,13 @@ impl SavedBall {
         let Self { at, velocity, mass, radius, .. } = self;
         // A direction of some metres survives rounding far from the origin.
         let toward = at + velocity.normalize_or(Vec3::NEG_Y) * 100.0;
-        let shot = Shot { from: at, toward, speed: velocity.length().clamp(1e-3, crate::data::limits::MAX_SPEED), mass, radius };
+        let shot = Shot {
+            from: at,
+            toward,
+            speed: velocity.length().clamp(1e-3, crate::data::limits::MAX_SPEED),
+            mass,
+            radius,
+        };
         Action::new(0.0, shot).validate(&Field::root()).ok().map(|()| shot)
     }
 }
@@ -134,8 +140,12 @@ impl Save {
                 }),
             }
         };
-        let saved_ball = |&Ball { pose, motion, mass, radius, fired_at, .. }: &Ball| {
-            SavedBall { at: pose.translation, velocity: motion.linear, mass, radius, age_secs: world.now.since(fired_at) }
+        let saved_ball = |&Ball { pose, motion, mass, radius, fired_at, .. }: &Ball| SavedBall {
+            at: pose.translation,
+            velocity: motion.linear,
+            mass,
+            radius,
+            age_secs: world.now.since(fired_at),
         };
         let in_progress = InProgress {
             buildings: touched.iter().map(|&building| Underway::of(debris, world, building)).collect(),

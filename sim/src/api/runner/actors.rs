@@ -25,7 +25,8 @@ fn kinematic_body(actor: &Actor, now: f32) -> (RigidBodyBuilder, ColliderBuilder
 pub fn steer(physics: &mut Physics, actor: &Actor, appeared: &mut Option<Appeared>, [now, next]: [f32; 2]) {
     let _allocating = Allocation::Rapier.begin();
     let appeared = appeared.get_or_insert_with(|| {
-        let (body, collider) = actor.speed.map_or_else(|| kinematic_body(actor, now), |speed| vehicle::body(actor, speed));
+        let (body, collider) =
+            actor.speed.map_or_else(|| kinematic_body(actor, now), |speed| vehicle::body(actor, speed));
         let body = physics.bodies.insert(body);
         physics.colliders.insert_with_parent(collider.friction(0.1), body, physics.bodies);
         Appeared { body, next: 1 }

@@ -1,7 +1,7 @@
 //! The ground and the scenery of a project.
 
-use crate::data::obstacle::{FRICTION, Obstacle};
 use crate::data::math::{Aabb, Vec3, grown};
+use crate::data::obstacle::{FRICTION, Obstacle};
 use crate::data::scene::Scene;
 use crate::runtime::physics::Physics;
 use rapier3d::prelude::ColliderBuilder;
@@ -25,7 +25,9 @@ fn ground_slab(scene: &Scene) -> Option<Aabb> {
 pub fn add(physics: &mut Physics, scene: &Scene, obstacles: &[Obstacle]) {
     if let Some(slab) = ground_slab(scene) {
         let half = slab.half_extents();
-        physics.colliders.insert(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(slab.center()).friction(FRICTION));
+        physics
+            .colliders
+            .insert(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(slab.center()).friction(FRICTION));
     }
     obstacles.iter().for_each(|obstacle| _ = physics.colliders.insert(obstacle.collider()));
 }

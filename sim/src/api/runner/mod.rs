@@ -7,11 +7,11 @@ mod vehicle;
 
 pub use judge::{Outcome, Verdict};
 
-use crate::data::obstacle::Obstacle;
 use crate::api::destruction::Destruction;
 use crate::data::design::{Action, Actor, Design, Invalid, Scenario, Subject};
 use crate::data::id::BuildingId;
 use crate::data::math::{Pose, Vec3};
+use crate::data::obstacle::Obstacle;
 use crate::data::scene::Scene;
 use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
@@ -108,7 +108,8 @@ impl Runner {
     fn adopt(&mut self, scenario: &Scenario) {
         let mut scenario = scenario.clone();
         scenario.actions.sort_by(|a, b| a.time().total_cmp(&b.time()));
-        self.played = scenario.actions.partition_point(|action| self.step_at(action.time()) < self.evidence().elapsed_steps());
+        self.played =
+            scenario.actions.partition_point(|action| self.step_at(action.time()) < self.evidence().elapsed_steps());
         self.actors.resize(scenario.actors.len(), None);
         self.scenario = Arc::new(scenario);
     }
@@ -216,7 +217,9 @@ impl Runner {
         let physics = &mut physics.into();
         self.destruction.after_step(&mut *physics);
         let driven = self.scenario.actors.iter().zip(&self.actors).zip(0..).filter(|((actor, _), _)| actor.is_driven());
-        let poses = driven.filter_map(|((_, appeared), place)| Some((place, *physics.bodies.get(appeared.as_ref()?.body)?.position())));
+        let poses = driven.filter_map(|((_, appeared), place)| {
+            Some((place, *physics.bodies.get(appeared.as_ref()?.body)?.position()))
+        });
         self.destruction.vehicles.clear();
         self.destruction.vehicles.extend(poses);
         self.judge_expectations();
@@ -273,7 +276,8 @@ impl Runner {
 
     /// The actors that have appeared, each with the pose of its centre.
     pub fn actors(&self) -> impl Iterator<Item = (&Actor, Pose)> {
-        let actors = self.scenario.actors.iter().enumerate().filter(|(_, actor)| self.evidence().has_reached(actor.appears()));
+        let actors =
+            self.scenario.actors.iter().enumerate().filter(|(_, actor)| self.evidence().has_reached(actor.appears()));
         actors.map(|(place, actor)| (actor, self.actor_pose(place, actor)))
     }
 

@@ -70,7 +70,8 @@ pub fn drive(physics: &mut Physics, actor: &Actor, speed: f32, handle: RigidBody
     let push = ahead * limit(wanted - velocity.dot(ahead), TRACTION) + side * limit(-velocity.dot(side), GRIP);
     let off_course = target.map_or(0.0, |target| libm::atan2f(target.dot(side), target.dot(ahead)));
     let fastest_turn = (velocity.length() / (size.z * TIGHTEST_TURN)).min(GRIP / velocity.length().max(1.0));
-    let turn = limit((off_course * STEERING).clamp(-fastest_turn, fastest_turn) - body.angvel().dot(up), GRIP * 2.0 / size.z);
+    let turn =
+        limit((off_course * STEERING).clamp(-fastest_turn, fastest_turn) - body.angvel().dot(up), GRIP * 2.0 / size.z);
     physics.change_body(Some(handle), |body| {
         body.set_linvel(velocity + push, wanted > 0.0);
         body.set_angvel(body.angvel() + up * turn, false);

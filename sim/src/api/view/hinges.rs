@@ -89,7 +89,11 @@ impl<'a> BuildingView<'a> {
             let is_reinforcement = face.chunks.iter().all(|&chunk| is_reinforced(chunk));
             let is_spanned = instance.state.yielded.contains(&bond) && yielding::ductility(instance, face) > 0.0;
             if let Some(poses) = is_spanned.then(|| self.poses_at(face)).flatten() {
-                let span = |at| Bar { chunk: face.chunks[0], ends: poses.map(|pose| pose.transform_point(at)), is_reinforcement };
+                let span = |at| Bar {
+                    chunk: face.chunks[0],
+                    ends: poses.map(|pose| pose.transform_point(at)),
+                    is_reinforcement,
+                };
                 if is_reinforcement {
                     bars.extend(crossings(face).map(span));
                 } else {

@@ -110,7 +110,8 @@ impl Actor {
         let lift = Vec3::Y * (self.shape.size().y / 2.0);
         if let ([first, rest @ ..], true) = (&self.path[..], self.is_driven()) {
             let way = rest.first().map_or(Vec3::ZERO, |second| second.at - first.at);
-            let yaw = if way.with_y(0.0) == Vec3::ZERO { first.yaw_degrees } else { libm::atan2f(way.x, way.z).to_degrees() };
+            let yaw =
+                if way.with_y(0.0) == Vec3::ZERO { first.yaw_degrees } else { libm::atan2f(way.x, way.z).to_degrees() };
             return Pose::from_parts(first.at + lift, turn_degrees(Vec3::Y, yaw));
         }
         let (past, coming) = self.path.split_at(self.path.partition_point(|key| key.time <= seconds));
@@ -148,7 +149,9 @@ impl Actor {
         for (index, key) in self.path.iter().enumerate() {
             let field = field.get("path").item(index);
             field.get("time").within(key.time, 0.0, MAX_SECONDS)?;
-            field.get("time").require(self.is_driven() || earlier < Some(key.time), || "be after that of the key before".into())?;
+            field
+                .get("time")
+                .require(self.is_driven() || earlier < Some(key.time), || "be after that of the key before".into())?;
             earlier = Some(key.time);
             field.get("at").point(key.at)?;
             field.get("yaw_degrees").within(key.yaw_degrees, -3600.0, 3600.0)?;

@@ -220,7 +220,9 @@ impl Project {
         root.get("placed").each(&self.placed, |placement, field| {
             field.get("at").point(placement.at)?;
             field.get("yaw_degrees").within(placement.yaw_degrees, -3600.0, 3600.0)?;
-            field.get("tilt_degrees").each(&placement.tilt_degrees.to_array(), |&angle, field| field.within(angle, -90.0, 90.0))?;
+            field
+                .get("tilt_degrees")
+                .each(&placement.tilt_degrees.to_array(), |&angle, field| field.within(angle, -90.0, 90.0))?;
             field.get("scale").within(placement.scale, 0.01, 100.0)?;
             placement.overrides.validate(&field.get("overrides"))
         })?;

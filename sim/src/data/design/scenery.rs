@@ -70,7 +70,9 @@ impl Scenery {
 
     pub(super) fn validate(&self, field: &Field) -> Result<(), Invalid> {
         let check_rotation = |degrees: Vec3| {
-            field.get("rotation_degrees").each(&degrees.to_array(), |&angle, field| field.within(angle, -3600.0, 3600.0))
+            field
+                .get("rotation_degrees")
+                .each(&degrees.to_array(), |&angle, field| field.within(angle, -3600.0, 3600.0))
         };
         match *self {
             Self::Box { min, max, rotation_degrees } => field.corners(min, max).and(check_rotation(rotation_degrees)),

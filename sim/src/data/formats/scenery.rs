@@ -30,7 +30,9 @@ pub fn to_bytes(surfaces: &BTreeMap<FilePath, Arc<Surface>>) -> Vec<u8> {
 pub fn from_bytes(bytes: &[u8]) -> Result<BTreeMap<FilePath, Arc<Surface>>, FormatError> {
     let surface = |(file, record): (FilePath, Record)| {
         let surface = match record {
-            Record::Mesh { positions, triangles } => Surface::mesh(positions.into_iter().map(Vec3::from).collect(), triangles),
+            Record::Mesh { positions, triangles } => {
+                Surface::mesh(positions.into_iter().map(Vec3::from).collect(), triangles)
+            }
             Record::Heights { columns, heights } => Surface::heights(columns, heights),
         };
         Ok((file, surface.map_err(|invalid| FormatError::Damaged(invalid.cause))?.into()))

@@ -20,7 +20,9 @@ pub struct Hooks {
 
 impl Hooks {
     pub fn protects(&self, archetype: &Archetype, chunk: ChunkId) -> bool {
-        self.is_performing || self.protected.get(archetype.chunks()[chunk].part) == Some(&true) || self.is_foundation(chunk)
+        self.is_performing
+            || self.protected.get(archetype.chunks()[chunk].part) == Some(&true)
+            || self.is_foundation(chunk)
     }
 
     pub fn is_foundation(&self, chunk: ChunkId) -> bool {

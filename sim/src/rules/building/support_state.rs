@@ -1,9 +1,9 @@
 //! What the support rules remember of one building from step to step.
 
-use crate::data::time::Time;
 use super::causes::CauseId;
 use crate::data::archetype::Archetype;
 use crate::data::id::{ChunkId, Id, StoreyId, Table};
+use crate::data::time::Time;
 
 /// The work that the rules have in hand for one building.
 #[derive(Clone, Default)]

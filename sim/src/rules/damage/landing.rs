@@ -6,8 +6,8 @@ use crate::data::id::{ChunkId, PieceId};
 use crate::data::math::{Pose, Vec3, squared};
 use crate::data::motion::Motion;
 use crate::rules::building::Instance;
-use crate::rules::yielding;
 use crate::rules::commands::{FractureBatch, FractureCommand};
+use crate::rules::yielding;
 
 /// A jolt is half as strong this far from the surface that was hit, in metres.
 const CRUSH_DEPTH: f32 = 2.5;

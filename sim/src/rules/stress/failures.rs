@@ -12,11 +12,13 @@ const CAREFUL_ROUNDS: usize = 3;
 /// Joints are in line if the cosine between their normals is above this.
 const IN_LINE: f64 = 0.5;
 
-/// Plastic joints make a mechanism once one is this soft and still overloaded. Its hinges are nearly as soft.
-const MECHANISM_SOFTNESS: f32 = 100.0;
-const HINGE_SOFTNESS: f32 = 12.0;
+/// Plastic joints make a mechanism once one is this soft, has visibly given, and is still overloaded.
+const MECHANISM_SOFTNESS: f32 = 12.0;
+/// Its hinges are those that have got this share of the way.
+const HINGE_SHARE: f32 = 0.3;
 /// A plastic joint is softened by this many times its overload, which is what makes a slight one end in few rounds.
 const SOFTENING: f32 = 2.0;
+const MOST_OVERLOAD: f32 = 10.0;
 
 /// Returns every overloaded joint, worst first. If the stresses have not converged, it returns only cracks that give
 /// way.
@@ -42,14 +44,16 @@ pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged
 ///
 /// This is elastic compensation: a frame that has another path for its load finds it, and stands up to its plastic
 /// collapse load. In one that has none, the hinges of the collapse soften without end.
-pub fn soften_plastic(structure: &Structure, overloaded: &mut [Failure]) {
-    let softness = |failure: &Failure| {
-        let face = &structure.faces[failure.joint.0 as usize];
-        (face.strength.is_plastic && failure.snapped.is_none()).then_some(face.softness)
+pub fn soften_plastic(structure: &Structure, stresses: &[JointStress], overloaded: &mut [Failure]) {
+    // Softness alone says little, as a short tie is many times past its yield when it has slipped by a hair.
+    let progress = |failure: &Failure| {
+        let (face, stress) = (&structure.faces[failure.joint.0 as usize], &stresses[failure.joint.0 as usize]);
+        let is_plastic = face.strength.is_plastic && failure.snapped.is_none();
+        is_plastic.then(|| (face.softness / MECHANISM_SOFTNESS).min(stress.deformation))
     };
-    let is_mechanism = overloaded.iter().filter_map(softness).any(|softness| softness >= MECHANISM_SOFTNESS);
+    let is_mechanism = overloaded.iter().filter_map(progress).any(|progress| progress >= 1.0);
     for failure in overloaded {
-        if softness(failure).is_some_and(|softness| !is_mechanism || softness < HINGE_SOFTNESS) {
+        if progress(failure).is_some_and(|progress| !is_mechanism || progress < HINGE_SHARE) {
             failure.outcome = Outcome::Softened;
         }
     }
@@ -57,7 +61,7 @@ pub fn soften_plastic(structure: &Structure, overloaded: &mut [Failure]) {
 
 /// Returns the softness of a joint after this failure, given what it was.
 pub fn softened(failure: &Failure, softness: f32) -> f32 {
-    softness * SOFTENING * ratio(failure).min(MECHANISM_SOFTNESS.sqrt())
+    softness * SOFTENING * ratio(failure).min(MOST_OVERLOAD)
 }
 
 /// Picks the joints of `overloaded` that fail now, given how many rounds in a row have had failures.

@@ -17,6 +17,10 @@ const RESIDUAL_SHARE: f64 = 0.01;
 /// A plastic joint is squashed, and not bent, if its mean pressure is this share of the stress that yields it.
 const SQUASHED_SHARE: f32 = 0.9;
 
+/// A joint has visibly given once it has turned by this many radians, or moved by this many metres.
+const VISIBLE_TURN: f64 = 0.03;
+const VISIBLE_SLIP: f64 = 0.02;
+
 /// A stress beside its limit, in Pa.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StressCheck {
@@ -44,6 +48,8 @@ pub struct JointStress {
     pub load: Load,
     /// The mean compression, which friction draws on.
     pressure: f32,
+    /// How far it has turned and moved, where 1 can be seen.
+    pub deformation: f32,
     /// The stress that a crack needs and cannot supply. A sound joint has none.
     pub residual: Option<StressCheck>,
     /// The bending within a long node that the joint supports.
@@ -95,7 +101,9 @@ impl JointStress {
         let stress = |value: f64| if value > 0.0 { (value as f32).min(f32::MAX) } else { 0.0 };
         let load =
             Load { compression: stress(closure * modulus), tension: stress(gap * modulus), shear: stress(shear) };
-        Self { load, pressure: stress(-force[0] / face.area), residual: None, span: None }
+        let length = |first: usize| (first..first + 3).map(|axis| strain[axis] * strain[axis]).sum::<f64>().sqrt();
+        let deformation = (length(0) / VISIBLE_SLIP + length(3) / VISIBLE_TURN) as f32;
+        Self { load, pressure: stress(-force[0] / face.area), deformation, residual: None, span: None }
     }
 
     /// Returns whether the joint is a crack that has really opened or slid.

@@ -248,7 +248,7 @@ impl Solver {
             return Vec::new();
         }
         let mut overloaded = failures::overloaded(&self.structure, stresses, self.has_converged);
-        failures::soften_plastic(&self.structure, &mut overloaded);
+        failures::soften_plastic(&self.structure, stresses, &mut overloaded);
         let softened: Vec<_> = overloaded.extract_if(.., |failure| failure.outcome == Outcome::Softened).collect();
         if self.mode == Mode::Report {
             let cracks = |failure: &Failure| failure.outcome == Outcome::Cracked;

@@ -8,8 +8,8 @@ use crate::data::math::Vec3;
 use crate::data::state::Overload;
 use crate::rules::building::Instance;
 use crate::rules::building::causes::Reason;
-use crate::rules::yielding;
 use crate::rules::stress::{Failure, Joint, JointId, Node, NodeId, Outcome, PointLoad, Progress, Solver, Strength};
+use crate::rules::yielding;
 
 #[derive(Clone)]
 pub struct Network {
@@ -132,8 +132,10 @@ impl Network {
                 continue;
             }
             if health > 0.0 {
-                self.solver
-                    .set_strength(joint, strength(instance, &instance.archetype.bonds()[*bond], health, self.situation));
+                self.solver.set_strength(
+                    joint,
+                    strength(instance, &instance.archetype.bonds()[*bond], health, self.situation),
+                );
             } else {
                 self.solver.remove_joint(joint);
             }

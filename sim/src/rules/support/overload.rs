@@ -4,8 +4,8 @@ use super::network::{BrokenBond, Network};
 use crate::data::math::Vec3;
 use crate::rules::building::Instance;
 use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
-use crate::rules::yielding;
 use crate::rules::stress::Mode;
+use crate::rules::yielding;
 
 /// The answer for an untouched building is found under this gravity, and shared.
 pub const EARTH_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
@@ -34,7 +34,8 @@ impl AtRest {
         network.set_loads(instance.pose.inverse_transform_vector(EARTH_GRAVITY), std::iter::empty());
         let failures = network.solver.solve(Mode::Report);
         network.solver.free_workspace();
-        let utilisation = network.joints().map(|(joint, _)| network.solver.utilisation(joint).ratio).fold(0.0, f32::max);
+        let utilisation =
+            network.joints().map(|(joint, _)| network.solver.utilisation(joint).ratio).fold(0.0, f32::max);
         Self { failures: network.breaks(&failures), utilisation, network }
     }
 
@@ -51,8 +52,13 @@ pub fn break_bonds(instance: &Instance, breaks: &[BrokenBond]) -> FractureBatch 
     let mut batch = FractureBatch::blaming(breaks[0].reason(), instance.state.causes.latest());
     let mut cleared = Vec::new();
     for broken in breaks {
-        let yields = broken.still_bears || yielding::ductility(instance, &instance.archetype.bonds()[broken.bond]) > 0.0;
-        batch.push(if yields { FractureCommand::YieldBond(broken.bond) } else { FractureCommand::break_bond(broken.bond) });
+        let yields =
+            broken.still_bears || yielding::ductility(instance, &instance.archetype.bonds()[broken.bond]) > 0.0;
+        batch.push(if yields {
+            FractureCommand::YieldBond(broken.bond)
+        } else {
+            FractureCommand::break_bond(broken.bond)
+        });
         if let Some(chunk) = broken.snapped {
             batch.push(FractureCommand::Shatter { chunk, at: instance.archetype.chunks()[chunk].solid.centre });
         }

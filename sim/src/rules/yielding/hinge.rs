@@ -86,7 +86,8 @@ impl Hinge {
         let onward = |face: &Bond| if instance.holder(face.chunks[0]) == ends[0] { face.normal } else { -face.normal };
         let largest = faces().fold(&instance.archetype.bonds()[bonds[0]], |a, b| if b.area > a.area { b } else { a });
         let area: f32 = faces().map(|face| face.area).sum();
-        let centre = largest.centre + faces().map(|face| (face.centre - largest.centre) * face.area).sum::<Vec3>() / area;
+        let centre =
+            largest.centre + faces().map(|face| (face.centre - largest.centre) * face.area).sum::<Vec3>() / area;
         let x = faces().map(|face| onward(face) * face.area).sum::<Vec3>().normalize_or(onward(largest));
         let y = largest.axes()[0].reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
         let z = x.cross(y);

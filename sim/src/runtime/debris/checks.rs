@@ -1,6 +1,5 @@
 //! The timer on which a moving island is checked, until it counts as settled.
 
-use crate::data::time::Time;
 use super::ground::Ground;
 use super::rest::RestPose;
 use super::{Debris, ground, rest};
@@ -8,6 +7,7 @@ use crate::data::design::{Lifecycle, Policy};
 use crate::data::id::IslandId;
 use crate::data::math::{Pose, grown, spread_evenly};
 use crate::data::state::{DebrisState, Lod, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::{Buildings, Instance};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -159,11 +159,7 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
         timer.last_check = (pose, world.now);
         timer.next_check = world.now.after(lifecycle.recheck_seconds);
     }
-    timer.due = if timer.is_on_trial {
-        timer.next_check.min(world.now.after(RETRY_SECS))
-    } else {
-        timer.next_check
-    };
+    timer.due = if timer.is_on_trial { timer.next_check.min(world.now.after(RETRY_SECS)) } else { timer.next_check };
 
     let speed = island.motion.linear.length();
     timer.is_ordered &= is_slow;

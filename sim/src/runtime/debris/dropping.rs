@@ -106,7 +106,10 @@ fn follow_path(debris: &mut Debris, world: &mut World, physics: &mut Physics, id
     if island.motion.centre != to.translation || world.now < place.reached {
         let share = (world.now.since(began) / place.reached.since(began)).min(1.0);
         let height = from.translation.y + (to.translation.y - from.translation.y) * squared(share);
-        let pose = Pose::from_parts(from.translation.lerp(to.translation, share).with_y(height), from.rotation.lerp(to.rotation, share));
+        let pose = Pose::from_parts(
+            from.translation.lerp(to.translation, share).with_y(height),
+            from.rotation.lerp(to.rotation, share),
+        );
         let (pose, linear) = match share < 1.0 {
             true => (pose, (pose.translation - island.motion.centre) / physics.step_secs()),
             false => (to, Vec3::ZERO),

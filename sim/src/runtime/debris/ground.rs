@@ -50,16 +50,15 @@ pub fn ground_under(debris: &Debris, world: &World, physics: &Physics, id: Islan
     match ground_below(debris, &world.colliders, physics, id) {
         Ground::Firm => Ground::Firm,
         Ground::Restless if !island.timer.is_out_of_checks(lifecycle) => Ground::Restless,
-        _ if island.timer.is_resting(world.now) && is_clamped(debris, &world.colliders, physics, id) => {
-            Ground::Firm
-        }
+        _ if island.timer.is_resting(world.now) && is_clamped(debris, &world.colliders, physics, id) => Ground::Firm,
         ground => ground,
     }
 }
 
 pub fn ground_below(debris: &Debris, colliders: &Colliders, physics: &Physics, id: IslandId) -> Ground {
     let island = &debris.islands[id];
-    let under = physics.touches(island.body).filter(carries).map(|touch| ground_of(debris, colliders, physics, touch.other));
+    let under =
+        physics.touches(island.body).filter(carries).map(|touch| ground_of(debris, colliders, physics, touch.other));
     let hinges = [(island.hinged.to_firm, Ground::Firm), (island.hinged.to_restless, Ground::Restless)];
     under.chain(hinges.into_iter().filter_map(|(has, ground)| has.then_some(ground))).max().unwrap_or(Ground::Nothing)
 }

@@ -85,7 +85,12 @@ impl Place {
 /// Returns how far a shape can go down within `options`, and the collider that stops it.
 ///
 /// rapier's own cast through the world misses a half-space.
-fn cast_down(queries: &QueryPipeline, pose: &Pose, shape: &SharedShape, options: ShapeCastOptions) -> Option<(f32, ColliderHandle)> {
+fn cast_down(
+    queries: &QueryPipeline,
+    pose: &Pose,
+    shape: &SharedShape,
+    options: ShapeCastOptions,
+) -> Option<(f32, ColliderHandle)> {
     let column = shape.compute_swept_aabb(pose, &pose.append_translation(Vec3::NEG_Y * options.max_time_of_impact));
     let hits = queries.intersect_aabb_conservative(column).filter_map(|(handle, other)| {
         let hit = query::cast_shapes(other.position(), Vec3::ZERO, other.shape(), pose, Vec3::NEG_Y, &**shape, options);
@@ -98,10 +103,10 @@ fn cast_down(queries: &QueryPipeline, pose: &Pose, shape: &SharedShape, options:
 pub fn is_supported(world: &World, physics: &Physics, island: &Island) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let queries = physics.queries(solid_to(world, island, QueryFilter::default()));
-    let options = ShapeCastOptions { max_time_of_impact: SUPPORT_GAP, stop_at_penetration: false, ..Default::default() };
-    let is_borne = |(own, shape): &PlacedShape| {
-        cast_down(&queries, &(island.body_pose() * *own), shape, options).is_some()
-    };
+    let options =
+        ShapeCastOptions { max_time_of_impact: SUPPORT_GAP, stop_at_penetration: false, ..Default::default() };
+    let is_borne =
+        |(own, shape): &PlacedShape| cast_down(&queries, &(island.body_pose() * *own), shape, options).is_some();
     island.pool.is_some() || shapes_of(world, island).iter().any(is_borne)
 }
 
@@ -116,7 +121,13 @@ struct Search<'a, 'p> {
 }
 
 /// Returns a place, unless this attempt finds no room.
-pub fn find_place(debris: &Debris, world: &World, physics: &Physics, id: IslandId, random: &mut Random) -> Option<Place> {
+pub fn find_place(
+    debris: &Debris,
+    world: &World,
+    physics: &Physics,
+    id: IslandId,
+    random: &mut Random,
+) -> Option<Place> {
     let _allocating = Allocation::Rapier.begin();
     let island = &debris.islands[id];
     let planned = debris.dropping.iter().filter_map(|&other| Some(&debris.islands[other].path.as_ref()?.to)).collect();
@@ -140,7 +151,8 @@ impl Search<'_, '_> {
     /// Returns the height of the first fixed thing under a point, and its normal if it is the game's.
     fn floor_under(&self, point: Vec3) -> (f32, Option<Vec3>) {
         let queries = self.physics.queries(solid_to(self.world, self.island, QueryFilter::only_fixed()));
-        let hit = queries.cast_ray_and_get_normal(&Ray::new(point, Vec3::NEG_Y), (point.y - self.lowest()).max(0.0), true);
+        let hit =
+            queries.cast_ray_and_get_normal(&Ray::new(point, Vec3::NEG_Y), (point.y - self.lowest()).max(0.0), true);
         hit.map_or((self.lowest(), None), |(collider, hit)| {
             (point.y - hit.time_of_impact, (!self.world.colliders.is_ours(collider)).then_some(hit.normal))
         })
@@ -152,7 +164,8 @@ impl Search<'_, '_> {
         let (frame, half) = island.own_box(&world.buildings[island.building]);
         let thinnest = half.min_position();
         let radius = (half.element_product() / half[thinnest]).sqrt() * 0.8;
-        let start = island.motion.centre + Vec3::Y * (f32::from(island.drop_attempts.saturating_sub(LOW_ATTEMPTS)) * WIDENING);
+        let start =
+            island.motion.centre + Vec3::Y * (f32::from(island.drop_attempts.saturating_sub(LOW_ATTEMPTS)) * WIDENING);
         let fall = (start.y - self.floor_under(start).0.max(world.lowest)).max(0.0);
         let aim = start + island.motion.linear.with_y(0.0) * (self.fall_secs(fall) * KEPT_SPEED);
         let scatter = fall * SCATTER + radius.min(fall) + f32::from(island.drop_attempts) * WIDENING;
@@ -162,7 +175,8 @@ impl Search<'_, '_> {
             let from = spot + Vec3::Y * (spot.distance(start) * GENTLE_NORMAL).min((1.0 - fall).max(0.0) * scatter);
             let rim = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| self.floor_under(from + way * radius).0);
             let column = Aabb::new(spot.with_y(f32::MIN) - radius, from + radius);
-            let tops = self.planned.iter().filter(|place| place.bounds.intersects(&column)).map(|place| place.bounds.maxs.y);
+            let tops =
+                self.planned.iter().filter(|place| place.bounds.intersects(&column)).map(|place| place.bounds.maxs.y);
             let (height, normal) = self.floor_under(from);
             (spot.with_y(rim.into_iter().chain(tops).fold(height, f32::max)), normal)
         };
@@ -188,17 +202,25 @@ impl Search<'_, '_> {
         let bounds = bounds_of(&self.shapes, from);
         let column = Aabb::new(bounds.mins.with_y(f32::MIN), bounds.maxs);
         let (mut depth, mut on, mut reached) = ((from.translation.y - self.lowest()).max(0.0), None, world.now);
-        let within = |depth| ShapeCastOptions { max_time_of_impact: depth, stop_at_penetration: !is_there, ..Default::default() };
+        let within = |depth| ShapeCastOptions {
+            max_time_of_impact: depth,
+            stop_at_penetration: !is_there,
+            ..Default::default()
+        };
         for (own, shape) in self.shapes.iter() {
             if let Some((metres, collider)) = cast_down(&queries, &(from * *own), shape, within(depth)) {
                 (depth, on) = (metres, Some(collider));
             }
         }
         for place in self.planned.iter().filter(|place| place.bounds.intersects(&column)) {
-            for ((own, shape), (pose, other)) in self.shapes.iter().flat_map(|own| place.shapes.iter().map(move |other| (own, other))) {
+            for ((own, shape), (pose, other)) in
+                self.shapes.iter().flat_map(|own| place.shapes.iter().map(move |other| (own, other)))
+            {
                 let options = ShapeCastOptions::with_max_time_of_impact(depth);
                 let (mine, theirs) = (from * *own, place.pose * *pose);
-                if let Ok(Some(hit)) = query::cast_shapes(&mine, Vec3::NEG_Y, &**shape, &theirs, Vec3::ZERO, &**other, options) {
+                if let Ok(Some(hit)) =
+                    query::cast_shapes(&mine, Vec3::NEG_Y, &**shape, &theirs, Vec3::ZERO, &**other, options)
+                {
                     if hit.time_of_impact == 0.0 {
                         return None;
                     }

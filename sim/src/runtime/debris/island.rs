@@ -1,7 +1,5 @@
 //! One loose body, and the pieces that it carries.
 
-use crate::data::time::Time;
-use crate::data::geometry::PlacedShape;
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::mass::Mass;
@@ -13,12 +11,14 @@ use super::{Debris, overlap, remove_first, rest};
 use crate::data::design::Budgets;
 use crate::data::event::Event;
 use crate::data::geometry::Fit;
+use crate::data::geometry::PlacedShape;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Span};
 use crate::data::math::{Aabb, Pose, Vec3, around, distance_to_bounds};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::report::Moved;
 use crate::data::state::{DebrisState, Lod, PieceState, Pool, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Buildings, Group, Instance};
 use crate::runtime::colliders::Owner;
@@ -181,7 +181,12 @@ impl Island {
     }
 
     /// Emits its collision shapes in the intact building's space, each with its chunks and a piece of its material.
-    pub fn shapes(&self, instance: &Instance, is_rubble: bool, mut emit: impl FnMut(Span<ChunkId>, PieceId, PlacedShape)) {
+    pub fn shapes(
+        &self,
+        instance: &Instance,
+        is_rubble: bool,
+        mut emit: impl FnMut(Span<ChunkId>, PieceId, PlacedShape),
+    ) {
         let chunks: Vec<ChunkId> = self.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
         let whole = instance.uncarved(&chunks);
         let emit_span = |span: Span<ChunkId>, shape| emit(span, span.first().into(), shape);

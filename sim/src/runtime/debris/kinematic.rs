@@ -1,6 +1,5 @@
 //! Islands that a recording moves. Nothing looks after them until they are laid down.
 
-use crate::data::time::Time;
 use super::checks::Timer;
 use super::island::Island;
 use super::mass::Mass;
@@ -11,6 +10,7 @@ use crate::data::id::{BuildingId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3};
 use crate::data::motion::Motion;
 use crate::data::state::{DebrisState, Pool, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::rules::building::state::Holder;
 use crate::runtime::physics::Physics;

@@ -1,12 +1,12 @@
 //! The order in which a step looks after debris.
 
-use crate::data::time::Time;
 use super::island::Island;
 use super::{Debris, Leaving, checks, disturbance, dropping, eviction, island, pile, proxy, rest};
 use crate::data::design::Region;
 use crate::data::id::{BuildingId, IslandId};
 use crate::data::motion::Motion;
 use crate::data::state::{DebrisState, Trigger};
+use crate::data::time::Time;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 

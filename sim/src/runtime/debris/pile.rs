@@ -1,6 +1,5 @@
 //! Each building's rubble, and the one static collider that it merges into.
 
-use crate::data::time::Time;
 use super::island::Island;
 use super::{Debris, Leaving, island, remove_first};
 use crate::data::geometry::PlacedShape;
@@ -8,6 +7,7 @@ use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Aabb, Vec3};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::physics::Physics;

@@ -1,6 +1,5 @@
 //! The simple colliders that stand in for disabled pieces.
 
-use crate::data::time::Time;
 use super::island::Island;
 use super::{Debris, Leaving, island, remove_first};
 use crate::data::design::ProxyShape;
@@ -9,6 +8,7 @@ use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Aabb, Pose, Vec3, cube_root, grown};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::Instance;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -171,7 +171,9 @@ fn join_neighbour(
         let points = theirs.iter().copied().chain(own.iter().map(|&point| theirs_from_own.transform_point(point)));
         let volume = entry.mergeable_volume? + volume_of(shape);
         let hull = (theirs.len() + own.len() <= MOST_VERTICES).then(|| convex_shape(points.collect()))??;
-        if volume_of(&hull) > volume * MOST_SWELLING || is_occupied(physics, collider.collision_groups(), collider.position(), &hull) {
+        if volume_of(&hull) > volume * MOST_SWELLING
+            || is_occupied(physics, collider.collision_groups(), collider.position(), &hull)
+        {
             return None;
         }
         physics.colliders.get_mut(entry.proxy.collider)?.set_shape(hull);

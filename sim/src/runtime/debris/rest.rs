@@ -1,6 +1,5 @@
 //! What a policy does with an island that has settled, and how one comes back to life.
 
-use crate::data::time::Time;
 use super::checks::{SETTLING_SPEED, Settled, Timer};
 use super::ground::Ground;
 use super::island::Island;
@@ -12,6 +11,7 @@ use crate::data::design::{Policy, ProxyShape};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Vec3};
 use crate::data::state::{DebrisState, Lod, Pool, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::settings::Settings;
@@ -48,12 +48,7 @@ pub fn is_whole_prop(debris: &Debris, buildings: &Buildings, id: IslandId) -> bo
 }
 
 /// The times from which a settled island is to be disabled, and merged.
-fn deadlines(
-    debris: &Debris,
-    buildings: &Buildings,
-    settings: &Settings,
-    id: IslandId,
-) -> [Option<Time>; 2] {
+fn deadlines(debris: &Debris, buildings: &Buildings, settings: &Settings, id: IslandId) -> [Option<Time>; 2] {
     let island = &debris.islands[id];
     let lifecycle = &buildings[island.building].lifecycle;
     let Some(Settled { since, trigger }) = island.timer.settled else { return [None; 2] };
@@ -67,17 +62,11 @@ fn deadlines(
         (_, Policy::SleepThenDisable) => [Some(lifecycle.sleep_seconds), Some(lifecycle.merge_seconds)],
         (_, Policy::Sleep | Policy::EngineSleep) => [None, Some(lifecycle.merge_seconds)],
     };
-    [seconds[0], if lifecycle.merge { seconds[1] } else { None }]
-        .map(|seconds| Some(since.after(seconds?)))
+    [seconds[0], if lifecycle.merge { seconds[1] } else { None }].map(|seconds| Some(since.after(seconds?)))
 }
 
 /// Whether its lifecycle ever takes its body away.
-pub fn will_freeze(
-    debris: &Debris,
-    buildings: &Buildings,
-    settings: &Settings,
-    id: IslandId,
-) -> bool {
+pub fn will_freeze(debris: &Debris, buildings: &Buildings, settings: &Settings, id: IslandId) -> bool {
     deadlines(debris, buildings, settings, id) != [None; 2]
 }
 
@@ -112,11 +101,8 @@ pub fn restore_sleep_threshold(physics: &mut Physics, island: &Island) {
 
 /// Freezes a settled island that still has its body, when its policy says so.
 pub fn follow_policy(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
-    let deadline = deadlines(debris, &world.buildings, &world.settings, id)
-        .into_iter()
-        .flatten()
-        .min()
-        .unwrap_or(Time::NEVER);
+    let deadline =
+        deadlines(debris, &world.buildings, &world.settings, id).into_iter().flatten().min().unwrap_or(Time::NEVER);
     let island = &mut debris.islands[id];
     island.timer.due = deadline;
     let trigger = island.timer.settled.map_or(Trigger::Timer, |settled| settled.trigger);
@@ -204,8 +190,7 @@ fn advance(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Is
             disables = Some(world.now.after(RETRY_SECS));
         } else if (!needs_hull || *hulls_left > 0) && debris.spend_transition() {
             *hulls_left -= u32::from(needs_hull);
-            disables = (!disable(debris, world, physics, id))
-                .then(|| world.now.after(lifecycle.recheck_seconds));
+            disables = (!disable(debris, world, physics, id)).then(|| world.now.after(lifecycle.recheck_seconds));
         }
     }
     let due = disables.into_iter().chain(merges).min();

@@ -106,7 +106,11 @@ fn find_bearers(
     let is_there = |&(handle, collider): &(ColliderHandle, &Collider)| match colliders.is_ours(handle) {
         true => collider.shape().distance_to_point(collider.position(), probe, true) <= PROBE_RADIUS,
         // Terrain has no inside, so the probe lies under it and must look back up.
-        false => collider.shape().intersects_ray(collider.position(), &Ray::new(probe - normal * PROBE_RADIUS, normal), SURFACE_REACH),
+        false => collider.shape().intersects_ray(
+            collider.position(),
+            &Ray::new(probe - normal * PROBE_RADIUS, normal),
+            SURFACE_REACH,
+        ),
     };
     let is_other = |other: &IslandId| *other != id && debris.islands.contains_key(*other);
     for (collider, _) in queries.intersect_aabb_conservative(around(probe, SURFACE_REACH)).filter(is_there) {

@@ -52,7 +52,8 @@ impl Terrain {
             return;
         }
         let _allocating = Allocation::Rapier.begin();
-        let is_solid = |_, collider: &Collider| is_surface(collider) && collider.solver_groups().test(InteractionGroups::all());
+        let is_solid =
+            |_, collider: &Collider| is_surface(collider) && collider.solver_groups().test(InteractionGroups::all());
         for (_, island) in debris.live() {
             let Some(to) = physics.body(island.body).map(|body| body.translation()) else { continue };
             let is_new = island.born.after(physics.step_secs()) >= world.now;

@@ -1,6 +1,5 @@
 //! Replaces a chunk by its fragments.
 
-use crate::runtime::probe;
 use super::splitter::{Destination, Splitter};
 use crate::data::archetype::Breakup;
 use crate::data::event::Event;
@@ -14,6 +13,7 @@ use crate::data::state::{Lod, PieceState, Pool};
 use crate::rules::building::Instance;
 use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
 use crate::rules::commands::Clearance;
+use crate::runtime::probe;
 
 /// With fewer bodies free than this, a pane turns to dust.
 const FEWEST_SHARDS: u32 = 8;
@@ -95,7 +95,8 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
 /// Whether a fragment of a chunk that crosses the ground is on the far side of it.
 fn is_buried(splitter: &Splitter, chunk: ChunkId, fragment: PieceId) -> bool {
     let instance = splitter.instance();
-    let [whole, own] = [chunk.into(), fragment].map(|piece| splitter.frame.0.transform_point(instance.solid(piece).centre));
+    let [whole, own] =
+        [chunk.into(), fragment].map(|piece| splitter.frame.0.transform_point(instance.solid(piece).centre));
     instance.is_held_by_scenery(chunk) && probe::is_behind_scenery(splitter.world, splitter.physics, whole, own)
 }
 

@@ -117,7 +117,8 @@ impl OfBuilding {
 
     /// Tells each island what it is hinged to, and wakes the rubble that a moving one pulls at.
     fn tell_islands(&self, debris: &mut Debris) {
-        let ends = || self.hinges.iter().flat_map(|Tracked { hinge: Hinge { ends: [a, b], .. }, .. }| [(*a, *b), (*b, *a)]);
+        let ends =
+            || self.hinges.iter().flat_map(|Tracked { hinge: Hinge { ends: [a, b], .. }, .. }| [(*a, *b), (*b, *a)]);
         ends().filter_map(|(own, _)| own.island()).for_each(|id| debris.islands[id].hinged = Hinged::default());
         for (own, other) in ends() {
             let Some(id) = own.island() else { continue };
@@ -184,7 +185,12 @@ impl Hinges {
         }
         let _allocating = Allocation::Fracturing.begin();
         let held = |hinge: &Hinge| {
-            hinge.ends.iter().filter_map(|&end| island_at(debris, end)).map(|island| island.mass).fold(f32::MAX, f32::min)
+            hinge
+                .ends
+                .iter()
+                .filter_map(|&end| island_at(debris, end))
+                .map(|island| island.mass)
+                .fold(f32::MAX, f32::min)
         };
         let mut lightest: Vec<_> = moving().map(|(building, hinge)| (held(hinge), building, hinge.bonds[0])).collect();
         lightest.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -207,7 +213,8 @@ impl Hinges {
         for (&building, own) in &mut self.buildings {
             let instance = &mut world.buildings[building];
             for Tracked { hinge, joint, relative } in &mut own.hinges {
-                let Some(joint) = joint.as_mut().filter(|joint| joint.exists(physics) && joint.is_awake(physics)) else {
+                let Some(joint) = joint.as_mut().filter(|joint| joint.exists(physics) && joint.is_awake(physics))
+                else {
                     continue;
                 };
                 joint.read(physics, hinge);
@@ -232,7 +239,11 @@ impl Hinges {
     }
 
     /// Returns the forces of the last step's joints on a group: each a chunk, a point and a force, in its pieces' space.
-    pub fn pushes_on<'a>(&'a self, instance: &'a Instance, group: Group) -> impl Iterator<Item = (ChunkId, Vec3, Vec3)> {
+    pub fn pushes_on<'a>(
+        &'a self,
+        instance: &'a Instance,
+        group: Group,
+    ) -> impl Iterator<Item = (ChunkId, Vec3, Vec3)> {
         let own = self.loaded(group.building).filter(move |(tracked, _)| tracked.hinge.ends.contains(&group.holder));
         own.flat_map(move |(Tracked { hinge, relative, .. }, load)| {
             let load = if hinge.ends[0] == group.holder { load } else { load.map(|vector| *relative * -vector) };
@@ -258,7 +269,13 @@ impl Hinges {
 
 impl Tracked {
     /// Gives it a joint between the bodies that its ends now have, or none if both are at rest.
-    fn aim(&mut self, debris: &Debris, instance: &Instance, physics: &mut Physics, anchor: &mut Option<RigidBodyHandle>) {
+    fn aim(
+        &mut self,
+        debris: &Debris,
+        instance: &Instance,
+        physics: &mut Physics,
+        anchor: &mut Option<RigidBodyHandle>,
+    ) {
         let _allocating = Allocation::Rapier.begin();
         let moving = bodies_of(debris, &self.hinge);
         let mut fixed = || *anchor.get_or_insert_with(|| physics.bodies.insert(RigidBodyBuilder::fixed()));

@@ -2,13 +2,13 @@
 //!
 //! A piece that a heavy island presses harder than it can bear is crushed, and the island feels only what it bore.
 
-use crate::data::time::Time;
 use super::gather;
 use crate::data::id::{BuildingId, IslandId, PieceId};
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::state::{DebrisState, Lod};
+use crate::data::time::Time;
 use crate::rules::building::Group;
 use crate::rules::building::causes::{Reason, Striker};
 use crate::rules::commands::FractureBatch;

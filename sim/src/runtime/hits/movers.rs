@@ -81,7 +81,9 @@ impl Movers {
             physics.bodies.iter().for_each(|(handle, body)| add(handle, body));
         } else {
             let active = physics.islands.active_bodies();
-            active.filter_map(|handle| Some((handle, physics.bodies.get(handle)?))).for_each(|(handle, body)| add(handle, body));
+            active
+                .filter_map(|handle| Some((handle, physics.bodies.get(handle)?)))
+                .for_each(|(handle, body)| add(handle, body));
         }
     }
 

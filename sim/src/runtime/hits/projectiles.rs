@@ -1,6 +1,5 @@
 //! Cannonballs: real bodies, swept before the step so that they pass through what they break.
 
-use crate::data::time::Time;
 use super::strike::Strike;
 use super::throw::Throw;
 use super::tools;
@@ -11,6 +10,7 @@ use crate::data::math::{Pose, Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::state::Trigger;
+use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::rules::building::causes::Striker;
 use crate::rules::building::state::Holder;
@@ -73,8 +73,17 @@ impl Projectiles {
     /// Shows the balls of a capture that is being played. They have no bodies.
     pub fn show(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {
         let (body, motion) = (RigidBodyHandle::invalid(), Motion::default());
-        self.balls =
-            balls.map(|(pose, radius)| Ball { body, radius, mass: 0.0, pose, motion, fired_at: Time::default(), overspeed: 1.0 }).collect();
+        self.balls = balls
+            .map(|(pose, radius)| Ball {
+                body,
+                radius,
+                mass: 0.0,
+                pose,
+                motion,
+                fired_at: Time::default(),
+                overspeed: 1.0,
+            })
+            .collect();
     }
 
     pub fn fire(&mut self, world: &mut World, physics: &mut Physics, shot: &Shot, by: Option<Instigator>) {
@@ -230,9 +239,7 @@ impl Ball {
         let chunk = instance.chunk_of(hit.piece);
         let breaks = chunks::breaks(instance, chunk, instance.material(chunk).damage(joules));
         let can_tunnel = velocity.length() * physics.step_secs() > self.radius;
-        if !(breaks || can_tunnel)
-            || self.is_blocked(world, physics, path * hit.share)
-        {
+        if !(breaks || can_tunnel) || self.is_blocked(world, physics, path * hit.share) {
             return false;
         }
         let _allocating = Allocation::Fracturing.begin();

@@ -68,9 +68,11 @@ fn first_hit(debris: &Debris, world: &World, physics: &Physics, mover: &Mover) -
     let mut first: Option<CastHit> = None;
     for group in debris.groups_near(&world.buildings, &probe::swept_bounds(&mover.shape, path, 0.0)) {
         let instance = &world.buildings[group.building];
-        let is_bit = group.holder.island().map(|id| &debris.islands[id]).is_some_and(|island| {
-            island.mass < mover.mass / 2.0 || instance.as_chunk(island.pieces[0]).is_none()
-        });
+        let is_bit = group
+            .holder
+            .island()
+            .map(|id| &debris.islands[id])
+            .is_some_and(|island| island.mass < mover.mass / 2.0 || instance.as_chunk(island.pieces[0]).is_none());
         if is_bit || !world.colliders.groups(group).test(mover.groups) {
             continue;
         }
@@ -103,7 +105,14 @@ fn cross_section(mover: &Mover) -> f32 {
 }
 
 /// Returns the chunks of a group that a body comes within `margin` of along `path`, in order.
-fn chunks_in_the_way(debris: &Debris, world: &World, mover: &Mover, group: Group, path: Vec3, margin: f32) -> Vec<ChunkId> {
+fn chunks_in_the_way(
+    debris: &Debris,
+    world: &World,
+    mover: &Mover,
+    group: Group,
+    path: Vec3,
+    margin: f32,
+) -> Vec<ChunkId> {
     let (instance, mut chunks) = (&world.buildings[group.building], Vec::new());
     let Some((pose, _)) = debris.frame_of(&world.buildings, group) else { return chunks };
     probe::sweep(debris, &world.buildings, group, (&mover.shape, path, margin), |hit| {
@@ -116,7 +125,13 @@ fn chunks_in_the_way(debris: &Debris, world: &World, mover: &Mover, group: Group
 }
 
 /// Breaks a hole at a hit and slows the body by that, or returns nothing if it has too little energy.
-fn break_through(debris: &mut Debris, world: &mut World, physics: &mut Physics, mover: &Mover, hit: CastHit) -> Option<()> {
+fn break_through(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    mover: &Mover,
+    hit: CastHit,
+) -> Option<()> {
     let CastHit { group, at, normal, .. } = hit;
     let (pose, motion) = debris.frame_of(&world.buildings, group)?;
     let instance = &world.buildings[group.building];
@@ -148,7 +163,13 @@ fn break_through(debris: &mut Debris, world: &mut World, physics: &mut Physics, 
     let start = pose.inverse_transform_point(mover.shape.0.translation + to_touch);
     let entry = start + way * (pose.inverse_transform_point(at) - start).dot(way);
     let core = radius.min(mover.shape.1.compute_local_aabb().half_extents().min_element());
-    let impact = Impact { from: entry, to: entry + way * depth, radius: core, joules: joules / resistance.holes, is_sharp: bores };
+    let impact = Impact {
+        from: entry,
+        to: entry + way * depth,
+        radius: core,
+        joules: joules / resistance.holes,
+        is_sharp: bores,
+    };
     let mut damaged = impact.damage(instance, group.holder);
     ramming::knock_out(&mut damaged, &struck, bores.then_some(entry));
     let tunnel = Clearance::Capsule { from: entry, to: impact.to, radius: radius + MARGIN / 2.0 };
@@ -181,7 +202,8 @@ fn break_through(debris: &mut Debris, world: &mut World, physics: &mut Physics, 
     }
     let [from, to] = [impact.from, impact.to].map(|end| pose.transform_point(end));
     let (momentum, speed) = (mover.mass * (speed - exit_speed), (speed + exit_speed) * 0.3);
-    Throw { from, to, direction, radius: radius + 0.4, speed, joules: lost, momentum }.apply(debris, world, physics, &born);
+    Throw { from, to, direction, radius: radius + 0.4, speed, joules: lost, momentum }
+        .apply(debris, world, physics, &born);
     Some(())
 }
 

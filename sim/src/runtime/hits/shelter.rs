@@ -63,7 +63,6 @@ impl Shelter {
             let (to, aimed_at) = (pose.inverse_transform_point(point), part.filter(|_| wall.building == building));
             Some(wall) != own && explosion.is_stopped(&world.buildings[wall.building], wall.holder, to, aimed_at)
         };
-        !self.walls.iter().any(stops)
-            && !probe::is_behind_scenery(world, physics, self.blast.at, point)
+        !self.walls.iter().any(stops) && !probe::is_behind_scenery(world, physics, self.blast.at, point)
     }
 }

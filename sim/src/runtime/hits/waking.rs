@@ -40,7 +40,8 @@ fn can_move(mover: &Mover, island: &Island, hit: &CastHit) -> bool {
     let only_stands = hit.normal.y > STANDING_NORMAL && closing_speed < STANDING_SPEED && !is_heavy;
     let shared_speed = closing_speed * mover.mass / (mover.mass + island.mass);
     let pushes = is_heavy && closing_speed > mover.velocity.length() * 0.1 && hit.normal.y < STANDING_NORMAL;
-    !only_stands && (shared_speed > LEAST_SPEED || (pushes && (mover.is_kinematic || mover.mass > island.mass * OUTWEIGHS)))
+    !only_stands
+        && (shared_speed > LEAST_SPEED || (pushes && (mover.is_kinematic || mover.mass > island.mass * OUTWEIGHS)))
 }
 
 /// Adds to `found` the rubble that a body comes within `margin` of along `path`, if a hit on it `counts`.
@@ -55,7 +56,9 @@ fn find_along(
     for (id, island) in debris.rubble_near(&bounds).filter(|(_, island)| is_rubble(island)) {
         let (group, mut is_moved) = (Group { building: island.building, holder: Holder::Island(id) }, false);
         if world.colliders.groups(group).test(mover.groups) {
-            probe::sweep(debris, &world.buildings, group, (&mover.shape, path, margin), |hit| is_moved |= counts(island, &hit));
+            probe::sweep(debris, &world.buildings, group, (&mover.shape, path, margin), |hit| {
+                is_moved |= counts(island, &hit)
+            });
         }
         found.extend(is_moved.then_some(id));
     }

@@ -1,11 +1,11 @@
 //! Stress in loose islands, so that a falling chimney or a slab across a wall snaps where it should.
 
-use crate::data::time::Time;
 use super::pressure::Push;
 use crate::data::id::{BuildingId, ChunkId, IslandId};
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Lod};
+use crate::data::time::Time;
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::rules::stress::{Failure, Outcome, Progress};
@@ -124,7 +124,8 @@ impl Job {
         let scale = (HARDEST_LOAD * island.mass * gravity / total).min(1.0);
 
         let situation = if held.is_empty() { Situation::Falling } else { Situation::Hinged };
-        let mut network = Network::new(instance, island.pieces.iter().map(|piece| ChunkId(piece.0)).collect(), situation);
+        let mut network =
+            Network::new(instance, island.pieces.iter().map(|piece| ChunkId(piece.0)).collect(), situation);
         let pushes = pushes.into_iter().map(|(chunk, at, force)| (chunk, at, force * scale));
         network.set_loads(island.pose.inverse_transform_vector(physics.gravity), pushes.chain(held));
         network.solver.set_spin(island.pose.inverse_transform_vector(island.motion.angular));

@@ -91,7 +91,14 @@ impl Loads {
     }
 
     /// Reads the forces of the step that has just been taken.
-    pub fn gather(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, motions: &Motions, hinges: &Hinges) {
+    pub fn gather(
+        &mut self,
+        debris: &mut Debris,
+        world: &mut World,
+        physics: &Physics,
+        motions: &Motions,
+        hinges: &Hinges,
+    ) {
         let _allocating = Allocation::RebuildingSolver.begin();
         if !self.stressed.is_empty() {
             self.pressures.gather(debris, world, physics, motions, hinges, &self.stressed);

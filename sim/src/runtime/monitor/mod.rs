@@ -5,8 +5,8 @@ mod tests;
 
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
 use crate::data::state::{DebrisState, Pool};
-use crate::rules::building::state::Holder;
 use crate::rules::building::Instance;
+use crate::rules::building::state::Holder;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, island};
 use crate::runtime::hits::projectiles::Projectiles;
@@ -126,19 +126,14 @@ impl Monitor {
     }
 
     /// Looks at what rapier did, before Topple has answered any of it.
-    pub fn after_physics(
-        &mut self,
-        debris: &Debris,
-        world: &World,
-        physics: &Physics,
-        motions: &Motions,
-    ) {
+    pub fn after_physics(&mut self, debris: &Debris, world: &World, physics: &Physics, motions: &Motions) {
         let (colliders, step) = (&world.colliders, world.step);
         let crosses_scenery = |island: &Island| {
             let instance = &world.buildings[island.building];
             island.pieces.iter().any(|&piece| instance.is_held_by_scenery(instance.chunk_of(piece)))
         };
-        for (_, island) in debris.live().filter(|(_, island)| island.released == Some(step) && !crosses_scenery(island)) {
+        for (_, island) in debris.live().filter(|(_, island)| island.released == Some(step) && !crosses_scenery(island))
+        {
             let came_loose_with = |collider| match colliders.get(collider).map(|owner| owner.group.holder) {
                 Some(Holder::Island(other)) => {
                     debris.islands.get(other).is_some_and(|other| other.released == island.released)

@@ -17,7 +17,8 @@ pub fn burial(world: &World, physics: &Physics, island: &Island, next: &Pose) ->
     // A fast piece dips into any ground for a step or two.
     let dip = 2.0 * centre.distance(island.motion.centre).max(island.motion.linear.length() * physics.step_secs());
     let down = next.inverse_transform_vector(Vec3::NEG_Y);
-    let lowest = island.corners(&world.buildings[island.building]).max_by(|a, b| a.dot(down).total_cmp(&b.dot(down)))?;
+    let lowest =
+        island.corners(&world.buildings[island.building]).max_by(|a, b| a.dot(down).total_cmp(&b.dot(down)))?;
     let lowest = next.transform_point(lowest);
     let point = lowest + (centre - lowest).clamp_length_max(INSET + dip) + Vec3::Y * (dip + 0.05);
     let is_foreign = |collider, _: &_| !world.colliders.is_ours(collider);

@@ -1,7 +1,7 @@
 //! Plays recorded frames on a building in the world, and then hands it back to the simulation.
 
-use super::obstacles;
 use super::apply::Applier;
+use super::obstacles;
 use super::recorded::{EndState, Fall, Frame, IslandNumber, PieceChange};
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Table};
@@ -41,7 +41,11 @@ impl Player {
         instance.state.connectivity_seeds.clear();
         instance.state.yielded.clear();
         instance.state.hooks.is_performing = true;
-        let is_free = |&chunk: &ChunkId| instance.state.stands(chunk) && instance.carved(chunk).is_none() && !instance.state.hooks.is_foundation(chunk);
+        let is_free = |&chunk: &ChunkId| {
+            instance.state.stands(chunk)
+                && instance.carved(chunk).is_none()
+                && !instance.state.hooks.is_foundation(chunk)
+        };
         let pieces = instance.archetype.chunks().ids().map(|chunk| Some(chunk).filter(is_free).map(Into::into));
         Self { building, pieces: pieces.collect(), islands: Vec::new() }
     }
@@ -124,7 +128,8 @@ impl Player {
     fn let_go_of_buried(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         for slot in &mut self.islands {
             let Some(PlayedIsland { island: id, poses: Some([_, to]) }) = *slot else { continue };
-            let Some(island) = debris.islands.get(id).filter(|island| island.body.is_some() && island.pose != to) else {
+            let Some(island) = debris.islands.get(id).filter(|island| island.body.is_some() && island.pose != to)
+            else {
                 continue;
             };
             let Some(depth) = obstacles::burial(world, physics, island, &to) else { continue };

@@ -132,3 +132,113 @@ fn a_snapshot_goes_on_with_the_same_hashes() {
     let hashes = |yard: &mut Yard| (0..300).map(|_| yard.step().destruction().hash()).collect::<Vec<_>>();
     assert_eq!(hashes(&mut yard), hashes(&mut copy));
 }
+
+/// Plays a scenario, saves it at each of some steps, and compares how each copy ends with how the original does.
+#[track_caller]
+fn assert_saves_go_on(sample: &str, scenario: &str, steps: impl IntoIterator<Item = u64>) {
+    let scene = sample_scene(sample);
+    let scenario = &scene.scenarios[&scenario.into()];
+    let (mut host, end) = (Yard::start(&scene, scenario, 0, 60.0), scenario.seconds.min(9.0));
+    let mut saves = Vec::new();
+    for step in steps {
+        while host.destruction().steps() < step {
+            host.step();
+        }
+        saves.push((step, host.destruction().save().to_bytes()));
+    }
+    let outcome = |yard: &mut Yard| {
+        yard.run(end - yard.runner.elapsed_secs());
+        (yard.runner.standing(), yard.destruction().buildings().map(|building| building.mean_height()).sum::<f32>())
+    };
+    let intact =
+        Yard::playing(&scene, None).destruction().buildings().map(|building| building.mean_height()).sum::<f32>();
+    let (standing, height) = outcome(&mut host);
+    for (step, bytes) in saves {
+        // The guest gets to the same time in an untouched world, and then plays what is left of the scenario.
+        let mut rest = scenario.clone();
+        rest.actions.retain(|action| host.runner.step_at(action.time()) >= step);
+        let mut guest = Yard::start(&scene, &rest, 0, 60.0);
+        (0..step).for_each(|_| _ = guest.step());
+        load(&mut guest, &bytes).unwrap();
+        let (found, found_height) = outcome(&mut guest);
+        let is_alike = (found - standing).abs() < 0.1 && (found_height - height).abs() < intact * 0.12;
+        assert!(is_alike, "{sample} at step {step}: {found} stands at {found_height} m, not {standing} at {height} m");
+    }
+}
+
+#[test]
+fn a_save_made_while_the_bridge_s_pier_gives_way_goes_on_like_the_original() {
+    let blasted = sample_scene("bridge").scenarios[&"pier".into()].actions[0].time();
+    assert_saves_go_on("bridge", "pier", [5, 20, 25, 30, 45].map(|after| (blasted * 60.0) as u64 + after));
+}
+
+#[test]
+#[ignore = "it takes many minutes"]
+fn so_does_one_made_at_any_time_of_any_sample() {
+    let runs = [
+        ("bridge", "pier"),
+        ("five-walls", "volley"),
+        ("house", "demolition"),
+        ("office", "topple"),
+        ("steel-frame", "fold"),
+        ("town-block", "blasts"),
+    ];
+    for (sample, scenario) in runs {
+        assert_saves_go_on(sample, scenario, (33..240).step_by(23));
+    }
+}
+
+#[test]
+fn a_shot_in_flight_is_saved() {
+    let scene = hut_scene();
+    let (mut host, mut guest) = (Yard::playing(&scene, None), Yard::playing(&scene, None));
+    let bytes = host
+        .damage(topple_sim::Shot::new(at(0.0, 2.5, 20.0), at(0.0, 2.5, 0.0)))
+        .run(0.2)
+        .destruction()
+        .save()
+        .to_bytes();
+    load(&mut guest, &bytes).unwrap();
+    assert_eq!([&mut host, &mut guest].map(|yard| fixed_of(yard.run(0.5), "pane")), [0.0; 2]);
+}
+
+#[test]
+fn a_renderer_that_follows_moved_and_the_events_is_right_after_a_load_and_a_reset() {
+    let scene = hut_scene();
+    let mut other = Yard::playing(&scene, None);
+    let bytes = other.damage(charge(-1.8, -0.5)).run(0.3).destruction().save().to_bytes();
+    let mut yard = Yard::playing(&scene, None);
+    // It keeps each piece's pose, and the volume of the mesh that it made when it first saw that id.
+    let mut drawn: std::collections::BTreeMap<_, _> =
+        yard.building().pieces().map(|piece| (piece.id, (piece.pose, piece.solid.volume()))).collect();
+    let chunks = drawn.len();
+    yard.damage(charge(1.8, 0.0));
+    for step in 0..120 {
+        let id = yard.id();
+        match step {
+            40 | 100 => load(&mut yard, &bytes).unwrap(),
+            80 => yard.runner.destruction_mut().reset(&mut yard.world, id),
+            _ => {}
+        }
+        if yard.step().destruction().events().iter().any(|event| matches!(event, Event::Reset { .. })) {
+            drawn.retain(|piece, _| piece.index() < chunks);
+        }
+        let latest: std::collections::BTreeMap<_, _> =
+            yard.destruction().moved().iter().map(|moved| (moved.piece, moved)).collect();
+        for (piece, moved) in latest {
+            if matches!(moved.state, PieceState::Dust | PieceState::Split) {
+                drawn.remove(&piece);
+            } else {
+                let volume = yard.building().piece(piece).unwrap().solid.volume();
+                drawn.entry(piece).or_insert((moved.pose, volume)).0 = moved.pose;
+            }
+        }
+        let solid = yard
+            .building()
+            .pieces()
+            .filter(Piece::is_solid)
+            .map(|piece| (piece.id, (piece.pose, piece.solid.volume())));
+        assert!(solid.eq(drawn.clone()), "after step {step}");
+    }
+    assert_near(yard.building().standing(), other.run(20.0 / 60.0).building().standing(), 0.1);
+}

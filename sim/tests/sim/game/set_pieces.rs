@@ -123,3 +123,25 @@ fn a_file_that_is_cut_off_altered_or_newer_is_refused_and_a_forged_one_does_no_h
     }
     assert!(played > 30, "{played}");
 }
+
+#[test]
+fn on_lower_or_higher_ground_its_pieces_end_on_that_ground() {
+    for level in [-1.5, 0.6] {
+        let mut scene = FALL.0.clone();
+        let plinth = topple_sim::design::Scenery::cuboid(at(-2.05, -3.0, -1.55), at(2.05, 0.0, 1.55));
+        (scene.project.ground, scene.project.scenery) = (None, vec![plinth]);
+        let mut yard = Yard::playing(&scene, None);
+        // A triangle mesh leaves nothing to push a buried piece out.
+        for side in [-1.0, 1.0] {
+            let corners = [[2.1, -60.0], [60.0, -60.0], [60.0, 60.0], [2.1, 60.0]].map(|[x, z]| at(x * side, level, z));
+            yard.world.colliders.insert(ColliderBuilder::trimesh(corners.into(), vec![[0, 1, 2], [0, 2, 3]]).unwrap());
+        }
+        to_the_end(trigger(yard.step())).run(12.0);
+        let outside = yard.building().islands().map(|island| island.centre).filter(|centre| centre.x.abs() > 3.5);
+        let heights: Vec<f32> = outside.map(|centre| centre.y - level).collect();
+        assert!(
+            heights.len() > 5 && heights.iter().all(|height| (0.0..1.0).contains(height)),
+            "at {level}: {heights:?}"
+        );
+    }
+}

@@ -3,6 +3,7 @@
 mod closed_forms;
 mod connectivity;
 mod explaining;
+mod hinges;
 mod samples;
 mod spans;
 mod storeys;

@@ -91,8 +91,10 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     if let Some(class) = choice(ui, "Hardness", help, &format!("{:?}", material.physical.hardness), classes) {
         actions.push(edit(state, name, "hardness".into(), |own| own.hardness = Some(class)));
     }
-    let kinds = [Joints::Masonry, Joints::Brittle, Joints::Reinforced, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
-    let help = "Masonry opens and goes on bearing. Brittle joints crack, reinforced ones show bars, and ductile ones fold.";
+    let kinds =
+        [Joints::Masonry, Joints::Brittle, Joints::Reinforced, Joints::Ductile].map(|kind| (format!("{kind:?}"), kind));
+    let help =
+        "Masonry opens and goes on bearing. Brittle joints crack, reinforced ones show bars, and ductile ones fold.";
     if let Some(kind) = choice(ui, "Joints", help, &format!("{:?}", material.physical.joints), kinds) {
         actions.push(edit(state, name, "joints".into(), |own| own.joints = Some(kind)));
     }

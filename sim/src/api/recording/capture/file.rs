@@ -1,7 +1,5 @@
 //! A capture as bytes: a header, then one checksummed record for each thing as it comes.
 
-use crate::data::formats::scenery;
-use crate::runtime::playback::recorded::RecordedPose;
 use super::observer::Observer;
 use super::step::{Arrival, Step};
 use super::{Capture, Setup};
@@ -10,11 +8,13 @@ use crate::api::destruction::input::Input;
 use crate::data::archetype::Archetype;
 use crate::data::design::{Design, Project, Scenario};
 use crate::data::formats::framing::{self, Format, FormatError};
+use crate::data::formats::scenery;
 use crate::data::formats::stored::Stored;
 use crate::data::formats::v2::Record;
 use crate::data::scene::{Blueprint, Scene};
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;
+use crate::runtime::playback::recorded::RecordedPose;
 use serde::Serialize;
 use std::io::{self, Write};
 use std::path::Path;

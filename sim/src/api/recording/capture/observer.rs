@@ -1,6 +1,5 @@
 //! Turns what a step changed into a record of it.
 
-use std::collections::BTreeSet;
 use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
 use crate::api::recording::changes;
@@ -10,6 +9,7 @@ use crate::rules::building::{Buildings, Instance};
 use crate::runtime::debris::Debris;
 use crate::runtime::playback::recorded::PieceChange;
 use slotmap::SecondaryMap;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
 struct Known {

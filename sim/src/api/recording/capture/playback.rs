@@ -1,6 +1,5 @@
 //! Shows a capture's pieces moving, with no physics and no need of the game that recorded it.
 
-use crate::data::time::Time;
 use super::Capture;
 use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
@@ -8,6 +7,7 @@ use crate::api::runner::{Runner, STEP_SECS};
 use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::id::BuildingId;
+use crate::data::time::Time;
 use crate::data::tuned::Tuned;
 use crate::rules::building::energy::EnergySource;
 use crate::rules::building::state::State;
@@ -37,7 +37,10 @@ impl Playback {
             [first, second, ..] => (second.seconds - first.seconds) as f32,
             _ => STEP_SECS,
         };
-        let runner = Runner::showing(step_secs.clamp(1e-4, 1.0), capture.setup.as_ref().map(|setup| (&setup.scene, &setup.scenario)));
+        let runner = Runner::showing(
+            step_secs.clamp(1e-4, 1.0),
+            capture.setup.as_ref().map(|setup| (&setup.scene, &setup.scenario)),
+        );
         let mut playback = Self { capture: capture.clone(), played: 0, runner, buildings: BTreeMap::new() };
         capture.steps.first().into_iter().for_each(|first| playback.admit(first));
         playback

@@ -93,7 +93,14 @@ fn nonsense_does_no_harm() {
             normal: Vec3::new(any(), any(), any()),
             area: any(),
             section: &section,
-            strength: Strength { compression: any() * 1e4, tension: any(), shear: any(), friction: any(), opens: true, is_plastic: false },
+            strength: Strength {
+                compression: any() * 1e4,
+                tension: any(),
+                shear: any(),
+                friction: any(),
+                opens: true,
+                is_plastic: false,
+            },
             cracked: pick(2) == 0,
         });
         let mut solver = Solver::new(&nodes, joints);

@@ -15,7 +15,11 @@ pub struct Material {
 }
 
 const fn material(density: f32, young: f32, [compression, tension, shear]: [f32; 3], opens: bool) -> Material {
-    Material { density, young, strength: Strength { compression, tension, shear, friction: 0.7, opens, is_plastic: false } }
+    Material {
+        density,
+        young,
+        strength: Strength { compression, tension, shear, friction: 0.7, opens, is_plastic: false },
+    }
 }
 
 pub const CONCRETE: Material = material(2400.0, 30e9, [30e6, 3e6, 4e6], false);
