@@ -14,6 +14,8 @@ pub enum Allocation {
     CuttingGlass,
     /// The stress solver is built, or built again for a changed structure or load.
     RebuildingSolver,
+    /// Finding the hinges again, after a bond has yielded or an island has split.
+    FindingHinges,
     /// Rubble merges, or is taken out of its merged collider.
     MergingRubble,
     /// A set piece is playing.

@@ -27,7 +27,11 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
                 assert!(Pool::ALL.iter().all(|&pool| counters.in_pool(pool) <= pool.capacity(&budgets)));
             }
             let hanging = yard.pieces(PieceState::Standing).filter(|piece| piece.centre().y > 2.5).count();
-            assert!(hanging == 0 || bodies == 1, "{material}: {hanging} chunks hang with {budgets:?}");
+            assert!(
+                hanging == 0 || bodies == 1,
+                "{material}: {hanging} chunks hang with {budgets:?} {:?}",
+                yard.destruction().counters()
+            );
         }
     }
 }

@@ -89,6 +89,7 @@ pub struct State {
     pub losses: Losses,
     /// A number that grows whenever a bond, an anchor or what stands changes.
     pub revision: u64,
+    pub islands_made: u32,
     /// How many timers its debris has started, which spreads their first checks.
     pub timers_started: u32,
     pub bonds_broken: u64,

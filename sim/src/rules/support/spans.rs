@@ -21,12 +21,15 @@ pub fn strength(material: &Physical) -> f32 {
 }
 
 /// Returns one span for a beam, two for a slab, and none for a stocky chunk or a pane.
+///
+/// Nor has steel any unless it has fragments to part into. Snapping would only drop the chunk out of its member, whole.
 pub fn of(instance: &Instance, chunk: ChunkId, node: NodeId) -> impl Iterator<Item = Span> {
     let (baked, material) = (&instance.archetype.chunks()[chunk], instance.material(chunk));
     let inertia = baked.solid.inertia;
     // For a unit mass, this is the mean square of the distance from the centre.
     let spread = (inertia.x_axis.x + inertia.y_axis.y + inertia.z_axis.z) / 2.0;
-    let sides = (12.0 * spread >= LEAST_LENGTH * LEAST_LENGTH && !baked.is_pane()).then(|| {
+    let can_snap = !baked.is_pane() && !(material.is_plastic() && instance.archetype.fragments(baked).is_empty());
+    let sides = (12.0 * spread >= LEAST_LENGTH * LEAST_LENGTH && can_snap).then(|| {
         // These are the sides of the box that has the same inertia.
         let (moments, axes) = principal_axes(inertia);
         [0, 1, 2]

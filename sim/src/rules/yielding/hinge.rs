@@ -39,7 +39,7 @@ pub struct Hinge {
     pub frame: Pose,
     unturned: Capacity,
     friction: f32,
-    is_plastic: bool,
+    pub is_plastic: bool,
 }
 
 fn ends_of(instance: &Instance, bond: &Bond) -> [Holder; 2] {

@@ -5,13 +5,18 @@
 pub mod hinge;
 
 use crate::data::archetype::Bond;
+use crate::data::id::ChunkId;
 use crate::data::math::{Pose, rotation_vector};
 use crate::rules::building::Instance;
+use crate::rules::building::state::Holder;
 
 /// A crack with no ductility still bears on its closed edge, until it has turned by this many degrees.
 const CRACK_DEGREES: f32 = 20.0;
 /// A bond stretches by this many metres for each radian that it can turn.
 const STRETCH_PER_RADIAN: f32 = 0.06;
+
+/// The bars of a hinge at a tower's foot hold its concrete together, until it has turned by this many degrees.
+const SPALLING_DEGREES: f32 = 12.0;
 
 /// Returns the lesser `ductility` of a bond's materials, in degrees.
 pub fn ductility(instance: &Instance, bond: &Bond) -> f32 {
@@ -37,4 +42,15 @@ pub fn strain(instance: &Instance, bond: &Bond, [first, second]: [Pose; 2]) -> f
     let gaps = bond.corners().map(|corner| relative.transform_point(corner).distance(corner));
     let stretch = gaps.into_iter().fold(f32::MAX, f32::min);
     rotation_vector(relative.rotation).length().max(stretch / STRETCH_PER_RADIAN) / limit
+}
+
+/// Returns whether a chunk is at a hinge on which an island at `pose` stands, and so bears as if its bond were sound.
+pub fn is_seated(instance: &Instance, chunk: ChunkId, island: Holder, pose: &Pose) -> bool {
+    let is_foot = |bond: &Bond| {
+        let holders = bond.chunks.map(|chunk| instance.holder(chunk));
+        bond.normal.y.abs() > 0.7 && holders.contains(&Holder::Standing) && holders.contains(&island)
+    };
+    let mut bonds = instance.archetype.bonds_of(chunk).filter(|bond| instance.state.yielded.contains(bond));
+    bonds.any(|bond| is_foot(&instance.archetype.bonds()[bond]))
+        && rotation_vector(pose.rotation * instance.pose.rotation.inverse()).length() < SPALLING_DEGREES.to_radians()
 }

@@ -107,13 +107,21 @@ pub fn pancake(debris: &mut Debris, world: &mut World, physics: &mut Physics, bu
         *fastest = fastest.max(speed);
         return;
     }
-    let mut chunks = storeys::crushed(instance, storey, |holder| matches!(holder, Holder::Island(_)));
-    chunks.retain(|&chunk| !support.failing[chunk]);
-    let state = &mut world.buildings[building].state;
-    state.support.falling_storeys.retain(|&falling| falling != storey);
-    state.support.fastest_fall = 0.0;
-    let cause = state.causes.record(world.step, Reason::Landing, None);
-    crush(debris, world, physics, building, (storey, cause), &chunks);
+    // A lower storey may have broken up as it landed, and what is left of it goes first.
+    let is_lower =
+        |own: &StoreyId| storeys[*own].unit == storeys[storey].unit && storeys[*own].floor < storeys[storey].floor;
+    let mut due: Vec<StoreyId> = support.falling_storeys.iter().copied().filter(is_lower).collect();
+    due.sort_unstable();
+    for storey in due.into_iter().chain([storey]) {
+        let instance = &mut world.buildings[building];
+        let mut chunks = storeys::crushed(instance, storey, |holder| matches!(holder, Holder::Island(_)));
+        let state = &mut instance.state;
+        chunks.retain(|&chunk| !state.support.failing[chunk]);
+        state.support.falling_storeys.retain(|&falling| falling != storey);
+        state.support.fastest_fall = 0.0;
+        let cause = state.causes.record(world.step, Reason::Landing, None);
+        crush(debris, world, physics, building, (storey, cause), &chunks);
+    }
 }
 
 /// Returns the heaviest moving island that has a good share of a storey's carriers.

@@ -26,7 +26,7 @@ const WIDENING: f32 = 0.25;
 const LOW_ATTEMPTS: u8 = 3;
 /// The share of its speed across that a piece keeps on its way down.
 const KEPT_SPEED: f32 = 0.5;
-const MOST_TILT_DEGREES: f64 = 9.0;
+const MOST_TILT_DEGREES: f32 = 9.0;
 /// A piece lies along ground whose normal has this much of upward.
 const GENTLE_NORMAL: f32 = 0.8;
 /// It stops this many metres short of what it lands on, and is supported by anything within the second distance.
@@ -187,9 +187,11 @@ impl Search<'_, '_> {
         let face = rotation * frame.rotation * Vec3::AXES[thinnest];
         let flat = Quat::from_rotation_arc(face * face.y.signum(), Vec3::Y) * rotation;
         let yaw = turn_degrees(Vec3::Y, random.between(-60.0, 60.0) as f32);
+        // A wide piece tilts less, or the heap would be mostly air.
+        let most_tilt = (half[thinnest] / radius / 2.0).to_degrees().min(MOST_TILT_DEGREES);
         let tilt = match normal.filter(|normal| normal.y > GENTLE_NORMAL) {
             Some(normal) => Quat::from_rotation_arc(Vec3::Y, normal.normalize()),
-            None => turn_degrees(yaw * Vec3::X, random.between(-MOST_TILT_DEGREES, MOST_TILT_DEGREES) as f32),
+            None => turn_degrees(yaw * Vec3::X, random.between(-1.0, 1.0) as f32 * most_tilt),
         };
         let over = Pose::from_parts(spot, (tilt * yaw * flat).normalize());
         over.append_translation(Vec3::Y * (spot.y - bounds_of(&self.shapes, over).mins.y + radius * 0.25 + 0.05))

@@ -262,6 +262,7 @@ pub fn create(
     pieces.sort_unstable();
     let building = group.building;
     let instance = &mut world.buildings[building];
+    instance.state.islands_made = instance.state.islands_made.wrapping_add(1);
     let mass = Mass::of(instance, &pieces);
     let island = Island::new(building, instance, pieces, &mass, frame, world.now);
     let mut timer = Timer::start(instance, island.body_pose(), world.now);

@@ -28,6 +28,7 @@ pub fn create(
     pieces: &[PieceId],
 ) -> IslandId {
     let instance = &mut buildings[building];
+    instance.state.islands_made = instance.state.islands_made.wrapping_add(1);
     let (mass, frame) = (Mass::of(instance, pieces), (instance.pose, Motion::default()));
     let island = Island::new(building, instance, pieces.to_vec(), &mass, frame, now);
     let island = Island { state: DebrisState::Scripted, trigger: Trigger::Recorded, looked_at: UNPLACED, ..island };

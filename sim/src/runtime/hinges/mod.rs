@@ -8,17 +8,23 @@ use crate::data::id::{BondId, BuildingId, ChunkId, IslandId};
 use crate::data::math::{Pose, Quat, Vec3};
 use crate::data::memory::Allocation;
 use crate::data::state::DebrisState;
+use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
 use crate::rules::yielding::hinge::Hinge;
 use crate::rules::yielding::{self, hinge};
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::ground;
 use crate::runtime::debris::island::{Hinged, Island};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use joint::Joint;
 use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle};
 use std::collections::BTreeMap;
+
+/// How often, in seconds, hinges are looked for that lie in a heap. Their ends are that old, and under this many m/s.
+const HEAP_CHECK_SECS: f32 = 0.25;
+const HEAP_SPEED: f32 = 1.0;
 
 /// A hinge has a joint only while one of its ends has a body from a pool.
 #[derive(Clone)]
@@ -41,6 +47,7 @@ pub struct Hinges {
     buildings: BTreeMap<BuildingId, OfBuilding>,
     /// What stands has no body, so its joints and those of rubble share this fixed one, while there are any.
     anchor: Option<RigidBodyHandle>,
+    next_heap_check: Time,
 }
 
 fn island_at(debris: &Debris, end: Holder) -> Option<&Island> {
@@ -71,12 +78,12 @@ impl OfBuilding {
     /// Finds the hinges again if anything has changed. Those that are as they were keep their joints.
     fn refresh(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
         let instance = &world.buildings[building];
-        let counts = (instance.state.revision, instance.state.timers_started);
+        let counts = (instance.state.revision, instance.state.islands_made);
         let is_unchanged = std::mem::replace(&mut self.found_at, counts) == counts;
         if is_unchanged && self.hinges.iter().all(|tracked| tracked.hinge.is_current(instance)) {
             return;
         }
-        let _allocating = Allocation::Fracturing.begin();
+        let _allocating = Allocation::FindingHinges.begin();
         let mut old = std::mem::take(&mut self.hinges);
         let mut known: Vec<BondId> = old.iter().flat_map(|tracked| &tracked.hinge.bonds).copied().collect();
         known.sort_unstable();
@@ -102,10 +109,10 @@ impl OfBuilding {
         debris: &mut Debris,
         instance: &mut Instance,
         physics: &mut Physics,
-        mut is_lost: impl FnMut(&Debris, &Hinge) -> bool,
+        mut is_lost: impl FnMut(&Debris, &Physics, &Hinge) -> bool,
     ) {
         self.hinges.retain_mut(|Tracked { hinge, joint, .. }| {
-            let is_lost = is_lost(debris, hinge);
+            let is_lost = is_lost(debris, physics, hinge);
             if is_lost {
                 hinge.bonds.iter().for_each(|&bond| instance.state.part(bond));
                 joint.take().into_iter().for_each(|joint| joint.remove(physics));
@@ -137,6 +144,23 @@ fn has_lost_an_end(debris: &Debris, hinge: &Hinge) -> bool {
     hinge.ends.into_iter().any(|end| !end.is_solid() || is_dropping(end))
 }
 
+/// Whether both ends have come down on something. Bars that hold nothing up would only keep the heap from resting.
+fn lies_in_a_heap(debris: &Debris, physics: &Physics, now: Time, hinge: &Hinge) -> bool {
+    let is_of_an_end = |collider| {
+        let body = physics.colliders.get(collider).and_then(|collider| collider.parent());
+        body.is_some() && bodies_of(debris, hinge).contains(&body)
+    };
+    let lies = |island: &Island| {
+        let is_slow = now >= island.born.after(HEAP_CHECK_SECS) && island.motion.linear.length() < HEAP_SPEED;
+        island.pool.is_none()
+            || (is_slow
+                && physics.touches(island.body).any(|touch| ground::carries(&touch) && !is_of_an_end(touch.other)))
+    };
+    !hinge.is_plastic
+        && bodies_of(debris, hinge) != [None; 2]
+        && hinge.ends.iter().all(|&end| island_at(debris, end).is_some_and(lies))
+}
+
 impl Hinges {
     pub fn has_anchor(&self) -> bool {
         self.anchor.is_some()
@@ -155,14 +179,20 @@ impl Hinges {
     }
 
     pub fn before_physics(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+        let looks_at_heaps = world.now >= self.next_heap_check;
+        if looks_at_heaps {
+            self.next_heap_check = world.now.after(HEAP_CHECK_SECS);
+        }
         for place in 0..world.active.len() {
             let building = world.active[place];
             if world.buildings[building].state.yielded.is_empty() && !self.buildings.contains_key(&building) {
                 continue;
             }
-            let own = Allocation::Fracturing.during(|| self.buildings.entry(building).or_default());
+            let own = Allocation::FindingHinges.during(|| self.buildings.entry(building).or_default());
             own.refresh(debris, world, physics, building);
-            own.part(debris, &mut world.buildings[building], physics, has_lost_an_end);
+            own.part(debris, &mut world.buildings[building], physics, |debris, physics, hinge| {
+                has_lost_an_end(debris, hinge) || (looks_at_heaps && lies_in_a_heap(debris, physics, world.now, hinge))
+            });
         }
         self.keep_to_budget(debris, world, physics);
         self.anchor.take_if(|anchor| !physics.bodies.contains(*anchor));
@@ -183,7 +213,7 @@ impl Hinges {
         if excess == 0 {
             return;
         }
-        let _allocating = Allocation::Fracturing.begin();
+        let _allocating = Allocation::FindingHinges.begin();
         let held = |hinge: &Hinge| {
             hinge
                 .ends
@@ -202,7 +232,7 @@ impl Hinges {
             world.report.events.push(Event::Parted { building, bond, at: pose.transform_point(centre) });
         }
         for (&building, own) in &mut self.buildings {
-            own.part(debris, &mut world.buildings[building], physics, |_, hinge| {
+            own.part(debris, &mut world.buildings[building], physics, |_, _, hinge| {
                 lightest.iter().any(|&(_, of, bond)| (of, bond) == (building, hinge.bonds[0]))
             });
         }

@@ -11,8 +11,10 @@ use crate::data::state::{DebrisState, Lod};
 use crate::data::time::Time;
 use crate::rules::building::Group;
 use crate::rules::building::causes::{Reason, Striker};
+use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureBatch;
 use crate::rules::damage::bearing;
+use crate::rules::yielding;
 use crate::runtime::collapse::spill;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, lifecycle};
@@ -134,7 +136,8 @@ impl Crushing {
             let newtons = contacts.iter().map(|contact| contact.newtons).sum::<f32>() - knock;
             let pose = pressed.map_or(instance.pose, |pressed| pressed.pose);
             let strength = bearing::force(instance, piece, &pose);
-            if newtons * steady_share > strength {
+            let is_seated = |chunk| yielding::is_seated(instance, chunk, Holder::Island(id), &island.pose);
+            if newtons * steady_share > strength && !instance.as_chunk(piece).is_some_and(is_seated) {
                 unborne += newtons - strength;
                 self.crushed.push(contacts[0]);
             }

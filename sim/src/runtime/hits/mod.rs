@@ -6,6 +6,7 @@ pub mod blast;
 pub mod contacts;
 pub mod crushing;
 pub mod gather;
+pub mod grinding;
 pub mod movers;
 pub mod projectiles;
 pub mod ramming;

@@ -1,7 +1,7 @@
 //! The game's own bodies that move, as they are about to enter a step.
 
 use super::projectiles::Projectiles;
-use super::{ramming, waking};
+use super::{grinding, ramming, waking};
 use crate::data::geometry::PlacedShape;
 use crate::data::math::Vec3;
 use crate::data::motion::Motion;
@@ -93,6 +93,7 @@ impl Movers {
             ramming::sweep(debris, world, physics, collider);
             if let Some(mover) = Mover::of(physics, collider) {
                 waking::ahead_of(debris, world, physics, &mover);
+                grinding::ahead_of(debris, world, physics, &mover);
             }
         }
     }

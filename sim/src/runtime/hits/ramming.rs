@@ -1,9 +1,10 @@
-//! Breaks what one of the game's dynamic bodies is about to break, so that rapier never stops it against that.
+//! Breaks what one of the game's bodies is about to break, so that rapier never stops it against that.
 
 use super::gather::RESTING_SPEED;
 use super::movers::{LOOK_AHEAD, Mover};
 use super::strike::Strike;
 use super::throw::Throw;
+use crate::data::event::Event;
 use crate::data::id::{ChunkId, IslandId};
 use crate::data::math::{Pose, Vec3, around, cube_root, squared};
 use crate::data::memory::Allocation;
@@ -23,13 +24,14 @@ use std::f32::consts::PI;
 
 /// A body with fewer joules than this is left to its contacts.
 const LEAST_JOULES: f32 = 100.0;
+const FEWEST_BODIES: usize = 24;
 const MOST_HITS_PER_STEP: usize = 16;
 /// One hit goes no deeper than this many metres.
 const DEEPEST: f32 = 1.6;
 /// It clears this many metres around itself, or it would catch on the rim of its hole.
 const MARGIN: f32 = 0.08;
 /// A face is in the way if its normal has this much against the body's direction.
-const LEAST_FACING: f32 = 0.1;
+pub const LEAST_FACING: f32 = 0.1;
 /// A body narrower than this radius, in metres, grinds what is in its way to dust as a shot does.
 const BORING_RADIUS: f32 = 0.6;
 /// What a wider one knocks out leaves at up to this many times its speed, and strays by this share of that.
@@ -39,7 +41,7 @@ const KNOCK_SCATTER: f32 = 0.15;
 pub fn sweep(debris: &mut Debris, world: &mut World, physics: &mut Physics, collider: ColliderHandle) {
     for _ in 0..MOST_HITS_PER_STEP {
         let has_energy = |mover: &Mover| mover.mass * mover.velocity.length_squared() / 2.0 >= LEAST_JOULES;
-        let Some(mover) = Mover::of(physics, collider).filter(|mover| !mover.is_kinematic && has_energy(mover)) else {
+        let Some(mover) = Mover::of(physics, collider).filter(has_energy) else {
             return;
         };
         let Some(first) = first_hit(debris, world, physics, &mover) else { return };
@@ -51,10 +53,10 @@ pub fn sweep(debris: &mut Debris, world: &mut World, physics: &mut Physics, coll
 }
 
 /// Whether a hit is on a face that lies open. A body that slides over a floor meets the sides of its chunks too.
-fn is_exposed(instance: &Instance, pose: &Pose, hit: &CastHit) -> bool {
+pub fn is_exposed(instance: &Instance, pose: &Pose, direction: Vec3, hit: &CastHit) -> bool {
     let at = pose.inverse_transform_point(hit.at);
     let inward = (instance.solid(hit.piece).centre - at).normalize_or_zero();
-    let before = at + pose.inverse_transform_vector(hit.normal) * 0.03 + inward * 0.01;
+    let before = at - pose.inverse_transform_vector(direction.normalize()) * 0.05 + inward * 0.008;
     let covers = |chunk: ChunkId| {
         instance.holder(chunk) == hit.group.holder
             && instance.matter(chunk.into()).any(|piece| instance.solid(piece).distance_to_point(before) < 0.002)
@@ -80,7 +82,7 @@ fn first_hit(debris: &Debris, world: &World, physics: &Physics, mover: &Mover) -
         probe::sweep(debris, &world.buildings, group, (&mover.shape, path, 0.0), |hit| {
             let is_sooner = first.is_none_or(|first| (hit.share, hit.piece) < (first.share, first.piece));
             let is_closing = (motion.at(hit.at) - mover.velocity).dot(hit.normal) > RESTING_SPEED;
-            if is_sooner && is_closing && is_exposed(instance, &pose, &hit) {
+            if is_sooner && is_closing && is_exposed(instance, &pose, path, &hit) {
                 first = Some(hit);
             }
         });
@@ -116,7 +118,7 @@ fn chunks_in_the_way(
     let (instance, mut chunks) = (&world.buildings[group.building], Vec::new());
     let Some((pose, _)) = debris.frame_of(&world.buildings, group) else { return chunks };
     probe::sweep(debris, &world.buildings, group, (&mover.shape, path, margin), |hit| {
-        let is_in_the_way = -hit.normal.dot(path.normalize()) > LEAST_FACING && is_exposed(instance, &pose, &hit);
+        let is_in_the_way = -hit.normal.dot(path.normalize()) > LEAST_FACING && is_exposed(instance, &pose, path, &hit);
         chunks.extend(instance.as_chunk(hit.piece).filter(|_| is_in_the_way));
     });
     chunks.sort_unstable();
@@ -159,7 +161,9 @@ fn break_through(
     let (radius, limit) = ((section / PI).sqrt(), world.settings.budgets.launch_speed);
     let after_break = (squared(speed) - 2.0 * resistance.joules / mover.mass).max(0.0).sqrt();
     let exit_with = |plug: f32| after_break * mover.mass / (mover.mass + plug);
-    let bores = radius < BORING_RADIUS || exit_with(resistance.plug) > limit;
+    // With few bodies the pieces would leave as one block, and jam in the hole.
+    let is_short = debris.free_bodies(group.building).available_for_chunks() < struck.len().min(FEWEST_BODIES) as u32;
+    let bores = radius < BORING_RADIUS || exit_with(resistance.plug) > limit || is_short;
     let start = pose.inverse_transform_point(mover.shape.0.translation + to_touch);
     let entry = start + way * (pose.inverse_transform_point(at) - start).dot(way);
     let core = radius.min(mover.shape.1.compute_local_aabb().half_extents().min_element());
@@ -188,11 +192,16 @@ fn break_through(
     let knocked: Vec<IslandId> = born.extract_if(.., is_knocked).collect();
     let exit_speed = exit_with(knocked.iter().map(|&id| debris.islands[id].mass).sum::<f32>().max(resistance.plug));
     let slowing = direction * (exit_speed - speed);
-    physics.change_body(Some(mover.body), |body| body.set_linvel(body.linvel() + slowing, true));
+    if mover.is_kinematic {
+        world.report.events.push(Event::Resisted { body: mover.body, at, impulse: slowing * mover.mass });
+    } else {
+        physics.change_body(Some(mover.body), |body| body.set_linvel(body.linvel() + slowing, true));
+    }
+    let knock_speed = if mover.is_kinematic { speed } else { exit_speed };
     for id in knocked {
         let (island, random) = (&mut debris.islands[id], &mut world.random[group.building]);
         let scatter = random.in_unit_ball().reject_from_normalized(direction) * KNOCK_SCATTER;
-        let velocity = (direction * random.between(1.0, KNOCK_SPEED) as f32 + scatter) * exit_speed;
+        let velocity = (direction * random.between(1.0, KNOCK_SPEED) as f32 + scatter) * knock_speed;
         island.set_velocity(physics, velocity, random.in_unit_ball() / island.radius.max(0.2), limit);
     }
 

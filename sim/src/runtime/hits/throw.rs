@@ -48,7 +48,10 @@ impl Throw {
             let most = (budget / 2.0 / island.mass).sqrt().min(self.momentum * nearness.sqrt() / island.mass);
             let random = &mut world.random[island.building];
             let speed = (self.speed.min(limit) * nearness * random.between(0.7, 1.0) as f32).min(most);
-            let direction = self.direction + aside.normalize_or_zero() * FAN + random.in_unit_ball() * SCATTER;
+            let (outward, scatter) =
+                (aside.reject_from(self.direction).normalize_or_zero(), random.in_unit_ball() * SCATTER);
+            // Nothing strays toward the axis, where the striker is yet to pass.
+            let direction = self.direction + scatter + outward * (FAN - scatter.dot(outward).min(0.0));
             wanted_joules += island.mass * speed * speed / 2.0;
             throws.push((id, direction.normalize_or_zero() * speed));
         }

@@ -7,10 +7,11 @@ use crate::data::event::Event;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Table};
 use crate::data::math::{Pose, Vec3};
 use crate::data::memory::Allocation;
+use crate::data::state::{DebrisState, Trigger};
 use crate::rules::building::Instance;
 use crate::rules::building::causes::Reason;
 use crate::rules::building::support_state::Support;
-use crate::runtime::debris::{Debris, kinematic};
+use crate::runtime::debris::{Debris, dropping, kinematic, overlap};
 use crate::runtime::physics::Physics;
 use crate::runtime::standing;
 use crate::runtime::world::World;
@@ -31,6 +32,8 @@ pub struct Player {
     pieces: Table<PieceId, Option<PieceId>>,
     /// The islands are listed by their number.
     islands: Vec<Option<PlayedIsland>>,
+    /// The islands that have been handed to the simulation before the end.
+    let_go: Vec<IslandId>,
 }
 
 impl Player {
@@ -47,7 +50,7 @@ impl Player {
                 && !instance.state.hooks.is_foundation(chunk)
         };
         let pieces = instance.archetype.chunks().ids().map(|chunk| Some(chunk).filter(is_free).map(Into::into));
-        Self { building, pieces: pieces.collect(), islands: Vec::new() }
+        Self { building, pieces: pieces.collect(), islands: Vec::new(), let_go: Vec::new() }
     }
 
     fn piece(&self, recorded: PieceId) -> Option<PieceId> {
@@ -137,6 +140,7 @@ impl Player {
                 piece.take_if(|piece| island.pieces.binary_search(piece).is_ok());
             }
             *slot = None;
+            self.let_go.push(id);
             let velocity = [island.motion.linear.with_y(0.0), island.motion.angular];
             kinematic::lift(debris, physics, id, to.append_translation(Vec3::Y * depth));
             kinematic::lay_down(debris, world, physics, id, false);
@@ -172,6 +176,15 @@ impl Player {
         wedged.sort_unstable();
         for id in islands.collect::<Vec<_>>() {
             kinematic::lay_down(debris, world, physics, id, wedged.binary_search(&id).is_ok());
+        }
+        // The recorded islands have pushed through these, and are now fixed inside them.
+        for &id in &self.let_go {
+            let is_solid = debris.islands.get(id).is_some_and(|island| island.state != DebrisState::Dropping);
+            if is_solid
+                && overlap::overlaps_any(debris, &world.buildings, id, |other| other.state != DebrisState::Dropping)
+            {
+                dropping::begin(debris, world, physics, id, Trigger::Touched);
+            }
         }
         for &(number, velocity) in end_state.flying.iter().filter(|(_, [a, b])| a.is_finite() && b.is_finite()) {
             if let Some(id) = self.island(debris, number) {

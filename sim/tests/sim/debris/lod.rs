@@ -106,8 +106,7 @@ fn a_felled_building_sinks_into_a_heap_with_no_bodies_and_no_jump() {
     // From near by, a blast scatters it.
     yard.view_from(VIEWERS[0]).damage(topple_sim::Blast::new(at(4.0, 1.0, 4.0))).run(25.0);
     assert!(
-        triggers(&yard, DebrisState::Dropping).contains(&Trigger::Struck)
-            && yard.pieces(PieceState::Moving).count() == 0
+        triggers(&yard, DebrisState::Moving).contains(&Trigger::Struck) && yard.pieces(PieceState::Moving).count() == 0
     );
 }
 

@@ -88,7 +88,10 @@ fn tuning_still_arrives_after_the_folder_is_deleted_or_moved_and_made_again() {
 
 #[test]
 fn the_file_says_what_each_number_is() {
-    let files = hut_scene().to_files().unwrap();
+    let mut scene = hut_scene();
+    // A ductility of nothing is left out of the file.
+    scene.buildings.values_mut().flat_map(|own| own.tuning.materials.values_mut()).for_each(|own| own.ductility = 10.0);
+    let files = scene.to_files().unwrap();
     let (_, bytes) = files.into_iter().find(|(name, _)| name.ends_with("hut.tuning.ron")).unwrap();
     let text = String::from_utf8(bytes).unwrap();
     for property in topple_sim::design::Property::ALL.iter().map(|property| property.info()) {

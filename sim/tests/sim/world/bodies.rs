@@ -33,6 +33,17 @@ fn a_truck_never_stalls_at_a_wall_whatever_its_speed_and_the_bodies_left() {
 }
 
 #[test]
+fn nor_does_it_at_the_next_wall_with_the_first_one_s_rubble_ahead_of_it() {
+    for material in ["concrete", "brick", "wood"] {
+        let walls = [0.0, -2.0, -6.0].map(|z| block(material, [-3.0, 0.0, z - 0.15], [3.0, 4.2, z + 0.15]));
+        let mut yard = Yard::new(&building(walls));
+        let truck = launch(&mut yard, truck(40_000.0), at(0.0, 1.3, 3.5), 14.0);
+        let least = slowest(&mut yard, truck, 1.0);
+        assert!(least > 7.0, "{material}: {least} m/s");
+    }
+}
+
+#[test]
 fn a_strong_wall_stops_a_car_and_a_body_that_slides_over_a_floor_breaks_none_of_it() {
     let mut yard = Yard::new(&wall("reinforced concrete"));
     let car = launch(&mut yard, truck(1500.0), at(0.0, 1.5, 3.5), 8.0);

@@ -90,7 +90,7 @@ fn stress_follows_the_world_s_gravity_from_the_start_and_when_it_changes() {
         let runner = topple_sim::Runner::new(&mut world, &scene, &Default::default(), Default::default()).unwrap();
         let mut yard = Yard { world, runner, events: Vec::new() };
         assert_eq!(yard.run(1.0).fixed() == 1.0, stands, "{share} of its strength under {gravity} m/s²");
-        yard.world.gravity *= 10.0;
+        yard.world.gravity.y = -40.0;
         assert!(yard.run(0.5).fixed() < 1.0);
     }
 }

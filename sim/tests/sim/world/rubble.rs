@@ -32,7 +32,8 @@ fn scraps_in_any_state_do_not_stop_a_truck_and_an_actor_does_not_pass_through_th
     for &preset in Preset::ALL {
         let mut yard = settled(&scraps(6), preset);
         let lorry = launch(&mut yard, truck(20_000.0), at(0.0, TRUCK.y + 0.05, 4.0), 14.0);
-        assert!(slowest(&mut yard, lorry, 0.5) > 13.0 && moved_by(&yard) > 2.0, "{preset:?}");
+        let least = slowest(&mut yard, lorry, 0.5);
+        assert!(least > 13.0 && moved_by(&yard) > 2.0, "{preset:?}: {least} m/s, moved by {} m", moved_by(&yard));
 
         let mut yard = settled(&scraps(1), preset);
         let actor = RigidBodyBuilder::kinematic_velocity_based().translation(at(0.0, TRUCK.y, 3.0));

@@ -42,7 +42,8 @@ fn what_touches_scenery_is_an_anchor_and_what_it_buries_stays_whatever_happens()
                 .all(|piece| height(&piece).abs() < 0.13 || piece.anchored == (height(&piece) < 0.0))
         );
         assert!(yard.run(0.5).building().is_intact());
-        undercut(&mut yard).run(4.0);
+        [-2.4, -0.8, 0.8, 2.4].into_iter().for_each(|x| _ = yard.damage(Blast::new(at(x, 1.5 + x * SLOPE, 0.2))));
+        yard.run(4.0);
         let buried: Vec<_> = yard.building().pieces().filter(|piece| height(piece) < 0.0).collect();
         assert!(buried.len() > 100 && buried.iter().all(|piece| piece.state == PieceState::Standing));
         assert!(yard.fixed() < 0.5, "{}", yard.fixed());
