@@ -3,15 +3,11 @@
 use super::coarse::Coarse;
 use super::detail::{self, Ranked};
 use super::models::Models;
-use super::{DrawRequest, Outlined, PropShape, Which, bars, giving_way};
+use super::{DrawRequest, Outlined, Which, bars, giving_way};
 use std::rc::Rc;
-use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Srgb, Tint};
-use topple_sim::design::Scenery;
+use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Tint};
 use topple_sim::math::Pose;
 use topple_sim::{BuildingView, Destruction, Id, Piece, PieceState};
-
-const SCENERY: Srgb = Srgb([132, 136, 128]);
-const PROP: Srgb = Srgb([226, 168, 52]);
 
 type DrawnPiece = topple_render::Piece;
 
@@ -85,16 +81,11 @@ impl<'a> Layout<'a> {
         for ball in request.destruction.projectiles() {
             placed.push(whole(self.models.ball.clone(), at(ball.pose).with_scale(ball.radius).with_moving(true)));
         }
-        let scenery = request.scenery.iter().filter_map(|scenery| match *scenery {
-            Scenery::Box { min, max } => {
-                Some((PropShape::Box { size: max - min }, SCENERY, at(Pose::from_translation(min.midpoint(max)))))
-            }
-            _ => None,
-        });
-        let props = request.props.iter().map(|prop| (prop.shape, PROP, at(prop.pose).with_moving(true)));
-        let plain: Vec<_> = scenery.chain(props).collect();
-        let models = self.models.plain(self.renderer, plain.iter().map(|&(shape, color, _)| (shape, color)))?;
-        placed.extend(models.into_iter().zip(plain).map(|(model, (.., piece))| whole(model, piece)));
+        let scenery = self.models.scenery.show(self.renderer, request.scenery)?;
+        placed.extend(scenery.into_iter().map(|(model, pose)| whole(model, at(pose))));
+        let props = self.models.props(self.renderer, request.props.iter().map(|prop| prop.shape))?;
+        let moving = |prop: &super::Prop| at(prop.pose).with_moving(true);
+        placed.extend(props.into_iter().zip(&request.props).map(|(model, prop)| whole(model, moving(prop))));
         Ok((placed, lines))
     }
 

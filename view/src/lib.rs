@@ -15,7 +15,7 @@
 //! let mut destruction = Destruction::new(Settings::of(&scene.project))?;
 //! destruction.spawn_scene(&mut world, &scene)?;
 //! let mut scene_renderer = SceneRenderer::new(Gpu::headless()?)?;
-//! let mut effects = Effects::default();
+//! let (mut effects, scenery) = (Effects::default(), scene.obstacles()?);
 //!
 //! // For each step:
 //! destruction.before_step(&mut world);
@@ -25,7 +25,7 @@
 //!
 //! // For each frame:
 //! let camera = topple_view::framing(Camera::default(), topple_view::bounds_of(&destruction), 16.0 / 9.0);
-//! let request = DrawRequest::new(&destruction, &effects, camera).with_project(&scene.project);
+//! let request = DrawRequest::new(&destruction, &effects, camera).with_terrain(scene.project.ground, &scenery);
 //! let texture = scene_renderer.draw(&request, UVec2::new(1280, 720))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -47,6 +47,7 @@ mod models;
 mod request;
 mod rough;
 mod scene_renderer;
+mod scenery;
 mod variants;
 
 pub use effects::{CueCursor, Effects, RecordedCue};

@@ -1,6 +1,7 @@
 //! The models on the graphics card, each uploaded once and freed when nothing shows it.
 
 use super::coarse::{self, Coarse};
+use super::scenery::SceneryModels;
 use super::variants::Variants;
 use super::{PropShape, bars, finishes, mesh};
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use topple_sim::math::Vec3;
 use topple_sim::{Archetype, BuildingId, BuildingView, Destruction, Id, PieceId};
 
 const IRON: Srgb = Srgb([44, 46, 52]);
+const PROP: Srgb = Srgb([226, 168, 52]);
 
 /// New fragments are kept in a model of their own until there are this many, and a quarter as many as the old.
 const MIN_MERGED: usize = 128;
@@ -39,16 +41,24 @@ pub struct Models {
     /// The projectiles' sphere, whose radius is 1.
     pub ball: Model,
     pub rods: Model,
+    pub scenery: SceneryModels,
     archetypes: Vec<ArchetypeModels>,
     fragments: Vec<Fragments>,
-    plain: Vec<(PropShape, Srgb, Model)>,
+    props: Vec<(PropShape, Model)>,
 }
 
 impl Models {
     pub fn new(renderer: &Renderer) -> Result<Self, RenderError> {
         let ball = renderer.upload(&ModelData::sphere(1.0, Surface::plain(IRON).with_pattern(Pattern::Metal)))?;
         let rods = renderer.upload(&bars::model())?;
-        Ok(Self { ball, rods, archetypes: Vec::new(), fragments: Vec::new(), plain: Vec::new() })
+        Ok(Self {
+            ball,
+            rods,
+            archetypes: Vec::new(),
+            fragments: Vec::new(),
+            props: Vec::new(),
+            scenery: SceneryModels::default(),
+        })
     }
 
     pub fn free_buildings(&mut self) {
@@ -147,23 +157,23 @@ impl Models {
     }
 
     /// Returns a model for each shape. Models of the last call that are not asked for again are freed.
-    pub fn plain(
+    pub fn props(
         &mut self,
         renderer: &Renderer,
-        wanted: impl Iterator<Item = (PropShape, Srgb)>,
+        wanted: impl Iterator<Item = PropShape>,
     ) -> Result<Vec<Model>, RenderError> {
-        let old = std::mem::take(&mut self.plain);
-        for (shape, color) in wanted {
-            let known = old.iter().chain(&self.plain).find(|known| (known.0, known.1) == (shape, color));
+        let old = std::mem::take(&mut self.props);
+        for shape in wanted {
+            let known = old.iter().chain(&self.props).find(|known| known.0 == shape);
             let model = match (known, shape) {
-                (Some((.., model)), _) => model.clone(),
-                (None, PropShape::Box { size }) => renderer.upload(&mesh::cuboid(color, size))?,
+                (Some((_, model)), _) => model.clone(),
+                (None, PropShape::Box { size }) => renderer.upload(&mesh::cuboid(PROP, size))?,
                 (None, PropShape::Capsule { radius, height }) => {
-                    renderer.upload(&ModelData::capsule(radius, height, Surface::plain(color)))?
+                    renderer.upload(&ModelData::capsule(radius, height, Surface::plain(PROP)))?
                 }
             };
-            self.plain.push((shape, color, model));
+            self.props.push((shape, model));
         }
-        Ok(self.plain.iter().map(|(.., model)| model.clone()).collect())
+        Ok(self.props.iter().map(|(_, model)| model.clone()).collect())
     }
 }

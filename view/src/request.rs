@@ -3,11 +3,11 @@
 use crate::Effects;
 use topple_render::{Camera, Line, Slab, Tint};
 use topple_sim::archetype::Chunk;
-use topple_sim::design::{Actor, ActorShape, Project, Scenario, Scenery};
+use topple_sim::design::{Actor, ActorShape};
 use topple_sim::math::{Pose, Vec3};
-use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, PartId, Piece, PieceId};
+use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, Obstacle, PartId, Piece, PieceId, Runner};
 
-/// Everything that one frame shows. A game needs only [`new`](Self::new) and [`with_project`](Self::with_project).
+/// Everything that one frame shows. A game needs only [`new`](Self::new) and [`with_terrain`](Self::with_terrain).
 #[non_exhaustive]
 pub struct DrawRequest<'a> {
     /// The buildings, debris and projectiles.
@@ -18,8 +18,8 @@ pub struct DrawRequest<'a> {
     pub camera: Camera,
     /// The height of the endless ground, if there is one.
     pub ground_height: Option<f32>,
-    /// Fixed solids that are no part of a building.
-    pub scenery: &'a [Scenery],
+    /// Fixed boxes, meshes and heightfields that are no part of a building. Other shapes are not drawn.
+    pub scenery: &'a [Obstacle],
     /// Plain solids that move, such as a scenario's actors.
     pub props: Vec<Prop>,
     /// Colours and lines that show the inner state of every building.
@@ -74,10 +74,10 @@ impl<'a> DrawRequest<'a> {
         }
     }
 
-    /// Takes the ground and the scenery from a project.
+    /// Sets the ground and the scenery.
     #[must_use]
-    pub fn with_project(self, project: &'a Project) -> Self {
-        Self { ground_height: project.ground, scenery: &project.scenery, ..self }
+    pub fn with_terrain(self, ground_height: Option<f32>, scenery: &'a [Obstacle]) -> Self {
+        Self { ground_height, scenery, ..self }
     }
 
     setters! {
@@ -188,16 +188,16 @@ pub struct Prop {
 }
 
 impl Prop {
-    /// Returns a prop for each actor that has appeared by this time.
-    pub fn actors(scenario: &Scenario, seconds: f32) -> Vec<Self> {
-        let prop = |actor: &Actor| Self {
-            pose: actor.pose_at(seconds),
+    /// Returns a prop for each actor that has appeared. `seconds` may lie between the runner's last two steps.
+    pub fn actors(runner: &Runner, seconds: f32) -> Vec<Self> {
+        let prop = |(actor, pose): (&Actor, Pose)| Self {
+            pose: if actor.is_driven() { pose } else { actor.pose_at(seconds) },
             shape: match actor.shape {
                 ActorShape::Capsule { radius, height } => PropShape::Capsule { radius, height },
                 other => PropShape::Box { size: other.size() },
             },
         };
-        scenario.actors.iter().filter(|actor| actor.appears() <= seconds).map(prop).collect()
+        runner.actors().map(prop).collect()
     }
 }
 

@@ -17,6 +17,7 @@ pub enum Kind {
     Archetype,
     Tuning,
     Scene,
+    Scenery,
     SetPiece,
     /// A model that Topple exported, and not an artist's.
     Glb,
@@ -30,8 +31,9 @@ pub enum Kind {
     Svg,
 }
 
-const MAGIC_WORDS: [(&[u8], Kind); 5] = [
+const MAGIC_WORDS: [(&[u8], Kind); 6] = [
     (b"TOPPLE\0A", Kind::Archetype),
+    (b"TOPPLE\0G", Kind::Scenery),
     (b"TOPPLE\0P", Kind::SetPiece),
     (b"TOPPLE\0C", Kind::Capture),
     (b"\x89PNG\r\n\x1A\n", Kind::Png),
@@ -87,6 +89,7 @@ impl Kind {
             Self::Archetype => "an exported archetype",
             Self::Tuning => "an exported tuning file",
             Self::Scene => "an exported scene",
+            Self::Scenery => "exported scenery",
             Self::SetPiece => "an exported set piece",
             Self::Glb => "a model that Topple exported",
             Self::Capture => "a capture",

@@ -78,6 +78,8 @@ impl Editor {
             Command::StoreyUp => self.change_storey(1),
             Command::StoreyDown => self.change_storey(-1),
             Command::NewBuilding => self.new_building()?,
+            Command::NewBox => self.new_box(),
+            Command::AddScenery => self.choose_path(Purpose::AddScenery)?,
             Command::Duplicate => self.duplicate()?,
             Command::Delete => self.delete()?,
             Command::NewProject => self.choose_path(Purpose::NewProject)?,

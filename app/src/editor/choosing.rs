@@ -20,6 +20,7 @@ pub enum Purpose {
     NewProject,
     SaveAs { then: Option<Departure> },
     Import,
+    AddScenery,
     Export { on_save: bool },
     OpenCapture,
     CompareCapture,
@@ -34,6 +35,7 @@ impl Purpose {
             Self::Open => Question::Open,
             Self::NewProject | Self::SaveAs { .. } => Question::SaveProjectIn,
             Self::Import => Question::ImportModel,
+            Self::AddScenery => Question::AddScenery,
             Self::Export { .. } => Question::ExportTo,
             Self::OpenCapture | Self::CompareCapture => Question::OpenCapture,
             Self::SaveCapture => Question::SaveCapture,
@@ -96,6 +98,7 @@ impl Editor {
                 self.importer.open(path);
                 Ok(())
             }
+            Purpose::AddScenery => self.add_scenery_file(&path),
             Purpose::Export { on_save } => {
                 self.export_to(path, on_save);
                 Ok(())

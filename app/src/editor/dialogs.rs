@@ -10,6 +10,7 @@ pub enum Question {
     Open,
     SaveProjectIn,
     ImportModel,
+    AddScenery,
     ExportTo,
     OpenCapture,
     SaveCapture,
@@ -23,6 +24,7 @@ impl Question {
             Self::Open => "Open a project.ron, a building or a capture",
             Self::SaveProjectIn => "Choose an empty folder for the project",
             Self::ImportModel => "Import a model",
+            Self::AddScenery => "Add a model or a heightmap as scenery",
             Self::ExportTo => "Choose a folder to export to",
             Self::OpenCapture => "Open a capture",
             Self::SaveCapture => "Save the capture",
@@ -36,7 +38,12 @@ impl Question {
             Self::SaveCapture => "run.capture",
             Self::SaveTrace => "run.json",
             Self::SaveTable => "run.csv",
-            Self::Open | Self::SaveProjectIn | Self::ImportModel | Self::ExportTo | Self::OpenCapture => "",
+            Self::Open
+            | Self::SaveProjectIn
+            | Self::ImportModel
+            | Self::AddScenery
+            | Self::ExportTo
+            | Self::OpenCapture => "",
         }
     }
 }
@@ -83,6 +90,9 @@ pub fn native(question: Question, near: Option<&Path>) -> Reply {
         Question::Open => dialog.add_filter("RON and captures", &["ron", CAPTURE_ENDING]).pick_file(),
         Question::SaveProjectIn | Question::ExportTo => dialog.pick_folder(),
         Question::ImportModel => dialog.add_filter("Models", &crate::import::endings()).pick_file(),
+        Question::AddScenery => dialog
+            .add_filter("Models and heightmaps", &["glb", "gltf", "obj", crate::import::HEIGHTMAP_ENDING])
+            .pick_file(),
         Question::OpenCapture => dialog.add_filter("Captures", &[CAPTURE_ENDING]).pick_file(),
         Question::SaveCapture => dialog.add_filter("Captures", &[CAPTURE_ENDING]).set_file_name(name).save_file(),
         Question::SaveTrace | Question::SaveTable => dialog.set_file_name(name).save_file(),

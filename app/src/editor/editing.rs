@@ -1,12 +1,15 @@
 //! The commands that make, copy and delete whatever is selected.
 
 use super::{Editor, Leaving};
+use crate::disk::{self, Additions};
 use crate::editor::state::{State, refused};
 use crate::editor::tools::Tool;
-use crate::project::document::{Document, File, Item, PlacementIndex, Timed};
-use crate::project::edits::{Body, Kind, buildings, parts};
-use std::path::PathBuf;
-use topple_sim::design::{Building, Scenario};
+use crate::import;
+use crate::project::document::{Document, File, Item, PlacementIndex, SceneryIndex, Timed};
+use crate::project::edits::{Body, Kind, buildings, parts, scenery, tidy};
+use std::path::{Path, PathBuf};
+use topple_sim::design::{Building, FilePath, Scenario, Scenery};
+use topple_sim::math::Vec3;
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Id, Name};
 
@@ -31,13 +34,42 @@ impl Editor {
 
     /// Adds a building, places it beside the others, and selects and frames it. `west` is the x of its west side.
     fn add_building(&mut self, edit: &str, name: &Name, file: File<Building>, west: f32) {
-        let placement = buildings::beside_the_others(&self.state.run.scene, name.clone(), west);
+        let mut placement = buildings::beside_the_others(&self.state.run.scene, name.clone(), west);
+        placement.at.y = self.state.run.terrain().top_at(placement.at).map_or(0.0, |surface| tidy(surface.y));
         self.state.session.edit(edit, |document| {
             document.buildings.insert(name.clone(), file);
             document.project.edit().placed.push(placement);
         });
         self.state.select(Item::Building(name.clone()));
         self.state.view.wants_framing = true;
+    }
+
+    /// Stands a box on the surface in the middle of the view.
+    pub(super) fn new_box(&mut self) {
+        let middle = self.state.view.camera.target.round();
+        self.add_scenery(scenery::new_box(self.state.run.terrain().top_at(middle).unwrap_or(middle)));
+    }
+
+    /// A project that has no folder yet gets its copy of the file when it is saved.
+    pub(super) fn add_scenery_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let mut additions = Additions::default();
+        let mut adopt = || match self.state.session.document().location.own_folder() {
+            Some(root) => import::adopt(path, root, root, &mut additions),
+            None => std::path::absolute(path).map_err(|error| disk::unwritable(path, &error)),
+        };
+        let scenery = scenery::of_file(path, || adopt().map(|path| FilePath::new(&path)))?;
+        additions.keep();
+        self.add_scenery(scenery);
+        self.state.view.wants_framing = true;
+        Ok(())
+    }
+
+    fn add_scenery(&mut self, new: Scenery) {
+        let session = &mut self.state.session;
+        let end = SceneryIndex(session.document().project.get().scenery.len());
+        session.edit(&format!("adding {}", scenery::name(&new)), |document| document.project.edit().scenery.push(new));
+        self.state.select(Item::Scenery(end));
+        self.state.view.tool = Tool::Arrange;
     }
 
     pub(super) fn rename_building(&mut self, old: &Name, wanted: &str) -> Result<(), Diagnostic> {
@@ -68,11 +100,22 @@ impl Editor {
             }
             Item::Placement(index) => {
                 let placed = &document.project.get().placed;
-                let (copy, end) = (buildings::next_door(scene, &placed[index.0]), PlacementIndex(placed.len()));
+                let (original, end) = (&placed[index.0], PlacementIndex(placed.len()));
+                let mut copy = buildings::next_door(scene, original);
+                if let Some(blueprint) = scene.buildings.get(&copy.building) {
+                    let body = Body::of_placement(original, &blueprint.archetype);
+                    copy.at.y = tidy(copy.at.y + self.state.run.terrain().rise(&body, copy.at - original.at));
+                }
                 session.edit(&format!("duplicating {}", copy.building), |document| {
                     document.project.edit().placed.push(copy)
                 });
                 self.state.select(Item::Placement(end));
+            }
+            Item::Scenery(index) => {
+                let mut copy = document.project.get().scenery[index.0].clone();
+                let body = Body::of_scenery(&copy, self.state.run.terrain().scenery.get(index.0));
+                copy.shift(Vec3::X * body.map_or(0.0, |body| tidy(body.bounds().extents().x)));
+                self.add_scenery(copy);
             }
             Item::Building(of) => {
                 let name = document.free_building_name(of.as_str());
@@ -119,6 +162,10 @@ impl Editor {
             Item::Placement(index) => {
                 let edit = format!("removing {}", document.project.get().placed[index.0].building);
                 session.edit(&edit, |document| document.delete_placement(*index));
+            }
+            Item::Scenery(index) => {
+                let edit = format!("removing {}", scenery::name(&document.project.get().scenery[index.0]));
+                session.edit(&edit, |document| _ = document.project.edit().scenery.remove(index.0));
             }
             Item::Building(name) => {
                 session.edit(&format!("deleting {name}"), |document| document.delete_building(name));

@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::editor::tools::Tool;
-use crate::project::document::{Document, Item, PlacementIndex};
+use crate::project::document::{Document, Item, PlacementIndex, SceneryIndex};
 use topple_sim::text::{Diagnostic, FieldPath, Source};
 use topple_sim::{Id, PartId};
 
@@ -34,8 +34,11 @@ fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Item> {
     if document.project.path() == problem.path {
         let placed = (0..document.project.get().placed.len())
             .map(|index| (field("placed").index(index), Item::Placement(PlacementIndex(index))));
-        let rest = ["budgets", "lod", "scenery"].map(|name| (field(name), Item::Project));
-        return last_before(&document.project.to_source().ok()?, problem, placed.chain(rest)).or(Some(Item::Project));
+        let scenery = (0..document.project.get().scenery.len())
+            .map(|index| (field("scenery").index(index), Item::Scenery(SceneryIndex(index))));
+        let rest = ["budgets", "lod"].map(|name| (field(name), Item::Project));
+        return last_before(&document.project.to_source().ok()?, problem, placed.chain(scenery).chain(rest))
+            .or(Some(Item::Project));
     }
     let (name, _) = document.scenarios.iter().find(|(_, file)| file.path() == problem.path)?;
     Some(Item::Scenario(name.clone()))
@@ -45,8 +48,9 @@ impl Editor {
     pub(super) fn reveal(&mut self, problem: &Diagnostic) {
         let Some(selection) = subject_of(problem, self.state.session.document()) else { return };
         let view = &mut self.state.view;
-        if matches!(selection, Item::Part(..) | Item::Building(_) | Item::Placement(_)) {
-            view.tool = if matches!(selection, Item::Placement(_)) { Tool::Arrange } else { Tool::Select };
+        let is_arranged = matches!(selection, Item::Placement(_) | Item::Scenery(_));
+        if is_arranged || selection.building().is_some() {
+            view.tool = if is_arranged { Tool::Arrange } else { Tool::Select };
             view.wants_framing = true;
         }
         self.state.select(selection);

@@ -1,6 +1,6 @@
 //! Brings a model into a project.
 
-use super::reading::{is_vox, read_model};
+use super::reading::{is_model, is_vox, read_model};
 use crate::disk::{self, Additions, names};
 use crate::paths::{folder_of, relative_path};
 use std::path::{Path, PathBuf};
@@ -19,24 +19,28 @@ pub fn adopt(model: &Path, root: &Path, folder: &Path, additions: &mut Additions
     }
 
     let name = PathBuf::from(model.file_name().unwrap_or_default());
-    let side_files = if is_vox(model) { Vec::new() } else { read_model(model)?.side_files };
+    let side_files = if is_model(model) && !is_vox(model) { read_model(model)?.side_files } else { Vec::new() };
     // A name in another letter case is the same file on most disks, and to a building on all.
     let models = FilePath::new(MODELS_FOLDER.as_ref()).from_folder(root);
     let copy_of = |file: &Path| FilePath::new(file).from_folder(&models);
     for file in side_files.iter().chain([&name]) {
         let bytes = std::fs::read(folder_of(model).join(file)).map_err(failed)?;
-        let copy = copy_of(file);
-        match disk::read_if_present(&copy).map_err(failed)? {
-            Some(found) if found == bytes => {}
-            Some(_) => {
-                let error = Diagnostic::new(copy, "the project has another file of this name");
-                return Err(error.with_help("rename one of them"));
-            }
-            None => {
-                names::check_is_not_reserved(&copy).map_err(|bad| Diagnostic::new(model, bad.to_string()))?;
-                additions.file(&copy, &bytes).map_err(failed)?;
-            }
-        }
+        add_file(&copy_of(file), &bytes, additions)?;
     }
     relative_path(folder, &copy_of(&name)).map_err(failed)
+}
+
+/// Writes a file into a project, unless the same is there already. It replaces nothing.
+pub fn add_file(path: &Path, bytes: &[u8], additions: &mut Additions) -> Result<(), Diagnostic> {
+    let failed = |error| Diagnostic::new(path, format!("cannot be copied into the project: {error}"));
+    match disk::read_if_present(path).map_err(failed)? {
+        Some(found) if found == bytes => Ok(()),
+        Some(_) => {
+            Err(Diagnostic::new(path, "the project has another file of this name").with_help("rename one of them"))
+        }
+        None => {
+            names::check_is_not_reserved(path).map_err(|bad| Diagnostic::new(path, bad.to_string()))?;
+            additions.file(path, bytes).map_err(failed)
+        }
+    }
 }

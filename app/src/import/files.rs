@@ -1,53 +1,33 @@
 //! The model files that a building names, each read once for as long as it stays the same.
 
 use super::plan::Content;
-use super::reading::{beside, is_vox, read_model, read_vox};
-use crate::paths::folder_of;
+use super::reading::{is_vox, read_model, read_vox};
+use super::stamps::Stamps;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 use topple_sim::Models;
 use topple_sim::design::FilePath;
 use topple_sim::mesh::Mesh;
 use topple_sim::voxels::Grid;
 
-/// A file's modification time and size, which change when it is saved.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    std::fs::metadata(path).and_then(|found| Ok((found.modified()?, found.len()))).ok()
-}
-
 struct Loaded {
-    /// The stamps of the model and of every file that it uses or lacks.
-    stamps: Vec<(PathBuf, Stamp)>,
+    stamps: Stamps,
     content: Content,
     warnings: Vec<String>,
 }
 
 impl Loaded {
     fn read(path: &Path) -> Result<Self, String> {
-        let mut stamps = vec![(path.to_owned(), stamp(path))];
+        let mut stamps = Stamps::of(path);
         if is_vox(path) {
             let vox = read_vox(path).map_err(|error| error.to_string())?;
             return Ok(Self { stamps, content: Content::Voxels(vox.grid.into()), warnings: vox.warnings });
         }
         let model = read_model(path).map_err(|error| error.to_string())?;
-        for file in model.sought_files.iter().map(|file| beside(path, file)) {
-            let found = stamp(&file);
-            if found.is_none() {
-                // The folder changes when a missing file is put there, in any letter case.
-                stamps.push((folder_of(&file).to_owned(), stamp(folder_of(&file))));
-            }
-            stamps.push((file, found));
-        }
+        stamps.add_side_files(path, &model);
         let (mesh, warnings) = model.into_mesh().map_err(|error| error.in_file(path).to_string())?;
         Ok(Self { stamps, content: Content::Mesh(mesh.into()), warnings })
-    }
-
-    fn is_current(&self) -> bool {
-        self.stamps.iter().all(|(path, known)| stamp(path) == *known)
     }
 }
 
@@ -67,12 +47,12 @@ impl ModelFiles {
 
     /// Returns whether this model has been read, and none of its files saved since.
     pub fn is_current(&self, model: &Path) -> bool {
-        self.loaded.get(model).is_some_and(|loaded| loaded.is_current())
+        self.loaded.get(model).is_some_and(|loaded| loaded.stamps.are_current())
     }
 
     /// Lists every file that has been read or looked for.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.loaded.values().flat_map(|loaded| &loaded.stamps).map(|(path, _)| path.as_path())
+        self.loaded.values().flat_map(|loaded| loaded.stamps.paths())
     }
 
     pub fn warnings(&self, file: &FilePath) -> &[String] {

@@ -5,10 +5,13 @@ mod files;
 mod materials;
 mod plan;
 mod reading;
+mod stamps;
 mod summary;
+mod surfaces;
 
-pub use adoption::adopt;
+pub use adoption::{add_file, adopt};
 pub use files::ModelFiles;
 pub use plan::{Opened, Plan};
 pub use reading::{endings, files_of, is_model};
 pub use summary::repair_lines;
+pub use surfaces::{HEIGHTMAP_ENDING, SurfaceFile, is_heightmap};

@@ -31,7 +31,7 @@ fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Cause> {
     std::fs::read(path).map_err(Cause::Unreadable)
 }
 
-fn read_with<T>(path: &Path, reader: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Diagnostic> {
+pub fn read_with<T>(path: &Path, reader: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Diagnostic> {
     let bytes = read_file(path, MAX_FILE_BYTES).map_err(Error::from);
     bytes.and_then(|bytes| reader(&bytes)).map_err(|error| error.in_file(path))
 }

@@ -13,6 +13,7 @@ pub use figures::{Before, Figures, mean_height};
 pub(crate) use player::Player;
 pub(crate) use script::Script;
 
+use crate::project::edits::Terrain;
 use script::Difference;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -128,6 +129,11 @@ impl Run {
             Some(capture) => capture.setup.as_ref().map(|setup| (&setup.scene.project, &setup.scenario)).unzip(),
             None => (Some(&self.scene.project), Some(self.scenario())),
         }
+    }
+
+    pub fn terrain(&self) -> Terrain<'_> {
+        let ground = self.setting().0.map_or_else(|| Project::default().ground, |project| project.ground);
+        Terrain { ground, scenery: self.runner.obstacles() }
     }
 
     /// The step that is wanted. What is shown may be behind it.

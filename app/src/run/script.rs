@@ -56,6 +56,7 @@ pub fn difference(old: &Scene, new: &Scene) -> Difference {
     };
     let fixed = |project: &Project| {
         let mut fixed = simulated(project);
+        fixed.budgets = Default::default();
         fixed.lod = Default::default();
         fixed.lifecycle = Default::default();
         fixed.energy_seconds = 0.0;
@@ -64,7 +65,8 @@ pub fn difference(old: &Scene, new: &Scene) -> Difference {
     };
     let mut names = new.project.placed.iter().map(|placement| &placement.building);
     let is_same_bake = |name: &Name| Arc::ptr_eq(&old.buildings[name].archetype, &new.buildings[name].archetype);
-    if fixed(&old.project) != fixed(&new.project) || !names.clone().all(is_same_bake) {
+    let has_same_surfaces = old.surfaces.values().map(Arc::as_ptr).eq(new.surfaces.values().map(Arc::as_ptr));
+    if fixed(&old.project) != fixed(&new.project) || !has_same_surfaces || !names.clone().all(is_same_bake) {
         Difference::Structure
     } else if simulated(&old.project) == simulated(&new.project)
         && names.all(|name| old.buildings[name].tuning == new.buildings[name].tuning)

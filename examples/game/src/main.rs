@@ -1,7 +1,7 @@
-//! Walk, shoot, charge through a block and climb the rubble, in any exported scene.
+//! Walk, drive, shoot, charge through a block and climb the rubble, in any exported scene.
 //!
 //! ```text
-//! topple export town-block -o exported
+//! topple export hillside -o exported
 //! cargo run --release --example game -- exported/scene.ron
 //! ```
 //!
@@ -9,6 +9,7 @@
 
 mod play;
 mod screen;
+mod truck;
 
 use play::{Controls, Game};
 use screen::Screen;
@@ -27,7 +28,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::WindowId;
 
-const HELP: &str = "WASD walks, right-drag or the arrows look, click shoots, Shift charges, Space jumps, Esc quits";
+const HELP: &str =
+    "WASD moves, right-drag or the arrows look, click shoots, Shift charges, Space jumps, E drives, Esc quits";
 /// A slow machine drops time beyond this many seconds a frame.
 const LONGEST_FRAME: f32 = 0.2;
 
@@ -70,7 +72,7 @@ impl App {
         self.unplayed_secs += seconds;
         while self.unplayed_secs >= STEP_SECS {
             self.game.step(*controls)?;
-            controls.shoots = false;
+            (controls.shoots, controls.boards) = (false, false);
             self.unplayed_secs -= STEP_SECS;
         }
 
@@ -100,6 +102,7 @@ impl ApplicationHandler for App {
             WindowEvent::CloseRequested => events.exit(),
             WindowEvent::KeyboardInput { event, .. } => match event.physical_key {
                 PhysicalKey::Code(KeyCode::Escape) => events.exit(),
+                PhysicalKey::Code(KeyCode::KeyE) => self.controls.boards |= event.state.is_pressed() && !event.repeat,
                 PhysicalKey::Code(key) if event.state.is_pressed() => _ = self.held.insert(key),
                 PhysicalKey::Code(key) => _ = self.held.remove(&key),
                 PhysicalKey::Unidentified(_) => {}

@@ -1,5 +1,6 @@
 //! The rules of the game. They need no window.
 
+use super::truck::Truck;
 use std::error::Error;
 use std::fs::File;
 use std::io::BufWriter;
@@ -9,7 +10,7 @@ use topple_sim::capture::Recorder;
 use topple_sim::math::{Pose, Quat, Vec2, Vec3};
 use topple_sim::rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use topple_sim::rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld};
-use topple_sim::{Destruction, Event, Instigator, STEP_SECS, Scene, Settings, Shot, Sweep};
+use topple_sim::{Destruction, Event, Instigator, Obstacle, STEP_SECS, Scene, Settings, Shot, Sweep};
 use topple_view::{DrawRequest, Effects};
 
 const PLAYER: Instigator = Instigator(1);
@@ -19,23 +20,31 @@ const HALF_HEIGHT: f32 = 0.9;
 const WALK_SPEED: f32 = 5.0;
 const CHARGE_SPEED: f32 = 12.0;
 const JUMP_SPEED: f32 = 6.0;
+/// The player starts this many metres before the first building, and the truck this far before all of them.
+const START: f32 = 8.0;
+const PARKING: f32 = 16.0;
 
 /// What the player asks of one step.
 #[derive(Clone, Copy, Default)]
 pub struct Controls {
-    /// How far to walk to the right, and forward, each from -1 to 1.
+    /// How far to walk or drive to the right, and forward, each from -1 to 1.
     pub walk: Vec2,
     /// How far the player has turned to the left, and up, in radians.
     pub look: Vec2,
     pub charges: bool,
     pub jumps: bool,
     pub shoots: bool,
+    /// Gets into the truck from anywhere, or out of it.
+    pub boards: bool,
 }
 
 pub struct Game {
     pub world: PhysicsWorld,
     pub destruction: Destruction,
-    scene: Scene,
+    ground: Option<f32>,
+    scenery: Vec<Obstacle>,
+    truck: Truck,
+    is_driving: bool,
     effects: Effects,
     /// The middle of the player's capsule.
     pub at: Vec3,
@@ -47,8 +56,10 @@ pub struct Game {
     recorder: Recorder<BufWriter<File>>,
 }
 
-fn add_box(world: &mut PhysicsWorld, centre: Vec3, half: Vec3) {
-    world.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(centre).friction(0.8), None);
+/// Returns the point of the terrain that is over or under a point.
+fn surface_at(ground: Option<f32>, scenery: &[Obstacle], point: Vec3) -> Vec3 {
+    let tops = scenery.iter().filter_map(|obstacle| obstacle.cast_ray(point + Vec3::Y * 1e3, point - Vec3::Y * 1e3));
+    point.with_y(tops.map(|(at, _)| at.y).chain(ground).reduce(f32::max).unwrap_or(point.y))
 }
 
 fn aim(look: Vec2) -> Vec3 {
@@ -59,14 +70,18 @@ impl Game {
     /// The player starts in front of the first building. Everything is recorded to `capture`.
     pub fn new(scene_file: &Path, capture: &Path) -> Result<Self, Box<dyn Error>> {
         let (scene, mut world) = (Scene::read(scene_file)?, PhysicsWorld::new());
-        let ground = scene.project.ground.unwrap_or(0.0);
-        add_box(&mut world, Vec3::Y * (ground - 10.0), Vec3::new(1000.0, 10.0, 1000.0));
-        for bounds in scene.project.scenery.iter().map(|scenery| scenery.bounds()) {
-            add_box(&mut world, bounds.center(), bounds.half_extents());
+        let (ground, scenery) = (scene.project.ground, scene.obstacles()?);
+        if let Some(height) = ground {
+            let slab = ColliderBuilder::cuboid(1000.0, 10.0, 1000.0).translation(Vec3::Y * (height - 10.0));
+            world.insert_collider(slab.friction(0.8), None);
         }
+        scenery.iter().for_each(|obstacle| _ = world.insert_collider(obstacle.collider(), None));
         let mut destruction = Destruction::new(Settings::of(&scene.project))?;
         let placed = destruction.spawn_scene(&mut world, &scene)?;
         let first = placed.first().and_then(|&first| destruction.building(first)).ok_or("the scene is empty")?.bounds();
+        let before = |z: f32| surface_at(ground, &scenery, first.center().with_z(z));
+        let truck = Truck::new(&mut world, before(topple_view::bounds_of(&destruction).maxs.z + PARKING));
+        destruction.credit(truck.body(), Some(PLAYER));
         let autostep = CharacterAutostep {
             max_height: CharacterLength::Absolute(0.7),
             min_width: CharacterLength::Absolute(0.05),
@@ -74,7 +89,7 @@ impl Game {
         };
         let (max_slope_climb_angle, min_slope_slide_angle) = (1.15, 1.15);
         Ok(Self {
-            at: Vec3::new(first.center().x, ground + HALF_HEIGHT + 0.05, first.maxs.z + 8.0),
+            at: before(first.maxs.z + START) + Vec3::Y * (HALF_HEIGHT + 0.15),
             controller: KinematicCharacterController {
                 autostep: Some(autostep),
                 max_slope_climb_angle,
@@ -88,7 +103,10 @@ impl Game {
             is_grounded: false,
             world,
             destruction,
-            scene,
+            ground,
+            scenery,
+            truck,
+            is_driving: false,
         })
     }
 
@@ -98,18 +116,22 @@ impl Game {
 
     /// Describes what the player sees.
     pub fn draw_request(&self, look: Vec2) -> DrawRequest<'_> {
-        let camera = Camera::looking(self.eye(), self.eye() + aim(look) * 12.0).with_fov_y_radians(1.1);
-        DrawRequest::new(&self.destruction, &self.effects, camera).with_project(&self.scene.project)
+        let eye = if self.is_driving { self.eye() + Vec3::Y * 1.5 - aim(look) * 9.0 } else { self.eye() };
+        let camera = Camera::looking(eye, eye + aim(look) * 12.0).with_fov_y_radians(1.1);
+        DrawRequest::new(&self.destruction, &self.effects, camera)
+            .with_terrain(self.ground, &self.scenery)
+            .with_props(vec![self.truck.prop(&self.world)])
     }
 
     pub fn step(&mut self, controls: Controls) -> Result<(), Box<dyn Error>> {
+        self.is_driving ^= controls.boards;
         let heading = Quat::from_rotation_y(controls.look.x);
         let (eye, ahead) = (self.eye(), heading * Vec3::NEG_Z);
         if controls.shoots {
             let aim = aim(controls.look);
             self.destruction.queue_by(Shot::new(eye + aim, eye + aim * 2.0), PLAYER)?;
         }
-        if controls.charges {
+        if controls.charges && !self.is_driving {
             // A sweep clears the way just ahead, so that the player never stalls at a wall.
             let mut shoulder = Sweep::new([self.at + ahead * 0.5, eye + Vec3::Y * 0.3 + ahead * 0.5], ahead * 0.6);
             shoulder.radius = 0.8;
@@ -118,6 +140,7 @@ impl Game {
             self.destruction.queue_by(shoulder, PLAYER)?;
         }
         self.destruction.set_viewers(&[eye]);
+        self.truck.drive(&mut self.world, if self.is_driving { controls.walk } else { Vec2::ZERO });
 
         self.destruction.before_step(&mut self.world);
         self.world.step();
@@ -128,6 +151,11 @@ impl Game {
         for event in self.destruction.events() {
             self.score[0] += u32::from(matches!(event, Event::Collapsed { by: Some(PLAYER), .. }));
             self.score[1] += u32::from(matches!(event, Event::PartLost { by: Some(PLAYER), .. }));
+        }
+        if self.is_driving {
+            // The player rides just over the roof, and so is on it on getting out.
+            self.at = self.world.bodies[self.truck.body()].translation() + Vec3::Y * (HALF_HEIGHT + 1.0);
+            return Ok(());
         }
         let walk = heading * Vec3::new(controls.walk.x, 0.0, -controls.walk.y).clamp_length_max(1.0) * WALK_SPEED;
         self.travel(if controls.charges { ahead * CHARGE_SPEED } else { walk }, controls.jumps);

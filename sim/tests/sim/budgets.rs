@@ -19,7 +19,11 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
             let mut budgets = Budgets::default();
             (budgets.bodies, budgets.small, budgets.large, budgets.glass) = (bodies, small, large, glass);
             let mut yard = Yard::with(&archetype, 0, |project| project.budgets = budgets);
-            [-2.4, -0.8, 0.8, 2.4].into_iter().for_each(|x| _ = yard.damage(Blast::new(at(x, 1.0, 0.2))));
+            for x in [-2.4, -0.8, 0.8, 2.4] {
+                let mut blast = Blast::new(at(x, 1.0, 0.2));
+                blast.radius *= 1.4;
+                yard.damage(blast);
+            }
             for _ in 0..360 {
                 let dynamic = yard.step().world.bodies.iter().filter(|(_, body)| body.is_dynamic()).count() as u32;
                 let counters = yard.destruction().counters();
@@ -27,11 +31,7 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
                 assert!(Pool::ALL.iter().all(|&pool| counters.in_pool(pool) <= pool.capacity(&budgets)));
             }
             let hanging = yard.pieces(PieceState::Standing).filter(|piece| piece.centre().y > 2.5).count();
-            assert!(
-                hanging == 0 || bodies == 1,
-                "{material}: {hanging} chunks hang with {budgets:?} {:?}",
-                yard.destruction().counters()
-            );
+            assert!(hanging == 0 || bodies == 1, "{material}: {hanging} chunks hang with {budgets:?}");
         }
     }
 }

@@ -5,6 +5,8 @@ mod play;
 #[expect(dead_code, reason = "the example's `main` is not called")]
 #[path = "../../../sim/examples/play_scene.rs"]
 mod play_scene;
+#[path = "../../../examples/game/src/truck.rs"]
+mod truck;
 
 use crate::support::cli::{Folder, number};
 use crate::support::driver::Driver;
@@ -88,6 +90,8 @@ fn the_examples_do_what_they_say() {
         !vehicle.contains("dealt 0 kJ") && !vehicle.contains("broke 0") && !vehicle.contains("nothing"),
         "{vehicle}"
     );
+    let figures: Vec<f32> = vehicle.lines().nth(1).unwrap().split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert!(matches!(figures[..], [slowest, on_rubble] if slowest > 5.0 && on_rubble > 10.0), "{vehicle}");
     let tuning = says("live_tuning", &["1"]).unwrap();
     assert!(tuning.starts_with("The shot broke") && !tuning.contains("broke 0"), "{tuning}");
     let saved = says("save_and_load", &[]).unwrap();
@@ -157,7 +161,8 @@ fn the_game_frees_the_models_and_textures_of_a_building_that_has_gone() {
     let wall = game.destruction.buildings().next().unwrap().id();
     game.destruction.despawn(&mut game.world, wall);
     assert_eq!(draw_blue_share(&game, &mut scene_renderer), 0.0);
-    assert_eq!(count_meshes_and_textures(&scene_renderer), Some(empty));
+    // The truck's mesh is all that is left.
+    assert_eq!(count_meshes_and_textures(&scene_renderer), Some([empty[0] + 1, empty[1]]));
 }
 
 #[test]
@@ -194,4 +199,17 @@ fn the_game_s_player_is_stopped_by_a_wall_charges_through_it_climbs_the_rubble_a
     let track = editor.rect_of("Playhead");
     editor.click_on(track.right_center());
     assert!((editor.building().standing() - standing).abs() < 1e-4);
+}
+
+#[test]
+fn the_game_s_player_stands_on_the_hillside_and_drives_up_it_into_the_cottage() {
+    let folder = exported("hillside");
+    let mut game = Game::new(&folder.path("exported/scene.ron"), &folder.path("game.capture")).unwrap();
+    let start = game.at;
+    (0..60).for_each(|_| game.step(Controls::default()).unwrap());
+    assert!(start.y > 3.0 && game.at.distance(start) < 0.3, "{start} and {}", game.at);
+    for step in 0..300 {
+        game.step(Controls { boards: step == 0, walk: Vec2::Y, ..Controls::default() }).unwrap();
+    }
+    assert!(game.at.z < 8.0 && game.destruction.counters().bonds_broken > 0, "{}", game.at);
 }

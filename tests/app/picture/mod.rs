@@ -65,7 +65,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn request(&self) -> DrawRequest<'_> {
-        DrawRequest::new(self.runner.destruction(), &self.effects, self.camera).with_project(&self.scene.project)
+        DrawRequest::new(self.runner.destruction(), &self.effects, self.camera)
+            .with_terrain(self.scene.project.ground, self.runner.obstacles())
     }
 }
 

@@ -146,9 +146,9 @@ impl HeadlessView<'_> {
 
         let shown_overlays = ShownOverlays(overlay.as_slice(), analyses);
         let request = DrawRequest::new(destruction, &self.effects, camera)
-            .with_project(self.project)
+            .with_terrain(self.project.ground, runner.obstacles())
             .with_overlay(Some(&shown_overlays))
-            .with_props(Prop::actors(runner.scenario(), runner.elapsed_secs()));
+            .with_props(Prop::actors(runner, runner.elapsed_secs()));
         let frame = self.scene_renderer.draw(&request, size)?;
         self.costs.push(self.scene_renderer.cost());
         if let Some(overlay) = overlay {

@@ -57,9 +57,8 @@ impl Preview {
 
         let repairs = self.reports.iter().flat_map(|report| &report.repairs);
         let marked = repairs.filter(|repair| Some(repair.kind) == view.marked).take(MOST_MARKS);
-        let project = Project::default();
         let request = DrawRequest::new(&self.destruction, &view.effects, view.camera)
-            .with_project(&project)
+            .with_terrain(Project::default().ground, &[])
             .with_lines(marked.flat_map(|repair| edges(repair.bounds, color_of(repair.kind))).collect())
             .with_explode(if view.is_exploded { DrawRequest::EXPLODED } else { 0.0 });
         screen.draw(ui, rect, request);

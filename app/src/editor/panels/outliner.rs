@@ -5,7 +5,8 @@ use crate::editor::tools::Tool;
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::row::{Row, heading, heading_with, hint};
 use crate::editor::widgets::theme::color;
-use crate::project::document::Item;
+use crate::project::document::{Item, SceneryIndex};
+use crate::project::edits::scenery;
 use egui::{Color32, Response, Ui};
 use std::collections::BTreeSet;
 use topple_sim::design::{Building, Shape};
@@ -14,7 +15,10 @@ use topple_sim::{Id, Name, PartId};
 /// A row that selects, and has a menu for what can be done to the selection.
 pub(super) fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Row, selection: Item) -> Response {
     let response = row.selectable(state.session.history().is_selected(&selection)).show(ui);
-    if matches!(selection, Item::Building(_) | Item::Part(..) | Item::Placement(_) | Item::Scenario(_)) {
+    if matches!(
+        selection,
+        Item::Building(_) | Item::Part(..) | Item::Placement(_) | Item::Scenery(_) | Item::Scenario(_)
+    ) {
         let commands = [Command::Frame, Command::Duplicate, Command::Delete];
         response.context_menu(|ui| commands.into_iter().for_each(|command| command.menu_item(ui, state, actions)));
     }
@@ -22,7 +26,7 @@ pub(super) fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Ro
         // Only these tools show the gizmo, which is what a part or a placement is chosen for.
         match selection {
             Item::Part(..) => actions.push(Command::Tool(Tool::Select).into()),
-            Item::Placement(_) => actions.push(Command::Tool(Tool::Arrange).into()),
+            Item::Placement(_) | Item::Scenery(_) => actions.push(Command::Tool(Tool::Arrange).into()),
             _ => {}
         }
         actions.push(Action::Select(selection));
@@ -61,6 +65,19 @@ fn building(ui: &mut Ui, state: &State, name: &Name, design: &Building, actions:
     }
 }
 
+fn scenery_rows(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    if heading_with(ui, "Scenery", Icon::Plus, "Add scenery from a file") {
+        actions.push(Command::AddScenery.into());
+    }
+    for (index, one) in state.session.document().project.get().scenery.iter().enumerate() {
+        let (name, icon) = (scenery::name(one), if one.file().is_some() { Icon::Terrain } else { Icon::Part });
+        let shown = Row::new(&name).icon(icon, color::TEXT_WEAK);
+        let shown =
+            ui.push_id(("scenery", index), |ui| row(ui, state, actions, shown, Item::Scenery(SceneryIndex(index))));
+        actions.extend(shown.inner.double_clicked().then_some(Command::Frame.into()));
+    }
+}
+
 fn icon_of(shape: &Shape) -> Icon {
     match shape {
         Shape::Wall { .. } => Icon::Wall,
@@ -93,6 +110,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     }
     if has_scene {
         super::placements::show(ui, state, actions);
+        scenery_rows(ui, state, actions);
     }
 
     heading(ui, "Scenarios");

@@ -64,6 +64,8 @@ commands! {
         Redo "Redo" Redo CTRL_SHIFT Z;
         History "History" History CTRL H;
         NewBuilding "New building" Plus CTRL N;
+        NewBox "New scenery box" Part;
+        AddScenery "Add scenery from a file…" Terrain;
         Duplicate "Duplicate" Copy CTRL D;
         Delete "Delete" Trash NONE Delete;
         Snap "Snapping" Magnet;
@@ -173,10 +175,10 @@ impl Command {
                 enabled_if(!state.run.records.is_empty())
             }
             Self::CloseCapture => enabled_if(state.run.recording().is_some()),
-            Self::NewBuilding => enabled_if(has_scene),
+            Self::NewBuilding | Self::NewBox | Self::AddScenery => enabled_if(has_scene),
             Self::Duplicate | Self::Delete => enabled_if(match state.selected() {
                 Item::Part(..) => true,
-                Item::Building(_) | Item::Placement(_) => has_scene,
+                Item::Building(_) | Item::Placement(_) | Item::Scenery(_) => has_scene,
                 Item::Scenario(_) | Item::Timed(_) => self == Self::Delete,
                 Item::Project | Item::Material(_) => false,
             }),

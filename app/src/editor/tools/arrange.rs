@@ -1,4 +1,4 @@
-//! The arrange tool. A click selects a placement for the gizmo, or stands the building that is in hand on the ground.
+//! The arrange tool. A click selects a placement or scenery for the gizmo, or sets down the building in hand.
 
 use super::gizmo::Gizmo;
 use super::{Event, Input, Machine};
@@ -6,7 +6,7 @@ use crate::editor::state::{Action, Focus, ViewChange};
 use crate::editor::widgets::theme::color;
 use crate::picture::{Outlined, Which};
 use crate::project::document::{Item, PlacementIndex};
-use crate::project::edits::{Body, Space};
+use crate::project::edits::{Body, Space, tidy};
 use egui::Stroke;
 use topple_sim::design::Placement;
 use topple_sim::math::Vec3;
@@ -27,9 +27,10 @@ fn in_hand<'a>(input: &Input<'a>) -> Option<(&'a Name, &'a Archetype)> {
 fn proposed(input: &Input, name: &Name, archetype: &Archetype) -> Option<Placement> {
     let aim = input.aim.filter(|aim| aim.hit.is_none())?;
     let (snap, origin) = (input.snap(0.0, Vec::new()), aim.at - archetype.bounds().center());
-    let ground = input.state.run.scene.project.ground.unwrap_or(0.0);
     let mut placement = Placement::new(name.clone());
-    placement.at = Vec3::new(snap.stepped(origin.x), ground, snap.stepped(origin.z));
+    placement.at = Vec3::new(snap.stepped(origin.x), 0.0, snap.stepped(origin.z));
+    let (terrain, body) = (input.state.run.terrain(), Body::of_placement(&placement, archetype));
+    placement.at.y = aim.spot.map_or(terrain.ground.unwrap_or(0.0), |spot| tidy(terrain.footing(&body, spot)));
     Some(placement)
 }
 
@@ -42,9 +43,9 @@ impl Machine for ArrangeTool {
         self.gizmo.handle(event, input, actions);
         match (in_hand(input), event) {
             (None, Event::Click) if input.aim.is_some() => {
-                actions.push(Action::Select(
-                    under_pointer(input).map_or(Item::Project, |focus| Item::Placement(focus.index)),
-                ));
+                let scenery = input.aim.and_then(|aim| aim.spot?.scenery).map(Item::Scenery);
+                let placement = under_pointer(input).map(|focus| Item::Placement(focus.index));
+                actions.push(Action::Select(placement.or(scenery).unwrap_or_default()));
             }
             (Some(_), Event::Escape) => actions.push(ViewChange::Placing(None).into()),
             (Some((name, archetype)), Event::Click) => {

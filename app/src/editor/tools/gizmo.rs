@@ -1,14 +1,14 @@
-//! The state machine that moves, turns and resizes the selected part or placement, for the select and arrange tools.
+//! The state machine that moves, turns and resizes the selected part, placement or scenery.
 
 use super::handles::{self, Drawn, Handle};
 use super::{Event, Input, Tool};
 use crate::editor::state::{Action, State};
 use crate::editor::widgets::theme::{self, color};
 use crate::project::document::{Item, ItemId};
-use crate::project::edits::{Body, Change, Snap, Space, buildings, parts, tidy};
+use crate::project::edits::{Body, Change, Snap, Space, buildings, parts, scenery, tidy};
 use egui::{CursorIcon, Pos2, Role, Sense, Stroke, WidgetInfo};
 use topple_sim::Id;
-use topple_sim::design::{Part, Placement};
+use topple_sim::design::{Part, Placement, Scenery};
 use topple_sim::math::{Aabb, Vec3};
 
 const SNAP_DEGREES: f32 = 15.0;
@@ -45,6 +45,7 @@ enum Original {
         offset: Vec3,
     },
     Placement(Placement),
+    Scenery(Scenery),
 }
 
 impl Target {
@@ -68,13 +69,25 @@ impl Target {
                     Body::of_placement(placement, &state.run.scene.buildings.get(&placement.building)?.archetype);
                 Some(Self { id, original: Original::Placement(placement.clone()), body, space: Space::WORLD })
             }
+            Item::Scenery(index) => {
+                let scenery = state.session.document().project.get().scenery.get(index.0)?;
+                let body = Body::of_scenery(scenery, state.run.terrain().scenery.get(index.0))?;
+                Some(Self { id, original: Original::Scenery(scenery.clone()), body, space: Space::WORLD })
+            }
             _ => None,
         }
     }
 
     fn handles(&self, input: &Input) -> Vec<Drawn> {
-        let has_corners = matches!(&self.original, Original::Part { part, .. } if part.shape.corners().is_some());
-        handles::lay_out(&self.body, !has_corners, &input.projection(self.space))
+        let has_corners = match &self.original {
+            Original::Part { part, .. } => part.shape.corners().is_some(),
+            Original::Placement(_) => false,
+            Original::Scenery(scenery) => !matches!(scenery, Scenery::Model { .. }),
+        };
+        let can_turn = !matches!(self.original, Original::Scenery(Scenery::Heightmap { .. }));
+        let mut drawn = handles::lay_out(&self.body, !has_corners, &input.projection(self.space));
+        drawn.retain(|drawn| can_turn || drawn.handle != Handle::Turn);
+        drawn
     }
 
     fn neighbours(&self, state: &State) -> Vec<Aabb> {
@@ -103,6 +116,11 @@ impl Target {
                 let changed = change.of_placement(placement, &self.body);
                 let name = format!("{} {}", change.verb(), placement.building);
                 Some(state.edit(name, |document| document.project.edit().placed[index.0] = changed))
+            }
+            (Item::Scenery(index), Original::Scenery(original)) => {
+                let changed = change.of_scenery(original, &self.body);
+                let name = format!("{} {}", change.verb(), scenery::name(original));
+                Some(state.edit(name, |document| document.project.edit().scenery[index.0] = changed))
             }
             _ => None,
         }
@@ -133,7 +151,9 @@ impl Drag {
             Handle::Move(axis) => Change::Move(Vec3::AXES[axis] * shift(axis, along(Vec3::AXES[axis])?)),
             Handle::Slide => {
                 let by = level(pointer)? - level(self.from)?;
-                Change::Move(Vec3::new(shift(0, by.x), 0.0, shift(2, by.z)))
+                let by = Vec3::new(shift(0, by.x), 0.0, shift(2, by.z));
+                let follows_surface = matches!(self.target.original, Original::Placement(_));
+                Change::Move(if follows_surface { by.with_y(input.state.run.terrain().rise(body, by)) } else { by })
             }
             Handle::Turn => {
                 let (from, to) = (level(self.from)?, level(pointer)?);

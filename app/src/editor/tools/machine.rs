@@ -3,7 +3,7 @@
 use super::projection::Projection;
 use crate::editor::state::{Action, State};
 use crate::picture::Outlined;
-use crate::project::edits::{Snap, Space};
+use crate::project::edits::{Snap, Space, Spot};
 use egui::{Modifiers, Painter, Response, Ui};
 use topple_render::{Camera, Line, Tint};
 use topple_sim::math::{Aabb, Vec3};
@@ -33,8 +33,9 @@ pub struct Aim {
     pub eye: Vec3,
     pub at: Vec3,
     pub normal: Vec3,
-    /// There is no hit on the ground or the sky.
+    /// The pointer is on a building, or on the terrain, or else on the sky.
     pub hit: Option<RayHit>,
+    pub spot: Option<Spot>,
 }
 
 /// The input is all that a tool may read in one frame.
@@ -56,7 +57,7 @@ impl Input<'_> {
         self.ui.painter_at(self.response.rect)
     }
 
-    pub(super) fn projection(&self, space: Space) -> Projection {
+    pub fn projection(&self, space: Space) -> Projection {
         Projection { camera: self.camera, view: self.response.rect, space }
     }
 

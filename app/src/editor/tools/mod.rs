@@ -95,7 +95,9 @@ impl Tool {
             Self::Select => {
                 ("Select", Icon::Select, Key::V, "Click a part to change it, or a piece to see why it fell")
             }
-            Self::Arrange => ("Arrange buildings", Icon::Arrange, Key::G, "Click a building to move, turn or scale it"),
+            Self::Arrange => {
+                ("Arrange buildings", Icon::Arrange, Key::G, "Click a building or scenery to move, turn or scale it")
+            }
             Self::Build => ("Build", Icon::Build, Key::N, "Choose a part, then click or drag"),
             Self::Fire => ("Fire", Icon::Fire, Key::C, "Click to fire"),
             Self::Blast => ("Blast", Icon::Blast, Key::B, "Click to set off a charge"),

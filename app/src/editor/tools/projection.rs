@@ -24,7 +24,7 @@ impl Projection {
         self.camera.project(self.space.to_world(point), self.size()).map(|at| self.view.min + vec2(at.x, at.y))
     }
 
-    fn ray(&self, at: Pos2) -> (Vec3, Vec3) {
+    pub fn ray(&self, at: Pos2) -> (Vec3, Vec3) {
         let (eye, direction) = self.camera.ray(Vec2::new(at.x - self.view.min.x, at.y - self.view.min.y), self.size());
         (self.space.point_within(eye), self.space.direction_within(direction))
     }

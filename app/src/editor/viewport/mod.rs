@@ -4,6 +4,7 @@ mod explain;
 mod hud;
 mod navigation;
 mod outlines;
+mod path;
 mod picking;
 mod timed;
 
@@ -78,6 +79,7 @@ impl Viewport {
         self.draw_scene(&input, explode);
         hud::show(ui, rect, state, &input.camera, &self.analyses, self.machine.note(state), actions);
         self.machine.paint(&input);
+        path::handles(&input, actions);
     }
 
     /// Turns this frame's input into the tool's events.
@@ -110,13 +112,13 @@ impl Viewport {
         }
 
         let tint = |building: &BuildingView, piece: &Piece| self.machine.tint(state, building, piece);
-        let ((project, scenario), bare) = (run.setting(), Default::default());
+        let terrain = run.terrain();
         let lines = [explain::lines(state), self.machine.lines(input), timed::lines(state).collect()].concat();
         // With other tools, an outline would hide what is being tuned.
         let shows_selection = matches!(view.tool, Tool::Select | Tool::Arrange);
         let shown_overlays = ShownOverlays(&overlays, &self.analyses);
         let request = DrawRequest::new(run.destruction(), &run.effects, input.camera)
-            .with_project(project.unwrap_or(&bare))
+            .with_terrain(terrain.ground, terrain.scenery)
             .with_overlay(Some(&shown_overlays))
             .with_highlight(self.machine.tinted_buildings(state).map(|buildings| Highlight { buildings, tint: &tint }))
             .with_lines(lines)
@@ -125,7 +127,7 @@ impl Viewport {
             .with_hovered(self.machine.hovered(input).into_iter().collect())
             .with_selected(if shows_selection { outlines::selected(state) } else { Vec::new() })
             .with_ghost(if view.hides_ghost { None } else { run.before().map(|before| before.runner.destruction()) })
-            .with_props(scenario.map(|scenario| Prop::actors(scenario, run.seconds())).unwrap_or_default());
+            .with_props(Prop::actors(&run.runner, run.seconds()));
         self.screen.draw(input.ui, input.response.rect, request);
     }
 }

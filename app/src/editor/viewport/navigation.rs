@@ -40,6 +40,9 @@ pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_to
 }
 
 fn selected_bounds(state: &State) -> Option<Aabb> {
+    if let Item::Scenery(index) = state.selected() {
+        return Some(state.run.terrain().scenery.get(index.0)?.bounds());
+    }
     let building = state.focus()?.instance;
     match *state.selected() {
         Item::Part(_, part) => {

@@ -24,7 +24,7 @@ pub fn selected(state: &State) -> Vec<Outlined> {
                         .extend(named.map(|(id, _)| Outlined { building: building.id(), pieces: Which::Material(id) }));
                 }
             }
-            Item::Project | Item::Scenario(_) | Item::Timed(_) => {}
+            Item::Project | Item::Scenery(_) | Item::Scenario(_) | Item::Timed(_) => {}
         }
     }
     outlines

@@ -86,17 +86,16 @@ pub fn aim(response: &Response, camera: &Camera, state: &State, cut: Option<&Cut
     let pointer = response.interact_pointer_pos().or(response.hover_pos())? - response.rect.min;
     let (eye, direction) =
         camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(response.rect.width(), response.rect.height()));
-    let ground = state.run.scene.project.ground;
-    let to_ground = ground.map(|height| (height - eye.y) / direction.y).filter(|&far| far > 0.0 && far < REACH);
-    let (destruction, reach) = (state.run.destruction(), to_ground.unwrap_or(REACH));
+    let spot = state.run.terrain().cast(eye, eye + direction * REACH);
+    let (destruction, reach) = (state.run.destruction(), spot.map_or(REACH, |spot| spot.at.distance(eye)));
     let hit = match cut {
         Some(cut) => cut.cast(destruction, eye, direction, reach),
         None => destruction.cast_ray(eye, eye + direction * reach),
     };
-    let (at, normal) = match (hit, to_ground) {
+    let (at, normal) = match (hit, spot) {
         (Some(hit), _) => (hit.at, hit.normal),
-        (None, Some(far)) => (eye + direction * far, Vec3::Y),
+        (None, Some(spot)) => (spot.at, spot.normal),
         (None, None) => (eye + direction * SKY, -direction),
     };
-    Some(Aim { eye, at, normal, hit })
+    Some(Aim { eye, at, normal, hit, spot: spot.filter(|_| hit.is_none()) })
 }

@@ -89,6 +89,7 @@ icons! {
     Stress "stress"
     Support "support"
     Sweep "sweep"
+    Terrain "terrain"
     Trash "trash"
     Undo "undo"
     Wall "wall"

@@ -1,6 +1,7 @@
 //! Makes a scene of a document, baking only the buildings whose geometry has changed.
 
-use super::{Document, File, Location, strays};
+use super::scenery::SceneryFiles;
+use super::{Document, File, Location, siting, strays};
 use crate::import::{ModelFiles, files_of};
 use crate::paths::folder_of;
 use rayon::prelude::*;
@@ -44,6 +45,7 @@ pub struct BakeCache {
     entries: BTreeMap<Name, Arc<Entry>>,
     /// The model files of the buildings that could not be baked. A change to one may mend them.
     failed_files: Vec<PathBuf>,
+    scenery: SceneryFiles,
 }
 
 pub(super) fn model_files(file: &File<Building>) -> impl Iterator<Item = PathBuf> {
@@ -126,6 +128,7 @@ impl BakeCache {
             .values()
             .flat_map(|entry| entry.models.paths())
             .chain(self.failed_files.iter().map(PathBuf::as_path))
+            .chain(self.scenery.paths())
     }
 
     /// Returns whether a bake of `old` has to cut a building that `new` has reshaped or removed since.
@@ -143,10 +146,11 @@ impl BakeCache {
     /// Returns whether [`Document::bake`] would return at once.
     pub fn covers(&self, document: &Document) -> bool {
         let Ok(library) = document.materials.get().resolve() else { return true };
-        document.buildings.iter().all(|(name, file)| {
-            self.fresh(name, file, &library)
-                .is_some_and(|entry| entry.is_checked_for(&Tuning::of(file.get(), &library)))
-        })
+        self.scenery.covers(document)
+            && document.buildings.iter().all(|(name, file)| {
+                self.fresh(name, file, &library)
+                    .is_some_and(|entry| entry.is_checked_for(&Tuning::of(file.get(), &library)))
+            })
     }
 }
 
@@ -200,8 +204,10 @@ impl Document {
             baked.scene.project.placed = self.buildings.keys().cloned().map(Placement::new).collect();
             baked.scene.project.scenery.clear();
         }
+        baked.scene.surfaces = cache.scenery.load(self).map_err(|invalid| self.project.locate(&invalid))?;
+        baked.inputs.extend(cache.scenery.paths().map(Path::to_owned));
         baked.scene.validate().map_err(|invalid| self.project.locate(&invalid))?;
-        baked.warnings.extend(buried(&baked.scene).map(|warning| self.project.locate(&warning)));
+        baked.warnings.extend(siting::warnings(&baked.scene).map(|warning| self.project.locate(&warning)));
         // A building that is open by itself has none of the project's other placements around it.
         if matches!(self.location, Location::Building { .. }) {
             return Ok(baked);
@@ -211,18 +217,4 @@ impl Document {
         }
         Ok(baked)
     }
-}
-
-/// The first placement with chunks that could come loose under the ground, which would throw them out.
-fn buried(scene: &Scene) -> Option<Invalid> {
-    let ground = scene.project.ground?;
-    let is_buried = |placement: &Placement| {
-        let archetype = &scene.buildings[&placement.building].archetype;
-        let is_under = |height: f32| placement.at.y + height * placement.scale < ground;
-        let mut loose = archetype.chunks().iter().filter(|chunk| !chunk.anchor);
-        is_under(archetype.bounds().mins.y + 0.01) && loose.any(|chunk| is_under(chunk.solid.centre().y))
-    };
-    let index = scene.project.placed.iter().position(is_buried)?;
-    let cause = "part of it is under the ground and not anchored; raise it, lower `ground`, or paint anchors there";
-    Some(Invalid::new(FieldPath::root().field("placed").index(index), cause))
 }

@@ -8,12 +8,16 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use topple_sim::design::{Action, Actor, Design, Expectation, Part, Placement};
+use topple_sim::design::{Action, Actor, Design, Expectation, Part, Placement, Scenery};
 use topple_sim::{Id, Name, PartId};
 
 /// An index into the project's `placed` list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlacementIndex(pub usize);
+
+/// An index into the project's `scenery` list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneryIndex(pub usize);
 
 /// Says where a selectable thing is in one version of the work. To keep hold of it across edits, use its [`ItemId`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +28,7 @@ pub enum Item {
     Building(Name),
     Part(Name, PartId),
     Placement(PlacementIndex),
+    Scenery(SceneryIndex),
     Material(Name),
     Scenario(Name),
     Timed(Timed),
@@ -58,6 +63,7 @@ const PLACEMENTS: &[Likeness<Placement>] = &[
     |a, b| a.building == b.building && a.at.cmpne(b.at).bitmask().count_ones() == 1,
     |a, b| a.building == b.building,
 ];
+const SCENERY: &[Likeness<Scenery>] = &[Scenery::eq, |a, b| a.file() == b.file()];
 const ACTORS: &[Likeness<Actor>] = &[Actor::eq, |a, b| a.name == b.name, |a, b| a.path == b.path];
 const ACTIONS: &[Likeness<Action>] =
     &[Action::eq, |a, b| discriminant(a) == discriminant(b) && a.time() == b.time(), differ_only_in_time];
@@ -118,6 +124,8 @@ impl Ids {
     pub fn follow_document(&mut self, old: &Document, new: &Document) {
         let placements = origins(&old.project.get().placed, &new.project.get().placed, PLACEMENTS);
         let mut items: Vec<_> = pairs(placements, |index| Item::Placement(PlacementIndex(index))).collect();
+        let scenery = origins(&old.project.get().scenery, &new.project.get().scenery, SCENERY);
+        items.extend(pairs(scenery, |index| Item::Scenery(SceneryIndex(index))));
         for (name, was) in file_origins(&old.buildings, &new.buildings) {
             items.push((Item::Building(name.clone()), was.cloned().map(Item::Building)));
             let old_parts = was.map_or(&[][..], |was| &old.buildings[was].get().parts);

@@ -11,6 +11,8 @@ pub mod location;
 mod merge;
 mod samples;
 mod saving;
+mod scenery;
+mod siting;
 mod strays;
 pub mod timeline;
 mod transaction;
@@ -20,7 +22,7 @@ pub use baking::{BakeCache, BakedScene};
 pub use edit::Edit;
 pub use file::File;
 pub use history::{History, Work};
-pub use ids::{Item, ItemId, PlacementIndex};
+pub use ids::{Item, ItemId, PlacementIndex, SceneryIndex};
 pub use inputs::inputs_near;
 pub use location::Location;
 pub use merge::Conflict;
@@ -103,9 +105,9 @@ impl Document {
         })
     }
 
-    /// The model files that the buildings name.
+    /// The model files that the buildings and the scenery name.
     pub fn model_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.buildings.values().flat_map(baking::model_files)
+        self.buildings.values().flat_map(baking::model_files).chain(self.scenery_files())
     }
 
     /// Lists the document's RON files, whether or not they exist yet.

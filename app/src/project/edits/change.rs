@@ -20,11 +20,11 @@ pub enum Change {
     },
 }
 
-fn turned(degrees: f32, by: f32) -> f32 {
+pub(super) fn turned(degrees: f32, by: f32) -> f32 {
     tidy(180.0 - (180.0 - degrees - by).rem_euclid(360.0))
 }
 
-fn swung(point: Vec3, about: Vec3, degrees: f32) -> Vec3 {
+pub(super) fn swung(point: Vec3, about: Vec3, degrees: f32) -> Vec3 {
     (about + turn_degrees(Vec3::Y, degrees) * (point - about)).map(tidy)
 }
 
@@ -37,7 +37,7 @@ impl Change {
         }
     }
 
-    fn factor(body: &Body, axis: usize, by: f32) -> f32 {
+    pub(super) fn factor(body: &Body, axis: usize, by: f32) -> f32 {
         (1.0 + by / (body.half[axis] * 2.0)).max(0.01)
     }
 

@@ -7,8 +7,10 @@ mod draft;
 mod expectations;
 mod kind;
 pub mod parts;
+pub mod scenery;
 mod sketch;
 mod snap;
+mod terrain;
 
 pub use body::{Body, Space};
 pub use change::{Change, keep_valid};
@@ -16,6 +18,7 @@ pub use draft::Draft;
 pub use kind::Kind;
 pub use sketch::Sketch;
 pub use snap::Snap;
+pub use terrain::{Spot, Terrain};
 
 use topple_sim::Name;
 

@@ -71,6 +71,7 @@ fn kind_of(file: &Path) -> Kind {
     match file.extension().and_then(|ending| ending.to_str()) {
         Some("glb") => Kind::Glb,
         Some("setpiece") => Kind::SetPiece,
+        Some("scenery") => Kind::Scenery,
         Some("topple") => Kind::Archetype,
         _ if file == Path::new(Scene::FILE_NAME) => Kind::Scene,
         _ => Kind::Tuning,

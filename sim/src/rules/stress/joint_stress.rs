@@ -3,7 +3,7 @@
 use super::Load;
 use super::crack::RESIDUAL_STIFFNESS;
 use super::equations::Equations;
-use super::model::{NodeId, Strength};
+use super::model::NodeId;
 use super::spatial::Vec6;
 use super::spring::{opening_at, torsion_modulus};
 use super::structure::{Face, State, Structure};
@@ -16,6 +16,9 @@ const RESIDUAL_SHARE: f64 = 0.01;
 
 /// A plastic joint is squashed, and not bent, if its mean pressure is this share of the stress that yields it.
 const SQUASHED_SHARE: f32 = 0.9;
+
+/// Steel that has begun to yield bears this much more.
+const HARDENING: f32 = 1.15;
 
 /// A joint has visibly given once it has turned by this many radians, or moved by this many metres.
 const VISIBLE_TURN: f64 = 0.03;
@@ -136,14 +139,15 @@ impl JointStress {
             None => {
                 let shear_limit = strength.shear + face.friction() as f32 * self.pressure;
                 let pulling = StressCheck::new(Overload::Tension, load.tension, strength.tension);
-                let direct = if strength.is_plastic { self.plastic(strength) } else { crushing.or_worse(pulling) };
+                let direct = if strength.is_plastic { self.plastic(face) } else { crushing.or_worse(pulling) };
                 direct.or_worse(StressCheck::new(Overload::Shear, load.shear, shear_limit))
             }
         }
     }
 
     /// Returns the even stress that would bear the force and the moment, as on a rectangle that has yielded through.
-    fn plastic(&self, strength: &Strength) -> StressCheck {
+    fn plastic(&self, face: &Face) -> StressCheck {
+        let (strength, hardening) = (&face.strength, if face.softness > 1.0 { HARDENING } else { 1.0 });
         let Load { compression, tension, .. } = self.load;
         let pull = if compression > 0.0 { (tension - compression) / 2.0 } else { tension };
         let axial = if compression >= tension { self.pressure } else { pull };
@@ -152,7 +156,7 @@ impl JointStress {
         if self.pressure > stress * SQUASHED_SHARE {
             StressCheck::new(Overload::Compression, stress, strength.compression)
         } else {
-            StressCheck::new(Overload::Tension, stress, strength.tension.min(strength.compression))
+            StressCheck::new(Overload::Tension, stress, strength.tension.min(strength.compression) * hardening)
         }
     }
 }

@@ -26,11 +26,14 @@ pub struct Network {
     situation: Situation,
 }
 
+/// Hinges load an island with their whole plastic moment, which its other joints must outlast for the fold to stay there.
+const HINGED_STRENGTH: f32 = 1.4;
+
 /// What holds a network's chunks up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Situation {
     Standing,
-    /// The island is still part of a structure, so its bonds have their full strength.
+    /// The island is still part of a structure.
     Hinged,
     Falling,
 }
@@ -41,7 +44,13 @@ fn strength(instance: &Instance, bond: &Bond, health: f32, situation: Situation)
     // A carved clump bears with the voxels that it has left.
     let left = bond.chunks.map(|chunk| instance.share_left(chunk)).into_iter().fold(1.0, f32::min);
     let falling = a.falling_bond_strength.min(b.falling_bond_strength);
-    let share = left * health * if situation == Situation::Falling { falling } else { 1.0 };
+    let share = left
+        * health
+        * match situation {
+            Situation::Standing => 1.0,
+            Situation::Hinged => HINGED_STRENGTH,
+            Situation::Falling => falling,
+        };
     Strength {
         compression: a.compression.min(b.compression) * left,
         tension: a.tension.min(b.tension) * share,

@@ -19,6 +19,9 @@ use std::sync::Arc;
 
 /// The lowest of this many spots is taken, which is what makes a heap of it.
 const SPOTS_TRIED: usize = 5;
+/// It then slides on, at most so many times, while the heap is steeper than rubble lies.
+const MOST_SLIDES: usize = 6;
+const REPOSE_SLOPE: f32 = 0.5;
 /// How far a piece strays from where it would land, in metres for each metre that it falls.
 const SCATTER: f32 = 0.3;
 /// Each attempt that finds no room looks this many metres farther, and the later ones from this much higher.
@@ -169,8 +172,7 @@ impl Search<'_, '_> {
         let fall = (start.y - self.floor_under(start).0.max(world.lowest)).max(0.0);
         let aim = start + island.motion.linear.with_y(0.0) * (self.fall_secs(fall) * KEPT_SPEED);
         let scatter = fall * SCATTER + radius.min(fall) + f32::from(island.drop_attempts) * WIDENING;
-        let try_spot = |_| {
-            let spot = aim + random.in_unit_ball().with_y(0.0) * scatter;
+        let top_at = |spot: Vec3| {
             // On a slope the ground there may be higher than the piece is now.
             let from = spot + Vec3::Y * (spot.distance(start) * GENTLE_NORMAL).min((1.0 - fall).max(0.0) * scatter);
             let rim = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| self.floor_under(from + way * radius).0);
@@ -180,8 +182,18 @@ impl Search<'_, '_> {
             let (height, normal) = self.floor_under(from);
             (spot.with_y(rim.into_iter().chain(tops).fold(height, f32::max)), normal)
         };
-        let spots = (0..SPOTS_TRIED).map(try_spot);
-        let (spot, normal) = spots.min_by(|a, b| a.0.y.total_cmp(&b.0.y)).unwrap_or((aim, None));
+        let mut lowest_around = |centre: Vec3, reach: f32| {
+            let spots = (0..SPOTS_TRIED).map(|_| top_at(centre + random.in_unit_ball().with_y(0.0) * reach));
+            spots.min_by(|a, b| a.0.y.total_cmp(&b.0.y)).unwrap_or((centre, None))
+        };
+        let (mut spot, mut normal) = lowest_around(aim, scatter);
+        for _ in 0..MOST_SLIDES {
+            let (next, next_normal) = lowest_around(spot.with_y(aim.y), radius * 2.0 + 0.5);
+            if spot.y - next.y <= (spot - next).with_y(0.0).length() * REPOSE_SLOPE {
+                break;
+            }
+            (spot, normal) = (next, next_normal);
+        }
 
         let rotation = island.pose.rotation;
         let face = rotation * frame.rotation * Vec3::AXES[thinnest];

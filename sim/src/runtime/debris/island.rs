@@ -61,6 +61,7 @@ pub struct Island {
     pub is_bundle: bool,
     /// The changes of velocity that hits have lately given it, and when.
     pub shock: (Motion, Time),
+    pub spread: Option<Spread>,
     /// The step at which it came out of a standing building, if it came straight from one.
     pub released: Option<u64>,
     pub born: Time,
@@ -80,6 +81,14 @@ pub struct Island {
     /// How often it has looked for a place to drop to since it last lay still.
     pub drop_attempts: u8,
     pub proxy: Option<ProxyId>,
+}
+
+/// The part of a throw that a piece gets once it is out of the hole.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub at: Time,
+    pub linear: Vec3,
+    pub angular: Vec3,
 }
 
 /// What is at the other ends of an island's hinges.
@@ -124,6 +133,7 @@ impl Island {
             motion,
             velocity_before_step: motion.linear,
             shock: (Motion::default(), now),
+            spread: None,
             awaits_split: false,
             awaited_pool: Pool::Small,
             is_bundle: false,

@@ -29,6 +29,9 @@ pub fn read_game_changes(debris: &mut Debris, world: &mut World, physics: &mut P
             Some(body) => {
                 island.motion.linear = body.linvel();
                 island.motion.angular = body.angvel();
+                if let Some(spread) = island.spread.take_if(|spread| world.now >= spread.at) {
+                    island.push(physics, spread.linear, spread.angular, world.settings.budgets.launch_speed);
+                }
                 island.velocity_before_step = island.motion.linear;
             }
             None => removed.push(id),

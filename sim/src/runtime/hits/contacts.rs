@@ -167,8 +167,17 @@ fn hit_standing(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
         let near: Vec<IslandId> =
             born.extract_if(.., |id| debris.islands[*id].motion.centre.distance(at) < radius * 2.0).collect();
         let momentum = 2.0 * lost / closing_speed;
-        Throw { from: at, to: at, direction, radius, speed: closing_speed, joules: lost, momentum }
-            .apply(debris, world, physics, &near);
+        Throw {
+            from: at,
+            to: at,
+            direction,
+            radius,
+            speed: closing_speed,
+            joules: lost,
+            momentum,
+            is_through_hole: false,
+        }
+        .apply(debris, world, physics, &near);
     }
 }
 

@@ -324,6 +324,7 @@ impl Ball {
             speed: (speed + exit_speed) * 0.3,
             joules: lost,
             momentum: self.mass * (speed - exit_speed),
+            is_through_hole: true,
         }
         .apply(debris, world, physics, &born);
     }

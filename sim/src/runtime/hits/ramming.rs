@@ -211,7 +211,7 @@ fn break_through(
     }
     let [from, to] = [impact.from, impact.to].map(|end| pose.transform_point(end));
     let (momentum, speed) = (mover.mass * (speed - exit_speed), (speed + exit_speed) * 0.3);
-    Throw { from, to, direction, radius: radius + 0.4, speed, joules: lost, momentum }
+    Throw { from, to, direction, radius: radius + 0.4, speed, joules: lost, momentum, is_through_hole: true }
         .apply(debris, world, physics, &born);
     Some(())
 }

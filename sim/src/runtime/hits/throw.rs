@@ -4,6 +4,7 @@ use crate::data::id::IslandId;
 use crate::data::math::{Vec3, nearest_on_segment, squared};
 use crate::data::state::PieceState;
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::island::Spread;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 
@@ -13,6 +14,9 @@ const THROWN_SHARE: f32 = 0.35;
 const FAN: f32 = 0.3;
 const SCATTER: f32 = 0.2;
 const FASTEST_SPIN: f32 = 9.0;
+/// What is thrown has left the hole after this many metres, or seconds.
+const HOLE_METRES: f32 = 0.4;
+const HOLE_SECS: f32 = 0.15;
 
 /// Its vectors are in the world's space.
 pub struct Throw {
@@ -26,6 +30,8 @@ pub struct Throw {
     /// What the striker lost, which bounds what the pieces get.
     pub joules: f32,
     pub momentum: f32,
+    /// The striker follows the pieces through a hole. They go straight until they are out, or they would jam before it.
+    pub is_through_hole: bool,
 }
 
 impl Throw {
@@ -48,10 +54,8 @@ impl Throw {
             let most = (budget / 2.0 / island.mass).sqrt().min(self.momentum * nearness.sqrt() / island.mass);
             let random = &mut world.random[island.building];
             let speed = (self.speed.min(limit) * nearness * random.between(0.7, 1.0) as f32).min(most);
-            let (outward, scatter) =
-                (aside.reject_from(self.direction).normalize_or_zero(), random.in_unit_ball() * SCATTER);
-            // Nothing strays toward the axis, where the striker is yet to pass.
-            let direction = self.direction + scatter + outward * (FAN - scatter.dot(outward).min(0.0));
+            let outward = aside.reject_from(self.direction).normalize_or_zero();
+            let direction = self.direction + random.in_unit_ball() * SCATTER + outward * FAN;
             wanted_joules += island.mass * speed * speed / 2.0;
             throws.push((id, direction.normalize_or_zero() * speed));
         }
@@ -61,7 +65,15 @@ impl Throw {
             let island = &mut debris.islands[id];
             let spin = world.random[island.building].in_unit_ball()
                 * (velocity.length() * scale * 0.3 / island.radius).min(FASTEST_SPIN);
-            island.push(physics, velocity * scale, spin, limit);
+            let velocity = velocity * scale;
+            if self.is_through_hole {
+                let along = velocity.project_onto_normalized(self.direction);
+                let out = world.now.after((HOLE_METRES / along.length()).min(HOLE_SECS));
+                island.spread = Some(Spread { at: out, linear: velocity - along, angular: spin });
+                island.push(physics, along, Vec3::ZERO, limit);
+            } else {
+                island.push(physics, velocity, spin, limit);
+            }
         }
     }
 }

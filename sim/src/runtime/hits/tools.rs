@@ -41,8 +41,17 @@ pub fn cast_ray(debris: &mut Debris, world: &mut World, physics: &mut Physics, r
         _ => world.add_energy(hit.group.building, attacker, ray.energy),
     }
     let (from, to, joules) = (hit.at, hit.at, ray.energy);
-    Throw { from, to, direction, radius: 0.5, speed: RAY_SPEED, joules, momentum: 2.0 * joules / RAY_SPEED }
-        .apply(debris, world, physics, &thrown);
+    Throw {
+        from,
+        to,
+        direction,
+        radius: 0.5,
+        speed: RAY_SPEED,
+        joules,
+        momentum: 2.0 * joules / RAY_SPEED,
+        is_through_hole: false,
+    }
+    .apply(debris, world, physics, &thrown);
 }
 
 pub fn sweep_capsule(
@@ -82,7 +91,7 @@ pub fn sweep_capsule(
                 world.add_energy(group.building, attacker, joules - left);
             }
             let (from, to, radius) = (ends[0], ends[1], sweep.radius * 3.0);
-            Throw { from, to, direction, radius, speed, joules, momentum: sweep.mass * speed }
+            Throw { from, to, direction, radius, speed, joules, momentum: sweep.mass * speed, is_through_hole: false }
                 .apply(debris, world, physics, &freed);
             thrown.append(&mut freed);
             joules = left;

@@ -91,7 +91,7 @@ fn stress_follows_the_world_s_gravity_from_the_start_and_when_it_changes() {
         let mut yard = Yard { world, runner, events: Vec::new() };
         assert_eq!(yard.run(1.0).fixed() == 1.0, stands, "{share} of its strength under {gravity} m/s²");
         yard.world.gravity.y = -40.0;
-        assert!(yard.run(0.5).fixed() < 1.0);
+        assert!(yard.run(0.2).fixed() < 1.0);
     }
 }
 

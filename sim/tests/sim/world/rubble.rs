@@ -23,8 +23,9 @@ fn settled(design: &Building, preset: Preset) -> Yard {
 }
 
 fn moved_by(yard: &Yard) -> f32 {
-    let piece = yard.building().pieces().next().expect("a piece");
-    (piece.centre() - piece.solid.centre()).with_y(0.0).length()
+    let solid =
+        yard.building().pieces().filter(|piece| matches!(piece.state, PieceState::Moving | PieceState::Resting));
+    solid.map(|piece| (piece.centre() - piece.solid.centre()).with_y(0.0).length()).fold(0.0, f32::max)
 }
 
 #[test]

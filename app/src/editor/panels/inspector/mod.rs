@@ -9,6 +9,7 @@ mod placement;
 mod project;
 mod repeats;
 mod scenario;
+mod scenery;
 mod shape;
 mod storeys;
 pub mod strengthen;
@@ -33,6 +34,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         Item::Building(name) => building::show(ui, state, name, actions),
         Item::Part(building, part) => part::show(ui, state, building, *part, actions),
         Item::Placement(id) => placement::show(ui, state, *id, actions),
+        Item::Scenery(index) => scenery::show(ui, state, *index, actions),
         Item::Material(name) => material::show(ui, state, name, actions),
         Item::Timed(timed) => timed::show(ui, state, *timed, actions),
         Item::Scenario(name) => scenario::show(ui, state, name, actions),

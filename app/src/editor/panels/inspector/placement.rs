@@ -37,6 +37,13 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementIndex, actions: &mut Vec<Ac
     if let Some(degrees) = turn.show(ui, placement.yaw_degrees) {
         actions.push(edit(state, id, format!("turning {name}"), |placement| placement.yaw_degrees = degrees));
     }
+    let tilts = [("Tilt about x", "Raise it to lower its +z side."), ("Tilt about z", "Raise it to lift its +x side.")];
+    for (axis, (label, help)) in tilts.into_iter().enumerate() {
+        if let Some(degrees) = Number::new(label, "°", -90.0..=90.0, help).show(ui, placement.tilt_degrees[axis]) {
+            actions
+                .push(edit(state, id, format!("tilting {name}"), |placement| placement.tilt_degrees[axis] = degrees));
+        }
+    }
     let size = Number::new("Scale", "×", 0.01..=100.0, "Raise it to make the building, and its chunks, larger.");
     if let Some(scale) = size.show(ui, placement.scale) {
         actions.push(edit(state, id, format!("resizing {name}"), |placement| placement.scale = scale));

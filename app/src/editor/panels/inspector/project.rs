@@ -2,7 +2,7 @@
 
 use super::overrides::{self, LOD1_HELP, LOD2_HELP, Layer};
 use crate::editor::state::{Action, State};
-use crate::editor::widgets::property::{Number, choice};
+use crate::editor::widgets::property::{Number, choice, switch};
 use crate::editor::widgets::row::{Row, heading};
 use egui::Ui;
 use topple_sim::design::WhenFull;
@@ -13,6 +13,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let project = document.project.get();
     super::title(ui, &document.location.title(), "project");
     Row::new("Buildings placed").show_value(ui, state.run.scene.project.placed.len().to_string());
+
+    ground(ui, state, actions);
 
     let (mut budgets, mut lod) = (project.budgets, project.lod);
     heading(ui, "Budgets");
@@ -56,5 +58,15 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     }
     if lod != project.lod {
         actions.push(state.edit("LOD distances", |document| document.project.edit().lod = lod));
+    }
+}
+
+fn ground(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let ground = state.session.document().project.get().ground;
+    let help = "Turn it off where scenery is all the ground there is.";
+    let switched = switch(ui, "Flat ground", help, ground.is_some()).map(|is_on| is_on.then_some(0.0));
+    let height = Number::new("Ground height", "m", -MAX_COORDINATE_METRES..=MAX_COORDINATE_METRES, "Its y.");
+    if let Some(ground) = ground.and_then(|now| height.show(ui, now)).map(Some).or(switched) {
+        actions.push(state.edit("the ground", |document| document.project.edit().ground = ground));
     }
 }

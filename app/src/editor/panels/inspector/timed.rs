@@ -1,6 +1,7 @@
 //! An action, an actor or an expectation of the timeline.
 
 use crate::analysis::describe;
+use crate::editor::panels::timeline::adding::DRIVEN_SPEED;
 use crate::editor::panels::timeline::track::kind_of;
 use crate::editor::state::{Action, State};
 use crate::editor::widgets::Icon;
@@ -129,7 +130,10 @@ fn actor(ui: &mut Ui, actor: &mut Actor) {
         }
         _ => {}
     }
-    let mass = Number::new("Its mass", "t", 0.001..=1e9, "Nothing stops it. Raise it to break what is tougher.");
+    if matches!(actor.shape, ActorShape::Box { .. }) {
+        driving(ui, actor);
+    }
+    let mass = Number::new("Its mass", "t", 0.001..=1e9, "Raise it to break what is tougher.");
     if let Some(change) = mass.show_inherited(ui, actor.kilograms() / 1000.0, actor.mass.is_some()) {
         actor.mass = change.into_own().map(|tonnes| tonnes * 1000.0);
     }
@@ -139,9 +143,25 @@ fn actor(ui: &mut Ui, actor: &mut Actor) {
     path(ui, actor);
 }
 
+fn driving(ui: &mut Ui, actor: &mut Actor) {
+    let help = "A driven box is a vehicle, which a wall can stop. Any other keeps to the times of its keys.";
+    if let Some(is_driven) = switch(ui, "Driven", help, actor.is_driven()) {
+        actor.speed = is_driven.then_some(DRIVEN_SPEED);
+        // A vehicle's later keys need not have been in order of time.
+        for place in 1..actor.path.len() {
+            if actor.path[place].time <= actor.path[place - 1].time {
+                actor.path[place].time = actor.path[place - 1].time + 2.0;
+            }
+        }
+    }
+    if let Some(speed) = &mut actor.speed {
+        Number::new("Its speed", "m/s", 0.1..=100.0, "The speed that it starts at, and tries to keep.").edit(ui, speed);
+    }
+}
+
 fn path(ui: &mut Ui, actor: &mut Actor) {
     let times: Vec<f32> = actor.path.iter().map(|key| key.time).collect();
-    let mut deleted = None;
+    let (mut deleted, is_driven) = (None, actor.is_driven());
     for (place, key) in actor.path.iter_mut().enumerate() {
         ui.push_id(place, |ui| {
             let number = place + 1;
@@ -152,10 +172,17 @@ fn path(ui: &mut Ui, actor: &mut Actor) {
             }
             let earliest = place.checked_sub(1).map_or(0.0, |before| times[before] + 0.001);
             let latest = times.get(place + 1).map_or(MAX_SECONDS, |after| after - 0.001);
-            Number::new("Time", "s", earliest..=latest.max(earliest), "Raise it to get here later.")
-                .edit(ui, &mut key.time);
+            let time = Number::new("Time", "s", earliest..=latest.max(earliest), "Raise it to get here later.");
+            match (is_driven, place) {
+                (false, _) => time.edit(ui, &mut key.time),
+                (true, 0) => seconds("Time", "Raise it to start later.").edit(ui, &mut key.time),
+                (true, _) => {}
+            }
             point(ui, "At", "The middle of its underside.", &mut key.at);
-            Number::new("Turn", "°", -360.0..=360.0, "Raise it to turn it to its left.").edit(ui, &mut key.yaw_degrees);
+            if !is_driven || times.len() == 1 {
+                let turn = Number::new("Turn", "°", -360.0..=360.0, "Raise it to turn it to its left.");
+                turn.edit(ui, &mut key.yaw_degrees);
+            }
         });
     }
     if let Some(place) = deleted {

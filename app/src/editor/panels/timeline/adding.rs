@@ -12,17 +12,21 @@ use topple_sim::math::Vec3;
 
 /// A new actor crosses the view in this many seconds.
 const CROSSING_SECS: f32 = 4.0;
+/// A vehicle's first speed, in m/s.
+pub const DRIVEN_SPEED: f32 = 14.0;
 
 pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let scenario = &state.session.timeline().scenario;
     ui.menu_button((Icon::Plus.image(color::TEXT), "Actor"), |ui| {
         let kinds = [
-            ("Truck", ActorShape::Box { size: Vec3::new(2.5, 3.0, 8.0) }),
-            ("Giant", ActorShape::Capsule { radius: 1.5, height: 8.0 }),
-            ("Monster", ActorShape::Capsule { radius: 7.0, height: 40.0 }),
+            ("Truck", ActorShape::Box { size: Vec3::new(2.5, 3.0, 8.0) }, None),
+            ("Driven truck", ActorShape::Box { size: Vec3::new(2.5, 2.6, 6.0) }, Some(DRIVEN_SPEED)),
+            ("Giant", ActorShape::Capsule { radius: 1.5, height: 8.0 }, None),
+            ("Monster", ActorShape::Capsule { radius: 7.0, height: 40.0 }, None),
         ];
-        for (name, shape) in kinds.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
-            let actor = crossing(state, name, shape);
+        for (name, shape, speed) in kinds.into_iter().filter(|(name, ..)| ui.button(*name).clicked()) {
+            let mut actor = crossing(state, name, shape);
+            actor.speed = speed;
             actions.push(state.edit_timeline("adding an actor", |scenario| {
                 scenario.seconds = actor.path.iter().map(|key| key.time.ceil()).fold(scenario.seconds, f32::max);
                 scenario.actors.push(actor);
@@ -41,11 +45,12 @@ pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 /// Makes an actor that starts at the playhead and moves away from the camera, through what the camera looks at.
 fn crossing(state: &State, name: &str, shape: ActorShape) -> Actor {
     let (camera, now) = (&state.view.camera, time_of(state.run.step()));
-    let middle = camera.target.with_y(state.run.scene.project.ground.unwrap_or(0.0));
+    let middle = camera.target.with_y(0.0);
     let way = (camera.target - camera.eye()).with_y(0.0).normalize_or(Vec3::NEG_Z);
     let reach = camera.distance * 0.4 + shape.size().z;
     let key = |time: f32, at: Vec3| {
-        let mut key = Waypoint::new(tidy(time), (at * 10.0).round() / 10.0);
+        let at = (at * 10.0).round() / 10.0;
+        let mut key = Waypoint::new(tidy(time), state.run.terrain().top_at(at).unwrap_or(at).map(tidy));
         key.yaw_degrees = way.x.atan2(way.z).to_degrees().round();
         key
     };

@@ -1,6 +1,6 @@
 //! All that has been fired, on a ruler to scrub along, with what an edit has changed of its result.
 
-mod adding;
+pub mod adding;
 pub mod track;
 
 use crate::editor::state::{Action, Command, State, ViewChange};
