@@ -25,6 +25,9 @@ use std::collections::BTreeMap;
 /// How often, in seconds, hinges are looked for that lie in a heap. Their ends are that old, and under this many m/s.
 const HEAP_CHECK_SECS: f32 = 0.25;
 const HEAP_SPEED: f32 = 1.0;
+/// Rigid hinges fight each other with forces that a real frame sheds by bending a little. So the stress rule is told
+/// of no more, on one group, than this many times the weight that hangs.
+const MOST_PULL: f32 = 1.5;
 
 /// A hinge has a joint only while one of its ends has a body from a pool.
 #[derive(Clone)]
@@ -40,6 +43,8 @@ struct OfBuilding {
     hinges: Vec<Tracked>,
     /// These counts change whenever a bond does, and whenever an island is made.
     found_at: (u64, u32),
+    /// The weight of all the islands that have a hinge, in newtons.
+    weight: f32,
 }
 
 #[derive(Clone, Default)]
@@ -123,7 +128,8 @@ impl OfBuilding {
     }
 
     /// Tells each island what it is hinged to, and wakes the rubble that a moving one pulls at.
-    fn tell_islands(&self, debris: &mut Debris) {
+    fn tell_islands(&mut self, debris: &mut Debris, gravity: f32) {
+ self.weight = 0.0;
         let ends =
             || self.hinges.iter().flat_map(|Tracked { hinge: Hinge { ends: [a, b], .. }, .. }| [(*a, *b), (*b, *a)]);
         ends().filter_map(|(own, _)| own.island()).for_each(|id| debris.islands[id].hinged = Hinged::default());
@@ -131,6 +137,9 @@ impl OfBuilding {
             let Some(id) = own.island() else { continue };
             let is_firm = island_at(debris, other).is_none_or(|other| other.timer.settled.is_some());
             let island = &mut debris.islands[id];
+            if !island.hinged.to_firm && !island.hinged.to_restless {
+ self.weight += island.mass * gravity;
+}
             island.hinged.to_firm |= is_firm;
             island.hinged.to_restless |= !is_firm;
             debris.disturbances.thawing.extend((!is_firm && island.pool.is_none()).then_some(id));
@@ -197,7 +206,7 @@ impl Hinges {
         self.keep_to_budget(debris, world, physics);
         self.anchor.take_if(|anchor| !physics.bodies.contains(*anchor));
         for (&building, own) in &mut self.buildings {
-            own.tell_islands(debris);
+            own.tell_islands(debris, physics.gravity.length());
             for tracked in &mut own.hinges {
                 tracked.aim(debris, &world.buildings[building], physics, &mut self.anchor);
             }
@@ -263,9 +272,16 @@ impl Hinges {
         }
     }
 
-    fn loaded(&self, building: BuildingId) -> impl Iterator<Item = (&Tracked, [Vec3; 2])> {
-        let hinges = self.buildings.get(&building).into_iter().flat_map(|own| &own.hinges);
-        hinges.filter_map(|tracked| Some((tracked, tracked.joint.as_ref()?.load)))
+    /// Returns the joints at one group, each with the load on its first end.
+    fn loaded(&self, group: Group) -> impl Iterator<Item = (&Tracked, [Vec3; 2])> {
+        let own = self.buildings.get(&group.building);
+        let hinges = own.into_iter().flat_map(|own| &own.hinges);
+        let loaded = hinges
+            .filter(move |tracked| tracked.hinge.ends.contains(&group.holder))
+            .filter_map(|tracked| Some((tracked, tracked.joint.as_ref()?.load)));
+        let total: f32 = loaded.clone().map(|(_, [force, _])| force.length()).sum();
+        let share = (own.map_or(0.0, |own| own.weight) * MOST_PULL / total).min(1.0);
+        loaded.map(move |(tracked, load)| (tracked, load.map(|vector| vector * share)))
     }
 
     /// Returns the forces of the last step's joints on a group: each a chunk, a point and a force, in its pieces' space.
@@ -274,8 +290,7 @@ impl Hinges {
         instance: &'a Instance,
         group: Group,
     ) -> impl Iterator<Item = (ChunkId, Vec3, Vec3)> {
-        let own = self.loaded(group.building).filter(move |(tracked, _)| tracked.hinge.ends.contains(&group.holder));
-        own.flat_map(move |(Tracked { hinge, relative, .. }, load)| {
+        self.loaded(group).flat_map(move |(Tracked { hinge, relative, .. }, load)| {
             let load = if hinge.ends[0] == group.holder { load } else { load.map(|vector| *relative * -vector) };
             hinge.spread(instance, group.holder, load)
         })
@@ -287,7 +302,7 @@ impl Hinges {
         instance: &'a Instance,
         building: BuildingId,
     ) -> impl Iterator<Item = (IslandId, (ChunkId, Vec3, Vec3))> {
-        let hanging = self.loaded(building).filter_map(|(tracked, [force, _])| match tracked.hinge.ends {
+        let hanging = self.loaded(Group { building, holder: Holder::Standing }).filter_map(|(tracked, [force, _])| match tracked.hinge.ends {
             [Holder::Standing, Holder::Island(island)] => Some((&tracked.hinge, island, force)),
             _ => None,
         });

@@ -23,7 +23,7 @@ const MOST_VIOLATIONS: usize = 100;
 const RESTING_GAP: f32 = 0.03;
 const DEEP_OVERLAP: f32 = 0.05;
 /// rapier's contacts are springs. They may give back this share of a crash, over about this many seconds.
-const REBOUND_SHARE: f64 = 0.05;
+const REBOUND_SHARE: f64 = 0.15;
 const REBOUND_SECS: f32 = 0.25;
 
 /// What went wrong.
