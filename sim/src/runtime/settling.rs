@@ -37,10 +37,14 @@ fn settle_island(debris: &mut Debris, world: &mut World, physics: &mut Physics, 
     // At LOD2 a large island falls whole, and becomes a heap where it lands.
     if is_far && island.born_at == Lod::Far {
         fracture::crumble(debris, world, physics, group, FractureBatch::default());
+    } else if is_far && island.awaits_split {
+        // As rubble it would never split, and some of its parts may lie on nothing.
+        fracture::split_without_bodies(debris, world, physics, group);
     }
     if debris.islands.contains_key(id) {
         rest::settle(debris, world, physics, id, trigger);
-        let never_rests = trigger == Trigger::OutOfChecks && debris.islands[id].timer.has_relapsed;
+        let never_rests =
+            matches!(trigger, Trigger::OutOfChecks | Trigger::Spinning) && debris.islands[id].timer.has_relapsed;
         if is_far || (never_rests && rest::will_freeze(debris, &world.buildings, &world.settings, id)) {
             rest::freeze(debris, world, physics, id, trigger);
         }

@@ -21,7 +21,8 @@ fn no_pool_is_ever_exceeded_and_what_is_cut_off_still_falls() {
             let mut yard = Yard::with(&archetype, 0, |project| project.budgets = budgets);
             for x in [-2.4, -0.8, 0.8, 2.4] {
                 let mut blast = Blast::new(at(x, 1.0, 0.2));
-                blast.radius *= 1.4;
+                // It takes more to cut through stone.
+                blast.radius *= if material == "stone" { 1.4 } else { 1.0 };
                 yard.damage(blast);
             }
             for _ in 0..360 {

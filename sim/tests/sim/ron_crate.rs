@@ -202,7 +202,7 @@ const PATTERNS: &[(&str, &str)] = &[
     (
         "project",
         "(placed: [$placed], budgets: (bodies: $count, <|when_full: Evict>), lifecycle: $lifecycle, \
-         ground: <None|$number>, <|scenery: [Box($corners)],> <|platforms: {$text: (debris: $number)}>)",
+         ground: <None|$number>, <|scenery: [Box($corners), Model(file: $text, <|up: Z>), Heightmap(file: $text, $corners)],> <|platforms: {$text: (debris: $number)}>)",
     ),
     (
         "actions",

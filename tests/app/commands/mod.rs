@@ -15,6 +15,7 @@ mod replay;
 mod run;
 mod samples;
 mod saved_files;
+mod scenery;
 mod stress;
 mod test;
 mod tune;

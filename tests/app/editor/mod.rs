@@ -15,6 +15,7 @@ mod profiling;
 mod random_edits;
 mod reloading;
 mod saving;
+mod scenery;
 mod selecting;
 mod timeline;
 mod timeline_work;

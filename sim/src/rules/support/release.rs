@@ -72,7 +72,7 @@ pub fn crumble(instance: &Instance, holder: Holder, batch: &mut FractureBatch) {
             batch.push(FractureCommand::Pulverize(id));
         }
         for link in archetype.graph.links(id) {
-            if archetype.bonds()[link.bond].seam == Seam::Coarse || stays(link.other) {
+            if state.holds(link.bond) && (archetype.bonds()[link.bond].seam == Seam::Coarse || stays(link.other)) {
                 batch.push(FractureCommand::break_bond(link.bond));
             }
         }

@@ -28,7 +28,8 @@ pub fn of(instance: &Instance, chunk: ChunkId, node: NodeId) -> impl Iterator<It
     let inertia = baked.solid.inertia;
     // For a unit mass, this is the mean square of the distance from the centre.
     let spread = (inertia.x_axis.x + inertia.y_axis.y + inertia.z_axis.z) / 2.0;
-    let can_snap = !baked.is_pane() && !(material.is_plastic() && instance.archetype.fragments(baked).is_empty());
+    let only_bends = material.is_plastic() && instance.archetype.fragments(baked).is_empty();
+    let can_snap = !baked.is_pane() && !only_bends;
     let sides = (12.0 * spread >= LEAST_LENGTH * LEAST_LENGTH && can_snap).then(|| {
         // These are the sides of the box that has the same inertia.
         let (moments, axes) = principal_axes(inertia);

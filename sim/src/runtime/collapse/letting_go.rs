@@ -21,6 +21,13 @@ use crate::runtime::{fracture, standing};
 const OVERDUE_BATCH: u32 = 16;
 /// Gives the heaviest island that is really several the bodies that have come free since.
 pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    // One that drops or settles has waited in vain, and as rubble some of its parts would lie on nothing.
+    let settled = debris.live().filter(|(_, island)| island.timer.settled.is_some());
+    let bodiless = debris.dropping().chain(settled).find(|(_, island)| island.awaits_split);
+    if let Some((id, island)) = bodiless {
+        let group = Group { building: island.building, holder: Holder::Island(id) };
+        fracture::split_without_bodies(debris, world, physics, group);
+    }
     let has_room = |island: &Island| {
         let free = debris.free_bodies(island.building);
         let spare =

@@ -81,6 +81,10 @@ impl Timer {
         self.due = now.after(RESTING_SECS);
     }
 
+    pub fn has_started_within(&self, seconds: f32, now: Time) -> bool {
+        self.checks == 0 && now.since(self.last_check.1) <= seconds
+    }
+
     pub fn is_resting(&self, now: Time) -> bool {
         now >= self.still_since.1.after(RESTING_SECS)
     }

@@ -24,8 +24,10 @@ pub struct Disturbances {
     places: Vec<Aabb>,
     /// Rubble from under which something has gone, or is moving.
     doubtful: Vec<IslandId>,
-    /// Rubble that a set piece has laid down, perhaps where there is no ground.
+    /// Rubble that a set piece or a path has laid down, perhaps on nothing.
     pub unproven: Vec<IslandId>,
+    /// A place in a heap has been given up. Others may have been planned on it, so all are proven once none drops.
+    pub heaps_have_changed: bool,
     /// Rubble that should be moving, and waits for a body.
     pub thawing: Vec<IslandId>,
     /// The game's colliders that rubble lies on, and where they were then.
@@ -37,6 +39,7 @@ impl Disturbances {
         self.places.reserve(islands);
         self.doubtful.reserve(islands * 4);
         self.thawing.reserve(islands);
+        self.unproven.reserve(islands);
         self.bearers.reserve(FEW_BEARERS);
     }
 
@@ -62,10 +65,13 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     if world.step.is_multiple_of(BATCH_STEPS) {
         check_doubtful(debris, world, physics);
     }
-    for _ in 0..PROVEN_PER_STEP {
-        let Some(id) = debris.disturbances.unproven.pop() else { break };
-        let hangs = debris.islands.get(id).is_some_and(|island| !heap::is_supported(world, physics, island));
-        debris.disturbances.thawing.extend(hangs.then_some(id));
+    let Debris { disturbances, dropping, islands, .. } = debris;
+    if dropping.is_empty() && disturbances.unproven.is_empty() && std::mem::take(&mut disturbances.heaps_have_changed) {
+        let dropped = islands.iter().filter(|(_, island)| island.pool.is_none() && island.contacts.are_guessed());
+        // rapier learns of the last to land in the coming step.
+        disturbances.unproven.extend(dropped.map(|(id, _)| id));
+    } else {
+        prove(debris, world, physics);
     }
     let Disturbances { places, doubtful, thawing, bearers, .. } = &mut debris.disturbances;
     let has_gone = |&mut (handle, pose): &mut (ColliderHandle, Pose)| {
@@ -100,6 +106,14 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         Some(_) => !eviction::let_fall(debris, world, physics, id),
     });
     debris.disturbances.thawing = thawing;
+}
+
+fn prove(debris: &mut Debris, world: &World, physics: &Physics) {
+    for _ in 0..PROVEN_PER_STEP {
+        let Some(id) = debris.disturbances.unproven.pop() else { break };
+        let hangs = debris.islands.contains_key(id) && !heap::is_supported(debris, world, physics, id);
+        debris.disturbances.thawing.extend(hangs.then_some(id));
+    }
 }
 
 /// Before waking rubble, this checks whether something still supports it.

@@ -4,6 +4,7 @@
 
 use super::checks::Timer;
 use super::heap::Place;
+use super::island::Island;
 use super::mass::Mass;
 use super::overlap::Solidity;
 use super::support_contacts::SupportContacts;
@@ -48,6 +49,7 @@ pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     debris.dropping.push(id);
     // Only what lay on top of it has lost anything.
     let top = island.rest_pose.take().map(|rest_pose| upper_half(&rest_pose.bounds));
+    debris.disturbances.heaps_have_changed |= top.is_some();
     top.into_iter().for_each(|top| debris.disturb(top));
     island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Dropping, trigger);
 }
@@ -94,6 +96,7 @@ pub fn drop_farther(debris: &mut Debris, now: Time, id: IslandId) {
     island.contacts = SupportContacts::default();
     island.looked_at = now;
     if let Some(path) = island.path.take() {
+        debris.disturbances.heaps_have_changed = true;
         debris.disturb(upper_half(&path.to.bounds));
     }
 }
@@ -123,7 +126,12 @@ fn follow_path(debris: &mut Debris, world: &mut World, physics: &mut Physics, id
         lifecycle::end(debris, world, physics, id);
         return true;
     }
-    if !debris.spend_transition() {
+    // rapier learns of a new body only in its step, so until then no query finds it.
+    let bounds = place.bounds;
+    let is_new_here = |other: &Island| {
+        other.timer.has_started_within(physics.step_secs() * 1.5, world.now) && other.may_reach(&bounds)
+    };
+    if debris.live().any(|(_, other)| is_new_here(other)) || !debris.spend_transition() {
         return false;
     }
     let island = &debris.islands[id];

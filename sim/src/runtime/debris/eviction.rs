@@ -117,7 +117,7 @@ pub fn make_room(debris: &mut Debris, world: &mut World, physics: &mut Physics, 
 /// Lets rubble that has lost its support fall, with a body or in the end without. Returns whether it does.
 pub fn let_fall(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> bool {
     let Island { building, volume, pool, hinged, .. } = debris.islands[id];
-    let is_held = hinged.to_firm || hinged.to_restless;
+    let is_held = hinged.is_held();
     if pool.is_none() && !is_held {
         make_room(debris, world, physics, building, volume);
     }

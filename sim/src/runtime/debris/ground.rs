@@ -46,11 +46,21 @@ pub fn island_of<'a>(debris: &'a Debris, colliders: &Colliders, collider: Collid
 pub fn ground_under(debris: &Debris, world: &World, physics: &Physics, id: IslandId) -> Ground {
     let island = &debris.islands[id];
     let lifecycle = &world.buildings[island.building].lifecycle;
+    let touches_firm = || {
+        let mut touches = physics.touches(island.body).filter(is_near);
+        touches.any(|touch| ground_of(debris, &world.colliders, physics, touch.other) == Ground::Firm)
+    };
     // In a jam, pieces lie only on each other. One that has waited in vain for the others goes first.
     match ground_below(debris, &world.colliders, physics, id) {
         Ground::Firm => Ground::Firm,
         Ground::Restless if !island.timer.is_out_of_checks(lifecycle) => Ground::Restless,
         _ if island.timer.is_resting(world.now) && is_clamped(debris, &world.colliders, physics, id) => Ground::Firm,
+        // Friction on steep faces can hold a piece too, which shows only in that it stays.
+        Ground::Nothing
+            if island.timer.is_out_of_checks(lifecycle) && island.timer.is_resting(world.now) && touches_firm() =>
+        {
+            Ground::Firm
+        }
         ground => ground,
     }
 }

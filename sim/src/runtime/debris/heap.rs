@@ -8,7 +8,7 @@ use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Quat, Vec3, turn_degrees};
 use crate::data::memory::Allocation;
 use crate::data::random::Random;
-use crate::data::state::Trigger;
+use crate::data::state::{DebrisState, Trigger};
 use crate::data::time::Time;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -102,15 +102,35 @@ fn cast_down(
     hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// Whether rubble has a body from a pool, or anything just under it.
-pub fn is_supported(world: &World, physics: &Physics, island: &Island) -> bool {
+/// Whether an island has anything just under it. Only solid rubble can fail to.
+pub fn is_supported(debris: &Debris, world: &World, physics: &Physics, id: IslandId) -> bool {
     let _allocating = Allocation::Rapier.begin();
-    let queries = physics.queries(solid_to(world, island, QueryFilter::default()));
+    let island = &debris.islands[id];
+    if !matches!(island.state, DebrisState::Frozen | DebrisState::Merged) {
+        return true;
+    }
+    // A merged island is itself part of its pile's collider, so the others in the pile are tried one by one.
+    let pile = debris.rubble_collider(island.building).filter(|_| island.state == DebrisState::Merged);
+    let queries =
+        physics.queries(QueryFilter { exclude_collider: pile, ..solid_to(world, island, QueryFilter::default()) });
     let options =
         ShapeCastOptions { max_time_of_impact: SUPPORT_GAP, stop_at_penetration: false, ..Default::default() };
-    let is_borne =
-        |(own, shape): &PlacedShape| cast_down(&queries, &(island.body_pose() * *own), shape, options).is_some();
-    island.pool.is_some() || shapes_of(world, island).iter().any(is_borne)
+    let (shapes, pose) = (shapes_of(world, island), island.body_pose());
+    let lies_on = |other: &Island| {
+        shapes_of(world, other).iter().any(|(under, bearer)| {
+            let under = other.body_pose() * *under;
+            shapes.iter().any(|(own, shape)| {
+                let hit =
+                    query::cast_shapes(&under, Vec3::ZERO, &**bearer, &(pose * *own), Vec3::NEG_Y, &**shape, options);
+                matches!(hit, Ok(Some(_)))
+            })
+        })
+    };
+    let near = bounds_of(&shapes, pose).loosened(SUPPORT_GAP);
+    let mut others =
+        debris.rubble_near(&near).filter(|&(other, found)| other != id && found.state == DebrisState::Merged);
+    shapes.iter().any(|(own, shape)| cast_down(&queries, &(pose * *own), shape, options).is_some())
+        || (pile.is_some() && others.any(|(_, other)| lies_on(other)))
 }
 
 /// One piece's search.

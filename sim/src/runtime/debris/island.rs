@@ -25,10 +25,12 @@ use crate::runtime::colliders::Owner;
 use crate::runtime::physics::Physics;
 use crate::runtime::report::Report;
 use crate::runtime::world::World;
-use rapier3d::prelude::{RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
+use rapier3d::prelude::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
 /// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
 const ANGULAR_DAMPING: f32 = 0.25;
+/// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
+const MOST_BOUNCING_PIECES: usize = 8;
 
 #[derive(Clone)]
 pub struct Island {
@@ -65,6 +67,8 @@ pub struct Island {
     /// The step at which it came out of a standing building, if it came straight from one.
     pub released: Option<u64>,
     pub born: Time,
+    /// When it, or the island that it broke from, last came loose or moved at a falling speed.
+    pub last_fell: Time,
     /// When it was made, or the stress rule last looked at it, or it gave up a path.
     pub looked_at: Time,
     /// When it lost its support and found no body.
@@ -96,6 +100,8 @@ pub struct Spread {
 pub struct Hinged {
     /// One of them is what stands, or has settled.
     pub to_firm: bool,
+    /// One of them is what stands.
+    pub to_standing: bool,
     /// One of them has not settled.
     pub to_restless: bool,
 }
@@ -103,6 +109,12 @@ pub struct Hinged {
 /// The speed of everything but falling.
 pub fn launch_speed(velocity: Vec3) -> f32 {
     velocity.with_y(velocity.y.max(0.0)).length()
+}
+
+impl Hinged {
+    pub fn is_held(self) -> bool {
+        self.to_firm || self.to_restless
+    }
 }
 
 impl Island {
@@ -139,6 +151,7 @@ impl Island {
             is_bundle: false,
             released: None,
             born: now,
+            last_fell: now,
             looked_at: now,
             wants_body_since: None,
             born_at: instance.lod,
@@ -337,7 +350,12 @@ pub fn create_body(
     let group = Group { building: island.building, holder: Holder::Island(id) };
     island.shapes(instance, kind == RigidBodyType::Fixed, |chunks, piece, (building_from_shape, shape)| {
         let placed = (building_from_shape.append_translation(-mass.centre), shape);
-        world.colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
+        let handle =
+            world.colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
+        if island.pieces.len() > MOST_BOUNCING_PIECES {
+            physics.colliders[handle].set_restitution(0.0);
+            physics.colliders[handle].set_restitution_combine_rule(CoefficientCombineRule::Min);
+        }
     });
     island.colliders = physics.bodies[body].colliders().len() as u32;
     // rapier would do this only in the step, and the mass is read before then.

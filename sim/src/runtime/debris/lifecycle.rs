@@ -14,6 +14,8 @@ use crate::runtime::world::World;
 const BULK_CHUNKS: usize = 300;
 /// rapier sweeps a body against what is fixed. One that goes this many metres in a step is swept against all else too.
 const SWEPT_METRES: f32 = 0.45;
+/// A body that is slower than this, in m/s, is only shifting in its heap.
+const FALLING_SPEED: f32 = 2.0;
 
 /// Takes in what the game has done to our bodies since the last step: pushed them, or removed them.
 pub fn read_game_changes(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
@@ -81,6 +83,9 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     island.pose = body_pose.prepend_translation(-island.origin);
     island.motion = Motion { centre: body_pose.translation, linear: body.linvel(), angular: body.angvel() };
     let Motion { linear, angular, .. } = island.motion;
+    if linear.length() > FALLING_SPEED {
+        island.last_fell = world.now;
+    }
     let is_swept = linear.length() * physics.step_secs() > SWEPT_METRES;
     if is_swept != body.is_ccd_enabled() {
         physics.change_body(island.body, |body| body.enable_ccd(is_swept));

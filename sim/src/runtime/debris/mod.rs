@@ -89,6 +89,10 @@ impl Debris {
         self.live.iter().map(|&id| (id, &self.islands[id]))
     }
 
+    pub fn dropping(&self) -> impl Iterator<Item = (IslandId, &Island)> {
+        self.dropping.iter().map(|&id| (id, &self.islands[id]))
+    }
+
     pub fn of(&self, building: BuildingId) -> impl Iterator<Item = (IslandId, &Island)> {
         let resting = self.piles.members(building).iter().map(|&id| (id, &self.islands[id]));
         self.live().filter(move |(_, island)| island.building == building).chain(resting)

@@ -68,6 +68,10 @@ impl SupportContacts {
         Self { bounds, bearer, ..Self::default() }
     }
 
+    pub fn are_guessed(&self) -> bool {
+        self.bounds.is_some() && self.probes().next().is_none()
+    }
+
     pub fn heeding_from(self, first_step: u64) -> Self {
         Self { first_step, ..self }
     }
@@ -185,7 +189,7 @@ impl GroundSearch {
             let contacts = live.as_ref().unwrap_or(&island.contacts);
             // What has not settled, or has no known contacts, is given the benefit of the doubt.
             let mut is_grounded = island.timer.settled.is_none() || contacts.probes().next().is_none();
-            is_grounded |= island.hinged.to_firm;
+            is_grounded |= island.hinged.to_standing;
             for probe in contacts.probes() {
                 find_bearers(debris, &world.colliders, physics, next, probe, |bearer| match bearer {
                     Bearer::Island(other) if !self.grounded.contains(&other) => {

@@ -7,6 +7,7 @@ pub mod splitter;
 use crate::data::id::IslandId;
 use crate::data::memory::Allocation;
 use crate::data::report::Phase;
+use crate::data::state::Trigger;
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureBatch;
@@ -35,6 +36,13 @@ pub fn crumble(debris: &mut Debris, world: &mut World, physics: &mut Physics, gr
     let _allocating = Allocation::Fracturing.begin();
     release::crumble(&world.buildings[group.building], group.holder, &mut batch);
     split(debris, world, physics, group, batch, false);
+}
+
+/// Parts an island that is really several, and has found no bodies for them. They drop straight down with none.
+pub fn split_without_bodies(debris: &mut Debris, world: &mut World, physics: &mut Physics, group: Group) {
+    for id in split(debris, world, physics, group, FractureBatch::default(), false) {
+        debris.islands[id].trigger = Trigger::SupportLost;
+    }
 }
 
 fn split(

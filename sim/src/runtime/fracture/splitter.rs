@@ -6,6 +6,7 @@ use crate::data::id::{ChunkId, IslandId, PieceId};
 use crate::data::math::Pose;
 use crate::data::motion::Motion;
 use crate::data::state::{Lod, Pool, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::{bundles, islands};
@@ -32,6 +33,7 @@ pub struct Splitter<'a, 'p> {
     /// The islands that have been made so far.
     pub born: Vec<IslandId>,
     pub gives_bodies: bool,
+    last_fell: Time,
     /// The group is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
 }
@@ -60,7 +62,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
         gives_bodies: bool,
     ) -> Self {
         let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
-        Self { debris, world, physics, group, frame, born: Vec::new(), gives_bodies, is_rubble }
+        let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
+        Self { debris, world, physics, group, frame, born: Vec::new(), gives_bodies, is_rubble, last_fell }
     }
 
     pub fn instance(&self) -> &Instance {
@@ -90,6 +93,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
 
     pub fn make_island(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>) -> IslandId {
         let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, pool);
+        self.debris.islands[id].last_fell = self.last_fell;
         if self.is_rubble && pool.is_some() {
             overlap::make_way_for(self.debris, self.world, self.physics, id);
         }
@@ -209,7 +213,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let island = &self.debris.islands[id];
         if island.awaits_split {
             // With no body to give, making it anew would change nothing.
-            if batch.commands.is_empty() && !has_room && *lod != Lod::Far {
+            if batch.commands.is_empty() && !has_room && self.gives_bodies && *lod != Lod::Far {
                 return;
             }
             seeds = island.pieces.iter().map(|piece| ChunkId(piece.0)).collect();

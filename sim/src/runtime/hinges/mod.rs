@@ -27,7 +27,7 @@ const HEAP_CHECK_SECS: f32 = 0.25;
 const HEAP_SPEED: f32 = 1.0;
 /// Rigid hinges fight each other with forces that a real frame sheds by bending a little. So the stress rule is told
 /// of no more, on one group, than this many times the weight that hangs.
-const MOST_PULL: f32 = 1.5;
+const MOST_PULL: f32 = 1.25;
 
 /// A hinge has a joint only while one of its ends has a body from a pool.
 #[derive(Clone)]
@@ -129,7 +129,7 @@ impl OfBuilding {
 
     /// Tells each island what it is hinged to, and wakes the rubble that a moving one pulls at.
     fn tell_islands(&mut self, debris: &mut Debris, gravity: f32) {
- self.weight = 0.0;
+        self.weight = 0.0;
         let ends =
             || self.hinges.iter().flat_map(|Tracked { hinge: Hinge { ends: [a, b], .. }, .. }| [(*a, *b), (*b, *a)]);
         ends().filter_map(|(own, _)| own.island()).for_each(|id| debris.islands[id].hinged = Hinged::default());
@@ -137,9 +137,10 @@ impl OfBuilding {
             let Some(id) = own.island() else { continue };
             let is_firm = island_at(debris, other).is_none_or(|other| other.timer.settled.is_some());
             let island = &mut debris.islands[id];
-            if !island.hinged.to_firm && !island.hinged.to_restless {
- self.weight += island.mass * gravity;
-}
+            if !island.hinged.is_held() {
+                self.weight += island.mass * gravity;
+            }
+            island.hinged.to_standing |= other == Holder::Standing;
             island.hinged.to_firm |= is_firm;
             island.hinged.to_restless |= !is_firm;
             debris.disturbances.thawing.extend((!is_firm && island.pool.is_none()).then_some(id));
@@ -272,6 +273,11 @@ impl Hinges {
         }
     }
 
+    /// Returns the newtons with which a building's hinged islands can load one of its groups.
+    pub fn most_pull(&self, building: BuildingId) -> f32 {
+        self.buildings.get(&building).map_or(0.0, |own| own.weight * MOST_PULL)
+    }
+
     /// Returns the joints at one group, each with the load on its first end.
     fn loaded(&self, group: Group) -> impl Iterator<Item = (&Tracked, [Vec3; 2])> {
         let own = self.buildings.get(&group.building);
@@ -280,7 +286,7 @@ impl Hinges {
             .filter(move |tracked| tracked.hinge.ends.contains(&group.holder))
             .filter_map(|tracked| Some((tracked, tracked.joint.as_ref()?.load)));
         let total: f32 = loaded.clone().map(|(_, [force, _])| force.length()).sum();
-        let share = (own.map_or(0.0, |own| own.weight) * MOST_PULL / total).min(1.0);
+        let share = (self.most_pull(group.building) / total).min(1.0);
         loaded.map(move |(tracked, load)| (tracked, load.map(|vector| vector * share)))
     }
 
@@ -302,10 +308,14 @@ impl Hinges {
         instance: &'a Instance,
         building: BuildingId,
     ) -> impl Iterator<Item = (IslandId, (ChunkId, Vec3, Vec3))> {
-        let hanging = self.loaded(Group { building, holder: Holder::Standing }).filter_map(|(tracked, [force, _])| match tracked.hinge.ends {
-            [Holder::Standing, Holder::Island(island)] => Some((&tracked.hinge, island, force)),
-            _ => None,
-        });
+        let hanging =
+            self.loaded(Group { building, holder: Holder::Standing }).filter_map(|(tracked, [force, _])| match tracked
+                .hinge
+                .ends
+            {
+                [Holder::Standing, Holder::Island(island)] => Some((&tracked.hinge, island, force)),
+                _ => None,
+            });
         hanging.flat_map(move |(hinge, island, force)| {
             hinge.spread(instance, Holder::Standing, [force, Vec3::ZERO]).map(move |push| (island, push))
         })

@@ -32,6 +32,8 @@ const LEAST_FORCE: f32 = 50.0;
 const HARDEST_LOAD: f32 = 3.0;
 /// What a rule has given up is jammed once its contacts add up to this many times its weight.
 const JAMMED_LOAD: f32 = 12.0;
+/// So is anything that such forces have pressed this many metres into something fixed.
+const JAMMED_DEPTH: f32 = 0.04;
 /// Jams are looked for this often, in seconds.
 const JAM_CHECK_SECS: f32 = 0.1;
 /// A heavy island seldom presses at more points than this.
@@ -184,13 +186,19 @@ fn knock_on(physics: &Physics, motions: &Motions, island: &Island) -> f32 {
     island.mass * (island.motion.linear - motions.before(physics, island.body).linear).length() / physics.step_secs()
 }
 
-/// Returns where to crush an island that a rule has given up, if it is wedged in an arch or a stack with others.
+/// Returns where to crush an island that is pressed into something, or was given up by a rule and is wedged in a stack.
 fn jam_of(debris: &Debris, world: &World, physics: &Physics, motions: &Motions, island: &Island) -> Option<Pinch> {
     let instance = &world.buildings[island.building];
     let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
     let is_stuck =
         island.state == DebrisState::Moving && is_slow(island.motion) && is_slow(motions.before(physics, island.body));
-    if !is_stuck || !instance.is_upright(&island.pose) || !instance.is_given_up(&island.pieces) {
+    let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
+    let is_pressed_in = || {
+        let mut touches = physics.touches(island.body);
+        island.pieces.len() > 1
+            && touches.any(|touch| touch.measured_gap < -JAMMED_DEPTH && physics.is_fixed(touch.other))
+    };
+    if !is_stuck || !(is_doomed() || is_pressed_in()) {
         return None;
     }
     let contacts = || forces::contact_forces(physics, island.body, LEAST_FORCE);

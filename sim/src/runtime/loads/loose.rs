@@ -23,6 +23,8 @@ const LEAST_RADIUS: f32 = 1.0;
 /// and is this slow.
 const LARGE_RADIUS: f32 = 2.0;
 const RESTING_SPEED: f32 = 0.7;
+/// What has lain still for this many seconds is left in peace, or a heap would crack on and on as its bodies come free.
+const BORNE_SECS: f32 = 3.0;
 /// An island is looked at no more often, in seconds.
 const PAUSE_SECS: f32 = 0.15;
 /// Harder landings are jolts, which have cracks of their own. In multiples of the island's weight.
@@ -63,7 +65,12 @@ impl Loose {
             let instance = &world.buildings[island.building];
             let is_due = island.state == DebrisState::Moving && world.now >= island.looked_at.after(PAUSE_SECS);
             let is_slender = island.pieces.len() > 1 && island.radius >= LEAST_RADIUS;
-            if !is_due || !is_slender || instance.lod == Lod::Far {
+            let has_borne_it = world.now >= island.last_fell.after(BORNE_SECS);
+            if !is_due || !is_slender || has_borne_it || instance.lod == Lod::Far {
+                return false;
+            }
+            // A frame that has folded and stopped is locked by its hinges, whose forces then say nothing of its stresses.
+            if island.hinged.is_held() && island.motion.top_speed(island.radius) < RESTING_SPEED {
                 return false;
             }
             let has_bodies = !island.awaits_split && !debris.free_bodies(island.building).is_short();

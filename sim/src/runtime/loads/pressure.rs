@@ -142,6 +142,15 @@ impl Pressures {
                 }
                 last = Some(standing);
             }
+            // What is hinged to a building also wedges against it.
+            let is_hinged = |pressure: &Pressure| {
+                let island = pressure.island.and_then(|id| debris.islands.get(id));
+                pressure.on == on && island.is_some_and(|island| island.building == on && island.hinged.is_held())
+            };
+            let total: f32 =
+                self.pressures.iter().filter(|each| is_hinged(each)).map(|each| each.push.2.length()).sum();
+            let share = (hinges.most_pull(on) / total).min(1.0);
+            self.pressures.iter_mut().filter(|each| is_hinged(each)).for_each(|each| each.push.2 *= share);
         }
     }
 

@@ -23,7 +23,7 @@ const MOST_VIOLATIONS: usize = 100;
 const RESTING_GAP: f32 = 0.03;
 const DEEP_OVERLAP: f32 = 0.05;
 /// rapier's contacts are springs. They may give back this share of a crash, over about this many seconds.
-const REBOUND_SHARE: f64 = 0.15;
+const REBOUND_SHARE: f64 = 0.1;
 const REBOUND_SECS: f32 = 0.25;
 
 /// What went wrong.
@@ -253,7 +253,7 @@ impl Monitor {
             return Some(Fault::UnderGround { depth });
         }
         let has_just_stopped = island.state != DebrisState::Moving && was == Some(DebrisState::Moving);
-        let is_hinged = island.hinged.to_firm || island.hinged.to_restless;
+        let is_hinged = island.hinged.is_held();
         let is_carried = || physics.touches(island.body).any(|touch| touch.gap < RESTING_GAP && touch.normal.y > -0.5);
         (has_just_stopped && !is_hinged && !is_carried()).then_some(Fault::RestsInAir)
     }

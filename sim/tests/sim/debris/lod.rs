@@ -104,10 +104,10 @@ fn a_felled_building_sinks_into_a_heap_with_no_bodies_and_no_jump() {
     assert!(yard.building().pieces().all(|piece| !piece.is_solid() || (0.0..8.0).contains(&piece.centre().y)));
     assert_eq!(yard.destruction().counters().merged as usize, yard.building().islands().count());
     // From near by, a blast scatters it.
-    yard.view_from(VIEWERS[0]).damage(topple_sim::Blast::new(at(4.0, 1.0, 4.0))).run(25.0);
-    assert!(
-        triggers(&yard, DebrisState::Moving).contains(&Trigger::Struck) && yard.pieces(PieceState::Moving).count() == 0
-    );
+    yard.view_from(VIEWERS[0]).damage(topple_sim::Blast::new(at(4.0, 1.0, 4.0))).run(0.1);
+    assert!(yard.destruction().counters().bodies() > 10 && yard.destruction().counters().dropping == 0);
+    assert!(yard.building().pieces().any(|piece| piece.velocity.length() > 3.0));
+    assert_eq!(yard.run(25.0).pieces(PieceState::Moving).count(), 0);
 }
 
 #[test]

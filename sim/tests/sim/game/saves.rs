@@ -159,7 +159,7 @@ fn assert_saves_go_on(sample: &str, scenario: &str, steps: impl IntoIterator<Ite
         rest.actions.retain(|action| host.runner.step_at(action.time()) >= step);
         let mut guest = Yard::start(&scene, &rest, 0, 60.0);
         (0..step).for_each(|_| _ = guest.step());
-        load(&mut guest, &bytes).unwrap();
+        load(&mut guest, &bytes).expect("the save loads");
         let (found, found_height) = outcome(&mut guest);
         let is_alike = (found - standing).abs() < 0.1 && (found_height - height).abs() < intact * 0.12;
         assert!(is_alike, "{sample} at step {step}: {found} stands at {found_height} m, not {standing} at {height} m");

@@ -13,8 +13,10 @@ const SLOPE: f32 = 0.2;
 fn slopes() -> Vec<Scene> {
     let file = FilePath::new("hill".as_ref());
     let corners = [[-50.0, -50.0], [50.0, -50.0], [50.0, 50.0], [-50.0, 50.0]].map(|[x, z]| at(x, 1.0 + x * SLOPE, z));
-    let model: Scenery =
-        from_ron::<topple_sim::design::Project>(r#"(scenery: [Model(file: "hill")])"#).unwrap().scenery.remove(0);
+    let model: Scenery = from_ron::<topple_sim::design::Project>(r#"(scenery: [Model(file: "hill")])"#)
+        .expect("valid")
+        .scenery
+        .remove(0);
     let mesh = |triangles: [[u32; 3]; 2]| (model.clone(), Surface::mesh(corners.into(), triangles.into()).ok());
     let heightmap = Scenery::Heightmap { file: file.clone(), min: corners[0], max: corners[2] };
     let (middle, half) = (Vec3::Y - at(-SLOPE, 1.0, 0.0).normalize() * 5.0, at(50.0, 5.0, 50.0));
