@@ -15,7 +15,7 @@ const BULK_CHUNKS: usize = 300;
 /// rapier sweeps a body against what is fixed. One that goes this many metres in a step is swept against all else too.
 const SWEPT_METRES: f32 = 0.45;
 /// A body that is slower than this, in m/s, is only shifting in its heap.
-const FALLING_SPEED: f32 = 2.0;
+const FALLING_SPEED: f32 = 0.7;
 
 /// Takes in what the game has done to our bodies since the last step: pushed them, or removed them.
 pub fn read_game_changes(debris: &mut Debris, world: &mut World, physics: &mut Physics) {

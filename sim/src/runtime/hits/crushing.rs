@@ -34,6 +34,8 @@ const HARDEST_LOAD: f32 = 3.0;
 const JAMMED_LOAD: f32 = 12.0;
 /// So is anything that such forces have pressed this many metres into something fixed.
 const JAMMED_DEPTH: f32 = 0.04;
+/// A heap bears what has lain on it for this many seconds. Its twitches would else crush a piece now and then for ever.
+const BORNE_SECS: f32 = 5.0;
 /// Jams are looked for this often, in seconds.
 const JAM_CHECK_SECS: f32 = 0.1;
 /// A heavy island seldom presses at more points than this.
@@ -67,6 +69,10 @@ fn is_heavy(island: &Island, world: &World) -> bool {
     (island.mass >= HEAVY_KG || is_bulk()) && !instance.is_given_up(&island.pieces)
 }
 
+fn is_borne(island: &Island, world: &World) -> bool {
+    world.now >= island.last_fell.after(BORNE_SECS)
+}
+
 impl Crushing {
     pub fn reserve(&mut self) {
         self.contacts.reserve(USUAL_CONTACTS);
@@ -76,7 +82,9 @@ impl Crushing {
     /// Finds what the last step has crushed, and gives each heavy island back the speed that it could not have taken.
     pub fn find(&mut self, debris: &mut Debris, world: &World, physics: &mut Physics, motions: &Motions) {
         let mut heavy = std::mem::take(&mut debris.scratch.phase);
-        let presses = |island: &Island| island.state == DebrisState::Moving && is_heavy(island, world);
+        let presses = |island: &Island| {
+            island.state == DebrisState::Moving && is_heavy(island, world) && !is_borne(island, world)
+        };
         heavy.extend(debris.live().filter(|(_, island)| presses(island)).map(|(id, _)| id));
         for id in heavy.drain(..) {
             let unborne = self.find_under(debris, world, physics, motions, id);
@@ -196,6 +204,7 @@ fn jam_of(debris: &Debris, world: &World, physics: &Physics, motions: &Motions, 
     let is_pressed_in = || {
         let mut touches = physics.touches(island.body);
         island.pieces.len() > 1
+            && !is_borne(island, world)
             && touches.any(|touch| touch.measured_gap < -JAMMED_DEPTH && physics.is_fixed(touch.other))
     };
     if !is_stuck || !(is_doomed() || is_pressed_in()) {

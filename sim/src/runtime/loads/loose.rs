@@ -74,7 +74,9 @@ impl Loose {
                 return false;
             }
             let has_bodies = !island.awaits_split && !debris.free_bodies(island.building).is_short();
-            let is_large = !instance.is_prop && island.radius >= LARGE_RADIUS;
+            // Under `Stress` a heap has many such slabs, and broken with no bodies free they would fall apart long after.
+            let cannot_wait = !instance.tuned.has_stress() || instance.is_bulk(island.volume, &world.settings.budgets);
+            let is_large = !instance.is_prop && island.radius >= LARGE_RADIUS && cannot_wait;
             // rapier puts the weight of what stands flat on any few of its contacts, which says nothing of its stresses.
             let lies_askew = !instance.is_upright(&island.pose) && island.motion.linear.length() < RESTING_SPEED;
             (instance.tuned.has_stress() && has_bodies) || (is_large && lies_askew)
