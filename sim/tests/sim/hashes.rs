@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "8e2ec27826170419 8638f657f6879186"),
-        ("district", "monster", 8.0, "53f9d7c23d733d71 5bd50983c6ccc87f"),
-        ("five-walls", "volley", 10.0, "c5e3f56004d520ce e74215c302cc4f3b"),
-        ("house", "demolition", 6.0, "feb0828ba348dbde aac05ccd1daac5c2"),
-        ("house", "three-shots", 8.0, "a526ea456c95242e 98255dc75ed9daf4"),
-        ("office", "topple", 8.0, "99ab6222fd6adc05 52ec1ffbcc0148b7"),
-        ("steel-frame", "fold", 6.0, ""),
-        ("town-block", "blasts", 6.0, "3524d2cdeb2a54fe 901b9f0920730510"),
+        ("bridge", "pier", 6.0, "8c4b09c69308151e 0b9c579348e43290"),
+        ("district", "monster", 8.0, "ce96595f59ed0347 59c469f855b68ed5"),
+        ("five-walls", "volley", 10.0, "663fe7467c6f8c82 188e0b7e1f00889d"),
+        ("house", "demolition", 6.0, "30b24b623a689ad9 6bef425a38f338b8"),
+        ("house", "three-shots", 8.0, "7f8678e78041dd96 c1399fba7857570e"),
+        ("office", "topple", 8.0, "11b5d8902853d8a7 d2b46a75d4d11fd1"),
+        ("steel-frame", "fold", 6.0, "da413112dafcc08c 3cb1498f44d9d422"),
+        ("town-block", "blasts", 6.0, "d07a94ecbdf3875a 36b0f7d5f203cb0e"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "183254d9ff502f81 1fb73b8d4f5c84b5",
-            "610dbd4a4379735b 2228d7aa68a70ad0",
-            "894d6225970d0bb4 e5c5b2fae4647222",
-            "4aacfb6efaac06f5 493f854462fc5bf6"
+            "f21e367748999f16 f09512435f15b9e3",
+            "e11c339492291cc3 a8476a5c3adb01cb",
+            "567eb8321add570b c413d9877b3e0dc9",
+            "9c4a8c8222c43c32 85e1989afef509de"
         ]
     );
 }

@@ -5,8 +5,8 @@ use crate::support::yard;
 use image::{GrayImage, ImageBuffer, Luma};
 
 /// An open square at a height of 2 m, whose one face points down.
-const TERRACE: &str = "v -9 2 -9\nv 9 2 -9\nv 9 2 9\nv -9 2 9\nf 1 2 3 4\n";
-const HEIGHTMAP: &str = r#"Heightmap(file: "models/hill.png", min: (-9, 0, -9), max: (9, 10, 9))"#;
+const TERRACE: &str = "v -40 2 -40\nv 40 2 -40\nv 40 2 40\nv -40 2 40\nf 1 2 3 4\n";
+const HEIGHTMAP: &str = r#"Heightmap(file: "models/hill.png", min: (-40, 0, -40), max: (40, 10, 40))"#;
 
 /// The yard with no ground, and its wall at a height of 2 m.
 fn yard_on(scenery: &str) -> Folder {
@@ -16,7 +16,7 @@ fn yard_on(scenery: &str) -> Folder {
     let project =
         format!(r#"Project(ground: None, scenery: [{scenery}], placed: [(building: "wall", at: (0, 2, 0))])"#);
     folder.write(yard::PROJECT, project);
-    folder.write(yard::SHOT, "Scenario(seconds: 3, actions: [Blast(at: (0, 3.5, 0.3), push: 2)])");
+    folder.write(yard::SHOT, "Scenario(seconds: 3, actions: [Blast(at: (0, 3.5, 0.3))])");
     folder
 }
 

@@ -37,7 +37,7 @@ fn each_gesture_is_one_undo_entry() {
 }
 
 #[test]
-fn a_wall_whose_anchors_are_erased_no_longer_stands() {
+fn a_wall_whose_anchors_are_erased_comes_loose() {
     let folder = yard::folder();
     let mut editor = Driver::open(folder.path("yard"));
     editor.click("Erase anchors");
@@ -49,7 +49,7 @@ fn a_wall_whose_anchors_are_erased_no_longer_stands() {
     editor.drag_across([-1.75, 0.25, 0.15], [1.75, 0.25, 0.15]);
     assert_eq!(editor.anchors(), 0);
     editor.click("Play");
-    editor.wait_until("it comes loose", |editor| editor.building().standing() == 0.0);
+    editor.wait_until("it comes loose", |editor| editor.fixed() == 0.0);
 }
 
 #[test]

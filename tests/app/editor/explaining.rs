@@ -22,7 +22,7 @@ fn hovering_with_the_remove_tool_says_what_would_fall_and_a_click_fells_that() {
     assert!(editor.building().is_intact());
     editor.click_at([2.25, 2.25, 0.25]);
     editor.wait_until("it falls", |editor| editor.building().standing() < 1.0);
-    assert!((editor.building().standing() - 9.0 / 17.0).abs() < 1e-4);
+    assert!((editor.fixed() - 9.0 / 17.0).abs() < 1e-4);
 }
 
 #[test]

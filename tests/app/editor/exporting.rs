@@ -40,7 +40,7 @@ fn a_part_is_tagged_and_released_and_the_timeline_follows_its_new_name() {
     assert_eq!(editor.design("wall").parts[0].tags, ["front".into(), "weak".into()]);
 
     editor.click("Release");
-    assert_eq!(editor.building().standing(), 0.0);
+    assert_eq!(editor.fixed(), 0.0);
     editor.type_into("Name", "screen");
     editor.press(Modifiers::NONE, Key::Enter);
     assert_eq!(editor.state().session.timeline().scenario.actions[0].subject().part, Some(&"screen".into()));

@@ -81,6 +81,7 @@ fn a_driven_truck_s_keys_are_dragged_onto_scenery_and_added_in_the_viewport() {
     let key = actor(&editor).path.iter().position(|key| key.at == Vec3::new(1.0, 0.0, -3.0)).unwrap();
     editor.drag_handle(&format!("Move key {}", key + 1), [1.0, 0.0, -3.0], [2.0, 1.0, 4.0]);
     assert!(actor(&editor).path[key].at.distance(Vec3::new(2.0, 1.0, 4.0)) < 0.05, "{:?}", actor(&editor));
+    editor.scroll(-600.0);
     editor.click("Add a key after key 1");
     assert!(actor(&editor).is_driven() && actor(&editor).path.len() == 3);
     assert!(editor.state().session.timeline().scenario.actions.is_empty(), "a click on a handle fired the tool");

@@ -122,6 +122,13 @@ impl Driver {
         Preferences::load(Some(&storage))
     }
 
+    /// The share of the building's volume that has not come loose, however little the rest has moved.
+    pub fn fixed(&self) -> f64 {
+        let building = self.building();
+        let fixed = building.pieces().filter(|piece| piece.state == topple_sim::PieceState::Standing);
+        fixed.map(|piece| f64::from(piece.solid.volume())).sum::<f64>() / building.archetype().volume()
+    }
+
     pub fn anchors(&self) -> usize {
         self.building().archetype().chunks().iter().filter(|chunk| chunk.anchor).count()
     }

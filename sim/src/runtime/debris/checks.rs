@@ -1,6 +1,7 @@
 //! The timer on which a moving island is checked, until it counts as settled.
 
 use super::ground::Ground;
+use super::island::Island;
 use super::rest::RestPose;
 use super::{Debris, ground, rest};
 use crate::data::design::{Lifecycle, Policy};
@@ -22,6 +23,8 @@ const TRAVELLING_SPEED: f32 = 1.0;
 const RETRY_SECS: f32 = 0.1;
 /// A body that has been still for this many seconds is resting, whatever speed its contacts make it twitch at.
 const RESTING_SECS: f32 = 0.4;
+/// Pieces that have been still for this many seconds need not wait for each other to settle.
+const STILL_HEAP_SECS: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub struct Settled {
@@ -135,13 +138,28 @@ pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, now: Time, 
 pub fn check(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId) -> Option<Trigger> {
     let trigger = verdict(debris, world, id)?;
     let ground = ground::ground_under(debris, world, physics, id);
+    let is_in_still_heap = ground == Ground::Restless && lies_in_a_still_heap(debris, world, physics, id);
     let timer = &mut debris.islands[id].timer;
     match ground {
         Ground::Firm => return Some(trigger),
+        Ground::Restless if is_in_still_heap => return Some(trigger),
         Ground::Restless => timer.due = timer.due.min(world.now.after(RETRY_SECS)),
         Ground::Nothing => timer.is_ordered = false,
     }
     None
+}
+
+/// Whether an island and all that carries it have long been still. Such pieces may each be waiting for another.
+///
+/// It keeps its body until they have settled too. At LOD2 it would not, so there it waits.
+fn lies_in_a_still_heap(debris: &Debris, world: &World, physics: &Physics, id: IslandId) -> bool {
+    let island = &debris.islands[id];
+    let is_still = |island: &Island| world.now >= island.timer.still_since.1.after(STILL_HEAP_SECS);
+    let mut carriers = physics.touches(island.body).filter(ground::carries).peekable();
+    world.buildings[island.building].lod != Lod::Far
+        && is_still(island)
+        && carriers.peek().is_some()
+        && carriers.all(|touch| ground::island_of(debris, &world.colliders, touch.other).is_some_and(is_still))
 }
 
 /// Counts a check if one is due, and says why the island should settle if it is supported.

@@ -204,10 +204,9 @@ fn jam_of(debris: &Debris, world: &World, physics: &Physics, motions: &Motions, 
     let is_pressed_in = || {
         let mut touches = physics.touches(island.body);
         island.pieces.len() > 1
-            && !is_borne(island, world)
             && touches.any(|touch| touch.measured_gap < -JAMMED_DEPTH && physics.is_fixed(touch.other))
     };
-    if !is_stuck || !(is_doomed() || is_pressed_in()) {
+    if !is_stuck || is_borne(island, world) || !(is_doomed() || is_pressed_in()) {
         return None;
     }
     let contacts = || forces::contact_forces(physics, island.body, LEAST_FORCE);
