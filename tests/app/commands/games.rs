@@ -186,7 +186,7 @@ fn the_game_s_player_is_stopped_by_a_wall_charges_through_it_climbs_the_rubble_a
     }
     hold(&mut game, idle, 360);
     assert_eq!(game.score[0], 1);
-    assert!(hold(&mut game, Controls { look: back, jumps: true, ..forward }, 240) > on_the_ground + 0.5);
+    assert!(hold(&mut game, Controls { look: back, jumps: true, ..forward }, 150) > on_the_ground + 0.5);
     let heights = (0..8).map(|_| hold(&mut game, idle, 10));
     assert!(heights.last().unwrap() > on_the_ground + 0.3 || game.at.z > 4.0, "{}", game.at);
 

@@ -202,17 +202,19 @@ impl Marks<'_> {
         }
         self.expectations(scenario);
         for (place, actor) in scenario.actors.iter().enumerate() {
-            let ends = [actor.appears(), actor.path.last().map_or(0.0, |last| last.time)]
+            // A vehicle gets to its later keys when it can, so only its start has a time.
+            let timed = &actor.path[..if actor.is_driven() { 1 } else { actor.path.len() }];
+            let ends = [actor.appears(), timed.last().map_or(0.0, |last| last.time)]
                 .map(|time| self.place(2 + place, time));
             self.ui.painter().line_segment(ends, (3.0, color::SERIES[2]));
-            for (key, waypoint) in actor.path.iter().enumerate() {
+            for (key, waypoint) in timed.iter().enumerate() {
                 let (at, label) = (self.place(2 + place, waypoint.time), format!("{}, key {}", actor.name, key + 1));
                 let Some(time) = self.mark((Timed::Actor(place), key), at, (Icon::Arrange, color::SERIES[2]), &label)
                 else {
                     continue;
                 };
-                let is_in_order = actor.path[..key].iter().all(|other| other.time < time)
-                    && actor.path[key + 1..].iter().all(|other| other.time > time);
+                let is_in_order = timed[..key].iter().all(|other| other.time < time)
+                    && timed[key + 1..].iter().all(|other| other.time > time);
                 if is_in_order {
                     self.change(|scenario| scenario.actors[place].path[key].time = time);
                 }
