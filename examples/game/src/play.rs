@@ -23,6 +23,8 @@ const JUMP_SPEED: f32 = 6.0;
 /// The player starts this many metres before the first building, and the truck this far before all of them.
 const START: f32 = 8.0;
 const PARKING: f32 = 16.0;
+/// The flat ground is made of squares of this many metres.
+const TILE: f32 = 100.0;
 
 /// What the player asks of one step.
 #[derive(Clone, Copy, Default)]
@@ -72,8 +74,13 @@ impl Game {
         let (scene, mut world) = (Scene::read(scene_file)?, PhysicsWorld::new());
         let (ground, scenery) = (scene.project.ground, scene.obstacles()?);
         if let Some(height) = ground {
-            let slab = ColliderBuilder::cuboid(1000.0, 10.0, 1000.0).translation(Vec3::Y * (height - 10.0));
-            world.insert_collider(slab.friction(0.8), None);
+            // Against one huge box, the character's casts are so inexact that it sticks.
+            for [x, z] in
+                (-10..=10).flat_map(|x| (-10..=10).map(move |z| [x, z].map(|tile: i8| f32::from(tile) * TILE)))
+            {
+                let tile = ColliderBuilder::cuboid(TILE / 2.0, 10.0, TILE / 2.0).friction(0.8);
+                world.insert_collider(tile.translation(Vec3::new(x, height - 10.0, z)), None);
+            }
         }
         scenery.iter().for_each(|obstacle| _ = world.insert_collider(obstacle.collider(), None));
         let mut destruction = Destruction::new(Settings::of(&scene.project))?;

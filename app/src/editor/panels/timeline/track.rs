@@ -204,8 +204,8 @@ impl Marks<'_> {
         for (place, actor) in scenario.actors.iter().enumerate() {
             // A vehicle gets to its later keys when it can, so only its start has a time.
             let timed = &actor.path[..if actor.is_driven() { 1 } else { actor.path.len() }];
-            let ends = [actor.appears(), timed.last().map_or(0.0, |last| last.time)]
-                .map(|time| self.place(2 + place, time));
+            let ends =
+                [actor.appears(), timed.last().map_or(0.0, |last| last.time)].map(|time| self.place(2 + place, time));
             self.ui.painter().line_segment(ends, (3.0, color::SERIES[2]));
             for (key, waypoint) in timed.iter().enumerate() {
                 let (at, label) = (self.place(2 + place, waypoint.time), format!("{}, key {}", actor.name, key + 1));
