@@ -62,9 +62,21 @@ fn so_it_does_among_three_houses_and_with_hardly_any_bodies() {
 #[test]
 #[ignore = "it takes many minutes"]
 fn so_it_does_with_each_of_fifty_seeds() {
-    for (count, bodies, rate) in [(1, 600, 60.0), (1, 600, 30.0), (1, 600, 240.0), (3, 600, 60.0), (1, 40, 60.0)] {
-        assert_roofs_fall(&houses(count, bodies), 0..50, rate);
+    for rate in [60.0, 30.0, 240.0] {
+        assert_roofs_fall(&houses(1, 600), 0..50, rate);
     }
+}
+
+#[test]
+#[ignore = "it takes many minutes"]
+fn so_it_does_with_fifty_seeds_among_three_houses() {
+    assert_roofs_fall(&houses(3, 600), 0..50, 60.0);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn so_it_does_with_fifty_seeds_and_hardly_any_bodies() {
+    assert_roofs_fall(&houses(1, 40), 0..50, 60.0);
 }
 
 /// Whether a loose brick cube survives under a block of steel that weighs this many times what the cube can bear.
