@@ -45,8 +45,6 @@ ids! {
     BlockId,
     /// Chunks that stay together at LOD1.
     ClusterId,
-    /// What one cluster has of one block.
-    CellId,
     /// A material of a model file.
     FinishId,
     /// A texture of a model file.
@@ -72,6 +70,8 @@ pub(crate) struct Span<I> {
 }
 
 impl<I: Id> Span<I> {
+    pub const EMPTY: Self = Self { first: 0, end: 0, kind: PhantomData };
+
     pub fn new(first: usize, end: usize) -> Self {
         Self { first: first as u32, end: end as u32, kind: PhantomData }
     }

@@ -1,8 +1,9 @@
 //! Knows which colliders are ours, and what each stands for. That is kept here because `user_data` is the game's.
 
+use crate::data::archetype::Covered;
 use crate::data::design::Physical;
 use crate::data::geometry::PlacedShape;
-use crate::data::id::{BuildingId, ChunkId, Span, Table};
+use crate::data::id::{BuildingId, ChunkId, Table};
 use crate::data::math::{Vec3, around};
 use crate::data::memory::Allocation;
 use crate::rules::building::state::Holder;
@@ -11,30 +12,29 @@ use crate::runtime::physics::Physics;
 use rapier3d::prelude::*;
 use slotmap::SecondaryMap;
 
-#[derive(Clone, Copy, Debug)]
+/// Among this many chunks, trying each is quicker than asking the archetype's tree.
+const FEW_CHUNKS: usize = 24;
+
+#[derive(Clone, Debug)]
 pub struct Owner {
     pub group: Group,
     /// The chunks that it stands for. A fragment has none.
-    pub chunks: Span<ChunkId>,
+    pub chunks: Covered,
 }
 
 impl Owner {
     /// The chunk, of those that the collider stands for, that is nearest a point in the building's space.
-    pub fn chunk_at(self, instance: &Instance, at: Vec3) -> Option<ChunkId> {
-        if self.chunks.len() <= 1 {
-            return self.chunks.iter().next();
+    pub fn chunk_at(&self, instance: &Instance, at: Vec3) -> Option<ChunkId> {
+        let archetype = &instance.archetype;
+        match self.chunks.len() {
+            0 | 1 => self.chunks.iter().next(),
+            2..=FEW_CHUNKS => archetype.nearest(self.chunks.iter(), at),
+            _ => archetype.nearest(archetype.chunks_near(&around(at, 0.15)).filter(|&own| self.chunks.contains(own)), at),
         }
-        let bounds = around(at, 0.15);
-        let near =
-            instance.archetype.chunks_near(&bounds).filter(|chunk| self.chunks.range().contains(&(chunk.0 as usize)));
-        let distance = |chunk: ChunkId| instance.archetype.chunks()[chunk].solid.distance_to_point(at);
-        near.map(|chunk| (distance(chunk), chunk))
-            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
-            .map(|(_, chunk)| chunk)
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Entry {
     Pieces(Owner),
     /// Merged rubble or a proxy, which takes no damage.
@@ -126,20 +126,20 @@ impl Colliders {
     }
 
     /// Handles are generational, so the entry of a removed collider never matches a live one.
-    fn entry(&self, collider: ColliderHandle) -> Option<Entry> {
-        let &(handle, entry) = self.entries.get(collider.into_raw_parts().0 as usize)?.as_ref()?;
-        (handle == collider).then_some(entry)
+    fn entry(&self, collider: ColliderHandle) -> Option<&Entry> {
+        let (handle, entry) = self.entries.get(collider.into_raw_parts().0 as usize)?.as_ref()?;
+        (*handle == collider).then_some(entry)
     }
 
     /// The pieces that a collider stands for.
-    pub fn get(&self, collider: ColliderHandle) -> Option<Owner> {
+    pub fn get(&self, collider: ColliderHandle) -> Option<&Owner> {
         if let Entry::Pieces(owner) = self.entry(collider)? { Some(owner) } else { None }
     }
 
     pub fn building(&self, collider: ColliderHandle) -> Option<BuildingId> {
         let (Entry::Pieces(Owner { group: Group { building, .. }, .. }) | Entry::Rubble(building)) =
             self.entry(collider)?;
-        Some(building)
+        Some(*building)
     }
 
     pub fn is_ours(&self, collider: ColliderHandle) -> bool {

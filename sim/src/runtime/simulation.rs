@@ -1,5 +1,6 @@
 //! All the state of a simulation, and the order of a step.
 
+use crate::runtime::fracture::shatter;
 use crate::data::design::damage::Damage;
 use crate::data::design::{Action, Region};
 use crate::data::event::Event;
@@ -189,6 +190,7 @@ impl Simulation {
         self.crushing.find(debris, world, physics, motions);
         contacts::apply(debris, world, physics, motions, hits);
         self.crushing.apply(debris, world, physics);
+        shatter::step(debris, world, physics);
 
         world.report.switch_phase(Some(Phase::Debris));
         self.projectiles.follow(world, physics);

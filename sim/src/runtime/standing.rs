@@ -1,7 +1,9 @@
 //! The fixed colliders of what stands: one for an untouched building, and finer ones only near damage.
 
+use rapier3d::prelude::ColliderHandle;
+use crate::data::archetype::{Covered, Detail};
 use crate::data::geometry::Fit;
-use crate::data::id::{BuildingId, ChunkId, Id, PieceId, Span, Table};
+use crate::data::id::{BuildingId, ChunkId, PieceId, Span, Table};
 use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::rules::building::{Buildings, Group, Instance};
@@ -24,7 +26,7 @@ pub fn stand_intact(
 ) {
     let instance = &world.buildings[id];
     let archetype = &instance.archetype;
-    let owner = Owner { group: Group::standing(id), chunks: Span::new(0, archetype.chunks().len()) };
+    let owner = Owner { group: Group::standing(id), chunks: Covered::Run(Span::new(0, archetype.chunks().len())) };
     let shape = (instance.pose, archetype.intact_shape().clone());
     let collider = world.colliders.insert(physics, shape, instance.material(ChunkId(0)), None, owner);
     world.colliders.standing[id].intact = Some(collider);
@@ -45,8 +47,9 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let _allocating = Allocation::WakingBuilding.begin();
     instance.activate();
     instance.state.make_room_for_fragments(&instance.archetype, 0);
-    // The clusters are made on first use, which should not be in the middle of a landing.
+    // These are made on first use, which should not be in the middle of a landing.
     instance.archetype.clusters();
+    instance.archetype.prepare_cover();
     instance.archetype.prepare_hulls();
     let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
     remove(&mut world.colliders.standing[id], physics);
@@ -64,16 +67,16 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
 fn cover(instance: &Instance, id: BuildingId, chunks: &[ChunkId], colliders: &mut Colliders, physics: &mut Physics) {
     let _allocating = Allocation::Rapier.begin();
     let mut shapes = Vec::new();
-    instance.archetype.cover(&instance.uncarved(chunks), Fit::Exact, |span, shape| shapes.push((span, shape)));
+    instance.archetype.cover(&instance.uncarved(chunks), Detail::Exact, |own, shape| shapes.push((own, shape)));
     for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
         let voxels = instance.voxels(clump).map(|voxel| voxel.shape(Fit::Exact).clone()).collect();
-        shapes.push((Span::new(clump.index(), clump.index() + 1), (Pose::IDENTITY, SharedShape::compound(voxels))));
+        shapes.push((Covered::of(&[clump]), (Pose::IDENTITY, SharedShape::compound(voxels))));
     }
-    for (span, (building_from_shape, shape)) in shapes {
-        let owner = Owner { group: Group::standing(id), chunks: span };
+    for (own, (building_from_shape, shape)) in shapes {
+        let owner = Owner { group: Group::standing(id), chunks: own.clone() };
         let placed = (instance.pose * building_from_shape, shape);
-        let collider = colliders.insert(physics, placed, instance.material(span.first()), None, owner);
-        span.iter().for_each(|chunk| colliders.standing[id].by_chunk[chunk] = Some(collider));
+        let collider = colliders.insert(physics, placed, instance.material(own.first()), None, owner);
+        own.iter().for_each(|chunk| colliders.standing[id].by_chunk[chunk] = Some(collider));
     }
 }
 
@@ -88,21 +91,26 @@ pub fn remove_chunks(
 ) {
     let instance = &mut buildings[id];
     instance.state.revision += 1;
-    let mut uncovered = Vec::new();
-    for &chunk in gone {
-        let solid = &instance.archetype.chunks()[chunk].solid;
-        debris.disturb(solid.hull.bounds().transform_by(&instance.pose));
-
-        let Some(collider) = colliders.standing[id].by_chunk[chunk].take() else { continue };
-        physics.remove_collider(collider);
-        let own = Span::new(chunk.index(), chunk.index() + 1);
-        for shared in colliders.get(collider).map_or(own, |owner| owner.chunks).iter() {
-            colliders.standing[id].by_chunk[shared] = None;
-            if instance.state.stands(shared) {
-                uncovered.push(shared);
-            }
-        }
+    let Instance { archetype, state, pose, .. } = &*instance;
+    let by_chunk = &colliders.standing[id].by_chunk;
+    let mut stale: Vec<ColliderHandle> = Vec::new();
+    let mut gone = gone.to_vec();
+    gone.sort_unstable();
+    for &chunk in &gone {
+        debris.disturb(archetype.chunks()[chunk].solid.hull.bounds().transform_by(pose));
     }
+    for gone in gone.chunk_by(|&a, &b| archetype.chunks()[a].block == archetype.chunks()[b].block) {
+        let block = archetype.baked.blocks[archetype.chunks()[gone[0]].block].chunks;
+        let is_first = |&(chunk, collider): &(ChunkId, _)| colliders.get(collider).is_some_and(|own| own.chunks.first() == chunk);
+        let own = block.iter().filter_map(|chunk| Some((chunk, by_chunk[chunk]?))).filter(is_first);
+        let is_stale = |&collider: &_| colliders.get(collider).is_some_and(|own| archetype.reaches_any(&own.chunks, gone));
+        stale.extend(own.map(|(_, collider)| collider).filter(is_stale));
+    }
+    let mut uncovered: Vec<ChunkId> =
+        stale.iter().filter_map(|&collider| colliders.get(collider)).flat_map(|owner| owner.chunks.iter()).collect();
+    stale.into_iter().for_each(|collider| physics.remove_collider(collider));
+    uncovered.iter().for_each(|&chunk| colliders.standing[id].by_chunk[chunk] = None);
+    uncovered.retain(|&chunk| state.stands(chunk));
     uncovered.sort_unstable();
     cover(instance, id, &uncovered, colliders, physics);
 }

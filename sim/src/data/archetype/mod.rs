@@ -3,6 +3,7 @@
 mod appearance;
 mod cache;
 mod clusters;
+mod cover;
 mod graph;
 mod hulls;
 mod items;
@@ -13,11 +14,12 @@ pub(crate) use graph::{Graph, Link};
 pub(crate) use appearance::Appearance;
 pub use appearance::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub(crate) use clusters::Clusters;
+pub(crate) use cover::{Covered, Detail};
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
 pub(crate) use items::{Block, Breakup, Origin, PlumbLine, Seam};
 
-use crate::data::geometry::{Fit, PlacedShape, Solid};
-use crate::data::id::{BlockId, BondId, ChunkId, Id, MaterialId, PartId, Span, StoreyId, Table};
+use crate::data::geometry::{Solid};
+use crate::data::id::{BlockId, BondId, ChunkId, MaterialId, PartId, StoreyId, Table};
 use crate::data::math::{Aabb, DVec3, Vec3, grown};
 use crate::data::tuning::Tuning;
 use rapier3d::geometry::SharedShape;
@@ -50,6 +52,7 @@ pub struct Archetype {
     intact_shape: OnceLock<SharedShape>,
     pub(super) checksum: OnceLock<u64>,
     clusters: OnceLock<Clusters>,
+    boxes: OnceLock<cover::Boxes>,
     hull_thread_started: Once,
     pub(crate) stress_at_rest: cache::LastResult,
 }
@@ -79,6 +82,7 @@ impl Archetype {
             intact_shape: OnceLock::new(),
             checksum: OnceLock::new(),
             clusters: OnceLock::new(),
+            boxes: OnceLock::new(),
             hull_thread_started: Once::new(),
             stress_at_rest: Default::default(),
         }
@@ -185,34 +189,11 @@ impl Archetype {
         self.tree.leaves(is_near).map(ChunkId)
     }
 
-    /// Emits the fewest shapes that fill `chunks`, which must be in order: whole blocks, then rows of boxes.
-    pub(crate) fn cover(&self, mut chunks: &[ChunkId], fit: Fit, mut emit: impl FnMut(Span<ChunkId>, PlacedShape)) {
-        while let Some(&first) = chunks.first() {
-            let chunk = &self.baked.chunks[first];
-            let block = &self.baked.blocks[chunk.block];
-            let has_whole_block = block.chunks.first() == first
-                && chunks.get(block.chunks.len() - 1).is_some_and(|last| last.index() + 1 == block.chunks.range().end);
-            let joins = |pair: &&[ChunkId]| self.baked.chunks[pair[0]].joins_next && pair[0].0 + 1 == pair[1].0;
-            let (count, shape) = match &block.solid {
-                Some(solid) if has_whole_block => (block.chunks.len(), solid.shape(fit).clone()),
-                _ => match (chunks.windows(2).take_while(joins).count(), chunk.solid.box_axes()) {
-                    (joined @ 1.., Some(axes)) => (
-                        joined + 1,
-                        Solid::box_around(axes, [&chunk.solid, &self.baked.chunks[chunks[joined]].solid], fit),
-                    ),
-                    _ => (1, chunk.solid.shape(fit).clone()),
-                },
-            };
-            emit(Span::new(first.index(), first.index() + count), shape);
-            chunks = &chunks[count..];
-        }
-    }
-
     /// Returns the one collider of every untouched instance.
     pub(crate) fn intact_shape(&self) -> &SharedShape {
         self.intact_shape.get_or_init(|| {
             let mut shapes = Vec::new();
-            self.cover(&self.chunks().ids().collect::<Vec<_>>(), Fit::Exact, |_, shape| shapes.push(shape));
+            self.cover(&self.chunks().ids().collect::<Vec<_>>(), Detail::Exact, |_, shape| shapes.push(shape));
             SharedShape::compound(shapes)
         })
     }

@@ -160,9 +160,17 @@ impl Hull {
         face.normal.dot(point - self.vertices[usize::from(self.ring(face)[0])])
     }
 
+    /// Returns how far `point` lies outside the farthest face, which is no more than its distance from the hull.
+    pub(crate) fn height(&self, point: Vec3) -> f32 {
+        self.faces.iter().map(|face| self.height_over(face, point)).fold(f32::MIN, f32::max)
+    }
+
     /// Returns the least width, measured square to a face.
     pub(crate) fn thickness(&self) -> f32 {
-        let depth = |face: &Face| self.vertices.iter().map(|&v| -self.height_over(face, v)).fold(0.0, f32::max);
+        let depth = |face: &Face| {
+            let corner = self.vertices[usize::from(self.ring(face)[0])];
+            self.vertices.iter().map(|&v| -face.normal.dot(v - corner)).fold(0.0, f32::max)
+        };
         self.faces.iter().map(depth).fold(f32::MAX, f32::min)
     }
 

@@ -1,5 +1,6 @@
 //! Convex shapes: cut in double precision, stored and simulated in single.
 
+mod corners;
 mod hull;
 pub(crate) mod polygon;
 mod polytope;

@@ -29,6 +29,12 @@ impl Fit {
     fn inset(self, thickness: f32) -> f32 {
         if self == Self::Loose { CLEARANCE_METRES.min(thickness * 0.05) } else { 0.0 }
     }
+
+    /// Returns the shape of a box that lies along `axes`.
+    pub(crate) fn cuboid(self, axes: Quat, bounds: Aabb) -> PlacedShape {
+        let half = bounds.half_extents() - self.inset(bounds.extents().min_element());
+        (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
+    }
 }
 
 /// The body of a chunk or fragment, in the intact building's space.
@@ -193,14 +199,6 @@ impl Solid {
         faces.iter().all(|face| is_square(face.normal)).then(|| Quat::from_mat3(&axes).normalize())
     }
 
-    /// Returns the box along `axes` that holds all of `solids`.
-    pub(crate) fn box_around<'a>(axes: Quat, solids: impl IntoIterator<Item = &'a Self>, fit: Fit) -> PlacedShape {
-        let corners = solids.into_iter().flat_map(|solid| solid.hull.vertices());
-        let bounds = Aabb::from_points(corners.map(|&corner| axes.inverse() * corner));
-        let half = bounds.half_extents() - fit.inset(bounds.extents().min_element());
-        (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
-    }
-
     /// Returns whether the solid has collision shapes. The bake and the readers of files refuse one that has none.
     ///
     /// Making every shape would take many times as long as loading, so a watertight hull is taken on trust.
@@ -217,7 +215,8 @@ impl Solid {
         let _allocating = Allocation::Rapier.begin();
         // Boxes collide about twice as fast as hulls.
         if let Some(axes) = self.box_axes() {
-            return Some(Self::box_around(axes, [self], fit));
+            let corners = self.hull.vertices().iter().map(|&corner| axes.inverse() * corner);
+            return Some(fit.cuboid(axes, Aabb::from_points(corners)));
         }
         let shape = self.shape_from_corners(fit).or_else(|| self.shape_from_faces(fit))?;
         Some((Pose::from_translation(self.centre), shape))

@@ -4,6 +4,7 @@
 //! ground, is pushed out, and rocks for ever. This shape offers the widest four that include the corner in contact.
 //! Against a half-space parry tries only the face that is nearest to level, past which a splinter's tip can sink.
 
+use super::corners::Corners;
 use crate::data::math::{Aabb, Pose, Vec3};
 use rapier3d::parry::bounding_volume::BoundingSphere;
 use rapier3d::parry::mass_properties::MassProperties;
@@ -19,8 +20,13 @@ const MOST_TRIED: usize = 12;
 #[derive(Clone)]
 struct StableConvexHull {
     hull: ConvexPolyhedron,
+    corners: Corners,
+    normals: Corners,
     /// The four corners to rest on for each corner of each face, as indices into parry's list of the faces' corners.
     contact_quads: Vec<[u32; 4]>,
+    /// Continuous collision asks for these in every step, and parry would work them out each time.
+    unit_mass: MassProperties,
+    bounds: Aabb,
 }
 
 /// Makes the collision shape of a convex mesh, or returns `None` if the triangles do not close.
@@ -40,14 +46,17 @@ pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedS
             contact_quads[(first + own) as usize].sort_unstable();
         }
     }
-    Some(SharedShape::new(StableConvexHull { hull, contact_quads }))
+    let (unit_mass, bounds) = (MassProperties::from_convex_polyhedron(1.0, hull.points(), triangles), hull.local_aabb());
+    let normals: Vec<Vec3> = hull.faces().iter().map(|face| face.normal).collect();
+    let (corners, normals) = (Corners::new(hull.points()), Corners::new(&normals));
+    Some(SharedShape::new(StableConvexHull { hull, corners, normals, contact_quads, unit_mass, bounds }))
 }
 
 impl PolygonalFeatureMap for StableConvexHull {
     fn local_support_feature(&self, direction: Vec3, feature: &mut PolygonalFeature) {
         let points = self.hull.points();
         let reach = |point: Vec3| point.dot(direction);
-        let tip = (0..points.len()).max_by(|&a, &b| reach(points[a]).total_cmp(&reach(points[b]))).unwrap_or_default();
+        let tip = self.corners.farthest(direction);
         self.local_support_feature_toward(direction, points[tip], feature);
         let corners = &feature.vertices[..feature.num_vertices];
         if !corners.contains(&points[tip]) {
@@ -60,16 +69,20 @@ impl PolygonalFeatureMap for StableConvexHull {
     }
 
     fn local_support_feature_toward(&self, direction: Vec3, contact: Vec3, feature: &mut PolygonalFeature) {
-        self.hull.local_support_feature(direction, feature);
-        let face = &self.hull.faces()[feature.fid.unpack().unwrap_face() as usize];
+        let index = self.normals.farthest(direction);
+        let face = &self.hull.faces()[index];
         let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
-        if count <= 4 {
-            return;
-        }
         let (corners, points) = (self.hull.vertices_adj_to_face(), self.hull.points());
-        let distance = |&place: &usize| points[corners[place] as usize].distance_squared(contact);
-        let nearest = (first..first + count).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        for (slot, place) in nearest.into_iter().flat_map(|nearest| self.contact_quads[nearest]).enumerate() {
+        let distance = |place: usize| (points[corners[place] as usize].distance_squared(contact), place);
+        let quad = if count <= 4 {
+            [0, 1, 2, 3].map(|offset| (first + offset) as u32)
+        } else {
+            let nearest = (first..first + count).map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
+            self.contact_quads[nearest.map_or(first, |(_, place)| place)]
+        };
+        feature.fid = PackedFeatureId::face(index as u32);
+        feature.num_vertices = count.min(4);
+        for (slot, place) in quad.into_iter().take(count).enumerate() {
             feature.vertices[slot] = points[corners[place as usize] as usize];
             feature.vids[slot] = PackedFeatureId::vertex(corners[place as usize]);
             feature.eids[slot] = PackedFeatureId::edge(self.hull.edges_adj_to_face()[place as usize]);
@@ -83,7 +96,7 @@ impl PolygonalFeatureMap for StableConvexHull {
 
 impl SupportMap for StableConvexHull {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
-        self.hull.local_support_point(direction)
+        self.hull.points()[self.corners.farthest(direction)]
     }
 }
 
@@ -118,7 +131,7 @@ impl Shape for StableConvexHull {
     }
 
     fn as_support_map(&self) -> Option<&dyn SupportMap> {
-        Some(&self.hull)
+        Some(self)
     }
 
     fn is_convex(&self) -> bool {
@@ -134,11 +147,11 @@ impl Shape for StableConvexHull {
     }
 
     fn compute_local_aabb(&self) -> Aabb {
-        self.hull.compute_local_aabb()
+        self.bounds
     }
 
     fn compute_aabb(&self, pose: &Pose) -> Aabb {
-        self.hull.compute_aabb(pose)
+        self.corners.bounds_at(pose)
     }
 
     fn compute_local_bounding_sphere(&self) -> BoundingSphere {
@@ -146,11 +159,13 @@ impl Shape for StableConvexHull {
     }
 
     fn mass_properties(&self, density: f32) -> MassProperties {
-        self.hull.mass_properties(density)
+        let mut scaled = self.unit_mass;
+        scaled.set_mass(self.unit_mass.mass() * density, true);
+        scaled
     }
 
     fn ccd_thickness(&self) -> f32 {
-        self.hull.ccd_thickness()
+        self.bounds.half_extents().min_element()
     }
 
     fn ccd_angular_thickness(&self) -> f32 {

@@ -51,15 +51,20 @@ impl Impact {
         let Some(reach) = self.reach(instance, holder) else { return Vec::new() };
         let near = instance.archetype.chunks_along(self.from, self.to, self.radius + reach);
         let own = near.filter(|&chunk| instance.holder(chunk) == holder);
-        let mut damaged: Vec<ChunkDamage> = own.filter_map(|chunk| self.damage_to(instance, holder, chunk)).collect();
+        let mut damaged: Vec<ChunkDamage> = own.filter_map(|chunk| self.damage_to(instance, holder, chunk, reach)).collect();
         damaged.sort_unstable_by_key(|hit| hit.chunk);
         damaged
     }
 
-    fn damage_to(&self, instance: &Instance, holder: Holder, chunk: ChunkId) -> Option<ChunkDamage> {
+    fn damage_to(&self, instance: &Instance, holder: Holder, chunk: ChunkId, reach: f32) -> Option<ChunkDamage> {
         let baked = &instance.archetype.chunks()[chunk];
         let material = instance.material(chunk);
-        let beyond = (baked.solid.distance_to_segment(self.from, self.to) - self.radius).max(0.0);
+        let distance = if self.from == self.to {
+            instance.archetype.distance_to(chunk, self.from, self.radius + reach)
+        } else {
+            baked.solid.distance_to_segment(self.from, self.to)
+        };
+        let beyond = (distance - self.radius).max(0.0);
         let fade = 1.0 + squared(beyond / material.spread);
         let joules = self.joules / (fade * fade.sqrt());
         let is_struck = beyond == 0.0;

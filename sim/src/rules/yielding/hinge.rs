@@ -47,9 +47,13 @@ fn ends_of(instance: &Instance, bond: &Bond) -> [Holder; 2] {
     [first.min(second), first.max(second)]
 }
 
-fn are_neighbours(one: &Bond, other: &Bond) -> bool {
-    let reach = |bond: &Bond| bond.corners()[0].distance(bond.centre);
-    one.centre.distance(other.centre) < reach(one) + reach(other) + JOINING_GAP
+/// Returns the middle of a bond's face, and how far its corners are from there.
+fn reach_of(bond: &Bond) -> (Vec3, f32) {
+    (bond.centre, bond.corners()[0].distance(bond.centre))
+}
+
+fn are_neighbours(one: (Vec3, f32), other: (Vec3, f32)) -> bool {
+    one.0.distance(other.0) < one.1 + other.1 + JOINING_GAP
 }
 
 /// Returns the mean distance from an axis of a face that is `offset` from it.
@@ -66,13 +70,14 @@ pub fn find(instance: &Instance) -> Vec<Hinge> {
     open.sort_unstable();
     let mut hinges = Vec::new();
     for between in open.chunk_by(|a, b| a.0 == b.0) {
-        let mut left: Vec<BondId> = between.iter().map(|&(_, bond)| bond).collect();
+        let mut left: Vec<_> = between.iter().map(|&(_, bond)| (bond, reach_of(&faces[bond]))).collect();
         while let Some(seed) = left.pop() {
-            let (mut bonds, mut next) = (vec![seed], 0);
-            while let Some(&bond) = bonds.get(next) {
-                bonds.extend(left.extract_if(.., |other| are_neighbours(&faces[bond], &faces[*other])));
+            let (mut joined, mut next) = (vec![seed], 0);
+            while let Some(&(_, reach)) = joined.get(next) {
+                joined.extend(left.extract_if(.., |other| are_neighbours(reach, other.1)));
                 next += 1;
             }
+            let mut bonds: Vec<BondId> = joined.into_iter().map(|(bond, _)| bond).collect();
             bonds.sort_unstable();
             hinges.push(Hinge::new(instance, bonds, between[0].0));
         }

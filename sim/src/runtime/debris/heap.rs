@@ -52,7 +52,7 @@ pub struct Place {
 
 fn shapes_of(world: &World, island: &Island) -> Arc<[PlacedShape]> {
     let mut shapes = Vec::new();
-    island.shapes(&world.buildings[island.building], true, |_, _, (pose, shape)| {
+    island.shapes(&world.buildings[island.building], |_, _, (pose, shape)| {
         shapes.push((pose.append_translation(-island.origin), shape))
     });
     shapes.into()

@@ -1,5 +1,7 @@
 //! One loose body, and the pieces that it carries.
 
+use rapier3d::prelude::ActiveCollisionTypes;
+use crate::data::archetype::{Covered, Detail};
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::mass::Mass;
@@ -12,7 +14,7 @@ use crate::data::design::Budgets;
 use crate::data::event::Event;
 use crate::data::geometry::Fit;
 use crate::data::geometry::PlacedShape;
-use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Span};
+use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, distance_to_bounds};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
@@ -37,6 +39,8 @@ pub struct Island {
     pub building: BuildingId,
     /// The pieces are in order, and are either chunks or one fragment.
     pub pieces: Vec<PieceId>,
+    /// Some of its pieces stand for the voxels that they carry.
+    pub has_carved_clumps: bool,
     /// It has no body while it is dropping or merged.
     pub body: Option<RigidBodyHandle>,
     /// How many colliders its body has.
@@ -132,6 +136,7 @@ impl Island {
         Self {
             building,
             volume: instance.volume_of(&pieces),
+            has_carved_clumps: pieces.iter().any(|&piece| instance.carved(piece).is_some()),
             pieces,
             body: None,
             colliders: 0,
@@ -204,33 +209,31 @@ impl Island {
     }
 
     /// Emits its collision shapes in the intact building's space, each with its chunks and a piece of its material.
-    pub fn shapes(
-        &self,
-        instance: &Instance,
-        is_rubble: bool,
-        mut emit: impl FnMut(Span<ChunkId>, PieceId, PlacedShape),
-    ) {
+    pub fn shapes(&self, instance: &Instance, mut emit: impl FnMut(Covered, PieceId, PlacedShape)) {
         let chunks: Vec<ChunkId> = self.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
-        let whole = instance.uncarved(&chunks);
-        let emit_span = |span: Span<ChunkId>, shape| emit(span, span.first().into(), shape);
-        // Coarse cells fit each other and not the chunks that stand, so what comes straight from those keeps its own.
-        if self.born_at != Lod::Full && (self.released.is_none() || is_rubble) {
-            instance.archetype.cover_coarsely(&whole, emit_span);
-        } else {
-            instance.archetype.cover(&whole, Fit::Loose, emit_span);
-        }
+        let detail = if self.born_at == Lod::Full { Detail::Near } else { Detail::Far };
+        instance.archetype.cover(&instance.uncarved(&chunks), detail, |own, shape| {
+            let piece = own.first().into();
+            emit(own, piece, shape)
+        });
         for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
-            let own = Span::new(clump.index(), clump.index() + 1);
-            instance.voxels(clump).for_each(|voxel| emit(own, clump.into(), voxel.shape(Fit::Loose).clone()));
+            for voxel in instance.voxels(clump) {
+                emit(Covered::of(&[clump]), clump.into(), voxel.shape(Fit::Loose).clone());
+            }
         }
         for &fragment in &self.pieces[chunks.len()..] {
-            emit(Span::new(0, 0), fragment, instance.solid(fragment).shape(Fit::Loose).clone());
+            emit(Covered::NOTHING, fragment, instance.solid(fragment).shape(Fit::Loose).clone());
         }
     }
 
     pub fn report(&self, instance: &Instance, report: &mut Report) {
         let (building, state, pose) = (self.building, self.piece_state(), self.pose);
-        report.moved.extend(self.matter(instance).map(|piece| Moved { building, piece, state, pose }));
+        let moved = |piece| Moved { building, piece, state, pose };
+        if self.has_carved_clumps {
+            report.moved.extend(self.matter(instance).map(moved));
+        } else {
+            report.moved.extend(self.pieces.iter().copied().map(moved));
+        }
     }
 
     /// Sets the velocity and wakes the body. It is never launched faster than `limit`.
@@ -258,11 +261,13 @@ impl Island {
     }
 }
 
+fn is_shard(instance: &Instance, pieces: &[PieceId]) -> bool {
+    instance.as_chunk(pieces[0]).is_none() && instance.archetype.chunks()[instance.chunk_of(pieces[0])].is_pane()
+}
+
 /// The pool that these pieces belong in.
 pub fn pool_for(instance: &Instance, pieces: &[PieceId], budgets: &Budgets) -> Pool {
-    let is_shard =
-        instance.as_chunk(pieces[0]).is_none() && instance.archetype.chunks()[instance.chunk_of(pieces[0])].is_pane();
-    if is_shard {
+    if is_shard(instance, pieces) {
         Pool::Glass
     } else if instance.volume_of(pieces) >= budgets.large_volume {
         Pool::Large
@@ -348,10 +353,14 @@ pub fn create_body(
     island.body = Some(body);
 
     let group = Group { building: island.building, holder: Holder::Island(id) };
-    island.shapes(instance, kind == RigidBodyType::Fixed, |chunks, piece, (building_from_shape, shape)| {
+    island.shapes(instance, |chunks, piece, (building_from_shape, shape)| {
         let placed = (building_from_shape.append_translation(-mass.centre), shape);
         let handle =
             world.colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
+        // rapier makes a pair only if one of the two asks for it, so shards meet all but each other.
+        if is_shard(instance, &island.pieces) {
+            physics.colliders[handle].set_active_collision_types(ActiveCollisionTypes::KINEMATIC_FIXED);
+        }
         if island.pieces.len() > MOST_BOUNCING_PIECES {
             physics.colliders[handle].set_restitution(0.0);
             physics.colliders[handle].set_restitution_combine_rule(CoefficientCombineRule::Min);

@@ -20,6 +20,7 @@ const FALLING_SPEED: f32 = 0.7;
 /// Takes in what the game has done to our bodies since the last step: pushed them, or removed them.
 pub fn read_game_changes(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     debris.transitions_left = world.settings.budgets.transitions;
+    debris.fragments_made = 0;
     let is_bulk = |island: &Island| island.state == DebrisState::Moving && island.pieces.len() >= BULK_CHUNKS;
     debris.pools.expects_landing = debris.live.iter().any(|&id| is_bulk(&debris.islands[id]));
     debris.pools.count_reserved(debris.live.iter().map(|&id| debris.islands[id].building));
@@ -162,5 +163,6 @@ pub fn clear(debris: &mut Debris, world: &mut World, physics: &mut Physics, buil
     for id in debris.of(building).map(|(id, _)| id).collect::<Vec<_>>() {
         island::remove(debris, world, physics, id);
     }
+    debris.shattering.retain(|&(own, ..)| own != building);
     debris.piles.forget(building, physics);
 }

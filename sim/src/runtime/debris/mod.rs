@@ -20,6 +20,9 @@ pub mod support_contacts;
 pub mod terrain;
 pub mod trample;
 
+use std::collections::VecDeque;
+use crate::data::id::ChunkId;
+use crate::data::math::Vec3;
 use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Aabb, Pose};
 use crate::data::motion::Motion;
@@ -50,8 +53,6 @@ enum Leaving {
 pub struct Scratch {
     /// The islands that a phase of the step is working through.
     pub phase: Vec<IslandId>,
-    /// The neighbours of one of those.
-    neighbours: Vec<IslandId>,
     jam: Vec<IslandId>,
     overlapping: Vec<IslandId>,
     sleepers: Vec<RigidBodyHandle>,
@@ -76,6 +77,10 @@ pub struct Debris {
     counts: [u32; DebrisState::ALL.len()],
     /// The transitions that may still be made in this step.
     pub transitions_left: u32,
+    /// The fragments and shards that this step has made.
+    pub fragments_made: u32,
+    /// The chunks that wait to shatter, each with its point in the intact building's space.
+    pub shattering: VecDeque<(BuildingId, ChunkId, Vec3)>,
     /// Some island has dropped or been disabled, so rubble may overlap.
     has_had_overlaps: bool,
     evictions: u64,
@@ -163,8 +168,8 @@ impl Debris {
         self.islands.reserve(own);
         self.leaving.reserve(all);
         self.disturbances.reserve(all);
-        let Scratch { phase, neighbours, jam, overlapping, sleepers, search } = &mut self.scratch;
-        for list in [&mut self.live, &mut self.pending, &mut self.dropping, phase, neighbours, jam, overlapping] {
+        let Scratch { phase, jam, overlapping, sleepers, search } = &mut self.scratch;
+        for list in [&mut self.live, &mut self.pending, &mut self.dropping, phase, jam, overlapping] {
             list.reserve(all);
         }
         sleepers.reserve(all);

@@ -1,5 +1,10 @@
 //! Replaces a chunk by its fragments.
 
+use crate::runtime::debris::Debris;
+use crate::runtime::world::World;
+use crate::runtime::physics::Physics;
+use crate::rules::building::Group;
+use crate::rules::commands::{FractureBatch, FractureCommand};
 use super::splitter::{Destination, Splitter};
 use crate::data::archetype::Breakup;
 use crate::data::event::Event;
@@ -23,6 +28,23 @@ pub const SMALL_POOL_RESERVE_DIVISOR: u32 = 4;
 const SCATTER_SPEED: f32 = 0.7;
 const SCATTER_SPIN: f32 = 2.5;
 
+/// A step makes about this many fragments and shards. Chunks that need not get out of the way then wait their turn.
+const FRAGMENTS_PER_STEP: u32 = 48;
+
+/// Shatters the chunks that have waited, as far as this step's budget goes.
+pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    let _allocating = Allocation::Fracturing.begin();
+    while debris.fragments_made < FRAGMENTS_PER_STEP
+        && let Some((building, chunk, at)) = debris.shattering.pop_front()
+    {
+        let holder = world.buildings[building].holder(chunk);
+        if holder.is_solid() {
+            let batch = FractureBatch { commands: vec![FractureCommand::Shatter { chunk, at }], ..Default::default() };
+            super::apply(debris, world, physics, Group { building, holder }, batch);
+        }
+    }
+}
+
 /// Breaks a chunk about a point. One that cannot break up is left as it is, unless it is in the way.
 pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Clearance) {
     let mut random = Random::new(splitter.world.random[splitter.group.building].bits());
@@ -31,6 +53,11 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
     let baked = &instance.archetype.chunks()[chunk];
     let is_in_the_way = clearance.takes(&baked.solid);
 
+    let can_wait = !is_in_the_way && (baked.is_pane() || *clearance == Clearance::None) && splitter.gives_bodies;
+    let has_pieces = instance.lod == Lod::Full && (baked.is_pane() || !instance.archetype.fragments(baked).is_empty());
+    if can_wait && has_pieces && splitter.debris.fragments_made >= FRAGMENTS_PER_STEP {
+        return splitter.debris.shattering.push_back((splitter.group.building, chunk, at));
+    }
     let _allocating = baked.is_pane().then(|| Allocation::CuttingGlass.begin());
     let solids: Vec<FragmentSolid> = match baked.breakup {
         _ if instance.lod != Lod::Full || !splitter.gives_bodies => Vec::new(),
@@ -64,6 +91,7 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
 
     let (building, pose) = (splitter.group.building, splitter.frame.0);
     let (first, fragments) = (PieceId::from_index(instance.state.pieces.len()), solids.len() as u32);
+    splitter.debris.fragments_made += fragments;
     if is_pane {
         let Instance { archetype, state, .. } = &mut splitter.world.buildings[building];
         state.make_room_for_fragments(archetype, solids.len());
