@@ -62,9 +62,9 @@ pub struct Strengthening {
 /// ```
 pub struct Structure {
     instance: Instance,
-    /// The answer as it stands, for every question under `Stress` to start from.
     /// The gravity is in the building's space.
     gravity: Vec3,
+    /// The answer as it stands, for every question under `Stress` to start from.
     solved: OnceLock<Network>,
 }
 
@@ -302,7 +302,7 @@ impl Structure {
 fn break_overloads(instance: &mut Instance, gravity: Vec3, network: &mut Network, going: &mut Vec<ChunkId>) -> bool {
     network.solver.set_mode(Mode::Break);
     network.catch_up(instance);
-    let Progress::Settled(failures) = network.solver.advance(&mut { u64::MAX }) else {
+    let (Progress::Settled(failures), _) = network.solver.advance(u64::MAX) else {
         return !network.solver.is_idle();
     };
     let mut breaks = network.breaks(&failures);

@@ -29,7 +29,9 @@ impl Owner {
         match self.chunks.len() {
             0 | 1 => self.chunks.iter().next(),
             2..=FEW_CHUNKS => archetype.nearest(self.chunks.iter(), at),
-            _ => archetype.nearest(archetype.chunks_near(&around(at, 0.15)).filter(|&own| self.chunks.contains(own)), at),
+            _ => {
+                archetype.nearest(archetype.chunks_near(&around(at, 0.15)).filter(|&own| self.chunks.contains(own)), at)
+            }
         }
     }
 }
@@ -134,6 +136,13 @@ impl Colliders {
     /// The pieces that a collider stands for.
     pub fn get(&self, collider: ColliderHandle) -> Option<&Owner> {
         if let Entry::Pieces(owner) = self.entry(collider)? { Some(owner) } else { None }
+    }
+
+    pub fn get_mut(&mut self, collider: ColliderHandle) -> Option<&mut Owner> {
+        match self.entries.get_mut(collider.into_raw_parts().0 as usize)? {
+            Some((handle, Entry::Pieces(owner))) if *handle == collider => Some(owner),
+            _ => None,
+        }
     }
 
     pub fn building(&self, collider: ColliderHandle) -> Option<BuildingId> {

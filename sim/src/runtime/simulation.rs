@@ -1,6 +1,5 @@
 //! All the state of a simulation, and the order of a step.
 
-use crate::runtime::fracture::shatter;
 use crate::data::design::damage::Damage;
 use crate::data::design::{Action, Region};
 use crate::data::event::Event;
@@ -17,10 +16,10 @@ use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
 use crate::runtime::debris::{Debris, lifecycle, trample};
+use crate::runtime::fracture::shatter;
 use crate::runtime::hinges::Hinges;
-use crate::runtime::hits::contacts;
 use crate::runtime::hits::crushing::Crushing;
-use crate::runtime::hits::gather::Contacts;
+use crate::runtime::hits::gather::Hits;
 use crate::runtime::hits::movers::Movers;
 use crate::runtime::hits::projectiles::Projectiles;
 use crate::runtime::hits::waking;
@@ -28,6 +27,7 @@ use crate::runtime::loads::Loads;
 use crate::runtime::lod::Viewers;
 use crate::runtime::monitor::Monitor;
 use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::Contacts;
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::playback::player::SetPiecePlayer;
 use crate::runtime::playback::recorded::Fall;
@@ -75,6 +75,7 @@ pub struct Simulation {
     crushing: Crushing,
     motions: Motions,
     contacts: Contacts,
+    hits: Hits,
 }
 
 impl Simulation {
@@ -96,6 +97,7 @@ impl Simulation {
             crushing: Crushing::default(),
             motions: Motions::default(),
             contacts: Contacts::default(),
+            hits: Hits::default(),
         }
     }
 
@@ -165,30 +167,35 @@ impl Simulation {
     }
 
     fn read_step(&mut self, physics: &mut Physics) {
-        let Self { debris, world, motions, .. } = self;
+        let Self { debris, world, motions, contacts, .. } = self;
         world.report.switch_phase(None);
         if let Some(monitor) = &mut self.monitor {
             monitor.after_physics(debris, world, physics, motions);
         }
 
         world.report.switch_phase(Some(Phase::Debris));
+        motions.follow(physics);
         self.terrain.hold_back(debris, world, physics);
         lifecycle::read_bodies(debris, world, physics);
         self.hinges.after_physics(debris, world, physics);
         trample::crush(debris, world, physics, motions);
 
+        world.report.switch_phase(Some(Phase::Damage));
+        contacts.read(physics, motions, |collider| world.colliders.is_ours(collider));
+        let step = (&*motions, &*contacts);
+
         world.report.switch_phase(Some(Phase::Stress));
-        self.loads.gather(debris, world, physics, motions, &self.hinges);
+        self.loads.gather(debris, world, physics, step, &self.hinges);
 
         world.report.switch_phase(Some(Phase::Damage));
         if !world.active.is_empty() {
             let _allocating = Allocation::WakingBuilding.begin();
-            self.contacts.reserve(world.settings.budgets.bodies as usize);
+            self.hits.reserve(world.settings.budgets.bodies as usize);
             self.crushing.reserve();
         }
-        let hits = self.contacts.gather(debris, world, physics, motions);
-        self.crushing.find(debris, world, physics, motions);
-        contacts::apply(debris, world, physics, motions, hits);
+        let hits = self.hits.gather(debris, world, physics, step);
+        self.crushing.find(debris, world, physics, step);
+        hits::contacts::apply(debris, world, physics, motions, hits);
         self.crushing.apply(debris, world, physics);
         shatter::step(debris, world, physics);
 

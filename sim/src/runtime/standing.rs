@@ -1,6 +1,5 @@
 //! The fixed colliders of what stands: one for an untouched building, and finer ones only near damage.
 
-use rapier3d::prelude::ColliderHandle;
 use crate::data::archetype::{Covered, Detail};
 use crate::data::geometry::Fit;
 use crate::data::id::{BuildingId, ChunkId, PieceId, Span, Table};
@@ -12,6 +11,7 @@ use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::shape::SharedShape;
+use rapier3d::prelude::ColliderHandle;
 
 /// Memory is set aside for no more moving pieces than this. A larger collapse takes more as it needs it.
 const MOST_RESERVED_PIECES: usize = 1 << 15;
@@ -26,6 +26,9 @@ pub fn stand_intact(
 ) {
     let instance = &world.buildings[id];
     let archetype = &instance.archetype;
+    // These are made on first use, which should not be in the middle of a game.
+    archetype.clusters();
+    archetype.prepare_cover();
     let owner = Owner { group: Group::standing(id), chunks: Covered::Run(Span::new(0, archetype.chunks().len())) };
     let shape = (instance.pose, archetype.intact_shape().clone());
     let collider = world.colliders.insert(physics, shape, instance.material(ChunkId(0)), None, owner);
@@ -47,9 +50,6 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let _allocating = Allocation::WakingBuilding.begin();
     instance.activate();
     instance.state.make_room_for_fragments(&instance.archetype, 0);
-    // These are made on first use, which should not be in the middle of a landing.
-    instance.archetype.clusters();
-    instance.archetype.prepare_cover();
     instance.archetype.prepare_hulls();
     let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
     remove(&mut world.colliders.standing[id], physics);
@@ -101,9 +101,11 @@ pub fn remove_chunks(
     }
     for gone in gone.chunk_by(|&a, &b| archetype.chunks()[a].block == archetype.chunks()[b].block) {
         let block = archetype.baked.blocks[archetype.chunks()[gone[0]].block].chunks;
-        let is_first = |&(chunk, collider): &(ChunkId, _)| colliders.get(collider).is_some_and(|own| own.chunks.first() == chunk);
+        let is_first =
+            |&(chunk, collider): &(ChunkId, _)| colliders.get(collider).is_some_and(|own| own.chunks.first() == chunk);
         let own = block.iter().filter_map(|chunk| Some((chunk, by_chunk[chunk]?))).filter(is_first);
-        let is_stale = |&collider: &_| colliders.get(collider).is_some_and(|own| archetype.reaches_any(&own.chunks, gone));
+        let is_stale =
+            |&collider: &_| colliders.get(collider).is_some_and(|own| archetype.reaches_any(&own.chunks, gone));
         stale.extend(own.map(|(_, collider)| collider).filter(is_stale));
     }
     let mut uncovered: Vec<ChunkId> =

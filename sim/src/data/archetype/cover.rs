@@ -3,11 +3,11 @@
 //! Neighbours in a block share one box, which never reaches outside the set. So a hole stays open, and pieces that
 //! part never overlap. A moving piece's box may stop short of a ragged edge, such as the teeth of a brick wall.
 
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use super::{Archetype, Chunk};
 use crate::data::geometry::{Fit, PlacedShape, Solid};
 use crate::data::id::{BlockId, ChunkId, Id, Span, Table};
 use crate::data::math::{Aabb, Quat, Vec3, distance_to_bounds};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use std::sync::Arc;
 
 /// How far a chunk of a moving piece may stick out of its box, in metres. Its middle is always inside.
@@ -190,6 +190,11 @@ impl Archetype {
         self.boxes.get_or_init(|| Boxes::new(self))
     }
 
+    /// Returns a length that no two points of a chunk are farther apart than.
+    pub(crate) fn diagonal(&self, chunk: ChunkId) -> f32 {
+        self.boxes().bounds[chunk].extents().length()
+    }
+
     /// Returns the distance from a chunk to a point, or any that is over `farthest` if it is farther than that.
     pub(crate) fn distance_to(&self, chunk: ChunkId, point: Vec3, farthest: f32) -> f32 {
         let (Boxes { axes, bounds, is_box }, own) = (self.boxes(), &self.chunks()[chunk]);
@@ -203,11 +208,15 @@ impl Archetype {
         for chunks in chunks.chunk_by(|&a, &b| self.chunks()[a].block == self.chunks()[b].block) {
             let block = &self.baked.blocks[self.chunks()[chunks[0]].block];
             match &block.solid {
-                Some(solid) if chunks.len() == block.chunks.len() => emit(Covered::of(chunks), solid.shape(fit).clone()),
+                Some(solid) if chunks.len() == block.chunks.len() => {
+                    emit(Covered::of(chunks), solid.shape(fit).clone())
+                }
                 Some(solid) if chunks.len() > 1 => {
                     chunks.chunks(LONGEST_RUN).for_each(|run| self.cover_run(solid, run, detail, &mut emit))
                 }
-                _ => chunks.iter().for_each(|&own| emit(Covered::of(&[own]), self.chunks()[own].solid.shape(fit).clone())),
+                _ => chunks
+                    .iter()
+                    .for_each(|&own| emit(Covered::of(&[own]), self.chunks()[own].solid.shape(fit).clone())),
             }
         }
     }
@@ -228,12 +237,17 @@ impl Archetype {
     }
 
     /// Returns whether the shape that [`cover`](Self::cover) made of some chunks may reach into any of `others`, which
-    /// are of the same block and in order.
+    /// are in order.
     pub(crate) fn reaches_any(&self, covered: &Covered, others: &[ChunkId]) -> bool {
         if covered.len() == 1 {
             return others.binary_search(&covered.first()).is_ok();
         }
-        let bounds = &self.boxes().bounds;
+        let block = self.baked.blocks[self.chunks()[covered.first()].block].chunks.range();
+        let [first, end] = [block.start, block.end].map(|index| others.partition_point(|other| other.index() < index));
+        let (others, bounds) = (&others[first..end], &self.boxes().bounds);
+        if others.is_empty() {
+            return false;
+        }
         let all = covered.iter().fold(Aabb::new_invalid(), |all, chunk| all.merged(&bounds[chunk]));
         others.iter().any(|&other| all.intersects(&shrunk(&bounds[other], slack(&bounds[other]))))
     }

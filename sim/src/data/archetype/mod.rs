@@ -18,7 +18,7 @@ pub(crate) use cover::{Covered, Detail};
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
 pub(crate) use items::{Block, Breakup, Origin, PlumbLine, Seam};
 
-use crate::data::geometry::{Solid};
+use crate::data::geometry::Solid;
 use crate::data::id::{BlockId, BondId, ChunkId, MaterialId, PartId, StoreyId, Table};
 use crate::data::math::{Aabb, DVec3, Vec3, grown};
 use crate::data::tuning::Tuning;

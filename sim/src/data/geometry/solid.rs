@@ -1,5 +1,6 @@
 //! A hull with its mass properties and collision shape.
 
+use super::Side;
 use super::{Hull, Plane, Polytope, Skin};
 use crate::data::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
 use crate::data::memory::Allocation;
@@ -21,18 +22,25 @@ pub(crate) enum Fit {
     Loose,
 }
 
-const CLEARANCE_METRES: f32 = 0.002;
+/// Two loose shapes that touched are then farther apart than rapier's usual prediction distance. So pieces that have
+/// just parted and fall together make no contacts, which would be most of those in a landing.
+const CLEARANCE_METRES: f32 = 0.011;
+/// A thin shape loses no more than this share of its depth on each side.
+const CLEARANCE_SHARE: f32 = 0.045;
+/// A corner that is this near to an edge, in metres, is part of the edge.
+const CORNER_METRES: f32 = 0.002;
 /// The sine of the sharpest bend that still counts as a straight edge.
 const STRAIGHT: f32 = 0.05;
 
 impl Fit {
-    fn inset(self, thickness: f32) -> f32 {
-        if self == Self::Loose { CLEARANCE_METRES.min(thickness * 0.05) } else { 0.0 }
+    /// Returns how far a face moves inward, given the depth of the solid behind it.
+    fn inset(self, depth: f32) -> f32 {
+        if self == Self::Loose { CLEARANCE_METRES.min(depth * CLEARANCE_SHARE) } else { 0.0 }
     }
 
     /// Returns the shape of a box that lies along `axes`.
     pub(crate) fn cuboid(self, axes: Quat, bounds: Aabb) -> PlacedShape {
-        let half = bounds.half_extents() - self.inset(bounds.extents().min_element());
+        let half = bounds.half_extents() - bounds.extents().map(|depth| self.inset(depth));
         (Pose::from_parts(axes * bounds.center(), axes), SharedShape::cuboid(half.x, half.y, half.z))
     }
 }
@@ -90,7 +98,7 @@ fn hull_of_true_corners(mut points: Vec<Vec3>, tolerance: f32) -> Option<(Vec<Ve
 
 /// Returns the collision shape of the hull of some points, unless they are flat.
 pub(crate) fn convex_shape(points: Vec<Vec3>) -> Option<SharedShape> {
-    let (corners, triangles) = hull_of_true_corners(points, CLEARANCE_METRES)?;
+    let (corners, triangles) = hull_of_true_corners(points, CORNER_METRES)?;
     SharedShape::convex_mesh(corners, &triangles)
 }
 
@@ -225,12 +233,15 @@ impl Solid {
     /// Makes the shape with parry's convex hull algorithm, which rounding can defeat.
     fn shape_from_corners(&self, fit: Fit) -> Option<SharedShape> {
         let (whole, thickness) = (self.hull.to_polytope(), self.hull.thickness());
-        let inset = f64::from(fit.inset(thickness));
-        let planes = whole.sides.iter().map(|side| Plane { offset: side.plane.offset - inset, ..side.plane });
-        let shrunk = if inset > 0.0 { whole.clone().clipped_by_all(planes, false) } else { None };
+        let moved_in = |&Side { plane, .. }: &Side| {
+            let depth = whole.vertices.iter().map(|&corner| -plane.distance(corner)).fold(0.0, f64::max);
+            Plane { offset: plane.offset - f64::from(fit.inset(depth as f32)), ..plane }
+        };
+        let planes = whole.sides.iter().map(moved_in);
+        let shrunk = if fit == Fit::Loose { whole.clone().clipped_by_all(planes, false) } else { None };
         let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
         let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
-        let (points, triangles) = hull_of_true_corners(points, CLEARANCE_METRES.min(thickness * 0.02))?;
+        let (points, triangles) = hull_of_true_corners(points, CORNER_METRES.min(thickness * 0.02))?;
         super::stable_hull::shape(points, &triangles)
     }
 
@@ -277,7 +288,7 @@ mod tests {
             let cube = Aabb::new(Vec3::ZERO, Vec3::ONE).vertices();
             let along_edge =
                 [0.1, 0.15, 0.6].map(|x| Vec3::new(x, 1.0, 1.0) + Vec3::new(0.0, bulge, bulge) * x * (1.0 - x));
-            hull_of_true_corners([&cube[..], &along_edge].concat(), CLEARANCE_METRES).unwrap().0.len()
+            hull_of_true_corners([&cube[..], &along_edge].concat(), CORNER_METRES).unwrap().0.len()
         };
         assert_eq!(corners_with(0.002), 8);
         assert_eq!(corners_with(0.4), 11);
@@ -289,6 +300,6 @@ mod tests {
         let solid = Solid::new(&Polytope::cuboid(DVec3::ZERO, DVec3::ONE).clipped(corner, true).unwrap()).unwrap();
         let volume = |fit| solid.shape_from_faces(fit).unwrap().mass_properties(1.0).mass();
         assert!((volume(Fit::Exact) - solid.volume).abs() < 1e-4);
-        assert!((solid.volume * 0.98..solid.volume * 0.999).contains(&volume(Fit::Loose)));
+        assert!((solid.volume * 0.92..solid.volume * 0.999).contains(&volume(Fit::Loose)));
     }
 }

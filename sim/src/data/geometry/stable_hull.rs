@@ -46,7 +46,8 @@ pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedS
             contact_quads[(first + own) as usize].sort_unstable();
         }
     }
-    let (unit_mass, bounds) = (MassProperties::from_convex_polyhedron(1.0, hull.points(), triangles), hull.local_aabb());
+    let (unit_mass, bounds) =
+        (MassProperties::from_convex_polyhedron(1.0, hull.points(), triangles), hull.local_aabb());
     let normals: Vec<Vec3> = hull.faces().iter().map(|face| face.normal).collect();
     let (corners, normals) = (Corners::new(hull.points()), Corners::new(&normals));
     Some(SharedShape::new(StableConvexHull { hull, corners, normals, contact_quads, unit_mass, bounds }))

@@ -13,11 +13,26 @@ const GIVEN_UP_NEWTONS_PER_KG: f32 = 30.0;
 /// Fragments within this share of the chunk's size from the contact are ground to dust.
 const GROUND_SHARE: f32 = 0.4;
 
+/// A chunk of this many m³ that has no fragments is too large to vanish as dust.
+const BOULDER_VOLUME: f32 = 0.25;
+
+/// Whether crushing can only break a chunk off its neighbours.
+fn is_boulder(instance: &Instance, chunk: ChunkId) -> bool {
+    let baked = &instance.archetype.chunks()[chunk];
+    baked.solid.volume >= BOULDER_VOLUME
+        && !baked.is_pane()
+        && instance.archetype.fragments(baked).is_empty()
+        && !instance.is_given_up(&[chunk])
+}
+
 /// Returns the force, in newtons, that crushes a piece at this pose.
 pub fn force(instance: &Instance, piece: PieceId, pose: &Pose) -> f32 {
     let (chunk, material) = (instance.chunk_of(piece), instance.material(piece));
     let (solid, volume) = (instance.solid(piece), instance.volume_of(&[piece]));
-    if material.is_unbreakable() {
+    let is_free = || instance.archetype.bonds_of(chunk).all(|bond| instance.state.bonds.get(bond) == Some(&0.0));
+    if material.is_unbreakable()
+        || (is_boulder(instance, chunk) && instance.holder(piece) != Holder::Standing && is_free())
+    {
         return f32::INFINITY;
     }
     let splitting = material.tension.max(material.compression * POINT_LOAD_SHARE);
@@ -38,7 +53,7 @@ pub fn force(instance: &Instance, piece: PieceId, pose: &Pose) -> f32 {
 pub fn crush(instance: &Instance, chunk: ChunkId, at: Vec3, batch: &mut FractureBatch) {
     batch.push(FractureCommand::Shatter { chunk, at });
     let baked = &instance.archetype.chunks()[chunk];
-    let ground = if baked.is_pane() {
+    let ground = if baked.is_pane() || is_boulder(instance, chunk) {
         return;
     } else if instance.archetype.fragments(baked).is_empty() {
         (baked.solid.centre, f32::EPSILON)

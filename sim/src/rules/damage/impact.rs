@@ -51,7 +51,8 @@ impl Impact {
         let Some(reach) = self.reach(instance, holder) else { return Vec::new() };
         let near = instance.archetype.chunks_along(self.from, self.to, self.radius + reach);
         let own = near.filter(|&chunk| instance.holder(chunk) == holder);
-        let mut damaged: Vec<ChunkDamage> = own.filter_map(|chunk| self.damage_to(instance, holder, chunk, reach)).collect();
+        let mut damaged: Vec<ChunkDamage> =
+            own.filter_map(|chunk| self.damage_to(instance, holder, chunk, reach)).collect();
         damaged.sort_unstable_by_key(|hit| hit.chunk);
         damaged
     }

@@ -104,8 +104,8 @@ impl Equations {
     /// Adds the loads that hold these motions, and returns the product of the two.
     #[inline(always)]
     pub fn respond(&self, structure: &Structure, motions: &[Vec6], loads: &mut [Vec6]) -> f64 {
-        let mut energy = 0.0;
-        for spring in self.sound.iter().map(|&joint| &structure.springs[joint as usize]) {
+        let (mut energy, springs) = (0.0, &structure.springs[..]);
+        for spring in self.sound.iter().map(|&joint| &springs[joint as usize]) {
             let strain = spring.strain(motions);
             let force = spring.force(&strain);
             energy += spatial::dot(&force, &strain);

@@ -15,7 +15,7 @@ pub struct Loads {
 
 impl Loads {
     pub fn on_nodes(&self, structure: &Structure, active_set: &ActiveSet) -> Vec<Vec6> {
-        let nodes = &structure.nodes;
+        let nodes = &structure.nodes[..];
         let mut loads = vec![spatial::ZERO; nodes.len()];
         for point in self.points.iter().filter(|point| point.at.is_finite() && point.force.is_finite()) {
             let Some(node) = nodes.get(point.node.0 as usize) else { continue };

@@ -8,6 +8,7 @@ use super::structure::{Face, State, Structure};
 use super::{Failure, Joint, JointId, Load, Mode, Node, NodeId, Outcome, PointLoad, Progress, Strength};
 use super::{Utilisation, failures};
 use crate::data::math::Vec3;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Task {
@@ -131,37 +132,37 @@ impl Solver {
     pub fn release(&mut self, node: NodeId) {
         let node = node.0 as usize;
         if self.structure.nodes.get(node).is_some_and(|node| node.fixed) {
-            self.structure.nodes[node].fixed = false;
+            Arc::make_mut(&mut self.structure.nodes)[node].fixed = false;
             let joints: Vec<_> = self.structure.neighbours(node).collect();
             joints.into_iter().for_each(|(joint, _)| self.structure.set_stiffness(joint));
             self.structure_changed();
         }
     }
 
-    /// Works until there is an answer or `work` is spent. It overruns by one stage at most.
-    pub fn advance(&mut self, work: &mut u64) -> Progress {
+    /// Works until there is an answer or `work` is spent, and returns what it spent. It overruns by one stage at most.
+    pub fn advance(&mut self, work: u64) -> (Progress, u64) {
+        let mut spent = 0;
         while self.task != Task::Idle {
-            if *work == 0 {
-                return Progress::Working;
+            if spent >= work {
+                return (Progress::Working, spent);
             }
-            let mut spent = 1;
+            spent += 1;
             let failures = super::simd::run(
                 #[inline(always)]
                 || self.run_stage(&mut spent),
             );
-            *work = work.saturating_sub(spent);
             if let Some(failures) = failures {
-                return Progress::Settled(failures);
+                return (Progress::Settled(failures), spent);
             }
         }
-        Progress::Idle
+        (Progress::Idle, spent)
     }
 
     /// Works in this mode until it is idle, however long that takes, and gives the failures found.
     pub fn solve(&mut self, mode: Mode) -> Vec<Failure> {
         self.set_mode(mode);
-        let (mut failures, mut work) = (Vec::new(), u64::MAX);
-        while let Progress::Settled(batch) = self.advance(&mut work) {
+        let mut failures = Vec::new();
+        while let (Progress::Settled(batch), _) = self.advance(u64::MAX) {
             failures.extend(batch);
         }
         failures

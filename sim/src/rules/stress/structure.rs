@@ -3,11 +3,13 @@
 use super::crack::Crack;
 use super::linear::Adjacency;
 use super::model::Span;
+use super::spatial::Vec6;
 use super::spring::{Spring, torsion_constant};
 use super::{Joint, Node, Strength};
 use crate::data::geometry::section::Moments;
 use crate::data::math::{DVec2, Mat3, Vec2};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Young's modulus over the shear modulus, at a Poisson's ratio of 0.2.
 const YOUNG_PER_SHEAR: f64 = 2.4;
@@ -32,15 +34,16 @@ pub struct Face {
     outline: Range<usize>,
 }
 
+/// What seldom changes is shared, so that a building starts from the answer at rest without copying it.
 #[derive(Clone, Default)]
 pub struct Structure {
-    pub nodes: Vec<Node>,
+    pub nodes: Arc<Vec<Node>>,
     pub removed: Vec<bool>,
-    pub springs: Vec<Spring>,
+    pub springs: Arc<Vec<Spring>>,
     pub faces: Vec<Face>,
-    pub joints_of: Adjacency,
+    pub joints_of: Arc<Adjacency>,
     pub spans: Vec<Span>,
-    corners: Vec<Vec2>,
+    corners: Arc<Vec<Vec2>>,
 }
 
 /// The part of a structure that is solved.
@@ -58,36 +61,36 @@ impl Structure {
     pub fn new<'a>(nodes: &[Node], joints: impl Iterator<Item = Joint<'a>>) -> Self {
         let count = joints.size_hint().0;
         let mut structure = Self {
-            nodes: nodes.iter().map(sanitised).collect(),
+            nodes: Arc::new(nodes.iter().map(sanitised).collect()),
             removed: nodes.iter().map(|node| !node.centre.is_finite()).collect(),
-            springs: Vec::with_capacity(count),
             faces: Vec::with_capacity(count),
-            corners: Vec::with_capacity(4 * count),
             ..Self::default()
         };
-        joints.for_each(|joint| structure.push(&joint));
-        structure.joints_of = Adjacency::new(nodes.len(), structure.springs.iter().map(|spring| spring.nodes));
+        let mut corners = Vec::with_capacity(4 * count);
+        structure.springs = Arc::new(joints.map(|joint| structure.add(&joint, &mut corners)).collect());
+        structure.corners = corners.into();
+        structure.joints_of = Adjacency::new(nodes.len(), structure.springs.iter().map(|spring| spring.nodes)).into();
         structure
     }
 
-    /// Adds a joint. A joint that makes no sense keeps its id, and is gone from the start.
-    fn push(&mut self, joint: &Joint) {
+    /// Adds a joint's face and its corners, and returns its spring. A joint that makes no sense keeps its id, and is gone from the start.
+    fn add(&mut self, joint: &Joint, corners: &mut Vec<Vec2>) -> Spring {
         let nodes = joint.nodes.map(|node| node.0);
         let is_valid = nodes[0] != nodes[1]
             && nodes.iter().all(|&node| self.removed.get(node as usize) == Some(&false))
             && joint.centre.is_finite()
             && (1e-12..1e12).contains(&joint.area);
 
-        let (area, start) = (f64::from(joint.area), self.corners.len());
+        let (area, start) = (f64::from(joint.area), corners.len());
         let spread = if joint.section.has_area() {
-            self.corners.extend_from_slice(&joint.section.outline);
+            corners.extend_from_slice(&joint.section.outline);
             joint.section.spread.as_dvec2()
         } else {
             let corner = Vec2::splat(joint.area.sqrt() / 2.0);
-            self.corners.extend([corner, corner.perp(), -corner, -corner.perp()]);
+            corners.extend([corner, corner.perp(), -corner, -corner.perp()]);
             DVec2::splat(area / 12.0)
         };
-        let outline_area = Moments::of(self.corners[start..].iter().map(|corner| corner.as_dvec2())).area;
+        let outline_area = Moments::of(corners[start..].iter().map(|corner| corner.as_dvec2())).area;
         let mut spring = Spring { nodes, arms: Default::default(), axes: Default::default(), stiffness: [1.0; 6] };
         let mut state = State::Gone;
         if is_valid
@@ -100,18 +103,25 @@ impl Structure {
             spring.arms = spring.ends().map(|node| joint.centre.as_dvec3() - self.nodes[node].centre.as_dvec3());
             state = if joint.cracked { State::Cracked } else { State::Sound };
         }
-        let outline = start..self.corners.len();
-        self.faces.push(Face { state, strength: joint.strength, softness: 1.0, area, spread, outline_area, outline });
-        self.springs.push(spring);
-        self.set_stiffness(self.springs.len() - 1);
+        let outline = start..corners.len();
+        let face = Face { state, strength: joint.strength, softness: 1.0, area, spread, outline_area, outline };
+        if state != State::Gone {
+            spring.stiffness = self.stiffness_of(&spring, &face);
+        }
+        self.faces.push(face);
+        spring
     }
 
-    /// Sets a joint's stiffness from its nodes. The two halves act in series, and an anchor's half is rigid.
+    /// Sets a joint's stiffness again, after a change to its face or its nodes.
     pub fn set_stiffness(&mut self, joint: usize) {
-        let (spring, face) = (&mut self.springs[joint], &self.faces[joint]);
-        if face.state == State::Gone {
-            return;
+        if self.faces[joint].state != State::Gone {
+            let stiffness = self.stiffness_of(&self.springs[joint], &self.faces[joint]);
+            Arc::make_mut(&mut self.springs)[joint].stiffness = stiffness;
         }
+    }
+
+    /// The two halves of a joint act in series, and an anchor's half is rigid.
+    fn stiffness_of(&self, spring: &Spring, face: &Face) -> Vec6 {
         let least_depth = face.area.sqrt() * 1e-3;
         let half = |end: usize| {
             let node = &self.nodes[spring.nodes[end] as usize];
@@ -121,7 +131,7 @@ impl Structure {
         let normal = face.area / ((half(0) + half(1)) * f64::from(face.softness));
         let shear = normal / YOUNG_PER_SHEAR;
         let twist = shear * torsion_constant(face.area, face.spread) / face.area;
-        spring.stiffness = [normal, shear, shear, twist, normal * face.spread.y, normal * face.spread.x];
+        [normal, shear, shear, twist, normal * face.spread.y, normal * face.spread.x]
     }
 
     pub fn outline(&self, joint: usize) -> &[Vec2] {

@@ -8,13 +8,14 @@ use super::island::Island;
 use super::mass::Mass;
 use super::overlap::Solidity;
 use super::support_contacts::SupportContacts;
-use super::{Debris, heap, island, lifecycle, remove_first, rest};
+use super::{Debris, heap, island, lifecycle, rest};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Vec3, grown, squared};
 use crate::data::motion::Motion;
 use crate::data::random::Random;
 use crate::data::state::{DebrisState, Lod, Trigger};
 use crate::data::time::Time;
+use crate::runtime::debris::body;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::prelude::RigidBodyType;
@@ -31,14 +32,9 @@ pub struct Path {
 
 /// Takes an island out of the physics world, to find it a new place.
 pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, trigger: Trigger) {
-    match debris.islands[id].pool.take() {
-        Some(pool) => {
-            debris.pools.give_back(pool);
-            remove_first(&mut debris.live, id);
-        }
-        None => rest::leave_pile(debris, world, physics, id),
-    }
+    island::leave_pool_or_pile(debris, world, physics, id);
     let island = &mut debris.islands[id];
+    island.pool = None;
     island.body.take().into_iter().for_each(|body| physics.remove_body(body));
     island.solidity = Solidity::Overlapping;
     island.contacts = SupportContacts::default();
@@ -158,7 +154,7 @@ fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Islan
         debris.disturbances.thawing.push(id);
     }
     rest::settle(debris, world, physics, id, trigger);
-    island::create_body(debris, world, physics, id, &mass, RigidBodyType::Fixed);
+    body::create(debris, world, physics, id, &mass, RigidBodyType::Fixed);
     debris.pending.push(id);
     island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Frozen, trigger);
 }

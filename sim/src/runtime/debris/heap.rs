@@ -52,7 +52,7 @@ pub struct Place {
 
 fn shapes_of(world: &World, island: &Island) -> Arc<[PlacedShape]> {
     let mut shapes = Vec::new();
-    island.shapes(&world.buildings[island.building], |_, _, (pose, shape)| {
+    island.shapes(&world.buildings[island.building], &island.pieces, |_, _, (pose, shape)| {
         shapes.push((pose.append_translation(-island.origin), shape))
     });
     shapes.into()
@@ -171,14 +171,27 @@ impl Search<'_, '_> {
         (2.0 * metres.max(0.0) / self.physics.gravity.length().max(1.0)).sqrt().max(SHORTEST_SECS)
     }
 
-    /// Returns the height of the first fixed thing under a point, and its normal if it is the game's.
-    fn floor_under(&self, point: Vec3) -> (f32, Option<Vec3>) {
+    /// Returns what is fixed within `reach` across of a point. Many rays then need only one search of the world.
+    fn fixed_around(&self, point: Vec3, reach: f32) -> Vec<(Aabb, ColliderHandle)> {
         let queries = self.physics.queries(solid_to(self.world, self.island, QueryFilter::only_fixed()));
-        let hit =
-            queries.cast_ray_and_get_normal(&Ray::new(point, Vec3::NEG_Y), (point.y - self.lowest()).max(0.0), true);
-        hit.map_or((self.lowest(), None), |(collider, hit)| {
-            (point.y - hit.time_of_impact, (!self.world.colliders.is_ours(collider)).then_some(hit.normal))
-        })
+        let column = Aabb::new((point - reach).with_y(self.lowest()), (point + reach).with_y(f32::MAX));
+        queries.intersect_aabb_conservative(column).map(|(handle, found)| (found.compute_aabb(), handle)).collect()
+    }
+
+    /// Returns the height of the first of `fixed` under a point, and its normal if it is the game's.
+    fn floor_under(&self, fixed: &[(Aabb, ColliderHandle)], point: Vec3) -> (f32, Option<Vec3>) {
+        let (ray, mut floor) = (Ray::new(point, Vec3::NEG_Y), (self.lowest(), None));
+        for &(bounds, handle) in fixed {
+            if bounds.intersects(&Aabb::new(point.with_y(floor.0), point)) {
+                let collider = &self.physics.colliders[handle];
+                let depth = (point.y - floor.0).max(0.0);
+                if let Some(hit) = collider.shape().cast_ray_and_get_normal(collider.position(), &ray, depth, true) {
+                    floor =
+                        (point.y - hit.time_of_impact, (!self.world.colliders.is_ours(handle)).then_some(hit.normal));
+                }
+            }
+        }
+        floor
     }
 
     /// Returns a pose in which the piece lies flat, a little above the lowest of a few spots.
@@ -189,21 +202,23 @@ impl Search<'_, '_> {
         let radius = (half.element_product() / half[thinnest]).sqrt() * 0.8;
         let start =
             island.motion.centre + Vec3::Y * (f32::from(island.drop_attempts.saturating_sub(LOW_ATTEMPTS)) * WIDENING);
-        let fall = (start.y - self.floor_under(start).0.max(world.lowest)).max(0.0);
+        let fall = (start.y - self.floor_under(&self.fixed_around(start, 0.0), start).0.max(world.lowest)).max(0.0);
         let aim = start + island.motion.linear.with_y(0.0) * (self.fall_secs(fall) * KEPT_SPEED);
         let scatter = fall * SCATTER + radius.min(fall) + f32::from(island.drop_attempts) * WIDENING;
-        let top_at = |spot: Vec3| {
+        let top_at = |fixed: &[(Aabb, ColliderHandle)], spot: Vec3| {
             // On a slope the ground there may be higher than the piece is now.
             let from = spot + Vec3::Y * (spot.distance(start) * GENTLE_NORMAL).min((1.0 - fall).max(0.0) * scatter);
-            let rim = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| self.floor_under(from + way * radius).0);
+            let rim =
+                [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| self.floor_under(fixed, from + way * radius).0);
             let column = Aabb::new(spot.with_y(f32::MIN) - radius, from + radius);
             let tops =
                 self.planned.iter().filter(|place| place.bounds.intersects(&column)).map(|place| place.bounds.maxs.y);
-            let (height, normal) = self.floor_under(from);
+            let (height, normal) = self.floor_under(fixed, from);
             (spot.with_y(rim.into_iter().chain(tops).fold(height, f32::max)), normal)
         };
         let mut lowest_around = |centre: Vec3, reach: f32| {
-            let spots = (0..SPOTS_TRIED).map(|_| top_at(centre + random.in_unit_ball().with_y(0.0) * reach));
+            let fixed = self.fixed_around(centre, reach + radius);
+            let spots = (0..SPOTS_TRIED).map(|_| top_at(&fixed, centre + random.in_unit_ball().with_y(0.0) * reach));
             spots.min_by(|a, b| a.0.y.total_cmp(&b.0.y)).unwrap_or((centre, None))
         };
         let (mut spot, mut normal) = lowest_around(aim, scatter);

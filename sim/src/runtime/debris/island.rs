@@ -1,7 +1,6 @@
 //! One loose body, and the pieces that it carries.
 
-use rapier3d::prelude::ActiveCollisionTypes;
-use crate::data::archetype::{Covered, Detail};
+use super::body;
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::mass::Mass;
@@ -10,29 +9,23 @@ use super::proxy::ProxyId;
 use super::rest::RestPose;
 use super::support_contacts::SupportContacts;
 use super::{Debris, overlap, remove_first, rest};
+use crate::data::archetype::{Covered, Detail};
 use crate::data::design::Budgets;
 use crate::data::event::Event;
 use crate::data::geometry::Fit;
 use crate::data::geometry::PlacedShape;
 use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, distance_to_bounds};
-use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::report::Moved;
 use crate::data::state::{DebrisState, Lod, PieceState, Pool, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Buildings, Group, Instance};
-use crate::runtime::colliders::Owner;
 use crate::runtime::physics::Physics;
 use crate::runtime::report::Report;
 use crate::runtime::world::World;
-use rapier3d::prelude::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
-
-/// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
-const ANGULAR_DAMPING: f32 = 0.25;
-/// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
-const MOST_BOUNCING_PIECES: usize = 8;
+use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
 
 #[derive(Clone)]
 pub struct Island {
@@ -208,9 +201,10 @@ impl Island {
         (Pose::from_parts(axes * bounds.center(), axes), bounds.half_extents())
     }
 
-    /// Emits its collision shapes in the intact building's space, each with its chunks and a piece of its material.
-    pub fn shapes(&self, instance: &Instance, mut emit: impl FnMut(Covered, PieceId, PlacedShape)) {
-        let chunks: Vec<ChunkId> = self.pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
+    /// Emits the collision shapes of some of its pieces in the intact building's space, each with its chunks
+    /// and a piece of its material.
+    pub fn shapes(&self, instance: &Instance, pieces: &[PieceId], mut emit: impl FnMut(Covered, PieceId, PlacedShape)) {
+        let chunks: Vec<ChunkId> = pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
         let detail = if self.born_at == Lod::Full { Detail::Near } else { Detail::Far };
         instance.archetype.cover(&instance.uncarved(&chunks), detail, |own, shape| {
             let piece = own.first().into();
@@ -221,7 +215,7 @@ impl Island {
                 emit(Covered::of(&[clump]), clump.into(), voxel.shape(Fit::Loose).clone());
             }
         }
-        for &fragment in &self.pieces[chunks.len()..] {
+        for &fragment in &pieces[chunks.len()..] {
             emit(Covered::NOTHING, fragment, instance.solid(fragment).shape(Fit::Loose).clone());
         }
     }
@@ -261,7 +255,7 @@ impl Island {
     }
 }
 
-fn is_shard(instance: &Instance, pieces: &[PieceId]) -> bool {
+pub fn is_shard(instance: &Instance, pieces: &[PieceId]) -> bool {
     instance.as_chunk(pieces[0]).is_none() && instance.archetype.chunks()[instance.chunk_of(pieces[0])].is_pane()
 }
 
@@ -277,7 +271,7 @@ pub fn pool_for(instance: &Instance, pieces: &[PieceId], budgets: &Budgets) -> P
 }
 
 /// Makes one island of `pieces` that leave `group`, and keep their place and their point velocities.
-/// With no pool it gets no body, and drops to its place in the rubble.
+/// With no pool it gets no body, and drops to its place in the rubble. With `old` it takes over that island's body.
 pub fn create(
     debris: &mut Debris,
     world: &mut World,
@@ -285,7 +279,7 @@ pub fn create(
     group: Group,
     mut pieces: Vec<PieceId>,
     frame: (Pose, Motion),
-    pool: Option<Pool>,
+    (pool, old): (Option<Pool>, Option<&Island>),
 ) -> IslandId {
     pieces.sort_unstable();
     let building = group.building;
@@ -319,7 +313,10 @@ pub fn create(
     if let Some(pool) = pool {
         debris.pools.take(pool);
         debris.live.push(id);
-        create_body(debris, world, physics, id, &mass, RigidBodyType::Dynamic);
+        match old {
+            Some(old) => body::take_over(debris, world, physics, id, &mass, old),
+            None => body::create(debris, world, physics, id, &mass, RigidBodyType::Dynamic),
+        }
         if group.holder == Holder::Standing {
             overlap::make_way_for(debris, world, physics, id);
         }
@@ -328,47 +325,6 @@ pub fn create(
         debris.dropping.push(id);
     }
     id
-}
-
-/// Gives an island a body and colliders.
-pub fn create_body(
-    debris: &mut Debris,
-    world: &mut World,
-    physics: &mut Physics,
-    id: IslandId,
-    mass: &Mass,
-    kind: RigidBodyType,
-) {
-    let _allocating = Allocation::Rapier.begin();
-    let island = &mut debris.islands[id];
-    let instance = &world.buildings[island.building];
-    let body = physics.bodies.insert(
-        RigidBodyBuilder::new(kind)
-            .pose(island.body_pose())
-            .linvel(island.motion.linear)
-            .angvel(island.motion.angular)
-            .angular_damping(ANGULAR_DAMPING / mass.radius.max(1.0))
-            .additional_mass_properties(mass.properties()),
-    );
-    island.body = Some(body);
-
-    let group = Group { building: island.building, holder: Holder::Island(id) };
-    island.shapes(instance, |chunks, piece, (building_from_shape, shape)| {
-        let placed = (building_from_shape.append_translation(-mass.centre), shape);
-        let handle =
-            world.colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
-        // rapier makes a pair only if one of the two asks for it, so shards meet all but each other.
-        if is_shard(instance, &island.pieces) {
-            physics.colliders[handle].set_active_collision_types(ActiveCollisionTypes::KINEMATIC_FIXED);
-        }
-        if island.pieces.len() > MOST_BOUNCING_PIECES {
-            physics.colliders[handle].set_restitution(0.0);
-            physics.colliders[handle].set_restitution_combine_rule(CoefficientCombineRule::Min);
-        }
-    });
-    island.colliders = physics.bodies[body].colliders().len() as u32;
-    // rapier would do this only in the step, and the mass is read before then.
-    physics.bodies[body].recompute_mass_properties_from_colliders(physics.colliders);
 }
 
 /// Records and reports a transition.
@@ -396,16 +352,28 @@ pub fn enter(
 
 /// Takes an island and its body out of the world. Its pieces are the caller's to place.
 pub fn remove(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> Option<Island> {
-    match debris.islands.get(id)?.pool {
+    let island = detach(debris, world, physics, id)?;
+    island.body.into_iter().for_each(|body| physics.remove_body(body));
+    Some(island)
+}
+
+/// Gives an island's place back to its pool, or takes it out of its pile.
+pub fn leave_pool_or_pile(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+    match debris.islands[id].pool {
         Some(pool) => {
             debris.pools.give_back(pool);
             remove_first(&mut debris.live, id);
         }
         None => rest::leave_pile(debris, world, physics, id),
     }
+}
+
+/// Takes an island out of the world, and leaves its body to the caller.
+pub fn detach(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> Option<Island> {
+    debris.islands.get(id)?;
+    leave_pool_or_pile(debris, world, physics, id);
     let island = debris.islands.remove(id)?;
     debris.counts[island.state as usize] -= 1;
-    island.body.into_iter().for_each(|body| physics.remove_body(body));
     match island.rest_pose {
         Some(rest_pose) => debris.disturb(rest_pose.bounds),
         None if island.state != DebrisState::Moving => debris.disturb(island.bounds()),

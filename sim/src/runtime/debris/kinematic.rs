@@ -13,6 +13,7 @@ use crate::data::state::{DebrisState, Pool, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::rules::building::state::Holder;
+use crate::runtime::debris::body;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
@@ -87,7 +88,7 @@ pub fn steer(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
         island.mass = mass.kilograms;
         island.looked_at = UNPLACED;
         place(debris, world, id, pose, physics.step_secs());
-        island::create_body(debris, world, physics, id, &mass, RigidBodyType::KinematicPositionBased);
+        body::create(debris, world, physics, id, &mass, RigidBodyType::KinematicPositionBased);
     } else if island.pose != pose {
         place(debris, world, id, pose, physics.step_secs());
         let island = &debris.islands[id];

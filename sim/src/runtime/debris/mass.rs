@@ -1,7 +1,9 @@
 //! The mass of an island, from the baked mass of its pieces.
 
+use crate::data::geometry::Solid;
 use crate::data::geometry::point_inertia;
 use crate::data::id::PieceId;
+use crate::data::math::DMat3;
 use crate::data::math::{DQuat, DVec3, Mat3, Vec3, principal_axes};
 use crate::rules::building::Instance;
 use rapier3d::prelude::MassProperties;
@@ -18,22 +20,37 @@ pub struct Mass {
     inertia: Mat3,
 }
 
+fn for_each_solid(instance: &Instance, pieces: &[PieceId], mut visit: impl FnMut(PieceId, &Solid)) {
+    for &piece in pieces {
+        for matter in instance.matter(piece) {
+            visit(matter, instance.solid(matter));
+        }
+    }
+}
+
 impl Mass {
     pub fn of(instance: &Instance, pieces: &[PieceId]) -> Self {
-        let weighed = || {
-            let matter = pieces.iter().flat_map(|&piece| instance.matter(piece));
-            matter.map(|piece| (instance.solid(piece), instance.solid(piece).volume * instance.material(piece).density))
-        };
-        let kilograms: f32 = weighed().map(|(_, mass)| mass).sum();
         let origin = instance.solid(pieces[0]).centre;
-        let centre = origin + weighed().map(|(solid, mass)| (solid.centre - origin) * mass).sum::<Vec3>() / kilograms;
-        let corners = weighed().flat_map(|(solid, _)| solid.hull.vertices());
-        Self {
-            kilograms,
-            centre,
-            radius: corners.map(|corner| corner.distance_squared(centre)).fold(0.0, f32::max).sqrt(),
-            inertia: weighed().map(|(solid, mass)| (solid.inertia + point_inertia(solid.centre - centre)) * mass).sum(),
+        let (mut kilograms, mut moment, mut inertia) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for_each_solid(instance, pieces, |piece, solid| {
+            let (mass, arm) = (solid.volume * instance.material(piece).density, solid.centre - origin);
+            kilograms += f64::from(mass);
+            moment += (arm * mass).as_dvec3();
+            inertia += ((solid.inertia + point_inertia(arm)) * mass).as_dmat3();
+        });
+        let offset = (moment / kilograms).as_vec3();
+        let (centre, mut radius) = (origin + offset, 0.0_f32);
+        // The farthest corner is often at one end, and most pieces can then be passed over.
+        for pieces in [&pieces[pieces.len() - 1..], pieces] {
+            for_each_solid(instance, pieces, |piece, solid| {
+                if solid.centre.distance(centre) + instance.archetype.diagonal(instance.chunk_of(piece)) > radius {
+                    let corners = solid.hull.vertices().iter().map(|corner| corner.distance_squared(centre));
+                    radius = radius.max(corners.fold(0.0, f32::max).sqrt());
+                }
+            });
         }
+        let inertia = (inertia - point_inertia(offset).as_dmat3() * kilograms).as_mat3();
+        Self { kilograms: kilograms as f32, centre, radius, inertia }
     }
 
     /// For a body whose origin is the centre.

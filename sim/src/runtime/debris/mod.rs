@@ -1,5 +1,6 @@
 //! Loose pieces: one rigid body for each island, from fixed pools, until it settles and becomes rubble.
 
+pub mod body;
 pub mod checks;
 pub mod disturbance;
 pub mod dropping;
@@ -20,10 +21,9 @@ pub mod support_contacts;
 pub mod terrain;
 pub mod trample;
 
-use std::collections::VecDeque;
 use crate::data::id::ChunkId;
-use crate::data::math::Vec3;
 use crate::data::id::{BuildingId, IslandId};
+use crate::data::math::Vec3;
 use crate::data::math::{Aabb, Pose};
 use crate::data::motion::Motion;
 use crate::data::report::Counters;
@@ -38,6 +38,7 @@ use proxy::{Proxies, Proxy};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use slotmap::SlotMap;
+use std::collections::VecDeque;
 use support_contacts::GroundSearch;
 
 /// What leaves the world once rapier has taken in its replacement, so that queries never miss both.

@@ -13,6 +13,7 @@ use crate::data::math::{Aabb, Pose, Vec3};
 use crate::data::state::{DebrisState, Lod, Pool, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::Buildings;
+use crate::runtime::debris::body;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::settings::Settings;
 use crate::runtime::world::World;
@@ -294,7 +295,7 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
         });
     } else {
         let mass = Mass::of(instance, &island.pieces);
-        island::create_body(debris, world, physics, id, &mass, RigidBodyType::Dynamic);
+        body::create(debris, world, physics, id, &mass, RigidBodyType::Dynamic);
     }
     island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Moving, trigger);
     debris.islands[id].solidity = Solidity::Always;

@@ -1,10 +1,5 @@
 //! Replaces a chunk by its fragments.
 
-use crate::runtime::debris::Debris;
-use crate::runtime::world::World;
-use crate::runtime::physics::Physics;
-use crate::rules::building::Group;
-use crate::rules::commands::{FractureBatch, FractureCommand};
 use super::splitter::{Destination, Splitter};
 use crate::data::archetype::Breakup;
 use crate::data::event::Event;
@@ -15,10 +10,15 @@ use crate::data::memory::Allocation;
 use crate::data::random::Random;
 use crate::data::report::Moved;
 use crate::data::state::{Lod, PieceState, Pool};
+use crate::rules::building::Group;
 use crate::rules::building::Instance;
 use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
 use crate::rules::commands::Clearance;
+use crate::rules::commands::{FractureBatch, FractureCommand};
+use crate::runtime::debris::Debris;
+use crate::runtime::physics::Physics;
 use crate::runtime::probe;
+use crate::runtime::world::World;
 
 /// With fewer bodies free than this, a pane turns to dust.
 const FEWEST_SHARDS: u32 = 8;

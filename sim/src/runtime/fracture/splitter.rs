@@ -10,7 +10,9 @@ use crate::data::time::Time;
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::{bundles, islands};
+use crate::runtime::debris::body;
 use crate::runtime::debris::eviction::LONGEST_WAIT_SECS;
+use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, eviction, island, overlap, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::standing;
@@ -92,7 +94,11 @@ impl<'a, 'p> Splitter<'a, 'p> {
     }
 
     pub fn make_island(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>) -> IslandId {
-        let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, pool);
+        self.make_island_from(pieces, pool, None)
+    }
+
+    fn make_island_from(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>, old: Option<&Island>) -> IslandId {
+        let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, (pool, old));
         self.debris.islands[id].last_fell = self.last_fell;
         if self.is_rubble && pool.is_some() {
             overlap::make_way_for(self.debris, self.world, self.physics, id);
@@ -228,7 +234,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
 
         // The largest part is sure of the old body's place, and keeps whatever finds no other.
-        let Some(old) = island::remove(self.debris, self.world, self.physics, id) else { return };
+        let Some(old) = island::detach(self.debris, self.world, self.physics, id) else { return };
         let volume = |chunks: &[ChunkId]| -> f32 {
             chunks.iter().map(|&chunk| self.instance().archetype.chunks()[chunk].solid.volume).sum()
         };
@@ -262,16 +268,22 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
         self.debris.pools.give_back(kept_pool);
 
-        let mut rest = old.pieces;
-        rest.retain(|&piece| self.instance().holder(piece) == holder);
-        if rest.is_empty() {
-            return;
+        let rest: Vec<PieceId> =
+            old.pieces.iter().copied().filter(|&piece| self.instance().holder(piece) == holder).collect();
+        let destination = (!rest.is_empty()).then(|| self.destination_of(&rest));
+        let has_body = matches!(destination, Some(Destination::Body(_) | Destination::PoolFull(_)));
+        let passed_on = (has_body && body::can_pass_on(&old, &rest)).then_some(&old);
+        if let (Some(body), None) = (old.body, passed_on) {
+            self.physics.remove_body(body);
         }
+        let Some(destination) = destination else { return };
         // What has left may have been all that joined the rest of a bundle.
         let is_bundle = old.is_bundle && !old.awaits_split;
         awaits_split |= is_bundle && !bundles::is_in_one_piece(&self.instance().archetype, &rest);
-        let id = match (self.destination_of(&rest), old.pool) {
-            (Destination::Body(pool), _) | (Destination::PoolFull(_), Some(pool)) => self.make_island(rest, Some(pool)),
+        let id = match (destination, old.pool) {
+            (Destination::Body(pool), _) | (Destination::PoolFull(_), Some(pool)) => {
+                self.make_island_from(rest, Some(pool), passed_on)
+            }
             (Destination::Heap, _) => self.make_island(rest, None),
             (Destination::Dust, _) => return self.make_dust(&rest),
             (Destination::PoolFull(_), None) => {

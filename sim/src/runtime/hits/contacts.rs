@@ -193,7 +193,7 @@ fn let_through(
     through: &Breakthrough,
 ) -> f32 {
     let Breakthrough { hardest, joules, yielded_joules, result, width } = *through;
-    let before = motions.before(physics, Some(handle));
+    let before = motions.before(Some(handle));
     let Some(body) = physics.bodies.get(handle) else { return 0.0 };
     // It pays for the breaks here. Its momentum it shares by going on to push what it has freed.
     let kept = (yielded_joules / joules) * (1.0 - result.joules / yielded_joules).max(0.0).sqrt();
@@ -233,7 +233,7 @@ fn hit_island(
         return;
     }
 
-    let (before, after) = (motions.before(physics, island.body), island.motion);
+    let (before, after) = (motions.before(island.body), island.motion);
     let fall = if island.pool.is_some() { physics.gravity * physics.step_secs() } else { Vec3::ZERO };
     let (earlier, since) = island.shock;
     let lingering = (1.0 - world.now.since(since) / SHOCK_SECS).max(0.0);

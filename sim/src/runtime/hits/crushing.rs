@@ -18,8 +18,9 @@ use crate::rules::yielding;
 use crate::runtime::collapse::spill;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, lifecycle};
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::physics::motion::Motions;
-use crate::runtime::physics::{Physics, forces};
 use crate::runtime::world::World;
 use crate::runtime::{fracture, standing};
 use rapier3d::prelude::ColliderHandle;
@@ -80,17 +81,18 @@ impl Crushing {
     }
 
     /// Finds what the last step has crushed, and gives each heavy island back the speed that it could not have taken.
-    pub fn find(&mut self, debris: &mut Debris, world: &World, physics: &mut Physics, motions: &Motions) {
+    pub fn find(&mut self, debris: &mut Debris, world: &World, physics: &mut Physics, step: (&Motions, &Contacts)) {
+        let (motions, _) = step;
         let mut heavy = std::mem::take(&mut debris.scratch.phase);
         let presses = |island: &Island| {
             island.state == DebrisState::Moving && is_heavy(island, world) && !is_borne(island, world)
         };
         heavy.extend(debris.live().filter(|(_, island)| presses(island)).map(|(id, _)| id));
         for id in heavy.drain(..) {
-            let unborne = self.find_under(debris, world, physics, motions, id);
+            let unborne = self.find_under(debris, world, physics, step, id);
             if unborne > 0.0 {
                 let island = &mut debris.islands[id];
-                let mut free = motions.before(physics, island.body);
+                let mut free = motions.before(island.body);
                 free.linear += physics.gravity * physics.step_secs();
                 let Motion { linear, angular, .. } = island.motion.rewound(&free, unborne);
                 island.set_velocity(physics, linear, angular, world.settings.budgets.launch_speed);
@@ -99,8 +101,7 @@ impl Crushing {
         debris.scratch.phase = heavy;
         if world.now >= self.next_jam_check {
             self.next_jam_check = world.now.after(JAM_CHECK_SECS);
-            self.crushed
-                .extend(debris.live().filter_map(|(_, island)| jam_of(debris, world, physics, motions, island)));
+            self.crushed.extend(debris.live().filter_map(|(_, island)| jam_of(debris, world, physics, step, island)));
         }
     }
 
@@ -110,15 +111,15 @@ impl Crushing {
         debris: &Debris,
         world: &World,
         physics: &Physics,
-        motions: &Motions,
+        (motions, contacts): (&Motions, &Contacts),
         id: IslandId,
     ) -> f32 {
         let island = &debris.islands[id];
         let by = Striker::Debris { building: island.building, piece: island.pieces[0] };
-        let (instance, before) = (&world.buildings[island.building], motions.before(physics, island.body));
+        let (instance, before) = (&world.buildings[island.building], motions.before(island.body));
         let spares_itself = instance.is_prop || instance.lod == Lod::Far;
         let mut total = 0.0;
-        for ([own, other], at, force) in forces::contact_forces(physics, island.body, LEAST_FORCE) {
+        for Force { own, other, at, newtons: force } in contacts.forces_on(physics, island.body, LEAST_FORCE) {
             let newtons = force.length();
             total += newtons;
             let pinch = |(building, piece, at)| Pinch { building, piece, at, newtons, by, under: island.motion.centre };
@@ -191,15 +192,21 @@ impl Crushing {
 
 /// Returns the force that went into changing an island's speed, which does not squeeze it.
 fn knock_on(physics: &Physics, motions: &Motions, island: &Island) -> f32 {
-    island.mass * (island.motion.linear - motions.before(physics, island.body).linear).length() / physics.step_secs()
+    island.mass * (island.motion.linear - motions.before(island.body).linear).length() / physics.step_secs()
 }
 
 /// Returns where to crush an island that is pressed into something, or was given up by a rule and is wedged in a stack.
-fn jam_of(debris: &Debris, world: &World, physics: &Physics, motions: &Motions, island: &Island) -> Option<Pinch> {
+fn jam_of(
+    debris: &Debris,
+    world: &World,
+    physics: &Physics,
+    (motions, contacts): (&Motions, &Contacts),
+    island: &Island,
+) -> Option<Pinch> {
     let instance = &world.buildings[island.building];
     let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
     let is_stuck =
-        island.state == DebrisState::Moving && is_slow(island.motion) && is_slow(motions.before(physics, island.body));
+        island.state == DebrisState::Moving && is_slow(island.motion) && is_slow(motions.before(island.body));
     let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
     let is_pressed_in = || {
         let mut touches = physics.touches(island.body);
@@ -209,12 +216,12 @@ fn jam_of(debris: &Debris, world: &World, physics: &Physics, motions: &Motions, 
     if !is_stuck || is_borne(island, world) || !(is_doomed() || is_pressed_in()) {
         return None;
     }
-    let contacts = || forces::contact_forces(physics, island.body, LEAST_FORCE);
-    let newtons = contacts().map(|(.., force)| force.length()).sum::<f32>() - knock_on(physics, motions, island);
+    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
+    let newtons = forces().map(|force| force.newtons.length()).sum::<f32>() - knock_on(physics, motions, island);
     if newtons < JAMMED_LOAD * island.mass * physics.gravity.length() {
         return None;
     }
-    let ([own, _], at, _) = contacts().max_by(|a, b| a.2.length_squared().total_cmp(&b.2.length_squared()))?;
+    let Force { own, at, .. } = forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()))?;
     let (building, piece, local) = piece_at(debris, world, own, at)?;
     let by = Striker::Debris { building, piece };
     (!instance.material(piece).is_unbreakable()).then_some(Pinch { building, piece, at: local, newtons, by, under: at })

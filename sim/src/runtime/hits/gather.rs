@@ -1,15 +1,14 @@
 //! Reads the step's contacts as hits, each with its share of the energy.
 
-use crate::data::motion::Motion;
-use crate::data::memory::Allocation;
 use crate::data::math::Vec3;
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::{Contact, Contacts};
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::world::World;
-use rapier3d::prelude::{ColliderHandle, ContactManifold, RigidBodyHandle};
+use rapier3d::prelude::RigidBodyHandle;
 
 /// Contacts that close more slowly, in m/s, are resting, sliding or settling, and carry no energy.
 pub const RESTING_SPEED: f32 = 1.0;
@@ -35,71 +34,35 @@ pub struct Hit {
     order: usize,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Awake {
-    before: Motion,
-    mass: f32,
-    is_kinematic: bool,
-    /// It is fast enough to do damage.
-    is_mover: bool,
-}
-
-fn index_of(body: RigidBodyHandle) -> usize {
-    body.into_raw_parts().0 as usize
-}
-
-/// Buffers that are reused from step to step.
+/// A buffer that is reused from step to step.
 #[derive(Clone, Default)]
-pub struct Contacts {
-    /// What the contacts need to know of each awake body, by its index. rapier's own bodies are slow to look up.
-    bodies: Vec<Option<Awake>>,
-    hits: Vec<Hit>,
-}
+pub struct Hits(Vec<Hit>);
 
-impl Contacts {
+impl Hits {
     /// Takes the memory for this many bodies, unless it has been taken.
     pub fn reserve(&mut self, bodies: usize) {
-        self.hits.clear();
-        self.hits.reserve(bodies * HITS_PER_BODY);
+        self.0.clear();
+        self.0.reserve(bodies * HITS_PER_BODY);
     }
 
     /// Returns the hits of the last step on what no set piece moves, in order of their groups.
-    pub fn gather(&mut self, debris: &Debris, world: &World, physics: &Physics, motions: &Motions) -> &[Hit] {
-        let Self { bodies, hits } = self;
+    pub fn gather(
+        &mut self,
+        debris: &Debris,
+        world: &World,
+        physics: &Physics,
+        (motions, contacts): (&Motions, &Contacts),
+    ) -> &[Hit] {
+        let hits = &mut self.0;
         hits.clear();
-        for &handle in motions.awake() {
-            let Some(body) = physics.bodies.get(handle) else { continue };
-            let (before, mass) = (motions.before(physics, Some(handle)), body.mass());
-            let least = if mass >= HUGE_MASS { CREEPING_SPEED } else { RESTING_SPEED };
-            let is_mover = before.top_speed(body.mass_properties().max_extent()) > least / 2.0;
-            if bodies.len() <= index_of(handle) {
-                // It grows with rapier's own table of bodies.
-                Allocation::Rapier.during(|| bodies.resize(index_of(handle) + 1, None));
-            }
-            bodies[index_of(handle)] = Some(Awake { before, mass, is_kinematic: body.is_kinematic(), is_mover });
+        for pair in contacts.all().chunk_by(|a, b| a.colliders == b.colliders) {
+            read_pair(world, physics, motions, pair, hits);
         }
-        let awake = |body: Option<RigidBodyHandle>| *bodies.get(index_of(body?))?;
-        for &mover in motions.awake() {
-            let Some(own) = awake(Some(mover)).filter(|own| own.is_mover) else { continue };
-            let first_hit = hits.len();
-            physics.pairs_of(Some(mover)).for_each(|(pair, is_first)| {
-                for manifold in pair.solver_manifolds().iter().filter(|own| !own.data.solver_contacts.is_empty()) {
-                    let both = [manifold.data.rigid_body1, manifold.data.rigid_body2].map(awake);
-                    // Two movers meet twice, and the first of the pair speaks for both.
-                    if is_first || !both[0].is_some_and(|first| first.is_mover) {
-                        read_manifold(world, physics, [pair.collider1, pair.collider2], manifold, both, hits);
-                    }
-                }
-            });
-            // A kinematic body has no impulse to tell its contacts' shares by, so they share equally.
-            if own.is_kinematic {
-                let is_unshared = |hit: &&mut Hit| hit.group.holder == Holder::Standing;
-                let count = hits[first_hit..].iter_mut().filter(is_unshared).count() as f32;
-                hits[first_hit..].iter_mut().filter(is_unshared).for_each(|hit| hit.joules /= count);
-            }
-        }
-        for &handle in motions.awake() {
-            bodies.get_mut(index_of(handle)).map(Option::take);
+        // A kinematic body has no impulse to tell its contacts' shares by, so they share equally.
+        for &ram in motions.awake().iter().filter(|&&body| motions.is_kinematic(body)) {
+            let is_its_own = |hit: &&mut Hit| hit.group.holder == Holder::Standing && hit.striker == Some(ram);
+            let count = hits.iter_mut().filter(is_its_own).count() as f32;
+            hits.iter_mut().filter(is_its_own).for_each(|hit| hit.joules /= count);
         }
         hits.retain(|hit| !debris.is_scripted(&world.buildings, hit.group));
         // A stable sort would allocate.
@@ -108,37 +71,25 @@ impl Contacts {
     }
 }
 
-fn read_manifold(
-    world: &World,
-    physics: &Physics,
-    colliders: [ColliderHandle; 2],
-    manifold: &ContactManifold,
-    awake: [Option<Awake>; 2],
-    hits: &mut Vec<Hit>,
-) {
-    let kinematic = awake.iter().flatten().find(|body| body.is_kinematic);
-    let is_huge = awake.iter().flatten().any(|body| body.mass >= HUGE_MASS);
-    let (normal, before) = (manifold.data.normal, awake.map(|body| body.unwrap_or_default().before));
-    for contact in &manifold.data.solver_contacts {
-        let point = manifold.points.get(contact.contact_indices()[0] as usize);
-        let impulse = point.map_or(0.0, |point| point.data.impulse) / (1.0 + manifold.data.restitution);
-        if impulse == 0.0 && kinematic.is_none() {
-            continue;
-        }
-        let (first, second) = manifold.data.solver_contact_world_points(contact, physics.bodies);
+fn read_pair(world: &World, physics: &Physics, motions: &Motions, contacts: &[Contact], hits: &mut Vec<Hit>) {
+    let Contact { colliders, bodies, .. } = contacts[0];
+    let before = bodies.map(|body| motions.before(body));
+    for &Contact { points: [first, second], normal, impulse, restitution, .. } in contacts {
         let closing_speed = (before[0].at(first) - before[1].at(second)).dot(normal);
-        if closing_speed < if is_huge { CREEPING_SPEED } else { RESTING_SPEED } {
+        if closing_speed < CREEPING_SPEED {
             continue;
         }
         let groups = colliders.map(|collider| world.colliders.get(collider).map(|owner| owner.group));
         let meets_standing = groups.iter().flatten().any(|group| group.holder == Holder::Standing);
         let [own, other] = groups.map(|group| group.map(|group| group.building));
-        if closing_speed < RESTING_SPEED && !(meets_standing && own != other) {
+        let is_huge = || bodies.iter().any(|&body| physics.body(body).is_some_and(|body| body.mass() >= HUGE_MASS));
+        if closing_speed < RESTING_SPEED && !(meets_standing && own != other && is_huge()) {
             continue;
         }
+        let ram = bodies.into_iter().flatten().find(|&body| meets_standing && motions.is_kinematic(body));
         // Half the impulse times the speed it removed is the energy of the effective mass.
-        let impulse = kinematic.filter(|_| meets_standing).map_or(impulse, |body| body.mass * closing_speed);
-        let (joules, bodies) = (impulse * closing_speed / 2.0, [manifold.data.rigid_body1, manifold.data.rigid_body2]);
+        let impulse = physics.body(ram).map_or(impulse / (1.0 + restitution), |body| body.mass() * closing_speed);
+        let joules = impulse * closing_speed / 2.0;
         for (side, at, direction) in [(0, first, -normal), (1, second, normal)] {
             let other = 1 - side;
             if let Some(group) = groups[side].filter(|_| joules > 0.0) {

@@ -2,7 +2,7 @@
 
 use super::pressure::Push;
 use crate::data::id::{BuildingId, ChunkId, IslandId};
-use crate::data::math::{Vec3, squared};
+use crate::data::math::squared;
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Lod};
 use crate::data::time::Time;
@@ -13,7 +13,8 @@ use crate::rules::support::network::{Network, Situation};
 use crate::runtime::debris::Debris;
 use crate::runtime::debris::island::Island;
 use crate::runtime::hinges::Hinges;
-use crate::runtime::physics::{Physics, forces};
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::world::World;
 use std::collections::VecDeque;
 
@@ -43,13 +44,15 @@ struct Job {
 #[derive(Clone, Default)]
 pub struct Loose {
     jobs: VecDeque<Job>,
+    /// The work by which earlier steps have overrun their share.
+    debt: u64,
     /// A buffer for the islands that are due, each with the time at which it was last looked at.
     due: Vec<(Time, IslandId)>,
 }
 
 impl Loose {
     pub fn is_busy(&self) -> bool {
-        !self.jobs.is_empty()
+        !self.jobs.is_empty() || self.debt > 0
     }
 
     pub fn forget(&mut self, building: BuildingId) {
@@ -57,7 +60,14 @@ impl Loose {
     }
 
     /// Queues the islands that have waited longest, with the forces on them now.
-    pub fn choose(&mut self, debris: &mut Debris, world: &mut World, physics: &Physics, hinges: &Hinges) {
+    pub fn choose(
+        &mut self,
+        debris: &mut Debris,
+        world: &mut World,
+        physics: &Physics,
+        contacts: &Contacts,
+        hinges: &Hinges,
+    ) {
         if self.is_busy() {
             return;
         }
@@ -91,16 +101,21 @@ impl Loose {
                 break;
             }
             debris.islands[id].looked_at = world.now;
-            self.jobs.extend(Job::of(world, physics, hinges, id, &debris.islands[id]));
+            self.jobs.extend(Job::of(world, physics, contacts, hinges, id, &debris.islands[id]));
         }
     }
 
-    pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, work: &mut u64) {
-        while *work > 0
+    pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, work: u64) {
+        let mut left = work.saturating_sub(self.debt);
+        self.debt = self.debt.saturating_sub(work);
+        while left > 0
             && let Some(job) = self.jobs.front_mut()
         {
             world.report.switch_timed_building(Some(job.building));
-            let failures = match Allocation::RebuildingSolver.during(|| job.network.solver.advance(work)) {
+            let (progress, spent) = Allocation::RebuildingSolver.during(|| job.network.solver.advance(left));
+            self.debt += spent.saturating_sub(left);
+            left = left.saturating_sub(spent);
+            let failures = match progress {
                 Progress::Working => continue,
                 Progress::Idle => Vec::new(),
                 Progress::Settled(failures) if only_soften(&failures) => continue,
@@ -116,13 +131,20 @@ impl Loose {
 
 impl Job {
     /// An island that is only falling needs no job.
-    fn of(world: &World, physics: &Physics, hinges: &Hinges, id: IslandId, island: &Island) -> Option<Self> {
+    fn of(
+        world: &World,
+        physics: &Physics,
+        contacts: &Contacts,
+        hinges: &Hinges,
+        id: IslandId,
+        island: &Island,
+    ) -> Option<Self> {
         let instance = &world.buildings[island.building];
-        let push = |([own, _], at, force): ([_; 2], Vec3, Vec3)| {
+        let push = |Force { own, at, newtons: force, .. }| {
             let at = island.pose.inverse_transform_point(at);
             Some((world.colliders.get(own)?.chunk_at(instance, at)?, at, island.pose.inverse_transform_vector(force)))
         };
-        let pushes: Vec<Push> = forces::contact_forces(physics, island.body, 0.0).filter_map(push).collect();
+        let pushes: Vec<Push> = contacts.forces_on(physics, island.body, 0.0).filter_map(push).collect();
         let group = Group { building: island.building, holder: Holder::Island(id) };
         let held: Vec<Push> = hinges.pushes_on(instance, group).collect();
         let gravity = physics.gravity.length();

@@ -18,6 +18,7 @@ use crate::rules::support::{overload, tipping};
 use crate::runtime::debris::Debris;
 use crate::runtime::hinges::Hinges;
 use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::Contacts;
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::world::World;
 use crate::runtime::{fracture, standing};
@@ -96,14 +97,14 @@ impl Loads {
         debris: &mut Debris,
         world: &mut World,
         physics: &Physics,
-        motions: &Motions,
+        step: (&Motions, &Contacts),
         hinges: &Hinges,
     ) {
         let _allocating = Allocation::RebuildingSolver.begin();
         if !self.stressed.is_empty() {
-            self.pressures.gather(debris, world, physics, motions, hinges, &self.stressed);
+            self.pressures.gather(debris, world, physics, step, hinges, &self.stressed);
         }
-        self.loose.choose(debris, world, physics, hinges);
+        self.loose.choose(debris, world, physics, step.1, hinges);
     }
 
     pub fn solve(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
@@ -126,8 +127,9 @@ impl Loads {
         let budget = (world.settings.budgets.stress_work as f32 * physics.step_secs() * 60.0 / crowding).round() as u64;
         // Islands get what is left over, and half if they are waiting.
         let kept = if self.loose.is_busy() { budget / 2 } else { 0 };
-        let mut left = kept + self.solve_standing(debris, world, physics, budget - kept);
-        self.loose.solve(debris, world, physics, &mut left);
+        let left = kept + self.solve_standing(debris, world, physics, budget - kept);
+        // In a crowd, landings break islands up faster than their answers could.
+        self.loose.solve(debris, world, physics, (left as f32 / crowding).ceil() as u64);
         world.report.switch_timed_building(None);
     }
 
@@ -150,9 +152,9 @@ impl Loads {
         }
         let (mut left, share) = (if busy.is_empty() { work } else { 0 }, work / busy.len().max(1) as u64);
         let advanced = crate::data::threads::map(busy, 1, |(building, mut network)| {
-            let (started, mut work) = (Instant::now(), share.max(1));
-            let progress = Allocation::RebuildingSolver.during(|| network.solver.advance(&mut work));
-            (building, network, progress, work, started.elapsed())
+            let started = Instant::now();
+            let (progress, spent) = Allocation::RebuildingSolver.during(|| network.solver.advance(share.max(1)));
+            (building, network, progress, share.saturating_sub(spent), started.elapsed())
         });
         for (building, mut network, progress, unspent, time) in advanced {
             left += unspent;

@@ -1,16 +1,15 @@
 //! The forces that bodies put on standing buildings: the weight of what rests, and the push of what lands.
 
 use crate::data::id::{BuildingId, ChunkId, IslandId};
-use crate::data::math::{Aabb, Vec3, around};
-use crate::rules::building::Buildings;
-use crate::runtime::colliders::Colliders;
+use crate::data::math::Vec3;
 use crate::runtime::debris::Debris;
 use crate::runtime::hinges::Hinges;
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::physics::motion::Motions;
-use crate::runtime::physics::{Physics, forces};
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use rapier3d::prelude::RigidBodyHandle;
 use std::collections::BTreeSet;
 
 /// Forces are averaged over at least this many seconds. A real impact is about as long, and taking
@@ -19,8 +18,6 @@ const WINDOW_SECS: f32 = 0.1;
 /// Changes under this many newtons, or this share of the load, are not worth a new answer.
 const LEAST_FORCE: f32 = 500.0;
 const LEAST_CHANGE: f32 = 0.1;
-/// A body may have left a contact by this much within the step.
-const CONTACT_METRES: f32 = 2.0;
 
 /// A force on a chunk, at a point, in the building's space.
 pub type Push = (ChunkId, Vec3, Vec3);
@@ -76,13 +73,13 @@ impl Pressures {
         debris: &Debris,
         world: &World,
         physics: &Physics,
-        motions: &Motions,
+        step: (&Motions, &Contacts),
         hinges: &Hinges,
         stressed: &BTreeSet<BuildingId>,
     ) {
         let population = (physics.bodies.len(), debris.islands.len());
-        if std::mem::replace(&mut self.population, population) != population || !motions.awake().is_empty() {
-            self.refresh(debris, world, physics, motions, hinges, stressed);
+        if std::mem::replace(&mut self.population, population) != population || !step.0.awake().is_empty() {
+            self.refresh(debris, world, physics, step, hinges, stressed);
         }
         for window in self.windows.iter_mut().filter(|window| window.unsettled > 0) {
             window.seconds += physics.step_secs();
@@ -105,7 +102,7 @@ impl Pressures {
         debris: &Debris,
         world: &World,
         physics: &Physics,
-        motions: &Motions,
+        (motions, contacts): (&Motions, &Contacts),
         hinges: &Hinges,
         stressed: &BTreeSet<BuildingId>,
     ) {
@@ -128,20 +125,8 @@ impl Pressures {
                 }
             }
         }
-        let mut reach = Aabb::new_invalid();
-        for body in motions.awake().iter().filter_map(|&body| physics.bodies.get(body)) {
-            reach.merge(&around(body.center_of_mass(), body.mass_properties().max_extent() + CONTACT_METRES));
-        }
-        // What stands has far fewer contacts than the debris has among itself.
-        let stressed = stressed.iter().filter_map(|&id| Some((id, world.buildings.get(id)?)));
-        for (on, _) in stressed.filter(|(_, instance)| instance.bounds.intersects(&reach)) {
-            let mut last = None;
-            for (standing, _) in world.colliders.standing[on].iter() {
-                if last != Some(standing) {
-                    self.press(&world.buildings, &world.colliders, physics, motions, (on, standing));
-                }
-                last = Some(standing);
-            }
+        self.press(world, physics, (motions, contacts), stressed);
+        for &on in stressed.iter().filter(|&&on| hinges.most_pull(on) > 0.0) {
             // What is hinged to a building also wedges against it.
             let is_hinged = |pressure: &Pressure| {
                 let island = pressure.island.and_then(|id| debris.islands.get(id));
@@ -156,25 +141,26 @@ impl Pressures {
 
     fn press(
         &mut self,
-        buildings: &Buildings,
-        colliders: &Colliders,
+        world: &World,
         physics: &Physics,
-        motions: &Motions,
-        (on, standing): (BuildingId, ColliderHandle),
+        (motions, contacts): (&Motions, &Contacts),
+        stressed: &BTreeSet<BuildingId>,
     ) {
-        let (instance, Some(owner)) = (&buildings[on], colliders.get(standing)) else { return };
-        let pairs = physics.narrow_phase.contact_pairs_with(standing);
-        for ([_, other], at, force) in
-            pairs.flat_map(|pair| forces::forces_in(physics, pair, pair.collider1 == standing, 0.0))
-        {
-            let body = physics.colliders.get(other).and_then(|other| other.parent());
-            let Some(body) = body.filter(|&body| motions.was_awake(body)) else { continue };
+        for contact in contacts.all().iter().filter(|contact| contact.impulse > 0.0) {
+            // What stands has no body.
+            let Some(side) = contact.bodies.iter().position(Option::is_none) else { continue };
+            let Force { own, other, at, newtons } = contact.force_on(side, physics.step_secs());
+            let Some(body) = contact.bodies[1 - side].filter(|&body| motions.was_awake(body)) else { continue };
+            let Some(owner) = world.colliders.get(own).filter(|own| stressed.contains(&own.group.building)) else {
+                continue;
+            };
+            let (on, instance) = (owner.group.building, &world.buildings[owner.group.building]);
             let at = instance.pose.inverse_transform_point(at);
             let Some(chunk) = owner.chunk_at(instance, at) else { continue };
-            let island = colliders.get(other).and_then(|owner| owner.group.holder.island());
-            let push = (chunk, at, instance.pose.inverse_transform_vector(force));
+            let island = world.colliders.get(other).and_then(|owner| owner.group.holder.island());
+            let push = (chunk, at, instance.pose.inverse_transform_vector(newtons));
             self.pressures.push(Pressure { body, island, on, push });
-            stir(&mut self.windows, on, force.length() >= LEAST_FORCE);
+            stir(&mut self.windows, on, newtons.length() >= LEAST_FORCE);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The game's rapier world, borrowed.
 
-pub mod forces;
+pub mod contacts;
 pub mod motion;
 
 use crate::data::design::{Field, Invalid};
@@ -147,7 +147,7 @@ impl Physics<'_> {
     }
 
     /// The contact pairs of a body, each with whether the body is the pair's first.
-    pub(crate) fn pairs_of(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = (&ContactPair, bool)> {
+    fn pairs_of(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = (&ContactPair, bool)> {
         let colliders = self.body(body).map_or(&[][..], RigidBody::colliders);
         colliders
             .iter()

@@ -22,6 +22,7 @@ pub struct Motions {
 struct Record {
     body: RigidBodyHandle,
     motion: Motion,
+    is_kinematic: bool,
 }
 
 impl Motions {
@@ -41,7 +42,7 @@ impl Motions {
                 self.by_index.resize(index + 1, None);
                 self.awake.reserve(index + 1);
             }
-            let record = Record { body: handle, motion: Motion::of(body) };
+            let record = Record { body: handle, motion: Motion::of(body), is_kinematic: body.is_kinematic() };
             if self.by_index[index].replace(record).is_none() {
                 self.awake.push(handle);
             }
@@ -60,17 +61,25 @@ impl Motions {
         self.of(body).is_some()
     }
 
-    /// How the body moved before the step, about where its centre is now.
-    pub fn before(&self, physics: &Physics, handle: Option<RigidBodyHandle>) -> Motion {
-        let Some((handle, body)) = handle.and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
-            return Motion::default();
-        };
-        let centre = body.center_of_mass();
-        match self.of(handle) {
+    pub fn is_kinematic(&self, body: RigidBodyHandle) -> bool {
+        self.of(body).is_some_and(|record| record.is_kinematic)
+    }
+
+    /// Moves each record to where its body's centre is after the step.
+    pub fn follow(&mut self, physics: &Physics) {
+        for &handle in &self.awake {
+            let record = &mut self.by_index[handle.into_raw_parts().0 as usize];
+            let Some((record, body)) = record.as_mut().zip(physics.bodies.get(handle)) else { continue };
+            record.motion.centre = body.center_of_mass();
             // Nothing slows a kinematic body, and one moved by position gets its velocity in the step.
-            _ if body.is_kinematic() => Motion::of(body),
-            Some(record) => Motion { centre, ..record.motion },
-            None => Motion { centre, ..Motion::default() },
+            if record.is_kinematic {
+                record.motion = Motion::of(body);
+            }
         }
+    }
+
+    /// How the body moved before the step, about where its centre was at the end.
+    pub fn before(&self, body: Option<RigidBodyHandle>) -> Motion {
+        body.and_then(|body| self.of(body)).map(|record| record.motion).unwrap_or_default()
     }
 }

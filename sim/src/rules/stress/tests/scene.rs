@@ -203,9 +203,8 @@ pub fn house(brick: Material) -> Scene {
 
 /// The failures of the next answer, and the work that it took.
 pub fn settle(solver: &mut Solver) -> (Vec<Failure>, u64) {
-    let mut work = u64::MAX;
-    let Progress::Settled(failures) = solver.advance(&mut work) else { panic!("there was nothing to solve") };
-    (failures, u64::MAX - work)
+    let (Progress::Settled(failures), work) = solver.advance(u64::MAX) else { panic!("there was nothing to solve") };
+    (failures, work)
 }
 
 /// Every failure up to the first answer that has none, which must come within so many rounds.

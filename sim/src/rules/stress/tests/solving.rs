@@ -60,8 +60,7 @@ fn idle_costs_nothing() {
     solver.set_loads(GRAVITY, &[]);
     solver.set_spin(Vec3::ZERO);
     solver.set_strength(JointId(0), UNBREAKABLE.strength);
-    let mut work = 100;
-    assert_eq!((solver.advance(&mut work), work), (Progress::Idle, 100));
+    assert_eq!(solver.advance(100), (Progress::Idle, 0));
 }
 
 #[test]
@@ -72,7 +71,7 @@ fn slicing_the_budget_changes_nothing() {
     let (mut sliced, mut failures) = (scene.solver(), Vec::new());
     while !sliced.is_idle() {
         sliced = sliced.clone();
-        if let Progress::Settled(batch) = sliced.advance(&mut 2000) {
+        if let (Progress::Settled(batch), _) = sliced.advance(2000) {
             failures.extend(batch);
         }
     }

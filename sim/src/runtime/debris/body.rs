@@ -1,0 +1,115 @@
+//! An island's rapier body and its colliders.
+
+use super::island::{Island, is_shard};
+use super::mass::Mass;
+use crate::data::archetype::Covered;
+use crate::data::id::{ChunkId, IslandId, PieceId};
+use crate::data::memory::Allocation;
+use crate::rules::building::state::Holder;
+use crate::rules::building::{Group, Instance};
+use crate::runtime::colliders::{Colliders, Owner};
+use crate::runtime::debris::{Debris, rest};
+use crate::runtime::physics::Physics;
+use crate::runtime::world::World;
+use rapier3d::prelude::*;
+
+/// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
+const ANGULAR_DAMPING: f32 = 0.25;
+/// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
+const MOST_BOUNCING_PIECES: usize = 8;
+
+/// Gives an island a body and colliders.
+pub fn create(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    id: IslandId,
+    mass: &Mass,
+    kind: RigidBodyType,
+) {
+    let _allocating = Allocation::Rapier.begin();
+    let island = &mut debris.islands[id];
+    island.body = Some(physics.bodies.insert(RigidBodyBuilder::new(kind)));
+    let instance = &world.buildings[island.building];
+    move_body(physics, island, mass);
+    add_colliders(&mut world.colliders, physics, instance, (id, island), None);
+}
+
+/// Returns whether the largest part of an island that splits can keep its body.
+pub fn can_pass_on(old: &Island, pieces: &[PieceId]) -> bool {
+    old.pool.is_some() && pieces.len() > MOST_BOUNCING_PIECES
+}
+
+/// Gives an island the body of the one that it was part of, with the colliders that the split has not touched.
+/// They keep their contacts, which rapier would otherwise have to find and to solve from nothing.
+pub fn take_over(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    id: IslandId,
+    mass: &Mass,
+    old: &Island,
+) {
+    let Some(body) = old.body.filter(|&body| physics.bodies.contains(body)) else {
+        return create(debris, world, physics, id, mass, RigidBodyType::Dynamic);
+    };
+    let _allocating = Allocation::Rapier.begin();
+    let island = &mut debris.islands[id];
+    let (instance, holder) = (&world.buildings[island.building], Holder::Island(id));
+    let chunks = old.pieces.iter().filter_map(|&piece| instance.as_chunk(piece));
+    let gone: Vec<ChunkId> = chunks.filter(|&chunk| instance.holder(chunk) != holder).collect();
+    let mut uncovered: Vec<PieceId> = Vec::new();
+    for handle in physics.bodies[body].colliders().to_vec() {
+        let Some(owner) = world.colliders.get_mut(handle) else { continue };
+        if instance.archetype.reaches_any(&owner.chunks, &gone) {
+            uncovered.extend(owner.chunks.iter().filter(|&chunk| instance.holder(chunk) == holder).map(PieceId::from));
+            physics.remove_collider(handle);
+        } else {
+            owner.group.holder = holder;
+            let collider = &mut physics.colliders[handle];
+            let pose = collider.position_wrt_parent().copied().unwrap_or_default();
+            collider.set_position_wrt_parent(pose.append_translation(old.origin - island.origin));
+        }
+    }
+    uncovered.sort_unstable();
+    island.body = Some(body);
+    rest::restore_sleep_threshold(physics, island);
+    move_body(physics, island, mass);
+    add_colliders(&mut world.colliders, physics, instance, (id, island), Some(&uncovered));
+}
+
+fn move_body(physics: &mut Physics, island: &Island, mass: &Mass) {
+    let Some(body) = island.body.and_then(|body| physics.bodies.get_mut(body)) else { return };
+    body.set_position(island.body_pose(), true);
+    body.set_linvel(island.motion.linear, true);
+    body.set_angvel(island.motion.angular, true);
+    body.set_angular_damping(ANGULAR_DAMPING / mass.radius.max(1.0));
+    body.set_additional_mass_properties(mass.properties(), true);
+}
+
+/// Covers these pieces of an island that has a body, or else all of them.
+fn add_colliders(
+    colliders: &mut Colliders,
+    physics: &mut Physics,
+    instance: &Instance,
+    (id, island): (IslandId, &mut Island),
+    only: Option<&[PieceId]>,
+) {
+    let Some(body) = island.body else { return };
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    island.shapes(instance, only.unwrap_or(&island.pieces), |chunks: Covered, piece, (building_from_shape, shape)| {
+        let placed = (building_from_shape.append_translation(-island.origin), shape);
+        let handle = colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
+        // rapier makes a pair only if one of the two asks for it, so shards meet all but each other.
+        if is_shard(instance, &island.pieces) {
+            physics.colliders[handle].set_active_collision_types(ActiveCollisionTypes::KINEMATIC_FIXED);
+        }
+        if island.pieces.len() > MOST_BOUNCING_PIECES {
+            physics.colliders[handle].set_restitution(0.0);
+            physics.colliders[handle].set_restitution_combine_rule(CoefficientCombineRule::Min);
+        }
+    });
+    island.colliders = physics.bodies[body].colliders().len() as u32;
+    // rapier would do this only in the step, and the mass is read before then.
+    physics.bodies[body].recompute_mass_properties_from_colliders(physics.colliders);
+}
