@@ -1,9 +1,12 @@
 //! Puts the parts' cuts together, taking from the oven those that have not changed.
 
+use super::budget::Layouts;
 use super::cache::{Cache, Key};
 use super::chunks::CutInput;
+use super::chunks::MOST_FRAGMENTS;
 use super::finer::FinerStrokes;
 use super::layout::Cell;
+use super::neighbourhood::Cut;
 use super::paint::StrokeFilter;
 use super::plan::PlannedPart;
 use super::primitives::LayoutFrame;
@@ -13,7 +16,9 @@ use crate::data::archetype::{Baked, Block, Breakup, Chunk, StandIn};
 use crate::data::design::{Brush, Building, Field, Invalid, Layout, Stroke};
 use crate::data::geometry::Solid;
 use crate::data::id::{BlockId, ChunkId, FinishId, Id, PartId, Span};
+use crate::data::limits::FRAGMENT_BUDGET_PER_BUILDING;
 use crate::data::limits::MAX_CHUNKS;
+use crate::data::math::Aabb;
 use crate::data::math::Vec3;
 use crate::data::random::Random;
 use std::collections::BTreeMap;
@@ -22,11 +27,13 @@ use std::sync::Arc;
 pub(super) fn cut_all(
     building: &Building,
     parts: &[PlannedPart],
-    layouts: &[Vec<Layout>],
+    layouts: &Layouts,
     cache: &mut Cache<Baked>,
     baked: &mut Baked,
     progress: &ProgressRange,
-) -> Result<(), Invalid> {
+) -> Result<Vec<Cut>, Invalid> {
+    let (mut cuts, chunk_count) = (Vec::new(), layouts.chunk_count);
+    let layouts = &layouts.of_parts;
     let finer = FinerStrokes::of(building, baked);
     let strokes: Vec<&Stroke> =
         building.paint.iter().filter(|stroke| matches!(stroke.brush, Brush::Finer { .. })).collect();
@@ -34,10 +41,10 @@ pub(super) fn cut_all(
         let id = PartId::from_index(index);
         if let Some(voxels) = &part.voxels {
             let progress = progress.step(index, parts.len());
-            let cut =
-                cache.get_or_make(Key::of(&(voxels, &part.primitives)), || voxels.cut(&part.primitives, &progress))?;
+            let key = Key::of(&(voxels, &part.primitives));
+            let cut = cache.get_or_make(key, || checked(voxels.cut(&part.primitives, &progress)?))?;
             let finishes = voxels.add_finishes(&mut baked.appearance);
-            append(baked, &cut, id, part, &finishes);
+            cuts.extend(append(baked, (key, &cut), id, part, &finishes));
             VoxelPart::renumber_covers(baked, &cut);
             continue;
         }
@@ -53,7 +60,7 @@ pub(super) fn cut_all(
         let finishes = part.model.as_ref().map(|model| model.add_finishes(&mut baked.appearance)).unwrap_or_default();
 
         let own_color = baked.materials[baked.parts[id].material].look.color;
-        let cut_inputs = cut_inputs(part, layouts);
+        let cut_inputs = cut_inputs(part, layouts, chunk_count);
         for (number, input) in cut_inputs.iter().enumerate() {
             let progress = progress.step(index, parts.len()).step(number, cut_inputs.len());
             let colors = if goes_by_color { source_colors(input, cache, &progress)? } else { BTreeMap::new() };
@@ -66,22 +73,22 @@ pub(super) fn cut_all(
                 within_limit(count, painting.is_some()).map(|()| cells)
             };
 
-            let cut = cache.get_or_make(
-                painting.as_ref().map_or_else(|| Key::of(input), |painting| Key::of(&(input, painting))),
-                || input.cut(&mut refine, &progress),
-            )?;
+            let key = painting.as_ref().map_or_else(|| Key::of(input), |painting| Key::of(&(input, painting)));
+            let cut = cache.get_or_make(key, || checked(input.cut(&mut refine, &progress)?))?;
             within_limit(baked.chunks.len() + cut.chunks.len(), painting.is_some())?;
-            append(baked, &cut, id, part, &finishes);
+            cuts.extend(append(baked, (key, &cut), id, part, &finishes));
         }
     }
     if baked.chunks.is_empty() {
         return Err(Field::root().get("parts").invalid("these parts leave nothing solid"));
     }
-    if let Some(cause) = baked.failed_hull() {
-        let advice = "change that part's `seed` or `layout`, or move it nearer to the building's origin";
-        return Err(Field::root().get("parts").invalid(format!("{cause}; {advice}")));
-    }
-    Ok(())
+    Ok(cuts)
+}
+
+/// Refuses a cut that has a solid with no collision shape.
+fn checked(cut: Baked) -> Result<Baked, Invalid> {
+    let advice = "change that part's `seed` or `layout`, or move it nearer to the building's origin";
+    cut.failed_hull().map_or(Ok(cut), |cause| Err(Field::root().get("parts").invalid(format!("{cause}; {advice}"))))
 }
 
 fn bits(point: Vec3) -> [u32; 3] {
@@ -95,7 +102,7 @@ fn source_colors(
     cache: &mut Cache<Baked>,
     progress: &ProgressRange,
 ) -> Result<BTreeMap<[u32; 3], [u8; 3]>, Invalid> {
-    let plain = cache.get_or_make(Key::of(input), || input.cut(&mut |cells, _, _, _| Ok(cells), progress))?;
+    let plain = cache.get_or_make(Key::of(input), || checked(input.cut(&mut |cells, _, _, _| Ok(cells), progress)?))?;
     let color = |chunk: &Chunk| Some((bits(chunk.solid.centre), chunk.solid.skin.as_ref()?.color?));
     Ok(plain.chunks.iter().filter_map(color).collect())
 }
@@ -108,7 +115,7 @@ fn within_limit(chunks: usize, is_painted: bool) -> Result<(), Invalid> {
 }
 
 /// Returns one input for a part, or one for each copy of a model.
-fn cut_inputs<'a>(part: &'a PlannedPart, layouts: &'a [Layout]) -> Vec<CutInput<'a>> {
+fn cut_inputs<'a>(part: &'a PlannedPart, layouts: &'a [Layout], chunk_count: usize) -> Vec<CutInput<'a>> {
     let length = part.model.as_ref().map_or(part.primitives.len(), |model| model.solid_count()).max(1);
     let input = |(copy, (primitives, layouts)): (usize, (&'a [_], _))| CutInput {
         materials: (0..primitives.len()).map(|primitive| part.material_index(primitive)).collect(),
@@ -118,11 +125,19 @@ fn cut_inputs<'a>(part: &'a PlannedPart, layouts: &'a [Layout]) -> Vec<CutInput<
         random: if copy == 0 { part.random.clone() } else { part.random.named("copy").keyed(copy as u64) },
         model: part.model.as_ref().map(|model| (model, part.origins[copy])),
         siblings: part.primitives.len() / length,
+        most_fragments: (FRAGMENT_BUDGET_PER_BUILDING / chunk_count.max(1)).clamp(2, MOST_FRAGMENTS),
     };
     part.primitives.chunks(length).zip(layouts.chunks(length)).enumerate().map(input).collect()
 }
 
-fn append(baked: &mut Baked, cut: &Baked, part: PartId, planned: &PlannedPart, finishes: &[FinishId]) {
+/// Adds a cut to the building, and returns where it lies, unless it has no chunks.
+fn append(
+    baked: &mut Baked,
+    (key, cut): (Key, &Baked),
+    part: PartId,
+    planned: &PlannedPart,
+    finishes: &[FinishId],
+) -> Option<Cut> {
     let (blocks, chunks, fragments) = (baked.blocks.len(), baked.chunks.len(), baked.fragments.len() as u32);
     let are_in_order = finishes.iter().enumerate().all(|(index, finish)| finish.index() == index);
     let renumbered = |solid: &Solid| {
@@ -157,4 +172,6 @@ fn append(baked: &mut Baked, cut: &Baked, part: PartId, planned: &PlannedPart, f
         stand_in.skin.renumber(finishes);
         baked.appearance.stand_ins.push(StandIn { part, ..stand_in });
     }
+    let bounds = Aabb::from_points_ref(cut.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices()));
+    (!cut.chunks.is_empty()).then(|| Cut { key, chunks: Span::new(chunks, baked.chunks.len()), bounds })
 }

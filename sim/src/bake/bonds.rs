@@ -1,10 +1,14 @@
 //! Finds the faces that chunks share.
 
+use super::cache::Cache;
+use super::neighbourhood::{Cut, LocalChunk, Neighbourhood};
 use crate::data::archetype::{Bond, Chunk, Seam};
 use crate::data::geometry::{Face, Hull, Section, polygon};
 use crate::data::id::{BondId, ChunkId, Table};
 use crate::data::math::{Aabb, DVec3, cube_root, grown};
+use crate::data::threads;
 use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::partitioning::BvhBuildStrategy;
 
 /// Faces within about two degrees of each other count as parallel.
 const PARALLEL: f32 = 0.9994;
@@ -48,31 +52,67 @@ pub fn between(chunks: [ChunkId; 2], a: &Hull, b: &Hull, gap: f32) -> Option<Bon
     Some(contact.bond(chunks, a))
 }
 
+/// A bond, with the face of each of its chunks that it lies on and the share of that face which it takes.
+pub struct Found {
+    bond: Bond,
+    chunks: [LocalChunk; 2],
+    faces: [(usize, f32); 2],
+}
+
 /// Finds every bond, and marks each face that a single neighbour hides.
-pub fn find(chunks: &mut Table<ChunkId, Chunk>, tree: &Bvh, gap: f32) -> Table<BondId, Bond> {
-    let thickness: Table<ChunkId, f32> = chunks.iter().map(|chunk| chunk.solid.hull.thickness()).collect();
-    let bounds: Table<ChunkId, Aabb> = chunks.iter().map(|chunk| chunk.solid.hull.bounds()).collect();
-    let bonds_of = |first: ChunkId| {
-        let mut near: Vec<ChunkId> = tree.intersect_aabb(&grown(bounds[first], gap)).map(ChunkId).collect();
-        near.retain(|&second| second > first && !meet_at_an_edge(&bounds[first], &bounds[second]));
+///
+/// A cut's bonds to itself and to later cuts are kept for as long as it and those neighbours stay the same.
+pub fn find(
+    chunks: &mut Table<ChunkId, Chunk>,
+    (cuts, cache): (&[Cut], &mut Cache<Vec<Found>>),
+    tree: &Bvh,
+    gap: f32,
+) -> Table<BondId, Bond> {
+    let cut_tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &cuts.iter().map(|cut| cut.bounds).collect::<Vec<_>>());
+    let job = |(own, cut): (usize, &Cut)| {
+        let bounds = grown(cut.bounds, gap);
+        let mut near: Vec<usize> = cut_tree.intersect_aabb(&bounds).map(|other| other as usize).collect();
+        near.retain(|&other| other >= own);
         near.sort_unstable();
-        let bond = |second: ChunkId| {
-            let (a, b) = (&chunks[first].solid, &chunks[second].solid);
-            let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
-            let thinnest = thickness[first].min(thickness[second]);
-            let contact = largest_contact(&a.hull, &b.hull, gap).filter(|found| !found.is_sliver(thinnest))?;
-            Some((contact.bond([first, second], &a.hull), contact.faces))
-        };
-        near.into_iter().filter_map(bond).collect::<Vec<_>>()
+        let near = Neighbourhood(near.into_iter().map(|other| cuts[other]).collect());
+        (near.key(&[gap]), near)
     };
-    let found = crate::data::threads::map(chunks.ids().collect(), 64, bonds_of);
-    let covering = |(bond, faces): (Bond, [usize; 2])| {
-        let [first, second] = bond.chunks;
-        cover(chunks, first, faces[0], second, bond.area);
-        cover(chunks, second, faces[1], first, bond.area);
-        bond
+    let jobs: Vec<_> = cuts.iter().enumerate().map(job).collect();
+    let found = cache.get_or_make_all(&jobs, |near| {
+        let of_chunks =
+            threads::map(near.0[0].chunks.iter().collect(), 64, |own| bonds_of(chunks, own, near, tree, gap));
+        of_chunks.into_iter().flatten().collect()
+    });
+    let mut bonds = Table::default();
+    for ((_, near), found) in jobs.iter().zip(found) {
+        for Found { bond, chunks: local, faces } in found.iter() {
+            let [first, second] = local.map(|chunk| near.global(chunk));
+            cover(chunks, first, faces[0], second);
+            cover(chunks, second, faces[1], first);
+            bonds.push(Bond { chunks: [first, second], ..bond.clone() });
+        }
+    }
+    bonds
+}
+
+/// Returns a chunk's bonds to later ones, in their order.
+fn bonds_of(chunks: &Table<ChunkId, Chunk>, first: ChunkId, near: &Neighbourhood, tree: &Bvh, gap: f32) -> Vec<Found> {
+    let a = &chunks[first].solid;
+    let (bounds, thickness) = (a.hull.bounds(), a.hull.thickness());
+    let mut later: Vec<ChunkId> = tree.intersect_aabb(&grown(bounds, gap)).map(ChunkId).collect();
+    later.retain(|&second| second > first && !meet_at_an_edge(&bounds, &chunks[second].solid.hull.bounds()));
+    later.sort_unstable();
+    let bond = |second: ChunkId| {
+        let b = &chunks[second].solid;
+        let gap = gap.min(GAP_PER_SIZE * cube_root(a.volume.min(b.volume)));
+        let contact = largest_contact(&a.hull, &b.hull, gap)?;
+        let bond =
+            (!contact.is_sliver(thickness.min(b.hull.thickness()))).then(|| contact.bond([first, second], &a.hull))?;
+        let share = |hull: &Hull, face: usize| (face, bond.area / hull.area(&hull.faces()[face]));
+        let faces = [share(&a.hull, contact.faces[0]), share(&b.hull, contact.faces[1])];
+        Some(Found { chunks: bond.chunks.map(|chunk| near.local(chunk)), bond, faces })
     };
-    found.into_iter().flatten().map(covering).collect()
+    later.into_iter().filter_map(bond).collect()
 }
 
 /// Returns whether two boxes meet only along an edge, as most neighbours in a grid do. Such chunks share no face.
@@ -81,9 +121,7 @@ fn meet_at_an_edge(a: &Aabb, b: &Aabb) -> bool {
     shared.cmple(a.extents().min(b.extents()) * 1e-4).bitmask().count_ones() >= 2
 }
 
-fn cover(chunks: &mut Table<ChunkId, Chunk>, chunk: ChunkId, face: usize, by: ChunkId, area: f32) {
-    let hull = &chunks[chunk].solid.hull;
-    let share = area / hull.area(&hull.faces()[face]);
+fn cover(chunks: &mut Table<ChunkId, Chunk>, chunk: ChunkId, (face, share): (usize, f32), by: ChunkId) {
     let is_same_part = chunks[chunk].part == chunks[by].part;
     // Glass hides only glass, and a renderer cannot tell that from the face alone.
     let hides = share > 0.9999 && chunks[chunk].material == chunks[by].material;

@@ -61,8 +61,14 @@ fn layout_of(part: &PlannedPart, primitive: usize, coarser: f32) -> Layout {
     explicit(part, primitive).unwrap_or_else(|| coarsened(own, (coarser * (finest / cell_size(own))).max(1.0)))
 }
 
-/// Returns the layout of each primitive of each part.
-pub(super) fn fit(parts: &[PlannedPart], warnings: &mut Vec<Invalid>) -> Result<Vec<Vec<Layout>>, Invalid> {
+pub(super) struct Layouts {
+    /// The layout of each primitive of each part.
+    pub of_parts: Vec<Vec<Layout>>,
+    /// About how many chunks they make.
+    pub chunk_count: usize,
+}
+
+pub(super) fn fit(parts: &[PlannedPart], warnings: &mut Vec<Invalid>) -> Result<Layouts, Invalid> {
     let wanted = |part: &PlannedPart| count(part, 1.0).0.min(CHUNK_BUDGET_PER_PART as f64 * part.copies as f64);
     let share = (CHUNK_BUDGET_PER_BUILDING as f64 / parts.iter().map(wanted).sum::<f64>()).min(1.0);
 
@@ -95,5 +101,5 @@ pub(super) fn fit(parts: &[PlannedPart], warnings: &mut Vec<Invalid>) -> Result<
         }
         layouts.push((0..part.primitives.len()).map(|primitive| layout_of(part, primitive, by)).collect());
     }
-    Ok(layouts)
+    Ok(Layouts { of_parts: layouts, chunk_count: total as usize })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{Debug, Write};
 use std::sync::Arc;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 /// A hash of the inputs of one step of the bake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,12 @@ impl Key {
         let mut hasher = Hasher(Xxh3::new());
         _ = write!(hasher, "{inputs:?}");
         Self(hasher.0.digest128())
+    }
+
+    /// Hashes the keys of earlier steps, with some numbers.
+    pub fn of_all(keys: impl Iterator<Item = Self>, numbers: &[f32]) -> Self {
+        let numbers = numbers.iter().flat_map(|number| number.to_le_bytes());
+        Self(xxh3_128(&keys.flat_map(|key| key.0.to_le_bytes()).chain(numbers).collect::<Vec<u8>>()))
     }
 }
 
@@ -51,6 +57,18 @@ impl<T> Cache<T> {
         self.items.retain(|_, (_, age)| *age < 2);
         self.items.values_mut().for_each(|(_, age)| *age += 1);
         self.made = 0;
+    }
+
+    /// Returns a result for each job, in order. Those that are not kept are made on all threads.
+    pub fn get_or_make_all<J: Sync>(&mut self, jobs: &[(Key, J)], make: impl Fn(&J) -> T + Send + Sync) -> Vec<Arc<T>>
+    where
+        T: Send + Sync,
+    {
+        let known: Vec<_> =
+            jobs.iter().map(|(key, job)| (self.items.get(key).map(|(item, _)| item.clone()), job)).collect();
+        let all = crate::data::threads::map(known, 1, |(known, job)| known.unwrap_or_else(|| Arc::new(make(job))));
+        self.items.extend(jobs.iter().zip(&all).map(|((key, _), item)| (*key, (item.clone(), 0))));
+        all
     }
 
     pub fn get_or_make<E>(&mut self, key: Key, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {

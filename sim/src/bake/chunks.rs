@@ -12,7 +12,7 @@ use crate::data::limits::FRAGMENT_BUDGET_PER_PART;
 use crate::data::math::Vec2;
 use crate::data::random::Random;
 
-const MOST_FRAGMENTS: usize = 12;
+pub(super) const MOST_FRAGMENTS: usize = 12;
 const FEWEST_SHARDS: f32 = 12.0;
 const MOST_SHARDS: f32 = 400.0;
 /// A model's block has slanting sides, which leave crumbs of the cells that they graze. A crumb is thinner than both
@@ -33,6 +33,8 @@ pub(super) struct CutInput<'a> {
     pub model: Option<(&'a ModelPart, Origin)>,
     /// The number of inputs that share the part's fragment budget.
     pub siblings: usize,
+    /// The most fragments that the building's budget allows a chunk.
+    pub most_fragments: usize,
 }
 
 /// Cuts a block's cells again, given their layout, their frame and a stream for the block.
@@ -60,7 +62,7 @@ impl CutInput<'_> {
         let chunk_count: usize = cut.iter().map(|(_, _, cells, _)| cells.len()).sum();
         let mut cutter = Cutter {
             input: self,
-            most_fragments: (FRAGMENT_BUDGET_PER_PART / (chunk_count * self.siblings).max(1)).min(MOST_FRAGMENTS),
+            most_fragments: (FRAGMENT_BUDGET_PER_PART / (chunk_count * self.siblings).max(1)).min(self.most_fragments),
             random: self.random.named("fragments"),
             baked: Baked::default(),
         };

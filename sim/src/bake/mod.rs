@@ -13,6 +13,7 @@ mod layout;
 mod materials;
 pub mod mesh;
 mod models;
+mod neighbourhood;
 mod overlaps;
 mod paint;
 mod plan;
@@ -86,6 +87,8 @@ pub struct Oven {
     models: Cache<PreparedModel>,
     /// Each cut holds one part's blocks, chunks and fragments.
     cuts: Cache<Baked>,
+    bonds: Cache<Vec<bonds::Found>>,
+    plumb_lines: Cache<storeys::Lines>,
 }
 
 impl Debug for Oven {
@@ -116,6 +119,8 @@ impl Oven {
     ) -> Result<Bake, Invalid> {
         self.models.begin_bake();
         self.cuts.begin_bake();
+        self.bonds.begin_bake();
+        self.plumb_lines.begin_bake();
         let (mut baked, mut warnings) = (Baked::default(), Vec::new());
 
         let first_half = progress.range(0.0, 0.5);
@@ -123,16 +128,17 @@ impl Oven {
             plan::parts(building, library, files, &mut self.models, &mut baked, &mut warnings, &first_half)?;
         overlaps::resolve(&mut parts, &mut warnings)?;
         let layouts = budget::fit(&parts, &mut warnings)?;
-        assemble::cut_all(building, &parts, &layouts, &mut self.cuts, &mut baked, &progress.range(0.5, 0.9))?;
+        let cuts =
+            assemble::cut_all(building, &parts, &layouts, &mut self.cuts, &mut baked, &progress.range(0.5, 0.9))?;
 
         let tree = tree_of(&baked.chunks);
-        baked.bonds = bonds::find(&mut baked.chunks, &tree, building.bond_gap);
+        baked.bonds = bonds::find(&mut baked.chunks, (&cuts, &mut self.bonds), &tree, building.bond_gap);
         bridges::add(&mut baked, &parts.iter().map(|part| part.voxels.as_ref().map_or(0.0, |own| own.snap)).collect());
         progress.report(0.95)?;
         seams::mark(&mut baked, &parts);
         paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
         baked.chunks.iter_mut().for_each(|chunk| chunk.anchor &= !building.prop);
-        storeys::find(building, &mut baked, &tree)?;
+        storeys::find(building, &mut baked, &tree, (&cuts, &mut self.plumb_lines))?;
         progress.report(1.0)?;
 
         let report = |(index, part): (usize, &PlannedPart)| {

@@ -13,6 +13,9 @@ pub const CHUNK_BUDGET_PER_PART: usize = 2_000;
 pub(crate) const CHUNK_BUDGET_PER_BUILDING: usize = 50_000;
 /// The chunks of one part break into fewer fragments rather than pass this total.
 pub(crate) const FRAGMENT_BUDGET_PER_PART: usize = 4_000;
+
+/// The same, for a whole building. Each chunk may still have two.
+pub(crate) const FRAGMENT_BUDGET_PER_BUILDING: usize = 250_000;
 /// Triangles in one building, with every instance and copy counted.
 pub const MAX_MODEL_TRIANGLES: usize = 5_000_000;
 /// Materials in one model.

@@ -26,6 +26,11 @@ pub struct Counters {
     pub(crate) pools: [u32; 3],
     /// Debris bodies that are awake.
     pub moving: u32,
+    /// The colliders of those bodies.
+    pub moving_colliders: u32,
+    /// Pairs of colliders that are near enough for rapier to test, of which one is awake and one is Topple's. They cost
+    /// most of a collapse's time.
+    pub contact_pairs: u32,
     /// Debris bodies that are asleep. They keep their place in a pool.
     pub asleep: u32,
     /// Islands that are on their way down with no body.

@@ -56,7 +56,7 @@ impl Tuned {
     pub fn new(tuning: &Tuning, archetype: &Archetype) -> Result<Self, Invalid> {
         tuning.validate()?;
         Field::root().get("storeys").each(&tuning.storeys, |change, field| {
-            let storeys = || archetype.storeys().iter();
+            let storeys = || archetype.base().storeys().iter();
             let found = storeys().filter(|storey| storey.unit == change.unit).count();
             match &change.unit {
                 Some(unit) if found == 0 => {
@@ -88,7 +88,7 @@ impl Tuned {
             unbreakable: materials.iter().map(|material| material.strengthened(BakedMaterial::UNBREAKABLE)).collect(),
             materials,
             rules: tuning.support.clone(),
-            storey_limits: archetype.storeys().iter().map(limits).collect(),
+            storey_limits: archetype.base().storeys().iter().map(limits).collect(),
             collapse_energy: (tuning.collapse_energy)
                 .unwrap_or_else(|| (archetype.mass(tuning) * COLLAPSE_JOULES_PER_KG) as f32),
         })

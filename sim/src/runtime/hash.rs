@@ -45,7 +45,8 @@ impl Hasher {
 pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> StateHash {
     let mut hasher = Hasher(Xxh3Default::new());
     for instance in buildings.values() {
-        hasher.number(instance.archetype.checksum());
+        hasher.number(instance.archetype.base().checksum());
+        hasher.floats(&[instance.archetype.scale()]);
         hasher.placed(&instance.pose, &Motion::default());
         for (piece, slot) in instance.state.pieces.entries() {
             if slot.holder == Holder::Standing && slot.health == 1.0 {

@@ -200,9 +200,8 @@ fn meets_foreign(
         // A shot fired from inside a character's capsule is not stopped by it.
         filter.test(physics.bodies, handle, collider) && matches!(cast(), Ok(Some(hit)) if hit.time_of_impact > 0.0)
     };
-    // Before the first step, the broad phase does not yet hold the scenery.
-    if world.is_new() {
-        return physics.colliders.iter_enabled().any(blocks);
+    if let Some(all) = &world.first_colliders {
+        return all.iter().filter_map(|&handle| Some((handle, physics.colliders.get(handle)?))).any(blocks);
     }
     let bounds = grown(Aabb::from_points([from, from + path]), ball.radius);
     physics.queries(filter).intersect_aabb_conservative(bounds).any(blocks)

@@ -10,6 +10,7 @@ use crate::data::memory::Allocation;
 use crate::data::report::Moved;
 use crate::data::report::Phase;
 use crate::data::state::PieceState;
+use crate::data::time::Time;
 use crate::rules::building::energy::EnergySum;
 use crate::rules::building::state::State;
 use crate::rules::building::{Instance, losses};
@@ -120,6 +121,10 @@ impl Simulation {
         if physics.is_paused() {
             return;
         }
+        world.first_colliders = (world.now == Time::default()).then(|| {
+            let all = physics.colliders.iter_enabled().map(|(handle, _)| handle);
+            Allocation::Rapier.during(|| all.filter(|&handle| !world.colliders.is_ours(handle)).collect())
+        });
         self.terrain.note_step_start(physics);
         self.movers.find(world, physics, &self.projectiles);
         world.report.switch_phase(Some(Phase::Debris));
@@ -161,6 +166,7 @@ impl Simulation {
         }
         let Self { debris, world, .. } = self;
         update_counters(debris, world, physics, &self.projectiles, &self.hinges);
+        world.report.counters.contact_pairs = self.contacts.pairs;
         world.report.end_step();
         world.step += 1;
         world.now = world.now.after(physics.step_secs().max(0.0));

@@ -2,6 +2,7 @@
 
 use crate::data::archetype::{Covered, Detail};
 use crate::data::geometry::Fit;
+use crate::data::id::Id;
 use crate::data::id::{BuildingId, ChunkId, PieceId, Span, Table};
 use crate::data::math::Pose;
 use crate::data::memory::Allocation;
@@ -15,6 +16,7 @@ use rapier3d::prelude::ColliderHandle;
 
 /// Memory is set aside for no more moving pieces than this. A larger collapse takes more as it needs it.
 const MOST_RESERVED_PIECES: usize = 1 << 15;
+const MOST_RESERVED_BUILDINGS: usize = 64;
 
 /// Stands a building as it was baked. One that cannot stand by itself is active at once.
 pub fn stand_intact(
@@ -26,12 +28,16 @@ pub fn stand_intact(
 ) {
     let instance = &world.buildings[id];
     let archetype = &instance.archetype;
-    // These are made on first use, which should not be in the middle of a game.
-    archetype.clusters();
-    archetype.prepare_cover();
-    let owner = Owner { group: Group::standing(id), chunks: Covered::Run(Span::new(0, archetype.chunks().len())) };
+    let owner =
+        Owner { group: Group::standing(id), chunks: Covered::Run(Span::new(0, archetype.base().chunks().len())) };
     let shape = (instance.pose, archetype.intact_shape().clone());
-    let collider = world.colliders.insert(physics, shape, instance.material(ChunkId(0)), None, owner);
+    let collider = world.colliders.insert(
+        physics,
+        shape,
+        &instance.tuned.materials[archetype.base().chunks()[ChunkId(0)].material],
+        None,
+        owner,
+    );
     world.colliders.standing[id].intact = Some(collider);
 
     if !archetype.unsupported().is_empty() || is_overloaded {
@@ -50,6 +56,7 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let _allocating = Allocation::WakingBuilding.begin();
     instance.activate();
     instance.state.make_room_for_fragments(&instance.archetype, 0);
+    instance.archetype.prepare();
     instance.archetype.prepare_hulls();
     let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();
     remove(&mut world.colliders.standing[id], physics);
@@ -59,7 +66,7 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
 
     let count =
         |id: &BuildingId| world.buildings[*id].archetype.chunks().len() + world.settings.budgets.bodies as usize;
-    let pieces = world.active.iter().map(count).sum::<usize>().min(MOST_RESERVED_PIECES);
+    let pieces = world.active.iter().take(MOST_RESERVED_BUILDINGS).map(count).sum::<usize>().min(MOST_RESERVED_PIECES);
     debris.reserve(id, count(&id).min(pieces), pieces);
     world.report.reserve(pieces, world.active.len());
 }
@@ -99,8 +106,8 @@ pub fn remove_chunks(
     for &chunk in &gone {
         debris.disturb(archetype.chunks()[chunk].solid.hull.bounds().transform_by(pose));
     }
-    for gone in gone.chunk_by(|&a, &b| archetype.chunks()[a].block == archetype.chunks()[b].block) {
-        let block = archetype.baked.blocks[archetype.chunks()[gone[0]].block].chunks;
+    for gone in gone.chunk_by(|&a, &b| archetype.covered_with(a).range().contains(&b.index())) {
+        let block = archetype.covered_with(gone[0]);
         let is_first =
             |&(chunk, collider): &(ChunkId, _)| colliders.get(collider).is_some_and(|own| own.chunks.first() == chunk);
         let own = block.iter().filter_map(|chunk| Some((chunk, by_chunk[chunk]?))).filter(is_first);

@@ -18,7 +18,7 @@ use crate::runtime::colliders::Colliders;
 use crate::runtime::onset::Onsets;
 use crate::runtime::report::Report;
 use crate::runtime::settings::Settings;
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use slotmap::SecondaryMap;
 
 /// Who or what deals a hit.
@@ -66,6 +66,8 @@ pub struct World {
     pub gravity: Vec3,
     /// The height of the bottom of the lowest building.
     pub lowest: f32,
+    /// The game's colliders, in the first step. rapier's broad phase does not hold them until that has ended.
+    pub first_colliders: Option<Vec<ColliderHandle>>,
 }
 
 impl World {
@@ -84,6 +86,7 @@ impl World {
             now: Time::default(),
             gravity: EARTH_GRAVITY,
             lowest: settings.ground.unwrap_or(0.0),
+            first_colliders: None,
         }
     }
 
@@ -110,11 +113,6 @@ impl World {
                 instance.note_moved(moved.piece, &moved.pose);
             }
         }
-    }
-
-    /// Whether no time has passed yet.
-    pub fn is_new(&self) -> bool {
-        self.now == Time::default()
     }
 
     /// Debris that falls below this height turns to dust.
@@ -153,10 +151,11 @@ impl World {
                     self.turn_to_dust(building, voxel, (pose, motion));
                 }
             }
-            let slot = &mut self.buildings[building].state.pieces[piece];
+            let state = &mut self.buildings[building].state;
+            let (pose, slot) = (state.ended_at(piece).unwrap_or(pose), &mut state.pieces[piece]);
             slot.holder = Holder::Split;
             slot.anchored = false;
-            self.report.moved.push(Moved { building, piece, state: PieceState::Split, pose: slot.ended_at });
+            self.report.moved.push(Moved { building, piece, state: PieceState::Split, pose });
             return;
         }
         let instance = &mut self.buildings[building];
@@ -165,9 +164,9 @@ impl World {
         self.report.events.push(Event::Dust { building, material, at, volume, velocity: motion.at(at) });
         self.report.moved.push(Moved { building, piece, state: PieceState::Dust, pose });
         instance.state.dust_volume += f64::from(volume);
+        instance.state.note_end(piece, pose);
         let slot = &mut instance.state.pieces[piece];
         slot.holder = Holder::Dust;
-        slot.ended_at = pose;
         slot.anchored = false;
     }
 }

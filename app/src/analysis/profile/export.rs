@@ -6,7 +6,7 @@ use std::time::Duration;
 use topple_sim::capture::{Capture, Step};
 use topple_sim::{Cost, Counters, Phase};
 
-fn counts(counters: &Counters) -> [(&'static str, u64); 19] {
+fn counts(counters: &Counters) -> [(&'static str, u64); 21] {
     [
         ("moving", counters.moving.into()),
         ("asleep", counters.asleep.into()),
@@ -27,6 +27,8 @@ fn counts(counters: &Counters) -> [(&'static str, u64); 19] {
         ("lod2", counters.lods[2].into()),
         ("bonds_broken", counters.bonds_broken),
         ("other_bodies", counters.other_bodies.into()),
+        ("moving_colliders", counters.moving_colliders.into()),
+        ("contact_pairs", counters.contact_pairs.into()),
     ]
 }
 

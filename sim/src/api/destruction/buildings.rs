@@ -19,6 +19,9 @@ use crate::runtime::standing;
 use crate::runtime::world::World;
 use std::sync::{Arc, Weak};
 
+/// This many scaled copies of archetypes are made in full as they are spawned, and the rest when they are damaged.
+const PREPARED_SCALES: usize = 16;
+
 /// The last tuning that was found to fit an archetype. Buildings of a kind are often spawned in a row.
 pub struct Checked {
     archetype: Weak<Archetype>,
@@ -39,6 +42,10 @@ impl Destruction {
         root.get("anchor_to")
             .each(&spawn.anchor_to, |bounds, field| field.point(bounds.mins).and(field.point(bounds.maxs)))?;
         let archetype = self.at_scale(spawn.archetype, spawn.scale);
+        // A first hit should not wait for tables, but each scale has its own, so only the first few get them now.
+        if archetype.scale() == 1.0 || self.scaled.len() <= PREPARED_SCALES {
+            archetype.prepare();
+        }
         let checked = self.check_tuning(spawn.tuning.as_ref().unwrap_or(archetype.tuning()), &archetype, None)?;
         let tuned = checked.tuned.clone();
         let footing = Footing::of(&archetype, &spawn.pose, &spawn.anchor_to, &spawn.obstacles);
@@ -133,11 +140,13 @@ impl Destruction {
         if scale == 1.0 {
             return original;
         }
-        self.scaled.retain(|(.., copy)| Arc::strong_count(copy) > 1);
-        let known = self.scaled.iter().find(|(from, by, _)| Arc::ptr_eq(from, &original) && *by == scale);
-        known.map(|(.., copy)| copy.clone()).unwrap_or_else(|| {
+        let key = (Arc::as_ptr(&original).addr(), scale.to_bits());
+        self.scaled.get(&key).and_then(|(_, copy)| copy.upgrade()).unwrap_or_else(|| {
+            if self.scaled.len().is_power_of_two() {
+                self.scaled.retain(|_, (_, copy)| copy.strong_count() > 0);
+            }
             let copy = Arc::new(original.scaled(scale));
-            self.scaled.push((original, scale, copy.clone()));
+            self.scaled.insert(key, (Arc::downgrade(&original), Arc::downgrade(&copy)));
             copy
         })
     }

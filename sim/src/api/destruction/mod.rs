@@ -13,7 +13,8 @@ use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
 use crate::runtime::simulation::Simulation;
 use input::Input;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
 
 /// Every destructible building in one physics world, with their debris.
 ///
@@ -27,8 +28,9 @@ pub struct Destruction {
     is_in_step: bool,
     /// How many seconds before the end of the last step poses are read at.
     display_lag: f32,
-    /// Each original, with a scale and the copy at that scale which its instances share.
-    scaled: Vec<(Arc<Archetype>, f32, Arc<Archetype>)>,
+    /// The copy of an archetype that its instances at one scale share, by the archetype's address and the scale's bits.
+    /// The first pointer keeps that address from being reused.
+    scaled: BTreeMap<(usize, u32), (Weak<Archetype>, Weak<Archetype>)>,
     checked: Option<Arc<buildings::Checked>>,
     /// Where a runner's driven actors are, by their places in its scenario. It is kept here for captures to record.
     pub(crate) vehicles: Vec<(u32, Pose)>,
@@ -48,7 +50,7 @@ impl Destruction {
             step_inputs: Vec::new(),
             is_in_step: false,
             display_lag: 0.0,
-            scaled: Vec::new(),
+            scaled: BTreeMap::new(),
             checked: None,
             vehicles: Vec::new(),
         }

@@ -4,7 +4,6 @@ use super::Destruction;
 use super::input::Input;
 use crate::api::view::BuildingView;
 use crate::api::view::facts::Piece;
-use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::{Pose, Vec3};
@@ -21,7 +20,6 @@ use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
 use crate::runtime::{cost, hash, probe};
 use rapier3d::prelude::ColliderHandle;
-use std::sync::Arc;
 
 /// A ball in flight or at rest.
 #[derive(Clone, Copy, Debug)]
@@ -191,12 +189,6 @@ impl Destruction {
     pub(crate) fn forget_inputs(&mut self) {
         self.pending_inputs.clear();
         self.step_inputs.clear();
-    }
-
-    /// The archetype that an instance's was scaled from, and by how much.
-    pub(crate) fn original_of(&self, archetype: &Arc<Archetype>) -> (Arc<Archetype>, f32) {
-        let scaled = self.scaled.iter().find(|(.., copy)| Arc::ptr_eq(copy, archetype));
-        scaled.map_or((archetype.clone(), 1.0), |(original, scale, _)| (original.clone(), *scale))
     }
 
     pub(crate) fn show_projectiles(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {

@@ -15,7 +15,9 @@ pub(crate) fn growth(instance: &Instance, known: usize) -> impl Iterator<Item = 
     pieces.zip(&instance.state.fragments).skip(known).filter_map(|(piece, fragment)| {
         match (&fragment.solid, instance.carved(fragment.parent)) {
             (_, Some(carved)) => (carved.first == piece).then_some(PieceChange::Carved(fragment.parent)),
-            (&FragmentSolid::Baked(index), _) => Some(PieceChange::Fragment(fragment.parent, index)),
+            (&FragmentSolid::Voxel(index) | &FragmentSolid::Baked(index, _), _) => {
+                Some(PieceChange::Fragment(fragment.parent, index))
+            }
             (FragmentSolid::Cut(solid), _) => Some(PieceChange::Shard(fragment.parent, solid.clone())),
         }
     })
@@ -47,9 +49,10 @@ pub(crate) fn note_pieces(
         let Some(instance) = buildings.get(building) else { continue };
         let piece = instance.carrier(piece);
         let Some(slot) = instance.state.pieces.get(piece) else { continue };
+        let ended_at = || instance.state.ended_at(piece).map(Into::into);
         match slot.holder {
-            Holder::Dust => note(building, Note::Ended(PieceChange::Dust(piece, Some(slot.ended_at.into())))),
-            Holder::Split => note(building, Note::Ended(PieceChange::Split(piece, Some(slot.ended_at.into())))),
+            Holder::Dust => note(building, Note::Ended(PieceChange::Dust(piece, ended_at()))),
+            Holder::Split => note(building, Note::Ended(PieceChange::Split(piece, ended_at()))),
             Holder::Island(id) if !noted.contains_key(id) => {
                 noted.insert(id, ());
                 note(building, Note::Island(id));

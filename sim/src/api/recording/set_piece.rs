@@ -103,7 +103,7 @@ impl SetPiece {
         let destruction = runner.destruction();
         let best =
             recordings.best(destruction.debris(), &destruction.world().buildings, runner.step_secs(), |scaled| {
-                destruction.original_of(scaled).1
+                scaled.scale()
             });
         best.ok_or_else(|| Field::root().get("set_piece").invalid("nothing falls in this scenario"))
     }

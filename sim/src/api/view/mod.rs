@@ -172,7 +172,7 @@ impl<'a> BuildingView<'a> {
 
     /// How many pieces it has had: its chunks, and the fragments so far.
     pub fn piece_count(&self) -> usize {
-        self.instance.archetype.chunks().len() + self.instance.state.fragments.len()
+        self.instance.archetype.base().chunks().len() + self.instance.state.fragments.len()
     }
 
     /// Every piece that it has had, in the order of their ids.
@@ -188,7 +188,7 @@ impl<'a> BuildingView<'a> {
         let carrier = instance.carrier(id);
         let slot = instance.state.pieces.get(carrier);
         let is_baked_anchor = || instance.starts_anchored(chunk);
-        let ended_at = slot.map_or(instance.pose, |slot| slot.ended_at);
+        let ended_at = instance.state.ended_at(carrier).unwrap_or(instance.pose);
         let (state, pose, island) = match instance.holder(carrier) {
             _ if instance.carved(id).is_some() => (PieceState::Split, ended_at, None),
             Holder::Standing => (PieceState::Standing, instance.pose, None),

@@ -3,6 +3,8 @@
 mod bands;
 mod plumb;
 
+use super::cache::Cache;
+use super::neighbourhood::{Cut, LocalChunk, Neighbourhood};
 use crate::data::Name;
 use crate::data::archetype::{Baked, Block, PlumbLine, Storey};
 use crate::data::design::{Building, Field, Invalid, StoreyChange};
@@ -21,7 +23,11 @@ struct Unit<'a> {
     name: Option<&'a Name>,
     baked: &'a Baked,
     tree: &'a Bvh,
+    cuts: &'a [Cut],
 }
+
+/// The plumb lines of one band, each as its area and its chunks.
+pub type Lines = Vec<(f32, Vec<LocalChunk>)>;
 
 impl Unit<'_> {
     fn has(&self, chunk: ChunkId) -> bool {
@@ -40,7 +46,30 @@ impl Unit<'_> {
         self.chunks_in(&Aabb::new(Vec3::MIN.with_y(low), Vec3::MAX.with_y(high)))
     }
 
-    fn found_bands(&self) -> Vec<Band> {
+    /// Returns the plumb lines of each band that are unbroken for some height. A band's are kept while its cuts last.
+    fn lines(&self, cache: &mut Cache<Lines>, bands: &[(Band, f32)]) -> Vec<Vec<PlumbLine>> {
+        let job = |&(band, least_height): &(Band, f32)| {
+            let reaches = |cut: &&Cut| cut.bounds.mins.y <= band.ceiling && cut.bounds.maxs.y >= band.floor;
+            let own = self.cuts.iter().filter(reaches).filter(|cut| self.has(cut.chunks.first()));
+            let near = Neighbourhood(own.copied().collect());
+            (near.key(&[band.floor, band.ceiling, band.has_ceiling.into(), least_height]), (near, band, least_height))
+        };
+        let jobs: Vec<_> = bands.iter().map(job).collect();
+        let found = cache.get_or_make_all(&jobs, |(near, band, least_height)| {
+            let local = |line: PlumbLine| (line.area, line.chunks.into_iter().map(|own| near.local(own)).collect());
+            plumb::lines(self, *band, *least_height).into_iter().map(local).collect()
+        });
+        let global = |near: &Neighbourhood, (area, chunks): &(f32, Vec<LocalChunk>)| PlumbLine {
+            area: *area,
+            chunks: chunks.iter().map(|&own| near.global(own)).collect(),
+        };
+        jobs.iter()
+            .zip(found)
+            .map(|((_, (near, ..)), lines)| lines.iter().map(|own| global(near, own)).collect())
+            .collect()
+    }
+
+    fn found_bands(&self, cache: &mut Cache<Lines>) -> Vec<Band> {
         let hull_of = |block: &'_ Block| {
             block.solid.as_ref().unwrap_or(&self.baked.chunks[block.chunks.first()].solid).hull.clone()
         };
@@ -48,9 +77,9 @@ impl Unit<'_> {
             self.baked.blocks.iter().filter(|block| self.has(block.chunks.first())).map(hull_of).collect();
         let mut bands = bands::find(&hulls);
         if let [.., below, top @ Band { has_ceiling: false, .. }] = bands[..] {
-            let area = |lines: Vec<PlumbLine>| lines.iter().map(|line| line.area).sum::<f32>();
-            let tall_enough = plumb::lines(self, top, (below.ceiling - below.floor) * 0.8);
-            if area(tall_enough) < area(plumb::lines(self, below, 0.0)) * LEAST_TOP_STOREY {
+            let lines = self.lines(cache, &[(top, (below.ceiling - below.floor) * 0.8), (below, 0.0)]);
+            let [tall_enough, below] = [0, 1].map(|band| lines[band].iter().map(|line| line.area).sum::<f32>());
+            if tall_enough < below * LEAST_TOP_STOREY {
                 bands.pop();
             }
         }
@@ -58,8 +87,8 @@ impl Unit<'_> {
     }
 
     /// Returns the bands that are found, with the design's changes applied.
-    fn bands(&self, changes: &[StoreyChange]) -> Result<Vec<Band>, Invalid> {
-        let mut bands = self.found_bands();
+    fn bands(&self, changes: &[StoreyChange], cache: &mut Cache<Lines>) -> Result<Vec<Band>, Invalid> {
+        let mut bands = self.found_bands(cache);
         let mut changes: Vec<_> =
             changes.iter().enumerate().filter(|(_, change)| change.unit.as_ref() == self.name).collect();
         changes.sort_by_key(|(_, change)| change.storey);
@@ -104,25 +133,22 @@ impl Unit<'_> {
         carriers
     }
 
-    fn storey(&self, band: Band, number: u32) -> Storey {
+    fn storey(&self, band: Band, number: u32, lines: Vec<PlumbLine>) -> Storey {
         let carriers = self.carriers(band);
         let solid = |chunk: ChunkId| &self.baked.chunks[chunk].solid;
         let volume: f32 = carriers.iter().map(|&chunk| solid(chunk).volume).sum();
         let centre = carriers.iter().map(|&chunk| solid(chunk).centre * (solid(chunk).volume / volume)).sum();
         let Band { floor, ceiling, .. } = band;
-        Storey {
-            unit: self.name.cloned(),
-            number,
-            floor,
-            ceiling,
-            centre,
-            carriers,
-            lines: plumb::lines(self, band, 0.0),
-        }
+        Storey { unit: self.name.cloned(), number, floor, ceiling, centre, carriers, lines }
     }
 }
 
-pub fn find(building: &Building, baked: &mut Baked, tree: &Bvh) -> Result<(), Invalid> {
+pub fn find(
+    building: &Building,
+    baked: &mut Baked,
+    tree: &Bvh,
+    (cuts, cache): (&[Cut], &mut Cache<Lines>),
+) -> Result<(), Invalid> {
     let named = building.parts.iter().flat_map(|part| &part.units);
     let names: BTreeSet<Option<&Name>> = named.clone().map(Some).chain([None]).collect();
     if let Some((index, unit)) =
@@ -134,9 +160,11 @@ pub fn find(building: &Building, baked: &mut Baked, tree: &Bvh) -> Result<(), In
     }
 
     for name in names {
-        let unit = Unit { name, baked, tree };
-        let bands = unit.bands(&building.storeys)?.into_iter().zip(1..).collect();
-        let storeys = crate::data::threads::map(bands, 1, |(band, number)| unit.storey(band, number));
+        let unit = Unit { name, baked, tree, cuts };
+        let bands: Vec<_> = unit.bands(&building.storeys, cache)?.into_iter().map(|band| (band, 0.0)).collect();
+        let numbered = bands.iter().zip(unit.lines(cache, &bands)).zip(1..);
+        let storeys: Vec<Storey> =
+            numbered.map(|((&(band, _), lines), number)| unit.storey(band, number, lines)).collect();
         for storey in storeys {
             let id = StoreyId::from_index(baked.storeys.len());
             storey.carriers.iter().for_each(|&carrier| baked.chunks[carrier].storey = Some(id));

@@ -37,7 +37,7 @@ impl Clusters {
 
 impl Archetype {
     pub(crate) fn clusters(&self) -> &Clusters {
-        self.clusters.get_or_init(|| Clusters::new(self))
+        self.lazy.clusters.get_or_init(|| Clusters::new(self))
     }
 
     /// Returns fewer and larger solids that fill the intact building, to draw from afar, each with one of its chunks.

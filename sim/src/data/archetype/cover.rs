@@ -19,6 +19,11 @@ const ROUNDING: f32 = 0.004;
 /// The search takes quadratic time, so a large block is covered in runs of this many chunks.
 const LONGEST_RUN: usize = 256;
 
+/// A building whose chunks average under the first size is covered by cells of the second, both in metres. rapier tests
+/// all that lies within a few centimetres, so each of its pieces would otherwise be paired with hundreds.
+const MINIATURE_CHUNK: f32 = 0.012;
+const MINIATURE_CELL: f32 = 0.04;
+
 /// How closely boxes follow a ragged edge.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
@@ -182,12 +187,8 @@ impl Room {
 }
 
 impl Archetype {
-    pub(crate) fn prepare_cover(&self) {
-        self.boxes();
-    }
-
-    fn boxes(&self) -> &Boxes {
-        self.boxes.get_or_init(|| Boxes::new(self))
+    pub(super) fn boxes(&self) -> &Boxes {
+        self.lazy.boxes.get_or_init(|| Boxes::new(self))
     }
 
     /// Returns a length that no two points of a chunk are farther apart than.
@@ -205,6 +206,9 @@ impl Archetype {
     /// Emits shapes that fill `chunks`, which must be in order.
     pub(crate) fn cover(&self, chunks: &[ChunkId], detail: Detail, mut emit: impl FnMut(Covered, PlacedShape)) {
         let fit = if detail == Detail::Exact { Fit::Exact } else { Fit::Loose };
+        if self.is_miniature() {
+            return self.cover_cells(chunks, fit, &mut emit);
+        }
         for chunks in chunks.chunk_by(|&a, &b| self.chunks()[a].block == self.chunks()[b].block) {
             let block = &self.baked.blocks[self.chunks()[chunks[0]].block];
             match &block.solid {
@@ -239,8 +243,8 @@ impl Archetype {
     /// Returns whether the shape that [`cover`](Self::cover) made of some chunks may reach into any of `others`, which
     /// are in order.
     pub(crate) fn reaches_any(&self, covered: &Covered, others: &[ChunkId]) -> bool {
-        if covered.len() == 1 {
-            return others.binary_search(&covered.first()).is_ok();
+        if covered.len() == 1 || self.is_miniature() {
+            return covered.iter().any(|chunk| others.binary_search(&chunk).is_ok());
         }
         let block = self.baked.blocks[self.chunks()[covered.first()].block].chunks.range();
         let [first, end] = [block.start, block.end].map(|index| others.partition_point(|other| other.index() < index));
@@ -250,6 +254,26 @@ impl Archetype {
         }
         let all = covered.iter().fold(Aabb::new_invalid(), |all, chunk| all.merged(&bounds[chunk]));
         others.iter().any(|&other| all.intersects(&shrunk(&bounds[other], slack(&bounds[other]))))
+    }
+
+    /// Returns the chunks that may share a shape with this one.
+    pub(crate) fn covered_with(&self, chunk: ChunkId) -> Span<ChunkId> {
+        let block = self.baked.blocks[self.chunks()[chunk].block].chunks;
+        if self.is_miniature() { Span::new(0, self.chunks().len()) } else { block }
+    }
+
+    fn is_miniature(&self) -> bool {
+        self.volume() < self.chunks().len() as f64 * f64::from(MINIATURE_CHUNK).powi(3)
+    }
+
+    fn cover_cells(&self, chunks: &[ChunkId], fit: Fit, emit: &mut dyn FnMut(Covered, PlacedShape)) {
+        let cell = |chunk: ChunkId| (self.chunks()[chunk].solid.centre / MINIATURE_CELL).floor().as_ivec3().to_array();
+        let mut by_cell = chunks.to_vec();
+        by_cell.sort_by_cached_key(|&chunk| cell(chunk));
+        for own in by_cell.chunk_by(|&a, &b| cell(a) == cell(b)) {
+            let corners = own.iter().flat_map(|&chunk| self.chunks()[chunk].solid.hull.vertices());
+            emit(Covered::of(own), fit.cuboid(Quat::IDENTITY, Aabb::from_points_ref(corners)));
+        }
     }
 
     fn room_for(&self, block: &Solid, chunks: &[ChunkId]) -> Room {

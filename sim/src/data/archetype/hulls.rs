@@ -13,7 +13,7 @@ impl Archetype {
     /// Starts a thread that makes the shapes, on the first call. A shape is the same whoever makes it, so the run does
     /// not depend on the thread's pace.
     pub(crate) fn prepare_hulls(self: &Arc<Self>) {
-        self.hull_thread_started.call_once(|| {
+        self.lazy.hull_thread.get_or_init(|| {
             let is_hull = |&chunk: &ChunkId| self.chunks()[chunk].solid.box_axes().is_none();
             let hulls: Vec<ChunkId> = self.chunks().ids().filter(is_hull).take(MOST).collect();
             if hulls.len() < FEWEST {

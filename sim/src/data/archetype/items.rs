@@ -162,7 +162,7 @@ impl Chunk {
         matches!(self.breakup, Breakup::Shards { .. })
     }
 
-    pub(super) fn scale(&mut self, scale: f32) {
+    pub(in crate::data) fn scale(&mut self, scale: f32) {
         self.solid = self.solid.scaled(scale);
     }
 }
@@ -215,7 +215,7 @@ impl Bond {
         [first + second, first - second, -first - second, second - first].map(|corner| self.centre + corner)
     }
 
-    pub(super) fn scale(&mut self, scale: f32) {
+    pub(in crate::data) fn scale(&mut self, scale: f32) {
         self.centre *= scale;
         self.area *= scale * scale;
         self.section = self.section.scaled(scale);

@@ -7,6 +7,7 @@ mod cover;
 mod graph;
 mod hulls;
 mod items;
+mod scaled;
 mod validate;
 
 pub(crate) use graph::{Graph, Link};
@@ -23,9 +24,10 @@ use crate::data::id::{BlockId, BondId, ChunkId, MaterialId, PartId, StoreyId, Ta
 use crate::data::math::{Aabb, DVec3, Vec3, grown};
 use crate::data::tuning::Tuning;
 use rapier3d::geometry::SharedShape;
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use rapier3d::parry::query::{Ray, RayCast};
-use std::sync::{Once, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// The tables that a bake produces.
 #[derive(Clone, Debug, Default)]
@@ -42,19 +44,28 @@ pub(crate) struct Baked {
 
 /// A baked building. Its coordinates are those of the intact building, in metres.
 pub struct Archetype {
-    pub(crate) baked: Baked,
-    pub(crate) graph: Graph,
+    pub(crate) baked: LazyLock<Baked, Box<dyn FnOnce() -> Baked + Send>>,
+    /// The graph and the tree are the original's, if this is a scaled copy.
+    pub(crate) graph: Arc<Graph>,
+    tree: Arc<Bvh>,
+    original: Option<Arc<Archetype>>,
+    scale: f32,
     tuning: Tuning,
-    tree: Bvh,
     bounds: Aabb,
     volume: f64,
     centroid: Vec3,
+    pub(crate) lazy: Lazy,
+}
+
+/// What is worked out from an archetype when it is first needed.
+#[derive(Default)]
+pub(crate) struct Lazy {
     intact_shape: OnceLock<SharedShape>,
     pub(super) checksum: OnceLock<u64>,
     clusters: OnceLock<Clusters>,
     boxes: OnceLock<cover::Boxes>,
-    hull_thread_started: Once,
-    pub(crate) stress_at_rest: cache::LastResult,
+    hull_thread: OnceLock<()>,
+    pub stress_at_rest: cache::LastResult,
 }
 
 pub(crate) fn tree_of(chunks: &[Chunk]) -> Bvh {
@@ -71,20 +82,17 @@ impl Archetype {
         let solids = || baked.chunks.iter().map(|chunk| &chunk.solid);
         let volume: f64 = solids().map(|solid| f64::from(solid.volume)).sum();
         Self {
-            graph: Graph::new(&baked),
-            tree,
+            graph: Graph::new(&baked).into(),
+            tree: tree.into(),
+            original: None,
+            scale: 1.0,
             bounds: Aabb::from_points_ref(baked.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices())),
             volume,
             centroid: (solids().map(|solid| solid.centre.as_dvec3() * f64::from(solid.volume)).sum::<DVec3>() / volume)
                 .as_vec3(),
-            baked,
+            baked: LazyLock::new(Box::new(|| baked)),
             tuning,
-            intact_shape: OnceLock::new(),
-            checksum: OnceLock::new(),
-            clusters: OnceLock::new(),
-            boxes: OnceLock::new(),
-            hull_thread_started: Once::new(),
-            stress_at_rest: Default::default(),
+            lazy: Lazy::default(),
         }
     }
 
@@ -95,7 +103,7 @@ impl Archetype {
 
     /// Returns the materials that the parts use.
     pub fn materials(&self) -> &Table<MaterialId, BakedMaterial> {
-        &self.baked.materials
+        &self.base().baked.materials
     }
 
     /// Returns the nodes of the support graph.
@@ -169,7 +177,8 @@ impl Archetype {
         let density =
             |material: &BakedMaterial| tuning.materials.get(&material.name).map_or(0.0, |found| found.density);
         let densities: Table<MaterialId, f32> = self.materials().iter().map(density).collect();
-        self.chunks().iter().map(|chunk| f64::from(chunk.solid.volume * densities[chunk.material])).sum()
+        let masses = self.base().chunks().iter().map(|chunk| f64::from(chunk.solid.volume * densities[chunk.material]));
+        masses.sum::<f64>() * f64::from(self.scale).powi(3)
     }
 
     /// Returns the chunks that have no path of bonds to an anchor, and so fall untouched.
@@ -179,35 +188,33 @@ impl Archetype {
 
     /// Returns the chunks whose boxes meet `bounds`, in no set order.
     pub fn chunks_near<'a>(&'a self, bounds: &'a Aabb) -> impl Iterator<Item = ChunkId> + 'a {
-        self.tree.intersect_aabb(bounds).map(ChunkId)
+        let bounds = Aabb::new(bounds.mins / self.scale, bounds.maxs / self.scale);
+        self.tree.leaves(move |node| node.aabb().intersects(&bounds)).map(ChunkId)
     }
 
     /// Returns the chunks whose boxes come within `radius` of a segment, in no set order.
     pub(crate) fn chunks_along(&self, from: Vec3, to: Vec3, radius: f32) -> impl Iterator<Item = ChunkId> {
-        let ray = Ray::new(from, to - from);
+        let (ray, radius) = (Ray::new(from / self.scale, (to - from) / self.scale), radius / self.scale);
         let is_near = move |node: &BvhNode| grown(node.aabb(), radius).intersects_local_ray(&ray, 1.0);
         self.tree.leaves(is_near).map(ChunkId)
     }
 
     /// Returns the one collider of every untouched instance.
     pub(crate) fn intact_shape(&self) -> &SharedShape {
-        self.intact_shape.get_or_init(|| {
+        self.lazy.intact_shape.get_or_init(|| {
+            if let Some(shape) = self.scaled_intact_shape() {
+                return shape;
+            }
             let mut shapes = Vec::new();
             self.cover(&self.chunks().ids().collect::<Vec<_>>(), Detail::Exact, |_, shape| shapes.push(shape));
             SharedShape::compound(shapes)
         })
     }
 
-    pub(crate) fn scaled(&self, scale: f32) -> Self {
-        let mut baked = self.baked.clone();
-        baked.parts.iter_mut().for_each(|part| part.origin.at *= scale);
-        baked.blocks.iter_mut().for_each(|block| block.scale(scale));
-        baked.chunks.iter_mut().for_each(|chunk| chunk.scale(scale));
-        baked.fragments.iter_mut().for_each(|fragment| *fragment = fragment.scaled(scale));
-        baked.bonds.iter_mut().for_each(|bond| bond.scale(scale));
-        baked.storeys.iter_mut().for_each(|storey| storey.scale(scale));
-        baked.appearance.scale(scale);
-        Self::new(baked, self.tuning.clone())
+    /// Makes the tables that a collapse needs, which would otherwise be made in the middle of one.
+    pub(crate) fn prepare(&self) {
+        self.clusters();
+        self.boxes();
     }
 }
 

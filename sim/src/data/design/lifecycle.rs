@@ -45,7 +45,7 @@ pub enum Preset {
     Physical,
     /// Pieces are put to sleep, and stay bodies for as long as the pools allow.
     Dormant,
-    /// Pieces are disabled early, and nothing can touch them.
+    /// Pieces are disabled, and nothing can touch them.
     Scenery,
     /// Pieces are disabled, and leave boxes that stop rays and characters.
     Cover,
@@ -64,7 +64,7 @@ impl Preset {
             Self::Rubble => Lifecycle::default(),
             Self::Physical => all(Policy::EngineSleep),
             Self::Dormant => all(Policy::Sleep),
-            Self::Scenery => Lifecycle { recheck_seconds: 0.5, calm_checks: 2, ..all(Policy::Disable) },
+            Self::Scenery => all(Policy::Disable),
             Self::Cover => Lifecycle { proxy: ProxyShape::Box, ..all(Policy::SleepThenDisable) },
             Self::Walkable => Lifecycle {
                 proxy: ProxyShape::Hull,
@@ -124,9 +124,9 @@ lifecycle! {
     policy: Policy = Policy::Sleep, "What is done with a piece that has settled.";
     island_policy: Policy = Policy::Sleep, "What is done with a settled body of several chunks and `large_volume` or more.";
     moving_seconds: f32 = 0.5, "How long a piece moves before its checks begin.";
-    recheck_seconds: f32 = 1.0, "The time between checks.";
-    most_rechecks: u32 = 10, "After this many checks a supported piece is processed, calm or not.";
-    calm_checks: u32 = 5, "This many calm checks in a row count as settled.";
+    recheck_seconds: f32 = 0.5, "The time between checks.";
+    most_rechecks: u32 = 20, "After this many checks a supported piece is processed, calm or not.";
+    calm_checks: u32 = 2, "This many calm checks in a row count as settled.";
     calm_speed: f32 = 0.05, "A piece whose centre moves more slowly between checks is calm, in m/s.";
     least_move: f32 = 0.05, "A piece that settles this near to where it stood is only put to sleep, in metres.";
     sleep_seconds: f32 = 3.0, "How long `SleepThenDisable` sleeps.";
@@ -136,7 +136,7 @@ lifecycle! {
     proxy_seconds: f32 = 0.0, "How long a proxy lasts. Zero means for ever.";
     merge_hulls: bool = false, "Neighbouring hull proxies become one.";
     merge: bool = true, "Settled pieces merge into one static collider for each building.";
-    merge_seconds: f32 = 2.0, "How long a piece has been settled when it merges.";
+    merge_seconds: f32 = 1.0, "How long a piece has been settled when it merges.";
 }
 
 impl Lifecycle {

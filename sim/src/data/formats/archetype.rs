@@ -2,6 +2,7 @@
 
 use super::framing::{self, Format, FormatError};
 use super::v1;
+use crate::data::archetype::Bond;
 use crate::data::archetype::{Archetype, Baked, Chunk};
 use crate::data::design::Design;
 use crate::data::text::{Diagnostic, Source};
@@ -18,7 +19,7 @@ impl Archetype {
 
     pub(crate) fn to_bytes_with(&self, tuning: &Tuning) -> Vec<u8> {
         let mut bytes = FORMAT.header();
-        framing::write_record(&mut bytes, &v1::Archetype::from(&self.baked));
+        framing::write_record(&mut bytes, &v1::Archetype::from(&*self.baked));
         // The tuning is stored as text, so that it can gain fields without a new version of this format.
         let text = Source::new("", tuning).map(|source| source.text().to_owned());
         framing::write_record(&mut bytes, &text.unwrap_or_default());
@@ -50,13 +51,19 @@ impl Archetype {
     /// Returns a number that identifies the geometry, bonds and anchors, whatever the names, looks and tuning.
     pub fn checksum(&self) -> u64 {
         // Saves and set pieces store the checksum, so it stays a hash of version 1's types in every later version.
-        *self.checksum.get_or_init(|| {
-            let without_skin = |mut chunk: Chunk| {
+        *self.lazy.checksum.get_or_init(|| {
+            // A scaled copy is scaled again here, so that an untouched building need not keep its tables.
+            let chunk = |mut chunk: Chunk| {
                 chunk.solid.skin = None;
+                chunk.scale(self.scale());
                 v1::Chunk::from(&chunk)
             };
-            let chunks: Vec<v1::Chunk> = self.chunks().iter().cloned().map(without_skin).collect();
-            let bonds: Vec<v1::Bond> = self.bonds().iter().map(v1::Bond::from).collect();
+            let bond = |mut bond: Bond| {
+                bond.scale(self.scale());
+                v1::Bond::from(&bond)
+            };
+            let chunks: Vec<v1::Chunk> = self.base().chunks().iter().cloned().map(chunk).collect();
+            let bonds: Vec<v1::Bond> = self.base().bonds().iter().cloned().map(bond).collect();
             xxhash_rust::xxh3::xxh3_64(&framing::encode(&(chunks, bonds)))
         })
     }

@@ -155,7 +155,7 @@ stored!(newtype Timings => [Duration; 6]);
 stored!(Vec3 => [f32; 3], Vec3::to_array, Vec3::from_array);
 stored!(Quat => [f32; 4], |turn| turn.to_array(), Quat::from_array);
 stored!(Name => String, |name| name.as_str().to_owned(), Name::from);
-stored!(Box<Solid> => v1::Solid, |solid| v1::Solid::from(&**solid), |solid| Box::new(solid.into()));
+stored!(Arc<Solid> => v1::Solid, |solid| v1::Solid::from(&**solid), |solid| Arc::new(solid.into()));
 // A building's number means something only beside the others of its file, and a body's handle means nothing there.
 stored!(BuildingId => u64, |id| id.data().as_ffi(), |number| KeyData::from_ffi(number).into());
 stored!(RigidBodyHandle => (), |_| (), |()| RigidBodyHandle::invalid());
@@ -191,4 +191,4 @@ stored!(enum Event => v2::Event {
 stored!(struct Counters => v2::Counters {
     pools, moving, asleep, dropping, scripted, frozen, disabled, proxies, merged, piles, evictions, settled_early,
     projectiles, other_bodies, waiting, lods, bonds_broken, dust_volume
-});
+} unstored { moving_colliders, contact_pairs });

@@ -40,8 +40,8 @@ impl Instance {
 
     /// Makes a baked fragment a piece that its clump carries. A clump's voxels are added in one go.
     pub fn add_voxel(&mut self, clump: ChunkId, fragment: u32) {
-        self.state.fragments.push(Fragment { parent: clump, solid: FragmentSolid::Baked(fragment) });
-        let first = self.state.pieces.push(PieceSlot { holder: Holder::Carried, ..PieceSlot::new(false) });
+        self.state.fragments.push(Fragment { parent: clump, solid: FragmentSolid::Voxel(fragment) });
+        let first = self.state.pieces.push(PieceSlot::held_by(Holder::Carried));
         self.state.chunk_mut(clump).carved.get_or_insert(Carved { first, count: 0 }).count += 1;
     }
 

@@ -5,6 +5,7 @@ use crate::data::archetype::Archetype;
 use crate::data::id::{BondId, BuildingId, ChunkId, PieceId, StoreyId, Table};
 use crate::data::math::Vec3;
 use crate::data::state::Overload;
+use std::num::NonZeroU32;
 
 /// What dealt a blow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +80,13 @@ pub struct Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct CauseId(u32);
+pub struct CauseId(NonZeroU32);
+
+impl CauseId {
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -131,7 +138,7 @@ impl Causes {
 
     pub fn record(&mut self, step: u64, reason: Reason, parent: Option<CauseId>) -> CauseId {
         self.entries.push(Entry { step, reason, parent });
-        CauseId(self.entries.len() as u32 - 1)
+        CauseId(NonZeroU32::MIN.saturating_add(self.entries.len() as u32 - 1))
     }
 
     /// What a rule that fires now follows from, if nothing nearer is known.
@@ -141,7 +148,7 @@ impl Causes {
 
     /// What a rule follows from that misses these chunks: whatever took the last of them.
     pub fn last_to_fell(&self, chunks: &[ChunkId]) -> Option<CauseId> {
-        let deed = |cause: CauseId| match self.entries[cause.0 as usize] {
+        let deed = |cause: CauseId| match self.entries[cause.index()] {
             Entry { reason: Reason::NoPath { .. }, parent, .. } => parent,
             _ => Some(cause),
         };
@@ -196,8 +203,8 @@ impl Causes {
     /// The chain of causes, the last first.
     pub fn back_from(&self, building: BuildingId, chunk: ChunkId) -> impl Iterator<Item = Cause> {
         let first = self.fallen.get(chunk).copied().flatten();
-        std::iter::successors(first, |cause| self.entries[cause.0 as usize].parent).map(move |cause| {
-            let Entry { step, reason, .. } = self.entries[cause.0 as usize];
+        std::iter::successors(first, |cause| self.entries[cause.index()].parent).map(move |cause| {
+            let Entry { step, reason, .. } = self.entries[cause.index()];
             let bonds = self.bonds.entries().filter(|(_, broken_by)| **broken_by == Some(cause));
             Cause { building, step, reason, bonds: bonds.map(|(bond, _)| bond).collect() }
         })

@@ -132,8 +132,8 @@ impl Instance {
     pub fn solid(&self, piece: PieceId) -> &Solid {
         match self.fragment(piece).map(|fragment| &fragment.solid) {
             None => &self.archetype.chunks()[ChunkId(piece.0)].solid,
-            Some(&FragmentSolid::Baked(index)) => &self.archetype.baked.fragments[index as usize],
-            Some(FragmentSolid::Cut(solid)) => solid,
+            Some(&FragmentSolid::Voxel(index)) => &self.archetype.baked.fragments[index as usize],
+            Some(FragmentSolid::Baked(_, solid) | FragmentSolid::Cut(solid)) => solid,
         }
     }
 

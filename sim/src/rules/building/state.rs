@@ -10,6 +10,8 @@ use crate::data::geometry::Solid;
 use crate::data::id::{BondId, ChunkId, IslandId, PieceId, Table};
 use crate::data::math::Pose;
 use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+use std::sync::Arc;
 
 /// Where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,28 +43,34 @@ pub struct PieceSlot {
     pub anchored: bool,
     /// A player would say that it no longer stands.
     pub has_gone: bool,
-    /// Where it was when it turned to dust or split.
-    pub ended_at: Pose,
+    /// Where it was when it turned to dust or split, as a place in the state's list of such poses.
+    end: Option<NonZeroU32>,
     pub carved: Option<Carved>,
 }
 
 impl PieceSlot {
+    pub fn held_by(holder: Holder) -> Self {
+        Self { holder, ..Self::new(false) }
+    }
+
     pub fn new(anchored: bool) -> Self {
-        Self {
-            holder: Holder::Standing,
-            health: 1.0,
-            anchored,
-            has_gone: false,
-            ended_at: Pose::IDENTITY,
-            carved: None,
-        }
+        Self { holder: Holder::Standing, health: 1.0, anchored, has_gone: false, end: None, carved: None }
     }
 }
 
 #[derive(Clone, Debug)]
 pub enum FragmentSolid {
-    Baked(u32),
-    Cut(Box<Solid>),
+    /// The number is the place among the archetype's fragments.
+    Voxel(u32),
+    /// The solid is a copy, so that its collision shapes go when the building does, and do not pile up in the archetype.
+    Baked(u32, Arc<Solid>),
+    Cut(Arc<Solid>),
+}
+
+impl FragmentSolid {
+    pub fn baked(archetype: &Archetype, index: u32) -> Self {
+        Self::Baked(index, archetype.baked.fragments[index as usize].clone().into())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +84,7 @@ pub struct State {
     pub pieces: Table<PieceId, PieceSlot>,
     /// The pieces that come after the chunks.
     pub fragments: Vec<Fragment>,
+    pub(super) ends: Vec<Pose>,
     /// Each bond's health, from 1 down to 0, at which it is broken.
     pub bonds: Table<BondId, f32>,
     /// The broken bonds that have only yielded. Each is a hinge once its two chunks are in different groups.
@@ -115,6 +124,22 @@ impl State {
     pub fn make_room_for_fragments(&mut self, archetype: &Archetype, shards: usize) {
         self.pieces.reserve(archetype.baked.fragments.len() + shards);
         self.fragments.reserve(archetype.baked.fragments.len() + shards);
+        self.ends.reserve(self.pieces.len() + archetype.baked.fragments.len() + shards - self.ends.len());
+    }
+
+    /// Where a piece was when it turned to dust or split, if it has.
+    pub fn ended_at(&self, piece: PieceId) -> Option<Pose> {
+        Some(self.ends[self.pieces.get(piece)?.end?.get() as usize - 1])
+    }
+
+    pub fn note_end(&mut self, piece: impl Into<PieceId>, pose: Pose) {
+        let slot = &mut self.pieces[piece.into()];
+        if let Some(end) = slot.end {
+            self.ends[end.get() as usize - 1] = pose;
+        } else {
+            self.ends.push(pose);
+            slot.end = NonZeroU32::new(self.ends.len() as u32);
+        }
     }
 
     pub fn chunk(&self, chunk: ChunkId) -> &PieceSlot {

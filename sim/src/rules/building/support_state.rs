@@ -28,8 +28,8 @@ pub struct Support {
     pub storeys_changed: bool,
     /// When its last collapse started, or will.
     pub onset: Option<Time>,
-    /// For each chunk that stands only for want of a body, when it began to.
-    pub waiting_since: Table<ChunkId, Option<Time>>,
+    /// For each chunk that stands only for want of a body, when it began to. It is empty until one does.
+    waiting_since: Table<ChunkId, Option<Time>>,
     /// One chunk of each such island.
     pub waiting: Vec<ChunkId>,
     pub scratch: Marks,
@@ -42,7 +42,6 @@ impl Support {
             searches: Searches::new(chunks),
             failing: Table::filled(chunks, false),
             failed_storeys: Table::filled(archetype.storeys().len(), false),
-            waiting_since: Table::filled(chunks, None),
             scratch: Marks::new(chunks),
             ..Self::default()
         }
@@ -61,6 +60,9 @@ impl Support {
     }
 
     pub fn wait(&mut self, chunks: &[ChunkId], since: Time) {
+        if self.waiting_since.is_empty() {
+            self.waiting_since = Table::filled(self.failing.len(), None);
+        }
         chunks.iter().for_each(|&chunk| self.waiting_since[chunk] = Some(since));
         if !chunks.iter().any(|chunk| self.waiting.contains(chunk)) {
             self.waiting.extend(chunks.first().copied());
@@ -68,7 +70,7 @@ impl Support {
     }
 
     pub fn waiting_since(&self, chunks: &[ChunkId]) -> Option<Time> {
-        chunks.iter().filter_map(|&chunk| self.waiting_since[chunk]).min()
+        chunks.iter().filter_map(|&chunk| *self.waiting_since.get(chunk)?).min()
     }
 
     pub fn has_failed(&self, storey: StoreyId) -> bool {
@@ -160,11 +162,11 @@ impl Searches {
     }
 }
 
-/// A set of chunks that empties in constant time.
+/// A set of chunks that empties in constant time, but for one time in 255.
 #[derive(Clone, Default)]
 pub struct Marks {
-    stamps: Table<ChunkId, u32>,
-    current: u32,
+    stamps: Table<ChunkId, u8>,
+    current: u8,
 }
 
 impl Marks {

@@ -22,7 +22,7 @@ pub fn is_earthly(gravity: Vec3) -> bool {
 
 /// The answer for a building that nothing has touched.
 pub struct AtRest {
-    pub network: Network,
+    pub network: Option<Network>,
     pub failures: Vec<BrokenBond>,
     /// The highest of its stresses, as a share of the strength there.
     utilisation: f32,
@@ -36,7 +36,11 @@ impl AtRest {
         network.solver.free_workspace();
         let utilisation =
             network.joints().map(|(joint, _)| network.solver.utilisation(joint).ratio).fold(0.0, f32::max);
-        Self { failures: network.breaks(&failures), utilisation, network }
+        Self { failures: network.breaks(&failures), utilisation, network: Some(network) }
+    }
+
+    pub fn without_network(&self) -> Self {
+        Self { network: None, failures: self.failures.clone(), utilisation: self.utilisation }
     }
 
     /// Whether it is sure to stand under this gravity. If not, the solver must look at it in its world.

@@ -181,6 +181,8 @@ impl Debris {
         let of = |state: DebrisState| self.counts[state as usize];
         counters.pools = self.pools.used;
         counters.moving = of(DebrisState::Moving);
+        let moving = self.live().filter(|(_, island)| island.state == DebrisState::Moving);
+        counters.moving_colliders = moving.map(|(_, island)| island.colliders).sum();
         counters.asleep = of(DebrisState::Asleep);
         counters.dropping = of(DebrisState::Dropping);
         counters.scripted = of(DebrisState::Scripted);

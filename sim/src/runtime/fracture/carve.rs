@@ -80,7 +80,7 @@ fn open(instance: &mut Instance, report: &mut Report, building: BuildingId, clum
         first,
         fragments: count,
     });
-    instance.state.chunk_mut(clump).ended_at = pose;
+    instance.state.note_end(clump, pose);
     (fragment..fragment + count).for_each(|fragment| instance.add_voxel(clump, fragment));
     report.moved.push(Moved { building, piece: clump.into(), state: PieceState::Split, pose });
     let voxels = instance.matter(clump.into());

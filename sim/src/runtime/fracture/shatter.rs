@@ -72,7 +72,7 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
             if is_in_the_way
                 || room.available(Pool::Small) >= count + room.capacity(Pool::Small) / SMALL_POOL_RESERVE_DIVISOR =>
         {
-            (first..first + count).map(FragmentSolid::Baked).collect()
+            (first..first + count).map(|index| FragmentSolid::baked(&instance.archetype, index)).collect()
         }
         _ => Vec::new(),
     };
@@ -107,9 +107,9 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
         fragments,
     });
     report.moved.push(Moved { building, piece: chunk.into(), state: PieceState::Split, pose });
-    let slot = splitter.world.buildings[building].state.chunk_mut(chunk);
-    slot.holder = Holder::Split;
-    slot.ended_at = pose;
+    let state = &mut splitter.world.buildings[building].state;
+    state.chunk_mut(chunk).holder = Holder::Split;
+    state.note_end(chunk, pose);
 
     for solid in solids {
         let state = &mut splitter.world.buildings[building].state;

@@ -3,6 +3,7 @@
 use super::shatter;
 use crate::data::event::Event;
 use crate::data::id::{ChunkId, IslandId, PieceId};
+use crate::data::math::Aabb;
 use crate::data::math::Pose;
 use crate::data::motion::Motion;
 use crate::data::state::{Lod, Pool, Trigger};
@@ -17,11 +18,14 @@ use crate::runtime::debris::{Debris, eviction, island, overlap, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::standing;
 use crate::runtime::world::World;
+use rapier3d::parry::bounding_volume::BoundingVolume;
 
 const ALL_FREE_BODIES: (usize, usize) = (1, 1);
 const TWO_THIRDS_OF_FREE_BODIES: (usize, usize) = (2, 3);
 /// A bundle whose radius exceeds this many metres splits once bodies are free.
 const MAX_BUNDLE_RADIUS: f32 = 4.0;
+/// What is no more than this many metres across is dust. rapier's margins are as large.
+const SMALLEST_BODY: f32 = 0.03;
 /// Past LOD0, what is under this share of its cluster is left to particles.
 const LEAST_CLUSTER_SHARE: f32 = 0.25;
 
@@ -50,6 +54,13 @@ pub enum Destination {
     PoolFull(Pool),
 }
 
+fn is_speck(instance: &Instance, pieces: &[PieceId]) -> bool {
+    let grow = |all: Aabb, &piece: &PieceId| {
+        Some(all.merged(&instance.solid(piece).hull.bounds())).filter(|all| all.extents().length() <= SMALLEST_BODY)
+    };
+    pieces.iter().try_fold(Aabb::new_invalid(), grow).is_some()
+}
+
 fn pieces_of(chunks: &[ChunkId]) -> Vec<PieceId> {
     chunks.iter().map(|&chunk| chunk.into()).collect()
 }
@@ -75,6 +86,9 @@ impl<'a, 'p> Splitter<'a, 'p> {
     pub fn destination_of(&mut self, pieces: &[PieceId]) -> Destination {
         let (instance, budgets) = (self.instance(), &self.world.settings.budgets);
         let wanted = island::pool_for(instance, pieces, budgets);
+        if is_speck(instance, pieces) {
+            return Destination::Dust;
+        }
         if instance.lod != Lod::Full {
             let (volume, clusters) = (instance.volume_of(pieces), instance.archetype.clusters());
             let cluster = clusters.volumes[clusters.cluster_of[instance.chunk_of(pieces[0])]];

@@ -32,10 +32,12 @@ use std::time::Instant;
 /// Each overruns its share of the work by up to a stage, so only this many buildings are solved in one step.
 const MOST_AT_ONCE: usize = 4;
 const BODIES_THAT_HALVE_WORK: f32 = 150.0;
+/// The solver starts from the answer at rest under this many tunings of one archetype, and from nothing under others.
+const KEPT_TUNINGS: usize = 2;
 
 #[derive(Clone, Default)]
 pub struct Loads {
-    /// Upright instances of one archetype with one tuning share their answer.
+    /// Upright instances of one archetype with one tuning share their answer. The oldest comes first.
     shared: Vec<(Arc<Archetype>, Arc<Tuned>, Arc<AtRest>)>,
     stressed: BTreeSet<BuildingId>,
     /// The answer for each of those buildings when it is untouched, which its network starts from.
@@ -65,7 +67,7 @@ impl Loads {
         let at_rest = known.map(|(.., at_rest)| at_rest.clone()).unwrap_or_else(|| {
             let solve = |pose| AtRest::of(&Instance { state: Default::default(), pose, ..instance.clone() });
             let at_rest = if is_usual {
-                instance.archetype.stress_at_rest.get_or_make(&instance.tuned, || solve(Pose::IDENTITY))
+                instance.archetype.lazy.stress_at_rest.get_or_make(&instance.tuned, || solve(Pose::IDENTITY))
             } else {
                 Arc::new(solve(instance.pose))
             };
@@ -73,6 +75,18 @@ impl Loads {
             at_rest
         });
         self.at_rest.insert(id, at_rest);
+        self.drop_oldest_network(&instance.archetype);
+    }
+
+    /// Leaves only the verdict of an archetype's oldest tuning, once it has too many. A game that retunes buildings one
+    /// by one would otherwise keep a network for each.
+    fn drop_oldest_network(&mut self, archetype: &Arc<Archetype>) {
+        let has_one =
+            |(own, _, at_rest): &&mut (_, _, Arc<AtRest>)| Arc::ptr_eq(own, archetype) && at_rest.network.is_some();
+        let Some((.., oldest)) = self.shared.iter_mut().rev().filter(has_one).nth(KEPT_TUNINGS) else { return };
+        let verdict = Arc::new(oldest.without_network());
+        self.at_rest.values_mut().filter(|own| Arc::ptr_eq(own, oldest)).for_each(|own| *own = verdict.clone());
+        *oldest = verdict;
     }
 
     /// Whether a building may not bear its own weight, even untouched.
@@ -174,8 +188,8 @@ impl Loads {
         let mut network = self.networks.remove(building).unwrap_or_else(|| {
             // Protected parts have other strengths than the answer at rest was found for, and its cracks are Earth's.
             let is_usual = instance.state.hooks.protected().next().is_none() && overload::is_earthly(physics.gravity);
-            let mut network = match self.at_rest.get(building) {
-                Some(at_rest) if is_usual => at_rest.network.clone(),
+            let mut network = match self.at_rest.get(building).and_then(|at_rest| at_rest.network.as_ref()) {
+                Some(network) if is_usual => network.clone(),
                 _ => Network::standing(instance),
             };
             network.solver.set_mode(Mode::Break);

@@ -8,7 +8,6 @@ use crate::runtime::physics::Physics;
 use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::world::World;
-use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::RigidBodyHandle;
 use std::collections::BTreeSet;
 

@@ -38,7 +38,8 @@ impl<'a> Applier<'a> {
         match *change {
             PieceChange::Fragment(parent, index) => {
                 self.instance().archetype.baked.fragments.get(index as usize)?;
-                self.add_fragment(parent, FragmentSolid::Baked(index))
+                let solid = FragmentSolid::baked(&self.instance().archetype, index);
+                self.add_fragment(parent, solid)
             }
             PieceChange::Shard(parent, ref solid) => {
                 let is_sound = self.instance().archetype.baked.can_hold(solid);
@@ -81,7 +82,7 @@ impl<'a> Applier<'a> {
             return None;
         }
         instance.state.fragments.push(Fragment { parent, solid });
-        let piece = instance.state.pieces.push(PieceSlot { holder: Holder::Dust, ..PieceSlot::new(false) });
+        let piece = instance.state.pieces.push(PieceSlot::held_by(Holder::Dust));
         instance.state.dust_volume += f64::from(instance.solid(piece).volume);
         Some(())
     }
@@ -96,7 +97,7 @@ impl<'a> Applier<'a> {
             return None;
         }
         let pose = instance.pose;
-        instance.state.chunk_mut(clump).ended_at = pose;
+        instance.state.note_end(clump, pose);
         (first..first + count).for_each(|fragment| instance.add_voxel(clump, fragment));
         let voxels = instance.matter(clump.into()).map(|piece| (piece, PieceState::Standing));
         let moved = [(clump.into(), PieceState::Split)].into_iter().chain(voxels);
@@ -128,7 +129,7 @@ impl<'a> Applier<'a> {
         instance.state.dust_volume += if is_dust { f64::from(instance.solid(piece).volume) } else { 0.0 };
         let slot = &mut instance.state.pieces[piece];
         slot.holder = if is_dust { Holder::Dust } else { Holder::Split };
-        slot.ended_at = pose;
+        instance.state.note_end(piece, pose);
         let state = if is_dust { PieceState::Dust } else { PieceState::Split };
         self.world.report.moved.push(Moved { building, piece, state, pose });
         Some(())

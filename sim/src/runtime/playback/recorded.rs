@@ -6,6 +6,7 @@ use crate::data::formats::v2;
 use crate::data::geometry::Solid;
 use crate::data::id::{BondId, ChunkId, PieceId, StoreyId};
 use crate::data::math::{Pose, Quat, Vec3};
+use std::sync::Arc;
 
 /// A pose as it is stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +31,7 @@ pub enum PieceChange {
     /// The building's next piece is a baked fragment of a chunk.
     Fragment(ChunkId, u32),
     /// The building's next piece is a shard of a chunk.
-    Shard(ChunkId, Box<Solid>),
+    Shard(ChunkId, Arc<Solid>),
     /// Its next pieces are all the voxels of a clump, which carries them.
     Carved(ChunkId),
     /// These pieces are now one island.

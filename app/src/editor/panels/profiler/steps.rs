@@ -134,10 +134,12 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
     let legend = Legend::default().text_style(egui::TextStyle::Small);
     plot("Counters", "", height * 0.42).legend(legend).show(ui, |plot| {
         type Count = fn(&Step) -> f64;
-        let counts: [(&str, Count); 3] = [
+        let counts: [(&str, Count); 5] = [
             ("Moving", |step| step.counters.moving.into()),
             ("In pools", |step| step.counters.bodies().into()),
             ("Rubble", |step| step.counters.rubble().into()),
+            ("Moving colliders", |step| step.counters.moving_colliders.into()),
+            ("Contact pairs", |step| step.counters.contact_pairs.into()),
         ];
         for ((name, count), tint) in counts.into_iter().zip(color::SERIES) {
             plot.line(Line::new(name, points(steps, count)).color(tint));

@@ -11,6 +11,7 @@ use crate::data::formats::framing::{self, Format, FormatError};
 use crate::data::formats::scenery;
 use crate::data::formats::stored::Stored;
 use crate::data::formats::v2::Record;
+use crate::data::report::Counters;
 use crate::data::scene::{Blueprint, Scene};
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;
@@ -91,6 +92,10 @@ impl<W: Write> Recorder<W> {
         if !step.vehicles.is_empty() {
             self.add(&Record::Vehicles(step.vehicles.freeze()));
         }
+        let Counters { moving_colliders, contact_pairs, .. } = step.counters;
+        if moving_colliders + contact_pairs > 0 {
+            self.add(&Record::Collision { moving_colliders, contact_pairs });
+        }
         self.add(&Record::Step(Box::new(step.freeze())));
         self.write()
     }
@@ -117,10 +122,12 @@ impl<W: Write> Recorder<W> {
 #[derive(Default)]
 struct Reader {
     archetypes: Vec<Arc<Archetype>>,
-    /// The arrivals, inputs and vehicles belong to the step whose record is still to come.
+    /// The rest belong to the step whose record is still to come.
     arrivals: Vec<(Arrival, Arc<Archetype>)>,
     inputs: Vec<Input>,
     vehicles: Vec<(u32, RecordedPose)>,
+    moving_colliders: u32,
+    contact_pairs: u32,
 }
 
 impl Reader {
@@ -148,11 +155,18 @@ impl Reader {
                 capture.setup.iter_mut().for_each(|setup| setup.scene.surfaces.clone_from(&surfaces));
             }
             Record::Vehicles(poses) => self.vehicles = Stored::thaw(poses),
+            Record::Collision { moving_colliders, contact_pairs } => {
+                self.moving_colliders = moving_colliders;
+                self.contact_pairs = contact_pairs;
+            }
             Record::Input(text) => self.inputs.push(parsed(&text)?),
             Record::Step(step) => {
                 let (arrivals, inputs) = (std::mem::take(&mut self.arrivals), std::mem::take(&mut self.inputs));
                 let vehicles = std::mem::take(&mut self.vehicles);
-                capture.steps.push(Arc::new(Step { vehicles, arrivals, inputs, ..Step::thaw(*step) }));
+                let mut step = Step { vehicles, arrivals, inputs, ..Step::thaw(*step) };
+                step.counters.moving_colliders = std::mem::take(&mut self.moving_colliders);
+                step.counters.contact_pairs = std::mem::take(&mut self.contact_pairs);
+                capture.steps.push(Arc::new(step));
             }
         }
         Ok(())

@@ -56,7 +56,7 @@ impl Observer {
         for view in destruction.buildings() {
             let (building, instance) = (view.id, view.instance);
             if self.buildings.get(building).is_none_or(|known| known.resets != instance.resets) {
-                let (archetype, scale) = destruction.original_of(&instance.archetype);
+                let (archetype, scale) = (instance.archetype.unscaled().clone(), instance.archetype.scale());
                 let (name, place, collapse_energy) =
                     (instance.name.clone(), instance.pose.into(), view.collapse_energy());
                 step.arrivals

@@ -24,6 +24,11 @@ pub(crate) enum Record {
     Scenery(Vec<u8>),
     /// The poses of the next step's driven actors, by their places in the scenario.
     Vehicles(Vec<(u32, Pose)>),
+    /// Counters of the step whose record comes next.
+    Collision {
+        moving_colliders: u32,
+        contact_pairs: u32,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
