@@ -22,16 +22,27 @@ impl GrowingBuffer {
     /// Replaces the contents, leaving out items past the device's limit.
     pub fn write<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) {
         let items = &items[..items.len().min(capacity::<T>(gpu))];
-        let bytes = size_of_val(items) as u64;
+        self.resize::<T>(gpu, items.len());
+        self.write_at(gpu, 0, items);
+    }
+
+    /// Makes room for this many items, and returns whether the contents were lost.
+    pub fn resize<T>(&mut self, gpu: &Gpu, count: usize) -> bool {
+        let bytes = (count * size_of::<T>()) as u64;
         // It shrinks too, so that a small scene does not keep a large one's memory.
-        if bytes > self.buffer.size() || bytes.max(KEPT_BYTES) * 4 < self.buffer.size() {
+        let is_replaced = bytes > self.buffer.size() || bytes.max(KEPT_BYTES) * 4 < self.buffer.size();
+        if is_replaced {
             let size = bytes.next_power_of_two().clamp(INITIAL_BYTES, gpu.max_storage_bytes());
             self.buffer = writable(&gpu.device, self.label, size, self.buffer.usage());
         }
-        if bytes > 0 {
-            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(items));
+        self.len = count as u32;
+        is_replaced
+    }
+
+    pub fn write_at<T: Pod>(&self, gpu: &Gpu, first: usize, items: &[T]) {
+        if !items.is_empty() {
+            gpu.queue.write_buffer(&self.buffer, (first * size_of::<T>()) as u64, bytemuck::cast_slice(items));
         }
-        self.len = items.len() as u32;
     }
 
     pub fn count(&self) -> u32 {

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use crate::pose::GpuPose;
 use crate::{Camera, Frame, Instance, Pieces, Slab};
 
-/// A quick hash of words, which runs over every pose of every frame.
+/// A quick hash of words, which runs over every pose of every frame, other than those that are kept.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Fingerprint(u64);
 
@@ -23,6 +23,7 @@ impl Fingerprint {
             let print = print.with(model).with(u32::from(instance.is_sectioned));
             match instance.pieces {
                 Pieces::Together(whole) | Pieces::Tinted(whole, _) => print.with(GpuPose::from(&whole)),
+                Pieces::Kept(kept) => print.with([kept.serial, kept.version]),
                 Pieces::Each(pieces) => pieces.iter().fold(print, |print, piece| print.with(GpuPose::from(piece))),
             }
         })

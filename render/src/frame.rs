@@ -1,5 +1,6 @@
 //! What to draw in one frame.
 
+use crate::kept::KeptPieces;
 use glam::{Quat, Vec3};
 
 use crate::{Camera, Model, Slab, Srgb, Tint};
@@ -59,6 +60,8 @@ pub enum Pieces<'a> {
     Tinted(Piece, &'a [Tint]),
     /// Each piece has its own state. A short slice hides the pieces past its end.
     Each(&'a [Piece]),
+    /// The same, for many pieces of which few change between frames.
+    Kept(&'a KeptPieces),
 }
 
 /// The pose and look of one piece.

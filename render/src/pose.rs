@@ -8,7 +8,7 @@ use crate::color::unit;
 
 /// `Pose` in `poses.wgsl`. All zeros is a hidden piece.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub(crate) struct GpuPose {
     pub translation: Vec3,
     pub scale: f32,

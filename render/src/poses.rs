@@ -1,5 +1,7 @@
 //! A frame's poses on the device.
 
+use crate::kept::KeptPieces;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -45,12 +47,21 @@ impl Placed<'_> {
     }
 }
 
+/// Where a set of kept pieces lies in the buffer, and the version of it that is there.
+struct Slot {
+    first: usize,
+    version: u64,
+}
+
+/// The buffer has the kept pieces, and then the poses of this frame alone.
 pub(crate) struct Poses {
     pub group: wgpu::BindGroup,
     layout: wgpu::BindGroupLayout,
     poses: GrowingBuffer,
     /// The poses of this frame. The list is kept for its allocation, which can be megabytes.
     staged: Vec<GpuPose>,
+    slots: HashMap<u64, Slot>,
+    kept_end: usize,
 }
 
 impl Poses {
@@ -58,7 +69,24 @@ impl Poses {
         let layout = storage_layout(&gpu.device);
         let poses = GrowingBuffer::new(gpu, "poses", wgpu::BufferUsages::STORAGE);
         let group = bind_group(&gpu.device, &layout, [poses.buffer().as_entire_binding()]);
-        Self { group, layout, poses, staged: Vec::new() }
+        Self { group, layout, poses, staged: Vec::new(), slots: HashMap::new(), kept_end: 0 }
+    }
+
+    /// Gives each set of kept pieces a place, which is the one that it had unless half of the room lies unused.
+    pub fn place(&mut self, gpu: &Gpu, kept: &[&KeptPieces]) {
+        let serials: HashSet<u64> = kept.iter().map(|own| own.serial).collect();
+        self.slots.retain(|serial, _| serials.contains(serial));
+        let lasting = kept.iter().filter(|own| self.slots.contains_key(&own.serial));
+        if lasting.map(|own| own.poses.len()).sum::<usize>() * 2 < self.kept_end {
+            self.slots.clear();
+            self.kept_end = 0;
+        }
+        for own in kept {
+            if !self.slots.contains_key(&own.serial) && self.kept_end + own.poses.len() < capacity::<GpuPose>(gpu) {
+                self.slots.insert(own.serial, Slot { first: self.kept_end, version: 0 });
+                self.kept_end += own.poses.len();
+            }
+        }
     }
 
     /// Stages the instances' poses. It leaves out those that show nothing, or no longer fit in the largest buffer.
@@ -69,27 +97,42 @@ impl Poses {
         for Instance { model, pieces, is_sectioned } in instances {
             let count = model.pieces() as usize;
             let Some(geometry) = &model.geometry else { continue };
-            if self.staged.len() + count >= capacity {
+            let is_sectioned = u32::from(*is_sectioned && has_section);
+            if let Pieces::Kept(kept) = pieces {
+                if let Some((slot, (min, max, scale))) = self.slots.get(&kept.serial).zip(kept.reach) {
+                    let (first, count) = (slot.first as u32, kept.poses.len().min(count) as u32);
+                    let span = Span { first, count, stride: 1, tints: UNTINTED, is_sectioned };
+                    let radius = (geometry.centre.abs() + geometry.reach).length() * scale;
+                    placed.push(Placed { geometry, span, min: min - radius, max: max + radius });
+                }
+                continue;
+            }
+            if self.kept_end + self.staged.len() + count >= capacity {
                 continue;
             }
             let mut tints_at = UNTINTED;
             if let Pieces::Tinted(_, tints) = *pieces {
                 let known = shared.iter().find(|known| std::ptr::eq(known.0, tints) && known.1 == count);
                 tints_at = known.map(|known| known.2).unwrap_or_else(|| {
-                    shared.push((tints, count, self.staged.len() as u32));
+                    shared.push((tints, count, (self.kept_end + self.staged.len()) as u32));
                     self.stage_tints(tints, count)
                 });
             }
             let (pieces, stride) = match pieces {
                 Pieces::Together(piece) | Pieces::Tinted(piece, _) => (std::slice::from_ref(piece), 0),
                 Pieces::Each(each) => (&each[..each.len().min(count)], 1),
+                Pieces::Kept(_) => continue,
             };
             let first = self.staged.len();
             self.staged.extend(pieces.iter().map(GpuPose::from));
             if let Some((min, max)) = bounds(geometry, &self.staged[first..]) {
-                let is_sectioned = u32::from(*is_sectioned && has_section);
-                let span =
-                    Span { first: first as u32, count: pieces.len() as u32, stride, tints: tints_at, is_sectioned };
+                let span = Span {
+                    first: (self.kept_end + first) as u32,
+                    count: pieces.len() as u32,
+                    stride,
+                    tints: tints_at,
+                    is_sectioned,
+                };
                 placed.push(Placed { geometry, span, min, max });
             }
         }
@@ -101,13 +144,28 @@ impl Poses {
         let holder = |tint: &Tint| GpuPose { tint: tint.color.with_alpha(tint.strength), ..GpuPose::zeroed() };
         self.staged.extend(tints.iter().take(count).map(holder));
         self.staged.resize(first + count, GpuPose::zeroed());
-        first as u32
+        (self.kept_end + first) as u32
     }
 
-    pub fn upload(&mut self, gpu: &Gpu) {
-        self.poses.write(gpu, &self.staged);
+    /// Sends this frame's poses and the kept ones that have changed, and returns how many that is.
+    pub fn upload(&mut self, gpu: &Gpu, kept: &[&KeptPieces]) -> u32 {
+        if self.poses.resize::<GpuPose>(gpu, self.kept_end + self.staged.len()) {
+            self.slots.values_mut().for_each(|slot| slot.version = 0);
+            self.group = bind_group(&gpu.device, &self.layout, [self.poses.buffer().as_entire_binding()]);
+        }
+        let mut sent = self.staged.len();
+        for own in kept {
+            let Some(slot) = self.slots.get_mut(&own.serial).filter(|slot| slot.version != own.version) else {
+                continue;
+            };
+            for range in own.changed_since(std::mem::replace(&mut slot.version, own.version)) {
+                sent += range.len();
+                self.poses.write_at(gpu, slot.first + range.start, &own.poses[range]);
+            }
+        }
+        self.poses.write_at(gpu, self.kept_end, &self.staged);
         self.staged.clear();
-        self.group = bind_group(&gpu.device, &self.layout, [self.poses.buffer().as_entire_binding()]);
+        sent as u32
     }
 }
 

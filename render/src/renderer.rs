@@ -1,5 +1,7 @@
 //! The order of a frame.
 
+use crate::frame::{Instance, Pieces};
+use crate::kept::KeptPieces;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
@@ -22,6 +24,8 @@ pub struct FrameCost {
     pub draw_calls: u32,
     /// The triangles of all passes, before back faces and hidden pieces are dropped.
     pub triangles: u64,
+    /// The poses that were sent to the device.
+    pub poses: u32,
     /// The particles in the pool, flying or at rest.
     pub particles: u32,
     /// The time spent moving the particles. It includes the device's work only if [`Renderer::waits`].
@@ -106,6 +110,7 @@ impl Renderer {
     /// Frees what is kept between frames. Do this after a fault, which may have spoilt it.
     pub fn release_targets(&mut self) {
         self.targets = None;
+        self.poses = Poses::new(&self.gpu);
         self.shadows = Shadows::default();
         self.occlusion.release();
         self.outlines.release();
@@ -119,7 +124,7 @@ impl Renderer {
     ///
     /// `size` is clamped to what the device allows, and to at least one pixel. The view stays the
     /// same until the size or the quality changes.
-    pub fn render(&mut self, frame: &Frame<'_>, size: UVec2) -> &wgpu::TextureView {
+    pub fn render<'f>(&mut self, frame: &Frame<'f>, size: UVec2) -> &wgpu::TextureView {
         let (gpu, quality, started) = (&self.gpu, self.quality, Instant::now());
         let size = size.clamp(UVec2::ONE, UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
         if self.targets.take_if(|targets| (targets.size, targets.quality) != (size, quality)).is_some() {
@@ -131,13 +136,16 @@ impl Renderer {
         let cascades = sun::cascades(&frame.camera, quality);
         let (view, overhead) =
             (frame.camera.clip_from_world(size.x as f32 / size.y as f32), Particles::overhead(frame));
-        let [placed, marked @ ..] = [frame.instances, frame.hovered, frame.selected, frame.ghosts]
-            .map(|instances| self.poses.stage(gpu, instances, frame.section.is_some()));
+        let lists = [frame.instances, frame.hovered, frame.selected, frame.ghosts];
+        let kept = |instance: &Instance<'f>| if let Pieces::Kept(kept) = instance.pieces { Some(kept) } else { None };
+        let kept: Vec<&KeptPieces> = lists.into_iter().flatten().filter_map(kept).collect();
+        self.poses.place(gpu, &kept);
+        let [placed, marked @ ..] = lists.map(|instances| self.poses.stage(gpu, instances, frame.section.is_some()));
         let sunlit = cascades.map(|cascade| self.spans.batch(&placed, &cascade.clip_from_world));
         let underfoot = self.spans.batch(&placed, &overhead);
         let seen = self.spans.batch(&placed, &view);
         let marked = marked.map(|marked| self.spans.batch(&marked, &view));
-        self.poses.upload(gpu);
+        let poses = self.poses.upload(gpu, &kept);
         self.spans.upload(gpu);
         self.globals.prepare(gpu, frame, size, &cascades, quality, self.particles.count());
         self.puffs.prepare(gpu, frame.puffs, &frame.camera);
@@ -191,7 +199,7 @@ impl Renderer {
         recorder.submit();
 
         let render_time = started.elapsed() - particle_time;
-        self.cost = FrameCost { particles: self.particles.count(), particle_time, render_time, ..recorder.cost };
+        self.cost = FrameCost { poses, particles: self.particles.count(), particle_time, render_time, ..recorder.cost };
         &targets.picture
     }
 

@@ -71,6 +71,7 @@ pub use data::name::Name;
 pub use data::obstacle::Obstacle;
 pub use data::report::{Counters, Moved, Phase, Timings};
 pub use data::scene::{Blueprint, Scene};
+pub use data::stamp::Stamp;
 pub use data::state::{DebrisState, Lod, Overload, PieceState, Pool, Trigger};
 pub use data::surface::Surface;
 pub use data::tuning::Tuning;

@@ -35,7 +35,7 @@ pub fn rank<'a>(request: &DrawRequest<'a>, aspect: f32) -> Vec<Ranked<'a>> {
 
     let mut spent = 0;
     let rank = |(size, is_highlighted, building): (f32, bool, BuildingView<'a>)| {
-        let chunks = building.archetype().chunks().len();
+        let chunks = building.archetype().unscaled().chunks().len();
         let least = if building.lod() == Lod::Far { 3.0 * SMALL } else { SMALL };
         let is_detailed = (size > least || is_highlighted) && (spent == 0 || spent + chunks <= CHUNK_BUDGET);
         spent += if is_detailed { chunks } else { 0 };

@@ -104,6 +104,11 @@ impl Effects {
         *self = Self::default();
     }
 
+    /// Returns a small copy that has only the clouds of dust.
+    pub fn dust(&self) -> Self {
+        Self { clouds: self.clouds.clone(), ..Self::default() }
+    }
+
     /// Returns whether all dust has cleared and all particles have come to rest.
     pub fn is_clear(&self) -> bool {
         self.clouds.is_empty() && self.tick == self.settles_at

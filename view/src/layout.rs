@@ -2,9 +2,12 @@
 
 use super::coarse::Coarse;
 use super::detail::{self, Ranked};
+use super::fragments::hidden;
 use super::models::Models;
-use super::{DrawRequest, Outlined, Which, bars, giving_way};
+use super::ruins::chunk_forms;
+use super::{DrawRequest, Outlined, Which, giving_way};
 use std::rc::Rc;
+use topple_render::KeptPieces;
 use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Tint};
 use topple_sim::math::Pose;
 use topple_sim::{BuildingView, Destruction, Id, Piece, PieceState};
@@ -15,6 +18,7 @@ enum Poses {
     Together(DrawnPiece),
     Tinted(DrawnPiece, Rc<[Tint]>),
     Each(Vec<DrawnPiece>),
+    Kept(Rc<KeptPieces>),
 }
 
 /// An [`Instance`] that owns its poses.
@@ -30,6 +34,7 @@ impl Placed {
             Poses::Together(whole) => Pieces::Together(*whole),
             Poses::Tinted(whole, tints) => Pieces::Tinted(*whole, tints),
             Poses::Each(each) => Pieces::Each(each),
+            Poses::Kept(kept) => Pieces::Kept(kept),
         };
         Instance::new(&self.model, pieces).with_sectioned(self.is_sectioned)
     }
@@ -47,9 +52,28 @@ fn at(pose: Pose) -> DrawnPiece {
     DrawnPiece::default().with_translation(pose.translation).with_rotation(pose.rotation)
 }
 
+/// Places a model of a building's unscaled archetype.
+fn whole(building: &BuildingView) -> DrawnPiece {
+    at(building.pose()).with_scale(building.archetype().scale())
+}
+
+/// Returns a function that says how each piece of a building is drawn, before any tint.
+fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&Piece) -> DrawnPiece + use<'b> {
+    let (giving_way, explode) = (giving_way::offsets(*building, request.destruction.steps()), request.explode);
+    move |piece| {
+        if !piece.is_solid() {
+            return hidden();
+        }
+        let scale = if piece.state == PieceState::Standing { 1.0 - explode } else { 1.0 };
+        let apart = piece.solid.centre() * (1.0 - scale);
+        let pose = piece.pose.prepend_translation(apart).append_translation(giving_way(piece));
+        at(pose).with_scale(scale).with_damage(piece.damage).with_moving(piece.velocity.length_squared() > 0.25)
+    }
+}
+
 impl<'a> Layout<'a> {
     pub fn new(request: &'a DrawRequest<'a>, renderer: &'a Renderer, models: &'a mut Models) -> Self {
-        models.free_unused(request.destruction);
+        models.free_unused(request.destruction, request.explode > 0.0);
         Self { request, renderer, models, shared: Vec::new() }
     }
 
@@ -60,12 +84,8 @@ impl<'a> Layout<'a> {
         for ranked in detail::rank(request, aspect) {
             let Ranked { building, is_detailed, .. } = ranked;
             if !building.is_intact() || (is_detailed && request.explode > 0.0) {
-                let tint = self.piece_tints(&ranked);
-                placed.extend(self.in_pieces(&building, |piece, drawn| drawn.with_tint(tint(piece)))?);
+                placed.extend(self.ruin(&ranked)?);
                 placed.extend(self.heaps(&building)?);
-                let rods = if is_detailed { bars::rods(&building) } else { Vec::new() };
-                let of_rods = |rods: &[_]| self.placed(&building, self.models.rods.clone(), Poses::Each(rods.to_vec()));
-                placed.extend(rods.chunks(bars::RODS).map(of_rods));
             } else {
                 placed.push(self.intact(&ranked)?);
             }
@@ -77,6 +97,7 @@ impl<'a> Layout<'a> {
             }
         }
 
+        placed.extend(self.fragments()?);
         let whole = |model, piece| Placed { model, poses: Poses::Together(piece), is_sectioned: false };
         for ball in request.destruction.projectiles() {
             placed.push(whole(self.models.ball.clone(), at(ball.pose).with_scale(ball.radius).with_moving(true)));
@@ -113,7 +134,7 @@ impl<'a> Layout<'a> {
         let mut placed = Vec::new();
         for Outlined { building, pieces } in all {
             let Some(building) = self.request.destruction.building(*building) else { continue };
-            let chunks = &**building.archetype().chunks();
+            let chunks = &**building.archetype().unscaled().chunks();
             if let Which::Pieces(ids) = pieces {
                 let mut ids = ids.clone();
                 ids.sort_unstable();
@@ -121,10 +142,10 @@ impl<'a> Layout<'a> {
             } else if building.is_intact() && (self.request.explode == 0.0 || all.len() > 1) {
                 let coarse = self.models.coarse(self.renderer, building.archetype(), 0)?;
                 let drawn = |range: &std::ops::Range<usize>| {
-                    at(building.pose()).with_visible(pieces.includes(&chunks[range.start]))
+                    whole(&building).with_visible(pieces.includes(&chunks[range.start]))
                 };
                 let poses = match pieces {
-                    Which::All => Poses::Together(at(building.pose())),
+                    Which::All => Poses::Together(whole(&building)),
                     _ => Poses::Each(coarse.chunks.iter().map(drawn).collect()),
                 };
                 placed.push(self.placed(&building, coarse.model.clone(), poses));
@@ -135,8 +156,24 @@ impl<'a> Layout<'a> {
         Ok(placed)
     }
 
+    /// Places some of a building's pieces, for one frame.
     fn only(&mut self, building: &BuildingView, includes: impl Fn(&Piece) -> bool) -> Result<Vec<Placed>, RenderError> {
-        self.in_pieces(building, |piece, drawn| drawn.with_visible(drawn.visible && includes(piece)))
+        let (archetype, draw) = (building.archetype(), drawing(self.request, building));
+        let draw = |piece: &Piece| if includes(piece) { draw(piece) } else { hidden() };
+        let (count, mut placed) = (archetype.chunks().len(), Vec::new());
+        if building.piece_count() > count {
+            let fragments = &mut self.models.ruins.fragments;
+            fragments.check(building);
+            fragments.add(building);
+            fragments.upload(self.renderer)?;
+            let own = |id, number| (id == building.id()).then(|| building.piece(Id::from_index(count + number)))?;
+            placed = fragments.each(|id, number, _| own(id, number).map(|piece| draw(&piece)));
+        }
+        let forms = building.pieces().take(count).map(|piece| chunk_forms(archetype, &piece, draw(&piece)).into());
+        let (chunks, damaged): (Vec<_>, Vec<_>) = forms.unzip();
+        placed.extend(self.models.variants(self.renderer, archetype)?.damaged.map(|model| (model, damaged)));
+        placed.push((self.models.chunks(self.renderer, archetype)?, chunks));
+        Ok(placed.into_iter().map(|(model, each)| self.placed(building, model, Poses::Each(each))).collect())
     }
 
     fn placed(&self, building: &BuildingView, model: Model, poses: Poses) -> Placed {
@@ -156,13 +193,15 @@ impl<'a> Layout<'a> {
 
     fn intact(&mut self, ranked: &Ranked<'a>) -> Result<Placed, RenderError> {
         let Ranked { building, is_detailed, is_highlighted, level } = *ranked;
-        let (archetype, whole, overlay) = (building.archetype(), at(building.pose()), self.request.overlay);
+        let (archetype, whole, overlay) = (building.archetype(), whole(&building), self.request.overlay);
         let coarse = if is_detailed { None } else { Some(self.models.coarse(self.renderer, archetype, level)?) };
         let of_chunks = |layout: &Self| {
             let tint = layout.piece_tints(ranked);
             building.pieces().map(|piece| tint(&piece)).collect::<Vec<_>>()
         };
-        let poses = if overlay.is_none_or(|overlay| overlay.is_uniform()) && !(is_detailed && is_highlighted) {
+        let poses = if overlay.is_none() && !(is_detailed && is_highlighted) {
+            Poses::Together(whole)
+        } else if overlay.is_none_or(|overlay| overlay.is_uniform()) && !(is_detailed && is_highlighted) {
             let tint = building.pieces().next().map(|piece| self.piece_tints(ranked)(&piece));
             Poses::Together(whole.with_tint(tint.unwrap_or_default()))
         } else if let Some(coarse) = &coarse {
@@ -182,44 +221,36 @@ impl<'a> Layout<'a> {
         Ok(self.placed(&building, model, poses))
     }
 
-    /// Places a building piece by piece. `adjust` may change how each piece that is still there is drawn.
-    fn in_pieces(
-        &mut self,
-        building: &BuildingView,
-        adjust: impl Fn(&Piece, DrawnPiece) -> DrawnPiece,
-    ) -> Result<Vec<Placed>, RenderError> {
-        let giving_way = giving_way::offsets(*building, self.request.destruction.steps());
-        let drawn = |piece: Piece| {
-            if !piece.is_solid() {
-                return DrawnPiece::default().with_visible(false);
-            }
-            let scale = if piece.state == PieceState::Standing { 1.0 - self.request.explode } else { 1.0 };
-            let apart = piece.solid.centre() * (1.0 - scale);
-            let pose = piece.pose.prepend_translation(apart).append_translation(giving_way(&piece));
-            let is_moving = piece.velocity.length_squared() > 0.25;
-            adjust(&piece, at(pose).with_scale(scale).with_damage(piece.damage).with_moving(is_moving))
+    /// Places a building chunk by chunk, with its rods, and brings the poses of its fragments up to date.
+    fn ruin(&mut self, ranked: &Ranked<'a>) -> Result<Vec<Placed>, RenderError> {
+        let (request, building) = (self.request, &ranked.building);
+        let is_plain =
+            request.overlay.is_none() && !ranked.is_highlighted && request.explode == 0.0 && !building.is_giving_way();
+        let (draw, tint) = (drawing(request, building), self.piece_tints(ranked));
+        let chunks = self.models.chunks(self.renderer, building.archetype())?;
+        let (damaged, rods) =
+            (self.models.variants(self.renderer, building.archetype())?.damaged, self.models.rods.clone());
+        let ruin =
+            self.models.ruins.update(building, (is_plain, ranked.is_detailed), |own| draw(own).with_tint(tint(own)));
+        let mut kept: Vec<_> = damaged.map(|model| (model, ruin.damaged.clone())).into_iter().collect();
+        kept.push((chunks, ruin.chunks.clone()));
+        kept.extend(ruin.rods.iter().flatten().map(|own| (rods.clone(), own.clone())));
+        Ok(kept.into_iter().map(|(model, pieces)| self.placed(building, model, Poses::Kept(pieces))).collect())
+    }
+
+    /// Places the fragments of all the buildings.
+    fn fragments(&mut self) -> Result<Vec<Placed>, RenderError> {
+        let (fragments, section) = (&mut self.models.ruins.fragments, self.request.section);
+        fragments.upload(self.renderer)?;
+        let Some(cut) = section.and_then(|section| section.building) else {
+            let placed = |(model, kept)| Placed { model, poses: Poses::Kept(kept), is_sectioned: section.is_some() };
+            return Ok(fragments.kept().map(placed).collect());
         };
-        let (archetype, mut pieces) = (building.archetype(), building.pieces().map(drawn).collect::<Vec<_>>());
-        let mut placed = Vec::new();
-        for (range, model) in self.models.fragments(self.renderer, building)?.to_vec() {
-            placed.push(self.placed(building, model, Poses::Each(pieces[range].to_vec())));
-        }
-        pieces.truncate(archetype.chunks().len());
-        if let Some(damaged) = self.models.variants(self.renderer, archetype)?.damaged {
-            let swap = |(chunk, piece): (_, &mut DrawnPiece)| {
-                let visible = piece.visible && piece.damage > 0.0 && archetype.damaged(chunk).is_some();
-                piece.visible &= !visible;
-                piece.with_visible(visible).with_damage(0.0)
-            };
-            placed.push(self.placed(
-                building,
-                damaged,
-                Poses::Each(archetype.chunks().ids().zip(&mut pieces).map(swap).collect()),
-            ));
-        }
-        let chunks = self.models.chunks(self.renderer, archetype)?;
-        placed.push(self.placed(building, chunks, Poses::Each(pieces)));
-        Ok(placed)
+        let side = |is_sectioned: bool| {
+            let own = fragments.each(|building, _, drawn| ((building == cut) == is_sectioned).then_some(drawn));
+            own.into_iter().map(move |(model, each)| Placed { model, poses: Poses::Each(each), is_sectioned })
+        };
+        Ok(side(false).chain(side(true)).collect())
     }
 
     /// Places the rubble that a model supplies, for each part that has left no debris of its own.
@@ -232,6 +263,6 @@ impl<'a> Layout<'a> {
             .heaps
             .into_iter()
             .filter(|&(part, _)| is_gone(part));
-        Ok(heaps.map(|(_, model)| self.placed(building, model, Poses::Together(at(building.pose())))).collect())
+        Ok(heaps.map(|(_, model)| self.placed(building, model, Poses::Together(whole(building)))).collect())
     }
 }

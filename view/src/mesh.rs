@@ -2,6 +2,7 @@
 
 use super::finishes::Finishes;
 use super::rough;
+use std::collections::BTreeMap;
 use topple_render::{ModelData, Pattern, Srgb, Surface, Vertex};
 use topple_sim::archetype::Chunk;
 use topple_sim::design;
@@ -42,41 +43,56 @@ pub fn of_facets<'a>(
     archetype: &Archetype,
     pieces: impl Iterator<Item = (impl Iterator<Item = Facet>, &'a Chunk)>,
 ) -> ModelData {
-    let (mut data, mut finishes) = (ModelData::default(), Finishes::default());
-    let (mut own, mut face) = (0, Vec::new());
-    for (facets, chunk) in pieces {
+    let mut builder = Builder::default();
+    pieces.for_each(|(facets, chunk)| builder.add(archetype, facets, chunk));
+    builder.data
+}
+
+/// Makes a model of pieces from any archetypes, all of which must outlive it.
+#[derive(Default)]
+pub struct Builder {
+    pub data: ModelData,
+    /// The finishes of each archetype, by its address.
+    finishes: BTreeMap<*const Archetype, Finishes>,
+    /// The surface of the last piece's chunk.
+    own: usize,
+    face: Vec<Vertex>,
+}
+
+impl Builder {
+    pub fn add(&mut self, archetype: &Archetype, facets: impl Iterator<Item = Facet>, chunk: &Chunk) {
+        let Self { data, finishes, own, face } = self;
+        let finishes = finishes.entry(archetype).or_default();
         let surface = surface(archetype, chunk);
-        if data.surfaces.get(own) != Some(&surface) {
-            own = data.surfaces.len();
+        if data.surfaces.get(*own) != Some(&surface) {
+            *own = data.surfaces.len();
             data.surfaces.push(surface);
         }
         let crumbles = matches!(surface.pattern, Pattern::Concrete | Pattern::Stone);
         for facet in facets {
-            let finish =
-                if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, &mut data)) } else { None };
+            let finish = if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, data)) } else { None };
             face.clear();
             face.extend(facet.corners.iter().map(|corner| {
                 Vertex::default()
                     .with_position(corner.position)
                     .with_normal(corner.normal)
                     .with_piece(data.pieces)
-                    .with_surface(finish.map_or(own as u32, |finish| finish.surface))
+                    .with_surface(finish.map_or(*own as u32, |finish| finish.surface))
                     .with_cut(facet.coat == Coat::Interior)
                     .with_covered_by(facet.covered_by.map(|chunk| chunk.index() as u32))
                     .with_uv(finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)))
                     .with_color(finish.map(|_| Srgb([0, 1, 2].map(|channel| corner.color[channel]))))
             }));
             let is_break = facet.coat == Coat::Interior && facet.covered_by.is_some();
-            if crumbles && is_break && rough::add_teeth(&mut data, &face) {
+            if crumbles && is_break && rough::add_teeth(data, face) {
                 continue;
             }
             let first = data.vertices.len() as u32;
-            data.vertices.extend(&face);
+            data.vertices.extend(&*face);
             data.indices.extend((first + 2..data.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
         }
         data.pieces += 1;
     }
-    data
 }
 
 pub fn cuboid(color: Srgb, size: Vec3) -> ModelData {

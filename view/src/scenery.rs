@@ -1,6 +1,7 @@
 //! The models of the scenery: boxes, meshes and terrain.
 
 use super::mesh;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use topple_render::{Model, ModelData, Pattern, RenderError, Renderer, Srgb, Surface, Vertex};
 use topple_sim::Obstacle;
@@ -12,16 +13,17 @@ const GRASS: Srgb = Srgb([112, 128, 88]);
 /// Grass thins as the upward part of a slope's normal falls from the first of these to the second.
 const GRASSY: [f32; 2] = [0.92, 0.7];
 
+/// Each model is listed by the address of its shape.
 #[derive(Default)]
-pub struct SceneryModels(Vec<(SharedShape, Model)>);
+pub struct SceneryModels(BTreeMap<usize, (SharedShape, Model)>);
 
 impl SceneryModels {
     /// Returns each obstacle's model and pose. Models of the last call that are not asked for again are freed.
     pub fn show(&mut self, renderer: &Renderer, scenery: &[Obstacle]) -> Result<Vec<(Model, Pose)>, RenderError> {
         let (old, mut shown) = (std::mem::take(&mut self.0), Vec::new());
         for obstacle in scenery {
-            let known = old.iter().chain(&self.0).find(|(shape, _)| Arc::ptr_eq(&shape.0, &obstacle.shape.0));
-            let model = match known {
+            let address = Arc::as_ptr(&obstacle.shape.0).addr();
+            let model = match old.get(&address).or(self.0.get(&address)) {
                 Some((_, model)) => model.clone(),
                 None => match model_data(obstacle) {
                     Some(data) => renderer.upload(&data)?,
@@ -29,7 +31,7 @@ impl SceneryModels {
                 },
             };
             shown.push((model.clone(), obstacle.pose));
-            self.0.push((obstacle.shape.clone(), model));
+            self.0.insert(address, (obstacle.shape.clone(), model));
         }
         Ok(shown)
     }

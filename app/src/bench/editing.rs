@@ -50,15 +50,20 @@ pub fn replay(house: &Document) -> Result<Sample, Failure> {
     })
 }
 
-/// Times jumps through the office's collapse. They go backward, so that each jump starts from a keyframe.
-pub fn scrub(office: &Scene) -> Result<Sample, Failure> {
+/// Times jumps through the office's collapse, until there is a picture of the step or until its whole state is there.
+/// They go backward, so that each starts from a keyframe.
+pub fn scrub(office: &Scene, is_whole: bool) -> Result<Sample, Failure> {
     let scenario = scenes::scenario(office, "topple")?;
     let seconds = scenario.seconds;
     let mut player = played(office.clone(), scenario, seconds)?;
     let jump = |step| {
-        let (arrived, time) = timed(|| go_to(&mut player, step));
-        arrived.map(|()| Step::of(time))
+        let (arrived, time) = timed(|| match player.preview(step) {
+            Some(picture) if !is_whole => Ok(Some(picture)),
+            _ => go_to(&mut player, step).map(|()| None),
+        });
+        arrived.map(|_| Step::of(time))
     };
-    let steps = (0..(seconds / STEP_SECS) as u64).rev().step_by(SCRUB_STRIDE).map(jump);
+    let stride = SCRUB_STRIDE * if is_whole { 3 } else { 1 };
+    let steps = (0..(seconds / STEP_SECS) as u64).rev().step_by(stride).map(jump);
     Ok(Sample::of_steps(steps.collect::<Result<Vec<_>, _>>()?))
 }

@@ -22,6 +22,7 @@ use topple_sim::design::Scenario;
 pub enum Group {
     Stress,
     Frame,
+    House,
     Office,
     District,
     Idle,
@@ -38,6 +39,7 @@ pub enum Case {
     Yardstick,
     Stress { frame: CubeFrame, is_cut: bool },
     Frame,
+    House,
     Office { is_voronoi: bool },
     FiveCollapses,
     Idle { districts: u32 },
@@ -48,7 +50,7 @@ pub enum Case {
     Bake,
     BakeAgain,
     Replay,
-    Scrub,
+    Scrub { is_whole: bool },
     Scaling { job: Job, is_large: bool },
 }
 
@@ -60,6 +62,7 @@ impl Group {
                 .map(|frame| both.map(|is_cut| Case::Stress { frame, is_cut }))
                 .concat(),
             Self::Frame => vec![Case::Frame],
+            Self::House => vec![Case::House],
             Self::Office => both.map(|is_voronoi| Case::Office { is_voronoi }).into(),
             Self::District => vec![Case::FiveCollapses],
             Self::Idle => vec![Case::Idle { districts: 1 }, Case::Idle { districts: 10 }],
@@ -67,8 +70,8 @@ impl Group {
             Self::Reset => vec![Case::Reset],
             Self::Bake => vec![Case::Bake, Case::BakeAgain],
             Self::Replay => vec![Case::Replay],
-            Self::Scrub => vec![Case::Scrub],
-            Self::Scaling => [Job::Bake, Job::Voxels, Job::Import, Job::Stress]
+            Self::Scrub => both.map(|is_whole| Case::Scrub { is_whole }).into(),
+            Self::Scaling => [Job::Bake, Job::Voxels, Job::Import, Job::Stress, Job::Parts, Job::Houses, Job::Scales]
                 .map(|job| both.map(|is_large| Case::Scaling { job, is_large }))
                 .concat(),
         }
@@ -86,6 +89,7 @@ impl Case {
             }
             Self::Frame => "frame collapse".into(),
             Self::Office { is_voronoi } => choose(is_voronoi, "office collapse, Voronoi", "office collapse").into(),
+            Self::House => "house collapse".into(),
             Self::FiveCollapses => "five collapses".into(),
             Self::Idle { districts } => format!("idle, {} buildings", districts * 300),
             Self::Load => "load the office and spawn it once".into(),
@@ -95,7 +99,7 @@ impl Case {
             Self::Bake => "bake the office".into(),
             Self::BakeAgain => "bake it after one change".into(),
             Self::Replay => "replay the house".into(),
-            Self::Scrub => "scrub the office".into(),
+            Self::Scrub { is_whole } => choose(is_whole, "catch up with a scrub", "scrub the office").into(),
             Self::Scaling { job, is_large } => {
                 format!("{job:?}, {}", choose(is_large, "large", "small")).to_lowercase()
             }
@@ -118,6 +122,7 @@ impl Case {
                 with(frame.bake()?, if is_cut { frame::solve_cut } else { frame::solve_cold })
             }
             Self::Frame => playing(collapse::of_frame(CubeFrame::SMALL.bake()?)),
+            Self::House => playing(scenes::house()?),
             Self::Office { is_voronoi } => playing(scenes::office(is_voronoi)?),
             Self::FiveCollapses => {
                 let district = baked("district")?;
@@ -138,7 +143,7 @@ impl Case {
             Self::Bake => with(scenes::open("office")?, editing::bake),
             Self::BakeAgain => with(scenes::open("office")?, editing::bake_again),
             Self::Replay => with(scenes::open("house")?, editing::replay),
-            Self::Scrub => with(baked("office")?, editing::scrub),
+            Self::Scrub { is_whole } => with(baked("office")?, move |office| editing::scrub(office, is_whole)),
             Self::Scaling { job, is_large } => scaling::prepare(job, is_large)?,
         })
     }

@@ -2,9 +2,14 @@
 
 use super::kit::frame::{self, CubeFrame};
 use super::kit::sample::{Failure, Run, Sample};
+use super::scenes;
 use crate::import::ModelFiles;
 use std::fmt::Write;
+use topple_sim::design::{Action, Placement, Scenario};
 use topple_sim::design::{Building, FilePath, Layout, MaterialLibrary, Part, Shape};
+use topple_sim::math::Vec3;
+use topple_sim::rapier3d::prelude::PhysicsWorld;
+use topple_sim::{Ray, RunOptions, Runner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
@@ -16,6 +21,12 @@ pub enum Job {
     Import,
     /// Solves the stress of 1,300 or 13,000 chunks.
     Stress,
+    /// Bakes 9,000 or 90,000 parts.
+    Parts,
+    /// Plays a second of 100 or 1,000 houses, each of which is hit by a ray.
+    Houses,
+    /// Spawns 20 or 200 houses, each at a scale of its own.
+    Scales,
 }
 
 pub fn prepare(job: Job, is_large: bool) -> Result<Run<'static>, Failure> {
@@ -28,11 +39,54 @@ pub fn prepare(job: Job, is_large: bool) -> Result<Run<'static>, Failure> {
         Job::Bake => baking(Layout::Voronoi { cell: 1.0, unevenness: 0.6 }),
         Job::Voxels => baking(Layout::Voxels { cell: 0.5 }),
         Job::Import => importing(if is_large { 400 } else { 40 }),
+        Job::Parts => {
+            let design = cubes(if is_large { 100 } else { 10 });
+            Ok(Box::new(move |_| Sample::of_job(|| topple_sim::bake(&design, &MaterialLibrary::default(), &mut ()))))
+        }
+        Job::Houses => houses(if is_large { 1000 } else { 100 }, true),
+        Job::Scales => houses(if is_large { 200 } else { 20 }, false),
         Job::Stress => {
             let archetype = frame.bake()?;
             Ok(Box::new(move |_| frame::solve_cold(&archetype)))
         }
     }
+}
+
+/// Returns a block of half-metre cubes that is 90 wide and 10 high. Each is a part of its own.
+fn cubes(depth: u32) -> Building {
+    let cube = |index: u32| {
+        let min = Vec3::new((index % 90) as f32, (index / 90 % 10) as f32, (index / 900) as f32) * 0.5;
+        Part::new(format!("cube {index}"), Shape::Box { min, max: min + 0.5 }, "concrete").with_layout(Layout::Whole)
+    };
+    let mut design = Building::default();
+    design.parts = (0..900 * depth).map(cube).collect();
+    design
+}
+
+/// Times a second of rows of houses, from their spawning. If they are not hit, each has a scale of its own.
+fn houses(count: u32, are_hit: bool) -> Result<Run<'static>, Failure> {
+    let (mut scene, mut scenario) = (scenes::bake(&scenes::open("house")?)?, Scenario::default());
+    let placed = |index: u32| {
+        let mut placement = Placement::new("house");
+        placement.at = Vec3::new((index % 40) as f32, 0.0, (index / 40) as f32) * 20.0;
+        placement.scale = if are_hit { 1.0 } else { 1.0 + index as f32 / 1000.0 };
+        placement
+    };
+    scene.project.placed = (0..count).map(placed).collect();
+    let ray = |wall: Vec3| Action::new(0.0, Ray::new(wall + Vec3::Z * 8.0, wall));
+    let walls = scene.project.placed.iter().map(|placement| placement.at + Vec3::new(-1.1, 1.6, 0.0));
+    scenario.actions = walls.filter(|_| are_hit).map(ray).collect();
+    scenario.seconds = 1.0;
+    let play = move || {
+        let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
+        options.monitor = false;
+        let mut runner = Runner::new(&mut world, &scene, &scenario, options)?;
+        while !runner.is_finished() {
+            runner.step(&mut world);
+        }
+        Ok::<_, Failure>((runner, world))
+    };
+    Ok(Box::new(move |_| Sample::of_job(&play)))
 }
 
 /// Times the reading, repairing and baking of an OBJ file.

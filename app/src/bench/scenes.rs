@@ -27,6 +27,13 @@ pub fn scenario(scene: &Scene, name: &str) -> Result<Scenario, Failure> {
     Ok(scenario)
 }
 
+pub fn house() -> Result<(Scene, Scenario), Failure> {
+    let scene = bake(&open("house")?)?;
+    let mut scenario = scenario(&scene, "demolition")?;
+    scenario.seconds = COLLAPSE_SECS;
+    Ok((scene, scenario))
+}
+
 pub fn office(is_voronoi: bool) -> Result<(Scene, Scenario), Failure> {
     let mut document = open("office")?;
     let library = document.library()?;

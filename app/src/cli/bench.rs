@@ -56,7 +56,7 @@ fn measure(args: &Args) -> Result<Report, Failure> {
         ));
         report.lines.extend(results.iter().flat_map(|(case, sample)| lines(*case, sample)));
         report.lines.push(String::new());
-        let aims = bench::aims(&results);
+        let aims = bench::aims(&results, threads);
         report.lines.extend(aims.iter().map(|result| {
             let (case, verdict) = (result.case.name(), if result.is_reached() { "reached" } else { "missed" });
             format!("{case:32}{:26}{:>9.4}  aim {:<8.4} {verdict}", result.what, result.ratio, result.aim)
@@ -108,11 +108,13 @@ fn lines(case: Case, sample: &Sample) -> Vec<String> {
         let ([before, after], hash) = (outcome.mean_heights, outcome.hash.map(|hash| hash.to_string()));
         lines.push(format!(
             "  Topple's share {:.0}%; mean height {before:.1} to {after:.1} m, {:.0}% kept, in {} pieces; \
-             {} bodies at most; {} violations; hash {}",
+             {} bodies, {} colliders and {} pairs at most; {} violations; hash {}",
             sample.own_share() * 100.0,
             outcome.kept * 100.0,
             outcome.pieces,
             outcome.peak_bodies,
+            outcome.peak_colliders,
+            outcome.peak_pairs,
             outcome.violations,
             hash.unwrap_or_default(),
         ));
@@ -142,6 +144,8 @@ fn to_json(case: Case, sample: &Sample) -> Value {
             "kept": outcome.kept,
             "pieces": outcome.pieces,
             "peak_bodies": outcome.peak_bodies,
+            "peak_colliders": outcome.peak_colliders,
+            "peak_pairs": outcome.peak_pairs,
             "violations": outcome.violations,
         })
     });

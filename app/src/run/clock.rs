@@ -17,7 +17,8 @@ impl Run {
     /// Moves the clock by `seconds` of the wall clock, and takes in the newest snapshot.
     pub fn advance(&mut self, seconds: f32) -> Result<(), Invalid> {
         self.take_snapshot()?;
-        if self.is_playing && self.sent_version == self.epoch && self.answered_version == self.epoch {
+        let is_current = self.sent_version == self.epoch && self.answered_version == self.epoch;
+        if self.is_playing && is_current && !self.is_preview {
             let end = self.recording().map_or(u64::MAX, |capture| capture.steps.len() as u64);
             let farthest = ((self.destruction().steps() + LEAD_STEPS).min(end) as f64).max(self.playhead);
             self.playhead = (self.playhead + f64::from(seconds * self.speed / self.runner.step_secs())).min(farthest);
@@ -45,6 +46,7 @@ impl Run {
                 self.epoch = snapshot.version;
                 self.answered_version = snapshot.version;
                 self.quiet_steps = snapshot.quiet_steps;
+                self.is_preview = snapshot.is_preview;
                 self.first_scene = snapshot.first_scene;
                 self.scene = snapshot.scene;
                 self.runner = snapshot.runner;

@@ -61,6 +61,8 @@ pub struct Run {
     /// What was fired has been played once this step is shown.
     awaited_step: u64,
     quiet_steps: u32,
+    /// What is shown has only the recorded poses of its step.
+    is_preview: bool,
     worker: Worker,
 }
 
@@ -81,7 +83,7 @@ impl Run {
             epoch: 0,
             is_playing: false,
             speed: 1.0,
-            replays: false,
+            replays: true,
             first_scene: script.scene.clone(),
             last_eye: None,
             before: None,
@@ -92,6 +94,7 @@ impl Run {
             playhead: 0.0,
             awaited_step: 0,
             quiet_steps: 0,
+            is_preview: false,
             worker: Worker::new(wake),
         })
     }
@@ -155,7 +158,8 @@ impl Run {
     pub fn is_busy(&self) -> bool {
         let shown = self.destruction().steps();
         let is_behind = if self.is_playing { shown < self.awaited_step } else { shown != self.step() };
-        self.sent_version != self.answered_version || (self.sent_version == self.epoch && is_behind)
+        self.sent_version != self.answered_version
+            || (self.sent_version == self.epoch && (is_behind || self.is_preview))
     }
 
     /// The step that a replay or a jump has got to, while one is going on.

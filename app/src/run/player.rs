@@ -1,15 +1,21 @@
-//! Gets a run to any step, backward too, from the copies that it keeps along the way.
+//! Gets a run to any step. What has been recorded is shown at once, and the world follows from a copy kept on the way.
 
 use super::script::Script;
 use super::simulation::Simulation;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use topple_sim::Runner;
 use topple_sim::capture::Step;
 use topple_sim::design::Invalid;
+use topple_view::Effects;
 
-/// A copy is kept after this much work. With too many, every other one goes and the spacing doubles.
-const FIRST_SPACING: Duration = Duration::from_millis(90);
-const MOST_KEYFRAMES: usize = 64;
+/// A copy is kept after this much work. When they take too much memory, every other one goes and the spacing doubles.
+const FIRST_SPACING: Duration = Duration::from_millis(200);
+const MOST_KEYFRAME_BYTES: usize = 64 << 20;
+/// The dust is kept at every this many steps, for previews.
+const DUST_STRIDE: u64 = 6;
+/// A step that is this near is reached as quickly as it could be previewed.
+const NEAR_STEPS: u64 = 2;
 
 pub struct Player {
     pub script: Script,
@@ -18,6 +24,7 @@ pub struct Player {
     pub records: Vec<Arc<Step>>,
     /// The keyframes are in order, and the first is of step 0.
     keyframes: Vec<Simulation>,
+    dust: Vec<Effects>,
     spacing: Duration,
     work_since_keyframe: Duration,
 }
@@ -28,6 +35,7 @@ impl Player {
         Ok(Self {
             records: script.recording.as_ref().map(|capture| capture.steps.clone()).unwrap_or_default(),
             keyframes: vec![simulation.clone()],
+            dust: Vec::new(),
             script,
             simulation,
             spacing: FIRST_SPACING,
@@ -46,11 +54,24 @@ impl Player {
         }
         self.script = script;
         self.records.truncate(first.min(horizon) as usize);
+        self.dust.truncate(self.records.len().div_ceil(DUST_STRIDE as usize));
         self.keyframes.retain(|keyframe| keyframe.steps() <= first);
         if self.simulation.steps() > first {
             self.restore(first)?;
         }
         self.simulation.follow(&self.script)
+    }
+
+    /// Returns a picture of a recorded step that the simulation is not near, made from the records alone.
+    pub fn preview(&mut self, step: u64) -> Option<(Runner, Effects)> {
+        let now = self.simulation.steps();
+        if (now..=now + NEAR_STEPS).contains(&step) || step > self.records.len() as u64 {
+            return None;
+        }
+        let keyframes = self.keyframes.iter_mut().chain([&mut self.simulation]).filter(|own| own.steps() <= step);
+        let from = keyframes.max_by_key(|own| own.steps())?;
+        let runner = from.preview(&self.records[from.steps() as usize..step as usize])?;
+        Some((runner, self.dust.get((step / DUST_STRIDE) as usize).cloned().unwrap_or_default()))
     }
 
     fn restore(&mut self, step: u64) -> Result<(), Invalid> {
@@ -66,6 +87,9 @@ impl Player {
         if now > target || self.keyframes.iter().any(|keyframe| (now + 2..=target).contains(&keyframe.steps())) {
             return self.restore(target);
         }
+        if now == self.dust.len() as u64 * DUST_STRIDE {
+            self.dust.push(self.simulation.effects.dust());
+        }
         let started = Instant::now();
         let record = self.simulation.step(&self.script)?;
         // A step that is taken again keeps its first timings.
@@ -80,11 +104,14 @@ impl Player {
     }
 
     fn keep_keyframe(&mut self) {
-        if self.keyframes.len() == MOST_KEYFRAMES {
+        self.work_since_keyframe = Duration::ZERO;
+        let bytes = self.keyframes[1..].iter().chain([&self.simulation]).map(Simulation::bytes).sum::<usize>();
+        if bytes > MOST_KEYFRAME_BYTES {
             self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
             self.spacing *= 2;
         }
-        self.keyframes.push(self.simulation.clone());
-        self.work_since_keyframe = Duration::ZERO;
+        if self.simulation.bytes() <= MOST_KEYFRAME_BYTES / 2 {
+            self.keyframes.push(self.simulation.clone());
+        }
     }
 }

@@ -69,6 +69,20 @@ impl Simulation {
         self.runner().destruction().steps()
     }
 
+    /// About how much memory a clone takes.
+    pub fn bytes(&self) -> usize {
+        match &self.source {
+            Source::Live(live) => live.runner.destruction().snapshot_bytes(&live.world),
+            Source::Recorded(playback) => playback.runner().destruction().snapshot_bytes(&PhysicsWorld::new()),
+        }
+    }
+
+    /// Returns a picture of the run after these next steps. A capture has no need of one, as it is played as quickly.
+    pub fn preview(&mut self, steps: &[Arc<Step>]) -> Option<Runner> {
+        let Source::Live(live) = &mut self.source else { return None };
+        Some(live.runner.preview(steps))
+    }
+
     /// The first step before `horizon` that the script's scenario could send another way.
     pub fn first_difference(&self, script: &Script, horizon: u64) -> Option<u64> {
         let Source::Live(live) = &self.source else { return None };

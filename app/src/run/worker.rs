@@ -5,7 +5,7 @@ use super::script::Script;
 use crate::jobs::Crashed;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
 use std::time::{Duration, Instant};
 use topple_sim::capture::{FrameTimes, Step};
 use topple_sim::design::Invalid;
@@ -14,6 +14,9 @@ use topple_view::Effects;
 
 /// A run that plays and cannot keep up is still shown this often.
 const SHOWN_EVERY: Duration = Duration::from_millis(30);
+
+/// After a preview the simulation waits this long, so that it does not get in the way of a playhead that is dragged.
+const DRAG_PAUSE: Duration = Duration::from_millis(80);
 
 pub enum Request {
     /// A new script comes with a version that is higher than any before.
@@ -33,6 +36,8 @@ pub struct Snapshot {
     pub runner: Runner,
     pub effects: Effects,
     pub quiet_steps: u32,
+    /// It has only the recorded poses of its step, and the whole state will follow.
+    pub is_preview: bool,
     pub records: Vec<Arc<Step>>,
 }
 
@@ -55,7 +60,8 @@ impl Worker {
         std::thread::spawn(move || {
             simulator.serve(&inbox, |snapshot| {
                 // A snapshot in which nothing moves can wait, or it and the clock would keep each other going.
-                let can_wait = snapshot.as_ref().is_ok_and(|snapshot| snapshot.quiet_steps > super::QUIET_STEPS);
+                let can_wait =
+                    snapshot.as_ref().is_ok_and(|own| own.quiet_steps > super::QUIET_STEPS && !own.is_preview);
                 _ = outbox.send(snapshot);
                 if !can_wait {
                     wake();
@@ -96,14 +102,26 @@ impl Simulator {
     /// Returns when the editor lets go.
     fn serve(&mut self, inbox: &Receiver<Request>, show: impl Fn(Answer)) {
         let (mut shown, mut shown_at) = (None, Instant::now());
+        let (mut previewed, mut wait) = (None, Duration::ZERO);
         loop {
             let is_there = self.player.as_ref().is_none_or(|player| player.simulation.steps() == self.target);
-            let first = match if is_there { inbox.recv().map_err(Into::into) } else { inbox.try_recv() } {
-                Err(TryRecvError::Disconnected) => return,
+            let pause = std::mem::take(&mut wait);
+            let first = match inbox.recv_timeout(if is_there { Duration::MAX } else { pause }) {
+                Err(RecvTimeoutError::Disconnected) => return,
                 first => first.ok(),
             };
             let worked = self.take_in(first.into_iter().chain(inbox.try_iter())).and_then(|()| {
                 let Some(player) = &mut self.player else { return Ok(()) };
+                let wanted = Some((self.version, self.target));
+                if !self.is_playing
+                    && std::mem::replace(&mut previewed, wanted) != wanted
+                    && let Some(picture) = player.preview(self.target)
+                {
+                    show(Ok(Snapshot { is_preview: true, ..snapshot_of(player, self.version, picture) }));
+                    shown = None;
+                    wait = DRAG_PAUSE;
+                    return Ok(());
+                }
                 if player.simulation.steps() != self.target {
                     player.approach(self.target)?;
                 }
@@ -113,7 +131,8 @@ impl Simulator {
                     && shown_at.elapsed() > SHOWN_EVERY
                     && self.target.abs_diff(now.1) <= super::LEAD_STEPS;
                 if shown != Some(now) && (now.1 == self.target || is_on_the_way) {
-                    show(Ok(snapshot_of(player, self.version)?));
+                    let picture = (player.simulation.look(&player.script)?, player.simulation.effects.clone());
+                    show(Ok(snapshot_of(player, self.version, picture)));
                     shown = Some(now);
                     shown_at = Instant::now();
                 }
@@ -157,14 +176,15 @@ impl Simulator {
     }
 }
 
-fn snapshot_of(player: &mut Player, version: u64) -> Result<Snapshot, Invalid> {
-    Ok(Snapshot {
+fn snapshot_of(player: &Player, version: u64, (runner, effects): (Runner, Effects)) -> Snapshot {
+    Snapshot {
         version,
         first_scene: player.script.scene.clone(),
         scene: player.script.latest_scene().clone(),
-        runner: player.simulation.look(&player.script)?,
-        effects: player.simulation.effects.clone(),
+        runner,
+        effects,
         quiet_steps: player.simulation.quiet_steps,
+        is_preview: false,
         records: player.records.clone(),
-    })
+    }
 }

@@ -17,6 +17,7 @@ pub(crate) mod pending;
 pub(crate) mod random;
 pub(crate) mod report;
 pub(crate) mod scene;
+pub(crate) mod stamp;
 pub(crate) mod state;
 pub(crate) mod surface;
 pub mod text;

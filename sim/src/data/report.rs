@@ -28,8 +28,8 @@ pub struct Counters {
     pub moving: u32,
     /// The colliders of those bodies.
     pub moving_colliders: u32,
-    /// Pairs of colliders that are near enough for rapier to test, of which one is awake and one is Topple's. They cost
-    /// most of a collapse's time.
+    /// Pairs of colliders in the whole world that are near enough for rapier to test. Those that are awake cost most
+    /// of a collapse's time.
     pub contact_pairs: u32,
     /// Debris bodies that are asleep. They keep their place in a pool.
     pub asleep: u32,

@@ -8,7 +8,7 @@ use crate::rules::building::Buildings;
 use crate::rules::building::state::Holder;
 use crate::runtime::debris::Debris;
 use crate::runtime::hits::projectiles::Projectiles;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Covers every piece's state, pose and velocity, every bond's health and every projectile, and no
 /// rapier handle. It prints as sixteen hexadecimal digits.
@@ -23,16 +23,17 @@ impl std::fmt::Display for StateHash {
     }
 }
 
-struct Hasher(Xxh3Default);
+/// The bytes to hash. One call for all of them is several times quicker than one for each number.
+struct Hasher(Vec<u8>);
 
 impl Hasher {
     fn number(&mut self, number: u64) {
-        self.0.update(&number.to_le_bytes());
+        self.0.extend_from_slice(&number.to_le_bytes());
     }
 
     fn floats(&mut self, floats: &[f32]) {
         // Adding zero makes -0.0 and 0.0 the same.
-        floats.iter().for_each(|float| self.0.update(&(float + 0.0).to_le_bytes()));
+        floats.iter().for_each(|float| self.0.extend_from_slice(&(float + 0.0).to_le_bytes()));
     }
 
     fn placed(&mut self, pose: &Pose, motion: &Motion) {
@@ -43,7 +44,7 @@ impl Hasher {
 
 /// Only what differs from the archetype is hashed, so an untouched building costs nothing.
 pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> StateHash {
-    let mut hasher = Hasher(Xxh3Default::new());
+    let mut hasher = Hasher(Vec::new());
     for instance in buildings.values() {
         hasher.number(instance.archetype.base().checksum());
         hasher.floats(&[instance.archetype.scale()]);
@@ -77,5 +78,5 @@ pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> 
         instance.state.yielded.iter().for_each(|bond| hasher.number(bond.index() as u64));
     }
     projectiles.iter().for_each(|ball| hasher.placed(&ball.pose, &ball.motion));
-    StateHash(hasher.0.digest())
+    StateHash(xxh3_64(&hasher.0))
 }

@@ -2,13 +2,19 @@
 
 use crate::data::event::Event;
 use crate::data::id::BuildingId;
+use crate::data::id::ChunkId;
 use crate::data::report::{Counters, Moved, Phase, Timings};
+use crate::data::stamp::Stamp;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Default)]
 pub struct Report {
     pub events: Vec<Event>,
     pub moved: Vec<Moved>,
+    /// The chunks whose damage the step has changed.
+    pub cracked: Vec<(BuildingId, ChunkId)>,
+    /// Stamps that are later than this were given in the step.
+    pub began: Stamp,
     pub counters: Counters,
     pub timings: Timings,
     /// The time that work on single buildings has taken.
@@ -43,6 +49,8 @@ impl Report {
         self.events.drain(..std::mem::take(&mut self.reported_events));
         self.noted_moves = self.noted_moves.saturating_sub(self.reported_moves);
         self.moved.drain(..std::mem::take(&mut self.reported_moves));
+        self.cracked.clear();
+        self.began = Stamp::next();
         self.timings = Timings::default();
         self.charged.clear();
         self.running = None;

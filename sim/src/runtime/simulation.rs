@@ -12,7 +12,6 @@ use crate::data::report::Phase;
 use crate::data::state::PieceState;
 use crate::data::time::Time;
 use crate::rules::building::energy::EnergySum;
-use crate::rules::building::state::State;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
@@ -20,7 +19,7 @@ use crate::runtime::debris::{Debris, lifecycle, trample};
 use crate::runtime::fracture::shatter;
 use crate::runtime::hinges::Hinges;
 use crate::runtime::hits::crushing::Crushing;
-use crate::runtime::hits::gather::Hits;
+use crate::runtime::hits::gather::{self, Hits};
 use crate::runtime::hits::movers::Movers;
 use crate::runtime::hits::projectiles::Projectiles;
 use crate::runtime::hits::waking;
@@ -166,7 +165,7 @@ impl Simulation {
         }
         let Self { debris, world, .. } = self;
         update_counters(debris, world, physics, &self.projectiles, &self.hinges);
-        world.report.counters.contact_pairs = self.contacts.pairs;
+        world.report.counters.contact_pairs = physics.narrow_phase.contact_pairs().size_hint().0 as u32;
         world.report.end_step();
         world.step += 1;
         world.now = world.now.after(physics.step_secs().max(0.0));
@@ -187,7 +186,10 @@ impl Simulation {
         trample::crush(debris, world, physics, motions);
 
         world.report.switch_phase(Some(Phase::Damage));
-        contacts.read(physics, motions, |collider| world.colliders.is_ours(collider));
+        let wants_all = self.crushing.looks_for_jams(world.now) || self.loads.feels_weight();
+        let bodies = motions.awake().iter().copied();
+        let bodies = bodies.filter(|&body| wants_all || gather::can_do_damage(debris, world, physics, motions, body));
+        contacts.read(physics, motions, bodies, |collider| world.colliders.is_ours(collider));
         let step = (&*motions, &*contacts);
 
         world.report.switch_phase(Some(Phase::Stress));
@@ -280,7 +282,7 @@ impl Simulation {
         let Some(instance) = world.buildings.get_mut(id) else { return false };
         standing::remove(&mut world.colliders.standing[id], physics);
         let foundations = std::mem::take(&mut instance.state.hooks.foundations);
-        instance.state = State::default();
+        instance.deactivate();
         instance.state.hooks.foundations = foundations;
         instance.energy = EnergySum::default();
         debris.disturb(instance.bounds);

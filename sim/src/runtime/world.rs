@@ -108,9 +108,13 @@ impl World {
 
     /// Tells the buildings where this step has put their pieces.
     pub fn note_moves(&mut self) {
+        let (began, mut last) = (self.report.began, None);
         for moved in self.report.take_unnoted_moves() {
             if let Some(instance) = self.buildings.get_mut(moved.building) {
                 instance.note_moved(moved.piece, &moved.pose);
+                if last.replace(moved.building) != Some(moved.building) {
+                    instance.restamp(began);
+                }
             }
         }
     }

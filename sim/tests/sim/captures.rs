@@ -2,8 +2,9 @@
 
 use crate::scenes::*;
 use std::sync::Arc;
-use topple_sim::capture::{Capture, Playback, Recorder, Rerun, Setup, Unrepeatable};
+use topple_sim::capture::{Capture, Observer, Playback, Recorder, Rerun, Setup, Unrepeatable};
 use topple_sim::design::{Action, Scenario};
+use topple_sim::math::Vec3;
 use topple_sim::rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 use topple_sim::{Blast, Blueprint, Destruction, FormatError, Scene, Shot};
 
@@ -144,4 +145,34 @@ fn costs_share_out_the_whole_step_and_every_body_among_the_buildings_that_are_ac
         destruction.timings().total().as_secs_f64(),
         1e-8,
     );
+}
+
+#[test]
+fn a_preview_from_any_earlier_copy_has_the_pieces_of_the_run() {
+    let (mut yard, mut observer) = (Yard::playing(&scene(), Some("shot")), Observer::default());
+    let (mut steps, mut looks, mut copies) = (Vec::new(), Vec::new(), Vec::new());
+    let placed = |destruction: &Destruction| -> Vec<_> {
+        let pieces = destruction.buildings().flat_map(|building| building.pieces());
+        pieces.map(|piece| piece.is_solid().then(|| piece.centre())).collect()
+    };
+    for number in 0..360 {
+        if number % 70 == 0 {
+            copies.push((number, yard.runner.copy_to_look_at()));
+        }
+        every_kind_of_input(&mut yard, number as u64);
+        steps.push(Arc::new(observer.observe(yard.step().destruction())));
+        looks.push((placed(yard.destruction()), *yard.destruction().counters()));
+    }
+    for (from, copy) in &mut copies {
+        for last in (*from..360).step_by(23) {
+            let preview = copy.preview(&steps[*from..=last]);
+            let (found, (expected, counters)) = (placed(preview.destruction()), &looks[last]);
+            assert_eq!((found.len(), preview.destruction().counters()), (expected.len(), counters), "{from} to {last}");
+            let differs = |pair: &(&Option<Vec3>, &Option<Vec3>)| match pair {
+                (Some(a), Some(b)) => a.distance(*b) > 1e-4,
+                (a, b) => a != b,
+            };
+            assert_eq!(found.iter().zip(expected).find(differs), None, "{from} to {last}");
+        }
+    }
 }

@@ -173,3 +173,25 @@ fn a_wall_that_is_reset_scatters_as_a_new_one_does() {
     });
     assert!(again == blasted_wall(|_| {}));
 }
+
+#[test]
+fn each_of_many_scales_collides_and_breaks_at_its_own_size() {
+    let archetype = baked(&building([cubes("concrete", [0.0; 3], [3.0, 3.0, 0.2])]));
+    let mut yard = Yard::with(&archetype, 0, |project| {
+        for copy in (1..40_u8).map(f32::from) {
+            let mut placement = project.placed[0].clone();
+            (placement.at.x, placement.scale) = (copy * 10.0, 1.0 + copy / 39.0);
+            project.placed.push(placement);
+        }
+    });
+    yard.step();
+    for building in yard.destruction().buildings() {
+        let down = topple_sim::rapier3d::prelude::Ray::new(building.bounds().center().with_y(9.0), Vec3::NEG_Y);
+        let depth = yard.world.cast_ray(&down, 9.0, true, Default::default()).unwrap().1;
+        assert_near(9.0 - depth, 3.0 * building.archetype().scale(), 1e-4);
+        assert!(std::sync::Arc::ptr_eq(building.archetype().unscaled(), &archetype));
+    }
+    yard.damage(Ray::new(at(393.0, 5.0, 9.0), at(393.0, 5.0, 0.0))).step();
+    let island = yard.destruction().buildings().last().unwrap().islands().next().unwrap();
+    assert_near(island.mass, 2.0 * 2.0 * 0.4 * 2400.0, 0.1);
+}

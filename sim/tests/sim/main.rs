@@ -5,6 +5,7 @@ mod bonds;
 mod budgets;
 mod captures;
 mod collapses;
+mod colliders;
 mod contacts;
 mod debris;
 mod effects;

@@ -118,7 +118,7 @@ fn with_auto_replay_an_edit_or_an_outside_save_replays_to_the_playhead_and_shows
     let mut editor = playing_the_shot(editor);
     scrub_to(&mut editor, 2.0);
     let holed = editor.building().standing();
-    editor.choose(&["Auto-replay", "concrete"]);
+    editor.click("concrete");
     editor.type_number("Break speed", 900.0);
     assert_eq!((editor.steps(), editor.building().standing()), (120, 1.0));
     assert!(editor.shows(&format!("Standing {:.1}% to 100.0%", holed * 100.0)), "{:?}", editor.texts());

@@ -6,7 +6,7 @@ use topple::picture::ShownOverlays;
 use topple_render::{Camera, Slab};
 use topple_sim::design::{Placement, Region};
 use topple_sim::math::{Pose, Vec3};
-use topple_sim::{BuildingView, Damage, Id, Piece, PieceId, Scene, Shot};
+use topple_sim::{Blast, BuildingView, Damage, Id, Piece, PieceId, Scene, Shot};
 use topple_view::{DrawRequest, Highlight, Outlined, Prop, PropShape, Section, Which};
 
 /// Copies of the scene's first building, in rows of twenty.
@@ -78,6 +78,46 @@ fn three_hundred_intact_buildings_cost_no_more_calls_or_piece_work_than_thirty()
     });
     assert!(few.1 > 0 && few.0 < 20, "{few:?}");
     assert_eq!(few, many);
+}
+
+#[test]
+fn thirty_ruins_cost_no_more_calls_than_three_and_none_of_their_poses_is_sent_twice() {
+    let Some(mut picture) = picture() else { return };
+    let wall = scene(yard::folder().path("yard"));
+    let [few, many] = [3, 30].map(|count| {
+        let scene = rows(&wall, count);
+        let mut simulation = Simulation::new(&scene);
+        for spot in scene.project.placed.iter().map(|placement| placement.at + Vec3::new(0.2, 1.4, 0.0)) {
+            simulation.damage(Shot::new(spot + Vec3::Z, spot));
+        }
+        simulation.step(20).effects.clear();
+        let destruction = simulation.runner.destruction();
+        assert!(destruction.buildings().all(|ruin| ruin.piece_count() > ruin.archetype().chunks().len()));
+        draw(&mut picture, &simulation.request());
+        let first = picture.renderer.cost();
+        simulation.camera.distance *= 1.01;
+        draw(&mut picture, &simulation.request());
+        let others = count as u32 + 1;
+        assert!(first.poses > others * 20 && picture.renderer.cost().poses <= others, "{:?}", picture.renderer.cost());
+        first.draw_calls
+    });
+    assert_eq!(few, many);
+}
+
+#[test]
+fn a_picture_that_has_followed_a_fall_and_a_rewind_is_the_same_as_a_fresh_one() {
+    let (Some(mut following), Some(mut fresh)) = (picture(), picture()) else { return };
+    let house = scene("house");
+    for x in [-2.0, 2.0] {
+        let mut simulation = Simulation::new(&house);
+        simulation.damage(Blast::new(Vec3::new(x, 1.2, 3.0)));
+        for frame in 0..30 {
+            simulation.step(1 + usize::from(frame % 7 == 0)).effects.clear();
+            following.draw(&simulation.request(), [16, 16].into()).expect("a frame");
+        }
+        fresh.release_memory();
+        assert_eq!(change(&draw(&mut following, &simulation.request()), &draw(&mut fresh, &simulation.request())), 0.0);
+    }
 }
 
 #[test]

@@ -12,12 +12,14 @@ pub fn run(scene: &Scene, scenario: &Scenario, is_first: bool) -> Result<Sample,
     let (mut world, mut options) = (PhysicsWorld::new(), RunOptions::default());
     options.monitor = is_first;
     let mut runner = Runner::new(&mut world, scene, scenario, options)?;
-    let (mut steps, mut peak_bodies) = (Vec::new(), 0);
+    let (mut steps, mut peaks) = (Vec::new(), Outcome::default());
     while !runner.is_finished() {
         runner.step(&mut world);
         let destruction = runner.destruction();
         let (timings, counters) = (destruction.timings(), destruction.counters());
-        peak_bodies = counters.bodies().max(peak_bodies);
+        peaks.peak_bodies = counters.bodies().max(peaks.peak_bodies);
+        peaks.peak_colliders = counters.moving_colliders.max(peaks.peak_colliders);
+        peaks.peak_pairs = counters.contact_pairs.max(peaks.peak_pairs);
         // What comes before the first action is neither the collapse nor its end.
         if scenario.actions.iter().all(|action| action.time() >= runner.elapsed_secs()) && !scenario.actions.is_empty()
         {
@@ -31,11 +33,11 @@ pub fn run(scene: &Scene, scenario: &Scenario, is_first: bool) -> Result<Sample,
     }
     let last_to_move = steps.iter().rposition(|step| !step.is_settled).unwrap_or(0);
     steps[..last_to_move].iter_mut().for_each(|step| step.is_settled = false);
-    Ok(Sample { steps, peak_bytes: 0, outcome: Some(Outcome { peak_bodies, ..outcome(runner.destruction()) }) })
+    Ok(Sample { steps, peak_bytes: 0, outcome: Some(outcome(runner.destruction(), peaks)) })
 }
 
 /// Sums up the buildings that were damaged.
-fn outcome(destruction: &Destruction) -> Outcome {
+fn outcome(destruction: &Destruction, peaks: Outcome) -> Outcome {
     let damaged = || destruction.buildings().filter(|building| building.standing() < 1.0);
     let mean = |weighed: &mut dyn Iterator<Item = (f32, Vec3)>| {
         let add = |(volume, moment), (own, at): (f32, Vec3)| (volume + f64::from(own), moment + f64::from(own * at.y));
@@ -53,8 +55,8 @@ fn outcome(destruction: &Destruction) -> Outcome {
         mean_heights: [before, after],
         kept: if built > 0.0 { kept / built } else { 1.0 },
         pieces: damaged().map(|building| building.islands().count()).sum(),
-        peak_bodies: 0,
         violations: destruction.violations().len(),
+        ..peaks
     }
 }
 

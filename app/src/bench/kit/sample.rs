@@ -40,6 +40,9 @@ pub struct Outcome {
     /// Loose pieces at the end, each of which moved as one.
     pub pieces: usize,
     pub peak_bodies: u32,
+    /// The most colliders that moved, and the most contact pairs.
+    pub peak_colliders: u32,
+    pub peak_pairs: u32,
     pub violations: usize,
 }
 

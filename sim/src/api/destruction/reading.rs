@@ -11,6 +11,7 @@ use crate::data::report::{Counters, Moved, Timings};
 use crate::rules::building::Instance;
 use crate::runtime::cost::Cost;
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::island::Island;
 use crate::runtime::debris::proxy::Proxy;
 use crate::runtime::hash::StateHash;
 use crate::runtime::hits::projectiles::Ball;
@@ -20,6 +21,13 @@ use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
 use crate::runtime::{cost, hash, probe};
 use rapier3d::prelude::ColliderHandle;
+use rapier3d::prelude::{PhysicsWorld, RigidBody};
+
+/// What each takes in all the tables that have it, rapier's included, and in the room that earlier ones have left there.
+const BYTES_PER_PIECE: usize = 80;
+const BYTES_PER_BOND: usize = 12;
+const BYTES_PER_COLLIDER: usize = 550;
+const BYTES_PER_PAIR: usize = 650;
 
 /// A ball in flight or at rest.
 #[derive(Clone, Copy, Debug)]
@@ -159,6 +167,19 @@ impl Destruction {
         let copy = self.clone();
         self.simulation.loads = loads;
         copy
+    }
+
+    /// About how many bytes a clone takes, with a [copy](crate::copy_of) of its physics world. Archetypes are shared.
+    pub fn snapshot_bytes(&self, physics: &PhysicsWorld) -> usize {
+        let states = self.world().active.iter().map(|&id| &self.world().buildings[id].state);
+        let states = states.map(|state| state.pieces.len() * BYTES_PER_PIECE + state.bonds.len() * BYTES_PER_BOND);
+        let own = states.sum::<usize>()
+            + self.world().buildings.len() * size_of::<Instance>()
+            + self.debris().islands.capacity() * size_of::<Island>()
+            + self.simulation.loads.bytes();
+        own + physics.bodies.len() * size_of::<RigidBody>()
+            + physics.colliders.len() * BYTES_PER_COLLIDER
+            + self.counters().contact_pairs as usize * BYTES_PER_PAIR
     }
 
     pub(crate) fn world(&self) -> &World {

@@ -82,7 +82,10 @@ impl<'a> BuildingView<'a> {
     pub fn bars(&self) -> Vec<Bar> {
         let (instance, mut bars) = (self.instance, Vec::new());
         let is_reinforced = |chunk: ChunkId| instance.material(chunk).joints == Joints::Reinforced;
-        for (bond, face) in instance.archetype.bonds().entries() {
+        let has_bars = instance.tuned.materials.iter().any(|material| material.joints == Joints::Reinforced);
+        let (all, yielded) = (instance.archetype.bonds().ids(), instance.state.yielded.iter().copied());
+        for bond in all.take_while(|_| has_bars).chain(yielded.take_while(|_| !has_bars)) {
+            let face = &instance.archetype.bonds()[bond];
             if instance.holder(face.chunks[0]) == instance.holder(face.chunks[1]) {
                 continue;
             }

@@ -7,6 +7,7 @@ use crate::data::archetype::Archetype;
 use crate::data::design::{Lifecycle, LodDistances, Rule};
 use crate::data::id::{BondId, BuildingId, Id, PartId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3};
+use crate::data::stamp::Stamp;
 use crate::data::state::{Lod, PieceState};
 use crate::rules::building::Instance;
 use crate::rules::building::causes::{Cause, Reason, Striker};
@@ -214,6 +215,22 @@ impl<'a> BuildingView<'a> {
             pool: island.and_then(|island| island.pool),
             debris: island.map(|island| (island.state, island.trigger)),
         })
+    }
+
+    /// Names the state that its pieces are in, for [`changed_since`](Self::changed_since).
+    pub fn stamp(&self) -> Stamp {
+        self.instance.stamps[0]
+    }
+
+    /// The pieces that may look other than they did at an earlier [`stamp`](Self::stamp): those that the last step
+    /// [moved](crate::Destruction::moved) or cracked. Nothing if more than that step lies between, and any may differ.
+    pub fn changed_since(&self, earlier: Stamp) -> Option<impl Iterator<Item = PieceId> + use<'a>> {
+        let ([now, before], report, id) = (self.instance.stamps, &self.world.report, self.id);
+        let is_new = now > report.began;
+        let (moved, cracked) = if is_new { (&report.moved[..], &report.cracked[..]) } else { Default::default() };
+        let moved = moved.iter().filter(move |moved| moved.building == id).map(|moved| moved.piece);
+        let cracked = cracked.iter().filter(move |&&(building, _)| building == id).map(|&(_, chunk)| chunk.into());
+        (earlier == now || (is_new && earlier == before)).then(|| moved.chain(cracked))
     }
 
     /// What has come loose from it and is still there.

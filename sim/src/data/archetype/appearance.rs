@@ -150,6 +150,11 @@ impl Archetype {
         &self.baked.appearance.images
     }
 
+    /// Returns whether any chunk has a [damaged form](Self::damaged).
+    pub fn has_damaged_forms(&self) -> bool {
+        !self.baked.appearance.damaged.is_empty()
+    }
+
     /// Returns what to draw in place of a chunk's solid once it is damaged, if its model has a damaged variant.
     pub fn damaged(&self, chunk: ChunkId) -> Option<&Solid> {
         let damaged = &self.baked.appearance.damaged;

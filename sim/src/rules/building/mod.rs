@@ -15,6 +15,7 @@ use crate::data::design::{Budgets, Lifecycle, Overrides, Physical};
 use crate::data::geometry::Solid;
 use crate::data::id::{BuildingId, ChunkId, Id, MaterialId, PieceId};
 use crate::data::math::{Aabb, Pose};
+use crate::data::stamp::Stamp;
 use crate::data::state::Lod;
 use crate::data::tuned::Tuned;
 use energy::EnergySum;
@@ -60,6 +61,8 @@ pub struct Instance {
     pub extra_anchors: Vec<ChunkId>,
     pub lod: Lod,
     pub energy: EnergySum,
+    /// The stamp of its pieces as they are, and of how they were before the last step that changed any.
+    pub stamps: [Stamp; 2],
     /// The state is empty until the building is first damaged, which makes it active.
     pub state: State,
 }
@@ -80,6 +83,7 @@ impl Instance {
             tuned,
             lod: Lod::Full,
             energy: EnergySum::default(),
+            stamps: [Stamp::next(); 2],
             state: State::default(),
         }
     }
@@ -99,6 +103,19 @@ impl Instance {
     pub fn activate(&mut self) {
         let hooks = std::mem::take(&mut self.state.hooks);
         self.state = State { hooks, ..State::new(&self.archetype, &self.extra_anchors) };
+        self.stamps = [Stamp::next(); 2];
+    }
+
+    /// Makes the building intact again.
+    pub fn deactivate(&mut self) {
+        self.state = State::default();
+        self.stamps = [Stamp::next(); 2];
+    }
+
+    /// Notes that some of its pieces have changed, in the step that `began` with this stamp.
+    pub fn restamp(&mut self, began: Stamp) {
+        let [now, before] = self.stamps;
+        self.stamps = [Stamp::next(), if now < began { now } else { before }];
     }
 
     /// Whether an island of this volume is a large part of the building.

@@ -29,6 +29,10 @@ pub struct Network {
 /// Hinges load an island with their whole plastic moment, which its other joints must outlast for the fold to stay there.
 const HINGED_STRENGTH: f32 = 1.4;
 
+/// The solver's vectors and its multigrid take about this much.
+const BYTES_PER_CHUNK: usize = 400;
+const BYTES_PER_BOND: usize = 200;
+
 /// What holds a network's chunks up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Situation {
@@ -163,6 +167,11 @@ impl Network {
     /// The bending stress within each long chunk, in Pa.
     pub fn span_stresses(&self) -> impl Iterator<Item = (ChunkId, f32)> {
         self.solver.span_stresses().map(|(node, stress)| (self.chunks[node.0 as usize], stress))
+    }
+
+    /// About how much memory a copy of it holds on to.
+    pub fn bytes(&self) -> usize {
+        self.chunks.len() * BYTES_PER_CHUNK + self.bonds.len() * BYTES_PER_BOND
     }
 
     pub fn joints(&self) -> impl Iterator<Item = (JointId, BondId)> {

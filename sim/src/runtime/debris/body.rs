@@ -17,6 +17,9 @@ use rapier3d::prelude::*;
 const ANGULAR_DAMPING: f32 = 0.25;
 /// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
 const MOST_BOUNCING_PIECES: usize = 8;
+/// Glass shards pass through each other, and so does gravel under this radius, in metres. Their pairs would be a third
+/// of a collapse's, and nobody can see that they overlap.
+const GRAVEL_RADIUS: f32 = 0.05;
 
 /// Gives an island a body and colliders.
 pub fn create(
@@ -100,8 +103,8 @@ fn add_colliders(
     island.shapes(instance, only.unwrap_or(&island.pieces), |chunks: Covered, piece, (building_from_shape, shape)| {
         let placed = (building_from_shape.append_translation(-island.origin), shape);
         let handle = colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
-        // rapier makes a pair only if one of the two asks for it, so shards meet all but each other.
-        if is_shard(instance, &island.pieces) {
+        // rapier makes a pair only if one of the two asks for it, so these meet all but each other.
+        if island.radius < GRAVEL_RADIUS || is_shard(instance, &island.pieces) {
             physics.colliders[handle].set_active_collision_types(ActiveCollisionTypes::KINEMATIC_FIXED);
         }
         if island.pieces.len() > MOST_BOUNCING_PIECES {

@@ -40,6 +40,17 @@ pub fn create(
     id
 }
 
+/// Lets a recording move all the islands of a copy that has no physics world.
+pub fn take_over_all(debris: &mut Debris) {
+    for id in std::mem::take(&mut debris.live) {
+        debris.piles.add(id, &debris.islands[id]);
+    }
+    debris.dropping.clear();
+    debris.pending.clear();
+    debris.islands.values_mut().for_each(|island| island.looked_at = UNPLACED);
+    debris.counts[DebrisState::Scripted as usize] = debris.islands.len() as u32;
+}
+
 /// Forgets the pieces that it no longer holds, and the island itself with the last. Its body is the caller's to remove.
 pub fn thin(debris: &mut Debris, buildings: &Buildings, id: IslandId) -> Option<RigidBodyHandle> {
     let island = &mut debris.islands[id];

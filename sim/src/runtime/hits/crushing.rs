@@ -64,7 +64,7 @@ pub struct Crushing {
     next_jam_check: Time,
 }
 
-fn is_heavy(island: &Island, world: &World) -> bool {
+pub fn is_heavy(island: &Island, world: &World) -> bool {
     let instance = &world.buildings[island.building];
     let is_bulk = || island.pieces.len() > 1 && instance.is_bulk(island.volume, &world.settings.budgets);
     (island.mass >= HEAVY_KG || is_bulk()) && !instance.is_given_up(&island.pieces)
@@ -78,6 +78,10 @@ impl Crushing {
     pub fn reserve(&mut self) {
         self.contacts.reserve(USUAL_CONTACTS);
         self.crushed.reserve(USUAL_CONTACTS);
+    }
+
+    pub fn looks_for_jams(&self, now: Time) -> bool {
+        now >= self.next_jam_check
     }
 
     /// Finds what the last step has crushed, and gives each heavy island back the speed that it could not have taken.
@@ -99,7 +103,7 @@ impl Crushing {
             }
         }
         debris.scratch.phase = heavy;
-        if world.now >= self.next_jam_check {
+        if self.looks_for_jams(world.now) {
             self.next_jam_check = world.now.after(JAM_CHECK_SECS);
             self.crushed.extend(debris.live().filter_map(|(_, island)| jam_of(debris, world, physics, step, island)));
         }

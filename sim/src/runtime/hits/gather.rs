@@ -1,9 +1,12 @@
 //! Reads the step's contacts as hits, each with its share of the energy.
 
+use super::crushing;
 use crate::data::math::Vec3;
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::ground;
+use crate::runtime::loads::loose;
 use crate::runtime::physics::Physics;
 use crate::runtime::physics::contacts::{Contact, Contacts};
 use crate::runtime::physics::motion::Motions;
@@ -69,6 +72,21 @@ impl Hits {
         hits.sort_unstable_by_key(|hit| (hit.group, hit.order));
         hits
     }
+}
+
+/// Returns whether a body's contacts can break anything: it is the game's, is fast, or is large enough to crush or snap.
+pub fn can_do_damage(
+    debris: &Debris,
+    world: &World,
+    physics: &Physics,
+    motions: &Motions,
+    body: RigidBodyHandle,
+) -> bool {
+    let collider = physics.bodies.get(body).and_then(|body| body.colliders().first());
+    collider.and_then(|&collider| ground::island_of(debris, &world.colliders, collider)).is_none_or(|island| {
+        let is_large = island.radius >= loose::LEAST_RADIUS || crushing::is_heavy(island, world);
+        is_large || motions.before(Some(body)).top_speed(island.radius) > RESTING_SPEED / 2.0
+    })
 }
 
 fn read_pair(world: &World, physics: &Physics, motions: &Motions, contacts: &[Contact], hits: &mut Vec<Hit>) {

@@ -41,6 +41,8 @@ impl Strike {
         standing::activate(debris, world, physics, building);
         let instance = &mut world.buildings[building];
         instance.state.hooks.set_instigator(holder, by);
+        instance.restamp(world.report.began);
+        world.report.cracked.extend(damaged.iter().map(|hit| (building, hit.chunk)));
         let material = instance.material_id(worst.chunk.into());
         let broke = damaged.iter().any(|hit| chunks::breaks(instance, hit.chunk, hit.damage));
         world.report.events.push(Event::Hit { building, material, at, joules, broke, by });

@@ -19,7 +19,7 @@ use crate::runtime::world::World;
 use std::collections::VecDeque;
 
 /// Smaller islands, in metres from the centre, are too stocky for their own weight to break.
-const LEAST_RADIUS: f32 = 1.0;
+pub const LEAST_RADIUS: f32 = 1.0;
 /// An island that reaches this far is solved under any rule and however few bodies are free, once it lies askew
 /// and is this slow.
 const LARGE_RADIUS: f32 = 2.0;
@@ -53,6 +53,10 @@ pub struct Loose {
 impl Loose {
     pub fn is_busy(&self) -> bool {
         !self.jobs.is_empty() || self.debt > 0
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.jobs.iter().map(|job| job.network.bytes()).sum()
     }
 
     pub fn forget(&mut self, building: BuildingId) {

@@ -94,6 +94,15 @@ impl Loads {
         self.at_rest.get(building).is_some_and(|at_rest| !at_rest.stands_under(gravity))
     }
 
+    /// Whether any building is under the stress rule, to which even resting bodies matter.
+    pub fn feels_weight(&self) -> bool {
+        !self.stressed.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.networks.values().map(|network| network.bytes()).sum::<usize>() + self.loose.bytes()
+    }
+
     pub fn forget(&mut self, building: BuildingId) {
         self.pressures.forget(building);
         self.loose.forget(building);

@@ -54,8 +54,6 @@ pub struct Contacts {
     last_patches: Vec<Option<u32>>,
     /// Whether each collider's pairs have been read, by its index.
     is_read: Vec<bool>,
-    /// The pairs that an awake body of ours has, whether or not they touch.
-    pub pairs: u32,
 }
 
 fn slot<T: Clone + Default>(table: &mut Vec<T>, (index, _): (u32, u32)) -> &mut T {
@@ -66,16 +64,21 @@ fn slot<T: Clone + Default>(table: &mut Vec<T>, (index, _): (u32, u32)) -> &mut 
 }
 
 impl Contacts {
-    /// Reads the pairs of the bodies that were awake, in which either collider `is_ours`.
-    pub fn read(&mut self, physics: &Physics, motions: &Motions, is_ours: impl Fn(ColliderHandle) -> bool) {
+    /// Reads those pairs of some awake bodies in which either collider `is_ours`.
+    pub fn read(
+        &mut self,
+        physics: &Physics,
+        motions: &Motions,
+        bodies: impl Iterator<Item = RigidBodyHandle>,
+        is_ours: impl Fn(ColliderHandle) -> bool,
+    ) {
         // The lists grow with rapier's own.
         let _allocating = Allocation::Rapier.begin();
         self.contacts.clear();
         self.patches.clear();
         self.last_patches.clear();
         self.is_read.clear();
-        self.pairs = 0;
-        for body in motions.awake().iter().filter_map(|&body| physics.bodies.get(body)) {
+        for body in bodies.filter_map(|body| physics.bodies.get(body)) {
             for &own in body.colliders() {
                 let is_own_ours = is_ours(own);
                 for pair in physics.narrow_phase.contact_pairs_with(own) {
@@ -83,7 +86,6 @@ impl Contacts {
                     if self.is_read.get(other.into_raw_parts().0 as usize) != Some(&true)
                         && (is_own_ours || is_ours(other))
                     {
-                        self.pairs += 1;
                         self.read_pair(physics, motions, pair);
                     }
                 }

@@ -169,6 +169,8 @@ impl Player {
         let instance = &mut world.buildings[self.building];
         instance.state.hooks.is_performing = false;
         restore_graph(instance, end_state);
+        instance.restamp(world.report.began);
+        world.report.cracked.extend(end_state.chunks.iter().map(|&(chunk, _)| (self.building, chunk)));
         let turn = instance.pose.rotation;
         let islands = (0..self.islands.len() as u32).filter_map(|number| self.island(debris, IslandNumber(number)));
         let mut wedged: Vec<IslandId> =

@@ -1,9 +1,10 @@
 //! Meshes, debug lines, and telling what a collider is.
 
 use super::*;
-use topple_sim::Lod;
 use topple_sim::draw::{Lines, Mesh};
+use topple_sim::math::Pose;
 use topple_sim::rapier3d::prelude::{QueryFilter, Ray};
+use topple_sim::{BuildingView, Id, Lod, Stamp};
 
 fn volume(meshes: &[Mesh]) -> f32 {
     let of = |mesh: &Mesh| -> f32 {
@@ -73,4 +74,53 @@ fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged()
         }
     }
     assert_eq!(yard.destruction().counters().piles, 1);
+}
+
+/// What a renderer holds that sets only the pieces which it is told have changed.
+#[derive(Default)]
+struct Mirror {
+    stamp: Option<Stamp>,
+    looks: Vec<Option<(Pose, f32)>>,
+    pieces_set: usize,
+}
+
+impl Mirror {
+    #[track_caller]
+    fn follow(&mut self, building: BuildingView) {
+        let look = |piece: Piece| piece.is_solid().then_some((piece.pose, piece.damage));
+        let changed: Vec<_> = match self.stamp.and_then(|stamp| building.changed_since(stamp)) {
+            Some(changed) => changed.filter_map(|id| building.piece(id)).collect(),
+            None => building.pieces().collect(),
+        };
+        self.pieces_set += changed.len();
+        self.looks.resize(building.piece_count(), None);
+        changed.into_iter().for_each(|piece| self.looks[piece.id.index()] = look(piece));
+        self.stamp = Some(building.stamp());
+        let stale = building.pieces().find(|&piece| self.looks[piece.id.index()] != look(piece));
+        assert_eq!(stale.map(|piece| (piece.id, piece.state)), None);
+    }
+}
+
+#[test]
+fn the_pieces_that_have_changed_are_enough_to_keep_a_picture_whole() {
+    for stride in [1, 3] {
+        let (mut yard, mut mirror, mut save) = (Yard::playing(&hut_scene(), None), Mirror::default(), None);
+        for step in 0..900 {
+            let (id, destruction, world) = (yard.id(), yard.runner.destruction_mut(), &mut yard.world);
+            match step {
+                5 | 210 => destruction.queue(point_blank(at(0.0, 2.6, 1.5), 9.0)).unwrap(),
+                30 | 60 => destruction.queue(charge(if step == 30 { 1.8 } else { -1.8 }, 0.0)).unwrap(),
+                90 => save = Some(destruction.save()),
+                200 => destruction.reset(world, id),
+                240 => destruction.load(world, save.as_ref().unwrap()).unwrap(),
+                _ => {}
+            }
+            if yard.step().destruction().steps() % stride == 0 {
+                mirror.follow(yard.building());
+            }
+        }
+        let before = mirror.pieces_set;
+        mirror.follow(yard.step().building());
+        assert_eq!(mirror.pieces_set, before, "a ruin at rest costs nothing");
+    }
 }

@@ -1,6 +1,6 @@
 use super::*;
-use crate::scenes::{block, region};
-use topple_sim::design::{Brush, Stroke};
+use crate::scenes::{block, frame, region};
+use topple_sim::design::{Brush, Layout, Stroke};
 use topple_sim::{Oven, Progress};
 
 #[test]
@@ -58,4 +58,23 @@ fn a_cancelled_bake_says_so_and_leaves_the_oven_sound() {
     let bytes = oven.bake(&model("stone"), &library, &mut wall, &progress).unwrap().archetype.to_bytes();
     assert!(cancelled.share() < 0.5 && progress.share() == 1.0);
     assert!(bytes == bake_as(&model("stone"), [wall_with_window()]).archetype.to_bytes());
+}
+
+#[test]
+fn the_bonds_and_storeys_that_are_kept_are_those_of_a_fresh_bake() {
+    let (mut oven, library, mut design) = (Oven::default(), MaterialLibrary::default(), frame(3, |_| "brick"));
+    let edits: [fn(&mut Building); 6] = [
+        |_| {},
+        |design| design.parts[4].layout = Some(Layout::Voronoi { cell: 0.5, unevenness: 0.6 }),
+        |design| design.parts[13].shift(Vec3::X * 0.4),
+        |design| _ = design.parts.remove(2),
+        |design| design.bond_gap = 0.05,
+        |design| design.parts.swap(0, 20),
+    ];
+    for (number, edit) in edits.into_iter().enumerate() {
+        edit(&mut design);
+        let again = oven.bake(&design, &library, &mut (), &Progress::default()).unwrap();
+        let fresh = topple_sim::bake(&design, &library, &mut ()).unwrap();
+        assert!(again.archetype.to_bytes() == fresh.archetype.to_bytes(), "edit {number}");
+    }
 }

@@ -20,6 +20,7 @@
 mod file;
 mod observer;
 mod playback;
+mod preview;
 mod rerun;
 mod spread;
 mod step;

@@ -10,7 +10,6 @@ use crate::data::id::BuildingId;
 use crate::data::time::Time;
 use crate::data::tuned::Tuned;
 use crate::rules::building::energy::EnergySource;
-use crate::rules::building::state::State;
 use crate::rules::building::{Buildings, Instance};
 use crate::runtime::debris::{Debris, kinematic};
 use crate::runtime::playback::apply::Applier;
@@ -60,15 +59,8 @@ impl Playback {
         self.played += 1;
         let step_secs = self.runner.step_secs();
         let destruction = self.runner.destruction_mut();
-        destruction
-            .show_projectiles(step.projectiles.iter().filter_map(|&(place, radius)| Some((place.pose()?, radius))));
-        destruction.vehicles = step.vehicles.iter().filter_map(|&(place, pose)| Some((place, pose.pose()?))).collect();
+        show_totals(destruction, &step, (self.played as u64, step_secs));
         let Simulation { debris, world, .. } = destruction.simulation_mut();
-        world.report.clear();
-        world.step = self.played as u64;
-        world.now = Time::from_secs(world.step as f64 * f64::from(step_secs));
-        world.report.counters = step.counters;
-        world.report.timings = step.timings;
         for Change { building, kind } in &step.changes {
             // A file that names what is not there shows the rest.
             self.buildings.get(building).and_then(|&building| apply(debris, world, building, kind, step_secs));
@@ -117,7 +109,19 @@ fn remove(debris: &mut Debris, buildings: &mut Buildings, building: BuildingId) 
     buildings.remove(building);
 }
 
-fn apply(
+/// Begins to show a step, with all of it that is not its buildings'. `number` counts it.
+pub(super) fn show_totals(destruction: &mut Destruction, step: &Step, (number, step_secs): (u64, f32)) {
+    destruction.show_projectiles(step.projectiles.iter().filter_map(|&(place, radius)| Some((place.pose()?, radius))));
+    destruction.vehicles = step.vehicles.iter().filter_map(|&(place, pose)| Some((place, pose.pose()?))).collect();
+    let world = &mut destruction.simulation_mut().world;
+    world.report.clear();
+    world.step = number;
+    world.now = Time::from_secs(number as f64 * f64::from(step_secs));
+    world.report.counters = step.counters;
+    world.report.timings = step.timings;
+}
+
+pub(super) fn apply(
     debris: &mut Debris,
     world: &mut World,
     building: BuildingId,
@@ -126,7 +130,7 @@ fn apply(
 ) -> Option<()> {
     let instance = world.buildings.get_mut(building)?;
     if !instance.is_active() && !matches!(change, ChangeKind::Energy(_) | ChangeKind::Despawned) {
-        instance.state = State::new(&instance.archetype, &[]);
+        instance.activate();
     }
     match change {
         ChangeKind::Despawned => remove(debris, &mut world.buildings, building),
