@@ -60,6 +60,9 @@ impl Fragments {
     pub fn retain(&mut self, wanted: impl Fn(BuildingId, &Arc<Archetype>) -> bool) {
         let gone: Vec<_> = self.buildings.extract_if(.., |&id, own| !wanted(id, &own.archetype)).collect();
         gone.into_iter().flat_map(|(_, own)| own.places).for_each(|place| self.forget(place));
+        if self.buildings.is_empty() {
+            *self = Self::default();
+        }
     }
 
     fn forget(&mut self, place: usize) {

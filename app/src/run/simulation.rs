@@ -80,7 +80,7 @@ impl Simulation {
     /// Returns a picture of the run after these next steps. A capture has no need of one, as it is played as quickly.
     pub fn preview(&mut self, steps: &[Arc<Step>]) -> Option<Runner> {
         let Source::Live(live) = &mut self.source else { return None };
-        Some(live.runner.preview(steps))
+        live.runner.preview(steps)
     }
 
     /// The first step before `horizon` that the script's scenario could send another way.

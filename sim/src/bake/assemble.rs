@@ -172,6 +172,6 @@ fn append(
         stand_in.skin.renumber(finishes);
         baked.appearance.stand_ins.push(StandIn { part, ..stand_in });
     }
-    let bounds = Aabb::from_points_ref(cut.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices()));
-    (!cut.chunks.is_empty()).then(|| Cut { key, chunks: Span::new(chunks, baked.chunks.len()), bounds })
+    let bounds = || Aabb::from_points_ref(cut.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices()));
+    (!cut.chunks.is_empty()).then(|| Cut { key, chunks: Span::new(chunks, baked.chunks.len()), bounds: bounds() })
 }

@@ -165,7 +165,10 @@ fn a_preview_from_any_earlier_copy_has_the_pieces_of_the_run() {
     }
     for (from, copy) in &mut copies {
         for last in (*from..360).step_by(23) {
-            let preview = copy.preview(&steps[*from..=last]);
+            let Some(preview) = copy.preview(&steps[*from..=last]) else {
+                assert!((*from..=last).contains(&300), "only the reset is in the way");
+                continue;
+            };
             let (found, (expected, counters)) = (placed(preview.destruction()), &looks[last]);
             assert_eq!((found.len(), preview.destruction().counters()), (expected.len(), counters), "{from} to {last}");
             let differs = |pair: &(&Option<Vec3>, &Option<Vec3>)| match pair {

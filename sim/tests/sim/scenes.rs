@@ -14,6 +14,8 @@ use topple_sim::{
 };
 
 pub const GRAVITY: f32 = 9.81;
+/// A loose piece's collider is this much smaller on each side, in metres.
+pub const CLEARANCE: f32 = 0.011;
 pub const FIVE_WALLS: [&str; 5] = ["concrete", "stone", "brick", "wood", "glass"];
 
 #[track_caller]

@@ -54,7 +54,7 @@ fn two_runs_and_the_lifecycle_variants_are_compared() {
     let mut editor = profiled(Driver::open(folder.path("yard")));
     editor.choose(&["Compare", "Keep this run to compare"]);
     assert!(editor.shows("This run and yard shot go the same way"));
-    editor.choose(&["Replay on every edit", "concrete"]);
+    editor.click("concrete");
     editor.type_number("Break speed", 900.0);
     assert!(editor.shows("This run and yard shot part at step 3"), "{:?}", editor.texts());
 

@@ -31,7 +31,7 @@ fn a_designer_opens_paints_tunes_fires_edits_outside_exports_and_captures() {
     assert_eq!(editor.anchors(), 9);
 
     // Tune a threshold while it runs: the cannonball now bounces off.
-    editor.choose(&["Play", "concrete", "Fire"]);
+    editor.choose(&["Replay on every edit", "Play", "concrete", "Fire"]);
     editor.type_number("Break speed", 900.0);
     editor.click_at(TARGET);
     assert_eq!(editor.state().run.destruction().projectiles().count(), 1);

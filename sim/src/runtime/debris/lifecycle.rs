@@ -81,6 +81,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     if is_asleep && island.state == DebrisState::Asleep {
         return true;
     }
+    let start = island.motion.centre;
     island.pose = body_pose.prepend_translation(-island.origin);
     island.motion = Motion { centre: body_pose.translation, linear: body.linvel(), angular: body.angvel() };
     let Motion { linear, angular, .. } = island.motion;
@@ -91,6 +92,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     if is_swept != body.is_ccd_enabled() {
         physics.change_body(island.body, |body| body.enable_ccd(is_swept));
     }
+    island.body.into_iter().for_each(|body| physics.renew_contacts_if_stopped_short(body, start));
     // A piece that is struck in flight has already spent some of its launch on getting there.
     let limit = world.settings.budgets.launch_speed;
     let risen = body_pose.translation.y - world.buildings[island.building].pose.transform_point(island.origin).y;

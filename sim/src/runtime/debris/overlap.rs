@@ -12,6 +12,7 @@ use crate::data::state::{DebrisState, Trigger};
 use crate::rules::building::Buildings;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 
 /// A shallower overlap, in metres, is only a resting contact.
@@ -30,23 +31,30 @@ pub enum Solidity {
 
 fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
     let _allocating = Allocation::Rapier.begin();
-    let [first, second] = islands;
+    let [few, many] =
+        if islands[0].pieces.len() <= islands[1].pieces.len() { islands } else { [islands[1], islands[0]] };
     let placed = |island: &Island, piece: PieceId| {
         let (pose, shape) = buildings[island.building].solid(piece).shape(Fit::Loose);
-        let pose = island.pose * *pose;
-        (pose, shape, shape.compute_local_bounding_sphere().transform_by(&pose))
+        (island.pose * *pose, shape)
     };
-    let firsts = first.matter(&buildings[first.building]).map(|piece| placed(first, piece));
-    let mut firsts =
-        firsts.filter(|(.., ball)| ball.center.distance(second.motion.centre) < ball.radius + second.radius);
-    firsts.any(|(pose, shape, ball)| {
-        second.matter(&buildings[second.building]).map(|piece| placed(second, piece)).any(
-            |(other_pose, other, other_ball)| {
-                ball.center.distance(other_ball.center) < ball.radius + other_ball.radius
-                    && query::contact(&pose, &**shape, &other_pose, &**other, 0.0)
-                        .is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
-            },
-        )
+    few.matter(&buildings[few.building]).map(|piece| placed(few, piece)).any(|(pose, shape)| {
+        let instance = &buildings[many.building];
+        let is_deep_in = |other: PieceId| {
+            let (other_pose, other) = placed(many, other);
+            let contact = query::contact(&pose, &**shape, &other_pose, &**other, 0.0);
+            contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
+        };
+        let bounds = shape.compute_aabb(&many.pose.inv_mul(&pose));
+        let reaches = |&other: &PieceId| instance.solid(other).hull.bounds().intersects(&bounds);
+        if many.pieces.len() == 1 {
+            return many.matter(instance).filter(reaches).any(is_deep_in);
+        }
+        let own = instance
+            .archetype
+            .chunks_near(&bounds)
+            .map(PieceId::from)
+            .filter(|own| many.pieces.binary_search(own).is_ok());
+        own.flat_map(|own| instance.matter(own)).filter(reaches).any(is_deep_in)
     })
 }
 

@@ -107,7 +107,7 @@ fn find_bearers(
     let _allocating = Allocation::Rapier.begin();
     let solid = QueryFilter::default().exclude_sensors().groups(colliders.debris_groups(debris.islands[id].building));
     let queries = physics.queries(solid);
-    let is_there = |&(handle, collider): &(ColliderHandle, &Collider)| match colliders.is_ours(handle) {
+    let is_there = |handle: ColliderHandle, collider: &Collider| match colliders.is_ours(handle) {
         true => collider.shape().distance_to_point(collider.position(), probe, true) <= PROBE_RADIUS,
         // Terrain has no inside, so the probe lies under it and must look back up.
         false => collider.shape().intersects_ray(
@@ -117,7 +117,7 @@ fn find_bearers(
         ),
     };
     let is_other = |other: &IslandId| *other != id && debris.islands.contains_key(*other);
-    for (collider, _) in queries.intersect_aabb_conservative(around(probe, SURFACE_REACH)).filter(is_there) {
+    for (collider, near) in queries.intersect_aabb_conservative(around(probe, SURFACE_REACH)) {
         let pile = colliders.building(collider).filter(|&own| debris.rubble_collider(own) == Some(collider));
         match (pile, colliders.get(collider).and_then(|owner| owner.group.holder.island())) {
             (Some(building), _) => {
@@ -125,6 +125,7 @@ fn find_bearers(
                 let merged = debris.piles.merged_at(building, physics, &bounds, probe, PROBE_RADIUS);
                 merged.filter(is_other).map(Bearer::Island).for_each(&mut found);
             }
+            _ if !is_there(collider, near) => {}
             (_, Some(island)) if is_other(&island) => found(Bearer::Island(island)),
             (_, Some(_)) => {}
             _ => found(if physics.is_fixed(collider) { Bearer::Fixed } else { Bearer::Body }),

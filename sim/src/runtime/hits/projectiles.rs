@@ -132,8 +132,10 @@ impl Projectiles {
     pub fn follow(&mut self, world: &World, physics: &mut Physics) {
         self.balls.retain_mut(|ball| {
             let Some(body) = physics.bodies.get(ball.body) else { return false };
+            let start = ball.pose.translation;
             ball.pose = *body.position();
             ball.motion = Motion { linear: body.linvel() * ball.overspeed, ..Motion::of(body) };
+            physics.renew_contacts_if_stopped_short(ball.body, start);
             let is_spent =
                 world.now.since(ball.fired_at) > LIFETIME_SECS || ball.pose.translation.y < world.kill_height();
             if is_spent {

@@ -46,13 +46,15 @@ pub struct Loose {
     jobs: VecDeque<Job>,
     /// The work by which earlier steps have overrun their share.
     debt: u64,
+    /// This step has spent most of its share, and has none left to set up more islands.
+    is_spent: bool,
     /// A buffer for the islands that are due, each with the time at which it was last looked at.
     due: Vec<(Time, IslandId)>,
 }
 
 impl Loose {
     pub fn is_busy(&self) -> bool {
-        !self.jobs.is_empty() || self.debt > 0
+        !self.jobs.is_empty() || self.debt > 0 || self.is_spent
     }
 
     pub fn bytes(&self) -> usize {
@@ -130,6 +132,7 @@ impl Loose {
             self.jobs.pop_front();
             super::break_bonds(debris, world, physics, building, &breaks);
         }
+        self.is_spent = left < work / 2;
     }
 }
 

@@ -176,7 +176,7 @@ fn a_deep_overlap_on_release_is_reported() {
     // Being pushed out of the overlap is also energy from nowhere.
     rig.monitor.violations.retain(|violation| violation.piece.is_some());
     let (0, Some(FALLING_CUBE), Fault::OverlapsOnRelease { depth }) = rig.verdict() else { panic!("another fault") };
-    assert!((depth - 0.2).abs() < 0.01, "{depth} m");
+    assert!((depth - 0.189).abs() < 0.002, "{depth} m, of 0.2 less the clearance");
 }
 
 #[test]

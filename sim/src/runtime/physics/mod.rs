@@ -121,6 +121,24 @@ impl Physics<'_> {
         body.and_then(|body| self.bodies.get_mut(body)).map(change);
     }
 
+    /// Has rapier find a fast body's contacts anew, if its sweep stopped it just after it left `start`.
+    ///
+    /// rapier reuses the contacts of a pair that has hardly moved, even if there were none, and its sweep ignores what a
+    /// body starts against. The body would go through what stopped it.
+    pub(crate) fn renew_contacts_if_stopped_short(&mut self, handle: RigidBodyHandle, start: Vec3) {
+        let (reused_within, step_secs) = (self.integration_parameters.prediction_distance(), self.step_secs());
+        let Some(body) = self.bodies.get(handle) else { return };
+        if body.translation().distance(start) < reused_within
+            && body.linvel().length() * step_secs > 4.0 * reused_within
+        {
+            let _allocating = Allocation::Rapier.begin();
+            for &collider in body.colliders() {
+                let shape = self.colliders[collider].shared_shape().clone();
+                self.colliders[collider].set_shape(shape);
+            }
+        }
+    }
+
     pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
         Allocation::Rapier.during(|| self.islands.wake_up(self.bodies, body, true));
     }

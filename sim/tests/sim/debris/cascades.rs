@@ -92,3 +92,17 @@ fn no_piece_dropped_from_100_m_passes_through_a_5_cm_collider_of_the_game_s() {
         assert!((10.0..12.0).contains(&lowest), "{size} on {kind:?}: {lowest}");
     }
 }
+
+#[test]
+fn nor_does_one_whose_last_whole_step_ends_at_any_gap_above_it() {
+    let part = |lane: u8| whole([f32::from(lane), 5.0, 0.0], [f32::from(lane) + 0.3, 5.3, 0.3]);
+    let mut yard = Yard::new(&building((0..60).map(part)));
+    yard.world.colliders.insert(ColliderBuilder::cuboid(150.0, 0.025, 150.0).translation(Vec3::Y * 2.0));
+    yard.step();
+    for (lane, (_, body)) in (0_u8..).zip(yard.world.bodies.iter_mut()) {
+        body.set_translation(body.translation().with_y(2.67 + f32::from(lane) * 0.001), true);
+        body.set_linvel(Vec3::NEG_Y * 30.0, true);
+    }
+    let pieces = yard.run(1.0).building().pieces().filter(|piece| piece.is_solid());
+    assert!(pieces.map(|piece| piece.centre().y).fold(f32::MAX, f32::min) > 2.0);
+}

@@ -63,9 +63,9 @@ fn an_island_follows_its_own_policy() {
 }
 
 #[test]
-fn five_calm_checks_settle_a_piece_that_the_engine_keeps_awake() {
+fn two_calm_checks_settle_a_piece_that_the_engine_keeps_awake() {
     let (seconds, trigger) = disabled_despite(|body| body.wake_up(true));
-    assert!(trigger == Trigger::Calm && (5.5..=6.6).contains(&seconds), "{trigger:?} at {seconds}");
+    assert!(trigger == Trigger::Calm && (1.5..=2.1).contains(&seconds), "{trigger:?} at {seconds}");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_piece_that_spins_in_place_is_not_calm_and_is_left_until_its_checks_run_out(
 }
 
 #[test]
-fn a_piece_that_never_calms_is_processed_after_ten_rechecks() {
+fn a_piece_that_never_calms_is_processed_after_twenty_rechecks() {
     let (seconds, trigger) = disabled_despite(|body| body.set_linvel(body.linvel().with_x(0.4), true));
     assert!(trigger == Trigger::OutOfChecks && (10.5..=11.6).contains(&seconds), "{trigger:?} at {seconds}");
 }

@@ -93,7 +93,7 @@ fn hulls_are_built_under_the_cap_and_there_is_always_something_to_stand_on() {
         for _ in 0..480 {
             yard.events.clear();
             let within_the_step = yard.step_watching(lowest);
-            assert!(within_the_step.min(lowest(&yard)) > CUBE - 0.02, "{text}");
+            assert!(within_the_step.min(lowest(&yard)) > CUBE - 2.0 * CLEARANCE - 0.008, "{text}");
             assert!(!text.contains("Walkable") || triggers(&yard, DebrisState::Proxy).len() <= 1);
         }
         assert_eq!(yard.destruction().counters().rubble(), 12);

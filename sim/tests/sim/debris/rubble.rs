@@ -10,10 +10,10 @@ fn merged(design: &Building) -> Yard {
 }
 
 #[test]
-fn each_building_s_rubble_becomes_one_collider_two_seconds_after_it_settles() {
+fn each_building_s_rubble_becomes_one_collider_a_second_after_it_settles() {
     let mut yard = Yard::with(&baked(&loose_cubes(0.1)), 0, |project| project.placed.push(placed_at(10.0)));
-    assert_eq!(yard.run(2.5).destruction().counters().merged, 0);
-    let counters = *yard.run(3.0).destruction().counters();
+    assert_eq!(yard.run(1.5).destruction().counters().merged, 0);
+    let counters = *yard.run(1.5).destruction().counters();
     assert_eq!((counters.merged, counters.piles, census(&yard)), (24, 2, [0, 0, 0, 0, 3]));
     let collider = &yard.world.colliders[yard.building().rubble_collider().unwrap()];
     assert_eq!(collider.shape().as_compound().unwrap().shapes().len(), 12);

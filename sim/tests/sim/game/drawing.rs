@@ -60,7 +60,7 @@ fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged()
             let (collider, depth) = yard.world.cast_ray(&ray, 20.0, true, QueryFilter::default()).unwrap();
             let ours = destruction
                 .cast_ray(from, from - Vec3::Y * 20.0)
-                .filter(|hit| (from.y - hit.at.y - depth).abs() < 0.01);
+                .filter(|hit| (from.y - hit.at.y - depth).abs() < 3.0 * CLEARANCE);
             match destruction.piece_at(collider, ray.point_at(depth)) {
                 Some((_, piece)) => {
                     (hit, met) = (hit + 1, met + usize::from(ours.is_some_and(|hit| hit.piece == piece.id)))

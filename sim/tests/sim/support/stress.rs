@@ -119,6 +119,7 @@ fn a_falling_chimney_snaps_in_the_air_and_only_under_stress() {
     for (support, snaps) in [(vec![Rule::Stress], true), (vec![], false)] {
         // It leans on one edge of its foot.
         let mut chimney = gridded("concrete", [0.0, -0.046, 0.0], [0.5, 11.954, 0.5], 0.5);
+        chimney.shift(Vec3::NEG_Y * CLEARANCE);
         chimney.rotation_degrees.z = -10.0;
         let mut design = building([chimney]);
         (design.support, design.anchor_ground) = (support, false);

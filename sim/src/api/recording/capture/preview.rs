@@ -47,11 +47,14 @@ fn lasting(steps: &[Arc<Step>]) -> Vec<&Change> {
 
 impl Runner {
     /// Returns a copy to draw, whose pieces are as they were after these next steps of this run. Its cracks, causes and
-    /// outcomes are still this runner's. It must not be stepped.
+    /// outcomes are still this runner's. It must not be stepped. There is none across a spawn or a reset.
     #[doc(hidden)]
-    pub fn preview(&mut self, steps: &[Arc<Step>]) -> Self {
+    pub fn preview(&mut self, steps: &[Arc<Step>]) -> Option<Self> {
+        if steps.iter().any(|step| step.number > 1 && !step.arrivals.is_empty()) {
+            return None;
+        }
         let (mut copy, step_secs) = (self.copy_to_look_at(), self.step_secs());
-        let Some(last) = steps.last() else { return copy };
+        let Some(last) = steps.last() else { return Some(copy) };
         let destruction = copy.destruction_mut();
         show_totals(destruction, last, (self.destruction().steps() + steps.len() as u64, step_secs));
         let Simulation { debris, world, .. } = destruction.simulation_mut();
@@ -66,6 +69,6 @@ impl Runner {
         }
         world.report.events.clone_from(&last.events);
         world.report.end_step();
-        copy
+        Some(copy)
     }
 }
