@@ -16,8 +16,8 @@ const SOFTENING_DEGREES: f32 = 30.0;
 const SOFTENED_SHARE: f32 = 0.05;
 /// A hinge in a failed storey has buckled, and keeps this share of its moment.
 const BUCKLED_MOMENT: f32 = 0.002;
-/// The pivot has moved to the face's edge once that has closed by this many metres, which is less than colliders leave free.
-const SEATING_METRES: f32 = 0.004;
+/// The pivot has moved to the face's edge once that has closed by this many metres, which colliders leave free.
+const SEATING_METRES: f32 = 0.011;
 
 /// The most that a hinge resists with, along and about its own axes, in N and N·m.
 #[derive(Clone, Copy, Default)]

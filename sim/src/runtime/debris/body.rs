@@ -17,6 +17,8 @@ use rapier3d::prelude::*;
 const ANGULAR_DAMPING: f32 = 0.25;
 /// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
 const MOST_BOUNCING_PIECES: usize = 8;
+/// A part that is this many times smaller than the whole gets a new body, since the old impulses would fling it.
+const MOST_SHRINKAGE: usize = 8;
 /// Glass shards pass through each other, and so does gravel under this radius, in metres. Their pairs would be a third
 /// of a collapse's, and nobody can see that they overlap.
 const GRAVEL_RADIUS: f32 = 0.05;
@@ -40,7 +42,7 @@ pub fn create(
 
 /// Returns whether the largest part of an island that splits can keep its body.
 pub fn can_pass_on(old: &Island, pieces: &[PieceId]) -> bool {
-    old.pool.is_some() && pieces.len() > MOST_BOUNCING_PIECES
+    old.pool.is_some() && pieces.len() > MOST_BOUNCING_PIECES.max(old.pieces.len() / MOST_SHRINKAGE)
 }
 
 /// Gives an island the body of the one that it was part of, with the colliders that the split has not touched.

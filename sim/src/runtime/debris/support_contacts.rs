@@ -49,7 +49,9 @@ impl SupportContacts {
         let holds = if is_clamped { ground::is_near } else { ground::carries };
         for touch in physics.touches(debris.islands[id].body).filter(holds) {
             if world.colliders.is_ours(touch.other) {
-                contacts.bounds.get_or_insert(Aabb::new_invalid()).take_point(touch.at);
+                // A bearer that has sunk a little still counts, so its going must be noticed as far as a probe reaches.
+                let reach = Aabb::from_points([touch.at, touch.at - touch.normal * (2.0 * PROBE_RADIUS + PROBE_GAP)]);
+                contacts.bounds.get_or_insert(reach).merge(&reach);
             } else if physics.is_fixed(touch.other) {
                 contacts.bearer = Some(touch.other);
             }

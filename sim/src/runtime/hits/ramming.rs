@@ -201,6 +201,8 @@ fn break_through(
     for id in knocked {
         let (island, random) = (&mut debris.islands[id], &mut world.random[group.building]);
         let scatter = random.in_unit_ball().reject_from_normalized(direction) * KNOCK_SCATTER;
+        // A piece that stays on the ground trips, and wedges under the body.
+        let scatter = scatter.with_y(KNOCK_SCATTER + scatter.y);
         let velocity = (direction * random.between(1.0, KNOCK_SPEED) as f32 + scatter) * knock_speed;
         island.set_velocity(physics, velocity, random.in_unit_ball() / island.radius.max(0.2), limit);
     }

@@ -2,6 +2,7 @@
 
 use super::*;
 use topple_sim::draw::{Lines, Mesh};
+use topple_sim::geometry::Face;
 use topple_sim::math::Pose;
 use topple_sim::rapier3d::prelude::{QueryFilter, Ray};
 use topple_sim::{BuildingView, Id, Lod, Stamp};
@@ -50,25 +51,26 @@ fn debug_lines_follow_the_damage() {
 }
 
 #[test]
-fn a_game_s_ray_names_the_piece_that_ours_does_while_intact_falling_and_merged() {
+fn a_game_s_ray_names_the_piece_that_it_has_met_while_intact_falling_and_merged() {
     let mut yard = Yard::new(&hut());
     for seconds in [0.1, 0.4, 14.0] {
-        let (mut met, mut hit, destruction) = (0, 0, yard.run(seconds).destruction().clone());
+        let (mut hit, destruction) = (0, yard.run(seconds).destruction().clone());
         for spot in 0..100_u8 {
             let from = at(f32::from(spot % 10) * 0.41 - 1.9, 9.0, f32::from(spot / 10) * 0.31 - 1.43);
             let ray = Ray::new(from, Vec3::NEG_Y);
             let (collider, depth) = yard.world.cast_ray(&ray, 20.0, true, QueryFilter::default()).unwrap();
-            let ours = destruction
-                .cast_ray(from, from - Vec3::Y * 20.0)
-                .filter(|hit| (from.y - hit.at.y - depth).abs() < 3.0 * CLEARANCE);
-            match destruction.piece_at(collider, ray.point_at(depth)) {
+            let point = ray.point_at(depth);
+            match destruction.piece_at(collider, point) {
                 Some((_, piece)) => {
-                    (hit, met) = (hit + 1, met + usize::from(ours.is_some_and(|hit| hit.piece == piece.id)))
+                    let (hull, local) = (piece.solid.hull(), piece.pose.inverse_transform_point(point));
+                    let height = |face: &Face| face.normal.dot(local - hull.corners(face).next().unwrap());
+                    assert!(hull.faces().iter().all(|face| height(face) < 0.005), "{point} after {seconds} s");
+                    hit += 1;
                 }
                 None => assert_near(depth, 9.0, 1e-3),
             }
         }
-        assert!(hit > 50 && met * 10 >= hit * 9, "{met} of {hit} after {seconds} s");
+        assert!(hit > 50, "{hit} after {seconds} s");
         if seconds == 0.1 {
             yard.damage(charge(1.8, 0.0)).damage(charge(-1.8, 0.0));
         }
