@@ -6,7 +6,7 @@ pub mod pressure;
 use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::id::BuildingId;
-use crate::data::math::{Pose, Vec3};
+use crate::data::math::{Pose, Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::data::tuned::Tuned;
 use crate::rules::building::state::Holder;
@@ -32,6 +32,8 @@ use std::time::Instant;
 /// Each overruns its share of the work by up to a stage, so only this many buildings are solved in one step.
 const MOST_AT_ONCE: usize = 4;
 const BODIES_THAT_HALVE_WORK: f32 = 150.0;
+/// With more than this many bodies moving, loose islands get less again.
+const BODIES_OF_A_LANDING: f32 = 280.0;
 /// The solver starts from the answer at rest under this many tunings of one archetype, and from nothing under others.
 const KEPT_TUNINGS: usize = 2;
 
@@ -152,7 +154,8 @@ impl Loads {
         let kept = if self.loose.is_busy() { budget / 2 } else { 0 };
         let left = kept + self.solve_standing(debris, world, physics, budget - kept);
         // In a crowd, landings break islands up faster than their answers could.
-        self.loose.solve(debris, world, physics, (left as f32 / crowding).ceil() as u64);
+        let landing = squared(world.report.counters.moving as f32 / BODIES_OF_A_LANDING).max(1.0);
+        self.loose.solve(debris, world, physics, (left as f32 / landing).ceil() as u64);
         world.report.switch_timed_building(None);
     }
 
