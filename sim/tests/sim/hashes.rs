@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "8c4b09c69308151e 0b9c579348e43290"),
-        ("district", "monster", 8.0, "ce96595f59ed0347 59c469f855b68ed5"),
-        ("five-walls", "volley", 10.0, "663fe7467c6f8c82 188e0b7e1f00889d"),
-        ("house", "demolition", 6.0, "30b24b623a689ad9 6bef425a38f338b8"),
-        ("house", "three-shots", 8.0, "7f8678e78041dd96 c1399fba7857570e"),
-        ("office", "topple", 8.0, "11b5d8902853d8a7 d2b46a75d4d11fd1"),
-        ("steel-frame", "fold", 6.0, "da413112dafcc08c 3cb1498f44d9d422"),
-        ("town-block", "blasts", 6.0, "d07a94ecbdf3875a 36b0f7d5f203cb0e"),
+        ("bridge", "pier", 6.0, "f90cae16567a787f 3f55168497c3f80c"),
+        ("district", "monster", 8.0, "ce7729e9adebf0dc f9c50a0705405507"),
+        ("five-walls", "volley", 10.0, "24c469586145baa2 26e5eac85a68d7f4"),
+        ("house", "demolition", 6.0, "1306905f81d48c7c 7b0ee95ac05459f8"),
+        ("house", "three-shots", 8.0, "72bf5d450f4911ec 900b202fa1cc55eb"),
+        ("office", "topple", 8.0, "3ab2f47aa13e4ffa 5723e42da19a3790"),
+        ("steel-frame", "fold", 6.0, "29b6a158512dff27 c4585ea6a4497927"),
+        ("town-block", "blasts", 6.0, "91ba4ee03d6b94a4 8592ee758635fdbd"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "f21e367748999f16 f09512435f15b9e3",
-            "e11c339492291cc3 a8476a5c3adb01cb",
-            "567eb8321add570b c413d9877b3e0dc9",
-            "9c4a8c8222c43c32 85e1989afef509de"
+            "addeb5034b12cefb b9e1f36920b98564",
+            "29a7f64acc3ca5aa 550d19058e12f9e9",
+            "146eee1d179717bc 3f88a97921788c8c",
+            "d7c0809d661def73 a9200e150b6879b7"
         ]
     );
 }
