@@ -1,9 +1,8 @@
 //! What to draw in one frame.
 
-use crate::kept::KeptPieces;
 use glam::{Quat, Vec3};
 
-use crate::{Camera, Model, Slab, Srgb, Tint};
+use crate::{Camera, KeptPieces, Model, Slab, Srgb, Tint};
 
 /// Everything in one picture. Pieces, lines and puffs whose place is not finite are left out.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,6 +1,5 @@
 //! A frame's poses on the device.
 
-use crate::kept::KeptPieces;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -8,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 use crate::buffer::{GrowingBuffer, bind_group, capacity, storage_layout};
+use crate::kept::KeptPieces;
 use crate::model::Geometry;
 use crate::pose::GpuPose;
 use crate::{Gpu, Instance, Pieces, Tint};

@@ -1,14 +1,14 @@
 //! The order of a frame.
 
-use crate::frame::{Instance, Pieces};
-use crate::kept::KeptPieces;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
 use crate::batches::{Scene, Spans};
 use crate::fingerprint::Fingerprint;
+use crate::frame::{Instance, Pieces};
 use crate::globals::{Globals, visible_ground};
+use crate::kept::KeptPieces;
 use crate::pass::{Backdrop, Casters, Lines, Occlusion, Outlines, Particles, Puffs, Shadows, Solids};
 use crate::poses::Poses;
 use crate::recorder::PassRecorder;

@@ -7,8 +7,7 @@ use super::models::Models;
 use super::ruins::chunk_forms;
 use super::{DrawRequest, Outlined, Which, giving_way};
 use std::rc::Rc;
-use topple_render::KeptPieces;
-use topple_render::{Instance, Line, Model, Pieces, RenderError, Renderer, Tint};
+use topple_render::{Instance, KeptPieces, Line, Model, Pieces, RenderError, Renderer, Tint};
 use topple_sim::math::Pose;
 use topple_sim::{BuildingView, Destruction, Id, Piece, PieceState};
 

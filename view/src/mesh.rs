@@ -5,10 +5,9 @@ use super::rough;
 use std::collections::BTreeMap;
 use topple_render::{ModelData, Pattern, Srgb, Surface, Vertex};
 use topple_sim::archetype::Chunk;
-use topple_sim::design;
 use topple_sim::geometry::{Coat, Facet, Solid};
 use topple_sim::math::{Affine3A, Vec2, Vec3};
-use topple_sim::{Archetype, Id};
+use topple_sim::{Archetype, Id, design};
 
 const USUAL_BRICK_METRES: Vec2 = Vec2::new(0.36, 0.12);
 

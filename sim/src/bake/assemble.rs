@@ -2,8 +2,7 @@
 
 use super::budget::Layouts;
 use super::cache::{Cache, Key};
-use super::chunks::CutInput;
-use super::chunks::MOST_FRAGMENTS;
+use super::chunks::{CutInput, MOST_FRAGMENTS};
 use super::finer::FinerStrokes;
 use super::layout::Cell;
 use super::neighbourhood::Cut;
@@ -16,10 +15,8 @@ use crate::data::archetype::{Baked, Block, Breakup, Chunk, StandIn};
 use crate::data::design::{Brush, Building, Field, Invalid, Layout, Stroke};
 use crate::data::geometry::Solid;
 use crate::data::id::{BlockId, ChunkId, FinishId, Id, PartId, Span};
-use crate::data::limits::FRAGMENT_BUDGET_PER_BUILDING;
-use crate::data::limits::MAX_CHUNKS;
-use crate::data::math::Aabb;
-use crate::data::math::Vec3;
+use crate::data::limits::{FRAGMENT_BUDGET_PER_BUILDING, MAX_CHUNKS};
+use crate::data::math::{Aabb, Vec3};
 use crate::data::random::Random;
 use std::collections::BTreeMap;
 use std::sync::Arc;

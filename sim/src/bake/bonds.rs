@@ -7,8 +7,7 @@ use crate::data::geometry::{Face, Hull, Section, polygon};
 use crate::data::id::{BondId, ChunkId, Table};
 use crate::data::math::{Aabb, DVec3, cube_root, grown};
 use crate::data::threads;
-use rapier3d::parry::partitioning::Bvh;
-use rapier3d::parry::partitioning::BvhBuildStrategy;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// Faces within about two degrees of each other count as parallel.
 const PARALLEL: f32 = 0.9994;

@@ -2,8 +2,7 @@
 //!
 //! These read the archetypes, not rapier's broad phase, which lags a step behind new colliders.
 
-use crate::data::geometry::Fit;
-use crate::data::geometry::PlacedShape;
+use crate::data::geometry::{Fit, PlacedShape};
 use crate::data::id::{BuildingId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, grown, nearest_on_segment};
 use crate::data::memory::Allocation;

@@ -1,8 +1,7 @@
 //! Collects a step's events and moved pieces, and times its phases.
 
 use crate::data::event::Event;
-use crate::data::id::BuildingId;
-use crate::data::id::ChunkId;
+use crate::data::id::{BuildingId, ChunkId};
 use crate::data::report::{Counters, Moved, Phase, Timings};
 use crate::data::stamp::Stamp;
 use std::time::{Duration, Instant};

@@ -2,13 +2,11 @@
 
 use crate::data::design::damage::Damage;
 use crate::data::design::{Action, Region};
-use crate::data::event::Event;
-use crate::data::event::Instigator;
+use crate::data::event::{Event, Instigator};
 use crate::data::id::{BuildingId, PartId, PieceId};
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
-use crate::data::report::Moved;
-use crate::data::report::Phase;
+use crate::data::report::{Moved, Phase};
 use crate::data::state::PieceState;
 use crate::data::time::Time;
 use crate::rules::building::energy::EnergySum;

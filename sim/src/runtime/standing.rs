@@ -2,8 +2,7 @@
 
 use crate::data::archetype::{Covered, Detail};
 use crate::data::geometry::Fit;
-use crate::data::id::Id;
-use crate::data::id::{BuildingId, ChunkId, PieceId, Span, Table};
+use crate::data::id::{BuildingId, ChunkId, Id, PieceId, Span, Table};
 use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::rules::building::{Buildings, Group, Instance};

@@ -5,7 +5,7 @@ use topple_sim::design::{Part, Placement, Profile, Shape, long_axis};
 use topple_sim::limits::MIN_SIZE_METRES;
 use topple_sim::math::{Vec3, turn_degrees};
 
-const LEAST_SIZE_METRES: f32 = 0.01;
+pub(super) const LEAST_SIZE_METRES: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {

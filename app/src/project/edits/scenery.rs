@@ -1,6 +1,6 @@
 //! Makes and changes scenery.
 
-use super::change::{swung, turned};
+use super::change::{LEAST_SIZE_METRES, swung, turned};
 use super::{Body, Change, tidy};
 use crate::import::{SurfaceFile, is_heightmap};
 use std::path::Path;
@@ -9,7 +9,6 @@ use topple_sim::design::{FilePath, Scenery, UpAxis};
 use topple_sim::math::{Vec3, euler_degrees};
 use topple_sim::text::Diagnostic;
 
-const LEAST_SIZE_METRES: f32 = 0.01;
 const NEW_BOX: Vec3 = Vec3::new(4.0, 1.0, 4.0);
 const NEW_HEIGHTMAP: Vec3 = Vec3::new(128.0, 12.0, 128.0);
 

@@ -20,8 +20,7 @@ use crate::runtime::settings::Settings;
 use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
 use crate::runtime::{cost, hash, probe};
-use rapier3d::prelude::ColliderHandle;
-use rapier3d::prelude::{PhysicsWorld, RigidBody};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody};
 
 /// What each takes in all the tables that have it, rapier's included, and in the room that earlier ones have left there.
 const BYTES_PER_PIECE: usize = 80;

@@ -2,8 +2,7 @@
 
 use super::framing::{self, Format, FormatError};
 use super::v1;
-use crate::data::archetype::Bond;
-use crate::data::archetype::{Archetype, Baked, Chunk};
+use crate::data::archetype::{Archetype, Baked, Bond, Chunk};
 use crate::data::design::Design;
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;

@@ -1,7 +1,6 @@
 //! A hull with its mass properties and collision shape.
 
-use super::Side;
-use super::{Hull, Plane, Polytope, Skin};
+use super::{Hull, Plane, Polytope, Side, Skin};
 use crate::data::math::{Aabb, DMat3, DVec3, Mat3, Pose, Quat, Vec3};
 use crate::data::memory::Allocation;
 use rapier3d::geometry::SharedShape;

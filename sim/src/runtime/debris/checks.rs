@@ -38,7 +38,7 @@ pub struct Timer {
     pub due: Time,
     pub settled: Option<Settled>,
     /// Where the body was when it last moved noticeably, and when.
-    pub still_since: (Pose, Time),
+    still_since: (Pose, Time),
     next_check: Time,
     /// Where it was at the last check, and when.
     last_check: (Pose, Time),
@@ -89,7 +89,11 @@ impl Timer {
     }
 
     pub fn is_resting(&self, now: Time) -> bool {
-        now >= self.still_since.1.after(RESTING_SECS)
+        self.is_still_for(RESTING_SECS, now)
+    }
+
+    pub fn is_still_for(&self, seconds: f32, now: Time) -> bool {
+        now >= self.still_since.1.after(seconds)
     }
 
     pub fn is_out_of_checks(&self, lifecycle: &Lifecycle) -> bool {
@@ -154,7 +158,7 @@ pub fn check(debris: &mut Debris, world: &mut World, physics: &Physics, id: Isla
 /// It keeps its body until they have settled too. At LOD2 it would not, so there it waits.
 fn lies_in_a_still_heap(debris: &Debris, world: &World, physics: &Physics, id: IslandId) -> bool {
     let island = &debris.islands[id];
-    let is_still = |island: &Island| world.now >= island.timer.still_since.1.after(STILL_HEAP_SECS);
+    let is_still = |island: &Island| island.timer.is_still_for(STILL_HEAP_SECS, world.now);
     let mut carriers = physics.touches(island.body).filter(ground::carries).peekable();
     world.buildings[island.building].lod != Lod::Far
         && is_still(island)

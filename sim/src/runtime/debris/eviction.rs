@@ -32,7 +32,7 @@ pub fn settle_slowest(debris: &mut Debris, world: &mut World, physics: &mut Phys
     let speed = |island: &Island| island.motion.top_speed(island.radius);
     let can_spare = |island: &Island| {
         island.pool.is_some_and(|pool| is_low[pool as usize])
-            && world.now >= island.timer.still_since.1.after(STILL_SECS)
+            && island.timer.is_still_for(STILL_SECS, world.now)
             && !island.awaits_split
             && !island.hinged.to_restless
             && speed(island) < SETTLING_SPEED

@@ -1,6 +1,5 @@
 //! One loose body, and the pieces that it carries.
 
-use super::body;
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::mass::Mass;
@@ -8,12 +7,11 @@ use super::overlap::Solidity;
 use super::proxy::ProxyId;
 use super::rest::RestPose;
 use super::support_contacts::SupportContacts;
-use super::{Debris, overlap, remove_first, rest};
+use super::{Debris, body, overlap, remove_first, rest};
 use crate::data::archetype::{Covered, Detail};
 use crate::data::design::Budgets;
 use crate::data::event::Event;
-use crate::data::geometry::Fit;
-use crate::data::geometry::PlacedShape;
+use crate::data::geometry::{Fit, PlacedShape};
 use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, distance_to_bounds};
 use crate::data::motion::Motion;

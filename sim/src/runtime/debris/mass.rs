@@ -1,10 +1,8 @@
 //! The mass of an island, from the baked mass of its pieces.
 
-use crate::data::geometry::Solid;
-use crate::data::geometry::point_inertia;
+use crate::data::geometry::{Solid, point_inertia};
 use crate::data::id::PieceId;
-use crate::data::math::DMat3;
-use crate::data::math::{DQuat, DVec3, Mat3, Vec3, principal_axes};
+use crate::data::math::{DMat3, DQuat, DVec3, Mat3, Vec3, principal_axes};
 use crate::rules::building::Instance;
 use rapier3d::prelude::MassProperties;
 

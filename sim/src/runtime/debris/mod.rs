@@ -21,10 +21,8 @@ pub mod support_contacts;
 pub mod terrain;
 pub mod trample;
 
-use crate::data::id::ChunkId;
-use crate::data::id::{BuildingId, IslandId};
-use crate::data::math::Vec3;
-use crate::data::math::{Aabb, Pose};
+use crate::data::id::{BuildingId, ChunkId, IslandId};
+use crate::data::math::{Aabb, Pose, Vec3};
 use crate::data::motion::Motion;
 use crate::data::report::Counters;
 use crate::data::state::{DebrisState, Lod};

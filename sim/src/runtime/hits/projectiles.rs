@@ -1,5 +1,6 @@
 //! Cannonballs: real bodies, swept before the step so that they pass through what they break.
 
+use super::movers::LOOK_AHEAD;
 use super::strike::Strike;
 use super::throw::Throw;
 use super::tools;
@@ -31,8 +32,6 @@ const LIFETIME_SECS: f32 = 30.0;
 const SWEPT_SHARE: f32 = 0.9;
 /// It clears a slightly wider tunnel, or it would pay for the wall again by hitting the fragments at its rim.
 const CLEARED_SHARE: f32 = 1.2;
-/// It looks this much farther, in metres, as rapier starts to brake a body before it touches.
-const LOOK_AHEAD: f32 = 0.05;
 /// Slower than this, in m/s, a ball is only resting or rolling against something.
 const LEAST_CLOSING_SPEED: f32 = 0.5;
 /// A body is kept to this share of rapier's top speed.
