@@ -162,7 +162,11 @@ impl Structure {
         let part_of = |broken: &BrokenBond| {
             archetype.chunks()[broken.snapped.unwrap_or(archetype.bonds()[broken.bond].chunks[1])].part
         };
-        let mut failures = AtRest::of(&self.instance).failures;
+        let Instance { state, pose, extra_anchors, .. } = &self.instance;
+        // A run of this building then starts from the same answer, and need not find it again.
+        let is_usual = state.revision == 0 && *pose == Pose::IDENTITY && extra_anchors.is_empty();
+        let at_rest = if is_usual { AtRest::of_archetype(&self.instance) } else { AtRest::of(&self.instance).into() };
+        let mut failures = at_rest.failures.clone();
         failures.sort_by_key(part_of);
         let warning = |of_part: &[BrokenBond]| {
             let (BrokenBond { bond, kind, stress, limit, .. }, part) = (of_part[0], part_of(&of_part[0]));

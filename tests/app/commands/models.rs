@@ -163,3 +163,21 @@ fn a_hollowed_house_is_far_lighter_and_falls_and_comes_to_rest() {
     );
     falls_and_comes_to_rest(SMALL, "--hollow 0.25");
 }
+
+#[test]
+#[ignore = "it takes minutes"]
+fn charges_bring_a_hollowed_house_s_roof_down_with_each_of_fifty_seeds() {
+    let Some((folder, _)) = exported(SMALL, "--hollow 0.25") else { return };
+    folder.replace("model.ron", "support: []", "support: [Margin(margin: 1.32)]");
+    folder.json("export model.ron -o . --unchecked");
+    let charges = [-2.5, 0.0, 2.5].map(|x| format!("Blast(time: 0.5, at: ({x:?}, 1.0, 2.6), radius: 1.5, push: 9.0)"));
+    folder.write("charges.ron", format!("Scenario(seconds: 6.0, actions: [{}])", charges.join(", ")));
+    for seed in 0..50 {
+        let run = folder.json(&format!("run model.topple --scenario charges.ron --seed {seed} --pieces"));
+        let is_solid = |piece: &&Value| piece["state"] != "dust" && piece["state"] != "split";
+        let roof = list(&run["pieces"]).iter().filter(is_solid).filter(|piece| point(&piece["start"])[1] > 6.0);
+        let drops: Vec<f64> = roof.map(|piece| point(&piece["start"])[1] - point(&piece["end"])[1]).collect();
+        let drop = drops.iter().sum::<f64>() / drops.len() as f64;
+        assert!(drop >= 2.5 && list(&run["violations"]).is_empty(), "seed {seed}: {drop} m, {}", run["violations"]);
+    }
+}

@@ -1,11 +1,12 @@
 //! `Stress`: what follows from the solver's answer.
 
 use super::network::{BrokenBond, Network};
-use crate::data::math::Vec3;
+use crate::data::math::{Pose, Vec3};
 use crate::rules::building::Instance;
 use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
 use crate::rules::stress::Mode;
 use crate::rules::yielding;
+use std::sync::Arc;
 
 /// The answer for an untouched building is found under this gravity, and shared.
 pub const EARTH_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
@@ -37,6 +38,13 @@ impl AtRest {
         let utilisation =
             network.joints().map(|(joint, _)| network.solver.utilisation(joint).ratio).fold(0.0, f32::max);
         Self { failures: network.breaks(&failures), utilisation, network: Some(network) }
+    }
+
+    /// Returns the answer for an untouched, upright instance on its own anchors, which its archetype remembers.
+    pub fn of_archetype(instance: &Instance) -> Arc<Self> {
+        let untouched =
+            || Instance::new(instance.archetype.clone(), Pose::IDENTITY, instance.tuned.clone(), Vec::new());
+        instance.archetype.lazy.stress_at_rest.get_or_make(&instance.tuned, || Self::of(&untouched()))
     }
 
     pub fn without_network(&self) -> Self {

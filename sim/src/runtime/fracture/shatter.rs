@@ -28,16 +28,27 @@ const SCATTER_SPIN: f32 = 2.5;
 
 /// A step makes about this many fragments and shards. Chunks that need not get out of the way then wait their turn.
 const FRAGMENTS_PER_STEP: u32 = 48;
+/// The chunks that have waited are taken from this many groups at most.
+const GROUPS_PER_STEP: usize = 16;
 
 /// Shatters the chunks that have waited, as far as this step's budget goes.
 pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     let _allocating = Allocation::Fracturing.begin();
-    while debris.fragments_made < FRAGMENTS_PER_STEP
-        && let Some((building, chunk, at)) = debris.shattering.pop_front()
-    {
-        let holder = world.buildings[building].holder(chunk);
+    for _ in 0..GROUPS_PER_STEP {
+        let Some(&(building, first, _)) =
+            debris.shattering.front().filter(|_| debris.fragments_made < FRAGMENTS_PER_STEP)
+        else {
+            return;
+        };
+        // Each batch splits its group, which can be a whole building, so a group's chunks go together.
+        let (instance, mut batch) = (&world.buildings[building], FractureBatch::default());
+        let holder = instance.holder(first);
+        debris.shattering.retain(|&(own, chunk, at)| {
+            let goes = own == building && instance.holder(chunk) == holder;
+            batch.commands.extend(goes.then_some(FractureCommand::Shatter { chunk, at }));
+            !goes
+        });
         if holder.is_solid() {
-            let batch = FractureBatch { commands: vec![FractureCommand::Shatter { chunk, at }], ..Default::default() };
             super::apply(debris, world, physics, Group { building, holder }, batch);
         }
     }

@@ -6,7 +6,7 @@ pub mod pressure;
 use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::id::BuildingId;
-use crate::data::math::{Pose, Vec3, squared};
+use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::data::tuned::Tuned;
 use crate::rules::building::state::Holder;
@@ -67,11 +67,10 @@ impl Loads {
                 && (Arc::ptr_eq(tuned, &instance.tuned) || *tuned == instance.tuned)
         });
         let at_rest = known.map(|(.., at_rest)| at_rest.clone()).unwrap_or_else(|| {
-            let solve = |pose| AtRest::of(&Instance { state: Default::default(), pose, ..instance.clone() });
             let at_rest = if is_usual {
-                instance.archetype.lazy.stress_at_rest.get_or_make(&instance.tuned, || solve(Pose::IDENTITY))
+                AtRest::of_archetype(instance)
             } else {
-                Arc::new(solve(instance.pose))
+                Arc::new(AtRest::of(&Instance { state: Default::default(), ..instance.clone() }))
             };
             self.shared.extend(is_usual.then(|| (instance.archetype.clone(), instance.tuned.clone(), at_rest.clone())));
             at_rest
