@@ -26,7 +26,7 @@ fn the_samples_fall_as_they_did() {
         ("five-walls", "volley", 10.0, "24c469586145baa2 26e5eac85a68d7f4"),
         ("house", "demolition", 6.0, "1306905f81d48c7c 7b0ee95ac05459f8"),
         ("house", "three-shots", 8.0, "72bf5d450f4911ec 900b202fa1cc55eb"),
-        ("office", "topple", 8.0, "3ab2f47aa13e4ffa 5723e42da19a3790"),
+        ("office", "topple", 8.0, "38692f8a2a6eb354 dad311670c489cee"),
         ("steel-frame", "fold", 6.0, "29b6a158512dff27 c4585ea6a4497927"),
         ("town-block", "blasts", 6.0, "91ba4ee03d6b94a4 8592ee758635fdbd"),
     ];
