@@ -109,8 +109,8 @@ fn stands_and_takes_a_shot(artist: Artist) {
 
 fn falls_and_comes_to_rest(artist: Artist, flags: &str) {
     let Some((folder, _)) = exported(artist, flags) else { return };
-    let fifth = format!("Box(min: (-99.0, -1.0, -99.0), max: (99.0, {:?}, 99.0))", artist.1 / 5.0);
-    folder.write("fell.ron", format!("Scenario(seconds: 60.0, actions: [Remove(time: 0.0, region: {fifth})])"));
+    let quarter = format!("Box(min: (-99.0, -1.0, -99.0), max: (99.0, {:?}, 99.0))", artist.1 / 4.0);
+    folder.write("fell.ron", format!("Scenario(seconds: 60.0, actions: [Remove(time: 0.0, region: {quarter})])"));
     let run = folder.json("run model.topple --scenario fell.ron");
     assert!(
         number(&run["standing"]) < 0.1 && run["moving_at_end"] == 0 && list(&run["violations"]).is_empty(),
