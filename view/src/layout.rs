@@ -198,10 +198,9 @@ impl<'a> Layout<'a> {
             let tint = layout.piece_tints(ranked);
             building.pieces().map(|piece| tint(&piece)).collect::<Vec<_>>()
         };
-        let poses = if overlay.is_none() && !(is_detailed && is_highlighted) {
-            Poses::Together(whole)
-        } else if overlay.is_none_or(|overlay| overlay.is_uniform()) && !(is_detailed && is_highlighted) {
-            let tint = building.pieces().next().map(|piece| self.piece_tints(ranked)(&piece));
+        let poses = if overlay.is_none_or(|overlay| overlay.is_uniform()) && !(is_detailed && is_highlighted) {
+            // Asking for a piece fills in a scaled archetype, so it is done only for an overlay.
+            let tint = overlay.and_then(|_| building.pieces().next()).map(|piece| self.piece_tints(ranked)(&piece));
             Poses::Together(whole.with_tint(tint.unwrap_or_default()))
         } else if let Some(coarse) = &coarse {
             let known = self.shared.iter().position(|(known, _)| Rc::ptr_eq(known, coarse));

@@ -7,7 +7,6 @@ use crate::api::destruction::input::Input;
 use crate::api::runner::{RunOptions, Runner};
 use crate::api::view::BuildingView;
 use crate::data::Name;
-use crate::data::archetype::Archetype;
 use crate::data::design::{Field, Invalid, Scenario};
 use crate::data::event::Instigator;
 use crate::data::formats::framing::{self, Format, FormatError};
@@ -63,13 +62,7 @@ impl Recordings {
     }
 
     /// The recording of the building that lost the most volume, if any lost some.
-    pub fn best(
-        self,
-        debris: &Debris,
-        buildings: &Buildings,
-        frame_secs: f32,
-        scale_of: impl Fn(&Arc<Archetype>) -> f32,
-    ) -> Option<SetPiece> {
+    pub fn best(self, debris: &Debris, buildings: &Buildings, frame_secs: f32) -> Option<SetPiece> {
         let lost =
             |building: &BuildingId| (1.0 - buildings[*building].standing()) * buildings[*building].archetype.volume();
         let damaged = self.0.into_iter().filter(|(id, _)| lost(id) > 0.0);
@@ -78,7 +71,7 @@ impl Recordings {
         let instance = &buildings[building];
         Some(SetPiece {
             building: instance.name.clone(),
-            scale: scale_of(&instance.archetype),
+            scale: instance.archetype.scale(),
             checksum: instance.archetype.checksum(),
             fall: Arc::new(Fall { frame_secs, frames, end_state: recorder.end_state(debris, buildings) }),
         })
@@ -101,10 +94,7 @@ impl SetPiece {
             recordings.add_step(runner.destruction().debris(), runner.destruction().world());
         }
         let destruction = runner.destruction();
-        let best =
-            recordings.best(destruction.debris(), &destruction.world().buildings, runner.step_secs(), |scaled| {
-                scaled.scale()
-            });
+        let best = recordings.best(destruction.debris(), &destruction.world().buildings, runner.step_secs());
         best.ok_or_else(|| Field::root().get("set_piece").invalid("nothing falls in this scenario"))
     }
 

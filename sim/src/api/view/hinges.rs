@@ -83,8 +83,10 @@ impl<'a> BuildingView<'a> {
         let (instance, mut bars) = (self.instance, Vec::new());
         let is_reinforced = |chunk: ChunkId| instance.material(chunk).joints == Joints::Reinforced;
         let has_bars = instance.tuned.materials.iter().any(|material| material.joints == Joints::Reinforced);
-        let (all, yielded) = (instance.archetype.bonds().ids(), instance.state.yielded.iter().copied());
-        for bond in all.take_while(|_| has_bars).chain(yielded.take_while(|_| !has_bars)) {
+        let (mut all, mut yielded) = (instance.archetype.bonds().ids(), instance.state.yielded.iter().copied());
+        // Without reinforcement only a hinge shows a bar.
+        let bonds: &mut dyn Iterator<Item = _> = if has_bars { &mut all } else { &mut yielded };
+        for bond in bonds {
             let face = &instance.archetype.bonds()[bond];
             if instance.holder(face.chunks[0]) == instance.holder(face.chunks[1]) {
                 continue;

@@ -22,7 +22,7 @@ impl Baked {
 
 impl Archetype {
     pub(crate) fn scaled(self: &Arc<Self>, scale: f32) -> Self {
-        let (original, scale) = (self.original.as_ref().unwrap_or(self).clone(), scale * self.scale);
+        let (original, scale) = (self.unscaled().clone(), scale * self.scale);
         let source = original.clone();
         Self {
             baked: LazyLock::new(Box::new(move || source.baked.scaled(scale))),

@@ -16,4 +16,4 @@ pub(crate) use section::Section;
 pub use skin::{Coat, Corner, Facet};
 pub(crate) use skin::{Cover, Patch, Skin};
 pub use solid::Solid;
-pub(crate) use solid::{Fit, PlacedShape, convex_shape, point_inertia};
+pub(crate) use solid::{CLEARANCE_METRES, Fit, PlacedShape, convex_shape, point_inertia};

@@ -23,7 +23,7 @@ pub(crate) enum Fit {
 
 /// Two loose shapes that touched are then farther apart than rapier's usual prediction distance. So pieces that have
 /// just parted and fall together make no contacts, which would be most of those in a landing.
-const CLEARANCE_METRES: f32 = 0.011;
+pub(crate) const CLEARANCE_METRES: f32 = 0.011;
 /// A thin shape loses no more than this share of its depth on each side.
 const CLEARANCE_SHARE: f32 = 0.045;
 /// A corner that is this near to an edge, in metres, is part of the edge.

@@ -73,7 +73,8 @@ impl Structure {
         structure
     }
 
-    /// Adds a joint's face and its corners, and returns its spring. A joint that makes no sense keeps its id, and is gone from the start.
+    /// Adds a joint's face and its corners, and returns its spring. A joint that makes no sense keeps its id, and is
+    /// gone from the start.
     fn add(&mut self, joint: &Joint, corners: &mut Vec<Vec2>) -> Spring {
         let nodes = joint.nodes.map(|node| node.0);
         let is_valid = nodes[0] != nodes[1]

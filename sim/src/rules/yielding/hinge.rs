@@ -1,6 +1,7 @@
 //! Yielded bonds that lie side by side between two groups, taken as one face.
 
 use crate::data::archetype::Bond;
+use crate::data::geometry::CLEARANCE_METRES;
 use crate::data::id::{BondId, ChunkId};
 use crate::data::math::{Mat3, Pose, Quat, Vec3, squared};
 use crate::rules::building::Instance;
@@ -17,7 +18,7 @@ const SOFTENED_SHARE: f32 = 0.05;
 /// A hinge in a failed storey has buckled, and keeps this share of its moment.
 const BUCKLED_MOMENT: f32 = 0.002;
 /// The pivot has moved to the face's edge once that has closed by this many metres, which colliders leave free.
-const SEATING_METRES: f32 = 0.011;
+const SEATING_METRES: f32 = CLEARANCE_METRES;
 
 /// The most that a hinge resists with, along and about its own axes, in N and N·m.
 #[derive(Clone, Copy, Default)]

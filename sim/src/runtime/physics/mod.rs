@@ -141,9 +141,7 @@ impl Physics<'_> {
 
     /// Returns the largest impulse that a pair of a body's had in the last step.
     pub(crate) fn largest_impulse_on(&self, body: RigidBodyHandle) -> f32 {
-        let colliders = self.bodies.get(body).into_iter().flat_map(|body| body.colliders());
-        let pairs = colliders.flat_map(|&collider| self.narrow_phase.contact_pairs_with(collider));
-        pairs.map(|pair| pair.total_impulse_magnitude()).fold(0.0, f32::max)
+        self.pairs_of(Some(body)).map(|(pair, _)| pair.total_impulse_magnitude()).fold(0.0, f32::max)
     }
 
     pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
