@@ -17,7 +17,7 @@ use crate::rules::damage::bearing;
 use crate::rules::yielding;
 use crate::runtime::collapse::spill;
 use crate::runtime::debris::island::Island;
-use crate::runtime::debris::{Debris, lifecycle};
+use crate::runtime::debris::{Debris, ground, lifecycle};
 use crate::runtime::physics::Physics;
 use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::physics::motion::Motions;
@@ -199,7 +199,7 @@ fn knock_on(physics: &Physics, motions: &Motions, island: &Island) -> f32 {
     island.mass * (island.motion.linear - motions.before(island.body).linear).length() / physics.step_secs()
 }
 
-/// Returns where to crush an island that is pressed into something, or was given up by a rule and is wedged in a stack.
+/// Returns where to crush an island that is pressed into something or wedged, or was given up by a rule and is stuck.
 fn jam_of(
     debris: &Debris,
     world: &World,
@@ -209,15 +209,14 @@ fn jam_of(
 ) -> Option<Pinch> {
     let instance = &world.buildings[island.building];
     let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
-    let is_stuck =
-        island.state == DebrisState::Moving && is_slow(island.motion) && is_slow(motions.before(island.body));
+    let is_stuck = is_slow(island.motion) && is_slow(motions.before(island.body)) && !is_borne(island, world);
     let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
-    let is_pressed_in = || {
-        let mut touches = physics.touches(island.body);
-        island.pieces.len() > 1
-            && touches.any(|touch| touch.measured_gap < -JAMMED_DEPTH && physics.is_fixed(touch.other))
-    };
-    if !is_stuck || is_borne(island, world) || !(is_doomed() || is_pressed_in()) {
+    let on_fixed = || physics.touches(island.body).filter(|touch| physics.is_fixed(touch.other));
+    let deep = || on_fixed().filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
+    let is_pressed_in = || island.pieces.len() > 1 && deep().next().is_some();
+    // The solver cannot push it out of both sides, and spins it ever faster as it tries.
+    let is_wedged = || deep().any(|one| on_fixed().any(|other| other.gap < 0.0 && ground::are_opposed(&one, &other)));
+    if island.state != DebrisState::Moving || !((is_stuck && (is_doomed() || is_pressed_in())) || is_wedged()) {
         return None;
     }
     let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
