@@ -134,7 +134,8 @@ fn nor_does_an_hour_and_memory_stays_level() {
         player.play(60, 300);
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
-        println!("minute {minute}: {line}");
+        let (rubble, colliders) = (player.yard.destruction().counters().rubble(), player.yard.world.colliders.len());
+        println!("minute {minute}: {line}, {rubble} pieces of rubble, {colliders} colliders");
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     };
     let kilobytes: Vec<u64> = (1..=60).map(resident_kilobytes).collect();

@@ -122,6 +122,7 @@ impl Equations {
     }
 
     /// Starts a preconditioner for [`Self::respond`].
+    #[inline(always)]
     pub fn multigrid(&self, structure: &Structure, work: &mut u64) -> Multigrid {
         let mut bodies = vec![GROUND; structure.nodes.len()];
         self.active_set.free.iter().zip(0..).for_each(|(&node, body)| bodies[node as usize] = body);

@@ -100,6 +100,7 @@ pub fn stiffness_from(stiffness: &Mat6, arm: DVec3) -> Mat6 {
 }
 
 /// Returns `R` such that `R · Rᵀ` is the inverse of a symmetric matrix. Pivots lost to rounding are replaced.
+#[inline(always)]
 pub fn inverse_root(matrix: &Mat6) -> Mat6 {
     let (mut rest, mut root) = (*matrix, ZERO_MATRIX);
     (0..6).for_each(|i| root[i][i] = 1.0);

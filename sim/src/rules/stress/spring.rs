@@ -79,6 +79,7 @@ impl Spring {
     }
 
     /// Returns the stiffness at the face's centre, in the structure's axes.
+    #[inline(always)]
     pub fn world_stiffness(&self) -> Mat6 {
         let [normal, x, y] = self.axes;
         let column = |k: &[f64], i: usize| normal * (k[0] * normal[i]) + x * (k[1] * x[i]) + y * (k[2] * y[i]);

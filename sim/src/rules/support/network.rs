@@ -93,30 +93,31 @@ impl Network {
             Node { centre: solid.centre, mass, inertia: solid.inertia * mass, fixed, young: material.stiffness }
         };
         let nodes: Vec<Node> = chunks.iter().map(node).collect();
-        let node_of = |chunk: ChunkId| chunks.binary_search(&chunk).ok().map(|place| NodeId(place as u32));
+        let node_of = |chunk: ChunkId| {
+            // In a whole building each chunk is at its own index.
+            let is_in_place = chunks.get(chunk.index()) == Some(&chunk);
+            let place = if is_in_place { Some(chunk.index()) } else { chunks.binary_search(&chunk).ok() };
+            place.map(|place| NodeId(place as u32))
+        };
 
-        let (mut bonds, mut joints) = (Vec::new(), Vec::new());
-        for &chunk in &chunks {
-            for link in archetype.graph.links(chunk).iter().filter(|link| link.other > chunk) {
-                let (bond, health) = (&archetype.bonds()[link.bond], health(instance, link.bond));
-                let (true, [Some(first), Some(second)]) = (health > 0.0, bond.chunks.map(node_of)) else { continue };
-                bonds.push((link.bond, health));
-                joints.push(Joint {
-                    nodes: [first, second],
-                    centre: bond.centre,
-                    normal: bond.normal,
-                    area: bond.area,
-                    section: &bond.section,
-                    strength: strength(instance, bond, health, situation),
-                    cracked: false,
-                });
-            }
-        }
+        let links =
+            chunks.iter().flat_map(|&chunk| archetype.graph.links(chunk).iter().filter(move |link| link.other > chunk));
+        let inner = links.filter_map(|link| {
+            let [first, second] = archetype.bonds()[link.bond].chunks.map(node_of);
+            (health(instance, link.bond) > 0.0).then_some((link.bond, [first?, second?]))
+        });
+        let inner: Vec<(BondId, [NodeId; 2])> = inner.collect();
+        let bonds = inner.iter().map(|&(bond, _)| (bond, health(instance, bond))).collect();
+        let joints = inner.iter().map(|&(id, nodes)| {
+            let bond @ &Bond { centre, normal, area, ref section, .. } = &archetype.bonds()[id];
+            let strength = strength(instance, bond, health(instance, id), situation);
+            Joint { nodes, centre, normal, area, section, strength, cracked: false }
+        });
         let spans =
             chunks.iter().zip(0..).flat_map(|(&chunk, node)| spans::of(instance, chunk, NodeId(node))).collect();
         let known = nodes.iter().map(|node| (true, node.fixed)).collect();
         Self {
-            solver: Solver::new(&nodes, joints.into_iter()).with_spans(spans),
+            solver: Solver::new(&nodes, joints).with_spans(spans),
             is_between_answers: true,
             chunks,
             bonds,

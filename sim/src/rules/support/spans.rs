@@ -2,7 +2,7 @@
 
 use crate::data::design::{Joints, Physical};
 use crate::data::id::ChunkId;
-use crate::data::math::principal_axes;
+use crate::data::math::{Mat3, Vec3, principal_axes, squared};
 use crate::rules::building::Instance;
 use crate::rules::stress::{NodeId, Span};
 
@@ -20,6 +20,14 @@ pub fn strength(material: &Physical) -> f32 {
     }
 }
 
+/// Bounds the squares of the sides by Gershgorin's circles, which spares most chunks the search for their axes.
+fn may_be_slender(inertia: Mat3, spread: f32) -> bool {
+    let squares = (Mat3::IDENTITY * spread - inertia).abs();
+    let middles = Vec3::new(squares.x_axis.x, squares.y_axis.y, squares.z_axis.z);
+    let radii = squares * Vec3::ONE - middles;
+    (middles + radii).max_element() >= (middles - radii).min_element() * squared(LEAST_SLENDERNESS * 0.99)
+}
+
 /// Returns one span for a beam, two for a slab, and none for a stocky chunk or a pane.
 ///
 /// Nor has steel any unless it has fragments to part into. Snapping would only drop the chunk out of its member, whole.
@@ -30,7 +38,8 @@ pub fn of(instance: &Instance, chunk: ChunkId, node: NodeId) -> impl Iterator<It
     let spread = (inertia.x_axis.x + inertia.y_axis.y + inertia.z_axis.z) / 2.0;
     let only_bends = material.is_plastic() && instance.archetype.fragments(baked).is_empty();
     let can_snap = !baked.is_pane() && !only_bends;
-    let sides = (12.0 * spread >= LEAST_LENGTH * LEAST_LENGTH && can_snap).then(|| {
+    let is_long = 12.0 * spread >= LEAST_LENGTH * LEAST_LENGTH && may_be_slender(inertia, spread);
+    let sides = (is_long && can_snap).then(|| {
         // These are the sides of the box that has the same inertia.
         let (moments, axes) = principal_axes(inertia);
         [0, 1, 2]

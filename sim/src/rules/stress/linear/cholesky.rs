@@ -84,6 +84,7 @@ pub struct Cholesky {
 }
 
 impl Cholesky {
+    #[inline(always)]
     pub fn new(pattern: Pattern, graph: &Graph, stiffness: impl Fn(usize) -> Mat6, work: &mut u64) -> Self {
         let mut own = vec![spatial::ZERO_MATRIX; graph.centres.len()];
         let mut submatrices = vec![spatial::ZERO_MATRIX; pattern.rows.len()];

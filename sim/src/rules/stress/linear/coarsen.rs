@@ -64,6 +64,7 @@ impl Coarsening {
         Self { parents, coarse: Network { graph: Graph { centres, links }, stiffness }, shares }
     }
 
+    #[inline(always)]
     pub fn add(&mut self, graph: &Graph, link: usize, stiffness: &Mat6) {
         let Some((target, share)) = self.shares[link] else { return };
         let Network { graph: coarse, stiffness: sums } = &mut self.coarse;

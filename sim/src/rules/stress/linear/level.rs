@@ -45,6 +45,7 @@ impl Vectors {
 
 impl Level {
     /// Builds a level, and also returns the network of the next one.
+    #[inline(always)]
     pub fn new(graph: &Graph, stiffness: impl Fn(usize) -> Mat6) -> (Self, Network) {
         let mut coarsening = Coarsening::new(graph);
         let laters = graph.links.iter().map(|link| link.ends[1]).filter(|&later| later != GROUND);

@@ -29,6 +29,7 @@ pub struct Multigrid {
 
 impl Multigrid {
     /// Builds the finest level. Call [`Self::deepen`] until it is complete.
+    #[inline(always)]
     pub fn new(graph: &Graph, stiffness: impl Fn(usize) -> Mat6, work: &mut u64) -> Self {
         let factor_limit = LEAST_FACTOR_WORK + FACTOR_WORK_PER_LINK * graph.links.len() as u64;
         let mut multigrid = Self { factor_limit, ..Self::default() };
@@ -40,11 +41,13 @@ impl Multigrid {
         self.bottom.is_some()
     }
 
+    #[inline(always)]
     pub fn deepen(&mut self, work: &mut u64) {
         let Network { graph, stiffness } = std::mem::take(&mut self.pending);
         self.add_level(&graph, |link| stiffness[link], work);
     }
 
+    #[inline(always)]
     fn add_level(&mut self, graph: &Graph, stiffness: impl Fn(usize) -> Mat6, work: &mut u64) {
         let (bodies, links) = (graph.centres.len() as u64, graph.links.len() as u64);
         self.vectors.push(Vectors::new(graph.centres.len()));
