@@ -17,7 +17,11 @@ impl Fingerprint {
         Self(bytemuck::bytes_of(&value).as_chunks::<4>().0.iter().fold(self.0 ^ 1, mix))
     }
 
-    pub fn with_instances(self, instances: &[Instance<'_>]) -> Self {
+    pub fn with_solids(self, frame: &Frame<'_>) -> Self {
+        self.with(frame.driven.map_or(0, |driven| driven.version + 1)).with_instances(frame.instances)
+    }
+
+    fn with_instances(self, instances: &[Instance<'_>]) -> Self {
         instances.iter().fold(self.with(instances.len()), |print, instance| {
             let model = instance.model.geometry.as_ref().map_or(0, |geometry| geometry.serial);
             let print = print.with(model).with(u32::from(instance.is_sectioned));
@@ -41,7 +45,7 @@ impl Frame<'_> {
             .with([yaw_radians, pitch_radians, distance, fov_y_radians, self.ground_height.unwrap_or(f32::NAN)])
             .with(self.section.unwrap_or(Slab::EVERYWHERE).to_array())
             .with(self.tick)
-            .with_instances(self.instances);
+            .with_solids(self);
 
         let mut shared = Vec::new();
         for instance in self.instances {

@@ -28,6 +28,18 @@ pub struct Frame<'a> {
     pub ghosts: &'a [Instance<'a>],
     /// The particles' clock, in sixtieths of a second. They move only as it goes forward.
     pub tick: u32,
+    /// The poses of the pieces that have a [`driver`](Piece::driver).
+    pub driven: Option<DrivenPoses<'a>>,
+}
+
+/// Poses that something else keeps on the device, such as a physics solver. They are drawn from where they are.
+#[derive(Clone, Copy, Debug)]
+pub struct DrivenPoses<'a> {
+    /// A storage buffer of eight floats for each pose: a translation, a number that is over zero if the pose is valid,
+    /// and a quaternion.
+    pub buffer: &'a wgpu::Buffer,
+    /// A number that changes whenever the buffer's content does.
+    pub version: u64,
 }
 
 /// One copy of a model in the world.
@@ -84,6 +96,8 @@ pub struct Piece {
     pub damage: f32,
     /// Particles bounce only on pieces that are not moving.
     pub is_moving: bool,
+    /// The index of a pose in [`Frame::driven`] that takes the place of the translation and the rotation, if there is one.
+    pub driver: Option<u32>,
 }
 
 impl Default for Piece {
@@ -96,6 +110,7 @@ impl Default for Piece {
             tint: Tint::default(),
             damage: 0.0,
             is_moving: false,
+            driver: None,
         }
     }
 }

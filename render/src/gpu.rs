@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::RenderError;
 
-/// The shaders need one storage buffer for poses, and one for surfaces.
-const STORAGE_BUFFERS: u32 = 2;
+/// The shaders need two storage buffers for poses, and one for surfaces.
+const STORAGE_BUFFERS: u32 = 3;
 
 /// A device and its queue: a window's own, or [`Gpu::headless`].
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the best adapter, without a display. `WGPU_BACKEND` and `WGPU_POWER_PREF` apply.
+    /// Opens the best adapter, without a display, and with timestamps if it has them. `WGPU_BACKEND` and `WGPU_POWER_PREF` apply.
     pub fn headless() -> Result<Gpu, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let options = wgpu::RequestAdapterOptions {
@@ -26,8 +26,11 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))
-            .map_err(|error| RenderError::UnusableAdapter(error.to_string()))?;
+        let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        let (device, queue) = pollster::block_on(
+            adapter.request_device(&wgpu::DeviceDescriptor { required_features, ..Default::default() }),
+        )
+        .map_err(|error| RenderError::UnusableAdapter(error.to_string()))?;
         Ok(Gpu { device, queue })
     }
 

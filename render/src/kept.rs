@@ -44,7 +44,11 @@ impl KeptPieces {
         self.page_versions[index / PAGE] = self.version;
         if pose.scale > 0.0 {
             let (min, max, scale) = self.reach.unwrap_or((pose.translation, pose.translation, 0.0));
-            self.reach = Some((min.min(pose.translation), max.max(pose.translation), scale.max(pose.scale)));
+            self.reach = Some((
+                min.min(pose.translation - pose.uncertainty()),
+                max.max(pose.translation + pose.uncertainty()),
+                scale.max(pose.scale),
+            ));
         }
     }
 

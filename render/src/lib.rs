@@ -52,7 +52,7 @@ pub use burst::{Burst, Grain, MOST_PARTICLES};
 pub use camera::Camera;
 pub use color::{Srgb, Tint};
 pub use error::RenderError;
-pub use frame::{Frame, Instance, Line, Piece, Pieces, Puff};
+pub use frame::{DrivenPoses, Frame, Instance, Line, Piece, Pieces, Puff};
 pub use gpu::{Faults, Gpu};
 pub use kept::KeptPieces;
 pub use mesh::{ModelData, Vertex};

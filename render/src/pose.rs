@@ -16,7 +16,18 @@ pub(crate) struct GpuPose {
     pub tint: [u8; 4],
     pub damage: f32,
     pub is_moving: u32,
-    pub padding: u32,
+    /// One more than the index of its driven pose, or zero.
+    pub driver: u32,
+}
+
+/// A driven piece is taken to be within this many metres of its own translation.
+const DRIVEN_REACH: f32 = 1000.0;
+
+impl GpuPose {
+    /// Returns how far its translation may be from the one that is drawn.
+    pub fn uncertainty(&self) -> f32 {
+        if self.driver == 0 { 0.0 } else { DRIVEN_REACH }
+    }
 }
 
 impl From<&Piece> for GpuPose {
@@ -30,7 +41,7 @@ impl From<&Piece> for GpuPose {
                 tint: piece.tint.color.with_alpha(piece.tint.strength),
                 damage: unit(piece.damage),
                 is_moving: piece.is_moving.into(),
-                padding: 0,
+                driver: piece.driver.map_or(0, |index| index.saturating_add(1)),
             },
             None => Self::zeroed(),
         }

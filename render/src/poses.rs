@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Quat, Vec3};
 
-use crate::buffer::{GrowingBuffer, bind_group, capacity, storage_layout};
+use crate::buffer::{self, GrowingBuffer, bind_group, bind_layout, capacity, writable};
 use crate::kept::KeptPieces;
 use crate::model::Geometry;
 use crate::pose::GpuPose;
@@ -14,6 +14,7 @@ use crate::{Gpu, Instance, Pieces, Tint};
 
 /// `UNTINTED` in `poses.wgsl`.
 const UNTINTED: u32 = u32::MAX;
+const DRIVEN_POSE_BYTES: u64 = 32;
 
 /// `Span` in `poses.wgsl`: where an instance's poses are.
 #[repr(C)]
@@ -58,6 +59,9 @@ pub(crate) struct Poses {
     pub group: wgpu::BindGroup,
     layout: wgpu::BindGroupLayout,
     poses: GrowingBuffer,
+    /// The buffer of driven poses that is bound, and the one with no valid pose that stands in for it.
+    driven: wgpu::Buffer,
+    undriven: wgpu::Buffer,
     /// The poses of this frame. The list is kept for its allocation, which can be megabytes.
     staged: Vec<GpuPose>,
     slots: HashMap<u64, Slot>,
@@ -66,10 +70,25 @@ pub(crate) struct Poses {
 
 impl Poses {
     pub fn new(gpu: &Gpu) -> Self {
-        let layout = storage_layout(&gpu.device);
+        let layout = Self::layout(&gpu.device);
         let poses = GrowingBuffer::new(gpu, "poses", wgpu::BufferUsages::STORAGE);
-        let group = bind_group(&gpu.device, &layout, [poses.buffer().as_entire_binding()]);
-        Self { group, layout, poses, staged: Vec::new(), slots: HashMap::new(), kept_end: 0 }
+        let undriven = writable(&gpu.device, "no driven poses", DRIVEN_POSE_BYTES, wgpu::BufferUsages::STORAGE);
+        let group =
+            bind_group(&gpu.device, &layout, [poses.buffer().as_entire_binding(), undriven.as_entire_binding()]);
+        Self {
+            group,
+            layout,
+            poses,
+            driven: undriven.clone(),
+            undriven,
+            staged: Vec::new(),
+            slots: HashMap::new(),
+            kept_end: 0,
+        }
+    }
+
+    pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+        bind_layout(device, wgpu::ShaderStages::VERTEX, &[buffer::Slot::Storage; 2])
     }
 
     /// Gives each set of kept pieces a place, which is the one that it had unless half of the room lies unused.
@@ -148,10 +167,19 @@ impl Poses {
     }
 
     /// Sends this frame's poses and the kept ones that have changed, and returns how many that is.
-    pub fn upload(&mut self, gpu: &Gpu, kept: &[&KeptPieces]) -> u32 {
-        if self.poses.resize::<GpuPose>(gpu, self.kept_end + self.staged.len()) {
+    pub fn upload(&mut self, gpu: &Gpu, kept: &[&KeptPieces], driven: Option<&wgpu::Buffer>) -> u32 {
+        let is_replaced = self.poses.resize::<GpuPose>(gpu, self.kept_end + self.staged.len());
+        if is_replaced {
             self.slots.values_mut().for_each(|slot| slot.version = 0);
-            self.group = bind_group(&gpu.device, &self.layout, [self.poses.buffer().as_entire_binding()]);
+        }
+        let driven = driven.unwrap_or(&self.undriven);
+        if is_replaced || *driven != self.driven {
+            self.driven = driven.clone();
+            self.group = bind_group(
+                &gpu.device,
+                &self.layout,
+                [self.poses.buffer().as_entire_binding(), driven.as_entire_binding()],
+            );
         }
         let mut sent = self.staged.len();
         for own in kept {
@@ -174,7 +202,8 @@ fn bounds(geometry: &Geometry, poses: &[GpuPose]) -> Option<(Vec3, Vec3)> {
     let distinct = poses.chunk_by(|a, b| (a.translation, a.scale, a.rotation) == (b.translation, b.scale, b.rotation));
     let boxes = distinct.map(|alike| &alike[0]).filter(|pose| pose.scale > 0.0).map(|pose| {
         let turn = Mat3::from_quat(Quat::from_array(pose.rotation)) * pose.scale;
-        let (centre, reach) = (pose.translation + turn * geometry.centre, turn.abs() * geometry.reach);
+        let (centre, reach) =
+            (pose.translation + turn * geometry.centre, turn.abs() * geometry.reach + pose.uncertainty());
         (centre - reach, centre + reach)
     });
     boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))

@@ -145,14 +145,14 @@ impl Renderer {
         let underfoot = self.spans.batch(&placed, &overhead);
         let seen = self.spans.batch(&placed, &view);
         let marked = marked.map(|marked| self.spans.batch(&marked, &view));
-        let poses = self.poses.upload(gpu, &kept);
+        let poses = self.poses.upload(gpu, &kept, frame.driven.map(|driven| driven.buffer));
         self.spans.upload(gpu);
         self.globals.prepare(gpu, frame, size, &cascades, quality, self.particles.count());
         self.puffs.prepare(gpu, frame.puffs, &frame.camera);
         self.lines.prepare(gpu, frame.lines);
         let scene =
             |batches| Scene { batches, poses: &self.poses.group, spans: &self.spans, white: &self.textures.white };
-        let solids = Fingerprint::default().with_instances(frame.instances);
+        let solids = Fingerprint::default().with_solids(frame);
 
         let mut recorder = PassRecorder::new(gpu, self.waits);
         let particles_started = Instant::now();

@@ -46,6 +46,7 @@ setters! {
         with_selected selected: &'a [Instance<'a>],
         with_ghosts ghosts: &'a [Instance<'a>],
         with_tick tick: u32,
+        with_driven driven: Option<DrivenPoses<'a>>,
     }
     Instance<'a> {
         with_model model: &'a Model,
@@ -60,6 +61,7 @@ setters! {
         with_tint tint: Tint,
         with_damage damage: f32,
         with_moving is_moving: bool,
+        with_driver driver: Option<u32>,
     }
     Line {
         with_from from: Vec3,

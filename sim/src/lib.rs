@@ -45,6 +45,7 @@ mod rules;
 mod runtime;
 
 pub use api::destruction::Destruction;
+pub use api::destruction::cosmetic::{CosmeticDebris, CosmeticPiece};
 pub use api::destruction::reading::{Projectile, RayHit};
 pub use api::destruction::spawn::Spawn;
 #[cfg(feature = "watch")]
@@ -64,12 +65,13 @@ pub use bake::{Bake, ModelError, Models, Oven, Progress, bake, mesh, voxels};
 pub use data::archetype::Archetype;
 pub use data::design::damage::{Blast, Damage, Ray, Shot, Sweep};
 pub use data::event::{Event, Instigator};
+pub use data::flight::Flight;
 pub use data::formats::FormatError;
 pub use data::id::{BondId, BuildingId, ChunkId, FinishId, Id, ImageId, MaterialId, PartId, PieceId, StoreyId, Table};
 pub use data::memory::Allocation;
 pub use data::name::Name;
 pub use data::obstacle::Obstacle;
-pub use data::report::{Counters, Moved, Phase, Timings};
+pub use data::report::{Counters, Launch, Moved, Phase, Timings};
 pub use data::scene::{Blueprint, Scene};
 pub use data::stamp::Stamp;
 pub use data::state::{DebrisState, Lod, Overload, PieceState, Pool, Trigger};

@@ -2,7 +2,6 @@
 
 use super::effects::RecordedCue;
 use topple_render::{Burst, Grain, Srgb};
-use topple_sim::Lod;
 use topple_sim::design::Pattern;
 use topple_sim::effects::CueKind;
 use topple_sim::math::Vec3;
@@ -10,10 +9,8 @@ use topple_sim::math::Vec3;
 const MAX_PARTICLES_PER_BURST: f32 = 1500.0;
 /// Particles for each m² of a cube of the volume that broke.
 const CHIPS_PER_AREA: f32 = 130.0;
-/// Debris that the simulation has given up is shown as this many particles for each piece.
-const LUMPS_PER_PIECE: u32 = 4;
 
-pub fn of(&RecordedCue { cue, look, lod, tick }: &RecordedCue) -> impl Iterator<Item = Burst> {
+pub fn of(&RecordedCue { cue, look, tick }: &RecordedCue) -> Burst {
     let (grain, abundance) = match look.pattern {
         Pattern::Glass => (Grain::Shard, 2.5),
         Pattern::Wood => (Grain::Splinter, 0.8),
@@ -28,7 +25,7 @@ pub fn of(&RecordedCue { cue, look, lod, tick }: &RecordedCue) -> impl Iterator<
         _ => (0.0, 0.0),
     };
     let side = volume.cbrt();
-    let chips = Burst::default()
+    Burst::default()
         .with_tick(tick)
         .with_at(cue.at)
         .with_radius(1.3 * cue.spread + 0.5 * side)
@@ -39,11 +36,5 @@ pub fn of(&RecordedCue { cue, look, lod, tick }: &RecordedCue) -> impl Iterator<
         )
         .with_size((0.07 + 0.12 * side).min(0.26) * if grain == Grain::Shard { 1.4 } else { 1.0 })
         .with_grain(grain)
-        .with_color(Srgb(look.color));
-    let lumps = (cue.kind == CueKind::Crumble && lod != Lod::Full).then(|| {
-        chips
-            .with_count((cue.events * LUMPS_PER_PIECE).min(MAX_PARTICLES_PER_BURST as u32))
-            .with_size((2.2 * (cue.volume / cue.events as f32).cbrt()).min(2.0))
-    });
-    lumps.into_iter().chain([chips])
+        .with_color(Srgb(look.color))
 }

@@ -8,7 +8,7 @@ use topple_render::{Burst, Camera, Puff};
 use topple_sim::design::Look;
 use topple_sim::effects::{Cue, CueKind, Cues};
 use topple_sim::math::Vec3;
-use topple_sim::{Destruction, Lod, STEP_SECS};
+use topple_sim::{Destruction, STEP_SECS};
 
 /// This many cues are kept, which is enough to emit the particles of a whole collapse again.
 const MAX_RECORDED: usize = 4096;
@@ -27,8 +27,6 @@ pub struct RecordedCue {
     pub cue: Cue,
     /// The look of the material that it happened to.
     pub look: Look,
-    /// The building's level of detail at the time.
-    pub lod: Lod,
     /// The value of [`Effects::tick`] at the time.
     pub tick: u32,
 }
@@ -85,7 +83,7 @@ impl Effects {
             if self.recorded.len() == MAX_RECORDED {
                 self.recorded.pop_front();
             }
-            self.recorded.push_back(RecordedCue { cue, look, lod: building.lod(), tick: self.tick });
+            self.recorded.push_back(RecordedCue { cue, look, tick: self.tick });
             self.total_recorded += 1;
         }
         self.clouds.step();
@@ -141,7 +139,7 @@ impl Effects {
         let last_tick = cursor.tick;
         let (starts_over, cues) = self.read(cursor);
         let grit = self.grit.iter().filter(|burst| starts_over || burst.tick >= last_tick);
-        (starts_over, cues.flat_map(bursts::of).chain(grit.copied()).collect())
+        (starts_over, cues.map(bursts::of).chain(grit.copied()).collect())
     }
 
     /// Returns the camera as it is jolted by what has just broken, landed or begun to fall.

@@ -59,6 +59,7 @@ fn whole(building: &BuildingView) -> DrawnPiece {
 /// Returns a function that says how each piece of a building is drawn, before any tint.
 fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&Piece) -> DrawnPiece + use<'b> {
     let (giving_way, explode) = (giving_way::offsets(*building, request.destruction.steps()), request.explode);
+    let is_current = request.gpu_debris.is_some();
     move |piece| {
         if !piece.is_solid() {
             return hidden();
@@ -66,7 +67,11 @@ fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&P
         let scale = if piece.state == PieceState::Standing { 1.0 - explode } else { 1.0 };
         let apart = piece.solid.centre() * (1.0 - scale);
         let pose = piece.pose.prepend_translation(apart).append_translation(giving_way(piece));
-        at(pose).with_scale(scale).with_damage(piece.damage).with_moving(piece.velocity.length_squared() > 0.25)
+        at(pose)
+            .with_scale(scale)
+            .with_damage(piece.damage)
+            .with_moving(piece.velocity.length_squared() > 0.25)
+            .with_driver(piece.gpu_slot.filter(|_| is_current))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What to draw in one frame.
 
 use crate::Effects;
+use topple_gpu::GpuDebris;
 use topple_render::{Camera, Line, Slab, Tint};
 use topple_sim::archetype::Chunk;
 use topple_sim::design::{Actor, ActorShape};
@@ -20,6 +21,9 @@ pub struct DrawRequest<'a> {
     pub ground_height: Option<f32>,
     /// Fixed boxes, meshes and heightfields that are no part of a building. Other shapes are not drawn.
     pub scenery: &'a [Obstacle],
+    /// The solver of the cosmetic debris, whose pieces are then drawn straight from its buffer. It must be on the
+    /// renderer's device.
+    pub gpu_debris: Option<&'a GpuDebris>,
     /// Plain solids that move, such as a scenario's actors.
     pub props: Vec<Prop>,
     /// Colours and lines that show the inner state of every building.
@@ -62,6 +66,7 @@ impl<'a> DrawRequest<'a> {
             camera,
             ground_height: None,
             scenery: &[],
+            gpu_debris: None,
             props: Vec::new(),
             overlay: None,
             highlight: None,
@@ -82,6 +87,7 @@ impl<'a> DrawRequest<'a> {
 
     setters! {
         with_effects effects: &'a Effects,
+        with_gpu_debris gpu_debris: Option<&'a GpuDebris>,
         with_props props: Vec<Prop>,
         with_overlay overlay: Option<&'a dyn Overlay>,
         with_highlight highlight: Option<Highlight<'a>>,

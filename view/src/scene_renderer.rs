@@ -4,8 +4,9 @@ use crate::layout::{Layout, Placed};
 use crate::models::Models;
 use crate::{CueCursor, DrawRequest};
 use std::time::{Duration, Instant};
+use topple_gpu::GpuDebris;
 use topple_render::glam::UVec2;
-use topple_render::{Faults, Frame, FrameCost, Gpu, Line, Puff, Quality, RenderError, Renderer, wgpu};
+use topple_render::{DrivenPoses, Faults, Frame, FrameCost, Gpu, Line, Puff, Quality, RenderError, Renderer, wgpu};
 
 /// How finely one frame is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,6 +113,9 @@ impl SceneRenderer {
             .with_hovered(&hovered)
             .with_selected(&selected)
             .with_ghosts(&ghosts)
+            .with_driven(
+                request.gpu_debris.map(GpuDebris::poses).map(|(buffer, version)| DrivenPoses { buffer, version }),
+            )
             .with_tick(request.effects.tick());
 
         let fingerprints = Fingerprints {

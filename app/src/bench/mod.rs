@@ -2,6 +2,7 @@
 
 mod aims;
 mod editing;
+pub mod gpu;
 pub mod kit;
 mod loading;
 mod memory;
@@ -32,6 +33,8 @@ pub enum Group {
     Replay,
     Scrub,
     Scaling,
+    /// Piles of cosmetic debris on the graphics adapter, beside rapier. It runs only if it is named
+    Gpu,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +77,7 @@ impl Group {
             Self::Scaling => [Job::Bake, Job::Voxels, Job::Import, Job::Stress, Job::Parts, Job::Houses, Job::Scales]
                 .map(|job| both.map(|is_large| Case::Scaling { job, is_large }))
                 .concat(),
+            Self::Gpu => Vec::new(),
         }
     }
 }

@@ -3,18 +3,19 @@
 use super::output::{Report, Status};
 use crate::analysis::profile::{milliseconds, phase_name};
 use crate::bench::kit::sample::{Failure, Sample};
-use crate::bench::{self, Case, Group};
+use crate::bench::{self, Case, Group, gpu};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 use std::time::Duration;
+use topple_gpu::solver::Stage;
 use topple_sim::Phase;
 use topple_sim::capture::Spread;
 use topple_sim::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to measure beside the yardstick [default: everything]
+    /// What to measure beside the yardstick [default: everything but gpu]
     groups: Vec<Group>,
     /// [default: one, and then one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -22,6 +23,9 @@ pub struct Args {
     /// Each step's time is the least of this many runs
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=100))]
     rounds: u32,
+    /// The largest pile of the gpu group
+    #[arg(long, value_name = "N", default_value_t = 64_000, value_parser = clap::value_parser!(u32).range(1000..))]
+    most_pieces: u32,
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
@@ -76,7 +80,55 @@ fn measure(args: &Args) -> Result<Report, Failure> {
         report.warnings.push(Diagnostic::new("the benchmark", "this is a debug build, whose times mean little"));
     }
     report.json = json!({ "cores": cores, "rounds": args.rounds, "runs": runs });
+    if args.groups.contains(&Group::Gpu) {
+        let starting = |shape, pieces| spinner.set_message(format!("{pieces} {shape:?}").to_lowercase());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(1, usize::from)).build()?;
+        let (adapter, piles) = pool.install(|| gpu::measure(args.most_pieces, starting))?;
+        add_piles(&mut report, &adapter, &piles);
+    }
     Ok(report)
+}
+
+fn add_piles(report: &mut Report, adapter: &str, piles: &[gpu::Pile]) {
+    let stages = Stage::ALL.map(|stage| format!("{stage:?}").to_lowercase());
+    report.lines.push(format!("on {adapter}"));
+    report.lines.push(format!(
+        "{:16}{:>10}{:>10}{:>10}{:>10}{:>10}  {}",
+        "median ms",
+        "awake",
+        "CPU",
+        "asleep",
+        "rapier",
+        "pairs",
+        stages.join(", ")
+    ));
+    let mut cases = Vec::new();
+    for pile in piles {
+        let [awake, cpu, asleep, rapier] = [pile.awake, pile.processor, pile.asleep, pile.rapier].map(milliseconds);
+        let percents = pile.shares.map(|shares| shares.map(|share| format!("{:.0}%", share * 100.0)).join(", "));
+        report.lines.push(format!(
+            "{:16}{awake:10.2}{cpu:10.2}{asleep:10.2}{rapier:10.2}{:10}  {}",
+            pile.name(),
+            pile.pairs,
+            percents.unwrap_or_default()
+        ));
+        cases.push(json!({
+            "name": pile.name(),
+            "pieces": pile.pieces,
+            "pairs": pile.pairs,
+            "ms": { "awake": awake, "cpu": cpu, "asleep": asleep, "rapier": rapier },
+            "shares": pile.shares.map(|shares| stages.iter().cloned().zip(shares).collect::<Value>()),
+        }));
+    }
+    report.lines.push(String::new());
+    let mut reaches = Vec::new();
+    for gpu::Aim { what, value, aim } in gpu::aims(piles) {
+        report
+            .lines
+            .push(format!("{what:58}{value:>9.4}  aim {aim:<8.4} {}", if value <= aim { "reached" } else { "missed" }));
+        reaches.push(json!({ "what": what, "ratio": value, "aim": aim, "reached": value <= aim }));
+    }
+    report.json["gpu"] = json!({ "adapter": adapter, "cases": cases, "reaches": reaches });
 }
 
 /// Returns the times of the moving steps, of each of their phases, and of the settled steps, where there are any.
@@ -107,11 +159,12 @@ fn lines(case: Case, sample: &Sample) -> Vec<String> {
     {
         let ([before, after], hash) = (outcome.mean_heights, outcome.hash.map(|hash| hash.to_string()));
         lines.push(format!(
-            "  Topple's share {:.0}%; mean height {before:.1} to {after:.1} m, {:.0}% kept, in {} pieces; \
+            "  Topple's share {:.0}%; mean height {before:.1} to {after:.1} m, {:.0}% kept, in {} pieces and {} cosmetic; \
              {} bodies, {} colliders and {} pairs at most; {} violations; hash {}",
             sample.own_share() * 100.0,
             outcome.kept * 100.0,
             outcome.pieces,
+            outcome.cosmetic,
             outcome.peak_bodies,
             outcome.peak_colliders,
             outcome.peak_pairs,
@@ -143,6 +196,7 @@ fn to_json(case: Case, sample: &Sample) -> Value {
             "mean_height": outcome.mean_heights,
             "kept": outcome.kept,
             "pieces": outcome.pieces,
+            "cosmetic": outcome.cosmetic,
             "peak_bodies": outcome.peak_bodies,
             "peak_colliders": outcome.peak_colliders,
             "peak_pairs": outcome.peak_pairs,

@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::path::Path;
 use std::time::Duration;
 use topple_sim::design::{Design, Invalid, Scenario};
+use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Blueprint, Name, Runner, Scene};
 
@@ -55,13 +56,13 @@ pub fn play(
     scenario: &Scenario,
     seconds: f32,
     conditions: Conditions,
-    mut observe: impl FnMut(&Runner) -> Result<(), Diagnostic>,
+    mut observe: impl FnMut(&mut Runner, &mut PhysicsWorld) -> Result<(), Diagnostic>,
 ) -> Result<Runner, Diagnostic> {
     let (mut runner, mut world) = conditions.start(scene, scenario).map_err(refused)?;
     let progress = step_bar(runner.step_at(seconds));
     for _ in 0..runner.step_at(seconds) {
         runner.step(&mut world);
-        observe(&runner)?;
+        observe(&mut runner, &mut world)?;
         progress.inc(1);
     }
     Ok(runner)

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod desktop;
 mod export;
+mod gpu_debris;
 mod import;
 mod input;
 mod new;

@@ -109,6 +109,7 @@ impl Editor {
     fn catch_up(&mut self) {
         let State { session, view, run, trials, has_scene, .. } = &mut self.state;
         trials.poll();
+        run.set_gpu_debris(crate::picture::Settings::of(&self.context).gpu_debris);
         let errors_before = session.errors().count();
         session.reload_if_touched();
         run.follow(&session.timeline().scenario);

@@ -34,13 +34,14 @@ impl Preset {
 #[serde(default)]
 pub struct Settings {
     pub quality: Preset,
+    pub gpu_debris: bool,
     pub shakes: bool,
     pub sounds: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { quality: Preset::default(), shakes: true, sounds: true }
+        Self { quality: Preset::default(), gpu_debris: true, shakes: true, sounds: true }
     }
 }
 
@@ -65,6 +66,9 @@ impl Settings {
                 ui.radio_value(&mut settings.quality, preset, format!("{preset:?}")).on_hover_text(help);
             }
         });
+        ui.checkbox(&mut settings.gpu_debris, "Debris on the GPU").on_hover_text(
+            "Small pieces collide and pile up. Without it they follow paths, and the run is otherwise the same",
+        );
         ui.checkbox(&mut settings.shakes, "Camera shake")
             .on_hover_text("Heavy things shake the view, more so from near");
         let has_sound = cfg!(feature = "sound");

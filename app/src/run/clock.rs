@@ -52,6 +52,7 @@ impl Run {
                 self.runner = snapshot.runner;
                 self.effects = snapshot.effects;
                 self.records = snapshot.records;
+                self.gpu_error = snapshot.gpu_error;
             }
             Some(Err((version, invalid))) => {
                 self.answered_version = version;

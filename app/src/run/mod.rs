@@ -2,6 +2,7 @@
 //!
 //! It runs on a thread of its own. This side keeps the script and the clock, and shows the newest snapshot.
 
+mod adapter;
 mod clock;
 mod figures;
 mod player;
@@ -9,6 +10,7 @@ mod script;
 mod simulation;
 mod worker;
 
+pub use adapter::AdapterDebris;
 pub use figures::{Before, Figures, mean_height};
 pub(crate) use player::Player;
 pub(crate) use script::Script;
@@ -44,6 +46,8 @@ pub struct Run {
     pub speed: f32,
     /// An edit plays the timeline again up to the playhead.
     pub replays: bool,
+    /// Why cosmetic debris is not simulated on the graphics card, although that was asked for.
+    pub gpu_error: Option<String>,
     /// The run that is shown began with this scene.
     first_scene: Arc<Scene>,
     /// The camera was here when it was last offered as the viewer.
@@ -84,6 +88,7 @@ impl Run {
             is_playing: false,
             speed: 1.0,
             replays: true,
+            gpu_error: None,
             first_scene: script.scene.clone(),
             last_eye: None,
             before: None,
@@ -220,6 +225,13 @@ impl Run {
     pub fn watch(&mut self, capture: Option<Arc<Capture>>) {
         self.script.recording = capture;
         self.reset();
+    }
+
+    /// Says whether cosmetic debris is simulated on the graphics card. A change plays the run again up to the playhead.
+    pub fn set_gpu_debris(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.script.uses_gpu, is_on) != is_on && self.sent_version != 0 {
+            self.send_script();
+        }
     }
 
     /// Takes in the document's newest bake.

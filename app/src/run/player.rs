@@ -1,5 +1,6 @@
 //! Gets a run to any step. What has been recorded is shown at once, and the world follows from a copy kept on the way.
 
+use super::AdapterDebris;
 use super::script::Script;
 use super::simulation::Simulation;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub struct Player {
     pub simulation: Simulation,
     /// There is a record of every step that has been taken, ahead of the simulation too.
     pub records: Vec<Arc<Step>>,
+    pub adapter: AdapterDebris,
     /// The keyframes are in order, and the first is of step 0.
     keyframes: Vec<Simulation>,
     dust: Vec<Effects>,
@@ -36,6 +38,7 @@ impl Player {
             records: script.recording.as_ref().map(|capture| capture.steps.clone()).unwrap_or_default(),
             keyframes: vec![simulation.clone()],
             dust: Vec::new(),
+            adapter: AdapterDebris::interactive(),
             script,
             simulation,
             spacing: FIRST_SPACING,
@@ -49,7 +52,8 @@ impl Player {
         let differences = [self.script.first_difference(&script), self.simulation.first_difference(&script, horizon)];
         let first = differences.into_iter().flatten().min().unwrap_or(u64::MAX);
         if first == 0 {
-            *self = Self::new(script)?;
+            *self = Self { adapter: std::mem::take(&mut self.adapter), ..Self::new(script)? };
+            self.adapter.restart();
             return Ok(());
         }
         self.script = script;
@@ -78,6 +82,7 @@ impl Player {
         let nearest = self.keyframes.partition_point(|keyframe| keyframe.steps() <= step) - 1;
         self.simulation = self.keyframes[nearest].clone();
         self.work_since_keyframe = Duration::ZERO;
+        self.adapter.restart();
         self.simulation.follow(&self.script)
     }
 
@@ -91,7 +96,8 @@ impl Player {
             self.dust.push(self.simulation.effects.dust());
         }
         let started = Instant::now();
-        let record = self.simulation.step(&self.script)?;
+        let record =
+            self.simulation.step(&self.script, &mut self.adapter, self.records.get(now as usize).map(Arc::as_ref))?;
         // A step that is taken again keeps its first timings.
         if now == self.records.len() as u64 {
             self.records.extend(record.map(Arc::new));

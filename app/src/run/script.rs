@@ -12,6 +12,8 @@ pub struct Script {
     /// The scene from each of these steps on, in order. They differ from it only in what can change live.
     pub retunes: Vec<(u64, Arc<Scene>)>,
     pub scenario: Arc<Scenario>,
+    /// Cosmetic debris is simulated on the graphics card.
+    pub uses_gpu: bool,
     /// A recording is played in place of all the other fields.
     pub recording: Option<Arc<Capture>>,
 }
@@ -30,7 +32,8 @@ impl Script {
     /// The first step in which the scenes or recordings differ. The scenarios are the runner's to compare.
     pub fn first_difference(&self, other: &Self) -> Option<u64> {
         let is_same_recording = self.recording.as_ref().map(Arc::as_ptr) == other.recording.as_ref().map(Arc::as_ptr);
-        if !is_same_recording || (self.recording.is_none() && !Arc::ptr_eq(&self.scene, &other.scene)) {
+        let is_same_start = Arc::ptr_eq(&self.scene, &other.scene) && self.uses_gpu == other.uses_gpu;
+        if !is_same_recording || (self.recording.is_none() && !is_same_start) {
             return Some(0);
         }
         let same =

@@ -1,5 +1,6 @@
 //! A run at one step: all that is needed to go on from there.
 
+use super::AdapterDebris;
 use super::script::Script;
 use std::sync::Arc;
 use topple_sim::capture::{Observer, Playback, Step};
@@ -99,8 +100,13 @@ impl Simulation {
         script.retunes.iter().find(|&&(step, _)| step == self.steps()).map(|(_, scene)| scene)
     }
 
-    /// Returns the record of the step, unless it was played from one.
-    pub fn step(&mut self, script: &Script) -> Result<Option<Step>, Invalid> {
+    /// Returns the record of the step, unless it was played from one. `earlier` is its record if it has been taken before.
+    pub fn step(
+        &mut self,
+        script: &Script,
+        adapter: &mut AdapterDebris,
+        earlier: Option<&Step>,
+    ) -> Result<Option<Step>, Invalid> {
         let due = self.due(script);
         let record = match &mut self.source {
             Source::Live(live) => {
@@ -110,6 +116,11 @@ impl Simulation {
                     *scene = new.clone();
                 }
                 runner.step(world);
+                match earlier {
+                    _ if !script.uses_gpu => {}
+                    Some(earlier) => observer.repeat_cosmetic(runner.destruction_mut(), earlier),
+                    None => adapter.step(runner.destruction_mut(), world),
+                }
                 Some(observer.observe(runner.destruction()))
             }
             Source::Recorded(playback) => {

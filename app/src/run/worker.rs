@@ -39,6 +39,7 @@ pub struct Snapshot {
     /// It has only the recorded poses of its step, and the whole state will follow.
     pub is_preview: bool,
     pub records: Vec<Arc<Step>>,
+    pub gpu_error: Option<String>,
 }
 
 /// A snapshot, or the script that was refused and why.
@@ -186,5 +187,6 @@ fn snapshot_of(player: &Player, version: u64, (runner, effects): (Runner, Effect
         quiet_steps: player.simulation.quiet_steps,
         is_preview: false,
         records: player.records.clone(),
+        gpu_error: player.adapter.error().filter(|_| player.script.uses_gpu).map(str::to_owned),
     }
 }

@@ -18,6 +18,7 @@ use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
+use topple_gpu::GpuDebris;
 use topple_render::Quality;
 use topple_sim::STEP_SECS;
 use topple_sim::math::Vec2;
@@ -49,6 +50,8 @@ impl App {
         let screen = Screen::open(events)?;
         let mut scene_renderer = SceneRenderer::new(screen.gpu.clone())?;
         scene_renderer.renderer.quality = if screen.gpu.is_software() { Quality::Low } else { Quality::High };
+        let budget = if screen.gpu.is_software() { 256 } else { self.game.destruction.settings().budgets.gpu_pieces };
+        self.game.gpu_debris = GpuDebris::new(&screen.gpu.device, &screen.gpu.queue, budget).ok();
         screen.window.request_redraw();
         self.view = Some((screen, scene_renderer));
         Ok(())

@@ -5,6 +5,7 @@ use std::error::Error;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
+use topple_gpu::GpuDebris;
 use topple_render::Camera;
 use topple_sim::capture::Recorder;
 use topple_sim::math::{Pose, Quat, Vec2, Vec3};
@@ -43,6 +44,8 @@ pub struct Controls {
 pub struct Game {
     pub world: PhysicsWorld,
     pub destruction: Destruction,
+    /// Without it, small pieces follow paths to their heaps.
+    pub gpu_debris: Option<GpuDebris>,
     ground: Option<f32>,
     scenery: Vec<Obstacle>,
     truck: Truck,
@@ -105,6 +108,7 @@ impl Game {
             },
             recorder: Recorder::new(BufWriter::new(File::create(capture)?), "the example game")?,
             effects: Effects::default(),
+            gpu_debris: None,
             score: [0; 2],
             rise: 0.0,
             is_grounded: false,
@@ -127,6 +131,7 @@ impl Game {
         let camera = Camera::looking(eye, eye + aim(look) * 12.0).with_fov_y_radians(1.1);
         DrawRequest::new(&self.destruction, &self.effects, camera)
             .with_terrain(self.ground, &self.scenery)
+            .with_gpu_debris(self.gpu_debris.as_ref())
             .with_props(vec![self.truck.prop(&self.world)])
     }
 
@@ -152,6 +157,9 @@ impl Game {
         self.destruction.before_step(&mut self.world);
         self.world.step();
         self.destruction.after_step(&mut self.world);
+        if let Some(gpu_debris) = &mut self.gpu_debris {
+            gpu_debris.step(&mut self.destruction, &mut self.world);
+        }
         self.effects.step(&self.destruction);
         self.recorder.record(&self.destruction)?;
 

@@ -6,8 +6,9 @@ use glam::Mat4;
 use super::pipeline::{SOLID_TRIANGLES, layout};
 use crate::Slab;
 use crate::batches::{Scene, VERTEX_BUFFERS};
-use crate::buffer::{Slot, bind_group, bind_layout, storage_layout, writable};
+use crate::buffer::{Slot, bind_group, bind_layout, writable};
 use crate::fingerprint::Fingerprint;
+use crate::poses::Poses;
 use crate::recorder::PassRecorder;
 use crate::targets::DEPTH_FORMAT;
 
@@ -48,7 +49,7 @@ impl Casters {
         let [whole, sectioned] = [false, true].map(|is_sectioned| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("casters"),
-                layout: Some(&layout(device, &[Some(&sight), Some(&storage_layout(device))])),
+                layout: Some(&layout(device, &[Some(&sight), Some(&Poses::layout(device))])),
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: Some("place_caster"),

@@ -5,8 +5,9 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation};
 
 use super::pipeline::{OVER, PipelineDef, SOLID_TRIANGLES, TWO_SIDED_STRIP, smooth_sampler};
 use crate::batches::{Scene, VERTEX_BUFFERS};
-use crate::buffer::{Slot, bind_group, bind_layout, storage_layout};
+use crate::buffer::{Slot, bind_group, bind_layout};
 use crate::globals::Globals;
+use crate::poses::Poses;
 use crate::recorder::PassRecorder;
 use crate::targets::{COLOR_FORMAT, Targets, target};
 
@@ -33,7 +34,7 @@ impl Outlines {
             module: &shader!(device, "slab", "globals", "poses", "screen", "outlines"),
             vertex: "place_marked",
             fragment: "mark",
-            groups: &[Some(&globals.layout), Some(&storage_layout(device))],
+            groups: &[Some(&globals.layout), Some(&Poses::layout(device))],
             buffers: &VERTEX_BUFFERS,
             primitive: wgpu::PrimitiveState { cull_mode: None, ..SOLID_TRIANGLES },
             blend: Some(wgpu::BlendState { color: INTO_CHANNEL, alpha: INTO_CHANNEL }),

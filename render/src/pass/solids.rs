@@ -4,6 +4,7 @@ use super::pipeline::{OVER, Pipeline, PipelineDef, SOLID_TRIANGLES};
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::storage_layout;
 use crate::globals::Globals;
+use crate::poses::Poses;
 use crate::recorder::Pass;
 use crate::textures::Textures;
 
@@ -22,7 +23,7 @@ impl Solids {
             module: &shader!(device, "slab", "globals", "noise", "light", "poses", "patterns", "solids"),
             vertex: "place_piece",
             fragment: "shade_opaque",
-            groups: &[Some(&globals.layout), Some(&storage), Some(&storage), Some(&textures.layout)],
+            groups: &[Some(&globals.layout), Some(&Poses::layout(device)), Some(&storage), Some(&textures.layout)],
             buffers: &VERTEX_BUFFERS,
             primitive: SOLID_TRIANGLES,
             blend: None,

@@ -5,6 +5,8 @@ struct Pose {
     tint: u32,
     damage: f32,
     is_moving: u32,
+    // One more than the index of the driven pose that takes the place of this one, or zero.
+    driver: u32,
 }
 
 struct Vertex {
@@ -24,6 +26,8 @@ struct Span {
 }
 
 @group(1) @binding(0) var<storage, read> poses: array<Pose>;
+// Each is a translation with a mark that it is valid, and a rotation.
+@group(1) @binding(1) var<storage, read> driven: array<array<vec4f, 2>>;
 
 const UNCOVERED = 0xffffffffu;
 const UNTINTED = 0xffffffffu;
@@ -33,7 +37,15 @@ fn pose_of(span: Span, piece: u32) -> Pose {
     if index >= span.poses.y {
         return Pose();
     }
-    return poses[span.poses.x + index];
+    var pose = poses[span.poses.x + index];
+    if pose.driver != 0u && pose.driver <= arrayLength(&driven) {
+        let own = driven[pose.driver - 1u];
+        if own[0].w > 0.0 {
+            pose.translation_and_scale = vec4f(own[0].xyz, pose.translation_and_scale.w);
+            pose.rotation = own[1];
+        }
+    }
+    return pose;
 }
 
 fn tint_of(span: Span, piece: u32, pose: Pose) -> vec4f {

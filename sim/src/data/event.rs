@@ -31,7 +31,7 @@ pub enum Event {
         first: PieceId,
         fragments: u32,
     },
-    /// A piece of this `volume`, in m³, turned to dust. Past LOD0 this is all that small debris does.
+    /// A piece of this `volume`, in m³, turned to dust.
     #[non_exhaustive]
     Dust { building: BuildingId, material: MaterialId, at: Vec3, volume: f32, velocity: Vec3 },
     /// Debris of this `mass`, in kg, ran into something.

@@ -54,3 +54,5 @@ pub const MAX_ACTORS: usize = 1_000;
 pub const MAX_SCENERY: usize = 4_000;
 /// Pixels along one side of a heightmap.
 pub const MAX_HEIGHTMAP_SIDE: u32 = 2_049;
+/// The most pieces that the graphics card simulates at once. Their contacts then fill the largest buffer that every card has.
+pub const MAX_GPU_PIECES: u32 = 65_536;

@@ -4,6 +4,7 @@
 pub mod archetype;
 pub mod design;
 pub(crate) mod event;
+pub(crate) mod flight;
 pub(crate) mod formats;
 pub mod geometry;
 pub(crate) mod id;

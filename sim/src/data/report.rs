@@ -1,7 +1,7 @@
 //! What a step tells the game beside its events: moved pieces, counters and timings.
 
 use crate::data::id::{BuildingId, PieceId};
-use crate::data::math::Pose;
+use crate::data::math::{Pose, Vec3};
 use crate::data::state::{PieceState, Pool};
 use std::time::Duration;
 
@@ -17,6 +17,18 @@ pub struct Moved {
     pub state: PieceState,
     /// Takes its solid from the intact building's space to the world.
     pub pose: Pose,
+}
+
+/// A piece of cosmetic debris that the last step handed over, or set moving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Launch {
+    /// The building that it was part of.
+    pub building: BuildingId,
+    /// Which piece.
+    pub piece: PieceId,
+    /// For a piece that a solver has, what to add to its linear and its angular velocity.
+    pub push: Option<[Vec3; 2]>,
 }
 
 /// How much there is of everything, after a step.
@@ -51,6 +63,16 @@ pub struct Counters {
     pub evictions: u64,
     /// Islands that settled before their time to free a body, since the start.
     pub settled_early: u64,
+    /// Pieces of cosmetic debris, which have no body.
+    pub cosmetic: u32,
+    /// Those of them that move.
+    pub cosmetic_moving: u32,
+    /// Those of them that a solver on the graphics card has.
+    pub gpu_pieces: u32,
+    /// Contacts and obstacles that the solver had no room for, at its last report.
+    pub gpu_overflows: u32,
+    /// What a step took on the graphics card, at the solver's last report, if the card can tell.
+    pub gpu_time: Option<Duration>,
     /// Projectiles in the world.
     pub projectiles: u32,
     /// Bodies in the world that are neither debris nor projectiles.

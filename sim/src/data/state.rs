@@ -22,6 +22,10 @@ pub enum DebrisState {
     Merged,
     /// A kinematic body that a set piece moves.
     Scripted,
+    /// Nothing: it is cosmetic debris, which follows a path to a heap and lies there.
+    Cosmetic,
+    /// Nothing: it is cosmetic debris that a solver on the graphics card moves.
+    Gpu,
 }
 
 impl DebrisState {
@@ -35,6 +39,8 @@ impl DebrisState {
         Self::Proxy,
         Self::Merged,
         Self::Scripted,
+        Self::Cosmetic,
+        Self::Gpu,
     ];
 }
 
@@ -145,7 +151,7 @@ impl Pool {
 pub enum Lod {
     /// LOD0: everything that comes loose is a body.
     Full,
-    /// LOD1: it breaks into slabs with simple colliders. Anything smaller is left to particles.
+    /// LOD1: it breaks into slabs with simple colliders. Anything smaller is cosmetic debris.
     Coarse,
     /// LOD2: slabs drop into a heap with no bodies, and enough energy fells it all.
     Far,

@@ -28,6 +28,8 @@ pub enum FractureCommand {
     KnockOut(ChunkId),
     /// Breaks a chunk into fragments about a point, if it has any and there are bodies for them.
     Shatter { chunk: ChunkId, at: Vec3 },
+    /// Makes cosmetic debris of a chunk.
+    Crumble(ChunkId),
     /// Turns a chunk to dust.
     Pulverize(ChunkId),
 }
@@ -37,20 +39,22 @@ impl FractureCommand {
         Self::DamageBond { bond, damage: 1.0 }
     }
 
-    /// The chunk that the command shatters or pulverizes.
+    /// The chunk that the command shatters, crumbles or pulverizes.
     pub fn destroyed_chunk(&self) -> Option<ChunkId> {
         match *self {
-            Self::Shatter { chunk, .. } | Self::Pulverize(chunk) => Some(chunk),
+            Self::Shatter { chunk, .. } | Self::Crumble(chunk) | Self::Pulverize(chunk) => Some(chunk),
             _ => None,
         }
     }
 }
 
-/// The space that damage must leave empty. Whatever shatters into it turns to dust.
+/// The space that damage must leave empty. Whatever shatters into it gets no body.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Clearance {
     #[default]
     None,
+    /// The core of a blast takes the pieces whose centres are inside it, and turns them to dust.
+    Core { centre: Vec3, radius: f32 },
     /// Each sphere is a centre and a radius, and takes the pieces whose centres are inside it.
     Spheres(Vec<(Vec3, f32)>),
     /// The capsule takes the pieces that it touches.
@@ -58,9 +62,14 @@ pub enum Clearance {
 }
 
 impl Clearance {
+    pub fn pulverizes(&self, solid: &Solid) -> bool {
+        matches!(self, Self::Core { .. }) && self.takes(solid)
+    }
+
     pub fn takes(&self, solid: &Solid) -> bool {
         match self {
             Self::None => false,
+            &Self::Core { centre, radius } => solid.centre.distance(centre) < radius,
             Self::Spheres(spheres) => spheres.iter().any(|&(centre, radius)| solid.centre.distance(centre) < radius),
             &Self::Capsule { from, to, radius } => solid.distance_to_segment(from, to) < radius,
         }
@@ -100,7 +109,7 @@ impl FractureBatch {
                     state.unanchor(chunk);
                     state.chunk_mut(chunk).health = HEALTH_WHEN_LOOSE;
                 }
-                FractureCommand::Shatter { .. } | FractureCommand::Pulverize(_) => {}
+                FractureCommand::Shatter { .. } | FractureCommand::Crumble(_) | FractureCommand::Pulverize(_) => {}
             }
         }
         self.commands.retain(|command| command.destroyed_chunk().is_some());

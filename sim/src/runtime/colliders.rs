@@ -63,6 +63,8 @@ impl Standing {
 #[derive(Clone, Default)]
 pub struct Colliders {
     pub standing: SecondaryMap<BuildingId, Standing>,
+    /// The colliders that were added since rapier last stepped, which its queries do not know yet.
+    pub unindexed: Vec<ColliderHandle>,
     /// The entries are listed by the collider's index.
     entries: Vec<Option<(ColliderHandle, Entry)>>,
     /// The collision groups of each building's standing pieces, and those of its debris.
@@ -124,6 +126,7 @@ impl Colliders {
             self.entries.resize(index + 1, None);
         }
         self.entries[index] = Some((handle, entry));
+        Allocation::Rapier.during(|| self.unindexed.push(handle));
         handle
     }
 

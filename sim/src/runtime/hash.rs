@@ -11,7 +11,8 @@ use crate::runtime::hits::projectiles::Projectiles;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Covers every piece's state, pose and velocity, every bond's health and every projectile, and no
-/// rapier handle. It prints as sixteen hexadecimal digits.
+/// rapier handle. Of cosmetic debris it covers only the hand-over.
+/// It prints as sixteen hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StateHash(u64);
 
@@ -57,7 +58,8 @@ pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> 
             hasher.floats(&[slot.health]);
             match slot.holder {
                 Holder::Standing => hasher.number(u64::from(slot.anchored)),
-                Holder::Dust => hasher.number(2),
+                // Whether cosmetic debris is cleared away depends on where it went.
+                Holder::Dust | Holder::Cosmetic(_) => hasher.number(2),
                 Holder::Split => hasher.number(3),
                 Holder::Carried => hasher.number(u64::MAX - instance.chunk_of(piece).index() as u64),
                 Holder::Island(island) => {
@@ -74,6 +76,9 @@ pub fn of(debris: &Debris, buildings: &Buildings, projectiles: &Projectiles) -> 
         for (bond, &health) in instance.state.bonds.entries().filter(|(_, health)| **health != 1.0) {
             hasher.number(bond.index() as u64);
             hasher.floats(&[health]);
+        }
+        if instance.state.cosmetics.digest != 0 {
+            hasher.number(instance.state.cosmetics.digest);
         }
         instance.state.yielded.iter().for_each(|bond| hasher.number(bond.index() as u64));
     }

@@ -4,11 +4,13 @@
 
 pub mod collapse;
 pub mod colliders;
+pub mod cosmetic;
 pub mod cost;
 pub mod debris;
 pub mod footing;
 pub mod fracture;
 pub mod hash;
+pub mod heaps;
 pub mod hinges;
 pub mod hits;
 pub mod loads;

@@ -2,7 +2,7 @@
 
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, ChunkId};
-use crate::data::report::{Counters, Moved, Phase, Timings};
+use crate::data::report::{Counters, Launch, Moved, Phase, Timings};
 use crate::data::stamp::Stamp;
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 pub struct Report {
     pub events: Vec<Event>,
     pub moved: Vec<Moved>,
+    pub launches: Vec<Launch>,
     /// The chunks whose damage the step has changed.
     pub cracked: Vec<(BuildingId, ChunkId)>,
     /// Stamps that are later than this were given in the step.
@@ -18,9 +19,10 @@ pub struct Report {
     pub timings: Timings,
     /// The time that work on single buildings has taken.
     pub charged: Vec<(BuildingId, Duration)>,
-    /// How many events and moves the last step ended with. Those that a load has added since belong to the next.
+    /// How many events, moves and launches the last step ended with. Those that a load has added since belong to the next.
     reported_events: usize,
     reported_moves: usize,
+    reported_launches: usize,
     /// How many of the moves the buildings have been told of.
     noted_moves: usize,
     running: Option<(Phase, Instant)>,
@@ -42,12 +44,14 @@ impl Report {
     pub fn end_step(&mut self) {
         self.reported_events = self.events.len();
         self.reported_moves = self.moved.len();
+        self.reported_launches = self.launches.len();
     }
 
     pub fn clear(&mut self) {
         self.events.drain(..std::mem::take(&mut self.reported_events));
         self.noted_moves = self.noted_moves.saturating_sub(self.reported_moves);
         self.moved.drain(..std::mem::take(&mut self.reported_moves));
+        self.launches.drain(..std::mem::take(&mut self.reported_launches));
         self.cracked.clear();
         self.began = Stamp::next();
         self.timings = Timings::default();

@@ -31,7 +31,7 @@ use crate::runtime::playback::player::SetPiecePlayer;
 use crate::runtime::playback::recorded::Fall;
 use crate::runtime::settings::Settings;
 use crate::runtime::world::World;
-use crate::runtime::{collapse, hits, settling, standing};
+use crate::runtime::{collapse, cosmetic, hits, settling, standing};
 use std::sync::Arc;
 
 /// Something that was asked for between two steps. It has been checked.
@@ -156,6 +156,7 @@ impl Simulation {
     }
 
     pub fn after_step(&mut self, physics: &mut Physics) {
+        self.world.pose_time = self.world.now.after(physics.step_secs().max(0.0));
         if !physics.is_paused() {
             self.read_step(physics);
             self.movers.note_step_end(physics);
@@ -164,9 +165,10 @@ impl Simulation {
         let Self { debris, world, .. } = self;
         update_counters(debris, world, physics, &self.projectiles, &self.hinges);
         world.report.counters.contact_pairs = physics.narrow_phase.contact_pairs().size_hint().0 as u32;
+        cosmetic::count(world);
         world.report.end_step();
         world.step += 1;
-        world.now = world.now.after(physics.step_secs().max(0.0));
+        world.now = world.pose_time;
     }
 
     fn read_step(&mut self, physics: &mut Physics) {
@@ -177,6 +179,8 @@ impl Simulation {
         }
 
         world.report.switch_phase(Some(Phase::Debris));
+        world.colliders.unindexed.clear();
+        cosmetic::step(world, physics);
         motions.follow(physics);
         self.terrain.hold_back(debris, world, physics);
         lifecycle::read_bodies(debris, world, physics);
@@ -227,7 +231,10 @@ impl Simulation {
             match order {
                 Order::Damage(damage) => hits::apply(debris, world, physics, &mut self.projectiles, damage, by),
                 Order::Settle => lifecycle::settle_resting(debris),
-                Order::Clear(region) => lifecycle::end_within(debris, world, physics, &region),
+                Order::Clear(region) => {
+                    lifecycle::end_within(debris, world, physics, &region);
+                    cosmetic::end_within(world, &region);
+                }
                 Order::Protect { building, parts, is_on } => {
                     if let Some(Instance { archetype, state, .. }) = world.buildings.get_mut(building) {
                         state.hooks.protect(archetype, &parts, is_on);
@@ -286,6 +293,8 @@ impl Simulation {
         debris.disturb(instance.bounds);
         world.felling.retain(|&(felled, _)| felled != id);
         world.active.retain(|&active| active != id);
+        let neighbours = world.heaps.forget(id);
+        cosmetic::let_fall(world, neighbours);
         self.loads.forget(id);
         self.hinges.forget(physics, id);
         self.set_pieces.retain(|player| player.building() != id);

@@ -15,11 +15,13 @@ use crate::rules::building::energy::EnergySource;
 use crate::rules::building::state::Holder;
 use crate::rules::support::overload::EARTH_GRAVITY;
 use crate::runtime::colliders::Colliders;
+use crate::runtime::heaps::Heaps;
 use crate::runtime::onset::Onsets;
 use crate::runtime::report::Report;
 use crate::runtime::settings::Settings;
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use slotmap::SecondaryMap;
+use std::collections::VecDeque;
 
 /// Who or what deals a hit.
 #[derive(Clone, Copy)]
@@ -44,6 +46,15 @@ impl Credits {
     }
 }
 
+/// A cosmetic piece that lies still, and is in no heap yet.
+#[derive(Clone, Copy)]
+pub struct Unplaced {
+    pub building: BuildingId,
+    pub piece: PieceId,
+    /// It was laid down by a recording that may have had other ground.
+    pub may_hover: bool,
+}
+
 #[derive(Clone)]
 pub struct World {
     pub settings: Settings,
@@ -62,6 +73,10 @@ pub struct World {
     pub step: u64,
     /// The time at which the last of them ended.
     pub now: Time,
+    /// The time that the bodies' poses are of. It is ahead of `now` from rapier's step to the end of ours.
+    pub pose_time: Time,
+    pub heaps: Heaps,
+    pub unplaced: VecDeque<Unplaced>,
     /// The game's gravity, as of the last step.
     pub gravity: Vec3,
     /// The height of the bottom of the lowest building.
@@ -84,6 +99,9 @@ impl World {
             felling: Vec::new(),
             step: 0,
             now: Time::default(),
+            pose_time: Time::default(),
+            heaps: Heaps::default(),
+            unplaced: VecDeque::new(),
             gravity: EARTH_GRAVITY,
             lowest: settings.ground.unwrap_or(0.0),
             first_colliders: None,
@@ -147,30 +165,44 @@ impl World {
         }
     }
 
-    /// Records that a piece, which last had this pose and motion, is gone. Its collider is the caller's to remove.
-    pub fn turn_to_dust(&mut self, building: BuildingId, piece: PieceId, (pose, motion): (Pose, Motion)) {
-        if let Some(Carved { first, count, .. }) = self.buildings[building].carved(piece) {
-            for voxel in (first.0..first.0 + count).map(PieceId) {
-                if self.buildings[building].holder(voxel) == Holder::Carried {
-                    self.turn_to_dust(building, voxel, (pose, motion));
-                }
+    /// Calls `each` for the voxels of a carved clump, which is then split, or for any other piece itself.
+    pub fn take_apart(
+        &mut self,
+        building: BuildingId,
+        piece: PieceId,
+        (pose, _): (Pose, Motion),
+        mut each: impl FnMut(&mut Self, PieceId),
+    ) {
+        let Some(Carved { first, count, .. }) = self.buildings[building].carved(piece) else {
+            return each(self, piece);
+        };
+        for voxel in (first.0..first.0 + count).map(PieceId) {
+            if self.buildings[building].holder(voxel) == Holder::Carried {
+                each(self, voxel);
             }
-            let state = &mut self.buildings[building].state;
-            let (pose, slot) = (state.ended_at(piece).unwrap_or(pose), &mut state.pieces[piece]);
-            slot.holder = Holder::Split;
-            slot.anchored = false;
-            self.report.moved.push(Moved { building, piece, state: PieceState::Split, pose });
-            return;
         }
-        let instance = &mut self.buildings[building];
-        let solid = instance.solid(piece);
-        let (at, volume, material) = (pose.transform_point(solid.centre), solid.volume, instance.material_id(piece));
-        self.report.events.push(Event::Dust { building, material, at, volume, velocity: motion.at(at) });
-        self.report.moved.push(Moved { building, piece, state: PieceState::Dust, pose });
-        instance.state.dust_volume += f64::from(volume);
-        instance.state.note_end(piece, pose);
-        let slot = &mut instance.state.pieces[piece];
-        slot.holder = Holder::Dust;
+        let state = &mut self.buildings[building].state;
+        let (pose, slot) = (state.ended_at(piece).unwrap_or(pose), &mut state.pieces[piece]);
+        slot.holder = Holder::Split;
         slot.anchored = false;
+        self.report.moved.push(Moved { building, piece, state: PieceState::Split, pose });
+    }
+
+    /// Records that a piece, which last had this pose and motion, is gone. Its collider is the caller's to remove.
+    pub fn turn_to_dust(&mut self, building: BuildingId, piece: PieceId, frame: (Pose, Motion)) {
+        self.take_apart(building, piece, frame, |world, piece| {
+            let (instance, (pose, motion)) = (&mut world.buildings[building], frame);
+            let solid = instance.solid(piece);
+            let (at, volume, material) =
+                (pose.transform_point(solid.centre), solid.volume, instance.material_id(piece));
+            world.report.events.push(Event::Dust { building, material, at, volume, velocity: motion.at(at) });
+            world.report.moved.push(Moved { building, piece, state: PieceState::Dust, pose });
+            instance.end_cosmetic(piece);
+            instance.state.dust_volume += f64::from(volume);
+            instance.state.note_end(piece, pose);
+            let slot = &mut instance.state.pieces[piece];
+            slot.holder = Holder::Dust;
+            slot.anchored = false;
+        });
     }
 }

@@ -21,18 +21,8 @@ fn scene() -> Scene {
     scene
 }
 
-/// Everything about the pieces and balls that a picture shows.
-fn look(destruction: &Destruction) -> String {
-    let pieces = destruction.buildings().flat_map(|building| building.pieces());
-    let pieces: Vec<_> =
-        pieces.map(|piece| (piece.state, piece.pose, piece.solid.centre(), piece.debris, piece.pool)).collect();
-    let balls: Vec<_> = destruction.projectiles().map(|ball| ball.pose).collect();
-    let standing: Vec<_> = destruction.buildings().map(|building| (building.standing() * 1e5).round()).collect();
-    format!("{pieces:?} {balls:?} {standing:?} {:?}", destruction.counters())
-}
-
 /// Records these many steps, with `meddle` before each. Returns the file, and how each step looked.
-fn recorded(steps: u64, meddle: impl Fn(&mut Yard, u64)) -> (Vec<u8>, Vec<String>) {
+fn recorded(steps: u64, meddle: impl Fn(&mut Yard, u64)) -> (Vec<u8>, Vec<Look>) {
     let scene = scene();
     let mut yard = Yard::playing(&scene, Some("shot"));
     let setup = Setup::new(&scene, yard.runner.scenario(), 0);
@@ -40,7 +30,7 @@ fn recorded(steps: u64, meddle: impl Fn(&mut Yard, u64)) -> (Vec<u8>, Vec<String
     let step = |number| {
         meddle(&mut yard, number);
         recorder.record(yard.step().destruction()).expect("memory takes any write");
-        look(yard.destruction())
+        Look::of(yard.destruction())
     };
     let looks = (1..=steps).map(step).collect();
     (recorder.finish().expect("memory takes any write"), looks)
@@ -73,7 +63,7 @@ fn a_capture_comes_back_from_its_bytes_and_plays_as_the_run_looked() {
     let mut playback = Playback::new(Arc::new(capture.clone()));
     assert!(playback.runner().destruction().buildings().all(|building| building.name().as_str() == "=wall"));
     for (step, looked) in capture.steps.iter().zip(looks) {
-        assert!(playback.step() && look(playback.runner().destruction()) == looked, "step {}", step.number);
+        assert!(playback.step() && Look::of(playback.runner().destruction()) == looked, "step {}", step.number);
         assert_eq!(playback.runner().destruction().events().len(), step.events.len());
     }
     assert!(!playback.step() && capture.steps.iter().any(|step| step.peak_energy > 0.0));
@@ -106,7 +96,7 @@ fn one_with_a_body_of_the_game_s_can_be_played_and_not_run() {
     assert_eq!(capture.rerun(|_| {}), Rerun::Unrepeatable(Unrepeatable::Guests(2)));
     let mut playback = Playback::new(Arc::new(capture));
     while playback.step() {}
-    assert!(Some(&look(playback.runner().destruction())) == looks.last());
+    assert!(Some(&Look::of(playback.runner().destruction())) == looks.last());
 }
 
 #[test]
@@ -117,7 +107,7 @@ fn a_recording_that_begins_in_mid_collapse_has_what_had_already_fallen() {
     let capture = Capture::from_bytes(&recorder.finish().unwrap()).unwrap();
     assert_eq!(capture.rerun(|_| {}), Rerun::Unrepeatable(Unrepeatable::NoSetup));
     let mut playback = Playback::new(Arc::new(capture));
-    assert!(playback.step() && look(playback.runner().destruction()) == look(yard.destruction()));
+    assert!(playback.step() && Look::of(playback.runner().destruction()) == Look::of(yard.destruction()));
 }
 
 #[test]

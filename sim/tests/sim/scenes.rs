@@ -256,3 +256,36 @@ impl Yard {
         self
     }
 }
+
+/// Everything about the pieces that a picture shows. Cosmetic debris is recorded as flights, so its poses are the same
+/// only to within rounding.
+#[derive(Clone, Debug)]
+pub struct Look(String, Vec<topple_sim::math::Pose>);
+
+impl Look {
+    pub fn of(destruction: &topple_sim::Destruction) -> Self {
+        let pieces = || destruction.buildings().flat_map(|building| building.pieces());
+        let exact = |piece: topple_sim::Piece| {
+            (piece.state, (!piece.is_cosmetic()).then_some(piece.pose), piece.solid.centre(), piece.debris, piece.pool)
+        };
+        let balls: Vec<_> = destruction.projectiles().map(|ball| ball.pose).collect();
+        let standing: Vec<_> = destruction.buildings().map(|building| (building.standing() * 1e5).round()).collect();
+        let text = format!(
+            "{:?} {balls:?} {standing:?} {:?}",
+            pieces().map(exact).collect::<Vec<_>>(),
+            destruction.counters()
+        );
+        let cosmetic = pieces().filter(topple_sim::Piece::is_cosmetic);
+        Self(text, cosmetic.map(|piece| piece.pose.prepend_translation(piece.solid.centre())).collect())
+    }
+}
+
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        let mut pairs = self.1.iter().zip(&other.1);
+        self.0 == other.0
+            && pairs.all(|(a, b)| {
+                a.translation.distance(b.translation) < 2e-4 && a.rotation.dot(b.rotation).abs() > 0.999_99
+            })
+    }
+}

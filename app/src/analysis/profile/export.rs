@@ -6,7 +6,7 @@ use std::time::Duration;
 use topple_sim::capture::{Capture, Step};
 use topple_sim::{Cost, Counters, Phase};
 
-fn counts(counters: &Counters) -> [(&'static str, u64); 21] {
+fn counts(counters: &Counters) -> [(&'static str, u64); 26] {
     [
         ("moving", counters.moving.into()),
         ("asleep", counters.asleep.into()),
@@ -29,6 +29,11 @@ fn counts(counters: &Counters) -> [(&'static str, u64); 21] {
         ("other_bodies", counters.other_bodies.into()),
         ("moving_colliders", counters.moving_colliders.into()),
         ("contact_pairs", counters.contact_pairs.into()),
+        ("cosmetic", counters.cosmetic.into()),
+        ("cosmetic_moving", counters.cosmetic_moving.into()),
+        ("gpu_pieces", counters.gpu_pieces.into()),
+        ("gpu_overflows", counters.gpu_overflows.into()),
+        ("gpu_microseconds", counters.gpu_time.unwrap_or_default().as_micros() as u64),
     ]
 }
 

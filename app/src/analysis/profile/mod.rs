@@ -133,5 +133,6 @@ pub fn lines(steps: &[Arc<Step>], period: Option<Period>) -> Vec<Line> {
     lines.extend(parts);
     lines.extend([whole("Debris", Work::Debris), whole("Physics", Work::Physics), whole("Particles", Work::Particles)]);
     lines.push(line("Rendering", None, false, &|step| Some(step.frame?.rendering)));
+    lines.push(line("GPU debris", None, false, &|step| step.counters.gpu_time));
     lines
 }

@@ -28,7 +28,7 @@ pub fn run(scene: &Scene, scenario: &Scenario, is_first: bool) -> Result<Sample,
         steps.push(Step {
             total: timings.total(),
             phases: Phase::ALL.iter().map(|&phase| (phase, timings[phase])).collect(),
-            is_settled: counters.moving + counters.dropping + counters.waiting == 0,
+            is_settled: counters.moving + counters.dropping + counters.waiting + counters.cosmetic_moving == 0,
         });
     }
     let last_to_move = steps.iter().rposition(|step| !step.is_settled).unwrap_or(0);
@@ -55,6 +55,7 @@ fn outcome(destruction: &Destruction, peaks: Outcome) -> Outcome {
         mean_heights: [before, after],
         kept: if built > 0.0 { kept / built } else { 1.0 },
         pieces: damaged().map(|building| building.islands().count()).sum(),
+        cosmetic: destruction.counters().cosmetic,
         violations: destruction.violations().len(),
         ..peaks
     }

@@ -39,6 +39,8 @@ pub struct Outcome {
     pub kept: f64,
     /// Loose pieces at the end, each of which moved as one.
     pub pieces: usize,
+    /// The pieces that got no body, which are not among those.
+    pub cosmetic: u32,
     pub peak_bodies: u32,
     /// The most colliders that moved, and the most contact pairs.
     pub peak_colliders: u32,

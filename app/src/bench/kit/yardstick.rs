@@ -11,7 +11,7 @@ const CORNERS: u32 = 14;
 const STEPS: u32 = 360;
 
 /// Returns a point from -0.5 to 0.5 on each axis. The points are evenly spread, and the same on every machine.
-fn scatter(index: u32) -> Vec3 {
+pub fn scatter(index: u32) -> Vec3 {
     let along = |step: f64| ((f64::from(index) * step).fract() - 0.5) as f32;
     Vec3::new(along(0.819_172_513_396), along(0.671_043_606_704), along(0.549_700_477_902))
 }

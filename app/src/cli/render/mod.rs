@@ -3,10 +3,12 @@
 mod frame_writer;
 mod gif_encoder;
 
+use super::gpu_debris::MeasuredDebris;
 use super::output::Report;
 use super::{input, number_in};
 use crate::editor::overlays::{self, Analyses, Overlay};
 use crate::picture::{ShownOverlays, annotate};
+use crate::run::AdapterDebris;
 use frame_writer::{Format, FrameWriter};
 use serde_json::json;
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ use topple_sim::Runner;
 use topple_sim::design::Project;
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::math::Vec3;
+use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::text::Diagnostic;
 use topple_view::{DrawRequest, Effects, Prop, SceneRenderer, bounds_of, framing};
 
@@ -62,6 +65,9 @@ pub struct Args {
     /// Varies the run, never the bake
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Also simulate the small pieces on the graphics adapter. The hash is the same without it
+    #[arg(long)]
+    gpu_debris: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -125,6 +131,7 @@ struct HeadlessView<'a> {
     size: UVec2,
     scene_renderer: SceneRenderer,
     effects: Effects,
+    gpu_debris: Option<MeasuredDebris>,
     /// The overlay's analyses, with the revision that each building had when they were made.
     analyses: Option<(Vec<u64>, Analyses)>,
     costs: Vec<FrameCost>,
@@ -147,6 +154,7 @@ impl HeadlessView<'_> {
         let shown_overlays = ShownOverlays(overlay.as_slice(), analyses);
         let request = DrawRequest::new(destruction, &self.effects, camera)
             .with_terrain(self.project.ground, runner.obstacles())
+            .with_gpu_debris(self.gpu_debris.as_ref().and_then(|own| own.adapter.solver()))
             .with_overlay(Some(&shown_overlays))
             .with_props(Prop::actors(runner, runner.elapsed_secs()));
         let frame = self.scene_renderer.draw(&request, size)?;
@@ -184,13 +192,17 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         args,
         project: &baked.scene.project,
         size,
+        gpu_debris: args
+            .gpu_debris
+            .then(|| MeasuredDebris::new(AdapterDebris::on(scene_renderer.renderer.gpu().clone()))),
         scene_renderer,
         effects: Effects::default(),
         analyses: None,
         costs: Vec::new(),
     };
     let mut due = frame_times.iter().peekable();
-    let mut observe = |runner: &Runner| {
+    let mut observe = |runner: &mut Runner, world: &mut PhysicsWorld| {
+        view.gpu_debris.iter_mut().for_each(|gpu_debris| gpu_debris.step(runner, world));
         let destruction = runner.destruction();
         view.effects.step(destruction);
         while due.next_if(|&&moment| runner.step_at(moment) <= destruction.steps()).is_some() {
@@ -199,7 +211,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         Ok(())
     };
     let conditions = crate::analysis::trials::Conditions { seed: args.seed, monitor: true, ..Default::default() };
-    observe(&input::play(&baked.scene, &scenario, 0.0, conditions, |_| Ok(()))?)?;
+    observe(&mut input::play(&baked.scene, &scenario, 0.0, conditions, |_, _| Ok(()))?, &mut PhysicsWorld::new())?;
     let runner = input::play(&baked.scene, &scenario, seconds, conditions, observe)?;
     frame_writer.finish()?;
 
@@ -208,12 +220,14 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         _ => format!("at {} s", frame_times[0]),
     };
     let (file, hash) = (args.output.to_string_lossy(), runner.destruction().hash().to_string());
-    Ok(Report {
+    let mut report = Report {
         lines: vec![format!("Wrote {file}, {what}.")],
         json: json!({ "file": file, "time": seconds, "frames": frame_times.len(), "hash": hash, "cost": median_cost(&view.costs) }),
         warnings: baked.warnings,
         ..Report::default()
-    })
+    };
+    view.gpu_debris.into_iter().for_each(|gpu_debris| gpu_debris.add_to(&mut report));
+    Ok(report)
 }
 
 fn median_cost(costs: &[FrameCost]) -> serde_json::Value {

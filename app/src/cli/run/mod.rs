@@ -2,6 +2,7 @@
 
 mod pieces;
 
+use super::gpu_debris::MeasuredDebris;
 use super::output::{self, Report, Status};
 use super::{input, number_in};
 use crate::analysis::describe;
@@ -38,6 +39,9 @@ pub struct Args {
     /// Also list every piece
     #[arg(long)]
     pieces: bool,
+    /// Also simulate the small pieces on the graphics adapter. The hash is the same without it
+    #[arg(long)]
+    gpu_debris: bool,
     /// Record the run, for `topple replay` and the editor
     #[arg(long, value_name = "FILE")]
     capture: Option<PathBuf>,
@@ -79,9 +83,11 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let mut step_times = Vec::new();
     let mut peak_bodies = 0;
     let mut peaks = args.pieces.then(Peaks::default);
+    let mut gpu_debris = args.gpu_debris.then(MeasuredDebris::default);
     let conditions = Conditions { seed: args.seed, monitor: true, step_secs: args.rate.step_secs() };
     let runner =
-        input::play(&baked.scene, &scenario, args.seconds.unwrap_or(scenario.seconds), conditions, |runner| {
+        input::play(&baked.scene, &scenario, args.seconds.unwrap_or(scenario.seconds), conditions, |runner, world| {
+            gpu_debris.iter_mut().for_each(|gpu_debris| gpu_debris.step(runner, world));
             let destruction = runner.destruction();
             step_times.push(destruction.timings().total());
             peak_bodies = destruction.counters().moving.max(peak_bodies);
@@ -91,10 +97,11 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     capture.map(CaptureFile::finish).transpose()?;
 
     let mut report = summarise(&runner, step_times.into_iter().collect(), peak_bodies);
+    gpu_debris.into_iter().for_each(|gpu_debris| gpu_debris.add_to(&mut report));
     if let Some(peaks) = peaks {
         pieces::add_to(&mut report, &runner, &baked.scene, &peaks);
     }
-    report.warnings = baked.warnings;
+    report.warnings.extend(baked.warnings);
     let unchecked = scenario.expect.len() - runner.outcomes().len();
     if unchecked > 0 {
         report.warnings.push(Diagnostic::new(
@@ -125,6 +132,7 @@ fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
             "bodies        {peak_bodies} moving at the peak, {} at the end; longest wait for one {longest_wait:.2} s",
             counters.moving
         ),
+        format!("cosmetic      {} pieces, {} moving at the end", counters.cosmetic, counters.cosmetic_moving),
         format!("step time     {p50:.2} ms median, {p99:.2} p99, {max:.2} worst"),
     ];
     lines.extend(
@@ -138,6 +146,7 @@ fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
         "bonds_broken": counters.bonds_broken,
         "standing": runner.standing(),
         "dust_volume": counters.dust_volume,
+        "cosmetic_pieces": counters.cosmetic,
         "peak_bodies": peak_bodies,
         "moving_at_end": counters.moving,
         "longest_wait": longest_wait,

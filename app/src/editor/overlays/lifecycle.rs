@@ -20,6 +20,8 @@ fn look(state: DebrisState) -> (&'static str, Color32) {
         DebrisState::Frozen => ("Frozen", color::SERIES[3]),
         DebrisState::Disabled => ("Disabled", color::SERIES[4]),
         DebrisState::Proxy => ("Proxy", color::SERIES[5]),
+        DebrisState::Cosmetic => ("On paths", color::SERIES[6]),
+        DebrisState::Gpu => ("On the GPU", color::SERIES[7]),
         _ => ("Moving", color::SERIES[0]),
     }
 }
@@ -52,10 +54,16 @@ impl OverlayKind for Lifecycle {
 
     fn keys(&self, destruction: &Destruction, _: &Analyses) -> Vec<Key> {
         let counts = tally(damaged(destruction).flat_map(|building| building.islands()));
+        let counters = destruction.counters();
         let keys_of = |&state: &DebrisState| {
             let (name, color) = look(state);
             let reasons = counts.iter().filter(move |((of, _), _)| *of == state);
-            let all = Key::new(color, name, reasons.clone().map(|(_, count)| count).sum::<usize>());
+            let count = match state {
+                DebrisState::Gpu => counters.gpu_pieces as usize,
+                DebrisState::Cosmetic => counters.cosmetic.saturating_sub(counters.gpu_pieces) as usize,
+                _ => reasons.clone().map(|(_, count)| count).sum(),
+            };
+            let all = Key::new(color, name, count);
             [all]
                 .into_iter()
                 .chain(reasons.map(|((_, why), count)| Key::new(Color32::TRANSPARENT, why.to_string(), count)))

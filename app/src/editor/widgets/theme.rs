@@ -35,8 +35,16 @@ pub mod color {
     /// A piece has this colour when an overlay has nothing to say about it.
     pub const UNREAD: Color32 = hex(0xB9BDC4);
     /// Tells kinds apart, for colour-blind eyes too. Mostly from Okabe and Ito's palette.
-    pub const SERIES: [Color32; 6] =
-        [hex(0x56B4E9), hex(0xE69F00), hex(0xCC79A7), hex(0x009E73), hex(0x9A8CFF), hex(0xF0E442)];
+    pub const SERIES: [Color32; 8] = [
+        hex(0x56B4E9),
+        hex(0xE69F00),
+        hex(0xCC79A7),
+        hex(0x009E73),
+        hex(0x9A8CFF),
+        hex(0xF0E442),
+        hex(0xB08968),
+        hex(0x7FE0D2),
+    ];
     /// Grows steadily lighter, so that it reads without its hues.
     pub const RAMP: [Color32; 4] = [hex(0x2F4B9A), hex(0x2A93A0), hex(0x8CCB5E), hex(0xFDE03A)];
 }

@@ -1,6 +1,7 @@
 //! The object that a game holds.
 
 pub mod buildings;
+pub mod cosmetic;
 pub mod input;
 pub mod orders;
 pub mod reading;

@@ -25,6 +25,7 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBody};
 /// What each takes in all the tables that have it, rapier's included, and in the room that earlier ones have left there.
 const BYTES_PER_PIECE: usize = 80;
 const BYTES_PER_BOND: usize = 12;
+const BYTES_PER_COSMETIC: usize = 300;
 const BYTES_PER_COLLIDER: usize = 550;
 const BYTES_PER_PAIR: usize = 650;
 
@@ -171,7 +172,12 @@ impl Destruction {
     /// About how many bytes a clone takes, with a [copy](crate::copy_of) of its physics world. Archetypes are shared.
     pub fn snapshot_bytes(&self, physics: &PhysicsWorld) -> usize {
         let states = self.world().active.iter().map(|&id| &self.world().buildings[id].state);
-        let states = states.map(|state| state.pieces.len() * BYTES_PER_PIECE + state.bonds.len() * BYTES_PER_BOND);
+        let states = states.map(|state| {
+            let [cosmetic, ..] = state.cosmetics.counts;
+            state.pieces.len() * BYTES_PER_PIECE
+                + state.bonds.len() * BYTES_PER_BOND
+                + cosmetic as usize * BYTES_PER_COSMETIC
+        });
         let own = states.sum::<usize>()
             + self.world().buildings.len() * size_of::<Instance>()
             + self.debris().islands.capacity() * size_of::<Island>()

@@ -2,6 +2,7 @@
 
 use crate::data::event::Event;
 use crate::data::id::{BondId, BuildingId, IslandId, PieceId};
+use crate::rules::building::cosmetic::Cosmetic;
 use crate::rules::building::state::{FragmentSolid, Holder};
 use crate::rules::building::{Buildings, Instance};
 use crate::runtime::playback::recorded::PieceChange;
@@ -32,8 +33,9 @@ pub(crate) fn pieces_that_changed(report: &Report) -> impl Iterator<Item = (Buil
     report.moved.iter().map(|moved| (moved.building, moved.piece)).chain(entered)
 }
 
-pub(crate) enum Note {
+pub(crate) enum Note<'a> {
     Ended(PieceChange),
+    Cosmetic(&'a Cosmetic),
     /// It comes once, however many of its pieces are listed.
     Island(IslandId),
 }
@@ -53,6 +55,7 @@ pub(crate) fn note_pieces(
         match slot.holder {
             Holder::Dust => note(building, Note::Ended(PieceChange::Dust(piece, ended_at()))),
             Holder::Split => note(building, Note::Ended(PieceChange::Split(piece, ended_at()))),
+            Holder::Cosmetic(id) => note(building, Note::Cosmetic(instance.state.cosmetics.get(id))),
             Holder::Island(id) if !noted.contains_key(id) => {
                 noted.insert(id, ());
                 note(building, Note::Island(id));

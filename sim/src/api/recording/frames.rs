@@ -2,6 +2,7 @@
 
 use super::changes;
 use super::changes::Note;
+use super::flights::FlightLog;
 use crate::data::id::{BondId, BuildingId, ChunkId, Id, IslandId, PieceId, StoreyId};
 use crate::data::math::Pose;
 use crate::rules::building::state::Holder;
@@ -9,6 +10,7 @@ use crate::rules::building::{Buildings, Instance};
 use crate::rules::support::storeys;
 use crate::runtime::debris::{Debris, checks, kinematic};
 use crate::runtime::playback::recorded::{EndState, Frame, Health, IslandNumber, PieceChange};
+use crate::runtime::world::World;
 use slotmap::SecondaryMap;
 use std::collections::BTreeSet;
 
@@ -20,32 +22,41 @@ pub struct FrameRecorder {
     islands: SecondaryMap<IslandId, (IslandNumber, Pose)>,
     count: u32,
     yielded: BTreeSet<BondId>,
+    flights: FlightLog,
 }
 
 impl FrameRecorder {
     pub fn new(building: BuildingId) -> Self {
-        Self { building, fragments: 0, islands: SecondaryMap::new(), count: 0, yielded: BTreeSet::new() }
+        Self {
+            building,
+            fragments: 0,
+            islands: SecondaryMap::new(),
+            count: 0,
+            yielded: BTreeSet::new(),
+            flights: FlightLog::default(),
+        }
     }
 
     /// Records what has become of these pieces. An island that has moved no more than `tolerance` metres is left out.
     pub fn frame(
         &mut self,
         debris: &Debris,
-        buildings: &Buildings,
+        world: &World,
         pieces: impl Iterator<Item = PieceId>,
         tolerance: f32,
     ) -> Frame {
-        let (building, instance) = (self.building, &buildings[self.building]);
+        let (building, instance) = (self.building, &world.buildings[self.building]);
         let mut frame = Frame { changes: changes::growth(instance, self.fragments).collect(), ..Frame::default() };
         let first_new = instance.archetype.chunks().len() + self.fragments;
         self.fragments = instance.state.fragments.len();
-        changes::note_pieces(buildings, pieces.map(|piece| (building, piece)), |_, note| match note {
+        changes::note_pieces(&world.buildings, pieces.map(|piece| (building, piece)), |_, note| match note {
             // A new fragment is dust until it is said to be something else.
             Note::Ended(PieceChange::Dust(piece, _))
                 if piece.index() >= first_new && instance.carved(instance.chunk_of(piece)).is_none() => {}
             Note::Ended(PieceChange::Dust(piece, _)) => frame.changes.push(PieceChange::Dust(piece, None)),
             Note::Ended(PieceChange::Split(piece, _)) => frame.changes.push(PieceChange::Split(piece, None)),
             Note::Ended(other) => frame.changes.push(other),
+            Note::Cosmetic(own) => frame.changes.extend(self.flights.note(instance, own, world.now)),
             Note::Island(id) => {
                 let island = &debris.islands[id];
                 let number = match self.islands.get(id) {

@@ -4,6 +4,7 @@
 
 pub mod capture;
 pub mod changes;
+mod flights;
 pub mod frames;
 pub mod save;
 pub mod set_piece;

@@ -12,6 +12,7 @@ use crate::data::formats::v2;
 use crate::data::id::{BuildingId, PartId};
 use crate::data::math::Vec3;
 use crate::rules::building::{Buildings, Instance, losses};
+use crate::runtime::cosmetic;
 use crate::runtime::debris::Debris;
 use crate::runtime::hits::projectiles::Ball;
 use crate::runtime::physics::Physics;
@@ -134,7 +135,7 @@ impl Save {
                 protected: instance.state.hooks.protected().collect(),
                 damage: (instance.is_active()).then(|| {
                     (
-                        recorder.frame(debris, buildings, instance.state.pieces.ids(), 0.0),
+                        recorder.frame(debris, world, instance.state.pieces.ids(), 0.0),
                         recorder.end_state(debris, buildings),
                     )
                 }),
@@ -167,7 +168,8 @@ impl Save {
         for (place, (&building, saved)) in found.iter().zip(&self.buildings).enumerate() {
             if let Some((frame, end_state)) = &saved.damage {
                 let mut player = Player::new(debris, world, physics, building);
-                player.play(debris, world, physics, frame);
+                player.play(debris, world, physics, frame, world.now);
+                cosmetic::release_all(world, building, false, |_| true);
                 player.pose(debris, world, physics, 1.0);
                 player.finish(debris, world, physics, end_state);
                 if let Some(underway) = self.in_progress.buildings.get(place) {

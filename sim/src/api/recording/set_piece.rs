@@ -53,7 +53,7 @@ impl Recordings {
             let (recorder, frames) =
                 self.0.entry(building).or_insert_with(|| (FrameRecorder::new(building), Vec::new()));
             let pieces = changes::pieces_that_changed(&world.report).filter(|&(owner, _)| owner == building);
-            let mut frame = recorder.frame(debris, &world.buildings, pieces.map(|(_, piece)| piece), TOLERANCE);
+            let mut frame = recorder.frame(debris, world, pieces.map(|(_, piece)| piece), TOLERANCE);
             let local = world.buildings[building].pose.inverse();
             let own = world.report.events.iter().filter(|event| event.building() == Some(building));
             frame.events = own.filter_map(|event| event.moved_to(BuildingId::default(), &local, None)).collect();
@@ -86,7 +86,7 @@ impl SetPiece {
         let mut runner = Runner::new(&mut world, scene, scenario, RunOptions { seed: 0, monitor: false })?;
         let is_over = |runner: &Runner| {
             let counters = runner.destruction().counters();
-            let is_still = counters.moving + counters.dropping + counters.waiting == 0;
+            let is_still = counters.moving + counters.dropping + counters.waiting + counters.cosmetic_moving == 0;
             (runner.is_finished() && is_still) || runner.elapsed_secs() > scenario.seconds + MOST_OVERTIME_SECS
         };
         while !is_over(&runner) && goes_on(&runner) {

@@ -34,12 +34,19 @@ pub struct Piece<'a> {
     pub pool: Option<Pool>,
     /// What its island is in the physics world, and why, once it is loose.
     pub debris: Option<(DebrisState, Trigger)>,
+    /// Its slot in the solver that moves it, if it is cosmetic debris and one does.
+    pub gpu_slot: Option<u32>,
 }
 
 impl Piece<'_> {
     /// Its centre, in the world.
     pub fn centre(&self) -> Vec3 {
         self.pose.transform_point(self.solid.centre)
+    }
+
+    /// It is seen, and takes no part in the run: it has no collider, and no ray or damage finds it.
+    pub fn is_cosmetic(&self) -> bool {
+        matches!(self.debris, Some((DebrisState::Cosmetic | DebrisState::Gpu, _)))
     }
 
     /// It is still there to be drawn.

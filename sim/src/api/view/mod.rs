@@ -6,11 +6,12 @@ pub mod hinges;
 use crate::data::archetype::Archetype;
 use crate::data::design::{Lifecycle, LodDistances, Rule};
 use crate::data::id::{BondId, BuildingId, Id, PartId, PieceId};
-use crate::data::math::{Aabb, Pose, Vec3};
+use crate::data::math::{Aabb, Pose};
 use crate::data::stamp::Stamp;
-use crate::data::state::{Lod, PieceState};
+use crate::data::state::{Lod, PieceState, Trigger};
 use crate::rules::building::Instance;
 use crate::rules::building::causes::{Cause, Reason, Striker};
+use crate::rules::building::cosmetic::Driver;
 use crate::rules::building::energy::EnergySource;
 use crate::rules::building::state::Holder;
 use crate::rules::building::tally::StoreySupport;
@@ -76,18 +77,19 @@ impl<'a> BuildingView<'a> {
         !self.instance.is_active()
     }
 
-    /// The share of its volume that still stands. A piece stands until it is dust, is 0.5 m from its place, or has
-    /// turned by 15°, whether it is fixed or loose.
+    /// The share of its volume that still stands. A piece stands until it is dust or cosmetic debris, is 0.5 m from its
+    /// place, or has turned by 15°, whether it is fixed or loose.
     pub fn standing(&self) -> f64 {
         self.instance.standing()
     }
 
-    /// The mean height of its matter above its own y = 0, in metres. Dust counts as lying at that level.
+    /// The mean height of its matter above its own y = 0, in metres. Dust and cosmetic debris count as lying at
+    /// that level.
     pub fn mean_height(&self) -> f32 {
         if self.is_intact() {
             return self.pose().transform_point(self.archetype().centroid()).y - self.pose().translation.y;
         }
-        let solid = self.pieces().filter(Piece::is_solid);
+        let solid = self.pieces().filter(|piece| piece.is_solid() && !piece.is_cosmetic());
         let moment = solid.map(|piece| f64::from(piece.solid.volume * (piece.centre().y - self.pose().translation.y)));
         (moment.sum::<f64>() / self.archetype().volume()) as f32
     }
@@ -190,10 +192,13 @@ impl<'a> BuildingView<'a> {
         let slot = instance.state.pieces.get(carrier);
         let is_baked_anchor = || instance.starts_anchored(chunk);
         let ended_at = instance.state.ended_at(carrier).unwrap_or(instance.pose);
+        let cosmetic = instance.cosmetic(id);
+        let flight = cosmetic.map(|own| own.flight_at(self.world.now).after(-self.display_lag)).unwrap_or_default();
         let (state, pose, island) = match instance.holder(carrier) {
             _ if instance.carved(id).is_some() => (PieceState::Split, ended_at, None),
             Holder::Standing => (PieceState::Standing, instance.pose, None),
             Holder::Dust | Holder::Carried => (PieceState::Dust, ended_at, None),
+            Holder::Cosmetic(own) => (instance.state.cosmetics.get(own).piece_state(), flight.pose(solid.centre), None),
             Holder::Split => (PieceState::Split, ended_at, None),
             Holder::Island(island) => {
                 let island = &self.debris.islands[island];
@@ -209,11 +214,14 @@ impl<'a> BuildingView<'a> {
             solid,
             state,
             pose,
-            velocity: island.map_or(Vec3::ZERO, |island| island.motion.at(pose.transform_point(solid.centre))),
+            velocity: island.map_or(flight.linear, |island| island.motion.at(pose.transform_point(solid.centre))),
             damage: slot.map_or(0.0, |slot| 1.0 - slot.health),
             anchored: slot.map_or_else(is_baked_anchor, |slot| slot.anchored),
             pool: island.and_then(|island| island.pool),
-            debris: island.map(|island| (island.state, island.trigger)),
+            debris: island
+                .map(|island| (island.state, island.trigger))
+                .or(cosmetic.map(|own| (own.debris_state(), Trigger::Broke))),
+            gpu_slot: cosmetic.and_then(|own| if let Driver::Solver(slot) = own.driver { Some(slot) } else { None }),
         })
     }
 

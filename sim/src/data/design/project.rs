@@ -116,6 +116,9 @@ pub struct Budgets {
     pub large: u32,
     /// The size of the pool for shards of glass.
     pub glass: u32,
+    /// The most pieces of cosmetic debris that the graphics card simulates at once. The rest follow paths. The run's
+    /// hash does not depend on it.
+    pub gpu_pieces: u32,
     /// The volume from which a body counts as large, in m³.
     pub large_volume: f32,
     /// What happens when a pool is full.
@@ -144,6 +147,7 @@ impl Default for Budgets {
             small: 400,
             large: 80,
             glass: 600,
+            gpu_pieces: 16_384,
             large_volume: 0.5,
             when_full: WhenFull::Settle,
             transitions: 24,
@@ -177,6 +181,7 @@ impl Budgets {
         ];
         counts.into_iter().try_for_each(|(name, count)| field.get(name).within(count, 1, limits::MAX_BODIES))?;
         field.get("joints").within(self.joints, 0, limits::MAX_BODIES)?;
+        field.get("gpu_pieces").within(self.gpu_pieces, 0, limits::MAX_GPU_PIECES)?;
         field.get("stress_work").within(self.stress_work, 1000, 1_000_000_000)?;
         field.get("large_volume").positive(self.large_volume, 1e9)?;
         field.get("launch_speed").positive(self.launch_speed, limits::MAX_SPEED)?;

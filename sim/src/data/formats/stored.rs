@@ -5,6 +5,7 @@
 use super::{v1, v2};
 use crate::data::Name;
 use crate::data::event::{Event, Instigator};
+use crate::data::flight::Flight;
 use crate::data::geometry::Solid;
 use crate::data::id::{BondId, BuildingId, ChunkId, MaterialId, PartId, PieceId, StoreyId};
 use crate::data::math::{Quat, Vec3};
@@ -163,7 +164,7 @@ stored!(RigidBodyHandle => (), |_| (), |()| RigidBodyHandle::invalid());
 stored!(enum Pool => v2::Pool { Small, Large, Glass });
 stored!(enum Lod => v2::Lod { Full, Coarse, Far });
 stored!(enum Overload => v2::Overload { Compression, Tension, Shear });
-stored!(enum DebrisState => v2::DebrisState { Moving, Asleep, Dropping, Frozen, Disabled, Proxy, Merged, Scripted });
+stored!(enum DebrisState => v2::DebrisState { Moving, Asleep, Dropping, Frozen, Disabled, Proxy, Merged, Scripted, Cosmetic, Gpu });
 stored!(enum Trigger => v2::Trigger {
     Broke, Calm, Spinning, OutOfChecks, EngineSleep, BarelyMoved, PoolFull, FarAway, Ordered, Timer, ProxyExpired,
     Touched, Struck, SupportLost, Recorded,
@@ -191,4 +192,11 @@ stored!(enum Event => v2::Event {
 stored!(struct Counters => v2::Counters {
     pools, moving, asleep, dropping, scripted, frozen, disabled, proxies, merged, piles, evictions, settled_early,
     projectiles, other_bodies, waiting, lods, bonds_broken, dust_volume
-} unstored { moving_colliders, contact_pairs });
+} unstored { moving_colliders, contact_pairs, cosmetic, cosmetic_moving, gpu_pieces, gpu_overflows, gpu_time });
+stored!(Flight => v2::Flight, |flight| {
+    let motion = (flight.linear.to_array(), flight.angular.to_array(), flight.fall);
+    ((flight.centre, flight.rotation).freeze(), (!flight.is_at_rest()).then_some(motion))
+}, |(place, motion)| {
+    let ((centre, rotation), (linear, angular, fall)) = (Stored::thaw(place), motion.unwrap_or_default());
+    Flight { centre, rotation, linear: linear.into(), angular: angular.into(), fall }
+});

@@ -165,6 +165,17 @@ impl Solid {
         self.volume
     }
 
+    /// Returns the inertia about the centre for each kilogram, as its principal moments and the turn to their axes.
+    pub fn principal_inertia(&self) -> (Vec3, Quat) {
+        if let Some(axes) = self.box_axes() {
+            let moment = |axis: Vec3| axis.dot(self.inertia * axis);
+            return (Vec3::from_array(Vec3::AXES.map(|axis| moment(axes * axis))), axes);
+        }
+        let (moments, axes) = crate::data::math::principal_axes(self.inertia);
+        let axes = DMat3::from_cols(axes.x_axis, axes.y_axis, axes.x_axis.cross(axes.y_axis));
+        (moments.as_vec3(), Quat::from_mat3(&axes.as_mat3()).normalize())
+    }
+
     /// Returns the box around the solid when it is at `pose`.
     pub fn bounds_at(&self, pose: &Pose) -> Aabb {
         Aabb::from_points(self.hull.vertices().iter().map(|&vertex| pose.transform_point(vertex)))

@@ -65,7 +65,8 @@ impl Instance {
     pub fn note_moved(&mut self, piece: PieceId, pose: &Pose) {
         let Some(slot) = self.state.pieces.get(piece).filter(|slot| !slot.has_gone) else { return };
         // What has split is judged by its fragments.
-        if slot.holder == Holder::Dust || (slot.holder != Holder::Split && !self.is_in_place(piece, pose)) {
+        let has_left_the_run = matches!(slot.holder, Holder::Dust | Holder::Cosmetic(_));
+        if has_left_the_run || (slot.holder != Holder::Split && !self.is_in_place(piece, pose)) {
             self.note_gone(piece);
         }
     }

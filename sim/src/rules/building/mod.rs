@@ -2,6 +2,7 @@
 
 pub mod carved;
 pub mod causes;
+pub mod cosmetic;
 pub mod energy;
 pub mod hooks;
 pub mod losses;
@@ -152,6 +153,12 @@ impl Instance {
             Some(&FragmentSolid::Voxel(index)) => &self.archetype.baked.fragments[index as usize],
             Some(FragmentSolid::Baked(_, solid) | FragmentSolid::Cut(solid)) => solid,
         }
+    }
+
+    /// Whether a chunk is a clump of voxels.
+    pub fn is_clump(&self, chunk: ChunkId) -> bool {
+        let baked = &self.archetype.chunks()[chunk];
+        self.archetype.parts()[baked.part].is_voxels && !self.archetype.fragments(baked).is_empty()
     }
 
     pub fn material_id(&self, piece: PieceId) -> MaterialId {

@@ -2,6 +2,7 @@
 
 use super::carved::Carved;
 use super::causes::Causes;
+use super::cosmetic::{CosmeticId, Cosmetics};
 use super::hooks::Hooks;
 use super::losses::Losses;
 use super::support_state::Support;
@@ -23,6 +24,8 @@ pub enum Holder {
     Split,
     /// A voxel that is wherever its carved clump is.
     Carried,
+    /// The piece is only seen, and takes no more part in the run.
+    Cosmetic(CosmeticId),
 }
 
 impl Holder {
@@ -91,6 +94,7 @@ pub struct State {
     pub yielded: BTreeSet<BondId>,
     /// The ends of the bonds broken since the last split. The next search for islands starts from these, and drains them.
     pub connectivity_seeds: Vec<ChunkId>,
+    pub cosmetics: Cosmetics,
     pub support: Support,
     pub causes: Causes,
     /// An intact building has hooks too.

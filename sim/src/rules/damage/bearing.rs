@@ -10,10 +10,10 @@ use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
 const POINT_LOAD_SHARE: f32 = 1.0 / 24.0;
 /// What a rule has given up bears this many newtons for each of its kilograms, for as long as it is upright.
 const GIVEN_UP_NEWTONS_PER_KG: f32 = 30.0;
-/// Fragments within this share of the chunk's size from the contact are ground to dust.
+/// Fragments within this share of the chunk's size from the contact get no body.
 const GROUND_SHARE: f32 = 0.4;
 
-/// A chunk of this many m³ that has no fragments is too large to vanish as dust.
+/// A chunk of this many m³ that has no fragments is too large to be cosmetic debris.
 const BOULDER_VOLUME: f32 = 0.25;
 
 /// Whether crushing can only break a chunk off its neighbours.

@@ -16,6 +16,8 @@ pub struct ChunkDamage {
     pub is_struck: bool,
     /// If it breaks, it also parts from the broken neighbours that no seam divides it from.
     pub crumbles: bool,
+    /// It is a clump that goes on standing, and loses some of its voxels.
+    pub is_carved: bool,
     /// If it breaks, this command destroys it.
     pub destruction: Option<FractureCommand>,
 }

@@ -1,7 +1,7 @@
 //! What a blast does: dust at its core, loose pieces out to its radius, and cracks beyond.
 
-use super::chunks;
 use super::chunks::ChunkDamage;
+use super::{chunks, voxels};
 use crate::data::design::Hardness;
 use crate::data::design::damage::Blast;
 use crate::data::geometry::Solid;
@@ -15,8 +15,6 @@ use crate::rules::commands::{Clearance, FractureCommand};
 pub const CRACKS_TO: f32 = 1.5;
 /// The damage just outside the radius, as a share of full health.
 const CRACK_DAMAGE: f32 = 0.6;
-/// The most damage to a clump that keeps some of its voxels. It is little, so that many blasts can carve it.
-const CARVED_DAMAGE: f32 = 0.1;
 
 /// A line that runs through less than this share of a chunk's thickness only grazes it.
 const GRAZING_SHARE: f32 = 0.1;
@@ -32,8 +30,6 @@ pub struct Explosion(pub Blast);
 pub struct ExplosionDamage {
     /// The damaged chunks, in order.
     pub chunks: Vec<ChunkDamage>,
-    /// The clumps that go on standing, and lose some of their voxels.
-    pub carved: Vec<ChunkId>,
     /// The kinetic energy that the blast gives to what it breaks.
     pub joules: f32,
 }
@@ -58,20 +54,13 @@ impl Explosion {
         chunks.retain(|hit| is_exposed(hit.chunk));
         chunks.sort_unstable_by_key(|hit| hit.chunk);
 
-        let mut carved = Vec::new();
-        let mut carved_mass = 0.0;
-        if holder == Holder::Standing {
-            for hit in &mut chunks {
-                if let Some(mass) = self.spare_clump(instance, hit) {
-                    carved.push(hit.chunk);
-                    carved_mass += mass;
-                }
-            }
-        }
+        let takes = |clump, voxel: &Solid| self.takes(instance, clump, voxel);
+        let carved_mass =
+            if holder == Holder::Standing { voxels::spare_clumps(instance, &mut chunks, takes) } else { 0.0 };
         let mass_of =
             |chunk: ChunkId| instance.archetype.chunks()[chunk].solid.volume * instance.material(chunk).density;
         let broken_mass: f32 = chunks.iter().filter(|hit| hit.damage >= 1.0).map(|hit| mass_of(hit.chunk)).sum();
-        ExplosionDamage { chunks, carved, joules: (broken_mass + carved_mass) * squared(self.0.push) / 2.0 }
+        ExplosionDamage { chunks, joules: (broken_mass + carved_mass) * squared(self.0.push) / 2.0 }
     }
 
     /// Whether the way to a point leads through one of the chunks that `holder` has, and that the blast does not breach.
@@ -98,7 +87,7 @@ impl Explosion {
 
     /// The core, in which no fragment survives.
     pub fn clearance(&self) -> Clearance {
-        Clearance::Spheres(vec![(self.0.at, self.0.radius_for(Hardness::Hard) * self.0.core)])
+        Clearance::Core { centre: self.0.at, radius: self.0.radius_for(Hardness::Hard) * self.0.core }
     }
 
     /// Whether the blast takes a voxel out of its clump.
@@ -142,7 +131,14 @@ impl Explosion {
             (is_struck || baked.is_pane()).then_some(FractureCommand::Shatter { chunk, at })
         };
         let is_damaged = damage > 0.0 && !instance.material(chunk).is_unbreakable();
-        is_damaged.then_some(ChunkDamage { chunk, damage, is_struck, crumbles: is_struck, destruction })
+        is_damaged.then_some(ChunkDamage {
+            chunk,
+            damage,
+            is_struck,
+            crumbles: is_struck,
+            is_carved: false,
+            destruction,
+        })
     }
 
     /// A large chunk breaks once half of it is inside the radius, so that losses do not grow with the size of chunks.
@@ -161,24 +157,5 @@ impl Explosion {
         let is_slender = section / solid.hull.thickness() <= radius;
         let needed = if is_slender { (solid.volume / 2.0).min(section * radius) } else { solid.volume / 2.0 };
         if covered >= needed { 1.0 } else { CRACK_DAMAGE * covered / needed }
-    }
-
-    /// Lessens the damage to a clump, which breaks only if the blast takes all of its voxels.
-    /// Returns the mass that it loses, if it is carved.
-    fn spare_clump(&self, instance: &Instance, hit: &mut ChunkDamage) -> Option<f32> {
-        let (clump, voxels) = (hit.chunk, instance.voxels(hit.chunk));
-        let count = voxels.clone().count();
-        if count == 0 {
-            return None;
-        }
-        let taken = voxels.filter(|voxel| self.takes(instance, clump, voxel));
-        if taken.clone().count() == count {
-            hit.damage = 1.0;
-            return None;
-        }
-        hit.damage = hit.damage.min(CARVED_DAMAGE);
-        let volume: f32 = taken.map(|voxel| voxel.volume).sum();
-        let is_carved = volume > 0.0 && !chunks::breaks(instance, clump, hit.damage);
-        is_carved.then(|| volume * instance.material(clump).density)
     }
 }

@@ -2,8 +2,9 @@
 
 use super::chunks::ChunkDamage;
 use crate::data::design::Physical;
+use crate::data::geometry::Solid;
 use crate::data::id::ChunkId;
-use crate::data::math::{Vec3, cube_root, squared};
+use crate::data::math::{Vec3, cube_root, nearest_on_segment, squared};
 use crate::rules::building::Instance;
 use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureCommand;
@@ -57,6 +58,22 @@ impl Impact {
         damaged
     }
 
+    /// Whether it takes a voxel out of a standing clump: one that it touches, or that it is strong enough to break off.
+    pub fn takes(&self, instance: &Instance, clump: ChunkId, voxel: &Solid) -> bool {
+        let (material, nearest) = (instance.material(clump), nearest_on_segment(self.from, self.to, voxel.centre));
+        let beyond = (nearest.distance(voxel.centre) - self.radius).max(0.0);
+        let is_touched =
+            || beyond < cube_root(voxel.volume) && voxel.distance_to_segment(self.from, self.to) <= self.radius;
+        !material.is_unbreakable()
+            && (material.damage(self.joules_at(material, beyond) / material.bond_strength) >= 1.0 || is_touched())
+    }
+
+    /// The energy that is left this many metres beyond the capsule.
+    fn joules_at(&self, material: &Physical, beyond: f32) -> f32 {
+        let fade = 1.0 + squared(beyond / material.spread);
+        self.joules / (fade * fade.sqrt())
+    }
+
     fn damage_to(&self, instance: &Instance, holder: Holder, chunk: ChunkId, reach: f32) -> Option<ChunkDamage> {
         let baked = &instance.archetype.chunks()[chunk];
         let material = instance.material(chunk);
@@ -66,8 +83,7 @@ impl Impact {
             baked.solid.distance_to_segment(self.from, self.to)
         };
         let beyond = (distance - self.radius).max(0.0);
-        let fade = 1.0 + squared(beyond / material.spread);
-        let joules = self.joules / (fade * fade.sqrt());
+        let joules = self.joules_at(material, beyond);
         let is_struck = beyond == 0.0;
         // A pane has no bonds within it to be weaker for falling.
         let falling = if baked.is_pane() { 1.0 } else { bond_strength(material, holder) };
@@ -76,6 +92,13 @@ impl Impact {
         let shatters = self.is_sharp && overkill >= if is_struck { SHATTERS_STRUCK } else { SHATTERS_NEAR };
         let destruction = (shatters || baked.is_pane()).then_some(FractureCommand::Shatter { chunk, at: self.from });
         let crumbles = is_struck || overkill >= CRUMBLES;
-        (damage >= LEAST_DAMAGE).then_some(ChunkDamage { chunk, damage, is_struck, crumbles, destruction })
+        (damage >= LEAST_DAMAGE).then_some(ChunkDamage {
+            chunk,
+            damage,
+            is_struck,
+            crumbles,
+            is_carved: false,
+            destruction,
+        })
     }
 }

@@ -5,6 +5,7 @@ use crate::data::design::Physical;
 use crate::data::id::{ChunkId, PieceId};
 use crate::data::math::{Pose, Vec3, squared};
 use crate::data::motion::Motion;
+use crate::data::state::Lod;
 use crate::rules::building::Instance;
 use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::yielding;
@@ -69,7 +70,10 @@ impl Landing<'_> {
         for chunk in chunks {
             let baked = &archetype.chunks()[chunk];
             let shatters = if baked.is_pane() { SHATTERS_PANE } else { SHATTERS_CHUNK };
-            let can_shatter = baked.is_pane() || (!self.is_coarse && !archetype.fragments(baked).is_empty());
+            // Voxels need no bodies, so a clump breaks up however few are free.
+            let can_shatter = baked.is_pane()
+                || (!self.is_coarse && !archetype.fragments(baked).is_empty())
+                || (instance.lod == Lod::Full && instance.is_clump(chunk));
             if can_shatter && felt_at(baked.solid.centre) >= material(chunk).break_speed * shatters {
                 batch.push(FractureCommand::Shatter { chunk, at: self.pose.inverse_transform_point(self.at) });
             }

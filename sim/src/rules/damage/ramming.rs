@@ -53,11 +53,21 @@ pub fn resistance(instance: &Instance, chunks: &[ChunkId], way: Vec3, section: f
 pub fn knock_out(damaged: &mut Vec<ChunkDamage>, chunks: &[ChunkId], at: Option<Vec3>) {
     for &chunk in chunks {
         let place = damaged.binary_search_by_key(&chunk, |hit| hit.chunk).unwrap_or_else(|place| {
-            damaged
-                .insert(place, ChunkDamage { chunk, damage: 1.0, is_struck: true, crumbles: true, destruction: None });
+            damaged.insert(
+                place,
+                ChunkDamage {
+                    chunk,
+                    damage: 1.0,
+                    is_struck: true,
+                    crumbles: true,
+                    is_carved: false,
+                    destruction: None,
+                },
+            );
             place
         });
         let destruction = at.map(|at| FractureCommand::Shatter { chunk, at }).or(damaged[place].destruction);
-        damaged[place] = ChunkDamage { chunk, damage: 1.0, is_struck: true, crumbles: true, destruction };
+        damaged[place] =
+            ChunkDamage { chunk, damage: 1.0, is_struck: true, crumbles: true, is_carved: false, destruction };
     }
 }

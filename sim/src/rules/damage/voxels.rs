@@ -1,5 +1,7 @@
-//! What holds together once voxels have been carved out.
+//! Which clumps a hit carves, and what holds together once it has.
 
+use super::chunks;
+use super::chunks::ChunkDamage;
 use crate::data::archetype::Bond;
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, PieceId};
@@ -10,6 +12,27 @@ use crate::rules::commands::{FractureBatch, FractureCommand};
 const FACE_TO_FACE: f32 = 1.2;
 /// A voxel this near a point, as a share of its thickness, is at it.
 const TOUCHING: f32 = 0.1;
+
+/// The most damage to a clump that keeps some of its voxels. It is little, so that many hits can carve it.
+const CARVED_DAMAGE: f32 = 0.1;
+
+/// Lessens the damage to standing clumps, which break only if the hit `takes` all of their voxels, and marks those that
+/// lose some. Returns the mass that those lose.
+pub fn spare_clumps(instance: &Instance, damaged: &mut [ChunkDamage], takes: impl Fn(ChunkId, &Solid) -> bool) -> f32 {
+    let mut mass = 0.0;
+    for hit in damaged.iter_mut().filter(|hit| instance.is_clump(hit.chunk)) {
+        let (clump, voxels) = (hit.chunk, instance.voxels(hit.chunk));
+        if voxels.clone().all(|voxel| takes(clump, voxel)) {
+            hit.damage = 1.0;
+            continue;
+        }
+        hit.damage = hit.damage.min(CARVED_DAMAGE);
+        let volume: f32 = voxels.filter(|voxel| takes(clump, voxel)).map(|voxel| voxel.volume).sum();
+        hit.is_carved = volume > 0.0 && !chunks::breaks(instance, clump, hit.damage);
+        mass += if hit.is_carved { volume * instance.material(clump).density } else { 0.0 };
+    }
+    mass
+}
 
 /// A clump moves as one, so it keeps only voxels that hang together.
 pub fn largest_lump(instance: &Instance, clump: ChunkId, mut voxels: Vec<PieceId>) -> Vec<PieceId> {

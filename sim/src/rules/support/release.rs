@@ -69,7 +69,7 @@ pub fn crumble(instance: &Instance, holder: Holder, batch: &mut FractureBatch) {
             continue;
         }
         if chunk.is_pane() {
-            batch.push(FractureCommand::Pulverize(id));
+            batch.push(FractureCommand::Crumble(id));
         }
         for link in archetype.graph.links(id) {
             if state.holds(link.bond) && (archetype.bonds()[link.bond].seam == Seam::Coarse || stays(link.other)) {

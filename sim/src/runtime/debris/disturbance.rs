@@ -84,6 +84,7 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
 
     let sleepers = &mut debris.scratch.sleepers;
     for bounds in places.drain(..) {
+        Allocation::MergingRubble.during(|| world.heaps.disturb(&bounds));
         doubtful
             .extend(debris.piles.near(&bounds).filter(|&id| debris.islands[id].contacts.is_in(&bounds, world.step)));
         // Removing a fixed collider does not always wake what sleeps on it.

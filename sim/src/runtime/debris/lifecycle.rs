@@ -4,9 +4,11 @@ use super::island::Island;
 use super::{Debris, Leaving, checks, disturbance, dropping, eviction, island, pile, proxy, rest};
 use crate::data::design::Region;
 use crate::data::id::{BuildingId, IslandId};
+use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::state::{DebrisState, Trigger};
 use crate::data::time::Time;
+use crate::runtime::cosmetic;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 
@@ -124,8 +126,16 @@ pub fn end(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Is
     }
 }
 
+/// Makes cosmetic debris of a whole island.
+pub fn crumble(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+    if let Some(island) = island::remove(debris, world, physics, id) {
+        let (_allocating, frame) = (Allocation::Fracturing.begin(), (island.pose, island.motion));
+        island.pieces.iter().for_each(|&piece| cosmetic::hand_over(world, island.building, piece, frame));
+    }
+}
+
 /// Turns islands to dust, and gives their list back as the phases' buffer.
-pub fn end_all(debris: &mut Debris, world: &mut World, physics: &mut Physics, mut islands: Vec<IslandId>) {
+fn end_all(debris: &mut Debris, world: &mut World, physics: &mut Physics, mut islands: Vec<IslandId>) {
     islands.drain(..).for_each(|id| end(debris, world, physics, id));
     debris.scratch.phase = islands;
 }

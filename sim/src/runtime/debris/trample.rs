@@ -27,5 +27,6 @@ pub fn crush(debris: &mut Debris, world: &mut World, physics: &mut Physics, moti
             && physics.touches(island.body).any(|touch| touch.gap < -depth - dip && physics.is_fixed(touch.other))
     });
     ended.extend(crushed.map(|(id, _)| id));
-    lifecycle::end_all(debris, world, physics, ended);
+    ended.drain(..).for_each(|id| lifecycle::crumble(debris, world, physics, id));
+    debris.scratch.phase = ended;
 }

@@ -1,17 +1,19 @@
 //! Takes single voxels out of the clumps that stand.
 
 use super::shatter;
+use super::shatter::Fate;
 use super::splitter::Splitter;
 use crate::data::archetype::Breakup;
 use crate::data::event::Event;
+use crate::data::geometry::Solid;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
 use crate::data::motion::Motion;
 use crate::data::random::Random;
 use crate::data::report::Moved;
-use crate::data::state::{Lod, PieceState, Pool};
+use crate::data::state::PieceState;
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::FractureBatch;
-use crate::rules::damage::explosion::Explosion;
+use crate::rules::damage::chunks::ChunkDamage;
 use crate::rules::damage::voxels;
 use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
@@ -19,10 +21,20 @@ use crate::runtime::report::Report;
 use crate::runtime::standing;
 use crate::runtime::world::World;
 
-/// The other voxels at the rim of a hole turn to dust. Cubes that fill a hole exactly would jam in it.
-const ONE_THROWN_IN: u64 = 4;
+/// The other voxels at the rim of a hole get no body. Cubes that fill a hole exactly would jam in it.
+const ONE_BODY_IN: u64 = 4;
 
-/// Each of `clumps` stands, and keeps some of its voxels. Returns the islands that are made of the others.
+/// What a hit does to a voxel of a clump that it carves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bite {
+    Spared,
+    Taken,
+    /// It is in the way of a shot.
+    Cleared,
+    Pulverized,
+}
+
+/// Carves the damaged clumps that are marked for it, and returns the islands that are made of their voxels.
 ///
 /// Bonds may break, so the caller must then split the building.
 pub fn carve(
@@ -30,28 +42,34 @@ pub fn carve(
     world: &mut World,
     physics: &mut Physics,
     building: BuildingId,
-    clumps: &[ChunkId],
-    explosion: Explosion,
+    damaged: &[ChunkDamage],
+    bite: impl Fn(&Instance, ChunkId, &Solid) -> Bite,
 ) -> Vec<IslandId> {
+    let clumps: &Vec<ChunkId> = &damaged.iter().filter(|hit| hit.is_carved).map(|hit| hit.chunk).collect();
+    if clumps.is_empty() {
+        return Vec::new();
+    }
     let mut random = Random::new(world.random[building].bits());
     let frame = (world.buildings[building].pose, Motion::default());
     let mut splitter = Splitter::new(debris, world, physics, Group::standing(building), frame, true);
     for &clump in clumps {
-        open(&mut splitter.world.buildings[building], &mut splitter.world.report, building, clump, explosion);
+        let instance = splitter.instance();
+        let taken = instance.voxels(clump).filter(|voxel| bite(instance, clump, voxel) != Bite::Spared);
+        let volume = taken.map(|voxel| voxel.volume).sum();
+        open(&mut splitter.world.buildings[building], &mut splitter.world.report, building, clump, volume);
         let instance = splitter.instance();
         let mut leaving: Vec<PieceId> = instance.matter(clump.into()).collect();
-        let is_spared = |&voxel: &PieceId| !explosion.takes(instance, clump, instance.solid(voxel));
+        let is_spared = |&voxel: &PieceId| bite(instance, clump, instance.solid(voxel)) == Bite::Spared;
         let kept = voxels::largest_lump(instance, clump, leaving.iter().copied().filter(is_spared).collect());
         leaving.retain(|voxel| !kept.contains(voxel));
         for voxel in leaving {
-            let (free, instance) = (splitter.debris.free_bodies(building), splitter.instance());
-            let has_body =
-                free.available(Pool::Small) > free.capacity(Pool::Small) / shatter::SMALL_POOL_RESERVE_DIVISOR;
-            let solid = instance.solid(voxel);
-            let is_crushed = explosion.pulverizes(instance, clump, solid)
-                || (explosion.takes(instance, clump, solid) && !random.bits().is_multiple_of(ONE_THROWN_IN));
-            let is_dust = is_crushed || !has_body || instance.lod != Lod::Full;
-            shatter::scatter(&mut splitter, voxel, is_dust, &mut random);
+            let fate = match bite(splitter.instance(), clump, splitter.instance().solid(voxel)) {
+                Bite::Pulverized => Fate::Dust,
+                Bite::Taken if random.bits().is_multiple_of(ONE_BODY_IN) => shatter::fate_of_voxel(&splitter),
+                Bite::Taken | Bite::Cleared => Fate::Cosmetic,
+                Bite::Spared => shatter::fate_of_voxel(&splitter),
+            };
+            shatter::scatter(&mut splitter, voxel, fate, &mut random);
         }
     }
     let born = splitter.born;
@@ -62,8 +80,8 @@ pub fn carve(
     born
 }
 
-/// Makes pieces of a clump's voxels, unless it was carved before.
-fn open(instance: &mut Instance, report: &mut Report, building: BuildingId, clump: ChunkId, explosion: Explosion) {
+/// Makes pieces of a clump's voxels, unless it was carved before. `volume` is what the hit takes of it.
+fn open(instance: &mut Instance, report: &mut Report, building: BuildingId, clump: ChunkId, volume: f32) {
     let baked = &instance.archetype.chunks()[clump];
     let (None, Breakup::Fragments { first: fragment, count }) = (instance.carved(clump), baked.breakup) else { return };
     let (pose, first) = (instance.pose, PieceId::from_index(instance.state.pieces.len()));
@@ -72,11 +90,7 @@ fn open(instance: &mut Instance, report: &mut Report, building: BuildingId, clum
         piece: clump.into(),
         material: baked.material,
         at: pose.transform_point(baked.solid.centre),
-        volume: instance
-            .voxels(clump)
-            .filter(|voxel| explosion.takes(instance, clump, voxel))
-            .map(|voxel| voxel.volume)
-            .sum(),
+        volume,
         first,
         fragments: count,
     });

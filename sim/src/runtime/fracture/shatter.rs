@@ -14,14 +14,15 @@ use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::pool::FreeBodies;
 use crate::runtime::physics::Physics;
-use crate::runtime::probe;
 use crate::runtime::world::World;
+use crate::runtime::{cosmetic, probe};
 
-/// With fewer bodies free than this, a pane turns to dust.
-const FEWEST_SHARDS: u32 = 8;
+/// Past LOD0 a pane is cut into no more shards than this.
+const MOST_FAR_SHARDS: u32 = 6;
 /// Chunks stay whole rather than use the last quarter of the small pool.
-pub const SMALL_POOL_RESERVE_DIVISOR: u32 = 4;
+const SMALL_POOL_RESERVE_DIVISOR: u32 = 4;
 /// Fragments get this nudge, in m/s and rad/s. Without it, flat shards would stay stacked edge on edge.
 const SCATTER_SPEED: f32 = 0.7;
 const SCATTER_SPIN: f32 = 2.5;
@@ -30,6 +31,15 @@ const SCATTER_SPIN: f32 = 2.5;
 const FRAGMENTS_PER_STEP: u32 = 48;
 /// The chunks that have waited are taken from this many groups at most.
 const GROUPS_PER_STEP: usize = 16;
+
+/// What is to become of a fragment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    /// It gets a body if one is free, and is otherwise cosmetic.
+    Body,
+    Cosmetic,
+    Dust,
+}
 
 /// Shatters the chunks that have waited, as far as this step's budget goes.
 pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
@@ -60,102 +70,137 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
     let room = splitter.debris.free_bodies(splitter.group.building);
     let instance = splitter.instance();
     let baked = &instance.archetype.chunks()[chunk];
-    let is_in_the_way = clearance.takes(&baked.solid);
+    let (is_in_the_way, is_near) = (clearance.takes(&baked.solid), instance.lod == Lod::Full);
+    if instance.is_clump(chunk) && (is_near || is_in_the_way) {
+        return spill(splitter, chunk, at, |splitter, voxel| {
+            fate_within(splitter, clearance, (chunk, voxel)).unwrap_or_else(|| fate_of_voxel(splitter))
+        });
+    }
 
     let can_wait = !is_in_the_way && (baked.is_pane() || *clearance == Clearance::None) && splitter.gives_bodies;
-    let has_pieces = instance.lod == Lod::Full && (baked.is_pane() || !instance.archetype.fragments(baked).is_empty());
+    let has_pieces = baked.is_pane() || (is_near && !instance.archetype.fragments(baked).is_empty());
     if can_wait && has_pieces && splitter.debris.fragments_made >= FRAGMENTS_PER_STEP {
         return splitter.debris.shattering.push_back((splitter.group.building, chunk, at));
     }
     let _allocating = baked.is_pane().then(|| Allocation::CuttingGlass.begin());
+    let has_bodies = is_near && splitter.gives_bodies;
     let solids: Vec<FragmentSolid> = match baked.breakup {
-        _ if instance.lod != Lod::Full || !splitter.gives_bodies => Vec::new(),
-        Breakup::Shards { count } if room.available(Pool::Glass) >= FEWEST_SHARDS => {
-            let count = count.min(room.available(Pool::Glass)) as usize;
-            shards::cut(&baked.solid, at, count, &random)
-                .into_iter()
-                .map(|shard| FragmentSolid::Cut(shard.into()))
-                .collect()
+        Breakup::Shards { count } => {
+            let count = if is_near { count } else { count.min(MOST_FAR_SHARDS) };
+            let shards = shards::cut(&baked.solid, at, count as usize, &random);
+            shards.into_iter().map(|shard| FragmentSolid::Cut(shard.into())).collect()
         }
-        Breakup::Fragments { first, count }
-            if is_in_the_way
-                || room.available(Pool::Small) >= count + room.capacity(Pool::Small) / SMALL_POOL_RESERVE_DIVISOR =>
-        {
+        Breakup::Fragments { first, count } if is_in_the_way || (has_bodies && has_room_for(&room, count)) => {
             (first..first + count).map(|index| FragmentSolid::baked(&instance.archetype, index)).collect()
         }
         _ => Vec::new(),
     };
-    let (is_pane, material, volume) = (baked.is_pane(), baked.material, baked.solid.volume);
     if solids.is_empty() {
+        let (is_pane, is_dust) = (baked.is_pane(), clearance.pulverizes(&baked.solid));
         splitter.debris.pools.refuse(if is_pane { Pool::Glass } else { Pool::Small });
         if is_in_the_way || is_pane {
-            splitter.make_dust(&[chunk.into()]);
+            scatter(splitter, chunk.into(), if is_dust { Fate::Dust } else { Fate::Cosmetic }, &mut random);
         }
         return;
     }
-
-    if instance.carved(chunk).is_some() {
-        return spill(splitter, chunk, clearance, &mut random);
+    splitter.debris.fragments_made += solids.len() as u32;
+    for piece in replace(splitter, chunk, at, solids) {
+        let fate = fate_within(splitter, clearance, (chunk, piece));
+        scatter(splitter, piece, fate.unwrap_or(if has_bodies { Fate::Body } else { Fate::Cosmetic }), &mut random);
     }
+}
 
+fn has_room_for(room: &FreeBodies, fragments: u32) -> bool {
+    room.available(Pool::Small) >= fragments + room.capacity(Pool::Small) / SMALL_POOL_RESERVE_DIVISOR
+}
+
+/// A voxel gets a body only while the pool and the step have plenty to spare.
+pub fn fate_of_voxel(splitter: &Splitter) -> Fate {
+    let has_room = has_room_for(&splitter.debris.free_bodies(splitter.group.building), 1);
+    let is_wanted = splitter.gives_bodies
+        && splitter.instance().lod == Lod::Full
+        && splitter.debris.fragments_made < FRAGMENTS_PER_STEP;
+    if has_room && is_wanted { Fate::Body } else { Fate::Cosmetic }
+}
+
+/// Returns the fate of a chunk's fragment that cannot have a body where it is.
+fn fate_within(splitter: &Splitter, clearance: &Clearance, (chunk, fragment): (ChunkId, PieceId)) -> Option<Fate> {
+    let solid = splitter.instance().solid(fragment);
+    if clearance.pulverizes(solid) || is_buried(splitter, chunk, fragment) {
+        return Some(Fate::Dust);
+    }
+    clearance.takes(solid).then_some(Fate::Cosmetic)
+}
+
+/// Replaces a chunk by pieces with these solids, which are the caller's to place.
+fn replace(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, solids: Vec<FragmentSolid>) -> Vec<PieceId> {
     let (building, pose) = (splitter.group.building, splitter.frame.0);
-    let (first, fragments) = (PieceId::from_index(instance.state.pieces.len()), solids.len() as u32);
-    splitter.debris.fragments_made += fragments;
-    if is_pane {
-        let Instance { archetype, state, .. } = &mut splitter.world.buildings[building];
+    let World { buildings, report, .. } = splitter.world;
+    let Instance { archetype, state, .. } = &mut buildings[building];
+    let baked = &archetype.chunks()[chunk];
+    if baked.is_pane() {
         state.make_room_for_fragments(archetype, solids.len());
     }
-    let report = &mut splitter.world.report;
     report.events.push(Event::Shattered {
         building,
         piece: chunk.into(),
-        material,
+        material: baked.material,
         at: pose.transform_point(at),
-        volume,
-        first,
-        fragments,
+        volume: baked.solid.volume,
+        first: PieceId::from_index(state.pieces.len()),
+        fragments: solids.len() as u32,
     });
     report.moved.push(Moved { building, piece: chunk.into(), state: PieceState::Split, pose });
-    let state = &mut splitter.world.buildings[building].state;
     state.chunk_mut(chunk).holder = Holder::Split;
     state.note_end(chunk, pose);
-
-    for solid in solids {
-        let state = &mut splitter.world.buildings[building].state;
+    let add = |solid| {
         state.fragments.push(Fragment { parent: chunk, solid });
-        let piece = state.pieces.push(PieceSlot::new(false));
-        let is_dust = clearance.takes(splitter.instance().solid(piece)) || is_buried(splitter, chunk, piece);
-        scatter(splitter, piece, is_dust, &mut random);
-    }
+        state.pieces.push(PieceSlot::held_by(Holder::Split))
+    };
+    solids.into_iter().map(add).collect()
 }
 
 /// Whether a fragment of a chunk that crosses the ground is on the far side of it.
 fn is_buried(splitter: &Splitter, chunk: ChunkId, fragment: PieceId) -> bool {
     let instance = splitter.instance();
-    let [whole, own] =
-        [chunk.into(), fragment].map(|piece| splitter.frame.0.transform_point(instance.solid(piece).centre));
-    instance.is_held_by_scenery(chunk) && probe::is_behind_scenery(splitter.world, splitter.physics, whole, own)
+    let centre = |piece| splitter.frame.0.transform_point(instance.solid(piece).centre);
+    instance.is_held_by_scenery(chunk)
+        && probe::is_behind_scenery(splitter.world, splitter.physics, centre(chunk.into()), centre(fragment))
 }
 
-/// Gives a fragment a body and a nudge, or else turns it to dust.
-pub fn scatter(splitter: &mut Splitter, piece: PieceId, is_dust: bool, random: &mut Random) {
-    match splitter.destination_of(&[piece]) {
-        Destination::Body(pool) if !is_dust => {
-            let id = splitter.make_island(vec![piece], Some(pool));
-            let (island, limit) = (&mut splitter.debris.islands[id], splitter.world.settings.budgets.launch_speed);
-            let (linear, spin) = (random.in_unit_ball() * SCATTER_SPEED, random.in_unit_ball() * SCATTER_SPIN);
-            island.push(splitter.physics, linear, spin / island.radius.max(1.0), limit);
+/// Places one piece that has broken off. A body gets a nudge.
+pub fn scatter(splitter: &mut Splitter, piece: PieceId, fate: Fate, random: &mut Random) {
+    if fate == Fate::Dust {
+        return splitter.make_dust(&[piece]);
+    }
+    if fate == Fate::Body
+        && let Destination::Body(pool) = splitter.destination_of(&[piece])
+    {
+        let id = splitter.make_island(vec![piece], Some(pool));
+        let (island, limit) = (&mut splitter.debris.islands[id], splitter.world.settings.budgets.launch_speed);
+        let (linear, spin) = (random.in_unit_ball() * SCATTER_SPEED, random.in_unit_ball() * SCATTER_SPIN);
+        return island.push(splitter.physics, linear, spin / island.radius.max(1.0), limit);
+    }
+    cosmetic::hand_over(splitter.world, splitter.group.building, piece, splitter.frame);
+}
+
+/// Breaks a clump into its voxels.
+pub fn spill(splitter: &mut Splitter, clump: ChunkId, at: Vec3, fate_of: impl Fn(&Splitter, PieceId) -> Fate) {
+    let mut random = Random::new(splitter.world.random[splitter.group.building].bits());
+    let instance = splitter.instance();
+    let is_carved = instance.carved(clump).is_some();
+    let voxels = match instance.archetype.chunks()[clump].breakup {
+        Breakup::Fragments { first, count } if !is_carved => {
+            replace(splitter, clump, at, (first..first + count).map(FragmentSolid::Voxel).collect())
         }
-        _ => splitter.make_dust(&[piece]),
-    }
-}
-
-/// Lets go of the voxels of a carved clump that breaks up.
-fn spill(splitter: &mut Splitter, clump: ChunkId, clearance: &Clearance, random: &mut Random) {
-    let voxels: Vec<PieceId> = splitter.instance().matter(clump.into()).collect();
+        _ => instance.matter(clump.into()).collect(),
+    };
     for voxel in voxels {
-        let is_dust = clearance.takes(splitter.instance().solid(voxel));
-        scatter(splitter, voxel, is_dust, random);
+        let fate = fate_of(splitter, voxel);
+        splitter.debris.fragments_made += u32::from(fate == Fate::Body);
+        scatter(splitter, voxel, fate, &mut random);
     }
-    splitter.world.turn_to_dust(splitter.group.building, clump.into(), splitter.frame);
+    if is_carved {
+        splitter.world.take_apart(splitter.group.building, clump.into(), splitter.frame, |_, _| {});
+    }
 }

@@ -1,6 +1,7 @@
 //! Finds what has come loose from a building or an island, and gives it bodies.
 
 use super::shatter;
+use super::shatter::Fate;
 use crate::data::event::Event;
 use crate::data::id::{ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose};
@@ -14,17 +15,19 @@ use crate::runtime::debris::eviction::LONGEST_WAIT_SECS;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, body, eviction, island, overlap, rest};
 use crate::runtime::physics::Physics;
-use crate::runtime::standing;
 use crate::runtime::world::World;
+use crate::runtime::{cosmetic, standing};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 
 const ALL_FREE_BODIES: (usize, usize) = (1, 1);
 const TWO_THIRDS_OF_FREE_BODIES: (usize, usize) = (2, 3);
 /// A bundle whose radius exceeds this many metres splits once bodies are free.
 const MAX_BUNDLE_RADIUS: f32 = 4.0;
-/// What is no more than this many metres across is dust. rapier's margins are as large.
-const SMALLEST_BODY: f32 = 0.03;
-/// Past LOD0, what is under this share of its cluster is left to particles.
+/// What finds no body, and has no more than this many m³, is cosmetic debris. Nobody would take cover behind it.
+const MOST_COSMETIC_VOLUME: f32 = 0.04;
+/// Nor has it more chunks than this. It would otherwise be all of a miniature.
+const MOST_COSMETIC_CHUNKS: usize = 8;
+/// Past LOD0, what is under this share of its cluster is cosmetic debris.
 const LEAST_CLUSTER_SHARE: f32 = 0.25;
 
 pub struct Splitter<'a, 'p> {
@@ -47,6 +50,7 @@ pub enum Destination {
     Body(Pool),
     /// They drop to their place in the rubble with no body.
     Heap,
+    Cosmetic,
     Dust,
     /// The pool that they need has no free body.
     PoolFull(Pool),
@@ -54,9 +58,18 @@ pub enum Destination {
 
 fn is_speck(instance: &Instance, pieces: &[PieceId]) -> bool {
     let grow = |all: Aabb, &piece: &PieceId| {
-        Some(all.merged(&instance.solid(piece).hull.bounds())).filter(|all| all.extents().length() <= SMALLEST_BODY)
+        Some(all.merged(&instance.solid(piece).hull.bounds()))
+            .filter(|all| all.extents().length() <= cosmetic::SMALLEST_PIECE)
     };
     pieces.iter().try_fold(Aabb::new_invalid(), grow).is_some()
+}
+
+/// Whether pieces are too small to share a body, or to wait for one.
+fn is_slight(instance: &Instance, pieces: &[PieceId]) -> bool {
+    let chunk = instance.chunk_of(pieces[0]);
+    let is_one_clump = pieces.len() == 1 && instance.lod == Lod::Full && instance.is_clump(chunk);
+    let is_small = || pieces.len() <= MOST_COSMETIC_CHUNKS && instance.volume_of(pieces) <= MOST_COSMETIC_VOLUME;
+    !instance.is_prop && !instance.material(chunk).is_unbreakable() && (is_one_clump || is_small())
 }
 
 fn pieces_of(chunks: &[ChunkId]) -> Vec<PieceId> {
@@ -91,15 +104,18 @@ impl<'a, 'p> Splitter<'a, 'p> {
             let (volume, clusters) = (instance.volume_of(pieces), instance.archetype.clusters());
             let cluster = clusters.volumes[clusters.cluster_of[instance.chunk_of(pieces[0])]];
             if wanted == Pool::Glass || (wanted == Pool::Small && volume < cluster * LEAST_CLUSTER_SHARE) {
-                return Destination::Dust;
+                return Destination::Cosmetic;
             }
         }
         // Only what could fell a neighbour is worth a body at LOD2.
         if !self.gives_bodies || (instance.lod == Lod::Far && !instance.is_bulk(instance.volume_of(pieces), budgets)) {
-            return Destination::Heap;
+            return if is_slight(instance, pieces) { Destination::Cosmetic } else { Destination::Heap };
         }
         self.debris.free_bodies(self.group.building).find(wanted).map(Destination::Body).unwrap_or_else(|| {
             self.debris.pools.refuse(wanted);
+            if is_slight(self.instance(), pieces) {
+                return Destination::Cosmetic;
+            }
             // What a rule has given up cannot wait for a body, or it would go on carrying its load.
             if self.instance().is_given_up(pieces) { Destination::Heap } else { Destination::PoolFull(wanted) }
         })
@@ -123,14 +139,39 @@ impl<'a, 'p> Splitter<'a, 'p> {
         pieces.iter().for_each(|&piece| self.world.turn_to_dust(self.group.building, piece, self.frame));
     }
 
-    fn destroy_chunks(&mut self, batch: &FractureBatch) {
-        for &command in &batch.commands {
-            if let FractureCommand::Shatter { chunk, at } = command {
-                shatter::shatter(self, chunk, at, &batch.clearance);
-            } else if let FractureCommand::Pulverize(chunk) = command {
-                self.make_dust(&[chunk.into()]);
+    /// Makes cosmetic debris of each piece by itself. A clump that is near falls apart into its voxels.
+    fn make_cosmetic(&mut self, pieces: &[PieceId]) {
+        for &piece in pieces {
+            let instance = self.instance();
+            match instance.as_chunk(piece).filter(|&chunk| instance.lod == Lod::Full && instance.is_clump(chunk)) {
+                Some(clump) => shatter::spill(self, clump, instance.solid(piece).centre, |_, _| Fate::Cosmetic),
+                None => cosmetic::hand_over(self.world, self.group.building, piece, self.frame),
             }
         }
+    }
+
+    fn destroy_chunks(&mut self, batch: &FractureBatch) {
+        for &command in &batch.commands {
+            match command {
+                FractureCommand::Shatter { chunk, at } => shatter::shatter(self, chunk, at, &batch.clearance),
+                FractureCommand::Crumble(chunk) => self.make_cosmetic(&[chunk.into()]),
+                FractureCommand::Pulverize(chunk) => self.make_dust(&[chunk.into()]),
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes out slight islands, from the last, while there are more than a share of the free bodies can carry.
+    fn take_surplus(&self, islands: &mut Vec<Vec<ChunkId>>, share: (usize, usize)) -> Vec<Vec<ChunkId>> {
+        let most = self.debris.free_bodies(self.group.building).bundles_for(islands.len(), share);
+        let mut surplus = Vec::new();
+        for place in (0..islands.len()).rev() {
+            let is_few = islands[place].len() <= MOST_COSMETIC_CHUNKS;
+            if islands.len() > most && is_few && is_slight(self.instance(), &pieces_of(&islands[place])) {
+                surplus.push(islands.remove(place));
+            }
+        }
+        surplus
     }
 
     /// Joins islands into as many bundles as a share of the free bodies can carry.
@@ -166,7 +207,13 @@ impl<'a, 'p> Splitter<'a, 'p> {
 
         let (step, now) = (self.world.step, self.world.now);
         let Instance { archetype, state, .. } = &mut self.world.buildings[building];
-        let unanchored = islands::find_unanchored(archetype, state, step);
+        let mut unanchored = islands::find_unanchored(archetype, state, step);
+        for chunks in self.take_surplus(&mut unanchored, ALL_FREE_BODIES) {
+            self.make_cosmetic(&pieces_of(&chunks));
+            let Instance { archetype, state, .. } = &mut self.world.buildings[building];
+            state.causes.note_island(archetype, &chunks, step);
+            gone.extend(chunks);
+        }
         for (chunks, is_several) in self.bundles_of(unanchored, ALL_FREE_BODIES) {
             let since = self.instance().state.support.waiting_since(&chunks).unwrap_or(now);
             let has_left = self.release(&chunks, is_several, now.since(since));
@@ -209,6 +256,10 @@ impl<'a, 'p> Splitter<'a, 'p> {
             Destination::Body(pool) => Some(pool),
             Destination::PoolFull(_) if waited_secs < LONGEST_WAIT_SECS => return false,
             Destination::Heap | Destination::PoolFull(_) => None,
+            Destination::Cosmetic => {
+                self.make_cosmetic(&pieces);
+                return true;
+            }
             Destination::Dust => {
                 self.make_dust(&pieces);
                 return true;
@@ -257,8 +308,11 @@ impl<'a, 'p> Splitter<'a, 'p> {
         self.debris.pools.take(kept_pool);
 
         // Some of the free bodies are left for the next landing.
-        let mut leaving =
-            self.bundles_of(by_size.into_iter().skip(1).map(|(.., part)| part).collect(), TWO_THIRDS_OF_FREE_BODIES);
+        let mut smaller = by_size.into_iter().skip(1).map(|(.., part)| part).collect();
+        for chunks in self.take_surplus(&mut smaller, TWO_THIRDS_OF_FREE_BODIES) {
+            self.make_cosmetic(&pieces_of(&chunks));
+        }
+        let mut leaving = self.bundles_of(smaller, TWO_THIRDS_OF_FREE_BODIES);
         self.destroy_chunks(batch);
         let unbroken = batch.destroyed_chunks().filter(|&chunk| self.instance().holder(chunk) == holder);
         leaving.extend(unbroken.map(|chunk| (vec![chunk], false)));
@@ -269,6 +323,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
             match self.destination_of(&pieces) {
                 Destination::Body(pool) => _ = self.make_bundle(pieces, Some(pool), is_several),
                 Destination::Heap => _ = self.make_island(pieces, None),
+                Destination::Cosmetic => self.make_cosmetic(&pieces),
                 Destination::Dust => self.make_dust(&pieces),
                 Destination::PoolFull(pool) => {
                     awaits_split = true;
@@ -297,6 +352,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
                 self.make_island_from(rest, Some(pool), passed_on)
             }
             (Destination::Heap, _) => self.make_island(rest, None),
+            (Destination::Cosmetic, _) => return self.make_cosmetic(&rest),
             (Destination::Dust, _) => return self.make_dust(&rest),
             (Destination::PoolFull(_), None) => {
                 let id = self.make_island(rest, Some(kept_pool));

@@ -182,7 +182,7 @@ impl Crushing {
                 continue;
             }
             if let (None, Some(fragment)) = (instance.as_chunk(piece), group.holder.island()) {
-                lifecycle::end(debris, world, physics, fragment);
+                lifecycle::crumble(debris, world, physics, fragment);
                 continue;
             }
             for id in fracture::apply(debris, world, physics, group, batch) {

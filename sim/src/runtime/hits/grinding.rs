@@ -42,7 +42,7 @@ pub fn ahead_of(debris: &mut Debris, world: &mut World, physics: &mut Physics, m
     debris.scratch.phase = pushed;
 }
 
-/// Turns to dust those parts of an island that the body's path would press against what stands.
+/// Crumbles those parts of an island that the body's path would press against what stands.
 fn grind(debris: &mut Debris, world: &mut World, physics: &mut Physics, mover: &Mover, id: IslandId) {
     let (island, path) = (&debris.islands[id], mover.path(physics, LOOK_AHEAD));
     let _allocating = Allocation::Fracturing.begin();
@@ -63,13 +63,13 @@ fn grind(debris: &mut Debris, world: &mut World, physics: &mut Physics, mover: &
     let group = Group { building: island.building, holder: Holder::Island(id) };
     let instance = &world.buildings[group.building];
     if is_pinched && instance.as_chunk(island.pieces[0]).is_none() {
-        return lifecycle::end(debris, world, physics, id);
+        return lifecycle::crumble(debris, world, physics, id);
     }
     chunks.retain(|&chunk| instance.holder(chunk) == group.holder);
     if !chunks.is_empty() {
         let by = Striker::Body { mass: mover.mass, speed: mover.velocity.length() };
         let mut batch = FractureBatch::blaming(Reason::Hit { by, at: island.motion.centre, joules: 0.0 }, None);
-        batch.commands.extend(chunks.into_iter().map(FractureCommand::Pulverize));
+        batch.commands.extend(chunks.into_iter().map(FractureCommand::Crumble));
         fracture::apply(debris, world, physics, group, batch);
     }
 }

@@ -15,14 +15,14 @@ use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::rules::building::causes::Striker;
 use crate::rules::building::state::Holder;
-use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
+use crate::rules::commands::{Clearance, FractureCommand};
 use crate::rules::damage::chunks;
 use crate::rules::damage::impact::Impact;
 use crate::runtime::debris::{Debris, rest};
 use crate::runtime::physics::Physics;
+use crate::runtime::probe;
 use crate::runtime::probe::CastHit;
 use crate::runtime::world::{Attacker, Credits, World};
-use crate::runtime::{fracture, probe};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 use std::f32::consts::PI;
 
@@ -302,10 +302,9 @@ impl Ball {
         }
         let tunnel =
             Clearance::Capsule { from: start, to: impact.to + way * self.radius, radius: self.radius * CLEARED_SHARE };
-        let mut batch = FractureBatch { commands: Vec::new(), clearance: tunnel };
         let attacker = self.attacker(&world.credits);
-        Strike { group, attacker, at: hit.at, joules }.damage(debris, world, physics, &damaged, &mut batch);
-        let born = fracture::apply(debris, world, physics, group, batch);
+        let born =
+            Strike { group, attacker, at: hit.at, joules }.pierce(debris, world, physics, (impact, damaged), tunnel);
 
         // It pays for the break, then shares its momentum with the plug that it drives out.
         let plug = PI * squared(self.radius) * depth * material.density;

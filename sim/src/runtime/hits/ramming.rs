@@ -218,10 +218,10 @@ fn break_through(
     Some(())
 }
 
-/// Turns to dust the struck chunks that found no body, as they would stop the one that has paid for them.
+/// Crumbles the struck chunks that found no body, as they would stop the one that has paid for them.
 fn clear_what_waits(debris: &mut Debris, world: &mut World, physics: &mut Physics, group: Group, struck: &[ChunkId]) {
     let waiting = struck.iter().filter(|&&chunk| world.buildings[group.building].state.stands(chunk));
-    let commands: Vec<_> = waiting.map(|&chunk| FractureCommand::Pulverize(chunk)).collect();
+    let commands: Vec<_> = waiting.map(|&chunk| FractureCommand::Crumble(chunk)).collect();
     if !commands.is_empty() {
         fracture::apply(debris, world, physics, group, FractureBatch { commands, clearance: Clearance::None });
     }

@@ -1,7 +1,8 @@
 //! What stands between a blast and the things near it.
 
+use std::collections::BTreeMap;
 use crate::data::design::damage::Blast;
-use crate::data::id::{BuildingId, ChunkId, PartId};
+use crate::data::id::{BuildingId, ChunkId, PartId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3};
 use crate::rules::building::Group;
 use crate::rules::damage::explosion::Explosion;
@@ -14,6 +15,8 @@ use crate::runtime::world::World;
 const LEAST_RADIUS: f32 = 1.0;
 /// A chunk is looked for at its centre, and this share of the way from there to each corner.
 const TOWARD_CORNER: f32 = 0.8;
+/// The side of the cubes in which cosmetic debris is sheltered alike, in metres.
+const COSMETIC_CUBE: f32 = 0.5;
 
 /// The groups that may shelter something from one blast, each with its pose.
 pub struct Shelter {
@@ -47,6 +50,17 @@ impl Shelter {
     /// Whether the blast reaches a point of a loose group.
     pub fn exposes_group(&self, world: &World, physics: &Physics, group: Group, point: Vec3) -> bool {
         self.exposes(world, physics, point, group.building, None, Some(group))
+    }
+
+    /// Leaves only the pieces of cosmetic debris that the blast reaches. There can be thousands, so only what stands
+    /// shelters them, and the first in each small cube answers for the rest.
+    pub fn keep_exposed(mut self, world: &World, physics: &Physics, pieces: &mut Vec<(BuildingId, PieceId, Vec3)>) {
+        self.walls.retain(|(wall, _)| wall.holder.island().is_none());
+        let mut known = BTreeMap::new();
+        pieces.retain(|&(building, _, centre)| {
+            let cube = (centre / COSMETIC_CUBE).floor().as_ivec3().to_array();
+            *known.entry(cube).or_insert_with(|| self.exposes(world, physics, centre, building, None, None))
+        });
     }
 
     fn exposes(

@@ -2,7 +2,10 @@
 
 use crate::data::id::IslandId;
 use crate::data::math::{Vec3, nearest_on_segment, squared};
+use crate::data::random::Random;
+use crate::data::report::Launch;
 use crate::data::state::PieceState;
+use crate::runtime::cosmetic;
 use crate::runtime::debris::Debris;
 use crate::runtime::debris::island::Spread;
 use crate::runtime::physics::Physics;
@@ -17,6 +20,8 @@ const FASTEST_SPIN: f32 = 9.0;
 /// What is thrown has left the hole after this many metres, or seconds.
 const HOLE_METRES: f32 = 0.4;
 const HOLE_SECS: f32 = 0.15;
+/// Cosmetic debris is thrown out to this many radii from the axis.
+const COSMETIC_REACH: f32 = 3.0;
 
 /// Its vectors are in the world's space.
 pub struct Throw {
@@ -35,6 +40,26 @@ pub struct Throw {
 }
 
 impl Throw {
+    /// Throws the cosmetic debris that has just come loose near the axis, and is not yet on its way.
+    fn throw_cosmetic(&self, world: &mut World) {
+        let speed = self.speed.min(world.settings.budgets.launch_speed);
+        for place in 0..world.report.launches.len() {
+            let Launch { building, piece, .. } = world.report.launches[place];
+            let own = world.buildings.get(building).and_then(|instance| instance.cosmetic(piece));
+            let Some(flight) = own.filter(|own| own.since == world.pose_time).map(|own| own.flight) else { continue };
+            let aside = flight.centre - nearest_on_segment(self.from, self.to, flight.centre);
+            let mut random = Random::new(piece.0.into());
+            let wanted = speed / (1.0 + squared(aside.length() / self.radius)) * random.between(0.4, 1.0) as f32;
+            let lacking = wanted - flight.linear.dot(self.direction);
+            if aside.length() < self.radius * COSMETIC_REACH && lacking > 0.0 {
+                let outward = aside.reject_from(self.direction).normalize_or_zero();
+                let direction = self.direction + random.in_unit_ball() * SCATTER + outward * FAN;
+                let spin = random.in_unit_ball() * lacking.min(FASTEST_SPIN);
+                cosmetic::push(world, building, piece, [direction.normalize_or_zero() * lacking, spin]);
+            }
+        }
+    }
+
     pub fn apply(&self, debris: &mut Debris, world: &mut World, physics: &mut Physics, islands: &[IslandId]) {
         let limit = world.settings.budgets.launch_speed;
         let budget = self.joules * THROWN_SHARE;
@@ -60,6 +85,7 @@ impl Throw {
             throws.push((id, direction.normalize_or_zero() * speed));
         }
 
+        self.throw_cosmetic(world);
         let scale = (budget / wanted_joules).sqrt().min(1.0);
         for (id, velocity) in throws {
             let island = &mut debris.islands[id];

@@ -12,11 +12,12 @@ use crate::data::state::Trigger;
 use crate::rules::building::Instance;
 use crate::rules::building::causes::{Reason, Striker};
 use crate::rules::building::state::Holder;
-use crate::rules::commands::{FractureBatch, FractureCommand};
+use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
+use crate::rules::damage::impact::Impact;
 use crate::runtime::debris::{Debris, lifecycle, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::{Attacker, World};
-use crate::runtime::{fracture, probe, standing};
+use crate::runtime::{cosmetic, fracture, probe, standing};
 
 /// The size of a hit at one point, in metres.
 pub const POINT_RADIUS: f32 = 0.01;
@@ -35,7 +36,14 @@ pub fn cast_ray(debris: &mut Debris, world: &mut World, physics: &mut Physics, r
     }
     let attacker = Attacker { striker: Striker::Ray, by };
     let strike = Strike { group: hit.group, attacker, at: hit.at, joules: ray.energy };
-    let (_, mut thrown) = strike.along(debris, world, physics, [hit.at; 2], POINT_RADIUS);
+    let Some((pose, _)) = debris.frame_of(&world.buildings, hit.group) else { return };
+    let at = pose.inverse_transform_point(hit.at);
+    let impact = Impact { from: at, to: at, radius: POINT_RADIUS, joules: ray.energy, is_sharp: true };
+    let damaged = impact.damage(&world.buildings[hit.group.building], hit.group.holder);
+    let mut thrown = Vec::new();
+    if damaged.iter().any(|hit| hit.is_struck) {
+        thrown = strike.pierce(debris, world, physics, (impact, damaged), Clearance::None);
+    }
     match hit.group.holder {
         Holder::Island(id) => thrown.extend(rest::thaw(debris, world, physics, id, Trigger::Struck).then_some(id)),
         _ => world.add_energy(hit.group.building, attacker, ray.energy),
@@ -119,6 +127,7 @@ pub fn remove_region(
     region: &Region,
     by: Option<Instigator>,
 ) {
+    cosmetic::end_within(world, region);
     for group in debris.groups_near(&world.buildings, &region.bounds()).collect::<Vec<_>>() {
         let Some((pose, _)) = debris.frame_of(&world.buildings, group) else { continue };
         let instance = &world.buildings[group.building];

@@ -267,7 +267,9 @@ impl Monitor {
                 Holder::Island(id) if !debris.islands.contains_key(id) => {
                     self.report(step, Some((building, piece)), Fault::Unowned)
                 }
-                Holder::Standing | Holder::Island(_) => found += f64::from(instance.volume_of(&[piece])),
+                Holder::Standing | Holder::Island(_) | Holder::Cosmetic(_) => {
+                    found += f64::from(instance.volume_of(&[piece]))
+                }
                 Holder::Dust | Holder::Split | Holder::Carried => {}
             }
         }

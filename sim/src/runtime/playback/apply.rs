@@ -2,11 +2,15 @@
 
 use super::recorded::{PieceChange, RecordedPose};
 use crate::data::archetype::Breakup;
+use crate::data::flight::Flight;
 use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId};
-use crate::data::report::Moved;
+use crate::data::report::{Launch, Moved};
 use crate::data::state::PieceState;
+use crate::data::time::Time;
 use crate::rules::building::Instance;
+use crate::rules::building::cosmetic::{Cosmetic, Driver};
 use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use crate::runtime::cosmetic;
 use crate::runtime::debris::{Debris, kinematic};
 use crate::runtime::world::World;
 use rapier3d::prelude::RigidBodyHandle;
@@ -16,6 +20,8 @@ pub struct Applier<'a> {
     debris: &'a mut Debris,
     world: &'a mut World,
     building: BuildingId,
+    /// The time that the changes were recorded at.
+    since: Time,
     /// The chunks that have stopped standing, or have been carved.
     fallen: Vec<ChunkId>,
     /// The clumps that have lost voxels.
@@ -25,8 +31,8 @@ pub struct Applier<'a> {
 }
 
 impl<'a> Applier<'a> {
-    pub fn new(debris: &'a mut Debris, world: &'a mut World, building: BuildingId) -> Self {
-        Self { debris, world, building, fallen: Vec::new(), carved: Vec::new(), orphans: Vec::new() }
+    pub fn new(debris: &'a mut Debris, world: &'a mut World, building: BuildingId, since: Time) -> Self {
+        Self { debris, world, building, since, fallen: Vec::new(), carved: Vec::new(), orphans: Vec::new() }
     }
 
     pub fn instance(&mut self) -> &mut Instance {
@@ -49,6 +55,7 @@ impl<'a> Applier<'a> {
             PieceChange::Island(ref pieces) => self.join(pieces).map(drop),
             PieceChange::Dust(piece, place) => self.end(piece, place, Holder::Dust),
             PieceChange::Split(piece, place) => self.end(piece, place, Holder::Split),
+            PieceChange::Cosmetic { piece, ref flight, is_solved } => self.steer(piece, flight, is_solved),
             PieceChange::Yielded(bond) => {
                 let state = &mut self.instance().state;
                 *state.bonds.get_mut(bond.index())? = 0.0;
@@ -119,6 +126,19 @@ impl<'a> Applier<'a> {
         Some(kinematic::create(self.debris, &mut self.world.buildings, self.world.now, self.building, pieces))
     }
 
+    fn steer(&mut self, piece: PieceId, flight: &Flight, was_solved: bool) -> Option<()> {
+        let (building, instance) = (self.building, self.instance());
+        instance.state.pieces.get(piece).filter(|slot| slot.carved.is_none() && flight.is_plausible())?;
+        let flight = flight.carried_by(&instance.pose);
+        if instance.cosmetic(piece).is_none() {
+            self.take(&[piece]);
+            self.world.report.launches.push(Launch { building, piece, push: None });
+        }
+        let own = Cosmetic::new(piece, Driver::Recording { was_solved }, flight, self.since);
+        cosmetic::set(self.world, building, own);
+        Some(())
+    }
+
     fn end(&mut self, piece: PieceId, place: Option<RecordedPose>, holder: Holder) -> Option<()> {
         let (building, instance) = (self.building, self.instance());
         instance.state.pieces.get(piece)?;
@@ -140,6 +160,7 @@ impl<'a> Applier<'a> {
         let (instance, mut thinned) = (&mut self.world.buildings[self.building], Vec::new());
         for &piece in pieces {
             let chunk = instance.chunk_of(piece);
+            instance.end_cosmetic(piece);
             match std::mem::replace(&mut instance.state.pieces[piece].holder, Holder::Split) {
                 Holder::Standing => self.fallen.push(chunk),
                 Holder::Island(id) => thinned.push(id),
@@ -148,7 +169,7 @@ impl<'a> Applier<'a> {
                     self.carved.push(chunk);
                 }
                 Holder::Dust => instance.state.dust_volume -= f64::from(instance.solid(piece).volume),
-                Holder::Split => {}
+                Holder::Split | Holder::Cosmetic(_) => {}
             }
             instance.state.pieces[piece].anchored = false;
         }

@@ -8,13 +8,15 @@ use crate::data::id::{BuildingId, ChunkId, Id, IslandId, PieceId, Table};
 use crate::data::math::{Pose, Vec3};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::Instance;
 use crate::rules::building::causes::Reason;
+use crate::rules::building::cosmetic::{Cosmetic, Driver};
 use crate::rules::building::support_state::Support;
 use crate::runtime::debris::{Debris, dropping, kinematic, overlap};
 use crate::runtime::physics::Physics;
-use crate::runtime::standing;
 use crate::runtime::world::World;
+use crate::runtime::{cosmetic, standing};
 use std::sync::Arc;
 
 /// An island of the recording. Its poses are in the world's space.
@@ -83,6 +85,15 @@ impl Player {
                     applier.apply(change);
                 }
             }
+            PieceChange::Cosmetic { piece, flight, .. } => {
+                // A solver or a blast may have taken the piece from the recording.
+                let is_recorded = |own: &Cosmetic| matches!(own.driver, Driver::Recording { .. });
+                if let Some(piece) =
+                    self.piece(piece).filter(|&own| applier.instance().cosmetic(own).is_none_or(is_recorded))
+                {
+                    applier.apply(&PieceChange::Cosmetic { piece, flight, is_solved: false });
+                }
+            }
             PieceChange::Dust(piece, _) => {
                 _ = self.piece(piece).map(|own| applier.apply(&PieceChange::Dust(own, None)))
             }
@@ -92,9 +103,10 @@ impl Player {
         }
     }
 
-    pub fn play(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, frame: &Frame) {
+    /// `time` is the moment that the frame shows.
+    pub fn play(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics, frame: &Frame, time: Time) {
         let building = self.building;
-        let mut applier = Applier::new(debris, world, building);
+        let mut applier = Applier::new(debris, world, building, time);
         frame.changes.iter().for_each(|change| self.apply(&mut applier, change));
         let (fallen, orphans) = applier.finish();
         orphans.into_iter().for_each(|body| physics.remove_body(body));
@@ -252,13 +264,15 @@ impl SetPiecePlayer {
         let (frames, frame_secs) = (&self.fall.frames, f64::from(self.fall.frame_secs));
         if self.seconds / frame_secs > frames.len() as f64 - 1e-3 {
             self.player.finish(debris, world, physics, &self.fall.end_state);
+            cosmetic::release_all(world, self.building(), true, |driver| matches!(driver, Driver::Recording { .. }));
             debris.disturbances.unproven.extend(self.player.islands.iter().flatten().map(|played| played.island));
             return false;
         }
         self.seconds += f64::from(physics.step_secs());
         let due = self.seconds / frame_secs;
         while let Some(frame) = frames.get(self.played).filter(|_| (self.played as f64) < due - 1e-3) {
-            self.player.play(debris, world, physics, frame);
+            let time = world.now.after(physics.step_secs() + ((self.played as f64 + 1.0 - due) * frame_secs) as f32);
+            self.player.play(debris, world, physics, frame, time);
             self.played += 1;
         }
         self.player.let_go_of_buried(debris, world, physics);

@@ -1,6 +1,7 @@
 //! What is recorded of a building.
 
 use crate::data::event::Event;
+use crate::data::flight::Flight;
 use crate::data::formats::stored::{Stored, stored};
 use crate::data::formats::v2;
 use crate::data::geometry::Solid;
@@ -43,6 +44,12 @@ pub enum PieceChange {
     Yielded(BondId),
     /// It does so no longer.
     Parted(BondId),
+    /// The piece is cosmetic debris, and this is its course from now on, in the building's space.
+    Cosmetic {
+        piece: PieceId,
+        flight: Flight,
+        is_solved: bool,
+    },
 }
 
 /// Islands are numbered in the order in which they are made.
@@ -104,7 +111,7 @@ stored!(newtype IslandNumber => u32);
 stored!(newtype Health => u8);
 stored!(enum PieceChange => v2::PieceChange {
     Fragment(chunk, index), Shard(chunk, solid), Carved(chunk), Island(pieces), Dust(piece, pose), Split(piece, pose),
-    Yielded(bond), Parted(bond),
+    Yielded(bond), Parted(bond), Cosmetic { piece, flight, is_solved },
 });
 stored!(struct Frame => v2::Frame { changes, poses, events });
 stored!(struct EndState => v2::EndState { bonds, chunks, unanchored, crushed_storeys, flying, wedged });

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use topple_sim::capture::{Capture, Playback, Recorder};
 use topple_sim::math::Vec3;
 use topple_sim::rapier3d::prelude::{QueryFilter, Ray};
-use topple_sim::{Blast, BuildingView, Damage, PieceState};
+use topple_sim::{Blast, Damage, PieceState};
 
 const CHARGE: Vec3 = Vec3::new(2.9, 2.6, 0.2);
 
@@ -125,10 +125,6 @@ fn glass_that_is_joined_face_to_face_breaks_as_one_pane() {
 
 #[test]
 fn a_capture_shows_the_carving_and_the_fall_as_they_were() {
-    let look = |building: BuildingView| {
-        let pieces: Vec<_> = building.pieces().map(|piece| (piece.state, piece.pose, piece.solid.centre())).collect();
-        (pieces, (building.standing() * 1e5).round())
-    };
     let (mut yard, mut recorder) =
         (voxel_wall(), Recorder::new(Vec::new(), "carving").expect("memory takes any write"));
     let mut looks = Vec::new();
@@ -141,12 +137,12 @@ fn a_capture_shows_the_carving_and_the_fall_as_they_were() {
             _ => {}
         }
         recorder.record(yard.step().destruction()).expect("memory takes any write");
-        looks.push(look(yard.building()));
+        looks.push(Look::of(yard.destruction()));
     }
     let capture = Capture::from_bytes(&recorder.finish().expect("memory takes any write")).expect("a good capture");
     let mut playback = Playback::new(Arc::new(capture));
     for (step, expected) in looks.iter().enumerate() {
         assert!(playback.step());
-        assert!(playback.runner().destruction().buildings().map(look).eq([expected.clone()]), "in step {step}");
+        assert!(Look::of(playback.runner().destruction()) == *expected, "in step {step}");
     }
 }

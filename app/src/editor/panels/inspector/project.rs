@@ -6,7 +6,7 @@ use crate::editor::widgets::property::{Number, choice, switch};
 use crate::editor::widgets::row::{Row, heading};
 use egui::Ui;
 use topple_sim::design::WhenFull;
-use topple_sim::limits::{MAX_BODIES, MAX_COORDINATE_METRES, MAX_ENERGY_SECONDS};
+use topple_sim::limits::{MAX_BODIES, MAX_COORDINATE_METRES, MAX_ENERGY_SECONDS, MAX_GPU_PIECES};
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let document = state.session.document();
@@ -33,6 +33,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     for (count, name, help) in counts {
         Number::new(name, "", 1.0..=MAX_BODIES as f32, help).edit_count(ui, count);
     }
+    let help =
+        "The most small pieces that the graphics card simulates. Raise it to let more pile up; the rest follow paths.";
+    Number::new("GPU pieces", "", 0.0..=MAX_GPU_PIECES as f32, help).edit_count(ui, &mut budgets.gpu_pieces);
     let help = "The most hinges that bend at once. Past it, those that hold the least part.";
     Number::new("Joints", "", 0.0..=MAX_BODIES as f32, help).edit_count(ui, &mut budgets.joints);
     let help = "Settle fixes the slowest pieces where they lie, and deletes nothing. Evict turns the oldest to dust.";

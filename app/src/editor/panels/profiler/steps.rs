@@ -26,7 +26,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.vertical(|ui| {
             ui.set_width(TABLE_WIDTH);
             let mut edited = platform;
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| spreads(ui, &state.run.records, &mut edited));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                spreads(ui, &state.run.records, &mut edited);
+                gpu_note(ui, state);
+            });
             actions.extend((edited != platform).then(|| edit_platform(state, name, edited)));
         });
         ui.vertical(|ui| plots(ui, state, platform, actions));
@@ -69,6 +72,16 @@ fn spreads(ui: &mut Ui, steps: &[Arc<Step>], platform: &mut Platform) {
             ui.end_row();
         }
     });
+}
+
+/// Says what keeps cosmetic debris off the graphics card, or what that had no room for.
+fn gpu_note(ui: &mut Ui, state: &State) {
+    let overflows = state.run.records.iter().map(|step| step.counters.gpu_overflows).max().unwrap_or(0);
+    if let Some(error) = &state.run.gpu_error {
+        ui.colored_label(color::WARNING, format!("Small pieces follow paths: {error}."));
+    } else if overflows > 0 {
+        ui.colored_label(color::WARNING, format!("The GPU had no room for up to {overflows} contacts or obstacles."));
+    }
 }
 
 /// The points of a line, from the worst step of each stretch.
@@ -134,12 +147,14 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
     let legend = Legend::default().text_style(egui::TextStyle::Small);
     plot("Counters", "", height * 0.42).legend(legend).show(ui, |plot| {
         type Count = fn(&Step) -> f64;
-        let counts: [(&str, Count); 5] = [
+        let counts: [(&str, Count); 7] = [
             ("Moving", |step| step.counters.moving.into()),
             ("In pools", |step| step.counters.bodies().into()),
             ("Rubble", |step| step.counters.rubble().into()),
             ("Moving colliders", |step| step.counters.moving_colliders.into()),
             ("Contact pairs", |step| step.counters.contact_pairs.into()),
+            ("Cosmetic, moving", |step| step.counters.cosmetic_moving.into()),
+            ("On the GPU", |step| step.counters.gpu_pieces.into()),
         ];
         for ((name, count), tint) in counts.into_iter().zip(color::SERIES) {
             plot.line(Line::new(name, points(steps, count)).color(tint));

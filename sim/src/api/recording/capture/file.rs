@@ -96,6 +96,11 @@ impl<W: Write> Recorder<W> {
         if moving_colliders + contact_pairs > 0 {
             self.add(&Record::Collision { moving_colliders, contact_pairs });
         }
+        let Counters { cosmetic: pieces, cosmetic_moving: moving, gpu_pieces, gpu_overflows, gpu_time, .. } =
+            step.counters;
+        if pieces > 0 {
+            self.add(&Record::Cosmetic { pieces, moving, gpu_pieces, gpu_overflows, gpu_time });
+        }
         self.add(&Record::Step(Box::new(step.freeze())));
         self.write()
     }
@@ -126,8 +131,7 @@ struct Reader {
     arrivals: Vec<(Arrival, Arc<Archetype>)>,
     inputs: Vec<Input>,
     vehicles: Vec<(u32, RecordedPose)>,
-    moving_colliders: u32,
-    contact_pairs: u32,
+    counters: Counters,
 }
 
 impl Reader {
@@ -156,16 +160,37 @@ impl Reader {
             }
             Record::Vehicles(poses) => self.vehicles = Stored::thaw(poses),
             Record::Collision { moving_colliders, contact_pairs } => {
-                self.moving_colliders = moving_colliders;
-                self.contact_pairs = contact_pairs;
+                self.counters = Counters { moving_colliders, contact_pairs, ..self.counters };
+            }
+            Record::Cosmetic { pieces: cosmetic, moving: cosmetic_moving, gpu_pieces, gpu_overflows, gpu_time } => {
+                self.counters =
+                    Counters { cosmetic, cosmetic_moving, gpu_pieces, gpu_overflows, gpu_time, ..self.counters };
             }
             Record::Input(text) => self.inputs.push(parsed(&text)?),
             Record::Step(step) => {
                 let (arrivals, inputs) = (std::mem::take(&mut self.arrivals), std::mem::take(&mut self.inputs));
                 let vehicles = std::mem::take(&mut self.vehicles);
                 let mut step = Step { vehicles, arrivals, inputs, ..Step::thaw(*step) };
-                step.counters.moving_colliders = std::mem::take(&mut self.moving_colliders);
-                step.counters.contact_pairs = std::mem::take(&mut self.contact_pairs);
+                let Counters {
+                    moving_colliders,
+                    contact_pairs,
+                    cosmetic,
+                    cosmetic_moving,
+                    gpu_pieces,
+                    gpu_overflows,
+                    gpu_time,
+                    ..
+                } = std::mem::take(&mut self.counters);
+                step.counters = Counters {
+                    moving_colliders,
+                    contact_pairs,
+                    cosmetic,
+                    cosmetic_moving,
+                    gpu_pieces,
+                    gpu_overflows,
+                    gpu_time,
+                    ..step.counters
+                };
                 capture.steps.push(Arc::new(step));
             }
         }

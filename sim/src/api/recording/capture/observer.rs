@@ -4,10 +4,16 @@ use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
 use crate::api::recording::changes;
 use crate::api::recording::changes::Note;
+use crate::api::recording::flights::FlightLog;
 use crate::data::id::{BondId, BuildingId, IslandId, PieceId};
-use crate::rules::building::{Buildings, Instance};
+use crate::rules::building::Instance;
+use crate::rules::building::cosmetic::Driver;
+use crate::runtime::cosmetic;
 use crate::runtime::debris::Debris;
+use crate::runtime::playback::apply::Applier;
 use crate::runtime::playback::recorded::PieceChange;
+use crate::runtime::simulation::Simulation;
+use crate::runtime::world::World;
 use slotmap::SecondaryMap;
 use std::collections::BTreeSet;
 
@@ -17,6 +23,7 @@ struct Known {
     fragments: usize,
     energy: f32,
     yielded: BTreeSet<BondId>,
+    flights: FlightLog,
 }
 
 /// Remembers what it has recorded, so that each step holds only what is new. It can begin in mid-run.
@@ -66,8 +73,35 @@ impl Observer {
             }
             self.note_growth(building, instance, view.recent_energy(), &mut step);
         }
-        self.note_pieces(debris, &world.buildings, pieces, &mut step);
+        self.note_pieces(debris, world, pieces, &mut step);
         step
+    }
+
+    /// Moves the cosmetic debris as an earlier record of the step that has just ended has it. Call it before
+    /// [`observe`](Self::observe) when a step is taken again, since a solver that starts anew would go another way.
+    #[doc(hidden)]
+    pub fn repeat_cosmetic(&self, destruction: &mut Destruction, record: &Step) {
+        let Simulation { debris, world, .. } = destruction.simulation_mut();
+        for (building, known) in &self.buildings {
+            let cosmetics = world.buildings.get(building).into_iter().flat_map(|own| own.state.cosmetics.iter());
+            let solved = cosmetics.filter(|own| matches!(own.driver, Driver::Solver(_)));
+            for own in solved.filter_map(|own| known.flights.get(own.piece)).collect::<Vec<_>>() {
+                cosmetic::set(world, building, own);
+            }
+        }
+        for Change { building, kind } in &record.changes {
+            if let ChangeKind::Piece(change @ (PieceChange::Cosmetic { piece, .. } | PieceChange::Dust(piece, _))) =
+                kind
+                && world.buildings.get(*building).is_some_and(|own| own.cosmetic(*piece).is_some())
+            {
+                Applier::new(debris, world, *building, world.now).apply(change);
+            }
+        }
+        world.note_moves();
+        cosmetic::count(world);
+        world.report.counters.gpu_overflows = record.counters.gpu_overflows;
+        world.report.counters.gpu_time = record.counters.gpu_time;
+        world.report.end_step();
     }
 
     fn note_growth(&mut self, building: BuildingId, instance: &Instance, energy: f32, step: &mut Step) {
@@ -81,17 +115,15 @@ impl Observer {
         step.peak_energy = step.peak_energy.max(energy);
     }
 
-    fn note_pieces(
-        &mut self,
-        debris: &Debris,
-        buildings: &Buildings,
-        pieces: Vec<(BuildingId, PieceId)>,
-        step: &mut Step,
-    ) {
-        changes::note_pieces(buildings, pieces, |building, noted| {
+    fn note_pieces(&mut self, debris: &Debris, world: &World, pieces: Vec<(BuildingId, PieceId)>, step: &mut Step) {
+        changes::note_pieces(&world.buildings, pieces, |building, noted| {
             let mut note = |kind| step.changes.push(Change { building, kind });
             match noted {
                 Note::Ended(change) => note(ChangeKind::Piece(change)),
+                Note::Cosmetic(own) => {
+                    let change = self.buildings[building].flights.note(&world.buildings[building], own, world.now);
+                    change.map(ChangeKind::Piece).into_iter().for_each(note);
+                }
                 Note::Island(id) => {
                     let island = &debris.islands[id];
                     if self.islands.insert(id, ()).is_none() {

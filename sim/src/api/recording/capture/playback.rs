@@ -11,6 +11,7 @@ use crate::data::time::Time;
 use crate::data::tuned::Tuned;
 use crate::rules::building::energy::EnergySource;
 use crate::rules::building::{Buildings, Instance};
+use crate::runtime::cosmetic;
 use crate::runtime::debris::{Debris, kinematic};
 use crate::runtime::playback::apply::Applier;
 use crate::runtime::simulation::Simulation;
@@ -63,8 +64,11 @@ impl Playback {
         let Simulation { debris, world, .. } = destruction.simulation_mut();
         for Change { building, kind } in &step.changes {
             // A file that names what is not there shows the rest.
-            self.buildings.get(building).and_then(|&building| apply(debris, world, building, kind, step_secs));
+            self.buildings
+                .get(building)
+                .and_then(|&building| apply(debris, world, building, kind, (world.now, step_secs)));
         }
+        show_cosmetic(world);
         world.note_moves();
         world.buildings.values_mut().for_each(|instance| _ = instance.measure_losses());
         let here = |building| self.buildings.get(&building).copied().filter(|&here| world.buildings.contains_key(here));
@@ -117,16 +121,26 @@ pub(super) fn show_totals(destruction: &mut Destruction, step: &Step, (number, s
     world.report.clear();
     world.step = number;
     world.now = Time::from_secs(number as f64 * f64::from(step_secs));
+    world.pose_time = world.now;
+    // The ground of a game that recorded this is not known, and the records say what fell out of the world.
+    world.lowest = f32::MIN;
     world.report.counters = step.counters;
     world.report.timings = step.timings;
 }
 
+/// Lists the cosmetic debris that is in flight as moved.
+pub(super) fn show_cosmetic(world: &mut World) {
+    let with_any = world.buildings.iter().filter(|(_, instance)| instance.state.cosmetics.bounds.is_some());
+    with_any.map(|(id, _)| id).collect::<Vec<_>>().into_iter().for_each(|id| cosmetic::advance(world, id, None));
+}
+
+/// `time` is the end of the step that made the change.
 pub(super) fn apply(
     debris: &mut Debris,
     world: &mut World,
     building: BuildingId,
     change: &ChangeKind,
-    step_secs: f32,
+    (time, step_secs): (Time, f32),
 ) -> Option<()> {
     let instance = world.buildings.get_mut(building)?;
     if !instance.is_active() && !matches!(change, ChangeKind::Energy(_) | ChangeKind::Despawned) {
@@ -135,7 +149,7 @@ pub(super) fn apply(
     match change {
         ChangeKind::Despawned => remove(debris, &mut world.buildings, building),
         ChangeKind::Piece(change) => {
-            let mut applier = Applier::new(debris, world, building);
+            let mut applier = Applier::new(debris, world, building, time);
             applier.apply(change)?;
             applier.finish();
             world.buildings[building].state.revision += 1;

@@ -1,9 +1,11 @@
 //! Shows a run at a later step that has been recorded, at once and with no physics.
 
-use super::playback::{apply, show_totals};
+use super::playback::{apply, show_cosmetic, show_totals};
 use super::step::{Change, ChangeKind, Step};
 use crate::api::runner::Runner;
 use crate::data::id::{BuildingId, Id, PieceId};
+use crate::data::time::Time;
+use crate::rules::building::cosmetic::{Cosmetic, Driver};
 use crate::runtime::debris::kinematic;
 use crate::runtime::playback::recorded::PieceChange;
 use crate::runtime::simulation::Simulation;
@@ -28,10 +30,11 @@ impl Seen {
     }
 }
 
-/// Returns the changes that no later one has undone, in order.
-fn lasting(steps: &[Arc<Step>]) -> Vec<&Change> {
+/// Returns the changes that no later one has undone, in order, each with the time of its step.
+fn lasting(steps: &[Arc<Step>]) -> Vec<(Time, &Change)> {
     let (mut held, mut placed) = (Seen::default(), Seen::default());
-    let lasts = |&&Change { building, ref kind }: &&Change| match kind {
+    let lasts = |&(_, &Change { building, ref kind }): &(Time, &Change)| match kind {
+        &ChangeKind::Piece(PieceChange::Cosmetic { piece, .. }) => held.add(building, &[piece]),
         &ChangeKind::Moved { piece, .. } => placed.add(building, &[piece]),
         ChangeKind::Piece(PieceChange::Island(pieces)) => held.add(building, pieces),
         &ChangeKind::Piece(PieceChange::Dust(piece, _) | PieceChange::Split(piece, _)) => {
@@ -40,7 +43,8 @@ fn lasting(steps: &[Arc<Step>]) -> Vec<&Change> {
         }
         _ => true,
     };
-    let mut changes: Vec<_> = steps.iter().flat_map(|step| &step.changes).rev().filter(lasts).collect();
+    let all = steps.iter().flat_map(|step| step.changes.iter().map(|change| (Time::from_secs(step.seconds), change)));
+    let mut changes: Vec<_> = all.rev().filter(lasts).collect();
     changes.reverse();
     changes
 }
@@ -59,9 +63,17 @@ impl Runner {
         show_totals(destruction, last, (self.destruction().steps() + steps.len() as u64, step_secs));
         let Simulation { debris, world, .. } = destruction.simulation_mut();
         kinematic::take_over_all(debris);
-        for Change { building, kind } in lasting(steps) {
-            apply(debris, world, *building, kind, step_secs);
+        for instance in world.buildings.values_mut() {
+            let moving = instance.state.cosmetics.iter().filter(|own| !own.flight.is_at_rest());
+            let recorded = |own: &Cosmetic| {
+                Cosmetic::new(own.piece, Driver::Recording { was_solved: own.is_solved() }, own.flight, own.since)
+            };
+            moving.map(recorded).collect::<Vec<_>>().into_iter().for_each(|own| instance.set_cosmetic(own));
         }
+        for (time, Change { building, kind }) in lasting(steps) {
+            apply(debris, world, *building, kind, (time, step_secs));
+        }
+        show_cosmetic(world);
         world.note_moves();
         for instance in world.buildings.values_mut().filter(|instance| instance.is_active()) {
             instance.measure_losses();

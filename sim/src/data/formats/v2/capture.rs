@@ -29,6 +29,14 @@ pub(crate) enum Record {
         moving_colliders: u32,
         contact_pairs: u32,
     },
+    /// More of them.
+    Cosmetic {
+        pieces: u32,
+        moving: u32,
+        gpu_pieces: u32,
+        gpu_overflows: u32,
+        gpu_time: Option<Duration>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -35,6 +35,9 @@ pub(crate) enum DebrisState {
     Proxy,
     Merged,
     Scripted,
+    // Version 1 ends here.
+    Cosmetic,
+    Gpu,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// A translation, then a quaternion's x, y, z and w.
 pub(crate) type Pose = ([f32; 3], [f32; 4]);
+/// A centre and a rotation, then the linear and angular velocity and the rate of fall of a piece that moves.
+pub(crate) type Flight = (Pose, Option<([f32; 3], [f32; 3], f32)>);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Save {
@@ -102,6 +104,7 @@ pub(crate) enum PieceChange {
     // Version 1 ends here.
     Yielded(u32),
     Parted(u32),
+    Cosmetic { piece: u32, flight: Flight, is_solved: bool },
 }
 
 #[derive(Serialize, Deserialize)]
