@@ -40,7 +40,9 @@ fn sort_links(slot: u32) {
             set_next_link(before, link);
         }
         let other = far_end(link);
-        if is_awake_body(other) {
+        let toward = pairs[(link - 1u) / 2u].normal * select(-1.0, 1.0, ((link - 1u) & 1u) == 0u);
+        // What it lies on does not press it, and contacts that are needlessly stiff converge too slowly for friction.
+        if is_awake_body(other) && dot(toward, step.gravity) > -0.7 * length(step.gravity) {
             heaviest = max(heaviest, bodies[other].form.mass);
         }
     }

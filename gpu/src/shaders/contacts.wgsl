@@ -19,6 +19,8 @@ const MOST_STALE_METRES = 0.01;
 const YIELDING_ACCELERATION = 400.0;
 // A body that is faster than this, in m/s, wakes every sleeper that it touches, and not only those that lie on it.
 const WAKING_SPEED = 0.5;
+// One that drops at this speed, in m/s, wakes those at once. It would be out of their reach before it had stirred.
+const DROPPING_SPEED = 0.12;
 
 // Each is a point on the incident face, and its height over the reference face.
 var<private> candidates: array<vec4f, 16>;
@@ -176,8 +178,10 @@ fn find_manifold(a: Collider, b: Collider, last_normal: vec3f) -> Manifold {
 // Wakes a sleeper that an awake body has stirred against. The normal points at the sleeper.
 fn disturb(sleeper: u32, mover: u32, normal: vec3f) {
     let is_under = dot(normal, step.gravity) < -0.2 * length(step.gravity);
-    let is_fast = length(bodies[mover].state.linear) > WAKING_SPEED;
-    if bodies[sleeper].state.life == ASLEEP && bodies[mover].has_stirred != 0u && (is_under || is_fast) {
+    let linear = bodies[mover].state.linear;
+    let stirs = bodies[mover].has_stirred != 0u && (is_under || length(linear) > WAKING_SPEED);
+    let drops = is_under && dot(linear, normal) < -DROPPING_SPEED;
+    if bodies[sleeper].state.life == ASLEEP && (stirs || drops) {
         bodies[sleeper].must_wake = 1u;
     }
 }
@@ -204,7 +208,8 @@ fn update_pair(pair: u32) {
     let old_forces = mat4x3f(old[0].force, old[1].force, old[2].force, old[3].force);
     let old_stiffnesses = vec4f(old[0].stiffness, old[1].stiffness, old[2].stiffness, old[3].stiffness);
     var is_unclaimed = vec4u(0u, 1u, 2u, 3u) < vec4u(select(0u, old_count, dot(normal, old_normal) > 0.9));
-    var touches = old_count > 0u && dot(old_forces * vec4f(vec4u(0u, 1u, 2u, 3u) < vec4u(old_count)), old_normal) > 0.0;
+    let old_gaps = vec4f(old[0].gap, old[1].gap, old[2].gap, old[3].gap);
+    var touches = any((vec4u(0u, 1u, 2u, 3u) < vec4u(old_count)) & (old_gaps < vec4f(MARGIN / 2.0)));
     for (var index = 0u; index < candidate_count; index++) {
         let candidate = candidates[index];
         let arm = candidate.xyz + normal * select(0.0, candidate.w, manifold.is_on_second);

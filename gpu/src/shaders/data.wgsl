@@ -67,7 +67,7 @@ struct Body {
     next_in_cell: u32,
     colours: array<u32, 2>,
     must_wake: u32,
-    // The mass of the heaviest body that it touches, or its own.
+    // The mass of the heaviest body that presses on it, or its own.
     heaviest: f32,
     slow_secs: f32,
 }

@@ -126,7 +126,11 @@ fn solve_body(slot: u32) {
     let scale = step.secs * step.secs / bodies[slot].form.mass;
     var linear = diagonal(vec3f(1.0));
     var mixed = mat3x3f();
-    var angular = axes * diagonal(bodies[slot].form.inertia) * transpose(axes);
+    // A fast body is made harder to turn. A landing would otherwise give it more than the top spin, and it would go on
+    // through the floor with the speed that the spin was to make up for.
+    let radius = bodies[slot].form.radius;
+    let ballast = radius * max(length(free.shift) / (step.secs * TOP_SPIN) - radius, 0.0);
+    var angular = axes * diagonal(bodies[slot].form.inertia + ballast) * transpose(axes);
     var force = free.shift - own.shift;
     var torque = angular * (free.turn - own.turn);
     var is_borne = false;
