@@ -3,7 +3,7 @@
 use crate::scenes::*;
 use topple_sim::design::Property;
 use topple_sim::math::{Pose, Vec3};
-use topple_sim::{Blast, BuildingId, Shot, Spawn};
+use topple_sim::{Blast, BuildingId, BuildingView, Damage, Shot, Spawn};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// As a game would, it stands the oldest ruin again when there are more than this.
@@ -76,6 +76,21 @@ impl Player {
         }
     }
 
+    /// Brings down the nearest building of each kind, one after another.
+    fn fell_one_of_each_kind(&mut self) {
+        let mut buildings: Vec<_> = self.yard.destruction().buildings().collect();
+        let distance = |each: &BuildingView| each.bounds().center().distance(self.viewer);
+        buildings.sort_by(|a, b| {
+            a.archetype().checksum().cmp(&b.archetype().checksum()).then(distance(a).total_cmp(&distance(b)))
+        });
+        buildings.dedup_by_key(|each| each.archetype().checksum());
+        for (id, bounds) in buildings.iter().map(|each| (each.id(), each.bounds())).collect::<Vec<_>>() {
+            let ground_storey = region(bounds.mins.into(), bounds.maxs.with_y(bounds.mins.y + 2.5).into());
+            self.yard.view_from(bounds.maxs).damage(Damage::Remove(ground_storey)).run(6.0).events.clear();
+            self.yard.runner.destruction_mut().reset(&mut self.yard.world, id);
+        }
+    }
+
     fn retune(&mut self, id: BuildingId) {
         let mut tuning = self.yard.destruction().building(id).expect("it stands").archetype().tuning().clone();
         let properties = [Property::Friction, Property::BondStrength, Property::Support, Property::Spread];
@@ -131,6 +146,10 @@ fn a_minute_of_random_play_breaks_no_invariant_and_leaves_nothing_behind() {
 fn nor_does_an_hour_and_memory_stays_level() {
     let mut player = Player::new(std::env::var("TOPPLE_SEED").map_or(1, |seed| seed.parse().unwrap()));
     let resident_kilobytes = |minute| {
+        // Memory follows the largest collapse so far, so the thirds can be compared only if each has the largest.
+        if minute % 20 == 1 {
+            player.fell_one_of_each_kind();
+        }
         player.play(60, 300);
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();

@@ -85,3 +85,20 @@ fn what_cannot_be_written_is_refused_before_anything_is() {
     }
     assert!(!folder.path("out").exists());
 }
+
+#[test]
+fn gpu_debris_changes_the_picture_and_not_the_hash() {
+    if !has_adapter() {
+        return;
+    }
+    let folder = yard::folder_of_voxels();
+    let [early, late] =
+        ["0.7", "6"].map(|time| render(&folder, &format!("--scenario blast --gpu-debris --time {time}")));
+    assert!(
+        differing_pixels(&early, &late) > 500 && differing_pixels(&late, &render(&folder, "--scenario blast")) > 500
+    );
+    let report = folder.json("render yard --scenario blast --gpu-debris --size 64x64 -o frames/frame.png");
+    assert!(
+        report["hash"] == folder.hash("yard --scenario blast") && report["gpu_debris"]["pieces"].as_u64() > Some(50)
+    );
+}

@@ -1,4 +1,5 @@
 use crate::support::cli::{assert_at, assert_mentions, assert_near, list, number};
+use crate::support::needs::has_adapter;
 use crate::support::yard;
 use topple_sim::capture::Capture;
 
@@ -99,4 +100,34 @@ fn run_and_test_exit_with_1_when_an_expectation_fails() {
     assert!(failing["passed"] == 3 && failing["failed"] == 1, "{failing}");
     assert!(folder.topple("test yard").exits(1).stdout.contains("FAILED  hope: at most 10% stands at 2 s"));
     assert_eq!(folder.topple("run yard --scenario hope --json").exits(1).json()["steps"], 120);
+}
+
+#[test]
+fn gpu_debris_moves_the_small_pieces_and_leaves_the_run_as_it_is() {
+    if !has_adapter() {
+        return;
+    }
+    let folder = yard::folder_of_voxels();
+    let [plain, first, second] = ["", "--gpu-debris", "--gpu-debris"]
+        .map(|flag| folder.json(&format!("run yard --scenario blast --pieces {flag}")));
+    assert!(plain.get("gpu_debris").is_none() && list(&first["warnings"]).is_empty());
+    assert_eq!((&first["hash"], &first["pieces"]), (&plain["hash"], &second["pieces"]));
+    let (pieces, summary) = (list(&first["pieces"]), &first["gpu_debris"]);
+    let cosmetic = pieces.iter().filter(|piece| piece["cosmetic"] == true).count();
+    assert!(cosmetic > 50 && summary["pieces"] == cosmetic && summary["peak_awake"] == cosmetic, "{summary}");
+    assert!(["p50", "p99", "max"].map(|key| number(&summary["step_ms"][key])).is_sorted());
+    for (found, unaided) in pieces.iter().zip(list(&plain["pieces"])) {
+        assert_eq!(found["end"] != unaided["end"], found["cosmetic"] == true, "{found}");
+        assert!(found["cosmetic"] == false || (found["state"] == "resting" && number(&found["min"][1]) > -0.01));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn with_no_adapter_gpu_debris_warns_and_the_pieces_follow_paths() {
+    let folder = yard::folder_of_voxels();
+    let line = "run yard --scenario blast --pieces";
+    let report = folder.shell(&format!("WGPU_BACKEND=none \"$TOPPLE\" {line} --gpu-debris --json")).exits(0).json();
+    assert_mentions(&report["warnings"][0], "followed paths");
+    assert_eq!(report["pieces"], folder.json(line)["pieces"]);
 }

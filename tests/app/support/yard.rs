@@ -56,3 +56,13 @@ pub fn folder() -> Folder {
     }
     folder
 }
+
+/// The same with a wall of voxels and hardly any bodies, and a scenario `blast` that leaves cosmetic debris.
+pub fn folder_of_voxels() -> Folder {
+    let folder = folder();
+    folder.replace(WALL, "Grid(cell: 0.5)", "Voxels(cell: 0.15)");
+    folder.replace(PROJECT, "bodies: 200", "bodies: 8");
+    let blast = "Blast(time: 0.5, at: (0.0, 1.5, 0.0), radius: 0.55, hard_radius: 0.55, core: 0.0, push: 3.0)";
+    folder.write("yard/scenarios/blast.ron", format!("Scenario(version: 1, seconds: 6.0, actions: [{blast}])"));
+    folder
+}

@@ -28,6 +28,8 @@ const LEAST_SLIDE_SECS: f32 = 0.08;
 /// A floor is looked for from this many metres over where it was, and under a piece for this far.
 const FOOT_GAP: f32 = 0.05;
 const DEEPEST_HEAP: f32 = 12.0;
+/// A piece that starts no more than this many metres inside the ground comes out on top of it.
+const DEEPEST_START: f32 = 1.0;
 /// About this many pieces that lie still have their floors looked for in a step.
 const CHECKS_PER_STEP: usize = 256;
 
@@ -50,8 +52,13 @@ fn cast(world: &World, physics: &Physics, building: BuildingId, from: Vec3, path
         hit = physics.queries(filter.predicate(&is_outside)).cast_ray_and_get_normal(&ray, 1.0, true)?;
     }
     let (collider, normal) = (hit.0, hit.1.normal.normalize_or(Vec3::Y));
-    let normal = if hit.1.time_of_impact == 0.0 { Vec3::Y } else { normal * -normal.dot(path).signum() };
-    Some(Surface { at: ray.point_at(hit.1.time_of_impact), normal, collider })
+    if hit.1.time_of_impact == 0.0 {
+        // A piece can be handed over from an island that has sunk into the ground.
+        let ground = &physics.colliders[collider];
+        let depth = ground.shape().cast_ray(ground.position(), &Ray::new(from, Vec3::Y), DEEPEST_START, false);
+        return Some(Surface { at: from + Vec3::Y * depth.unwrap_or(0.0), normal: Vec3::Y, collider });
+    }
+    Some(Surface { at: ray.point_at(hit.1.time_of_impact), normal: normal * -normal.dot(path).signum(), collider })
 }
 
 /// Returns the piece with a leg that reaches the present, or at rest.

@@ -14,7 +14,7 @@ use crate::runtime::settings::Settings;
 use crate::runtime::world::World;
 
 /// A pool counts as full with one in this many of its bodies left, for settling and for eviction.
-const SETTLES_AT: u32 = 4;
+const SETTLES_AT: u32 = 2;
 const EVICTS_AT: u32 = 8;
 /// A body that has only just come loose is slow too, so it must have been still for this many seconds.
 const STILL_SECS: f32 = 0.3;

@@ -119,6 +119,12 @@ impl FreeBodies {
         !self.evicts && self.available(Pool::Small) <= self.capacity(Pool::Small) / 3
     }
 
+    /// Over half of the bodies and a quarter of the small pool are taken. More chips would only keep the heap astir.
+    pub fn is_crowded(&self) -> bool {
+        self.used.iter().sum::<u32>() > self.bodies / 2
+            && self.available(Pool::Small) <= self.capacity(Pool::Small) * 3 / 4
+    }
+
     /// How many bundles these many islands should be joined into, given the share of the free bodies that they may have.
     pub fn bundles_for(&self, islands: usize, (numerator, denominator): (usize, usize)) -> usize {
         if self.evicts { islands } else { (self.available_for_chunks() as usize * numerator / denominator).max(1) }

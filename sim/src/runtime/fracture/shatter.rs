@@ -104,6 +104,7 @@ pub fn shatter(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, clearance: &Cl
         return;
     }
     splitter.debris.fragments_made += solids.len() as u32;
+    let has_bodies = has_bodies && !room.is_crowded();
     for piece in replace(splitter, chunk, at, solids) {
         let fate = fate_within(splitter, clearance, (chunk, piece));
         scatter(splitter, piece, fate.unwrap_or(if has_bodies { Fate::Body } else { Fate::Cosmetic }), &mut random);

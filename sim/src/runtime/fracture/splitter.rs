@@ -8,6 +8,7 @@ use crate::data::math::{Aabb, Pose};
 use crate::data::motion::Motion;
 use crate::data::state::{Lod, Pool, Trigger};
 use crate::data::time::Time;
+use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::{bundles, islands};
@@ -216,14 +217,12 @@ impl<'a, 'p> Splitter<'a, 'p> {
         }
         for (chunks, is_several) in self.bundles_of(unanchored, ALL_FREE_BODIES) {
             let since = self.instance().state.support.waiting_since(&chunks).unwrap_or(now);
+            // Once they have left, the chunks may each have a holder of their own.
+            let Instance { archetype, state, .. } = &mut self.world.buildings[building];
+            let several = is_several.then(|| islands::components(archetype, state, &chunks, Holder::Standing));
             let has_left = self.release(&chunks, is_several, now.since(since));
             let Instance { archetype, state, .. } = &mut self.world.buildings[building];
-            let islands = if is_several {
-                islands::components(archetype, state, &chunks, state.chunk(chunks[0]).holder)
-            } else {
-                vec![chunks]
-            };
-            for chunks in islands {
+            for chunks in several.unwrap_or_else(|| vec![chunks]) {
                 if has_left {
                     state.causes.note_island(archetype, &chunks, step);
                     gone.extend(chunks);

@@ -1,15 +1,15 @@
 //! What stands between a blast and the things near it.
 
-use std::collections::BTreeMap;
 use crate::data::design::damage::Blast;
 use crate::data::id::{BuildingId, ChunkId, PartId, PieceId};
-use crate::data::math::{Aabb, Pose, Vec3};
+use crate::data::math::{Aabb, Pose, Vec3, nearest_on_segment};
 use crate::rules::building::Group;
 use crate::rules::damage::explosion::Explosion;
 use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
 use crate::runtime::probe;
 use crate::runtime::world::World;
+use std::collections::BTreeMap;
 
 /// A loose island shelters what is behind it if it reaches this many metres from its centre.
 const LEAST_RADIUS: f32 = 1.0;
@@ -18,17 +18,27 @@ const TOWARD_CORNER: f32 = 0.8;
 /// The side of the cubes in which cosmetic debris is sheltered alike, in metres.
 const COSMETIC_CUBE: f32 = 0.5;
 
-/// The groups that may shelter something from one blast, each with its pose.
+/// A group that may shelter something.
+struct Wall {
+    group: Group,
+    pose: Pose,
+    /// The centre and the radius of an island. Most lines miss that ball, and need no search among its building's chunks.
+    ball: Option<(Vec3, f32)>,
+}
+
+/// The groups that may shelter something from one blast.
 pub struct Shelter {
     blast: Blast,
-    walls: Vec<(Group, Pose)>,
+    walls: Vec<Wall>,
 }
 
 impl Shelter {
     pub fn within(debris: &Debris, world: &World, blast: &Blast, bounds: &Aabb) -> Self {
-        let is_wall = |group: &Group| group.holder.island().is_none_or(|id| debris.islands[id].radius >= LEAST_RADIUS);
-        let walls = debris.groups_near(&world.buildings, bounds).filter(is_wall);
-        let walls = walls.filter_map(|group| Some((group, debris.frame_of(&world.buildings, group)?.0)));
+        let walls = debris.groups_near(&world.buildings, bounds).filter_map(|group| {
+            let (pose, motion) = debris.frame_of(&world.buildings, group)?;
+            let ball = group.holder.island().map(|id| (motion.centre, debris.islands[id].radius));
+            ball.is_none_or(|(_, radius)| radius >= LEAST_RADIUS).then_some(Wall { group, pose, ball })
+        });
         Self { blast: *blast, walls: walls.collect() }
     }
 
@@ -55,7 +65,7 @@ impl Shelter {
     /// Leaves only the pieces of cosmetic debris that the blast reaches. There can be thousands, so only what stands
     /// shelters them, and the first in each small cube answers for the rest.
     pub fn keep_exposed(mut self, world: &World, physics: &Physics, pieces: &mut Vec<(BuildingId, PieceId, Vec3)>) {
-        self.walls.retain(|(wall, _)| wall.holder.island().is_none());
+        self.walls.retain(|wall| wall.ball.is_none());
         let mut known = BTreeMap::new();
         pieces.retain(|&(building, _, centre)| {
             let cube = (centre / COSMETIC_CUBE).floor().as_ivec3().to_array();
@@ -72,7 +82,12 @@ impl Shelter {
         part: Option<PartId>,
         own: Option<Group>,
     ) -> bool {
-        let stops = |&(wall, pose): &(Group, Pose)| {
+        let stops = |&Wall { group: wall, pose, ball }: &Wall| {
+            if ball.is_some_and(|(centre, radius)| {
+                centre.distance(nearest_on_segment(self.blast.at, point, centre)) > radius
+            }) {
+                return false;
+            }
             let explosion = Explosion(Blast { at: pose.inverse_transform_point(self.blast.at), ..self.blast });
             let (to, aimed_at) = (pose.inverse_transform_point(point), part.filter(|_| wall.building == building));
             Some(wall) != own && explosion.is_stopped(&world.buildings[wall.building], wall.holder, to, aimed_at)

@@ -5,7 +5,7 @@ use topple_sim::Pool;
 use topple_sim::design::Action;
 
 /// Plays the scenario with its viewer moved here, checking the pools at every step.
-fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
+fn office_falls(viewer: Option<Vec3>) -> Yard {
     let mut scene = sample_scene("district");
     for action in &mut scene.scenarios.get_mut(&"neighbour".into()).expect("the scenario").actions {
         if let (Action::Viewer { at, .. }, Some(viewer)) = (action, viewer) {
@@ -26,7 +26,7 @@ fn office_falls(viewer: Option<Vec3>, least_kept: f64) -> Yard {
     let [standing, rubble, dust] = volumes(&yard);
     let all: f64 = yard.destruction().buildings().map(|building| building.archetype().volume()).sum();
     assert_near(standing + rubble + yard.destruction().counters().dust_volume, all, 0.05);
-    assert!(rubble >= least_kept * (rubble + dust), "{rubble} m³ of rubble and {dust} of dust");
+    assert!(rubble >= 0.95 * (rubble + dust), "{rubble} m³ of rubble and {dust} of dust");
     assert_eq!((census(&yard)[0], yard.destruction().counters().dropping), (0, 0));
     assert!(yard.runner.outcomes().iter().all(|outcome| outcome.passed), "{:?}", yard.runner.outcomes());
     yard
@@ -43,17 +43,17 @@ fn the_district_has_300_buildings_of_five_kinds_which_all_stand() {
 
 #[test]
 fn the_office_comes_down_on_its_neighbour_inside_the_budget_and_the_rubble_stays() {
-    let yard = office_falls(None, 0.85);
+    let yard = office_falls(None);
     assert!(yard.building().islands().count() >= 200);
     assert_eq!(hovering(&yard, 0.1), 0);
 }
 
 #[test]
-fn it_does_so_at_lod1_where_small_debris_is_particles() {
-    assert_eq!(hovering(&office_falls(Some(at(15.0, 2.0, 130.0)), 0.6), 0.5), 0);
+fn it_does_so_at_lod1_where_small_debris_is_cosmetic() {
+    assert_eq!(hovering(&office_falls(Some(at(15.0, 2.0, 130.0))), 0.5), 0);
 }
 
 #[test]
 fn it_does_so_at_lod2() {
-    assert_eq!(hovering(&office_falls(Some(at(15.0, 2.0, 400.0)), 0.6), 0.5), 0);
+    assert_eq!(hovering(&office_falls(Some(at(15.0, 2.0, 400.0))), 0.5), 0);
 }

@@ -3,6 +3,7 @@
 mod allocations;
 mod bursts;
 mod cascades;
+mod cosmetic;
 mod district;
 mod lifecycle;
 mod lod;

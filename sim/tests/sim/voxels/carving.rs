@@ -58,6 +58,24 @@ fn what_a_blast_takes_does_not_jam_in_the_hole() {
 }
 
 #[test]
+fn a_shot_carves_a_round_hole_that_follows_no_clump_and_deletes_nothing() {
+    // The shot goes through the corner at which four clumps meet, and then through the middle of one.
+    for face in [at(3.0, 3.0, 0.5), at(3.375, 3.375, 0.5)] {
+        let mut yard = voxel_wall();
+        yard.damage(point_blank(face, 40.0)).run(0.1);
+        assert!(yard.destruction().projectiles().all(|ball| ball.pose.translation.z < 0.0));
+        let from_axis = |piece: topple_sim::Piece| {
+            let is_voxel = piece.id != piece.chunk.into();
+            is_voxel.then(|| (piece.solid.centre() - face).truncate().length())
+        };
+        let kept = yard.pieces(PieceState::Standing).filter_map(from_axis).fold(f32::MAX, f32::min);
+        let taken = yard.pieces(PieceState::Moving).filter_map(from_axis).fold(0.0, f32::max);
+        assert!(taken > 0.1 && kept < 2.0 && taken < kept + 0.25, "taken out to {taken} m, and kept from {kept}");
+        assert_near(volume(&yard, PieceState::Dust), 0.0, 1e-6);
+    }
+}
+
+#[test]
 fn the_colliders_have_the_same_hole() {
     let mut yard = voxel_wall();
     yard.damage(blast(CHARGE, 1.1)).run(3.0);
