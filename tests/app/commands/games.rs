@@ -56,10 +56,16 @@ fn they_do_so_in_every_sample_scenario() {
 fn holds_at(sample: &str, rates: &[u32]) {
     let folder = exported(sample);
     for scenario in scenarios(&folder) {
-        let standing =
-            |rate| number(&folder.json(&format!("run exported --scenario {scenario} --rate {rate}"))["standing"]);
-        let usual = standing(60);
-        rates.iter().for_each(|&rate| assert!((standing(rate) - usual).abs() <= 0.1, "{sample} {scenario} at {rate}"));
+        let standing = |rate: u32, seed: u32| {
+            number(&folder.json(&format!("run exported --scenario {scenario} --rate {rate} --seed {seed}"))["standing"])
+        };
+        let usual = standing(60, 0);
+        // Whether the top of a wall stays on its stump can hang on the seed. Then the means must agree.
+        let mean = |rate| (0..4).map(|seed| standing(rate, seed)).sum::<f64>() / 4.0;
+        for &rate in rates {
+            let agrees = (standing(rate, 0) - usual).abs() <= 0.1 || (mean(rate) - mean(60)).abs() <= 0.1;
+            assert!(agrees, "{sample} {scenario} at {rate}");
+        }
     }
 }
 

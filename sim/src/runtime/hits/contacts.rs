@@ -15,8 +15,8 @@ use crate::rules::commands::FractureBatch;
 use crate::rules::damage::chunks::DamageResult;
 use crate::rules::damage::impact::Impact;
 use crate::rules::damage::landing::Landing;
-use crate::runtime::debris::Debris;
 use crate::runtime::debris::island::Island;
+use crate::runtime::debris::{Debris, lifecycle};
 use crate::runtime::fracture;
 use crate::runtime::physics::Physics;
 use crate::runtime::physics::motion::Motions;
@@ -212,6 +212,22 @@ fn let_through(
     joules * (1.0 - squared(kept))
 }
 
+/// Whether a piece that can break no finer is struck against something, hard enough to break. rapier would drive it into
+/// that, and then throw both back out.
+fn is_hammered(instance: &Instance, island: &Island, hit: &Hit) -> bool {
+    let &[piece] = &island.pieces[..] else { return false };
+    let (archetype, material) = (&instance.archetype, instance.material(piece));
+    let can_shatter =
+        |chunk| archetype.chunks()[chunk].is_pane() || !archetype.fragments(&archetype.chunks()[chunk]).is_empty();
+    // A piece that is free to fly takes half of this at most.
+    let is_backed = hit.joules > island.mass * squared(hit.closing_speed);
+    hit.is_sharp
+        && is_backed
+        && material.damage(hit.joules) >= 1.0
+        && !instance.is_prop
+        && !instance.as_chunk(piece).is_some_and(can_shatter)
+}
+
 fn hit_island(
     debris: &mut Debris,
     world: &mut World,
@@ -228,6 +244,9 @@ fn hit_island(
         let (building, material, at) = (island.building, instance.material_id(island.pieces[0]), hardest.at);
         let joules = hits.iter().map(|hit| hit.joules).sum();
         world.report.events.push(Event::Impact { building, material, at, mass: island.mass, joules });
+    }
+    if is_hammered(instance, island, hardest) {
+        return lifecycle::crumble(debris, world, physics, id);
     }
     if instance.as_chunk(island.pieces[0]).is_none() {
         return;

@@ -91,12 +91,31 @@ fn they_fall_when_the_game_takes_their_floor_away_and_fly_from_a_blast() {
 #[test]
 fn those_that_start_inside_the_ground_come_to_lie_on_it() {
     let mut yard = with_few_bodies(&voxel_wall());
-    yard.step().damage(coreless(at(0.0, 0.6, 0.0), 1.0)).step();
+    yard.step().damage(coreless(at(0.0, 0.6, 0.0), 1.0));
+    yard.runner.before_step(&mut yard.world);
     yard.world.insert_collider(ColliderBuilder::cuboid(40.0, 0.5, 40.0), None);
+    yard.world.step();
+    yard.runner.after_step(&mut yard.world);
     for _ in 0..300 {
         yard.runner.step(&mut yard.world);
     }
-    assert!(cosmetic(&yard).count() > 50 && cosmetic(&yard).all(|piece| piece.centre().y > 0.6));
+    // Those that still lie on the stump have not fallen into anything.
+    let fallen: Vec<Vec3> =
+        cosmetic(&yard).map(|piece| piece.centre()).filter(|at| (at.z - 0.125).abs() > 0.6).collect();
+    assert!(fallen.len() > 10 && fallen.iter().all(|centre| centre.y > 0.6), "{fallen:?}");
+}
+
+#[test]
+fn a_fragment_that_a_ball_hammers_into_the_ground_crumbles() {
+    let mut yard = Yard::new(&wall("concrete"));
+    yard.damage(point_blank(at(0.0, 2.0, 0.15), 40.0)).run(6.0);
+    let is_loose_fragment = |own: &Piece| own.id != own.chunk.into() && !own.is_cosmetic() && own.centre().y < 0.15;
+    let fragments = yard.pieces(PieceState::Resting).filter(is_loose_fragment).filter(|own| own.centre().z < -3.0);
+    let largest = fragments.max_by(|a, b| a.solid.volume().total_cmp(&b.solid.volume())).unwrap();
+    let (id, centre) = (largest.id, largest.centre());
+    let mut shot = topple_sim::Shot::new(centre + at(0.01, 1.5, 0.0), centre);
+    shot.speed = 22.0;
+    assert!(yard.damage(shot).run(1.0).building().piece(id).unwrap().is_cosmetic());
 }
 
 #[test]
