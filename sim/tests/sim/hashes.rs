@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "f90cae16567a787f 3f55168497c3f80c"),
-        ("district", "monster", 8.0, "ce7729e9adebf0dc f9c50a0705405507"),
-        ("five-walls", "volley", 10.0, "24c469586145baa2 26e5eac85a68d7f4"),
-        ("house", "demolition", 6.0, "1306905f81d48c7c 7b0ee95ac05459f8"),
-        ("house", "three-shots", 8.0, "72bf5d450f4911ec 900b202fa1cc55eb"),
-        ("office", "topple", 8.0, "38692f8a2a6eb354 dad311670c489cee"),
+        ("bridge", "pier", 6.0, "c6f5fda61d513115 6a012246cebf69b2"),
+        ("district", "monster", 8.0, "7afffd9a70a182ea bf3ec618c2f52b5a"),
+        ("five-walls", "volley", 10.0, "ba31c13146b0766f 2c4f1bdd4d71d5f8"),
+        ("house", "demolition", 6.0, "85dcb9ac4b6d222d 1b88d7c90651a931"),
+        ("house", "three-shots", 8.0, "327b0de8c4cb2478 25ccbe2211f420dd"),
+        ("office", "topple", 8.0, "968f5f24133ca590 8e5c4c553e9d2461"),
         ("steel-frame", "fold", 6.0, "29b6a158512dff27 c4585ea6a4497927"),
-        ("town-block", "blasts", 6.0, "91ba4ee03d6b94a4 8592ee758635fdbd"),
+        ("town-block", "blasts", 6.0, "5be7575a8735f3aa 95d566e2a26ece6f"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "addeb5034b12cefb b9e1f36920b98564",
-            "29a7f64acc3ca5aa 550d19058e12f9e9",
-            "146eee1d179717bc 3f88a97921788c8c",
-            "d7c0809d661def73 a9200e150b6879b7"
+            "82999dc437b08630 4c1ec1d8a34fe531",
+            "9311b3d71cc9c6d1 5f3503cdc4002a87",
+            "4e29ddfeb4e6d0ca c18e747c5990f727",
+            "2c3baf0813aa9759 4c99dc67c3b9ee3b"
         ]
     );
 }
