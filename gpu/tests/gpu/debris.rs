@@ -223,10 +223,14 @@ fn poses_that_come_back_with_no_wait_are_listed_as_moved_and_are_near_the_true_o
     if !has_adapter() {
         return;
     }
-    let [mut waiting, mut prompt] =
-        [Readback::Waiting, Readback::EveryStep].map(|readback| Game::new(flat(), solver(ROOM, readback)));
+    // On a device of its own, which ends each frame's work, the poses are one step old however busy the machine is.
+    let (device, queue) = open_device();
+    let mut own = GpuDebris::new(&device, &queue, ROOM).unwrap();
+    own.readback = Readback::EveryStep;
+    let [mut waiting, mut prompt] = [solver(ROOM, Readback::Waiting), Some(own)].map(|gpu| Game::new(flat(), gpu));
     let mut told = std::collections::BTreeMap::new();
     for step in 0..360 {
+        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         told.extend(prompt.run(1.0 / 60.0).destruction.moved().iter().map(|moved| (moved.piece, moved.pose)));
         let pairs = waiting.run(1.0 / 60.0).cosmetic().map(|own| (own.centre(), told[&own.id] * own.solid.centre()));
         let mut errors: Vec<f32> = pairs.map(|(exact, found)| exact.distance(found)).collect();
