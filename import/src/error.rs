@@ -91,13 +91,6 @@ pub enum Cause {
     InDataFile(String, Box<Cause>),
     #[error("its data is at the URL {0}, and only local files are read; export a single .glb")]
     Url(String),
-    #[error(
-        "it uses Draco compression; export again without it \
-         (in Blender, untick Compression under Data)"
-    )]
-    Draco,
-    #[error("it uses Meshopt compression; export again without it (with gltfpack, drop -c and -cc)")]
-    Meshopt,
     #[error("it needs the extension {0}, which Topple cannot read; export again without it")]
     Extension(String),
     #[error("it is inside itself: its chain of parents forms a loop")]
@@ -132,6 +125,8 @@ pub enum Cause {
     TooManyCorners(usize),
     #[error("the model passes the limit of {limit} {what}")]
     OverLimit { limit: usize, what: &'static str },
+    #[error("it cannot be read as {format}: {cause}")]
+    NotReadableAs { format: &'static str, cause: String },
     #[error("it is not a MagicaVoxel file")]
     NotVox,
     #[error("it is damaged: {0}")]

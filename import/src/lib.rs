@@ -1,4 +1,4 @@
-//! Reads glTF, OBJ and MagicaVoxel files into the meshes and grids that `topple-sim` bakes.
+//! Reads glTF, FBX, OBJ, STL, PLY and MagicaVoxel files into the meshes and grids that `topple-sim` bakes.
 //!
 //! The readers take bytes and never touch the disk. A model that names other files, such as buffers, materials and
 //! textures, gets them from a [`Resolver`].
@@ -19,12 +19,17 @@
 
 #![warn(missing_docs)]
 
+mod ears;
 mod error;
+pub mod fbx;
 pub mod gltf;
+mod images;
 mod model;
 pub mod obj;
 mod palette;
+pub mod ply;
 mod resolver;
+pub mod stl;
 mod uri;
 pub mod vox;
 
@@ -43,5 +48,7 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The longest side of a texture, in pixels.
 pub const MAX_IMAGE_PIXELS: u32 = 8192;
 
+/// The most corners of one face.
+const MAX_CORNERS: usize = 1_000;
 /// The name of the finish that coloured vertices get where their faces have no material.
 const VERTEX_COLORS: &str = "vertex colours";

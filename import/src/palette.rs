@@ -1,7 +1,7 @@
 //! Sorts a model's triangles into a few colours. Most models have one atlas for a material, and
 //! colour is then all that tells roof from wall.
 
-use crate::{MAX_IMAGE_PIXELS, Model};
+use crate::{Model, images};
 use ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use std::collections::BTreeMap;
 use topple_sim::Id;
@@ -20,10 +20,10 @@ const KEPT_PIXELS: u32 = 1 << 24;
 pub fn assign_colors(model: &mut Model) {
     let side = (KEPT_PIXELS / model.images.len().max(1) as u32).isqrt();
     let images: Vec<_> =
-        model.images.iter().map(|bytes| decode_image(bytes).map(|image| downsample(image, side))).collect();
+        model.images.iter().map(|bytes| images::decode(bytes).ok().map(|image| downsample(image, side))).collect();
     let is_damaged = |image: &mut topple_sim::ImageId| images[image.index()].is_none();
     for finish in &mut model.finishes {
-        if finish.image.take_if(is_damaged).is_some() {
+        if finish.images_mut().into_iter().filter_map(|image| image.take_if(is_damaged)).count() > 0 {
             model.warnings.push(format!("the texture of `{}` is damaged, and is left out", finish.name));
         }
     }
@@ -74,15 +74,6 @@ fn wrapped(coordinate: f32, wrap: Wrap) -> f32 {
         Wrap::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
         Wrap::Clamp => coordinate.clamp(0.0, 1.0),
     }
-}
-
-fn decode_image(bytes: &[u8]) -> Option<image::RgbaImage> {
-    let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok()?;
-    let mut limits = image::Limits::default();
-    limits.max_image_width = Some(MAX_IMAGE_PIXELS);
-    limits.max_image_height = Some(MAX_IMAGE_PIXELS);
-    reader.limits(limits);
-    Some(reader.decode().ok()?.into_rgba8())
 }
 
 /// Shrinks an image until no side is longer than `side`, without mixing colours.

@@ -94,7 +94,7 @@ impl ModelData {
                 check_index("piece", piece, self.pieces as usize)?;
             }
         }
-        for image in self.surfaces.iter().filter_map(|surface| surface.image) {
+        for image in self.surfaces.iter().flat_map(Surface::images).flatten() {
             check_index("image", image, self.images.len())?;
         }
         let is_whole = |image: &Arc<Image>| {

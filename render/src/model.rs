@@ -9,9 +9,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 use crate::buffer::{bind_group, filled, storage_layout};
+use crate::glass::Glass;
 use crate::surface::GpuSurface;
-use crate::textures::Textures;
-use crate::{Gpu, ModelData, RenderError, Srgb, Vertex};
+use crate::textures::{Bound, Textures};
+use crate::{Gpu, ModelData, RenderError, Srgb, Surface, Vertex};
 
 /// `UNCOVERED` in `poses.wgsl`.
 const UNCOVERED: u32 = u32::MAX;
@@ -40,8 +41,10 @@ pub(crate) struct Geometry {
 /// The triangles that one call draws. Covered ones come last, so that an intact instance can stop short of them.
 #[derive(Debug)]
 pub(crate) struct Faces {
-    pub is_glass: bool,
-    pub image: Option<Arc<wgpu::BindGroup>>,
+    /// The triangles again, if they are glass, so that they can be sorted.
+    pub glass: Option<Glass>,
+    pub images: Option<Bound>,
+    pub has_sheen: bool,
     pub exposed: Range<u32>,
     pub all: Range<u32>,
 }
@@ -104,20 +107,25 @@ impl Geometry {
 
         let kind = |&[first, ..]: &[u32; 3]| {
             let vertex = &data.vertices[first as usize];
-            let is_glass = is_transparent(data, vertex);
-            let image = if is_glass || vertex.cut { None } else { data.surfaces[vertex.surface as usize].image };
-            (is_glass, image)
+            let outside = Some(&data.surfaces[vertex.surface as usize]).filter(|_| !vertex.cut);
+            (
+                is_transparent(data, vertex),
+                outside.map_or([None; 4], Surface::images),
+                outside.is_some_and(Surface::has_sheen),
+            )
         };
         let is_covered = |&[first, ..]: &[u32; 3]| vertices[first as usize].covered_by != UNCOVERED;
         let mut triangles = data.indices.as_chunks::<3>().0.to_vec();
         triangles.sort_by_cached_key(|triangle| (kind(triangle), is_covered(triangle)));
         let mut end = 0;
         let faces = triangles.chunk_by(|a, b| kind(a) == kind(b)).map(|alike| {
-            let ((is_glass, image), start) = (kind(&alike[0]), end);
+            let ((is_glass, images, has_sheen), start) = (kind(&alike[0]), end);
             end += 3 * alike.len() as u32;
             Faces {
-                is_glass,
-                image: image.map(|image| textures.shared(gpu, &data.images[image as usize])),
+                glass: is_glass.then(|| Glass::new(alike, &data.vertices, is_covered)),
+                images: (images != [None; 4])
+                    .then(|| textures.bind(gpu, images.map(|image| Some(&data.images[image? as usize])))),
+                has_sheen,
                 exposed: start..start + 3 * alike.partition_point(|triangle| !is_covered(triangle)) as u32,
                 all: start..end,
             }
@@ -144,8 +152,11 @@ fn is_transparent(data: &ModelData, vertex: &Vertex) -> bool {
 }
 
 fn pack_vertices(data: &ModelData) -> Vec<GpuVertex> {
-    let glass_pieces: HashSet<u32> =
+    let mut glass_pieces: HashSet<u32> =
         (data.vertices.iter()).filter(|vertex| is_transparent(data, vertex)).map(|vertex| vertex.piece).collect();
+    // A piece that only has a clear skin must still hide the cuts between it and its neighbours.
+    let solid = data.vertices.iter().filter(|vertex| vertex.cut && !is_transparent(data, vertex));
+    solid.for_each(|vertex| _ = glass_pieces.remove(&vertex.piece));
     let pack = |vertex: &Vertex| GpuVertex {
         position: vertex.position,
         normal: vertex.normal.normalize_or(Vec3::Y),

@@ -33,11 +33,17 @@ pub(crate) struct Span {
 pub(crate) struct Placed<'a> {
     pub geometry: &'a Arc<Geometry>,
     pub span: Span,
+    /// Its poses, if they are kept and not staged.
+    kept: Option<&'a [GpuPose]>,
     min: Vec3,
     max: Vec3,
 }
 
 impl Placed<'_> {
+    pub fn centre(&self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
     /// Returns whether the instance's box may reach between the four sides of a view.
     pub fn is_within(&self, clip_from_world: &Mat4) -> bool {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
@@ -122,7 +128,13 @@ impl Poses {
                     let (first, count) = (slot.first as u32, kept.poses.len().min(count) as u32);
                     let span = Span { first, count, stride: 1, tints: UNTINTED, is_sectioned };
                     let radius = (geometry.centre.abs() + geometry.reach).length() * scale;
-                    placed.push(Placed { geometry, span, min: min - radius, max: max + radius });
+                    placed.push(Placed {
+                        geometry,
+                        span,
+                        kept: Some(&kept.poses),
+                        min: min - radius,
+                        max: max + radius,
+                    });
                 }
                 continue;
             }
@@ -152,10 +164,16 @@ impl Poses {
                     tints: tints_at,
                     is_sectioned,
                 };
-                placed.push(Placed { geometry, span, min, max });
+                placed.push(Placed { geometry, span, kept: None, min, max });
             }
         }
         placed
+    }
+
+    /// Returns a piece's pose. It must be asked for before the upload.
+    pub fn pose_of(&self, Placed { span, kept, .. }: &Placed, piece: u32) -> Option<GpuPose> {
+        let poses = kept.unwrap_or_else(|| &self.staged[span.first as usize - self.kept_end..][..span.count as usize]);
+        poses.get((piece * span.stride) as usize).copied()
     }
 
     fn stage_tints(&mut self, tints: &[Tint], count: usize) -> u32 {

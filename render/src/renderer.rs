@@ -144,6 +144,7 @@ impl Renderer {
         let sunlit = cascades.map(|cascade| self.spans.batch(&placed, &cascade.clip_from_world));
         let underfoot = self.spans.batch(&placed, &overhead);
         let seen = self.spans.batch(&placed, &view);
+        let glass = self.spans.batch_glass(&placed, &view, frame.camera.eye(), &self.poses);
         let marked = marked.map(|marked| self.spans.batch(&marked, &view));
         let poses = self.poses.upload(gpu, &kept, frame.driven.map(|driven| driven.buffer));
         self.spans.upload(gpu);
@@ -188,7 +189,7 @@ impl Renderer {
                 pass = recorder.picture(targets, PassKind::Transparent, &globals);
                 self.occlusion.darken(&mut pass);
             }
-            self.solids.draw_glass(&mut pass, scene(&seen));
+            self.solids.draw_glass(&mut pass, scene(&glass));
             self.puffs.draw(&mut pass);
         }
 

@@ -99,6 +99,7 @@ setters! {
         with_color color: Srgb,
         with_pattern pattern: Pattern,
         with_image image: Option<u32>,
+        with_sheen sheen: Sheen,
         with_opacity opacity: f32,
         with_pattern_from_model pattern_from_model: Affine3A,
     }

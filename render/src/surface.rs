@@ -13,14 +13,51 @@ pub struct Surface {
     pub color: Srgb,
     /// The pattern of the faces that are not cut.
     pub pattern: Pattern,
-    /// An index into [`ModelData::images`](crate::ModelData::images). It multiplies the colour, except on cut faces
-    /// and glass.
+    /// An index into [`ModelData::images`](crate::ModelData::images). It multiplies the colour, except on cut faces.
     pub image: Option<u32>,
+    /// How the faces that are not cut take light and give it off.
+    pub sheen: Sheen,
     /// The opacity. Under 1, the faces are drawn as glass and cast no shadow.
     pub opacity: f32,
     /// From model space to the pattern's, in metres: x along the courses or the grain, y up the
     /// wall, z through it.
     pub pattern_from_model: Affine3A,
+}
+
+/// What an artist's material has beside its colour. Images are indices into
+/// [`ModelData::images`](crate::ModelData::images), and are laid on as the surface's own is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sheen {
+    /// From 0 for a mirror to 1 for a matt surface.
+    pub roughness: f32,
+    /// From 0 to 1 for bare metal.
+    pub metalness: f32,
+    /// Its green multiplies the roughness, and its blue the metalness.
+    pub roughness_image: Option<u32>,
+    /// Normals in tangent space, with green up the image.
+    pub normal_image: Option<u32>,
+    /// What multiplies that image's slopes, up to 4.
+    pub normal_scale: f32,
+    /// The light that the surface gives off.
+    pub emission: Srgb,
+    /// It multiplies that light.
+    pub emission_image: Option<u32>,
+}
+
+impl Default for Sheen {
+    fn default() -> Self {
+        let (roughness_image, normal_image, emission_image, emission) = (None, None, None, Srgb([0; 3]));
+        Self {
+            roughness: 1.0,
+            metalness: 0.0,
+            roughness_image,
+            normal_image,
+            normal_scale: 1.0,
+            emission,
+            emission_image,
+        }
+    }
 }
 
 /// A procedural texture, fixed in model space.
@@ -54,7 +91,24 @@ pub enum Pattern {
 impl Surface {
     /// Makes an opaque surface of one colour.
     pub fn plain(color: Srgb) -> Self {
-        Self { color, pattern: Pattern::Plain, image: None, opacity: 1.0, pattern_from_model: Affine3A::IDENTITY }
+        Self {
+            color,
+            pattern: Pattern::Plain,
+            image: None,
+            sheen: Sheen::default(),
+            opacity: 1.0,
+            pattern_from_model: Affine3A::IDENTITY,
+        }
+    }
+
+    /// Returns its images of colour, roughness, normals and emission.
+    pub(crate) fn images(&self) -> [Option<u32>; 4] {
+        [self.image, self.sheen.roughness_image, self.sheen.normal_image, self.sheen.emission_image]
+    }
+
+    /// Returns whether its sheen would show. Most has none, and is drawn faster.
+    pub(crate) fn has_sheen(&self) -> bool {
+        self.images()[1..] != [None; 3] || self.sheen.roughness < 0.8 || self.sheen.emission != Srgb([0; 3])
     }
 
     pub(crate) fn is_transparent(&self) -> bool {
@@ -63,8 +117,8 @@ impl Surface {
 }
 
 /// How blocks are laid. The numbers are those of `patterns.wgsl`.
-#[derive(Clone, Copy, Default)]
-enum Bond {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Bond {
     #[default]
     None = 0,
     Brick = 1,
@@ -75,20 +129,20 @@ enum Bond {
 
 /// Every pattern is blocks over noise, so one short shader draws them all.
 #[derive(Default)]
-struct Recipe {
-    bond: Bond,
-    block_size: [f32; 2],
-    joint_width: f32,
-    block_variation: f32,
-    blotches_per_metre: [f32; 2],
-    blotch_contrast: f32,
-    speck_contrast: f32,
-    gloss: f32,
-    relief: f32,
+pub(crate) struct Recipe {
+    pub bond: Bond,
+    pub block_size: [f32; 2],
+    pub joint_width: f32,
+    pub block_variation: f32,
+    pub blotches_per_metre: [f32; 2],
+    pub blotch_contrast: f32,
+    pub speck_contrast: f32,
+    pub gloss: f32,
+    pub relief: f32,
 }
 
 impl Pattern {
-    fn recipe(self) -> Recipe {
+    pub(crate) fn recipe(self) -> Recipe {
         let noise = |blotches_per_metre, blotch_contrast, speck_contrast| Recipe {
             blotches_per_metre,
             blotch_contrast,
@@ -184,13 +238,17 @@ pub(crate) struct GpuSurface {
     gloss: f32,
     relief: f32,
     pebbles: f32,
-    padding: [u32; 3],
+    sheen: [u8; 4],
+    emission: [u8; 4],
+    padding: u32,
 }
 
 impl GpuSurface {
     pub fn outside_and_interior(surface: &Surface) -> [Self; 2] {
         let (recipe, interior) = (surface.pattern.recipe(), surface.pattern.interior());
         let placement = Some(surface.pattern_from_model).filter(Affine3A::is_finite);
+        let sheen = surface.sheen;
+        let slopes = if sheen.normal_image.is_some() { sheen.normal_scale } else { 0.0 };
         let outside = Self {
             pattern_from_model: placement.map_or(Mat4::IDENTITY, Mat4::from).to_cols_array(),
             block_size: recipe.block_size,
@@ -203,6 +261,8 @@ impl GpuSurface {
             bond: recipe.bond as u32,
             gloss: recipe.gloss,
             relief: recipe.relief,
+            sheen: [sheen.roughness, sheen.metalness, slopes / 4.0, 0.0].map(|share| (share * 255.0).round() as u8),
+            emission: sheen.emission.with_alpha(1.0),
             ..Self::zeroed()
         };
         let freshened = |channel: usize| {

@@ -15,13 +15,18 @@ pub(crate) struct Textures {
     pub layout: wgpu::BindGroupLayout,
     /// The texture for faces that have no image.
     pub white: wgpu::BindGroup,
+    blank: wgpu::TextureView,
     sampler: wgpu::Sampler,
-    uploaded: Mutex<Vec<(Weak<Image>, Weak<wgpu::BindGroup>)>>,
+    uploaded: Mutex<Vec<(Weak<Image>, Weak<wgpu::TextureView>)>>,
 }
 
 impl Textures {
     pub fn new(gpu: &Gpu) -> Self {
-        let layout = bind_layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[Slot::Color, Slot::Sampler]);
+        let layout = bind_layout(
+            &gpu.device,
+            wgpu::ShaderStages::FRAGMENT,
+            &[Slot::Color, Slot::Sampler, Slot::Color, Slot::Color, Slot::Color],
+        );
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
@@ -31,24 +36,46 @@ impl Textures {
             anisotropy_clamp: if gpu.is_software() { 1 } else { 8 },
             ..Default::default()
         });
-        let white = upload(gpu, &layout, &sampler, &Image { size: UVec2::ONE, rgba: vec![255; 4] });
-        Self { layout, white, sampler, uploaded: Mutex::default() }
+        let blank = upload(gpu, &Image { size: UVec2::ONE, rgba: vec![255; 4] });
+        let white = bind(gpu, &layout, &sampler, [&blank; 4]);
+        Self { layout, white, blank, sampler, uploaded: Mutex::default() }
     }
 
-    /// Returns an image's copy on the device, which lasts as long as a model holds it.
-    pub fn shared(&self, gpu: &Gpu, image: &Arc<Image>) -> Arc<wgpu::BindGroup> {
+    /// Binds a surface's images. The device has one copy of each, which lasts as long as a model holds it.
+    pub fn bind(&self, gpu: &Gpu, images: [Option<&Arc<Image>>; 4]) -> Bound {
         let mut uploaded = self.uploaded.lock().unwrap_or_else(PoisonError::into_inner);
         uploaded.retain(|(_, copy)| copy.strong_count() > 0);
-        let known = uploaded.iter().find(|(source, _)| source.as_ptr() == Arc::as_ptr(image));
-        known.and_then(|(_, copy)| copy.upgrade()).unwrap_or_else(|| {
-            let copy = Arc::new(upload(gpu, &self.layout, &self.sampler, image));
-            uploaded.push((Arc::downgrade(image), Arc::downgrade(&copy)));
-            copy
-        })
+        let mut shared = |image: &Arc<Image>| {
+            let known = uploaded.iter().find(|(source, _)| source.as_ptr() == Arc::as_ptr(image));
+            known.and_then(|(_, copy)| copy.upgrade()).unwrap_or_else(|| {
+                let copy = Arc::new(upload(gpu, image));
+                uploaded.push((Arc::downgrade(image), Arc::downgrade(&copy)));
+                copy
+            })
+        };
+        let copies = images.map(|image| image.map(&mut shared));
+        let views = copies.each_ref().map(|copy| copy.as_deref().unwrap_or(&self.blank));
+        Bound { group: bind(gpu, &self.layout, &self.sampler, views), _copies: copies }
     }
 }
 
-fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, sampler: &wgpu::Sampler, image: &Image) -> wgpu::BindGroup {
+#[derive(Debug)]
+pub(crate) struct Bound {
+    pub group: wgpu::BindGroup,
+    _copies: [Option<Arc<wgpu::TextureView>>; 4],
+}
+
+fn bind(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    sampler: &wgpu::Sampler,
+    views: [&wgpu::TextureView; 4],
+) -> wgpu::BindGroup {
+    let [color, roughness, normals, emission] = views.map(wgpu::BindingResource::TextureView);
+    bind_group(&gpu.device, layout, [color, wgpu::BindingResource::Sampler(sampler), roughness, normals, emission])
+}
+
+fn upload(gpu: &Gpu, image: &Image) -> wgpu::TextureView {
     let mut level = Cow::Borrowed(image);
     while level.size.max_element() > LARGEST_SIDE.min(gpu.device.limits().max_texture_dimension_2d) {
         level = Cow::Owned(halved(&level));
@@ -70,12 +97,7 @@ fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, sampler: &wgpu::Sampler, im
         gpu.queue.write_texture(target, &level.rgba, rows, extent(level.size));
         level = Cow::Owned(halved(&level));
     }
-    let view = texture.create_view(&Default::default());
-    bind_group(
-        &gpu.device,
-        layout,
-        [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(sampler)],
-    )
+    texture.create_view(&Default::default())
 }
 
 fn halved(image: &Image) -> Image {

@@ -5,7 +5,7 @@ use image::{RgbaImage, imageops};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use topple_render::glam::UVec2;
-use topple_render::{Image, ModelData, Srgb, Surface};
+use topple_render::{Image, ModelData, Sheen, Srgb, Surface};
 use topple_sim::archetype::{Alpha, Finish, Wrap};
 use topple_sim::math::Vec2;
 use topple_sim::{Archetype, FinishId};
@@ -17,7 +17,8 @@ const MAX_TEXTURE_SIDE: u32 = 8192;
 #[derive(Clone, Copy, PartialEq)]
 struct Conversion {
     is_mirrored: [bool; 2],
-    alpha_cutoff: u8,
+    /// Glass has none, and keeps its opacity.
+    alpha_cutoff: Option<u8>,
 }
 
 type Decoded = (Weak<[u8]>, Conversion, Option<Arc<Image>>);
@@ -51,7 +52,9 @@ fn decode_image(bytes: &[u8]) -> Option<RgbaImage> {
 }
 
 fn convert(mut image: RgbaImage, Conversion { is_mirrored, alpha_cutoff }: Conversion) -> Image {
-    image.pixels_mut().for_each(|pixel| pixel[3] = if pixel[3] >= alpha_cutoff { 255 } else { 0 });
+    if let Some(cutoff) = alpha_cutoff {
+        image.pixels_mut().for_each(|pixel| pixel[3] = if pixel[3] >= cutoff { 255 } else { 0 });
+    }
     if is_mirrored != [false; 2] {
         let (width, height) = image.dimensions();
         let [across, down] = is_mirrored.map(|is_mirrored| 1 + u32::from(is_mirrored));
@@ -88,26 +91,32 @@ pub struct Finishes(BTreeMap<FinishId, DrawnFinish>);
 impl Finishes {
     pub fn add(&mut self, archetype: &Archetype, id: FinishId, data: &mut ModelData) -> DrawnFinish {
         *self.0.entry(id).or_insert_with(|| {
-            let Finish { color: [red, green, blue, opacity], image, wrap, alpha, .. } = archetype.finishes()[id];
+            let finish @ &Finish { color: [red, green, blue, _], wrap, alpha, .. } = &archetype.finishes()[id];
             let cutoff = match alpha {
-                Alpha::Opaque => 0.0,
-                Alpha::Mask { cutoff } => cutoff,
-                Alpha::Blend => 0.1,
+                Alpha::Opaque => Some(0.0),
+                Alpha::Mask { cutoff } => Some(cutoff),
+                Alpha::Blend => (finish.opacity() >= 1.0).then_some(0.1),
             };
             let is_mirrored = wrap.map(|wrap| wrap == Wrap::Mirror);
-            let conversion = Conversion { is_mirrored, alpha_cutoff: (cutoff * 255.0).round() as u8 };
-            let image = image.and_then(|image| decoded(&archetype.images()[image], conversion));
-            let half_texel = image.as_ref().map_or(Vec2::ZERO, |image| 0.5 / image.size.as_vec2());
-            let image = image.map(|image| {
+            let conversion =
+                Conversion { is_mirrored, alpha_cutoff: cutoff.map(|cutoff| (cutoff * 255.0).round() as u8) };
+            let images = finish.images().map(|image| decoded(&archetype.images()[image?], conversion));
+            let half_texel = images.iter().flatten().next().map_or(Vec2::ZERO, |image| 0.5 / image.size.as_vec2());
+            let mut place = |image: Arc<Image>| {
                 let known = data.images.iter().position(|known| Arc::ptr_eq(known, &image));
-                if known.is_none() {
-                    data.images.push(image);
-                }
+                data.images.extend(known.is_none().then_some(image));
                 known.unwrap_or(data.images.len() - 1) as u32
-            });
-            let opacity = if alpha == Alpha::Blend { opacity } else { 1.0 };
+            };
+            let mut sheen = Sheen::default();
+            let image;
+            [image, sheen.roughness_image, sheen.normal_image, sheen.emission_image] =
+                images.map(|image| image.map(&mut place));
+            (sheen.roughness, sheen.metalness, sheen.normal_scale) =
+                (finish.roughness, finish.metalness, finish.normal_scale);
+            sheen.emission = Srgb(finish.emission.map(gamma_u8_from_linear_f32));
             let color = Srgb([red, green, blue].map(gamma_u8_from_linear_f32));
-            data.surfaces.push(Surface::plain(color).with_image(image).with_opacity(opacity));
+            data.surfaces
+                .push(Surface::plain(color).with_image(image).with_sheen(sheen).with_opacity(finish.opacity()));
             DrawnFinish { surface: data.surfaces.len() as u32 - 1, wrap, half_texel }
         })
     }

@@ -72,3 +72,4 @@ pub fn framing(mut camera: Camera, bounds: Aabb, aspect: f32) -> Camera {
     camera.frame(bounds.mins, bounds.maxs, aspect);
     camera
 }
+pub use mesh::surface as surface_of;

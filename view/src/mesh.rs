@@ -11,7 +11,8 @@ use topple_sim::{Archetype, Id, design};
 
 const USUAL_BRICK_METRES: Vec2 = Vec2::new(0.36, 0.12);
 
-fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
+/// Returns the procedural surface of a chunk's material, as it lies on that chunk.
+pub fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
     let (look, texture) = (archetype.materials()[chunk.material].look, archetype.texture(chunk));
     let pattern = match look.pattern {
         design::Pattern::Concrete => Pattern::Concrete,
@@ -53,8 +54,8 @@ pub struct Builder {
     pub data: ModelData,
     /// The finishes of each archetype, by its address.
     finishes: BTreeMap<*const Archetype, Finishes>,
-    /// The surface of the last piece's chunk.
-    own: usize,
+    /// The surfaces of the outside and the inside of the last piece's chunk.
+    own: [usize; 2],
     face: Vec<Vertex>,
 }
 
@@ -63,9 +64,13 @@ impl Builder {
         let Self { data, finishes, own, face } = self;
         let finishes = finishes.entry(archetype).or_default();
         let surface = surface(archetype, chunk);
-        if data.surfaces.get(*own) != Some(&surface) {
-            *own = data.surfaces.len();
-            data.surfaces.push(surface);
+        for (side, wanted) in [surface, surface.with_color(Srgb(archetype.inner_color(chunk)))].into_iter().enumerate()
+        {
+            own[side] =
+                own.iter().copied().find(|&known| data.surfaces.get(known) == Some(&wanted)).unwrap_or_else(|| {
+                    data.surfaces.push(wanted);
+                    data.surfaces.len() - 1
+                });
         }
         let crumbles = matches!(surface.pattern, Pattern::Concrete | Pattern::Stone);
         for facet in facets {
@@ -76,7 +81,9 @@ impl Builder {
                     .with_position(corner.position)
                     .with_normal(corner.normal)
                     .with_piece(data.pieces)
-                    .with_surface(finish.map_or(*own as u32, |finish| finish.surface))
+                    .with_surface(
+                        finish.map_or(own[usize::from(facet.coat == Coat::Interior)] as u32, |finish| finish.surface),
+                    )
                     .with_cut(facet.coat == Coat::Interior)
                     .with_covered_by(facet.covered_by.map(|chunk| chunk.index() as u32))
                     .with_uv(finish.map_or(Vec2::ZERO, |finish| finish.uv(corner.uv)))

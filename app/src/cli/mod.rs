@@ -49,7 +49,7 @@ enum Command {
     Test(test::Args),
     /// Loads at rest, whatever the support rules
     Stress(stress::Args),
-    /// Make a building of a glTF, OBJ or MagicaVoxel model
+    /// Make a building of a model file
     Import(import::Args),
     /// Write the files that a game loads
     Export(export::Args),

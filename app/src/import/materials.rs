@@ -1,7 +1,12 @@
-//! Guesses what a model's material is made of from its name.
+//! Guesses what a model's material is made of from its name and its look.
 
+use super::survey::SourceMaterial;
+use std::collections::BTreeMap;
 use topple_sim::Name;
 use topple_sim::design::MaterialLibrary;
+
+pub const USUAL: &str = "concrete";
+const GLASS: &str = "glass";
 
 const SYNONYMS: [(&str, &[&str]); 7] = [
     ("stone", &["rock", "marble", "granite", "cobble", "sandstone", "limestone", "masonry"]),
@@ -30,7 +35,7 @@ fn words(name: &str) -> String {
 }
 
 /// Returns the longest material name that the source's name contains, or else the material of a synonym in it.
-pub fn guess(source: &Name, library: &MaterialLibrary) -> Option<Name> {
+fn guess(source: &Name, library: &MaterialLibrary) -> Option<Name> {
     let said = words(source.as_str());
     let says = |name: &str| {
         let name = words(name);
@@ -40,6 +45,21 @@ pub fn guess(source: &Name, library: &MaterialLibrary) -> Option<Name> {
     let other =
         || SYNONYMS.iter().find(|(_, others)| others.iter().any(|other| says(other))).map(|&(name, _)| name.into());
     own.cloned().or_else(other)
+}
+
+/// Returns the material of each source that says what it is, and the main one, which has more surface than the faces that
+/// do not say. Glass is the main one only if there is nothing else.
+pub fn of_sources(sources: &[SourceMaterial], library: &MaterialLibrary) -> (BTreeMap<Name, Name>, Option<Name>) {
+    let (mut materials, mut shares, mut unsaid) = (BTreeMap::new(), BTreeMap::<Name, f64>::new(), 1.0);
+    for source in sources {
+        if let Some(material) = if source.is_clear { Some(GLASS.into()) } else { guess(&source.name, library) } {
+            *shares.entry(material.clone()).or_default() += source.share;
+            unsaid -= source.share;
+            materials.insert(source.name.clone(), material);
+        }
+    }
+    shares.retain(|material, share| *share >= if material.as_str() == GLASS { 0.999 } else { unsaid });
+    (materials, shares.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(material, _)| material))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Makes buildings of model files. The file stays the source: a building only names it.
 
 mod adoption;
+mod base;
 mod files;
 mod materials;
 mod plan;
@@ -8,10 +9,13 @@ mod reading;
 mod stamps;
 mod summary;
 mod surfaces;
+mod survey;
+mod unit;
 
 pub use adoption::{add_file, adopt};
 pub use files::ModelFiles;
 pub use plan::{Opened, Plan};
 pub use reading::{endings, files_of, is_model};
-pub use summary::repair_lines;
+pub use summary::{is_solid_block, repair_lines};
 pub use surfaces::{HEIGHTMAP_ENDING, SurfaceFile, is_heightmap};
+pub use unit::Unit;

@@ -2,18 +2,21 @@
 
 use super::materials;
 use super::reading::{is_vox, read_model, read_vox};
+use super::survey::Survey;
+use super::unit::Unit;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use topple_import::vox::Vox;
-use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Shape, UpAxis};
-use topple_sim::math::{Aabb, Vec3};
-use topple_sim::mesh::{Mesh, Role};
+use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Rule, Shape, UpAxis};
+use topple_sim::math::{Aabb, DVec3, Vec3};
+use topple_sim::mesh::Mesh;
 use topple_sim::text::Diagnostic;
 use topple_sim::voxels::Grid;
-use topple_sim::{Bake, Id, Models, Name, Oven, Progress};
+use topple_sim::{Bake, Models, Name, Oven, Progress};
 
-const USUAL_MATERIAL: &str = "concrete";
+/// A model that names no unit, and is taller than this, is taken for millimetres.
+const TALLEST_METRES: f32 = 1_000.0;
 
 /// What the bake takes of a file.
 #[derive(Clone)]
@@ -35,18 +38,21 @@ impl Models for Content {
 }
 
 /// A model file that has been read, and is ready to become a part.
+#[derive(Clone)]
 pub struct Opened {
     pub path: PathBuf,
     /// How many triangles or voxels the whole file has.
     pub count: usize,
     /// The lowest corner of the whole file, as it was read. `max` is the highest.
-    pub min: Vec3,
-    pub max: Vec3,
+    pub min: DVec3,
+    pub max: DVec3,
     pub warnings: Vec<String>,
-    /// The materials that its intact objects use, the one with the most surface first.
-    pub sources: Vec<Name>,
-    /// The box around the model's intact objects.
-    bounds: Aabb,
+    /// The patterns of the objects that the user leaves out.
+    pub skip: Vec<String>,
+    pub survey: Survey,
+    hidden: Vec<String>,
+    /// The unit that the file names. It has been read in metres.
+    unit_metres: Option<f64>,
     content: Content,
 }
 
@@ -70,48 +76,43 @@ impl Opened {
         if is_vox(path) {
             return Self::read_voxels(path);
         }
-        let model = read_model(path)?;
-        let (min, max) =
-            model.bounds().ok_or_else(|| Diagnostic::new(path, "there is no solid in it: it has no faces"))?;
-        let triangles = model.triangles();
+        let mut model = read_model(path)?;
+        let no_faces = || Diagnostic::new(path, "there is no solid in it: it has no faces");
+        let [min, max] = <[Vec3; 2]>::from(model.bounds().ok_or_else(no_faces)?).map(|at| at.as_dvec3() + model.origin);
+        let (count, unit_metres, hidden) = (model.triangles(), model.unit_metres, std::mem::take(&mut model.hidden));
         let (mesh, warnings) = model.into_mesh().map_err(|error| error.in_file(path))?;
-
-        let roles = Role::of_all(mesh.objects());
-        let intact = || {
-            mesh.objects().iter().zip(&roles).filter(|(_, (role, _))| *role == Role::Intact).map(|(object, _)| object)
-        };
-        let mut areas: BTreeMap<&Name, f32> = BTreeMap::new();
-        for (object, triangle) in
-            intact().flat_map(|object| object.triangles.iter().map(move |triangle| (object, triangle)))
-        {
-            if let Some(finish) = triangle.finish {
-                let [a, b, c] = triangle.corners.map(|corner| object.positions[corner as usize]);
-                *areas.entry(&mesh.finishes()[finish.index()].name).or_default() += (b - a).cross(c - a).length();
-            }
-        }
-        let mut sources: Vec<Name> = areas.keys().copied().cloned().collect();
-        sources.sort_by(|a, b| areas[b].total_cmp(&areas[a]));
-        let bounds = Aabb::from_points_ref(intact().flat_map(|object| &object.positions));
-        Ok(Self {
-            path: path.to_owned(),
-            count: triangles,
-            min,
-            max,
-            warnings,
-            sources,
-            bounds,
-            content: Content::Mesh(mesh.into()),
-        })
+        let survey = Survey::of_mesh(&mesh, &[]).ok_or_else(no_faces)?;
+        let (path, skip, content) = (path.to_owned(), Vec::new(), Content::Mesh(mesh.into()));
+        Ok(Self { path, count, min, max, warnings, skip, survey, hidden, unit_metres, content })
     }
 
     fn read_voxels(path: &Path) -> Result<Self, Diagnostic> {
-        let Vox { grid, placed, warnings, .. } = read_vox(path)?;
-        let mut swatches: Vec<_> = grid.palette().iter().zip(grid.counts()).collect();
-        swatches.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let sources = swatches.into_iter().map(|(swatch, _)| swatch.name.clone()).collect();
-        let (min, max) = (grid.bounds().min.as_vec3(), grid.bounds().max.as_vec3());
-        let (bounds, content) = (Aabb::new(min, max), Content::Voxels(grid.into()));
-        Ok(Self { path: path.to_owned(), count: placed, min, max, warnings, sources, bounds, content })
+        let Vox { grid, placed: count, warnings, .. } = read_vox(path)?;
+        let (survey, min, max) = (Survey::of_voxels(&grid), grid.bounds().min.as_dvec3(), grid.bounds().max.as_dvec3());
+        let (path, (skip, hidden), content) = (path.to_owned(), Default::default(), Content::Voxels(grid.into()));
+        Ok(Self { path, count, min, max, warnings, skip, survey, hidden, unit_metres: None, content })
+    }
+
+    /// Returns the model without the objects that match.
+    pub fn skipping(&self, skip: Vec<String>) -> Result<Self, Diagnostic> {
+        match &self.content {
+            _ if skip == self.skip => Ok(self.clone()),
+            Content::Mesh(mesh) => {
+                let empty = || Diagnostic::new(&self.path, "every object in it is left out");
+                Ok(Self { survey: Survey::of_mesh(mesh, &skip).ok_or_else(empty)?, skip, ..self.clone() })
+            }
+            Content::Voxels(_) => Err(Diagnostic::new(&self.path, "it holds voxels, and has no objects to leave out")),
+        }
+    }
+
+    /// Lists the objects that are hidden, that are helpers, or that the user leaves out.
+    pub fn left_out(&self) -> impl Iterator<Item = &String> {
+        self.hidden.iter().chain(&self.survey.left_out)
+    }
+
+    /// Lists the names of its own materials, the one with the most surface first.
+    pub fn sources(&self) -> impl Iterator<Item = &Name> {
+        self.survey.sources.iter().map(|source| &source.name)
     }
 
     pub fn is_voxels(&self) -> bool {
@@ -137,7 +138,7 @@ impl Opened {
     pub fn bounds(&self, up: UpAxis) -> Aabb {
         // Voxels were stood upright as they were read.
         let up = if self.is_voxels() { UpAxis::Y } else { up };
-        Aabb::from_points([self.bounds.mins, self.bounds.maxs].map(|corner| up.upright(corner)))
+        Aabb::from_points([self.survey.bounds.mins, self.survey.bounds.maxs].map(|corner| up.upright(corner)))
     }
 
     /// Returns the scale that gives the model this height, or `None` if it is flat.
@@ -146,18 +147,28 @@ impl Opened {
         (size.y > size.max_element() * 1e-5).then(|| height_metres / size.y)
     }
 
-    /// Returns a plan for the model at its own size, with the materials that its names suggest.
-    pub fn plan(&self, library: &MaterialLibrary) -> Plan {
-        let guesses =
-            self.sources.iter().filter_map(|source| Some((source.clone(), materials::guess(source, library)?)));
-        let is_main = |material: &Name| *material != "glass".into() || self.sources.len() == 1;
-        // A voxel palette names only its glass and its metal, so neither is the main material.
-        let main = if self.is_voxels() { None } else { guesses.clone().map(|(_, material)| material).find(is_main) };
+    /// Returns the scale of the model if it was made in this unit.
+    pub fn scale_in(&self, unit: Unit) -> f32 {
+        (unit.metres() / self.unit_metres.unwrap_or(1.0)) as f32
+    }
+
+    /// Returns the reason for taking the model for millimetres, if there is one.
+    pub fn seems_millimetres(&self, up: UpAxis) -> Option<String> {
+        let height = self.bounds(up).extents().y;
+        (self.unit_metres.is_none() && !self.is_voxels() && height > TALLEST_METRES)
+            .then(|| format!("it is {height:.0} units tall, so it is taken for millimetres"))
+    }
+
+    /// Returns a plan for the model at its own size, with the materials that its names and looks suggest.
+    pub fn plan(&self, library: &MaterialLibrary, up: UpAxis) -> Plan {
+        let (materials, main) = materials::of_sources(&self.survey.sources, library);
+        let own_scale = self.shape(&self.path).placing().map_or(1.0, |(.., scale)| scale);
         Plan {
-            scale: self.shape(&self.path).placing().map_or(1.0, |(.., scale)| scale),
-            up: UpAxis::Y,
-            material: main.unwrap_or(USUAL_MATERIAL.into()),
-            materials: guesses.collect(),
+            scale: self.seems_millimetres(up).map_or(own_scale, |_| self.scale_in(Unit::Mm)),
+            up,
+            // A voxel palette names only its glass and its metal, so neither is the main material.
+            material: main.filter(|_| !self.is_voxels()).unwrap_or(materials::USUAL.into()),
+            materials,
             hollow: None,
             is_prop: false,
             at: Vec3::ZERO,
@@ -173,15 +184,15 @@ impl Opened {
     /// Makes the part that a plan describes. `file` is the model's path from the building's folder.
     pub fn part(&self, plan: &Plan, file: &Path) -> Part {
         let mut shape = self.shape(file);
-        if let Shape::Model { up, .. } = &mut shape {
-            *up = plan.up;
+        if let Shape::Model { up, origin, skip, .. } = &mut shape {
+            (*up, *origin, *skip) = (plan.up, self.survey.origin, self.skip.clone());
         }
         if let Shape::Model { scale, at, materials, hollow, .. }
         | Shape::Voxels { cell: scale, at, materials, hollow, .. } = &mut shape
         {
             *scale = plan.scale;
             *hollow = plan.hollow;
-            *at = plan.at - Vec3::Y * self.bounds(plan.up).mins.y * plan.scale + Vec3::ZERO;
+            *at = plan.at - Vec3::Y * self.survey.bases[usize::from(plan.up == UpAxis::Z)] * plan.scale + Vec3::ZERO;
             materials.extend(plan.materials.clone().into_iter().filter(|(_, material)| *material != plan.material));
         }
         Part::new(self.name(), shape, plan.material.clone())
@@ -191,6 +202,7 @@ impl Opened {
         let mut building = Building::default();
         building.parts = vec![self.part(plan, file)];
         building.prop = plan.is_prop;
+        building.support.extend((!plan.is_prop).then_some(Rule::Margin { margin: Rule::DEFAULT_MARGIN }));
         building
     }
 
@@ -215,7 +227,7 @@ impl Opened {
                 &self.path,
                 format!("it reaches {reach:.0} m from its origin, which is past the limit"),
             );
-            return Err(error.with_help("give it a height, or export it nearer the origin"));
+            return Err(error.with_help("name its unit, give it a height, or leave out objects that lie far off"));
         }
         let baked = oven.bake(&self.building(plan, &self.path), library, &mut self.content.clone(), progress);
         baked.map_err(|invalid| Diagnostic::new(&self.path, invalid.cause))

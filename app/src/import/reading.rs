@@ -2,7 +2,7 @@
 
 use crate::paths::folder_of;
 use std::path::{Path, PathBuf};
-use topple_import::{Cause, Error, MAX_FILE_BYTES, Model, Resolver, gltf, obj, vox};
+use topple_import::{Cause, Error, MAX_FILE_BYTES, Model, Resolver, fbx, gltf, obj, ply, stl, vox};
 use topple_sim::design::FilePath;
 use topple_sim::text::Diagnostic;
 
@@ -37,8 +37,8 @@ pub fn read_with<T>(path: &Path, reader: impl FnOnce(&[u8]) -> Result<T, Error>)
 }
 
 /// Returns the endings of the files that can be imported.
-pub fn endings() -> [&'static str; 4] {
-    ["glb", "gltf", "obj", "vox"]
+pub fn endings() -> [&'static str; 7] {
+    ["glb", "gltf", "fbx", "obj", "stl", "ply", "vox"]
 }
 
 fn ending_of(path: &Path) -> Option<&'static str> {
@@ -64,13 +64,27 @@ pub fn read_model(path: &Path) -> Result<Model, Diagnostic> {
     match ending_of(path) {
         Some("glb" | "gltf") => read_with(path, |bytes| gltf::read(bytes, &resolver)),
         Some("obj") => read_with(path, |bytes| obj::read(bytes, &name, &resolver)),
+        Some("fbx") => read_with(path, |bytes| fbx::read(bytes, &resolver)),
+        Some("stl") => read_with(path, |bytes| stl::read(bytes, &name)),
+        Some("ply") => read_with(path, |bytes| ply::read(bytes, &name)),
         Some("vox") => {
             Err(Diagnostic::new(path, "it holds voxels, and not meshes").with_help("name it in a `Voxels` shape"))
         }
         _ => {
             let cause = format!("only .{} files can be imported", endings().join(", ."));
-            Err(Diagnostic::new(path, cause).with_help("export it as glTF 2.0"))
+            Err(Diagnostic::new(path, cause).with_help(way_to_convert(path)))
         }
+    }
+}
+
+fn way_to_convert(path: &Path) -> &'static str {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("usd" | "usda" | "usdc" | "usdz") => {
+            "in Blender, use File > Import > Universal Scene Description, and then File > Export > glTF 2.0"
+        }
+        Some("dae") => "convert it with Assimp: assimp export MODEL.dae MODEL.glb",
+        Some("ifc") => "convert it with IfcOpenShell: IfcConvert --use-element-names MODEL.ifc MODEL.glb",
+        _ => "export it as glTF 2.0",
     }
 }
 

@@ -19,6 +19,11 @@ pub fn repair_lines(report: &ModelReport) -> Vec<RepairLine<'_>> {
         (RepairKind::Thickened, "thickened", ["sheet given a thickness", "sheets given a thickness"]),
         (RepairKind::Overlap, "overlap", ["overlap counted once", "overlaps counted once"]),
         (RepairKind::Trim, "trim", ["bit of trim riding on a chunk", "bits of trim riding on chunks"]),
+        (
+            RepairKind::Mismatch,
+            "mismatch",
+            ["place where chunks leave the surface", "places where chunks leave the surface"],
+        ),
     ];
     let line = |(kind, key, words): (RepairKind, &'static str, [&str; 2])| {
         let repairs: Vec<&Repair> = report.repairs.iter().filter(|repair| repair.kind == kind).collect();
@@ -26,4 +31,9 @@ pub fn repair_lines(report: &ModelReport) -> Vec<RepairLine<'_>> {
         (!repairs.is_empty()).then_some(RepairLine { kind, key, text, repairs })
     };
     kinds.into_iter().filter_map(line).collect()
+}
+
+/// Tells whether the model is somewhere as thick as a room, and so is probably a house that was modelled as a block.
+pub fn is_solid_block(report: &ModelReport) -> bool {
+    report.thickest >= 2.0 && report.pieces == 0
 }

@@ -26,7 +26,7 @@ impl SurfaceFile {
         let (mut positions, mut triangles) = (Vec::new(), Vec::new());
         for object in mesh.objects() {
             let first = positions.len() as u32;
-            positions.extend(&object.positions);
+            positions.extend(object.positions.iter().map(|at| (at.as_dvec3() + mesh.origin()).as_vec3()));
             triangles.extend(object.triangles.iter().map(|triangle| triangle.corners.map(|corner| first + corner)));
         }
         let surface = Surface::mesh(positions, triangles).map_err(|invalid| Diagnostic::new(path, invalid.cause))?;

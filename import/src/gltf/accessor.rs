@@ -4,6 +4,7 @@
 
 use super::buffers::{Buffers, View, slice};
 use super::document::Document;
+use super::draco::Decoded;
 use crate::MAX_TRIANGLES;
 use crate::error::{Cause, look_up};
 use gltf::json::accessor::sparse::Sparse;
@@ -15,7 +16,8 @@ use std::collections::HashMap;
 pub(super) struct Accessor<'a, const WIDTH: usize> {
     count: usize,
     component: ComponentType,
-    normalized: bool,
+    /// The number that stands for 1, if the elements are normalised.
+    full_scale: Option<f64>,
     /// The stored elements. Without them, every element that is not replaced is zero.
     elements: Option<Elements<'a>>,
     replaced: HashMap<usize, &'a [u8]>,
@@ -50,7 +52,28 @@ impl<'a, const WIDTH: usize> Accessor<'a, WIDTH> {
             replaced = replacements(sparse, &indices, &values, count, element_bytes)
                 .ok_or_else(|| damaged("have sparse entries that are out of range"))?;
         }
-        Ok(Self { count, component, normalized: accessor.normalized, elements, replaced })
+        Ok(Self {
+            count,
+            component,
+            full_scale: full_scale(component).filter(|_| accessor.normalized),
+            elements,
+            replaced,
+        })
+    }
+
+    /// Opens an accessor of a primitive, whose content Draco may have held.
+    pub fn open_in(
+        decoded: &'a Decoded,
+        document: &Document,
+        buffers: &'a Buffers,
+        index: usize,
+        role: &str,
+    ) -> Result<Self, Cause> {
+        let stored = Self::open(document, buffers, index, role)?;
+        let Some(bytes) = decoded.get(&index) else { return Ok(stored) };
+        let (component, element_bytes) = (if WIDTH == 1 { ComponentType::U32 } else { ComponentType::F32 }, 4 * WIDTH);
+        let elements = Some(Elements { bytes, stride: element_bytes, element_bytes });
+        Ok(Self { count: bytes.len() / element_bytes, component, elements, ..stored })
     }
 
     pub fn count(&self) -> usize {
@@ -58,7 +81,7 @@ impl<'a, const WIDTH: usize> Accessor<'a, WIDTH> {
     }
 
     pub fn holds_indices(&self) -> bool {
-        is_unsigned(self.component) && !self.normalized
+        is_unsigned(self.component) && self.full_scale.is_none()
     }
 
     /// Returns an element, or `None` past the end. An `f64` holds every component type exactly.
@@ -73,7 +96,8 @@ impl<'a, const WIDTH: usize> Accessor<'a, WIDTH> {
         };
         let mut element = [0.0; WIDTH];
         for (value, bytes) in element.iter_mut().zip(bytes.chunks(self.component.size())) {
-            *value = number(bytes, self.component, self.normalized)?;
+            let number = number(bytes, self.component)?;
+            *value = self.full_scale.map_or(number, |full_scale| (number / full_scale).max(-1.0));
         }
         Some(element)
     }
@@ -129,7 +153,7 @@ fn replacements<'a>(
     let values = Elements::fit(values, sparse.values.byte_offset.0, count, element_bytes)?;
     (0..count)
         .map(|entry| {
-            let index = number(indices.get(entry)?, index_type, false)? as usize;
+            let index = number(indices.get(entry)?, index_type)? as usize;
             (index < accessor_count).then_some((index, values.get(entry)?))
         })
         .collect()
@@ -140,15 +164,19 @@ fn is_unsigned(component: ComponentType) -> bool {
     matches!(component, U8 | U16 | U32)
 }
 
-fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> Option<f64> {
+fn full_scale(component: ComponentType) -> Option<f64> {
+    let bits = 8 * component.size() as i32 - i32::from(!is_unsigned(component));
+    (component != ComponentType::F32).then(|| 2f64.powi(bits) - 1.0)
+}
+
+fn number(bytes: &[u8], component: ComponentType) -> Option<f64> {
     use ComponentType::{F32, I8, I16, U8, U16, U32};
-    let (value, full_scale): (f64, f64) = match component {
-        I8 => (i8::from_le_bytes(*bytes.first_chunk()?).into(), i8::MAX.into()),
-        U8 => (u8::from_le_bytes(*bytes.first_chunk()?).into(), u8::MAX.into()),
-        I16 => (i16::from_le_bytes(*bytes.first_chunk()?).into(), i16::MAX.into()),
-        U16 => (u16::from_le_bytes(*bytes.first_chunk()?).into(), u16::MAX.into()),
-        U32 => (u32::from_le_bytes(*bytes.first_chunk()?).into(), u32::MAX.into()),
-        F32 => return Some(f32::from_le_bytes(*bytes.first_chunk()?).into()),
-    };
-    Some(if normalized { (value / full_scale).max(-1.0) } else { value })
+    Some(match component {
+        I8 => i8::from_le_bytes(*bytes.first_chunk()?).into(),
+        U8 => u8::from_le_bytes(*bytes.first_chunk()?).into(),
+        I16 => i16::from_le_bytes(*bytes.first_chunk()?).into(),
+        U16 => u16::from_le_bytes(*bytes.first_chunk()?).into(),
+        U32 => u32::from_le_bytes(*bytes.first_chunk()?).into(),
+        F32 => f32::from_le_bytes(*bytes.first_chunk()?).into(),
+    })
 }

@@ -1,9 +1,11 @@
 //! A model's binary data. A buffer is loaded when geometry first needs it.
 
 use super::document::{Document, Image, MESHOPT};
+use super::meshopt::Compressed;
 use crate::error::{Cause, look_up};
 use crate::resolver::read_side_file;
 use crate::{MAX_FILE_BYTES, Resolver, uri};
+use serde::Deserialize;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
@@ -14,6 +16,8 @@ pub(super) struct Buffers<'a> {
     resolver: &'a dyn Resolver,
     glb_binary: Option<&'a [u8]>,
     loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
+    /// The content of each compressed view.
+    decoded: Vec<OnceCell<Vec<u8>>>,
     bytes_left: Cell<u64>,
 }
 
@@ -29,22 +33,29 @@ impl<'a> Buffers<'a> {
             resolver,
             glb_binary,
             loaded: vec![OnceCell::new(); document.buffers.len()],
+            decoded: vec![OnceCell::new(); document.buffer_views.len()],
             bytes_left: Cell::new(MAX_FILE_BYTES),
         }
     }
 
     pub fn view(&self, index: usize) -> Result<View<'_>, Cause> {
         let view = look_up(&self.document.buffer_views, index, "buffer view")?;
-        let is_compressed = view
-            .extensions
-            .as_ref()
-            .is_some_and(|extensions| MESHOPT.iter().any(|&name| extensions.others.contains_key(name)));
-        // A compressed view's own buffer is the plain fallback, which is seldom exported.
-        let buffer =
-            self.buffer(view.buffer.value()).map_err(|cause| if is_compressed { Cause::Meshopt } else { cause })?;
-        let offset = view.byte_offset.map_or(0, |offset| offset.0);
-        let bytes = slice(buffer, offset, view.byte_length.0)
-            .ok_or_else(|| Cause::Damaged(format!("buffer view {index} runs past the end of its data")))?;
+        let within = |buffer: usize, offset: u64, length: u64| {
+            slice(self.buffer(buffer)?, offset, length)
+                .ok_or_else(|| Cause::Damaged(format!("buffer view {index} runs past the end of its data")))
+        };
+        let extension = view.extensions.as_ref().and_then(|all| MESHOPT.iter().find_map(|&name| all.others.get(name)));
+        let bytes = match (self.decoded[index].get(), extension.and_then(|own| Compressed::deserialize(own).ok())) {
+            (Some(bytes), _) => bytes,
+            (None, Some(own)) => {
+                self.bytes_left.set(self.bytes_left.get().checked_sub(own.decoded_bytes()).ok_or(Cause::TooManyBytes)?);
+                let bytes = own.decode(within(own.buffer, own.byte_offset, own.byte_length)?)?;
+                self.decoded[index].get_or_init(|| bytes)
+            }
+            (None, None) => {
+                within(view.buffer.value(), view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)?
+            }
+        };
         let stride = view.byte_stride.map(|stride| stride.0);
         Ok(View { bytes, stride: stride.filter(|&stride| stride != 0) })
     }

@@ -61,7 +61,8 @@ impl Document {
         if text.bytes().filter(|&byte| byte == b'{').count() > MAX_OBJECTS {
             return Err(Cause::TooManyObjects.into());
         }
-        let document: Self = serde_json::from_str(text).map_err(|error| explain(text, &error))?;
+        let document: Self = serde_json::from_str(text)
+            .or_else(|error| with_whole_numbers(text).ok_or_else(|| explain(text, &error)))?;
         let refusal = match &document.asset {
             None => Some(Cause::NotGltf),
             Some(_) if document.materials.len() > MAX_MODEL_MATERIALS => Some(Cause::TooManyMaterials),
@@ -71,7 +72,6 @@ impl Document {
     }
 
     /// Finds a required extension that changes the shape and is not supported.
-    /// Compression is judged where the data is read, because a plain fallback may be there.
     fn unreadable_extension(&self) -> Option<Cause> {
         let readable = |name: &str| {
             [DRACO, INSTANCING, QUANTISATION].contains(&name)
@@ -110,6 +110,23 @@ impl Asset {
 pub(super) fn usable_name(name: Option<&str>) -> Option<String> {
     let name = name.filter(|name| !name.trim().is_empty())?;
     Some(name.chars().take(MAX_NAME_CHARS).collect())
+}
+
+/// Reads a document that writes `36.0` for 36, as the format allows.
+fn with_whole_numbers(text: &str) -> Option<Document> {
+    fn mend(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(mend),
+            Value::Object(fields) => fields.values_mut().for_each(mend),
+            _ => {
+                let whole = value.as_f64().filter(|&number| number == f64::from(number as u32));
+                whole.into_iter().for_each(|number| *value = (number as u32).into());
+            }
+        }
+    }
+    let mut value = serde_json::from_str(text).ok()?;
+    mend(&mut value);
+    serde_json::from_str(&value.to_string()).ok()
 }
 
 fn explain(text: &str, error: &serde_json::Error) -> Error {

@@ -3,8 +3,10 @@
 use super::accessor::{self, Accessor};
 use super::buffers::Buffers;
 use super::document::{DRACO, Document};
+use super::draco::{self, Decoded};
 use super::finishes::UvMapping;
 use crate::error::{Cause, look_up};
+use crate::model::Recentring;
 use ecolor::gamma_u8_from_linear_f32;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
@@ -30,6 +32,8 @@ pub(super) struct Surface {
     /// The accessors of its normals, UVs and colours.
     shading: [Option<usize>; 3],
     mapping: UvMapping,
+    /// The primitive and its record of Draco's data, if it has no other.
+    draco: Option<(Primitive, serde_json::Value)>,
     pub triangle_count: usize,
 }
 
@@ -47,16 +51,23 @@ struct ShadingAccessors<'a> {
 }
 
 impl<'a> ShadingAccessors<'a> {
-    fn open(document: &Document, buffers: &'a Buffers, surface: &'a Surface) -> Result<Self, Cause> {
+    fn open(
+        decoded: &'a Decoded,
+        document: &Document,
+        buffers: &'a Buffers,
+        surface: &'a Surface,
+    ) -> Result<Self, Cause> {
         let [normals, uvs, colors] = surface.shading;
-        let opaque = colors.and_then(|index| Accessor::open(document, buffers, index, "colours").ok());
+        let opaque = colors.and_then(|index| Accessor::open_in(decoded, document, buffers, index, "colours").ok());
         let with_opacity = match colors {
-            Some(index) if opaque.is_none() => Some(Accessor::open(document, buffers, index, "colours")?),
+            Some(index) if opaque.is_none() => Some(Accessor::open_in(decoded, document, buffers, index, "colours")?),
             _ => None,
         };
         Ok(Self {
-            normals: normals.map(|index| Accessor::open(document, buffers, index, "normals")).transpose()?,
-            uvs: uvs.map(|index| Accessor::open(document, buffers, index, "UVs")).transpose()?,
+            normals: normals
+                .map(|index| Accessor::open_in(decoded, document, buffers, index, "normals"))
+                .transpose()?,
+            uvs: uvs.map(|index| Accessor::open_in(decoded, document, buffers, index, "UVs")).transpose()?,
             colors: (opaque, with_opacity),
             mapping: &surface.mapping,
         })
@@ -107,9 +118,13 @@ impl Surface {
         };
         let position_accessor = positions.value();
         let index_accessor = primitive.indices.map(|indices| indices.value());
-        for index in index_accessor.into_iter().chain([position_accessor]) {
-            require_plain_data(document, primitive, index)?;
-        }
+        let plain =
+            index_accessor.into_iter().chain([position_accessor]).try_for_each(|index| require_data(document, index));
+        let compressed = primitive.extensions.as_ref().and_then(|all| all.others.get(DRACO));
+        let draco = match (plain, compressed) {
+            (Err(_), Some(extension)) => Some((primitive.clone(), extension.clone())),
+            (plain, _) => plain.map(|()| None)?,
+        };
         let material = primitive.material.map(|material| material.value());
         if let Some(material) = material {
             look_up(&document.materials, material, "material")?;
@@ -133,6 +148,7 @@ impl Surface {
             finish: material.map(FinishId::from_index).or(shading[2].map(|_| vertex_colors(document))),
             shading,
             mapping,
+            draco,
             triangle_count,
         }))
     }
@@ -149,17 +165,14 @@ impl Surface {
 }
 
 /// Refuses an accessor with no data. It would read as zeros, which would pass for a mesh shrunk to a point.
-fn require_plain_data(document: &Document, primitive: &Primitive, index: usize) -> Result<(), Cause> {
+fn require_data(document: &Document, index: usize) -> Result<(), Cause> {
     let accessor = look_up(&document.accessors, index, "accessor")?;
     // What a sparse accessor leaves out is zero, and a file of a few bytes could claim millions of those.
     let is_mostly_given = |sparse: &gltf::json::accessor::sparse::Sparse| accessor.count.0 / 100 <= sparse.count.0;
     if accessor.buffer_view.is_some() || accessor.sparse.as_ref().is_some_and(is_mostly_given) {
         return Ok(());
     }
-    match &primitive.extensions {
-        Some(extensions) if extensions.others.contains_key(DRACO) => Err(Cause::Draco),
-        _ => Err(Cause::Damaged(format!("accessor {index} has no data"))),
-    }
+    Err(Cause::Damaged(format!("accessor {index} has no data")))
 }
 
 impl Mesh {
@@ -169,18 +182,26 @@ impl Mesh {
         let mut corner_of_vertex = HashMap::new();
         for surface in surfaces {
             let source = surface.position_accessor;
-            let positions = Accessor::<3>::open(document, buffers, source, "vertex positions")?;
+            let decoded =
+                surface.draco.as_ref().map(|(primitive, own)| draco::decode(document, buffers, primitive, own));
+            let decoded = decoded.transpose()?.unwrap_or_default();
+            if surface.draco.is_some() && !decoded.contains_key(&source) {
+                return Err(Cause::damaged("its Draco data has no vertex positions"));
+            }
+            let positions = Accessor::<3>::open_in(&decoded, document, buffers, source, "vertex positions")?;
             let indices = surface
                 .index_accessor
-                .map(|index| Accessor::<1>::open(document, buffers, index, "faces"))
+                .map(|index| Accessor::<1>::open_in(&decoded, document, buffers, index, "faces"))
                 .transpose()?;
             if indices.as_ref().is_some_and(|indices| !indices.holds_indices()) {
                 return Err(Cause::damaged("its faces are not lists of vertex numbers"));
             }
 
-            let shading = ShadingAccessors::open(document, buffers, surface)?;
+            let shading = ShadingAccessors::open(&decoded, document, buffers, surface)?;
             let shaded_by = (surface.shading, surface.shading[1].and(surface.finish));
-            for triangle in 0..surface.triangle_count {
+            // Draco drops the faces that have no area.
+            let held = indices.as_ref().filter(|_| surface.draco.is_some()).map_or(usize::MAX, |own| own.count() / 3);
+            for triangle in 0..surface.triangle_count.min(held) {
                 let mut corners = [0; 3];
                 for (corner, slot) in corners.iter_mut().zip(surface.corner_slots(triangle)) {
                     let listed = indices.as_ref().and_then(|indices| indices.get(slot));
@@ -198,8 +219,8 @@ impl Mesh {
         Ok(mesh)
     }
 
-    pub fn place(&self, name: String, world_from_mesh: DMat4) -> Result<Object, Cause> {
-        let to_world = |&position| world_from_mesh.transform_point3(position).as_vec3();
+    pub fn place(&self, name: String, world_from_mesh: DMat4, recentring: &mut Recentring) -> Result<Object, Cause> {
+        let to_world = |&position| recentring.of(world_from_mesh.transform_point3(position));
         let positions: Vec<Vec3> = self.positions.iter().map(to_world).collect();
         if !positions.iter().all(|position| position.is_finite()) {
             return Err(Cause::NonFinite);

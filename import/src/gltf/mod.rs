@@ -7,8 +7,10 @@ mod accessor;
 mod buffers;
 mod container;
 mod document;
+mod draco;
 mod finishes;
 mod mesh;
+mod meshopt;
 mod scene;
 #[cfg(test)]
 mod tests;
@@ -28,7 +30,7 @@ pub fn read(bytes: &[u8], resolver: &dyn Resolver) -> Result<Model, Error> {
     let buffers = Buffers::new(&document, resolver, container.binary);
 
     let mut model = Model::default();
-    model.objects = scene::objects(&document, &buffers, &mut model.warnings)?;
+    scene::add_objects(&document, &buffers, &mut model)?;
     if model.objects.is_empty() {
         model.warnings.push("the scene has no faces; check that the export included the meshes".into());
     }

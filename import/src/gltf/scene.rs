@@ -5,10 +5,10 @@ use super::document::Document;
 use super::mesh::{self, Mesh, Surface};
 use super::transform::{Instances, parent_from_node};
 use crate::error::{At, Cause, Error, look_up};
-use crate::{MAX_OBJECTS, MAX_TRIANGLES};
+use crate::model::Recentring;
+use crate::{MAX_OBJECTS, MAX_TRIANGLES, Model};
 use std::collections::hash_map::{Entry, HashMap};
 use topple_sim::math::DMat4;
-use topple_sim::mesh::Object;
 
 /// A node that has a mesh.
 struct Placement {
@@ -16,18 +16,21 @@ struct Placement {
     mesh: usize,
     world_from_node: DMat4,
     instances: Option<Instances>,
+    /// The node, or one that it is in, is not visible.
+    is_hidden: bool,
 }
 
-pub(super) fn objects(
-    document: &Document,
-    buffers: &Buffers,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Object>, Error> {
-    let placements = placements(document, warnings)?;
+pub(super) fn add_objects(document: &Document, buffers: &Buffers, model: &mut Model) -> Result<(), Error> {
+    let Model { objects, warnings, hidden, origin, .. } = model;
+    let mut placements = placements(document, warnings)?;
+    let name_of = |own: &Placement| document.node_name(own.node).or_else(|| document.mesh_name(own.mesh));
+    for placement in placements.extract_if(.., |placement| placement.is_hidden) {
+        hidden.push(name_of(&placement).unwrap_or_else(|| document.node_label(placement.node)));
+    }
     let surfaces = surfaces_within_limits(document, &placements, warnings)?;
 
     let mut meshes = HashMap::new();
-    let mut objects = Vec::new();
+    let mut recentring = Recentring::default();
     for placement in &placements {
         let Some(surfaces) = surfaces.get(&placement.mesh) else {
             continue;
@@ -44,15 +47,13 @@ pub(super) fn objects(
                     entry.insert(Mesh::read(document, buffers, surfaces).at(|| document.mesh_label(placement.mesh))?)
                 }
             };
-            let name = document
-                .node_name(placement.node)
-                .or_else(|| document.mesh_name(placement.mesh))
-                .unwrap_or_else(|| format!("object {}", objects.len() + 1));
+            let name = name_of(placement).unwrap_or_else(|| format!("object {}", objects.len() + 1));
             let world_from_mesh = placement.world_from_node * node_from_copy;
-            objects.push(mesh.place(name, world_from_mesh).at(node_label)?);
+            objects.push(mesh.place(name, world_from_mesh, &mut recentring).at(node_label)?);
         }
     }
-    Ok(objects)
+    *origin = recentring.origin();
+    Ok(())
 }
 
 /// Lists the surfaces of each placed mesh that has any, and checks the limits from the JSON alone.
@@ -89,11 +90,11 @@ fn surfaces_within_limits(
 /// Lists the nodes that have a mesh, depth first. An explicit stack keeps a deep hierarchy from overflowing.
 fn placements(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<Placement>, Error> {
     enum Step {
-        Enter(usize, DMat4),
+        Enter(usize, DMat4, bool),
         Leave(usize),
     }
     let roots = roots(document).at(|| "the scene".into())?;
-    let enter_root = |&root| Step::Enter(root, DMat4::IDENTITY);
+    let enter_root = |&root| Step::Enter(root, DMat4::IDENTITY, false);
     let mut steps: Vec<Step> = roots.iter().rev().map(enter_root).collect();
     // A node may be listed under several parents, so a few can unfold into billions.
     let mut reached = steps.len();
@@ -101,8 +102,8 @@ fn placements(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<Pla
     let mut placements = Vec::new();
 
     while let Some(step) = steps.pop() {
-        let (index, world_from_parent) = match step {
-            Step::Enter(index, world_from_parent) => (index, world_from_parent),
+        let (index, world_from_parent, is_in_hidden) = match step {
+            Step::Enter(index, world_from_parent, is_hidden) => (index, world_from_parent, is_hidden),
             Step::Leave(index) => {
                 is_ancestor[index] = false;
                 continue;
@@ -121,10 +122,12 @@ fn placements(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<Pla
         }
 
         let world_from_node = world_from_parent * parent_from_node(node);
+        let visibility = node.extensions.as_ref().and_then(|all| all.others.get("KHR_node_visibility"));
+        let is_hidden = is_in_hidden || visibility.is_some_and(|visibility| visibility["visible"] == false);
         steps.push(Step::Leave(index));
         for child in children.iter().rev() {
             look_up(&document.nodes, child.value(), "node").at(label)?;
-            steps.push(Step::Enter(child.value(), world_from_node));
+            steps.push(Step::Enter(child.value(), world_from_node, is_hidden));
         }
         if let Some(mesh) = node.mesh {
             let mesh_record = look_up(&document.meshes, mesh.value(), "mesh").at(label)?;
@@ -136,6 +139,7 @@ fn placements(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<Pla
                 node: index,
                 mesh: mesh.value(),
                 world_from_node,
+                is_hidden,
                 instances: Instances::of(document, node).at(label)?,
             });
         }

@@ -3,25 +3,25 @@
 //! The `tobj` crate is not used. It names no line in its errors, panics on a colour of one number,
 //! cuts concave faces as if they were convex, and shifts the UVs of a mesh that has them on only some faces.
 
-mod ears;
 mod groups;
 mod mtl;
 #[cfg(test)]
 mod tests;
 mod text;
 
+use crate::model::Recentring;
 use crate::resolver::check_file;
-use crate::{Cause, Error, MAX_FILE_BYTES, MAX_NAME_CHARS, MAX_OBJECTS, MAX_TRIANGLES, Model, Place, Resolver};
+use crate::{
+    Cause, Error, MAX_CORNERS, MAX_FILE_BYTES, MAX_NAME_CHARS, MAX_OBJECTS, MAX_TRIANGLES, Model, Place, Resolver, ears,
+};
 use mtl::{Library, Material};
 use std::collections::HashMap;
 use text::Statement;
 use topple_sim::limits::MAX_MODEL_MATERIALS;
-use topple_sim::math::{Vec2, Vec3};
+use topple_sim::math::{DVec2, DVec3, Vec2, Vec3};
 use topple_sim::mesh::{Object, Shading, Triangle};
 use topple_sim::{FinishId, Id};
 
-/// The most corners of one face.
-const MAX_CORNERS: usize = 1_000;
 const MAX_LIBRARIES: usize = 100;
 
 /// A corner's position, UV and normal, as places in the file's lists, and its face's material.
@@ -30,6 +30,7 @@ type Vertex = (usize, Option<usize>, Option<usize>, Option<FinishId>);
 #[derive(Default)]
 struct Reader {
     positions: Vec<(Vec3, Option<[u8; 4]>)>,
+    recentring: Recentring,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     objects: Vec<Object>,
@@ -90,13 +91,15 @@ impl Reader {
                     let scale = if color.iter().any(|&channel| channel > 1.0) { 1.0 } else { 255.0 };
                     std::array::from_fn(|channel| color.get(channel).map_or(255, |value| (value * scale).round() as u8))
                 });
-                self.positions.push((Vec3::from_slice(&numbers), color));
+                self.positions.push((self.recentring.of(DVec3::from_slice(&numbers)), color));
             }
             // Exporters write `nan` for the UVs and normal of a face with no area.
-            "vt" => self
-                .uvs
-                .push(statement.numbers(1).map_or(Vec2::ZERO, |uv| Vec2::new(uv[0], *uv.get(1).unwrap_or(&0.0)))),
-            "vn" => self.normals.push(statement.numbers(3).map_or(Vec3::ZERO, |numbers| Vec3::from_slice(&numbers))),
+            "vt" => self.uvs.push(
+                statement.numbers(1).map_or(Vec2::ZERO, |uv| DVec2::new(uv[0], *uv.get(1).unwrap_or(&0.0)).as_vec2()),
+            ),
+            "vn" => self
+                .normals
+                .push(statement.numbers(3).map_or(Vec3::ZERO, |numbers| DVec3::from_slice(&numbers).as_vec3())),
             "f" => self.add_face(statement)?,
             "o" => {
                 self.has_named_objects = true;
@@ -211,8 +214,9 @@ impl Reader {
         if self.has_skipped {
             model.warnings.push("points, lines and curves were skipped".to_owned());
         }
-        model.side_files.sort();
-        model.side_files.dedup();
+        for Material { finish, roughness_maps, .. } in &mut self.materials {
+            finish.roughness_image = model.add_roughness(roughness_maps.each_ref().map(Option::as_ref));
+        }
 
         self.objects.retain(|object| !object.triangles.is_empty());
         if !self.has_named_objects {
@@ -231,6 +235,7 @@ impl Reader {
         }
         Model {
             objects: self.objects,
+            origin: self.recentring.origin(),
             finishes: self.materials.into_iter().map(|material| material.finish).collect(),
             ..model
         }

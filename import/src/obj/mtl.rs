@@ -1,14 +1,13 @@
 //! Reads the colours and textures of an OBJ's materials. Whatever is wrong with them is only a warning.
 
 use super::text::{self, Statement};
-use crate::resolver::read_side_file;
-use crate::uri::{find_file, sought_files, stays_in_folder};
-use crate::{MAX_FILE_BYTES, Model, Resolver};
-use std::path::{Path, PathBuf};
+use crate::uri::find_file;
+use crate::{Model, Resolver, images};
+use std::path::Path;
 use topple_sim::archetype::{Alpha, Finish, Wrap};
 use topple_sim::math::Vec2;
 
-/// The options of `map_Kd`, and the most words that follow each.
+/// The options of a map, and the most words that follow each.
 const OPTIONS: [(&str, usize); 12] = [
     ("-blendu", 1),
     ("-blendv", 1),
@@ -29,6 +28,7 @@ pub struct Material {
     pub finish: Finish,
     pub uv_scale: Vec2,
     pub uv_offset: Vec2,
+    pub roughness_maps: [Option<image::RgbaImage>; 2],
     pub is_defined: bool,
 }
 
@@ -36,7 +36,21 @@ impl Material {
     pub fn new(name: &str) -> Self {
         let mut finish = Finish::new(name);
         finish.color = [0.8, 0.8, 0.8, 1.0];
-        Self { finish, uv_scale: Vec2::ONE, uv_offset: Vec2::ZERO, is_defined: false }
+        Self { finish, uv_scale: Vec2::ONE, uv_offset: Vec2::ZERO, roughness_maps: [None, None], is_defined: false }
+    }
+
+    fn set_map(&mut self, keyword: &str, bytes: &[u8], model: &mut Model) -> Result<(), String> {
+        let Self { finish, roughness_maps: [roughness, metalness], .. } = self;
+        match keyword {
+            "map_kd" => {
+                (finish.image, finish.color) = (Some(model.add_image(bytes)?), [1.0, 1.0, 1.0, finish.color[3]])
+            }
+            "map_ke" => (finish.emission_image, finish.emission) = (Some(model.add_image(bytes)?), [1.0; 3]),
+            "map_pr" => (*roughness, finish.roughness) = (Some(images::decode(bytes)?), 1.0),
+            "map_pm" => (*metalness, finish.metalness) = (Some(images::decode(bytes)?), 1.0),
+            _ => finish.normal_image = Some(model.add_normals(bytes)?),
+        }
+        Ok(())
     }
 }
 
@@ -60,7 +74,7 @@ impl Library<'_> {
         };
         let mut are_read = true;
         for name in names {
-            match self.side_file(Path::new(""), name) {
+            match self.model.side_file(self.resolver, Path::new(""), name) {
                 Ok((file, bytes)) => self.define(&file, &text::decode(&bytes)),
                 Err(cause) => {
                     self.model
@@ -71,21 +85,6 @@ impl Library<'_> {
             }
         }
         are_read
-    }
-
-    /// Reads a file that is named in a file in `folder`, and returns its path from the OBJ's folder and its content.
-    fn side_file(&mut self, folder: &Path, name: &str) -> Result<(PathBuf, Vec<u8>), String> {
-        self.model.sought_files.extend(sought_files(self.resolver, folder, name));
-        let file = find_file(self.resolver, folder, name).map_err(|_| "is missing")?;
-        let bytes =
-            read_side_file(self.resolver, &file, MAX_FILE_BYTES).map_err(|cause| format!("is unusable ({cause})"))?;
-        if stays_in_folder(&file) {
-            self.model.side_files.push(file.clone());
-        } else {
-            let file = file.display();
-            self.model.warnings.push(format!("\"{file}\" is outside the model's folder and is not copied with it"));
-        }
-        Ok((file, bytes))
     }
 
     fn define(&mut self, file: &Path, text: &str) {
@@ -103,29 +102,29 @@ impl Library<'_> {
     }
 
     fn set(&mut self, material: usize, statement: &Statement, file: &Path) -> Result<(), String> {
-        let finish = &mut self.materials[material].finish;
+        let own = &mut self.materials[material];
+        let shares = || {
+            let numbers = statement.numbers(1)?;
+            Ok::<_, String>([0, 1, 2].map(|place| numbers.get(place).unwrap_or(&numbers[0]).clamp(0.0, 1.0) as f32))
+        };
         match statement.keyword().to_ascii_lowercase().as_str() {
-            // A texture replaces the colour, as it does in the programs that write these files.
-            "kd" if finish.image.is_none() => {
-                let numbers = statement.numbers(1)?;
-                (0..3).for_each(|channel| {
-                    finish.color[channel] = numbers.get(channel).unwrap_or(&numbers[0]).clamp(0.0, 1.0)
-                });
-            }
+            // A texture replaces the value, as it does in the programs that write these files.
+            "kd" if own.finish.image.is_none() => own.finish.color[..3].copy_from_slice(&shares()?),
+            "ke" if own.finish.emission_image.is_none() => own.finish.emission = shares()?,
+            "pr" if own.roughness_maps[0].is_none() => own.finish.roughness = shares()?[0],
+            "pm" if own.roughness_maps[1].is_none() => own.finish.metalness = shares()?[0],
             keyword @ ("d" | "tr") => {
-                let value = statement.numbers(1)?[0].clamp(0.0, 1.0);
+                let [value, ..] = shares()?;
                 // Exporters disagree on which way these go, and none means a surface to be unseen.
                 let opacity = Some(if keyword == "d" { value } else { 1.0 - value }).filter(|&opacity| opacity > 0.0);
-                finish.color[3] = opacity.unwrap_or(1.0);
-                finish.alpha = if finish.color[3] < 1.0 { Alpha::Blend } else { Alpha::Opaque };
+                own.finish.color[3] = opacity.unwrap_or(1.0);
+                own.finish.alpha = if own.finish.color[3] < 1.0 { Alpha::Blend } else { Alpha::Opaque };
             }
-            "map_kd" => {
-                let name = take_options(statement.rest(), &mut self.materials[material]);
-                let found = self.side_file(file.parent().unwrap_or(Path::new("")), name);
-                let image = found.and_then(|(_, bytes)| self.model.add_image(&bytes));
-                let finish = &mut self.materials[material].finish;
-                finish.image = Some(image.map_err(|cause| format!("the texture \"{name}\" {cause}, and is left out"))?);
-                finish.color[..3].fill(1.0);
+            keyword @ ("map_kd" | "map_ke" | "map_pr" | "map_pm" | "norm" | "map_bump" | "bump") => {
+                let name = take_options(statement.rest(), own);
+                let found = self.model.side_file(self.resolver, file.parent().unwrap_or(Path::new("")), name);
+                let added = found.and_then(|(_, bytes)| own.set_map(keyword, &bytes, self.model));
+                added.map_err(|cause| format!("the texture \"{name}\" {cause}, and is left out"))?;
             }
             _ => {}
         }
@@ -133,7 +132,7 @@ impl Library<'_> {
     }
 }
 
-/// Applies the options of `map_Kd` to the material, and returns the file name that follows them.
+/// Applies the options of a map to the material, and returns the file name that follows them.
 fn take_options<'a>(mut rest: &'a str, material: &mut Material) -> &'a str {
     let first_word = |text: &'a str| text.split_once(char::is_whitespace).map(|(word, rest)| (word, rest.trim_start()));
     while let Some(((option, most), after)) =

@@ -80,7 +80,7 @@ fn what_is_missing_from_the_materials_is_a_warning() {
     assert!(warning(read_files(SQUARE, &[]).unwrap()).contains("\"my house.mtl\" is missing"));
     assert!(warning(with_mtl(SQUARE, "newmtl other")).contains("defines `Old stone`"));
     assert!(warning(with_mtl(SQUARE, &format!("{STONE}map_Kd gone.png"))).contains("line 3: the texture \"gone.png\""));
-    assert!(warning(with_mtl(SQUARE, &format!("{STONE}map_Kd house.obj"))).contains("not a PNG or JPEG"));
+    assert!(warning(with_mtl(SQUARE, &format!("{STONE}map_Kd house.obj"))).contains("not a PNG, JPEG"));
     assert!(warning(with_mtl(SQUARE, "newmtl Old stone\nKd red")).contains("line 2: `red`"));
 }
 

@@ -41,12 +41,14 @@ impl Statement<'_> {
     }
 
     /// Parses the words as at least `fewest` numbers. A decimal comma is taken for a point.
-    pub fn numbers(&self, fewest: usize) -> Result<Vec<f32>, String> {
+    pub fn numbers(&self, fewest: usize) -> Result<Vec<f64>, String> {
         let number = |word: &str| {
-            let number = word.parse().or_else(|_| word.replace(',', ".").parse::<f32>()).ok();
-            number.filter(|number| number.is_finite()).ok_or_else(|| format!("`{word:.40}` is not a finite number"))
+            let number = word.parse().or_else(|_| word.replace(',', ".").parse::<f64>()).ok();
+            number
+                .filter(|&number| (number as f32).is_finite())
+                .ok_or_else(|| format!("`{word:.40}` is not a finite number"))
         };
-        let numbers: Vec<f32> = self.words().take(8).map(number).collect::<Result<_, _>>()?;
+        let numbers: Vec<f64> = self.words().take(8).map(number).collect::<Result<_, _>>()?;
         let too_few = || format!("`{}` needs {fewest} numbers, and has {}", self.keyword(), numbers.len());
         if numbers.len() < fewest { Err(too_few()) } else { Ok(numbers) }
     }

@@ -6,6 +6,8 @@ use topple_sim::math::IVec3;
 
 /// The side of the largest model that the format's one-byte coordinates can fill.
 const MAX_SIDE: i32 = 256;
+/// A blended material that lets this share of the light through is glass.
+const CLEAR: f32 = 0.3;
 
 pub type Dictionary<'a> = BTreeMap<&'a str, &'a str>;
 
@@ -112,7 +114,18 @@ impl<'a> Content<'a> {
             b"RGBA" => self.palette = Some(bytes.take(255 * 4)?.as_chunks().0),
             b"MATL" => {
                 let color = bytes.number()?;
-                self.kinds.extend(bytes.dictionary()?.get("_type").map(|&kind| (color, kind)));
+                let material = bytes.dictionary()?;
+                let is_clear = |key: &&str| {
+                    material.get(key).is_some_and(|text| text.parse().is_ok_and(|share: f32| share >= CLEAR))
+                };
+                let kind = material.get("_type").copied();
+                let is_glass = kind == Some("_blend") && ["_trans", "_alpha"].iter().any(is_clear);
+                self.kinds.extend((if is_glass { Some("_glass") } else { kind }).map(|kind| (color, kind)));
+            }
+            // Older files number their kinds of material.
+            b"MATT" => {
+                let (color, kind) = (bytes.number()?, bytes.count()?);
+                self.kinds.extend(["_diffuse", "_metal", "_glass"].get(kind).map(|&kind| (color, kind)));
             }
             b"LAYR" => {
                 let layer = bytes.number()?;

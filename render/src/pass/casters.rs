@@ -102,7 +102,7 @@ impl Casters {
             let mut pass = recorder.depth(&map.view);
             pass.set_bind_group(0, &map.group, &[]);
             scene.draw(&mut pass, |faces, is_sectioned| {
-                (!faces.is_glass).then_some(if is_sectioned { &self.sectioned } else { &self.whole })
+                (faces.glass.is_none()).then_some(if is_sectioned { &self.sectioned } else { &self.whole })
             });
         }
     }

@@ -12,6 +12,7 @@ pub(crate) struct Solids {
     opaque: Pipeline,
     /// This variant reads an image and drops pixels, both of which would slow the common case.
     trimmed: Pipeline,
+    with_sheen: Pipeline,
     caps: Pipeline,
     glass: Pipeline,
 }
@@ -32,6 +33,7 @@ impl Solids {
         Self {
             opaque: opaque.build(device),
             trimmed: PipelineDef { fragment: "shade_trimmed", ..opaque }.build(device),
+            with_sheen: PipelineDef { fragment: "shade_with_sheen", ..opaque }.build(device),
             caps: PipelineDef { vertex: "place_cap", fragment: "shade_cap", primitive: from_within, ..opaque }
                 .build(device),
             glass: PipelineDef { fragment: "shade_glass", blend: OVER, ..opaque }.build(device),
@@ -39,16 +41,17 @@ impl Solids {
     }
 
     pub fn draw_opaque(&self, pass: &mut Pass<'_>, scene: Scene<'_>) {
-        let [opaque, trimmed, caps] = [&self.opaque, &self.trimmed, &self.caps].map(|pipeline| pipeline.for_pass(pass));
+        let [opaque, trimmed, with_sheen, caps] =
+            [&self.opaque, &self.trimmed, &self.with_sheen, &self.caps].map(|pipeline| pipeline.for_pass(pass));
         scene.draw(pass, |faces, is_sectioned| {
-            (!faces.is_glass).then_some(if is_sectioned || faces.image.is_some() { trimmed } else { opaque })
+            let matt = if is_sectioned || faces.images.is_some() { trimmed } else { opaque };
+            faces.glass.is_none().then_some(if faces.has_sheen { with_sheen } else { matt })
         });
-        scene.draw(pass, |faces, is_sectioned| (is_sectioned && !faces.is_glass).then_some(caps));
+        scene.draw(pass, |faces, is_sectioned| (is_sectioned && faces.glass.is_none()).then_some(caps));
     }
 
-    /// Glass is not sorted: panes are faint and alike in colour, so their order hardly shows.
     pub fn draw_glass(&self, pass: &mut Pass<'_>, scene: Scene<'_>) {
         let glass = self.glass.for_pass(pass);
-        scene.draw(pass, |faces, _| faces.is_glass.then_some(glass));
+        scene.draw(pass, |faces, _| faces.glass.is_some().then_some(glass));
     }
 }

@@ -7,11 +7,17 @@ struct Surface {
     gloss: f32,
     relief: f32,
     pebbles: f32,
+    // Its bytes are the roughness, the metalness and a quarter of the scale of normals.
+    sheen: u32,
+    emission: u32,
 }
 
 @group(2) @binding(0) var<storage, read> surfaces: array<Surface>;
 @group(3) @binding(0) var image: texture_2d<f32>;
 @group(3) @binding(1) var image_sampler: sampler;
+@group(3) @binding(2) var roughness_image: texture_2d<f32>;
+@group(3) @binding(3) var normal_image: texture_2d<f32>;
+@group(3) @binding(4) var emission_image: texture_2d<f32>;
 
 // The pattern axis that a face looks along.
 const FACE_FRONT = 0u;
@@ -35,6 +41,7 @@ struct Fragment {
     @location(11) @interpolate(flat) damage: f32,
     @location(12) @interpolate(flat) gloss: f32,
     @location(13) @interpolate(flat) is_sectioned: u32,
+    @location(14) @interpolate(flat) sheen: vec2u,
 }
 
 fn face_towards(normal: vec3f) -> u32 {
@@ -76,6 +83,7 @@ fn place_piece(vertex: Vertex, span: Span) -> Fragment {
     out.roughness = vec2f(surface.relief, surface.pebbles);
     out.bond = surface.bond;
     out.gloss = surface.gloss;
+    out.sheen = vec2u(surface.sheen, surface.emission);
     // From just inside, so that a face on the border of two courses belongs to its own.
     let inside = vertex.position - vertex.normal * 0.002;
     out.pattern = (surface.pattern_from_model * vec4f(inside, 1.0)).xyz;
@@ -151,6 +159,43 @@ fn shade_trimmed(in: Fragment) -> @location(0) vec4f {
     return lit;
 }
 
+// Tilts a normal by a texel of a normal map. The image's axes follow from how its coordinates change on the screen.
+fn tilted(in: Fragment, texel: vec3f, scale: f32) -> vec3f {
+    let normal = normalize(in.normal);
+    let across = cross(dpdy(in.world), normal);
+    let down = cross(normal, dpdx(in.world));
+    let handedness = sign(dot(dpdx(in.world), across));
+    let along_u = across * dpdx(in.uv.x) + down * dpdy(in.uv.x);
+    let along_v = across * dpdx(in.uv.y) + down * dpdy(in.uv.y);
+    let slope = (texel.xy * 2.0 - 1.0) * scale * handedness;
+    let tilt = slope.x * along_u / max(length(along_u), 1e-18) - slope.y * along_v / max(length(along_v), 1e-18);
+    return normalize(normal * max(texel.z * 2.0 - 1.0, 0.05) + tilt);
+}
+
+@fragment
+fn shade_with_sheen(in: Fragment) -> @location(0) vec4f {
+    let texel = textureSample(image, image_sampler, in.uv);
+    let sheen = unpack4x8unorm(in.sheen.x);
+    let map = textureSample(roughness_image, image_sampler, in.uv);
+    let emission = unpack4x8unorm(in.sheen.y).rgb * textureSample(emission_image, image_sampler, in.uv).rgb;
+    let polish = (1.0 - sheen.x * map.g) * (1.0 - sheen.x * map.g) * (1.0 - in.tint.a);
+    let metalness = sheen.y * map.b;
+
+    var bumped = in;
+    bumped.normal = tilted(in, textureSample(normal_image, image_sampler, in.uv).xyz, sheen.z * 4.0);
+    bumped.gloss = polish;
+    let base = in.color.rgb * texel.rgb;
+    let matt = lit_solid(bumped, base).rgb;
+    let mirrored = reflect(normalize(in.world - globals.eye), bumped.normal);
+    let grazing = 1.0 - abs(dot(bumped.normal, mirrored));
+    let fresnel = mix(0.04 + 0.6 * grazing * grazing * grazing, 0.85, metalness);
+    let lit = mix(matt, sky_color(mirrored) * mix(vec3f(1.0), base, metalness), polish * fresnel);
+    if texel.a < 0.5 || is_cut_away(in) {
+        discard;
+    }
+    return vec4f(sqrt(lit * lit + emission * emission * (1.0 - in.tint.a)), 1.0);
+}
+
 struct Cap {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
@@ -189,11 +234,12 @@ fn shade_glass(in: Fragment) -> @location(0) vec4f {
     let mirrored = reflect(offset / metres, normal);
     let sun = sunshine(in.world, normal);
 
-    let body = in.color.rgb * sqrt(ambient_light(normal) + SUN_LIGHT * sun * 0.3);
-    var glass = vec4f(body, 1.0) * in.color.a;
+    let color = in.color * textureSample(image, image_sampler, in.uv);
+    let body = color.rgb * sqrt(ambient_light(normal) + SUN_LIGHT * sun * 0.3);
+    var glass = vec4f(body, 1.0) * color.a;
 
     let grazing = 1.0 - abs(dot(normal, mirrored));
-    let fresnel = 0.08 + 0.36 * in.color.a + 0.55 * grazing * grazing * grazing;
+    let fresnel = 0.08 + 0.36 * color.a + 0.55 * grazing * grazing * grazing;
     // Mirroring sky even when seen from above is what makes a window read as glass. No pane is quite flat.
     let streak = noise(vec2f(0.22 * (uv.x + 0.6 * uv.y), 0.05 * uv.y));
     let sky = sky_color(vec3f(0.0, 0.1 + abs(mirrored.y), 0.0)) * (1.15 + 0.7 * streak);

@@ -158,7 +158,13 @@ impl PlannedPart<'_> {
                     let swatch = self.material_index(index) as u8;
                     primitive.blocks.iter().map(move |block| (block, swatch))
                 });
-                VoxelSource::of_blocks(&blocks.collect::<Vec<_>>(), cell, &self.materials, &self.field)?
+                let mut source =
+                    VoxelSource::of_blocks(&blocks.collect::<Vec<_>>(), cell, &self.materials, &self.field)?;
+                if let Some(model) = &self.model {
+                    let points = self.origins.iter().flat_map(|&origin| model.colors(origin, f64::from(cell) / 2.0));
+                    source.color(points).map_err(|error| self.field.get("layout").invalid(error.to_string()))?;
+                }
+                source
             }
             _ => return Ok(()),
         };

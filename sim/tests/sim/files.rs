@@ -53,7 +53,7 @@ fn an_archetype_with_a_hull_that_has_no_collision_shape_is_refused() {
     let collapsed: Vec<u8> = corners.flat_map(|corner| as_bytes([1.5, 1.5, corner.z])).collect();
     let start = bytes.windows(whole.len()).position(|window| window == whole).unwrap();
     bytes[start..][..whole.len()].copy_from_slice(&collapsed);
-    let checksum = xxhash_rust::xxh3::xxh3_64(&tables(&bytes)[28..]);
+    let checksum = xxhash_rust::xxh3::xxh3_64(&tables(&bytes)[16..]);
     bytes[20..28].copy_from_slice(&checksum.to_le_bytes());
 
     let refusal = Archetype::from_bytes(&bytes).unwrap_err().to_string();
@@ -73,10 +73,10 @@ fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../tests/fixtures/1/{name}", env!("CARGO_MANIFEST_DIR"))).expect("the fixture")
 }
 
-/// Returns the header and the first record. The second is the tuning as RON, whose layout is no part of the format.
+/// Returns the first record. The second is the tuning as RON, whose layout is no part of the format.
 fn tables(bytes: &[u8]) -> &[u8] {
     let length = u64::from_le_bytes(*bytes[12..].first_chunk().expect("a record"));
-    &bytes[..28 + length as usize]
+    &bytes[12..28 + length as usize]
 }
 
 #[test]
@@ -178,4 +178,14 @@ fn the_first_release_s_steps_keep_their_meaning() {
     assert!(happened(|event| matches!(event, Event::Debris { state: DebrisState::Frozen, .. })));
     assert!(happened(|event| matches!(event, Event::Felled { .. })));
     assert!(happened(|event| matches!(event, Event::Collapsed { .. })));
+}
+
+#[test]
+fn an_archetype_of_version_2_keeps_its_maps() {
+    let stored = Archetype::from_bytes(&fixture("../2/painted.topple")).unwrap();
+    let paint = stored.finishes().iter().next().unwrap();
+    assert_eq!((paint.roughness, paint.metalness, paint.emission), (0.25, 0.5, [1.0; 3]));
+    assert!(
+        paint.normal_image.is_some() && paint.emission_image.is_some() && paint.normal_image != paint.emission_image
+    );
 }

@@ -95,7 +95,9 @@ fn ron_reads_an_export_and_the_text_in_an_archetype() {
     assert_eq!((listed.project, listed.scenarios), (scene.project, scene.scenarios));
     assert_both_read(&text_of("brick.tuning.ron"), &tuning);
     let archetype = text_of("brick.topple");
-    assert_both_read(&archetype[archetype.rfind("#![enable(").unwrap()..], &tuning);
+    let text = &archetype[archetype.rfind("#![enable(").unwrap()..];
+    // Another record follows the bracket that closes the tuning.
+    assert_both_read(&text[..text.find("\n)").unwrap() + 2], &tuning);
 }
 
 #[test]

@@ -150,8 +150,10 @@ fn a_texture_goes_with_the_project_and_into_the_export() {
 
     let file = gltf::Gltf::open(folder.path("out/fort.glb")).unwrap();
     let blob = file.blob.as_deref().unwrap();
-    let (textured, cut): (Vec<_>, Vec<_>) = (file.meshes().flat_map(|mesh| mesh.primitives()))
-        .partition(|primitive| primitive.material().pbr_metallic_roughness().base_color_texture().is_some());
+    let (textured, cut): (Vec<_>, Vec<_>) = (file.meshes().flat_map(|mesh| mesh.primitives())).partition(|primitive| {
+        let texture = primitive.material().pbr_metallic_roughness().base_color_texture();
+        texture.is_some_and(|own| own.texture().source().index() == 0)
+    });
     assert!(!textured.is_empty() && cut.iter().all(|primitive| primitive.material().name() == Some("stone interior")));
     for primitive in textured {
         let mut uvs = primitive.reader(|_| Some(blob)).read_tex_coords(0).unwrap().into_f32();

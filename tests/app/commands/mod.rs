@@ -6,6 +6,8 @@ mod export;
 mod fixtures;
 mod games;
 mod import;
+mod import_formats;
+mod import_sense;
 mod limits;
 mod models;
 mod new;

@@ -1,6 +1,6 @@
 //! The model collection: real files, imported with no hand edits.
 
-use crate::support::cli::{Folder, assert_mentions, assert_near, list, number};
+use crate::support::cli::{Folder, assert_near, list, number};
 use crate::support::needs::shared_model;
 use serde_json::Value;
 
@@ -19,27 +19,23 @@ fn point(json: &Value) -> [f64; 3] {
 }
 
 #[test]
-fn every_mesh_matches_the_manifest_or_is_refused_by_its_cause() {
+fn every_mesh_matches_the_manifest() {
     let Some(manifest) = shared_model("MANIFEST.tsv") else { return };
     let manifest = std::fs::read_to_string(manifest).unwrap();
     let mut rows = manifest.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let header = rows.next().unwrap();
-    let [path, triangles, size, notes] =
-        ["path", "triangles", "bbox_size", "notes"].map(|name| header.iter().position(|&title| title == name).unwrap());
+    let [path, triangles, size] =
+        ["path", "triangles", "bbox_size"].map(|name| header.iter().position(|&title| title == name).unwrap());
     let meshes: Vec<_> = rows.filter(|row| !row[path].ends_with(".vox")).collect();
     assert!(meshes.len() > 30);
     for row in meshes {
         let outcome = import(&Folder::empty(), row[path], "").unwrap();
-        if let Some(compression) =
-            ["Draco", "Meshopt"].iter().find(|name| row[notes].to_lowercase().contains(&name.to_lowercase()))
-        {
-            assert_mentions(&outcome.exits(2).json()["error"], compression);
-            continue;
-        }
         let report = outcome.exits(0).json();
         assert_eq!(report["triangles"].to_string(), row[triangles], "{}", row[path]);
         let (min, max) = (point(&report["min"]), point(&report["max"]));
-        for (axis, size) in row[size].split(" x ").map(|size| size.parse::<f64>().unwrap()).enumerate() {
+        // The manifest's tool could not measure the Meshopt box, which is the same cube as the others.
+        let size = if row[path].contains("BoxMeshopt") { "1 x 1 x 1" } else { row[size] };
+        for (axis, size) in size.split(" x ").map(|size| size.parse::<f64>().unwrap()).enumerate() {
             // The manifest has five significant digits.
             assert!((max[axis] - min[axis] - size).abs() <= 1e-4 * size + 1e-6, "{}: {min:?} to {max:?}", row[path]);
         }
@@ -81,6 +77,17 @@ fn one_building_is_the_same_as_gltf_and_as_obj() {
 fn models_that_were_fractured_beforehand_keep_their_pieces() {
     let Some(outcome) = import(&Folder::empty(), "artist/fractured-jummit/cube_fragments.glb", "") else { return };
     assert_eq!(outcome.exits(0).json()["chunks"], 8);
+    let Some(outcome) = import(&Folder::empty(), "artist/fractured-gdquest/DestroyedBox.glb", "") else { return };
+    assert_eq!(outcome.exits(0).json()["pieces"], 6);
+}
+
+#[test]
+fn chunks_that_leave_the_surface_are_reported_with_their_place() {
+    let report = |file: &str| Some(import(&Folder::empty(), file, "--height 8")?.exits(0).json());
+    let Some(tower) = report("artist/quaternius-village/bell_tower.glb") else { return };
+    let is_mismatch = |repair: &Value| repair["kind"] == "mismatch" && repair["object"].is_string();
+    assert!(list(&tower["repairs"]).iter().any(is_mismatch) && tower["warnings"].to_string().contains("least near ("));
+    assert!(report("blender/wall_with_openings.glb").is_some_and(|wall| list(&wall["repairs"]).is_empty()));
 }
 
 /// A folder with the building exported, and what `check` says of it.
@@ -99,6 +106,9 @@ fn stands_and_takes_a_shot(artist: Artist) {
     let run = folder.json("run model.topple --seconds 60");
     assert!(run["standing"] == 1.0 && run["bonds_broken"] == 0 && run["peak_bodies"] == 0, "{run}");
 
+    // One shot can take a quarter of a pillar's section, which fails the margin rule. The chunks themselves must hold.
+    folder.replace("model.ron", "Margin(margin: 1.32),", "");
+    folder.json("export model.ron -o . --unchecked");
     let (min, max, [up, across]) = (point(&building["min"]), point(&building["max"]), artist.2);
     let (x, y, z) = (min[0] + (max[0] - min[0]) * across, max[1] * up, max[2] + 1.0);
     let shot = format!("Shot(time: 0.0, from: ({x:?}, {y:?}, {z:?}), toward: ({x:?}, {y:?}, 0.0), speed: 30.0)");
@@ -168,8 +178,6 @@ fn a_hollowed_house_is_far_lighter_and_falls_and_comes_to_rest() {
 #[ignore = "it takes minutes"]
 fn charges_bring_a_hollowed_house_s_roof_down_with_each_of_fifty_seeds() {
     let Some((folder, _)) = exported(SMALL, "--hollow 0.25") else { return };
-    folder.replace("model.ron", "support: []", "support: [Margin(margin: 1.32)]");
-    folder.json("export model.ron -o . --unchecked");
     let charges = [-2.5, 0.0, 2.5].map(|x| format!("Blast(time: 0.5, at: ({x:?}, 1.0, 2.6), radius: 1.5, push: 9.0)"));
     folder.write("charges.ron", format!("Scenario(seconds: 6.0, actions: [{}])", charges.join(", ")));
     for seed in 0..50 {

@@ -121,3 +121,18 @@ fn the_dialog_takes_voxels_and_follows_their_file() {
     folder.write("yard/models/cube.vox", cube(4));
     editor.wait_until("the file is read again", |editor| (volume_of(editor, "cube") - 1.0).abs() < 1e-4);
 }
+
+#[test]
+fn the_dialog_hollows_a_solid_house_and_leaves_out_the_object_that_is_chosen() {
+    let folder = yard::folder();
+    let parts = [("House", [0.0; 3], [4.0, 3.0, 4.0]), ("Tree", [6.0, 0.0, 0.0], [7.0, 2.0, 1.0])];
+    folder.write("plot.obj", crate::support::obj::boxes(&parts));
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.answer(Question::ImportModel, Some(folder.path("plot.obj")));
+    editor.press(Modifiers::COMMAND, Key::I);
+    await_preview(&mut editor);
+    editor.choose(&["Leave out", "Tree"]);
+    await_preview(&mut editor);
+    editor.click("Import");
+    assert!((volume_of(&editor, "plot") - (48.0 - 3.4 * 3.4 * 2.4)).abs() < 0.01);
+}

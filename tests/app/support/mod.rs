@@ -5,6 +5,7 @@ pub mod cli;
 pub mod driver;
 pub mod glb;
 pub mod needs;
+pub mod obj;
 mod pointer;
 pub mod vox;
 pub mod yard;

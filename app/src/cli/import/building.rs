@@ -1,7 +1,7 @@
 //! Writes a model's building, and brings the model into its project.
 
 use crate::disk::{self, Additions, names};
-use crate::import::{Opened, Plan, adopt};
+use crate::import::{Opened, Plan, Unit, adopt};
 use crate::paths::{folder_of, relative_path};
 use crate::project::document::location::{is_ron, project_around};
 use crate::project::document::{BakeCache, Document, Location, OnDisk};
@@ -15,6 +15,8 @@ pub struct Request<'a> {
     pub model: &'a Path,
     pub building: &'a Path,
     pub height_metres: Option<f32>,
+    pub unit: Option<Unit>,
+    pub skip: &'a [String],
     pub up: UpAxis,
     pub material: Option<Name>,
     pub hollow: Option<Hollow>,
@@ -42,15 +44,14 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     let project = project_around(request.building);
     let location = Location::Building { file: request.building.to_owned(), project: project.clone() };
     let existing = request.adds.then(|| Document::read(location)).transpose()?;
-    let opened = Opened::read(request.model)?;
+    let opened = Opened::read(request.model)?.skipping(request.skip.to_vec())?;
     let library = match &project {
         Some(root) => Document::read(Location::Project(root.clone()))?.library()?,
         None => MaterialLibrary::default(),
     };
 
     let mut warnings = opened.warnings.clone();
-    let mut plan = opened.plan(&library);
-    plan.up = request.up;
+    let mut plan = opened.plan(&library, request.up);
     plan.hollow = request.hollow;
     plan.is_prop = request.is_prop;
     if let Some(material) = &request.material {
@@ -61,13 +62,13 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
         plan.material = material.clone();
         plan.materials.clear();
     } else if opened.is_voxels() {
-        let unnamed = opened.sources.len() - plan.materials.len();
+        let unnamed = opened.sources().count() - plan.materials.len();
         let cause = format!("{unnamed} of its colours do not say what they are made of, so they are {}", plan.material);
         if unnamed > 0 {
             warnings.push(cause);
         }
     } else {
-        let unnamed = opened.sources.iter().filter(|source| !plan.materials.contains_key(source));
+        let unnamed = opened.sources().filter(|source| !plan.materials.contains_key(source));
         let material = &plan.material;
         warnings.extend(
             unnamed
@@ -76,10 +77,14 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     }
     let file = existing.as_ref().and_then(|document| document.buildings.values().next()).cloned();
     let flat = || Diagnostic::new(request.model, "it lies flat, so it has no height to scale").with_help("try --up z");
-    plan.scale = match request.height_metres {
-        Some(height) => opened.scale_for(height, plan.up).ok_or_else(flat)?,
-        None => file.as_ref().and_then(|file| opened.kit_scale(file.get())).unwrap_or(plan.scale),
-    };
+    let kit = file.as_ref().and_then(|file| opened.kit_scale(file.get()));
+    let height = request.height_metres.map(|height| opened.scale_for(height, plan.up).ok_or_else(flat)).transpose()?;
+    match height.or(request.unit.map(|unit| opened.scale_in(unit))).or(kit) {
+        Some(scale) => plan.scale = scale,
+        None => {
+            warnings.extend(opened.seems_millimetres(plan.up).map(|cause| format!("{cause}; --unit names another")))
+        }
+    }
     if let Some(at) = request.at {
         plan.at = at;
     } else if let (Some(document), Some(file)) = (&existing, &file) {

@@ -4,7 +4,7 @@ mod building;
 
 use super::number_in;
 use super::output::{Report, to_json};
-use crate::import::repair_lines;
+use crate::import::{Unit, is_solid_block, repair_lines};
 use crate::project::document::location::project_around;
 use building::{Request, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -17,9 +17,12 @@ use topple_sim::design::{Hollow, UpAxis};
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
 
+/// The most names in a line of the summary.
+const MOST_NAMES: usize = 20;
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb, .gltf, .obj or .vox file
+    /// A .glb, .gltf, .fbx, .obj, .stl, .ply or .vox file
     model: PathBuf,
     /// The building file to write. In a project's buildings/, the model is copied to its models/
     #[arg(short, long, value_name = "BUILDING.ron")]
@@ -27,6 +30,12 @@ pub struct Args {
     /// Scale it to this height, in metres
     #[arg(long, value_name = "M", value_parser = number_in(0.001, 10_000.0))]
     height: Option<f32>,
+    /// The unit that it was made in [default: an FBX file's own; else m, or mm if it is over 1,000 tall]
+    #[arg(long, value_enum, ignore_case = true)]
+    unit: Option<Unit>,
+    /// Leave out the objects of this name. It can be repeated, and `*` stands for any letters
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
     /// Make all of it of this material [default: guessed from the model's material names]
     #[arg(long, value_name = "NAME")]
     material: Option<String>,
@@ -42,7 +51,7 @@ pub struct Args {
     /// Add it to a building that exists: at the scale of that one's last model, and against its +x side
     #[arg(long)]
     add: bool,
-    /// Put the model's origin over this point, with its lowest point at this height
+    /// Put the model's origin over this point, with its base at this height
     #[arg(long, value_name = "X,Y,Z", value_parser = super::render::parse_point, allow_hyphen_values = true)]
     at: Option<Vec3>,
 }
@@ -75,6 +84,8 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         model: &args.model,
         building: &args.output,
         height_metres: args.height,
+        unit: args.unit,
+        skip: &args.skip,
         up: if matches!(args.up, Up::Z) { UpAxis::Z } else { UpAxis::Y },
         material: args.material.as_deref().map(Into::into),
         hollow: args.hollow.map(Hollow::new),
@@ -96,6 +107,23 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     if trim >= 0.0005 {
         lines.push(format!("  {:.1}% of its volume is riding trim", trim * 100.0));
     }
+    let pieces: usize = reports.iter().map(|report| report.pieces).sum();
+    if pieces > 0 {
+        lines.push(format!("  {pieces} objects were fractured beforehand, and stay as they are"));
+    }
+    let skipped: Vec<&str> = opened.left_out().map(String::as_str).collect();
+    if !skipped.is_empty() {
+        let more = skipped.len().checked_sub(MOST_NAMES).filter(|&more| more > 0);
+        let more = more.map(|more| format!(", and {more} more")).unwrap_or_default();
+        lines.push(format!("  left out: {}{more}", skipped[..skipped.len().min(MOST_NAMES)].join(", ")));
+    }
+    let mut warnings = imported.warnings.clone();
+    if args.hollow.is_none() && !args.prop && reports.iter().any(is_solid_block) {
+        warnings.push(format!(
+            "it is solid right through; if it is a house, import it with --hollow {}",
+            Hollow::default().walls
+        ));
+    }
     if project_around(&args.output).is_some() && !args.add {
         lines.push(
             "To stand it in the project, add it to `placed` in project.ron, or use Place it in the editor.".into(),
@@ -116,9 +144,11 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
             "chunks": chunks,
             "volume": volume,
             "trim": trim,
+            "pieces": pieces,
+            "skipped": skipped,
             "repairs": repairs.collect::<Vec<_>>(),
         }),
-        warnings: imported.warnings.iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
+        warnings: warnings.iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
         ..Report::default()
     })
 }

@@ -6,9 +6,12 @@ use crate::editor::widgets::Icon;
 use crate::editor::widgets::property::{self, Number};
 use crate::editor::widgets::row::{self, Row};
 use crate::editor::widgets::theme::color;
-use crate::import::{Opened, Plan, repair_lines};
+use crate::import::{Opened, Plan, Unit, repair_lines};
 use egui::Ui;
 use topple_sim::design::{MaterialLibrary, UpAxis};
+
+/// The most objects that are listed. A pattern reaches the rest.
+const MOST_NAMES: usize = 200;
 
 pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
     row::heading(ui, "Size");
@@ -21,6 +24,14 @@ pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
     if opened.is_voxels() {
         Number::new("Voxel", "m", 0.001..=1_000.0, "Raise it to make every voxel larger.").edit(ui, &mut plan.scale);
     } else {
+        let unit = Unit::ALL.into_iter().find(|&unit| opened.scale_in(unit) == plan.scale);
+        let units = Unit::ALL.map(|unit| (unit.name().to_owned(), opened.scale_in(unit)));
+        let chosen =
+            property::choice(ui, "Unit", "The unit that it was made in.", unit.map_or("Other", Unit::name), units);
+        plan.scale = chosen.unwrap_or(plan.scale);
+        if let Some(cause) = opened.seems_millimetres(plan.up).filter(|_| unit == Some(Unit::Mm)) {
+            ui.colored_label(color::WARNING, cause);
+        }
         plan.up = property::choice(ui, "Up axis", help, &format!("{:?}", plan.up), axes).unwrap_or(plan.up);
     }
 
@@ -29,12 +40,29 @@ pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
 
 pub fn materials(ui: &mut Ui, opened: &Opened, library: &MaterialLibrary, plan: &mut Plan) {
     row::heading(ui, "Materials");
-    settings::mapping(ui, &opened.sources, library, &mut plan.materials);
+    settings::mapping(ui, opened.sources(), library, &mut plan.materials);
     let names = library.names().map(|name| (name.to_string(), name.clone()));
     let help = "What all else is made of. The material brush can change any of it later.";
     if let Some(material) = property::choice(ui, "The rest", help, plan.material.as_str(), names) {
         plan.material = material;
     }
+}
+
+/// Returns the patterns of the objects to leave out.
+pub fn objects(ui: &mut Ui, opened: &Opened) -> Vec<String> {
+    let mut skip = opened.skip.clone();
+    if opened.is_voxels() {
+        return skip;
+    }
+    row::heading(ui, "Objects");
+    let names = opened.survey.kept.iter().take(MOST_NAMES).map(|name| (name.clone(), name.clone()));
+    skip.extend(property::choice(ui, "Leave out", "An object that is no part of the building.", "Choose", names));
+    settings::skip(ui, &mut skip);
+    let left_out: Vec<&str> = opened.left_out().take(MOST_NAMES).map(String::as_str).collect();
+    if !left_out.is_empty() {
+        row::hint(ui, &format!("Left out: {}", left_out.join(", ")));
+    }
+    skip
 }
 
 pub fn result(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpoint) {

@@ -10,7 +10,7 @@ pub use settings::inspect;
 use crate::editor::state::{Action, State};
 use crate::editor::widgets::property;
 use crate::editor::widgets::theme::{self, color};
-use crate::import::{Opened, Plan};
+use crate::import::{Opened, Plan, is_solid_block};
 use crate::jobs::Job;
 use crate::picture::Screen;
 use eframe::egui_wgpu::RenderState;
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use target::Target;
-use topple_sim::design::MaterialLibrary;
+use topple_sim::design::{Hollow, MaterialLibrary, UpAxis};
 use topple_sim::text::Diagnostic;
 use topple_sim::{Bake, Oven};
 
@@ -55,9 +55,13 @@ struct Dialog {
     target: Target,
     /// The model and its plan are here once the file has been read.
     model: Option<(Arc<Opened>, Plan)>,
+    /// Only the first bake ticks Hollow, so that the user's choice stands.
+    has_baked: bool,
     preview: Option<Preview>,
     viewpoint: Viewpoint,
     error: Option<Diagnostic>,
+    /// Why the last choice of objects was not taken.
+    refusal: Option<String>,
 }
 
 impl Importer {
@@ -115,9 +119,11 @@ impl Dialog {
             oven: Oven::default(),
             target: target::choices(document).into_iter().next().flatten(),
             model: None,
+            has_baked: false,
             preview: None,
             viewpoint: Viewpoint::default(),
             error: None,
+            refusal: None,
         }
     }
 
@@ -125,12 +131,18 @@ impl Dialog {
         let Some(finished) = self.job.poll() else { return };
         match finished.unwrap_or_else(|crash| Err(Diagnostic::new("the import", crash.to_string()))) {
             Ok(Done::Read(opened)) => {
-                let mut plan = opened.plan(&self.library);
+                let mut plan = opened.plan(&self.library, UpAxis::Y);
                 plan.scale = self.kit_scale(&opened, state).unwrap_or(plan.scale);
                 self.bake(opened.into(), plan);
             }
             Ok(Done::Baked(bake, oven)) => {
                 self.oven = oven;
+                if !std::mem::replace(&mut self.has_baked, true)
+                    && bake.models.iter().any(is_solid_block)
+                    && let Some((opened, plan)) = self.model.clone()
+                {
+                    return self.bake(opened, Plan { hollow: Some(Hollow::default()), ..plan });
+                }
                 match Preview::new(*bake) {
                     Ok(preview) => self.preview = Some(preview),
                     Err(invalid) => self.error = Some(Diagnostic::new("the preview", invalid.cause)),
@@ -149,7 +161,7 @@ impl Dialog {
 
     fn bake(&mut self, opened: Arc<Opened>, plan: Plan) {
         self.model = Some((opened.clone(), plan.clone()));
-        self.error = None;
+        (self.error, self.refusal) = (None, None);
         let (mut oven, library) = (self.oven.clone(), self.library.clone());
         self.job.start(move |progress| {
             let bake = opened.bake(&plan, &library, &mut oven, progress.bake())?;
@@ -191,10 +203,19 @@ impl Dialog {
             self.target.is_none() && property::switch(ui, "Prop", help, plan.is_prop).unwrap_or(plan.is_prop);
         form::size(ui, &opened, &mut plan);
         form::materials(ui, &opened, &self.library, &mut plan);
+        let skip = form::objects(ui, &opened);
+        if let Some(cause) = &self.refusal {
+            ui.colored_label(color::WARNING, cause);
+        }
         if let Some(preview) = &self.preview {
             form::result(ui, &opened, preview, &mut self.viewpoint);
         }
-        if plan != before {
+        if skip != opened.skip {
+            match opened.skipping(skip) {
+                Ok(rest) => self.bake(rest.into(), plan),
+                Err(error) => self.refusal = Some(error.cause),
+            }
+        } else if plan != before {
             self.bake(opened, plan);
         }
     }

@@ -21,6 +21,18 @@ pub fn hollow(ui: &mut Ui, hollow: &mut Option<Hollow>) {
     }
 }
 
+/// Shows a row for each pattern, and an empty one for the next.
+pub fn skip(ui: &mut Ui, patterns: &mut Vec<String>) {
+    let help = "Leaves out the objects of this name. A * stands for any letters.";
+    patterns.push(String::new());
+    for (index, pattern) in patterns.iter_mut().enumerate() {
+        if let Some(typed) = ui.push_id(("skip", index), |ui| property::text(ui, "Skip", help, pattern)).inner {
+            *pattern = typed;
+        }
+    }
+    patterns.retain(|pattern| !pattern.is_empty());
+}
+
 pub fn mapping<'a>(
     ui: &mut Ui,
     sources: impl IntoIterator<Item = &'a Name>,
@@ -42,9 +54,10 @@ pub fn mapping<'a>(
 
 /// Shows nothing for another shape.
 pub fn inspect(ui: &mut Ui, shape: &mut Shape, baked: Option<&Archetype>, library: &MaterialLibrary) {
-    if let Shape::Model { sheet, .. } = shape {
+    if let Shape::Model { sheet, skip: patterns, .. } = shape {
         Number::new("Sheets", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.")
             .edit(ui, sheet);
+        skip(ui, patterns);
     }
     let (Shape::Model { materials, hollow: own, .. } | Shape::Voxels { materials, hollow: own, .. }) = shape else {
         return;

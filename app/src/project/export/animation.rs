@@ -1,6 +1,7 @@
 //! A set piece as a glTF animation, with a node for each piece.
 
 use super::glb::{self, Node, Track};
+use super::looks::Looks;
 use super::nodes;
 use std::sync::Arc;
 use topple_sim::design::Invalid;
@@ -34,14 +35,15 @@ pub fn to_glb(name: &Name, blueprint: &Blueprint, set_piece: &Arc<SetPiece>) -> 
 
     let Some(building) = destruction.building(id) else { return Ok(Vec::new()) };
     let archetype = building.archetype();
+    let looks = Looks::of(archetype);
     let node = |(piece, track): (Piece, Track)| {
         let (own, chunk) = (piece.id.index(), piece.chunk.index());
         let name = if own == chunk { format!("chunk_{own}") } else { format!("chunk_{chunk}_piece_{own}") };
-        Node { track, ..nodes::of_solid(archetype, name, piece.solid, &archetype.chunks()[piece.chunk]) }
+        Node { track, ..nodes::of_solid(&looks, name, piece.solid, &archetype.chunks()[piece.chunk]) }
     };
     let seen = building.pieces().zip(tracks).filter(|(_, track)| !track.poses.is_empty());
     let root = Node { name: name.to_string(), children: seen.map(node).collect(), ..Node::default() };
-    Ok(glb::encode(&[root], &nodes::materials(archetype), archetype.images()))
+    Ok(glb::encode(&[root], &looks.materials, &looks.images))
 }
 
 fn add_keys(track: &mut Track, piece: &Piece, [before, now]: [f32; 2]) {

@@ -5,11 +5,14 @@ mod buffer;
 use buffer::Buffer;
 use gltf::json::texture::{CLAMP_TO_EDGE, LINEAR, MIRRORED_REPEAT, NEAREST, REPEAT};
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use topple_sim::Id;
 use topple_sim::archetype::{Alpha, Finish, Wrap};
 use topple_sim::math::{Pose, Vec3};
+
+const TRANSMISSION: &str = "KHR_materials_transmission";
+const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {
@@ -23,6 +26,19 @@ pub struct Primitive {
     pub indices: Vec<u32>,
     /// A position in the list of materials. Past its end, it gets glTF's default.
     pub material: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub finish: Finish,
+    /// How often its image repeats for each unit of the texture coordinates, if not once.
+    pub repeats: Option<[f32; 2]>,
+}
+
+impl From<Finish> for Material {
+    fn from(finish: Finish) -> Self {
+        Self { finish, repeats: None }
+    }
 }
 
 /// Keys, each with its time in seconds.
@@ -45,7 +61,7 @@ pub struct Node {
 }
 
 /// Each root is a scene, and the first is the one to show. The same input gives the same bytes.
-pub fn encode(roots: &[Node], materials: &[Finish], images: &[Arc<[u8]>]) -> Vec<u8> {
+pub fn encode(roots: &[Node], materials: &[Material], images: &[Arc<[u8]>]) -> Vec<u8> {
     let mut writer = Writer::default();
     for bytes in images {
         let kind = if bytes.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
@@ -68,17 +84,18 @@ struct Writer {
     images: Vec<Value>,
     channels: Vec<Value>,
     curves: Vec<Value>,
+    extensions: BTreeSet<&'static str>,
     buffer: Buffer,
 }
 
 impl Writer {
-    fn add_material(&mut self, material: &Finish) {
+    fn add_material(&mut self, Material { finish: material, repeats }: &Material) {
         let mut record = json!({
             "name": material.name,
             "pbrMetallicRoughness": {
                 "baseColorFactor": material.color,
-                "metallicFactor": 0.0,
-                "roughnessFactor": if material.alpha == Alpha::Blend { 0.1 } else { 0.9 },
+                "metallicFactor": material.metalness,
+                "roughnessFactor": material.roughness,
             },
         });
         match material.alpha {
@@ -89,7 +106,23 @@ impl Writer {
                 record["alphaCutoff"] = cutoff.into();
             }
         }
-        if let Some(image) = material.image {
+        if material.emission != [0.0; 3] {
+            record["emissiveFactor"] = json!(material.emission);
+        }
+        if material.is_double_sided {
+            record["doubleSided"] = true.into();
+        }
+        if material.transmission > 0.0 {
+            record["extensions"][TRANSMISSION] = json!({"transmissionFactor": material.transmission});
+            self.extensions.insert(TRANSMISSION);
+        }
+        let slots: [&[&str]; 4] = [
+            &["pbrMetallicRoughness", "baseColorTexture"],
+            &["pbrMetallicRoughness", "metallicRoughnessTexture"],
+            &["normalTexture"],
+            &["emissiveTexture"],
+        ];
+        for (image, slot) in material.images().into_iter().zip(slots).filter_map(|(image, slot)| Some((image?, slot))) {
             let [across, down] = material.wrap.map(|wrap| match wrap {
                 Wrap::Repeat => REPEAT,
                 Wrap::Mirror => MIRRORED_REPEAT,
@@ -98,7 +131,15 @@ impl Writer {
             let filter = if material.is_pixelated { NEAREST } else { LINEAR };
             let sampler = push(&mut self.samplers, json!({"wrapS": across, "wrapT": down, "magFilter": filter}));
             let texture = push(&mut self.textures, json!({"source": image.index(), "sampler": sampler}));
-            record["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
+            let reference = slot.iter().fold(&mut record, |within, &key| &mut within[key]);
+            *reference = json!({"index": texture});
+            if let Some(repeats) = repeats {
+                reference["extensions"][TEXTURE_TRANSFORM] = json!({"scale": repeats});
+                self.extensions.insert(TEXTURE_TRANSFORM);
+            }
+        }
+        if material.normal_image.is_some() {
+            record["normalTexture"]["scale"] = material.normal_scale.into();
         }
         self.materials.push(record);
     }
@@ -194,6 +235,7 @@ impl Writer {
         });
         // glTF forbids empty lists and empty buffers.
         for (key, list) in [
+            ("extensionsUsed", self.extensions.into_iter().map(Value::from).collect()),
             ("nodes", self.nodes),
             ("meshes", self.meshes),
             ("materials", self.materials),

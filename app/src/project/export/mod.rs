@@ -3,6 +3,7 @@
 mod animation;
 mod checks;
 mod glb;
+mod looks;
 mod nodes;
 
 pub use checks::check;

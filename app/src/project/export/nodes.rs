@@ -1,35 +1,18 @@
 //! An archetype as glTF scenes, for engines that do not link Rust.
 
-use super::glb::{self, Node, Primitive, linear_from_srgb};
+use super::glb::{self, Node, Primitive};
+use super::looks::Looks;
 use serde_json::json;
-use topple_sim::archetype::{Alpha, BakedMaterial, Bond, Chunk, Finish, Purpose, StandIn};
+use topple_sim::archetype::{Bond, Chunk, Purpose, StandIn};
 use topple_sim::draw::Mesh;
 use topple_sim::geometry::{Coat, Solid};
 use topple_sim::math::Vec3;
 use topple_sim::{Archetype, ChunkId, Id, Lod, Name};
 
-/// Each material is followed by its interior, and the models' finishes follow them all.
-pub fn materials(archetype: &Archetype) -> Vec<Finish> {
-    let both = |material: &BakedMaterial| {
-        let (srgb, opacity) = (material.look.color, material.look.opacity);
-        let fresh = srgb.map(|channel| channel + (255 - channel) / 6);
-        [(material.name.to_string(), srgb), (format!("{} interior", material.name), fresh)].map(|(name, srgb)| {
-            let mut finish = Finish::new(name.as_str());
-            let [red, green, blue] = srgb.map(linear_from_srgb);
-            finish.color = [red, green, blue, opacity.clamp(0.0, 1.0)];
-            finish.alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
-            finish
-        })
-    };
-    archetype.materials().iter().flat_map(both).chain(archetype.finishes().iter().cloned()).collect()
-}
-
-fn node(archetype: &Archetype, name: String, meshes: Vec<Mesh>, translation: Vec3) -> Node {
+/// The meshes are made about `translation`. `chunk` is the one that they are of, if they are of only one.
+fn node(looks: &Looks, name: String, meshes: Vec<Mesh>, (translation, chunk): (Vec3, Option<&Chunk>)) -> Node {
     let primitive = |mesh: Mesh| Primitive {
-        material: match mesh.coat {
-            Coat::Finish(finish) => archetype.materials().len() * 2 + finish.index(),
-            coat => mesh.material.index() * 2 + usize::from(coat == Coat::Interior),
-        },
+        material: looks.place(mesh.material, mesh.coat, chunk),
         positions: mesh.positions.into_iter().map(|position| Vec3::from(position) - translation).collect(),
         normals: mesh.normals,
         uvs: mesh.uvs,
@@ -40,16 +23,18 @@ fn node(archetype: &Archetype, name: String, meshes: Vec<Mesh>, translation: Vec
 }
 
 /// Builds a solid's mesh about its centre. `chunk` is the chunk that the solid is, or came from.
-pub fn of_solid(archetype: &Archetype, name: String, solid: &Solid, chunk: &Chunk) -> Node {
+pub fn of_solid(looks: &Looks, name: String, solid: &Solid, chunk: &Chunk) -> Node {
+    let archetype = looks.archetype();
     let mut meshes = Mesh::of_facets(archetype, solid.facets().map(|facet| (facet, chunk)));
     // Without places of their own in a texture, voxels of one colour share a mesh.
     if archetype.parts()[chunk.part].is_voxels {
         meshes.iter_mut().filter(|mesh| !matches!(mesh.coat, Coat::Finish(_))).for_each(|mesh| mesh.uvs.clear());
     }
-    node(archetype, name, meshes, solid.centre())
+    node(looks, name, meshes, (solid.centre(), Some(chunk)))
 }
 
-fn chunks(archetype: &Archetype) -> Vec<Node> {
+fn chunks(looks: &Looks) -> Vec<Node> {
+    let archetype = looks.archetype();
     let one = |(id, chunk): (ChunkId, &Chunk)| Node {
         extras: json!({
             "part": archetype.parts()[chunk.part].name,
@@ -59,38 +44,41 @@ fn chunks(archetype: &Archetype) -> Vec<Node> {
             "storey": chunk.storey,
             "volume": chunk.solid.volume(),
         }),
-        ..of_solid(archetype, format!("chunk_{}", id.index()), &chunk.solid, chunk)
+        ..of_solid(looks, format!("chunk_{}", id.index()), &chunk.solid, chunk)
     };
     archetype.chunks().entries().map(one).collect()
 }
 
-fn fragments(archetype: &Archetype) -> Vec<Node> {
+fn fragments(looks: &Looks) -> Vec<Node> {
+    let archetype = looks.archetype();
     let mut nodes = Vec::new();
     for (id, chunk) in archetype.chunks().entries() {
         nodes.extend(archetype.fragments(chunk).iter().enumerate().map(|(index, solid)| Node {
             extras: json!({ "chunk": id, "volume": solid.volume() }),
-            ..of_solid(archetype, format!("chunk_{}_fragment_{index}", id.index()), solid, chunk)
+            ..of_solid(looks, format!("chunk_{}_fragment_{index}", id.index()), solid, chunk)
         }));
     }
     nodes
 }
 
 /// Returns the nodes of the models that an artist supplied beside the building.
-fn variants(archetype: &Archetype) -> Vec<Node> {
+fn variants(looks: &Looks) -> Vec<Node> {
+    let archetype = looks.archetype();
     let damaged = archetype.chunks().entries().filter_map(|(id, chunk)| {
         let meshes = Mesh::of_facets(archetype, archetype.damaged(id)?.facets().map(|facet| (facet, chunk)));
-        Some(node(archetype, format!("chunk_{}_damaged", id.index()), meshes, chunk.solid.centre()))
+        Some(node(looks, format!("chunk_{}_damaged", id.index()), meshes, (chunk.solid.centre(), Some(chunk))))
     });
     let stand_in = |stand_in: &StandIn| {
         let chunk = archetype.chunks().iter().find(|chunk| chunk.part == stand_in.part)?;
         let suffix = if let Purpose::Lod(level) = stand_in.purpose { format!("LOD{level}") } else { "rubble".into() };
         let meshes = Mesh::of_facets(archetype, stand_in.facets().map(|facet| (facet, chunk)));
-        Some(node(archetype, format!("{}_{suffix}", archetype.parts()[stand_in.part].name), meshes, Vec3::ZERO))
+        Some(node(looks, format!("{}_{suffix}", archetype.parts()[stand_in.part].name), meshes, (Vec3::ZERO, None)))
     };
     damaged.chain(archetype.stand_ins().iter().filter_map(stand_in)).collect()
 }
 
 pub fn to_glb(name: &Name, archetype: &Archetype) -> Vec<u8> {
+    let looks = &Looks::of(archetype);
     let bond =
         |bond: &Bond| json!({ "chunks": bond.chunks, "centre": bond.centre, "normal": bond.normal, "area": bond.area });
     let anchors = archetype.chunks().entries().filter_map(|(id, chunk)| chunk.anchor.then_some(id));
@@ -99,14 +87,14 @@ pub fn to_glb(name: &Name, archetype: &Archetype) -> Vec<u8> {
         "anchors": anchors.collect::<Vec<_>>(),
     });
     let level =
-        |(number, lod)| node(archetype, format!("{name}_LOD{number}"), Mesh::intact(archetype, lod), Vec3::ZERO);
+        |(number, lod)| node(looks, format!("{name}_LOD{number}"), Mesh::intact(archetype, lod), (Vec3::ZERO, None));
     let group = |suffix: &str, children| Node { name: format!("{name}{suffix}"), children, ..Node::default() };
     let mut roots = vec![
-        Node { extras, ..group("", chunks(archetype)) },
-        group(" fragments", fragments(archetype)),
+        Node { extras, ..group("", chunks(looks)) },
+        group(" fragments", fragments(looks)),
         group(" LODs", [(0, Lod::Full), (1, Lod::Coarse)].map(level).into()),
-        group(" variants", variants(archetype)),
+        group(" variants", variants(looks)),
     ];
     roots.retain(|root| !root.children.is_empty());
-    glb::encode(&roots, &materials(archetype), archetype.images())
+    glb::encode(&roots, &looks.materials, &looks.images)
 }

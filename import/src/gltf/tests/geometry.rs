@@ -142,7 +142,8 @@ fn a_deep_hierarchy_does_not_overflow_the_stack() {
     let mut fixture = Fixture::new();
     let link = |child| json!({"children": [child], "translation": [0, 0, 1]});
     fixture.json["nodes"] = (1..=50_000).map(link).chain([json!({"mesh": 0})]).collect();
-    assert_eq!(fixture.read().objects[0].positions[0].z, 50_000.0);
+    let model = fixture.read();
+    assert_eq!(model.origin.z + f64::from(model.objects[0].positions[0].z), 50_000.0);
 }
 
 #[test]

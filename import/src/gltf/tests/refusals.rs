@@ -69,21 +69,22 @@ fn required_extensions_pass_if_they_only_concern_looks() {
 }
 
 #[test]
-fn draco_needs_a_plain_fallback() {
+fn broken_draco_data_needs_a_plain_fallback() {
     let mut fixture = Fixture::new();
     fixture.primitive()["extensions"] = json!({"KHR_draco_mesh_compression": {}});
     assert_eq!(fixture.read().triangles(), 1);
     fixture.json["accessors"][0]["bufferView"] = Value::Null;
-    fixture.assert_refused("Draco compression");
+    fixture.assert_refused("Draco data");
 }
 
 #[test]
-fn meshopt_needs_a_plain_fallback() {
+fn broken_meshopt_data_is_refused() {
     let mut fixture = Fixture::new();
     fixture.json["bufferViews"][0]["extensions"] = json!({"EXT_meshopt_compression": {}});
     assert_eq!(fixture.read().triangles(), 1);
-    fixture.json["bufferViews"][0]["buffer"] = fixture.push("buffers", json!({"byteLength": 48})).into();
-    fixture.assert_refused("Meshopt compression");
+    let record = json!({"buffer": 0, "byteLength": 48, "byteStride": 12, "count": 4, "mode": "ATTRIBUTES"});
+    fixture.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"] = record;
+    fixture.assert_refused("Meshopt data");
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn an_embedded_texture_comes_with_its_sampler_and_its_transformed_uvs() {
 fn a_texture_that_cannot_be_used_is_a_warning() {
     for (image, words) in [
         (json!({"uri": "gone.png"}), "`Atlas` is missing (\"gone.png\")"),
-        (json!({"uri": "data:image/webp;base64,UklGRg=="}), "not a PNG or JPEG"),
+        (json!({"uri": "data:image/webp;base64,UklGRg=="}), "not a PNG, JPEG"),
         (json!({"uri": "data:image/png;base64,iVBORw0KGgo="}), "is damaged"),
         (json!({"bufferView": 99}), "does not exist"),
     ] {

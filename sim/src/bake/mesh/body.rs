@@ -1,13 +1,13 @@
 //! A set of shells that is decomposed into blocks as one, and whose surface those blocks then share.
 
 use super::decompose::{self, Decomposition, Input};
+use super::misfit::Misfit;
 use super::shell::{Bounds, Face, Kind, Shell};
 use super::volume::Volume;
 use super::{RepairKind, Repairs, Settings};
 use crate::bake::progress::{Cancelled, ProgressRange};
 use crate::bake::shapes::hull_of;
 use crate::data::geometry::{Coat, Polytope, polygon};
-use crate::data::id::Id;
 use crate::data::math::Vec3;
 
 /// A model that is smaller than this across is judged as a building would be at its scale.
@@ -20,7 +20,7 @@ const CONVEX_ENOUGH: f64 = 0.95;
 const DETAIL_SIZE: f64 = 1.0;
 
 pub struct Body {
-    /// The shells, with the largest first.
+    /// The shells, with the inlays and then the largest first.
     pub shells: Vec<Shell>,
     /// The number of shells that are cut along with the chunks. The rest are details, which ride whole on one chunk.
     pub cut_shells: usize,
@@ -42,7 +42,8 @@ impl Body {
         let size = bounds.size().length();
         let unit = (size / BUILDING_METRES).min(1.0);
         let is_detail = |shell: &Shell| shell.bounds.size().length() <= unit * DETAIL_SIZE;
-        shells.sort_by(|a, b| is_detail(a).cmp(&is_detail(b)).then(b.volume.total_cmp(&a.volume)));
+        let rank = |shell: &Shell| (is_detail(shell), !shell.is_inlay);
+        shells.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.volume.total_cmp(&a.volume)));
         let cut_shells = shells.iter().filter(|shell| !is_detail(shell)).count();
         let margin = size.min(BUILDING_METRES * 2.0) * MARGIN;
         let roomy = bounds.grown(unit);
@@ -85,23 +86,24 @@ impl Body {
 
         // A piece is to stay one thing, so it is followed less closely.
         let unit = if self.is_piece { (self.unit * 3.0).min(1.0) } else { self.unit };
-        let volume = Volume::new(&self.shells, &self.hollows);
+        let with_details = (self.cut_shells < self.shells.len()).then(|| Volume::new(&self.shells, &self.hollows));
+        let volume = with_details.as_ref().unwrap_or(&self.volume);
         let Self { bounds, margin, .. } = *self;
-        let input =
-            Input { volume: &volume, bounds, unit, margin, materials: &materials, is_pane: &settings.is_pane, share };
-        let decomposition = decompose::decompose(&input, progress)?;
+        let input = Input { volume, bounds, unit, margin, materials: &materials, is_pane: &settings.is_pane, share };
+        let mut decomposition = decompose::decompose(&input, progress)?;
+        decomposition.misfit = Misfit::of(volume, &decomposition.blocks, self.unit, margin, share);
         let repair = |kind, shell: &Shell| (kind, shell.object, shell.bounds);
         repairs.extend(decomposition.overlapping.iter().map(|&shell| repair(RepairKind::Overlap, &self.shells[shell])));
         let boxes: Vec<Bounds> =
             decomposition.blocks.iter().map(|(block, _)| Bounds::of(block.vertices.iter().copied())).collect();
-        let is_held = |face: &&Face| {
-            let point = face.centre() - face.normal() * margin;
+        let is_held = |&(face, point): &(&Face, crate::data::math::DVec3)| {
+            let point = point - face.normal() * margin;
             boxes
                 .iter()
                 .zip(&decomposition.blocks)
                 .any(|(bounds, (block, _))| bounds.distance(point) == 0.0 && block.contains(point))
         };
-        let rides = |shell: &&Shell| shell.samples(8).into_iter().filter(is_held).count() < 4;
+        let rides = |shell: &&Shell| shell.samples(8).filter(is_held).count() < 4;
         repairs.extend(self.shells.iter().filter(rides).map(|shell| repair(RepairKind::Trim, shell)));
         Ok(decomposition)
     }
@@ -111,8 +113,7 @@ impl Body {
 fn material_of(shell: &Shell, settings: &Settings) -> usize {
     let mut areas = vec![0.0; settings.is_pane.len()];
     for face in shell.faces.iter().filter(|face| face.kind == Kind::Surface) {
-        let material = if let Coat::Finish(finish) = face.coat { settings.materials[finish.index()] } else { 0 };
-        areas[material] += face.area();
+        areas[usize::from(face.material)] += face.area();
     }
     (0..areas.len()).max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(0)
 }

@@ -7,6 +7,7 @@ mod body;
 mod clip;
 mod debris;
 mod decompose;
+mod misfit;
 mod part;
 mod pieces;
 mod prepared;
@@ -42,6 +43,8 @@ pub enum RepairKind {
     Overlap,
     /// A shell is too small to be a chunk, and rides on those that it touches.
     Trim,
+    /// The chunks do not follow the model here, so what collides is not what is seen.
+    Mismatch,
 }
 
 /// One [`RepairKind`], and where it was made.
@@ -68,6 +71,8 @@ pub struct ModelReport {
     pub pieces: usize,
     /// The share of the model's volume that is in no chunk, and only rides on one.
     pub trim: f64,
+    /// How thick its thickest part is, in metres.
+    pub thickest: f64,
 }
 
 /// A list of repairs, each with the index of its object in the model and its box.
@@ -78,6 +83,9 @@ type Repairs = Vec<(RepairKind, usize, shell::Bounds)>;
 struct Settings {
     scale: f32,
     up: UpAxis,
+    /// The point that the mesh's positions are measured from, as seen from the shape's `origin`.
+    offset: DVec3,
+    skip: Vec<String>,
     hollow: Option<Hollow>,
     sheet: f32,
     /// The corners of each opening, measured from the model's origin.
@@ -90,6 +98,6 @@ struct Settings {
 
 impl Settings {
     fn in_metres(&self, point: Vec3) -> DVec3 {
-        self.up.upright(point).as_dvec3() * f64::from(self.scale)
+        self.up.turn() * (point.as_dvec3() + self.offset) * f64::from(self.scale)
     }
 }

@@ -1,16 +1,19 @@
 //! A part whose shape is a model.
 
 use super::clip::{self, ModelTransform};
-use super::{Mesh, ModelReport, PreparedModel, Repair, Settings};
+use super::shell::Kind;
+use super::{Mesh, ModelReport, PreparedModel, Repair, Role, Settings};
 use crate::bake::cache::{Cache, Key};
 use crate::bake::materials::PartMaterial;
 use crate::bake::progress::{Cancelled, ProgressRange};
+use crate::data::Name;
 use crate::data::archetype::{Appearance, Baked, Finish, Origin};
 use crate::data::design::{Field, Invalid, Layout, Part, Shape};
-use crate::data::geometry::{Polytope, Side, polygon};
+use crate::data::geometry::{Coat, Polytope, Side, polygon};
 use crate::data::id::{FinishId, Id, ImageId, PartId};
 use crate::data::math::{Aabb, DMat3, DVec3, Vec3};
 use std::sync::Arc;
+use wildmatch::WildMatch;
 
 pub struct ModelPart {
     mesh: Arc<Mesh>,
@@ -39,13 +42,23 @@ impl ModelPart {
         warnings: &mut Vec<Invalid>,
         progress: &ProgressRange,
     ) -> Result<Option<Self>, Invalid> {
-        let &Shape::Model { scale, at, up, materials: ref mapping, hollow, sheet, .. } = &part.shape else {
+        let &Shape::Model { scale, at, up, origin, ref skip, materials: ref mapping, hollow, sheet, .. } = &part.shape
+        else {
             return Ok(None);
         };
         let field = field.get("shape");
-        let mut points = mesh.objects().iter().flat_map(|object| &object.positions);
-        let scale_field = field.get("scale");
-        points.try_for_each(|&point| scale_field.point(up.upright(point) * scale + at))?;
+        for (index, pattern) in skip.iter().enumerate() {
+            let (names, matcher) =
+                (mesh.objects().iter().map(|own| &own.name), WildMatch::new_case_insensitive(pattern));
+            if !names.clone().any(|name| matcher.matches(name)) {
+                warnings.push(
+                    field
+                        .get("skip")
+                        .item(index)
+                        .invalid(format!("no object is named `{pattern}`, so none is skipped")),
+                );
+            }
+        }
         for source in mapping.keys().filter(|&source| mesh.finishes().iter().all(|finish| finish.name != *source)) {
             let names = mesh.finishes().iter().map(|finish| &finish.name);
             warnings.push(Invalid::unknown(
@@ -61,6 +74,8 @@ impl ModelPart {
         let settings = Settings {
             scale,
             up,
+            offset: mesh.origin() - origin,
+            skip: skip.clone(),
             hollow,
             sheet,
             openings: part
@@ -71,12 +86,22 @@ impl ModelPart {
             materials: mesh.finishes().iter().map(|finish| place(finish).unwrap_or(0)).collect(),
             is_pane: materials.iter().map(|known| matches!(known.material.layout, Layout::Pane { .. })).collect(),
         };
+        let used = mesh.objects().iter().zip(Role::of_all_but(mesh.objects(), skip));
+        let mut points = used.filter(|(_, (role, _))| *role != Role::LeftOut).flat_map(|(own, _)| &own.positions);
+        let scale_field = field.get("scale");
+        points.try_for_each(|&point| scale_field.point(settings.in_metres(point).as_vec3() + at))?;
         let key = Key::of(&(mesh.fingerprint, &settings));
         let prepared = cache.get_or_make(key, || PreparedModel::new(&mesh, &settings, progress))?;
         if prepared.blocks.is_empty() {
             return Err(field.get("file").invalid("there is no solid in it, nor any surface to give a thickness"));
         }
         warnings.extend(prepared.warnings.iter().map(|cause| field.invalid(cause)));
+        if let Some((share, place)) = prepared.mismatch {
+            let (percent, DVec3 { x, y, z }) = (share * 100.0, place + prepared.centre + at.as_dvec3());
+            warnings.push(field.invalid(format!(
+                "its chunks do not follow {percent:.0}% of its surface, and least near ({x:.1}, {y:.1}, {z:.1})"
+            )));
+        }
         let has_grain = layouts().map(|layout| matches!(layout, Layout::Splinters { .. })).collect();
         Ok(Some(Self { mesh, prepared, key, has_grain }))
     }
@@ -122,11 +147,12 @@ impl ModelPart {
     /// model's finishes.
     pub fn add_finishes(&self, appearance: &mut Appearance) -> Vec<FinishId> {
         let add = |finish: &Finish| {
-            let image = finish.image.map(|image| &self.mesh.images()[image.index()]).map(|image| {
+            let mut finish = finish.clone();
+            for id in finish.images_mut().into_iter().flatten() {
+                let image = &self.mesh.images()[id.index()];
                 let known = appearance.images.iter().position(|known| known == image).map(ImageId::from_index);
-                known.unwrap_or_else(|| appearance.images.push(image.clone()))
-            });
-            let finish = Finish { image, ..finish.clone() };
+                *id = known.unwrap_or_else(|| appearance.images.push(image.clone()));
+            }
             let known = appearance.finishes.iter().position(|known| *known == finish).map(FinishId::from_index);
             known.unwrap_or_else(|| appearance.finishes.push(finish))
         };
@@ -144,7 +170,28 @@ impl ModelPart {
             ),
         };
         let pieces = bodies.iter().filter(|body| body.is_piece).count();
-        ModelReport { part, repairs: repairs.iter().map(repair).collect(), pieces, trim: trim / (kept + trim) }
+        let thickest = self.prepared.blocks.iter().map(|block| block.solid.thickness()).fold(0.0, f64::max);
+        ModelReport {
+            part,
+            repairs: repairs.iter().map(repair).collect(),
+            pieces,
+            trim: trim / (kept + trim),
+            thickest,
+        }
+    }
+
+    /// Returns points just under the surface of one copy, about `spacing` apart, each with its finish's name and its
+    /// colour.
+    pub fn colors(&self, origin: Origin, spacing: f64) -> impl Iterator<Item = (Vec3, &Name, [u8; 3])> {
+        let transform = ModelTransform::new(origin, &self.prepared);
+        self.prepared.bodies.iter().flat_map(|body| &body.shells).flat_map(move |shell| {
+            let count = (shell.area_of(Kind::Surface) / (spacing * spacing)).ceil() as u32;
+            shell.samples(count).filter_map(move |(face, point)| {
+                let Coat::Finish(finish) = face.coat else { return None };
+                let name = &self.mesh.finishes()[finish.index()].name;
+                Some((transform.point(point - face.normal() * spacing / 4.0), name, face.color))
+            })
+        })
     }
 }
 

@@ -1,11 +1,13 @@
 //! Tells the pieces of a model that was fractured beforehand from objects that merely touch.
 
-use super::shell::{Bounds, Shell};
+use super::shell::{Bounds, Face, Shell};
 use super::volume::Volume;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Fracture tools leave a gap of up to this share of the model's size.
 const GAP: f64 = 2e-3;
+/// It is no wider than this share of the piece's own size.
+const WIDEST_GAP: f64 = 0.05;
 /// A piece lies against others with at least this share of its surface.
 const LEAST_CONTACT: f64 = 0.1;
 /// An object that is no longer than this is a piece even if its joints are square, as a brick's are.
@@ -44,8 +46,11 @@ pub fn find(shells: &[Shell], size: f64) -> BTreeSet<usize> {
         let contact = objects.entry(shell.object).or_default();
         let is_taken = |point| volume.shells_at(point).iter().any(|&other| shells[other].object != shell.object);
         let area = shell.faces.iter().map(|face| face.area()).sum::<f64>() / f64::from(SAMPLES);
-        for face in shell.samples(SAMPLES) {
-            let (centre, step) = (face.centre(), face.normal() * size * GAP);
+        let samples: Vec<&Face> = shell.samples(SAMPLES).map(|(face, _)| face).collect();
+        for alike in samples.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
+            let (face, area) = (alike[0], area * alike.len() as f64);
+            let (centre, step) =
+                (face.centre(), face.normal() * (size * GAP).min(shell.bounds.size().length() * WIDEST_GAP));
             contact.area += area;
             if is_taken(centre + step) && !is_taken(centre - step) {
                 contact.touching += area;
@@ -62,5 +67,6 @@ pub fn find(shells: &[Shell], size: f64) -> BTreeSet<usize> {
         || objects.values().filter(is_brick).map(|contact| contact.volume).sum::<f64>() > total / 2.0;
     let is_piece =
         |contact: &Contact| is_fractured && (contact.is_slanted() || (contact.is_small() && contact.touching > 0.0));
-    objects.into_iter().filter(|(_, contact)| is_piece(contact)).map(|(object, _)| object).collect()
+    let shreds = shells.iter().filter(|shell| shell.is_shred).map(|shell| shell.object);
+    objects.into_iter().filter(|(_, contact)| is_piece(contact)).map(|(object, _)| object).chain(shreds).collect()
 }

@@ -2,10 +2,11 @@
 
 use super::body::Body;
 use super::shell::{Bounds, Face, Kind, Shell};
-use super::{Mesh, Object, Repairs, Role, Settings, Shading, debris, pieces, repair, rooms};
+use super::{Mesh, Object, RepairKind, Repairs, Role, Settings, Shading, debris, pieces, repair, rooms};
 use crate::bake::progress::{Cancelled, ProgressRange};
 use crate::data::archetype::Purpose;
 use crate::data::geometry::{Coat, Polytope};
+use crate::data::id::Id;
 use crate::data::math::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const LEFTOVERS: f64 = 0.02;
 /// More riding trim than this share of the volume is worth a warning.
 const MUCH_TRIM: f64 = 0.05;
+/// So are blocks that are off more than this share of the surface.
+const MUCH_MISMATCH: f64 = 0.03;
 
 pub struct Block {
     pub solid: Polytope,
@@ -33,6 +36,8 @@ pub struct PreparedModel {
     /// `kept` is the volume of the model that is in the blocks, and `trim` the volume that rides on them.
     pub kept: f64,
     pub trim: f64,
+    /// The share of the surface that the blocks do not follow, if that is large, and the worst place.
+    pub mismatch: Option<(f64, DVec3)>,
     pub warnings: Vec<String>,
 }
 
@@ -41,6 +46,7 @@ struct ModelReader<'a> {
     roles: Vec<(Role, String)>,
     settings: &'a Settings,
     bounds: Bounds,
+    progress: ProgressRange<'a>,
 }
 
 impl ModelReader<'_> {
@@ -74,14 +80,15 @@ impl ModelReader<'_> {
             shading: triangle.corners.map(shading),
             coat: triangle.finish.map_or(Coat::Outer, Coat::Finish),
             color: triangle.color,
+            material: triangle.finish.map_or(0, |finish| self.settings.materials[finish.index()] as u16),
             kind: Kind::Surface,
         };
         triangles.iter().map(face).collect()
     }
 
-    fn shells(&self, objects: impl IntoIterator<Item = usize>, repairs: &mut Repairs) -> Vec<Shell> {
-        let objects = objects.into_iter().map(|object| (object, self.faces(object))).collect();
-        repair::shells(objects, self.bounds.size().length(), self.settings.sheet.into(), repairs)
+    fn shells(&self, objects: impl IntoIterator<Item = usize>, repairs: &mut Repairs) -> Result<Vec<Shell>, Cancelled> {
+        let objects = objects.into_iter().collect::<Vec<_>>().into_iter().map(|object| (object, self.faces(object)));
+        repair::shells(objects, self.bounds.size().length(), self.settings, repairs, &self.progress)
     }
 
     /// Returns the debris of each intact object that has any. The key is `None` for a set that is named after no
@@ -95,8 +102,12 @@ impl ModelReader<'_> {
         sets
     }
 
-    fn bodies(&self, repairs: &mut Repairs, warnings: &mut Vec<String>) -> (Vec<Body>, Vec<Polytope>) {
-        let shells = self.shells(self.with_role(Role::Intact), repairs);
+    fn bodies(
+        &self,
+        repairs: &mut Repairs,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Vec<Body>, Vec<Polytope>), Cancelled> {
+        let shells = self.shells(self.with_role(Role::Intact), repairs)?;
         let mut sets = self.debris_sets();
         for object in sets.remove(&None).into_iter().flatten().take(1) {
             let (name, stem) = (&self.objects[object].name, self.stem(object));
@@ -133,29 +144,30 @@ impl ModelReader<'_> {
         let body = |(piece, shells): (Option<usize>, Vec<Shell>)| {
             let mut body = Body::new(shells, if piece.is_some() { &openings } else { &hollows }, piece.is_some());
             if let Some(set) = sets.remove(&piece) {
-                body.debris = debris::pieces(self.shells(set, &mut Vec::new()), body.bounds);
+                body.debris = debris::pieces(self.shells(set, &mut Vec::new())?, body.bounds);
             }
-            body
+            Ok(body)
         };
-        (groups.into_iter().map(body).collect(), hollows)
+        Ok((groups.into_iter().map(body).collect::<Result<_, _>>()?, hollows))
     }
 }
 
 impl PreparedModel {
     pub(super) fn new(mesh: &Mesh, settings: &Settings, progress: &ProgressRange) -> Result<Self, Cancelled> {
-        let (objects, roles) = (mesh.objects(), Role::of_all(mesh.objects()));
+        let (objects, roles) = (mesh.objects(), Role::of_all_but(mesh.objects(), &settings.skip));
         let intact = objects.iter().zip(&roles).filter(|(_, (role, _))| *role == Role::Intact);
         let bounds =
             Bounds::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.in_metres(point)));
-        let reader = ModelReader { objects, roles, settings, bounds };
+        let reader = ModelReader { objects, roles, settings, bounds, progress: progress.range(0.0, 0.2) };
         let (mut repairs, mut warnings) = (Vec::new(), Vec::new());
         let has_size = bounds.size().max_element() >= f64::from(crate::data::limits::MIN_SIZE_METRES);
-        let (bodies, hollows) = if has_size { reader.bodies(&mut repairs, &mut warnings) } else { Default::default() };
+        let (bodies, hollows) = if has_size { reader.bodies(&mut repairs, &mut warnings)? } else { Default::default() };
 
         let (mut blocks, mut kept, mut trim) = (Vec::new(), 0.0, 0.0);
+        let (mut compared_area, mut misses) = (0.0, Vec::new());
         let share = 1.0 / bodies.len() as f64;
         for (index, body) in bodies.iter().enumerate() {
-            let progress = progress.range(0.1, 1.0).step(index, bodies.len());
+            let progress = progress.range(0.2, 1.0).step(index, bodies.len());
             progress.report(0.0)?;
             let decomposition =
                 body.decompose(settings, if body.is_piece { share } else { 1.0 }, &mut repairs, &progress)?;
@@ -166,7 +178,13 @@ impl PreparedModel {
             }));
             kept += decomposition.kept;
             trim += decomposition.trim;
+            compared_area += decomposition.misfit.area;
+            misses.extend(decomposition.misfit.places.into_iter().map(|place| (body.shells[0].object, place)));
         }
+        let missed_share = misses.iter().map(|(_, (_, area))| area).sum::<f64>() / compared_area;
+        misses.retain(|_| missed_share > MUCH_MISMATCH);
+        repairs.extend(misses.iter().map(|&(object, (bounds, _))| (RepairKind::Mismatch, object, bounds)));
+        let worst = misses.iter().map(|(_, place)| place).max_by(|a, b| a.1.total_cmp(&b.1));
 
         if trim > (kept + trim) * MUCH_TRIM && !blocks.is_empty() {
             let percent = trim / (kept + trim) * 100.0;
@@ -183,9 +201,11 @@ impl PreparedModel {
             })
             .collect();
         let faces_of = |role| reader.variant(role).into_iter().flat_map(|object| reader.faces(object)).collect();
-        let damaged = if has_size { reader.shells(reader.variant(Role::Damaged), &mut Vec::new()) } else { Vec::new() };
+        let damaged =
+            if has_size { reader.shells(reader.variant(Role::Damaged), &mut Vec::new())? } else { Vec::new() };
         Ok(Self {
             centre: bounds.centre(),
+            mismatch: worst.map(|(bounds, _)| (missed_share, bounds.centre())),
             damaged: (!damaged.is_empty()).then(|| Body::new(damaged, &hollows, false)),
             stand_ins: purposes.into_iter().map(|(purpose, role)| (purpose, faces_of(role))).collect(),
             bodies,

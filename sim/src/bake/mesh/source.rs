@@ -4,7 +4,7 @@ use crate::bake::error::ModelError;
 use crate::data::archetype::Finish;
 use crate::data::id::{FinishId, Id};
 use crate::data::limits::MAX_MODEL_TRIANGLES;
-use crate::data::math::{Vec2, Vec3};
+use crate::data::math::{DVec3, Vec2, Vec3};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -86,6 +86,7 @@ pub struct Mesh {
     objects: Vec<Object>,
     finishes: Vec<Finish>,
     images: Vec<Arc<[u8]>>,
+    origin: DVec3,
     pub(crate) fingerprint: u128,
 }
 
@@ -113,7 +114,18 @@ impl Mesh {
         }
         let content = crate::data::formats::framing::encode(&(&objects, format!("{finishes:?}"), &images));
         let fingerprint = xxhash_rust::xxh3::xxh3_128(&content);
-        Ok(Self { objects, finishes, images, fingerprint })
+        Ok(Self { objects, finishes, images, origin: DVec3::ZERO, fingerprint })
+    }
+
+    /// Says that the positions are measured from this point of the file. Survey coordinates need more than `f32` has.
+    #[must_use]
+    pub fn measured_from(self, origin: DVec3) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Returns the point of the file that the positions are measured from.
+    pub fn origin(&self) -> DVec3 {
+        self.origin
     }
 
     /// Returns the objects, in the file's order.

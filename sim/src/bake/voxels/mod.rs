@@ -22,6 +22,7 @@
 mod boxes;
 mod cells;
 mod clumps;
+mod colors;
 mod faces;
 mod grid;
 mod hollow;

@@ -2,6 +2,7 @@
 
 use super::{Cells, Grid, Swatch, hollow, raster};
 use crate::bake::materials::PartMaterial;
+use crate::data::Name;
 use crate::data::archetype::Origin;
 use crate::data::design::{Field, Invalid, Part, Shape};
 use crate::data::geometry::Polytope;
@@ -40,11 +41,19 @@ impl VoxelSource {
         let Cells { min, max } = grid.bounds();
         [min, max].into_iter().try_for_each(|corner| field.get("cell").point(corner.as_vec3() * cell + at))?;
         let names = || grid.palette().iter().map(|swatch| &swatch.name);
-        for source in mapping.keys().filter(|&source| names().all(|name| name != source)) {
+        // The first word of a swatch's name is its colour, which names it as well.
+        let color_of = |name: &Name| {
+            Name::from(name.as_str().split(' ').next().filter(|word| word.starts_with('#')).unwrap_or(name.as_str()))
+        };
+        for source in mapping.keys().filter(|&source| names().all(|name| name != source && color_of(name) != *source)) {
             let path = field.get("materials").entry(source.as_str()).path;
             warnings.push(Invalid::unknown(path, "source material", source, names()));
         }
-        let index_of = |name| materials.iter().position(|known| mapping.get(name) == Some(&known.name));
+        let index_of = |name: &Name| {
+            let is_only_one = || names().all(|other| *other != color_of(name));
+            let material = mapping.get(name).or_else(|| mapping.get(&color_of(name)).filter(|_| is_only_one()))?;
+            materials.iter().position(|known| known.name == *material)
+        };
         let swatches = names().map(|name| index_of(name).unwrap_or(0)).collect();
 
         if let Some(settings) = hollow {

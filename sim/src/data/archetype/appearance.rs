@@ -1,6 +1,6 @@
 //! What an archetype keeps of its models' looks: finishes, images, and the forms that an artist supplied.
 
-use super::{Archetype, Baked};
+use super::{Archetype, Baked, Chunk};
 use crate::data::Name;
 use crate::data::geometry::{Facet, Skin, Solid};
 use crate::data::id::{ChunkId, FinishId, Id, ImageId, PartId, Table};
@@ -22,19 +22,74 @@ pub struct Finish {
     pub is_pixelated: bool,
     /// What the colour's opacity does.
     pub alpha: Alpha,
+    /// From 0 for a mirror to 1 for a matt surface.
+    pub roughness: f32,
+    /// From 0 to 1 for bare metal.
+    pub metalness: f32,
+    /// The image whose green multiplies the roughness, and whose blue the metalness.
+    pub roughness_image: Option<ImageId>,
+    /// The image of normals in tangent space, with green up the image.
+    pub normal_image: Option<ImageId>,
+    /// What multiplies the slopes of that image.
+    pub normal_scale: f32,
+    /// The light that it gives off, as linear red, green and blue, each from 0 to 1.
+    pub emission: [f32; 3],
+    /// The image that multiplies that light.
+    pub emission_image: Option<ImageId>,
+    /// The share of the light that passes through it, as through glass.
+    pub transmission: f32,
+    /// Its back is to be drawn too.
+    pub is_double_sided: bool,
 }
 
 impl Finish {
-    /// Makes a white, opaque finish.
+    /// Makes a white, opaque and matt finish.
     pub fn new(name: impl Into<Name>) -> Self {
         let (wrap, alpha) = ([Wrap::Repeat; 2], Alpha::Opaque);
-        Self { name: name.into(), color: [1.0; 4], image: None, wrap, is_pixelated: false, alpha }
+        Self {
+            name: name.into(),
+            color: [1.0; 4],
+            image: None,
+            wrap,
+            is_pixelated: false,
+            alpha,
+            roughness: 0.9,
+            metalness: 0.0,
+            roughness_image: None,
+            normal_image: None,
+            normal_scale: 1.0,
+            emission: [0.0; 3],
+            emission_image: None,
+            transmission: 0.0,
+            is_double_sided: false,
+        }
+    }
+
+    /// Returns its images of colour, roughness, normals and emission. All are laid on the surface alike.
+    pub fn images(&self) -> [Option<ImageId>; 4] {
+        [self.image, self.roughness_image, self.normal_image, self.emission_image]
+    }
+
+    /// Returns the same, for changing them.
+    pub fn images_mut(&mut self) -> [&mut Option<ImageId>; 4] {
+        [&mut self.image, &mut self.roughness_image, &mut self.normal_image, &mut self.emission_image]
+    }
+
+    /// Returns how much of what is behind it the finish hides, apart from its image.
+    pub fn opacity(&self) -> f32 {
+        // Clear glass still mirrors some light.
+        (if self.alpha == Alpha::Blend { self.color[3] } else { 1.0 }) * (1.0 - 0.75 * self.transmission)
     }
 
     pub(crate) fn is_well_formed(&self, image_count: usize) -> bool {
         let is_share = |value: &f32| (0.0..=1.0).contains(value);
-        self.color.iter().all(is_share)
-            && self.image.is_none_or(|image| image.index() < image_count)
+        self.color
+            .iter()
+            .chain(&self.emission)
+            .chain(&[self.roughness, self.metalness, self.transmission])
+            .all(is_share)
+            && self.normal_scale.is_finite()
+            && self.images().iter().flatten().all(|image| image.index() < image_count)
             && !matches!(&self.alpha, Alpha::Mask { cutoff } if !is_share(cutoff))
     }
 }
@@ -143,6 +198,16 @@ impl Archetype {
     /// Returns the materials of the models that the archetype was made from.
     pub fn finishes(&self) -> &Table<FinishId, Finish> {
         &self.baked.appearance.finishes
+    }
+
+    /// Returns the colour of a chunk's inside, in sRGB. That of a model's chunk is mostly that of its surface.
+    pub fn inner_color(&self, chunk: &Chunk) -> [u8; 3] {
+        let look = self.materials()[chunk.material].look;
+        let of = |solid: &Solid| solid.skin.as_ref()?.color;
+        let surface = of(&chunk.solid).or_else(|| of(self.baked.blocks[chunk.block].solid.as_ref()?));
+        let mixed =
+            |surface: [u8; 3]| [0, 1, 2].map(|at| ((u16::from(surface[at]) * 7 + u16::from(look.color[at])) / 8) as u8);
+        surface.filter(|_| look.opacity >= 1.0 && !self.parts()[chunk.part].is_voxels).map_or(look.color, mixed)
     }
 
     /// Returns the images of the finishes, each as the bytes of a PNG or JPEG file.

@@ -3,7 +3,7 @@
 use super::{Field, FilePath, Invalid, Shape};
 use crate::data::Name;
 use crate::data::limits::{MAX_MODEL_MATERIALS, MIN_SIZE_METRES};
-use crate::data::math::Vec3;
+use crate::data::math::{DMat3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -25,6 +25,12 @@ impl UpAxis {
             Self::Y => point,
             Self::Z => Vec3::new(point.x, point.z, -point.y),
         }
+    }
+
+    /// Returns the same rotation, in double precision.
+    pub fn turn(self) -> DMat3 {
+        let [x, y, z] = Vec3::AXES.map(|axis| self.upright(axis).as_dvec3());
+        DMat3::from_cols(x, y, z)
     }
 }
 
@@ -66,7 +72,17 @@ impl Shape {
     /// Makes the shape of a model file that is in metres and has y up.
     pub fn model(file: FilePath) -> Self {
         let (up, materials) = (UpAxis::Y, BTreeMap::new());
-        Self::Model { file, scale: 1.0, at: Vec3::ZERO, up, materials, hollow: None, sheet: default_sheet() }
+        Self::Model {
+            file,
+            scale: 1.0,
+            at: Vec3::ZERO,
+            up,
+            origin: DVec3::ZERO,
+            skip: Vec::new(),
+            materials,
+            hollow: None,
+            sheet: default_sheet(),
+        }
     }
 
     /// Makes the shape of a voxel file, with voxels of the default size.
@@ -98,7 +114,9 @@ impl Shape {
             field.get("storey").within(storey, floors * 2.0, 10_000.0)?;
         }
         match *self {
-            Self::Model { scale, sheet, .. } => {
+            Self::Model { scale, sheet, origin, ref skip, .. } => {
+                field.get("origin").require(origin.is_finite(), || "be finite".into())?;
+                field.get("skip").require(skip.len() <= limit, || format!("number {limit} at most"))?;
                 field.get("scale").positive(scale, 1e6).and(field.get("sheet").within(sheet, 0.005, 10.0))
             }
             Self::Voxels { cell, .. } => field.get("cell").within(cell, MIN_SIZE_METRES, 1_000.0),

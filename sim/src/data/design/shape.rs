@@ -140,6 +140,12 @@ pub enum Shape {
         /// The model's axis that points up.
         #[serde(default, skip_serializing_if = "is_default")]
         up: UpAxis,
+        /// The point of the file that counts as the model's origin, in its own units and axes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        origin: crate::data::math::DVec3,
+        /// The names of objects to leave out, in any letter case. `*` stands for any letters, and `?` for one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        skip: Vec<String>,
         /// The Topple material for each of the model's own materials. Those not listed get the part's material.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         materials: BTreeMap<Name, Name>,

@@ -1,14 +1,14 @@
 //! `NAME.topple`: an archetype as bytes.
 
 use super::framing::{self, Format, FormatError};
-use super::v1;
+use super::{v1, v2};
 use crate::data::archetype::{Archetype, Baked, Bond, Chunk};
 use crate::data::design::Design;
 use crate::data::text::{Diagnostic, Source};
 use crate::data::tuning::Tuning;
 use std::path::Path;
 
-const FORMAT: Format = Format { kind: "archetype", magic: *b"TOPPLE\0A", version: 1 };
+const FORMAT: Format = Format { kind: "archetype", magic: *b"TOPPLE\0A", version: 2 };
 
 impl Archetype {
     /// Returns the content of the archetype's `.topple` file. The same design always gives the same bytes.
@@ -22,14 +22,17 @@ impl Archetype {
         // The tuning is stored as text, so that it can gain fields without a new version of this format.
         let text = Source::new("", tuning).map(|source| source.text().to_owned());
         framing::write_record(&mut bytes, &text.unwrap_or_default());
+        framing::write_record(&mut bytes, &self.finishes().iter().map(v2::Sheen::from).collect::<Vec<_>>());
         bytes
     }
 
     /// Loads the content of a `.topple` file, with no baking.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (_, mut records) = FORMAT.open(bytes)?;
-        let baked = Baked::from(framing::read_record::<v1::Archetype>(&mut records)?);
+        let (version, mut records) = FORMAT.open(bytes)?;
+        let mut baked = Baked::from(framing::read_record::<v1::Archetype>(&mut records)?);
         let tuning: String = framing::read_record(&mut records)?;
+        let sheens: Vec<v2::Sheen> = if version > 1 { framing::read_record(&mut records)? } else { Vec::new() };
+        sheens.into_iter().zip(baked.appearance.finishes.iter_mut()).for_each(|(sheen, finish)| sheen.add_to(finish));
         framing::expect_end(records)?;
         let tuning = Source::from_bytes("", tuning.as_bytes()).and_then(|source| Tuning::from_source(&source));
         let tuning = tuning.map_err(|error| FormatError::Damaged(error.cause))?;

@@ -115,6 +115,14 @@ impl Skin {
         }
     }
 
+    /// Gives back the room that was kept for more patches, since a skin lasts as long as its archetype.
+    #[cfg(feature = "bake")]
+    pub fn shrunk(mut self) -> Self {
+        self.patches.shrink_to_fit();
+        self.corners.shrink_to_fit();
+        self
+    }
+
     pub fn has_patches(&self) -> bool {
         !self.patches.is_empty()
     }

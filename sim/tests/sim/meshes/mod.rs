@@ -1,5 +1,6 @@
 //! Meshes as parts, made in code so that every right answer is known.
 
+mod mangling;
 mod oven;
 mod repair;
 mod shapes;

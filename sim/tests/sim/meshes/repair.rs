@@ -29,9 +29,11 @@ fn holes_are_capped_and_each_is_reported_where_it_is() {
 }
 
 #[test]
-fn a_low_wide_ring_is_capped_too() {
+fn one_sided_walls_are_thickened_and_the_room_stays_empty() {
     let [west, east, _, _, north, south] = sides([0.0; 3], [6.0, 1.0, 6.0]);
-    assert_near(bake([of_quads([west, east, north, south])]).archetype.volume(), 36.0, 1e-3);
+    let walls = bake([of_quads([west, east, north, south])]).archetype;
+    assert_near(walls.volume(), 6.0 * 6.0 - 5.9 * 5.9, 0.02);
+    assert!(!is_solid_at(&walls, [3.0, 0.5, 3.0]));
 }
 
 #[test]

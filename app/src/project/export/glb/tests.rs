@@ -9,11 +9,11 @@ fn squares(count: u32, material: usize) -> Primitive {
     Primitive { normals: vec![[0.0, 0.0, 1.0]; positions.len()], positions, indices, material, ..Primitive::default() }
 }
 
-fn materials() -> [Finish; 2] {
+fn materials() -> [Material; 2] {
     let mut glass = Finish::new("glass");
     glass.color = [1.0, linear_from_srgb(128), 0.0, 0.25];
     glass.alpha = Alpha::Blend;
-    [Finish::new("brick"), glass]
+    [Finish::new("brick"), glass].map(Material::from)
 }
 
 fn node(primitives: Vec<Primitive>) -> Node {

@@ -54,7 +54,8 @@ impl<'a> MeshClipper<'a> {
             let parts = match face.kind {
                 Kind::Cap => section(&|_, behind, front| behind.contains(&shell) && !front.contains(&shell)),
                 Kind::Lining => section(&|_, behind, _| !behind.is_empty()),
-                Kind::Surface | Kind::Duplicate => {
+                Kind::Hidden => Vec::new(),
+                Kind::Surface => {
                     let cut_out = |parts: Vec<Vec<DVec3>>, hollow| {
                         parts.into_iter().flat_map(|part| outside(part, hollow)).collect()
                     };
@@ -86,7 +87,7 @@ impl<'a> MeshClipper<'a> {
         let polygons = surface.polygons.iter().map(|piece| (piece.face, &piece.corners[..]));
         let details = surface.details.iter().flat_map(|(_, faces)| *faces).map(|face| (face, &face.corners[..]));
         let mut areas: BTreeMap<[u8; 3], f64> = BTreeMap::new();
-        for (face, corners) in polygons.chain(details) {
+        for (face, corners) in polygons.chain(details).filter(|(face, _)| face.kind != Kind::Hidden) {
             if matches!(face.coat, Coat::Finish(_)) {
                 *areas.entry(face.color).or_default() += polygon::measure(corners).0;
             }
@@ -127,7 +128,7 @@ impl<'a> MeshClipper<'a> {
             let corner = |&point: &DVec3| Corner::plain(self.transform.point(point), self.transform.direction(normal));
             parts.iter().for_each(|part| skin.add(Coat::Interior, Cover::Face(index), part.iter().map(corner)));
         }
-        skin
+        skin.shrunk()
     }
 
     /// Returns a side that is extended past the cell's free sides, to take in the relief on them.

@@ -110,7 +110,7 @@ fn add_block_skins(clipper: &MeshClipper, whole_surface: &Surface, blocks: &[Blo
     let targets = clipper.targets(blocks.iter().map(cell).collect());
     for (&block, surface) in blocks.iter().zip(clipper.distribute(whole_surface, &targets)) {
         if let Some(solid) = &mut cut.blocks[block].solid {
-            solid.skin = Some(Arc::new(clipper.outer_skin(&surface, false)));
+            solid.skin = Some(Arc::new(clipper.outer_skin(&surface, false).shrunk()));
         }
     }
 }

@@ -31,6 +31,7 @@ pub struct Decomposition {
     pub trim: f64,
     /// The shells that reach into a larger one.
     pub overlapping: Vec<usize>,
+    pub misfit: super::misfit::Misfit,
 }
 
 /// Measures how badly a cell fits the model. Errors are areas, such as that of a hole which is stopped up or of a wall

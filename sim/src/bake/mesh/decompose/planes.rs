@@ -4,11 +4,15 @@ use super::super::shell::Bounds;
 use super::super::volume::Volume;
 use crate::data::geometry::{Plane, Polytope, polygon};
 use crate::data::math::DVec3;
+use crate::data::random::Random;
 use std::collections::BTreeMap;
 
-/// Only the largest faces of a dense mesh suggest planes.
+/// About this many faces of a dense mesh suggest planes. They are drawn by area, so that no surface goes without.
 const MOST_FACE_PIECES: usize = 20_000;
 const FACE_PLANES: usize = 20;
+/// A curved surface has many planes and no large one. If the others have this share of the area, some are tried too.
+const CURVED_SHARE: f64 = 0.5;
+const CURVED_PLANES: u32 = 12;
 const BOUNDED_DIRECTIONS: usize = 3;
 /// A buried face counts for this share of its area.
 const BURIED: f64 = 0.02;
@@ -19,6 +23,8 @@ const NORMAL_STEPS: f64 = 100.0;
 pub struct FacePiece {
     corners: Vec<DVec3>,
     area: f64,
+    /// How many faces of its size the piece stands for.
+    weight: f64,
     /// The piece seems to be inside the solid, but is too large to be sure of.
     is_buried: bool,
     /// The index of the piece's plane among the distinct planes.
@@ -53,11 +59,15 @@ impl Planes {
         large_area: f64,
         differs: impl Fn(DVec3, DVec3) -> bool,
     ) -> (Self, Vec<FacePiece>) {
+        let measured = || volume.boundary().iter().map(|triangle| (polygon::measure(&triangle.corners), triangle));
+        let total: f64 = measured().map(|((area, _), _)| area).sum();
+        let least_area = if volume.boundary().len() > MOST_FACE_PIECES { total / MOST_FACE_PIECES as f64 } else { 0.0 };
+        let mut random = Random::new(0);
         let mut boundary: Vec<_> =
-            volume.boundary().iter().map(|triangle| (polygon::measure(&triangle.corners), triangle)).collect();
+            measured().filter(|((area, _), _)| *area >= random.between(0.0, 1.0) * least_area).collect();
         boundary.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
         let (mut planes, mut known, mut pieces) = (Vec::new(), BTreeMap::new(), Vec::new());
-        for ((area, centre), triangle) in boundary.into_iter().take(MOST_FACE_PIECES) {
+        for ((area, centre), triangle) in boundary {
             let step = triangle.plane.normal * margin;
             let mut spots = [centre].into_iter().chain(triangle.corners.map(|corner| corner.lerp(centre, 0.05)));
             let is_buried = !spots.any(|spot| differs(spot - step, spot + step));
@@ -74,7 +84,8 @@ impl Planes {
                 planes.push(triangle.plane);
                 planes.len() - 1
             });
-            pieces.push(FacePiece { corners: triangle.corners.into(), area, is_buried, plane });
+            let weight = (least_area / area).max(1.0);
+            pieces.push(FacePiece { corners: triangle.corners.into(), area, weight, is_buried, plane });
         }
         (Self(planes), pieces)
     }
@@ -83,11 +94,21 @@ impl Planes {
     pub fn for_cell(&self, cell: &Polytope, pieces: &[FacePiece], margin: f64) -> Vec<(Plane, f64)> {
         let mut areas: BTreeMap<usize, f64> = BTreeMap::new();
         pieces.iter().for_each(|piece| {
-            *areas.entry(piece.plane).or_default() += piece.area * if piece.is_buried { BURIED } else { 1.0 }
+            *areas.entry(piece.plane).or_default() +=
+                piece.area * piece.weight * if piece.is_buried { BURIED } else { 1.0 }
         });
         let mut ranked: Vec<(usize, f64)> = areas.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let faces = ranked.iter().take(FACE_PLANES).map(|&(plane, _)| self.0[plane]);
+        let (largest, others) = ranked.split_at(FACE_PLANES.min(ranked.len()));
+        let [all, rest] = [&ranked[..], others].map(|planes| planes.iter().map(|&(_, area)| area).sum::<f64>());
+        let mut passed = 0.0;
+        let curved = others.iter().filter(|&&(_, area)| {
+            let step = |passed: f64| (passed / rest * f64::from(CURVED_PLANES)).round();
+            passed += area;
+            rest > all * CURVED_SHARE && step(passed) > step(passed - area)
+        });
+        let chosen: Vec<Plane> = largest.iter().chain(curved).map(|&(plane, _)| self.0[plane]).collect();
+        let faces = chosen.iter().copied();
 
         let mut directions = DVec3::AXES.to_vec();
         for Plane { normal, .. } in faces.clone() {

@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 /// At a sharp fold, the back moves no more than the thickness over this.
 const LEAST_COSINE: f64 = 0.5;
 
-/// Returns the sheet, its back and its edge, which all look like its front.
+/// Returns the sheet, and then its back and its edge, which all look like its front.
 pub fn thicken(patch: &Patch, thickness: f64) -> Vec<Face> {
-    let fronts = || patch.faces.iter().zip(&patch.vertices).filter(|(face, _)| face.encloses());
+    let fronts = || patch.faces.iter().zip(&patch.vertices);
     let mut normals: BTreeMap<u32, Vec<DVec3>> = BTreeMap::new();
     for (face, vertices) in fronts().filter(|(face, _)| face.area() > 0.0) {
         for &vertex in vertices {

@@ -3,44 +3,56 @@
 use super::super::shell::{Bounds, Face};
 use super::patch::Patch;
 use crate::data::math::DVec3;
-use std::collections::BTreeMap;
+use rapier3d::parry::utils::hashmap::HashMap;
 
-struct Welder {
+/// A cell is this many tolerances wide, so most points have to look only in their own.
+const CELL: f64 = 8.0;
+
+pub struct Welder {
     tolerance: f64,
-    points: Vec<DVec3>,
-    /// The vertices in each cell. Cells are twice the tolerance wide, so a duplicate is in one of the eight nearest.
-    cells: BTreeMap<[i64; 3], Vec<u32>>,
+    /// Each vertex's position, and the vertex that came before it in its cell.
+    points: Vec<(DVec3, Option<u32>)>,
+    last_in_cells: HashMap<[i64; 3], u32>,
 }
 
 impl Welder {
-    fn vertex(&mut self, point: DVec3) -> u32 {
-        let cell = |offset: DVec3| ((point + offset) / (self.tolerance * 2.0)).floor().as_i64vec3().to_array();
-        let side = |corner: usize, axis: usize| if corner >> axis & 1 == 1 { self.tolerance } else { -self.tolerance };
-        let around = (0..8).map(|corner| DVec3::from_array([0, 1, 2].map(|axis| side(corner, axis))));
-        let mut near =
-            [DVec3::ZERO].into_iter().chain(around).filter_map(|offset| self.cells.get(&cell(offset))).flatten();
-        if let Some(&duplicate) = near.find(|&&other| self.points[other as usize].distance(point) <= self.tolerance) {
-            return duplicate;
+    pub fn new(tolerance: f64) -> Self {
+        Self { tolerance, points: Vec::new(), last_in_cells: HashMap::default() }
+    }
+
+    /// Returns the vertex that is within the tolerance of a point, which is a new one if there is none, and its position.
+    pub fn vertex(&mut self, point: DVec3) -> (u32, DVec3) {
+        let cell = |offset: f64| ((point + offset) / (self.tolerance * CELL)).round().as_i64vec3();
+        let (low, high) = (cell(-self.tolerance), cell(self.tolerance));
+        for x in low.x..=high.x {
+            for y in low.y..=high.y {
+                for z in low.z..=high.z {
+                    let last = self.last_in_cells.get(&[x, y, z]).copied();
+                    let mut near = std::iter::successors(last, |&other| self.points[other as usize].1)
+                        .map(|other| (other, self.points[other as usize].0));
+                    if let Some(known) = near.find(|(_, other)| other.distance(point) <= self.tolerance) {
+                        return known;
+                    }
+                }
+            }
         }
-        let (own, vertex) = (cell(DVec3::ZERO), self.points.len() as u32);
-        self.cells.entry(own).or_default().push(vertex);
-        self.points.push(point);
-        vertex
+        let (own, vertex) = (cell(0.0).to_array(), self.points.len() as u32);
+        self.points.push((point, self.last_in_cells.insert(own, vertex)));
+        (vertex, point)
     }
 }
 
 /// Welds the faces, and also returns the box around the vertices that moved by more than rounding, if any did.
-pub fn weld(faces: Vec<Face>, tolerance: f64) -> (Patch, Option<Bounds>) {
-    let mut welder = Welder { tolerance, points: Vec::new(), cells: BTreeMap::new() };
+pub fn weld(faces: impl IntoIterator<Item = Face>, tolerance: f64) -> (Patch, Option<Bounds>) {
+    let mut welder = Welder::new(tolerance);
     let (mut patch, mut moved) = (Patch::default(), Vec::new());
     for mut face in faces {
-        let vertices @ [a, b, c] = face.corners.map(|corner| welder.vertex(corner));
-        let corners = vertices.map(|vertex| welder.points[vertex as usize]);
+        let welded = face.corners.map(|corner| welder.vertex(corner));
+        let (vertices @ [a, b, c], corners) = (welded.map(|(vertex, _)| vertex), welded.map(|(_, corner)| corner));
         moved.extend((0..3).filter(|&i| corners[i].distance(face.corners[i]) > tolerance / 10.0).map(|i| corners[i]));
         face.corners = corners;
         if a != b && b != c && c != a {
-            patch.faces.push(face);
-            patch.vertices.push(vertices);
+            patch.push(face, vertices);
         }
     }
     (patch, (!moved.is_empty()).then(|| Bounds::of(moved)))

@@ -1,9 +1,10 @@
 //! Converts what an archetype keeps for drawing.
 
 use super::each;
+use crate::data::Name;
 use crate::data::archetype::{Alpha, Appearance, Finish, Purpose, StandIn, Wrap};
 use crate::data::design::Pattern;
-use crate::data::formats::v1;
+use crate::data::formats::{v1, v2};
 use crate::data::id::{ChunkId, ImageId, PartId};
 
 same_variants!(Wrap: Repeat, Mirror, Clamp);
@@ -38,12 +39,13 @@ impl From<&Appearance> for v1::Appearance {
 impl From<v1::Appearance> for Appearance {
     fn from(appearance: v1::Appearance) -> Self {
         let finish = |finish: v1::Finish| Finish {
-            name: finish.name.into(),
             color: finish.color,
             image: finish.image.map(ImageId),
             wrap: finish.wrap.map(Into::into),
             is_pixelated: finish.is_pixelated,
+            roughness: if matches!(finish.alpha, v1::Alpha::Blend) { 0.1 } else { 0.9 },
             alpha: finish.alpha.into(),
+            ..Finish::new(Name::from(finish.name))
         };
         let stand_in = |v1::StandIn { part, purpose, skin }| StandIn {
             part: PartId(part),
@@ -56,5 +58,32 @@ impl From<v1::Appearance> for Appearance {
             damaged: appearance.damaged.into_iter().map(|(chunk, solid)| (ChunkId(chunk), solid.into())).collect(),
             stand_ins: appearance.stand_ins.into_iter().map(stand_in).collect(),
         }
+    }
+}
+
+impl From<&Finish> for v2::Sheen {
+    fn from(finish: &Finish) -> Self {
+        let Finish { roughness, metalness, normal_scale, emission, transmission, is_double_sided, .. } = *finish;
+        let [_, images @ ..] = finish.images().map(|image| image.map(|image| image.0));
+        Self { roughness, metalness, normal_scale, emission, transmission, is_double_sided, images }
+    }
+}
+
+impl v2::Sheen {
+    pub(crate) fn add_to(self, finish: &mut Finish) {
+        let Self { roughness, metalness, normal_scale, emission, transmission, is_double_sided, images } = self;
+        let [roughness_image, normal_image, emission_image] = images.map(|image| image.map(ImageId));
+        *finish = Finish {
+            roughness,
+            metalness,
+            roughness_image,
+            normal_image,
+            normal_scale,
+            emission,
+            emission_image,
+            transmission,
+            is_double_sided,
+            ..finish.clone()
+        };
     }
 }
