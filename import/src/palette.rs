@@ -9,8 +9,10 @@ use topple_sim::archetype::Wrap;
 use topple_sim::math::{Vec2, Vec3};
 use topple_sim::mesh::{Object, Triangle};
 
-/// Colours this near each other, in steps of sRGB, are shades of one.
+/// Colours this near each other, in steps of sRGB, are shades of one, unless their hues differ.
 const SAME_COLOR: f32 = 42.0;
+/// Without their grey, shades of one hue are within these many steps, and this share of their own strength.
+const SAME_HUE: (f32, f32) = (12.0, 0.15);
 /// Colours are rounded to this first, which bounds how many there can be.
 const STEP: u8 = 8;
 /// Textures are scaled down to this many pixels in all while their colours are read.
@@ -54,18 +56,31 @@ pub fn assign_colors(model: &mut Model) {
 
     let mut by_area: Vec<([u8; 3], f32)> = areas.into_iter().collect();
     by_area.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (mut palette, mut shades) = (Vec::<[u8; 3]>::new(), BTreeMap::new());
-    for (color, _) in by_area {
-        let point = |color: [u8; 3]| Vec3::from(color.map(f32::from));
-        let known = palette.iter().copied().find(|&known| point(known).distance(point(color)) <= SAME_COLOR);
-        if known.is_none() {
-            palette.push(color);
-        }
-        shades.insert(color, known.unwrap_or(color));
-    }
+    let shades = shades(by_area.into_iter().map(|(color, _)| color));
     for triangle in model.objects.iter_mut().flat_map(|object| &mut object.triangles) {
         triangle.color = shades.get(&triangle.color).copied().unwrap_or(triangle.color);
     }
+}
+
+/// Returns the colour that each is a shade of. The colours come with the commonest first, and that stands for the rest.
+fn shades(colors: impl Iterator<Item = [u8; 3]>) -> BTreeMap<[u8; 3], [u8; 3]> {
+    let point = |color: [u8; 3]| Vec3::from(color.map(f32::from));
+    let hue = |color: [u8; 3]| point(color) - point(color).element_sum() / 3.0;
+    // Each family has colours that are near its first one, with one for each hue.
+    let (mut families, mut shades) = (Vec::<Vec<[u8; 3]>>::new(), BTreeMap::new());
+    for color in colors {
+        let has_its_hue = |known: &[u8; 3]| {
+            hue(*known).distance(hue(color)) <= SAME_HUE.0 + SAME_HUE.1 * hue(*known).length().min(hue(color).length())
+        };
+        let family = families.iter_mut().find(|family| point(family[0]).distance(point(color)) <= SAME_COLOR);
+        let known = family.as_ref().and_then(|family| family.iter().copied().find(has_its_hue));
+        match family {
+            Some(family) => family.extend(known.is_none().then_some(color)),
+            None => families.push(vec![color]),
+        }
+        shades.insert(color, known.unwrap_or(color));
+    }
+    shades
 }
 
 fn wrapped(coordinate: f32, wrap: Wrap) -> f32 {
@@ -81,4 +96,12 @@ fn downsample(image: image::RgbaImage, side: u32) -> image::RgbaImage {
     let [across, down] = [image.width(), image.height()].map(|length| length.div_ceil(side));
     let (width, height) = (image.width() / across, image.height() / down);
     image::RgbaImage::from_fn(width, height, |x, y| *image.get_pixel(x * across, y * down))
+}
+
+#[test]
+fn shades_of_a_hue_are_one_colour_and_dull_hues_stay_apart() {
+    let [grey, blue, brown] = [[88, 96, 96], [72, 104, 128], [112, 96, 80]];
+    let [lighter_grey, darker_blue] = [[104, 112, 112], [64, 96, 112]];
+    let found = shades([grey, blue, brown, lighter_grey, darker_blue].into_iter());
+    assert_eq!([blue, brown, lighter_grey, darker_blue].map(|color| found[&color]), [blue, brown, grey, blue]);
 }

@@ -74,9 +74,11 @@ impl Group {
             Self::Bake => vec![Case::Bake, Case::BakeAgain],
             Self::Replay => vec![Case::Replay],
             Self::Scrub => both.map(|is_whole| Case::Scrub { is_whole }).into(),
-            Self::Scaling => [Job::Bake, Job::Voxels, Job::Import, Job::Stress, Job::Parts, Job::Houses, Job::Scales]
-                .map(|job| both.map(|is_large| Case::Scaling { job, is_large }))
-                .concat(),
+            Self::Scaling => {
+                [Job::Bake, Job::Voxels, Job::Import, Job::Shells, Job::Stress, Job::Parts, Job::Houses, Job::Scales]
+                    .map(|job| both.map(|is_large| Case::Scaling { job, is_large }))
+                    .concat()
+            }
             Self::Gpu => Vec::new(),
         }
     }

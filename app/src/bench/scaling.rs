@@ -7,7 +7,7 @@ use crate::import::ModelFiles;
 use std::fmt::Write;
 use topple_sim::design::{Action, Building, FilePath, Layout, MaterialLibrary, Part, Placement, Scenario, Shape};
 use topple_sim::math::Vec3;
-use topple_sim::rapier3d::prelude::PhysicsWorld;
+use topple_sim::rapier3d::prelude::{Cuboid, PhysicsWorld};
 use topple_sim::{Ray, RunOptions, Runner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Job {
     Voxels,
     /// Imports 10,240 or 102,400 triangles.
     Import,
+    /// Imports 833 or 8,330 bricks, each a shell of its own.
+    Shells,
     /// Solves the stress of 1,300 or 13,000 chunks.
     Stress,
     /// Bakes 9,000 or 90,000 parts.
@@ -37,7 +39,8 @@ pub fn prepare(job: Job, is_large: bool) -> Result<Run<'static>, Failure> {
     match job {
         Job::Bake => baking(Layout::Voronoi { cell: 1.0, unevenness: 0.6 }),
         Job::Voxels => baking(Layout::Voxels { cell: 0.5 }),
-        Job::Import => importing(if is_large { 400 } else { 40 }),
+        Job::Import => importing(&tower(if is_large { 400 } else { 40 })?),
+        Job::Shells => importing(&bricks(if is_large { 8330 } else { 833 })?),
         Job::Parts => {
             let design = cubes(if is_large { 100 } else { 10 });
             Ok(Box::new(move |_| Sample::of_job(|| topple_sim::bake(&design, &MaterialLibrary::default(), &mut ()))))
@@ -89,12 +92,12 @@ fn houses(count: u32, are_hit: bool) -> Result<Run<'static>, Failure> {
 }
 
 /// Times the reading, repairing and baking of an OBJ file.
-fn importing(rings: u32) -> Result<Run<'static>, Failure> {
+fn importing(obj: &str) -> Result<Run<'static>, Failure> {
     let folder = tempfile::tempdir()?;
-    let path = folder.path().join("tower.obj");
-    crate::disk::replace(&path, tower(rings)?.as_bytes())?;
+    let path = folder.path().join("model.obj");
+    crate::disk::replace(&path, obj.as_bytes())?;
     let mut design = Building::default();
-    design.parts.push(Part::new("tower", Shape::model(FilePath::new("tower.obj".as_ref())), "stone"));
+    design.parts.push(Part::new("model", Shape::model(FilePath::new("model.obj".as_ref())), "stone"));
     Ok(Box::new(move |_| {
         let mut models = ModelFiles::default().for_building(folder.path(), std::iter::once(path.clone()));
         Sample::of_job(|| topple_sim::bake(&design, &MaterialLibrary::default(), &mut models))
@@ -118,6 +121,25 @@ fn tower(rings: u32) -> Result<String, std::fmt::Error> {
     for (ring, side) in (0..2 * rings).flat_map(|ring| (0..SIDES).map(move |side| (ring, side))) {
         let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, round)| vertex(ring + up, side + round));
         writeln!(text, "f {a} {b} {c} {d}")?;
+    }
+    Ok(text)
+}
+
+/// Writes a wall of bricks in running bond, each as an object.
+fn bricks(count: u32) -> Result<String, std::fmt::Error> {
+    const SIZE: Vec3 = Vec3::new(0.25, 0.08, 0.12);
+    let (mut text, across) = (String::new(), (count / 3).isqrt() + 1);
+    let (corners, triangles) = Cuboid::new(SIZE / 2.0).to_trimesh();
+    for brick in 0..count {
+        let (course, place) = (brick / across, brick % across);
+        let middle = Vec3::new(place as f32 + (course % 2) as f32 / 2.0, course as f32 + 0.5, 0.0) * SIZE;
+        writeln!(text, "o brick {brick}")?;
+        for Vec3 { x, y, z } in corners.iter().map(|corner| corner + middle) {
+            writeln!(text, "v {x} {y} {z}")?;
+        }
+        for [a, b, c] in triangles.iter().map(|triangle| triangle.map(|corner| brick * 8 + corner + 1)) {
+            writeln!(text, "f {a} {b} {c}")?;
+        }
     }
     Ok(text)
 }

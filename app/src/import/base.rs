@@ -1,5 +1,6 @@
 //! Finds the height at which a model meets the ground, from the length of its outline at each height.
 
+use topple_render::glam::Vec3Swizzles;
 use topple_sim::math::{Aabb, Vec2, Vec3};
 
 /// Only this share of the height can be under the ground.
@@ -9,10 +10,6 @@ const WALLS: f64 = 0.25;
 /// So is one with this share, if it surrounds the middle of the model, as stilts and trunks do.
 const STILTS: f64 = 0.04;
 
-fn level_part(vector: Vec3) -> Vec2 {
-    Vec2::new(vector.x, vector.z)
-}
-
 /// The triangles and their `bounds` have y up.
 pub fn height(triangles: impl Iterator<Item = [Vec3; 3]>, bounds: Aabb) -> f32 {
     let tall = bounds.extents().y;
@@ -21,18 +18,18 @@ pub fn height(triangles: impl Iterator<Item = [Vec3; 3]>, bounds: Aabb) -> f32 {
     for [a, b, c] in triangles {
         let own = Aabb::from_points([a, b, c]);
         if own.mins.y < bounds.mins.y + tall * LOWEST && own.extents().y > tall * 1e-5 {
-            let width = f64::from(level_part((b - a).cross(c - a)).length() / 2.0 / own.extents().y);
+            let width = f64::from((b - a).cross(c - a).xz().length() / 2.0 / own.extents().y);
             changes.extend([(own.mins.y, width, own), (own.maxs.y, -width, own)]);
         }
     }
     changes.sort_by(|a, b| a.0.total_cmp(&b.0));
 
     let (mut length, mut min, mut max) = (0.0, Vec2::MAX, Vec2::MIN);
-    let middle = level_part(bounds.center());
+    let middle = bounds.center().xz();
     let mut levels = Vec::new();
     for level in changes.chunk_by(|a, b| b.0 - a.0 <= tall * 1e-6) {
         for (_, width, own) in level {
-            (length, min, max) = (length + width, min.min(level_part(own.mins)), max.max(level_part(own.maxs)));
+            (length, min, max) = (length + width, min.min(own.mins.xz()), max.max(own.maxs.xz()));
         }
         levels.push((level[0].0, length, min.cmple(middle).all() && max.cmpge(middle).all()));
     }

@@ -17,6 +17,8 @@ use topple_sim::{Bake, Models, Name, Oven, Progress};
 
 /// A model that names no unit, and is taller than this, is taken for millimetres.
 const TALLEST_METRES: f32 = 1_000.0;
+/// The most names in one phrase.
+const MOST_NAMES: usize = 20;
 
 /// What the bake takes of a file.
 #[derive(Clone)]
@@ -94,12 +96,12 @@ impl Opened {
     }
 
     /// Returns the model without the objects that match.
-    pub fn skipping(&self, skip: Vec<String>) -> Result<Self, Diagnostic> {
+    pub fn skipping(self, skip: Vec<String>) -> Result<Self, Diagnostic> {
         match &self.content {
-            _ if skip == self.skip => Ok(self.clone()),
+            _ if skip == self.skip => Ok(self),
             Content::Mesh(mesh) => {
                 let empty = || Diagnostic::new(&self.path, "every object in it is left out");
-                Ok(Self { survey: Survey::of_mesh(mesh, &skip).ok_or_else(empty)?, skip, ..self.clone() })
+                Ok(Self { survey: Survey::of_mesh(mesh, &skip).ok_or_else(empty)?, skip, ..self })
             }
             Content::Voxels(_) => Err(Diagnostic::new(&self.path, "it holds voxels, and has no objects to leave out")),
         }
@@ -108,6 +110,14 @@ impl Opened {
     /// Lists the objects that are hidden, that are helpers, or that the user leaves out.
     pub fn left_out(&self) -> impl Iterator<Item = &String> {
         self.hidden.iter().chain(&self.survey.left_out)
+    }
+
+    /// Returns the first of those names as a phrase, if there are any.
+    pub fn left_out_in_words(&self) -> Option<String> {
+        let named: Vec<&str> = self.left_out().take(MOST_NAMES).map(String::as_str).collect();
+        let more = self.left_out().count() - named.len();
+        let rest = if more > 0 { format!(", and {more} more") } else { String::new() };
+        (!named.is_empty()).then(|| named.join(", ") + &rest)
     }
 
     /// Lists the names of its own materials, the one with the most surface first.
@@ -202,7 +212,7 @@ impl Opened {
         let mut building = Building::default();
         building.parts = vec![self.part(plan, file)];
         building.prop = plan.is_prop;
-        building.support.extend((!plan.is_prop).then_some(Rule::Margin { margin: Rule::DEFAULT_MARGIN }));
+        building.support.extend((!plan.is_prop).then_some(Rule::USUAL));
         building
     }
 

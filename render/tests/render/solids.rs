@@ -253,3 +253,34 @@ fn instances_that_share_tints_show_them_piece_by_piece() {
     assert!(shot.shows(RED, Vec3::X * 2.0) && shot.shows(GREEN, Vec3::X * 4.0));
     assert!(shot.shows(GREEN, Vec3::X * -4.0) && !shot.shows(RED, Vec3::X * -2.0), "a short slice tints no more");
 }
+
+#[test]
+fn the_nearer_of_two_panes_is_drawn_over_the_other_from_either_side() {
+    let Some(renderer) = &mut renderer() else { return };
+    let model =
+        renderer.upload(&cubes(&[RED, GREEN].map(|color| glass().with_color(color).with_opacity(0.9)))).unwrap();
+    let pieces = [at(Vec3::Z * 2.0), at(vec3(-2.0, 0.0, -2.0))];
+    let [front, back] =
+        [FRONT, -FRONT].map(|eye| Shot::from(renderer, eye, &[each(&model, &pieces)]).color(Vec3::ZERO));
+    assert!(front.x > front.y + 20.0 && back.y > back.x + 20.0, "{front} from the front, {back} from behind");
+}
+
+#[test]
+fn a_map_of_normals_turns_a_face_to_the_sun_and_one_of_emission_lights_it() {
+    let Some(renderer) = &mut renderer() else { return };
+    let mut color_with = |texel: [u8; 4], set: fn(&mut Sheen)| {
+        let mut sheen = Sheen::default();
+        set(&mut sheen);
+        let mut data = cubes(&[Surface::plain(GREY).with_sheen(sheen)]);
+        data.images.push(Image { size: [2, 2].into(), rgba: texel.repeat(4) }.into());
+        data.vertices.iter_mut().for_each(|vertex| vertex.uv = vertex.position.truncate() * Vec2::new(0.5, -0.5));
+        let model = renderer.upload(&data).unwrap();
+        Shot::from(renderer, FRONT, &[whole(&model, Piece::default())]).color(Vec3::Z)
+    };
+    let [down, flat, up] = [[128, 40, 220, 255], [128, 128, 255, 255], [128, 215, 220, 255]]
+        .map(|texel| color_with(texel, |sheen| sheen.normal_image = Some(0)).element_sum());
+    assert!(down + 20.0 < flat && flat < up, "{down}, {flat}, {up}");
+    let glowing =
+        color_with([0, 255, 0, 255], |sheen| (sheen.emission, sheen.emission_image) = (Srgb([255; 3]), Some(0)));
+    assert!(glowing.y > glowing.x + 60.0, "{glowing}");
+}

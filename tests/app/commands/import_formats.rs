@@ -84,15 +84,48 @@ Model: 2, "Model::Wall", "Mesh" {{
 }}
 Material: 3, "Material::Bricks", "" {{
 }}
+Texture: 4, "Texture::Bricks", "" {{
+RelativeFilename: "C:\artist\maps\red.png"
+}}
 }}
 Connections: {{
 C: "OO",2,0
 C: "OO",1,2
 C: "OO",3,2
+C: "OP",4,3,"DiffuseColor"
 }}
 "#
     );
-    assert!(assert_is_the_wall("a.fbx", fbx).read("a.ron").contains(r#"material: "brick""#));
+    let folder = assert_is_the_wall("a.fbx", fbx);
+    assert!(folder.read("a.ron").contains(r#"material: "brick""#));
+
+    // Its texture is found beside it, wherever the artist had it.
+    image::RgbImage::from_pixel(4, 4, [200, 0, 0].into()).save(folder.path("red.png")).unwrap();
+    assert_eq!(exported_texture(&folder)[(0, 0)].0, [200, 0, 0]);
+}
+
+/// Exports `a.ron`, and returns the colour map of its first finish.
+fn exported_texture(folder: &Folder) -> image::RgbImage {
+    folder.json("export a.ron -o out --unchecked");
+    let stored = topple_sim::Archetype::read(folder.path("out/a.topple")).unwrap();
+    let image = stored.finishes().iter().next().unwrap().image.expect("a texture");
+    image::load_from_memory(&stored.images()[image]).unwrap().to_rgb8()
+}
+
+#[test]
+fn ktx2_is_read_in_both_of_its_codings() {
+    let files: [&[u8]; 2] =
+        [include_bytes!("../../fixtures/textures/etc1s.ktx2"), include_bytes!("../../fixtures/textures/uastc.ktx2")];
+    for ktx2 in files {
+        let folder = Folder::empty();
+        folder.write("halves.ktx2", ktx2);
+        folder.write("a.mtl", "newmtl Paint\nmap_Kd halves.ktx2\n");
+        folder.write("a.obj", format!("mtllib a.mtl\nusemtl Paint\n{}", boxes(&[("Wall", [0.0; 3], SIZE)])));
+        folder.json("import a.obj -o a.ron --material brick");
+        let texture = exported_texture(&folder);
+        let [left, right] = [1, 6].map(|x| texture[(x, 4)].0.map(|channel| channel > 128));
+        assert_eq!((left, right), ([true, false, false], [false, false, true]));
+    }
 }
 
 #[test]

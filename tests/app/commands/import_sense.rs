@@ -70,3 +70,16 @@ fn a_solid_house_is_told_of_hollowing_and_a_wall_is_not() {
     let house = ("House", [0.0; 3], [4.0, 3.0, 4.0]);
     assert_eq!([is_told(house, ""), is_told(house, "--hollow 0.3"), is_told(WALL, "")], [true, false, false]);
 }
+
+#[test]
+fn a_shell_with_faces_of_glass_is_panes_and_a_wall() {
+    let folder = Folder::empty();
+    folder.write("a.mtl", "newmtl Brick\nnewmtl Glass\nd 0.3\n");
+    let mut lines: Vec<String> = boxes(&[("Brick", [0.0; 3], [4.0, 3.0, 4.0])]).lines().map(Into::into).collect();
+    lines.insert(lines.len() - 1, "usemtl Glass".into());
+    imported(&folder, format!("mtllib a.mtl\n{}\n", lines.join("\n")), "");
+    folder.json("export a.ron -o out --unchecked");
+    let stored = topple_sim::Archetype::read(folder.path("out/a.topple")).unwrap();
+    let glass: f32 = stored.chunks().iter().filter(|chunk| chunk.is_pane()).map(|chunk| chunk.solid.volume()).sum();
+    assert!((0.1..1.0).contains(&glass) && (stored.volume() - 48.0).abs() < 1.0, "{glass} of {}", stored.volume());
+}

@@ -1,7 +1,7 @@
 //! Writes a model's building, and brings the model into its project.
 
 use crate::disk::{self, Additions, names};
-use crate::import::{Opened, Plan, Unit, adopt};
+use crate::import::{Opened, Plan, Unit, adopt, is_solid_block};
 use crate::paths::{folder_of, relative_path};
 use crate::project::document::location::{is_ron, project_around};
 use crate::project::document::{BakeCache, Document, Location, OnDisk};
@@ -96,6 +96,10 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     let alone = Plan { at: plan.at.with_y(0.0), ..plan.clone() };
     let bake = opened.bake(&alone, &library, &mut Oven::default(), progress)?;
     warnings.extend(bake.warnings.iter().map(|warning| warning.cause.clone()));
+    if plan.hollow.is_none() && !plan.is_prop && bake.models.iter().any(is_solid_block) {
+        let walls = Hollow::default().walls;
+        warnings.push(format!("it is solid right through; if it is a house, import it with --hollow {walls}"));
+    }
 
     let folder = folder_of(request.building);
     let unwritable = |error| disk::unwritable(request.building, &error);

@@ -4,7 +4,7 @@ mod building;
 
 use super::number_in;
 use super::output::{Report, to_json};
-use crate::import::{Unit, is_solid_block, repair_lines};
+use crate::import::{Unit, repair_lines};
 use crate::project::document::location::project_around;
 use building::{Request, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -16,9 +16,6 @@ use topple_sim::Progress;
 use topple_sim::design::{Hollow, UpAxis};
 use topple_sim::math::Vec3;
 use topple_sim::text::Diagnostic;
-
-/// The most names in a line of the summary.
-const MOST_NAMES: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -111,19 +108,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     if pieces > 0 {
         lines.push(format!("  {pieces} objects were fractured beforehand, and stay as they are"));
     }
-    let skipped: Vec<&str> = opened.left_out().map(String::as_str).collect();
-    if !skipped.is_empty() {
-        let more = skipped.len().checked_sub(MOST_NAMES).filter(|&more| more > 0);
-        let more = more.map(|more| format!(", and {more} more")).unwrap_or_default();
-        lines.push(format!("  left out: {}{more}", skipped[..skipped.len().min(MOST_NAMES)].join(", ")));
-    }
-    let mut warnings = imported.warnings.clone();
-    if args.hollow.is_none() && !args.prop && reports.iter().any(is_solid_block) {
-        warnings.push(format!(
-            "it is solid right through; if it is a house, import it with --hollow {}",
-            Hollow::default().walls
-        ));
-    }
+    lines.extend(opened.left_out_in_words().map(|names| format!("  left out: {names}")));
     if project_around(&args.output).is_some() && !args.add {
         lines.push(
             "To stand it in the project, add it to `placed` in project.ron, or use Place it in the editor.".into(),
@@ -145,10 +130,10 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
             "volume": volume,
             "trim": trim,
             "pieces": pieces,
-            "skipped": skipped,
+            "skipped": opened.left_out().collect::<Vec<_>>(),
             "repairs": repairs.collect::<Vec<_>>(),
         }),
-        warnings: warnings.iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
+        warnings: imported.warnings.iter().map(|cause| Diagnostic::new(&args.model, cause)).collect(),
         ..Report::default()
     })
 }

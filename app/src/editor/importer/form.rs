@@ -58,9 +58,8 @@ pub fn objects(ui: &mut Ui, opened: &Opened) -> Vec<String> {
     let names = opened.survey.kept.iter().take(MOST_NAMES).map(|name| (name.clone(), name.clone()));
     skip.extend(property::choice(ui, "Leave out", "An object that is no part of the building.", "Choose", names));
     settings::skip(ui, &mut skip);
-    let left_out: Vec<&str> = opened.left_out().take(MOST_NAMES).map(String::as_str).collect();
-    if !left_out.is_empty() {
-        row::hint(ui, &format!("Left out: {}", left_out.join(", ")));
+    if let Some(names) = opened.left_out_in_words() {
+        row::hint(ui, &format!("Left out: {names}"));
     }
     skip
 }

@@ -43,6 +43,8 @@ pub struct Importer {
 /// The result of one of the dialog's background steps.
 enum Done {
     Read(Box<Opened>),
+    /// The model was looked at again, without some of its objects.
+    Surveyed(Result<Box<Opened>, Diagnostic>),
     Baked(Box<Bake>, Oven),
 }
 
@@ -135,6 +137,12 @@ impl Dialog {
                 plan.scale = self.kit_scale(&opened, state).unwrap_or(plan.scale);
                 self.bake(opened.into(), plan);
             }
+            Ok(Done::Surveyed(rest)) => {
+                let Some((opened, plan)) = self.model.clone() else { return };
+                let refusal = rest.as_ref().err().map(|error| error.cause.clone());
+                self.bake(rest.map_or(opened, Arc::from), plan);
+                self.refusal = refusal;
+            }
             Ok(Done::Baked(bake, oven)) => {
                 self.oven = oven;
                 if !std::mem::replace(&mut self.has_baked, true)
@@ -211,10 +219,7 @@ impl Dialog {
             form::result(ui, &opened, preview, &mut self.viewpoint);
         }
         if skip != opened.skip {
-            match opened.skipping(skip) {
-                Ok(rest) => self.bake(rest.into(), plan),
-                Err(error) => self.refusal = Some(error.cause),
-            }
+            self.job.start(move |_| Ok(Done::Surveyed(Arc::unwrap_or_clone(opened).skipping(skip).map(Box::new))));
         } else if plan != before {
             self.bake(opened, plan);
         }

@@ -18,7 +18,7 @@ pub fn plot() -> Building {
     let mut building = Building::default();
     let floor = Shape::Slab { min: Vec3::new(-4.0, 0.0, -3.0), max: Vec3::new(4.0, 0.2, 3.0), holes: Vec::new() };
     building.parts.push(Part::new("ground floor", floor, "concrete").with_layout(Layout::Grid { cell: 1.0 }));
-    building.support.push(Rule::Margin { margin: Rule::DEFAULT_MARGIN });
+    building.support.push(Rule::USUAL);
     building
 }
 

@@ -16,6 +16,9 @@ const BUILDING_METRES: f64 = 12.0;
 const MARGIN: f64 = 1e-4;
 /// A piece that fills this share of its hull is that hull.
 const CONVEX_ENOUGH: f64 = 0.95;
+/// Pieces and shreds are followed as a model that is this many times their size would be.
+const PIECE_UNITS: f64 = 3.0;
+const SHRED_UNITS: f64 = 9.0;
 /// A shell that is no more than this many units across rides whole on one chunk.
 const DETAIL_SIZE: f64 = 1.0;
 
@@ -85,13 +88,15 @@ impl Body {
         }
 
         // A piece is to stay one thing, so it is followed less closely.
-        let unit = if self.is_piece { (self.unit * 3.0).min(1.0) } else { self.unit };
+        let is_shred = self.shells[0].is_shred;
+        let looser = if is_shred { SHRED_UNITS } else { PIECE_UNITS };
+        let unit = if self.is_piece { (self.unit * looser).min(1.0) } else { self.unit };
         let with_details = (self.cut_shells < self.shells.len()).then(|| Volume::new(&self.shells, &self.hollows));
         let volume = with_details.as_ref().unwrap_or(&self.volume);
         let Self { bounds, margin, .. } = *self;
         let input = Input { volume, bounds, unit, margin, materials: &materials, is_pane: &settings.is_pane, share };
         let mut decomposition = decompose::decompose(&input, progress)?;
-        decomposition.misfit = Misfit::of(volume, &decomposition.blocks, self.unit, margin, share);
+        decomposition.misfit = Misfit::of(volume, &decomposition.blocks, unit, margin, share);
         let repair = |kind, shell: &Shell| (kind, shell.object, shell.bounds);
         repairs.extend(decomposition.overlapping.iter().map(|&shell| repair(RepairKind::Overlap, &self.shells[shell])));
         let boxes: Vec<Bounds> =

@@ -92,7 +92,7 @@ pub struct Mesh {
 
 impl Mesh {
     /// Makes a mesh, or fails if the lists do not fit together. `images` are the bytes of PNG or JPEG files.
-    pub fn new(objects: Vec<Object>, finishes: Vec<Finish>, images: Vec<Arc<[u8]>>) -> Result<Self, ModelError> {
+    pub fn new(mut objects: Vec<Object>, finishes: Vec<Finish>, images: Vec<Arc<[u8]>>) -> Result<Self, ModelError> {
         if objects.iter().map(|object| object.triangles.len()).sum::<usize>() > MAX_MODEL_TRIANGLES {
             return Err(ModelError::TooManyTriangles);
         }
@@ -111,6 +111,12 @@ impl Mesh {
             if !triangles.iter().all(fits) || ![0, positions.len()].contains(&shading.len()) {
                 return Err(ModelError::IndexOutOfRange(name.clone()));
             }
+        }
+        // A mesh is kept for as long as its building is open, and readers leave its lists with room to grow.
+        for Object { positions, shading, triangles, .. } in &mut objects {
+            positions.shrink_to_fit();
+            shading.shrink_to_fit();
+            triangles.shrink_to_fit();
         }
         let content = crate::data::formats::framing::encode(&(&objects, format!("{finishes:?}"), &images));
         let fingerprint = xxhash_rust::xxh3::xxh3_128(&content);

@@ -39,6 +39,8 @@ impl Rule {
     pub const DEFAULT_THRESHOLD: f32 = 0.5;
     /// The margin of a [`Rule::Margin`] that does not give one.
     pub const DEFAULT_MARGIN: f32 = 1.32;
+    /// The rule that a new building gets.
+    pub const USUAL: Self = Self::Margin { margin: Self::DEFAULT_MARGIN };
 
     pub(crate) fn validate_all(rules: &[Self], field: &Field) -> Result<(), Invalid> {
         for (index, rule) in rules.iter().enumerate() {

@@ -95,11 +95,7 @@ fn rules(ui: &mut Ui, state: &State, building: &Building, name: &Name, actions: 
             "Counter rule",
             "A storey lets go when too few of its chunks are left.",
         ),
-        (
-            Rule::Margin { margin: Rule::DEFAULT_MARGIN },
-            "Margin rule",
-            "A storey lets go when too little wall runs from its floor to its ceiling.",
-        ),
+        (Rule::USUAL, "Margin rule", "A storey lets go when too little wall runs from its floor to its ceiling."),
         (Rule::Stress, "Stress rule", "Bonds fail when the real loads through them pass their materials' strengths."),
     ];
     for (usual, label, help) in offered {
