@@ -34,7 +34,7 @@ fn a_building_is_placed_moved_turned_scaled_duplicated_and_removed() {
     editor.press(Modifiers::COMMAND, Key::D);
     let [.., original, copy] = editor.placed() else { panic!() };
     assert!((copy.scale, copy.yaw_degrees) == (1.5, 90.0) && copy.at.x > original.at.x + 0.45);
-    editor.click("wall #1");
+    editor.click("wall #0");
     editor.press(Modifiers::NONE, Key::Delete);
     editor.click("Save");
     assert_eq!(folder.read(yard::PROJECT).matches("scale: 1.5").count(), 2);
@@ -79,7 +79,7 @@ fn the_outliner_finds_one_of_300_placements_and_follows_the_viewport() {
     editor.type_into("Find a placement", "137");
     editor.settle();
     editor.click("wall #137");
-    assert_eq!(editor.state().selected(), &Item::Placement(PlacementIndex(136)));
+    assert_eq!(editor.state().selected(), &Item::Placement(PlacementIndex(137)));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn overlays_combine_and_their_labels_stay_apart_in_a_district() {
 
     editor.scroll(700.0);
     let (view, state) = (editor.rect_of("Viewport"), editor.state());
-    let plates = plates(&state.view.overlays(), state.run.destruction(), &state.view.camera, view);
+    let plates = plates(&state.view.overlays(), state.run.destruction(), &state.view.camera, view, &[]);
     assert!((4..=24).contains(&plates.len()), "{}", plates.len());
     for (index, plate) in plates.iter().enumerate() {
         assert!(plate.labels.len() == 2 && plates[..index].iter().all(|other| !other.rect.intersects(plate.rect)));
@@ -118,7 +118,7 @@ fn expectations_follow_what_is_renamed_or_renumbered_and_go_with_what_is_deleted
         editor.type_into("Name", name);
         editor.press(Modifiers::NONE, Key::Enter);
     }
-    editor.choose(&["fence #1", "Delete"]);
+    editor.choose(&["fence #0", "Delete"]);
     assert!(editor.shows("1 of their expectations"));
     editor.click("Save");
     let saved = folder.read(yard::SHOT);

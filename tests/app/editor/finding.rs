@@ -52,7 +52,7 @@ fn the_sheet_lists_every_shortcut_and_no_two_are_alike() {
         assert!(shortcuts[..index].iter().all(|(_, other)| other != keys), "{command:?}");
     }
     editor.press(Modifiers::NONE, Key::Escape);
-    assert!(!editor.shows("Give up a drag"));
+    assert!(!editor.shows("Cancel a drag"));
 }
 
 #[test]

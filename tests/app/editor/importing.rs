@@ -17,7 +17,7 @@ fn with_hut() -> Folder {
 }
 
 fn await_preview(editor: &mut Driver) {
-    editor.wait_until("the preview is baked", |editor| editor.shows("Riding trim") && !editor.shows("Repairing"));
+    editor.wait_until("the preview is baked", |editor| editor.shows("Visual only") && !editor.shows("Repairing"));
 }
 
 fn volume_of(editor: &Driver, building: &str) -> f64 {

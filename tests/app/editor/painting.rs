@@ -32,15 +32,15 @@ fn count(editor: &Driver, holds: impl Fn(&BakedMaterial) -> bool) -> usize {
 fn a_brush_fills_a_part_a_storey_or_a_colour() {
     let folder = tower();
     let mut editor = Driver::open(folder.path("yard"));
-    editor.choose(&["Paint strength", "Takes", "The whole part"]);
+    editor.choose(&["Paint strength", "Applies to", "The whole part"]);
     editor.click_at([0.0, 4.5, 2.5]);
     assert_eq!(count(&editor, |material| material.strength == 2.0), 3 * 48);
 
-    editor.choose(&["Paint unbreakable", "Takes", "The whole storey"]);
+    editor.choose(&["Paint unbreakable", "Applies to", "The whole storey"]);
     editor.click_at([0.0, 4.5, 2.5]);
     assert_eq!(count(&editor, |material| material.strength == BakedMaterial::UNBREAKABLE), 48 + 3 + 36);
 
-    editor.choose(&["Paint material", "Takes", "The same colour"]);
+    editor.choose(&["Paint material", "Applies to", "The same colour"]);
     editor.click_at([0.0, 9.75, 0.0]);
     assert_eq!(count(&editor, |material| material.name == "wood".into()), 3 * (3 + 36));
     assert_eq!((editor.design("wall").paint.len(), editor.problems()), (3, vec![]));
@@ -53,7 +53,7 @@ fn a_brush_shows_the_chunks_that_it_would_take() {
     editor.click("Paint material");
     let mut tinted = Vec::new();
     for reach in ["The whole storey", "The whole part"] {
-        editor.choose(&["Takes", reach]);
+        editor.choose(&["Applies to", reach]);
         let plain = editor.picture();
         editor.hover_at([0.0, 4.5, 2.5]);
         tinted.push(editor.picture_with_pointer().pixels().zip(plain.pixels()).filter(|(a, b)| a != b).count());
@@ -71,7 +71,7 @@ fn the_finer_brush_cuts_what_it_touches_and_an_unbreakable_wall_outlasts_a_blast
     editor.click_at([0.25, 1.25, 0.15]);
     assert_eq!(editor.building().archetype().chunks().len(), 47 + 6);
 
-    editor.choose(&["Paint unbreakable", "Takes", "The whole part"]);
+    editor.choose(&["Paint unbreakable", "Applies to", "The whole part"]);
     editor.click_at([0.25, 1.25, 0.15]);
     editor.click("Blast");
     editor.click_at([0.25, 1.25, 0.15]);

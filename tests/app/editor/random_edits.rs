@@ -68,7 +68,7 @@ fn edit(document: &mut Document, dice: &mut Dice) {
             match (dice.below(9), body) {
                 (0, _) => _ = parts::delete(building, id),
                 (1, _) => document.rename_part(&name, id, "wall \"A\""),
-                (2, _) => _ = parts::repeat_top_storey(building),
+                (2, _) => _ = topple::project::edits::repeat_top_storey(building),
                 (3, Some(body)) => _ = parts::duplicate(building, id, &body),
                 (4, Some(body)) => building.parts[id.index()] = dice.change().of_part(&part, &body),
                 (5, _) => {

@@ -51,9 +51,9 @@ fn undo_and_redo_restore_the_selection_and_files_hold_no_ids() {
     let folder = three_walls();
     let before = folder.files("yard");
     let mut editor = Driver::open(folder.path("yard"));
-    editor.choose(&["wall #2", "Delete"]);
+    editor.choose(&["wall #1", "Delete"]);
     assert_eq!(editor.state().selected(), &Item::Project);
-    editor.choose(&["wall #1", "Duplicate", "concrete"]);
+    editor.choose(&["wall #0", "Duplicate", "concrete"]);
 
     let steps = [
         (Command::Undo, placement(0)),
@@ -74,7 +74,7 @@ fn undo_and_redo_restore_the_selection_and_files_hold_no_ids() {
 fn a_selection_that_a_reload_deletes_does_not_pass_to_its_neighbour() {
     let folder = three_walls();
     let mut editor = Driver::open(folder.path("yard"));
-    editor.click("wall #2");
+    editor.click("wall #1");
     folder.replace(yard::PROJECT, r#"(building: "wall", at: (9, 0, 0)),"#, "");
     editor.wait_until("it is reloaded", |editor| editor.placed().len() == 2);
     assert_eq!(editor.state().selected(), &Item::Project);

@@ -1,8 +1,8 @@
-//! Shows the overlays' legends in a corner of the picture.
+//! Shows the overlays' legends in a corner of the picture, or in a panel.
 
 use super::{Analyses, Overlay, labels};
 use crate::editor::widgets::theme::{self, color};
-use egui::{Align, Align2, Color32, Layout, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align, Align2, Color32, Label, Layout, Rect, RichText, Sense, Ui, vec2};
 use topple_render::Camera;
 use topple_sim::Destruction;
 
@@ -28,51 +28,67 @@ pub struct Legend {
     pub note: String,
 }
 
-/// The last overlay is the one that colours the pieces. `extra` adds controls under each legend.
+/// Draws the labels, and floats the legends over the picture.
 pub fn show(
     ui: &Ui,
     view: Rect,
     overlays: &[Overlay],
     (destruction, analyses): (&Destruction, &Analyses),
     camera: &Camera,
-    mut extra: impl FnMut(&mut Ui, Overlay),
+    extra: impl FnMut(&mut Ui, Overlay),
 ) {
-    let Some(&colouring) = overlays.last() else { return };
-    labels::show(ui, view, overlays, destruction, camera);
+    if overlays.is_empty() {
+        return;
+    }
+    labels::show_labels(ui, view, overlays, destruction, camera);
     // egui keeps an area's size from frame to frame, so each set of legends has its own.
     theme::float(ui, &format!("legends {overlays:?}"), Align2::RIGHT_BOTTOM, view, |ui| {
         ui.set_width(WIDTH);
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.spacing_mut().interact_size.y = 18.0;
-        for &overlay in overlays {
-            let legend = overlay.legend(destruction, analyses);
-            ui.vertical(|ui| {
-                ui.set_width(WIDTH);
-                ui.label(RichText::new(legend.title).color(color::TEXT_STRONG));
-                ui.add_space(3.0);
-                legend.keys.iter().for_each(|key| show_key(ui, key));
-                if overlay == colouring {
-                    ui.label(RichText::new(legend.note).small().color(color::TEXT_WEAK));
-                }
-                extra(ui, overlay);
-            });
-            ui.add_space(if overlay == colouring { 0.0 } else { theme::GAP });
-        }
+        list_legends(ui, overlays, (destruction, analyses), extra);
     });
 }
 
-fn show_key(ui: &mut Ui, key: &Key) {
+/// The last overlay is the one that colours the pieces. `extra` adds controls under each legend.
+pub fn list_legends(
+    ui: &mut Ui,
+    overlays: &[Overlay],
+    (destruction, analyses): (&Destruction, &Analyses),
+    mut extra: impl FnMut(&mut Ui, Overlay),
+) {
+    let width = ui.available_width();
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().interact_size.y = 18.0;
+    for &overlay in overlays {
+        let (legend, is_colouring) = (overlay.legend(destruction, analyses), overlays.last() == Some(&overlay));
+        ui.vertical(|ui| {
+            ui.set_width(width);
+            ui.label(RichText::new(legend.title).color(color::TEXT_STRONG));
+            ui.add_space(3.0);
+            legend.keys.iter().for_each(|key| show_key(ui, key, width));
+            if is_colouring {
+                ui.label(RichText::new(legend.note).small().color(color::TEXT_WEAK));
+            }
+            extra(ui, overlay);
+        });
+        ui.add_space(if is_colouring { 0.0 } else { theme::GAP });
+    }
+}
+
+fn show_key(ui: &mut Ui, key: &Key, width: f32) {
     ui.horizontal(|ui| {
         let (swatch, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
         ui.painter().rect_filled(swatch, 2, key.color);
-        ui.label(&key.name);
-        if !key.value.is_empty() {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(&key.value));
-        }
+        // The value takes its room first, so that a long name cannot widen the legend.
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if !key.value.is_empty() {
+                ui.monospace(&key.value);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(&key.name).truncate()));
+        });
     });
     if let Some(fullness) = key.fullness {
-        let (bar, _) = ui.allocate_exact_size(vec2(WIDTH, 4.0), Sense::hover());
+        let (bar, _) = ui.allocate_exact_size(vec2(width, 4.0), Sense::hover());
         ui.painter().rect_filled(bar, 2, color::HOVER);
-        ui.painter().rect_filled(bar.with_max_x(bar.min.x + WIDTH * fullness.clamp(0.0, 1.0)), 2, key.color);
+        ui.painter().rect_filled(bar.with_max_x(bar.min.x + width * fullness.clamp(0.0, 1.0)), 2, key.color);
     }
 }

@@ -14,8 +14,8 @@ mod support;
 mod weak_points;
 
 pub use analyses::Analyses;
-pub use labels::{Label, Plate, plates};
-pub use legend::{Key, Legend, show};
+pub use labels::{Label, Plate, cards, plates, show_labels};
+pub use legend::{Key, Legend, list_legends, show};
 
 use crate::editor::widgets::Icon;
 use analyses::Analysis;

@@ -12,8 +12,9 @@ use topple_sim::design::Placement;
 
 const MOST_ROWS: usize = 8;
 
+/// The number is the one that a scenario's `placement` takes, so it counts from 0.
 pub fn title(id: PlacementIndex, placement: &Placement) -> String {
-    format!("{} #{}", placement.building, id.0 + 1)
+    format!("{} #{}", placement.building, id.0)
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

@@ -4,10 +4,10 @@ use crate::analysis::describe;
 use crate::editor::state::{Action, Command, State, ViewChange};
 use crate::editor::tools::Tool;
 use crate::editor::widgets::Icon;
-use crate::editor::widgets::row::hint;
+use crate::editor::widgets::row::{hint, sentence};
 use crate::editor::widgets::theme::color;
 use crate::project::document::{Item, Location};
-use egui::{Button, Color32, Label, RichText, ScrollArea, Ui};
+use egui::{Color32, Label, RichText, ScrollArea, Ui};
 use topple_sim::text::Diagnostic;
 use topple_sim::{BuildingId, PieceId};
 
@@ -59,9 +59,8 @@ fn show_piece(state: &State, (building, id): (BuildingId, PieceId)) -> Option<[A
 }
 
 /// Shows one problem, and returns whether it was clicked.
-fn problem(ui: &mut Ui, (icon, tint): (Icon, Color32), text: String) -> bool {
-    let row = Button::new((icon.image(tint), text, egui::Atom::grow())).frame_when_inactive(false).wrap();
-    ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).on_hover_text("Go to it").clicked()
+fn problem(ui: &mut Ui, mark: (Icon, Color32), text: String) -> bool {
+    sentence(ui, mark, text).on_hover_text("Go to it").clicked()
 }
 
 fn diagnostic(ui: &mut Ui, mark: (Icon, Color32), diagnostic: &Diagnostic, state: &State, actions: &mut Vec<Action>) {

@@ -5,7 +5,7 @@ use crate::analysis::trials::{Parameter, Varied};
 use crate::editor::state::{Action, State, Trial, TrialKind, Trials, Tuned};
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::property::{Number, choice};
-use crate::editor::widgets::row::{Row, heading_with, hint};
+use crate::editor::widgets::row::{heading_with, hint, sentence};
 use crate::editor::widgets::theme::{self, color};
 use egui::{Align2, Button, FontId, Rect, RichText, ScrollArea, Sense, Ui, pos2, vec2};
 
@@ -25,7 +25,7 @@ pub fn trial_controls<'a, T: Send + 'static>(
     (label, is_possible): (&str, bool),
     actions: &mut Vec<Action>,
 ) -> Option<&'a T> {
-    ui.horizontal(|ui| match trial.progress() {
+    ui.horizontal_wrapped(|ui| match trial.progress() {
         Some(progress) => {
             actions.extend(ui.button("Cancel").clicked().then_some(Action::CancelTrial(kind)));
             ui.label(RichText::new(progress.describe()).monospace().color(color::TEXT_WEAK));
@@ -58,8 +58,7 @@ fn tests(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         for (passed, text) in checks.chain(tested.violations.iter().map(|violation| (false, violation.clone()))) {
             let (icon, tint) = if passed { (Icon::Check, color::SUCCESS) } else { (Icon::Error, color::ERROR) };
             let text = format!("{}: {text}", tested.name);
-            if Row::new(&text).icon(icon, tint).selectable(false).show(ui).clicked() && saved.contains_key(&tested.name)
-            {
+            if sentence(ui, (icon, tint), text).clicked() && saved.contains_key(&tested.name) {
                 actions.push(Action::Play(Some(tested.name.clone())));
             }
         }

@@ -1,10 +1,10 @@
 //! What floats over the viewport: the tools, the parts to build with, the overlays, the section, the legends and a hint.
 
 use crate::editor::overlays::{self, Analyses, Overlay};
+use crate::editor::panels::legends;
 use crate::editor::state::{Action, Command, Inside, State, ViewChange};
 use crate::editor::tools::Tool;
 use crate::editor::widgets::Icon;
-use crate::editor::widgets::row::icon_button;
 use crate::editor::widgets::theme::{self, color};
 use crate::project::edits::Kind;
 use egui::{Align2, Button, Rect, RichText, Slider, Ui, vec2};
@@ -24,9 +24,13 @@ pub fn show(
     actions: &mut Vec<Action>,
 ) {
     let shown = state.view.overlays();
-    overlays::show(ui, view, &shown, (state.run.destruction(), analyses), camera, |ui, overlay| {
-        legend_controls(ui, overlay, state, actions)
-    });
+    if legends::are_docked(ui) {
+        overlays::show_labels(ui, view, &shown, state.run.destruction(), camera);
+    } else {
+        overlays::show(ui, view, &shown, (state.run.destruction(), analyses), camera, |ui, overlay| {
+            legends::controls(ui, overlay, state, actions)
+        });
+    }
     theme::float(ui, "tools", Align2::LEFT_TOP, view, |ui| tools(ui, state, actions));
     if state.view.tool == Tool::Build {
         theme::float(ui, "kinds", Align2::LEFT_TOP, view.with_min_x(view.min.x + STRIP_WIDTH), |ui| {
@@ -122,7 +126,7 @@ fn inside_controls(ui: &mut Ui, inside: Inside, state: &State, actions: &mut Vec
 fn hint(ui: &mut Ui, state: &State, note: Option<String>, has_room: bool) {
     let view = &state.view;
     let hint = match view.tool {
-        _ if view.is_exploded => "Tools rest in the exploded view",
+        _ if view.is_exploded => "Tools are off in the exploded view",
         Tool::Build if state.focus().is_none() => "Add a building first, with the plus beside Buildings",
         Tool::Build => view.tools.kind.hint(),
         Tool::Arrange if view.tools.placing.is_some() => "Click the ground to place it, with Shift to place more",
@@ -138,36 +142,5 @@ fn hint(ui: &mut Ui, state: &State, note: Option<String>, has_room: bool) {
                 .size(12.0)
                 .color(color::TEXT_WEAK),
         );
-    }
-}
-
-fn legend_controls(ui: &mut Ui, overlay: Overlay, state: &State, actions: &mut Vec<Action>) {
-    if Overlay::STRESSES.contains(&overlay) {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            for (kind, name) in Overlay::STRESSES.into_iter().zip(["All", "Compression", "Tension", "Shear"]) {
-                if ui.selectable_label(kind == overlay, RichText::new(name).small()).clicked() {
-                    actions.push(ViewChange::SwapOverlay { from: overlay, to: kind }.into());
-                }
-            }
-        });
-    }
-    let mut is_viewer = state.view.camera_is_viewer;
-    if overlay == Overlay::Lod && ui.checkbox(&mut is_viewer, "The camera is a viewer").changed() {
-        actions.push(ViewChange::CameraIsViewer(is_viewer).into());
-        // Levels change in a step.
-        actions.extend((is_viewer && !state.run.is_playing).then_some(Command::PlayPause.into()));
-    }
-
-    let is_pinned = state.view.pinned.contains(&overlay);
-    let corner = Rect::from_min_size(ui.min_rect().right_top() - vec2(26.0, 3.0), vec2(28.0, theme::ROW));
-    let pin = icon_button(
-        &mut ui.new_child(egui::UiBuilder::new().max_rect(corner)),
-        Icon::Pin,
-        &format!("Pin {}", overlay.title()),
-        is_pinned,
-    );
-    if pin.on_hover_text("Keeps this overlay while you choose another").clicked() {
-        actions.push(ViewChange::TogglePin(overlay).into());
     }
 }

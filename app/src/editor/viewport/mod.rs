@@ -45,6 +45,16 @@ impl Viewport {
         }
     }
 
+    /// Brings the overlay's analysis up to date. Call it first in a frame, since a panel may show its legend.
+    pub fn analyse(&mut self, ui: &Ui, state: &State) -> &Analyses {
+        self.analyses.platform = state.platform().1;
+        self.analyses.update(state.view.overlays().last().copied(), state.run.destruction(), state.run.epoch);
+        if self.analyses.is_busy() {
+            ui.ctx().request_repaint_after(WAITING_FRAME);
+        }
+        &self.analyses
+    }
+
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
@@ -105,11 +115,6 @@ impl Viewport {
     fn draw_scene(&mut self, input: &Input, explode: f32) {
         let state @ State { view, run, .. } = input.state;
         let overlays = view.overlays();
-        self.analyses.platform = state.platform().1;
-        self.analyses.update(overlays.last().copied(), run.destruction(), run.epoch);
-        if self.analyses.is_busy() {
-            input.ui.ctx().request_repaint_after(WAITING_FRAME);
-        }
 
         let tint = |building: &BuildingView, piece: &Piece| self.machine.tint(state, building, piece);
         let terrain = run.terrain();

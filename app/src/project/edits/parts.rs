@@ -1,6 +1,6 @@
 //! Adds, copies, renames, repeats and deletes a building's parts, and leaves no name dangling.
 
-use super::{Body, Change, free_name, tidy};
+use super::{Body, Change, free_name};
 use topple_sim::design::{Building, Part, Repeat, Shape, long_axis};
 use topple_sim::math::Vec3;
 use topple_sim::{Id, Name, PartId};
@@ -111,30 +111,4 @@ pub(super) fn rename(building: &mut Building, id: PartId, wanted: &str) {
         tied.for_each(|stroke| stroke.part = Some(new.clone()));
     }
     building.parts[id.index()].name = new;
-}
-
-/// Builds the highest walls and columns, with the floor that they carry, twice. What was over them moves up.
-pub fn repeat_top_storey(building: &mut Building) -> Result<(), &'static str> {
-    let heights = |part: &Part| Body::as_written(part).map(|body| (body.bounds().mins.y, body.bounds().maxs.y));
-    let is_vertical = |name: &Name| building.repeats.get(name).is_some_and(|repeat| repeat.step.y != 0.0);
-    if building.parts.iter().flat_map(|part| &part.repeat).any(is_vertical) {
-        return Err("It has a repeated storey already. Raise that one's number of times");
-    }
-    let carriers = building.parts.iter().filter(|part| matches!(part.shape, Shape::Wall { .. } | Shape::Column { .. }));
-    let (floor, ceiling) = (carriers.filter_map(heights).max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))))
-        .ok_or("A storey needs walls or columns")?;
-    let slabs = building.parts.iter().filter(|part| matches!(part.shape, Shape::Slab { .. })).filter_map(heights);
-    let carried = slabs.filter(|&(low, _)| low > floor && low <= ceiling + LEVEL_METRES);
-    let top = carried.map(|(_, high)| high).fold(ceiling, f32::max);
-
-    let name = free_name("storey", |name| building.repeats.contains_key(name));
-    building.repeats.insert(name.clone(), Repeat::new(2, Vec3::Y * tidy(top - floor)));
-    for part in &mut building.parts {
-        match heights(part) {
-            Some((low, _)) if low >= top - LEVEL_METRES => part.after = Some(name.clone()),
-            Some((low, _)) if low >= floor - LEVEL_METRES => part.repeat.push(name.clone()),
-            _ => {}
-        }
-    }
-    Ok(())
 }

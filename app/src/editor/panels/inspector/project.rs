@@ -27,8 +27,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         (&mut budgets.small, "Small pool", "Raise it to let more chunks and fragments move at once."),
         (&mut budgets.large, "Large pool", "Raise it to let more slabs and boulders move at once."),
         (&mut budgets.glass, "Glass pool", "Raise it to let more shards move at once."),
-        (&mut budgets.transitions, "Transitions a step", "Raise it to settle debris in fewer, costlier steps."),
-        (&mut budgets.hulls, "Hulls a step", "Raise it to build hull proxies in fewer, costlier steps."),
+        (&mut budgets.transitions, "Transitions per step", "Raise it to settle debris in fewer, costlier steps."),
+        (&mut budgets.hulls, "Hulls per step", "Raise it to build hull proxies in fewer, costlier steps."),
     ];
     for (count, name, help) in counts {
         Number::new(name, "", 1.0..=MAX_BODIES as f32, help).edit_count(ui, count);

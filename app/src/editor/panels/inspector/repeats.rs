@@ -4,7 +4,7 @@ use crate::editor::state::{Action, State};
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::property::{Number, choice};
 use crate::editor::widgets::row::{Row, heading, heading_with};
-use crate::project::edits::{free_name, parts, tidy};
+use crate::project::edits::{free_name, parts, repeat_top_storey, tidy};
 use egui::Ui;
 use topple_sim::design::{Building, Repeat};
 use topple_sim::math::Vec3;
@@ -33,12 +33,12 @@ fn numbers(ui: &mut Ui, state: &State, building: &Name, name: &Name, mut repeat:
 
 pub fn of_building(ui: &mut Ui, state: &State, building: &Building, name: &Name, actions: &mut Vec<Action>) {
     let mut repeated = building.clone();
-    let can_repeat = parts::repeat_top_storey(&mut repeated).is_ok();
+    let can_repeat = repeat_top_storey(&mut repeated).is_ok();
     if can_repeat || !building.repeats.is_empty() {
         heading(ui, "Repeats");
     }
     building.repeats.iter().for_each(|(repeat, &value)| numbers(ui, state, name, repeat, value, actions));
-    let help = "Builds the highest walls and columns, and the floor on them, again. The roof moves up.";
+    let help = "Builds the highest storey again, and gives it a floor if it has none. The roof moves up.";
     if can_repeat
         && Row::new("Top storey").help(help).show_with(ui, |ui, _| ui.button("Repeat it").on_hover_text(help).clicked())
     {
@@ -76,7 +76,7 @@ pub fn of_part(
         actions.push(edit("repeating", Some((row.clone(), repeat)), with(&row), part.after.clone()));
     }
     for (repeat, &value) in &building.repeats {
-        let ways = ["Once", "In every copy", "With the last"];
+        let ways = ["Once", "In every copy", "On the last copy"];
         let way = if part.repeat.contains(repeat) { 1 } else { 2 * usize::from(part.after.as_ref() == Some(repeat)) };
         let help = "Whether it is built once, in every copy, or only with the last, as a roof is.";
         if let Some(chosen) = choice(ui, repeat.as_str(), help, ways[way], ways.map(String::from).into_iter().zip(0..))

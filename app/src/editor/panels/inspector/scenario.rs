@@ -4,7 +4,7 @@ use crate::analysis::describe;
 use crate::editor::panels::timeline::track::kind_of;
 use crate::editor::state::{Action, State};
 use crate::editor::widgets::Icon;
-use crate::editor::widgets::row::{Row, heading};
+use crate::editor::widgets::row::{Row, heading, sentence};
 use crate::editor::widgets::theme::color;
 use egui::{Button, Ui};
 use topple_sim::Name;
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
             Some(outcome) => (Icon::Error, color::ERROR, describe::outcome(outcome)),
             None => (Icon::Scenario, color::TEXT_WEAK, describe::expectation(expectation)),
         };
-        Row::new(&text).icon(icon, tint).show(ui);
+        sentence(ui, (icon, tint), text);
     }
 
     heading(ui, "Actions");

@@ -95,7 +95,7 @@ fn opening(ui: &mut Ui, opening: &mut WallOpening) {
     distance(ui, "Sill", "Raise it to move it up the wall.", &mut opening.sill);
     length(ui, "Width", "Raise it for a wider opening.", &mut opening.width);
     length(ui, "Height", "Raise it for a taller opening.", &mut opening.height);
-    Number::new("In a row", "", 1.0..=100.0, "Raise it for more of them.").edit_count(ui, &mut opening.times);
+    Number::new("Count", "", 1.0..=100.0, "Raise it for more of them.").edit_count(ui, &mut opening.times);
     if opening.times > 1 {
         if opening.step.abs() < opening.width {
             opening.step = tidy(opening.width * 1.5);

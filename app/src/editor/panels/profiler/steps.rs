@@ -4,8 +4,8 @@ use super::{cell, edit_platform, header, remembered, table, time_cell};
 use crate::analysis::profile::{self, Period, Work, milliseconds};
 use crate::editor::state::{Action, State};
 use crate::editor::widgets::theme::color;
-use egui::{Color32, DragValue, RichText, ScrollArea, Ui};
-use egui_plot::{HLine, Legend, Line, LineStyle, Plot, VLine};
+use egui::{Button, Color32, DragValue, RichText, ScrollArea, Ui};
+use egui_plot::{HLine, Line, LineStyle, Plot, VLine};
 use std::sync::Arc;
 use topple_sim::capture::Step;
 use topple_sim::design::Platform;
@@ -15,6 +15,19 @@ const TABLE_WIDTH: f32 = 330.0;
 const MOST_POINTS: usize = 800;
 /// A click takes the worst step within this share of the plot's width.
 const CLICK_REACH: f64 = 0.008;
+const LEAST_PLOT_HEIGHT: f32 = 40.0;
+
+type Counter = (&'static str, fn(&Step) -> f64);
+
+const COUNTERS: [Counter; 7] = [
+    ("Moving", |step| step.counters.moving.into()),
+    ("In pools", |step| step.counters.bodies().into()),
+    ("Rubble", |step| step.counters.rubble().into()),
+    ("Moving colliders", |step| step.counters.moving_colliders.into()),
+    ("Contact pairs", |step| step.counters.contact_pairs.into()),
+    ("Cosmetic, moving", |step| step.counters.cosmetic_moving.into()),
+    ("On the GPU", |step| step.counters.gpu_pieces.into()),
+];
 
 fn tint_of(work: Work) -> Color32 {
     color::SERIES[work as usize]
@@ -111,7 +124,7 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
     let height = ui.available_height() - ui.spacing().item_spacing.y;
     let shown = (state.run.destruction().steps() as usize).checked_sub(1).and_then(|place| steps.get(place));
     let playhead = || VLine::new("", shown.map_or(0.0, |step| step.seconds)).color(color::TEXT_STRONG).width(1.0);
-    let times = plot("Step times", " ms", height * 0.58).show_axes([false, true]).show(ui, |plot| {
+    let times = plot("Step times", " ms", height * 0.45).show_axes([false, true]).show(ui, |plot| {
         // The tallest band is drawn first, and each lower one over it.
         for (top, &work) in Work::ALL.iter().enumerate().rev() {
             let stacked =
@@ -144,21 +157,36 @@ fn plots(ui: &mut Ui, state: &State, mut platform: Platform, actions: &mut Vec<A
     times.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Step times"));
     actions.extend(times.inner.map(Action::ScrubTo));
 
-    let legend = Legend::default().text_style(egui::TextStyle::Small);
-    plot("Counters", "", height * 0.42).legend(legend).show(ui, |plot| {
-        type Count = fn(&Step) -> f64;
-        let counts: [(&str, Count); 7] = [
-            ("Moving", |step| step.counters.moving.into()),
-            ("In pools", |step| step.counters.bodies().into()),
-            ("Rubble", |step| step.counters.rubble().into()),
-            ("Moving colliders", |step| step.counters.moving_colliders.into()),
-            ("Contact pairs", |step| step.counters.contact_pairs.into()),
-            ("Cosmetic, moving", |step| step.counters.cosmetic_moving.into()),
-            ("On the GPU", |step| step.counters.gpu_pieces.into()),
-        ];
-        for ((name, count), tint) in counts.into_iter().zip(color::SERIES) {
-            plot.line(Line::new(name, points(steps, count)).color(tint));
+    let switches = counter_legend(ui);
+    plot("Counters", "", ui.available_height().max(LEAST_PLOT_HEIGHT)).show(ui, |plot| {
+        for (((name, count), tint), is_shown) in COUNTERS.into_iter().zip(color::SERIES).zip(switches) {
+            if is_shown {
+                plot.line(Line::new(name, points(steps, count)).color(tint));
+            }
         }
         plot.vline(playhead());
     });
+}
+
+/// Names the counters over their plot, which is too low to hold a legend. Returns which of them are switched on.
+fn counter_legend(ui: &mut Ui) -> [bool; COUNTERS.len()] {
+    let id = egui::Id::unique("shown counters");
+    let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or([true; COUNTERS.len()]);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
+        ui.spacing_mut().button_padding = egui::vec2(3.0, 0.0);
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.horizontal_wrapped(|ui| {
+            for (((name, _), tint), is_shown) in COUNTERS.into_iter().zip(color::SERIES).zip(&mut shown) {
+                let text = RichText::new(name).small();
+                let text = if *is_shown { text.color(tint) } else { text.color(color::TEXT_WEAK).strikethrough() };
+                let button = Button::new(text).frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend);
+                if ui.add(button).on_hover_text("Shows or hides this line").clicked() {
+                    *is_shown = !*is_shown;
+                }
+            }
+        });
+    });
+    ui.data_mut(|data| data.insert_temp(id, shown));
+    shown
 }

@@ -11,7 +11,7 @@ const MOUSE: [(&str, &str); 5] = [
     ("Pan", "Shift-drag"),
     ("Zoom", "Scroll"),
     ("No snapping", "Ctrl-drag"),
-    ("Give up a drag", "Escape"),
+    ("Cancel a drag", "Escape"),
 ];
 
 pub fn show(ui: &mut Ui, state: &State) {
@@ -20,6 +20,7 @@ pub fn show(ui: &mut Ui, state: &State) {
         let rows = commands.into_iter().map(|command| (command.label(state), command.keys(ui)));
         groups.push((title, rows.filter(|(_, keys)| !keys.is_empty()).collect()));
     }
+    groups.retain(|(_, rows)| !rows.is_empty());
     groups.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len()));
 
     ui.label(RichText::new("Shortcuts").heading().color(color::TEXT_STRONG));

@@ -4,9 +4,11 @@ use crate::editor::state::{Action, State};
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::theme::color;
 use crate::project::document::timeline::time_of;
-use crate::project::document::{Item, Timed};
+use crate::project::document::{Item, PlacementIndex, Timed};
 use crate::project::edits::{free_name, tidy};
+use crate::project::subjects::HasSubject;
 use egui::Ui;
+use topple_sim::Name;
 use topple_sim::design::{Actor, ActorShape, Expectation, Region, Waypoint};
 use topple_sim::math::Vec3;
 
@@ -35,7 +37,13 @@ pub fn menus(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         }
     });
     ui.menu_button((Icon::Plus.image(color::TEXT), "Expectation"), |ui| {
-        for (_, expectation) in expectations(state).into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
+        let (building, placement) = subject(state);
+        let offered = expectations(state, standing(state, building.as_ref(), placement));
+        for (_, mut expectation) in offered.into_iter().filter(|(name, _)| ui.button(*name).clicked()) {
+            if let Some(names) = expectation.subject_names_mut() {
+                names.building.clone_from(&building);
+                *names.placement = placement;
+            }
             actions.push(state.edit_timeline("adding an expectation", |scenario| scenario.expect.push(expectation)));
             actions.push(Action::Select(Item::Timed(Timed::Expectation(scenario.expect.len()))));
         }
@@ -60,10 +68,39 @@ fn crossing(state: &State, name: &str, shape: ActorShape) -> Actor {
     Actor::new(name, shape, vec![key(now, middle - way * reach), key(now + CROSSING_SECS, middle + way * reach)])
 }
 
+/// Returns the building and the placement that a new expectation is about. With neither, it is about the whole scene.
+fn subject(state: &State) -> (Option<Name>, Option<usize>) {
+    let placed = &state.session.document().project.get().placed;
+    match state.selected() {
+        Item::Placement(index) => (placed.get(index.0).map(|placement| placement.building.clone()), Some(index.0)),
+        // Adding an expectation selects it, and the next is likely to be about the same thing.
+        Item::Timed(Timed::Expectation(index)) => {
+            let about = state.session.timeline().scenario.expect.get(*index).map(Expectation::subject);
+            about.map_or((None, None), |about| (about.building.cloned(), about.placement))
+        }
+        item => {
+            let is_placed = |name: &&Name| placed.iter().any(|placement| placement.building == **name);
+            (item.building().filter(is_placed).cloned(), None)
+        }
+    }
+}
+
+/// Returns the share of a subject's volume that stands at the playhead.
+fn standing(state: &State, building: Option<&Name>, placement: Option<usize>) -> f64 {
+    let (mut left, mut whole) = (0.0, 0.0);
+    for placed in (0..state.run.runner.placed().len()).filter_map(|index| state.placed(PlacementIndex(index))) {
+        if building.is_none_or(|name| name == placed.name) && placement.is_none_or(|index| index == placed.index.0) {
+            left += placed.instance.standing() * placed.instance.archetype().volume();
+            whole += placed.instance.archetype().volume();
+        }
+    }
+    if whole > 0.0 { left / whole } else { state.run.runner.standing() }
+}
+
 /// Lists the expectations on offer. Each starts from the playhead, and from the state of the run there.
-fn expectations(state: &State) -> [(&'static str, Expectation); 7] {
+fn expectations(state: &State, standing: f64) -> [(&'static str, Expectation); 7] {
     let (run, now) = (&state.run, time_of(state.run.step()));
-    let (percent, around) = ((run.runner.standing() * 100.0) as f32, state.view.camera.target.round());
+    let (percent, around) = ((standing * 100.0) as f32, state.view.camera.target.round());
     let peak = run.records.iter().map(|step| step.counters.moving).max().unwrap_or(0);
     [
         (
