@@ -4,6 +4,7 @@ use crate::resolver::read_side_file;
 use crate::uri::{find_file, sought_files, stays_in_folder};
 use crate::{MAX_FILE_BYTES, MAX_IMAGE_PIXELS, Model, Resolver};
 use image::{ImageFormat, ImageReader, Rgba, RgbaImage, imageops};
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use topple_sim::{Id, ImageId};
@@ -37,29 +38,45 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     RgbaImage::from_raw(width, height, pixels).ok_or_else(|| "is damaged".into())
 }
 
+fn png(image: &RgbaImage) -> Result<Vec<u8>, String> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, ImageFormat::Png).map_err(|_| "is damaged")?;
+    Ok(png.into_inner())
+}
+
+/// Returns a PNG or JPEG file as it is, and any other image as a PNG file.
+pub(crate) fn portable(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
+    if !matches!(image::guess_format(bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg)) {
+        return png(&decode(bytes)?).map(Cow::Owned);
+    }
+    reader(bytes)?;
+    Ok(Cow::Borrowed(bytes))
+}
+
+/// A grey image is a map of heights, which the slot for normals often holds.
+pub(crate) fn check_is_normals(image: &RgbaImage) -> Result<(), String> {
+    if image.pixels().all(|pixel| pixel[0].abs_diff(pixel[2]) < 8) {
+        return Err("is a bump map, and not one of normals".into());
+    }
+    Ok(())
+}
+
 impl Model {
     /// Keeps a texture once, however often it is used. The error is the middle of a warning about the texture.
     pub(crate) fn add_image(&mut self, bytes: &[u8]) -> Result<ImageId, String> {
-        if !matches!(image::guess_format(bytes), Ok(ImageFormat::Png | ImageFormat::Jpeg)) {
-            return self.add_pixels(&decode(bytes)?);
-        }
-        reader(bytes)?;
+        let bytes = portable(bytes)?;
         let known = self.images.iter().position(|known| **known == *bytes);
         self.images.extend(known.is_none().then(|| bytes.into()));
         Ok(ImageId::from_index(known.unwrap_or(self.images.len() - 1)))
     }
 
     fn add_pixels(&mut self, image: &RgbaImage) -> Result<ImageId, String> {
-        let mut png = Cursor::new(Vec::new());
-        image.write_to(&mut png, ImageFormat::Png).map_err(|_| "is damaged")?;
-        self.add_image(png.get_ref())
+        self.add_image(&png(image)?)
     }
 
-    /// Keeps a map of normals. A grey one is a map of heights, which the same slot often holds.
+    /// Keeps a map of normals, and refuses one of heights.
     pub(crate) fn add_normals(&mut self, bytes: &[u8]) -> Result<ImageId, String> {
-        if decode(bytes)?.pixels().all(|pixel| pixel[0].abs_diff(pixel[2]) < 8) {
-            return Err("is a bump map, and not one of normals".into());
-        }
+        check_is_normals(&decode(bytes)?)?;
         self.add_image(bytes)
     }
 

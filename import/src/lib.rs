@@ -30,6 +30,7 @@ mod palette;
 pub mod ply;
 mod resolver;
 pub mod stl;
+pub mod texture;
 mod uri;
 pub mod vox;
 

@@ -12,7 +12,9 @@ use topple_sim::text::Diagnostic;
 
 impl Editor {
     pub fn apply(&mut self, action: Action) -> Result<(), Diagnostic> {
+        let materials = self.state.session.document().materials.clone();
         let applied = self.carry_out(action);
+        self.keep_tool_materials(materials.get());
         self.state.run.follow(&self.state.session.timeline().scenario);
         applied
     }
@@ -33,6 +35,7 @@ impl Editor {
             Action::AbandonGesture => state.session.change_history(History::abandon_gesture),
             Action::GoToEdit(count) => state.session.change_history(|history| history.go_to(count)),
             Action::RenameBuilding(old, new) => self.rename_building(&old, &new)?,
+            Action::Material(name, action) => self.apply_to_material(name, action)?,
             Action::Reveal(diagnostic) => self.reveal(&diagnostic),
             Action::OpenElsewhere(path) => std::path::absolute(&path)
                 .and_then(open::that_detached)
@@ -78,6 +81,7 @@ impl Editor {
             Command::StoreyUp => self.change_storey(1),
             Command::StoreyDown => self.change_storey(-1),
             Command::NewBuilding => self.new_building()?,
+            Command::NewMaterial => self.new_material(),
             Command::NewBox => self.new_box(),
             Command::AddScenery => self.choose_path(Purpose::AddScenery)?,
             Command::Duplicate => self.duplicate()?,

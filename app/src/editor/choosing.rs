@@ -3,12 +3,14 @@
 use super::Editor;
 use super::dialogs::{Question, Reply};
 use super::leaving::Departure;
+use crate::editor::state::TextureKind;
 use crate::editor::widgets::dialog::{self, Answer};
 use crate::editor::widgets::theme::color;
 use crate::paths::{canonical, folder_of};
 use crate::project::document::Location;
 use egui::{Key, RichText, TextEdit};
 use std::path::{Path, PathBuf};
+use topple_sim::Name;
 use topple_sim::text::Diagnostic;
 
 const NO_DIALOG: &str = "No file dialog can be shown, because this desktop has neither an XDG portal nor zenity. \
@@ -21,6 +23,7 @@ pub enum Purpose {
     SaveAs { then: Option<Departure> },
     Import,
     AddScenery,
+    Texture { material: Name, kind: TextureKind },
     Export { on_save: bool },
     OpenCapture,
     CompareCapture,
@@ -36,6 +39,7 @@ impl Purpose {
             Self::NewProject | Self::SaveAs { .. } => Question::SaveProjectIn,
             Self::Import => Question::ImportModel,
             Self::AddScenery => Question::AddScenery,
+            Self::Texture { .. } => Question::ChooseTexture,
             Self::Export { .. } => Question::ExportTo,
             Self::OpenCapture | Self::CompareCapture => Question::OpenCapture,
             Self::SaveCapture => Question::SaveCapture,
@@ -99,6 +103,7 @@ impl Editor {
                 Ok(())
             }
             Purpose::AddScenery => self.add_scenery_file(&path),
+            Purpose::Texture { material, kind } => self.use_texture(&material, kind, &path),
             Purpose::Export { on_save } => {
                 self.export_to(path, on_save);
                 Ok(())

@@ -11,6 +11,7 @@ pub enum Question {
     SaveProjectIn,
     ImportModel,
     AddScenery,
+    ChooseTexture,
     ExportTo,
     OpenCapture,
     SaveCapture,
@@ -25,6 +26,7 @@ impl Question {
             Self::SaveProjectIn => "Choose an empty folder for the project",
             Self::ImportModel => "Import a model",
             Self::AddScenery => "Add a model or a heightmap as scenery",
+            Self::ChooseTexture => "Choose an image for the material",
             Self::ExportTo => "Choose a folder to export to",
             Self::OpenCapture => "Open a capture",
             Self::SaveCapture => "Save the capture",
@@ -42,6 +44,7 @@ impl Question {
             | Self::SaveProjectIn
             | Self::ImportModel
             | Self::AddScenery
+            | Self::ChooseTexture
             | Self::ExportTo
             | Self::OpenCapture => "",
         }
@@ -93,6 +96,7 @@ pub fn native(question: Question, near: Option<&Path>) -> Reply {
         Question::AddScenery => dialog
             .add_filter("Models and heightmaps", &["glb", "gltf", "obj", crate::import::HEIGHTMAP_ENDING])
             .pick_file(),
+        Question::ChooseTexture => dialog.add_filter("Images", &topple_import::texture::ENDINGS).pick_file(),
         Question::OpenCapture => dialog.add_filter("Captures", &[CAPTURE_ENDING]).pick_file(),
         Question::SaveCapture => dialog.add_filter("Captures", &[CAPTURE_ENDING]).set_file_name(name).save_file(),
         Question::SaveTrace | Question::SaveTable => dialog.set_file_name(name).save_file(),

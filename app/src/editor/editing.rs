@@ -123,13 +123,17 @@ impl Editor {
                 let west = scene.buildings.get(&of).map_or(0.0, |blueprint| blueprint.archetype.bounds().mins.x);
                 self.add_building(&format!("duplicating {of}"), &name, file, west);
             }
-            Item::Project | Item::Material(_) | Item::Scenario(_) | Item::Timed(_) => {}
+            Item::Material(of) => self.duplicate_material(&of),
+            Item::Project | Item::Scenario(_) | Item::Timed(_) => {}
         }
         Ok(())
     }
 
     pub(super) fn delete(&mut self) -> Result<(), Diagnostic> {
         let selected = self.state.selected().clone();
+        if let Item::Material(name) = &selected {
+            return self.delete_material(name);
+        }
         let expectations = self.state.session.document().expectations();
         self.delete_item(&selected)?;
         let lost = expectations - self.state.session.document().expectations();

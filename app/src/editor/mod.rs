@@ -17,6 +17,7 @@ mod editing;
 mod exporting;
 mod launch;
 mod leaving;
+mod materials;
 mod notices;
 mod platform;
 mod playing;
@@ -33,6 +34,7 @@ use autosave::Autosave;
 use choosing::TypedPath;
 use importer::Importer;
 use leaving::{Departure, Leaving};
+use materials::MaterialDeletion;
 use notices::Notices;
 use state::{Action, Command, Preferences, State, Tab, refused};
 use std::path::PathBuf;
@@ -62,6 +64,7 @@ pub struct Editor {
     context: egui::Context,
     departure: Option<Departure>,
     typed_path: Option<TypedPath>,
+    material_deletion: Option<MaterialDeletion>,
     may_close: bool,
     device_loss: DeviceLoss,
     title: String,
@@ -88,6 +91,7 @@ impl Editor {
             context,
             departure: None,
             typed_path: None,
+            material_deletion: None,
             may_close: false,
             device_loss: DeviceLoss::default(),
             title: String::new(),
@@ -107,6 +111,7 @@ impl Editor {
 
     /// Takes in saved files and finished bakes.
     fn catch_up(&mut self) {
+        let materials = self.state.session.document().materials.clone();
         let State { session, view, run, trials, has_scene, .. } = &mut self.state;
         trials.poll();
         run.set_gpu_debris(crate::picture::Settings::of(&self.context).gpu_debris);
@@ -120,6 +125,7 @@ impl Editor {
         if session.errors().count() > errors_before {
             view.tab = Some(Tab::Problems);
         }
+        self.keep_tool_materials(materials.get());
         self.show_reload_news();
     }
 
@@ -207,7 +213,8 @@ impl eframe::App for Editor {
         let mut actions = Vec::new();
         self.read_input(&mut actions);
 
-        panels::show(ui, &self.state, &self.preferences, &mut actions);
+        let analyses = self.viewport.analyse(ui, &self.state);
+        panels::show(ui, &self.state, &self.preferences, analyses, &mut actions);
         let view = egui::CentralPanel::no_frame()
             .show(ui, |ui| self.viewport.show(ui, &self.state, &mut actions))
             .response

@@ -15,6 +15,7 @@ impl Editor {
     pub(super) fn is_asking(&self) -> bool {
         self.departure.is_some()
             || self.typed_path.is_some()
+            || self.material_deletion.is_some()
             || self.autosave.found.is_some()
             || !self.state.session.conflicts().is_empty()
     }
@@ -25,6 +26,8 @@ impl Editor {
             self.ask_before_leaving()?;
         } else if self.typed_path.is_some() {
             self.ask_for_typed_path();
+        } else if self.material_deletion.is_some() {
+            self.ask_about_material_deletion()?;
         } else if self.autosave.found.is_some() {
             self.ask_about_recovery()?;
         } else if !self.state.session.conflicts().is_empty() {

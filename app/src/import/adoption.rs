@@ -1,4 +1,4 @@
-//! Brings a model into a project.
+//! Brings a model or a texture into a project.
 
 use super::reading::{is_model, is_vox, read_model};
 use crate::disk::{self, Additions, names};
@@ -8,9 +8,25 @@ use topple_sim::design::FilePath;
 use topple_sim::text::Diagnostic;
 
 const MODELS_FOLDER: &str = "models";
+const TEXTURES_FOLDER: &str = "textures";
 
 /// Copies a model into the project, unless it lies there already. Returns its path from `folder`.
 pub fn adopt(model: &Path, root: &Path, folder: &Path, additions: &mut Additions) -> Result<PathBuf, Diagnostic> {
+    adopt_into(MODELS_FOLDER, model, root, folder, additions)
+}
+
+/// Copies an image into the project, unless it lies there already. Returns its path from `root`.
+pub fn adopt_texture(image: &Path, root: &Path, additions: &mut Additions) -> Result<PathBuf, Diagnostic> {
+    adopt_into(TEXTURES_FOLDER, image, root, root, additions)
+}
+
+fn adopt_into(
+    home: &str,
+    model: &Path,
+    root: &Path,
+    folder: &Path,
+    additions: &mut Additions,
+) -> Result<PathBuf, Diagnostic> {
     let failed = |error| Diagnostic::new(model, format!("cannot be copied into the project: {error}"));
     additions.folder(folder).map_err(failed)?;
     let from_root = relative_path(root, model).map_err(failed)?;
@@ -21,8 +37,8 @@ pub fn adopt(model: &Path, root: &Path, folder: &Path, additions: &mut Additions
     let name = PathBuf::from(model.file_name().unwrap_or_default());
     let side_files = if is_model(model) && !is_vox(model) { read_model(model)?.side_files } else { Vec::new() };
     // A name in another letter case is the same file on most disks, and to a building on all.
-    let models = FilePath::new(MODELS_FOLDER.as_ref()).from_folder(root);
-    let copy_of = |file: &Path| FilePath::new(file).from_folder(&models);
+    let home = FilePath::new(home.as_ref()).from_folder(root);
+    let copy_of = |file: &Path| FilePath::new(file).from_folder(&home);
     for file in side_files.iter().chain([&name]) {
         let bytes = std::fs::read(folder_of(model).join(file)).map_err(failed)?;
         add_file(&copy_of(file), &bytes, additions)?;

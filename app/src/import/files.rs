@@ -3,6 +3,7 @@
 use super::plan::Content;
 use super::reading::{is_vox, read_model, read_vox};
 use super::stamps::Stamps;
+use super::textures::TextureFiles;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,18 +32,29 @@ impl Loaded {
     }
 }
 
-/// The models of one building, as they were last read. It is cheap to clone.
+/// The models and textures of one building, as they were last read. It is cheap to clone.
 #[derive(Clone, Default)]
 pub struct ModelFiles {
     folder: PathBuf,
     loaded: BTreeMap<PathBuf, Arc<Loaded>>,
+    textures: TextureFiles,
 }
 
 impl ModelFiles {
     /// Returns a copy for a building in `folder` that names these models. The rest are forgotten.
     pub fn for_building(&self, folder: &Path, models: impl Iterator<Item = PathBuf>) -> Self {
         let kept = models.filter_map(|path| Some((path.clone(), self.loaded.get(&path)?.clone())));
-        Self { folder: folder.to_owned(), loaded: kept.collect() }
+        Self { folder: folder.to_owned(), loaded: kept.collect(), textures: self.textures.clone() }
+    }
+
+    /// Makes it read textures from the project in `root`. Any but these are forgotten.
+    pub fn with_textures<'a>(self, root: &Path, files: impl Iterator<Item = &'a FilePath>) -> Self {
+        Self { textures: self.textures.keeping(root, files), ..self }
+    }
+
+    /// Returns whether the textures were read from this project, and none saved since.
+    pub fn are_textures_current(&self, root: &Path) -> bool {
+        self.textures.are_current(root)
     }
 
     /// Returns whether this model has been read, and none of its files saved since.
@@ -52,7 +64,7 @@ impl ModelFiles {
 
     /// Lists every file that has been read or looked for.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.loaded.values().flat_map(|loaded| loaded.stamps.paths())
+        self.loaded.values().flat_map(|loaded| loaded.stamps.paths()).chain(self.textures.paths())
     }
 
     pub fn warnings(&self, file: &FilePath) -> &[String] {
@@ -75,5 +87,9 @@ impl Models for ModelFiles {
 
     fn voxels(&mut self, file: &FilePath) -> Result<Arc<Grid>, String> {
         self.content(file)?.voxels(file)
+    }
+
+    fn texture(&mut self, file: &FilePath) -> Result<Arc<[u8]>, String> {
+        self.textures.image(file)
     }
 }

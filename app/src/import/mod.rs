@@ -10,12 +10,14 @@ mod stamps;
 mod summary;
 mod surfaces;
 mod survey;
+mod textures;
 mod unit;
 
-pub use adoption::{add_file, adopt};
+pub use adoption::{add_file, adopt, adopt_texture};
 pub use files::ModelFiles;
 pub use plan::{Opened, Plan};
 pub use reading::{endings, files_of, is_model};
 pub use summary::{is_solid_block, repair_lines};
 pub use surfaces::{HEIGHTMAP_ENDING, SurfaceFile, is_heightmap};
+pub use textures::read_image;
 pub use unit::Unit;

@@ -5,6 +5,7 @@ use super::settings;
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::property::{self, Number};
 use crate::editor::widgets::row::{self, Row};
+use crate::editor::widgets::swatch::material_choice;
 use crate::editor::widgets::theme::color;
 use crate::import::{Opened, Plan, Unit, repair_lines};
 use egui::Ui;
@@ -41,9 +42,8 @@ pub fn size(ui: &mut Ui, opened: &Opened, plan: &mut Plan) {
 pub fn materials(ui: &mut Ui, opened: &Opened, library: &MaterialLibrary, plan: &mut Plan) {
     row::heading(ui, "Materials");
     settings::mapping(ui, opened.sources(), library, &mut plan.materials);
-    let names = library.names().map(|name| (name.to_string(), name.clone()));
     let help = "What all else is made of. The material brush can change any of it later.";
-    if let Some(material) = property::choice(ui, "The rest", help, plan.material.as_str(), names) {
+    if let Some(material) = material_choice(ui, "Default material", help, library, &plan.material, library.names()) {
         plan.material = material;
     }
 }
@@ -71,7 +71,7 @@ pub fn result(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpo
     Row::new("Chunks").show_value(ui, archetype.chunks().len().to_string());
     Row::new("Volume").show_value(ui, format!("{:.2} m³", archetype.volume()));
     let trim = format!("{:.1}%", preview.reports.iter().map(|report| report.trim).sum::<f64>() * 100.0);
-    Row::new("Riding trim")
+    Row::new("Visual only")
         .help("The share of the volume that is drawn, and neither weighs nor collides.")
         .show_value(ui, trim);
     let help = "Shrinks the chunks in place, to show how it is cut.";

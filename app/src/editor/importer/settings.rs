@@ -2,12 +2,13 @@
 
 use crate::editor::widgets::property::{self, Number};
 use crate::editor::widgets::row::heading;
+use crate::editor::widgets::swatch::optional_material_choice;
 use egui::Ui;
 use std::collections::{BTreeMap, BTreeSet};
 use topple_sim::design::{Hollow, MaterialLibrary, Shape};
 use topple_sim::{Archetype, Name};
 
-const AS_THE_REST: &str = "As the rest";
+const DEFAULT_MATERIAL: &str = "Default";
 
 pub fn hollow(ui: &mut Ui, hollow: &mut Option<Hollow>) {
     let help = "Turns what is modelled as a solid block into walls and floors.";
@@ -40,11 +41,9 @@ pub fn mapping<'a>(
     materials: &mut BTreeMap<Name, Name>,
 ) {
     for source in sources {
-        let current = materials.get(source).map_or(AS_THE_REST, Name::as_str);
-        let names = library.names().map(|name| (name.to_string(), Some(name.clone())));
-        let options = [(AS_THE_REST.to_owned(), None)].into_iter().chain(names);
         let help = "What the model's material of this name is made of. It keeps its own look outside.";
-        match ui.push_id("source", |ui| property::choice(ui, source.as_str(), help, current, options)).inner {
+        let words = [source.as_str(), help, DEFAULT_MATERIAL];
+        match ui.push_id("source", |ui| optional_material_choice(ui, words, library, materials.get(source))).inner {
             Some(Some(material)) => _ = materials.insert(source.clone(), material),
             Some(None) => _ = materials.remove(source),
             None => {}
@@ -52,10 +51,17 @@ pub fn mapping<'a>(
     }
 }
 
+/// Lists the finishes that came with the models. The rest are the textures of Topple's materials.
+fn source_materials(archetype: &Archetype) -> impl Iterator<Item = &Name> {
+    let is_texture =
+        |id| archetype.materials().iter().any(|material| material.texture.is_some_and(|(own, _)| own == id));
+    archetype.finishes().ids().filter(move |&id| !is_texture(id)).map(|id| &archetype.finishes()[id].name)
+}
+
 /// Shows nothing for another shape.
 pub fn inspect(ui: &mut Ui, shape: &mut Shape, baked: Option<&Archetype>, library: &MaterialLibrary) {
     if let Shape::Model { sheet, skip: patterns, .. } = shape {
-        Number::new("Sheets", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.")
+        Number::new("Sheet thickness", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.")
             .edit(ui, sheet);
         skip(ui, patterns);
     }
@@ -63,7 +69,7 @@ pub fn inspect(ui: &mut Ui, shape: &mut Shape, baked: Option<&Archetype>, librar
         return;
     };
     hollow(ui, own);
-    let known = baked.into_iter().flat_map(|archetype| archetype.finishes().iter().map(|finish| &finish.name));
+    let known = baked.into_iter().flat_map(source_materials);
     let sources: BTreeSet<Name> = known.chain(materials.keys()).cloned().collect();
     if !sources.is_empty() {
         heading(ui, "Source materials");

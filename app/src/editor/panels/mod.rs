@@ -2,6 +2,8 @@
 
 mod history;
 mod inspector;
+pub mod legends;
+mod materials;
 mod outliner;
 mod placements;
 mod problems;
@@ -11,18 +13,24 @@ mod testing;
 mod timeline;
 mod top_bar;
 
+use crate::editor::overlays::Analyses;
 use crate::editor::state::{Action, Preferences, State, Tab, ViewChange};
 use crate::editor::widgets::theme::{self, color};
-use egui::{Button, Margin, Panel, RichText, ScrollArea, Ui};
+use egui::{Button, Label, Margin, Panel, RichText, ScrollArea, Ui};
 
-pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Vec<Action>) {
+const DIGIT_WIDTH: f32 = 7.3;
+
+pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, analyses: &Analyses, actions: &mut Vec<Action>) {
     sheets::show(ui.ctx(), state, preferences, actions);
     let bar = theme::panel().fill(color::BACKDROP).inner_margin(Margin::symmetric(theme::PADDING, 5));
     Panel::top("top bar").frame(bar).show(ui, |ui| top_bar::show(ui, state, preferences, actions));
     let side = |panel: Panel, width: f32| {
         panel.frame(theme::panel().inner_margin(0)).default_size(width).size_range(200.0..=480.0)
     };
-    side(Panel::left("outliner"), 240.0).show(ui, |ui| scrolling(ui, |ui| outliner::show(ui, state, actions)));
+    side(Panel::left("outliner"), 240.0).show(ui, |ui| {
+        legends::dock(ui, state, analyses, actions);
+        scrolling(ui, |ui| outliner::show(ui, state, actions));
+    });
     side(Panel::right("inspector"), 300.0).show(ui, |ui| scrolling(ui, |ui| inspector::show(ui, state, actions)));
 
     if let Some(tab) = state.view.tab {
@@ -33,6 +41,8 @@ pub fn show(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut
             .default_size(if is_low { 220.0 } else { 310.0 })
             .size_range(150.0..=600.0);
         panel.show(ui, |ui| {
+            // A panel shrinks to its content, and remembers that size.
+            ui.take_available_height();
             tabs(ui, state, actions);
             match tab {
                 Tab::Problems => problems::show(ui, state, actions),
@@ -80,13 +90,15 @@ fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let (counters, standing) = (state.run.destruction().counters(), state.run.runner.standing() * 100.0);
-            let text = format!(
-                "{standing:.1}% standing   {:.2} m mean height   {} moving   {} bonds broken",
-                crate::run::mean_height(&state.run.runner),
-                counters.moving,
-                counters.bonds_broken
+            let (moving, broken) = (counters.moving, counters.bonds_broken);
+            let height = crate::run::mean_height(&state.run.runner);
+            let full = format!(
+                "{standing:.1}% standing   {height:.2} m mean height   {moving} moving   {broken} bonds broken"
             );
-            ui.label(RichText::new(text).monospace().color(color::TEXT_WEAK));
+            let short = format!("{standing:.1}% standing   {moving} moving   {broken} bonds broken");
+            let fits = full.len() as f32 * DIGIT_WIDTH < ui.available_width();
+            let text = RichText::new(if fits { &full } else { &short }).monospace().color(color::TEXT_WEAK);
+            ui.add(Label::new(text).truncate().show_tooltip_when_elided(false)).on_hover_text(full);
         });
     });
 }

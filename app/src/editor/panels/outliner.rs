@@ -7,18 +7,14 @@ use crate::editor::widgets::row::{Row, heading, heading_with, hint};
 use crate::editor::widgets::theme::color;
 use crate::project::document::{Item, SceneryIndex};
 use crate::project::edits::scenery;
-use egui::{Color32, Response, Ui};
-use std::collections::BTreeSet;
+use egui::{Response, Ui};
 use topple_sim::design::{Building, Shape};
 use topple_sim::{Id, Name, PartId};
 
 /// A row that selects, and has a menu for what can be done to the selection.
 pub(super) fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Row, selection: Item) -> Response {
     let response = row.selectable(state.session.history().is_selected(&selection)).show(ui);
-    if matches!(
-        selection,
-        Item::Building(_) | Item::Part(..) | Item::Placement(_) | Item::Scenery(_) | Item::Scenario(_)
-    ) {
+    if !matches!(selection, Item::Project | Item::Timed(_)) {
         let commands = [Command::Frame, Command::Duplicate, Command::Delete];
         response.context_menu(|ui| commands.into_iter().for_each(|command| command.menu_item(ui, state, actions)));
     }
@@ -124,20 +120,5 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         hint(ui, "Files in the project's scenarios folder appear here.");
     }
 
-    if let Ok(library) = document.library() {
-        let used: BTreeSet<&Name> = document.buildings.values().flat_map(|file| file.get().materials()).collect();
-        for (title, is_used) in [("Materials", true), ("Unused materials", false)] {
-            let mut materials = library
-                .names()
-                .filter(|name| used.contains(name) == is_used)
-                .filter_map(|name| library.entry(name))
-                .peekable();
-            materials.peek().inspect(|_| heading(ui, title));
-            for (name, material) in materials {
-                let [red, green, blue] = material.look.color;
-                let material = Row::new(name.as_str()).icon(Icon::Material, Color32::from_rgb(red, green, blue));
-                ui.push_id("material", |ui| row(ui, actions, material, Item::Material(name.clone())));
-            }
-        }
-    }
+    super::materials::show(ui, state, actions);
 }

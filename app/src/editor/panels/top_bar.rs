@@ -81,7 +81,7 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
         items(ui, &[&[], &[Save, SaveAs, Reload], &[Import, Export, ExportOnSave], &[Quit]]);
     });
     ui.menu_button("Edit", |ui| {
-        items(ui, &[&[Undo, Redo, History], &[NewBuilding, NewBox, AddScenery], &[Duplicate, Delete], &[Snap]])
+        items(ui, &[&[Undo, Redo, History], &[NewBuilding, NewMaterial, NewBox, AddScenery], &[Duplicate, Delete], &[Snap]])
     });
     ui.menu_button("Tools", |ui| {
         let kind = |command: &Command| if let Tool(tool) = command { tool.group() } else { "" };

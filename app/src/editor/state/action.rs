@@ -1,6 +1,6 @@
 //! What panels and tools ask for, as plain data. They only read the state, and the editor changes it.
 
-use super::{Command, State, TrialKind, ViewChange};
+use super::{Command, MaterialAction, State, TrialKind, ViewChange};
 use crate::analysis::trials::Varied;
 use crate::project::document::{Document, Edit, Item, PlacementIndex, Sample};
 use std::path::PathBuf;
@@ -23,6 +23,7 @@ pub enum Action {
     /// Undoes or redoes until this many edits are in effect.
     GoToEdit(usize),
     RenameBuilding(Name, String),
+    Material(Name, MaterialAction),
     /// Selects and frames what a problem is about.
     Reveal(Diagnostic),
     /// Hands a file to the program that the desktop opens it with.

@@ -64,6 +64,7 @@ commands! {
         Redo "Redo" Redo CTRL_SHIFT Z;
         History "History" History CTRL H;
         NewBuilding "New building" Plus CTRL N;
+        NewMaterial "New material" Material;
         NewBox "New scenery box" Part;
         AddScenery "Add scenery from a file…" Terrain;
         Duplicate "Duplicate" Copy CTRL D;
@@ -180,7 +181,8 @@ impl Command {
                 Item::Part(..) => true,
                 Item::Building(_) | Item::Placement(_) | Item::Scenery(_) => has_scene,
                 Item::Scenario(_) | Item::Timed(_) => self == Self::Delete,
-                Item::Project | Item::Material(_) => false,
+                Item::Material(_) => true,
+                Item::Project => false,
             }),
             Self::StoreyUp | Self::StoreyDown => enabled_if(is_isolating),
             Self::Tool(tool) => Status { is_enabled: has_scene || tool != Tool::Arrange, is_on: view.tool == tool },
@@ -197,7 +199,7 @@ impl Command {
             }
             Self::Import | Self::Export | Self::Quit | Self::OpenCapture | Self::CompareCapture => enabled_if(true),
             Self::PlayPause | Self::Step | Self::StepBack | Self::Reset | Self::ClearTimeline => enabled_if(true),
-            Self::SettleDebris | Self::ClearDebris => enabled_if(true),
+            Self::SettleDebris | Self::ClearDebris | Self::NewMaterial => enabled_if(true),
             Self::Frame | Self::BottomPanel | Self::Palette | Self::Shortcuts => enabled_if(true),
         }
     }

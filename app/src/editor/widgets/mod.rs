@@ -4,6 +4,7 @@ pub mod dialog;
 pub mod icon;
 pub mod property;
 pub mod row;
+pub mod swatch;
 pub mod theme;
 
 pub use icon::Icon;

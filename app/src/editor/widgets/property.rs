@@ -120,18 +120,21 @@ impl<'a> Number<'a> {
 
 /// Gives the new text once the field is left, unless that is by Escape.
 pub fn text(ui: &mut Ui, name: &str, help: &str, current: &str) -> Option<String> {
-    Row::new(name).help(help).value_width(ui.available_width() - VECTOR_NAME_WIDTH).show_with(ui, |ui, row| {
-        let id = row.id.with(current);
-        let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-        let field =
-            egui::TextEdit::singleline(&mut typed).id(id).desired_width(ui.max_rect().right() - row.rect.right() - 8.0);
-        let response = ui.add(field).labelled_by(row.id);
-        if response.has_focus() {
-            ui.data_mut(|data| data.insert_temp(id, typed.clone()));
-        }
-        let is_kept = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
-        (is_kept && typed.trim() != current && !typed.trim().is_empty()).then(|| typed.trim().to_owned())
-    })
+    Row::new(name)
+        .help(help)
+        .value_width(ui.available_width() - VECTOR_NAME_WIDTH)
+        .show_with(ui, |ui, row| text_field(ui, row, current, ui.max_rect().right() - row.rect.right() - 8.0))
+}
+
+pub(super) fn text_field(ui: &mut Ui, row: &Response, current: &str, width: f32) -> Option<String> {
+    let id = row.id.with(current);
+    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+    let response = ui.add(egui::TextEdit::singleline(&mut typed).id(id).desired_width(width)).labelled_by(row.id);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    let is_kept = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (is_kept && typed.trim() != current && !typed.trim().is_empty()).then(|| typed.trim().to_owned())
 }
 
 fn shown(number: f64) -> String {

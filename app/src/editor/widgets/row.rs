@@ -3,6 +3,7 @@
 use super::Icon;
 use super::theme::{self, color};
 use egui::{Align, Color32, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use topple_sim::design::Look;
 
 const INDENT: f32 = 14.0;
 /// The width of the value column.
@@ -11,6 +12,7 @@ pub const VALUE_WIDTH: f32 = 118.0;
 pub struct Row<'a> {
     text: &'a str,
     icon: Option<(Icon, Color32)>,
+    swatch: Option<Look>,
     depth: u8,
     /// This is `None` for a row that cannot be selected.
     selected: Option<bool>,
@@ -20,11 +22,16 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, icon: None, depth: 0, selected: None, help: "", value_width: VALUE_WIDTH }
+        Self { text, icon: None, swatch: None, depth: 0, selected: None, help: "", value_width: VALUE_WIDTH }
     }
 
     pub fn icon(self, icon: Icon, color: Color32) -> Self {
         Self { icon: Some((icon, color)), ..self }
+    }
+
+    /// Shows a material's swatch where an icon would be.
+    pub fn swatch(self, look: Look) -> Self {
+        Self { swatch: Some(look), ..self }
     }
 
     pub fn depth(self, depth: u8) -> Self {
@@ -83,8 +90,11 @@ impl<'a> Row<'a> {
         }
 
         let mut left = rect.left_center() + vec2(INDENT * f32::from(self.depth), 0.0);
-        if let Some((icon, tint)) = self.icon {
-            let place = Rect::from_center_size(left + vec2(theme::ICON / 2.0, 0.0), egui::Vec2::splat(theme::ICON));
+        let place = Rect::from_center_size(left + vec2(theme::ICON / 2.0, 0.0), egui::Vec2::splat(theme::ICON));
+        if let Some(look) = self.swatch {
+            super::swatch::paint(ui.painter(), place, look);
+            left.x += theme::ICON + 6.0;
+        } else if let Some((icon, tint)) = self.icon {
             icon.image(if is_selected { color::TEXT_STRONG } else { tint }).paint_at(ui, place);
             left.x += theme::ICON + 6.0;
         }
@@ -103,6 +113,12 @@ impl<'a> Row<'a> {
         );
         if hover.is_empty() { response } else { response.on_hover_text(hover) }
     }
+}
+
+/// A row with a mark, for a sentence that must be read to its end. It takes as many lines as it needs.
+pub fn sentence(ui: &mut Ui, (icon, tint): (Icon, Color32), text: String) -> Response {
+    let row = egui::Button::new((icon.image(tint), text, egui::Atom::grow())).frame_when_inactive(false).wrap();
+    ui.add(row.min_size(vec2(ui.available_width(), 0.0)))
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

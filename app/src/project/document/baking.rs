@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule};
+use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule, Textures};
 use topple_sim::text::{Diagnostic, FieldPath};
 use topple_sim::{Archetype, Blueprint, Name, Oven, Progress, Scene, Structure, Tuning};
 
@@ -25,6 +25,7 @@ pub struct BakedScene {
 struct Inputs {
     building: Building,
     materials: Vec<Option<(Layout, f32, Look)>>,
+    textures: Vec<Option<Textures>>,
 }
 
 #[derive(Clone)]
@@ -67,7 +68,7 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
         materials: materials
             .map(|found| found.map(|material| (material.layout, material.fragment_size, material.look)))
             .collect(),
-
+        textures: building.materials().map(|name| library.textures(name).cloned()).collect(),
         building,
     }
 }
@@ -76,11 +77,13 @@ impl Entry {
     fn bake(
         file: &File<Building>,
         library: &MaterialLibrary,
+        root: &Path,
         last: Option<&Self>,
         progress: &Progress,
     ) -> Result<Self, Invalid> {
         let (mut oven, models) = last.map(|last| (last.oven.clone(), last.models.clone())).unwrap_or_default();
-        let mut models = models.for_building(folder_of(file.path()), model_files(file));
+        let textures = file.get().materials().filter_map(|name| library.textures(name)).flat_map(Textures::files);
+        let mut models = models.for_building(folder_of(file.path()), model_files(file)).with_textures(root, textures);
         let bake = oven.bake(file.get(), library, &mut models, progress)?;
         let mut warnings = bake.warnings;
         for (index, part) in file.get().parts.iter().enumerate() {
@@ -117,9 +120,10 @@ impl Entry {
 }
 
 impl BakeCache {
-    fn fresh(&self, name: &Name, file: &File<Building>, library: &MaterialLibrary) -> Option<Arc<Entry>> {
+    fn fresh(&self, name: &Name, file: &File<Building>, library: &MaterialLibrary, root: &Path) -> Option<Arc<Entry>> {
         let entry = self.entries.get(name).filter(|entry| entry.inputs == inputs(file, library))?;
-        model_files(file).all(|model| entry.models.is_current(&model)).then(|| entry.clone())
+        let are_models_current = model_files(file).all(|model| entry.models.is_current(&model));
+        (are_models_current && entry.models.are_textures_current(root)).then(|| entry.clone())
     }
 
     /// The models that have been baked, and their buffers, materials and textures.
@@ -148,7 +152,7 @@ impl BakeCache {
         let Ok(library) = document.materials.get().resolve() else { return true };
         self.scenery.covers(document)
             && document.buildings.iter().all(|(name, file)| {
-                self.fresh(name, file, &library)
+                self.fresh(name, file, &library, document.texture_root())
                     .is_some_and(|entry| entry.is_checked_for(&Tuning::of(file.get(), &library)))
             })
     }
@@ -167,8 +171,9 @@ impl Document {
     pub fn bake_with_progress(&self, cache: &mut BakeCache, progress: &Progress) -> Result<BakedScene, Diagnostic> {
         let library = self.library()?;
         let bake = |(name, file): (&Name, &File<Building>)| {
-            let anew = || Entry::bake(file, &library, cache.entries.get(name).map(Arc::as_ref), progress).map(Arc::new);
-            let entry = cache.fresh(name, file, &library).map_or_else(anew, Ok);
+            let (root, last) = (self.texture_root(), cache.entries.get(name).map(Arc::as_ref));
+            let anew = || Entry::bake(file, &library, root, last, progress).map(Arc::new);
+            let entry = cache.fresh(name, file, &library, root).map_or_else(anew, Ok);
             entry
                 .and_then(|entry| entry.checked_for(Tuning::of(file.get(), &library)))
                 .map_err(|invalid| file.locate(&invalid))

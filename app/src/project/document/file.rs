@@ -1,7 +1,9 @@
 //! One RON file of a project: the text as it was read, and the value as it has been edited since.
 
+use super::respelling::respell_keys;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use topple_sim::Name;
 use topple_sim::design::{Design, Invalid};
 use topple_sim::text::{Diagnostic, Source};
 
@@ -60,6 +62,23 @@ impl<T: Design + Clone + PartialEq> File<T> {
 
     pub fn edit(&mut self) -> &mut T {
         Arc::make_mut(&mut self.value)
+    }
+
+    /// Applies `rename`, which changes some maps' keys from one name to another. The entries stay by their comments.
+    pub fn rename_keys(&mut self, names: [&Name; 2], rename: impl Fn(&mut T)) {
+        let mut renamed = self.get().clone();
+        rename(&mut renamed);
+        if renamed == *self.value {
+            return;
+        }
+        if self.source.is_some()
+            && let Ok(source) = self.to_source()
+        {
+            let (source, read) = respell_keys((source, self.get().clone()), names, rename);
+            self.source = Some(source);
+            self.read = Arc::new(read);
+        }
+        self.value = Arc::new(renamed);
     }
 
     /// The text that it would be saved as, with the user's comments and layout.

@@ -9,11 +9,13 @@ mod ids;
 mod inputs;
 pub mod location;
 mod merge;
+mod respelling;
 mod samples;
 mod saving;
 mod scenery;
 mod siting;
 mod strays;
+mod textures;
 pub mod timeline;
 mod transaction;
 mod unsaved;
@@ -105,9 +107,9 @@ impl Document {
         })
     }
 
-    /// The model files that the buildings and the scenery name.
+    /// The model files that the buildings and the scenery name, and the materials' textures.
     pub fn model_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.buildings.values().flat_map(baking::model_files).chain(self.scenery_files())
+        self.buildings.values().flat_map(baking::model_files).chain(self.scenery_files()).chain(self.texture_files())
     }
 
     /// Lists the document's RON files, whether or not they exist yet.

@@ -29,13 +29,14 @@ impl Document {
         }
     }
 
-    /// Makes it a project in `root`, with copies of its models. No RON is written yet.
+    /// Makes it a project in `root`, with copies of its models and textures. No RON is written yet.
     pub(crate) fn move_to(&mut self, root: &Path, additions: &mut Additions) -> Result<(), Diagnostic> {
         if matches!(self.location, Location::Building { .. }) {
             self.project.edit().placed = self.buildings.keys().cloned().map(Placement::new).collect();
             self.project.edit().scenery.clear();
         }
         self.move_scenery_to(root, additions)?;
+        self.move_textures_to(root, additions)?;
         self.location = Location::Project(root.to_owned());
         self.project.move_to(root.join(PROJECT_FILE));
         self.materials.move_to(root.join(MATERIALS_FILE));

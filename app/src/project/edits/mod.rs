@@ -6,10 +6,12 @@ mod change;
 mod draft;
 mod expectations;
 mod kind;
+pub mod materials;
 pub mod parts;
 pub mod scenery;
 mod sketch;
 mod snap;
+mod storey;
 mod terrain;
 
 pub use body::{Body, Space};
@@ -18,6 +20,7 @@ pub use draft::Draft;
 pub use kind::Kind;
 pub use sketch::Sketch;
 pub use snap::Snap;
+pub use storey::repeat_top_storey;
 pub use terrain::{Spot, Terrain};
 
 use topple_sim::Name;

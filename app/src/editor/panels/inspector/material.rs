@@ -1,14 +1,16 @@
-//! A material's thresholds and layout.
+//! A material's name, base, thresholds and layout.
 
-use super::layout;
+use super::{layout, look};
 use crate::analysis::describe::with_prefix;
-use crate::editor::state::{Action, State};
-use crate::editor::widgets::property::{Number, choice};
-use crate::editor::widgets::row::{Row, heading, hint};
+use crate::editor::state::{Action, MaterialAction, State};
+use crate::editor::widgets::property::{Number, choice, text};
+use crate::editor::widgets::row::{Row, heading};
+use crate::editor::widgets::swatch::material_choice;
+use crate::project::edits::materials::{DEFAULT_BASE, descends_from, is_built_in};
 use egui::Ui;
 use std::ops::RangeInclusive;
 use topple_sim::Name;
-use topple_sim::design::{Hardness, Joints, MaterialChange, Physical, Property};
+use topple_sim::design::{Hardness, Joints, MaterialChange, MaterialLibrary, Physical, Property};
 
 const GROUPS: [(&str, &[Property]); 3] = [
     (
@@ -57,20 +59,39 @@ pub(super) fn keep_damage_below_break(change: &mut MaterialChange) {
     }
 }
 
-fn edit(state: &State, name: &Name, what: String, change: impl FnOnce(&mut MaterialChange)) -> Action {
-    state.edit(format!("{name} {what}"), |document| {
-        change(document.materials.edit().materials.entry(name.clone()).or_default())
-    })
+pub(super) fn edit(state: &State, name: &Name, what: String, change: impl FnOnce(&mut MaterialChange)) -> Action {
+    state.edit(format!("{name} {what}"), |document| document.change_material(name, change))
+}
+
+/// Offers every material that is not in turn based on this one.
+fn base(ui: &mut Ui, state: &State, name: &Name, library: &MaterialLibrary, own: &MaterialChange) -> Option<Action> {
+    let materials = state.session.document().materials.get();
+    let current = own.like.clone().unwrap_or(DEFAULT_BASE.into());
+    let options = library.names().filter(|other| !descends_from(materials, other, name));
+    let help = "It takes from that material every value that you have not set here.";
+    let chosen = material_choice(ui, "Based on", help, library, &current, options)?;
+    let break_speed = own.break_speed.unwrap_or(library.get(&chosen)?.physical.break_speed);
+    Some(edit(state, name, "base".into(), |own| {
+        own.like = Some(chosen);
+        own.damage_speed = own.damage_speed.map(|speed| speed.min(break_speed));
+    }))
 }
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
     let document = state.session.document();
-    let material = *document.library().ok()?.get(name)?;
+    let library = document.library().ok()?;
+    let material = *library.get(name)?;
     let own = document.materials.get().materials.get(name).cloned().unwrap_or_default();
-    super::title(ui, name.as_str(), "material");
-    if let Some(like) = &own.like {
-        hint(ui, &format!("Like {like}, but for the values that can be reverted."));
+    let kind = if is_built_in(name) { "built-in material" } else { "material" };
+    super::title_with_buttons(ui, name.as_str(), kind, state, actions);
+    if let Some(typed) = text(ui, "Name", "All that is made of it follows the new name.", name.as_str()) {
+        actions.push(Action::Material(name.clone(), MaterialAction::Rename(typed)));
     }
+    if own.like.is_some() || !is_built_in(name) {
+        actions.extend(base(ui, state, name, &library, &own));
+    }
+    look::colors(ui, state, name, material.look, &own, actions);
+    look::textures(ui, state, name, &library, actions);
 
     for (title, properties) in GROUPS {
         heading(ui, title);

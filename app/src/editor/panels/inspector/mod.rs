@@ -2,6 +2,7 @@
 
 mod building;
 mod layout;
+mod look;
 mod material;
 mod overrides;
 mod part;

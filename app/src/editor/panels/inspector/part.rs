@@ -2,8 +2,9 @@
 
 use super::{layout, repeats, shape};
 use crate::editor::state::{Action, State};
-use crate::editor::widgets::property::{Number, choice, seed, text};
+use crate::editor::widgets::property::{Number, seed, text};
 use crate::editor::widgets::row::{Row, heading};
+use crate::editor::widgets::swatch::material_choice;
 use crate::project::document::Item;
 use crate::project::edits::{Body, Change, keep_valid, parts};
 use egui::Ui;
@@ -43,8 +44,8 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
         actions.extend(clicked.map(|(_, action)| Action::Fire(action)));
     });
 
-    let materials = library.names().map(|name| (name.to_string(), name.clone()));
-    if let Some(material) = choice(ui, "Material", "What it is made of.", part.material.as_str(), materials) {
+    let help = "What it is made of.";
+    if let Some(material) = material_choice(ui, "Material", help, &library, &part.material, library.names()) {
         actions.push(edit(state, name, id, "part material", |part| part.material = material));
     }
     if Row::new("Thresholds").show_with(ui, |ui, _| ui.button("Tune material").clicked()) {

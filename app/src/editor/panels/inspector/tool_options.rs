@@ -4,6 +4,7 @@ use crate::editor::state::State;
 use crate::editor::tools::{Reach, Tool, ToolSettings};
 use crate::editor::widgets::property::{Number, choice, switch};
 use crate::editor::widgets::row::hint;
+use crate::editor::widgets::swatch::{material_choice, optional_material_choice};
 use crate::project::edits::Kind;
 use egui::Ui;
 use topple_sim::Name;
@@ -15,10 +16,6 @@ fn optional(ui: &mut Ui, [name, help, none]: [&str; 3], value: &mut Option<Name>
     if let Some(chosen) = choice(ui, name, help, value.as_ref().map_or(none, Name::as_str), options) {
         *value = chosen;
     }
-}
-
-fn materials(state: &State) -> Vec<Name> {
-    state.session.document().library().iter().flat_map(|library| library.names()).cloned().collect()
 }
 
 pub fn show(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
@@ -38,8 +35,15 @@ pub fn show(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
             optional(ui, ["Piece", "The imported model to add.", "Nothing"], &mut tools.kit, models);
         }
         Tool::Build => {
-            let words = ["Build in", "The material of new parts.", "The usual"];
-            optional(ui, words, &mut tools.build_material, materials(state));
+            let words = [
+                "Build material",
+                "The material of new parts. By default, walls are brick and floors concrete.",
+                "Default",
+            ];
+            let library = state.session.document().library().unwrap_or_default();
+            if let Some(chosen) = optional_material_choice(ui, words, &library, tools.build_material.as_ref()) {
+                tools.build_material = chosen;
+            }
             let help = "Raise it for taller new walls, columns and stairs.";
             Number::new("Wall height", "m", 0.1..=100.0, help).edit(ui, &mut tools.storey_height);
         }
@@ -58,9 +62,10 @@ fn brush(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
             Number::new("Support value", "", 0.0..=1000.0, help).edit(ui, &mut tools.support);
         }
         Tool::PaintMaterial => {
-            let options = materials(state).into_iter().map(|name| (name.to_string(), name));
+            let library = state.session.document().library().unwrap_or_default();
             let help = "The chunks keep their shapes.";
-            if let Some(material) = choice(ui, "Paint with", help, tools.material.as_str(), options) {
+            if let Some(material) = material_choice(ui, "Paint with", help, &library, &tools.material, library.names())
+            {
                 tools.material = material;
             }
         }
@@ -76,7 +81,8 @@ fn brush(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
     }
     let current = Reach::ALL.iter().find(|(_, reach)| *reach == tools.reach).map_or("", |(text, _)| text);
     let options = Reach::ALL.map(|(text, reach)| (text.to_owned(), reach));
-    tools.reach = choice(ui, "Takes", "What one touch paints.", current, options).unwrap_or(tools.reach);
+    tools.reach = choice(ui, "Applies to", "Which chunks one touch of the brush paints.", current, options)
+        .unwrap_or(tools.reach);
     if tools.reach == Reach::Radius {
         let help = "Raise it to take more chunks at once.";
         Number::new("Radius", "m", 0.02..=50.0, help).edit(ui, &mut tools.brush_radius);
