@@ -56,12 +56,19 @@ fn whole(building: &BuildingView) -> DrawnPiece {
     at(building.pose()).with_scale(building.archetype().scale())
 }
 
+fn hidden_of<'a>(request: &'a DrawRequest, building: &BuildingView) -> impl Iterator<Item = &'a Which> + use<'a> {
+    let id = building.id();
+    request.hidden.iter().filter(move |own| own.building == id).map(|own| &own.pieces)
+}
+
 /// Returns a function that says how each piece of a building is drawn, before any tint.
 fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&Piece) -> DrawnPiece + use<'b> {
     let (giving_way, explode) = (giving_way::offsets(*building, request.destruction.steps()), request.explode);
     let is_current = request.gpu_debris.is_some();
+    let (building, left_out) = (*building, hidden_of(request, building).cloned().collect::<Vec<_>>());
     move |piece| {
-        if !piece.is_solid() {
+        if !piece.is_solid() || left_out.iter().any(|which| which.includes(&building.archetype().chunks()[piece.chunk]))
+        {
             return hidden();
         }
         let scale = if piece.state == PieceState::Standing { 1.0 - explode } else { 1.0 };
@@ -77,7 +84,7 @@ fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&P
 
 impl<'a> Layout<'a> {
     pub fn new(request: &'a DrawRequest<'a>, renderer: &'a Renderer, models: &'a mut Models) -> Self {
-        models.free_unused(request.destruction, request.explode > 0.0);
+        models.free_unused(request.destruction, request.explode > 0.0 || !request.hidden.is_empty());
         Self { request, renderer, models, shared: Vec::new() }
     }
 
@@ -87,7 +94,11 @@ impl<'a> Layout<'a> {
         let (mut placed, mut lines) = (Vec::new(), Vec::new());
         for ranked in detail::rank(request, aspect) {
             let Ranked { building, is_detailed, .. } = ranked;
-            if !building.is_intact() || (is_detailed && request.explode > 0.0) {
+            if building.is_intact() && hidden_of(request, &building).any(|which| *which == Which::All) {
+                continue;
+            }
+            let is_partly_hidden = hidden_of(request, &building).next().is_some();
+            if !building.is_intact() || is_partly_hidden || (is_detailed && request.explode > 0.0) {
                 placed.extend(self.ruin(&ranked)?);
                 placed.extend(self.heaps(&building)?);
             } else {
@@ -227,8 +238,8 @@ impl<'a> Layout<'a> {
     /// Places a building chunk by chunk, with its rods, and brings the poses of its fragments up to date.
     fn ruin(&mut self, ranked: &Ranked<'a>) -> Result<Vec<Placed>, RenderError> {
         let (request, building) = (self.request, &ranked.building);
-        let is_plain =
-            request.overlay.is_none() && !ranked.is_highlighted && request.explode == 0.0 && !building.is_giving_way();
+        let is_as_it_lies = request.explode == 0.0 && request.hidden.is_empty() && !building.is_giving_way();
+        let is_plain = request.overlay.is_none() && !ranked.is_highlighted && is_as_it_lies;
         let (draw, tint) = (drawing(request, building), self.piece_tints(ranked));
         let chunks = self.models.chunks(self.renderer, building.archetype())?;
         let (damaged, rods) =

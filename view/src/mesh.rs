@@ -64,8 +64,11 @@ impl Builder {
         let Self { data, finishes, own, face } = self;
         let finishes = finishes.entry(archetype).or_default();
         let surface = surface(archetype, chunk);
-        for (side, wanted) in [surface, surface.with_color(Srgb(archetype.inner_color(chunk)))].into_iter().enumerate()
-        {
+        let material = &archetype.materials()[chunk.material];
+        // A pattern would tint the colour that the designer has chosen.
+        let pattern = if material.look.interior_color.is_some() { Pattern::Plain } else { surface.pattern };
+        let inside = surface.with_color(Srgb(archetype.inner_color(chunk))).with_pattern(pattern);
+        for (side, wanted) in [surface, inside].into_iter().enumerate() {
             own[side] =
                 own.iter().copied().find(|&known| data.surfaces.get(known) == Some(&wanted)).unwrap_or_else(|| {
                     data.surfaces.push(wanted);
@@ -73,7 +76,7 @@ impl Builder {
                 });
         }
         let crumbles = matches!(surface.pattern, Pattern::Concrete | Pattern::Stone);
-        for facet in facets {
+        for facet in facets.into_iter().map(|facet| archetype.textured(facet, chunk)) {
             let finish = if let Coat::Finish(id) = facet.coat { Some(finishes.add(archetype, id, data)) } else { None };
             face.clear();
             face.extend(facet.corners.iter().map(|corner| {

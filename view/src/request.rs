@@ -40,6 +40,8 @@ pub struct DrawRequest<'a> {
     pub hovered: Vec<Outlined>,
     /// The pieces that are outlined in blue.
     pub selected: Vec<Outlined>,
+    /// The buildings, parts and materials that are not drawn.
+    pub hidden: Vec<Outlined>,
     /// An earlier result of the same scene. What was loose in it, or has fallen since, shows faintly.
     pub ghost: Option<&'a Destruction>,
 }
@@ -75,6 +77,7 @@ impl<'a> DrawRequest<'a> {
             section: None,
             hovered: Vec::new(),
             selected: Vec::new(),
+            hidden: Vec::new(),
             ghost: None,
         }
     }
@@ -96,6 +99,7 @@ impl<'a> DrawRequest<'a> {
         with_section section: Option<Section>,
         with_hovered hovered: Vec<Outlined>,
         with_selected selected: Vec<Outlined>,
+        with_hidden hidden: Vec<Outlined>,
         with_ghost ghost: Option<&'a Destruction>,
     }
 }

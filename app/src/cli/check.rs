@@ -33,7 +33,7 @@ fn summary<'a>((name, Blueprint { archetype, tuning, .. }): (&'a Name, &Blueprin
     Summary {
         name,
         chunks: archetype.chunks().len(),
-        bonds: archetype.bonds().len(),
+        bonds: archetype.bonds().len() - archetype.hinge_count(),
         anchors: archetype.chunks().iter().filter(|chunk| chunk.anchor).count(),
         storeys: archetype.storeys().len(),
         unsupported: archetype.unsupported().len(),

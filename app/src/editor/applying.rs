@@ -4,11 +4,18 @@ use super::choosing::Purpose;
 use super::playing::is_capture;
 use super::{Editor, Leaving};
 use crate::editor::state::{Action, Command, Inside, Sheet, State, Tab, refused};
-use crate::project::document::{Document, History, Location, Timeline};
+use crate::project::document::{Document, History, ItemId, Location, Timeline};
+use std::collections::BTreeSet;
+use std::f32::consts::FRAC_PI_2;
 use std::path::Path;
 use std::sync::Arc;
 use topple_sim::design::Action as ScenarioAction;
 use topple_sim::text::Diagnostic;
+
+/// Puts all of the items in the set, or takes them out if they are all there.
+fn toggle(set: &mut BTreeSet<ItemId>, items: BTreeSet<ItemId>) {
+    *set = if items.is_subset(set) { &*set - &items } else { &*set | &items };
+}
 
 impl Editor {
     pub fn apply(&mut self, action: Action) -> Result<(), Diagnostic> {
@@ -31,10 +38,13 @@ impl Editor {
             }
             Action::View(change) => state.view.apply(change),
             Action::Select(item) => state.select(item),
+            Action::SelectAll(items) => state.select_all(items),
             Action::Focus(placement) => state.focus_on(placement),
             Action::AbandonGesture => state.session.change_history(History::abandon_gesture),
             Action::GoToEdit(count) => state.session.change_history(|history| history.go_to(count)),
-            Action::RenameBuilding(old, new) => self.rename_building(&old, &new)?,
+            Action::Rename(item, name) => self.rename(item, &name)?,
+            Action::Regroup { items, building, group } => self.regroup(items, building.as_ref(), group)?,
+            Action::Paste(text) => self.paste(&text)?,
             Action::Material(name, action) => self.apply_to_material(name, action)?,
             Action::Reveal(diagnostic) => self.reveal(&diagnostic),
             Action::OpenElsewhere(path) => std::path::absolute(&path)
@@ -61,6 +71,7 @@ impl Editor {
     #[deny(clippy::wildcard_enum_match_arm, reason = "a new command must say what it does")]
     fn command(&mut self, command: Command) -> Result<(), Diagnostic> {
         let State { session, view, run, .. } = &mut self.state;
+        let selected = || session.history().selection().filter_map(|item| session.history().id_of(item));
         match command {
             Command::Undo => session.change_history(History::undo),
             Command::Redo => session.change_history(History::redo),
@@ -84,6 +95,18 @@ impl Editor {
             Command::NewMaterial => self.new_material(),
             Command::NewBox => self.new_box(),
             Command::AddScenery => self.choose_path(Purpose::AddScenery)?,
+            Command::Copy => self.copy()?,
+            Command::Cut => self.copy().and_then(|()| self.delete())?,
+            // The text comes back as an event.
+            Command::Paste => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::Rename => view.renaming = selected().next(),
+            Command::Group => self.group()?,
+            Command::Hide => toggle(&mut view.hidden, selected().collect()),
+            Command::Lock => toggle(&mut view.locked, selected().collect()),
+            Command::ShowAll => view.hidden.clear(),
+            Command::FrontView => (view.camera.yaw_radians, view.camera.pitch_radians) = (0.0, 0.0),
+            Command::SideView => (view.camera.yaw_radians, view.camera.pitch_radians) = (FRAC_PI_2, 0.0),
+            Command::TopView => (view.camera.yaw_radians, view.camera.pitch_radians) = (0.0, FRAC_PI_2),
             Command::Duplicate => self.duplicate()?,
             Command::Delete => self.delete()?,
             Command::NewProject => self.choose_path(Purpose::NewProject)?,

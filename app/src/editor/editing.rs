@@ -3,10 +3,12 @@
 use super::{Editor, Leaving};
 use crate::disk::{self, Additions};
 use crate::editor::state::{State, refused};
-use crate::editor::tools::Tool;
+use crate::editor::tools::{Target, Tool};
 use crate::import;
-use crate::project::document::{Document, File, Item, PlacementIndex, SceneryIndex, Timed};
-use crate::project::edits::{Body, Kind, buildings, parts, scenery, tidy};
+use crate::project::document::{Document, File, Item, PlacementIndex, SceneryIndex, StrokeIndex, Timed};
+use crate::project::edits::{
+    Body, Clipping, Kind, buildings, fittings, free_name, openings, parts, scenery, strokes, tidy,
+};
 use std::path::{Path, PathBuf};
 use topple_sim::design::{Building, FilePath, Scenario, Scenery};
 use topple_sim::math::Vec3;
@@ -84,8 +86,50 @@ impl Editor {
         Ok(())
     }
 
+    /// Makes one undo entry of all the edits that `work` makes.
+    pub(super) fn as_one_edit(
+        &mut self,
+        name: String,
+        work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        self.state.session.joint_name = Some(name);
+        let outcome = work(self);
+        self.state.session.joint_name = None;
+        outcome
+    }
+
+    /// Works from the last item to the first, and finds each by its id, since the work may renumber them.
+    pub(super) fn for_each(
+        &mut self,
+        mut items: Vec<Item>,
+        mut work: impl FnMut(&mut Self, Item) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        items.sort();
+        let ids: Vec<_> = items.iter().rev().filter_map(|item| self.state.session.history().id_of(item)).collect();
+        ids.into_iter()
+            .try_for_each(|id| self.state.session.history().item(id).cloned().map_or(Ok(()), |item| work(self, item)))
+    }
+
     pub(super) fn duplicate(&mut self) -> Result<(), Diagnostic> {
-        let selected = self.state.selected().clone();
+        let items: Vec<Item> = self.state.session.history().selection().cloned().collect();
+        if let [only] = &items[..] {
+            return self.duplicate_item(only.clone());
+        }
+        // Several are copied in place and then moved as one, so that they keep their arrangement.
+        self.as_one_edit(format!("duplicating {} things", items.len()), |editor| {
+            let is_whole = |item: &Item| matches!(item, Item::Part(..) | Item::Placement(_) | Item::Scenery(_));
+            let building = editor.state.selected().building().cloned();
+            let (together, apart): (Vec<Item>, Vec<Item>) =
+                items.into_iter().partition(|item| is_whole(item) && item.building() == building.as_ref());
+            let width = Target::of(&editor.state).map_or(0.0, |target| target.body.bounds().extents().x);
+            let clipping = Clipping::of(editor.state.session.document(), together.iter());
+            editor.for_each(apart, Self::duplicate_item)?;
+            let Some(clipping) = clipping else { return Ok(()) };
+            editor.paste_into(clipping.moved(Vec3::X * tidy(width + 1.0)), building.as_ref())
+        })
+    }
+
+    fn duplicate_item(&mut self, selected: Item) -> Result<(), Diagnostic> {
         let (session, scene) = (&mut self.state.session, &self.state.run.scene);
         let document = session.document();
         match selected {
@@ -124,18 +168,65 @@ impl Editor {
                 self.add_building(&format!("duplicating {of}"), &name, file, west);
             }
             Item::Material(of) => self.duplicate_material(&of),
-            Item::Project | Item::Scenario(_) | Item::Timed(_) => {}
+            Item::Opening(name, part, index) => {
+                let mut design = document.buildings[&name].get().clone();
+                let edit = format!("duplicating {}", openings::name(&design.parts[part.index()], index));
+                if let Some(copy) = openings::duplicate(&mut design.parts[part.index()], index) {
+                    session.replace_building(&edit, &name, design);
+                    self.state.select(Item::Opening(name, part, copy));
+                }
+            }
+            Item::Stroke(name, index) => {
+                let mut design = document.buildings[&name].get().clone();
+                let (copy, end) = (design.paint[index.0].clone(), StrokeIndex(design.paint.len()));
+                let edit = format!("duplicating {}", strokes::name(&copy));
+                design.paint.push(copy);
+                session.replace_building(&edit, &name, design);
+                self.state.select(Item::Stroke(name, end));
+            }
+            Item::Scenario(of) => {
+                let (name, file) = document.copy_of_scenario(&of, of.as_str())?;
+                session
+                    .edit(&format!("duplicating {of}"), |document| _ = document.scenarios.insert(name.clone(), file));
+                self.state.select(Item::Scenario(name));
+            }
+            Item::Timed(timed) => {
+                let copy = |scenario: &mut Scenario| match timed {
+                    Timed::Action(index) => scenario.actions.extend_from_within(index..=index),
+                    Timed::Actor(index) => {
+                        let mut actor = scenario.actors[index].clone();
+                        actor.name =
+                            free_name(actor.name.as_str(), |name| scenario.actors.iter().any(|own| own.name == *name));
+                        scenario.actors.push(actor);
+                    }
+                    Timed::Expectation(index) => scenario.expect.extend_from_within(index..=index),
+                };
+                session
+                    .edit_timeline("duplicating on the timeline", |timeline| timeline.edit(copy))
+                    .map_err(refused)?;
+            }
+            Item::Project => {}
         }
         Ok(())
     }
 
     pub(super) fn delete(&mut self) -> Result<(), Diagnostic> {
         let selected = self.state.selected().clone();
-        if let Item::Material(name) = &selected {
+        let items: Vec<Item> = self.state.session.history().selection().cloned().collect();
+        if items.iter().any(|item| self.state.is_locked(item)) {
+            self.notices.warn("Nothing was deleted, since some of the selection is locked");
+            return Ok(());
+        }
+        if let [Item::Material(name)] = &items[..] {
             return self.delete_material(name);
         }
         let expectations = self.state.session.document().expectations();
-        self.delete_item(&selected)?;
+        if items.len() > 1 {
+            let name = format!("deleting {} things", items.len());
+            self.as_one_edit(name, |editor| editor.for_each(items, |editor, item| editor.delete_item(&item)))?;
+        } else {
+            self.delete_item(&selected)?;
+        }
         let lost = expectations - self.state.session.document().expectations();
         if lost > 0 && !matches!(selected, Item::Scenario(_)) {
             self.notices.warn(format!(
@@ -143,15 +234,15 @@ impl Editor {
             ));
         }
         // Equal items cannot be told apart, so a twin of the deleted one may have taken over its id.
-        self.state.select(if let Item::Part(building, _) = selected {
-            Item::Building(building)
-        } else {
-            Item::Project
+        self.state.select(match selected {
+            Item::Opening(building, part, _) => Item::Part(building, part),
+            Item::Part(building, _) | Item::Stroke(building, _) => Item::Building(building),
+            _ => Item::Project,
         });
         Ok(())
     }
 
-    fn delete_item(&mut self, item: &Item) -> Result<(), Diagnostic> {
+    pub(super) fn delete_item(&mut self, item: &Item) -> Result<(), Diagnostic> {
         let session = &mut self.state.session;
         let document = session.document();
         match item {
@@ -186,7 +277,19 @@ impl Editor {
                 };
                 session.edit_timeline("deleting on the timeline", |timeline| timeline.edit(remove)).map_err(refused)?;
             }
-            Item::Project | Item::Material(_) => {}
+            Item::Opening(name, part, index) => {
+                let mut design = document.buildings[name].get().clone();
+                let edit = format!("deleting {}", openings::name(&design.parts[part.index()], *index));
+                fittings::refit(&mut design, |design| openings::remove(&mut design.parts[part.index()], *index));
+                session.replace_building(&edit, name, design);
+            }
+            Item::Stroke(name, index) => {
+                let mut design = document.buildings[name].get().clone();
+                let edit = format!("deleting {}", strokes::name(&design.paint.remove(index.0)));
+                session.replace_building(&edit, name, design);
+            }
+            Item::Material(name) => self.delete_material(name)?,
+            Item::Project => {}
         }
         Ok(())
     }

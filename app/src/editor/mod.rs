@@ -11,6 +11,7 @@ pub(crate) mod widgets;
 mod applying;
 mod autosave;
 mod choosing;
+mod clipboard;
 mod device_loss;
 mod dialogs;
 mod editing;
@@ -19,6 +20,7 @@ mod launch;
 mod leaving;
 mod materials;
 mod notices;
+mod organising;
 mod platform;
 mod playing;
 mod prompts;
@@ -153,7 +155,18 @@ impl Editor {
             && !self.importer.is_open()
             && self.state.view.sheet.is_none()
             && !self.context.text_edit_focused()
+            // With the right button down, the keys fly the camera.
+            && !self.context.input(|input| input.pointer.secondary_down())
         {
+            // The window reports the clipboard's shortcuts as events of their own.
+            actions.extend(self.context.input(|input| input.events.clone()).into_iter().filter_map(
+                |event| match event {
+                    egui::Event::Copy => Some(Command::Copy.into()),
+                    egui::Event::Cut => Some(Command::Cut.into()),
+                    egui::Event::Paste(text) => Some(Action::Paste(text)),
+                    _ => None,
+                },
+            ));
             let is_pressed = |(_, keys): &(Command, _)| self.context.input_mut(|input| input.consume_shortcut(keys));
             let pressed = Command::with_shortcuts(self.context.os()).into_iter().filter(is_pressed);
             actions.extend(pressed.map(|(command, _)| command.into()));

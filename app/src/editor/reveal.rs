@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::editor::tools::Tool;
-use crate::project::document::{Document, Item, PlacementIndex, SceneryIndex};
+use crate::project::document::{Document, Item, PlacementIndex, SceneryIndex, StrokeIndex};
 use topple_sim::text::{Diagnostic, FieldPath, Source};
 use topple_sim::{Id, PartId};
 
@@ -19,10 +19,8 @@ fn subject_of(problem: &Diagnostic, document: &Document) -> Option<Item> {
         let (design, whole) = (file.get(), Item::Building(name.clone()));
         let part = |index| Item::Part(name.clone(), PartId::from_index(index));
         let parts = (0..design.parts.len()).map(|index| (field("parts").index(index), part(index)));
-        let strokes = design.paint.iter().enumerate().map(|(index, stroke)| {
-            let tied = design.parts.iter().position(|part| Some(&part.name) == stroke.part.as_ref());
-            (field("paint").index(index), tied.map_or(whole.clone(), part))
-        });
+        let strokes = (0..design.paint.len())
+            .map(|index| (field("paint").index(index), Item::Stroke(name.clone(), StrokeIndex(index))));
         let rest = ["support", "storeys", "repeats", "overrides"].map(|name| (field(name), whole.clone()));
         return last_before(&file.to_source().ok()?, problem, parts.chain(strokes).chain(rest)).or(Some(whole));
     }

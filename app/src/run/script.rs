@@ -55,6 +55,8 @@ pub fn difference(old: &Scene, new: &Scene) -> Difference {
     let simulated = |project: &Project| {
         let mut project = project.clone();
         project.platforms.clear();
+        project.placed.iter_mut().for_each(|placement| (placement.name, placement.group) = (None, None));
+        project.scenery.iter_mut().for_each(|scenery| scenery.rename(Name::default()));
         project
     };
     let fixed = |project: &Project| {

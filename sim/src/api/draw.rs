@@ -18,7 +18,7 @@ use crate::api::view::facts::Piece;
 use crate::data::archetype::{Archetype, Chunk};
 use crate::data::geometry::{Coat, Facet};
 use crate::data::id::MaterialId;
-use crate::data::math::{Vec2, Vec3};
+use crate::data::math::Vec3;
 use crate::data::state::{Lod, PieceState};
 use crate::rules::building::Group;
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ use std::collections::BTreeMap;
 pub struct Mesh {
     /// Its look is in [`Archetype::materials`].
     pub material: MaterialId,
-    /// Whether it shows the outside of that, the inside, or a finish of a model.
+    /// Whether it shows the outside of that, the inside, or a finish: that of a model, or the material's textures.
     pub coat: Coat,
     /// In metres.
     pub positions: Vec<[f32; 3]>,
@@ -71,16 +71,18 @@ impl Mesh {
     /// One mesh for each look among any facets. Each comes with the chunk that gives it its material.
     pub fn of_facets<'a>(archetype: &Archetype, facets: impl Iterator<Item = (Facet, &'a Chunk)>) -> Vec<Self> {
         let mut meshes = BTreeMap::new();
-        for (Facet { corners, coat, .. }, chunk) in facets {
+        for (facet, chunk) in facets {
+            let mut facet = archetype.textured(facet, chunk);
+            if !matches!(facet.coat, Coat::Finish(_)) {
+                archetype.tile(&mut facet, chunk, 1.0);
+            }
+            let Facet { corners, coat, .. } = facet;
             let mesh = meshes.entry((chunk.material, coat)).or_insert_with(|| Self::empty(chunk.material, coat));
-            let (first, wall) = (mesh.positions.len() as u32, archetype.texture(chunk).building_from_texture());
-            let facing = wall.inverse_transform_vector(corners.iter().map(|corner| corner.normal).sum()).abs();
+            let first = mesh.positions.len() as u32;
             for corner in &corners {
-                let Vec3 { x, y, z } = wall.inverse_transform_point(corner.position);
-                let tiled = [Vec2::new(z, -y), Vec2::new(x, z), Vec2::new(x, -y)][facing.max_position()];
                 mesh.positions.push(corner.position.into());
                 mesh.normals.push(corner.normal.normalize_or(Vec3::Y).into());
-                mesh.uvs.push(if matches!(coat, Coat::Finish(_)) { corner.uv } else { tiled }.into());
+                mesh.uvs.push(corner.uv.into());
                 mesh.colors.push(corner.color);
             }
             mesh.indices.extend((first + 2..mesh.positions.len() as u32).flat_map(|last| [first, last - 1, last]));

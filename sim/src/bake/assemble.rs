@@ -10,11 +10,12 @@ use super::paint::StrokeFilter;
 use super::plan::PlannedPart;
 use super::primitives::LayoutFrame;
 use super::progress::ProgressRange;
+use super::recut::Recuts;
 use super::voxels::VoxelPart;
-use crate::data::archetype::{Baked, Block, Breakup, Chunk, StandIn};
-use crate::data::design::{Brush, Building, Field, Invalid, Layout, Stroke};
-use crate::data::geometry::Solid;
-use crate::data::id::{BlockId, ChunkId, FinishId, Id, PartId, Span};
+use crate::data::archetype::{Baked, Block, Breakup, Chunk, Pivot, StandIn};
+use crate::data::design::{Building, Field, Hinge, Invalid, Layout, Stroke};
+use crate::data::geometry::{Polytope, Solid};
+use crate::data::id::{BlockId, BondId, ChunkId, FinishId, Id, PartId, Span};
 use crate::data::limits::{FRAGMENT_BUDGET_PER_BUILDING, MAX_CHUNKS};
 use crate::data::math::{Aabb, Vec3};
 use crate::data::random::Random;
@@ -32,8 +33,8 @@ pub(super) fn cut_all(
     let (mut cuts, chunk_count) = (Vec::new(), layouts.chunk_count);
     let layouts = &layouts.of_parts;
     let finer = FinerStrokes::of(building, baked);
-    let strokes: Vec<&Stroke> =
-        building.paint.iter().filter(|stroke| matches!(stroke.brush, Brush::Finer { .. })).collect();
+    let recuts = Recuts::of(building, baked);
+    let strokes: Vec<&Stroke> = building.paint.iter().filter(|stroke| stroke.brush.cuts()).collect();
     for (index, (part, layouts)) in parts.iter().zip(layouts).enumerate() {
         let id = PartId::from_index(index);
         if let Some(voxels) = &part.voxels {
@@ -41,7 +42,7 @@ pub(super) fn cut_all(
             let key = Key::of(&(voxels, &part.primitives));
             let cut = cache.get_or_make(key, || checked(voxels.cut(&part.primitives, &progress)?))?;
             let finishes = voxels.add_finishes(&mut baked.appearance);
-            cuts.extend(append(baked, (key, &cut), id, part, &finishes));
+            cuts.extend(append(baked, (key, &cut), (id, part), &finishes, part.hinges.first()));
             VoxelPart::renumber_covers(baked, &cut);
             continue;
         }
@@ -62,10 +63,11 @@ pub(super) fn cut_all(
             let progress = progress.step(index, parts.len()).step(number, cut_inputs.len());
             let colors = if goes_by_color { source_colors(input, cache, &progress)? } else { BTreeMap::new() };
             let mut count = baked.chunks.len();
-            let color = |centre| colors.get(&bits(centre)).copied().unwrap_or(own_color);
+            let color = |centre| color_at(&colors, centre).unwrap_or(own_color);
             let takes = |filter: &StrokeFilter, centre| filter.takes(id, centre, || color(centre));
-            let mut refine = |cells: Vec<Cell>, layout, frame: &LayoutFrame, random: Random| {
+            let mut refine = |cells: Vec<Cell>, layout, (block, frame): (&Polytope, &LayoutFrame), random: Random| {
                 let cells = finer.split(cells, layout, frame, &random, baked.chunks.len(), takes)?;
+                let cells = recuts.apply(cells, layout, (block, frame), &random, id, &color)?;
                 count += cells.len();
                 within_limit(count, painting.is_some()).map(|()| cells)
             };
@@ -73,7 +75,7 @@ pub(super) fn cut_all(
             let key = painting.as_ref().map_or_else(|| Key::of(input), |painting| Key::of(&(input, painting)));
             let cut = cache.get_or_make(key, || checked(input.cut(&mut refine, &progress)?))?;
             within_limit(baked.chunks.len() + cut.chunks.len(), painting.is_some())?;
-            cuts.extend(append(baked, (key, &cut), id, part, &finishes));
+            cuts.extend(append(baked, (key, &cut), (id, part), &finishes, part.hinges.get(number)));
         }
     }
     if baked.chunks.is_empty() {
@@ -92,28 +94,34 @@ fn bits(point: Vec3) -> [u32; 3] {
     point.to_array().map(f32::to_bits)
 }
 
-/// Returns the colour of each cell, by its centre. A cell has no colour until it has its skin, so the part is first cut
-/// without its paint.
-fn source_colors(
-    input: &CutInput,
-    cache: &mut Cache<Baked>,
-    progress: &ProgressRange,
-) -> Result<BTreeMap<[u32; 3], [u8; 3]>, Invalid> {
-    let plain = cache.get_or_make(Key::of(input), || checked(input.cut(&mut |cells, _, _, _| Ok(cells), progress)?))?;
-    let color = |chunk: &Chunk| Some((bits(chunk.solid.centre), chunk.solid.skin.as_ref()?.color?));
-    Ok(plain.chunks.iter().filter_map(color).collect())
+type Colors = BTreeMap<[u32; 3], Option<[u8; 3]>>;
+
+/// A cell that has been cut again takes the colour of the nearest one that it could have come from.
+fn color_at(colors: &Colors, centre: Vec3) -> Option<[u8; 3]> {
+    let distance = |other: &[u32; 3]| Vec3::from(other.map(f32::from_bits)).distance_squared(centre);
+    let nearest = || colors.iter().min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))).map(|(_, color)| color);
+    *colors.get(&bits(centre)).or_else(nearest)?
 }
 
-/// Checks the chunk count of a painted part. The layouts have been held to the limit already, but `Finer` paint has
+/// Returns the colour of each cell, by its centre. A cell has no colour until it has its skin, so the part is first cut
+/// without its paint.
+fn source_colors(input: &CutInput, cache: &mut Cache<Baked>, progress: &ProgressRange) -> Result<Colors, Invalid> {
+    let plain = cache.get_or_make(Key::of(input), || checked(input.cut(&mut |cells, _, _, _| Ok(cells), progress)?))?;
+    let color = |chunk: &Chunk| (bits(chunk.solid.centre), chunk.solid.skin.as_ref().and_then(|skin| skin.color));
+    Ok(plain.chunks.iter().map(color).collect())
+}
+
+/// Checks the chunk count of a painted part. The layouts have been held to the limit already, but its strokes have
 /// not.
 fn within_limit(chunks: usize, is_painted: bool) -> Result<(), Invalid> {
-    let cause = || format!("its `Finer` strokes take the building past its limit of {MAX_CHUNKS} chunks");
+    let cause = || format!("its strokes take the building past its limit of {MAX_CHUNKS} chunks");
     if is_painted && chunks > MAX_CHUNKS { Err(Field::root().get("paint").invalid(cause())) } else { Ok(()) }
 }
 
-/// Returns one input for a part, or one for each copy of a model.
+/// Returns one input for a part, or one for each copy of a model or of what swings.
 fn cut_inputs<'a>(part: &'a PlannedPart, layouts: &'a [Layout], chunk_count: usize) -> Vec<CutInput<'a>> {
-    let length = part.model.as_ref().map_or(part.primitives.len(), |model| model.solid_count()).max(1);
+    let whole = part.primitives.len() / part.hinges.len().max(1);
+    let length = part.model.as_ref().map_or(whole, |model| model.solid_count()).max(1);
     let input = |(copy, (primitives, layouts)): (usize, (&'a [_], _))| CutInput {
         materials: (0..primitives.len()).map(|primitive| part.material_index(primitive)).collect(),
         primitives,
@@ -131,9 +139,9 @@ fn cut_inputs<'a>(part: &'a PlannedPart, layouts: &'a [Layout], chunk_count: usi
 fn append(
     baked: &mut Baked,
     (key, cut): (Key, &Baked),
-    part: PartId,
-    planned: &PlannedPart,
+    (part, planned): (PartId, &PlannedPart),
     finishes: &[FinishId],
+    hinge: Option<&Hinge>,
 ) -> Option<Cut> {
     let (blocks, chunks, fragments) = (baked.blocks.len(), baked.chunks.len(), baked.fragments.len() as u32);
     let are_in_order = finishes.iter().enumerate().all(|(index, finish)| finish.index() == index);
@@ -147,7 +155,8 @@ fn append(
     for block in cut.blocks.iter() {
         let own = block.chunks.range();
         let chunks = Span::new(chunks + own.start, chunks + own.end);
-        baked.blocks.push(Block { solid: block.solid.as_ref().map(renumbered), chunks, texture: block.texture });
+        let piece = block.piece.map(|first| BlockId::from_index(blocks + first.index()));
+        baked.blocks.push(Block { solid: block.solid.as_ref().map(renumbered), chunks, texture: block.texture, piece });
     }
     for chunk in cut.chunks.iter() {
         baked.chunks.push(Chunk {
@@ -170,5 +179,7 @@ fn append(
         baked.appearance.stand_ins.push(StandIn { part, ..stand_in });
     }
     let bounds = || Aabb::from_points_ref(cut.chunks.iter().flat_map(|chunk| chunk.solid.hull.vertices()));
-    (!cut.chunks.is_empty()).then(|| Cut { key, chunks: Span::new(chunks, baked.chunks.len()), bounds: bounds() })
+    let chunks = Some(Span::new(chunks, baked.chunks.len())).filter(|chunks| chunks.len() > 0)?;
+    baked.pivots.extend(hinge.map(|&hinge| Pivot { bond: BondId(0), leaf: chunks, hinge }));
+    Some(Cut { key, chunks, bounds: bounds() })
 }

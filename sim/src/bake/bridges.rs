@@ -30,13 +30,17 @@ fn skin_overhang(solid: &Solid) -> f32 {
 
 /// `snaps` has how far each part may lie from its design, for having been put on a grid of voxels.
 pub fn add(baked: &mut Baked, snaps: &Table<PartId, f32>) {
+    let swings: Table<ChunkId, bool> = baked.chunks.ids().map(|chunk| baked.pivot_of(chunk).is_some()).collect();
     let Baked { chunks, bonds, .. } = baked;
     let is_inexact = |chunk: &Chunk| chunk.solid.skin.is_some() || snaps[chunk.part] > 0.0;
     if !chunks.iter().any(is_inexact) {
         return;
     }
     let mut sets = UnionFind::new(chunks.len());
-    bonds.iter().for_each(|bond| sets.join(bond.chunks[0].index(), bond.chunks[1].index()));
+    // A leaf will lose its bonds to other parts, and so joins none of them.
+    for [a, b] in bonds.iter().map(|bond| bond.chunks).filter(|&[a, b]| swings[a] == swings[b]) {
+        sets.join(a.index(), b.index());
+    }
     let islands: Table<ChunkId, ChunkId> =
         (0..chunks.len()).map(|chunk| ChunkId::from_index(sets.root(chunk))).collect();
     let mut is_grounded = Table::filled(chunks.len(), false);
@@ -93,7 +97,10 @@ fn square_bond(chunks: [ChunkId; 2], a: &Solid, b: &Solid) -> Bond {
     let on_b = (0..4).fold(b.centre, |on_b, _| nearest(b, nearest(a, on_b)));
     let centre = nearest(a, on_b).midpoint(on_b);
     let normal = (b.centre - a.centre).normalize_or(Vec3::Y);
-    let side = a.hull.thickness().min(b.hull.thickness()) / 2.0;
+    square(chunks, centre, normal, a.hull.thickness().min(b.hull.thickness()) / 2.0)
+}
+
+pub(super) fn square(chunks: [ChunkId; 2], centre: Vec3, normal: Vec3, side: f32) -> Bond {
     let (across, up) = normal.as_dvec3().normalize().any_orthonormal_pair();
     let corners = [across + up, up - across, -across - up, across - up].map(|corner| corner * f64::from(side / 2.0));
     let section = Section::new(&corners, Default::default(), normal.as_dvec3());

@@ -37,8 +37,9 @@ pub(super) struct CutInput<'a> {
     pub most_fragments: usize,
 }
 
-/// Cuts a block's cells again, given their layout, their frame and a stream for the block.
-pub(super) type Refine<'a> = &'a mut dyn FnMut(Vec<Cell>, Layout, &LayoutFrame, Random) -> Result<Vec<Cell>, Invalid>;
+/// Cuts a block's cells again, given their layout, the block with its frame, and a stream for it.
+pub(super) type Refine<'a> =
+    &'a mut dyn FnMut(Vec<Cell>, Layout, (&Polytope, &LayoutFrame), Random) -> Result<Vec<Cell>, Invalid>;
 
 impl CutInput<'_> {
     /// Cuts the part. Ids in the result start from zero, and its materials are indices among the part's.
@@ -72,12 +73,18 @@ impl CutInput<'_> {
             cutter.add_block(
                 primitive,
                 block,
-                refine(cells, self.layouts[primitive], &self.primitives[primitive].frame, random)?,
+                refine(cells, self.layouts[primitive], (block, &self.primitives[primitive].frame), random)?,
             );
             sources.resize(cutter.baked.blocks.len(), primitive);
         }
         if let Some((model, origin)) = self.model {
             model.add_skins(origin, &sources, &mut cutter.baked, &progress.range(0.2, 1.0))?;
+            let mut first = 0;
+            for (block, &solid) in sources.iter().enumerate() {
+                first = if model.body(solid) == model.body(sources[first]) { first } else { block };
+                let stays_whole = model.is_piece(solid) && self.layouts[solid] == Layout::Whole;
+                cutter.baked.blocks[BlockId::from_index(block)].piece = stays_whole.then(|| BlockId::from_index(first));
+            }
         }
         Ok(cutter.baked)
     }
@@ -168,7 +175,12 @@ impl Cutter<'_> {
         };
         if chunks.len() > 0 {
             let solid = (chunks.len() > 1).then(|| Solid::new(block)).flatten();
-            self.baked.blocks.push(Block { solid, chunks, texture: Texture { brick, origin: frame.origin() } });
+            self.baked.blocks.push(Block {
+                solid,
+                chunks,
+                texture: Texture { brick, origin: frame.origin() },
+                piece: None,
+            });
         }
     }
 }

@@ -1,13 +1,18 @@
 //! Expands a part before it is cut, into one plain part for each copy, with its doors and windows as openings.
 
-use crate::data::design::{Bounds, Building, Part, Shape, WallOpening, long_axis};
+use super::fittings;
+use crate::data::design::{Bounds, Building, Part, Shape, WallOpening};
 use crate::data::math::Vec3;
 
 pub fn expand(building: &Building, part: &Part) -> Vec<Part> {
     match part.shape {
-        Shape::Glazing { thickness } => {
-            building.parts.iter().flat_map(|wall| repeated(building, wall, panes(wall, part, thickness))).collect()
+        _ if part.shape.is_fitting() => {
+            let frame_width = fittings::frame_width(building);
+            let walls = building.parts.iter();
+            walls.flat_map(|wall| repeated(building, wall, fittings::of(wall, part, frame_width))).collect()
         }
+        // Pieces that were found in their model have become a model themselves.
+        Shape::PiecesOf { .. } => Vec::new(),
         _ => repeated(building, part, vec![with_openings(part)]),
     }
 }
@@ -34,29 +39,10 @@ fn with_openings(part: &Part) -> Part {
             plain.shape = Shape::Box { min, max };
             plain.openings.extend(boxes(doors, min, max).chain(boxes(windows, min, max)));
         }
-        Shape::Slab { min, max, ref holes } => {
-            plain.shape = Shape::Box { min, max };
+        Shape::Slab { min, max, ref holes } | Shape::Floor { min, max, ref holes, .. } => {
             plain.openings.extend(holes.iter().filter_map(|hole| hole.bounds(min, max)));
         }
         _ => {}
     }
     plain
-}
-
-fn panes(wall: &Part, glazing: &Part, thickness: f32) -> Vec<Part> {
-    let Shape::Wall { min, max, ref windows, .. } = wall.shape else { return Vec::new() };
-    let (middle, through) = (min.midpoint(max), 2 - long_axis(max - min));
-    let pane = |mut window: Bounds| {
-        let half = thickness.min(max[through] - min[through]) / 2.0;
-        window.min[through] = middle[through] - half;
-        window.max[through] = middle[through] + half;
-        let mut pane = glazing.clone();
-        pane.shape = Shape::Box { min: window.min, max: window.max };
-        // A part turns about its own middle, and a pane must turn about the wall's.
-        let arm = window.min.midpoint(window.max) - middle;
-        pane.shift(wall.turn() * arm - arm);
-        pane.rotation_degrees = wall.rotation_degrees;
-        pane
-    };
-    boxes(windows, min, max).map(pane).collect()
 }

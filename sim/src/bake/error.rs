@@ -16,6 +16,9 @@ pub enum ModelError {
     /// The design names a grid, and the bake's [`Models`](crate::Models) reads none.
     #[error("this program cannot read voxels; export the building with the editor")]
     VoxelsUnsupported,
+    /// A material names a texture, and the bake's [`Models`](crate::Models) reads none.
+    #[error("this program cannot read textures; export the building with the editor")]
+    TexturesUnsupported,
     /// The mesh has more than [`MAX_MODEL_TRIANGLES`].
     #[error("it has more than {MAX_MODEL_TRIANGLES} triangles")]
     TooManyTriangles,

@@ -50,23 +50,12 @@ impl<'a> FinerStrokes<'a> {
             }
             strokes.push(stroke);
         }
-        let mut finer: Vec<Cell> = Vec::new();
-        for (number, (cell, stroke)) in cells.into_iter().zip(strokes).enumerate() {
-            let Some(&(_, pieces @ 2.., _)) = stroke else {
-                finer.push(cell);
-                continue;
-            };
+        let mut strokes = strokes.into_iter().enumerate();
+        Ok(layout::replaced(cells, |cell| {
+            let (number, Some(&(_, pieces @ 2.., _))) = strokes.next()? else { return None };
             let random = random.named("finer").keyed(number as u64);
-            let solids = layout::fragments(layout, &cell.solid, MIN_SIZE_METRES * 10.0, pieces as usize, random);
-            if solids.is_empty() {
-                finer.push(cell);
-                continue;
-            }
-            if let Some(previous) = finer.last_mut() {
-                previous.continues = false;
-            }
-            finer.extend(solids.into_iter().map(|solid| Cell { solid, continues: false }));
-        }
-        Ok(finer)
+            let solids = layout::fragments(layout, cell, MIN_SIZE_METRES * 10.0, pieces as usize, random);
+            (!solids.is_empty()).then_some(solids)
+        }))
     }
 }

@@ -1,9 +1,10 @@
 //! Looks up the materials of a part.
 
 use crate::data::Name;
-use crate::data::archetype::{Baked, BakedMaterial};
-use crate::data::design::{Field, Invalid, Material, MaterialLibrary, Part};
-use crate::data::id::MaterialId;
+use crate::data::archetype::{Alpha, Baked, BakedMaterial, Finish};
+use crate::data::design::{Field, FilePath, Invalid, Material, MaterialLibrary, Part};
+use crate::data::id::{Id, MaterialId};
+use std::sync::Arc;
 
 /// One of the materials of a part.
 pub struct PartMaterial {
@@ -30,4 +31,31 @@ pub fn of_part(
         }
     }
     Ok(materials)
+}
+
+/// Gives each material that has textures a finish of them. One that cannot be read is a warning.
+pub fn add_textures(
+    baked: &mut Baked,
+    library: &MaterialLibrary,
+    read: &mut dyn FnMut(&FilePath) -> Result<Arc<[u8]>, String>,
+    warnings: &mut Vec<Invalid>,
+) {
+    for (id, material) in baked.materials.ids().zip(baked.materials.iter_mut()) {
+        let Some(textures) = library.textures(&material.name) else { continue };
+        let part = baked.chunks.iter().find(|chunk| chunk.material == id).map_or(0, |chunk| chunk.part.index());
+        let mut finish = Finish::new(material.name.clone());
+        [finish.image, finish.normal_image] = [&textures.color, &textures.normals].map(|file| {
+            let field = Field::root().get("parts").item(part).get("material");
+            let warn = |cause| {
+                warnings.push(field.invalid(format!("`{}` is drawn without its texture: {cause}", material.name)))
+            };
+            Some(baked.appearance.image_id(&read(file.as_ref()?).map_err(warn).ok()?))
+        });
+        let linear = |channel: u8| libm::powf((f32::from(channel) / 255.0 + 0.055) / 1.055, 2.4).min(1.0);
+        let [red, green, blue] = if finish.image.is_some() { [1.0; 3] } else { material.look.color.map(linear) };
+        finish.color = [red, green, blue, material.look.opacity];
+        finish.alpha = if material.look.opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
+        let has_images = finish.images() != [None; 4];
+        material.texture = has_images.then(|| (baked.appearance.finish_id(finish), textures.size));
+    }
 }

@@ -9,16 +9,22 @@ mod chunks;
 mod copies;
 mod error;
 mod finer;
+mod fittings;
 mod layout;
 mod materials;
 pub mod mesh;
 mod models;
 mod neighbourhood;
+mod outlined;
 mod overlaps;
 mod paint;
+mod patterns;
+mod pivots;
 mod plan;
 mod primitives;
 mod progress;
+mod recut;
+mod rough;
 mod seams;
 mod shapes;
 mod storeys;
@@ -30,7 +36,7 @@ pub use models::Models;
 pub use progress::Progress;
 
 use crate::data::archetype::{Archetype, Baked, tree_of};
-use crate::data::design::{Building, Design, Field, Invalid, MaterialLibrary};
+use crate::data::design::{Building, Design, Field, FilePath, Invalid, MaterialLibrary};
 use crate::data::id::{Id, PartId};
 use crate::data::math::Vec3;
 use crate::data::tuning::Tuning;
@@ -40,6 +46,7 @@ use models::ModelFile;
 use plan::PlannedPart;
 use progress::ProgressRange;
 use std::fmt::{Debug, Display};
+use std::sync::Arc;
 
 /// A baked building, and what its designer should know about it.
 #[derive(Debug)]
@@ -107,14 +114,17 @@ impl Oven {
         progress: &Progress,
     ) -> Result<Bake, Invalid> {
         building.validate()?;
-        self.bake_with_files(building, library, models::read_all(building, models)?, &ProgressRange::all(progress))
+        let files = models::read_all(building, models)?;
+        let mut texture = |file: &FilePath| models.texture(file).map_err(|error| error.to_string());
+        self.bake_with_files(building, library, files, &mut texture, &ProgressRange::all(progress))
     }
 
     fn bake_with_files(
         &mut self,
         building: &Building,
         library: &MaterialLibrary,
-        files: Vec<Result<ModelFile, Invalid>>,
+        mut files: Vec<Result<ModelFile, Invalid>>,
+        texture: &mut dyn FnMut(&FilePath) -> Result<Arc<[u8]>, String>,
         progress: &ProgressRange,
     ) -> Result<Bake, Invalid> {
         self.models.begin_bake();
@@ -122,6 +132,7 @@ impl Oven {
         self.bonds.begin_bake();
         self.plumb_lines.begin_bake();
         let (mut baked, mut warnings) = (Baked::default(), Vec::new());
+        let building = &*mesh::share_out(building, library, &mut files, &mut warnings);
 
         let first_half = progress.range(0.0, 0.5);
         let mut parts =
@@ -136,8 +147,13 @@ impl Oven {
         bridges::add(&mut baked, &parts.iter().map(|part| part.voxels.as_ref().map_or(0.0, |own| own.snap)).collect());
         progress.report(0.95)?;
         seams::mark(&mut baked, &parts);
-        paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
-        baked.chunks.iter_mut().for_each(|chunk| chunk.anchor &= !building.prop);
+        pivots::hang(&mut baked, &tree)?;
+        let roughenings = paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
+        rough::apply(&mut baked, &roughenings)?;
+        materials::add_textures(&mut baked, library, texture, &mut warnings);
+        for id in baked.chunks.ids() {
+            baked.chunks[id].anchor &= !building.prop && baked.pivot_of(id).is_none();
+        }
         storeys::find(building, &mut baked, &tree, (&cuts, &mut self.plumb_lines))?;
         progress.report(1.0)?;
 

@@ -22,6 +22,11 @@ pub trait Models<Error: From<ModelError> = String> {
     fn voxels(&mut self, _file: &FilePath) -> Result<Arc<Grid>, Error> {
         Err(ModelError::VoxelsUnsupported.into())
     }
+
+    /// Returns a material's texture as the bytes of a PNG or JPEG file. Its path is from the project's folder.
+    fn texture(&mut self, _file: &FilePath) -> Result<Arc<[u8]>, Error> {
+        Err(ModelError::TexturesUnsupported.into())
+    }
 }
 
 /// `()` serves a design that names no model.

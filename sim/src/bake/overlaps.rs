@@ -1,7 +1,7 @@
 //! Makes every point in space belong to one block only.
 
 use super::plan::PlannedPart;
-use super::primitives::subtract;
+use super::shapes::subtract;
 use crate::data::design::Invalid;
 use crate::data::geometry::Polytope;
 use crate::data::math::Aabb;

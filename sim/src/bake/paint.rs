@@ -1,19 +1,20 @@
 //! Anchors chunks to the ground, then applies the strokes in order.
 
 use crate::data::Name;
-use crate::data::archetype::{Baked, BakedMaterial, Chunk};
+use crate::data::archetype::{Baked, BakedMaterial, Bond, Chunk, Seam};
 use crate::data::design::{Brush, Building, Field, Invalid, MaterialLibrary, Stroke};
 use crate::data::geometry::Cover;
 use crate::data::id::{ChunkId, MaterialId, PartId, Table};
-use crate::data::math::{Pose, Vec3, cube_root, grown};
+use crate::data::math::{Aabb, Pose, Vec3, cube_root, grown};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::partitioning::Bvh;
 use std::sync::Arc;
 
 /// Decides which chunks a stroke takes.
 pub(super) struct StrokeFilter<'a> {
-    stroke: &'a Stroke,
+    pub stroke: &'a Stroke,
     part: Option<PartId>,
-    building_from_stroke: Pose,
+    pub building_from_stroke: Pose,
 }
 
 impl<'a> StrokeFilter<'a> {
@@ -23,19 +24,46 @@ impl<'a> StrokeFilter<'a> {
         Self { stroke, part: tied.map(|(id, _)| id), building_from_stroke }
     }
 
-    pub fn takes(&self, part: PartId, centre: Vec3, color: impl FnOnce() -> [u8; 3]) -> bool {
-        let Stroke { region, color: wanted, .. } = self.stroke;
+    pub fn is_for(&self, part: PartId) -> bool {
         self.part.is_none_or(|own| own == part)
-            && region.is_none_or(|region| region.contains(self.building_from_stroke.inverse_transform_point(centre)))
-            && wanted.is_none_or(|wanted| wanted == color())
+    }
+
+    pub fn reaches(&self, point: Vec3) -> bool {
+        self.stroke.reaches(self.building_from_stroke.inverse_transform_point(point))
+    }
+
+    fn bounds(&self) -> Option<Aabb> {
+        self.stroke.bounds().map(|bounds| bounds.transform_by(&self.building_from_stroke))
+    }
+
+    pub fn meets(&self, other: &Aabb) -> bool {
+        self.bounds().is_none_or(|bounds| bounds.intersects(other))
+    }
+
+    pub fn takes(&self, part: PartId, centre: Vec3, color: impl FnOnce() -> [u8; 3]) -> bool {
+        self.is_for(part) && self.reaches(centre) && self.stroke.color.is_none_or(|wanted| wanted == color())
+    }
+
+    /// Returns whether the stroke's path passes between a bond's chunks, seen through their wall.
+    fn crosses(&self, bond: &Bond, baked: &Baked) -> bool {
+        let chunks = bond.chunks.map(|chunk| &baked.chunks[chunk]);
+        let through = baked.blocks[chunks[0].block].texture.origin.turn * Vec3::Z;
+        let parts = |[from, to]: [Vec3; 2], points: [Vec3; 2]| {
+            let [first, second] = points.map(|point| (to - from).cross(point - from).dot(through) > 0.0);
+            first != second
+        };
+        let (centres, depth) = (chunks.map(|chunk| chunk.solid.centre), self.stroke.sphere().map_or(0.0, |own| own.1));
+        let mut segments =
+            self.stroke.segments().map(|ends| ends.map(|end| self.building_from_stroke.transform_point(end)));
+        chunks.iter().all(|chunk| self.is_for(chunk.part))
+            && segments.any(|ends| {
+                (bond.centre - ends[0]).dot(through).abs() <= depth && parts(ends, centres) && parts(centres, ends)
+            })
     }
 
     fn chunks(&self, baked: &Baked, tree: &Bvh, margin: f32) -> Vec<ChunkId> {
-        let mut near: Vec<ChunkId> = match self.stroke.region {
-            Some(region) => {
-                let bounds = grown(region.bounds().transform_by(&self.building_from_stroke), margin);
-                tree.intersect_aabb(&bounds).map(ChunkId).collect()
-            }
+        let mut near: Vec<ChunkId> = match self.bounds() {
+            Some(bounds) => tree.intersect_aabb(&grown(bounds, margin)).map(ChunkId).collect(),
             None => baked.chunks.ids().collect(),
         };
         near.retain(|&id| {
@@ -46,13 +74,14 @@ impl<'a> StrokeFilter<'a> {
     }
 }
 
-pub fn apply(
-    building: &Building,
+/// Returns the strokes that roughen, with their depths.
+pub fn apply<'a>(
+    building: &'a Building,
     library: &MaterialLibrary,
     baked: &mut Baked,
     tree: &Bvh,
     warnings: &mut Vec<Invalid>,
-) -> Result<(), Invalid> {
+) -> Result<Vec<(StrokeFilter<'a>, f32)>, Invalid> {
     if building.anchor_ground {
         for chunk in baked.chunks.iter_mut() {
             let bounds = chunk.solid.hull.bounds();
@@ -63,15 +92,32 @@ pub fn apply(
 
     let mut painted: Table<ChunkId, (MaterialId, f32)> =
         baked.chunks.iter().map(|chunk| (chunk.material, 1.0)).collect();
+    let mut roughenings = Vec::new();
     for (index, stroke) in building.paint.iter().enumerate() {
         let field = Field::root().get("paint").item(index);
         let material = match &stroke.brush {
             Brush::Material { name } => Some(material_named(name, library, baked, &field)?),
             _ => None,
         };
-        let taken = StrokeFilter::of(stroke, baked).chunks(baked, tree, building.bond_gap);
-        if taken.is_empty() {
+        let filter = StrokeFilter::of(stroke, baked);
+        let mut taken = filter.chunks(baked, tree, building.bond_gap);
+        // The fracture brushes take what they touch, wherever its centre is.
+        let goes_by_touch = !matches!(stroke.brush, Brush::Finer { .. }) && stroke.brush.cuts()
+            || matches!(stroke.brush, Brush::Rough { .. });
+        let touches = |chunk: &Chunk| filter.is_for(chunk.part) && filter.meets(&chunk.solid.hull.bounds());
+        if taken.is_empty() && !(goes_by_touch && baked.chunks.iter().any(touches)) {
             warnings.push(field.invalid("this stroke does nothing: no chunk has its centre in the region"));
+        }
+        match stroke.brush {
+            Brush::Together => {
+                taken.sort_unstable();
+                mark_bonds(baked, Seam::Fused, |bond, _| {
+                    bond.chunks.iter().all(|own| taken.binary_search(own).is_ok())
+                });
+            }
+            Brush::Seam => mark_bonds(baked, Seam::Drawn, |bond, baked| filter.crosses(bond, baked)),
+            Brush::Rough { depth } => roughenings.push((filter, depth)),
+            _ => {}
         }
         for id in taken {
             let (chunk, (painted_material, strength)) = (&mut baked.chunks[id], &mut painted[id]);
@@ -82,12 +128,20 @@ pub fn apply(
                 Brush::Material { .. } => *painted_material = material.unwrap_or(*painted_material),
                 Brush::Strength { factor } => *strength = factor,
                 Brush::Unbreakable => *strength = BakedMaterial::UNBREAKABLE,
-                Brush::Finer { .. } => {}
+                _ => {}
             }
         }
     }
     give_materials(baked, &painted);
-    Ok(())
+    Ok(roughenings)
+}
+
+fn mark_bonds(baked: &mut Baked, seam: Seam, is_marked: impl Fn(&Bond, &Baked) -> bool) {
+    for id in baked.bonds.ids().take(baked.bonds.len() - baked.pivots.len()) {
+        if is_marked(&baked.bonds[id], baked) {
+            baked.bonds[id].seam = seam;
+        }
+    }
 }
 
 fn material_named(

@@ -10,7 +10,7 @@ use super::voxels::{Grid, VoxelPart, VoxelSource};
 use super::{copies, layout};
 use crate::data::Name;
 use crate::data::archetype::{Baked, BakedPart, Origin};
-use crate::data::design::{Building, Field, Invalid, Layout, MaterialLibrary, Part, Shape};
+use crate::data::design::{Building, Field, Hinge, Invalid, Layout, MaterialLibrary, Part};
 use crate::data::limits::{MAX_CHUNKS, MAX_VOXELS};
 use crate::data::math::{Quat, Vec3};
 use crate::data::random::Random;
@@ -31,6 +31,8 @@ pub struct PlannedPart<'a> {
     pub primitives: Vec<Primitive>,
     /// The origin of each copy.
     pub origins: Vec<Origin>,
+    /// The hinge of each copy, in the building's space, if the part swings.
+    pub hinges: Vec<Hinge>,
     pub model: Option<ModelPart>,
     pub voxels: Option<VoxelPart>,
 }
@@ -61,9 +63,9 @@ pub fn parts<'a>(
             ModelFile::Grid(grid) => (None, Some(grid)),
         };
         let copies = building.copies(part);
-        let (primitives, origins) = (Vec::new(), Vec::new());
+        let (primitives, origins, hinges) = Default::default();
         let mut planned =
-            PlannedPart { part, copies, field, materials, random, primitives, origins, model, voxels: None };
+            PlannedPart { part, copies, field, materials, random, primitives, origins, hinges, model, voxels: None };
         let origin = planned.add_copies(building)?;
         baked.parts.push(BakedPart {
             name: part.name.clone(),
@@ -113,8 +115,14 @@ impl PlannedPart<'_> {
     /// Adds the primitives of every copy, and returns the origin that the part's strokes are measured from.
     fn add_copies(&mut self, building: &Building) -> Result<Origin, Invalid> {
         for copy in copies::expand(building, self.part) {
-            let (origin, primitives) = primitives::of(&copy, self.layout(), self.model.as_ref(), &self.field)?;
+            let solids = |at| self.model.as_ref().map(|model| model.solids(at)).unwrap_or_default();
+            let (origin, primitives) = primitives::of(&copy, self.layout(), solids, &self.field)?;
             self.origins.push(origin);
+            self.hinges.extend(copy.hinge.map(|hinge| Hinge {
+                at: origin.at + origin.turn * (hinge.at - copy.origin()),
+                axis: (origin.turn * hinge.axis.normalize()).normalize(),
+                ..hinge
+            }));
             self.primitives.extend(primitives);
             if self.origins.len() == 1 {
                 self.check_chunk_count()?;
@@ -126,7 +134,7 @@ impl PlannedPart<'_> {
         }
         Ok(match self.origins.first() {
             // Panes come and go with the windows, so none of them can hold the strokes.
-            Some(&first) if !matches!(self.part.shape, Shape::Glazing { .. }) => first,
+            Some(&first) if !self.part.shape.is_fitting() => first,
             _ => Origin { at: Vec3::ZERO, turn: Quat::IDENTITY },
         })
     }
@@ -168,6 +176,12 @@ impl PlannedPart<'_> {
             }
             _ => return Ok(()),
         };
+        if self.hinges.len() > 1 {
+            return Err(self
+                .field
+                .get("hinge")
+                .invalid("the copies of a part of voxels are one grid, and cannot swing apart"));
+        }
         let (voxels, primitives) = VoxelPart::new(source, &self.part.name, &self.materials, &self.field, warnings)?;
         self.primitives = primitives;
         self.voxels = Some(voxels);

@@ -1,14 +1,11 @@
 //! Turns a part's shape into convex primitives, each with the axes that its layout follows.
 
-use super::mesh::ModelPart;
-use super::shapes::{arch, gable, roof};
+use super::outlined::Plan;
+use super::shapes::{arch, gable, roof, subtract};
 use crate::data::archetype::Origin;
-use crate::data::design::{Field, Invalid, Layout, Part, Shape};
+use crate::data::design::{Field, Invalid, Layout, Outline, Part, Shape};
 use crate::data::geometry::Polytope;
 use crate::data::math::{DMat3, DQuat, DVec3, Vec3, turn_degrees_f64};
-
-/// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
-const NEGLIGIBLE: f64 = 2e-3;
 
 /// The space that a layout works in: x along the courses or the grain, y up the wall, z through it.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +46,15 @@ pub struct Primitive {
 pub fn of(
     part: &Part,
     layout: Layout,
-    model: Option<&ModelPart>,
+    model: impl FnOnce(Vec3) -> Vec<(DMat3, Polytope)>,
     field: &Field,
 ) -> Result<(Origin, Vec<Primitive>), Invalid> {
     let square = |solid: Polytope| {
         let (min, max) = solid.bounds();
         (wall_axes(max - min, layout), solid)
     };
+    let plan =
+        |outline: &Outline, min: Vec3, max: Vec3| Plan::new(outline.fitted(min, max), min.as_dvec3(), max.as_dvec3());
     let (origin, solids): (Vec3, Vec<(DMat3, Polytope)>) = match &part.shape {
         &Shape::Box { min, max } => (min, vec![square(Polytope::cuboid(min.as_dvec3(), max.as_dvec3()))]),
         &Shape::Gable { min, max } => (min, gable(min.as_dvec3(), max.as_dvec3()).map(square).into_iter().collect()),
@@ -63,9 +62,28 @@ pub fn of(
         &Shape::Arch { min, max, thickness, voussoirs, filled } => {
             (min, arch(min.as_dvec3(), max.as_dvec3(), thickness.into(), voussoirs, filled))
         }
+        &Shape::Floor { min, max, ref outline, .. } => {
+            let axes = wall_axes((max - min).as_dvec3(), layout);
+            (min, plan(outline, min, max).prisms().into_iter().map(|prism| (axes, prism)).collect())
+        }
+        &Shape::Tower { min, max, thickness, sides } => {
+            (min, plan(&Outline::round(sides), min, max).walls(thickness.into()))
+        }
+        &Shape::HippedRoof { min, max, thickness, ref outline } => {
+            let intricate = || field.get("shape").get("outline").invalid("it has too many inner corners for one roof");
+            (min, plan(outline, min, max).hipped_roof(thickness.into()).ok_or_else(intricate)?)
+        }
+        &Shape::ShedRoof { min, max, thickness, up, ref outline } => {
+            (min, plan(outline, min, max).shed_roof(up, thickness.into()))
+        }
+        &Shape::ShedWalls { min, max, thickness, up, ref outline } => {
+            let plan = plan(outline, min, max);
+            let sloped = |(axes, wall): (DMat3, Polytope)| Some((axes, wall.clipped(plan.slope(up), false)?));
+            (min, plan.walls(thickness.into()).into_iter().filter_map(sloped).collect())
+        }
         // A voxel part gets its primitives from its grid, later.
         &Shape::Voxels { at, .. } => return Ok((Origin { at, turn: part.turn() }, Vec::new())),
-        &Shape::Model { at, .. } => (at, model.map(|model| model.solids(at)).unwrap_or_default()),
+        &Shape::Model { at, .. } => (at, model(at)),
         shape => {
             (shape.corners().unwrap_or_default()[0], super::shapes::solids(shape).into_iter().map(square).collect())
         }
@@ -83,12 +101,11 @@ pub fn of(
     let pivot = if part.shape.corners().is_some() { (min + max) / 2.0 } else { origin.as_dvec3() };
     let shift = pivot - rotation * pivot;
 
+    let holes = holes(part, DVec3::ZERO);
     let primitive = |(axes, solid): (DMat3, Polytope)| {
         let frame = LayoutFrame::around(&solid, axes);
         let mut blocks = vec![solid];
-        for opening in &part.openings {
-            subtract(&mut blocks, &Polytope::cuboid(opening.min.as_dvec3(), opening.max.as_dvec3()));
-        }
+        holes.iter().for_each(|hole| subtract(&mut blocks, hole));
         Primitive {
             frame: LayoutFrame { axes: rotation * axes, corner: rotation * frame.corner + shift, size: frame.size },
             blocks: blocks.into_iter().map(|block| block.moved(rotation, shift)).collect(),
@@ -98,20 +115,14 @@ pub fn of(
     Ok((origin, solids.into_iter().map(primitive).collect()))
 }
 
-/// Takes `hole` out of each block that it really enters.
-pub fn subtract(blocks: &mut Vec<Polytope>, hole: &Polytope) {
-    let (hole_min, hole_max) = hole.bounds();
-    for block in std::mem::take(blocks) {
-        let (min, max) = block.bounds();
-        let boxes_overlap = min.cmplt(hole_max).all() && max.cmpgt(hole_min).all();
-        let least = || block.thickness().min(hole.thickness()) * NEGLIGIBLE;
-        match boxes_overlap.then(|| block.intersection(hole)).flatten().map(|shared| (shared.thickness(), least())) {
-            Some((depth, least)) if depth > least => {
-                blocks.extend(block.without(hole).into_iter().filter(|rest| rest.thickness() > least));
-            }
-            _ => blocks.push(block),
-        }
-    }
+/// Returns the part's openings and cutouts before it is turned, as seen from a point.
+pub fn holes(part: &Part, from: DVec3) -> Vec<Polytope> {
+    let boxes = part.openings.iter().map(|own| Polytope::cuboid(own.min.as_dvec3() - from, own.max.as_dvec3() - from));
+    let cutouts = part.cutouts.iter().map(|cutout| {
+        let (half, turn) = (cutout.size.as_dvec3() / 2.0, turn_degrees_f64(DVec3::Y, cutout.yaw_degrees));
+        Polytope::cuboid(-half, half).moved(DMat3::from_quat(turn), (part.origin() + cutout.at).as_dvec3() - from)
+    });
+    boxes.chain(cutouts).collect()
 }
 
 pub fn wall_axes(size: DVec3, layout: Layout) -> DMat3 {

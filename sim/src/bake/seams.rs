@@ -14,6 +14,7 @@ const GROUP_CHUNKS: f32 = 1.45;
 const CLUSTER_GROUPS: f32 = 2.8;
 
 pub(super) fn mark(baked: &mut Baked, parts: &[PlannedPart]) {
+    let pieces: Table<ChunkId, _> = baked.chunks.iter().map(|chunk| baked.blocks[chunk.block].piece).collect();
     let mut neighbours: Table<ChunkId, Vec<ChunkId>> = Table::filled(baked.chunks.len(), Vec::new());
     for &[a, b] in baked.bonds.iter().map(|bond| &bond.chunks) {
         if baked.chunks[a].part == baked.chunks[b].part {
@@ -44,7 +45,10 @@ pub(super) fn mark(baked: &mut Baked, parts: &[PlannedPart]) {
     for bond in baked.bonds.iter_mut() {
         // A group belongs whole to the cluster that its seed is in.
         let [a, b] = bond.chunks.map(|chunk| groups[chunk]);
-        bond.seam = if a == b {
+        let [first, second] = bond.chunks.map(|chunk| pieces[chunk]);
+        bond.seam = if first.is_some() && first == second {
+            Seam::Fused
+        } else if a == b {
             Seam::None
         } else if clusters[a] == clusters[b] {
             Seam::Fine

@@ -6,6 +6,8 @@ use crate::data::math::{DMat3, DVec3, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 use std::f64::consts::PI;
 
+/// Overlaps and leftovers thinner than this share of a solid's own thickness are rounding, not design.
+const NEGLIGIBLE: f64 = 2e-3;
 const ROUND_SIDES: u32 = 12;
 
 /// Returns the solids of a shape whose layout follows the building's axes.
@@ -145,4 +147,20 @@ pub fn arch(min: DVec3, max: DVec3, thickness: f64, voussoirs: u32, filled: bool
             .extend(fill.filter(|fill| filled && fill.thickness() > size.y * 1e-3).map(|fill| (axes(DVec3::Y), fill)));
     }
     solids
+}
+
+/// Takes `hole` out of each block that it really enters.
+pub fn subtract(blocks: &mut Vec<Polytope>, hole: &Polytope) {
+    let (hole_min, hole_max) = hole.bounds();
+    for block in std::mem::take(blocks) {
+        let (min, max) = block.bounds();
+        let boxes_overlap = min.cmplt(hole_max).all() && max.cmpgt(hole_min).all();
+        let least = || block.thickness().min(hole.thickness()) * NEGLIGIBLE;
+        match boxes_overlap.then(|| block.intersection(hole)).flatten().map(|shared| (shared.thickness(), least())) {
+            Some((depth, least)) if depth > least => {
+                blocks.extend(block.without(hole).into_iter().filter(|rest| rest.thickness() > least));
+            }
+            _ => blocks.push(block),
+        }
+    }
 }

@@ -14,6 +14,21 @@ pub fn euler_degrees(Vec3 { x, y, z }: Vec3) -> Quat {
     turn_degrees(Vec3::Y, y) * turn_degrees(Vec3::Z, z) * turn_degrees(Vec3::X, x)
 }
 
+/// Returns the angles that [`euler_degrees`] makes this rotation of. Of the two answers, it is the one that turns less.
+pub fn degrees_of(turn: Quat) -> Vec3 {
+    let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(turn.as_dquat().normalize());
+    let level = libm::hypot(x_axis.x, x_axis.z);
+    let (x, y) = if level < 1e-5 {
+        (0.0, libm::atan2(z_axis.x, z_axis.z))
+    } else {
+        (libm::atan2(-z_axis.y, y_axis.y), libm::atan2(-x_axis.z, x_axis.x))
+    };
+    let one = DVec3::new(x, y, libm::atan2(x_axis.y, level)).map(f64::to_degrees);
+    let other =
+        DVec3::new(one.x + 180.0, one.y + 180.0, 180.0 - one.z).map(|angle| 180.0 - (180.0 - angle).rem_euclid(360.0));
+    if other.abs().element_sum() < one.abs().element_sum() - 1e-3 { other } else { one }.as_vec3()
+}
+
 pub(crate) fn turn_degrees_f64(axis: DVec3, degrees: f32) -> DQuat {
     let (sine, cosine) = libm::sincos(f64::from(degrees).to_radians() / 2.0);
     let vector = axis * sine;

@@ -37,7 +37,7 @@ impl Obstacle {
             None => Err("it is not among the scene's `surfaces`"),
         };
         Ok(match *scenery {
-            Scenery::Box { min, max, rotation_degrees } => {
+            Scenery::Box { min, max, rotation_degrees, .. } => {
                 let half = (max - min) / 2.0;
                 let pose = Pose::from_parts(min.midpoint(max), euler_degrees(rotation_degrees));
                 Self { pose, shape: SharedShape::cuboid(half.x, half.y, half.z) }

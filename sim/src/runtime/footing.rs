@@ -36,6 +36,7 @@ impl Footing {
         }
         obstacles.iter().for_each(|obstacle| footing.add(archetype, pose, &bounds, obstacle, true));
         for list in [&mut footing.anchors, &mut footing.foundations] {
+            list.retain(|&chunk| archetype.base().baked.pivot_of(chunk).is_none());
             list.sort_unstable();
             list.dedup();
         }

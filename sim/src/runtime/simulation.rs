@@ -15,7 +15,7 @@ use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
 use crate::runtime::debris::{Debris, lifecycle, trample};
 use crate::runtime::fracture::shatter;
-use crate::runtime::hinges::Hinges;
+use crate::runtime::hinges::{Hinges, latches};
 use crate::runtime::hits::crushing::Crushing;
 use crate::runtime::hits::gather::{self, Hits};
 use crate::runtime::hits::movers::Movers;
@@ -135,6 +135,7 @@ impl Simulation {
         self.projectiles.sweep(debris, world, physics);
         self.movers.sweep(debris, world, physics);
         waking::under_islands(debris, world, physics);
+        latches::step(debris, world, physics);
 
         world.report.switch_phase(Some(Phase::Stress));
         self.loads.solve(debris, world, physics);
@@ -260,6 +261,10 @@ impl Simulation {
     /// Stands a building that has no state and no colliders.
     pub fn stand(&mut self, physics: &mut Physics, id: BuildingId) {
         self.world.restart_random(id);
+        if self.world.buildings[id].archetype.hinge_count() > 0 {
+            self.world.hinged.push(id);
+            self.world.newly_hinged.push(id);
+        }
         let is_overloaded = self.loads.is_overloaded_at_rest(id, physics.gravity);
         standing::stand_intact(&mut self.debris, &mut self.world, physics, id, is_overloaded);
     }
@@ -292,7 +297,9 @@ impl Simulation {
         instance.energy = EnergySum::default();
         debris.disturb(instance.bounds);
         world.felling.retain(|&(felled, _)| felled != id);
-        world.active.retain(|&active| active != id);
+        for list in [&mut world.active, &mut world.hinged, &mut world.newly_hinged] {
+            list.retain(|&other| other != id);
+        }
         let neighbours = world.heaps.forget(id);
         cosmetic::let_fall(world, neighbours);
         self.loads.forget(id);

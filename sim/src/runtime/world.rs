@@ -61,6 +61,9 @@ pub struct World {
     pub buildings: Buildings,
     /// The buildings that have state of their own, in the order in which they got it.
     pub active: Vec<BuildingId>,
+    /// The buildings that have hinges, and those of them that have been stood since the last step.
+    pub hinged: Vec<BuildingId>,
+    pub newly_hinged: Vec<BuildingId>,
     pub colliders: Colliders,
     pub report: Report,
     /// Each building has its own stream, so that what happens to one does not change how another falls.
@@ -91,6 +94,8 @@ impl World {
             settings,
             buildings: Buildings::default(),
             active: Vec::new(),
+            hinged: Vec::new(),
+            newly_hinged: Vec::new(),
             colliders: Colliders::default(),
             report: Report::default(),
             random: SecondaryMap::new(),

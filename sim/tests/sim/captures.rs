@@ -169,3 +169,23 @@ fn a_preview_from_any_earlier_copy_has_the_pieces_of_the_run() {
         }
     }
 }
+
+#[test]
+fn a_capture_shows_the_cracks_of_the_run_even_if_it_began_after_them() {
+    let cracks = |destruction: &Destruction| -> Vec<bool> {
+        let standing = destruction.buildings().flat_map(|building| building.pieces());
+        standing
+            .filter(|piece| piece.state == topple_sim::PieceState::Standing)
+            .map(|piece| piece.damage > 0.0)
+            .collect()
+    };
+    for first_seconds in [0.0, 1.0] {
+        let (mut yard, mut recorder) = (Yard::playing(&scene(), Some("shot")), Recorder::new(Vec::new(), "").unwrap());
+        yard.run(first_seconds);
+        (0..60).for_each(|_| recorder.record(yard.step().destruction()).unwrap());
+        let mut playback = Playback::new(Arc::new(Capture::from_bytes(&recorder.finish().unwrap()).unwrap()));
+        while playback.step() {}
+        assert!(cracks(yard.destruction()).contains(&true));
+        assert_eq!(cracks(playback.runner().destruction()), cracks(yard.destruction()));
+    }
+}

@@ -76,7 +76,7 @@ fn the_outliner_finds_one_of_300_placements_and_follows_the_viewport() {
     assert_eq!(editor.state().selected(), &Item::Placement(PlacementIndex(299)));
     assert!(editor.shows("wall #299"));
 
-    editor.type_into("Find a placement", "137");
+    editor.type_into("Find in the outliner", "137");
     editor.settle();
     editor.click("wall #137");
     assert_eq!(editor.state().selected(), &Item::Placement(PlacementIndex(137)));

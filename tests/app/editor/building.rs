@@ -27,7 +27,7 @@ fn a_two_storey_shop_is_built_with_the_mouse_and_stands() {
     editor.drag_across([-1.0, 0.2, -2.0], [3.0, 0.2, -2.0]);
     editor.click("Four walls");
     editor.click_at([1.0, 0.2, 1.0]);
-    editor.click("Door");
+    editor.choose(&["Door", "New doors", "Bare"]);
     editor.click_at([2.5, 1.0, 3.0]);
     editor.click("Window");
     editor.drag_across([-1.0, 0.8, 3.0], [1.4, 2.6, 3.0]);
@@ -146,4 +146,67 @@ fn deleting_a_part_takes_the_settings_that_needed_it() {
     let design = editor.design("wall");
     assert_eq!((design.parts.len(), design.storeys.len(), design.repeats.len(), editor.problems()), (2, 1, 0, vec![]));
     assert!(design.overrides.materials.is_empty() && editor.placed()[0].overrides.materials.is_empty());
+}
+
+const L: [[f32; 3]; 7] = [
+    [-3.0, 0.2, -2.5],
+    [3.0, 0.2, -2.5],
+    [3.0, 0.2, 0.0],
+    [0.0, 0.2, 0.0],
+    [0.0, 0.2, 2.5],
+    [-3.0, 0.2, 2.5],
+    [-3.0, 0.2, -2.5],
+];
+
+fn has_roof_over(editor: &Driver, [x, z]: [f32; 2]) -> bool {
+    editor.state().run.destruction().cast_ray([x, 9.0, z].into(), [x, 3.0, z].into()).is_some()
+}
+
+#[test]
+fn an_l_shaped_shop_takes_each_roof_that_follows_its_outline_and_a_door_that_swings() {
+    let folder = yard::folder();
+    let mut editor = Driver::open(folder.path("yard"));
+    new_project(&mut editor, folder.path("street"));
+    editor.click("Outline walls");
+    L.into_iter().for_each(|corner| editor.click_at(corner));
+    assert_eq!(names(&editor, "untitled").len(), 7);
+    editor.click("Door");
+    editor.click_at([-1.5, 1.0, 2.5]);
+    editor.click("Window");
+    editor.click_at([1.8, 1.5, 0.0]);
+    assert_eq!(names(&editor, "untitled")[7..], ["door leaves", "glazing", "frames"]);
+    assert_eq!(editor.building().archetype().hinge_count(), 1);
+
+    for style in ["Flat", "Single pitch", "Hipped"] {
+        editor.choose(&["Roof", "Roof style", style]);
+        editor.click_at([-2.7, 2.9, 2.5]);
+        let covered = [[2.0, -1.0], [-1.5, 2.0], [0.2, 0.2], [2.0, 2.0]].map(|place| has_roof_over(&editor, place));
+        assert_eq!((covered, editor.problems()), ([true, true, true, false], vec![]), "{style}");
+        editor.click("Save");
+        assert_eq!(folder.json("run street --seconds 1")["standing"], 1.0, "{style}");
+        editor.press(Modifiers::COMMAND, Key::Z);
+    }
+}
+
+#[test]
+fn a_wall_runs_at_any_angle_and_a_tower_takes_a_window_and_a_cone() {
+    let folder = yard::folder();
+    let mut editor = Driver::open(folder.path("yard"));
+    new_project(&mut editor, folder.path("street"));
+    editor.click("Wall");
+    editor.drag_across([-2.0, 0.2, 2.0], [2.0, 0.2, -1.0]);
+    let wall = &editor.design("untitled").parts[1];
+    let [min, max] = wall.shape.corners().unwrap();
+    assert!((wall.rotation_degrees.y - 36.87).abs() < 0.01 && (max.x - min.x - 5.0).abs() < 1e-3, "{wall:?}");
+    editor.choose(&["Delete", "Tower"]);
+    editor.click_at([0.0, 0.2, 0.0]);
+    editor.click("Window");
+    editor.click_at([0.3, 1.7, 1.98]);
+    editor.choose(&["Roof", "Roof style", "Hipped"]);
+    editor.click_at([0.3, 2.9, 1.98]);
+    assert_eq!(names(&editor, "untitled"), ["ground floor", "tower", "glazing", "frames", "roof"]);
+    assert_eq!(
+        ([[0.1, 0.1], [2.0, 2.0]].map(|place| has_roof_over(&editor, place)), editor.problems()),
+        ([true, false], vec![])
+    );
 }

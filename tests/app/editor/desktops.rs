@@ -28,7 +28,7 @@ fn work_is_autosaved_while_hidden_and_when_the_system_ends_the_program() {
     editor.tick_hidden(Vec::new());
     assert!(is_kept("untitled"));
 
-    editor.apply(Action::RenameBuilding("untitled".into(), "shed".into()));
+    editor.apply(Action::Rename(topple::project::document::Item::Building("untitled".into()), "shed".into()));
     eframe::App::on_exit(editor.harness.state_mut());
     assert!(is_kept("shed"));
 }

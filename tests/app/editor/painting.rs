@@ -63,13 +63,16 @@ fn a_brush_shows_the_chunks_that_it_would_take() {
 }
 
 #[test]
-fn the_finer_brush_cuts_what_it_touches_and_an_unbreakable_wall_outlasts_a_blast() {
+fn each_touch_of_the_density_brush_cuts_more_and_an_unbreakable_wall_outlasts_a_blast() {
     let folder = yard::folder();
     let mut editor = Driver::open(folder.path("yard"));
-    editor.click("Paint finer fracture");
-    editor.type_number("Radius", 0.2);
-    editor.click_at([0.25, 1.25, 0.15]);
-    assert_eq!(editor.building().archetype().chunks().len(), 47 + 6);
+    editor.click("Paint denser fracture");
+    let mut counts = vec![editor.building().archetype().chunks().len()];
+    for _ in 0..2 {
+        editor.click_at([0.25, 1.25, 0.15]);
+        counts.push(editor.building().archetype().chunks().len());
+    }
+    assert!(counts.is_sorted_by(|fewer, more| fewer < more), "{counts:?}");
 
     editor.choose(&["Paint unbreakable", "Applies to", "The whole part"]);
     editor.click_at([0.25, 1.25, 0.15]);
@@ -103,4 +106,49 @@ fn the_pointer_reaches_inside_through_a_section_and_an_isolated_storey() {
         matches!(painted[..], [only] if only.solid.centre().distance([0.0, 5.75, 0.0].into()) < 0.01),
         "{painted:?}"
     );
+}
+
+#[test]
+fn a_quick_drag_is_one_stroke_with_no_gaps_and_can_be_moved_and_deleted() {
+    let folder = yard::folder();
+    let mut editor = Driver::open(folder.path("yard"));
+    let anchored_at = |editor: &Driver, y: f32| {
+        let chunks = editor.building().archetype().chunks().iter();
+        chunks.filter(|chunk| chunk.anchor && (chunk.solid.centre().y - y).abs() < 0.1).count()
+    };
+    editor.click("Paint anchors");
+    editor.type_number("Radius", 0.1);
+    editor.drag_across([-1.75, 2.25, 0.15], [1.75, 2.25, 0.15]);
+    assert_eq!((anchored_at(&editor, 2.25), editor.design("wall").paint.len()), (8, 1));
+    assert_eq!(editor.state().session.history().entries().0.count(), 1);
+
+    editor.choose(&["Parts of wall", "anchors on panel"]);
+    editor.type_number("Middle y", 2.75);
+    assert_eq!([2.25, 2.75].map(|y| anchored_at(&editor, y)), [0, 8]);
+    editor.click("Delete");
+    assert_eq!((anchored_at(&editor, 2.75), editor.design("wall").parts.len()), (0, 1));
+}
+
+#[test]
+fn every_fracture_tool_leaves_one_stroke_and_a_sound_wall() {
+    let folder = yard::folder();
+    let mut editor = Driver::open(folder.path("yard"));
+    let chunks = |editor: &Driver| editor.building().archetype().chunks().len();
+    let bytes = |editor: &Driver| editor.building().archetype().to_bytes();
+    let (plain, volume) = (bytes(&editor), editor.building().archetype().volume());
+    for (tool, cuts) in [
+        ("Place a pattern", true),
+        ("Cut", true),
+        ("Draw a seam", true),
+        ("Paint rough edges", false),
+        ("Keep together", false),
+    ] {
+        editor.click(tool);
+        editor.drag_across([-0.9, 1.1, 0.15], [1.1, 2.0, 0.15]);
+        assert_eq!((editor.design("wall").paint.len(), editor.problems()), (1, vec![]), "{tool}");
+        assert!(bytes(&editor) != plain && (chunks(&editor) > 48) == cuts, "{tool}: {}", chunks(&editor));
+        assert!((editor.building().archetype().volume() - volume).abs() < 1e-3, "{tool}");
+        editor.press(Modifiers::COMMAND, Key::Z);
+        assert!(bytes(&editor) == plain, "{tool}");
+    }
 }

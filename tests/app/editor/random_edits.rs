@@ -3,7 +3,7 @@
 use crate::support::yard;
 use topple::project::document::{Document, History, OnDisk, PlacementIndex};
 use topple::project::edits::buildings;
-use topple::project::edits::{Body, Change, Kind, Sketch, parts};
+use topple::project::edits::{Body, Change, Kind, RoofStyle, Sketch, Style, Surface, parts, reshaping};
 use topple_sim::design::{Brush, Design, Placement, Stroke};
 use topple_sim::math::Vec3;
 use topple_sim::text::Source;
@@ -26,9 +26,10 @@ impl Dice {
     }
 
     fn change(&mut self) -> Change {
-        match self.below(3) {
+        match self.below(4) {
             0 => Change::Move(self.point()),
-            1 => Change::Turn(self.metres() * 45.0),
+            1 => Change::Turn { axis: self.below(3), degrees: self.metres() * 45.0 },
+            2 => Change::Scale(1.0 + self.metres() / 8.0),
             _ => Change::Stretch { axis: self.below(3), side: self.metres().signum(), by: self.metres() },
         }
     }
@@ -65,7 +66,8 @@ fn edit(document: &mut Document, dice: &mut Dice) {
             let building = document.buildings.get_mut(&name).expect("the chosen one").edit();
             let id = PartId::from_index(dice.below(building.parts.len()));
             let (part, body) = (building.parts[id.index()].clone(), Body::of_part(building, id, None));
-            match (dice.below(9), body) {
+            match (dice.below(10), body) {
+                (6, Some(body)) => reshaping::mirror(building, id, dice.below(3), &body),
                 (0, _) => _ = parts::delete(building, id),
                 (1, _) => document.rename_part(&name, id, "wall \"A\""),
                 (2, _) => _ = topple::project::edits::repeat_top_storey(building),
@@ -79,7 +81,11 @@ fn edit(document: &mut Document, dice: &mut Dice) {
                 _ => {
                     let (kind, from) = (Kind::ALL[dice.below(Kind::ALL.len())], dice.point());
                     let to = [from, dice.point().with_y(from.y)][dice.below(2)];
+                    let corners = [from, to, dice.point().with_y(from.y), dice.point().with_y(from.y), from];
                     let sketch = Sketch {
+                        style: Style { roof: RoofStyle::ALL[dice.below(4)].1, ..Style::default() },
+                        surface: Surface { normal: Vec3::Z, depth: 0.3 },
+                        corners: &corners,
                         kind,
                         from,
                         to,

@@ -37,7 +37,7 @@ fn a_part_stays_selected_through_a_reload_renames_and_undo() {
 
     editor.type_into("Name", "boards");
     editor.press(Modifiers::NONE, Key::Enter);
-    editor.apply(Action::RenameBuilding("wall".into(), "fence".into()));
+    editor.apply(Action::Rename(Item::Building("wall".into()), "fence".into()));
     editor.settle();
     assert_eq!(editor.state().selected(), &part("fence", 1));
     assert!(editor.shows("plinth"), "the building's parts are still listed");

@@ -79,6 +79,25 @@ impl Driver {
         track.left_top() + vec2(track.width() * seconds / length, 6.0)
     }
 
+    pub fn click_with(&mut self, modifiers: Modifiers, at: Pos2) {
+        self.gesture(PointerButton::Primary, modifiers, at, &[]);
+    }
+
+    /// Presses the shortcut that copies, and returns what the desktop's clipboard is given.
+    pub fn copy(&mut self) -> String {
+        self.harness.input_mut().events.push(Event::Copy);
+        self.harness.step();
+        let text = |command: &egui::OutputCommand| {
+            if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
+        };
+        self.harness.output().platform_output.commands.iter().find_map(text).expect("something to copy")
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.harness.event(Event::Paste(text.into()));
+        self.settle();
+    }
+
     pub fn click_on(&mut self, at: Pos2) {
         self.gesture(PointerButton::Primary, Modifiers::NONE, at, &[]);
     }

@@ -60,7 +60,15 @@ fn source_materials(archetype: &Archetype) -> impl Iterator<Item = &Name> {
 
 /// Shows nothing for another shape.
 pub fn inspect(ui: &mut Ui, shape: &mut Shape, baked: Option<&Archetype>, library: &MaterialLibrary) {
-    if let Shape::Model { sheet, skip: patterns, .. } = shape {
+    if let Shape::Model { sheet, skip: patterns, up, .. } = shape {
+        if let Some(is_z) = crate::editor::widgets::property::switch(
+            ui,
+            "Z is up",
+            "As in most CAD programs.",
+            *up == topple_sim::design::UpAxis::Z,
+        ) {
+            *up = if is_z { topple_sim::design::UpAxis::Z } else { topple_sim::design::UpAxis::Y };
+        }
         Number::new("Sheet thickness", "m", 0.005..=10.0, "Raise it to thicken the surfaces that enclose nothing.")
             .edit(ui, sheet);
         skip(ui, patterns);

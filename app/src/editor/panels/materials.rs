@@ -1,6 +1,6 @@
 //! The outliner's rows of materials.
 
-use super::outliner::row;
+use super::rows::{is_found, row};
 use crate::editor::state::{Action, Command, State};
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::row::{Row, heading, heading_with};
@@ -14,8 +14,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let document = state.session.document();
     let Ok(library) = document.library() else { return };
     let used: BTreeSet<&Name> = document.buildings.values().flat_map(|file| file.get().materials()).collect();
-    let (own, spare): (Vec<&Name>, Vec<&Name>) =
-        library.names().partition(|name| used.contains(name) || !is_built_in(name));
+    let (own, spare): (Vec<&Name>, Vec<&Name>) = library
+        .names()
+        .filter(|name| is_found(state, name.as_str()))
+        .partition(|name| used.contains(name) || !is_built_in(name));
     let rows = |ui: &mut Ui, actions: &mut Vec<Action>, names: &[&Name]| {
         for (name, material) in names.iter().filter_map(|name| library.entry(name)) {
             let shown = Row::new(name.as_str()).swatch(material.look);

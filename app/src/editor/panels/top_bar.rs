@@ -81,7 +81,16 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
         items(ui, &[&[], &[Save, SaveAs, Reload], &[Import, Export, ExportOnSave], &[Quit]]);
     });
     ui.menu_button("Edit", |ui| {
-        items(ui, &[&[Undo, Redo, History], &[NewBuilding, NewMaterial, NewBox, AddScenery], &[Duplicate, Delete], &[Snap]])
+        items(
+            ui,
+            &[
+                &[Undo, Redo, History],
+                &[NewBuilding, NewMaterial, NewBox, AddScenery],
+                &[Cut, Copy, Paste, Duplicate, Delete],
+                &[Rename, Group, Hide, ShowAll, Lock],
+                &[Snap],
+            ],
+        )
     });
     ui.menu_button("Tools", |ui| {
         let kind = |command: &Command| if let Tool(tool) = command { tool.group() } else { "" };
@@ -89,7 +98,15 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
     });
     ui.menu_button("Run", |ui| items(ui, &[group("Run"), group("Captures")]));
     ui.menu_button("View", |ui| {
-        items(ui, &[group("Overlays"), &[Section, IsolateStorey, Explode, Frame, BottomPanel], &[]]);
+        items(
+            ui,
+            &[
+                group("Overlays"),
+                &[FrontView, SideView, TopView],
+                &[Section, IsolateStorey, Explode, Frame, BottomPanel],
+                &[],
+            ],
+        );
         crate::picture::Settings::menu(ui);
         ui.menu_button("Size of the interface", egui::gui_zoom::zoom_menu_buttons);
     });

@@ -16,13 +16,22 @@ pub enum Action {
     View(ViewChange),
     /// Selects the item that is in this place once the earlier actions have been applied.
     Select(Item),
+    SelectAll(Vec<Item>),
     /// Chooses which placement of a building the gizmo, the build tool and the section work on.
     Focus(PlacementIndex),
     /// Takes back what the current drag has done.
     AbandonGesture,
     /// Undoes or redoes until this many edits are in effect.
     GoToEdit(usize),
-    RenameBuilding(Name, String),
+    Rename(Item, String),
+    /// Puts items in a group of the outliner, or in none. Parts of other buildings move into `building`.
+    Regroup {
+        items: Vec<Item>,
+        building: Option<Name>,
+        group: Option<Name>,
+    },
+    /// Adds what is in this text from the clipboard.
+    Paste(String),
     Material(Name, MaterialAction),
     /// Selects and frames what a problem is about.
     Reveal(Diagnostic),

@@ -10,6 +10,8 @@ use egui::os::OperatingSystem;
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -67,8 +69,16 @@ commands! {
         NewMaterial "New material" Material;
         NewBox "New scenery box" Part;
         AddScenery "Add scenery from a file…" Terrain;
+        Cut "Cut to the clipboard" Cut CTRL X;
+        Copy "Copy" Copy CTRL C;
+        Paste "Paste" Copy CTRL V;
         Duplicate "Duplicate" Copy CTRL D;
         Delete "Delete" Trash NONE Delete;
+        Rename "Rename" Keyboard NONE F2;
+        Group "Group" Open CTRL G;
+        Hide "Hide or show" Hidden SHIFT H;
+        ShowAll "Show all" Eye ALT H;
+        Lock "Lock or unlock" Lock NONE L;
         Snap "Snapping" Magnet;
     }
     "Run" {
@@ -92,6 +102,9 @@ commands! {
     }
     "View" {
         Frame "Frame selection" Frame NONE F;
+        FrontView "Front view" Eye ALT Num1;
+        SideView "Side view" Eye ALT Num3;
+        TopView "Top view" Eye ALT Num7;
         Explode "Exploded view" Explode NONE X;
         Section "Section plane" Section NONE K;
         IsolateStorey "Isolate a storey" Storey NONE I;
@@ -120,14 +133,14 @@ impl Command {
         Self::groups().into_iter().flat_map(|(_, commands)| commands)
     }
 
-    /// Lists the shortcuts. Those with Shift come first, since a shortcut also matches with Shift held.
+    /// Lists the shortcuts. Those with Shift or Alt come first, since a shortcut also matches with them held.
     pub fn with_shortcuts(system: OperatingSystem) -> Vec<(Self, KeyboardShortcut)> {
         let mut commands: Vec<_> =
             Self::all().filter_map(|command| Some((command, command.shortcut(system)?))).collect();
         if system.is_mac() {
             commands.push((Self::Delete, KeyboardShortcut::new(NONE, Key::Delete)));
         }
-        commands.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        commands.sort_by_key(|(_, keys)| !(keys.modifiers.shift || keys.modifiers.alt));
         commands
     }
 
@@ -177,13 +190,24 @@ impl Command {
             }
             Self::CloseCapture => enabled_if(state.run.recording().is_some()),
             Self::NewBuilding | Self::NewBox | Self::AddScenery => enabled_if(has_scene),
-            Self::Duplicate | Self::Delete => enabled_if(match state.selected() {
-                Item::Part(..) => true,
+            Self::Duplicate | Self::Delete | Self::Rename => enabled_if(match state.selected() {
+                Item::Part(..) | Item::Stroke(..) | Item::Material(_) | Item::Scenario(_) => true,
                 Item::Building(_) | Item::Placement(_) | Item::Scenery(_) => has_scene,
-                Item::Scenario(_) | Item::Timed(_) => self == Self::Delete,
-                Item::Material(_) => true,
+                Item::Opening(..) | Item::Timed(_) => self != Self::Rename,
                 Item::Project => false,
             }),
+            Self::Cut | Self::Copy => enabled_if(
+                matches!(state.selected(), Item::Part(..) | Item::Material(_))
+                    || (has_scene
+                        && matches!(state.selected(), Item::Building(_) | Item::Placement(_) | Item::Scenery(_))),
+            ),
+            Self::Group => enabled_if(matches!(state.selected(), Item::Part(..) | Item::Placement(_))),
+            Self::Hide => {
+                enabled_if(matches!(state.selected(), Item::Building(_) | Item::Part(..) | Item::Placement(_)))
+            }
+            Self::Lock => enabled_if(!matches!(state.selected(), Item::Project | Item::Timed(_))),
+            Self::ShowAll => enabled_if(!view.hidden.is_empty()),
+            Self::Paste | Self::FrontView | Self::SideView | Self::TopView => enabled_if(true),
             Self::StoreyUp | Self::StoreyDown => enabled_if(is_isolating),
             Self::Tool(tool) => Status { is_enabled: has_scene || tool != Tool::Arrange, is_on: view.tool == tool },
             Self::Overlay(overlay) => on_if(view.overlays().iter().any(|shown| shown.button() == overlay)),

@@ -7,6 +7,7 @@ mod exports;
 mod focus;
 mod material_action;
 mod preferences;
+mod selection;
 mod session;
 mod trials;
 mod view;
@@ -50,13 +51,6 @@ impl State {
         self.session.history().selection().next().unwrap_or(&Item::Project)
     }
 
-    pub(crate) fn select(&mut self, item: Item) {
-        if let Item::Placement(index) = item {
-            self.focus_on(index);
-        }
-        self.session.select(&[item]);
-    }
-
     pub(crate) fn focus_on(&mut self, placement: PlacementIndex) {
         self.view.placement = self.session.history().id_of(&Item::Placement(placement));
     }
@@ -81,7 +75,15 @@ impl State {
         let building = self.run.destruction().building(building)?;
         let piece = building.piece(piece)?;
         let part = building.archetype().chunks()[piece.chunk].part;
-        matches!(self.selected(), Item::Part(_, selected) if *selected == part).then_some((building, piece))
+        let is_asked = match *self.selected() {
+            Item::Part(_, selected) => selected == part,
+            Item::Opening(ref name, ..) => {
+                let design = self.session.document().buildings.get(name)?.get();
+                design.parts.get(topple_sim::Id::index(part))?.shape.is_fitting()
+            }
+            _ => false,
+        };
+        is_asked.then_some((building, piece))
     }
 
     pub(crate) fn new(document: Document, context: &egui::Context) -> Result<Self, Diagnostic> {

@@ -4,9 +4,11 @@ use super::baker::Baker;
 use super::watching::{Touched, Watching};
 use crate::disk::Additions;
 use crate::project::document::{BakedScene, Conflict, Document, History, Item, OnDisk, Timeline, Unsaved, Work};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use topple_sim::design::{Building, Invalid};
+use topple_sim::mesh::Mesh;
 use topple_sim::text::{Diagnostic, Side};
 use topple_sim::{Name, Scene};
 
@@ -30,6 +32,9 @@ pub struct Session {
     news: Option<Result<&'static str, Diagnostic>>,
     /// Counts changes to the work, and to what it is measured against.
     revision: u64,
+    meshes: BTreeMap<(Name, Name), Arc<Mesh>>,
+    /// While there is a name here, every edit takes it, and so they all join one undo entry.
+    pub(crate) joint_name: Option<String>,
 }
 
 impl Session {
@@ -48,6 +53,8 @@ impl Session {
             awaited_news: None,
             news: None,
             revision: 0,
+            meshes: BTreeMap::new(),
+            joint_name: None,
         };
         session.request_bake();
         session.watch_folders();
@@ -91,6 +98,11 @@ impl Session {
         self.watching.error.iter().chain(&self.warnings)
     }
 
+    /// Returns the triangles of a part's model, as the last bake read them.
+    pub fn mesh(&self, building: &Name, part: &Name) -> Option<&Mesh> {
+        self.meshes.get(&(building.clone(), part.clone())).map(Arc::as_ref)
+    }
+
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -123,7 +135,8 @@ impl Session {
     pub fn edit_work(&mut self, name: &str, change: impl FnOnce(&mut Work)) {
         let mut work = self.history.current().clone();
         change(&mut work);
-        self.change_history(|history| history.edit(name, work));
+        let name = self.joint_name.clone().unwrap_or(name.to_owned());
+        self.change_history(|history| history.edit(&name, work));
     }
 
     pub fn edit(&mut self, name: &str, change: impl FnOnce(&mut Document)) {
@@ -286,8 +299,8 @@ impl Session {
                 self.reload_models();
             }
         }
-        let BakedScene { scene, warnings, .. } = outcome.ok()?;
-        self.warnings = warnings;
+        let BakedScene { scene, warnings, meshes, .. } = outcome.ok()?;
+        (self.warnings, self.meshes) = (warnings, meshes);
         Some(scene)
     }
 }

@@ -5,9 +5,11 @@ use crate::editor::tools::{Tool, ToolSettings};
 use crate::project::document::ItemId;
 use crate::project::edits::Kind;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use topple_render::Camera;
 use topple_sim::capture::Capture;
+use topple_sim::design::Pick;
 use topple_sim::{BuildingId, Name, PieceId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +61,14 @@ pub struct View {
     pub safety_factor: Option<f32>,
     /// The building whose parts the outliner lists.
     pub expanded: Option<ItemId>,
+    pub hidden: BTreeSet<ItemId>,
+    pub locked: BTreeSet<ItemId>,
+    /// The outliner lists only the rows that have these words.
+    pub search: String,
+    /// The item whose name is being typed in the outliner.
+    pub renaming: Option<ItemId>,
+    /// The objects and pieces that are chosen in the selected model.
+    pub picks: Vec<Pick>,
     /// The capture that the profiler compares the run with.
     pub baseline: Option<Arc<Capture>>,
     /// The platform whose budgets are drawn, if the user has chosen one.
@@ -89,6 +99,9 @@ pub enum ViewChange {
     Piece(Option<(BuildingId, PieceId)>),
     SafetyFactor(f32),
     Expanded(Option<ItemId>),
+    Search(String),
+    StopRenaming,
+    Picks(Vec<Pick>),
     Platform(Name),
     Tab(Option<Tab>),
 }
@@ -116,6 +129,9 @@ impl View {
             ViewChange::Piece(piece) => self.piece = piece,
             ViewChange::SafetyFactor(factor) => self.safety_factor = Some(factor),
             ViewChange::Expanded(building) => self.expanded = building,
+            ViewChange::Search(words) => self.search = words,
+            ViewChange::StopRenaming => self.renaming = None,
+            ViewChange::Picks(picks) => self.picks = picks,
             ViewChange::Platform(name) => self.platform = Some(name),
             ViewChange::Tab(tab) => self.tab = tab,
         }

@@ -1,13 +1,14 @@
 //! The arrange tool. A click selects a placement or scenery for the gizmo, or sets down the building in hand.
 
+use super::boxing::Boxing;
 use super::gizmo::Gizmo;
 use super::{Event, Input, Machine};
 use crate::editor::state::{Action, Focus, ViewChange};
 use crate::editor::widgets::theme::color;
 use crate::picture::{Outlined, Which};
-use crate::project::document::{Item, PlacementIndex};
-use crate::project::edits::{Body, Space, tidy};
-use egui::Stroke;
+use crate::project::document::{Item, PlacementIndex, SceneryIndex};
+use crate::project::edits::{Body, Space, buildings, tidy};
+use egui::{Rect, Stroke};
 use topple_sim::design::Placement;
 use topple_sim::math::Vec3;
 use topple_sim::{Archetype, Name};
@@ -16,6 +17,7 @@ use topple_sim::{Archetype, Name};
 #[derive(Default)]
 pub struct ArrangeTool {
     gizmo: Gizmo,
+    boxing: Boxing,
 }
 
 fn in_hand<'a>(input: &Input<'a>) -> Option<(&'a Name, &'a Archetype)> {
@@ -38,14 +40,33 @@ fn under_pointer<'a>(input: &Input<'a>) -> Option<Focus<'a>> {
     input.state.placed_as(input.aim?.hit?.building)
 }
 
+/// Returns the placements and the scenery whose middles are in the box.
+fn within(rect: Rect, input: &Input) -> Vec<Item> {
+    let placed = buildings::footprints(&input.state.run.scene).map(|(index, bounds)| (Item::Placement(index), bounds));
+    let scenery = input
+        .state
+        .run
+        .terrain()
+        .scenery
+        .iter()
+        .enumerate()
+        .map(|(index, one)| (Item::Scenery(SceneryIndex(index)), one.bounds()));
+    let is_within = |middle| input.projection(Space::WORLD).project(middle).is_some_and(|at| rect.contains(at));
+    placed.chain(scenery).filter(|(_, bounds)| is_within(bounds.center())).map(|(item, _)| item).collect()
+}
+
 impl Machine for ArrangeTool {
     fn handle(&mut self, event: Event, input: &Input, actions: &mut Vec<Action>) {
         self.gizmo.handle(event, input, actions);
+        if !self.gizmo.is_dragging() {
+            actions.extend(self.boxing.handle(event, input, |rect| within(rect, input)));
+        }
         match (in_hand(input), event) {
             (None, Event::Click) if input.aim.is_some() => {
                 let scenery = input.aim.and_then(|aim| aim.spot?.scenery).map(Item::Scenery);
                 let placement = under_pointer(input).map(|focus| Item::Placement(focus.index));
-                actions.push(Action::Select(placement.or(scenery).unwrap_or_default()));
+                let item = placement.or(scenery).filter(|item| !input.state.is_locked(item));
+                actions.push(input.state.clicking(item.unwrap_or_default(), input.modifiers()));
             }
             (Some(_), Event::Escape) => actions.push(ViewChange::Placing(None).into()),
             (Some((name, archetype)), Event::Click) => {
@@ -72,6 +93,7 @@ impl Machine for ArrangeTool {
     }
 
     fn paint(&self, input: &Input) {
+        self.boxing.paint(input);
         let Some((name, archetype)) = in_hand(input) else { return self.gizmo.paint(input) };
         if let Some(placement) = proposed(input, name, archetype) {
             let edges = Body::of_placement(&placement, archetype).edges();

@@ -4,7 +4,7 @@ use super::{Event, Input, Machine};
 use crate::editor::state::{Action, Focus, State};
 use crate::editor::widgets::theme::{self, color};
 use crate::project::document::{Item, PlacementIndex};
-use crate::project::edits::{Body, Draft, Kind, Sketch, Snap};
+use crate::project::edits::{Body, Draft, Kind, Sketch, Snap, Surface};
 use egui::Stroke;
 use topple_sim::design::Part;
 use topple_sim::math::Vec3;
@@ -17,6 +17,8 @@ pub struct Start {
     /// The pointer touched the surface here, and the drag follows that surface.
     touched: Vec3,
     normal: Vec3,
+    /// The chunk that was touched is this many metres thick there.
+    depth: f32,
     /// This is the touched point once it is snapped, and lifted onto the part if the kind is one that is carried.
     from: Vec3,
     on: Option<(PartId, Body)>,
@@ -28,18 +30,27 @@ pub enum BuildTool {
     Idle,
     /// The button is down, and its release adds what has been sketched.
     Sketching(Start),
+    /// These corners of an outline have been clicked.
+    Outlining(Start, Vec<Vec3>),
 }
+
+/// A click within this many points of an outline's first or last corner ends it.
+const CLOSING_POINTS: f32 = 10.0;
 
 /// The copy of a part that a point is on.
 fn copy_at(focus: &Focus, id: PartId, point: Vec3) -> Option<Body> {
-    let part = focus.design.parts.get(id.index())?;
+    let id = focus.design.owner_of(focus.design.parts.get(id.index())?).map_or(id, PartId::from_index);
+    let part = &focus.design.parts[id.index()];
     let written = Body::of_part(focus.design, id, Some(focus.archetype))?.moved(-focus.design.first_offset(part));
-    let outside = |body: &Body| ((body.turn.inverse() * (point - body.centre)).abs() - body.half).max_element();
-    focus.design.offsets(part).map(|offset| written.moved(offset)).min_by(|a, b| outside(a).total_cmp(&outside(b)))
+    focus
+        .design
+        .offsets(part)
+        .map(|offset| written.moved(offset))
+        .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
 }
 
 fn snap_in(input: &Input, focus: &Focus, at: Vec3) -> Snap {
-    let neighbours = Snap::neighbours_in(focus.design, Some(focus.archetype), None);
+    let neighbours = Snap::neighbours_in(focus.design, Some(focus.archetype), |_| true);
     input.snap(input.projection(focus.space).metres_per_point(at), neighbours)
 }
 
@@ -54,13 +65,22 @@ fn start_under_pointer(input: &Input) -> Option<Start> {
     let (aim, state) = (input.aim?, input.state);
     let focus = aim.hit.map_or_else(|| state.focus(), |hit| state.placed_as(hit.building))?;
     let (kind, touched) = (state.view.tools.kind, focus.space.point_within(aim.at));
-    let part = aim.hit.and_then(|hit| Some(focus.archetype.chunks().get(focus.instance.piece(hit.piece)?.chunk)?.part));
-    let on = part.and_then(|id| Some((id, copy_at(&focus, id, touched)?)));
+    let chunk = aim.hit.and_then(|hit| focus.archetype.chunks().get(focus.instance.piece(hit.piece)?.chunk));
+    let on = chunk.and_then(|chunk| Some((chunk.part, copy_at(&focus, chunk.part, touched)?)));
     let facing = focus.space.direction_within(aim.normal);
+    let corners = chunk.into_iter().flat_map(|chunk| chunk.solid.hull().vertices());
+    let depth = corners.map(|&corner| (touched - corner).dot(facing)).fold(0.0, f32::max);
     let snap = snap_in(input, &focus, touched);
     if kind.is_on_a_wall() {
         let from = snapped(&snap, touched, facing);
-        return (facing.y.abs() < 0.5).then_some(Start { placement: focus.index, touched, normal: facing, from, on });
+        return (facing.y.abs() < 0.5).then_some(Start {
+            placement: focus.index,
+            touched,
+            normal: facing,
+            depth,
+            from,
+            on,
+        });
     }
     // On the side of a part, a thing stands at its foot, or on its top if it is carried or the part is a floor.
     let height = match on.map(|(_, body)| body.bounds()) {
@@ -69,7 +89,7 @@ fn start_under_pointer(input: &Input) -> Option<Start> {
         _ => touched.y,
     };
     let from = snapped(&snap, touched, Vec3::Y).with_y((height * 1000.0).round() / 1000.0);
-    Some(Start { placement: focus.index, touched, normal: Vec3::Y, from, on })
+    Some(Start { placement: focus.index, touched, normal: Vec3::Y, depth, from, on })
 }
 
 /// The model parts of the building that has been chosen as the kit piece.
@@ -94,17 +114,39 @@ impl Start {
         Some(if self.normal == Vec3::Y { to.with_y(self.from.y) } else { to })
     }
 
-    fn draft<'a>(&self, to: Vec3, state: &'a State) -> Option<(Focus<'a>, Draft)> {
+    fn draft<'a>(&self, to: Vec3, corners: &[Vec3], state: &'a State) -> Option<(Focus<'a>, Draft)> {
         let (focus, tools) = (state.placed(self.placement)?, &state.view.tools);
         let kit = if tools.kind == Kind::Kit { kit(state) } else { Vec::new() };
         let (height, material) = (tools.storey_height, tools.build_material.as_ref());
-        let sketch = Sketch { kind: tools.kind, from: self.from, to, on: self.on, height, material, kit: &kit };
+        let surface = Surface { normal: self.normal, depth: self.depth };
+        let sketch = Sketch {
+            kind: tools.kind,
+            style: tools.style,
+            surface,
+            corners,
+            from: self.from,
+            to,
+            on: self.on,
+            height,
+            material,
+            kit: &kit,
+        };
         Some((focus, sketch.draft(focus.design)?))
     }
 
+    /// Returns an outline's corners with the one under the pointer, and whether that one ends it.
+    fn with_next(&self, corners: &[Vec3], input: &Input) -> Option<(Vec<Vec3>, bool)> {
+        let (next, projection) = (self.end(input)?, input.projection(input.state.placed(self.placement)?.space));
+        let is_near = |corner: &&Vec3| corner.distance(next) < projection.metres_per_point(next) * CLOSING_POINTS;
+        Some(match (corners.first().filter(is_near), corners.last().filter(is_near)) {
+            (_, Some(_)) => (corners.to_vec(), true),
+            (first, None) => ([corners, &[*first.unwrap_or(&next)]].concat(), first.is_some()),
+        })
+    }
+
     /// Returns the actions that add the sketch to its building and select it.
-    fn finish(&self, input: &Input) -> Option<[Action; 3]> {
-        let (focus, draft) = self.draft(self.end(input).unwrap_or(self.from), input.state)?;
+    fn finish(&self, corners: &[Vec3], input: &Input) -> Option<[Action; 3]> {
+        let (focus, draft) = self.draft(self.end(input).unwrap_or(self.from), corners, input.state)?;
         let mut design = focus.design.clone();
         let part = draft.apply(&mut design)?;
         let name = format!("adding {}", input.state.view.tools.kind.label().to_lowercase());
@@ -118,14 +160,29 @@ impl Start {
 
 impl Machine for BuildTool {
     fn handle(&mut self, event: Event, input: &Input, actions: &mut Vec<Action>) {
+        let is_outlined = input.state.view.tools.kind.is_outlined();
         match (&*self, event) {
+            (Self::Idle, Event::Click) if is_outlined => {
+                *self = start_under_pointer(input).map_or(Self::Idle, |start| Self::Outlining(start, vec![start.from]));
+            }
+            (Self::Outlining(..), _) if !is_outlined || event == Event::Escape => *self = Self::Idle,
+            (Self::Outlining(start, corners), Event::Click) => match start.with_next(corners, input) {
+                Some((corners, false)) => *self = Self::Outlining(*start, corners),
+                Some((corners, true)) => {
+                    let refusal =
+                        || vec![Action::Tell("An outline must go round an area, and not cross itself".into())];
+                    actions.extend(start.finish(&corners, input).map_or_else(refusal, Vec::from));
+                    *self = Self::Idle;
+                }
+                None => {}
+            },
             // A drag with Shift pans the camera.
-            (Self::Idle, Event::Press) if !input.modifiers().shift => {
+            (Self::Idle, Event::Press) if !input.modifiers().shift && !is_outlined => {
                 *self = start_under_pointer(input).map_or(Self::Idle, Self::Sketching);
             }
             (Self::Sketching(_), Event::Escape) => *self = Self::Idle,
             (Self::Sketching(start), Event::Release) => {
-                actions.extend(start.finish(input).into_iter().flatten());
+                actions.extend(start.finish(&[], input).into_iter().flatten());
                 *self = Self::Idle;
             }
             _ => {}
@@ -133,15 +190,21 @@ impl Machine for BuildTool {
     }
 
     fn paint(&self, input: &Input) {
-        let (start, end) = match self {
-            Self::Idle => (start_under_pointer(input), None),
-            Self::Sketching(start) => (Some(*start), start.end(input)),
+        let (start, end, corners) = match self {
+            Self::Idle => (start_under_pointer(input), None, Vec::new()),
+            Self::Sketching(start) => (Some(*start), start.end(input), Vec::new()),
+            Self::Outlining(start, corners) => {
+                let all = start.with_next(corners, input).map_or(corners.clone(), |(all, _)| all);
+                (Some(Start { from: corners[corners.len() - 1], ..*start }), start.end(input), all)
+            }
         };
         let (Some(start), Some(pointer)) = (start, input.ui.input(|input| input.pointer.latest_pos())) else { return };
         let (to, tools) = (end.unwrap_or(start.from), &input.state.view.tools);
-        let Some((focus, draft)) = start.draft(to, input.state) else { return };
+        let Some(focus) = input.state.placed(start.placement) else { return };
 
-        let (painter, mut edges) = (input.painter(), draft.edges());
+        let (painter, draft) = (input.painter(), start.draft(to, &corners, input.state));
+        let mut edges = draft.map(|(_, draft)| draft.edges()).unwrap_or_default();
+        edges.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
         if tools.kind == Kind::Kit
             && let Some(piece) = tools.kit.as_ref().and_then(|name| input.state.run.scene.buildings.get(name))
         {
@@ -152,8 +215,8 @@ impl Machine for BuildTool {
         }
         if to != start.from {
             let size = (to - start.from).abs();
-            let least = if tools.kind.is_a_run() { size.max_element() } else { 0.005 };
-            let lengths = size.to_array().into_iter().filter(|&metres| metres >= least);
+            let size = if tools.kind.is_a_run() || tools.kind.is_outlined() { Vec3::X * size.length() } else { size };
+            let lengths = size.to_array().into_iter().filter(|&metres| metres >= 0.005);
             let lengths: Vec<String> = lengths.map(|metres| format!("{metres:.2}")).collect();
             theme::tag(&painter, pointer, lengths.join(" × ") + " m");
         }

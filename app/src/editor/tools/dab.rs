@@ -1,7 +1,8 @@
-//! One touch of a brush.
+//! One touch of a brush, and the path of a drag.
 
-use super::{Aim, Reach};
+use super::{Aim, Reach, Tool};
 use crate::editor::state::{Action, Focus, State};
+use crate::project::edits::strokes;
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 use topple_sim::archetype::{BakedMaterial, Chunk};
@@ -12,16 +13,19 @@ use topple_sim::{BuildingId, ChunkId, PartId, PieceState};
 /// A storey's fill reaches this far past the building, so that it takes what is added later.
 const FILL_MARGIN_METRES: f32 = 10.0;
 
+/// A path gets a point each time the pointer has moved this share of the radius.
+const LEAST_STEP: f32 = 0.4;
+
 /// Strokes are rounded to millimetres, to keep the file readable.
 fn rounded(metres: f32) -> f32 {
     (metres * 1000.0).round() / 1000.0 + 0.0
 }
 
-fn takes(stroke: &Stroke, chunk: &Chunk, focus: &Focus) -> bool {
+pub fn takes(stroke: &Stroke, chunk: &Chunk, focus: &Focus) -> bool {
     let (part, centre) = (&focus.archetype.parts()[chunk.part], chunk.solid.centre());
     let centre = if stroke.part.is_some() { part.building_from_part().inverse_transform_point(centre) } else { centre };
     stroke.part.as_ref().is_none_or(|name| *name == part.name)
-        && stroke.region.is_none_or(|region| region.contains(centre))
+        && stroke.reaches(centre)
         && stroke.color.is_none_or(|color| color == focus.archetype.unpainted_color(chunk))
 }
 
@@ -33,16 +37,12 @@ fn shows(brush: &Brush, chunk: &Chunk, focus: &Focus) -> bool {
         Brush::Material { name } => material.name == *name,
         Brush::Strength { factor } => material.strength == *factor,
         Brush::Unbreakable => material.strength == BakedMaterial::UNBREAKABLE,
-        Brush::Finer { .. } => {
-            let is_on_it =
-                |stroke: &&Stroke| discriminant(&stroke.brush) == discriminant(brush) && takes(stroke, chunk, focus);
-            focus.design.paint.iter().rfind(is_on_it).map_or(&Brush::Finer { pieces: 1 }, |stroke| &stroke.brush)
-                == brush
-        }
-        _ => chunk.anchor == (*brush == Brush::Anchor),
+        Brush::Anchor | Brush::EraseAnchor => chunk.anchor == (*brush == Brush::Anchor),
+        _ => false,
     }
 }
 
+#[derive(Clone)]
 pub struct Dab {
     pub building: BuildingId,
     /// The chunks under the brush, in order.
@@ -53,12 +53,12 @@ pub struct Dab {
 }
 
 /// Ties a stroke to a part, if that part's name tells it from the others.
-fn tied(mut stroke: Stroke, id: PartId, focus: &Focus) -> Stroke {
+pub fn tied(mut stroke: Stroke, id: PartId, focus: &Focus) -> Stroke {
     let part = &focus.archetype.parts()[id];
     if focus.archetype.parts().iter().filter(|other| other.name == part.name).count() == 1 {
         stroke.part = Some(part.name.clone());
-        if let Some(Region::Sphere { at, .. }) = &mut stroke.region {
-            *at = part.building_from_part().inverse_transform_point(*at);
+        if stroke.sphere().is_some() {
+            strokes::remap(&mut stroke, 1.0, |point| part.building_from_part().inverse_transform_point(point));
         }
     }
     stroke
@@ -82,8 +82,10 @@ impl Dab {
         let (archetype, radius) = (focus.archetype, state.view.tools.brush_radius / focus.space.scale);
         let touched = archetype.chunks().get(piece.chunk)?;
         // A stroke takes chunks by their centres, so the brush moves in as far as a large chunk needs.
-        let centre = touched.solid.centre()
-            + (focus.space.point_within(aim.at) - touched.solid.centre()).clamp_length_max(radius * 0.9);
+        let at = focus.space.point_within(aim.at);
+        let centre = touched.solid.centre() + (at - touched.solid.centre()).clamp_length_max(radius * 0.9);
+        // Those that cut go by the pointer, since the chunks change under them.
+        let centre = if matches!(state.view.tool, Tool::Denser | Tool::Seam) { at } else { centre };
 
         let mut stroke = Stroke::fill(Brush::Anchor);
         match reach {
@@ -99,39 +101,87 @@ impl Dab {
             let (min, max) = own.fold((Vec3::MAX, Vec3::MIN), |(min, max), centre| (min.min(centre), max.max(centre)));
             stroke.region = Some(Region::Box { min: (min - 0.002).map(rounded), max: (max + 0.002).map(rounded) });
         }
-        let bounds = stroke.region.map_or(archetype.bounds(), |region| region.bounds());
-        let mut chunks: Vec<ChunkId> =
-            archetype.chunks_near(&bounds).filter(|&id| takes(&stroke, &archetype.chunks()[id], &focus)).collect();
-        chunks.sort_unstable();
-        Some(Self { building: hit.building, chunks, centre_in_world: focus.space.to_world(centre), stroke })
+        let mut dab =
+            Self { building: hit.building, chunks: Vec::new(), centre_in_world: focus.space.to_world(centre), stroke };
+        dab.chunks = dab.taken(&focus);
+        if let Err(place) = dab.chunks.binary_search(&piece.chunk) {
+            dab.chunks.insert(place, piece.chunk);
+        }
+        Some(dab)
     }
 
-    /// The edit that paints it, unless every chunk shows the paint or `is_done` already.
-    pub fn edit(&self, brush: Brush, state: &State, is_done: impl Fn(ChunkId) -> bool) -> Option<Action> {
-        let focus = state.placed_as(self.building)?;
-        let news = self.chunks.iter().filter(|&&id| !is_done(id)).map(|&id| &focus.archetype.chunks()[id]);
-        let parts: BTreeSet<PartId> =
-            news.filter(|chunk| !shows(&brush, chunk, &focus)).map(|chunk| chunk.part).collect();
-        let mut untied = self.stroke.clone();
-        untied.brush = brush;
-        let stroke = |part: PartId| {
-            let is_round = matches!(untied.region, Some(Region::Sphere { .. }));
-            let mut stroke = if is_round { tied(untied.clone(), part, &focus) } else { untied.clone() };
-            if let Some(Region::Sphere { at, radius }) = &mut stroke.region {
-                *at = at.map(rounded);
-                *radius = rounded(*radius).max(0.001);
-            }
-            stroke
-        };
-        let mut strokes: Vec<Stroke> = parts.into_iter().map(stroke).collect();
-        strokes.dedup();
-        let what = state.view.tool.label().replace("Paint", "painting").replace("Erase", "erasing");
-        (!strokes.is_empty()).then(|| {
-            state.edit_building(focus.name, &what, |building| {
-                let reach =
-                    |stroke: &Stroke| (discriminant(&stroke.brush), stroke.part.clone(), stroke.color, stroke.region);
-                building.paint.retain(|old| strokes.iter().all(|new| reach(new) != reach(old)));
-                building.paint.append(&mut strokes);
+    fn taken(&self, focus: &Focus) -> Vec<ChunkId> {
+        let bounds = self.stroke.bounds().unwrap_or(focus.archetype.bounds());
+        let near = focus.archetype.chunks_near(&bounds);
+        let mut chunks: Vec<ChunkId> =
+            near.filter(|&id| takes(&self.stroke, &focus.archetype.chunks()[id], focus)).collect();
+        chunks.sort_unstable();
+        chunks
+    }
+}
+
+/// The dabs of one drag over one building, which make one stroke on each part that they change.
+pub struct Path {
+    /// Its stroke runs through all of them.
+    pub whole: Dab,
+    parts: BTreeSet<PartId>,
+    /// What the path has put in the building so far, and replaces as it grows.
+    written: Vec<Stroke>,
+}
+
+impl Path {
+    pub fn new(dab: &Dab) -> Self {
+        Self { whole: dab.clone(), parts: BTreeSet::new(), written: Vec::new() }
+    }
+
+    /// Returns whether the dab can be its next point.
+    pub fn leads_to(&self, dab: &Dab) -> bool {
+        let (own, next) = (&self.whole.stroke, &dab.stroke);
+        dab.building == self.whole.building && (own == next || (own.sphere().is_some() && next.sphere().is_some()))
+    }
+
+    /// Goes on to a dab, and returns the edit that paints the whole path, if that changes anything.
+    pub fn extend(&mut self, dab: &Dab, brush: Brush, state: &State) -> Option<Action> {
+        let (focus, stroke) = (state.placed_as(dab.building)?, &mut self.whole.stroke);
+        if let (Some((at, radius)), Some([_, last])) = (dab.stroke.sphere(), stroke.segments().last())
+            && at.distance(last) > radius * LEAST_STEP
+        {
+            stroke.through.push(at);
+        }
+        stroke.brush = brush;
+        self.whole.chunks = [self.whole.taken(&focus), dab.chunks.clone()].concat();
+        let (chunks, stroke) =
+            (self.whole.chunks.iter().filter_map(|&id| focus.archetype.chunks().get(id)), &self.whole.stroke);
+        self.parts.extend(chunks.filter(|chunk| !shows(&stroke.brush, chunk, &focus)).map(|chunk| chunk.part));
+
+        // A group or a seam that crosses parts must stay one.
+        let is_one = stroke.sphere().is_none()
+            || (self.parts.len() > 1 && matches!(stroke.brush, Brush::Together | Brush::Seam));
+        let mut new: Vec<Stroke> = self
+            .parts
+            .iter()
+            .map(|&part| if is_one { stroke.clone() } else { tied(stroke.clone(), part, &focus) })
+            .collect();
+        new.iter_mut().for_each(|stroke| strokes::remap(stroke, 1.0, |point| point.map(rounded)));
+        new.dedup();
+        let old = std::mem::replace(&mut self.written, new.clone());
+        (old != new).then(|| {
+            state.edit_building(focus.name, &format!("painting {}", strokes::kind(&stroke.brush)), |building| {
+                building.paint.truncate(building.paint.strip_suffix(&old[..]).map_or(usize::MAX, <[Stroke]>::len));
+                let reach = |stroke: &Stroke| {
+                    (
+                        discriminant(&stroke.brush),
+                        stroke.part.clone(),
+                        stroke.color,
+                        stroke.region,
+                        stroke.through.clone(),
+                    )
+                };
+                // Density adds up, and any other paint covers what was in the same place.
+                building.paint.retain(|old| {
+                    matches!(old.brush, Brush::Denser { .. }) || new.iter().all(|new| reach(new) != reach(old))
+                });
+                building.paint.append(&mut new);
             })
         })
     }

@@ -1,4 +1,4 @@
-//! The arrows, the ring and the squares of the gizmo: where they are on screen, and how they look.
+//! The arrows, the rings and the squares of the gizmo: where they are on screen, and how they look.
 
 use super::projection::Projection;
 use crate::editor::widgets::theme::color;
@@ -21,7 +21,7 @@ pub enum Handle {
     /// Moves on the level.
     Slide,
     Move(usize),
-    Turn,
+    Turn(usize),
     /// An axis of the body's own, and the side: 1 or -1.
     Face(usize, f32),
 }
@@ -64,11 +64,16 @@ pub fn lay_out(body: &Body, keeps_proportions: bool, projection: &Projection) ->
             path: vec![centre + heading * start, centre + heading * (start + ARROW_LENGTH)],
         });
     }
-    let ring = (0..=RING_STEPS).map(|step| {
-        let (sine, cosine) = (f32::from(step) * TAU / f32::from(RING_STEPS)).sin_cos();
-        projection.project(body.centre + Vec3::new(sine, 0.0, cosine) * unit * RING_RADIUS)
-    });
-    drawn.extend(ring.collect::<Option<_>>().map(|path| Drawn { handle: Handle::Turn, path }));
+    let facing = projection.ray(centre).1;
+    // A ring that is seen edge on cannot be dragged round.
+    for axis in [1, 0, 2].into_iter().filter(|&axis| facing[axis].abs() > if axis == 1 { 0.01 } else { END_ON }) {
+        let ring = (0..=RING_STEPS).map(|step| {
+            let (sine, cosine) = (f32::from(step) * TAU / f32::from(RING_STEPS)).sin_cos();
+            let arm = Vec3::AXES[(axis + 2) % 3] * sine + Vec3::AXES[(axis + 1) % 3] * cosine;
+            projection.project(body.centre + arm * unit * RING_RADIUS)
+        });
+        drawn.extend(ring.collect::<Option<_>>().map(|path| Drawn { handle: Handle::Turn(axis), path }));
+    }
     drawn
 }
 
@@ -85,7 +90,7 @@ impl Handle {
         match self {
             Self::Slide => "Move on the level".into(),
             Self::Move(axis) => format!("Move along {}", name(axis)),
-            Self::Turn => "Turn about y".into(),
+            Self::Turn(axis) => format!("Turn about {}", name(axis)),
             Self::Face(axis, side) => format!("Resize {}{}", if side > 0.0 { "+" } else { "-" }, name(axis)),
         }
     }
@@ -114,13 +119,13 @@ impl Drawn {
     pub fn paint(&self, painter: &Painter, is_lit: bool) {
         let tint = match self.handle {
             _ if is_lit => color::TEXT_STRONG,
-            Handle::Move(axis) | Handle::Face(axis, _) => color::AXES[axis],
-            Handle::Slide | Handle::Turn => color::TEXT,
+            Handle::Move(axis) | Handle::Face(axis, _) | Handle::Turn(axis) => color::AXES[axis],
+            Handle::Slide => color::TEXT,
         };
         let shadow = Color32::from_black_alpha(150);
         let (edge, end) = (Stroke::new(1.0, shadow), self.path[self.path.len() - 1]);
         if self.path.len() > 1 {
-            let width = if self.handle == Handle::Turn { 1.5 } else { 2.5 };
+            let width = if matches!(self.handle, Handle::Turn(_)) { 1.5 } else { 2.5 };
             painter.line(self.path.clone(), Stroke::new(width + 2.0, shadow));
             painter.line(self.path.clone(), Stroke::new(width, tint));
         }
@@ -134,7 +139,7 @@ impl Drawn {
                 let (base, aside) = (end - ahead * 9.0, ahead.rot90() * 5.5);
                 painter.add(Shape::convex_polygon(vec![end + ahead * 5.0, base - aside, base + aside], tint, edge));
             }
-            Handle::Turn => {}
+            Handle::Turn(_) => {}
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The viewport's tools. Each is a small state machine, to which the viewport forwards its input.
 
 mod arrange;
+mod boxing;
 mod brush;
 mod build;
+mod cutter;
 mod dab;
 mod gizmo;
 mod handles;
@@ -12,10 +14,12 @@ mod removal_preview;
 mod remove;
 mod select;
 mod settings;
+mod target;
 mod weapon;
 
 pub(crate) use machine::{Aim, Event, Input, Machine};
 pub use settings::{Reach, ToolSettings};
+pub(crate) use target::Target;
 pub use weapon::PROJECTILES;
 
 use crate::editor::widgets::Icon;
@@ -38,11 +42,16 @@ pub enum Tool {
     PaintMaterial,
     PaintStrength,
     PaintUnbreakable,
-    PaintFiner,
+    Denser,
+    Pattern,
+    Cut,
+    Rough,
+    Together,
+    Seam,
 }
 
 impl Tool {
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 20] = {
         use Tool::*;
         [
             Select,
@@ -59,7 +68,12 @@ impl Tool {
             PaintMaterial,
             PaintStrength,
             PaintUnbreakable,
-            PaintFiner,
+            Denser,
+            Pattern,
+            Cut,
+            Rough,
+            Together,
+            Seam,
         ]
     };
 
@@ -77,7 +91,11 @@ impl Tool {
             | Self::PaintMaterial
             | Self::PaintStrength
             | Self::PaintUnbreakable
-            | Self::PaintFiner => Box::<brush::BrushTool>::default(),
+            | Self::Denser
+            | Self::Rough
+            | Self::Together
+            | Self::Seam => Box::<brush::BrushTool>::default(),
+            Self::Pattern | Self::Cut => Box::<cutter::CutterTool>::default(),
         }
     }
 
@@ -86,6 +104,7 @@ impl Tool {
         match self {
             Self::Select | Self::Arrange | Self::Build => "Edit",
             Self::Fire | Self::Blast | Self::Ray | Self::Sweep | Self::Remove => "Break",
+            Self::Denser | Self::Pattern | Self::Cut | Self::Rough | Self::Together | Self::Seam => "Fracture",
             _ => "Paint",
         }
     }
@@ -93,7 +112,7 @@ impl Tool {
     fn facts(self) -> (&'static str, Icon, Key, &'static str) {
         match self {
             Self::Select => {
-                ("Select", Icon::Select, Key::V, "Click a part to change it, or a piece to see why it fell")
+                ("Select", Icon::Select, Key::V, "Click or box parts to change them, or a piece to see why it fell")
             }
             Self::Arrange => {
                 ("Arrange buildings", Icon::Arrange, Key::G, "Click a building or scenery to move, turn or scale it")
@@ -110,7 +129,12 @@ impl Tool {
             Self::PaintMaterial => ("Paint material", Icon::Brush, Key::M, "Drag to paint another material"),
             Self::PaintStrength => ("Paint strength", Icon::Strength, Key::H, "Drag to make chunks stronger or weaker"),
             Self::PaintUnbreakable => ("Paint unbreakable", Icon::Shield, Key::U, "Drag to make chunks unbreakable"),
-            Self::PaintFiner => ("Paint finer fracture", Icon::Finer, Key::J, "Drag to cut chunks finer"),
+            Self::Denser => ("Paint denser fracture", Icon::Finer, Key::J, "Drag for more chunks, and again for more"),
+            Self::Pattern => ("Place a pattern", Icon::Radial, Key::P, "Click the pattern's middle"),
+            Self::Cut => ("Cut", Icon::Cut, Key::Y, "Drag a line to cut along"),
+            Self::Rough => ("Paint rough edges", Icon::Rough, Key::O, "Drag to make cuts jagged"),
+            Self::Together => ("Keep together", Icon::Together, Key::Q, "Drag over what is to break off as one"),
+            Self::Seam => ("Draw a seam", Icon::Seam, Key::Z, "Drag along where it is to break"),
         }
     }
 
@@ -131,11 +155,11 @@ impl Tool {
     }
 
     pub fn is_brush(self) -> bool {
-        self.group() == "Paint"
+        matches!(self.group(), "Paint" | "Fracture")
     }
 
     /// A drag with the left button is the tool's own, and does not orbit.
     pub fn takes_drags(self) -> bool {
-        self.is_brush() || self == Self::Build
+        self.group() != "Break"
     }
 }

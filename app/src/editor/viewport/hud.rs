@@ -73,6 +73,8 @@ fn icon_of(kind: Kind) -> Icon {
     match kind {
         Kind::Room => Icon::Room,
         Kind::Wall => Icon::Wall,
+        Kind::WallOutline | Kind::FloorOutline => Icon::Outline,
+        Kind::Tower => Icon::Tower,
         Kind::Door => Icon::Door,
         Kind::Window => Icon::Window,
         Kind::Slab => Icon::Slab,
@@ -88,7 +90,7 @@ fn icon_of(kind: Kind) -> Icon {
 }
 
 fn kinds(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    ui.set_width(96.0);
+    ui.set_width(108.0);
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
         for kind in Kind::ALL {

@@ -18,7 +18,7 @@ use picking::Cut;
 use std::time::Duration;
 use topple_sim::{BuildingView, Piece};
 
-/// The finer brush parts the chunks by this much, so that its cuts can be seen.
+/// The fracture tools part the chunks by this much, so that their cuts can be seen.
 const CRACKED_OPEN: f32 = 0.06;
 
 /// A frame is drawn this often while an overlay is being worked out.
@@ -127,10 +127,11 @@ impl Viewport {
             .with_overlay(Some(&shown_overlays))
             .with_highlight(self.machine.tinted_buildings(state).map(|buildings| Highlight { buildings, tint: &tint }))
             .with_lines(lines)
-            .with_explode(if view.tool == Tool::PaintFiner { explode.max(CRACKED_OPEN) } else { explode })
+            .with_explode(if view.tool.group() == "Fracture" { explode.max(CRACKED_OPEN) } else { explode })
             .with_section(Cut::of(state, &input.camera).map(|cut| cut.section()))
             .with_hovered(self.machine.hovered(input).into_iter().collect())
             .with_selected(if shows_selection { outlines::selected(state) } else { Vec::new() })
+            .with_hidden(outlines::hidden(state))
             .with_ghost(if view.hides_ghost { None } else { run.before().map(|before| before.runner.destruction()) })
             .with_props(Prop::actors(&run.runner, run.seconds()));
         self.screen.draw(input.ui, input.response.rect, request);

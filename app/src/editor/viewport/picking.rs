@@ -1,12 +1,12 @@
-//! What the pointer is on, through whatever the section has cut away.
+//! What the pointer is on, through whatever is hidden or the section has cut away.
 
 use crate::editor::state::{Inside, State};
 use crate::editor::tools::Aim;
-use crate::picture::Section;
+use crate::picture::{Section, Which};
 use egui::Response;
 use topple_render::{Camera, Slab};
 use topple_sim::math::{Aabb, Vec2, Vec3};
-use topple_sim::{BuildingId, Destruction, RayHit};
+use topple_sim::{BuildingId, RayHit};
 
 /// The pointer reaches this far, and the sky is taken to be this far away, in metres.
 const REACH: f32 = 20_000.0;
@@ -59,10 +59,14 @@ impl Cut {
         Section { building: Some(self.building), slab }
     }
 
-    fn cast(&self, destruction: &Destruction, eye: Vec3, direction: Vec3, reach: f32) -> Option<RayHit> {
-        let between = |from: f32, to: f32| {
-            (from < to).then(|| destruction.cast_ray(eye + direction * from, eye + direction * to))?
-        };
+    fn cast(
+        &self,
+        cast: impl Fn(Vec3, Vec3) -> Option<RayHit>,
+        eye: Vec3,
+        direction: Vec3,
+        reach: f32,
+    ) -> Option<RayHit> {
+        let between = |from: f32, to: f32| (from < to).then(|| cast(eye + direction * from, eye + direction * to))?;
         let is_shown = |hit: &RayHit| {
             hit.building != self.building || (self.low - 1e-3..=self.high + 1e-3).contains(&self.normal.dot(hit.at))
         };
@@ -88,9 +92,17 @@ pub fn aim(response: &Response, camera: &Camera, state: &State, cut: Option<&Cut
         camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(response.rect.width(), response.rect.height()));
     let spot = state.run.terrain().cast(eye, eye + direction * REACH);
     let (destruction, reach) = (state.run.destruction(), spot.map_or(REACH, |spot| spot.at.distance(eye)));
+    let hidden = super::outlines::hidden(state);
+    let is_shown = |hit: &RayHit| {
+        let part = || Some(Which::Part(destruction.building(hit.building)?.piece(hit.piece)?.part));
+        !hidden.iter().any(|own| {
+            own.building == hit.building && (own.pieces == Which::All || part().as_ref() == Some(&own.pieces))
+        })
+    };
+    let cast = |from, to| destruction.cast_ray_where(from, to, is_shown);
     let hit = match cut {
-        Some(cut) => cut.cast(destruction, eye, direction, reach),
-        None => destruction.cast_ray(eye, eye + direction * reach),
+        Some(cut) => cut.cast(cast, eye, direction, reach),
+        None => cast(eye, eye + direction * reach),
     };
     let (at, normal) = match (hit, spot) {
         (Some(hit), _) => (hit.at, hit.normal),

@@ -34,6 +34,10 @@ impl<'a> Row<'a> {
         Self { swatch: Some(look), ..self }
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     pub fn depth(self, depth: u8) -> Self {
         Self { depth, ..self }
     }

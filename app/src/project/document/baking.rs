@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule, Textures};
+use topple_sim::design::{Building, Invalid, Layout, Look, MaterialLibrary, Placement, Rule, Shape, Textures};
+use topple_sim::mesh::Mesh;
 use topple_sim::text::{Diagnostic, FieldPath};
-use topple_sim::{Archetype, Blueprint, Name, Oven, Progress, Scene, Structure, Tuning};
+use topple_sim::{Archetype, Blueprint, Models, Name, Oven, Progress, Scene, Structure, Tuning};
 
 #[derive(Clone, Debug, Default)]
 pub struct BakedScene {
@@ -18,6 +19,8 @@ pub struct BakedScene {
     pub warnings: Vec<Diagnostic>,
     /// The files that it was made from.
     pub inputs: Vec<PathBuf>,
+    /// The triangles of each part that is a model, by the names of its building and itself.
+    pub meshes: BTreeMap<(Name, Name), Arc<Mesh>>,
 }
 
 /// The inputs hold everything that a bake depends on, and nothing that is only tuning.
@@ -57,6 +60,8 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     let mut building = file.get().clone();
     building.support.clear();
     building.collapse_energy = None;
+    building.parts.iter_mut().for_each(|part| part.group = None);
+    building.paint.iter_mut().for_each(|stroke| stroke.name = None);
     building.overrides = Default::default();
     building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());
     for storey in &mut building.storeys {
@@ -202,6 +207,12 @@ impl Document {
             let help = "in the editor, Strengthen in the building's inspector raises what is needed";
             baked.warnings.extend(overloads.map(|overload| file.locate(overload).with_help(help)));
             baked.inputs.extend(entry.models.paths().map(Path::to_owned));
+            let mut models = entry.models.clone();
+            for part in &file.get().parts {
+                if let Shape::Model { file, .. } = &part.shape {
+                    baked.meshes.extend(models.mesh(file).ok().map(|mesh| ((name.clone(), part.name.clone()), mesh)));
+                }
+            }
         }
         baked.scene.scenarios = self.scenarios.iter().map(|(name, file)| (name.clone(), file.get().clone())).collect();
         baked.scene.project = self.project.get().clone();

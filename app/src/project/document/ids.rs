@@ -4,11 +4,14 @@
 //! those of the version before, and an item that is found again keeps its id.
 
 use super::{Document, File, Timed, Timeline};
+use crate::project::edits::openings;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use topple_sim::design::{Action, Actor, Design, Expectation, Part, Placement, Scenery};
+use topple_sim::design::{
+    Action, Actor, Cutout, Design, Expectation, OpeningIndex, Part, Placement, Scenery, Stroke, WallOpening,
+};
 use topple_sim::{Id, Name, PartId};
 
 /// An index into the project's `placed` list.
@@ -19,6 +22,10 @@ pub struct PlacementIndex(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SceneryIndex(pub usize);
 
+/// An index into a building's `paint` list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StrokeIndex(pub usize);
+
 /// Says where a selectable thing is in one version of the work. To keep hold of it across edits, use its [`ItemId`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
@@ -27,6 +34,9 @@ pub enum Item {
     Project,
     Building(Name),
     Part(Name, PartId),
+    /// A door or a window, or a row of them.
+    Opening(Name, PartId, OpeningIndex),
+    Stroke(Name, StrokeIndex),
     Placement(PlacementIndex),
     Scenery(SceneryIndex),
     Material(Name),
@@ -37,7 +47,7 @@ pub enum Item {
 impl Item {
     pub fn building(&self) -> Option<&Name> {
         match self {
-            Self::Building(name) | Self::Part(name, _) => Some(name),
+            Self::Building(name) | Self::Part(name, _) | Self::Opening(name, ..) | Self::Stroke(name, _) => Some(name),
             _ => None,
         }
     }
@@ -55,6 +65,10 @@ pub(super) struct Ids(Arc<BTreeMap<Item, ItemId>>);
 type Likeness<T> = fn(&T, &T) -> bool;
 
 const PARTS: &[Likeness<Part>] = &[Part::eq, |a, b| a.name == b.name, |a, b| a.shape == b.shape];
+const ROWS: &[Likeness<WallOpening>] = &[WallOpening::eq, |_, _| true];
+const CUTOUTS: &[Likeness<Cutout>] = &[Cutout::eq, |_, _| true];
+const STROKES: &[Likeness<Stroke>] =
+    &[Stroke::eq, |a, b| a.region == b.region, |a, b| discriminant(&a.brush) == discriminant(&b.brush)];
 const PLACEMENTS: &[Likeness<Placement>] = &[
     Placement::eq,
     |a, b| a.building == b.building && a.at == b.at,
@@ -107,8 +121,23 @@ fn file_origins<'a, T: Design + Clone + PartialEq>(
 }
 
 /// Pairs each item of a list with the item that it was.
-fn pairs(origins: Vec<Option<usize>>, item: impl Fn(usize) -> Item) -> impl Iterator<Item = (Item, Option<Item>)> {
+fn pairs<T>(origins: Vec<Option<usize>>, item: impl Fn(usize) -> T) -> impl Iterator<Item = (T, Option<T>)> {
     origins.into_iter().enumerate().map(move |(index, origin)| (item(index), origin.map(&item)))
+}
+
+/// Pairs each door and window of a part with the one that it was.
+fn opening_origins(
+    old: Option<&Part>,
+    new: &Part,
+) -> impl Iterator<Item = (OpeningIndex, Option<OpeningIndex>)> + use<> {
+    let ([old_doors, old_windows], [doors, windows]) =
+        (old.map(openings::rows).unwrap_or_default(), openings::rows(new));
+    let found = [
+        (origins(old_doors, doors, ROWS), OpeningIndex::Door as fn(usize) -> OpeningIndex),
+        (origins(old_windows, windows, ROWS), OpeningIndex::Window),
+        (origins(old.map_or(&[][..], |old| &old.cutouts), &new.cutouts, CUTOUTS), OpeningIndex::Cutout),
+    ];
+    found.into_iter().flat_map(|(origins, index)| pairs(origins, index))
 }
 
 impl Ids {
@@ -132,6 +161,21 @@ impl Ids {
             let part = |building: &Name, index| Item::Part(building.clone(), PartId::from_index(index));
             for (index, origin) in origins(old_parts, &new.buildings[name].get().parts, PARTS).into_iter().enumerate() {
                 items.push((part(name, index), was.zip(origin).map(|(was, origin)| part(was, origin))));
+                let opening =
+                    |building: &Name, part, index| Item::Opening(building.clone(), PartId::from_index(part), index);
+                for (now, before) in
+                    opening_origins(origin.map(|origin| &old_parts[origin]), &new.buildings[name].get().parts[index])
+                {
+                    let before =
+                        was.zip(origin).zip(before).map(|((was, origin), before)| opening(was, origin, before));
+                    items.push((opening(name, index, now), before));
+                }
+            }
+            let old_paint = was.map_or(&[][..], |was| &old.buildings[was].get().paint);
+            let stroke = |building: &Name, index| Item::Stroke(building.clone(), StrokeIndex(index));
+            for (index, origin) in origins(old_paint, &new.buildings[name].get().paint, STROKES).into_iter().enumerate()
+            {
+                items.push((stroke(name, index), was.zip(origin).map(|(was, origin)| stroke(was, origin))));
             }
         }
         for (name, was) in file_origins(&old.scenarios, &new.scenarios) {

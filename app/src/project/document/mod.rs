@@ -24,7 +24,7 @@ pub use baking::{BakeCache, BakedScene};
 pub use edit::Edit;
 pub use file::File;
 pub use history::{History, Work};
-pub use ids::{Item, ItemId, PlacementIndex, SceneryIndex};
+pub use ids::{Item, ItemId, PlacementIndex, SceneryIndex, StrokeIndex};
 pub use inputs::inputs_near;
 pub use location::Location;
 pub use merge::Conflict;

@@ -9,7 +9,7 @@ use topple_sim::text::Diagnostic;
 
 impl Document {
     /// Returns the folder that the textures' paths start from. A building that is in no project has whole paths.
-    pub(super) fn texture_root(&self) -> &Path {
+    pub fn texture_root(&self) -> &Path {
         self.location.root().unwrap_or(Path::new(""))
     }
 

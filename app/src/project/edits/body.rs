@@ -89,6 +89,18 @@ impl Body {
         Aabb::from_half_extents(Vec3::ZERO, self.half).transform_by(&Pose::from_parts(self.centre, self.turn))
     }
 
+    /// Returns how far a point lies outside it, which is negative inside.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        ((self.turn.inverse() * (point - self.centre)).abs() - self.half).max_element()
+    }
+
+    /// Returns how far along a ray it begins, if the ray meets it.
+    pub fn cast(&self, eye: Vec3, direction: Vec3) -> Option<f32> {
+        let (eye, direction) = (self.turn.inverse() * (eye - self.centre), self.turn.inverse() * direction);
+        let [a, b] = [-self.half, self.half].map(|corner| (corner - eye) / direction);
+        Some(a.min(b).max_element()).filter(|&enters| enters > 0.0 && enters <= a.max(b).min_element())
+    }
+
     pub fn edges(self) -> impl Iterator<Item = [Vec3; 2]> {
         (0..12).map(move |edge| {
             let (axis, sign) = (edge / 4, |bit: usize| if edge & bit == 0 { -1.0 } else { 1.0 });

@@ -86,6 +86,13 @@ impl Document {
         File::parse(Source::new(folder.join(format!("{name}.ron")), &scenario)?)
     }
 
+    /// Copies a scenario to a file of a free name, with its comments.
+    pub fn copy_of_scenario(&self, of: &Name, wanted: &str) -> Result<(Name, File<Scenario>), Diagnostic> {
+        let (name, original) = (free_name(wanted, |name| self.scenarios.contains_key(name)), &self.scenarios[of]);
+        let fresh = self.scenario_file(&name, original.get().clone())?;
+        Ok((name, File::parse(original.to_source()?.with_path(fresh.path().to_owned()))?))
+    }
+
     /// Copies a building to another file, with its comments.
     pub fn copy_of_building(&self, of: &Name, name: &Name) -> Result<File<Building>, Diagnostic> {
         let file = self.buildings.get(of).ok_or_else(|| Diagnostic::new(of.as_str(), "there is no such building"))?;

@@ -1,17 +1,23 @@
 //! A move, a turn or a stretch, applied to what was there when the drag began.
 
-use super::{Body, tidy};
+use super::plan::from_above;
+use super::{Body, reshaping, tidy};
 use topple_sim::design::{Part, Placement, Profile, Shape, long_axis};
 use topple_sim::limits::MIN_SIZE_METRES;
-use topple_sim::math::{Vec3, turn_degrees};
+use topple_sim::math::{Vec3, degrees_of, euler_degrees, turn_degrees};
 
 pub(super) const LEAST_SIZE_METRES: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     Move(Vec3),
-    /// Turns the body about the upright through its centre, in degrees.
-    Turn(f32),
+    /// Turns the body about its centre, and one of the axes of the space that it is in.
+    Turn {
+        axis: usize,
+        degrees: f32,
+    },
+    /// Multiplies every length, about the body's centre.
+    Scale(f32),
     /// Moves the face on one `side`, 1 or -1, of the body's own `axis` outward. Models and placements keep their proportions.
     Stretch {
         axis: usize,
@@ -20,24 +26,46 @@ pub enum Change {
     },
 }
 
-pub(super) fn turned(degrees: f32, by: f32) -> f32 {
+fn turned(degrees: f32, by: f32) -> f32 {
     tidy(180.0 - (180.0 - degrees - by).rem_euclid(360.0))
 }
 
-pub(super) fn swung(point: Vec3, about: Vec3, degrees: f32) -> Vec3 {
-    (about + turn_degrees(Vec3::Y, degrees) * (point - about)).map(tidy)
+pub(super) fn swung(point: Vec3, about: Vec3, axis: usize, degrees: f32) -> Vec3 {
+    (about + turn_degrees(Vec3::AXES[axis], degrees) * (point - about)).map(tidy)
+}
+
+/// Returns the angles of a rotation after a further turn. One about y changes no other angle, since y comes last.
+pub(super) fn turned_about(mut angles: Vec3, axis: usize, degrees: f32) -> Vec3 {
+    if axis == 1 {
+        angles.y = turned(angles.y, degrees);
+        return angles;
+    }
+    degrees_of(turn_degrees(Vec3::AXES[axis], degrees) * euler_degrees(angles))
+        .map(|angle| tidy((angle * 1e3).round() / 1e3))
+}
+
+pub(super) fn tidy_part(part: &mut Part) {
+    let openings = part.openings.iter_mut().flat_map(|opening| [&mut opening.min, &mut opening.max]);
+    let corners = part.shape.corners_mut().into_iter().flatten();
+    corners
+        .chain(openings)
+        .chain(part.hinge.iter_mut().map(|hinge| &mut hinge.at))
+        .for_each(|point| *point = point.map(tidy));
+    if let Some((at, _)) = part.shape.placing_mut() {
+        *at = at.map(tidy);
+    }
 }
 
 impl Change {
     pub fn verb(self) -> &'static str {
         match self {
             Self::Move(_) => "moving",
-            Self::Turn(_) => "turning",
-            Self::Stretch { .. } => "resizing",
+            Self::Turn { .. } => "turning",
+            Self::Scale(_) | Self::Stretch { .. } => "resizing",
         }
     }
 
-    pub(super) fn factor(body: &Body, axis: usize, by: f32) -> f32 {
+    pub fn factor(body: &Body, axis: usize, by: f32) -> f32 {
         (1.0 + by / (body.half[axis] * 2.0)).max(0.01)
     }
 
@@ -46,26 +74,18 @@ impl Change {
         let mut part = original.clone();
         match (self, part.shape.placing_mut()) {
             (Self::Move(by), _) => part.shift(by),
-            (Self::Turn(degrees), placing) => {
-                let swing = placing.map_or(Vec3::ZERO, |(at, _)| swung(*at, body.centre, degrees) - *at);
+            (Self::Turn { axis, degrees }, placing) => {
+                let swing = placing.map_or(Vec3::ZERO, |(at, _)| swung(*at, body.centre, axis, degrees) - *at);
                 part.shift(swing);
-                part.rotation_degrees.y = turned(part.rotation_degrees.y, degrees);
+                part.rotation_degrees = turned_about(part.rotation_degrees, axis, degrees);
             }
-            (Self::Stretch { axis, by, .. }, Some((at, scale))) => {
-                let (factor, foot) = (Self::factor(body, axis, by), body.point(Vec3::NEG_Y));
-                *at = foot + (*at - foot) * factor;
-                *scale *= factor;
+            (Self::Scale(factor), _) => reshaping::scale(&mut part, body.centre, factor),
+            (Self::Stretch { axis, by, .. }, Some(_)) => {
+                reshaping::scale(&mut part, body.point(Vec3::NEG_Y), Self::factor(body, axis, by))
             }
             (Self::Stretch { axis, side, by }, None) => stretch(&mut part, axis, side, by),
         }
-        part.shape.corners_mut().into_iter().flatten().for_each(|corner| *corner = corner.map(tidy));
-        if let Some((at, _)) = part.shape.placing_mut() {
-            *at = at.map(tidy);
-        }
-        for opening in &mut part.openings {
-            opening.min = opening.min.map(tidy);
-            opening.max = opening.max.map(tidy);
-        }
+        tidy_part(&mut part);
         part
     }
 
@@ -73,9 +93,16 @@ impl Change {
         let mut placement = original.clone();
         match self {
             Self::Move(by) => placement.at = (placement.at + by).map(tidy),
-            Self::Turn(degrees) => {
-                placement.at = swung(placement.at, body.centre, degrees);
-                placement.yaw_degrees = turned(placement.yaw_degrees, degrees);
+            Self::Scale(factor) => {
+                placement.at = body.centre.lerp(placement.at, factor).map(tidy);
+                placement.scale = tidy(placement.scale * factor).clamp(0.01, 100.0);
+            }
+            Self::Turn { axis, degrees } => {
+                let [x, z] = placement.tilt_degrees.to_array();
+                let angles = turned_about(Vec3::new(x, placement.yaw_degrees, z), axis, degrees);
+                placement.at = swung(placement.at, body.centre, axis, degrees);
+                (placement.yaw_degrees, placement.tilt_degrees) =
+                    (angles.y, from_above(angles).map(|tilt| tilt.clamp(-90.0, 90.0)));
             }
             Self::Stretch { axis, by, .. } => {
                 // Each scale costs a copy of the archetype, so round ones are worth having.
@@ -97,10 +124,13 @@ fn stretch(part: &mut Part, axis: usize, side: f32, by: f32) {
         Shape::Wall { doors, windows, .. } if side < 0.0 && axis == long_axis(size) => {
             doors.iter_mut().chain(windows).for_each(|opening| opening.at = tidy(opening.at + by));
         }
-        Shape::Slab { holes, .. } if side < 0.0 && axis != 1 => {
+        Shape::Slab { holes, .. } | Shape::Floor { holes, .. } if side < 0.0 && axis != 1 => {
             holes.iter_mut().for_each(|hole| hole.at[axis / 2] = tidy(hole.at[axis / 2] + by));
         }
         _ => {}
+    }
+    if side < 0.0 {
+        part.cutouts.iter_mut().for_each(|cutout| cutout.at[axis] = tidy(cutout.at[axis] + by));
     }
     // It turns about its middle, which has moved.
     let middle_moved = Vec3::AXES[axis] * (side * by / 2.0);
@@ -114,6 +144,7 @@ pub fn keep_valid(shape: &mut Shape) {
     let size = max - min;
     let (thickness, most) = match shape {
         Shape::Arch { thickness, .. } => (thickness, size.y.min(size.x.max(size.z) / 2.0) * 0.85),
+        Shape::Tower { thickness, .. } => (thickness, size.x.min(size.z) * 0.4),
         Shape::Column { profile: Profile::I { thickness }, .. }
         | Shape::Beam { profile: Profile::I { thickness }, .. } => (thickness, size.min_element() * 0.35),
         _ => return,

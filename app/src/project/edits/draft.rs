@@ -1,7 +1,7 @@
 //! Parts or an opening that are drawn, and not yet in the building.
 
-use super::{Body, parts, tidy};
-use topple_sim::design::{Building, Heading, Hole, Part, Ridge, Shape, WallOpening};
+use super::{Body, fittings, parts, tidy};
+use topple_sim::design::{Building, Cutout, Heading, Hole, Part, Ridge, Shape, WallOpening};
 use topple_sim::math::Vec3;
 use topple_sim::{Id, PartId};
 
@@ -11,6 +11,7 @@ const HEADROOM_METRES: f32 = 2.0;
 pub enum Draft {
     Parts(Vec<Part>),
     Opening { wall: PartId, opening: WallOpening, is_window: bool, outline: Body },
+    Cutout { part: PartId, cutout: Cutout, outline: Body },
     Hole { slab: PartId, hole: Hole, outline: Body },
 }
 
@@ -18,13 +19,23 @@ impl Draft {
     pub fn edges(&self) -> Vec<[Vec3; 2]> {
         match self {
             Self::Parts(parts) => parts.iter().flat_map(edges_of).collect(),
-            Self::Opening { outline, .. } | Self::Hole { outline, .. } => outline.edges().collect(),
+            Self::Opening { outline, .. } | Self::Cutout { outline, .. } | Self::Hole { outline, .. } => {
+                outline.edges().collect()
+            }
         }
     }
 
     /// Returns the part that it added last, or changed.
     pub fn apply(self, building: &mut Building) -> Option<PartId> {
+        fittings::refit(building, |building| self.add_to(building))
+    }
+
+    fn add_to(self, building: &mut Building) -> Option<PartId> {
         match self {
+            Self::Cutout { part, cutout, .. } => {
+                building.parts.get_mut(part.index())?.cutouts.push(cutout);
+                Some(part)
+            }
             Self::Parts(new) => {
                 let first = building.parts.len();
                 let last = new.into_iter().fold(None, |_, part| Some(parts::add_as_built(building, part)));
@@ -32,9 +43,6 @@ impl Draft {
                 last
             }
             Self::Opening { wall, opening, is_window, .. } => {
-                if is_window {
-                    parts::glaze(building);
-                }
                 let shape = &mut building.parts.get_mut(wall.index())?.shape;
                 if let Shape::Box { min, max } = *shape {
                     *shape = Shape::Wall { min, max, doors: Vec::new(), windows: Vec::new() };
@@ -48,7 +56,7 @@ impl Draft {
                 if let Shape::Box { min, max } = *shape {
                     *shape = Shape::Slab { min, max, holes: Vec::new() };
                 }
-                let Shape::Slab { holes, .. } = shape else { return None };
+                let (Shape::Slab { holes, .. } | Shape::Floor { holes, .. }) = shape else { return None };
                 holes.push(hole);
                 Some(slab)
             }
@@ -58,7 +66,9 @@ impl Draft {
 
 /// The hole that a flight needs in a floor, if it comes up through that floor. Both are as they are first built.
 fn stairwell(building: &Building, stairs: &Part, floor: &Part) -> Option<Hole> {
-    let (&Shape::Stairs { up, .. }, Shape::Slab { .. }) = (&stairs.shape, &floor.shape) else { return None };
+    let (&Shape::Stairs { up, .. }, Shape::Slab { .. } | Shape::Floor { .. }) = (&stairs.shape, &floor.shape) else {
+        return None;
+    };
     let corners = |part: &Part| {
         if part.rotation_degrees != Vec3::ZERO {
             return None;
@@ -84,7 +94,7 @@ fn open_stairwells(building: &mut Building, first_new: usize) {
         let flights = &building.parts[if floor < first_new { first_new } else { 0 }..];
         let wells: Vec<Hole> =
             flights.iter().filter_map(|stairs| stairwell(building, stairs, &building.parts[floor])).collect();
-        if let Shape::Slab { holes, .. } = &mut building.parts[floor].shape {
+        if let Shape::Slab { holes, .. } | Shape::Floor { holes, .. } = &mut building.parts[floor].shape {
             holes.extend(wells);
         }
     }
@@ -102,13 +112,18 @@ fn edges_of(part: &Part) -> Vec<[Vec3; 2]> {
         edges.map(|ends| ends.map(|end| body.point(end))).collect()
     };
     match part.shape {
-        Shape::Gable { .. } => Vec::new(),
+        Shape::Gable { .. } | Shape::ShedWalls { .. } => Vec::new(),
+        Shape::Floor { .. } | Shape::Tower { .. } | Shape::HippedRoof { .. } => {
+            let (plan, foot) = (super::plan::Plan::of_part(part, &body), body.bounds().mins.y);
+            let at = |y: f32| plan.edges().map(move |ends| ends.map(|end| Vec3::new(end.x, y, end.y)));
+            at(foot).chain(at(plan.level).filter(|_| !matches!(part.shape, Shape::HippedRoof { .. }))).collect()
+        }
         Shape::Roof { ridge, .. } => {
             let (along, across) = if ridge == Ridge::X { (Vec3::X, Vec3::Z) } else { (Vec3::Z, Vec3::X) };
             wedge([-across - Vec3::Y, across - Vec3::Y, Vec3::Y], along)
         }
-        Shape::Stairs { up, .. } => {
-            let ahead = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z][up as usize];
+        Shape::Stairs { up, .. } | Shape::ShedRoof { up, .. } => {
+            let ahead = up.direction();
             wedge([-ahead - Vec3::Y, ahead - Vec3::Y, ahead + Vec3::Y], ahead.cross(Vec3::Y))
         }
         _ => body.edges().collect(),

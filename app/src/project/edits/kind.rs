@@ -5,9 +5,12 @@ pub enum Kind {
     #[default]
     Room,
     Wall,
+    WallOutline,
+    Tower,
     Door,
     Window,
     Slab,
+    FloorOutline,
     Hole,
     Stairs,
     Column,
@@ -19,16 +22,36 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 13] = {
+    pub const ALL: [Self; 16] = {
         use Kind::*;
-        [Room, Wall, Door, Window, Slab, Hole, Stairs, Column, Beam, Arch, Roof, Box, Kit]
+        [
+            Room,
+            Wall,
+            WallOutline,
+            Tower,
+            Door,
+            Window,
+            Slab,
+            FloorOutline,
+            Hole,
+            Stairs,
+            Column,
+            Beam,
+            Arch,
+            Roof,
+            Box,
+            Kit,
+        ]
     };
 
     /// Returns the label, the usual material, and the hint on how to draw it.
     fn facts(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::Room => ("Four walls", "brick", "Click a floor to wall it in, or drag a rectangle"),
-            Self::Wall => ("Wall", "brick", "Drag along the floor"),
+            Self::Wall => ("Wall", "brick", "Drag along the floor, at any angle"),
+            Self::WallOutline => ("Outline walls", "brick", "Click each corner, then the first or the last again"),
+            Self::Tower => ("Tower", "stone", "Click, or drag a rectangle"),
+            Self::FloorOutline => ("Outline floor", "concrete", "Click each corner, then the first again"),
             Self::Door => ("Door", "", "Click a wall, or drag on it"),
             Self::Window => ("Window", "", "Click a wall, or drag on it"),
             Self::Slab => ("Floor", "concrete", "Click to cover the building, or drag a rectangle"),
@@ -55,7 +78,12 @@ impl Kind {
         self.facts().2
     }
 
-    /// Returns whether only the longer side of a drag counts.
+    /// Returns whether it is drawn by a click on each corner.
+    pub fn is_outlined(self) -> bool {
+        matches!(self, Self::WallOutline | Self::FloorOutline)
+    }
+
+    /// Returns whether a drag is its length.
     pub fn is_a_run(self) -> bool {
         matches!(self, Self::Wall | Self::Stairs | Self::Beam | Self::Arch)
     }
@@ -66,6 +94,6 @@ impl Kind {
 
     /// Returns whether this kind goes on top of a part when it is begun on that part's side.
     pub fn is_carried(self) -> bool {
-        matches!(self, Self::Slab | Self::Beam | Self::Arch | Self::Roof)
+        matches!(self, Self::Slab | Self::FloorOutline | Self::Beam | Self::Arch | Self::Roof)
     }
 }

@@ -1,6 +1,6 @@
 //! Adds, copies, renames, repeats and deletes a building's parts, and leaves no name dangling.
 
-use super::{Body, Change, free_name};
+use super::{Body, Change, fittings, free_name, picks};
 use topple_sim::design::{Building, Part, Repeat, Shape, long_axis};
 use topple_sim::math::Vec3;
 use topple_sim::{Id, Name, PartId};
@@ -60,11 +60,17 @@ fn holds_its_name(building: &Building, id: PartId) -> bool {
 pub fn delete(building: &mut Building, id: PartId) -> Result<(), &'static str> {
     let Some(name) = building.parts.get(id.index()).map(|part| &part.name) else { return Ok(()) };
     let mut rest = building.clone();
-    rest.parts.remove(id.index());
-    if holds_its_name(building, id) {
-        rest.paint.retain(|stroke| stroke.part.as_ref() != Some(name));
-    }
-    drop_unneeded_glazing(&mut rest);
+    fittings::refit(&mut rest, |rest| {
+        let is_its_piece = |part: &Part| building.owner_of(part) == Some(id.index());
+        let gone = rest.parts.remove(id.index());
+        let pieces: Vec<Name> = rest.parts.extract_if(.., |part| is_its_piece(part)).map(|part| part.name).collect();
+        let is_lost = |tied: &Name| pieces.contains(tied) || (tied == name && holds_its_name(building, id));
+        rest.paint.retain(|stroke| !stroke.part.as_ref().is_some_and(is_lost));
+        // Pieces of a model would otherwise go back to it.
+        if let (Some(owner), Shape::PiecesOf { picks, .. }) = (rest.owner_of(&gone), &gone.shape) {
+            picks::leave_out(rest, PartId::from_index(owner), picks);
+        }
+    });
     if rest.parts.is_empty() {
         return Err("A building needs one part. To be rid of it, delete the building");
     }
@@ -74,25 +80,6 @@ pub fn delete(building: &mut Building, id: PartId) -> Result<(), &'static str> {
 
     *building = rest;
     Ok(())
-}
-
-fn has_windows(building: &Building) -> bool {
-    building.parts.iter().any(|part| matches!(&part.shape, Shape::Wall { windows, .. } if !windows.is_empty()))
-}
-
-/// Adds the glass for all of a building's windows. Call it before a window is added.
-pub fn glaze(building: &mut Building) {
-    if !has_windows(building) && !building.parts.iter().any(|part| matches!(part.shape, Shape::Glazing { .. })) {
-        add(building, Part::new("glazing", Shape::glazing(), "glass"));
-    }
-}
-
-pub fn drop_unneeded_glazing(building: &mut Building) {
-    if !has_windows(building) {
-        let gone: Vec<Part> =
-            building.parts.extract_if(.., |part| matches!(part.shape, Shape::Glazing { .. })).collect();
-        building.paint.retain(|stroke| gone.iter().all(|part| stroke.part.as_ref() != Some(&part.name)));
-    }
 }
 
 pub fn drop_unneeded_repeats(building: &mut Building) {
@@ -109,6 +96,13 @@ pub(super) fn rename(building: &mut Building, id: PartId, wanted: &str) {
     if holds_its_name(building, id) {
         let tied = building.paint.iter_mut().filter(|stroke| stroke.part.as_ref() == Some(&old));
         tied.for_each(|stroke| stroke.part = Some(new.clone()));
+        for other in &mut building.parts {
+            if let Shape::PiecesOf { part, .. } = &mut other.shape
+                && *part == old
+            {
+                *part = new.clone();
+            }
+        }
     }
     building.parts[id.index()].name = new;
 }

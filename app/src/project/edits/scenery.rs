@@ -1,6 +1,6 @@
 //! Makes and changes scenery.
 
-use super::change::{LEAST_SIZE_METRES, swung, turned};
+use super::change::{LEAST_SIZE_METRES, swung, turned_about};
 use super::{Body, Change, tidy};
 use crate::import::{SurfaceFile, is_heightmap};
 use std::path::Path;
@@ -26,23 +26,31 @@ pub fn new_box(foot: Vec3) -> Scenery {
 pub fn of_file(path: &Path, adopt: impl FnOnce() -> Result<FilePath, Diagnostic>) -> Result<Scenery, Diagnostic> {
     if is_heightmap(path) {
         let [min, max] = corners_on(Vec3::ZERO, NEW_HEIGHTMAP);
-        SurfaceFile::heightmap(path).and_then(|_| Ok(Scenery::Heightmap { file: adopt()?, min, max }))
+        SurfaceFile::heightmap(path).and_then(|_| Ok(Scenery::Heightmap { name: None, file: adopt()?, min, max }))
     } else {
         let file = SurfaceFile::model(path).and_then(|_| adopt())?;
-        Ok(Scenery::Model { file, scale: 1.0, at: Vec3::ZERO, up: UpAxis::default(), rotation_degrees: Vec3::ZERO })
+        Ok(Scenery::Model {
+            name: None,
+            file,
+            scale: 1.0,
+            at: Vec3::ZERO,
+            up: UpAxis::default(),
+            rotation_degrees: Vec3::ZERO,
+        })
     }
 }
 
 pub fn name(scenery: &Scenery) -> String {
     let path = scenery.file().map(FilePath::to_string);
-    path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or("box").to_owned()
+    let of_file = path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+    scenery.name().map(topple_sim::Name::as_str).or(of_file).unwrap_or("box").to_owned()
 }
 
 impl Body {
     /// The box around a model is known only once its file has been read.
     pub fn of_scenery(scenery: &Scenery, loaded: Option<&Obstacle>) -> Option<Self> {
         Some(match *scenery {
-            Scenery::Box { min, max, rotation_degrees } => {
+            Scenery::Box { min, max, rotation_degrees, .. } => {
                 Self { turn: euler_degrees(rotation_degrees), ..Self::between(min, max) }
             }
             Scenery::Heightmap { min, max, .. } => Self::between(min, max),
@@ -56,12 +64,18 @@ impl Change {
         let mut scenery = original.clone();
         match (self, &mut scenery) {
             (Self::Move(by), scenery) => scenery.shift(by),
-            (Self::Turn(degrees), Scenery::Box { rotation_degrees, .. }) => {
-                rotation_degrees.y = turned(rotation_degrees.y, degrees)
+            (Self::Turn { axis, degrees }, Scenery::Box { rotation_degrees, .. }) => {
+                *rotation_degrees = turned_about(*rotation_degrees, axis, degrees)
             }
-            (Self::Turn(degrees), Scenery::Model { at, rotation_degrees, .. }) => {
-                *at = swung(*at, body.centre, degrees);
-                rotation_degrees.y = turned(rotation_degrees.y, degrees);
+            (Self::Turn { axis, degrees }, Scenery::Model { at, rotation_degrees, .. }) => {
+                *at = swung(*at, body.centre, axis, degrees);
+                *rotation_degrees = turned_about(*rotation_degrees, axis, degrees);
+            }
+            (Self::Scale(factor), Scenery::Model { at, scale, .. }) => {
+                (*at, *scale) = (body.centre.lerp(*at, factor), *scale * factor)
+            }
+            (Self::Scale(factor), Scenery::Box { min, max, .. } | Scenery::Heightmap { min, max, .. }) => {
+                (*min, *max) = (body.centre - body.half * factor, body.centre + body.half * factor)
             }
             (Self::Stretch { axis, by, .. }, Scenery::Model { at, scale, .. }) => {
                 let (factor, foot) = (Self::factor(body, axis, by), body.point(Vec3::NEG_Y));

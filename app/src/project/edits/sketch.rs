@@ -1,24 +1,47 @@
 //! What a click or a drag with the build tool would add.
 
-use super::{Body, Change, Draft, Kind, keep_valid, tidy};
-use topple_sim::design::{Building, Heading, Hole, Layout, Part, Profile, Ridge, Shape, WallOpening, long_axis};
-use topple_sim::math::Vec3;
+use super::plan::{Plan, from_above};
+use super::{Body, Change, Draft, Kind, RoofStyle, keep_valid, tidy};
+use topple_sim::design::{Building, Cutout, Heading, Hole, Jamb, Layout, Part, Profile, Shape, WallOpening, long_axis};
+use topple_sim::math::{Vec2, Vec3, turn_degrees};
 use topple_sim::{Id, Name, PartId};
 
-const WALL_METRES: f32 = 0.24;
-const SLAB_METRES: f32 = 0.2;
+pub(super) const WALL_METRES: f32 = 0.24;
+pub(super) const SLAB_METRES: f32 = 0.2;
 const POST_METRES: f32 = 0.4;
-const EAVES_METRES: f32 = 0.3;
-const ROOF_METRES: f32 = 0.12;
-/// The pitch of a roof is its rise over half its span.
-const PITCH: f32 = 0.6;
+const TOWER_METRES: f32 = 4.0;
+/// A drag that is within this many degrees of an axis is along it.
+const SQUARE_DEGREES: f32 = 4.0;
+/// A cut opening reaches this many metres past each face, so that it takes trim and goes through a curved wall.
+const OVERCUT_METRES: f32 = 0.15;
 /// A shorter drag is a click.
 const LEAST_DRAG_METRES: f32 = 0.25;
+
+/// The choices that the build tool offers for what it adds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    pub roof: RoofStyle,
+    pub has_round_columns: bool,
+    /// Doors get no leaf, and windows no frame.
+    pub has_bare_openings: bool,
+}
+
+/// The face that a sketch begins on.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    pub normal: Vec3,
+    /// The chunk there is this many metres thick behind it.
+    pub depth: f32,
+}
 
 /// A drag, in the building's space. For a click, `to` is `from`.
 #[derive(Clone, Debug)]
 pub struct Sketch<'a> {
     pub kind: Kind,
+    pub style: Style,
+    pub surface: Surface,
+    /// The corners of an outline that have been clicked.
+    pub corners: &'a [Vec3],
     pub from: Vec3,
     pub to: Vec3,
     /// The part that it began on, and the box around that copy of it.
@@ -59,30 +82,59 @@ impl Sketch<'_> {
         [self.from.min(far), self.from.max(far)]
     }
 
+    /// Returns the plan that was dragged, or `usual` for a click.
+    fn plan(&self, usual: Plan) -> Plan {
+        if self.is_click() { usual } else { Plan::of_box(self.rectangle(usual.corners_of_box())) }
+    }
+
     pub fn draft(&self, building: &Building) -> Option<Draft> {
-        let top = top_of(building).unwrap_or(self.around(4.0, 4.0));
-        let inside = top[0].midpoint(top[1]);
+        let top = Plan::of_top(building).unwrap_or(Plan::of_box(self.around(4.0, 4.0)));
+        let [low, high] = top.corners_of_box();
+        let (drag, inside) = (self.to - self.from, low.midpoint(high));
+        let degrees = (-drag.z).atan2(drag.x).to_degrees();
+        let is_oblique = !self.is_click() && (degrees - (degrees / 90.0).round() * 90.0).abs() > SQUARE_DEGREES;
+        if !(is_oblique && matches!(self.kind, Kind::Wall | Kind::Beam | Kind::Arch)) {
+            return self.square_draft(building, top, inside);
+        }
+        // It is drawn along x, and then swung about its start.
+        let along_x = Self { to: self.from + Vec3::X * drag.length(), ..self.clone() };
+        let inside = self.from + turn_degrees(Vec3::Y, -degrees) * (inside - self.from);
+        let Draft::Parts(parts) = along_x.square_draft(building, top, inside)? else { return None };
+        Some(Draft::Parts(parts.iter().map(|part| swung(part, self.from, degrees)).collect()))
+    }
+
+    fn square_draft(&self, building: &Building, top: Plan, inside: Vec3) -> Option<Draft> {
         let raised = |[min, max]: [Vec3; 2], by: f32| [min, max + Vec3::Y * by];
+        let clicked = || self.corners.iter().map(|&corner| from_above(corner));
         let parts = match self.kind {
             Kind::Door | Kind::Window => return self.opening(building),
             Kind::Hole => return self.hole(building),
             Kind::Room => {
-                let floor = self
-                    .on
-                    .map(|(_, body)| body.bounds())
-                    .filter(|floor| floor.extents().x.min(floor.extents().z) > 1.0);
-                let usual = floor.map_or(top, |floor| [floor.mins.with_y(floor.maxs.y), floor.maxs]);
-                self.room(raised(self.rectangle(usual), self.height))?
+                let floor = self.on.filter(|(_, body)| body.half.x.min(body.half.z) > 0.5);
+                let floor = floor.and_then(|(id, body)| Some(Plan::of_part(building.parts.get(id.index())?, &body)));
+                let plan = self.plan(floor.unwrap_or(top));
+                if plan.is_rectangle() {
+                    self.room(raised(plan.corners_of_box(), self.height))?
+                } else {
+                    self.walls(&plan.edges().collect::<Vec<_>>(), plan.level)
+                }
+            }
+            Kind::WallOutline if self.corners.len() > 2 && self.corners.first() == self.corners.last() => {
+                self.walls(&Plan::new(clicked().collect(), self.from.y)?.edges().collect::<Vec<_>>(), self.from.y)
+            }
+            Kind::WallOutline => {
+                let edges = clicked().zip(clicked().skip(1)).filter(|(from, to)| from.distance(*to) > WALL_METRES);
+                self.walls(&edges.map(<[Vec2; 2]>::from).collect::<Vec<_>>(), self.from.y)
             }
             Kind::Wall => vec![self.wall("wall", self.run(4.0, WALL_METRES, self.height, inside))],
-            Kind::Slab => {
-                let [min, max] = raised(self.rectangle(top), SLAB_METRES);
-                // A floor of the material's own fine cells would have more chunks than all its walls.
-                vec![
-                    self.part("floor", Shape::Slab { min, max, holes: Vec::new() })
-                        .with_layout(Layout::Grid { cell: 1.0 }),
-                ]
+            Kind::Tower => {
+                let [min, max] = raised(self.rectangle(self.around(TOWER_METRES, TOWER_METRES)), self.height);
+                let mut tower = Shape::tower(min, max, POST_METRES);
+                keep_valid(&mut tower);
+                vec![self.part("tower", tower)]
             }
+            Kind::Slab => vec![self.floor(&self.plan(top))],
+            Kind::FloorOutline => vec![self.floor(&Plan::new(clicked().collect(), self.from.y)?)],
             Kind::Stairs => {
                 let [min, max] = self.run(4.0, 1.0, self.height + SLAB_METRES, inside);
                 let along = long_axis(max - min);
@@ -92,7 +144,8 @@ impl Sketch<'_> {
             }
             Kind::Column => {
                 let [min, max] = raised(self.rectangle(self.around(POST_METRES, POST_METRES)), self.height);
-                vec![self.part("column", Shape::Column { min, max, profile: Profile::Square })]
+                let profile = if self.style.has_round_columns { Profile::Round } else { Profile::Square };
+                vec![self.part("column", Shape::Column { min, max, profile })]
             }
             Kind::Beam => {
                 let [min, max] = self.run(4.0, 0.2, 0.3, inside);
@@ -105,7 +158,15 @@ impl Sketch<'_> {
                 keep_valid(&mut arch);
                 vec![self.part("arch", arch).with_layout(Layout::Whole)]
             }
-            Kind::Roof => self.roof(self.rectangle(top), building),
+            Kind::Roof => {
+                let wall =
+                    building.parts.iter().rfind(|part| matches!(part.shape, Shape::Wall { .. } | Shape::Tower { .. }));
+                self.style.roof.parts(
+                    &self.plan(top),
+                    self.material,
+                    &wall.map_or("brick".into(), |wall| wall.material.clone()),
+                )
+            }
             Kind::Box => {
                 let [min, max] = raised(self.rectangle(self.around(1.0, 1.0)), 1.0);
                 vec![self.part("box", Shape::Box { min, max })]
@@ -135,23 +196,63 @@ impl Sketch<'_> {
         })
     }
 
-    /// Two gables of the walls' material, and the slopes, which come last and so cut into them.
-    fn roof(&self, [min, max]: [Vec3; 2], building: &Building) -> Vec<Part> {
-        let along = long_axis(max - min);
-        let (ahead, aside) = (Vec3::AXES[along], Vec3::AXES[2 - along]);
-        let peak = max + Vec3::Y * ((max - min).dot(aside) / 2.0 * PITCH);
-        let wall = building.parts.iter().rfind(|part| matches!(part.shape, Shape::Wall { .. }));
-        let gable = |min, max| {
-            Part::new("gable", Shape::Gable { min, max }, wall.map_or("brick".into(), |wall| wall.material.clone()))
+    /// Stands a wall along each edge, on the side of its `perp`. Later walls cut into earlier ones at the corners.
+    fn walls(&self, edges: &[[Vec2; 2]], level: f32) -> Vec<Part> {
+        let wall = |(&[from, to], &[start, next]): (&[Vec2; 2], &[Vec2; 2])| {
+            let (ahead, from) = (to - from, Vec3::new(from.x, level, from.y));
+            // Round an inner corner, two walls would only touch at an edge.
+            let bend = if start == to { ahead.angle_to(next - start) } else { 0.0 };
+            let length = ahead.length() + WALL_METRES * (-bend).clamp(0.0, std::f32::consts::FRAC_PI_2).sin();
+            let along_x = self.wall("wall", [from, from + Vec3::new(length, self.height, WALL_METRES)]);
+            swung(&along_x, from, -ahead.to_angle().to_degrees())
         };
-        let length = (max - min).dot(ahead) - WALL_METRES;
-        let slopes = Shape::Roof {
-            min: min - (ahead + aside) * EAVES_METRES - Vec3::Y * (EAVES_METRES * PITCH - ROOF_METRES),
-            max: peak + (ahead + aside) * EAVES_METRES + Vec3::Y * ROOF_METRES,
-            thickness: ROOF_METRES,
-            ridge: if along == 0 { Ridge::X } else { Ridge::Z },
+        edges.iter().zip(edges.iter().cycle().skip(1)).map(wall).collect()
+    }
+
+    fn floor(&self, plan: &Plan) -> Part {
+        let ([min, max], holes) = (plan.corners_of_box(), Vec::new());
+        let max = max + Vec3::Y * SLAB_METRES;
+        let shape = if plan.is_rectangle() {
+            Shape::Slab { min, max, holes }
+        } else {
+            Shape::Floor { min, max, outline: plan.outline(), holes }
         };
-        vec![gable(min, peak - ahead * length), gable(min + ahead * length, peak), self.part("roof", slopes)]
+        // A floor of the material's own fine cells would have more chunks than all its walls.
+        self.part("floor", shape).with_layout(Layout::Grid { cell: 1.0 })
+    }
+
+    fn usual_opening(&self) -> [f32; 2] {
+        if self.kind == Kind::Window { [1.2, 1.2] } else { [1.0, 2.16] }
+    }
+
+    /// Returns the leaf of a new opening, and whether it has a frame.
+    fn joinery(&self) -> (Option<Jamb>, bool) {
+        let is_fitted = !self.style.has_bare_openings;
+        ((is_fitted && self.kind == Kind::Door).then_some(Jamb::Left), is_fitted && self.kind == Kind::Window)
+    }
+
+    /// Returns an opening square to the face that was clicked, for a part that is no plain wall.
+    fn cutout(&self, building: &Building) -> Option<Draft> {
+        let (clicked, copy) = self.on?;
+        let id = building.owner_of(building.parts.get(clicked.index())?).map_or(clicked, PartId::from_index);
+        let (part, is_window) = (&building.parts[id.index()], self.kind == Kind::Window);
+        let out = self.surface.normal.with_y(0.0).try_normalize().filter(|_| !part.shape.is_fitting())?;
+        let drag = self.to - self.from;
+        let [width, height] =
+            if self.is_click() { self.usual_opening() } else { [drag.with_y(0.0).length(), drag.y.abs()] };
+        let size = Vec3::new(width, height, self.surface.depth + OVERCUT_METRES * 2.0).map(tidy);
+        let (mut centre, foot) = (self.from.midpoint(self.to) - out * self.surface.depth / 2.0, copy.bounds().mins.y);
+        if !is_window && self.is_click() && centre.y < foot + height {
+            centre.y = foot + height / 2.0;
+        }
+        let distance = |offset: &Vec3| (part.pivot() + offset).distance(copy.centre);
+        let offset = building.offsets(part).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let [at, facing] = [centre - offset - part.pivot(), out].map(|vector| part.turn().inverse() * vector);
+        let yaw = tidy((facing.x.atan2(facing.z).to_degrees() * 100.0).round() / 100.0);
+        let mut cutout = Cutout::new((at + part.pivot() - part.origin()).map(tidy), size, yaw);
+        (cutout.window, (cutout.leaf, cutout.frame)) = (is_window, self.joinery());
+        let outline = Body { centre, turn: part.turn() * turn_degrees(Vec3::Y, yaw), half: size / 2.0 };
+        (width.min(height) > 0.1).then_some(Draft::Cutout { part: id, cutout, outline })
     }
 
     /// The part that it began on, with both ends of the drag measured from that part's `min`.
@@ -164,10 +265,13 @@ impl Sketch<'_> {
 
     fn opening(&self, building: &Building) -> Option<Draft> {
         let (wall, shape, body, [mut low, mut high]) = self.within(building)?;
+        if !matches!(shape, Shape::Wall { .. } | Shape::Box { .. }) {
+            return self.cutout(building);
+        }
         let (size, is_window) = (body.half * 2.0, self.kind == Kind::Window);
         let along = long_axis(size);
         if self.is_click() {
-            let [width, height]: [f32; 2] = if is_window { [1.2, 1.2] } else { [1.0, 2.16] };
+            let [width, height] = self.usual_opening();
             // In a wall of one storey, windows line up however roughly they are clicked.
             let sill = if !is_window {
                 0.0
@@ -186,9 +290,10 @@ impl Sketch<'_> {
         low[2 - along] = 0.0;
         high[2 - along] = size[2 - along];
         let extent = (high - low).map(tidy);
-        let opening = WallOpening::new(tidy(low[along] + extent[along] / 2.0), tidy(low.y), extent[along], extent.y);
-        let fits =
-            matches!(shape, Shape::Wall { .. } | Shape::Box { .. }) && extent.min_element() > 0.0 && low.y < size.y;
+        let mut opening =
+            WallOpening::new(tidy(low[along] + extent[along] / 2.0), tidy(low.y), extent[along], extent.y);
+        (opening.leaf, opening.frame) = self.joinery();
+        let fits = extent.min_element() > 0.0 && low.y < size.y;
         fits.then(|| Draft::Opening { wall, opening, is_window, outline: outline(&body, low, high) })
     }
 
@@ -201,7 +306,8 @@ impl Sketch<'_> {
         let (low, high) = (low.with_y(0.0), high.with_y(body.half.y * 2.0));
         let size = (high - low).map(tidy);
         let hole = Hole::new([tidy(low.x), tidy(low.z)], [size.x, size.z]);
-        let fits = matches!(shape, Shape::Slab { .. } | Shape::Box { .. }) && size.min_element() > 0.0;
+        let fits =
+            matches!(shape, Shape::Slab { .. } | Shape::Floor { .. } | Shape::Box { .. }) && size.min_element() > 0.0;
         fits.then(|| Draft::Hole { slab, hole, outline: outline(&body, low, high) })
     }
 }
@@ -214,15 +320,17 @@ fn outline(part: &Body, low: Vec3, high: Vec3) -> Body {
     }
 }
 
-/// The plan of the highest walls, columns and floors, at their top.
-fn top_of(building: &Building) -> Option<[Vec3; 2]> {
-    let is_bearing =
-        |part: &&Part| !matches!(part.shape, Shape::Stairs { .. } | Shape::Roof { .. } | Shape::Gable { .. });
-    let copies = building.parts.iter().filter(is_bearing).flat_map(|part| {
-        building.offsets(part).filter_map(|offset| Some(Body::as_written(part)?.moved(offset).bounds()))
-    });
-    let boxes: Vec<_> = copies.collect();
-    let top = boxes.iter().map(|bounds| bounds.maxs.y).reduce(f32::max)?;
-    let highest = boxes.iter().filter(|bounds| bounds.maxs.y > top - 1.0).map(|bounds| [bounds.mins, bounds.maxs]);
-    highest.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).map(|corners| corners.map(|corner| corner.with_y(top)))
+/// Turns a part about the upright through a point. One that ends square to the axes is written with no turn.
+fn swung(part: &Part, about: Vec3, degrees: f32) -> Part {
+    let (arm, degrees) = (part.pivot() - about, tidy((degrees * 1e3).round() / 1e3));
+    let mut part = part.clone();
+    part.shift(turn_degrees(Vec3::Y, degrees) * arm - arm);
+    part.rotation_degrees.y = degrees;
+    if degrees % 90.0 == 0.0
+        && let (Some(body), Some([min, max])) = (Body::as_written(&part), part.shape.corners_mut())
+    {
+        (*min, *max) = (body.bounds().mins, body.bounds().maxs);
+        part.rotation_degrees.y = 0.0;
+    }
+    part
 }

@@ -19,11 +19,11 @@ pub struct Snap {
 
 impl Snap {
     /// The boxes around a building's parts and their copies.
-    pub fn neighbours_in(building: &Building, baked: Option<&Archetype>, but: Option<PartId>) -> Vec<Aabb> {
+    pub fn neighbours_in(building: &Building, baked: Option<&Archetype>, counts: impl Fn(PartId) -> bool) -> Vec<Aabb> {
         let mut boxes = Vec::new();
         for (index, part) in building.parts.iter().enumerate() {
             let id = PartId::from_index(index);
-            if Some(id) == but {
+            if !counts(id) {
                 continue;
             }
             let Some(body) = Body::of_part(building, id, baked) else { continue };

@@ -1,6 +1,6 @@
 //! Finds a building's top storey, and repeats it.
 
-use super::{Body, Change, Draft, Kind, free_name, tidy};
+use super::{Body, Change, Draft, Kind, free_name, is_roofing, tidy};
 use topple_sim::design::{Building, Layout, Outline, Part, Region, Repeat, Shape, Stroke, WallOpening};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
@@ -39,7 +39,7 @@ pub fn repeat_top_storey(building: &mut Building) -> Result<(), &'static str> {
         let Some(own) = bounds(part) else { continue };
         if is_over(part, floor, top) {
             part.after = Some(name.clone());
-        } else if !is_roof(part) && own.center().y > floor && own.mins.y > floor - THICKEST_METRES {
+        } else if !is_roofing(&part.shape) && own.center().y > floor && own.mins.y > floor - THICKEST_METRES {
             part.repeat.push(name.clone());
         }
     }
@@ -54,20 +54,15 @@ fn is_roomy(space: &Aabb) -> bool {
     space.extents().x.min(space.extents().z) >= ROOM_METRES
 }
 
-fn is_roof(part: &Part) -> bool {
-    use Shape::{Gable, HippedRoof, Roof, ShedRoof, ShedWalls};
-    matches!(part.shape, Roof { .. } | HippedRoof { .. } | ShedRoof { .. } | Gable { .. } | ShedWalls { .. })
-}
-
 /// Returns whether a part sits on the storey between two heights. A roof's eaves may hang far below its top.
 fn is_over(part: &Part, floor: f32, top: f32) -> bool {
     let Some(own) = bounds(part) else { return false };
-    if is_roof(part) { own.mins.y > floor && own.maxs.y > top } else { own.center().y > top }
+    if is_roofing(&part.shape) { own.mins.y > floor && own.maxs.y > top } else { own.center().y > top }
 }
 
 /// Returns whether a box is a slim one that rises through a roof.
 fn is_chimney(building: &Building, own: &Aabb) -> bool {
-    let mut roofs = building.parts.iter().filter(|part| is_roof(part)).filter_map(bounds);
+    let mut roofs = building.parts.iter().filter(|part| is_roofing(&part.shape)).filter_map(bounds);
     own.extents().x.max(own.extents().z) < ROOM_METRES
         && roofs.any(|roof| own.maxs.y > roof.center().y && roof.contains_local_point(own.center().with_y(roof.mins.y)))
 }

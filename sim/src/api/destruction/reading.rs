@@ -112,9 +112,21 @@ impl Destruction {
 
     /// The first piece, standing or loose, on the line from `from` to `to`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
+        self.cast_ray_where(from, to, |_| true)
+    }
+
+    /// The same, through every piece that `counts` refuses.
+    pub fn cast_ray_where(&self, from: Vec3, to: Vec3, mut counts: impl FnMut(&RayHit) -> bool) -> Option<RayHit> {
         (to - from).try_normalize().filter(|_| from.is_finite())?;
-        let hit = probe::first(self.debris(), &self.world().buildings, from, to - from, 0.0, |_| true)?;
-        Some(RayHit { building: hit.group.building, piece: hit.piece, at: hit.at, normal: hit.normal })
+        let of = |hit: &probe::CastHit| RayHit {
+            building: hit.group.building,
+            piece: hit.piece,
+            at: hit.at,
+            normal: hit.normal,
+        };
+        probe::first(self.debris(), &self.world().buildings, from, to - from, 0.0, |hit| counts(&of(hit)))
+            .as_ref()
+            .map(of)
     }
 
     /// The piece that one of Topple's colliders has nearest a point in the world, such as where the game's own ray

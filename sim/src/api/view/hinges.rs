@@ -72,9 +72,9 @@ impl<'a> BuildingView<'a> {
         let view = *self;
         self.instance.state.yielded.iter().filter_map(move |&bond| {
             let face = &view.archetype().bonds()[bond];
-            let poses = view.poses_at(face)?;
+            let poses = view.poses_at(face).filter(|_| view.archetype().pivot(bond).is_none())?;
             let ends = poses.map(|pose| pose.transform_point(face.centre));
-            Some(YieldedBond { bond, ends, strain: yielding::strain(view.instance, face, poses).min(1.0) })
+            Some(YieldedBond { bond, ends, strain: yielding::strain(view.instance, bond, poses).min(1.0) })
         })
     }
 
@@ -88,7 +88,9 @@ impl<'a> BuildingView<'a> {
         let bonds: &mut dyn Iterator<Item = _> = if has_bars { &mut all } else { &mut yielded };
         for bond in bonds {
             let face = &instance.archetype.bonds()[bond];
-            if instance.holder(face.chunks[0]) == instance.holder(face.chunks[1]) {
+            if instance.holder(face.chunks[0]) == instance.holder(face.chunks[1])
+                || instance.archetype.pivot(bond).is_some()
+            {
                 continue;
             }
             let is_reinforcement = face.chunks.iter().all(|&chunk| is_reinforced(chunk));

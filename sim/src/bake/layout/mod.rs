@@ -18,6 +18,20 @@ pub struct Cell {
     pub continues: bool,
 }
 
+/// Puts other solids in the place of each cell that `replace` gives any for.
+pub fn replaced(cells: Vec<Cell>, mut replace: impl FnMut(&Polytope) -> Option<Vec<Polytope>>) -> Vec<Cell> {
+    let mut result: Vec<Cell> = Vec::new();
+    for cell in cells {
+        let Some(solids) = replace(&cell.solid) else {
+            result.push(cell);
+            continue;
+        };
+        result.last_mut().into_iter().for_each(|previous| previous.continues = false);
+        result.extend(solids.into_iter().map(|solid| Cell { solid, continues: false }));
+    }
+    result
+}
+
 enum Cutter {
     None,
     Lattice(Lattice),

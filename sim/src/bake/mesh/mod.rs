@@ -9,6 +9,7 @@ mod debris;
 mod decompose;
 mod misfit;
 mod part;
+mod picks;
 mod pieces;
 mod prepared;
 mod repair;
@@ -19,11 +20,14 @@ mod source;
 mod volume;
 
 pub(super) use part::ModelPart;
+pub use picks::ConnectedPiece;
+pub(super) use picks::share_out;
 pub(super) use prepared::PreparedModel;
 pub use role::Role;
 pub use source::{Mesh, Object, Shading, Triangle};
 
 use crate::data::design::{Hollow, UpAxis};
+use crate::data::geometry::Polytope;
 use crate::data::id::PartId;
 use crate::data::math::{Aabb, DVec3, Vec3};
 
@@ -88,8 +92,9 @@ struct Settings {
     skip: Vec<String>,
     hollow: Option<Hollow>,
     sheet: f32,
-    /// The corners of each opening, measured from the model's origin.
-    openings: Vec<(DVec3, DVec3)>,
+    is_mirrored: bool,
+    /// The openings, measured from the model's origin.
+    openings: Vec<Polytope>,
     /// The index of each finish's material among the part's.
     materials: Vec<usize>,
     /// Whether each of the part's materials makes panes.
@@ -98,6 +103,10 @@ struct Settings {
 
 impl Settings {
     fn in_metres(&self, point: Vec3) -> DVec3 {
-        self.up.turn() * (point.as_dvec3() + self.offset) * f64::from(self.scale)
+        self.up.turn() * (point.as_dvec3() + self.offset) * f64::from(self.scale) * self.mirror().as_dvec3()
+    }
+
+    fn mirror(&self) -> Vec3 {
+        Vec3::ONE.with_x(if self.is_mirrored { -1.0 } else { 1.0 })
     }
 }

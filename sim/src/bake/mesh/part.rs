@@ -5,12 +5,13 @@ use super::shell::Kind;
 use super::{Mesh, ModelReport, PreparedModel, Repair, Role, Settings};
 use crate::bake::cache::{Cache, Key};
 use crate::bake::materials::PartMaterial;
+use crate::bake::primitives;
 use crate::bake::progress::{Cancelled, ProgressRange};
 use crate::data::Name;
 use crate::data::archetype::{Appearance, Baked, Finish, Origin};
 use crate::data::design::{Field, Invalid, Layout, Part, Shape};
 use crate::data::geometry::{Coat, Polytope, Side, polygon};
-use crate::data::id::{FinishId, Id, ImageId, PartId};
+use crate::data::id::{FinishId, Id, PartId};
 use crate::data::math::{Aabb, DMat3, DVec3, Vec3};
 use std::sync::Arc;
 use wildmatch::WildMatch;
@@ -42,7 +43,8 @@ impl ModelPart {
         warnings: &mut Vec<Invalid>,
         progress: &ProgressRange,
     ) -> Result<Option<Self>, Invalid> {
-        let &Shape::Model { scale, at, up, origin, ref skip, materials: ref mapping, hollow, sheet, .. } = &part.shape
+        let &Shape::Model { scale, at, up, origin, ref skip, mirrored, materials: ref mapping, hollow, sheet, .. } =
+            &part.shape
         else {
             return Ok(None);
         };
@@ -78,11 +80,8 @@ impl ModelPart {
             skip: skip.clone(),
             hollow,
             sheet,
-            openings: part
-                .openings
-                .iter()
-                .map(|opening| ((opening.min - at).as_dvec3(), (opening.max - at).as_dvec3()))
-                .collect(),
+            is_mirrored: mirrored,
+            openings: primitives::holes(part, at.as_dvec3()),
             materials: mesh.finishes().iter().map(|finish| place(finish).unwrap_or(0)).collect(),
             is_pane: materials.iter().map(|known| matches!(known.material.layout, Layout::Pane { .. })).collect(),
         };
@@ -125,6 +124,11 @@ impl ModelPart {
         self.prepared.blocks[solid].material
     }
 
+    /// Returns the index of the body that a solid is of.
+    pub fn body(&self, solid: usize) -> usize {
+        self.prepared.blocks[solid].body
+    }
+
     /// Returns whether a solid was fractured beforehand.
     pub fn is_piece(&self, solid: usize) -> bool {
         self.prepared.bodies[self.prepared.blocks[solid].body].is_piece
@@ -139,7 +143,7 @@ impl ModelPart {
         cut: &mut Baked,
         progress: &ProgressRange,
     ) -> Result<(), Cancelled> {
-        let bodies: Vec<usize> = solids.iter().map(|&solid| self.prepared.blocks[solid].body).collect();
+        let bodies: Vec<usize> = solids.iter().map(|&solid| self.body(solid)).collect();
         clip::add_skins(&self.prepared, ModelTransform::new(origin, &self.prepared), &bodies, cut, progress)
     }
 
@@ -149,12 +153,9 @@ impl ModelPart {
         let add = |finish: &Finish| {
             let mut finish = finish.clone();
             for id in finish.images_mut().into_iter().flatten() {
-                let image = &self.mesh.images()[id.index()];
-                let known = appearance.images.iter().position(|known| known == image).map(ImageId::from_index);
-                *id = known.unwrap_or_else(|| appearance.images.push(image.clone()));
+                *id = appearance.image_id(&self.mesh.images()[id.index()]);
             }
-            let known = appearance.finishes.iter().position(|known| *known == finish).map(FinishId::from_index);
-            known.unwrap_or_else(|| appearance.finishes.push(finish))
+            appearance.finish_id(finish)
         };
         self.mesh.finishes().iter().map(add).collect()
     }

@@ -7,7 +7,7 @@ use crate::bake::progress::{Cancelled, ProgressRange};
 use crate::data::archetype::Purpose;
 use crate::data::geometry::{Coat, Polytope};
 use crate::data::id::Id;
-use crate::data::math::DVec3;
+use crate::data::math::{DMat3, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What is left beside the pieces of a fractured model rides on them if it is under this share of the volume.
@@ -73,11 +73,15 @@ impl ModelReader<'_> {
         let position = |corner: u32| self.settings.in_metres(positions[corner as usize]) - self.bounds.centre();
         let shading = |corner: u32| {
             let found = shading.get(corner as usize).copied().unwrap_or_default();
-            Shading { normal: self.settings.up.upright(found.normal).normalize_or_zero(), ..found }
+            Shading {
+                normal: (self.settings.up.upright(found.normal) * self.settings.mirror()).normalize_or_zero(),
+                ..found
+            }
         };
+        let order = if self.settings.is_mirrored { [0, 2, 1] } else { [0, 1, 2] };
         let face = |triangle: &super::Triangle| Face {
-            corners: triangle.corners.map(position),
-            shading: triangle.corners.map(shading),
+            corners: order.map(|corner| position(triangle.corners[corner])),
+            shading: order.map(|corner| shading(triangle.corners[corner])),
             coat: triangle.finish.map_or(Coat::Outer, Coat::Finish),
             color: triangle.color,
             material: triangle.finish.map_or(0, |finish| self.settings.materials[finish.index()] as u16),
@@ -131,8 +135,7 @@ impl ModelReader<'_> {
             }
         }
 
-        let opening =
-            |&(min, max): &(DVec3, DVec3)| Polytope::cuboid(min - self.bounds.centre(), max - self.bounds.centre());
+        let opening = |own: &Polytope| own.clone().moved(DMat3::IDENTITY, -self.bounds.centre());
         let openings: Vec<Polytope> = self.settings.openings.iter().map(opening).collect();
         let mut hollows = openings.clone();
         if let Some(hollow) = self.settings.hollow {

@@ -6,7 +6,7 @@ use crate::data::id::{FinishId, Id};
 use crate::data::limits::MAX_MODEL_TRIANGLES;
 use crate::data::math::{DVec3, Vec2, Vec3};
 use serde::Serialize;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// One named mesh of a model, where it stands in the model's scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -88,6 +88,7 @@ pub struct Mesh {
     images: Vec<Arc<[u8]>>,
     origin: DVec3,
     pub(crate) fingerprint: u128,
+    pub(super) pieces: OnceLock<Vec<super::ConnectedPiece>>,
 }
 
 impl Mesh {
@@ -120,7 +121,7 @@ impl Mesh {
         }
         let content = crate::data::formats::framing::encode(&(&objects, format!("{finishes:?}"), &images));
         let fingerprint = xxhash_rust::xxh3::xxh3_128(&content);
-        Ok(Self { objects, finishes, images, origin: DVec3::ZERO, fingerprint })
+        Ok(Self { objects, finishes, images, origin: DVec3::ZERO, fingerprint, pieces: OnceLock::new() })
     }
 
     /// Says that the positions are measured from this point of the file. Survey coordinates need more than `f32` has.

@@ -32,6 +32,7 @@ pub type Lines = Vec<(f32, Vec<LocalChunk>)>;
 impl Unit<'_> {
     fn has(&self, chunk: ChunkId) -> bool {
         self.baked.parts[self.baked.chunks[chunk].part].units.iter().eq(self.name)
+            && self.baked.pivot_of(chunk).is_none()
     }
 
     /// Returns the unit's chunks whose boxes meet `bounds`, in order.

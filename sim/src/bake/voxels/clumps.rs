@@ -68,6 +68,7 @@ impl VoxelPart {
                         baked.blocks.push(Block {
                             solid,
                             chunks,
+                            piece: None,
                             texture: Texture { brick, origin: primitive.frame.origin() },
                         });
                     }

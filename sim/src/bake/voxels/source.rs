@@ -2,11 +2,12 @@
 
 use super::{Cells, Grid, Swatch, hollow, raster};
 use crate::bake::materials::PartMaterial;
+use crate::bake::primitives;
 use crate::data::Name;
 use crate::data::archetype::Origin;
 use crate::data::design::{Field, Invalid, Part, Shape};
 use crate::data::geometry::Polytope;
-use crate::data::math::{Quat, Vec3};
+use crate::data::math::{DVec3, Quat, Vec3};
 use std::sync::Arc;
 
 /// A part's grid, and where it lies.
@@ -35,7 +36,7 @@ impl VoxelSource {
         warnings: &mut Vec<Invalid>,
     ) -> Result<Self, Invalid> {
         let field = part_field.get("shape");
-        let &Shape::Voxels { cell, at, materials: ref mapping, hollow, .. } = &part.shape else {
+        let &Shape::Voxels { cell, at, mirrored, materials: ref mapping, hollow, .. } = &part.shape else {
             return Err(field.invalid("this shape has no voxels"));
         };
         let Cells { min, max } = grid.bounds();
@@ -56,11 +57,19 @@ impl VoxelSource {
         };
         let swatches = names().map(|name| index_of(name).unwrap_or(0)).collect();
 
+        if mirrored {
+            let bounds = Cells::new(min.with_x(-max.x), max.with_x(-min.x));
+            let mut mirror =
+                Grid::new(bounds, grid.palette().into()).map_err(|error| field.invalid(error.to_string()))?;
+            bounds.iter().for_each(|cell| mirror.set(cell, grid.get(cell.with_x(-1 - cell.x))));
+            grid = mirror.into();
+        }
         if let Some(settings) = hollow {
             hollow::hollow(Arc::make_mut(&mut grid), settings, cell);
         }
-        for opening in &part.openings {
-            let [min, max] = [opening.min, opening.max].map(|corner| ((corner - at) / cell).round().as_ivec3());
+        for opening in primitives::holes(part, DVec3::ZERO) {
+            let corners = <[DVec3; 2]>::from(opening.bounds());
+            let [min, max] = corners.map(|corner| ((corner.as_vec3() - at) / cell).round().as_ivec3());
             Arc::make_mut(&mut grid).fill(Cells::new(min, max), None);
         }
         Ok(Self { grid, cell, snap: 0.0, swatches, origins: origins.to_vec(), field })

@@ -2,8 +2,9 @@
 
 use super::{Archetype, Baked, Chunk};
 use crate::data::Name;
-use crate::data::geometry::{Facet, Skin, Solid};
+use crate::data::geometry::{Coat, Facet, Skin, Solid};
 use crate::data::id::{ChunkId, FinishId, Id, ImageId, PartId, Table};
+use crate::data::math::{Vec2, Vec3};
 use std::sync::Arc;
 
 /// A material of a model file: how its surface looks, whatever it is made of.
@@ -156,6 +157,18 @@ pub(crate) struct Appearance {
 }
 
 impl Appearance {
+    /// Adds an image, unless it is there already.
+    pub fn image_id(&mut self, image: &Arc<[u8]>) -> ImageId {
+        let known = self.images.iter().position(|known| known == image).map(ImageId::from_index);
+        known.unwrap_or_else(|| self.images.push(image.clone()))
+    }
+
+    /// Adds a finish, unless it is there already.
+    pub fn finish_id(&mut self, finish: Finish) -> FinishId {
+        let known = self.finishes.iter().position(|known| *known == finish).map(FinishId::from_index);
+        known.unwrap_or_else(|| self.finishes.push(finish))
+    }
+
     pub fn scale(&mut self, scale: f32) {
         self.damaged.iter_mut().for_each(|(_, solid)| *solid = solid.scaled(scale));
         self.stand_ins.iter_mut().for_each(|stand_in| stand_in.skin.scale(scale));
@@ -207,7 +220,27 @@ impl Archetype {
         let surface = of(&chunk.solid).or_else(|| of(self.baked.blocks[chunk.block].solid.as_ref()?));
         let mixed =
             |surface: [u8; 3]| [0, 1, 2].map(|at| ((u16::from(surface[at]) * 7 + u16::from(look.color[at])) / 8) as u8);
-        surface.filter(|_| look.opacity >= 1.0 && !self.parts()[chunk.part].is_voxels).map_or(look.color, mixed)
+        let follows_surface = look.opacity >= 1.0 && !self.parts()[chunk.part].is_voxels;
+        look.interior_color.unwrap_or(surface.filter(|_| follows_surface).map_or(look.color, mixed))
+    }
+
+    /// Returns a chunk's facet in its material's textures, if that has any and the facet shows its outside.
+    pub fn textured(&self, mut facet: Facet, chunk: &Chunk) -> Facet {
+        if let (Coat::Outer, Some((finish, metres))) = (facet.coat, self.materials()[chunk.material].texture) {
+            self.tile(&mut facet, chunk, metres);
+            facet.coat = Coat::Finish(finish);
+        }
+        facet
+    }
+
+    /// Lays an image of this size along the chunk's wall, so that it runs on across chunks.
+    pub(crate) fn tile(&self, facet: &mut Facet, chunk: &Chunk, metres: f32) {
+        let wall = self.texture(chunk).building_from_texture();
+        let facing = wall.inverse_transform_vector(facet.corners.iter().map(|corner| corner.normal).sum()).abs();
+        for corner in &mut facet.corners {
+            let Vec3 { x, y, z } = wall.inverse_transform_point(corner.position);
+            corner.uv = [Vec2::new(z, -y), Vec2::new(x, z), Vec2::new(x, -y)][facing.max_position()] / metres;
+        }
     }
 
     /// Returns the images of the finishes, each as the bytes of a PNG or JPEG file.

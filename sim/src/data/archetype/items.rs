@@ -2,9 +2,9 @@
 
 use super::{Archetype, Baked};
 use crate::data::Name;
-use crate::data::design::Look;
+use crate::data::design::{Hinge, Look};
 use crate::data::geometry::{Section, Solid};
-use crate::data::id::{BlockId, ChunkId, Id, MaterialId, PartId, Span, StoreyId};
+use crate::data::id::{BlockId, BondId, ChunkId, FinishId, Id, MaterialId, PartId, Span, StoreyId};
 use crate::data::math::{Pose, Quat, Vec2, Vec3};
 
 /// A position and a rotation in the building.
@@ -63,6 +63,8 @@ pub struct BakedMaterial {
     pub look: Look,
     /// The factor by which paint multiplies the material's strength. One name can have several baked materials.
     pub strength: f32,
+    /// The finish that tiles its outside, and the metres that one tile covers.
+    pub texture: Option<(FinishId, f32)>,
 }
 
 impl BakedMaterial {
@@ -70,7 +72,7 @@ impl BakedMaterial {
     pub const UNBREAKABLE: f32 = 1e12;
 
     pub(crate) fn new(name: Name, look: Look) -> Self {
-        Self { name, look, strength: 1.0 }
+        Self { name, look, strength: 1.0, texture: None }
     }
 }
 
@@ -118,6 +120,8 @@ pub(crate) struct Block {
     pub solid: Option<Solid>,
     pub chunks: Span<ChunkId>,
     pub texture: Texture,
+    /// The first block of the object that it is of, if an artist fractured that beforehand. Only the bake knows this.
+    pub piece: Option<BlockId>,
 }
 
 impl Block {
@@ -171,12 +175,53 @@ impl Chunk {
 /// before they break into chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Seam {
+    /// The bond lies within what a designer or an artist has made one piece.
+    Fused,
     /// The bond lies within a group of a few chunks.
     None,
     /// The bond lies between two groups of one cluster.
     Fine,
     /// The bond lies between two clusters, or between two parts.
     Coarse,
+    /// The bond lies on a line that a designer drew to break along.
+    Drawn,
+}
+
+/// A hinge of the design. Its bond holds the leaf shut until something could move it, and then yields.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pivot {
+    pub bond: BondId,
+    /// The chunks that swing.
+    pub leaf: Span<ChunkId>,
+    /// It is in the intact building's space, with an axis of unit length.
+    pub hinge: Hinge,
+}
+
+impl Pivot {
+    pub(super) fn scale(&mut self, scale: f32) {
+        self.hinge.at *= scale;
+        self.hinge.breaking_force = self.hinge.breaking_force.map(|newtons| newtons * scale * scale);
+    }
+}
+
+impl Archetype {
+    /// Returns the number of hinges. Each has a place among the [bonds](Self::bonds).
+    pub fn hinge_count(&self) -> usize {
+        self.base().baked.pivots.len()
+    }
+
+    pub(crate) fn pivot(&self, bond: BondId) -> Option<&Pivot> {
+        let pivots = &self.baked.pivots;
+        pivots.get(bond.index().checked_sub(pivots.first()?.bond.index())?)
+    }
+}
+
+impl Baked {
+    /// Returns the hinge that a chunk swings on.
+    pub(crate) fn pivot_of(&self, chunk: ChunkId) -> Option<&Pivot> {
+        let place = self.pivots.partition_point(|pivot| pivot.leaf.range().end <= chunk.index());
+        self.pivots.get(place).filter(|pivot| pivot.leaf.first() <= chunk)
+    }
 }
 
 /// The face that two chunks share.

@@ -14,6 +14,7 @@ impl Baked {
         baked.chunks.iter_mut().for_each(|chunk| chunk.scale(scale));
         baked.fragments.iter_mut().for_each(|fragment| *fragment = fragment.scaled(scale));
         baked.bonds.iter_mut().for_each(|bond| bond.scale(scale));
+        baked.pivots.iter_mut().for_each(|pivot| pivot.scale(scale));
         baked.storeys.iter_mut().for_each(|storey| storey.scale(scale));
         baked.appearance.scale(scale);
         baked

@@ -1,6 +1,7 @@
 //! Checks the tables of an archetype that was read from a file, and the hulls of one that was baked.
 
-use super::{Baked, Breakup};
+use super::{Baked, Breakup, Pivot};
+use crate::data::design::Field;
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, Id};
 use crate::data::math::Vec3;
@@ -52,7 +53,22 @@ impl Baked {
             let lines = storey.lines.iter().flat_map(|line| &line.chunks);
             storey.centre.is_finite() && storey.carriers.iter().chain(lines).all(is_chunk)
         });
+        let pivots_fit = self.pivots.is_sorted_by(|a, b| a.leaf.range().end <= b.leaf.range().start)
+            && self.pivots.iter().rev().enumerate().all(|(from_last, Pivot { bond, leaf, hinge })| {
+                let is_leaf = |chunk: &&ChunkId| leaf.range().contains(&chunk.index());
+                bond.index() + from_last + 1 == self.bonds.len()
+                    && leaf.range().end <= self.chunks.len()
+                    && self.bonds[*bond].chunks.iter().filter(is_leaf).count() == 1
+                    && hinge.axis.is_normalized()
+                    && hinge.validate(&Field::root()).is_ok()
+            });
+        let mut textures = self.materials.iter().filter_map(|material| material.texture);
         let checks = [
+            ("hinges", pivots_fit),
+            (
+                "textures",
+                textures.all(|(finish, metres)| self.appearance.finishes.get(finish).is_some() && metres.is_normal()),
+            ),
             ("materials", self.materials.iter().all(|material| tuning.materials.contains_key(&material.name))),
             ("parts", self.parts.iter().all(|part| self.materials.get(part.material).is_some())),
             ("chunks", chunks_fit && !self.chunks.is_empty()),

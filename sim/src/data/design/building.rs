@@ -1,6 +1,8 @@
 //! A building file: parts, paint and support rules.
 
-use super::{Bounds, Brush, Design, Field, Invalid, Layout, Overrides, Repeat, Rule, Shape, Stroke, is_default};
+use super::{
+    Bounds, Brush, Cutout, Design, Field, Hinge, Invalid, Layout, Overrides, Repeat, Rule, Shape, Stroke, is_default,
+};
 use crate::data::Name;
 use crate::data::limits;
 use crate::data::math::{Quat, Vec3, euler_degrees};
@@ -88,6 +90,12 @@ pub struct Part {
     /// Boxes that are taken out of the shape, such as doors, windows and stairwells.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Bounds>,
+    /// Doors and windows at any angle, in a shape that has none of its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cutouts: Vec<Cutout>,
+    /// The hinge that the part swings on. It then takes no bonds to other parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hinge: Option<Hinge>,
     /// The rotation of the part and its openings about its middle, or of a model about its `at`: first about x, then z,
     /// then y.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -106,6 +114,9 @@ pub struct Part {
     /// More names by which a game or a scenario can refer to the part. Several parts can share one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Name>,
+    /// The group that the editor lists the part in. It changes nothing in the bake.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<Name>,
     /// The seed that varies this part's layout.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u64,
@@ -120,6 +131,9 @@ impl Part {
             material: material.into(),
             layout: None,
             openings: Vec::new(),
+            cutouts: Vec::new(),
+            hinge: None,
+            group: None,
             rotation_degrees: Vec3::ZERO,
             repeat: Vec::new(),
             after: None,
@@ -140,8 +154,19 @@ impl Part {
         euler_degrees(self.rotation_degrees)
     }
 
-    /// Moves the shape and its openings.
+    /// Returns the shape's `min` or `at`.
+    pub fn origin(&self) -> Vec3 {
+        self.shape.corners().map(|[min, _]| min).or(self.shape.placing().map(|(_, at, _)| at)).unwrap_or_default()
+    }
+
+    /// Returns the point that the part turns about: the middle of its box, or its `at`.
+    pub fn pivot(&self) -> Vec3 {
+        self.shape.corners().map_or(self.origin(), |[min, max]| min.midpoint(max))
+    }
+
+    /// Moves the shape, its openings and its hinge.
     pub fn shift(&mut self, by: Vec3) {
+        self.hinge.iter_mut().for_each(|hinge| hinge.at += by);
         self.shape.corners_mut().into_iter().flatten().for_each(|corner| *corner += by);
         self.shape.placing_mut().into_iter().for_each(|(at, _)| *at += by);
         for opening in &mut self.openings {
@@ -156,6 +181,8 @@ impl Part {
         let limit = limits::MAX_OPENINGS;
         field.get("openings").require(self.openings.len() <= limit, || format!("number {limit} at most"))?;
         field.get("openings").each(&self.openings, |opening, field| field.corners(opening.min, opening.max))?;
+        Cutout::validate_all(&self.cutouts, &field.get("cutouts"))?;
+        self.hinge.map_or(Ok(()), |hinge| hinge.validate(&field.get("hinge")))?;
         let degrees = self.rotation_degrees.to_array();
         field.get("rotation_degrees").each(&degrees, |&angle, field| field.within(angle, -3600.0, 3600.0))
     }
@@ -229,6 +256,7 @@ impl Design for Building {
         root.get("bond_gap").positive(self.bond_gap, 1.0)?;
         root.get("parts").require(!self.parts.is_empty(), || "list at least one part".into())?;
         root.get("parts").each(&self.parts, Part::validate)?;
+        root.get("parts").each(&self.parts, |part, field| self.validate_owner(part, field))?;
         self.validate_repeats(&root)?;
         StoreyChange::validate_all(&self.storeys, &root.get("storeys"))?;
         root.get("paint").each(&self.paint, |stroke, field| stroke.validate(self, field))

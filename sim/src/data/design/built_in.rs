@@ -5,7 +5,7 @@ use crate::data::Name;
 use std::collections::BTreeMap;
 
 const fn solid(color: [u8; 3], pattern: Pattern) -> Look {
-    Look { color, opacity: 1.0, pattern }
+    Look { color, opacity: 1.0, pattern, interior_color: None }
 }
 
 pub const CONCRETE: Material = Material {
@@ -120,7 +120,7 @@ const WOOD: Material = Material {
 const GLASS: Material = Material {
     layout: Layout::PANE,
     fragment_size: 0.2,
-    look: Look { color: [150, 200, 215], opacity: 0.35, pattern: Pattern::Glass },
+    look: Look { color: [150, 200, 215], opacity: 0.35, pattern: Pattern::Glass, interior_color: None },
     physical: Physical {
         break_speed: 5.0,
         damage_speed: 2.5,

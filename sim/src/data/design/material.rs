@@ -29,6 +29,9 @@ pub struct Look {
     pub opacity: f32,
     /// The surface detail.
     pub pattern: Pattern,
+    /// The colour of what a break lays bare, in sRGB. With none, it follows the surface.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interior_color: Option<[u8; 3]>,
 }
 
 /// The surface detail that a renderer should give a material.

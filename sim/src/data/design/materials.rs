@@ -1,7 +1,9 @@
 //! `materials.ron`: changes to the built-in materials, and new ones.
 
 use super::material::with_properties;
-use super::{Design, Field, Hardness, Invalid, Joints, Layout, Material, Pattern, Physical, Property, built_in};
+use super::{
+    Design, Field, FilePath, Hardness, Invalid, Joints, Layout, Material, Pattern, Physical, Property, built_in,
+};
 use crate::data::Name;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,6 +22,39 @@ pub struct Materials {
 impl Default for Materials {
     fn default() -> Self {
         Self { version: super::VERSION, materials: BTreeMap::new() }
+    }
+}
+
+/// Images that tile a material's surface. Paths are from the project's folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Textures {
+    /// The image of its colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<FilePath>,
+    /// The image of its normals, with green up the image.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normals: Option<FilePath>,
+    /// The width and the height that an image covers, in metres.
+    pub size: f32,
+}
+
+impl Default for Textures {
+    fn default() -> Self {
+        Self { color: None, normals: None, size: 1.0 }
+    }
+}
+
+impl Textures {
+    /// Lists the images' files.
+    pub fn files(&self) -> impl Iterator<Item = &FilePath> {
+        self.color.iter().chain(&self.normals)
+    }
+
+    /// Lists the same, for changing them.
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut FilePath> {
+        self.color.iter_mut().chain(&mut self.normals)
     }
 }
 
@@ -55,6 +90,12 @@ macro_rules! change {
             /// The surface detail.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub pattern: Option<Pattern>,
+            /// The colour of what a break lays bare, in sRGB.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub interior_color: Option<[u8; 3]>,
+            /// The images that are drawn in place of the colour and the pattern.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub textures: Option<Textures>,
         }
 
         impl std::ops::Index<Property> for MaterialChange {
@@ -103,6 +144,8 @@ impl MaterialChange {
             ("color", self.color.is_some()),
             ("opacity", self.opacity.is_some()),
             ("pattern", self.pattern.is_some()),
+            ("interior_color", self.interior_color.is_some()),
+            ("textures", self.textures.is_some()),
         ];
         for (name, is_set) in baked {
             field.get(name).require(!is_set, || "be set in `materials.ron`, as it needs a bake".into())?;
@@ -118,39 +161,51 @@ impl MaterialChange {
         material.look.color = self.color.unwrap_or(base.look.color);
         material.look.opacity = self.opacity.unwrap_or(base.look.opacity);
         material.look.pattern = self.pattern.unwrap_or(base.look.pattern);
+        material.look.interior_color = self.interior_color.or(base.look.interior_color);
 
         material.physical.validate(field)?;
         material.layout.validate(&field.get("layout"))?;
         field.get("fragment_size").length(material.fragment_size)?;
         field.get("opacity").within(material.look.opacity, 0.0, 1.0)?;
+        if let Some(textures) = &self.textures {
+            field.get("textures").get("size").within(textures.size, 0.001, 10_000.0)?;
+        }
         Ok(material)
     }
 }
 
 /// Every material that a project's parts can name. The default holds the built-in ones.
 #[derive(Clone, Debug, PartialEq)]
-pub struct MaterialLibrary(BTreeMap<Name, Material>);
+pub struct MaterialLibrary {
+    materials: BTreeMap<Name, Material>,
+    textures: BTreeMap<Name, Textures>,
+}
 
 impl Default for MaterialLibrary {
     fn default() -> Self {
-        Self(built_in::materials())
+        Self { materials: built_in::materials(), textures: BTreeMap::new() }
     }
 }
 
 impl MaterialLibrary {
     /// Returns the material of this name, in any letter case.
     pub fn get(&self, name: &Name) -> Option<&Material> {
-        self.0.get(name)
+        self.materials.get(name)
     }
 
     /// Returns the material of this name, and the name as the library spells it.
     pub fn entry(&self, name: &Name) -> Option<(&Name, &Material)> {
-        self.0.get_key_value(name)
+        self.materials.get_key_value(name)
+    }
+
+    /// Returns a material's textures, if it has any.
+    pub fn textures(&self, name: &Name) -> Option<&Textures> {
+        self.textures.get(name).filter(|textures| textures.files().next().is_some())
     }
 
     /// Returns the name of every material, in order.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
-        self.0.keys()
+        self.materials.keys()
     }
 }
 
@@ -159,6 +214,7 @@ impl Materials {
     pub fn resolve(&self) -> Result<MaterialLibrary, Invalid> {
         let built_in = built_in::materials();
         let mut resolved: BTreeMap<Name, Material> = BTreeMap::new();
+        let mut textures: BTreeMap<Name, Textures> = BTreeMap::new();
         let field_of = |name: &Name| Field::root().get("materials").entry(name.as_str());
         for first in self.materials.keys() {
             // Follow `like` down to something known, then apply the changes on the way back.
@@ -189,12 +245,14 @@ impl Materials {
             for (name, change) in chain.into_iter().rev() {
                 material = change.applied_to(material, &field_of(name))?;
                 resolved.insert(name.clone(), material);
+                let own = change.textures.as_ref().or_else(|| textures.get(change.like.as_ref()?)).cloned();
+                textures.extend(own.map(|own| (name.clone(), own)));
             }
         }
         // Extending keeps the built-in spelling of a name.
         let mut all = built_in;
         all.extend(resolved);
-        Ok(MaterialLibrary(all))
+        Ok(MaterialLibrary { materials: all, textures })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The settings of a part that comes from a model file.
 
-use super::{Field, FilePath, Invalid, Shape};
+use super::{Building, Field, FilePath, Invalid, Part, Shape};
 use crate::data::Name;
 use crate::data::limits::{MAX_MODEL_MATERIALS, MIN_SIZE_METRES};
 use crate::data::math::{DMat3, DVec3, Vec3};
@@ -60,6 +60,49 @@ impl Default for Hollow {
     }
 }
 
+/// An object of a model, or one connected piece of it. It is found again in a new export of the model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pick {
+    /// The object's name.
+    pub object: String,
+    /// Only the piece is meant whose box has its middle nearest to this point, in the file's own units and axes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub near: Option<DVec3>,
+}
+
+impl Pick {
+    /// Picks a whole object.
+    pub fn object(name: impl Into<String>) -> Self {
+        Self { object: name.into(), near: None }
+    }
+
+    pub(super) fn validate_all(picks: &[Self], field: &Field) -> Result<(), Invalid> {
+        field.require(picks.len() <= MAX_MODEL_MATERIALS, || format!("number {MAX_MODEL_MATERIALS} at most"))?;
+        field.each(picks, |pick, field| {
+            field.get("near").require(pick.near.is_none_or(DVec3::is_finite), || "be finite".into())
+        })
+    }
+}
+
+impl Building {
+    /// Returns the place of the part whose model a part is pieces of.
+    pub fn owner_of(&self, part: &Part) -> Option<usize> {
+        let Shape::PiecesOf { part: name, .. } = &part.shape else { return None };
+        self.parts.iter().position(|other| other.name == *name && matches!(other.shape, Shape::Model { .. }))
+    }
+
+    pub(super) fn validate_owner(&self, part: &Part, field: &Field) -> Result<(), Invalid> {
+        match &part.shape {
+            Shape::PiecesOf { part: name, .. } if self.owner_of(part).is_none() => {
+                let models = self.parts.iter().filter(|other| matches!(other.shape, Shape::Model { .. }));
+                Err(Invalid::unknown(field.get("shape").get("part").path, "model", name, models.map(|own| &own.name)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 pub(super) const fn default_sheet() -> f32 {
     0.05
 }
@@ -79,6 +122,8 @@ impl Shape {
             up,
             origin: DVec3::ZERO,
             skip: Vec::new(),
+            skip_pieces: Vec::new(),
+            mirrored: false,
             materials,
             hollow: None,
             sheet: default_sheet(),
@@ -87,7 +132,14 @@ impl Shape {
 
     /// Makes the shape of a voxel file, with voxels of the default size.
     pub fn voxels(file: FilePath) -> Self {
-        Self::Voxels { file, cell: super::layout::voxel(), at: Vec3::ZERO, materials: BTreeMap::new(), hollow: None }
+        Self::Voxels {
+            file,
+            cell: super::layout::voxel(),
+            at: Vec3::ZERO,
+            mirrored: false,
+            materials: BTreeMap::new(),
+            hollow: None,
+        }
     }
 
     /// Returns the materials that the shape uses beside its part's own.
@@ -114,7 +166,8 @@ impl Shape {
             field.get("storey").within(storey, floors * 2.0, 10_000.0)?;
         }
         match *self {
-            Self::Model { scale, sheet, origin, ref skip, .. } => {
+            Self::Model { scale, sheet, origin, ref skip, ref skip_pieces, .. } => {
+                Pick::validate_all(skip_pieces, &field.get("skip_pieces"))?;
                 field.get("origin").require(origin.is_finite(), || "be finite".into())?;
                 field.get("skip").require(skip.len() <= limit, || format!("number {limit} at most"))?;
                 field.get("scale").positive(scale, 1e6).and(field.get("sheet").within(sheet, 0.005, 10.0))

@@ -1,6 +1,6 @@
 //! Doors, windows and holes. They are measured from their part's `min`, so they move with it.
 
-use super::{Bounds, Field, Invalid, is_default, long_axis};
+use super::{Bounds, Field, Invalid, Part, Shape, is_default, long_axis};
 use crate::data::limits::MAX_OPENINGS;
 use crate::data::math::Vec3;
 use serde::{Deserialize, Serialize};
@@ -25,20 +25,35 @@ pub struct WallOpening {
     /// The distance from the middle of one opening to the middle of the next.
     #[serde(default, skip_serializing_if = "is_default")]
     pub step: f32,
+    /// The side on which a leaf hangs in it, if the building has a [`Leaves`](Shape::Leaves) part.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leaf: Option<Jamb>,
+    /// It has a frame, if the building has a [`Frames`](Shape::Frames) part.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frame: bool,
 }
 
-fn once() -> u32 {
+/// A side of an opening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Jamb {
+    /// The side that is nearer to the wall's `min`.
+    Left,
+    /// The other side.
+    Right,
+}
+
+pub(super) fn once() -> u32 {
     1
 }
 
-fn is_once(times: &u32) -> bool {
+pub(super) fn is_once(times: &u32) -> bool {
     *times == 1
 }
 
 impl WallOpening {
     /// Makes a single opening.
     pub fn new(at: f32, sill: f32, width: f32, height: f32) -> Self {
-        Self { at, sill, width, height, times: 1, step: 0.0 }
+        Self { at, sill, width, height, times: 1, step: 0.0, leaf: None, frame: false }
     }
 
     /// Returns the boxes that the row takes out of the wall between `min` and `max`. Openings that miss the wall are
@@ -68,6 +83,108 @@ impl WallOpening {
         })?;
         let count: usize = rows.iter().map(|row| row.times as usize).sum();
         field.require(count <= MAX_OPENINGS, || format!("number {MAX_OPENINGS} at most"))
+    }
+}
+
+/// A door or a window in a part of any shape, such as a model or a tower. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cutout {
+    /// The offset from the part's `min` or `at` to the middle of the opening.
+    pub at: Vec3,
+    /// Its width, its height, and its depth through the wall.
+    pub size: Vec3,
+    /// Its turn about y. At 0 its width lies along x.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub yaw_degrees: f32,
+    /// It is a window, and so gets a pane from the building's [`Glazing`](Shape::Glazing).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub window: bool,
+    /// As in a [`WallOpening`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leaf: Option<Jamb>,
+    /// As in a [`WallOpening`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frame: bool,
+}
+
+impl Cutout {
+    /// Makes an open doorway.
+    pub fn new(at: Vec3, size: Vec3, yaw_degrees: f32) -> Self {
+        Self { at, size, yaw_degrees, window: false, leaf: None, frame: false }
+    }
+
+    pub(super) fn validate_all(cutouts: &[Self], field: &Field) -> Result<(), Invalid> {
+        field.require(cutouts.len() <= MAX_OPENINGS, || format!("number {MAX_OPENINGS} at most"))?;
+        field.each(cutouts, |cutout, field| {
+            field.get("at").point(cutout.at)?;
+            field.get("size").each(&cutout.size.to_array(), |&metres, field| field.length(metres))?;
+            field.get("yaw_degrees").within(cutout.yaw_degrees, -3600.0, 3600.0)
+        })
+    }
+}
+
+/// The place of a door or a window in one of its part's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum OpeningIndex {
+    Door(usize),
+    Window(usize),
+    Cutout(usize),
+}
+
+/// One door or window of a part, however it is written.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Aperture {
+    /// Where it is written. All of a row share that.
+    pub index: OpeningIndex,
+    /// Its box, in the space of the part's shape, before its own turn.
+    pub bounds: Bounds,
+    /// The axis of that box that is its width: 0 or 2.
+    pub along: usize,
+    /// Its turn about its middle.
+    pub yaw_degrees: f32,
+    /// Whether it is a window.
+    pub is_window: bool,
+    /// The side on which its leaf hangs.
+    pub leaf: Option<Jamb>,
+    /// Whether it has a frame.
+    pub has_frame: bool,
+}
+
+impl Part {
+    /// Lists the part's doors and windows.
+    pub fn apertures(&self) -> Vec<Aperture> {
+        let mut all = Vec::new();
+        if let Shape::Wall { min, max, ref doors, ref windows } = self.shape {
+            let doors = doors.iter().enumerate().map(|(index, row)| (OpeningIndex::Door(index), row));
+            let windows = windows.iter().enumerate().map(|(index, row)| (OpeningIndex::Window(index), row));
+            for (index, row) in doors.chain(windows) {
+                all.extend(row.boxes(min, max).map(|bounds| Aperture {
+                    index,
+                    bounds,
+                    along: long_axis(max - min),
+                    yaw_degrees: 0.0,
+                    is_window: matches!(index, OpeningIndex::Window(_)),
+                    leaf: row.leaf,
+                    has_frame: row.frame,
+                }));
+            }
+        }
+        all.extend(self.cutouts.iter().enumerate().map(|(index, cutout)| {
+            let [min, max] = [-0.5, 0.5].map(|side| self.origin() + cutout.at + cutout.size * side);
+            Aperture {
+                index: OpeningIndex::Cutout(index),
+                bounds: Bounds { min, max },
+                along: 0,
+                yaw_degrees: cutout.yaw_degrees,
+                is_window: cutout.window,
+                leaf: cutout.leaf,
+                has_frame: cutout.frame,
+            }
+        }));
+        all
     }
 }
 

@@ -56,6 +56,12 @@ impl Default for Project {
 pub struct Placement {
     /// The name of the building's file in `buildings/`, without `.ron`.
     pub building: Name,
+    /// The name that the editor lists it by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
+    /// The group that the editor lists it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<Name>,
     /// The position of the building's origin.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec3,
@@ -78,6 +84,8 @@ impl Placement {
     pub fn new(building: impl Into<Name>) -> Self {
         Self {
             building: building.into(),
+            name: None,
+            group: None,
             at: Vec3::ZERO,
             yaw_degrees: 0.0,
             tilt_degrees: Vec2::ZERO,

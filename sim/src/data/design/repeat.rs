@@ -61,7 +61,7 @@ impl Building {
             field.get("step").point(repeat.step)?;
             field.get("step").require(repeat.step != Vec3::ZERO, || "not be zero".into())?;
         }
-        let glazings = self.parts.iter().filter(|part| matches!(part.shape, Shape::Glazing { .. })).count() as u64;
+        let fittings = self.parts.iter().filter(|part| part.shape.is_fitting()).count() as u64;
         let mut total: u64 = 0;
         for (index, part) in self.parts.iter().enumerate() {
             let field = root.get("parts").item(index);
@@ -74,12 +74,18 @@ impl Building {
             field.get("repeat").each(&part.repeat, known)?;
             part.after.iter().try_for_each(|name| known(name, &field.get("after")))?;
             let is_placed = !part.repeat.is_empty() || part.after.is_some() || part.rotation_degrees != Vec3::ZERO;
-            if is_placed && matches!(part.shape, Shape::Glazing { .. }) {
-                return Err(field.invalid("glazing goes where the windows are, so it cannot be repeated or turned"));
+            let follows = match part.shape {
+                Shape::Glazing { .. } => Some("glazing goes where the windows are"),
+                Shape::Leaves { .. } | Shape::Frames { .. } => Some("this goes where the doors and windows are"),
+                Shape::PiecesOf { .. } => Some("this goes where its model is"),
+                _ => None,
+            };
+            if is_placed && let Some(reason) = follows {
+                return Err(field.invalid(format!("{reason}, so it cannot be repeated or turned")));
             }
 
             let copies = self.copies(part);
-            total = total.saturating_add(copies.saturating_mul(1 + extra_solids(part, glazings)));
+            total = total.saturating_add(copies.saturating_mul(1 + extra_solids(part, fittings)));
             if total > MAX_COPIES && copies == 1 {
                 return Err(
                     field.invalid(format!("the building passes its limit of {MAX_COPIES} parts, openings and steps"))
@@ -99,12 +105,21 @@ impl Building {
 }
 
 /// Estimates how many solids each copy of a part gives, beyond the first.
-fn extra_solids(part: &Part, glazings: u64) -> u64 {
+fn extra_solids(part: &Part, fittings: u64) -> u64 {
     let count = |rows: &[super::WallOpening]| rows.iter().map(|row| u64::from(row.times)).sum::<u64>();
     part.openings.len() as u64
+        + part.cutouts.len() as u64 * (1 + fittings)
         + match &part.shape {
-            Shape::Wall { doors, windows, .. } => count(doors) + count(windows) * (1 + glazings),
+            Shape::Wall { doors, windows, .. } => {
+                let fitted = doors.iter().filter(|row| row.leaf.is_some() || row.frame).map(|row| u64::from(row.times));
+                count(doors) + count(windows) * (1 + fittings) + fitted.sum::<u64>() * fittings
+            }
             Shape::Slab { holes, .. } => holes.len() as u64,
+            Shape::Floor { outline, holes, .. } => (outline.0.len() + holes.len()) as u64,
+            Shape::HippedRoof { outline, .. } | Shape::ShedRoof { outline, .. } | Shape::ShedWalls { outline, .. } => {
+                outline.0.len() as u64
+            }
+            &Shape::Tower { sides, .. } => sides.into(),
             &Shape::Stairs { min, max, steps, .. } => super::shape::steps_of(max.y - min.y, steps).into(),
             &Shape::Arch { voussoirs, .. } => voussoirs.into(),
             _ => 0,

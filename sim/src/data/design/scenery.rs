@@ -1,6 +1,7 @@
 //! The unbreakable surroundings of a project's buildings.
 
 use super::{Field, FilePath, Invalid, UpAxis, is_default, is_one, one};
+use crate::data::Name;
 use crate::data::math::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub enum Scenery {
     /// A box, which is turned about its middle.
     Box {
+        /// The name that the editor lists it by.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<Name>,
         /// The lowest corner before it is turned.
         min: Vec3,
         /// The highest corner before it is turned.
@@ -20,6 +24,9 @@ pub enum Scenery {
     },
     /// The triangles of a model file, which need not enclose anything.
     Model {
+        /// The name that the editor lists it by.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<Name>,
         /// The file's path from the project's folder.
         file: FilePath,
         /// The metres in one of the model's units.
@@ -37,6 +44,9 @@ pub enum Scenery {
     },
     /// Terrain from a grey image, whose left edge is at the lowest x and whose top edge is at the lowest z.
     Heightmap {
+        /// The name that the editor lists it by.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<Name>,
         /// The image's path from the project's folder.
         file: FilePath,
         /// The lowest corner. Black is at its height.
@@ -49,7 +59,7 @@ pub enum Scenery {
 impl Scenery {
     /// Makes a box along the world's axes.
     pub fn cuboid(min: Vec3, max: Vec3) -> Self {
-        Self::Box { min, max, rotation_degrees: Vec3::ZERO }
+        Self::Box { name: None, min, max, rotation_degrees: Vec3::ZERO }
     }
 
     /// Returns the file that it is made from, if any.
@@ -58,6 +68,18 @@ impl Scenery {
             Self::Box { .. } => None,
             Self::Model { file, .. } | Self::Heightmap { file, .. } => Some(file),
         }
+    }
+
+    /// Returns the name that it has been given, if any.
+    pub fn name(&self) -> Option<&Name> {
+        let (Self::Box { name, .. } | Self::Model { name, .. } | Self::Heightmap { name, .. }) = self;
+        name.as_ref()
+    }
+
+    /// Gives it a name.
+    pub fn rename(&mut self, new: Name) {
+        let (Self::Box { name, .. } | Self::Model { name, .. } | Self::Heightmap { name, .. }) = self;
+        *name = Some(new);
     }
 
     /// Moves it.
@@ -75,7 +97,9 @@ impl Scenery {
                 .each(&degrees.to_array(), |&angle, field| field.within(angle, -3600.0, 3600.0))
         };
         match *self {
-            Self::Box { min, max, rotation_degrees } => field.corners(min, max).and(check_rotation(rotation_degrees)),
+            Self::Box { min, max, rotation_degrees, .. } => {
+                field.corners(min, max).and(check_rotation(rotation_degrees))
+            }
             Self::Model { scale, at, rotation_degrees, .. } => {
                 field.get("scale").positive(scale, 1e6)?;
                 field.get("at").point(at).and(check_rotation(rotation_degrees))

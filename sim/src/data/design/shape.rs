@@ -1,7 +1,7 @@
 //! The forms that a part can have.
 
-use super::model::{Hollow, UpAxis, default_sheet, is_default_sheet};
-use super::{Field, FilePath, Hole, Invalid, WallOpening, is_default, is_one, one};
+use super::model::{Hollow, Pick, UpAxis, default_sheet, is_default_sheet};
+use super::{Field, FilePath, Hole, Invalid, Outline, WallOpening, is_default, is_one, one};
 use crate::data::Name;
 use crate::data::limits;
 use crate::data::math::Vec3;
@@ -48,6 +48,92 @@ pub enum Shape {
         /// The thickness of a pane, in metres.
         #[serde(default = "pane_thickness")]
         thickness: f32,
+    },
+    /// A hinged leaf in every door or window that has a `leaf`. The part's own `hinge` gives their limits and force.
+    Leaves {
+        /// The thickness of a leaf, in metres.
+        #[serde(default = "joinery")]
+        thickness: f32,
+    },
+    /// A frame in every door or window that has `frame`.
+    Frames {
+        /// The width of a frame's bars, in metres.
+        #[serde(default = "joinery")]
+        width: f32,
+    },
+    /// A floor with a plan of its own.
+    Floor {
+        /// The lowest corner of the shape's bounding box.
+        min: Vec3,
+        /// The highest corner of the shape's bounding box.
+        max: Vec3,
+        /// The shape's plan.
+        #[serde(default, skip_serializing_if = "is_default")]
+        outline: Outline,
+        /// The holes, such as stairwells and shafts.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        holes: Vec<Hole>,
+    },
+    /// A round wall.
+    Tower {
+        /// The lowest corner of the shape's bounding box.
+        min: Vec3,
+        /// The highest corner of the shape's bounding box.
+        max: Vec3,
+        /// The thickness of the walls, in metres.
+        thickness: f32,
+        /// The number of flat sides.
+        #[serde(default = "tower_sides")]
+        sides: u32,
+    },
+    /// A roof that slopes up from every edge of its plan, all at one pitch.
+    HippedRoof {
+        /// The lowest corner of the shape's bounding box.
+        min: Vec3,
+        /// The highest corner of the shape's bounding box.
+        max: Vec3,
+        /// The roof's thickness at right angles to the slope, in metres.
+        thickness: f32,
+        /// The shape's plan.
+        #[serde(default, skip_serializing_if = "is_default")]
+        outline: Outline,
+    },
+    /// A roof of one slope, from the bottom of its box to the top.
+    ShedRoof {
+        /// The lowest corner of the shape's bounding box.
+        min: Vec3,
+        /// The highest corner of the shape's bounding box.
+        max: Vec3,
+        /// The roof's thickness at right angles to the slope, in metres.
+        thickness: f32,
+        /// The direction in which the slope climbs.
+        #[serde(default)]
+        up: Heading,
+        /// The shape's plan.
+        #[serde(default, skip_serializing_if = "is_default")]
+        outline: Outline,
+    },
+    /// The walls round a plan, up to the slope of a [`ShedRoof`](Self::ShedRoof) with the same box.
+    ShedWalls {
+        /// The lowest corner of the shape's bounding box.
+        min: Vec3,
+        /// The highest corner of the shape's bounding box.
+        max: Vec3,
+        /// The thickness of the walls, in metres.
+        thickness: f32,
+        /// The direction in which the slope climbs.
+        #[serde(default)]
+        up: Heading,
+        /// The shape's plan.
+        #[serde(default, skip_serializing_if = "is_default")]
+        outline: Outline,
+    },
+    /// Some objects or connected pieces of another part's model. They stay in place, and that part goes without them.
+    PiecesOf {
+        /// The name of the part whose shape is the model.
+        part: Name,
+        /// The objects and pieces.
+        picks: Vec<Pick>,
     },
     /// A floor, with holes from top to bottom.
     Slab {
@@ -146,6 +232,12 @@ pub enum Shape {
         /// The names of objects to leave out, in any letter case. `*` stands for any letters, and `?` for one.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         skip: Vec<String>,
+        /// Connected pieces to leave out.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        skip_pieces: Vec<Pick>,
+        /// It is mirrored in x, about its `at`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        mirrored: bool,
         /// The Topple material for each of the model's own materials. Those not listed get the part's material.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         materials: BTreeMap<Name, Name>,
@@ -167,6 +259,9 @@ pub enum Shape {
         /// The position of the grid's origin.
         #[serde(default, skip_serializing_if = "is_default")]
         at: Vec3,
+        /// It is mirrored in x, about its `at`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        mirrored: bool,
         /// The material for each colour of the palette. Those not listed get the part's material.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         materials: BTreeMap<Name, Name>,
@@ -174,6 +269,14 @@ pub enum Shape {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         hollow: Option<Hollow>,
     },
+}
+
+fn joinery() -> f32 {
+    0.05
+}
+
+fn tower_sides() -> u32 {
+    16
 }
 
 fn voussoirs() -> u32 {
@@ -222,6 +325,16 @@ pub enum Heading {
     MinusZ,
 }
 
+impl Heading {
+    /// Every heading.
+    pub const ALL: [Self; 4] = [Self::PlusX, Self::MinusX, Self::PlusZ, Self::MinusZ];
+
+    /// Returns the direction as a unit vector.
+    pub fn direction(self) -> Vec3 {
+        [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z][self as usize]
+    }
+}
+
 /// Returns the axis, 0 for x or 2 for z, that a wall, a beam, an arch or a gable of this size runs along.
 #[doc(hidden)]
 pub fn long_axis(size: Vec3) -> usize {
@@ -235,6 +348,11 @@ macro_rules! corners {
             Self::Box { min, max }
             | Self::Wall { min, max, .. }
             | Self::Slab { min, max, .. }
+            | Self::Floor { min, max, .. }
+            | Self::Tower { min, max, .. }
+            | Self::HippedRoof { min, max, .. }
+            | Self::ShedRoof { min, max, .. }
+            | Self::ShedWalls { min, max, .. }
             | Self::Column { min, max, .. }
             | Self::Beam { min, max, .. }
             | Self::Stairs { min, max, .. }
@@ -250,6 +368,26 @@ impl Shape {
     /// Makes glazing of the default thickness.
     pub fn glazing() -> Self {
         Self::Glazing { thickness: pane_thickness() }
+    }
+
+    /// Makes leaves of the default thickness.
+    pub fn leaves() -> Self {
+        Self::Leaves { thickness: joinery() }
+    }
+
+    /// Makes frames of the default width.
+    pub fn frames() -> Self {
+        Self::Frames { width: joinery() }
+    }
+
+    /// Makes a tower with the default number of sides.
+    pub fn tower(min: Vec3, max: Vec3, thickness: f32) -> Self {
+        Self::Tower { min, max, thickness, sides: tower_sides() }
+    }
+
+    /// Returns whether the shape goes in the doors and windows of other parts.
+    pub fn is_fitting(&self) -> bool {
+        matches!(self, Self::Glazing { .. } | Self::Leaves { .. } | Self::Frames { .. })
     }
 
     /// Returns the shape's `min` and `max`, if it is written with them.
@@ -294,7 +432,25 @@ impl Shape {
                 WallOpening::validate_all(doors, &field.get("doors"))?;
                 WallOpening::validate_all(windows, &field.get("windows"))
             }
-            Self::Glazing { thickness } => field.get("thickness").within(thickness, limits::MIN_SIZE_METRES, 1.0),
+            Self::Glazing { thickness } | Self::Leaves { thickness } => {
+                field.get("thickness").within(thickness, limits::MIN_SIZE_METRES, 1.0)
+            }
+            Self::Frames { width } => field.get("width").within(width, limits::MIN_SIZE_METRES, 1.0),
+            Self::Floor { min, max, ref outline, ref holes } => {
+                sized(min, max).and(outline.validate(&field.get("outline")))?;
+                Hole::validate_all(holes, &field.get("holes"))
+            }
+            Self::Tower { min, max, thickness, sides } => {
+                sized(min, max).and(field.get("sides").within(sides, 3, 128))?;
+                field.get("thickness").positive(thickness, (max.x - min.x).min(max.z - min.z) * 0.45)
+            }
+            Self::HippedRoof { min, max, thickness, ref outline }
+            | Self::ShedRoof { min, max, thickness, ref outline, .. }
+            | Self::ShedWalls { min, max, thickness, ref outline, .. } => {
+                sized(min, max).and(field.get("thickness").length(thickness))?;
+                outline.validate(&field.get("outline"))
+            }
+            Self::PiecesOf { ref picks, .. } => Pick::validate_all(picks, &field.get("picks")),
             Self::Slab { min, max, ref holes } => sized(min, max).and(Hole::validate_all(holes, &field.get("holes"))),
             Self::Column { min, max, profile } | Self::Beam { min, max, profile } => {
                 sized(min, max)?;

@@ -108,6 +108,10 @@ impl Field {
         self.require(is_near, || format!("lie within {limit} m of the origin, but is {point}"))
     }
 
+    pub fn direction(&self, vector: Vec3) -> Result<(), Invalid> {
+        self.require(vector.try_normalize().is_some(), || format!("be a direction, but is {vector}"))
+    }
+
     /// Checks the `min` and `max` fields of a box.
     pub fn corners(&self, min: Vec3, max: Vec3) -> Result<(), Invalid> {
         self.get("min").point(min)?;

@@ -23,6 +23,7 @@ impl Archetype {
         let text = Source::new("", tuning).map(|source| source.text().to_owned());
         framing::write_record(&mut bytes, &text.unwrap_or_default());
         framing::write_record(&mut bytes, &self.finishes().iter().map(v2::Sheen::from).collect::<Vec<_>>());
+        framing::write_record(&mut bytes, &v2::Additions::from(&*self.baked));
         bytes
     }
 
@@ -31,8 +32,11 @@ impl Archetype {
         let (version, mut records) = FORMAT.open(bytes)?;
         let mut baked = Baked::from(framing::read_record::<v1::Archetype>(&mut records)?);
         let tuning: String = framing::read_record(&mut records)?;
-        let sheens: Vec<v2::Sheen> = if version > 1 { framing::read_record(&mut records)? } else { Vec::new() };
-        sheens.into_iter().zip(baked.appearance.finishes.iter_mut()).for_each(|(sheen, finish)| sheen.add_to(finish));
+        if version > 1 {
+            let sheens: Vec<v2::Sheen> = framing::read_record(&mut records)?;
+            sheens.into_iter().zip(baked.appearance.finishes.iter_mut()).for_each(|(sheen, own)| sheen.add_to(own));
+            framing::read_record::<v2::Additions>(&mut records)?.add_to(&mut baked);
+        }
         framing::expect_end(records)?;
         let tuning = Source::from_bytes("", tuning.as_bytes()).and_then(|source| Tuning::from_source(&source));
         let tuning = tuning.map_err(|error| FormatError::Damaged(error.cause))?;

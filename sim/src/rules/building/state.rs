@@ -175,8 +175,22 @@ impl State {
         self.revision += u64::from(self.yielded.remove(&bond));
     }
 
+    /// Lets a leaf that is still held shut swing on its hinge. That is no damage.
+    pub fn unlatch(&mut self, archetype: &Archetype, bond: BondId) {
+        if self.holds(bond) {
+            self.bonds[bond] = 0.0;
+            self.yielded.insert(bond);
+            self.revision += 1;
+            self.connectivity_seeds.extend(archetype.bonds()[bond].chunks);
+        }
+    }
+
     /// Takes `damage`, a share of full health, from a bond. All of it also parts one that has yielded.
     pub fn weaken(&mut self, archetype: &Archetype, bond: BondId, damage: f32) {
+        // A leaf stays on its chunk wherever that goes, and only force tears it off.
+        if archetype.pivot(bond).is_some() && !self.hooks.is_performing {
+            return self.unlatch(archetype, bond);
+        }
         if damage >= 1.0 {
             self.part(bond);
         }

@@ -1,5 +1,6 @@
 //! Turns damage to chunks into commands for their bonds.
 
+use super::seams;
 use crate::data::archetype::Seam;
 use crate::data::id::ChunkId;
 use crate::rules::building::Instance;
@@ -48,11 +49,13 @@ pub fn fracture(
     batch: &mut FractureBatch,
 ) -> DamageResult {
     let Instance { archetype, state, tuned, .. } = instance;
+    let damaged = &*seams::spread_through_groups(instance, damaged);
+    seams::open_seams(instance, holder, damaged, batch);
     let is_broken = |hit: &ChunkDamage| breaks(instance, hit.chunk, hit.damage);
     let mut result = DamageResult::default();
     for (index, own) in damaged.iter().enumerate() {
         let links = archetype.graph.links(own.chunk);
-        for link in links {
+        for link in links.iter().filter(|link| archetype.bonds()[link.bond].seam != Seam::Fused) {
             let other = match damaged.binary_search_by_key(&link.other, |other| other.chunk) {
                 // Each bond is damaged once, from its first chunk.
                 Ok(other) if other < index => continue,

@@ -1,5 +1,6 @@
 //! Cracks an island by how suddenly it was stopped: coarse seams part first, then fine ones, then the rest.
 
+use super::seams;
 use crate::data::archetype::Seam;
 use crate::data::design::Physical;
 use crate::data::id::{ChunkId, PieceId};
@@ -25,9 +26,11 @@ const SHATTERS_PANE: f32 = 0.6;
 /// The change of speed that parts a bond. Larger pieces have more momentum behind less crack.
 fn parting_speed(material: &Physical, seam: Seam) -> f32 {
     let share = match seam {
+        Seam::Drawn => 0.22,
         Seam::Coarse => 0.33,
         Seam::Fine => 1.0,
         Seam::None => 2.2,
+        Seam::Fused => f32::INFINITY,
     };
     material.break_speed * share * (material.bond_strength * material.falling_bond_strength).sqrt()
 }
@@ -74,7 +77,8 @@ impl Landing<'_> {
             let can_shatter = baked.is_pane()
                 || (!self.is_coarse && !archetype.fragments(baked).is_empty())
                 || (instance.lod == Lod::Full && instance.is_clump(chunk));
-            if can_shatter && felt_at(baked.solid.centre) >= material(chunk).break_speed * shatters {
+            let is_hard = || felt_at(baked.solid.centre) >= material(chunk).break_speed * shatters;
+            if can_shatter && is_hard() && !seams::is_kept_whole(instance, chunk) {
                 batch.push(FractureCommand::Shatter { chunk, at: self.pose.inverse_transform_point(self.at) });
             }
             for link in archetype.graph.links(chunk).iter().filter(|link| link.other > chunk) {

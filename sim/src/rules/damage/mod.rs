@@ -9,4 +9,5 @@ pub mod explosion;
 pub mod impact;
 pub mod landing;
 pub mod ramming;
+pub mod seams;
 pub mod voxels;

@@ -26,8 +26,7 @@ pub fn groups(archetype: &Archetype, state: &mut State, chunks: &[ChunkId], most
         let bond = &archetype.bonds()[link.bond];
         let [first, second] = bond.chunks.map(|chunk| tier(archetype, chunk));
         state.holds(link.bond)
-            && bond.seam == Seam::None
-            && first == second
+            && (bond.seam == Seam::Fused || (bond.seam == Seam::None && first == second))
             && sorted.binary_search(&link.other).is_ok()
     });
     state.support.scratch = seen;
@@ -72,7 +71,7 @@ pub fn crumble(instance: &Instance, holder: Holder, batch: &mut FractureBatch) {
             batch.push(FractureCommand::Crumble(id));
         }
         for link in archetype.graph.links(id) {
-            if state.holds(link.bond) && (archetype.bonds()[link.bond].seam == Seam::Coarse || stays(link.other)) {
+            if state.holds(link.bond) && (archetype.bonds()[link.bond].seam >= Seam::Coarse || stays(link.other)) {
                 batch.push(FractureCommand::break_bond(link.bond));
             }
         }

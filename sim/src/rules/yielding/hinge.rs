@@ -1,6 +1,6 @@
 //! Yielded bonds that lie side by side between two groups, taken as one face.
 
-use crate::data::archetype::Bond;
+use crate::data::archetype::{Bond, Pivot};
 use crate::data::geometry::CLEARANCE_METRES;
 use crate::data::id::{BondId, ChunkId};
 use crate::data::math::{Mat3, Pose, Quat, Vec3, squared};
@@ -41,6 +41,8 @@ pub struct Hinge {
     unturned: Capacity,
     friction: f32,
     pub is_plastic: bool,
+    /// It is a hinge of the design, which turns freely about one axis.
+    pub pivot: Option<Pivot>,
 }
 
 fn ends_of(instance: &Instance, bond: &Bond) -> [Holder; 2] {
@@ -69,7 +71,8 @@ pub fn find(instance: &Instance) -> Vec<Hinge> {
     let with_ends = instance.state.yielded.iter().map(|&bond| (ends_of(instance, &faces[bond]), bond));
     let mut open: Vec<_> = with_ends.filter(|([first, second], _)| first != second).collect();
     open.sort_unstable();
-    let mut hinges = Vec::new();
+    let pivots = open.extract_if(.., |(_, bond)| instance.archetype.pivot(*bond).is_some());
+    let mut hinges: Vec<Hinge> = pivots.map(|(ends, bond)| Hinge::new(instance, vec![bond], ends)).collect();
     for between in open.chunk_by(|a, b| a.0 == b.0) {
         let mut left: Vec<_> = between.iter().map(|&(_, bond)| (bond, reach_of(&faces[bond]))).collect();
         while let Some(seed) = left.pop() {
@@ -119,7 +122,8 @@ impl Hinge {
             unturned.moments *= BUCKLED_MOMENT;
         }
         let frame = Pose::from_parts(centre, Quat::from_mat3(&Mat3::from_cols(x, y, z)).normalize());
-        Self { is_plastic: super::is_plastic(instance, largest), bonds, ends, frame, unturned, friction }
+        let pivot = instance.archetype.pivot(bonds[0]).copied();
+        Self { is_plastic: super::is_plastic(instance, largest), bonds, ends, frame, unturned, friction, pivot }
     }
 
     /// Returns whether its chunks are still where they were when it was found.

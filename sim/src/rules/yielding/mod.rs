@@ -5,7 +5,7 @@
 pub mod hinge;
 
 use crate::data::archetype::Bond;
-use crate::data::id::ChunkId;
+use crate::data::id::{BondId, ChunkId};
 use crate::data::math::{Pose, rotation_vector};
 use crate::rules::building::Instance;
 use crate::rules::building::state::Holder;
@@ -14,6 +14,8 @@ use crate::rules::building::state::Holder;
 const CRACK_DEGREES: f32 = 20.0;
 /// A bond stretches by this many metres for each radian that it can turn.
 const STRETCH_PER_RADIAN: f32 = 0.06;
+/// A leaf is torn off once it has been forced this far from its hinge.
+const TEARING_METRES: f32 = 0.05;
 
 /// The bars of a hinge at a tower's foot hold its concrete together, until it has turned by this many degrees.
 const SPALLING_DEGREES: f32 = 12.0;
@@ -36,8 +38,12 @@ fn last_angle(instance: &Instance, bond: &Bond) -> f32 {
 }
 
 /// Returns how far a yielded bond has turned or stretched, given the poses of its chunks. It parts at 1.
-pub fn strain(instance: &Instance, bond: &Bond, [first, second]: [Pose; 2]) -> f32 {
+pub fn strain(instance: &Instance, id: BondId, [first, second]: [Pose; 2]) -> f32 {
+    let bond = &instance.archetype.bonds()[id];
     let (relative, limit) = (first.inv_mul(&second), last_angle(instance, bond));
+    if instance.archetype.pivot(id).is_some() {
+        return relative.transform_point(bond.centre).distance(bond.centre) / TEARING_METRES;
+    }
     // A hinge opens on one side and stays shut on the other, so only the least gap is a stretch.
     let gaps = bond.corners().map(|corner| relative.transform_point(corner).distance(corner));
     let stretch = gaps.into_iter().fold(f32::MAX, f32::min);

@@ -56,6 +56,12 @@ pub fn release_parts(
     let chunks: Vec<ChunkId> = chunks.map(|(id, _)| id).collect();
     state.hooks.protect(archetype, parts, false);
     state.hooks.instigator = by;
+    for pivot in
+        archetype.baked.pivots.iter().filter(|pivot| parts.contains(&archetype.chunks()[pivot.leaf.first()].part))
+    {
+        state.unlatch(archetype, pivot.bond);
+        state.part(pivot.bond);
+    }
     let mut batch = FractureBatch::blaming(Reason::Released, None);
     release::cut_loose(&world.buildings[building], &chunks, &mut batch);
     fracture::apply(debris, world, physics, Group::standing(building), batch);

@@ -99,6 +99,8 @@ pub struct Hinged {
     pub to_standing: bool,
     /// One of them has not settled.
     pub to_restless: bool,
+    /// It is a leaf on a hinge of the design.
+    pub swings: bool,
 }
 
 /// The speed of everything but falling.

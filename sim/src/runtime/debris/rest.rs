@@ -59,6 +59,8 @@ fn deadlines(debris: &Debris, buildings: &Buildings, settings: &Settings, id: Is
         return [None; 2];
     }
     let seconds = match (trigger, policy(debris, buildings, settings, id)) {
+        // A door that has come to rest must stay in the way.
+        _ if island.hinged.swings => [None, Some(lifecycle.merge_seconds)],
         // It may be part of a wall still, which must stay solid, and may yet fall.
         (Trigger::BarelyMoved, _) => [None, Some(lifecycle.recheck_seconds * lifecycle.most_rechecks as f32)],
         (_, Policy::Disable) => [Some(0.0), Some(lifecycle.merge_seconds)],

@@ -268,7 +268,10 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let id = self.make_bundle(pieces, pool, is_several);
         let island = &self.debris.islands[id];
         let (at, mass, pieces) = (island.motion.centre, island.mass, chunks.len() as u32);
-        self.world.report.events.push(Event::Loosened { building, material, at, mass, pieces });
+        let Instance { archetype, state, .. } = self.instance();
+        if !archetype.baked.pivot_of(chunks[0]).is_some_and(|pivot| state.yielded.contains(&pivot.bond)) {
+            self.world.report.events.push(Event::Loosened { building, material, at, mass, pieces });
+        }
         true
     }
 

@@ -3,12 +3,14 @@
 //! rapier's motors are springs, which would bend the hinge back. So the joint is set up again before each step where
 //! its ends now lie, and keeps only the little strain that it took while it was not slipping.
 
-use crate::data::math::{Pose, Vec3, rotation_vector};
+use crate::data::archetype::Pivot;
+use crate::data::id::ChunkId;
+use crate::data::math::{Pose, Quat, Vec3, rotation_vector};
 use crate::data::memory::Allocation;
 use crate::rules::building::Instance;
 use crate::rules::yielding::hinge::Hinge;
 use crate::runtime::physics::Physics;
-use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, RigidBodyHandle};
+use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, RigidBodyHandle};
 
 /// This is high enough that a motor is as rigid as the solver can make it.
 const DAMPING: f32 = 1e5;
@@ -16,6 +18,14 @@ const DAMPING: f32 = 1e5;
 const SLIPPING_SHARE: f32 = 0.98;
 /// No spring stays stretched by more than this many metres or radians.
 const MOST_ELASTIC_STRAIN: f32 = 0.02;
+/// Unless its hinge says otherwise, a leaf is torn off by these newtons, and this many times its weight.
+const LEAF_STRENGTH: (f32, f32) = (8000.0, 10.0);
+/// A leaf's hinge rubs with its weight at this arm, in metres, and so it comes to rest.
+pub const RUBBING_ARM: f32 = 0.01;
+/// That arm grows by this many metres for each radian a second, as a door's closer and the air would have it.
+const DRAG_ARM: f32 = 0.02;
+/// A leaf that has been levered off its pin goes back at this rate, per second. Any faster would fling it.
+const RETURN_RATE: f32 = 10.0;
 
 #[derive(Clone)]
 pub struct Joint {
@@ -53,6 +63,9 @@ impl Joint {
 
     /// Sets it up for the coming step, given the poses of the hinge's ends.
     pub fn aim(&mut self, physics: &mut Physics, instance: &Instance, hinge: &Hinge, ends: [Pose; 2]) {
+        if let Some(pivot) = &hinge.pivot {
+            return self.aim_leaf(physics, instance, (hinge, pivot), ends);
+        }
         let turn = rotation_vector(ends[0].rotation.inverse() * ends[1].rotation);
         self.pivot = hinge.pivot(instance, turn);
         let at = ends[0].transform_point(self.pivot).midpoint(ends[1].transform_point(self.pivot));
@@ -78,6 +91,35 @@ impl Joint {
         }
     }
 
+    /// A leaf's joint stays where it was built, and pulls the leaf back there with no more than its breaking force.
+    fn aim_leaf(&self, physics: &mut Physics, instance: &Instance, (hinge, pivot): (&Hinge, &Pivot), ends: [Pose; 2]) {
+        let frame = Pose::from_parts(pivot.hinge.at, Quat::from_rotation_arc(Vec3::X, pivot.hinge.axis));
+        let [first, second] =
+            [0, 1].map(|end| physics.bodies[self.bodies[end]].position().inv_mul(&(ends[end] * frame)));
+        let mass = |chunk: ChunkId| instance.archetype.chunks()[chunk].solid.volume * instance.material(chunk).density;
+        let weight = pivot.leaf.iter().map(mass).sum::<f32>() * physics.gravity.length();
+        let own = super::latches::own_chunk(&instance.archetype, pivot);
+        let strength = pivot.hinge.breaking_force.unwrap_or(LEAF_STRENGTH.0 + LEAF_STRENGTH.1 * weight);
+        let strength = if instance.is_protected(own) { f32::MAX } else { strength };
+        let locked = JointAxesMask::ANG_Y | JointAxesMask::ANG_Z;
+        let [spin_a, spin_b] = self.bodies.map(|body| physics.bodies[body].angvel());
+        let rubbing = weight * (RUBBING_ARM + DRAG_ARM * spin_a.distance(spin_b));
+        let _allocating = Allocation::Rapier.begin();
+        let Some(joint) = physics.impulse_joints.get_mut(self.handle, false) else { return };
+        let data = &mut joint.data;
+        (data.local_frame1, data.local_frame2, data.locked_axes, data.motor_axes) = (first, second, locked, !locked);
+        for axis in [JointAxis::LinX, JointAxis::LinY, JointAxis::LinZ] {
+            data.set_motor(axis, 0.0, 0.0, DAMPING * RETURN_RATE, DAMPING).set_motor_max_force(axis, strength);
+        }
+        data.set_motor_velocity(JointAxis::AngX, 0.0, DAMPING).set_motor_max_force(JointAxis::AngX, rubbing);
+        if let Some([least, most]) = pivot.hinge.limits_degrees.map(|limits| limits.map(f32::to_radians)) {
+            data.set_limits(
+                JointAxis::AngX,
+                if instance.holder(own) == hinge.ends[1] { [least, most] } else { [-most, -least] },
+            );
+        }
+    }
+
     /// Reads what the step did to it.
     pub fn read(&mut self, physics: &Physics, hinge: &Hinge) {
         let Some(joint) = physics.impulse_joints.get(self.handle) else { return };
@@ -91,7 +133,8 @@ impl Joint {
             let most = if is_slipping { strain.abs() } else { MOST_ELASTIC_STRAIN };
             *strain = (*strain + moved.as_flattened()[axis]).clamp(-most, most);
         }
-        let [force, moment] = [0, 3].map(|first| hinge.frame.rotation * Vec3::from_slice(&forces[first..]));
+        let axes = hinge.pivot.map_or(hinge.frame.rotation, |pivot| Quat::from_rotation_arc(Vec3::X, pivot.hinge.axis));
+        let [force, moment] = [0, 3].map(|first| axes * Vec3::from_slice(&forces[first..]));
         self.load = [force, moment + (self.pivot - hinge.frame.translation).cross(force)];
     }
 }

@@ -1,6 +1,7 @@
 //! Keeps a rapier joint for each hinge that has a moving end, and parts the hinges that go too far.
 
 mod joint;
+pub mod latches;
 
 use crate::data::archetype::Bond;
 use crate::data::event::Event;
@@ -96,7 +97,7 @@ impl OfBuilding {
             let is_same = |other: &Hinge| other.ends == hinge.ends && other.bonds.contains(&hinge.bonds[0]);
             let same = old.iter().position(|tracked| is_same(&tracked.hinge)).map(|place| old.swap_remove(place));
             let is_new = hinge.bonds.iter().all(|bond| known.binary_search(bond).is_err());
-            if is_new && bodies_of(debris, &hinge) != [None; 2] {
+            if is_new && hinge.pivot.is_none() && bodies_of(debris, &hinge) != [None; 2] {
                 let at = poses_of(debris, instance, &hinge)[0].transform_point(hinge.frame.translation);
                 world.report.events.push(Event::Yielded { building, bond: hinge.bonds[0], at });
             }
@@ -128,7 +129,7 @@ impl OfBuilding {
     }
 
     /// Tells each island what it is hinged to, and wakes the rubble that a moving one pulls at.
-    fn tell_islands(&mut self, debris: &mut Debris, gravity: f32) {
+    fn tell_islands(&mut self, debris: &mut Debris, instance: &Instance, gravity: f32) {
         self.weight = 0.0;
         let ends =
             || self.hinges.iter().flat_map(|Tracked { hinge: Hinge { ends: [a, b], .. }, .. }| [(*a, *b), (*b, *a)]);
@@ -144,6 +145,10 @@ impl OfBuilding {
             island.hinged.to_firm |= is_firm;
             island.hinged.to_restless |= !is_firm;
             debris.disturbances.thawing.extend((!is_firm && island.pool.is_none()).then_some(id));
+        }
+        for pivot in self.hinges.iter().filter_map(|tracked| tracked.hinge.pivot) {
+            let leaf = instance.holder(latches::own_chunk(&instance.archetype, &pivot)).island();
+            leaf.into_iter().for_each(|id| debris.islands[id].hinged.swings = true);
         }
     }
 }
@@ -207,7 +212,7 @@ impl Hinges {
         self.keep_to_budget(debris, world, physics);
         self.anchor.take_if(|anchor| !physics.bodies.contains(*anchor));
         for (&building, own) in &mut self.buildings {
-            own.tell_islands(debris, physics.gravity.length());
+            own.tell_islands(debris, &world.buildings[building], physics.gravity.length());
             for tracked in &mut own.hinges {
                 tracked.aim(debris, &world.buildings[building], physics, &mut self.anchor);
             }
@@ -218,7 +223,8 @@ impl Hinges {
     /// Parts the hinges that hold the least, while more could move than there are joints.
     fn keep_to_budget(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         let all = || self.buildings.iter().flat_map(|(&id, own)| own.hinges.iter().map(move |each| (id, &each.hinge)));
-        let moving = || all().filter(|(_, hinge)| bodies_of(debris, hinge) != [None; 2]);
+        // A leaf has one joint at most, so the pools bound those.
+        let moving = || all().filter(|(_, hinge)| hinge.pivot.is_none() && bodies_of(debris, hinge) != [None; 2]);
         let excess = moving().count().saturating_sub(world.settings.budgets.joints as usize);
         if excess == 0 {
             return;
@@ -261,7 +267,7 @@ impl Hinges {
                 let ends = poses_of(debris, instance, hinge);
                 *relative = ends[1].rotation.inverse() * ends[0].rotation;
                 for &bond in &hinge.bonds {
-                    if yielding::strain(instance, &instance.archetype.bonds()[bond], ends) >= 1.0 {
+                    if yielding::strain(instance, bond, ends) >= 1.0 {
                         instance.state.part(bond);
                     }
                 }

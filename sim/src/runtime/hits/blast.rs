@@ -20,6 +20,7 @@ use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, rest};
 use crate::runtime::fracture::carve;
 use crate::runtime::fracture::carve::Bite;
+use crate::runtime::hinges::latches;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::{Attacker, World};
 use crate::runtime::{cosmetic, fracture};
@@ -38,6 +39,7 @@ const LEAST_COSMETIC_SHARE: f64 = 0.3;
 pub fn detonate(debris: &mut Debris, world: &mut World, physics: &mut Physics, blast: &Blast, by: Option<Instigator>) {
     let pushed =
         around(blast.at, (blast.radius * PUSHES_TO).max(explosion::widest_radius(blast) * explosion::CRACKS_TO));
+    latches::free_near(debris, world, physics, pushed, 0.0);
     let shelter = Shelter::within(debris, world, blast, &pushed);
     // All damage and shelter are worked out before anything breaks.
     let damage_to = |group: Group| {

@@ -6,7 +6,9 @@ use crate::data::geometry::PlacedShape;
 use crate::data::math::Vec3;
 use crate::data::motion::Motion;
 use crate::runtime::debris::Debris;
+use crate::runtime::hinges::latches;
 use crate::runtime::physics::Physics;
+use crate::runtime::probe;
 use crate::runtime::world::World;
 use rapier3d::prelude::{ColliderHandle, InteractionGroups, RigidBody, RigidBodyHandle, RigidBodyType};
 
@@ -92,6 +94,8 @@ impl Movers {
         for collider in self.colliders.drain(..) {
             ramming::sweep(debris, world, physics, collider);
             if let Some(mover) = Mover::of(physics, collider) {
+                let bounds = probe::swept_bounds(&mover.shape, mover.path(physics, LOOK_AHEAD), 0.0);
+                latches::free_near(debris, world, physics, bounds, 0.0);
                 waking::ahead_of(debris, world, physics, &mover);
                 grinding::ahead_of(debris, world, physics, &mover);
             }

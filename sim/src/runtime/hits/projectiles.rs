@@ -7,7 +7,7 @@ use super::tools;
 use crate::data::design::damage::Shot;
 use crate::data::event::Instigator;
 use crate::data::id::IslandId;
-use crate::data::math::{Pose, Vec3, squared};
+use crate::data::math::{Aabb, Pose, Vec3, grown, squared};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::state::Trigger;
@@ -19,6 +19,7 @@ use crate::rules::commands::{Clearance, FractureCommand};
 use crate::rules::damage::chunks;
 use crate::rules::damage::impact::Impact;
 use crate::runtime::debris::{Debris, rest};
+use crate::runtime::hinges::latches;
 use crate::runtime::physics::Physics;
 use crate::runtime::probe;
 use crate::runtime::probe::CastHit;
@@ -151,6 +152,15 @@ impl Projectiles {
             ball.pose = *body.position();
             ball.motion.linear = body.linvel() * ball.overspeed;
             let launched = ball.motion.linear;
+            let path =
+                Aabb::from_points([ball.pose.translation, ball.pose.translation + launched * physics.step_secs()]);
+            latches::free_near(
+                debris,
+                world,
+                physics,
+                grown(path, ball.radius),
+                ball.mass * launched.length_squared() / 2.0,
+            );
             for _ in 0..MOST_HITS_PER_STEP {
                 if !ball.hit_next(debris, world, physics, &mut self.in_the_way) {
                     break;

@@ -1,7 +1,7 @@
 //! Wakes the rubble that something is about to move. It is fixed, and would stop anything dead.
 
 use super::movers::{LOOK_AHEAD, Mover};
-use crate::data::id::{BuildingId, IslandId, PieceId};
+use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Vec3, grown};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Lod, Trigger};
@@ -9,6 +9,7 @@ use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, dropping, rest};
+use crate::runtime::hinges::latches;
 use crate::runtime::physics::Physics;
 use crate::runtime::probe;
 use crate::runtime::probe::CastHit;
@@ -130,6 +131,12 @@ pub fn push(
     (building, piece): (BuildingId, PieceId),
     impulse: Vec3,
 ) {
+    if let Some(instance) = world.buildings.get(building).filter(|own| own.archetype.hinge_count() > 0)
+        && let Some(chunk) = instance.archetype.chunks().get(ChunkId(piece.0))
+    {
+        let centre = instance.pose.transform_point(chunk.solid.centre);
+        latches::free_near(debris, world, physics, Aabb::new(centre, centre), 0.0);
+    }
     let instance = world.buildings.get(building).filter(|instance| instance.state.pieces.get(piece).is_some());
     let holder = instance.map(|instance| instance.holder(instance.carrier(piece)));
     let Some(id) = holder.and_then(Holder::island) else { return };

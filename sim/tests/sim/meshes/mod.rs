@@ -2,6 +2,7 @@
 
 mod mangling;
 mod oven;
+mod picks;
 mod repair;
 mod shapes;
 mod skins;

@@ -2,7 +2,7 @@
 
 use super::{overrides, repeats, storeys, strengthen};
 use crate::editor::state::{Action, Command, State};
-use crate::editor::widgets::property::{Number, seed, switch, text};
+use crate::editor::widgets::property::{Number, seed, switch};
 use crate::editor::widgets::row::{Row, heading};
 use crate::project::edits::buildings::beside_the_others;
 use egui::Ui;
@@ -14,8 +14,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     let building = state.session.document().buildings.get(name)?.get();
     super::title_with_buttons(ui, name.as_str(), "building", state, actions);
     if Command::NewBuilding.is_enabled(state) {
-        let typed = text(ui, "Name", "Also the name of its file.", name.as_str());
-        actions.extend(typed.map(|typed| Action::RenameBuilding(name.clone(), typed)));
+        super::name(ui, "Also the name of its file.", name.as_str(), state, actions);
     }
     if !state.run.scene.project.placed.iter().any(|placement| placement.building == *name)
         && state.run.scene.buildings.contains_key(name)
@@ -48,6 +47,13 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     let help = "Chunks that touch the building's own y = 0 are anchors.";
     if let Some(is_on) = switch(ui, "Anchor to the ground", help, building.anchor_ground) {
         actions.push(state.edit_building(name, "ground anchors", |building| building.anchor_ground = is_on));
+    }
+    if let Some(is_on) = switch(ui, "Prop", "It has no anchors, and can be pushed about whole.", building.prop) {
+        actions.push(state.edit_building(name, "prop", |building| building.prop = is_on));
+    }
+    let help = "Chunks that are nearer than this are bonded. Raise it for a model whose pieces do not quite touch.";
+    if let Some(metres) = Number::new("Bond gap", "m", 0.001..=1.0, help).show(ui, building.bond_gap) {
+        actions.push(state.edit_building(name, "bond gap", |building| building.bond_gap = metres));
     }
     if let Some(rolled) = seed(ui, "Cuts every part another way.", building.seed) {
         actions.push(state.edit_building(name, "re-roll", |building| building.seed = rolled));

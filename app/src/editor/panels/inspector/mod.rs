@@ -1,9 +1,13 @@
 //! The numbers of the tool in hand, then those of the selection.
 
+mod brush;
 mod building;
+mod hinge;
 mod layout;
 mod look;
 mod material;
+mod model;
+mod opening;
 mod overrides;
 mod part;
 mod placement;
@@ -11,15 +15,18 @@ mod project;
 mod repeats;
 mod scenario;
 mod scenery;
+mod several;
 mod shape;
 mod storeys;
 pub mod strengthen;
+mod stroke;
 mod timed;
 mod tool;
 mod tool_options;
 mod why;
 
 use crate::editor::state::{Action, Command, State};
+use crate::editor::widgets::property::text;
 use crate::editor::widgets::theme::color;
 use crate::project::document::Item;
 use egui::{RichText, Ui};
@@ -31,7 +38,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.add_space(8.0);
     }
     let shown = ui.push_id("selection", |ui| match state.selected() {
+        _ if state.session.history().selection().count() > 1 => several::show(ui, state, actions),
         Item::Project => None,
+        Item::Opening(building, part, index) => opening::show(ui, state, (building, *part), *index, actions),
+        Item::Stroke(building, index) => stroke::show(ui, state, building, *index, actions),
         Item::Building(name) => building::show(ui, state, name, actions),
         Item::Part(building, part) => part::show(ui, state, building, *part, actions),
         Item::Placement(id) => placement::show(ui, state, *id, actions),
@@ -67,4 +77,9 @@ fn title_with_buttons(ui: &mut Ui, name: &str, kind: &str, state: &State, action
         });
     });
     ui.add_space(2.0);
+}
+
+/// Shows the field that renames the selection.
+fn name(ui: &mut Ui, help: &str, current: &str, state: &State, actions: &mut Vec<Action>) {
+    actions.extend(text(ui, "Name", help, current).map(|typed| Action::Rename(state.selected().clone(), typed)));
 }

@@ -19,6 +19,8 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementIndex, actions: &mut Vec<Ac
     let placement = document.project.get().placed.get(id.0)?;
     let name = &placement.building;
     super::title_with_buttons(ui, &placements::title(id, placement), "placement", state, actions);
+    super::name(ui, "What the outliner lists it by.", placement.name.as_ref().unwrap_or(name).as_str(), state, actions);
+    super::several::group(ui, state, placement.group.as_ref(), actions);
 
     let buildings = document.buildings.keys().map(|name| (name.to_string(), name.clone()));
     if let Some(other) = choice(ui, "Building", "What stands here.", name.as_str(), buildings) {

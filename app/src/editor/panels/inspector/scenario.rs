@@ -11,7 +11,8 @@ use topple_sim::Name;
 
 pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) -> Option<()> {
     let scenario = state.session.document().scenarios.get(name)?.get();
-    super::title(ui, name.as_str(), "scenario");
+    super::title_with_buttons(ui, name.as_str(), "scenario", state, actions);
+    super::name(ui, "Also the name of its file.", name.as_str(), state, actions);
     Row::new("Length").show_value(ui, format!("{} s", scenario.seconds));
     let help =
         "An export also bakes the building that falls, for a game to play on a trigger, and as a glTF animation.";

@@ -14,11 +14,12 @@ pub fn show(ui: &mut Ui, state: &State, index: SceneryIndex, actions: &mut Vec<A
     let original = state.session.document().project.get().scenery.get(index.0)?;
     let (name, mut edited) = (scenery::name(original), original.clone());
     super::title_with_buttons(ui, &name, "scenery", state, actions);
+    super::name(ui, "What the outliner lists it by.", &name, state, actions);
     if let Some(file) = original.file() {
         Row::new("File").show_value(ui, file.to_string());
     }
     match &mut edited {
-        Scenery::Box { min, max, rotation_degrees } => {
+        Scenery::Box { min, max, rotation_degrees, .. } => {
             corners(ui, min, max, "Its size before it is turned.");
             rotation(ui, rotation_degrees);
         }

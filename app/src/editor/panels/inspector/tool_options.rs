@@ -5,7 +5,7 @@ use crate::editor::tools::{Reach, Tool, ToolSettings};
 use crate::editor::widgets::property::{Number, choice, switch};
 use crate::editor::widgets::row::hint;
 use crate::editor::widgets::swatch::{material_choice, optional_material_choice};
-use crate::project::edits::Kind;
+use crate::project::edits::{Kind, RoofStyle, Style};
 use egui::Ui;
 use topple_sim::Name;
 
@@ -44,6 +44,7 @@ pub fn show(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
             if let Some(chosen) = optional_material_choice(ui, words, &library, tools.build_material.as_ref()) {
                 tools.build_material = chosen;
             }
+            style(ui, tools.kind, &mut tools.style);
             let help = "Raise it for taller new walls, columns and stairs.";
             Number::new("Wall height", "m", 0.1..=100.0, help).edit(ui, &mut tools.storey_height);
         }
@@ -57,10 +58,7 @@ pub fn show(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
 
 fn brush(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
     match state.view.tool {
-        Tool::PaintSupport => {
-            let help = "Where brick is 1. Raise it to make a storey depend on these chunks.";
-            Number::new("Support value", "", 0.0..=1000.0, help).edit(ui, &mut tools.support);
-        }
+        Tool::PaintSupport => super::brush::support(ui, &mut tools.support),
         Tool::PaintMaterial => {
             let library = state.session.document().library().unwrap_or_default();
             let help = "The chunks keep their shapes.";
@@ -69,14 +67,14 @@ fn brush(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
                 tools.material = material;
             }
         }
-        Tool::PaintStrength => {
-            let help = "Raise it to make the chunks take more. At 1 it takes strength and unbreakable paint off.";
-            Number::new("Strength", "×", 0.01..=100.0, help).edit(ui, &mut tools.strength);
+        Tool::PaintStrength => super::brush::strength(ui, &mut tools.strength),
+        Tool::Denser => super::brush::show(ui, &mut tools.denser),
+        Tool::Rough => super::brush::show(ui, &mut tools.rough),
+        Tool::Seam => {
+            return Number::new("Radius", "m", 0.02..=50.0, "Raise it to go through thicker walls.")
+                .edit(ui, &mut tools.brush_radius);
         }
-        Tool::PaintFiner => {
-            let help = "What each chunk is cut into. Raise it for finer debris at more cost.";
-            Number::new("Pieces", "", 1.0..=32.0, help).edit_count(ui, &mut tools.finer_pieces);
-        }
+        Tool::Pattern | Tool::Cut => return cutter(ui, state.view.tool, tools),
         _ => {}
     }
     let current = Reach::ALL.iter().find(|(_, reach)| *reach == tools.reach).map_or("", |(text, _)| text);
@@ -86,5 +84,51 @@ fn brush(ui: &mut Ui, state: &State, tools: &mut ToolSettings) {
     if tools.reach == Reach::Radius {
         let help = "Raise it to take more chunks at once.";
         Number::new("Radius", "m", 0.02..=50.0, help).edit(ui, &mut tools.brush_radius);
+    }
+}
+
+fn cutter(ui: &mut Ui, tool: Tool, tools: &mut ToolSettings) {
+    if tool == Tool::Pattern {
+        let is_current = |brush| std::mem::discriminant(brush) == std::mem::discriminant(&tools.pattern);
+        let patterns = ToolSettings::PATTERNS;
+        let current = patterns.iter().find(|(_, brush)| is_current(brush)).map_or("", |&(name, _)| name);
+        let options = patterns.iter().map(|(name, brush)| ((*name).to_owned(), brush));
+        if let Some(chosen) = choice(ui, "Pattern", "Spokes and rings, or irregular cells.", current, options) {
+            tools.pattern = chosen.clone();
+        }
+    }
+    super::brush::show(ui, if tool == Tool::Pattern { &mut tools.pattern } else { &mut tools.cut });
+    Number::new("Radius", "m", 0.05..=50.0, "Raise it for a click to reach farther.")
+        .edit(ui, &mut tools.pattern_radius);
+}
+
+fn style(ui: &mut Ui, kind: Kind, style: &mut Style) {
+    use super::shape::pick;
+    match kind {
+        Kind::Roof => {
+            pick(ui, "Roof style", "All but a gabled roof follow the walls' outline.", &mut style.roof, &RoofStyle::ALL)
+        }
+        Kind::Column => pick(
+            ui,
+            "New columns",
+            "Their cross-section.",
+            &mut style.has_round_columns,
+            &[("Square", false), ("Round", true)],
+        ),
+        Kind::Door => pick(
+            ui,
+            "New doors",
+            "A leaf swings, and can be torn off.",
+            &mut style.has_bare_openings,
+            &[("With a leaf", false), ("Bare", true)],
+        ),
+        Kind::Window => pick(
+            ui,
+            "New windows",
+            "Each gets a pane.",
+            &mut style.has_bare_openings,
+            &[("With a frame", false), ("Bare", true)],
+        ),
+        _ => {}
     }
 }

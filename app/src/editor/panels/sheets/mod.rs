@@ -12,7 +12,7 @@ pub fn show(context: &Context, state: &State, preferences: &Preferences, actions
     let mut chosen = None;
     let is_dismissed = match state.view.sheet {
         None => return,
-        Some(Sheet::Start) => dialog::sheet(context, "start", 680.0, |ui| chosen = start::show(ui, preferences)),
+        Some(Sheet::Start) => dialog::sheet(context, "start", 900.0, |ui| chosen = start::show(ui, preferences)),
         Some(Sheet::Palette) => dialog::sheet(context, "palette", 460.0, |ui| chosen = palette::show(ui, state)),
         Some(Sheet::Shortcuts) => dialog::sheet(context, "shortcuts", 960.0, |ui| shortcuts::show(ui, state)),
     };

@@ -60,6 +60,7 @@ impl Observer {
         });
 
         let mut pieces: Vec<(BuildingId, PieceId)> = changes::pieces_that_changed(&world.report).collect();
+        let mut cracked: BTreeSet<_> = world.report.cracked.iter().copied().collect();
         for view in destruction.buildings() {
             let (building, instance) = (view.id, view.instance);
             if self.buildings.get(building).is_none_or(|known| known.resets != instance.resets) {
@@ -70,10 +71,22 @@ impl Observer {
                     .push((Arrival { building, name, place, scale, collapse_energy, lod: instance.lod }, archetype));
                 self.buildings.insert(building, Known { resets: instance.resets, ..Known::default() });
                 pieces.extend(instance.state.pieces.ids().map(|piece| (building, piece)));
+                cracked.extend(
+                    instance
+                        .state
+                        .pieces
+                        .ids()
+                        .zip(instance.archetype.base().chunks().ids())
+                        .map(|(_, chunk)| (building, chunk)),
+                );
             }
             self.note_growth(building, instance, view.recent_energy(), &mut step);
         }
         self.note_pieces(debris, world, pieces, &mut step);
+        step.changes.extend(cracked.into_iter().filter_map(|(building, chunk)| {
+            let health = world.buildings.get(building)?.state.pieces.get(chunk.into())?.health;
+            (health < 1.0).then_some(Change { building, kind: ChangeKind::Cracked(chunk, health) })
+        }));
         step
     }
 

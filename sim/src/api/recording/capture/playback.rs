@@ -19,8 +19,8 @@ use crate::runtime::world::World;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A capture, as far as it has been played. Poses, states, counters and events are as they were recorded.
-/// Bonds and cracks are not recorded, and show as sound.
+/// A capture, as far as it has been played. Poses, states, cracks, counters and events are as they were recorded.
+/// Bonds are not recorded, and show as sound.
 #[derive(Clone)]
 pub struct Playback {
     capture: Arc<Capture>,
@@ -157,6 +157,12 @@ pub(super) fn apply(
         &ChangeKind::Moved { piece, place, state, trigger, pool } => {
             let id = instance.state.pieces.get(piece)?.holder.island()?;
             kinematic::show(debris, world, id, (place.pose()?, step_secs), (state, trigger, pool));
+        }
+        &ChangeKind::Cracked(chunk, health) => {
+            instance.archetype.chunks().get(chunk).filter(|_| health.is_finite())?;
+            instance.state.pieces[chunk.into()].health = health.clamp(0.0, 1.0);
+            instance.restamp(world.report.began);
+            world.report.cracked.push((building, chunk));
         }
         &ChangeKind::Energy(joules) => {
             instance.energy = Default::default();

@@ -50,7 +50,7 @@ fn lasting(steps: &[Arc<Step>]) -> Vec<(Time, &Change)> {
 }
 
 impl Runner {
-    /// Returns a copy to draw, whose pieces are as they were after these next steps of this run. Its cracks, causes and
+    /// Returns a copy to draw, whose pieces are as they were after these next steps of this run. Its causes and
     /// outcomes are still this runner's. It must not be stepped. There is none across a spawn or a reset.
     #[doc(hidden)]
     pub fn preview(&mut self, steps: &[Arc<Step>]) -> Option<Self> {

@@ -6,7 +6,7 @@ use crate::data::archetype::Archetype;
 use crate::data::event::Event;
 use crate::data::formats::stored::stored;
 use crate::data::formats::v2;
-use crate::data::id::{BuildingId, PieceId};
+use crate::data::id::{BuildingId, ChunkId, PieceId};
 use crate::data::report::{Counters, Timings};
 use crate::data::state::{DebrisState, Lod, Pool, Trigger};
 use crate::runtime::cost::Cost;
@@ -94,6 +94,8 @@ pub(super) enum ChangeKind {
     },
     /// The building's energy sum has changed to this many joules.
     Energy(f32),
+    /// A chunk has this share of its health left.
+    Cracked(ChunkId, f32),
 }
 
 impl Step {
@@ -115,5 +117,5 @@ stored!(struct FrameTimes => v2::FrameTimes { particles, rendering });
 stored!(struct Arrival => v2::Arrival { building, name, place, scale, collapse_energy, lod });
 stored!(struct Change => v2::Change { building, kind });
 stored!(enum ChangeKind => v2::ChangeKind {
-    Despawned, Piece(change), Moved { piece, place, state, trigger, pool }, Energy(joules),
+    Despawned, Piece(change), Moved { piece, place, state, trigger, pool }, Energy(joules), Cracked(chunk, health),
 });

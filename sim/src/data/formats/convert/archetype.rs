@@ -11,7 +11,17 @@ use crate::data::id::{BlockId, ChunkId, MaterialId, PartId, Span, StoreyId};
 use crate::data::math::Quat;
 
 same_variants!(Breakup: Fragments { first, count }, Shards { count });
-same_variants!(Seam: None, Fine, Coarse);
+same_variants!(v1::Seam => Seam: None, Fine, Coarse);
+
+impl From<Seam> for v1::Seam {
+    fn from(seam: Seam) -> Self {
+        match seam {
+            Seam::Fused | Seam::None => Self::None,
+            Seam::Fine => Self::Fine,
+            Seam::Coarse | Seam::Drawn => Self::Coarse,
+        }
+    }
+}
 
 impl From<&Baked> for v1::Archetype {
     fn from(baked: &Baked) -> Self {
@@ -23,7 +33,7 @@ impl From<&Baked> for v1::Archetype {
             is_voxels: part.is_voxels,
             origin: part.origin.into(),
         };
-        let material = |BakedMaterial { name, look, strength }: &BakedMaterial| v1::Material {
+        let material = |BakedMaterial { name, look, strength, .. }: &BakedMaterial| v1::Material {
             name: name.to_string(),
             look: v1::Look { color: look.color, opacity: look.opacity, pattern: look.pattern.into() },
             strength: *strength,
@@ -71,13 +81,15 @@ impl From<v1::Archetype> for Baked {
         };
         let material = |v1::Material { name, look, strength }| BakedMaterial {
             name: name.into(),
-            look: Look { color: look.color, opacity: look.opacity, pattern: look.pattern.into() },
+            look: Look { color: look.color, opacity: look.opacity, pattern: look.pattern.into(), interior_color: None },
             strength,
+            texture: None,
         };
         let block = |block: v1::Block| Block {
             solid: block.solid.map(Into::into),
             chunks: Span::new(block.first_chunk as usize, block.end_chunk as usize),
             texture: Texture { brick: block.brick.map(Into::into), origin: block.texture_origin.into() },
+            piece: None,
         };
         let ids = |chunks: Vec<u32>| chunks.into_iter().map(ChunkId).collect();
         let line = |line: v1::PlumbLine| PlumbLine { area: line.area, chunks: ids(line.chunks) };
@@ -97,6 +109,7 @@ impl From<v1::Archetype> for Baked {
             chunks: each(stored.chunks),
             fragments: each(stored.fragments),
             bonds: each(stored.bonds),
+            pivots: Vec::new(),
             storeys: stored.storeys.into_iter().map(storey).collect(),
             appearance: stored.appearance.into(),
         }

@@ -20,6 +20,7 @@ macro_rules! same_variants {
     };
 }
 
+mod additions;
 mod appearance;
 mod archetype;
 mod geometry;

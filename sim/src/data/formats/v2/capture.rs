@@ -115,4 +115,5 @@ pub(crate) enum ChangeKind {
     Piece(PieceChange),
     Moved { piece: u32, place: Pose, state: DebrisState, trigger: Trigger, pool: Option<Pool> },
     Energy(f32),
+    Cracked(u32, f32),
 }

@@ -1,0 +1,85 @@
+//! Renames and groups the outliner's items.
+
+use super::Editor;
+use crate::editor::state::MaterialAction;
+use crate::project::document::{Document, Item};
+use crate::project::edits::{Clipping, free_name};
+use topple_sim::text::Diagnostic;
+use topple_sim::{Id, Name};
+
+fn set_group(document: &mut Document, item: &Item, group: Option<Name>) {
+    match item {
+        Item::Part(name, id) => document.change_building(name, |building| building.parts[id.index()].group = group),
+        Item::Placement(index) => document.project.edit().placed[index.0].group = group,
+        _ => {}
+    }
+}
+
+impl Editor {
+    pub(super) fn rename(&mut self, item: Item, wanted: &str) -> Result<(), Diagnostic> {
+        let (session, name) = (&mut self.state.session, Name::from(wanted));
+        let edit = format!("renaming to {wanted}");
+        match item {
+            Item::Building(old) => self.rename_building(&old, wanted)?,
+            Item::Material(old) => self.apply_to_material(old, MaterialAction::Rename(wanted.into()))?,
+            Item::Part(building, id) => session.edit(&edit, |document| document.rename_part(&building, id, wanted)),
+            Item::Stroke(building, index) => session.edit(&edit, |document| {
+                document.change_building(&building, |design| design.paint[index.0].name = Some(name))
+            }),
+            Item::Placement(index) => {
+                session.edit(&edit, |document| document.project.edit().placed[index.0].name = Some(name))
+            }
+            Item::Scenery(index) => {
+                session.edit(&edit, |document| document.project.edit().scenery[index.0].rename(name))
+            }
+            Item::Scenario(old) if old != name => {
+                let (new, file) = session.document().copy_of_scenario(&old, wanted)?;
+                session.edit_work(&edit, |work| {
+                    work.document.scenarios.remove(&old);
+                    work.document.scenarios.insert(new.clone(), file);
+                    work.timeline
+                        .name
+                        .iter_mut()
+                        .filter(|loaded| **loaded == old)
+                        .for_each(|loaded| *loaded = new.clone());
+                });
+            }
+            Item::Scenario(_) | Item::Project | Item::Opening(..) | Item::Timed(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Puts the selection in a new group.
+    pub(super) fn group(&mut self) -> Result<(), Diagnostic> {
+        let document = self.state.session.document();
+        let of_parts = document.buildings.values().flat_map(|file| &file.get().parts).map(|part| &part.group);
+        let groups: Vec<&Name> =
+            of_parts.chain(document.project.get().placed.iter().map(|own| &own.group)).flatten().collect();
+        let group = free_name("group", |name| groups.contains(&name));
+        self.regroup(self.state.session.history().selection().cloned().collect(), None, Some(group))
+    }
+
+    pub(super) fn regroup(
+        &mut self,
+        items: Vec<Item>,
+        building: Option<&Name>,
+        group: Option<Name>,
+    ) -> Result<(), Diagnostic> {
+        let is_foreign = |item: &Item| matches!(item, Item::Part(own, _) if building.is_some_and(|name| name != own));
+        let (foreign, mut items): (Vec<Item>, Vec<Item>) = items.into_iter().partition(is_foreign);
+        self.as_one_edit(
+            if foreign.is_empty() { "grouping" } else { "moving parts to another building" }.into(),
+            |editor| {
+                if let Some(clipping) = Clipping::of(editor.state.session.document(), foreign.iter()) {
+                    editor.paste_into(clipping, building)?;
+                    items.extend(editor.state.session.history().selection().cloned());
+                    editor.for_each(foreign, |editor, item| editor.delete_item(&item))?;
+                }
+                editor.state.session.edit("grouping", |document| {
+                    items.iter().for_each(|item| set_group(document, item, group.clone()))
+                });
+                Ok(())
+            },
+        )
+    }
+}

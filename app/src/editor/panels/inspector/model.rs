@@ -1,0 +1,51 @@
+//! What can be done with the objects and pieces that are picked in a model.
+
+use crate::editor::state::{Action, State, ViewChange};
+use crate::editor::widgets::row::{Row, heading, hint};
+use crate::project::document::Item;
+use crate::project::edits::picks;
+use egui::Ui;
+use topple_sim::design::{Building, Pick, Shape};
+use topple_sim::{Id, Name, PartId};
+
+fn title(pick: &Pick) -> String {
+    if pick.near.is_some() { format!("a piece of {}", pick.object) } else { pick.object.clone() }
+}
+
+pub fn show(ui: &mut Ui, state: &State, design: &Building, (name, id): (&Name, PartId), actions: &mut Vec<Action>) {
+    let (Shape::Model { skip_pieces: listed, .. } | Shape::PiecesOf { picks: listed, .. }) =
+        &design.parts[id.index()].shape
+    else {
+        return;
+    };
+    let (picked, is_model) = (&state.view.picks, design.owner_of(&design.parts[id.index()]).is_none());
+    heading(ui, "Objects and pieces");
+    if is_model && picked.is_empty() {
+        hint(ui, "Click one in the viewport or the outliner, to make it a part of its own or to leave it out.");
+    } else if is_model {
+        Row::new(&picked.iter().map(title).collect::<Vec<_>>().join(", ")).show(ui);
+        ui.horizontal(|ui| {
+            if ui
+                .button("Make it a part")
+                .on_hover_text("To give it its own material, layout, anchors or tags")
+                .clicked()
+            {
+                actions.push(
+                    state.edit_building(name, "making a part", |building| _ = picks::make_part(building, id, picked)),
+                );
+                actions.push(Action::Select(Item::Part(name.clone(), PartId::from_index(design.parts.len()))));
+            }
+            if ui.button("Leave it out").clicked() {
+                actions
+                    .push(state.edit_building(name, "leaving out", |building| picks::leave_out(building, id, picked)));
+                actions.push(ViewChange::Picks(Vec::new()).into());
+            }
+        });
+    }
+    for (place, pick) in listed.iter().enumerate() {
+        let text = if is_model { format!("Without {}", title(pick)) } else { title(pick) };
+        if ui.push_id(place, |ui| Row::new(&text).show_with(ui, |ui, _| ui.button("Give it back").clicked())).inner {
+            actions.push(state.edit_building(name, "giving back", |building| picks::give_back(building, id, place)));
+        }
+    }
+}
