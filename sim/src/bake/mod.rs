@@ -27,6 +27,7 @@ mod recut;
 mod rough;
 mod seams;
 mod shapes;
+mod sharing;
 mod storeys;
 mod union_find;
 pub mod voxels;
@@ -132,7 +133,7 @@ impl Oven {
         self.bonds.begin_bake();
         self.plumb_lines.begin_bake();
         let (mut baked, mut warnings) = (Baked::default(), Vec::new());
-        let building = &*mesh::share_out(building, library, &mut files, &mut warnings);
+        let building = &*sharing::share_out(building, library, &mut files, &mut warnings);
 
         let first_half = progress.range(0.0, 0.5);
         let mut parts =

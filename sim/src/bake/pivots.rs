@@ -2,15 +2,57 @@
 
 use super::bridges;
 use crate::data::archetype::{Baked, Bond, Pivot, Seam};
-use crate::data::design::{Field, Invalid};
+use crate::data::design::{Field, Hinge, Invalid};
+use crate::data::geometry::Hull;
 use crate::data::id::{ChunkId, Id};
-use crate::data::math::around;
+use crate::data::math::{Vec3, around, turn_degrees};
 use rapier3d::parry::partitioning::Bvh;
 
 /// The search for a chunk to hang on starts within this many metres, and then widens.
 const FIRST_REACH: f32 = 0.5;
 /// A hinge's bond is this share of its leaf's length wide, so that the stress rule finds it sound.
 const BOND_WIDTH: f32 = 0.3;
+/// A leaf's swing is tried in steps of this many degrees, at points this many metres apart along its edges.
+const STEP_DEGREES: i16 = 2;
+const POINT_SPACING: f32 = 0.04;
+/// A point that is this many metres inside a chunk is blocked. Less is a leaf that is built flush.
+const BLOCKING_DEPTH: f32 = 0.003;
+
+/// Returns a hinge's limits, narrowed to where its leaf meets the building. A contact so near the pin would be a lever,
+/// which flings the leaf back with more than it came with.
+fn stops<'a>(
+    hinge: &Hinge,
+    hulls: impl Iterator<Item = &'a Hull>,
+    is_blocked: impl Fn(Vec3) -> bool,
+) -> Option<[f32; 2]> {
+    let mut arms = Vec::new();
+    for hull in hulls {
+        let first = arms.len();
+        for face in hull.faces() {
+            let edges = hull.corners(face).zip(hull.corners(face).cycle().skip(1));
+            // Two faces share each edge, and run along it in opposite ways.
+            for (from, to) in edges.filter(|(from, to)| from.to_array() < to.to_array()) {
+                let steps = ((to - from).cross(hinge.axis).length() / POINT_SPACING).ceil().clamp(1.0, 100.0);
+                arms.extend((0..=steps as u8).map(|step| from.lerp(to, f32::from(step) / steps) - hinge.at));
+            }
+        }
+        // The corners at the pin rub on the jamb at any angle, and what is blocked as built can stop nothing.
+        let thickness = hull.thickness();
+        let is_useless = |arm: &mut Vec3| arm.cross(hinge.axis).length() < thickness || is_blocked(hinge.at + *arm);
+        arms.extract_if(first.., is_useless).for_each(drop);
+    }
+    let stop = |way: i16| {
+        let meets = |degrees: &i16| {
+            let turn = turn_degrees(hinge.axis, f32::from(degrees * way));
+            arms.iter().any(|&arm| is_blocked(hinge.at + turn * arm))
+        };
+        let met = (1..=180 / STEP_DEGREES).map(|step| step * STEP_DEGREES).find(meets)?;
+        Some(f32::from((met - 2 * STEP_DEGREES).max(0) * way))
+    };
+    let ([least, most], found) = (hinge.limits_degrees.unwrap_or([-180.0, 180.0]), [-1, 1].map(stop));
+    let narrowed = [found[0].unwrap_or(least).max(least), found[1].unwrap_or(most).min(most)];
+    if found == [None; 2] { hinge.limits_degrees } else { Some(narrowed) }
+}
 
 /// The pivots have their leaves, and get their bonds here.
 pub fn hang(baked: &mut Baked, tree: &Bvh) -> Result<(), Invalid> {
@@ -52,6 +94,12 @@ pub fn hang(baked: &mut Baked, tree: &Bvh) -> Result<(), Invalid> {
         let normal = (chunks[pair[1]].solid.centre - chunks[pair[0]].solid.centre).reject_from_normalized(hinge.axis);
         let square = bridges::square(pair, hinge.at, normal.normalize_or(hinge.axis), reach * BOND_WIDTH);
         *bond = bonds.push(Bond { seam: Seam::Coarse, ..square });
+        let is_fixed = |id: ChunkId| leaves[id.index()].is_none();
+        hinge.limits_degrees = stops(hinge, leaf.iter().map(|id| &chunks[id].solid.hull), |point| {
+            let bounds = around(point, 0.0);
+            let mut near = tree.intersect_aabb(&bounds).map(ChunkId);
+            near.any(|id| is_fixed(id) && chunks[id].solid.hull.height(point) < -BLOCKING_DEPTH)
+        });
     }
     Ok(())
 }

@@ -59,6 +59,7 @@ fn a_walker_swings_a_door_about_its_pin() {
         assert!(off_its_pin(&yard) < 0.03, "{}", off_its_pin(&yard));
     }
     assert!(widest > 55.0, "{widest}");
+    assert_near(yard.building().standing(), 1.0, 1e-6);
     assert_near(door(&yard).centre().y, MIDDLE.y, 0.02);
 }
 
@@ -75,7 +76,7 @@ fn a_slow_ball_swings_a_door_as_far_as_its_limit() {
 fn a_walker_tears_off_a_door_that_cannot_open() {
     let mut yard = walked_through(&gate("limits_degrees: (0, 0), breaking_force: 1500"));
     assert!(off_its_pin(yard.run(5.0)) > 0.3, "{}", off_its_pin(&yard));
-    assert!(door(&yard).centre().y < 0.8);
+    assert!(door(&yard).centre().y < 0.8 && yard.building().standing() < 0.5);
 }
 
 #[test]
@@ -128,4 +129,24 @@ fn a_wall_gets_a_leaf_in_its_door_and_a_frame_in_its_window() {
     };
     assert_near(volume("doors"), 0.1, 0.012);
     assert!(volume("frames") > 0.005 && volume("panes") > 0.0);
+}
+
+#[test]
+fn a_door_that_is_blown_open_stops_at_its_wall_and_gains_no_energy() {
+    let text = r#"(parts: [
+        (name: "wall", material: "concrete",
+         shape: Wall(min: (0, 0, -0.12), max: (4, 3, 0.12), doors: [(at: 2, width: 1, height: 2.16, leaf: Left)])),
+        (name: "doors", shape: Leaves(), material: "wood", layout: Whole, hinge: (breaking_force: 1e6)),
+    ])"#;
+    let archetype = baked(&from_ron(text).unwrap());
+    for (z, radius) in [(1.5, 0.8), (1.3, 0.7), (-1.5, 0.8)] {
+        let (mut yard, mut blast) = (Yard::seeded(&archetype, 0), topple_sim::Blast::new(at(2.2, 0.6, z)));
+        blast.radius = radius;
+        yard.damage(blast);
+        let degrees = |yard: &Yard| {
+            yard.chunk_at(at(2.0, 1.08, 0.0)).pose.rotation.angle_between(Default::default()).to_degrees()
+        };
+        let widest = (0..120).map(|_| degrees(yard.step())).fold(0.0, f32::max);
+        assert!((80.0..110.0).contains(&widest), "{widest} from {z}");
+    }
 }

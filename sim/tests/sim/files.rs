@@ -181,8 +181,11 @@ fn the_first_release_s_steps_keep_their_meaning() {
 }
 
 #[test]
-fn an_archetype_of_version_2_keeps_its_maps() {
+fn an_archetype_of_version_2_keeps_its_maps_and_hinges() {
     let stored = Archetype::from_bytes(&fixture("../2/painted.topple")).unwrap();
+    let wood = stored.materials().iter().find(|material| material.name == "wood".into()).unwrap();
+    assert_eq!((stored.hinge_count(), wood.look.interior_color), (1, Some([200, 40, 40])));
+    assert_eq!(wood.texture.map(|(_, metres)| metres), Some(0.5));
     let paint = stored.finishes().iter().next().unwrap();
     assert_eq!((paint.roughness, paint.metalness, paint.emission), (0.25, 0.5, [1.0; 3]));
     assert!(

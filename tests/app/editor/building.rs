@@ -179,7 +179,7 @@ fn an_l_shaped_shop_takes_each_roof_that_follows_its_outline_and_a_door_that_swi
 
     for style in ["Flat", "Single pitch", "Hipped"] {
         editor.choose(&["Roof", "Roof style", style]);
-        editor.click_at([-2.7, 2.9, 2.5]);
+        editor.click_at([2.7, 2.9, 0.0]);
         let covered = [[2.0, -1.0], [-1.5, 2.0], [0.2, 0.2], [2.0, 2.0]].map(|place| has_roof_over(&editor, place));
         assert_eq!((covered, editor.problems()), ([true, true, true, false], vec![]), "{style}");
         editor.click("Save");

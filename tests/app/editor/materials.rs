@@ -86,8 +86,7 @@ fn a_drag_in_the_colour_picker_is_one_edit_and_can_be_reverted() {
     let mut editor = Driver::open(folder.path("yard"));
     let before = material(&editor, "concrete");
     editor.choose(&["concrete", "Pick colour"]);
-    // The picker's square of shades fills most of the popup under the well.
-    let square = editor.rect_of("Pick colour").left_bottom() + vec2(10.0, 160.0);
+    let square = editor.rect_of("Shades").center();
     editor.drag(PointerButton::Primary, Modifiers::NONE, square, square + vec2(-40.0, 40.0));
     assert_ne!(material(&editor, "concrete"), before);
     assert_eq!(edits(&editor), 1);

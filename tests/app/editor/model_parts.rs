@@ -37,7 +37,8 @@ fn a_roof_gets_its_own_material_and_a_bin_is_left_out_through_a_new_export() {
     let archetype = editor.building().archetype();
     assert!(archetype.chunks().iter().filter(|chunk| chunk.solid.centre().y > 3.0).all(|chunk| chunk.anchor));
 
-    editor.choose(&["Parts of wall", "shop", "Bin", "Leave it out"]);
+    editor.click_at([1.4, 0.4, 1.8]);
+    editor.click("Leave it out");
     export(&folder, 3.8);
     editor.wait_until("the new roof is read", |editor| volume_of(editor, "wood") == 4.22);
     assert_eq!(volume_of(&editor, "concrete"), 3.6);

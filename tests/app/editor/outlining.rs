@@ -34,6 +34,7 @@ fn shift_selects_a_stretch_and_rows_are_grouped_dragged_and_found() {
     assert_eq!(["wall", "shed"].map(|name| editor.design(name).parts.len()), [4, 1]);
 
     editor.type_into("Find in the outliner", "PAD");
+    editor.settle();
     let is_listed = |text: &str| editor.texts().iter().any(|shown| shown == text);
     assert!(is_listed("pad") && !is_listed("short"), "{:?}", editor.texts());
 }

@@ -65,7 +65,7 @@ fn two_parts_are_moved_aligned_scaled_and_given_a_material_together() {
     let folder = terrace();
     let mut editor = open(&folder);
     select_the_posts(&mut editor);
-    editor.drag_handle("Move along z", [0.0, 1.0, 1.75], [0.0, 1.0, 2.75]);
+    editor.drag_handle("Move on the level", [0.0, 1.0, 1.75], [0.0, 1.0, 2.75]);
     assert_eq!(middles(&editor), [[-4.25, 0.5, 2.25], [4.25, 1.0, 3.25]]);
     editor.click("Align in z: High");
     editor.type_number("Size y", 4.0);
@@ -155,7 +155,7 @@ fn a_part_is_hinged_in_the_inspector_and_keeps_its_gizmo_after_damage() {
     editor.click_at([2.6, 2.6, 0.15]);
     editor.wait_until("the shot lands", |editor| editor.building().standing() < 1.0);
     editor.choose(&["Parts of wall", "tall"]);
-    editor.drag_handle("Move along z", [4.25, 1.0, 2.25], [4.25, 1.0, 3.25]);
+    editor.drag_handle("Move on the level", [4.25, 1.0, 2.25], [4.25, 1.0, 3.25]);
     assert_eq!(middles(&editor)[1], [4.25, 1.0, 3.25]);
     editor.scroll_at(editor.rect_of("Material").center(), -300.0);
     editor.click("Hinged");

@@ -14,7 +14,7 @@ use topple_sim::mesh::Mesh;
 use topple_sim::{Id, Name, PartId};
 
 /// A model lists this many objects, and an object this many pieces.
-const MOST_ROWS: usize = 60;
+const MOST_ROWS: usize = 12;
 
 fn icon_of(shape: &Shape) -> Icon {
     match shape {

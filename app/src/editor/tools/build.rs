@@ -137,7 +137,15 @@ impl Start {
     /// Returns an outline's corners with the one under the pointer, and whether that one ends it.
     fn with_next(&self, corners: &[Vec3], input: &Input) -> Option<(Vec<Vec3>, bool)> {
         let (next, projection) = (self.end(input)?, input.projection(input.state.placed(self.placement)?.space));
-        let is_near = |corner: &&Vec3| corner.distance(next) < projection.metres_per_point(next) * CLOSING_POINTS;
+        // A corner that is nearly square to the last or the first is made so.
+        let (mut next, reach) = (next, projection.metres_per_point(next) * CLOSING_POINTS);
+        for (known, axis) in [corners.first()?, corners.last()?].into_iter().flat_map(|known| [(known, 0), (known, 2)])
+        {
+            if input.snaps() && (next[axis] - known[axis]).abs() < reach {
+                next[axis] = known[axis];
+            }
+        }
+        let is_near = |corner: &&Vec3| corner.distance(next) < reach;
         Some(match (corners.first().filter(is_near), corners.last().filter(is_near)) {
             (_, Some(_)) => (corners.to_vec(), true),
             (first, None) => ([corners, &[*first.unwrap_or(&next)]].concat(), first.is_some()),

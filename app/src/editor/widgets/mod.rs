@@ -1,5 +1,6 @@
 //! The look of the editor, and the few widgets that its panels are made of.
 
+mod color_picker;
 pub mod dialog;
 pub mod icon;
 pub mod property;

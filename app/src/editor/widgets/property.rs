@@ -138,7 +138,9 @@ pub(super) fn text_field(ui: &mut Ui, row: &Response, current: &str, width: f32)
 }
 
 fn shown(number: f64) -> String {
-    ((number * 1000.0).round() / 1000.0).to_string()
+    // A single-precision number has no more than seven good digits.
+    let steps = if number.abs() < 1e4 { 1000.0 } else { 10.0 };
+    ((number * steps).round() / steps).to_string()
 }
 
 /// Takes the field's own unit, and a decimal comma where it cannot be one that marks thousands.

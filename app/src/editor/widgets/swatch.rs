@@ -90,13 +90,13 @@ pub fn inherited_color(ui: &mut Ui, name: &str, help: &str, value: [u8; 3], is_o
     Row::new(name).help(help).value_width(COLOR_WIDTH).show_with(ui, |ui, row| {
         ui.spacing_mut().item_spacing.x = theme::GAP / 2.0;
         let mut picked = value;
-        let well = ui.color_edit_button_srgb(&mut picked);
+        let well = super::color_picker::well(ui, &mut picked);
         ui.ctx().accesskit_node_builder(well.id, |node| node.set_label(format!("Pick {}", name.to_lowercase())));
         let [red, green, blue] = value;
         let typed = text_field(ui, row, &format!("#{red:02X}{green:02X}{blue:02X}"), HEX_WIDTH);
         let typed = typed.and_then(|text| Color32::from_hex(&format!("#{}", text.trim_start_matches('#'))).ok());
         let typed = typed.filter(Color32::is_opaque).map(|typed| [typed.r(), typed.g(), typed.b()]);
-        let set = typed.or((well.changed() && picked != value).then_some(picked)).map(Change::Set);
+        let set = typed.or((picked != value).then_some(picked)).map(Change::Set);
         set.or((is_own && revert_button(ui, name)).then_some(Change::Revert))
     })
 }

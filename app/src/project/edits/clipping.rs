@@ -6,6 +6,7 @@ use crate::paths::folder_of;
 use crate::project::document::{Document, Item, PlacementIndex, SceneryIndex};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 use topple_sim::design::{Building, Design, FilePath, MaterialChange, Part, Placement, Repeat, Scenery, Shape, Stroke};
 use topple_sim::math::Vec3;
@@ -201,6 +202,12 @@ impl Clipping {
         let mut renamed: BTreeMap<Name, Name> = BTreeMap::new();
         let mut names = Vec::new();
         for mut part in self.parts {
+            // One fitting of each kind serves all of a building's openings.
+            if part.shape.is_fitting()
+                && building.parts.iter().any(|own| discriminant(&own.shape) == discriminant(&part.shape))
+            {
+                continue;
+            }
             if let Shape::PiecesOf { part: owner, .. } = &mut part.shape {
                 *owner = renamed.get(owner).unwrap_or(owner).clone();
             }
@@ -210,8 +217,8 @@ impl Clipping {
             renamed.entry(old).or_insert(building.parts[id.index()].name.clone());
         }
         for mut stroke in self.paint {
-            stroke.part = stroke.part.map(|old| renamed.get(&old).cloned().unwrap_or(old));
-            building.paint.push(stroke);
+            stroke.part = stroke.part.and_then(|old| renamed.get(&old).cloned());
+            building.paint.extend(stroke.part.is_some().then_some(stroke));
         }
         for (name, repeat) in self.repeats {
             building.repeats.entry(name).or_insert(repeat);

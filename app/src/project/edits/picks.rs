@@ -51,7 +51,7 @@ pub fn at(part: &Part, mesh: &Mesh, point: Vec3) -> Option<Pick> {
 /// Adds a part of the picked pieces, which starts as its model is.
 pub fn make_part(building: &mut Building, model: PartId, picks: &[Pick]) -> Option<PartId> {
     let owner = building.parts.get(model.index())?;
-    let name = picks.first().map(|pick| pick.object.as_str())?;
+    let name = picks.first().map(|pick| pick.material.as_ref().map_or(pick.object.as_str(), |name| name.as_str()))?;
     let shape = Shape::PiecesOf { part: owner.name.clone(), picks: picks.to_vec() };
     let mut part = Part::new(name, shape, owner.material.clone());
     (part.layout, part.group) = (owner.layout, owner.group.clone());

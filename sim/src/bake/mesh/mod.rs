@@ -21,7 +21,6 @@ mod volume;
 
 pub(super) use part::ModelPart;
 pub use picks::ConnectedPiece;
-pub(super) use picks::share_out;
 pub(super) use prepared::PreparedModel;
 pub use role::Role;
 pub use source::{Mesh, Object, Shading, Triangle};

@@ -1,13 +1,12 @@
-//! Finds a model's connected pieces, and shares them out among the parts that have picked them.
+//! Finds a model's connected pieces, and those that a pick means.
 
-use super::{Mesh, Object, Role, Triangle};
-use crate::bake::models::ModelFile;
+use super::{Mesh, Object, Triangle};
 use crate::bake::union_find::UnionFind;
-use crate::data::design::{Building, Cutout, Field, Invalid, Layout, MaterialLibrary, Pick, Shape};
+use crate::data::Name;
+use crate::data::design::Pick;
+use crate::data::id::Id;
 use crate::data::math::{Aabb, DVec3};
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// Triangles of one object that hang together by their corners.
 #[derive(Debug)]
@@ -57,20 +56,32 @@ impl Mesh {
     /// Returns the pick of one of its [pieces](Self::pieces).
     pub fn pick(&self, piece: &ConnectedPiece) -> Pick {
         let near = self.middle_of(piece).map(|units| (units * 1e4).round() / 1e4 + 0.0);
-        Pick { object: self.objects()[piece.object].name.clone(), near: Some(near) }
+        Pick { near: Some(near), ..Pick::object(self.objects()[piece.object].name.clone()) }
+    }
+
+    /// Returns the name of the model's material that most of a piece's triangles have.
+    pub fn material_of(&self, piece: &ConnectedPiece) -> Option<&Name> {
+        let mut counts = BTreeMap::new();
+        for &triangle in &piece.triangles {
+            *counts.entry(self.objects()[piece.object].triangles[triangle as usize].finish).or_insert(0) += 1;
+        }
+        let (finish, _) = counts.into_iter().max_by_key(|&(_, count): &(_, u32)| count)?;
+        Some(&self.finishes().get(finish?.index())?.name)
     }
 
     /// Returns the places among its [pieces](Self::pieces) that a pick means.
     pub fn picked(&self, pick: &Pick) -> Vec<usize> {
         let pieces = self.pieces();
         let named = (0..pieces.len()).filter(|&piece| self.objects()[pieces[piece].object].name == pick.object);
+        let named = named
+            .filter(|&piece| pick.material.is_none() || self.material_of(&pieces[piece]) == pick.material.as_ref());
         let Some(near) = pick.near else { return named.collect() };
         let distance = |&piece: &usize| self.middle_of(&pieces[piece]).distance_squared(near);
         named.min_by(|a, b| distance(a).total_cmp(&distance(b))).into_iter().collect()
     }
 
     /// Returns a mesh of some of its pieces, unless there are none.
-    fn with_only(&self, is_kept: impl Fn(usize) -> bool) -> Option<Self> {
+    pub(in crate::bake) fn with_only(&self, is_kept: impl Fn(usize) -> bool) -> Option<Self> {
         let kept: Vec<_> =
             self.pieces().iter().enumerate().filter(|&(place, _)| is_kept(place)).map(|(_, own)| own).collect();
         let object = |pieces: &[&ConnectedPiece]| {
@@ -93,77 +104,4 @@ impl Mesh {
         let mesh = (!objects.is_empty()).then(|| Self::new(objects, self.finishes().into(), self.images().into()))?;
         Some(mesh.ok()?.measured_from(self.origin()))
     }
-}
-
-/// Makes a model of each part that is pieces of another's, and takes those pieces from that one's mesh.
-pub fn share_out<'a>(
-    building: &'a Building,
-    library: &MaterialLibrary,
-    files: &mut [Result<ModelFile, Invalid>],
-    warnings: &mut Vec<Invalid>,
-) -> Cow<'a, Building> {
-    let mut shared = Cow::Borrowed(building);
-    let owners: Vec<Option<usize>> = building.parts.iter().map(|part| building.owner_of(part)).collect();
-    for (owner, model) in building.parts.iter().enumerate() {
-        let (Shape::Model { skip, skip_pieces, .. }, Ok(ModelFile::Mesh(mesh))) = (&model.shape, &files[owner]) else {
-            continue;
-        };
-        let takers: Vec<usize> = (0..owners.len()).filter(|&part| owners[part] == Some(owner)).collect();
-        if takers.is_empty() && skip_pieces.is_empty() {
-            continue;
-        }
-        let (mesh, roles) = (mesh.clone(), Role::of_all_but(mesh.objects(), skip));
-        let mut holders = vec![Some(owner); mesh.pieces().len()];
-        let mut give = |picks: &[Pick], (part, list): (usize, &'static str), holder: Option<usize>| {
-            for (index, pick) in picks.iter().enumerate() {
-                let picked = mesh.picked(pick);
-                if picked.is_empty() {
-                    let path = Field::root().get("parts").item(part).get("shape").get(list).item(index).path;
-                    warnings.push(Invalid::unknown(
-                        path,
-                        "object",
-                        &pick.object,
-                        mesh.objects().iter().map(|own| &own.name),
-                    ));
-                }
-                let is_built = |&piece: &usize| roles[mesh.pieces()[piece].object].0 != Role::LeftOut;
-                picked.into_iter().filter(is_built).for_each(|piece| holders[piece] = holder);
-            }
-        };
-        for &taker in &takers {
-            if let Shape::PiecesOf { picks, .. } = &building.parts[taker].shape {
-                give(picks, (taker, "picks"), Some(taker));
-            }
-        }
-        give(skip_pieces, (owner, "skip_pieces"), None);
-
-        for index in takers.into_iter().chain([owner]) {
-            let part = &mut shared.to_mut().parts[index];
-            let is_built =
-                |piece: usize| holders[piece] == Some(index) && roles[mesh.pieces()[piece].object].0 == Role::Intact;
-            let own = (0..holders.len()).any(is_built).then(|| mesh.with_only(|piece| holders[piece] == Some(index)));
-            let Some(own) = own.flatten() else {
-                files[index] = Ok(ModelFile::None);
-                part.shape = Shape::PiecesOf { part: model.name.clone(), picks: Vec::new() };
-                continue;
-            };
-            files[index] = Ok(ModelFile::Mesh(Arc::new(own)));
-            if index == owner {
-                continue;
-            }
-            part.shape = model.shape.clone();
-            if let Shape::Model { skip, materials, .. } = &mut part.shape {
-                // The part is all of its own material, but for its glass.
-                skip.clear();
-                materials
-                    .retain(|_, name| library.get(name).is_some_and(|own| matches!(own.layout, Layout::Pane { .. })));
-            }
-            part.rotation_degrees = model.rotation_degrees;
-            part.repeat.clone_from(&model.repeat);
-            part.after.clone_from(&model.after);
-            part.openings.extend(&model.openings);
-            part.cutouts.extend(model.cutouts.iter().map(|own| Cutout::new(own.at, own.size, own.yaw_degrees)));
-        }
-    }
-    shared
 }

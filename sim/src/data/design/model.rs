@@ -66,6 +66,9 @@ impl Default for Hollow {
 pub struct Pick {
     /// The object's name.
     pub object: String,
+    /// Only the pieces are meant that are mostly of the model's material of this name, such as all the tiles of a roof.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub material: Option<Name>,
     /// Only the piece is meant whose box has its middle nearest to this point, in the file's own units and axes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub near: Option<DVec3>,
@@ -74,7 +77,7 @@ pub struct Pick {
 impl Pick {
     /// Picks a whole object.
     pub fn object(name: impl Into<String>) -> Self {
-        Self { object: name.into(), near: None }
+        Self { object: name.into(), material: None, near: None }
     }
 
     pub(super) fn validate_all(picks: &[Self], field: &Field) -> Result<(), Invalid> {

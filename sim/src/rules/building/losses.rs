@@ -11,6 +11,8 @@ use crate::data::math::{Pose, Vec3};
 /// A piece has gone once it is this many metres from its place, or has turned by 15°, half of which has this cosine.
 const GONE_METRES: f32 = 0.5;
 const GONE_HALF_COSINE: f32 = 0.991_444_9;
+/// A leaf has gone once its hinge is this many metres from its place.
+const OFF_PIN_METRES: f32 = 0.1;
 
 #[derive(Clone, Default)]
 pub struct Losses {
@@ -66,9 +68,17 @@ impl Instance {
         let Some(slot) = self.state.pieces.get(piece).filter(|slot| !slot.has_gone) else { return };
         // What has split is judged by its fragments.
         let has_left_the_run = matches!(slot.holder, Holder::Dust | Holder::Cosmetic(_));
-        if has_left_the_run || (slot.holder != Holder::Split && !self.is_in_place(piece, pose)) {
+        if has_left_the_run
+            || (slot.holder != Holder::Split && !self.is_in_place(piece, pose) && !self.is_on_its_pin(piece, pose))
+        {
             self.note_gone(piece);
         }
+    }
+
+    /// A door that has only been opened still stands.
+    fn is_on_its_pin(&self, piece: PieceId, pose: &Pose) -> bool {
+        let pin = self.archetype.baked.pivot_of(self.chunk_of(piece)).map(|pivot| pivot.hinge.at);
+        pin.is_some_and(|pin| pose.transform_point(pin).distance(self.pose.transform_point(pin)) < OFF_PIN_METRES)
     }
 
     /// A piece that has gone never stands again.

@@ -50,6 +50,16 @@ fn one_piece_of_an_object_is_picked_and_another_left_out() {
     assert_near(volume_of(&archetype, "stone"), 3.0, 0.005);
 }
 
+#[test]
+fn all_the_pieces_of_one_material_are_picked_together() {
+    let tile = |x: f32| sides([x, 0.0, 0.0], [x + 1.0, 1.0, 0.5]);
+    let mut object = of_quads([0.0, 2.0, 4.0].into_iter().flat_map(tile));
+    object.triangles[12..].iter_mut().for_each(|triangle| triangle.finish = Some(FinishId::from_index(1)));
+    let archetype = bake_as(&design("", r#"(object: "Wall", material: "Trim")"#), [object]).archetype;
+    assert_near(volume_of(&archetype, "wood"), 1.0, 0.005);
+    assert_near(volume_of(&archetype, "stone"), 0.5, 0.005);
+}
+
 struct OneImage;
 
 impl Models for OneImage {

@@ -9,7 +9,24 @@ use topple_sim::design::{Building, Pick, Shape};
 use topple_sim::{Id, Name, PartId};
 
 fn title(pick: &Pick) -> String {
-    if pick.near.is_some() { format!("a piece of {}", pick.object) } else { pick.object.clone() }
+    match (&pick.material, pick.near) {
+        (_, Some(_)) => format!("a piece of {}", pick.object),
+        (Some(material), None) => format!("{material} of {}", pick.object),
+        (None, None) => pick.object.clone(),
+    }
+}
+
+/// Offers to widen the pick of one piece to all that share its material.
+fn widen(ui: &mut Ui, state: &State) -> Option<Action> {
+    let ((_, mesh), [only @ Pick { near: Some(_), .. }]) = (state.model_of(state.selected())?, &state.view.picks[..])
+    else {
+        return None;
+    };
+    let material = mesh.material_of(&mesh.pieces()[*mesh.picked(only).first()?])?;
+    let mut all = Pick::object(only.object.clone());
+    all.material = Some(material.clone());
+    let is_clicked = Row::new("Pick more").show_with(ui, |ui, _| ui.button(format!("All of {material}")).clicked());
+    is_clicked.then(|| ViewChange::Picks(vec![all]).into())
 }
 
 pub fn show(ui: &mut Ui, state: &State, design: &Building, (name, id): (&Name, PartId), actions: &mut Vec<Action>) {
@@ -24,6 +41,7 @@ pub fn show(ui: &mut Ui, state: &State, design: &Building, (name, id): (&Name, P
         hint(ui, "Click one in the viewport or the outliner, to make it a part of its own or to leave it out.");
     } else if is_model {
         Row::new(&picked.iter().map(title).collect::<Vec<_>>().join(", ")).show(ui);
+        actions.extend(widen(ui, state));
         ui.horizontal(|ui| {
             if ui
                 .button("Make it a part")
