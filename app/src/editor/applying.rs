@@ -4,7 +4,7 @@ use super::choosing::Purpose;
 use super::playing::is_capture;
 use super::{Editor, Leaving};
 use crate::editor::state::{Action, Command, Inside, Sheet, State, Tab, refused};
-use crate::project::document::{Document, History, ItemId, Location, Timeline};
+use crate::project::document::{Document, History, Item, ItemId, Location, Timeline};
 use std::collections::BTreeSet;
 use std::f32::consts::FRAC_PI_2;
 use std::path::Path;
@@ -45,7 +45,7 @@ impl Editor {
             Action::Rename(item, name) => self.rename(item, &name)?,
             Action::Regroup { items, building, group } => self.regroup(items, building.as_ref(), group)?,
             Action::Paste(text) => self.paste(&text)?,
-            Action::Material(name, action) => self.apply_to_material(name, action)?,
+            Action::ChooseTexture(material, kind) => self.choose_path(Purpose::Texture { material, kind })?,
             Action::Reveal(diagnostic) => self.reveal(&diagnostic),
             Action::OpenElsewhere(path) => std::path::absolute(&path)
                 .and_then(open::that_detached)
@@ -136,6 +136,30 @@ impl Editor {
             Command::ExportTable => self.choose_path(Purpose::ExportTable)?,
         }
         Ok(())
+    }
+
+    /// Makes one undo entry of all the edits that `work` makes.
+    pub(super) fn as_one_edit(
+        &mut self,
+        name: String,
+        work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        self.state.session.joint_name = Some(name);
+        let outcome = work(self);
+        self.state.session.joint_name = None;
+        outcome
+    }
+
+    /// Works from the last item to the first, and finds each by its id, since the work may renumber them.
+    pub(super) fn for_each(
+        &mut self,
+        mut items: Vec<Item>,
+        mut work: impl FnMut(&mut Self, Item) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        items.sort();
+        let ids: Vec<_> = items.iter().rev().filter_map(|item| self.state.session.history().id_of(item)).collect();
+        ids.into_iter()
+            .try_for_each(|id| self.state.session.history().item(id).cloned().map_or(Ok(()), |item| work(self, item)))
     }
 
     /// Moves the isolated storey up or down, within those that the building has.

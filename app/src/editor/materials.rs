@@ -1,10 +1,9 @@
 //! The commands that make, copy, rename and delete materials, and give them textures.
 
 use super::Editor;
-use super::choosing::Purpose;
 use crate::analysis::trials::Parameter;
 use crate::disk::{self, Additions};
-use crate::editor::state::{MaterialAction, TextureKind};
+use crate::editor::state::TextureKind;
 use crate::editor::tools::ToolSettings;
 use crate::editor::widgets::dialog::{self, Answer};
 use crate::editor::widgets::swatch::material_choice;
@@ -27,14 +26,6 @@ pub struct MaterialDeletion {
 }
 
 impl Editor {
-    pub(super) fn apply_to_material(&mut self, name: Name, action: MaterialAction) -> Result<(), Diagnostic> {
-        match action {
-            MaterialAction::Rename(wanted) => self.rename_material(&name, &wanted.trim().into()),
-            MaterialAction::ChooseTexture(kind) => self.choose_path(Purpose::Texture { material: name, kind })?,
-        }
-        Ok(())
-    }
-
     pub(super) fn new_material(&mut self) {
         let name = self.state.session.document().free_material_name("new material");
         self.state.session.edit("new material", |document| {
@@ -58,7 +49,7 @@ impl Editor {
         is_partial
     }
 
-    fn rename_material(&mut self, old: &Name, new: &Name) {
+    pub(super) fn rename_material(&mut self, old: &Name, new: &Name) {
         let materials = self.state.session.document().materials.get();
         if !exists(materials, old) || new.as_str().is_empty() {
             return;

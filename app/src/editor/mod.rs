@@ -8,13 +8,15 @@ pub mod tools;
 mod viewport;
 pub(crate) mod widgets;
 
+mod adding;
 mod applying;
 mod autosave;
 mod choosing;
 mod clipboard;
+mod deleting;
 mod device_loss;
 mod dialogs;
-mod editing;
+mod duplicating;
 mod exporting;
 mod launch;
 mod leaving;

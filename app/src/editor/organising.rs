@@ -1,7 +1,6 @@
 //! Renames and groups the outliner's items.
 
 use super::Editor;
-use crate::editor::state::MaterialAction;
 use crate::project::document::{Document, Item};
 use crate::project::edits::{Clipping, free_name};
 use topple_sim::text::Diagnostic;
@@ -16,12 +15,24 @@ fn set_group(document: &mut Document, item: &Item, group: Option<Name>) {
 }
 
 impl Editor {
+    fn rename_building(&mut self, old: &Name, wanted: &str) -> Result<(), Diagnostic> {
+        let session = &mut self.state.session;
+        // Many disks would take a change of letter case for the same file.
+        if Name::from(wanted) == *old {
+            return Ok(());
+        }
+        let new = session.document().free_building_name(wanted);
+        let file = session.document().copy_of_building(old, &new)?;
+        session.edit(&format!("renaming {old}"), |document| document.rename_building(old, new, file));
+        Ok(())
+    }
+
     pub(super) fn rename(&mut self, item: Item, wanted: &str) -> Result<(), Diagnostic> {
         let (session, name) = (&mut self.state.session, Name::from(wanted));
         let edit = format!("renaming to {wanted}");
         match item {
             Item::Building(old) => self.rename_building(&old, wanted)?,
-            Item::Material(old) => self.apply_to_material(old, MaterialAction::Rename(wanted.into()))?,
+            Item::Material(old) => self.rename_material(&old, &name),
             Item::Part(building, id) => session.edit(&edit, |document| document.rename_part(&building, id, wanted)),
             Item::Stroke(building, index) => session.edit(&edit, |document| {
                 document.change_building(&building, |design| design.paint[index.0].name = Some(name))

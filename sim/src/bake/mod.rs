@@ -142,6 +142,8 @@ impl Oven {
         let layouts = budget::fit(&parts, &mut warnings)?;
         let cuts =
             assemble::cut_all(building, &parts, &layouts, &mut self.cuts, &mut baked, &progress.range(0.5, 0.9))?;
+        // The bake's memory peaks in what follows, which needs only the chunks.
+        parts.iter_mut().for_each(|part| part.primitives = Vec::new());
 
         let tree = tree_of(&baked.chunks);
         baked.bonds = bonds::find(&mut baked.chunks, (&cuts, &mut self.bonds), &tree, building.bond_gap);

@@ -55,3 +55,16 @@ fn the_door_tool_cuts_a_model_and_hangs_a_leaf_in_it() {
         (1, &[][..])
     );
 }
+
+#[test]
+fn a_model_is_pasted_into_another_project_with_its_file_and_its_parts() {
+    let ((_from, mut editor), to) = (shop(), yard::folder());
+    editor.click_at([-1.5, 3.2, 0.6]);
+    editor.choose(&["Make it a part", "Material", "wood"]);
+    let text = editor.copy();
+    let mut editor = Driver::open(to.path("yard"));
+    editor.paste(&text);
+    editor.click("Save");
+    assert_eq!(volume_of(&editor, "wood"), 2.11);
+    assert!(to.read(yard::WALL).contains("\"../models/shop.obj\"") && to.path("yard/models/shop.obj").exists());
+}

@@ -1,6 +1,6 @@
 //! What panels and tools ask for, as plain data. They only read the state, and the editor changes it.
 
-use super::{Command, MaterialAction, State, TrialKind, ViewChange};
+use super::{Command, State, TextureKind, TrialKind, ViewChange};
 use crate::analysis::trials::Varied;
 use crate::project::document::{Document, Edit, Item, PlacementIndex, Sample};
 use std::path::PathBuf;
@@ -32,7 +32,8 @@ pub enum Action {
     },
     /// Adds what is in this text from the clipboard.
     Paste(String),
-    Material(Name, MaterialAction),
+    /// Asks for an image file for a material, and copies it into the project.
+    ChooseTexture(Name, TextureKind),
     /// Selects and frames what a problem is about.
     Reveal(Diagnostic),
     /// Hands a file to the program that the desktop opens it with.

@@ -1,7 +1,7 @@
 //! A material's colours, pattern and textures.
 
 use super::material::edit;
-use crate::editor::state::{Action, MaterialAction, State, TextureKind};
+use crate::editor::state::{Action, State, TextureKind};
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::property::{Number, choice};
 use crate::editor::widgets::row::{Row, VALUE_WIDTH, heading, icon_button};
@@ -62,7 +62,7 @@ pub fn textures(ui: &mut Ui, state: &State, name: &Name, library: &MaterialLibra
             let button = ui.add_sized(vec2(VALUE_WIDTH, theme::ROW - 2.0), Button::new(text).truncate());
             button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Choose {words}")));
             if button.on_hover_text(file.as_deref().unwrap_or(help)).clicked() {
-                actions.push(Action::Material(name.clone(), MaterialAction::ChooseTexture(kind)));
+                actions.push(Action::ChooseTexture(name.clone(), kind));
             }
             let label = format!("Remove {words}");
             if file.is_some() && icon_button(ui, Icon::Close, &label, false).on_hover_text(&label).clicked() {

@@ -2,8 +2,8 @@
 
 use super::{layout, look};
 use crate::analysis::describe::with_prefix;
-use crate::editor::state::{Action, MaterialAction, State};
-use crate::editor::widgets::property::{Number, choice, text};
+use crate::editor::state::{Action, State};
+use crate::editor::widgets::property::{Number, choice};
 use crate::editor::widgets::row::{Row, heading};
 use crate::editor::widgets::swatch::material_choice;
 use crate::project::edits::materials::{DEFAULT_BASE, descends_from, is_built_in};
@@ -84,9 +84,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, actions: &mut Vec<Action>) 
     let own = document.materials.get().materials.get(name).cloned().unwrap_or_default();
     let kind = if is_built_in(name) { "built-in material" } else { "material" };
     super::title_with_buttons(ui, name.as_str(), kind, state, actions);
-    if let Some(typed) = text(ui, "Name", "All that is made of it follows the new name.", name.as_str()) {
-        actions.push(Action::Material(name.clone(), MaterialAction::Rename(typed)));
-    }
+    super::name(ui, "All that is made of it follows the new name.", name.as_str(), state, actions);
     if own.like.is_some() || !is_built_in(name) {
         actions.extend(base(ui, state, name, &library, &own));
     }

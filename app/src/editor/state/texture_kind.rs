@@ -1,13 +1,6 @@
-//! What the inspector asks to have done to a material, beyond a change of its values.
+//! The images that a material can have.
 
 use topple_sim::design::{FilePath, Textures};
-
-#[derive(Clone, Debug)]
-pub enum MaterialAction {
-    Rename(String),
-    /// Asks for an image file, and copies it into the project.
-    ChooseTexture(TextureKind),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureKind {
