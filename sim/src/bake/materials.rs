@@ -6,6 +6,9 @@ use crate::data::design::{Field, FilePath, Invalid, Material, MaterialLibrary, P
 use crate::data::id::{Id, MaterialId};
 use std::sync::Arc;
 
+/// Gives the bytes of a texture's file, or the reason that it cannot.
+pub type ReadTexture<'a> = dyn FnMut(&FilePath) -> Result<Arc<[u8]>, String> + 'a;
+
 /// One of the materials of a part.
 pub struct PartMaterial {
     pub name: Name,
@@ -34,12 +37,7 @@ pub fn of_part(
 }
 
 /// Gives each material that has textures a finish of them. One that cannot be read is a warning.
-pub fn add_textures(
-    baked: &mut Baked,
-    library: &MaterialLibrary,
-    read: &mut dyn FnMut(&FilePath) -> Result<Arc<[u8]>, String>,
-    warnings: &mut Vec<Invalid>,
-) {
+pub fn add_textures(baked: &mut Baked, library: &MaterialLibrary, read: &mut ReadTexture, warnings: &mut Vec<Invalid>) {
     for (id, material) in baked.materials.ids().zip(baked.materials.iter_mut()) {
         let Some(textures) = library.textures(&material.name) else { continue };
         let part = baked.chunks.iter().find(|chunk| chunk.material == id).map_or(0, |chunk| chunk.part.index());

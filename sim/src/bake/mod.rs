@@ -47,7 +47,6 @@ use models::ModelFile;
 use plan::PlannedPart;
 use progress::ProgressRange;
 use std::fmt::{Debug, Display};
-use std::sync::Arc;
 
 /// A baked building, and what its designer should know about it.
 #[derive(Debug)]
@@ -125,7 +124,7 @@ impl Oven {
         building: &Building,
         library: &MaterialLibrary,
         mut files: Vec<Result<ModelFile, Invalid>>,
-        texture: &mut dyn FnMut(&FilePath) -> Result<Arc<[u8]>, String>,
+        texture: &mut materials::ReadTexture,
         progress: &ProgressRange,
     ) -> Result<Bake, Invalid> {
         self.models.begin_bake();

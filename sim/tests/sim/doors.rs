@@ -17,7 +17,7 @@ fn gate(more: &str) -> Building {
              hinge: (at: (0.02, 1.0, 0.0), axis: (0, 1, 0), {more})),
         ])"#
     );
-    from_ron(&text).unwrap()
+    from_ron(&text).expect("a sound design")
 }
 
 fn door(yard: &Yard) -> Piece<'_> {

@@ -11,7 +11,7 @@ const MIDDLE: Vec3 = Vec3::new(3.0, 2.0, 0.0);
 /// A wall of 6 by 4 cells of 1 m.
 fn design(paint: &str) -> Building {
     let wall = r#"(name: "wall", shape: Box(min: (0, 0, -0.1), max: (6, 4, 0.1)), material: "concrete", layout: Grid(cell: 1))"#;
-    from_ron(&format!("(parts: [{wall}], paint: [{paint}])")).unwrap()
+    from_ron(&format!("(parts: [{wall}], paint: [{paint}])")).expect("a sound design")
 }
 
 /// No brush may lose matter or leave any unheld, and what it makes must survive being stored.
@@ -19,7 +19,7 @@ fn painted(paint: &str) -> Arc<Archetype> {
     let bake = bake(&design(paint));
     assert_eq!((bake.archetype.unsupported(), &bake.warnings[..]), (&[][..], &[][..]), "{paint}");
     assert_near(bake.archetype.volume(), 4.8, 0.005);
-    Arc::new(Archetype::from_bytes(&bake.archetype.to_bytes()).unwrap())
+    Arc::new(Archetype::from_bytes(&bake.archetype.to_bytes()).expect("it reads back"))
 }
 
 fn dab(brush: &str) -> String {

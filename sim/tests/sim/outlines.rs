@@ -13,7 +13,7 @@ fn text(shape: &str, more: &str) -> String {
 }
 
 fn shape(shape: &str) -> Arc<Archetype> {
-    let archetype = baked(&from_ron(&text(shape, "")).unwrap());
+    let archetype = baked(&from_ron(&text(shape, "")).expect("a sound design"));
     assert_eq!(archetype.unsupported(), [], "{shape}");
     archetype
 }

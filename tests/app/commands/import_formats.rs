@@ -107,9 +107,9 @@ C: "OP",4,3,"DiffuseColor"
 /// Exports `a.ron`, and returns the colour map of its first finish.
 fn exported_texture(folder: &Folder) -> image::RgbImage {
     folder.json("export a.ron -o out --unchecked");
-    let stored = topple_sim::Archetype::read(folder.path("out/a.topple")).unwrap();
-    let image = stored.finishes().iter().next().unwrap().image.expect("a texture");
-    image::load_from_memory(&stored.images()[image]).unwrap().to_rgb8()
+    let stored = topple_sim::Archetype::read(folder.path("out/a.topple")).expect("a sound archetype");
+    let image = stored.finishes().iter().next().expect("it has an image").image.expect("a texture");
+    image::load_from_memory(&stored.images()[image]).expect("a sound image").to_rgb8()
 }
 
 #[test]

@@ -12,7 +12,7 @@ const RUST: [u8; 3] = [180, 70, 30];
 const FLAT_NORMAL: [u8; 3] = [128, 128, 255];
 
 fn material(editor: &Driver, name: &str) -> Option<Material> {
-    editor.state().session.document().library().unwrap().get(&name.into()).copied()
+    editor.state().session.document().library().expect("sound materials").get(&name.into()).copied()
 }
 
 fn edits(editor: &Driver) -> usize {
@@ -25,12 +25,12 @@ fn enter(editor: &mut Driver, label: &str, text: &str) {
 }
 
 fn paint_image(folder: &Folder, name: &str, color: [u8; 3]) {
-    RgbImage::from_pixel(4, 4, Rgb(color)).save(folder.path(name)).unwrap();
+    RgbImage::from_pixel(4, 4, Rgb(color)).save(folder.path(name)).expect("an image can be written");
 }
 
 /// The colour of each image in the baked building.
 fn baked_images(editor: &Driver) -> Vec<[u8; 3]> {
-    let color = |bytes: &[u8]| image::load_from_memory(bytes).unwrap().into_rgb8()[(0, 0)].0;
+    let color = |bytes: &[u8]| image::load_from_memory(bytes).expect("a sound image").into_rgb8()[(0, 0)].0;
     editor.building().archetype().images().iter().map(|bytes| color(bytes)).collect()
 }
 

@@ -16,7 +16,7 @@ fn export(folder: &Folder, roof_top: f64) {
 fn shop() -> (Folder, Driver) {
     let folder = yard::folder();
     export(&folder, 3.4);
-    folder.write(yard::WALL, r#"(parts: [(name: "shop", shape: Model(file: "shop.obj"), material: "concrete")])"#);
+    folder.write(yard::WALL, r#"(parts: [(name: "shop", shape: Model(file: "shop.obj", materials: {"Roof": "tile"}), material: "concrete")])"#);
     let mut editor = Driver::open(folder.path("yard"));
     editor.click("Select");
     (folder, editor)
@@ -32,7 +32,9 @@ fn volume_of(editor: &Driver, material: &str) -> f32 {
 fn a_roof_gets_its_own_material_and_a_bin_is_left_out_through_a_new_export() {
     let (folder, mut editor) = shop();
     editor.click_at([-1.5, 3.2, 0.6]);
-    editor.choose(&["Make it a part", "Material", "wood", "Anchored"]);
+    editor.click("Make it a part");
+    assert_eq!(editor.design("wall").parts[1].material, "tile".into());
+    editor.choose(&["Material", "wood", "Anchored"]);
     assert_eq!([volume_of(&editor, "wood"), volume_of(&editor, "concrete")], [2.11, 4.11]);
     let archetype = editor.building().archetype();
     assert!(archetype.chunks().iter().filter(|chunk| chunk.solid.centre().y > 3.0).all(|chunk| chunk.anchor));
@@ -49,7 +51,7 @@ fn the_door_tool_cuts_a_model_and_hangs_a_leaf_in_it() {
     let (_folder, mut editor) = shop();
     editor.choose(&["Build", "Door"]);
     editor.click_at([-1.0, 1.0, 0.15]);
-    assert!((volume_of(&editor, "concrete") - (6.22 - 2.16 * 0.3)).abs() < 0.02, "{}", volume_of(&editor, "concrete"));
+    assert!((volume_of(&editor, "concrete") - (4.11 - 2.16 * 0.3)).abs() < 0.02, "{}", volume_of(&editor, "concrete"));
     assert_eq!(
         (editor.building().archetype().hinge_count(), editor.building().archetype().unsupported()),
         (1, &[][..])

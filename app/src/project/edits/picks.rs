@@ -48,12 +48,15 @@ pub fn at(part: &Part, mesh: &Mesh, point: Vec3) -> Option<Pick> {
     Some(if mesh.picked(&whole).len() == 1 { whole } else { mesh.pick(piece) })
 }
 
-/// Adds a part of the picked pieces, which starts as its model is.
-pub fn make_part(building: &mut Building, model: PartId, picks: &[Pick]) -> Option<PartId> {
+/// Adds a part of the picked pieces, of the material that the largest of them had.
+pub fn make_part(building: &mut Building, model: PartId, mesh: &Mesh, picks: &[Pick]) -> Option<PartId> {
     let owner = building.parts.get(model.index())?;
+    let Shape::Model { materials, .. } = &owner.shape else { return None };
+    let largest = mesh.picked(picks.first()?).first().map(|&piece| &mesh.pieces()[piece]);
+    let material = largest.and_then(|piece| materials.get(mesh.material_of(piece)?)).unwrap_or(&owner.material);
     let name = picks.first().map(|pick| pick.material.as_ref().map_or(pick.object.as_str(), |name| name.as_str()))?;
     let shape = Shape::PiecesOf { part: owner.name.clone(), picks: picks.to_vec() };
-    let mut part = Part::new(name, shape, owner.material.clone());
+    let mut part = Part::new(name, shape, material.clone());
     (part.layout, part.group) = (owner.layout, owner.group.clone());
     Some(parts::add(building, part))
 }

@@ -20,7 +20,7 @@ fn design(in_model: &str, picks: &str) -> Building {
         r#"(parts: [(name: "house", shape: Model(file: "house.glb", {in_model}), material: "stone"),
             (name: "picked", shape: PiecesOf(part: "house", picks: [{picks}]), material: "wood")])"#
     );
-    from_ron(&text).unwrap()
+    from_ron(&text).expect("a sound design")
 }
 
 fn volume_of(archetype: &Archetype, material: &str) -> f32 {

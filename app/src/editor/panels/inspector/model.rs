@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, state: &State, design: &Building, (name, id): (&Name, P
     heading(ui, "Objects and pieces");
     if is_model && picked.is_empty() {
         hint(ui, "Click one in the viewport or the outliner, to make it a part of its own or to leave it out.");
-    } else if is_model {
+    } else if let Some((_, mesh)) = state.model_of(state.selected()) {
         Row::new(&picked.iter().map(title).collect::<Vec<_>>().join(", ")).show(ui);
         actions.extend(widen(ui, state));
         ui.horizontal(|ui| {
@@ -49,7 +49,9 @@ pub fn show(ui: &mut Ui, state: &State, design: &Building, (name, id): (&Name, P
                 .clicked()
             {
                 actions.push(
-                    state.edit_building(name, "making a part", |building| _ = picks::make_part(building, id, picked)),
+                    state.edit_building(name, "making a part", |building| {
+                        _ = picks::make_part(building, id, mesh, picked)
+                    }),
                 );
                 actions.push(Action::Select(Item::Part(name.clone(), PartId::from_index(design.parts.len()))));
             }

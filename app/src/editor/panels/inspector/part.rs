@@ -39,7 +39,9 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
 
     let baked = state.run.scene.buildings.get(name).map(|blueprint| &*blueprint.archetype);
     let body = Body::of_part(design, id, baked).map(|body| body.moved(-design.first_offset(part)));
-    heading(ui, "Shape");
+    if design.owner_of(part).is_none() {
+        heading(ui, "Shape");
+    }
     body.into_iter().for_each(|body| place(ui, state, design, (name, id), &body, actions));
     several::mirror(ui, state, actions);
     let mut edited = part.clone();
