@@ -19,12 +19,18 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the best adapter, without a display, and with timestamps if it has them. `WGPU_BACKEND` and `WGPU_POWER_PREF` apply.
     pub fn headless() -> Result<Gpu, RenderError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
+        let among = |backends: wgpu::Backends| {
+            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            descriptor.backends &= backends;
+            pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
+        };
+        // OpenGL is loaded only if nothing else serves. With Mesa's beside Vulkan, the process can crash as it exits.
+        let adapter = among(wgpu::Backends::PRIMARY)
+            .or_else(|_| among(wgpu::Backends::SECONDARY))
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let (device, queue) = pollster::block_on(
