@@ -19,6 +19,12 @@ pub struct Surface {
     shapes: Mutex<Vec<(Vec3, SharedShape)>>,
 }
 
+impl PartialEq for Surface {
+    fn eq(&self, other: &Self) -> bool {
+        self.content == other.content
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) enum Content {
     Mesh { positions: Vec<Vec3>, triangles: Vec<[u32; 3]> },

@@ -97,7 +97,7 @@ impl Tuning {
 
     /// Returns the tuning with a placement's overrides laid over its own. It is an error if they name a material that
     /// the tuning lacks.
-    pub(crate) fn overridden(&self, overrides: &Overrides) -> Result<Self, Invalid> {
+    pub fn overridden(&self, overrides: &Overrides) -> Result<Self, Invalid> {
         self.overridden_at(overrides, &Field::root().get("overrides"))
     }
 

@@ -60,6 +60,21 @@ impl Standing {
     }
 }
 
+/// What we put in rapier's `user_data`. It is zero unless the game has asked for its own numbers.
+#[derive(Clone, Default)]
+pub struct UserData {
+    pub of_buildings: SecondaryMap<BuildingId, u64>,
+    pub fallback: Option<u64>,
+}
+
+impl UserData {
+    pub fn of(&self, building: Option<BuildingId>) -> u128 {
+        let Some(fallback) = self.fallback else { return 0 };
+        let own = building.and_then(|building| self.of_buildings.get(building).copied());
+        own.filter(|&own| own != 0).unwrap_or(fallback).into()
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Colliders {
     pub standing: SecondaryMap<BuildingId, Standing>,
@@ -69,6 +84,7 @@ pub struct Colliders {
     entries: Vec<Option<(ColliderHandle, Entry)>>,
     /// The collision groups of each building's standing pieces, and those of its debris.
     groups: SecondaryMap<BuildingId, [InteractionGroups; 2]>,
+    pub user_data: UserData,
 }
 
 impl Colliders {
@@ -100,6 +116,7 @@ impl Colliders {
             .position(pose)
             .mass_properties(MassProperties::default())
             .collision_groups(self.groups(owner.group))
+            .user_data(self.user_data.of(Some(owner.group.building)))
             .friction(material.friction)
             .restitution(material.restitution)
             .active_collision_types(ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED);
@@ -117,6 +134,7 @@ impl Colliders {
         collider: ColliderBuilder,
     ) -> ColliderHandle {
         let groups = self.debris_groups(building);
+        let collider = collider.user_data(self.user_data.of(Some(building)));
         self.record(physics.colliders.insert(collider.density(0.0).collision_groups(groups)), Entry::Rubble(building))
     }
 

@@ -55,6 +55,7 @@ impl Destruction {
         self.simulation.world.lowest = self.simulation.world.lowest.min(instance.bounds.mins.y);
         let id = self.simulation.world.buildings.insert(instance);
         self.simulation.world.colliders.add_building(id, [spawn.groups, spawn.debris_groups]);
+        self.simulation.world.colliders.user_data.of_buildings.insert(id, spawn.user_data);
         self.adopt(id, &checked.tuning);
         self.journal(Input::Guest);
         self.simulation.stand(physics, id);

@@ -54,6 +54,14 @@ impl Archetype {
         framing::read_file(path.as_ref(), Self::from_bytes)
     }
 
+    /// Returns a number that identifies all that was baked, names and looks included. Two exports with the same number
+    /// differ at most in their tuning, which a running building can [take in](crate::Destruction::set_tuning).
+    pub fn bake_hash(&self) -> u64 {
+        let sheens: Vec<v2::Sheen> = self.finishes().iter().map(v2::Sheen::from).collect();
+        let records = (v1::Archetype::from(&*self.baked), sheens, v2::Additions::from(&*self.baked));
+        xxhash_rust::xxh3::xxh3_64(&framing::encode(&records))
+    }
+
     /// Returns a number that identifies the geometry, bonds and anchors, whatever the names, looks and tuning.
     pub fn checksum(&self) -> u64 {
         // Saves and set pieces store the checksum, so it stays a hash of version 1's types in every later version.

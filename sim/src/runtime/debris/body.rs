@@ -34,7 +34,8 @@ pub fn create(
 ) {
     let _allocating = Allocation::Rapier.begin();
     let island = &mut debris.islands[id];
-    island.body = Some(physics.bodies.insert(RigidBodyBuilder::new(kind)));
+    let user_data = world.colliders.user_data.of(Some(island.building));
+    island.body = Some(physics.bodies.insert(RigidBodyBuilder::new(kind).user_data(user_data)));
     let instance = &world.buildings[island.building];
     move_body(physics, island, mass);
     add_colliders(&mut world.colliders, physics, instance, (id, island), None);

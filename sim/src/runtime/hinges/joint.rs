@@ -40,9 +40,9 @@ pub struct Joint {
 }
 
 impl Joint {
-    pub fn new(physics: &mut Physics, bodies: [RigidBodyHandle; 2], hinge: &Hinge) -> Self {
+    pub fn new(physics: &mut Physics, bodies: [RigidBodyHandle; 2], hinge: &Hinge, user_data: u128) -> Self {
         let _allocating = Allocation::Rapier.begin();
-        let data = GenericJoint { motor_axes: JointAxesMask::all(), ..GenericJoint::default() };
+        let data = GenericJoint { motor_axes: JointAxesMask::all(), user_data, ..GenericJoint::default() };
         let handle = physics.impulse_joints.insert(bodies[0], bodies[1], data, false);
         Self { handle, bodies, elastic: [0.0; 6], pivot: hinge.frame.translation, load: [Vec3::ZERO; 2] }
     }

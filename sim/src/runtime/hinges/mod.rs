@@ -213,8 +213,9 @@ impl Hinges {
         self.anchor.take_if(|anchor| !physics.bodies.contains(*anchor));
         for (&building, own) in &mut self.buildings {
             own.tell_islands(debris, &world.buildings[building], physics.gravity.length());
+            let user_data = [None, Some(building)].map(|owner| world.colliders.user_data.of(owner));
             for tracked in &mut own.hinges {
-                tracked.aim(debris, &world.buildings[building], physics, &mut self.anchor);
+                tracked.aim(debris, &world.buildings[building], physics, &mut self.anchor, user_data);
             }
         }
         self.drop_unused_anchor(physics);
@@ -336,15 +337,17 @@ impl Tracked {
         instance: &Instance,
         physics: &mut Physics,
         anchor: &mut Option<RigidBodyHandle>,
+        [anchor_data, joint_data]: [u128; 2],
     ) {
         let _allocating = Allocation::Rapier.begin();
         let moving = bodies_of(debris, &self.hinge);
-        let mut fixed = || *anchor.get_or_insert_with(|| physics.bodies.insert(RigidBodyBuilder::fixed()));
+        let mut fixed =
+            || *anchor.get_or_insert_with(|| physics.bodies.insert(RigidBodyBuilder::fixed().user_data(anchor_data)));
         let bodies = (moving != [None; 2]).then(|| moving.map(|body| body.unwrap_or_else(&mut fixed)));
         let stale = self.joint.take_if(|joint| Some(joint.bodies) != bodies || !joint.exists(physics));
         stale.into_iter().for_each(|joint| joint.remove(physics));
         let Some(bodies) = bodies else { return };
-        let joint = self.joint.get_or_insert_with(|| Joint::new(physics, bodies, &self.hinge));
+        let joint = self.joint.get_or_insert_with(|| Joint::new(physics, bodies, &self.hinge, joint_data));
         joint.aim(physics, instance, &self.hinge, poses_of(debris, instance, &self.hinge));
     }
 }

@@ -91,16 +91,18 @@ impl Projectiles {
         let surplus = (self.balls.len() + 1).saturating_sub(world.settings.budgets.projectiles as usize);
         self.balls.drain(..surplus).for_each(|oldest| physics.remove_body(oldest.body));
         let motion = Motion { centre: shot.from, linear: shot.velocity(), angular: Vec3::ZERO };
+        let user_data = world.colliders.user_data.of(None);
         // Damping the spin stops it rolling for ever, and leaves its flight alone.
         let body = RigidBodyBuilder::dynamic()
             .translation(shot.from)
             .linvel(motion.linear)
             .angular_damping(2.5)
+            .user_data(user_data)
             .ccd_enabled(true);
         let body = physics.bodies.insert(body);
         let collider = ColliderBuilder::ball(shot.radius).mass(shot.mass).friction(0.7).restitution(RESTITUTION);
         physics.colliders.insert_with_parent(
-            collider.collision_groups(world.settings.projectile_groups),
+            collider.collision_groups(world.settings.projectile_groups).user_data(user_data),
             body,
             physics.bodies,
         );

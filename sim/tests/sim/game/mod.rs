@@ -2,6 +2,7 @@
 
 mod drawing;
 mod hooks;
+mod hosts;
 #[cfg(feature = "watch")]
 mod live;
 mod misuse;
