@@ -59,7 +59,7 @@ pub use api::view::facts::{IslandView, Piece};
 pub use api::view::hinges::{Bar, YieldedBond};
 #[cfg(feature = "watch")]
 pub use api::watch::Watcher;
-pub use api::{draw, effects};
+pub use api::{draw, effects, host, net};
 #[cfg(feature = "bake")]
 pub use bake::{Bake, ModelError, Models, Oven, Progress, bake, mesh, voxels};
 pub use data::archetype::Archetype;

@@ -4,8 +4,10 @@ pub(crate) mod destruction;
 pub mod draw;
 pub mod effects;
 pub(crate) mod example;
+pub mod host;
 #[cfg(feature = "watch")]
 pub(crate) mod live;
+pub mod net;
 pub(crate) mod recording;
 pub(crate) mod runner;
 pub(crate) mod view;

@@ -2,6 +2,7 @@
 //! the stored formats.
 
 pub mod archetype;
+pub(crate) mod clock;
 pub mod design;
 pub(crate) mod event;
 pub(crate) mod flight;

@@ -2,7 +2,7 @@
 
 use crate::data::archetype::Archetype;
 use crate::data::design::{Design, Field, FilePath, Invalid, Placement, Project, Scenario, Subject};
-use crate::data::formats::{framing, scenery};
+use crate::data::formats::{FormatError, framing, scenery};
 use crate::data::obstacle::Obstacle;
 use crate::data::surface::Surface;
 use crate::data::text::{Diagnostic, Source};
@@ -33,15 +33,32 @@ impl Blueprint {
 
     /// Loads `NAME.topple`, with `NAME.tuning.ron` if that lies beside it.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let mut blueprint = Self::new(Archetype::read(&path)?);
-        let tuning_path = path.as_ref().with_extension(TUNING_ENDING);
-        if pending::exists(&tuning_path) {
-            let source = pending::read_newest(&tuning_path, Source::read)?;
-            blueprint.tuning = Tuning::from_source(&source)?;
-            Tuned::new(&blueprint.tuning, &blueprint.archetype).map_err(|invalid| invalid.in_file(&source))?;
+        let (blueprint, tuning_path) =
+            (Self::new(Archetype::read(&path)?), path.as_ref().with_extension(TUNING_ENDING));
+        if !pending::exists(&tuning_path) {
+            return Ok(blueprint);
         }
-        Ok(blueprint)
+        blueprint.with_tuning(&pending::read_newest(&tuning_path, Source::read)?)
     }
+
+    /// Loads the content of `NAME.topple`, and of `NAME.tuning.ron` if there is one. `path` is only for messages.
+    pub fn from_bytes(path: impl AsRef<Path>, archetype: &[u8], tuning: Option<&[u8]>) -> Result<Self, Diagnostic> {
+        let path = path.as_ref();
+        let blueprint = Self::new(Archetype::from_bytes(archetype).map_err(|error| unusable(path, &error))?);
+        let Some(tuning) = tuning else { return Ok(blueprint) };
+        blueprint.with_tuning(&Source::from_bytes(path.with_extension(TUNING_ENDING), tuning)?)
+    }
+
+    /// Returns the same archetype with the numbers of a tuning file, if they fit it.
+    pub fn with_tuning(self, source: &Source) -> Result<Self, Diagnostic> {
+        let tuning = Tuning::from_source(source)?;
+        Tuned::new(&tuning, &self.archetype).map_err(|invalid| invalid.in_file(source))?;
+        Ok(Self { tuning, ..self })
+    }
+}
+
+fn unusable(path: &Path, error: &FormatError) -> Diagnostic {
+    Diagnostic::new(path, error.to_string())
 }
 
 const SCENERY_FILE: &str = "scene.scenery";
@@ -72,6 +89,23 @@ struct SceneFile {
     project: Project,
     #[serde(default)]
     scenarios: BTreeMap<Name, Scenario>,
+}
+
+impl SceneFile {
+    fn has_scenery_files(&self) -> bool {
+        self.project.scenery.iter().any(|scenery| scenery.file().is_some())
+    }
+
+    fn load(
+        self,
+        blueprint: impl Fn(&Name) -> Result<Blueprint, Diagnostic>,
+        surfaces: impl FnOnce() -> Result<BTreeMap<FilePath, Arc<Surface>>, Diagnostic>,
+    ) -> Result<Scene, Diagnostic> {
+        let load = |name: &Name| Ok((name.clone(), blueprint(name)?));
+        let buildings = self.buildings.iter().map(load).collect::<Result<_, Diagnostic>>()?;
+        let surfaces = self.has_scenery_files().then(surfaces).transpose()?.unwrap_or_default();
+        Ok(Scene { project: self.project, buildings, scenarios: self.scenarios, surfaces })
+    }
 }
 
 impl crate::data::Sealed for SceneFile {}
@@ -194,16 +228,34 @@ impl Scene {
     /// Loads an exported `scene.ron` and the files beside it.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let path = path.as_ref();
-        let SceneFile { buildings, project, scenarios, .. } =
-            SceneFile::from_source(&pending::read_newest(path, Source::read)?)?;
-        let load = |name: Name| {
+        let blueprint = |name: &Name| {
             let file = FilePath::new(format!("{name}.{ARCHETYPE_ENDING}").as_ref());
-            Ok((name, Blueprint::read(file.from_folder(path.parent().unwrap_or(path)))?))
+            Blueprint::read(file.from_folder(path.parent().unwrap_or(path)))
         };
-        let has_files = project.scenery.iter().any(|scenery| scenery.file().is_some());
-        let surfaces = has_files.then(|| framing::read_file(&path.with_file_name(SCENERY_FILE), scenery::from_bytes));
-        let buildings = buildings.into_iter().map(load).collect::<Result<_, Diagnostic>>()?;
-        Ok(Self { project, buildings, scenarios, surfaces: surfaces.transpose()?.unwrap_or_default() })
+        let surfaces = || framing::read_file(&path.with_file_name(SCENERY_FILE), scenery::from_bytes);
+        SceneFile::from_source(&pending::read_newest(path, Source::read)?)?.load(blueprint, surfaces)
+    }
+
+    /// Returns the names of the other files of an export, given the content of its `scene.ron`.
+    pub fn files_listed_in(listing: &[u8]) -> Result<Vec<String>, Diagnostic> {
+        let listing = SceneFile::from_source(&Source::from_bytes(Self::FILE_NAME, listing)?)?;
+        let files_of = |name| [ARCHETYPE_ENDING, TUNING_ENDING].map(|ending| format!("{name}.{ending}"));
+        let scenery = listing.has_scenery_files().then(|| SCENERY_FILE.to_owned());
+        Ok(listing.buildings.iter().flat_map(files_of).chain(scenery).collect())
+    }
+
+    /// Loads an export from memory. `file` gives the content of `scene.ron` and of the
+    /// [files that it lists](Self::files_listed_in), by name. Those of tunings may be missing.
+    pub fn from_files<'a>(file: impl Fn(&str) -> Option<&'a [u8]>) -> Result<Self, Diagnostic> {
+        let needed = |name: &str| file(name).ok_or_else(|| Diagnostic::new(name, "is not among the files"));
+        let blueprint = |name: &Name| {
+            let path = format!("{name}.{ARCHETYPE_ENDING}");
+            Blueprint::from_bytes(&path, needed(&path)?, file(&format!("{name}.{TUNING_ENDING}")))
+        };
+        let surfaces =
+            || scenery::from_bytes(needed(SCENERY_FILE)?).map_err(|error| unusable(SCENERY_FILE.as_ref(), &error));
+        SceneFile::from_source(&Source::from_bytes(Self::FILE_NAME, needed(Self::FILE_NAME)?)?)?
+            .load(blueprint, surfaces)
     }
 
     /// The project of an exported `scene.ron`, without the files beside it.

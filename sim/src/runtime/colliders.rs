@@ -65,6 +65,8 @@ pub struct Colliders {
     pub standing: SecondaryMap<BuildingId, Standing>,
     /// The colliders that were added since rapier last stepped, which its queries do not know yet.
     pub unindexed: Vec<ColliderHandle>,
+    /// They follow a server's. Nothing is damaged by what they touch, so they need no contacts with each other.
+    pub are_replicas: bool,
     /// The entries are listed by the collider's index.
     entries: Vec<Option<(ColliderHandle, Entry)>>,
     /// The collision groups of each building's standing pieces, and those of its debris.
@@ -96,13 +98,15 @@ impl Colliders {
         owner: Owner,
     ) -> ColliderHandle {
         let _allocating = Allocation::Rapier.begin();
+        let also_meets =
+            if self.are_replicas { ActiveCollisionTypes::empty() } else { ActiveCollisionTypes::KINEMATIC_FIXED };
         let collider = ColliderBuilder::new(shape)
             .position(pose)
             .mass_properties(MassProperties::default())
             .collision_groups(self.groups(owner.group))
             .friction(material.friction)
             .restitution(material.restitution)
-            .active_collision_types(ActiveCollisionTypes::default() | ActiveCollisionTypes::KINEMATIC_FIXED);
+            .active_collision_types(ActiveCollisionTypes::default() | also_meets);
         let handle = match body {
             Some(body) => physics.colliders.insert_with_parent(collider, body, physics.bodies),
             None => physics.colliders.insert(collider),

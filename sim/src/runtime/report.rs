@@ -1,10 +1,11 @@
 //! Collects a step's events and moved pieces, and times its phases.
 
+use crate::data::clock::Instant;
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, ChunkId};
 use crate::data::report::{Counters, Launch, Moved, Phase, Timings};
 use crate::data::stamp::Stamp;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Clone, Default)]
 pub struct Report {

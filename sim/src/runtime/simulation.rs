@@ -13,7 +13,7 @@ use crate::rules::building::energy::EnergySum;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
-use crate::runtime::debris::{Debris, lifecycle, trample};
+use crate::runtime::debris::{Debris, disturbance, lifecycle, trample};
 use crate::runtime::fracture::shatter;
 use crate::runtime::hinges::{Hinges, latches};
 use crate::runtime::hits::crushing::Crushing;
@@ -118,6 +118,12 @@ impl Simulation {
         if physics.is_paused() {
             return;
         }
+        if world.colliders.are_replicas {
+            world.gravity = physics.gravity;
+            self.viewers.update(world);
+            world.report.switch_phase(Some(Phase::Islands));
+            return;
+        }
         world.first_colliders = (world.now == Time::default()).then(|| {
             let all = physics.colliders.iter_enabled().map(|(handle, _)| handle);
             Allocation::Rapier.during(|| all.filter(|&handle| !world.colliders.is_ours(handle)).collect())
@@ -156,9 +162,16 @@ impl Simulation {
         world.report.switch_phase(Some(Phase::Physics));
     }
 
+    /// Ends a client's part of the time before rapier's step.
+    pub fn begin_physics(&mut self) {
+        self.world.report.switch_phase(Some(Phase::Physics));
+    }
+
     pub fn after_step(&mut self, physics: &mut Physics) {
         self.world.pose_time = self.world.now.after(physics.step_secs().max(0.0));
-        if !physics.is_paused() {
+        if self.world.colliders.are_replicas {
+            self.end_client_step(physics);
+        } else if !physics.is_paused() {
             self.read_step(physics);
             self.movers.note_step_end(physics);
             self.terrain.note_step_end(physics);
@@ -170,6 +183,20 @@ impl Simulation {
         world.report.end_step();
         world.step += 1;
         world.now = world.pose_time;
+    }
+
+    /// A client has only its cosmetic debris to move.
+    fn end_client_step(&mut self, physics: &Physics) {
+        let Self { debris, world, .. } = self;
+        world.report.switch_phase(Some(Phase::Debris));
+        if !physics.is_paused() {
+            world.colliders.unindexed.clear();
+            disturbance::tell_heaps(debris, world);
+            cosmetic::step(world, physics);
+        }
+        world.note_moves();
+        world.active.iter().for_each(|&building| _ = world.buildings[building].measure_losses());
+        world.report.switch_phase(None);
     }
 
     fn read_step(&mut self, physics: &mut Physics) {
@@ -261,6 +288,9 @@ impl Simulation {
     /// Stands a building that has no state and no colliders.
     pub fn stand(&mut self, physics: &mut Physics, id: BuildingId) {
         self.world.restart_random(id);
+        if self.world.colliders.are_replicas {
+            return standing::add_intact_collider(&mut self.world, physics, id);
+        }
         if self.world.buildings[id].archetype.hinge_count() > 0 {
             self.world.hinged.push(id);
             self.world.newly_hinged.push(id);

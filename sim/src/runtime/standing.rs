@@ -25,6 +25,15 @@ pub fn stand_intact(
     id: BuildingId,
     is_overloaded: bool,
 ) {
+    add_intact_collider(world, physics, id);
+    if !world.buildings[id].archetype.unsupported().is_empty() || is_overloaded {
+        activate(debris, world, physics, id);
+        let Instance { archetype, state, .. } = &mut world.buildings[id];
+        state.support.suspect(archetype.unsupported().iter().copied());
+    }
+}
+
+pub fn add_intact_collider(world: &mut World, physics: &mut Physics, id: BuildingId) {
     let instance = &world.buildings[id];
     let archetype = &instance.archetype;
     let owner =
@@ -38,12 +47,6 @@ pub fn stand_intact(
         owner,
     );
     world.colliders.standing[id].intact = Some(collider);
-
-    if !archetype.unsupported().is_empty() || is_overloaded {
-        activate(debris, world, physics, id);
-        let Instance { archetype, state, .. } = &mut world.buildings[id];
-        state.support.suspect(archetype.unsupported().iter().copied());
-    }
 }
 
 /// Gives a building state of its own and a collider for each block, unless it has them already.

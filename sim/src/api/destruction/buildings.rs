@@ -26,7 +26,9 @@ const PREPARED_SCALES: usize = 16;
 pub struct Checked {
     archetype: Weak<Archetype>,
     given: Tuning,
-    tuning: Tuning,
+    tuning: Arc<Tuning>,
+    /// The tuning is the one that the archetype was baked with.
+    is_baked: bool,
     tuned: Arc<Tuned>,
 }
 
@@ -55,7 +57,7 @@ impl Destruction {
         self.simulation.world.lowest = self.simulation.world.lowest.min(instance.bounds.mins.y);
         let id = self.simulation.world.buildings.insert(instance);
         self.simulation.world.colliders.add_building(id, [spawn.groups, spawn.debris_groups]);
-        self.adopt(id, &checked.tuning);
+        self.adopt(id, &checked);
         self.journal(Input::Guest);
         self.simulation.stand(physics, id);
         Ok(id)
@@ -111,8 +113,9 @@ impl Destruction {
             Some(last) => last.clone(),
             None => {
                 let tuning = given.overridden(&Overrides::default())?;
-                let (tuned, archetype) = (Tuned::new(&tuning, archetype)?.into(), Arc::downgrade(archetype));
-                self.checked.insert(Arc::new(Checked { archetype, given: given.clone(), tuning, tuned })).clone()
+                let (tuned, is_baked) = (Tuned::new(&tuning, archetype)?.into(), tuning == *archetype.tuning());
+                let (archetype, given, tuning) = (Arc::downgrade(archetype), given.clone(), tuning.into());
+                self.checked.insert(Arc::new(Checked { archetype, given, tuning, is_baked, tuned })).clone()
             }
         };
         let reserved =
@@ -126,12 +129,15 @@ impl Destruction {
     }
 
     /// Takes in what a tuning says beyond materials and rules.
-    fn adopt(&mut self, id: BuildingId, tuning: &Tuning) {
+    fn adopt(&mut self, id: BuildingId, Checked { tuning, is_baked, .. }: &Checked) {
         let instance = &mut self.simulation.world.buildings[id];
+        instance.tuning = (!is_baked).then(|| tuning.clone());
         self.simulation.debris.pools.reserve(id, tuning.overrides.reserved_bodies.unwrap_or(0));
         instance.overrides = tuning.overrides.clone();
         instance.is_prop = tuning.prop;
-        self.simulation.loads.prepare(id, instance);
+        if !self.simulation.world.colliders.are_replicas {
+            self.simulation.loads.prepare(id, instance);
+        }
         resolve_lifecycle(&mut self.simulation.debris, &mut self.simulation.world, id);
         self.simulation.viewers.forget(self.simulation.world.buildings.len());
     }
@@ -189,11 +195,11 @@ impl Destruction {
         let instance = &mut self.simulation.world.buildings[id];
         instance.tuned = checked.tuned.clone();
         instance.state.support.review();
-        self.journal(Input::Tune { building: id, tuning: Arc::new(checked.tuning.clone()) });
-        self.adopt(id, &checked.tuning);
+        self.journal(Input::Tune { building: id, tuning: checked.tuning.clone() });
+        self.adopt(id, &checked);
         let physics = &mut physics.into();
         let Simulation { debris, world, loads, .. } = &mut self.simulation;
-        if loads.is_overloaded_at_rest(id, physics.gravity) {
+        if !world.colliders.are_replicas && loads.is_overloaded_at_rest(id, physics.gravity) {
             standing::activate(debris, world, physics, id);
         }
         standing::refresh_surfaces(debris, &world.buildings, &world.colliders, physics, id);

@@ -8,7 +8,7 @@ pub mod reading;
 pub mod spawn;
 
 use crate::data::archetype::Archetype;
-use crate::data::design::Invalid;
+use crate::data::design::{Field, Invalid};
 use crate::data::math::{Pose, Vec3};
 use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
@@ -62,6 +62,24 @@ impl Destruction {
         if self.simulation.viewers.move_to(viewers) {
             self.note_input(Input::Viewers { at: self.simulation.viewers.at.clone() });
         }
+    }
+
+    /// Returns whether it follows a server, as a [client's](crate::net::Client) world.
+    pub fn is_client(&self) -> bool {
+        self.simulation.world.colliders.are_replicas
+    }
+
+    pub(crate) fn become_client(&mut self) {
+        self.simulation.world.colliders.are_replicas = true;
+        self.simulation.orders.clear();
+    }
+
+    /// Fails in a client's world.
+    pub(crate) fn check_authority(&self) -> Result<(), Invalid> {
+        if self.is_client() {
+            return Err(Field::root().invalid("a client's world only follows its server; ask the server to do this"));
+        }
+        Ok(())
     }
 
     /// Notes for captures something that takes effect in the next step.

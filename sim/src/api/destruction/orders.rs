@@ -43,6 +43,7 @@ impl Destruction {
     /// In the next step, gives an impulse in N·s to the loose body that holds a piece, and wakes it if it has settled.
     /// A piece that stands, or is gone, is left alone.
     pub fn push(&mut self, building: BuildingId, piece: PieceId, impulse: Vec3) -> Result<(), Invalid> {
+        self.check_authority()?;
         Field::root()
             .get("impulse")
             .require(impulse.length().is_finite(), || format!("be finite, but is {impulse}"))?;
@@ -98,6 +99,7 @@ impl Destruction {
     }
 
     fn parts_called(&self, building: BuildingId, name: &Name) -> Result<Vec<PartId>, Invalid> {
+        self.check_authority()?;
         let Some(instance) = self.simulation.world.buildings.get(building) else { return Ok(Vec::new()) };
         let known = instance.archetype.parts().iter().flat_map(|part| part.names());
         let parts = Some(instance.parts_called(name)).filter(|parts| !parts.is_empty());
@@ -105,6 +107,7 @@ impl Destruction {
     }
 
     pub(crate) fn act(&mut self, action: Action, by: Option<Instigator>) -> Result<(), Invalid> {
+        self.check_authority()?;
         action.validate(&Field::root())?;
         Order::of(&action).into_iter().for_each(|order| self.order(order, by));
         self.note_input(Input::Act { action });
@@ -113,6 +116,8 @@ impl Destruction {
 
     /// Queues an order that has been checked. Captures are not told of it.
     pub(crate) fn order(&mut self, order: Order, by: Option<Instigator>) {
-        self.simulation.orders.push((order, by));
+        if !self.is_client() {
+            self.simulation.orders.push((order, by));
+        }
     }
 }

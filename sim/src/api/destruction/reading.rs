@@ -230,6 +230,6 @@ impl Destruction {
     }
 
     pub(crate) fn show_projectiles(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {
-        self.simulation.projectiles.show(balls);
+        self.simulation.projectiles.show(balls.map(|(pose, radius)| (pose, Default::default(), radius)));
     }
 }

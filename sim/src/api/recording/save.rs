@@ -102,6 +102,8 @@ pub enum LoadError {
     #[error("`{name}` is not the archetype that the save was made with: it has been baked or scaled differently")]
     #[non_exhaustive]
     OtherArchetype { name: Name },
+    #[error("a client's world only follows its server; load the save on the server")]
+    Client,
 }
 
 impl Save {
@@ -167,6 +169,7 @@ impl Save {
         let events = world.report.events.len();
         for (place, (&building, saved)) in found.iter().zip(&self.buildings).enumerate() {
             if let Some((frame, end_state)) = &saved.damage {
+                world.buildings[building].loads += 1;
                 let mut player = Player::new(debris, world, physics, building);
                 player.play(debris, world, physics, frame, world.now);
                 cosmetic::release_all(world, building, false, |_| true);
@@ -212,6 +215,7 @@ impl Destruction {
     ///
     /// The next step lists what has changed in [`moved`](Self::moved), and rapier's queries see it after that step.
     pub fn load<'a>(&mut self, physics: impl Into<Physics<'a>>, save: &Save) -> Result<(), LoadError> {
+        self.check_authority().map_err(|_| LoadError::Client)?;
         let (found, physics) = (save.find(&self.world().buildings)?, &mut physics.into());
         Save::touched(&self.world().buildings).into_iter().for_each(|id| self.reset(&mut *physics, id));
         self.journal(Input::Guest);

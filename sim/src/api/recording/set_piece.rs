@@ -161,6 +161,7 @@ impl Destruction {
         set_piece: &Arc<SetPiece>,
         by: Option<Instigator>,
     ) -> Result<(), Invalid> {
+        self.check_authority()?;
         if let Some(other) = self.building(building).filter(|found| !set_piece.fits(found)) {
             let (own, scale, name) = (set_piece.building(), set_piece.scale(), other.name());
             let cause = format!("it is of `{own}` at scale {scale}, and `{name}` is another bake or has another scale");

@@ -72,7 +72,9 @@ impl Runner {
         let destruction = Destruction::new(Settings { seed, monitor, ..Settings::of(&scene.project) })?;
         let mut runner = Self::of(destruction, if physics.is_paused() { STEP_SECS } else { physics.step_secs() });
         runner.obstacles = scene.obstacles()?.into();
-        ground::add(physics, scene, &runner.obstacles);
+        for obstacle in scene.ground().iter().chain(runner.obstacles.iter()) {
+            physics.colliders.insert(obstacle.collider());
+        }
         runner.placed = runner.destruction.spawn_scene(physics, scene)?;
         runner.destruction.forget_inputs();
         runner.adopt(scenario);

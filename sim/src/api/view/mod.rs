@@ -140,6 +140,11 @@ impl<'a> BuildingView<'a> {
         all.into_iter().filter(move |cost| cost.building == id)
     }
 
+    /// The numbers that it runs with.
+    pub fn tuning(&self) -> &'a crate::data::tuning::Tuning {
+        self.instance.tuning.as_deref().unwrap_or(self.instance.archetype.tuning())
+    }
+
     /// Its support rules.
     pub fn rules(&self) -> &'a [Rule] {
         &self.instance.tuned.rules

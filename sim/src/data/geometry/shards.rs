@@ -12,16 +12,7 @@ const FIRST_RING: f64 = 0.05;
 /// Returns about `count` shards, never more, that fill the pane.
 pub fn cut(pane: &Solid, hit: Vec3, count: usize, random: &Random) -> Vec<Solid> {
     let polytope = pane.hull.to_polytope();
-    let Some(face) = pane.hull.faces().iter().max_by(|a, b| pane.hull.area(a).total_cmp(&pane.hull.area(b))) else {
-        return Vec::new();
-    };
-    let normal = face.normal.as_dvec3();
-    let pattern = CrackPattern {
-        pane: &polytope,
-        normal,
-        centre: inside(&polytope, pane.centre.as_dvec3(), hit.as_dvec3(), normal),
-        width: f64::from(pane.hull.area(face)).sqrt(),
-    };
+    let Some(pattern) = CrackPattern::of(pane, &polytope, hit) else { return Vec::new() };
 
     // A hit near an edge leaves many cells outside the pane, so the pattern is refitted to the count.
     let mut cells = count as f64;
@@ -36,11 +27,39 @@ pub fn cut(pane: &Solid, hit: Vec3, count: usize, random: &Random) -> Vec<Solid>
             break;
         }
     }
-    let with_skin = |mut shard: Solid| {
-        shard.skin = pane.skin.as_ref().map(|skin| skin.of_piece(&pane.hull, &shard.hull).into());
-        shard
-    };
-    best.iter().filter_map(Solid::new).filter(Solid::can_collide).map(with_skin).collect()
+    best.iter().filter_map(Solid::new).filter(Solid::can_collide).map(|shard| with_skin(pane, shard)).collect()
+}
+
+/// Returns exactly `count` shards, which are only to be seen. One pattern is tried, and its largest shards are halved.
+pub fn cut_exactly(pane: &Solid, hit: Vec3, count: usize, random: &Random) -> Vec<Solid> {
+    let polytope = pane.hull.to_polytope();
+    let pattern =
+        CrackPattern::of(pane, &polytope, hit).map(|pattern| pattern.shards(count as f64 * 0.8, random.clone()));
+    let mut shards: Vec<Solid> = pattern.iter().flatten().filter_map(Solid::new).collect();
+    if shards.is_empty() || shards.len() > count {
+        shards = Solid::new(&polytope).into_iter().collect();
+    }
+    while shards.len() < count {
+        shards.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+        let largest = shards.pop().unwrap_or_else(|| pane.clone());
+        // A shard that is too fine to halve is listed twice, since every id needs a piece.
+        shards.extend(halves(&largest).unwrap_or_else(|| [largest.clone(), largest]));
+    }
+    shards.into_iter().take(count).map(|shard| with_skin(pane, shard)).collect()
+}
+
+/// Cuts a solid through its centre, across the way to its farthest corner.
+fn halves(solid: &Solid) -> Option<[Solid; 2]> {
+    let arms = solid.hull.vertices().iter().map(|&corner| corner - solid.centre);
+    let normal = arms.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?.try_normalize()?;
+    let plane = Plane::through(solid.centre.as_dvec3(), normal.as_dvec3());
+    let half = |plane| Solid::new(&solid.hull.to_polytope().clipped(plane, true)?);
+    Some([half(plane)?, half(plane.flipped())?])
+}
+
+fn with_skin(pane: &Solid, mut shard: Solid) -> Solid {
+    shard.skin = pane.skin.as_ref().map(|skin| skin.of_piece(&pane.hull, &shard.hull).into());
+    shard
 }
 
 /// Returns the point of the pane's middle plane that is nearest `hit` and clear of its edges.
@@ -60,7 +79,14 @@ struct CrackPattern<'a> {
     width: f64,
 }
 
-impl CrackPattern<'_> {
+impl<'a> CrackPattern<'a> {
+    fn of(solid: &Solid, pane: &'a Polytope, hit: Vec3) -> Option<Self> {
+        let face = solid.hull.faces().iter().max_by(|a, b| solid.hull.area(a).total_cmp(&solid.hull.area(b)))?;
+        let normal = face.normal.as_dvec3();
+        let centre = inside(pane, solid.centre.as_dvec3(), hit.as_dvec3(), normal);
+        Some(Self { pane, normal, centre, width: f64::from(solid.hull.area(face)).sqrt() })
+    }
+
     fn shards(&self, cells: f64, mut random: Random) -> Vec<Polytope> {
         let rings = (cells / 3.0).sqrt().round().max(1.0);
         let spoke_count = ((cells / rings).round() as usize).max(FEWEST_SPOKES);

@@ -19,6 +19,7 @@ use crate::data::math::{Aabb, Pose};
 use crate::data::stamp::Stamp;
 use crate::data::state::Lod;
 use crate::data::tuned::Tuned;
+use crate::data::tuning::Tuning;
 use energy::EnergySum;
 use slotmap::SlotMap;
 use state::{Fragment, FragmentSolid, Holder, State};
@@ -52,6 +53,8 @@ pub struct Instance {
     /// The box around where it stood, in the world.
     pub bounds: Aabb,
     pub tuned: Arc<Tuned>,
+    /// What that was made from, unless it is the archetype's own tuning.
+    pub tuning: Option<Arc<Tuning>>,
     /// The overrides of its archetype and its placement together. Those of materials are in `tuned`.
     pub overrides: Overrides,
     /// The world's lifecycle, with the overrides applied.
@@ -59,6 +62,8 @@ pub struct Instance {
     pub is_prop: bool,
     /// How many times it has been stood again.
     pub resets: u32,
+    /// How many times a save has given it damage.
+    pub loads: u32,
     pub extra_anchors: Vec<ChunkId>,
     pub lod: Lod,
     pub energy: EnergySum,
@@ -78,6 +83,8 @@ impl Instance {
             lifecycle: Lifecycle::default(),
             is_prop: false,
             resets: 0,
+            loads: 0,
+            tuning: None,
             name: Name::default(),
             archetype,
             pose,
@@ -94,6 +101,11 @@ impl Instance {
         self.name == *name
             && self.pose.translation.distance(pose.translation) < 0.01
             && self.pose.rotation.dot(pose.rotation).abs() > 1.0 - 1e-5
+    }
+
+    /// Returns a number that changes whenever its state is replaced, and does not follow from what it was.
+    pub fn epoch(&self) -> u32 {
+        self.resets.wrapping_add(self.loads)
     }
 
     pub fn is_active(&self) -> bool {

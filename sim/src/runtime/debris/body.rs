@@ -106,7 +106,7 @@ fn add_colliders(
         let placed = (building_from_shape.append_translation(-island.origin), shape);
         let handle = colliders.insert(physics, placed, instance.material(piece), Some(body), Owner { group, chunks });
         // rapier makes a pair only if one of the two asks for it, so these meet all but each other.
-        if island.radius < GRAVEL_RADIUS || is_shard(instance, &island.pieces) {
+        if (island.radius < GRAVEL_RADIUS || is_shard(instance, &island.pieces)) && !colliders.are_replicas {
             physics.colliders[handle].set_active_collision_types(ActiveCollisionTypes::KINEMATIC_FIXED);
         }
         if island.pieces.len() > MOST_BOUNCING_PIECES {

@@ -60,6 +60,12 @@ impl Disturbances {
     }
 }
 
+/// On a client no rubble wakes by itself, so only the heaps of cosmetic debris hear of what has gone.
+pub fn tell_heaps(debris: &mut Debris, world: &mut World) {
+    debris.disturbances.places.drain(..).for_each(|bounds| world.heaps.disturb(&bounds));
+    debris.pending.clear();
+}
+
 pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     // These are from earlier steps, so rapier has the colliders as they now are.
     if world.step.is_multiple_of(BATCH_STEPS) {

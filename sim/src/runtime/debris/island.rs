@@ -164,6 +164,12 @@ impl Island {
         }
     }
 
+    pub fn take_mass(&mut self, mass: &Mass) {
+        self.origin = mass.centre;
+        self.radius = mass.radius;
+        self.mass = mass.kilograms;
+    }
+
     pub fn piece_state(&self) -> PieceState {
         match self.state {
             DebrisState::Moving | DebrisState::Dropping | DebrisState::Scripted => PieceState::Moving,

@@ -94,9 +94,7 @@ pub fn steer(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     let island = &mut debris.islands[id];
     if physics.body(island.body).is_none() {
         let mass = Mass::of(&world.buildings[island.building], &island.pieces);
-        island.origin = mass.centre;
-        island.radius = mass.radius;
-        island.mass = mass.kilograms;
+        island.take_mass(&mass);
         island.looked_at = UNPLACED;
         place(debris, world, id, pose, physics.step_secs());
         body::create(debris, world, physics, id, &mass, RigidBodyType::KinematicPositionBased);

@@ -70,11 +70,11 @@ impl Projectiles {
         self.balls.iter()
     }
 
-    /// Shows the balls of a capture that is being played. They have no bodies.
-    pub fn show(&mut self, balls: impl Iterator<Item = (Pose, f32)>) {
-        let (body, motion) = (RigidBodyHandle::invalid(), Motion::default());
+    /// Shows the balls of a capture or of a server, each with its radius. They have no bodies.
+    pub fn show(&mut self, balls: impl Iterator<Item = (Pose, Motion, f32)>) {
+        let body = RigidBodyHandle::invalid();
         self.balls = balls
-            .map(|(pose, radius)| Ball {
+            .map(|(pose, motion, radius)| Ball {
                 body,
                 radius,
                 mass: 0.0,

@@ -4,6 +4,7 @@ pub mod loose;
 pub mod pressure;
 
 use crate::data::archetype::Archetype;
+use crate::data::clock::Instant;
 use crate::data::event::Event;
 use crate::data::id::BuildingId;
 use crate::data::math::{Vec3, squared};
@@ -27,7 +28,6 @@ use pressure::Pressures;
 use slotmap::SecondaryMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::Instant;
 
 /// Each overruns its share of the work by up to a stage, so only this many buildings are solved in one step.
 const MOST_AT_ONCE: usize = 4;
@@ -179,7 +179,7 @@ impl Loads {
         let advanced = crate::data::threads::map(busy, 1, |(building, mut network)| {
             let started = Instant::now();
             let (progress, spent) = Allocation::RebuildingSolver.during(|| network.solver.advance(share.max(1)));
-            (building, network, progress, share.saturating_sub(spent), started.elapsed())
+            (building, network, progress, share.saturating_sub(spent), Instant::now() - started)
         });
         for (building, mut network, progress, unspent, time) in advanced {
             left += unspent;

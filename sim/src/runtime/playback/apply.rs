@@ -17,8 +17,8 @@ use rapier3d::prelude::RigidBodyHandle;
 
 /// Changes an active building. It touches no physics, and lists what the physics world must be told.
 pub struct Applier<'a> {
-    debris: &'a mut Debris,
-    world: &'a mut World,
+    pub debris: &'a mut Debris,
+    pub world: &'a mut World,
     building: BuildingId,
     /// The time that the changes were recorded at.
     since: Time,
@@ -55,7 +55,10 @@ impl<'a> Applier<'a> {
             PieceChange::Island(ref pieces) => self.join(pieces).map(drop),
             PieceChange::Dust(piece, place) => self.end(piece, place, Holder::Dust),
             PieceChange::Split(piece, place) => self.end(piece, place, Holder::Split),
-            PieceChange::Cosmetic { piece, ref flight, is_solved } => self.steer(piece, flight, is_solved),
+            PieceChange::Cosmetic { piece, ref flight, is_solved } => {
+                let flight = flight.is_plausible().then(|| flight.carried_by(&self.instance().pose))?;
+                self.make_cosmetic(piece, flight, Driver::Recording { was_solved: is_solved })
+            }
             PieceChange::Yielded(bond) => {
                 let state = &mut self.instance().state;
                 *state.bonds.get_mut(bond.index())? = 0.0;
@@ -67,6 +70,19 @@ impl<'a> Applier<'a> {
                 Some(())
             }
         }
+    }
+
+    /// Adds a fragment, or a shard that was cut here and so needs no check.
+    pub fn grow(&mut self, change: &PieceChange) -> Option<()> {
+        match *change {
+            PieceChange::Shard(parent, ref solid) => self.add_fragment(parent, FragmentSolid::Cut(solid.clone())),
+            _ => self.apply(change),
+        }
+    }
+
+    /// Makes cosmetic debris of a piece, which falls by Topple's own paths from this flight in the world.
+    pub fn launch(&mut self, piece: PieceId, flight: Flight) -> Option<()> {
+        self.make_cosmetic(piece, Flight { fall: -self.world.gravity.y, ..flight }, Driver::Path)
     }
 
     /// The chunks whose standing colliders are out of date, in order, and the bodies that are no island's any more.
@@ -126,16 +142,14 @@ impl<'a> Applier<'a> {
         Some(kinematic::create(self.debris, &mut self.world.buildings, self.world.now, self.building, pieces))
     }
 
-    fn steer(&mut self, piece: PieceId, flight: &Flight, was_solved: bool) -> Option<()> {
+    fn make_cosmetic(&mut self, piece: PieceId, flight: Flight, driver: Driver) -> Option<()> {
         let (building, instance) = (self.building, self.instance());
         instance.state.pieces.get(piece).filter(|slot| slot.carved.is_none() && flight.is_plausible())?;
-        let flight = flight.carried_by(&instance.pose);
         if instance.cosmetic(piece).is_none() {
             self.take(&[piece]);
             self.world.report.launches.push(Launch { building, piece, push: None });
         }
-        let own = Cosmetic::new(piece, Driver::Recording { was_solved }, flight, self.since);
-        cosmetic::set(self.world, building, own);
+        cosmetic::set(self.world, building, Cosmetic::new(piece, driver, flight, self.since));
         Some(())
     }
 

@@ -1,0 +1,1 @@
+//! The decoders against packets that no server sends.
