@@ -67,6 +67,8 @@ impl Destruction {
     /// Fills in rapier's `user_data` of the colliders, bodies and joints that Topple makes from now on, for a host that
     /// reads it from all of them. Each gets its building's [`user_data`](crate::Spawn::user_data), or `fallback` if that
     /// is zero or it has no building, as a shot has none.
+    ///
+    /// A building that a server spawns then has its [template's](crate::net::Client::add_template) number.
     pub fn fill_user_data(&mut self, fallback: u64) {
         self.simulation.world.colliders.user_data.fallback = Some(fallback);
     }

@@ -307,7 +307,10 @@ impl Client {
             return Ok(id);
         }
         let Some(template) = self.templates.get(&told.checksum) else { return Err(NetError::OtherBake { name }) };
-        let (scale, user_data, tuning) = (told.scale, told.user_data, self.tuning.clone());
+        // Where rapier is given the numbers, they name things of this host's, and the server's would name the wrong ones.
+        let is_hosts_own = destruction.world().colliders.user_data.fallback.is_some();
+        let user_data = if is_hosts_own { template.user_data } else { told.user_data };
+        let (scale, tuning) = (told.scale, self.tuning.clone());
         destruction.spawn(physics, Spawn { name, pose, scale, user_data, tuning, ..template.clone() }).map_err(unusable)
     }
 
