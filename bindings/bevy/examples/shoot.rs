@@ -11,7 +11,7 @@
 use bevy::prelude::*;
 use bevy::render::view::Tonemapping;
 use bevy_rapier3d::prelude::*;
-use topple_bevy::sim::{Blast, Event, Shot};
+use topple_bevy::sim::{Blast, Event, STEP_SECS, Shot};
 use topple_bevy::{Spawned, Topple, ToppleEvent, TopplePhysics, TopplePlugin, ToppleScene};
 
 /// How far the pointer reaches, in metres.
@@ -26,6 +26,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins(DefaultPlugins.set(AssetPlugin { file_path: folder.display().to_string(), ..default() }))
         .add_plugins((RapierPhysicsPlugin::<NoUserData>::default(), TopplePlugin::default()))
+        .insert_resource(TimestepMode::Interpolated { dt: STEP_SECS, time_scale: 1.0, substeps: 1 })
         .insert_resource(ClearColor(Color::srgb(0.56, 0.7, 0.86)))
         .insert_resource(GlobalAmbientLight { brightness: 500.0, ..default() })
         .add_systems(Startup, set_up)

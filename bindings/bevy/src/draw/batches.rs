@@ -1,20 +1,23 @@
 //! Keeps entities for each of the simulation's batches.
 
 use super::material::standard_material;
-use super::model::{ModelMesh, meshes_of};
+use super::model::{ModelMesh, meshes_of, unseen_mesh};
 use crate::topple::Topple;
 use bevy::camera::primitives::Aabb;
-use bevy::camera::visibility::NoAutoAabb;
+use bevy::camera::visibility::{NoAutoAabb, NoFrustumCulling};
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use topple_sim::draw::{Batch, BatchId, Batches, Bone, Change, MaterialKey, ModelId};
+use topple_sim::draw::{Batch, BatchId, Batches, Bone, Change, Material, MaterialKey, ModelId};
 
 /// What Bevy has been given.
 #[derive(Default)]
 pub struct Drawn {
     materials: HashMap<MaterialKey, Handle<StandardMaterial>>,
+    /// Bevy compiles a shader when it first meets a kind of mesh, and leaves that mesh out until it is ready. An unseen
+    /// skinned mesh for each material has this done early, so that a building does not blink at its first hit.
+    warm_ups: HashMap<MaterialKey, Entity>,
     models: HashMap<ModelId, Vec<ModelMesh>>,
     batches: HashMap<BatchId, BatchEntities>,
     /// Every bone's bind pose is the identity, so all batches share these.
@@ -50,7 +53,7 @@ pub fn draw(
         match change {
             Change::MaterialAdded(key) => {
                 let Some(material) = batches.material(key) else { continue };
-                drawn.materials.insert(key, assets.materials.add(standard_material(material, &mut assets.images)));
+                drawn.add_material(&mut commands, &mut assets, key, material);
             }
             Change::ModelAdded(id) => {
                 drawn.models.insert(id, meshes_of(&batches, id, &mut assets.meshes));
@@ -72,12 +75,38 @@ pub fn draw(
                 }
             }
             Change::ModelRemoved(id) => _ = drawn.models.remove(&id),
-            Change::MaterialRemoved(key) => _ = drawn.materials.remove(&key),
+            Change::MaterialRemoved(key) => {
+                drawn.materials.remove(&key);
+                if let Some(warm_up) = drawn.warm_ups.remove(&key) {
+                    commands.entity(warm_up).try_despawn();
+                }
+            }
         }
     }
 }
 
 impl Drawn {
+    fn add_material(
+        &mut self,
+        commands: &mut Commands,
+        assets: &mut RenderAssets,
+        key: MaterialKey,
+        material: &Material,
+    ) {
+        let handle = assets.materials.add(standard_material(material, &mut assets.images));
+        let mesh = Mesh3d(assets.meshes.add(unseen_mesh(material)));
+        let mut warm_up =
+            commands.spawn((Name::new("Shader warm-up"), mesh, MeshMaterial3d(handle.clone()), NoFrustumCulling));
+        warm_up.insert(self.skin(assets, vec![warm_up.id()]));
+        self.warm_ups.insert(key, warm_up.id());
+        self.materials.insert(key, handle);
+    }
+
+    fn skin(&mut self, assets: &mut RenderAssets, joints: Vec<Entity>) -> SkinnedMesh {
+        let identities = || assets.bind_poses.add(vec![Mat4::IDENTITY; Batches::MOST_BONES]);
+        SkinnedMesh { inverse_bindposes: self.bind_poses.get_or_insert_with(identities).clone(), joints }
+    }
+
     fn spawn(
         &mut self,
         commands: &mut Commands,
@@ -95,16 +124,14 @@ impl Drawn {
             let joint = |bone| commands.spawn((transform_of(bone), ChildOf(root))).id();
             entities.joints = batch.bones.iter().map(joint).collect();
         }
-        let bind_poses =
-            self.bind_poses.get_or_insert_with(|| assets.bind_poses.add(vec![Mat4::IDENTITY; Batches::MOST_BONES]));
+        let skin = self.skin(assets, entities.joints.clone());
         for mesh in self.models.get(&batch.model).into_iter().flatten() {
             let material = MeshMaterial3d(self.materials.get(&mesh.material).cloned().unwrap_or_default());
             let mut entity = commands.spawn((Mesh3d(mesh.handle.clone()), material, NoAutoAabb, ChildOf(root)));
             if let [bone] = &batch.bones[..] {
                 entity.insert((transform_of(bone), mesh.bounds));
             } else {
-                let skin = SkinnedMesh { inverse_bindposes: bind_poses.clone(), joints: entities.joints.clone() };
-                entity.insert((skin, bounds_of(batch)));
+                entity.insert((skin.clone(), bounds_of(batch)));
             }
             entities.meshes.push(entity.id());
         }

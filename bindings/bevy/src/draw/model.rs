@@ -4,7 +4,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::camera::primitives::Aabb;
 use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
-use topple_sim::draw::{Batches, MaterialKey, ModelId, SkinnedMesh};
+use topple_sim::draw::{Batches, Material, MaterialKey, ModelId, SkinnedMesh};
 
 /// The triangles of a model that share a material.
 pub struct ModelMesh {
@@ -29,6 +29,23 @@ pub fn meshes_of(batches: &Batches, id: ModelId, meshes: &mut Assets<Mesh>) -> V
         ModelMesh { handle: meshes.add(mesh), material: source.material, bounds }
     };
     model.meshes().iter().map(convert).collect()
+}
+
+/// Returns a skinned triangle with no area, which has the attributes of the material's real meshes.
+pub fn unseen_mesh(material: &Material) -> Mesh {
+    let mut source = SkinnedMesh::default();
+    source.positions = vec![[0.0; 3]; 3];
+    source.normals = vec![[0.0, 1.0, 0.0]; 3];
+    source.uvs = vec![[0.0; 2]; 3];
+    source.colors = vec![[1.0; 4]; 3];
+    source.bones = vec![0; 3];
+    source.indices = vec![0, 1, 2];
+    let mut mesh = plain_mesh(&source);
+    add_skin(&mut mesh, &source);
+    if material.finish.normal_image.is_some() {
+        mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, vec![[1.0_f32, 0.0, 0.0, 1.0]; 3]);
+    }
+    mesh
 }
 
 fn plain_mesh(source: &SkinnedMesh) -> Mesh {
