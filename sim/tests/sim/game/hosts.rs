@@ -28,12 +28,12 @@ fn rapiers_user_data_is_filled_in_only_when_the_game_asks() {
 }
 
 #[test]
-fn the_bake_hash_follows_names_but_not_tuning() {
-    let (mut retuned, mut renamed) = (hut(), hut());
+fn the_bake_hash_follows_tags_but_not_tuning() {
+    let (mut retuned, mut tagged) = (hut(), hut());
     retuned.support = vec![Rule::Margin { margin: 2.0 }];
-    renamed.parts[0].name = "left".into();
-    let [first, retuned, renamed] = [hut(), retuned, renamed].map(|design| baked(&design));
+    tagged.parts[0].tags.push("left".into());
+    let [first, retuned, tagged] = [hut(), retuned, tagged].map(|design| baked(&design));
     assert_eq!(retuned.bake_hash(), first.bake_hash());
-    assert_eq!(renamed.checksum(), first.checksum());
-    assert_ne!(renamed.bake_hash(), first.bake_hash());
+    assert_eq!(tagged.checksum(), first.checksum());
+    assert_ne!(tagged.bake_hash(), first.bake_hash());
 }
