@@ -66,6 +66,7 @@ pub fn reload_changed(watched: Res<Watched>, server: Res<AssetServer>) {
     let has_changed = |files: &HashMap<PathBuf, Version>| files.iter().any(|(file, was)| version_of(file) != *was);
     let changed: Vec<_> = watched.lock().extract_if(|_, files| has_changed(files)).collect();
     for (asset, _) in changed {
+        info!("Reloading {asset}");
         server.reload(asset);
     }
 }
