@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-/// This is longer than Bevy's watcher waits, so what that has seen is seldom loaded twice.
+/// A change that Bevy's watcher sees too may be loaded twice, which changes nothing.
 pub const INTERVAL: Duration = Duration::from_secs(1);
 
 /// When a file was written and its length, if it exists.
