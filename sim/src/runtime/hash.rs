@@ -18,6 +18,12 @@ pub struct StateHash(u64);
 
 stored!(newtype StateHash => u64);
 
+impl From<StateHash> for u64 {
+    fn from(hash: StateHash) -> Self {
+        hash.0
+    }
+}
+
 impl std::fmt::Display for StateHash {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{:016x}", self.0)

@@ -1,5 +1,6 @@
 //! `topple-sim` as a game sees it.
 
+mod batches;
 mod blasts;
 mod bonds;
 mod budgets;
@@ -15,12 +16,14 @@ mod forging;
 mod fracturing;
 mod game;
 mod hashes;
+mod hosting;
 mod instances;
 mod islands;
 mod layers;
 mod layouts;
 mod materials;
 mod meshes;
+mod net;
 mod outlines;
 mod paint;
 mod parts;

@@ -45,8 +45,6 @@ mod roster;
 mod server;
 mod settings;
 mod stream;
-#[cfg(test)]
-mod tests;
 mod tracks;
 mod trial;
 

@@ -1,1 +1,0 @@
-//! The decoders against packets that no server sends.
