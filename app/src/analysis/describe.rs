@@ -43,6 +43,7 @@ pub fn expectation(expectation: &Expectation) -> String {
         }
         Expectation::Settles { within } => format!("debris settles within {within} s"),
         Expectation::PeakBodies { at_most } => format!("at most {at_most} bodies move at once"),
+        Expectation::Bandwidth { at_most } => format!("a client is sent at most {at_most} kbit/s"),
         Expectation::NoEvictions => "nothing is evicted".into(),
         Expectation::StaysClear { region } => {
             format!("no rubble lies in the region around {:.1}", region.bounds().center())
@@ -56,6 +57,7 @@ pub fn outcome(outcome: &Outcome) -> String {
         Expectation::Standing { .. } => format!("{:.1}%", outcome.measured * 100.0),
         Expectation::Collapses { .. } if outcome.measured.is_infinite() => "it standing".into(),
         Expectation::Collapses { .. } | Expectation::Settles { .. } => format!("{:.2} s", outcome.measured),
+        Expectation::Bandwidth { .. } => format!("{:.1} kbit/s", outcome.measured),
         _ => outcome.measured.to_string(),
     };
     format!("{}; found {found}", expectation(&outcome.expectation))

@@ -5,19 +5,28 @@
 //! cargo run --release --example game -- exported/scene.ron
 //! ```
 //!
-//! It records `game.capture`, which the editor opens.
+//! It records `game.capture`, which the editor opens. For several players, start a server and then each of them:
+//!
+//! ```text
+//! cargo run --release --example game -- exported/scene.ron --serve 127.0.0.1:5000
+//! cargo run --release --example game -- exported/scene.ron --join 127.0.0.1:5000
+//! ```
 
+mod connection;
+mod intent;
 mod play;
 mod screen;
+mod server;
 mod truck;
 
+use connection::Connection;
 use play::{Controls, Game};
 use screen::Screen;
 use std::collections::HashSet;
 use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use topple_gpu::GpuDebris;
 use topple_render::Quality;
 use topple_sim::STEP_SECS;
@@ -31,11 +40,13 @@ use winit::window::WindowId;
 
 const HELP: &str =
     "WASD moves, right-drag or the arrows look, click shoots, Shift charges, Space jumps, E drives, Esc quits";
+const USAGE: &str = "usage: game SCENE.ron [--serve ADDRESS [SCENARIO] | --join ADDRESS]";
 /// A slow machine drops time beyond this many seconds a frame.
 const LONGEST_FRAME: f32 = 0.2;
 
 struct App {
     game: Game,
+    connection: Option<Connection>,
     view: Option<(Screen, SceneRenderer)>,
     controls: Controls,
     held: HashSet<KeyCode>,
@@ -74,7 +85,10 @@ impl App {
 
         self.unplayed_secs += seconds;
         while self.unplayed_secs >= STEP_SECS {
-            self.game.step(*controls)?;
+            match &mut self.connection {
+                Some(connection) => connection.step(&mut self.game, *controls)?,
+                None => self.game.step(*controls)?,
+            }
             (controls.shoots, controls.boards) = (false, false);
             self.unplayed_secs -= STEP_SECS;
         }
@@ -136,10 +150,37 @@ impl ApplicationHandler for App {
     }
 }
 
+fn serve(mut host: server::Host) -> Result<(), Box<dyn Error>> {
+    host.addresses().iter().for_each(|address| println!("Serving on {address}."));
+    let mut due = Instant::now();
+    loop {
+        host.step()?;
+        // A server that has fallen behind does not hurry to catch up.
+        due = Instant::now().max(due + Duration::from_secs_f32(STEP_SECS));
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+    }
+}
+
 fn run() -> Result<(), Box<dyn Error>> {
-    let scene_file = std::env::args_os().nth(1).ok_or("usage: game SCENE.ron")?;
+    let scene_file = std::env::args_os().nth(1).ok_or(USAGE)?;
+    let options: Vec<String> = std::env::args_os().skip(2).map(|word| word.to_string_lossy().into()).collect();
+    let address = |text: &str| text.parse().map_err(|_| format!("`{text}` is no address such as 127.0.0.1:5000"));
+    let server_address = match options.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => None,
+        ["--join", server] => Some(address(server)?),
+        ["--serve", own] => return serve(server::Host::new(scene_file.as_ref(), None, address(own)?)?),
+        ["--serve", own, scenario] => {
+            return serve(server::Host::new(scene_file.as_ref(), Some(scenario), address(own)?)?);
+        }
+        _ => return Err(USAGE.into()),
+    };
+    // Several players may run in one folder.
+    let capture =
+        if server_address.is_some() { format!("game-{}.capture", std::process::id()) } else { "game.capture".into() };
+    let mut game = Game::new(Path::new(&scene_file), Path::new(&capture))?;
     let mut app = App {
-        game: Game::new(Path::new(&scene_file), Path::new("game.capture"))?,
+        connection: server_address.map(|server| Connection::open(&mut game, server)).transpose()?,
+        game,
         view: None,
         controls: Controls::default(),
         held: HashSet::new(),

@@ -9,9 +9,10 @@ use topple_gpu::GpuDebris;
 use topple_render::Camera;
 use topple_sim::capture::Recorder;
 use topple_sim::math::{Pose, Quat, Vec2, Vec3};
+use topple_sim::net::Client;
 use topple_sim::rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use topple_sim::rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld};
-use topple_sim::{Destruction, Event, Instigator, Obstacle, STEP_SECS, Scene, Settings, Shot, Sweep};
+use topple_sim::{Damage, Destruction, Event, Instigator, Obstacle, STEP_SECS, Scene, Settings, Shot, Sweep};
 use topple_view::{DrawRequest, Effects};
 
 const PLAYER: Instigator = Instigator(1);
@@ -46,6 +47,10 @@ pub struct Game {
     pub destruction: Destruction,
     /// Without it, small pieces follow paths to their heaps.
     pub gpu_debris: Option<GpuDebris>,
+    /// With one, the world follows a server.
+    pub client: Option<Client>,
+    /// Who the events say that this player is.
+    pub player: Instigator,
     ground: Option<f32>,
     scenery: Vec<Obstacle>,
     truck: Truck,
@@ -69,6 +74,22 @@ fn surface_at(ground: Option<f32>, scenery: &[Obstacle], point: Vec3) -> Vec3 {
 
 fn aim(look: Vec2) -> Vec3 {
     Quat::from_rotation_y(look.x) * Quat::from_rotation_x(look.y) * Vec3::NEG_Z
+}
+
+pub fn eye_over(at: Vec3) -> Vec3 {
+    at + Vec3::Y * (HALF_HEIGHT - 0.15)
+}
+
+/// Returns the damage that a player at this place asks for. With others in the game, the server does it.
+pub fn attacks(at: Vec3, controls: Controls) -> impl Iterator<Item = Damage> {
+    let (eye, ahead, aim) = (eye_over(at), aim(controls.look.with_y(0.0)), aim(controls.look));
+    // A sweep clears the way just ahead, so that the player never stalls at a wall.
+    let mut shoulder = Sweep::new([at + ahead * 0.5, eye + Vec3::Y * 0.3 + ahead * 0.5], ahead * 0.6);
+    shoulder.radius = 0.8;
+    shoulder.speed = CHARGE_SPEED;
+    shoulder.mass = 40_000.0;
+    let shot = Shot::new(eye + aim, eye + aim * 2.0);
+    controls.shoots.then(|| shot.into()).into_iter().chain(controls.charges.then(|| shoulder.into()))
 }
 
 impl Game {
@@ -109,6 +130,8 @@ impl Game {
             recorder: Recorder::new(BufWriter::new(File::create(capture)?), "the example game")?,
             effects: Effects::default(),
             gpu_debris: None,
+            client: None,
+            player: PLAYER,
             score: [0; 2],
             rise: 0.0,
             is_grounded: false,
@@ -122,7 +145,7 @@ impl Game {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.at + Vec3::Y * (HALF_HEIGHT - 0.15)
+        eye_over(self.at)
     }
 
     /// Describes what the player sees.
@@ -136,25 +159,21 @@ impl Game {
     }
 
     pub fn step(&mut self, controls: Controls) -> Result<(), Box<dyn Error>> {
-        self.is_driving ^= controls.boards;
+        // The truck is not the server's, so it could break nothing there.
+        self.is_driving ^= controls.boards && self.client.is_none();
         let heading = Quat::from_rotation_y(controls.look.x);
         let (eye, ahead) = (self.eye(), heading * Vec3::NEG_Z);
-        if controls.shoots {
-            let aim = aim(controls.look);
-            self.destruction.queue_by(Shot::new(eye + aim, eye + aim * 2.0), PLAYER)?;
-        }
-        if controls.charges && !self.is_driving {
-            // A sweep clears the way just ahead, so that the player never stalls at a wall.
-            let mut shoulder = Sweep::new([self.at + ahead * 0.5, eye + Vec3::Y * 0.3 + ahead * 0.5], ahead * 0.6);
-            shoulder.radius = 0.8;
-            shoulder.speed = CHARGE_SPEED;
-            shoulder.mass = 40_000.0;
-            self.destruction.queue_by(shoulder, PLAYER)?;
+        if self.client.is_none() {
+            let controls = Controls { charges: controls.charges && !self.is_driving, ..controls };
+            attacks(self.at, controls).try_for_each(|damage| self.destruction.queue_by(damage, self.player))?;
         }
         self.destruction.set_viewers(&[eye]);
         self.truck.drive(&mut self.world, if self.is_driving { controls.walk } else { Vec2::ZERO });
 
-        self.destruction.before_step(&mut self.world);
+        match &mut self.client {
+            Some(client) => client.before_step(&mut self.world, &mut self.destruction)?,
+            None => self.destruction.before_step(&mut self.world),
+        }
         self.world.step();
         self.destruction.after_step(&mut self.world);
         if let Some(gpu_debris) = &mut self.gpu_debris {
@@ -164,8 +183,8 @@ impl Game {
         self.recorder.record(&self.destruction)?;
 
         for event in self.destruction.events() {
-            self.score[0] += u32::from(matches!(event, Event::Collapsed { by: Some(PLAYER), .. }));
-            self.score[1] += u32::from(matches!(event, Event::PartLost { by: Some(PLAYER), .. }));
+            self.score[0] += u32::from(matches!(event, Event::Collapsed { by, .. } if *by == Some(self.player)));
+            self.score[1] += u32::from(matches!(event, Event::PartLost { by, .. } if *by == Some(self.player)));
         }
         if self.is_driving {
             // The player rides just over the roof, and so is on it on getting out.

@@ -56,3 +56,5 @@ pub const MAX_SCENERY: usize = 4_000;
 pub const MAX_HEIGHTMAP_SIDE: u32 = 2_049;
 /// The most pieces that the graphics card simulates at once. Their contacts then fill the largest buffer that every card has.
 pub const MAX_GPU_PIECES: u32 = 65_536;
+/// What a server sends one client at most, in kbit/s, unless the game sets another rate.
+pub const DEFAULT_KBIT_PER_SEC: f32 = 175.0;

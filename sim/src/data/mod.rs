@@ -8,6 +8,7 @@ pub(crate) mod event;
 pub(crate) mod flight;
 pub(crate) mod formats;
 pub mod geometry;
+mod ground;
 pub(crate) mod id;
 pub mod limits;
 pub mod math;

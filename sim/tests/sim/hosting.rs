@@ -167,7 +167,10 @@ fn the_listed_colliders_follow_a_collapse_a_reset_and_a_despawn() {
         let boxes = colliders.iter().flat_map(|(_, own)| own.shapes.iter().map(move |shape| (own.pose, shape)));
         let boxes = boxes.map(|(pose, shape)| match shape {
             Convex::Box { pose: own, half_size } => (8.0 * half_size.element_product(), (pose * *own).translation.y),
-            Convex::Hull { .. } => panic!("cubes collide as boxes"),
+            Convex::Hull { points } => {
+                let cube = topple_sim::math::Aabb::from_points(points.iter().copied());
+                (cube.volume(), pose.transform_point(cube.center()).y)
+            }
         });
         let (volume, moment) = boxes.fold((0.0, 0.0), |(all, moment), (volume, y)| (all + volume, moment + volume * y));
         (volume, moment / volume, colliders.changes().len())

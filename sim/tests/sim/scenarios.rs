@@ -33,6 +33,7 @@ fn each_kind_of_expectation_passes_and_fails_as_it_should() {
         // The head takes 0.32 s to fall half a metre.
         ("Collapses(within: 1.35, placement: 0)", "Collapses(within: 1.3, placement: 0)"),
         ("Settles(within: 3)", "Settles(within: 1.3)"),
+        ("Bandwidth(at_most: 5)", "Bandwidth(at_most: 0.1)"),
         ("PeakBodies(at_most: 1)", "PeakBodies(at_most: 0)"),
         (
             "StaysClear(region: Box(min: (0, 2, 0), max: (1, 3, 1)))",

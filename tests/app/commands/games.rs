@@ -1,10 +1,16 @@
 //! Programs that have only exported files and Topple's libraries.
 
+#[path = "../../../examples/game/src/connection.rs"]
+mod connection;
+#[path = "../../../examples/game/src/intent.rs"]
+mod intent;
 #[path = "../../../examples/game/src/play.rs"]
 mod play;
 #[expect(dead_code, reason = "the example's `main` is not called")]
 #[path = "../../../sim/examples/play_scene.rs"]
 mod play_scene;
+#[path = "../../../examples/game/src/server.rs"]
+mod server;
 #[path = "../../../examples/game/src/truck.rs"]
 mod truck;
 
@@ -218,4 +224,47 @@ fn the_game_s_player_stands_on_the_hillside_and_drives_up_it_into_the_cottage() 
         game.step(Controls { boards: step == 0, walk: Vec2::Y, ..Controls::default() }).unwrap();
     }
     assert!(game.at.z < 8.0 && game.destruction.counters().bonds_broken > 0, "{}", game.at);
+}
+
+#[test]
+fn players_on_the_loopback_address_see_the_hole_that_one_of_them_shot() {
+    let folder = exported("house");
+    let scene = folder.path("exported/scene.ron");
+    let mut host = server::Host::new(&scene, None, ([127, 0, 0, 1], 0).into()).unwrap();
+    let (address, mut players) = (host.addresses()[0], Vec::new());
+    for step in 0..900 {
+        if [0, 1, 200].contains(&step) {
+            let mut game = Game::new(&scene, &folder.path(&format!("{step}.capture"))).unwrap();
+            players.push((connection::Connection::open(&mut game, address).unwrap(), game));
+        }
+        host.step().unwrap();
+        for (place, (connection, game)) in players.iter_mut().enumerate() {
+            connection.step(game, Controls { shoots: place == 0 && step == 100, ..Controls::default() }).unwrap();
+        }
+    }
+    let fixed = |world: &topple_sim::Destruction| -> Vec<bool> {
+        let pieces = world.buildings().flat_map(|building| building.pieces());
+        pieces.map(|piece| piece.state == topple_sim::PieceState::Standing).collect()
+    };
+    let truth = fixed(host.runner.destruction());
+    assert!(truth.contains(&false) && players.iter().all(|(_, game)| fixed(&game.destruction) == truth));
+}
+
+#[test]
+fn a_run_is_replicated_to_clients_and_keeps_its_hash() {
+    let folder = Folder::empty();
+    let run = "run house --scenario three-shots --seconds 4";
+    let report =
+        folder.json(&format!("{run} --clients 3 --loss 0.05 --latency-ms 100 --join-at 3 --capture a.capture"));
+    let replication = &report["replication"];
+    assert_eq!((&report["hash"], &replication["states_match"]), (&folder.json(run)["hash"], &true.into()));
+    let [mean, peak] = ["mean_kbit_per_s", "peak_kbit_per_s"].map(|key| number(&replication[key]));
+    assert!(0.0 < mean && mean < peak && peak <= 175.0, "{replication}");
+    assert!(
+        number(&replication["worst_rest_error"]) <= 0.01 && number(&replication["join_bytes"]) > 100.0,
+        "{replication}"
+    );
+    let capture = topple_sim::capture::Capture::read(folder.path("a.capture")).unwrap();
+    let recorded = capture.steps.iter().map(|step| f64::from(step.kbit_per_sec)).fold(0.0, f64::max);
+    assert!((peak / 2.0..peak * 1.5).contains(&recorded), "{recorded} against {peak}");
 }

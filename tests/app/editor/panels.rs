@@ -58,7 +58,7 @@ fn the_profilers_legend_is_whole_and_off_its_plots() {
     editor.click("Profiler");
     let (view, times) = (editor.rect_of("Viewport"), editor.rect_of("Step times"));
     let below = Rect::from_x_y_ranges(view.x_range(), times.bottom()..=800.0);
-    for name in ["Moving", "Contact pairs", "On the GPU"] {
+    for name in ["Moving", "Contact pairs", "On the GPU", "Bandwidth, kbit/s"] {
         assert!(below.contains_rect(editor.rect_of(name)), "{name}");
     }
     editor.click("On the GPU");

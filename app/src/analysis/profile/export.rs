@@ -6,7 +6,7 @@ use std::time::Duration;
 use topple_sim::capture::{Capture, Step};
 use topple_sim::{Cost, Counters, Phase};
 
-fn counts(counters: &Counters) -> [(&'static str, u64); 26] {
+fn counts(counters: &Counters, kbit_per_sec: f32) -> [(&'static str, u64); 27] {
     [
         ("moving", counters.moving.into()),
         ("asleep", counters.asleep.into()),
@@ -34,6 +34,7 @@ fn counts(counters: &Counters) -> [(&'static str, u64); 26] {
         ("gpu_pieces", counters.gpu_pieces.into()),
         ("gpu_overflows", counters.gpu_overflows.into()),
         ("gpu_microseconds", counters.gpu_time.unwrap_or_default().as_micros() as u64),
+        ("kbit_per_s", kbit_per_sec.round() as u64),
     ]
 }
 
@@ -76,8 +77,10 @@ pub fn to_trace(capture: &Capture) -> Vec<u8> {
         let drawing =
             step.frame.iter().flat_map(|frame| [("Particles", frame.particles), ("Rendering", frame.rendering)]);
         events.extend(row(3, at, &mut drawing.clone().map(|(name, time)| (name.to_owned(), time))));
-        let counts: serde_json::Map<String, Value> =
-            counts(&step.counters).into_iter().map(|(name, count)| (name.into(), count.into())).collect();
+        let counts: serde_json::Map<String, Value> = counts(&step.counters, step.kbit_per_sec)
+            .into_iter()
+            .map(|(name, count)| (name.into(), count.into()))
+            .collect();
         events.push(json!({ "ph": "C", "name": "Counters", "pid": 1, "ts": micros(at), "args": counts }));
         free = at + whole.max(drawing.map(|(_, time)| time).sum()) + Duration::from_micros(1);
         start = Duration::try_from_secs_f64(step.seconds.min(1e9)).unwrap_or_default();
@@ -99,7 +102,7 @@ pub fn to_csv(capture: &Capture) -> Result<Vec<u8>, csv::Error> {
     let phases = Phase::ALL.iter().map(|&phase| format!("{}_ms", phase_name(phase).to_lowercase()));
     let header = ["step", "seconds", "period", "hash"].map(String::from).into_iter().chain(phases);
     let rest = ["particles_ms", "rendering_ms", "peak_energy", "dust_volume", "costliest_building", "its_ms"];
-    let counted = counts(&Counters::default()).map(|(name, _)| name);
+    let counted = counts(&Counters::default(), 0.0).map(|(name, _)| name);
     table.write_record(header.chain(rest.into_iter().chain(counted).map(String::from)))?;
     let time = |time: Duration| format!("{:.4}", milliseconds(time));
     for (step, period) in capture.steps.iter().zip(Period::of(&capture.steps)) {
@@ -110,7 +113,7 @@ pub fn to_csv(capture: &Capture) -> Result<Vec<u8>, csv::Error> {
         row.extend([step.peak_energy.to_string(), step.counters.dust_volume.to_string()]);
         let costliest = by_building(step, &names).max_by_key(|&(_, time)| time);
         row.extend(costliest.map(|(name, taken)| [as_text(&name), time(taken)]).unwrap_or_default());
-        row.extend(counts(&step.counters).map(|(_, count)| count.to_string()));
+        row.extend(counts(&step.counters, step.kbit_per_sec).map(|(_, count)| count.to_string()));
         table.write_record(row)?;
     }
     table.into_inner().map_err(|error| error.into_error().into())

@@ -1,5 +1,6 @@
 //! `topple run`.
 
+mod clients;
 mod pieces;
 
 use super::gpu_debris::MeasuredDebris;
@@ -8,6 +9,7 @@ use super::{input, number_in};
 use crate::analysis::describe;
 use crate::analysis::trials::Conditions;
 use crate::disk::{Kind, Output, Stream};
+use clients::Clients;
 use pieces::Peaks;
 use serde_json::json;
 use std::io::BufWriter;
@@ -45,6 +47,8 @@ pub struct Args {
     /// Record the run, for `topple replay` and the editor
     #[arg(long, value_name = "FILE")]
     capture: Option<PathBuf>,
+    #[command(flatten)]
+    clients: clients::ClientArgs,
 }
 
 struct CaptureFile {
@@ -85,19 +89,22 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let mut peaks = args.pieces.then(Peaks::default);
     let mut gpu_debris = args.gpu_debris.then(MeasuredDebris::default);
     let conditions = Conditions { seed: args.seed, monitor: true, step_secs: args.rate.step_secs() };
-    let runner =
-        input::play(&baked.scene, &scenario, args.seconds.unwrap_or(scenario.seconds), conditions, |runner, world| {
-            gpu_debris.iter_mut().for_each(|gpu_debris| gpu_debris.step(runner, world));
-            let destruction = runner.destruction();
-            step_times.push(destruction.timings().total());
-            peak_bodies = destruction.counters().moving.max(peak_bodies);
-            peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
-            capture.iter_mut().try_for_each(|capture| capture.record(destruction))
-        })?;
+    let seconds = args.seconds.unwrap_or(scenario.seconds);
+    let mut clients = Clients::start(&args.clients, &baked.scene, args.seed, seconds)?;
+    let runner = input::play(&baked.scene, &scenario, seconds, conditions, |runner, world| {
+        gpu_debris.iter_mut().for_each(|gpu_debris| gpu_debris.step(runner, world));
+        clients.iter_mut().try_for_each(|clients| clients.step(runner))?;
+        let destruction = runner.destruction();
+        step_times.push(destruction.timings().total());
+        peak_bodies = destruction.counters().moving.max(peak_bodies);
+        peaks.iter_mut().for_each(|peaks| peaks.observe(destruction));
+        capture.iter_mut().try_for_each(|capture| capture.record(destruction))
+    })?;
     capture.map(CaptureFile::finish).transpose()?;
 
     let mut report = summarise(&runner, step_times.into_iter().collect(), peak_bodies);
     gpu_debris.into_iter().for_each(|gpu_debris| gpu_debris.add_to(&mut report));
+    clients.map(|clients| clients.finish(&runner, &mut report)).transpose()?;
     if let Some(peaks) = peaks {
         pieces::add_to(&mut report, &runner, &baked.scene, &peaks);
     }

@@ -156,7 +156,11 @@ impl Client {
 
     /// Returns whether anything that the server has told of still moves, or waits for its time.
     pub fn is_busy(&self) -> bool {
-        !self.moving.is_empty() || self.next.is_some()
+        !self.moving.is_empty() || self.has_waiting_news()
+    }
+
+    pub(super) fn has_waiting_news(&self) -> bool {
+        self.next.is_some()
     }
 
     /// Call this in place of [`Destruction::before_step`].

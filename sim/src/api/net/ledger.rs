@@ -7,7 +7,6 @@ use super::message::{
     Birth, CRACK_STEPS, Changes, Collision, Crack, Growth, HEALTH_STEPS, LetGo, SCATTER_STEPS, Scatter,
 };
 use super::tracks::{Track, TrackId, Tracks, flight_of};
-use crate::api::recording::changes;
 use crate::api::view::BuildingView;
 use crate::data::archetype::Breakup;
 use crate::data::event::Event;
@@ -18,6 +17,7 @@ use crate::data::state::{DebrisState, PieceState};
 use crate::rules::building::Instance;
 use crate::rules::building::state::Holder;
 use crate::runtime::debris::island::{Island, is_shard};
+use crate::runtime::playback::changes;
 use crate::runtime::playback::recorded::PieceChange;
 use std::collections::{BTreeMap, BTreeSet};
 

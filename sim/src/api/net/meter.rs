@@ -53,6 +53,8 @@ impl Bandwidth {
 }
 
 /// A server with the default settings, and one client that hears everything at once and sees it all from near.
+///
+/// What that client is told in the first step, as it joins, does not count.
 #[derive(Clone)]
 pub struct Meter {
     server: Server,
@@ -63,7 +65,8 @@ pub struct Meter {
 
 impl Default for Meter {
     fn default() -> Self {
-        let mut server = Server::with_valid(ServerSettings::default());
+        let all_at_once = ServerSettings { kbit_per_sec: 1e5, ..ServerSettings::default() };
+        let mut server = Server::with_valid(all_at_once);
         Self { client: server.add_client(), server, packets: 0, bandwidth: Bandwidth::default() }
     }
 }
@@ -74,7 +77,11 @@ impl Meter {
         self.server.update(destruction);
         let sizes = || self.server.packets(self.client).map(<[u8]>::len);
         let count = sizes().count() as u32;
-        self.bandwidth.add(destruction.world().now, sizes().sum());
+        if self.packets == 0 {
+            self.server.settings = ServerSettings::default();
+        } else {
+            self.bandwidth.add(destruction.world().now, sizes().sum());
+        }
         if count > 0 {
             self.packets += count;
             let answer = Packet::Ack { newest: self.packets, arrived: [u8::MAX; 8] }.to_bytes();

@@ -10,7 +10,6 @@ use super::settings::ServerSettings;
 use super::stream::framed;
 use super::tracks::{Balls, Track, Tracks};
 use crate::api::destruction::Destruction;
-use crate::api::runner::STEP_SECS;
 use crate::data::design::Invalid;
 use crate::data::id::BuildingId;
 use crate::data::math::{Vec3, distance_to_bounds};
@@ -20,6 +19,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 /// A client that is this many bytes behind hears no more until it has caught up, and is then sent whole states.
 const MOST_BACKLOG: usize = 1 << 20;
+/// While the world is paused, each update counts for this many seconds, so that clients can still join.
+const PAUSED_STEP_SECS: f32 = 1.0 / 60.0;
 /// A building that a client follows is dropped only at this many times the view distance.
 const LEAVING_FACTOR: f32 = 1.2;
 
@@ -58,6 +59,7 @@ struct Connection {
     /// Where what it had missed ends in the stream.
     join_end: u64,
     join_bytes: u64,
+    is_joining: bool,
     is_due: bool,
     packets: Vec<Vec<u8>>,
 }
@@ -65,7 +67,7 @@ struct Connection {
 /// Replicates one world to any number of clients. It only reads that world, so it changes no hash.
 #[derive(Clone)]
 pub struct Server {
-    settings: ServerSettings,
+    pub(super) settings: ServerSettings,
     clients: SlotMap<ClientId, Connection>,
     roster: Roster,
     tracks: Tracks,
@@ -73,7 +75,9 @@ pub struct Server {
     /// Its own clock, in seconds, which goes on while the world is paused.
     clock: f64,
     next_send: f64,
+    /// The world's time and its count of steps, at the last update.
     world_time: Option<Time>,
+    steps: Option<u64>,
 }
 
 impl Server {
@@ -85,7 +89,7 @@ impl Server {
 
     pub(super) fn with_valid(settings: ServerSettings) -> Self {
         let (clients, roster, tracks, balls) = Default::default();
-        Self { settings, clients, roster, tracks, balls, clock: 0.0, next_send: 0.0, world_time: None }
+        Self { settings, clients, roster, tracks, balls, clock: 0.0, next_send: 0.0, world_time: None, steps: None }
     }
 
     /// Adds a client, at any time. It is sent what it has missed.
@@ -115,10 +119,12 @@ impl Server {
         let now = destruction.world().now;
         let passed = self.world_time.replace(now).map(|last| now.since(last)).filter(|&secs| secs > 0.0);
         let (step_secs, interval) =
-            (f64::from(passed.unwrap_or(STEP_SECS)), f64::from(self.settings.sends_per_sec).recip());
+            (f64::from(passed.unwrap_or(PAUSED_STEP_SECS)), f64::from(self.settings.sends_per_sec).recip());
         self.clock += step_secs;
         self.clients.values_mut().for_each(|connection| connection.packets.clear());
-        self.roster.note_events(destruction, &mut self.tracks);
+        if self.steps.replace(destruction.steps()) != self.steps {
+            self.roster.note_events(destruction, &mut self.tracks);
+        }
         // Without the margin, rounding would put a send off by a whole step now and then.
         let is_due = |next_send: f64, clock: f64| clock + 1e-5 >= next_send;
         if is_due(self.next_send, self.clock) {
@@ -185,9 +191,9 @@ impl Server {
         self.clients.get(client).map_or(0, |connection| connection.join_bytes)
     }
 
-    /// Returns whether a client is being sent what it had missed, at the higher rate.
+    /// Returns whether a client's last packets told it of ruins that it had missed, at the higher rate.
     pub fn is_joining(&self, client: ClientId) -> bool {
-        self.clients.get(client).is_some_and(Connection::is_joining)
+        self.clients.get(client).is_some_and(|connection| connection.is_joining)
     }
 
     /// Returns whether a client has acknowledged everything that it must have.
@@ -197,10 +203,6 @@ impl Server {
 }
 
 impl Connection {
-    fn is_joining(&self) -> bool {
-        self.link.stream.sent() < self.join_end
-    }
-
     fn fall_behind(&mut self) {
         self.buildings.values_mut().for_each(|interest| interest.follows = None);
         self.followed.clear();
@@ -259,8 +261,10 @@ impl Connection {
                 }
                 Some(building) => entry.state(&building, tracks, may_make_state).map(|bytes| {
                     self.link.stream.push(bytes);
-                    self.join_bytes += bytes.len() as u64;
-                    self.join_end = self.link.stream.end();
+                    if !building.is_intact() {
+                        self.join_bytes += bytes.len() as u64;
+                        self.join_end = self.link.stream.end();
+                    }
                     building.instance.epoch()
                 }),
                 None => None,
@@ -277,7 +281,8 @@ impl Connection {
     fn send(&mut self, settings: &ServerSettings, now: Millis, tracks: &Tracks) {
         self.is_due = false;
         self.link.time_out(now, tracks);
-        let mut budget = settings.bytes_per_send(self.is_joining());
+        self.is_joining = self.link.stream.sent() < self.join_end;
+        let mut budget = settings.bytes_per_send(self.is_joining);
         // A body's first key may go in the same packet as its birth.
         let reach = self.link.stream.sent() + budget as u64 / 2;
         while let Some((_, time)) = self.marks.pop_front_if(|(end, _)| *end <= reach) {

@@ -2,6 +2,7 @@
 
 use super::packet::MOST_PACKET_BYTES;
 use crate::data::design::{Field, Invalid};
+use crate::data::limits::DEFAULT_KBIT_PER_SEC;
 
 /// A packet needs this many bytes to have room for more than its header.
 const LEAST_PACKET_BYTES: u32 = 96;
@@ -28,7 +29,7 @@ pub struct ServerSettings {
 impl Default for ServerSettings {
     fn default() -> Self {
         Self {
-            kbit_per_sec: 175.0,
+            kbit_per_sec: DEFAULT_KBIT_PER_SEC,
             join_kbit_per_sec: 1000.0,
             packet_bytes: 1100,
             sends_per_sec: 20.0,

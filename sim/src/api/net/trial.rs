@@ -63,7 +63,7 @@ pub struct Peer {
     pub world: PhysicsWorld,
     /// Its buildings.
     pub destruction: Destruction,
-    /// What it has been sent, lost packets included.
+    /// What it has been sent, lost packets included, but not the packets of a late join.
     pub bandwidth: Bandwidth,
     client: Client,
     down: Wire,
@@ -123,7 +123,8 @@ impl Trial {
         self.now = self.now.after(step_secs);
         self.server.update(destruction);
         for Peer { id, world, destruction, bandwidth, client, down, up } in &mut self.peers {
-            bandwidth.add(self.now, self.server.packets(*id).map(<[u8]>::len).sum());
+            let bytes = self.server.packets(*id).map(<[u8]>::len).sum();
+            bandwidth.add(self.now, if self.server.is_joining(*id) { 0 } else { bytes });
             self.server.packets(*id).for_each(|packet| down.send(&self.conditions, self.now, packet));
             down.arrivals(self.now).try_for_each(|packet| client.receive(&packet))?;
             world.integration_parameters.dt = step_secs;
@@ -134,6 +135,11 @@ impl Trial {
             up.arrivals(self.now).try_for_each(|packet| self.server.receive(*id, &packet))?;
         }
         Ok(())
+    }
+
+    /// Returns whether every client has taken in all that it must be told. Bodies may still move.
+    pub fn has_delivered(&self) -> bool {
+        self.peers.iter().all(|peer| self.server.is_up_to_date(peer.id) && !peer.client.has_waiting_news())
     }
 
     /// Returns whether every client has taken in all that the server has to tell, and nothing that it told of moves.

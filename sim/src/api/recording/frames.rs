@@ -1,7 +1,5 @@
 //! Writes down what happens to one building, in its own space.
 
-use super::changes;
-use super::changes::Note;
 use super::flights::FlightLog;
 use crate::data::id::{BondId, BuildingId, ChunkId, Id, IslandId, PieceId, StoreyId};
 use crate::data::math::Pose;
@@ -9,6 +7,8 @@ use crate::rules::building::state::Holder;
 use crate::rules::building::{Buildings, Instance};
 use crate::rules::support::storeys;
 use crate::runtime::debris::{Debris, checks, kinematic};
+use crate::runtime::playback::changes;
+use crate::runtime::playback::changes::Note;
 use crate::runtime::playback::recorded::{EndState, Frame, Health, IslandNumber, PieceChange};
 use crate::runtime::world::World;
 use slotmap::SecondaryMap;

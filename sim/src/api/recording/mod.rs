@@ -3,7 +3,6 @@
 //! Captures, saves and set pieces share one list of changes to pieces. A save is a set piece of a single frame.
 
 pub mod capture;
-pub(crate) mod changes;
 mod flights;
 pub mod frames;
 pub mod save;

@@ -1,6 +1,5 @@
 //! `NAME.setpiece`: one building's fall, recorded so that it can be played on a trigger.
 
-use super::changes;
 use super::frames::FrameRecorder;
 use crate::api::destruction::Destruction;
 use crate::api::destruction::input::Input;
@@ -17,6 +16,7 @@ use crate::data::scene::Scene;
 use crate::data::text::Diagnostic;
 use crate::rules::building::Buildings;
 use crate::runtime::debris::Debris;
+use crate::runtime::playback::changes;
 use crate::runtime::playback::recorded::{Fall, Frame};
 use crate::runtime::simulation::Order;
 use crate::runtime::world::World;

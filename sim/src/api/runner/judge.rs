@@ -1,6 +1,7 @@
 //! Watches a run, and says of each expectation whether it held.
 
 use crate::api::destruction::Destruction;
+use crate::api::net::Meter;
 use crate::api::view::BuildingView;
 use crate::data::design::{Expectation, Scenario, Subject};
 use crate::data::id::BuildingId;
@@ -17,7 +18,7 @@ pub struct Outcome {
     pub index: usize,
     /// What was expected.
     pub expectation: Expectation,
-    /// What was found: a share that stands, a time in seconds, or a count. A collapse that never came is infinite.
+    /// What was found: a share that stands, a time in seconds, a count, or a rate in kbit/s. A collapse that never came is infinite.
     pub measured: f64,
     /// Whether they agree.
     pub passed: bool,
@@ -28,6 +29,8 @@ pub struct Judge {
     /// Each open expectation's place, with what has been measured for it so far.
     open: Vec<(usize, f64)>,
     pub outcomes: Vec<Outcome>,
+    /// There is one only if the bandwidth is expected to stay low.
+    meter: Option<Box<Meter>>,
 }
 
 /// A run as far as it has got.
@@ -77,12 +80,14 @@ impl<'a> Evidence<'a> {
 impl Judge {
     pub fn new(scenario: &Scenario) -> Self {
         let open = (0..scenario.expect.len()).map(|index| (index, 0.0)).collect();
-        Self { open, outcomes: Vec::with_capacity(scenario.expect.len()) }
+        let is_metered = scenario.expect.iter().any(|own| matches!(own, Expectation::Bandwidth { .. }));
+        Self { open, outcomes: Vec::with_capacity(scenario.expect.len()), meter: is_metered.then(Box::default) }
     }
 
     pub fn look(&mut self, scenario: &Scenario, run: Evidence) {
         let (counters, now) = (run.destruction.counters(), run.destruction.world().now.secs());
         let is_over = run.has_reached(scenario.seconds);
+        self.meter.iter_mut().for_each(|meter| meter.update(run.destruction));
         self.open.retain_mut(|(index, measured)| {
             let expectation = &scenario.expect[*index];
             let passed = match *expectation {
@@ -103,6 +108,10 @@ impl Judge {
                 }
                 Expectation::PeakBodies { at_most } => {
                     *measured = measured.max(counters.moving.into());
+                    is_over.then_some(*measured <= at_most.into())
+                }
+                Expectation::Bandwidth { at_most } => {
+                    *measured = self.meter.as_ref().map_or(0.0, |meter| meter.bandwidth().peak_kbit_per_sec()).into();
                     is_over.then_some(*measured <= at_most.into())
                 }
                 Expectation::NoEvictions => {
@@ -143,6 +152,7 @@ impl Judge {
                     )
                 }
                 Expectation::PeakBodies { at_most } => (measured > at_most.into(), false),
+                Expectation::Bandwidth { at_most } => (measured > at_most.into(), false),
                 Expectation::NoEvictions => (measured > 0.0, false),
                 _ => (false, false),
             };

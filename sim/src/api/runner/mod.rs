@@ -1,7 +1,6 @@
 //! Plays a scene and a scenario. The editor, the commands and a game's own tests all use it.
 
 mod actors;
-mod ground;
 mod judge;
 mod vehicle;
 

@@ -45,6 +45,8 @@ pub enum Expectation {
     NoEvictions,
     /// No piece that is at rest has its centre in the `region`, at any time.
     StaysClear { region: Region },
+    /// A client of a server with the default settings is sent `at_most` this many kbit in any one second.
+    Bandwidth { at_most: f32 },
 }
 
 /// The buildings and parts that an expectation or an action applies to.
@@ -113,6 +115,12 @@ impl Expectation {
             Self::Standing { at_least, at_most, .. } => {
                 field.get("at_least").within(at_least.unwrap_or(0.0), 0.0, 1.0)?;
                 field.get("at_most").within(at_most.unwrap_or(1.0), at_least.unwrap_or(0.0), 1.0)
+            }
+            Self::Bandwidth { at_most } => {
+                let most = crate::data::limits::DEFAULT_KBIT_PER_SEC;
+                let must =
+                    || format!("be from 0 to under {most} kbit/s, which a server never exceeds, but is {at_most}");
+                field.get("at_most").require((0.0..most).contains(&at_most), must)
             }
             Self::StaysClear { region } => region.validate(&field.get("region")),
             _ => Ok(()),

@@ -67,7 +67,11 @@ fn the_games_own_buildings_are_kept_if_the_server_has_them_and_another_bake_is_r
     let mut yard = Yard::playing(&scene, None);
     let mut server = Server::new(ServerSettings::default()).unwrap();
     let id = server.add_client();
-    server.update(yard.step().destruction());
+    let mut packets = Vec::new();
+    for _ in 0..20 {
+        server.update(yard.step().destruction());
+        packets.extend(server.packets(id).map(<[u8]>::to_vec));
+    }
     let follow = |archetype| {
         let (mut world, mut destruction) = (PhysicsWorld::new(), Destruction::new(Default::default()).unwrap());
         let mut spawn = Spawn::new(archetype);
@@ -76,7 +80,7 @@ fn the_games_own_buildings_are_kept_if_the_server_has_them_and_another_bake_is_r
         spawn.pose.translation.x = 30.0;
         destruction.spawn(&mut world, spawn).unwrap();
         let mut client = Client::new(&mut destruction);
-        server.packets(id).for_each(|packet| client.receive(packet).unwrap());
+        packets.iter().for_each(|packet| client.receive(packet).unwrap());
         let outcome = client.before_step(&mut world, &mut destruction);
         outcome.map(|()| destruction.buildings().map(|building| building.id() == own).collect::<Vec<_>>())
     };

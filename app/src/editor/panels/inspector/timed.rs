@@ -223,6 +223,10 @@ fn expectation(ui: &mut Ui, state: &State, expectation: &mut Expectation) {
         Expectation::PeakBodies { at_most } => {
             Number::new("At most", "", 0.0..=1e5, "Raise it to allow more moving bodies.").edit_count(ui, at_most)
         }
+        Expectation::Bandwidth { at_most } => {
+            let range = 0.0..=topple_sim::limits::DEFAULT_KBIT_PER_SEC - 1.0;
+            Number::new("At most", "kbit/s", range, "Raise it to allow each player more bandwidth.").edit(ui, at_most);
+        }
         Expectation::StaysClear { region: own } => region(ui, own),
         _ => {}
     }

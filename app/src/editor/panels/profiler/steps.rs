@@ -19,7 +19,7 @@ const LEAST_PLOT_HEIGHT: f32 = 40.0;
 
 type Counter = (&'static str, fn(&Step) -> f64);
 
-const COUNTERS: [Counter; 7] = [
+const COUNTERS: [Counter; 8] = [
     ("Moving", |step| step.counters.moving.into()),
     ("In pools", |step| step.counters.bodies().into()),
     ("Rubble", |step| step.counters.rubble().into()),
@@ -27,6 +27,7 @@ const COUNTERS: [Counter; 7] = [
     ("Contact pairs", |step| step.counters.contact_pairs.into()),
     ("Cosmetic, moving", |step| step.counters.cosmetic_moving.into()),
     ("On the GPU", |step| step.counters.gpu_pieces.into()),
+    ("Bandwidth, kbit/s", |step| step.kbit_per_sec.into()),
 ];
 
 fn tint_of(work: Work) -> Color32 {

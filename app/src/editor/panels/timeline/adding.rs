@@ -98,10 +98,12 @@ fn standing(state: &State, building: Option<&Name>, placement: Option<usize>) ->
 }
 
 /// Lists the expectations on offer. Each starts from the playhead, and from the state of the run there.
-fn expectations(state: &State, standing: f64) -> [(&'static str, Expectation); 7] {
+fn expectations(state: &State, standing: f64) -> [(&'static str, Expectation); 8] {
     let (run, now) = (&state.run, time_of(state.run.step()));
     let (percent, around) = ((standing * 100.0) as f32, state.view.camera.target.round());
     let peak = run.records.iter().map(|step| step.counters.moving).max().unwrap_or(0);
+    let kbit_per_sec = run.records.iter().map(|step| step.kbit_per_sec).fold(0.0, f32::max);
+    let bandwidth = ((kbit_per_sec / 10.0).floor() * 10.0 + 10.0).min(topple_sim::limits::DEFAULT_KBIT_PER_SEC - 1.0);
     [
         (
             "Still stands now",
@@ -111,6 +113,7 @@ fn expectations(state: &State, standing: f64) -> [(&'static str, Expectation); 7
         ("Collapses within", Expectation::collapses(now)),
         ("Settles within", Expectation::Settles { within: now }),
         ("Peak bodies", Expectation::PeakBodies { at_most: peak.next_multiple_of(50) }),
+        ("Bandwidth", Expectation::Bandwidth { at_most: bandwidth }),
         ("No evictions", Expectation::NoEvictions),
         (
             "A region stays clear",

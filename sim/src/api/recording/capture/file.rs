@@ -101,6 +101,9 @@ impl<W: Write> Recorder<W> {
         if pieces > 0 {
             self.add(&Record::Cosmetic { pieces, moving, gpu_pieces, gpu_overflows, gpu_time });
         }
+        if step.kbit_per_sec > 0.0 {
+            self.add(&Record::Bandwidth { kbit_per_sec: step.kbit_per_sec });
+        }
         self.add(&Record::Step(Box::new(step.freeze())));
         self.write()
     }
@@ -132,6 +135,7 @@ struct Reader {
     inputs: Vec<Input>,
     vehicles: Vec<(u32, RecordedPose)>,
     counters: Counters,
+    kbit_per_sec: f32,
 }
 
 impl Reader {
@@ -166,11 +170,13 @@ impl Reader {
                 self.counters =
                     Counters { cosmetic, cosmetic_moving, gpu_pieces, gpu_overflows, gpu_time, ..self.counters };
             }
+            Record::Bandwidth { kbit_per_sec } => self.kbit_per_sec = kbit_per_sec,
             Record::Input(text) => self.inputs.push(parsed(&text)?),
             Record::Step(step) => {
                 let (arrivals, inputs) = (std::mem::take(&mut self.arrivals), std::mem::take(&mut self.inputs));
                 let vehicles = std::mem::take(&mut self.vehicles);
-                let mut step = Step { vehicles, arrivals, inputs, ..Step::thaw(*step) };
+                let kbit_per_sec = std::mem::take(&mut self.kbit_per_sec);
+                let mut step = Step { kbit_per_sec, vehicles, arrivals, inputs, ..Step::thaw(*step) };
                 let Counters {
                     moving_colliders,
                     contact_pairs,

@@ -2,8 +2,7 @@
 
 use super::step::{Arrival, Change, ChangeKind, Step};
 use crate::api::destruction::Destruction;
-use crate::api::recording::changes;
-use crate::api::recording::changes::Note;
+use crate::api::net::Meter;
 use crate::api::recording::flights::FlightLog;
 use crate::data::id::{BondId, BuildingId, IslandId, PieceId};
 use crate::rules::building::Instance;
@@ -11,6 +10,8 @@ use crate::rules::building::cosmetic::Driver;
 use crate::runtime::cosmetic;
 use crate::runtime::debris::Debris;
 use crate::runtime::playback::apply::Applier;
+use crate::runtime::playback::changes;
+use crate::runtime::playback::changes::Note;
 use crate::runtime::playback::recorded::PieceChange;
 use crate::runtime::simulation::Simulation;
 use crate::runtime::world::World;
@@ -31,12 +32,14 @@ struct Known {
 pub struct Observer {
     buildings: SecondaryMap<BuildingId, Known>,
     islands: SecondaryMap<IslandId, ()>,
+    meter: Meter,
 }
 
 impl Observer {
     /// The step that has just ended. Call it after every step.
     pub fn observe(&mut self, destruction: &Destruction) -> Step {
         let (debris, world) = (destruction.debris(), destruction.world());
+        self.meter.update(destruction);
         let mut step = Step {
             number: world.step,
             seconds: world.now.secs(),
@@ -46,6 +49,7 @@ impl Observer {
             frame: None,
             costs: destruction.costs(),
             peak_energy: 0.0,
+            kbit_per_sec: self.meter.bandwidth().kbit_per_sec(),
             events: world.report.events.to_vec(),
             changes: Vec::new(),
             projectiles: destruction.projectiles().map(|ball| (ball.pose.into(), ball.radius)).collect(),

@@ -35,6 +35,8 @@ pub struct Step {
     pub costs: Vec<Cost>,
     /// The largest energy sum of any building, in joules.
     pub peak_energy: f32,
+    /// What a client would have been sent in the second up to its end, in kbit, as a [`Meter`](crate::net::Meter) has it.
+    pub kbit_per_sec: f32,
     /// What happened.
     pub events: Vec<Event>,
     pub(super) changes: Vec<Change>,
@@ -112,7 +114,7 @@ impl Step {
 
 stored!(struct Step => v2::Step {
     number, seconds, hash, counters, timings, frame, costs, peak_energy, events, changes, projectiles
-} unstored { vehicles, inputs, arrivals });
+} unstored { kbit_per_sec, vehicles, inputs, arrivals });
 stored!(struct FrameTimes => v2::FrameTimes { particles, rendering });
 stored!(struct Arrival => v2::Arrival { building, name, place, scale, collapse_energy, lod });
 stored!(struct Change => v2::Change { building, kind });

@@ -37,6 +37,10 @@ pub(crate) enum Record {
         gpu_overflows: u32,
         gpu_time: Option<Duration>,
     },
+    /// What a client would have been sent in the second up to that step's end.
+    Bandwidth {
+        kbit_per_sec: f32,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
