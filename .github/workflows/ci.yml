@@ -31,3 +31,21 @@ jobs:
       # Without CI set, a test that finds no graphics adapter skips.
       - if: runner.os != 'Linux'
         run: env -u CI cargo test --locked
+
+  bindings:
+    strategy:
+      fail-fast: false
+      matrix:
+        binding: [c, dotnet, web, godot, bevy]
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install ${{ matrix.binding == 'bevy' && '1.97.1' || '1.95' }} --profile minimal --component clippy,rustfmt
+      - run: rustup default ${{ matrix.binding == 'bevy' && '1.97.1' || '1.95' }}
+      - if: matrix.binding == 'godot'
+        uses: chickensoft-games/setup-godot@v2
+        with:
+          version: 4.6.3
+          use-dotnet: false
+      - run: bindings/${{ matrix.binding }}/test

@@ -245,6 +245,8 @@ impl Client {
                 self.forget_lost_islands(destruction);
             }
             Message::Introduced => {
+                // The game may have fired some before its world was a client's.
+                destruction.simulation_mut().projectiles.clear(physics);
                 let strays = std::mem::take(self.unclaimed(destruction));
                 strays.into_iter().for_each(|id| destruction.despawn(&mut *physics, id));
             }

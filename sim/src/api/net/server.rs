@@ -19,6 +19,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 /// A client that is this many bytes behind hears no more until it has caught up, and is then sent whole states.
 const MOST_BACKLOG: usize = 1 << 20;
+/// A client is given the next ruin that it has missed only when fewer bytes than this are still to arrive.
+const MOST_JOINING_BACKLOG: usize = 1 << 16;
 /// While the world is paused, each update counts for this many seconds, so that clients can still join.
 const PAUSED_STEP_SECS: f32 = 1.0 / 60.0;
 /// A building that a client follows is dropped only at this many times the view distance.
@@ -151,7 +153,8 @@ impl Server {
         for connection in self.clients.values_mut() {
             connection.is_due = true;
             let start = connection.link.stream.end();
-            if connection.link.stream.backlog() > MOST_BACKLOG {
+            let since_joining = (start - connection.join_end) as usize;
+            if connection.link.stream.backlog().min(since_joining) > MOST_BACKLOG {
                 connection.fall_behind();
                 continue;
             }
@@ -259,6 +262,7 @@ impl Connection {
                     entry.changes.iter().for_each(|bytes| self.link.stream.push(bytes));
                     Some(entry.epoch)
                 }
+                Some(_) if self.link.stream.backlog() > MOST_JOINING_BACKLOG => None,
                 Some(building) => entry.state(&building, tracks, may_make_state).map(|bytes| {
                     self.link.stream.push(bytes);
                     if !building.is_intact() {

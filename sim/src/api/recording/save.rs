@@ -1,4 +1,4 @@
-//! The damage to every building, as a few bytes for a saved game or a player who joins late.
+//! The damage to every building, as a few bytes for a saved game.
 
 use super::frames::FrameRecorder;
 use crate::api::destruction::Destruction;

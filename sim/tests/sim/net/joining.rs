@@ -88,3 +88,25 @@ fn the_games_own_buildings_are_kept_if_the_server_has_them_and_another_bake_is_r
     let refusal = follow(baked(&wall("stone"))).unwrap_err();
     assert!(matches!(refusal, NetError::OtherBake { .. }) && refusal.to_string().contains("`wall`"));
 }
+
+#[test]
+fn a_client_that_stops_answering_is_not_queued_for_without_end_and_catches_up() {
+    let mut settings = ServerSettings::default();
+    settings.kbit_per_sec = 2000.0;
+    let mut game = Match::with(wall_scene(), None, poor_link(10), settings);
+    let (wall, mut tuning) = (game.run(1.0).yard.id(), game.yard.building().tuning().clone());
+    game.trial.conditions.loss = 1.0;
+    // Each of these takes over a kilobyte.
+    for turn in 0..3000 {
+        tuning.collapse_energy = Some(1000.0 + turn as f32);
+        game.yard.runner.destruction_mut().set_tuning(&mut game.yard.world, wall, &tuning).unwrap();
+        game.run(0.05);
+    }
+    game.yard.damage(breach());
+    let before = game.run(2.0).client().bandwidth.total_bytes();
+    game.trial.conditions.loss = 0.0;
+    game.settle().assert_agreement();
+    assert_eq!(game.client().destruction.buildings().next().unwrap().tuning(), &tuning);
+    let caught_up = game.client().bandwidth.total_bytes() - before;
+    assert!((1_000_000..1_500_000).contains(&caught_up), "{caught_up}");
+}
