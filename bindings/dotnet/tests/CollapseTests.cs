@@ -102,7 +102,7 @@ namespace Topple.Tests
                 {
                     change(world);
                     world.Breach();
-                    world.Run(75, () => change(world));
+                    world.Run(150, () => change(world));
                     return world.GetCounters();
                 }
             };

@@ -26,11 +26,13 @@ namespace Topple.Tests
                                 Assert.That(materials.Add(change.Material));
                                 break;
                             case DrawChangeKind.ModelAdded:
-                                Assert.That(world.GetModel(change.Model).All(mesh => materials.Contains(mesh.Material)));
+                                var meshes = world.GetModel(change.Model);
+                                Assert.That(meshes.All(mesh => materials.Contains(mesh.Material)));
                                 Assert.That(models.Add(change.Model));
                                 break;
                             case DrawChangeKind.BatchAdded:
-                                Assert.That(models.Contains(world.GetBatch(change.Batch).Model) && batches.Add(change.Batch));
+                                Assert.That(models.Contains(world.GetBatch(change.Batch).Model));
+                                Assert.That(batches.Add(change.Batch));
                                 break;
                             case DrawChangeKind.BatchPosed:
                                 Assert.That(batches.Contains(change.Batch));
@@ -106,7 +108,8 @@ namespace Topple.Tests
                 var shown = new RigidPose(bone.Position, bone.Rotation).Transform(scaled);
                 Assert.That(bone.Scale == 0 || batch.Bounds.Holds(shown, 0.05f));
                 Assert.That(Math.Abs(mesh.Normals[vertex].ToVector().Length() - 1) < 0.01f);
-                Assert.That(mesh.Colors[vertex].A > 0 && mesh.Colors[vertex].A <= 1 && Math.Abs(mesh.Uvs[vertex].Y) < 1000);
+                Assert.That(mesh.Colors[vertex].A > 0 && mesh.Colors[vertex].A <= 1);
+                Assert.That(Math.Abs(mesh.Uvs[vertex].Y) < 1000);
             }
         }
     }

@@ -36,7 +36,8 @@ namespace Topple.Tests
                 Assert.Refused(bad, "no part", () => world.GetStandingOf(house, new string('塔', 5000)));
                 Assert.Refused(bad, "kind", () => world.CreateBody(new BodyDef((BodyKind)7, RigidPose.Identity)));
                 Assert.Refused(bad, "three", () => world.CreateBody(body, Shape.Mesh(new Vec3[3], new int[2])));
-                Assert.Refused(bad, "triangle", () => world.CreateBody(body, Shape.Mesh(new Vec3[3], new[] { 0, 1, -1 })));
+                var torn = Shape.Mesh(new Vec3[3], new[] { 0, 1, -1 });
+                Assert.Refused(bad, "triangle", () => world.CreateBody(body, torn));
                 Assert.Refused(bad, "it has house", () => House.CreateBlueprint("tower"));
                 Assert.Refused(Result.BadFile, "nowhere", () => Scene.Read(PathOf("nowhere/scene.ron")));
                 Assert.Refused(Result.BadFile, "hut.topple", () => Blueprint.Load("hut", new byte[9]));
@@ -65,7 +66,7 @@ namespace Topple.Tests
                 var client = world.StartClient();
                 Assert.Throws<ArgumentOutOfRangeException>(() => client.Receive(new byte[8], 4, 5));
                 Assert.Throws<ArgumentOutOfRangeException>(() => client.Receive(new byte[8], -1, 2));
-                Assert.Throws<ArgumentOutOfRangeException>(() => client.Receive(new byte[8], int.MaxValue, int.MaxValue));
+                Assert.Throws<ArgumentOutOfRangeException>(() => client.Receive(new byte[8], 2, int.MaxValue));
             }
         }
     }

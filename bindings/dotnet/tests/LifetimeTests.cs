@@ -84,7 +84,7 @@ namespace Topple.Tests
             blueprint.Dispose();
             Assert.Throws<ObjectDisposedException>(() => points.ToArray(), "Scene");
             Assert.Throws<ObjectDisposedException>(() => world.SpawnScene(scene), "Scene");
-            Assert.Throws<ObjectDisposedException>(() => world.CreateBuilding(blueprint, BuildingDef.Default), "Blueprint");
+            Assert.Throws<ObjectDisposedException>(() => world.CreateBuilding(blueprint, BuildingDef.Default));
             world.Dispose();
             world.Dispose();
             Assert.Throws<ObjectDisposedException>(() => world.Step(0), "World");

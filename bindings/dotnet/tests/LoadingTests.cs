@@ -43,7 +43,8 @@ namespace Topple.Tests
                 var buildings = world.GetBuildings().ToArray();
                 Assert.Equal(string.Join(" ", buildings.Select(world.GetName)), "house house häuschen untuned");
                 var info = world.GetInfo(buildings[2]);
-                Assert.That(info.UserData == 2 && info.Scale == 2 && info.IsIntact && info.Bounds.Holds(At(60, 15, 0), 0));
+                Assert.That(info.UserData == 2 && info.Scale == 2 && info.IsIntact);
+                Assert.That(info.Bounds.Holds(At(60, 15, 0), 0));
 
                 Assert.That(world.CastRay(At(57.8f, 3, 20), At(57.8f, 3, 0), out var hit));
                 Assert.Equal(hit.Building, buildings[2]);

@@ -4,7 +4,7 @@ using static Topple.Tests.Samples;
 
 namespace Topple.Tests
 {
-    /// <summary>Fells the office, and prints what each kind of call takes as a share of the simulation's own time.</summary>
+    /// <summary>Fells the office, and prints each kind of call's time as a share of the simulation's.</summary>
     internal static class Overhead
     {
         private const int Steps = 18 * 60;
@@ -37,7 +37,8 @@ namespace Topple.Tests
                     colliding.Stop();
                     simulated += world.GetCounters().StepSeconds;
                 }
-                Console.WriteLine($"The simulation took {simulated:F2} s, and {world.GetInfo(office).Standing:P0} stands.");
+                float standing = world.GetInfo(office).Standing;
+                Console.WriteLine($"The simulation took {simulated:F2} s, and {standing:P0} stands.");
                 Console.WriteLine($"Step adds {stepping.Elapsed.TotalSeconds / simulated - 1:P1}.");
                 Console.WriteLine(
                     $"Reading {game.Events} events and {game.MovedPieces} moved pieces, with the cues, projectiles " +

@@ -67,7 +67,8 @@ namespace Topple.Tests
             {
                 using (var world = new World())
                 {
-                    var body = world.CreateBody(new BodyDef(BodyKind.Static, PoseAt(0, 2, 0)), shape.At(PoseAt(0, 3, 0)));
+                    var def = new BodyDef(BodyKind.Static, PoseAt(0, 2, 0));
+                    var body = world.CreateBody(def, shape.At(PoseAt(0, 3, 0)));
                     world.Queue(new ShotDef(At(0, 6.5f, 0), At(0, 0, 0)) { Speed = 0.5f, Radius = 0.25f });
                     world.Run(60);
                     Assert.Near(world.GetProjectiles().Single().Pose.Position, At(0, 6.25f, 0), 0.05f);
@@ -97,10 +98,11 @@ namespace Topple.Tests
                         Assert.Equal(known.Add(change.Collider), change.Kind == ColliderChangeKind.Added);
                         Assert.Equal(change.Building, house);
                         debrisMoves += change.IsDebris && change.IsMoving ? 1 : 0;
+                        var pose = change.Pose;
                         var shapes = world.GetShapes(change.Collider);
-                        var points = shapes.Select(own => own.IsBox ? own.Pose.Position : own.Points[own.Points.Count - 1]);
+                        var points = shapes.Select(own => own.IsBox ? own.Pose.Position : own.Points[0]);
                         Assert.That(shapes.Count > 0);
-                        Assert.That(change.IsDebris || points.All(own => bounds.Holds(change.Pose.Transform(own), 0.01f)));
+                        Assert.That(change.IsDebris || points.All(own => bounds.Holds(pose.Transform(own), 0.01f)));
                     }
                 };
                 world.Run(1, follow);

@@ -4,7 +4,7 @@ using System.Reflection;
 
 namespace Topple.Tests
 {
-    /// <summary>Runs each public method of each class whose name ends in Tests, or those whose names have a word.</summary>
+    /// <summary>Runs the public methods of the classes named *Tests, or those whose names have a word.</summary>
     internal static class Program
     {
         private static int Main(string[] arguments)

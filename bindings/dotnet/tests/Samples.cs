@@ -45,7 +45,10 @@ namespace Topple.Tests
         }
 
         /// <summary>Queues a blast that only makes a hole in the house's front wall.</summary>
-        public static void Breach(this World world) => world.Queue(new BlastDef(At(-1.1f, 1.5f, 3.1f)) { Radius = 0.7f });
+        public static void Breach(this World world)
+        {
+            world.Queue(new BlastDef(At(-1.1f, 1.5f, 3.1f)) { Radius = 0.7f });
+        }
 
         public static void Run(this World world, int steps, Action afterEach = null)
         {

@@ -1,6 +1,6 @@
 namespace Topple
 {
-    /// <summary>A model in the world. With one bone, as an intact building has, it is a plain mesh at that bone.</summary>
+    /// <summary>A model in the world. An intact building's has one bone, and can be drawn as a plain mesh.</summary>
     public readonly struct Batch
     {
         /// <summary>No batch has more bones than this.</summary>

@@ -58,6 +58,9 @@ namespace Topple
 
         public bool IsPixelated { get; }
 
-        private static Lent<byte> Lend(tpImage image, Lease lease) => lease.Lend(image.bytes, image.size, Readers.Bytes);
+        private static Lent<byte> Lend(tpImage image, Lease lease)
+        {
+            return lease.Lend(image.bytes, image.size, Readers.Bytes);
+        }
     }
 }

@@ -24,7 +24,7 @@ namespace Topple
 
         private long Version => Contents == null ? ends : ends + Contents.ends;
 
-        /// <summary>Expires all that has been lent. Call it before any native call that may change the buffer.</summary>
+        /// <summary>Expires all that has been lent. Call it before a call that may change the buffer.</summary>
         internal void End() => ends++;
 
         internal Lent<T> Lend<T>(IntPtr items, UIntPtr count, Reader<T> read)

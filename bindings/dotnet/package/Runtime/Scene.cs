@@ -44,7 +44,7 @@ namespace Topple
             }
         }
 
-        /// <summary>Loads an export from scene.ron and the files that it lists, by name. Tunings may be left out.</summary>
+        /// <summary>Loads scene.ron and the files that it lists, by name. Tunings may be left out.</summary>
         public static Scene Load(IEnumerable<KeyValuePair<string, byte[]>> files)
         {
             Library.CheckVersion();
@@ -76,7 +76,7 @@ namespace Topple
             }
         }
 
-        /// <summary>Returns the ground and scenery, to draw and to collide with. They last as long as the scene.</summary>
+        /// <summary>Returns the ground and scenery as triangles. They last as long as the scene.</summary>
         public Lent<Scenery> GetScenery()
         {
             lock (handle)

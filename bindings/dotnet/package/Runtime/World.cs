@@ -11,7 +11,7 @@ namespace Topple
         private readonly Handle handle;
         private readonly Leases leases;
 
-        /// <summary>Makes an empty world, with a scene's budgets, LOD distances and lifecycle or with the defaults.</summary>
+        /// <summary>Makes an empty world, with the budgets, LOD distances and lifecycle of any scene given.</summary>
         public World(Scene scene = null) : this(WorldDef.Default, scene)
         {
         }
