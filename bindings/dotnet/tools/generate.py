@@ -116,7 +116,8 @@ class Generator:
         if not is_public:
             return [layout, *block(f"internal unsafe struct {name}", members)]
         if any(function.head.name == f"tpDefault{name}" for function in self.header.functions):
-            members += ["", f"public static {name} Default => Native.tpDefault{name}();"]
+            getter = block("get", ["Library.CheckVersion();", f"return Native.tpDefault{name}();"])
+            members += ["", *block(f"public static {name} Default", getter)]
         return [*self.summary(struct.head.comment), layout, *block(f"public partial struct {name}", members)]
 
     def parameter(self, parameter: Member) -> str:

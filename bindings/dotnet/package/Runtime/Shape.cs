@@ -3,13 +3,15 @@ namespace Topple
     /// <summary>One shape of a host's body. Its arrays are copied when the body is made.</summary>
     public sealed class Shape
     {
-        private tpShapeDef def = Native.tpDefaultShapeDef();
+        private tpShapeDef def;
         private Vec3[] points;
         private int[] indices;
         private float[] heights;
 
         private Shape(ShapeKind kind)
         {
+            Library.CheckVersion();
+            def = Native.tpDefaultShapeDef();
             def.kind = kind;
         }
 

@@ -93,7 +93,14 @@ namespace Topple
         internal IntPtr shapes;
         internal UIntPtr shape_count;
 
-        public static BodyDef Default => Native.tpDefaultBodyDef();
+        public static BodyDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultBodyDef();
+            }
+        }
     }
 
     /// <summary>What buildings, debris and shots did to a body in the last step.</summary>
@@ -122,7 +129,14 @@ namespace Topple
         /// terrain.</summary>
         public bool AnchorsToStatic { get => anchors_to_static != 0; set => anchors_to_static = value ? (byte)1 : (byte)0; }
 
-        public static BuildingDef Default => Native.tpDefaultBuildingDef();
+        public static BuildingDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultBuildingDef();
+            }
+        }
     }
 
     /// <summary>A box along the axes.</summary>
@@ -225,7 +239,14 @@ namespace Topple
         public float Mass;
         public float Radius;
 
-        public static ShotDef Default => Native.tpDefaultShotDef();
+        public static ShotDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultShotDef();
+            }
+        }
     }
 
     /// <summary>An explosion. Start from BlastDef.Default, which opens a doorway in a wall.</summary>
@@ -245,7 +266,14 @@ namespace Topple
         /// <summary>The share of each radius that goes to dust.</summary>
         public float Core;
 
-        public static BlastDef Default => Native.tpDefaultBlastDef();
+        public static BlastDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultBlastDef();
+            }
+        }
     }
 
     /// <summary>An instant hit on the first thing along a line. Start from RayDef.Default, which just breaks
@@ -258,7 +286,14 @@ namespace Topple
         public Vec3 Toward;
         public float Joules;
 
-        public static RayDef Default => Native.tpDefaultRayDef();
+        public static RayDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultRayDef();
+            }
+        }
     }
 
     /// <summary>A capsule that is dragged through buildings within one step. Start from SweepDef.Default.</summary>
@@ -275,7 +310,14 @@ namespace Topple
         public float Speed;
         public float Mass;
 
-        public static SweepDef Default => Native.tpDefaultSweepDef();
+        public static SweepDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultSweepDef();
+            }
+        }
     }
 
     /// <summary>Something to do in the host's renderer.</summary>
@@ -427,7 +469,14 @@ namespace Topple
         /// <summary>A client hears of a building's damage only within this many metres of its viewer.</summary>
         public float ViewDistance;
 
-        public static ServerDef Default => Native.tpDefaultServerDef();
+        public static ServerDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultServerDef();
+            }
+        }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -455,7 +504,14 @@ namespace Topple
         /// <summary>Checks the invariants at every step, and counts what it finds in Counters.</summary>
         public bool Monitor { get => monitor != 0; set => monitor = value ? (byte)1 : (byte)0; }
 
-        public static WorldDef Default => Native.tpDefaultWorldDef();
+        public static WorldDef Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                return Native.tpDefaultWorldDef();
+            }
+        }
     }
 
     /// <summary>How much there is of everything, after a step.</summary>
