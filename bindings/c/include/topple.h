@@ -153,8 +153,8 @@ typedef enum tpShapeKind {
     TP_SHAPE_KIND_HULL,
     // `points` and `indices`. Only a static body can have it.
     TP_SHAPE_KIND_MESH,
-    // `heights` in rows of `columns` from -x and -z, which span twice the x and z of `half_size`. Only a static body
-    // can have it.
+    // `heights` in rows of `columns`, which span twice the x and z of `half_size`. Each row runs from -x to +x, and the
+    // first is at -z. Only a static body can have it.
     TP_SHAPE_KIND_HEIGHTS,
 } tpShapeKind;
 
@@ -841,7 +841,8 @@ enum tpResult tpServer_RemoveClient(struct tpWorldId world, struct tpClientId cl
 // Says where a client looks from, so that what is near it comes first. With null, all buildings count as near.
 enum tpResult tpServer_SetViewer(struct tpWorldId world, struct tpClientId client, const struct tpVec3 *viewer);
 
-// Gives the packets that the last step made for a client. Their bytes last until the next step.
+// Gives the packets that the last step made for a client. Their bytes last until the next step, and no longer than
+// that client and that server.
 enum tpResult tpServer_GetPackets(struct tpWorldId world,
                                   struct tpClientId client,
                                   const struct tpPacket **items,
@@ -861,7 +862,8 @@ enum tpResult tpClient_AddBlueprint(struct tpWorldId world, struct tpBlueprintId
 // Takes in a packet from the server.
 enum tpResult tpClient_Receive(struct tpWorldId world, const uint8_t *bytes, size_t size);
 
-// Gives the packets that the last step made for the server. Their bytes last until the next step.
+// Gives the packets that the last step made for the server. Their bytes last until the next step or
+// tpWorld_StartClient.
 enum tpResult tpClient_GetPackets(struct tpWorldId world, const struct tpPacket **items, size_t *count);
 
 // Gives the damage of every building, with the collapses and shots that are under way.

@@ -38,8 +38,8 @@ pub enum tpShapeKind {
     Hull,
     /// `points` and `indices`. Only a static body can have it.
     Mesh,
-    /// `heights` in rows of `columns` from -x and -z, which span twice the x and z of `half_size`. Only a static body
-    /// can have it.
+    /// `heights` in rows of `columns`, which span twice the x and z of `half_size`. Each row runs from -x to +x, and the
+    /// first is at -z. Only a static body can have it.
     Heights,
 }
 

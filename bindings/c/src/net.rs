@@ -104,7 +104,8 @@ pub extern "C" fn tpServer_SetViewer(world: tpWorldId, client: tpClientId, viewe
     })
 }
 
-/// Gives the packets that the last step made for a client. Their bytes last until the next step.
+/// Gives the packets that the last step made for a client. Their bytes last until the next step, and no longer than
+/// that client and that server.
 #[unsafe(no_mangle)]
 pub extern "C" fn tpServer_GetPackets(
     world: tpWorldId,
@@ -166,7 +167,8 @@ pub unsafe extern "C" fn tpClient_Receive(world: tpWorldId, bytes: *const u8, si
     with_world(world, |world| Ok(client(&mut world.hosted)?.receive(unsafe { array(bytes, size, "bytes") }?)?))
 }
 
-/// Gives the packets that the last step made for the server. Their bytes last until the next step.
+/// Gives the packets that the last step made for the server. Their bytes last until the next step or
+/// tpWorld_StartClient.
 #[unsafe(no_mangle)]
 pub extern "C" fn tpClient_GetPackets(
     world: tpWorldId,

@@ -4,6 +4,7 @@ use crate::scenes::*;
 use std::collections::BTreeSet;
 use topple_sim::host::{BodyDef, BodyId, BodyKind, BodyState, ColliderChange, Colliders, Convex, HostedWorld, Shape};
 use topple_sim::math::{Pose, Vec3};
+use topple_sim::rapier3d::prelude::SharedShape;
 use topple_sim::{Blast, Blueprint, Damage, Event, STEP_SECS, Scene, Settings, Spawn};
 
 const DOWN: Vec3 = Vec3::new(0.0, -GRAVITY, 0.0);
@@ -164,24 +165,28 @@ fn the_listed_colliders_follow_a_collapse_a_reset_and_a_despawn() {
             }
         }
         assert!(colliders.iter().map(|(id, _)| id).collect::<BTreeSet<_>>() == known);
-        let boxes = colliders.iter().flat_map(|(_, own)| own.shapes.iter().map(move |shape| (own.pose, shape)));
-        let boxes = boxes.map(|(pose, shape)| match shape {
+        let shapes = colliders.iter().flat_map(|(_, own)| own.shapes.iter().map(move |shape| (own.pose, shape)));
+        let listed = shapes.map(|(pose, shape)| match shape {
             Convex::Box { pose: own, half_size } => (8.0 * half_size.element_product(), (pose * *own).translation.y),
             Convex::Hull { points } => {
-                let cube = topple_sim::math::Aabb::from_points(points.iter().copied());
-                (cube.volume(), pose.transform_point(cube.center()).y)
+                let mass = SharedShape::convex_hull(points).expect("a hull").mass_properties(1.0);
+                (mass.mass(), pose.transform_point(mass.local_com).y)
             }
         });
-        let (volume, moment) = boxes.fold((0.0, 0.0), |(all, moment), (volume, y)| (all + volume, moment + volume * y));
+        let pieces = world.destruction.buildings().flat_map(|building| building.pieces());
+        let pieces = pieces.filter(|piece| piece.is_solid() && !piece.is_cosmetic());
+        let add = |(all, moment): (f32, f32), (volume, y): (f32, f32)| (all + volume, moment + volume * y);
+        let (volume, moment) = listed.fold((0.0, 0.0), add);
+        let truth = pieces.map(|piece| (piece.solid.volume(), piece.centre().y)).fold((0.0, 0.0), add);
+        // Loose colliders are a little smaller than their pieces.
+        assert_near(volume, truth.0, f64::from(truth.0) * 0.1);
+        assert_near(moment, truth.1, f64::from(truth.1) * 0.1);
         (volume, moment / volume, colliders.changes().len())
     };
     assert_eq!(follow(&mut world, 2), (16.0, 2.0, 0));
     world.destruction.queue(Damage::Remove(region([-2.0, 1.0, -1.0], [2.0, 2.0, 1.0]))).unwrap();
-    let (volume, height, changes) = follow(&mut world, 600);
-    assert!(
-        (11.4..=12.0).contains(&volume) && (height - 1.5).abs() < 0.1 && changes == 0,
-        "{volume} {height} {changes}"
-    );
+    let (volume, height, changes) = follow(&mut world, 900);
+    assert!((10.0..=12.0).contains(&volume) && height < 1.6 && changes == 0, "{volume} {height} {changes}");
     let id = world.destruction.buildings().next().unwrap().id();
     world.destruction.reset(&mut world.physics, id);
     assert_eq!(follow(&mut world, 2), (16.0, 2.0, 0));

@@ -26,8 +26,8 @@ pub enum Shape {
     Hull { points: Vec<Vec3> },
     /// Any triangles. Only a static body can have them.
     Mesh { points: Vec<Vec3>, triangles: Vec<[u32; 3]> },
-    /// Terrain that spans `width` along x and `depth` along z. The heights come in rows of `columns`, from -x and -z.
-    /// Only a static body can have it.
+    /// Terrain that spans `width` along x and `depth` along z. The heights come in rows of `columns`. Each runs
+    /// from -x to +x, and the first is at -z. Only a static body can have it.
     Heights { columns: u32, heights: Vec<f32>, width: f32, depth: f32 },
 }
 

@@ -154,8 +154,8 @@ namespace Topple
         Hull,
         /// <summary><c>Points</c> and <c>Indices</c>. Only a static body can have it.</summary>
         Mesh,
-        /// <summary><c>Heights</c> in rows of <c>Columns</c> from -x and -z, which span twice the x and z of
-        /// <c>HalfSize</c>. Only a static body can have it.</summary>
+        /// <summary><c>Heights</c> in rows of <c>Columns</c>, which span twice the x and z of <c>HalfSize</c>. Each row
+        /// runs from -x to +x, and the first is at -z. Only a static body can have it.</summary>
         Heights,
     }
 }
