@@ -1,12 +1,17 @@
-//! An orbiting perspective camera.
+//! An orbiting camera, in perspective or orthographic.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::camera::rh::{proj::directx::perspective_infinite_reverse, view::look_to_mat4};
+use glam::camera::rh::{
+    proj::directx::{orthographic, perspective_infinite_reverse},
+    view::look_to_mat4,
+};
 use glam::{BVec3, Mat4, Vec2, Vec3};
 
-/// Distance to the near plane, in metres. There is no far plane.
+/// Distance to the near plane, in metres. In perspective there is no far plane.
 pub(crate) const NEAR: f32 = 0.05;
+/// An orthographic camera sees at least this many metres before its target and behind it, wherever its eye is.
+const LEAST_REACH: f32 = 500.0;
 const MIN_DISTANCE: f32 = 0.2;
 const MAX_DISTANCE: f32 = 20_000.0;
 const ORBIT_RADIANS_PER_PX: f32 = 0.006;
@@ -29,6 +34,8 @@ pub struct Camera {
     pub distance: f32,
     /// The angle from the bottom of the picture to its top.
     pub fov_y_radians: f32,
+    /// Every ray is parallel. Things at any depth are as large as they would be at the target in perspective.
+    pub is_orthographic: bool,
 }
 
 impl Default for Camera {
@@ -39,6 +46,7 @@ impl Default for Camera {
             pitch_radians: 0.32,
             distance: 20.0,
             fov_y_radians: 0.72,
+            is_orthographic: false,
         }
     }
 }
@@ -70,9 +78,26 @@ impl Camera {
         camera.target - camera.axes().forward * camera.distance
     }
 
-    /// Turns about the target, so that the near side of the scene follows a drag.
+    /// Returns the unit direction in which the camera sees a point.
+    pub fn direction_to(&self, point: Vec3) -> Vec3 {
+        let forward = self.axes().forward;
+        if self.is_orthographic { forward } else { (point - self.eye()).normalize_or(forward) }
+    }
+
+    /// Returns the distance that decides how large something at a point looks.
+    pub fn apparent_distance(&self, point: Vec3) -> f32 {
+        if self.is_orthographic { self.sanitized().distance } else { self.eye().distance(point) }
+    }
+
+    /// Looks from these angles, with no perspective.
+    pub fn look_square_on(&mut self, yaw_radians: f32, pitch_radians: f32) {
+        *self = Camera { yaw_radians, pitch_radians, is_orthographic: true, ..*self };
+    }
+
+    /// Turns about the target, so that the near side of the scene follows a drag. That brings perspective back.
     pub fn orbit(&mut self, delta_px: Vec2) {
-        if delta_px.is_finite() {
+        if delta_px.is_finite() && delta_px != Vec2::ZERO {
+            self.is_orthographic = false;
             let turn = delta_px * ORBIT_RADIANS_PER_PX;
             self.yaw_radians = (self.yaw_radians - turn.x) % TAU;
             self.pitch_radians = (self.pitch_radians + turn.y).clamp(-FRAC_PI_2, FRAC_PI_2);
@@ -111,7 +136,7 @@ impl Camera {
             .map(|side| Vec3::select(side, max, min) - self.target)
             .map(|corner| {
                 let reach = corner.dot(up).abs().max(corner.dot(right).abs() / aspect);
-                (reach / slope).max(2.0 * NEAR) - corner.dot(forward)
+                (reach / slope).max(2.0 * NEAR) - if self.is_orthographic { 0.0 } else { corner.dot(forward) }
             })
             .fold(MIN_DISTANCE, f32::max)
             .min(MAX_DISTANCE);
@@ -121,6 +146,10 @@ impl Camera {
     pub fn ray(&self, at_px: Vec2, viewport_px: Vec2) -> (Vec3, Vec3) {
         let Axes { right, up, forward } = self.axes();
         let slope = (at_px - viewport_px / 2.0) * self.slope_per_px(viewport_px);
+        if self.is_orthographic {
+            let aside = (right * slope.x - up * slope.y) * self.sanitized().distance;
+            return (self.viewpoint() + if aside.is_finite() { aside } else { Vec3::ZERO }, forward);
+        }
         let direction = forward + right * slope.x - up * slope.y;
         (self.eye(), direction.normalize_or(forward))
     }
@@ -129,8 +158,9 @@ impl Camera {
     pub fn project(&self, point: Vec3, viewport_px: Vec2) -> Option<Vec2> {
         let Axes { right, up, forward } = self.axes();
         let offset = point - self.eye();
-        let depth = offset.dot(forward);
-        let slope = Vec2::new(offset.dot(right), -offset.dot(up)) / depth;
+        let depth = (point - self.viewpoint()).dot(forward);
+        let distance = if self.is_orthographic { self.sanitized().distance } else { depth };
+        let slope = Vec2::new(offset.dot(right), -offset.dot(up)) / distance;
         let at_px = viewport_px / 2.0 + slope / self.slope_per_px(viewport_px);
         (depth >= NEAR && at_px.is_finite()).then_some(at_px)
     }
@@ -144,7 +174,18 @@ impl Camera {
             pitch_radians: finite_or(self.pitch_radians, default.pitch_radians),
             distance: finite_or(self.distance, default.distance).clamp(MIN_DISTANCE, MAX_DISTANCE),
             fov_y_radians: finite_or(self.fov_y_radians, default.fov_y_radians).clamp(0.01, 3.0),
+            is_orthographic: self.is_orthographic,
         }
+    }
+
+    /// Returns how far an orthographic camera sees before its target, and behind it.
+    pub(crate) fn reach(&self) -> Option<f32> {
+        self.is_orthographic.then(|| LEAST_REACH.max(2.0 * self.sanitized().distance))
+    }
+
+    /// Returns a point that all that is seen lies in front of.
+    pub(crate) fn viewpoint(&self) -> Vec3 {
+        self.reach().map_or(self.eye(), |reach| self.sanitized().target - self.axes().forward * reach)
     }
 
     /// Builds the axes from the angles, so that looking straight down is no special case.
@@ -157,11 +198,15 @@ impl Camera {
         Axes { right, up: right.cross(forward), forward }
     }
 
-    /// Depth is reversed: 1 at the near plane and 0 at infinity.
+    /// Depth is reversed: 1 at the near plane and 0 at infinity, or at the end of an orthographic camera's reach.
     pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        let Axes { up, forward, .. } = self.axes();
-        perspective_infinite_reverse(self.sanitized().fov_y_radians, aspect, NEAR)
-            * look_to_mat4(self.eye(), forward, up)
+        let (Axes { up, forward, .. }, Camera { distance, fov_y_radians, .. }) = (self.axes(), self.sanitized());
+        let half = Vec2::new(aspect, 1.0) * distance * self.half_height_slope();
+        let clip_from_view = match self.reach() {
+            Some(reach) => orthographic(-half.x, half.x, -half.y, half.y, distance + reach, distance - reach),
+            None => perspective_infinite_reverse(fov_y_radians, aspect, NEAR),
+        };
+        clip_from_view * look_to_mat4(self.eye(), forward, up)
     }
 
     /// Returns half the height of the picture, one metre from the eye.
@@ -207,6 +252,22 @@ mod tests {
             assert!(projected.abs_diff_eq(at_px, 0.01), "{projected} != {at_px}");
             assert_eq!(camera.project(origin - direction, VIEWPORT), None);
         }
+    }
+
+    #[test]
+    fn an_orthographic_camera_picks_projects_and_draws_alike_at_any_depth() {
+        let (camera, at_px) = (Camera::default().with_orthographic(true), Vec2::new(613.0, 77.0));
+        let (origin, direction) = camera.ray(at_px, VIEWPORT);
+        assert_eq!(direction, camera.ray(Vec2::ZERO, VIEWPORT).1);
+        // The first point is behind the eye.
+        let depths = [400.0, 500.0, 700.0].map(|metres| {
+            let point = origin + direction * metres;
+            let clip = camera.clip_from_world(VIEWPORT.x / VIEWPORT.y).project_point3(point);
+            assert!(camera.project(point, VIEWPORT).unwrap().abs_diff_eq(at_px, 0.05));
+            assert!((Vec2::new(1.0 + clip.x, 1.0 - clip.y) * VIEWPORT / 2.0).abs_diff_eq(at_px, 0.05));
+            clip.z
+        });
+        assert!(Vec3::from(depths).abs_diff_eq(Vec3::new(0.6, 0.5, 0.3), 1e-4), "{depths:?}");
     }
 
     #[test]

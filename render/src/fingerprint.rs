@@ -39,9 +39,10 @@ impl Frame<'_> {
     ///
     /// The scene is everything but the marks.
     pub fn scene_fingerprint(&self) -> u64 {
-        let Camera { target, yaw_radians, pitch_radians, distance, fov_y_radians } = self.camera;
+        let Camera { target, yaw_radians, pitch_radians, distance, fov_y_radians, is_orthographic } = self.camera;
         let mut print = Fingerprint::default()
             .with(target)
+            .with(u32::from(is_orthographic))
             .with([yaw_radians, pitch_radians, distance, fov_y_radians, self.ground_height.unwrap_or(f32::NAN)])
             .with(self.section.unwrap_or(Slab::EVERYWHERE).to_array())
             .with(self.tick)

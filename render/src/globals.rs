@@ -10,6 +10,8 @@ use crate::{Frame, Gpu, Quality, Slab};
 
 /// Stands in for the height of a ground that is absent or seen from below.
 pub(crate) const NO_GROUND: f32 = -1e9;
+/// An orthographic camera that is within this many radians of level sees the ground edge on.
+const EDGE_ON: f32 = 1e-3;
 
 /// `Globals` in `globals.wgsl`.
 #[repr(C)]
@@ -22,7 +24,7 @@ struct Uniforms {
     right: Vec3,
     ground_height: f32,
     up: Vec3,
-    haze_start: f32,
+    target_distance: f32,
     forward: Vec3,
     haze_per_metre: f32,
     towards_sun: Vec3,
@@ -34,6 +36,8 @@ struct Uniforms {
     particle_stride: u32,
     particles: u32,
     has_full_shadows: u32,
+    orthographic_depth: f32,
+    padding: [u32; 3],
 }
 
 pub(crate) struct Globals {
@@ -85,12 +89,11 @@ impl Globals {
             eye: camera.eye(),
             near: NEAR,
             right,
-            ground_height: visible_ground(frame).unwrap_or(NO_GROUND),
+            ground_height: ground_height(frame).unwrap_or(NO_GROUND),
             up,
-            // Haze starts behind the subject, whether that is a prop or a district.
-            haze_start: camera.distance,
+            target_distance: camera.distance,
             forward,
-            haze_per_metre: 1.0 / (camera.distance * 5.0 + 40.0),
+            haze_per_metre: if camera.is_orthographic { 0.0 } else { 1.0 / (camera.distance * 5.0 + 40.0) },
             towards_sun: towards_sun(),
             half_height_slope: camera.half_height_slope(),
             viewport_px,
@@ -100,12 +103,24 @@ impl Globals {
             particle_stride: quality.particle_stride(),
             particles,
             has_full_shadows: quality.has_full_shadows().into(),
+            orthographic_depth: camera.reach().map_or(0.0, |reach| 2.0 * reach),
+            padding: [0; 3],
         };
         gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
     }
 }
 
-/// Returns the ground's height, if the eye is above it.
-pub(crate) fn visible_ground(frame: &Frame<'_>) -> Option<f32> {
-    (frame.ground_height).filter(|height| height.is_finite() && frame.camera.eye().y - height > 1e-3)
+/// Returns the ground's height, unless the camera is under it. An orthographic one is so only if it looks up.
+fn ground_height(frame: &Frame<'_>) -> Option<f32> {
+    let camera = &frame.camera;
+    let is_over = |height: f32| {
+        if camera.is_orthographic { camera.axes().forward.y < EDGE_ON } else { camera.eye().y - height > 1e-3 }
+    };
+    frame.ground_height.filter(|&height| height.is_finite() && is_over(height))
+}
+
+/// Returns whether the top of the ground can be seen.
+pub(crate) fn shows_ground(frame: &Frame<'_>) -> bool {
+    let is_edge_on = frame.camera.is_orthographic && frame.camera.axes().forward.y > -EDGE_ON;
+    ground_height(frame).is_some() && !is_edge_on
 }

@@ -7,7 +7,7 @@ use glam::UVec2;
 use crate::batches::{Scene, Spans};
 use crate::fingerprint::Fingerprint;
 use crate::frame::{Instance, Pieces};
-use crate::globals::{Globals, visible_ground};
+use crate::globals::{Globals, shows_ground};
 use crate::kept::KeptPieces;
 use crate::pass::{Backdrop, Casters, Lines, Occlusion, Outlines, Particles, Puffs, Shadows, Solids};
 use crate::poses::Poses;
@@ -144,7 +144,7 @@ impl Renderer {
         let sunlit = cascades.map(|cascade| self.spans.batch(&placed, &cascade.clip_from_world));
         let underfoot = self.spans.batch(&placed, &overhead);
         let seen = self.spans.batch(&placed, &view);
-        let glass = self.spans.batch_glass(&placed, &view, frame.camera.eye(), &self.poses);
+        let glass = self.spans.batch_glass(&placed, &view, frame.camera.viewpoint(), &self.poses);
         let marked = marked.map(|marked| self.spans.batch(&marked, &view));
         let poses = self.poses.upload(gpu, &kept, frame.driven.map(|driven| driven.buffer));
         self.spans.upload(gpu);
@@ -179,7 +179,7 @@ impl Renderer {
             // The backdrop follows the solids, so that none of it is shaded only to be hidden.
             self.solids.draw_opaque(&mut pass, scene(&seen));
             self.particles.draw(&mut pass, quality);
-            if visible_ground(frame).is_some() {
+            if shows_ground(frame) {
                 self.backdrop.draw_ground(&mut pass);
             }
             self.backdrop.draw_sky(&mut pass);

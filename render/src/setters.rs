@@ -34,6 +34,7 @@ setters! {
         with_pitch_radians pitch_radians: f32,
         with_distance distance: f32,
         with_fov_y_radians fov_y_radians: f32,
+        with_orthographic is_orthographic: bool,
     }
     Frame<'a> {
         with_camera camera: Camera,

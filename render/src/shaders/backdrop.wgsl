@@ -1,11 +1,12 @@
 const GROUND = vec3f(0.535, 0.55, 0.565);
 // The ground's depth is a little short, so that faces lying on it win.
-const GROUND_DEPTH_SCALE = 0.9997;
+const GROUND_PULL = -0.0003;
 
 struct Backdrop {
     @builtin(position) clip: vec4f,
-    // Through the pixel, one metre deep.
-    @location(0) ray: vec3f,
+    // The line of sight through the pixel.
+    @location(0) start: vec3f,
+    @location(1) ray: vec3f,
 }
 
 // Hides the bands of a slow gradient in eight bits.
@@ -16,12 +17,15 @@ fn dithered(color: vec3f, pixel: vec2f) -> vec4f {
 @vertex
 fn place_sky(@builtin(vertex_index) index: u32) -> Backdrop {
     let corner = quad_corner(index);
-    return Backdrop(vec4f(corner, 0.0, 1.0), ray_through(corner));
+    let sight = sight_through(corner);
+    return Backdrop(vec4f(corner, 0.0, 1.0), sight.start, sight.ray);
 }
 
 @fragment
 fn shade_sky(in: Backdrop) -> @location(0) vec4f {
-    return dithered(cloudy_sky(normalize(in.ray)), in.clip.xy);
+    // A level orthographic camera sees the ground edge on, and so it is drawn as if cut.
+    let is_underground = is_orthographic() && globals.eye.y + in.start.y < globals.ground_height;
+    return dithered(select(cloudy_sky(normalize(in.ray)), GROUND * 0.8, is_underground), in.clip.xy);
 }
 
 // A plane's reversed depth is linear on screen and zero at the horizon, so a quad with that depth
@@ -29,9 +33,13 @@ fn shade_sky(in: Backdrop) -> @location(0) vec4f {
 @vertex
 fn place_ground(@builtin(vertex_index) index: u32) -> Backdrop {
     let corner = quad_corner(index);
-    let ray = ray_through(corner);
-    let depth = globals.near * ray.y / (globals.ground_height - globals.eye.y);
-    return Backdrop(vec4f(corner, depth * GROUND_DEPTH_SCALE, 1.0), ray);
+    let sight = sight_through(corner);
+    let drop = globals.ground_height - globals.eye.y - sight.start.y;
+    var depth = globals.near * sight.ray.y / drop;
+    if is_orthographic() {
+        depth = 0.5 - (drop / sight.ray.y - globals.target_distance) / globals.orthographic_depth;
+    }
+    return Backdrop(vec4f(corner, nearer(depth, GROUND_PULL), 1.0), sight.start, sight.ray);
 }
 
 fn grid(at: vec2f, metres_per_px: vec2f, spacing: f32) -> f32 {
@@ -43,12 +51,12 @@ fn grid(at: vec2f, metres_per_px: vec2f, spacing: f32) -> f32 {
 
 @fragment
 fn shade_ground(in: Backdrop) -> @location(0) vec4f {
-    let offset = in.ray * (globals.ground_height - globals.eye.y) / min(in.ray.y, -1e-6);
+    let offset = in.start + in.ray * (globals.ground_height - globals.eye.y - in.start.y) / min(in.ray.y, -1e-6);
     let world = globals.eye + offset;
     let per_px = max(fwidth(offset.xz), vec2f(1e-6));
     let metres = length(offset);
     // The grid is for judging size near the subject, and would only be clutter beyond it.
-    let nearness = saturate(1.6 - 0.45 * metres / (globals.haze_start + 12.0));
+    let nearness = saturate(1.6 - 0.45 * metres / (globals.target_distance + 12.0));
     let lines = max(0.06 * grid(world.xz, per_px, 1.0), 0.13 * grid(world.xz, per_px, 10.0)) * nearness;
 
     let light = SKY_LIGHT + SUN_LIGHT * sunshine(world, vec3f(0.0, 1.0, 0.0));

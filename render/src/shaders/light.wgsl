@@ -82,7 +82,8 @@ fn tone_map(color: vec3f) -> vec3f {
     return color - over + 0.18 * over / (over + 0.18);
 }
 
+// Haze starts behind the subject, whether that is a prop or a district.
 fn haze(metres_from_eye: f32) -> f32 {
-    let depth = max(metres_from_eye - globals.haze_start, 0.0) * globals.haze_per_metre;
+    let depth = max(metres_from_eye - globals.target_distance, 0.0) * globals.haze_per_metre;
     return 1.0 - 1.0 / (1.0 + depth * (0.6 + 0.5 * depth));
 }

@@ -1,5 +1,5 @@
 // Lines are pulled towards the eye, so that one lying on a face shows.
-const LINE_DEPTH_SCALE = 1.004;
+const LINE_PULL = 0.004;
 
 struct Line {
     @location(0) start: vec3f,
@@ -42,7 +42,7 @@ fn place_line(@builtin(vertex_index) index: u32, line: Line) -> Stroke {
 
     let at = select(start, end, corner.x > 0.0);
     let xy = at.xy + 2.0 * offset_px / globals.viewport_px * at.w;
-    let z = select(at.z * LINE_DEPTH_SCALE, at.w * 0.999, line.on_top != 0u);
+    let z = select(nearer(at.z, LINE_PULL), at.w * 0.999, line.on_top != 0u);
     return Stroke(vec4f(xy, z, at.w), vec2f(reach_px.y, 1.0) * at.w, line.color, line.width_px);
 }
 

@@ -9,7 +9,11 @@ const FARTHEST = 60000.0;
 // Metres to the right, down and ahead of the eye.
 fn seen_at(px: vec2i) -> vec3f {
     let inside = clamp(px, vec2i(0), vec2i(globals.viewport_px) - 1);
-    let depth = globals.near / max(textureLoad(depths, inside, 0), globals.near / FARTHEST);
+    let stored = textureLoad(depths, inside, 0);
+    var depth = globals.near / max(stored, globals.near / FARTHEST);
+    if is_orthographic() {
+        depth = min(globals.target_distance + (0.5 - stored) * globals.orthographic_depth, FARTHEST);
+    }
     return vec3f((vec2f(px) + 0.5 - 0.5 * globals.viewport_px) / px_per_metre(depth), depth);
 }
 
@@ -32,7 +36,7 @@ fn measure_occlusion(@builtin(position) at: vec4f) -> @location(0) vec4f {
     }
     let normal = normalize(cross(along_surface(px, here, vec2i(0, 1)), along_surface(px, here, vec2i(1, 0))));
     // It grows with distance, so that it finds the gaps between bricks from near and the streets from far.
-    let radius = min(0.3 + 0.03 * here.z, 0.12 * here.z);
+    let radius = min(0.3 + 0.03 * apparent_depth(here.z), 0.12 * apparent_depth(here.z));
     let radius_px = radius * px_per_metre(here.z);
 
     // Each pixel of a block of nine looks in other directions, and smoothing adds them up.
@@ -58,7 +62,7 @@ fn smooth_occlusion(@builtin(position) at: vec4f) -> @location(0) vec4f {
     var sum = vec2f();
     for (var tap = 0; tap < 9; tap++) {
         let near = textureLoad(source, clamp(vec2i(at.xy) + vec2i(tap % 3, tap / 3) - 1, vec2i(0), last), 0).xy;
-        sum += vec2f(near.x, 1.0) * saturate(1.5 - 25.0 * abs(near.y - depth) / depth);
+        sum += vec2f(near.x, 1.0) * saturate(1.5 - 25.0 * abs(near.y - depth) / apparent_depth(depth));
     }
     return vec4f(sum.x / sum.y, depth, 0.0, 0.0);
 }

@@ -19,9 +19,13 @@ fn place_puff(@builtin(vertex_index) index: u32, puff: Puff) -> Billboard {
     let world = puff.at + (globals.right * corner.x + globals.up * corner.y) * puff.radius;
     var clip = globals.clip_from_world * vec4f(world, 1.0);
     // A puff thins out as the eye enters it.
-    let clearance = saturate(clip.w / puff.radius - 0.75);
+    let clearance = saturate(apparent_depth(clip.w) / puff.radius - 0.75);
     // Testing depth near the front of the ball keeps the rubble inside it from cutting it.
-    clip.z *= clip.w / max(clip.w - 0.9 * puff.radius, 2.0 * globals.near);
+    if is_orthographic() {
+        clip.z += 0.9 * puff.radius / globals.orthographic_depth;
+    } else {
+        clip.z *= clip.w / max(clip.w - 0.9 * puff.radius, 2.0 * globals.near);
+    }
     let color = mix(puff.color.rgb, HORIZON, haze(clip.w));
     return Billboard(
         clip,
