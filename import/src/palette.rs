@@ -6,13 +6,12 @@ use ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use std::collections::BTreeMap;
 use topple_sim::Id;
 use topple_sim::archetype::Wrap;
+use topple_sim::design::have_one_hue;
 use topple_sim::math::{Vec2, Vec3};
 use topple_sim::mesh::{Object, Triangle};
 
 /// Colours this near each other, in steps of sRGB, are shades of one, unless their hues differ.
 const SAME_COLOR: f32 = 42.0;
-/// Without their grey, shades of one hue are within these many steps, and this share of their own strength.
-const SAME_HUE: (f32, f32) = (12.0, 0.15);
 /// Colours are rounded to this first, which bounds how many there can be.
 const STEP: u8 = 8;
 /// Textures are scaled down to this many pixels in all while their colours are read.
@@ -65,15 +64,11 @@ pub fn assign_colors(model: &mut Model) {
 /// Returns the colour that each is a shade of. The colours come with the commonest first, and that stands for the rest.
 fn shades(colors: impl Iterator<Item = [u8; 3]>) -> BTreeMap<[u8; 3], [u8; 3]> {
     let point = |color: [u8; 3]| Vec3::from(color.map(f32::from));
-    let hue = |color: [u8; 3]| point(color) - point(color).element_sum() / 3.0;
     // Each family has colours that are near its first one, with one for each hue.
     let (mut families, mut shades) = (Vec::<Vec<[u8; 3]>>::new(), BTreeMap::new());
     for color in colors {
-        let has_its_hue = |known: &[u8; 3]| {
-            hue(*known).distance(hue(color)) <= SAME_HUE.0 + SAME_HUE.1 * hue(*known).length().min(hue(color).length())
-        };
         let family = families.iter_mut().find(|family| point(family[0]).distance(point(color)) <= SAME_COLOR);
-        let known = family.as_ref().and_then(|family| family.iter().copied().find(has_its_hue));
+        let known = family.as_ref().and_then(|family| family.iter().copied().find(|&known| have_one_hue(known, color)));
         match family {
             Some(family) => family.extend(known.is_none().then_some(color)),
             None => families.push(vec![color]),

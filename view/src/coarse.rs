@@ -1,5 +1,6 @@
 //! An intact building in few solids, or in its models' own LODs, to be drawn from afar.
 
+use super::looks::Looks;
 use super::mesh;
 use std::ops::Range;
 use topple_render::glam::{Vec3, Vec4};
@@ -27,7 +28,7 @@ pub fn supplied_level(archetype: &Archetype, part: Option<PartId>, level: u8) ->
 }
 
 impl Coarse {
-    pub fn new(renderer: &Renderer, archetype: &Archetype, level: u8) -> Result<Self, RenderError> {
+    pub fn new(renderer: &Renderer, archetype: &Archetype, looks: &Looks, level: u8) -> Result<Self, RenderError> {
         let all = &**archetype.chunks();
         let mut pieces: Vec<(Vec<Facet>, usize)> = Vec::new();
         for (solid, chunk) in archetype.coarse_solids() {
@@ -46,8 +47,11 @@ impl Coarse {
         let firsts: Vec<usize> = pieces.iter().map(|&(_, first)| first).collect();
         let ends = firsts.iter().copied().skip(1).chain([all.len()]);
         let chunks: Vec<Range<usize>> = firsts.iter().zip(ends).map(|(&first, end)| first..end).collect();
-        let mut data =
-            mesh::of_facets(archetype, pieces.into_iter().map(|(facets, first)| (facets.into_iter(), &all[first])));
+        let mut data = mesh::of_facets(
+            archetype,
+            looks,
+            pieces.into_iter().map(|(facets, first)| (facets.into_iter(), &all[first])),
+        );
         cover_hidden_faces(&mut data, archetype, &firsts);
         Ok(Self { model: renderer.upload(&data)?, chunks })
     }

@@ -24,8 +24,12 @@ pub fn rank<'a>(request: &DrawRequest<'a>, aspect: f32) -> Vec<Ranked<'a>> {
     let half_diagonal = (slope * aspect.hypot(1.0)).atan();
     let measure = |building: BuildingView<'a>| {
         let (offset, radius) = (building.bounds().center() - eye, building.bounds().half_extents().length());
-        let size = radius / offset.length().max(1e-3);
-        let is_in_view = size >= 1.0 || offset.angle_between(camera.target - eye) < half_diagonal + size.asin();
+        let size = radius / camera.apparent_distance(building.bounds().center()).max(1e-3);
+        let is_in_view = if camera.is_orthographic {
+            offset.reject_from(camera.target - eye).length() < camera.distance * half_diagonal.tan() + radius
+        } else {
+            size >= 1.0 || offset.angle_between(camera.target - eye) < half_diagonal + size.asin()
+        };
         let is_highlighted =
             request.highlight.as_ref().is_some_and(|highlight| highlight.buildings.contains(&building.id()));
         (if is_in_view { size * 0.38 / slope } else { 0.0 }, is_in_view && is_highlighted, building)

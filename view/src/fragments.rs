@@ -3,6 +3,7 @@
 //! They share at most three models, so that draw calls do not grow with the number of ruins. The newest are in the
 //! smallest model, so that a collapse does not upload them all in every frame.
 
+use super::looks::Looks;
 use super::mesh::Builder;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -124,7 +125,7 @@ impl Fragments {
     }
 
     /// Gives the new fragments a model.
-    pub fn upload(&mut self, renderer: &Renderer) -> Result<(), RenderError> {
+    pub fn upload(&mut self, renderer: &Renderer, looks: &Looks) -> Result<(), RenderError> {
         let lasting = self.lasting_tiers();
         let first = self.tiers.get(lasting).map_or(self.uploaded, |tier| tier.first);
         self.tiers.truncate(lasting);
@@ -137,7 +138,7 @@ impl Fragments {
         for (place, fragment) in self.all.iter().enumerate().skip(first) {
             let Some((own, number)) = self.buildings.get_mut(&fragment.building).zip(fragment.number) else { continue };
             own.places[number] = place;
-            builder.add(&own.archetype, fragment.solid.facets(), &own.archetype.chunks()[fragment.chunk]);
+            builder.add(&own.archetype, looks, fragment.solid.facets(), &own.archetype.chunks()[fragment.chunk]);
             pieces.set(place - first, &fragment.drawn);
         }
         self.tiers.push(Tier { first, model: renderer.upload(&builder.data)?, pieces: pieces.into() });

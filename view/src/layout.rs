@@ -3,6 +3,7 @@
 use super::coarse::Coarse;
 use super::detail::{self, Ranked};
 use super::fragments::hidden;
+use super::looks::Looks;
 use super::models::Models;
 use super::ruins::chunk_forms;
 use super::{DrawRequest, Outlined, Which, giving_way};
@@ -84,6 +85,7 @@ fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&P
 
 impl<'a> Layout<'a> {
     pub fn new(request: &'a DrawRequest<'a>, renderer: &'a Renderer, models: &'a mut Models) -> Self {
+        models.set_looks(request.materials.map(Looks::in_library).unwrap_or_default());
         models.free_unused(request.destruction, request.explode > 0.0 || !request.hidden.is_empty());
         Self { request, renderer, models, shared: Vec::new() }
     }
@@ -180,7 +182,7 @@ impl<'a> Layout<'a> {
             let fragments = &mut self.models.ruins.fragments;
             fragments.check(building);
             fragments.add(building);
-            fragments.upload(self.renderer)?;
+            fragments.upload(self.renderer, &self.models.looks)?;
             let own = |id, number| (id == building.id()).then(|| building.piece(Id::from_index(count + number)))?;
             placed = fragments.each(|id, number, _| own(id, number).map(|piece| draw(&piece)));
         }
@@ -255,7 +257,7 @@ impl<'a> Layout<'a> {
     /// Places the fragments of all the buildings.
     fn fragments(&mut self) -> Result<Vec<Placed>, RenderError> {
         let (fragments, section) = (&mut self.models.ruins.fragments, self.request.section);
-        fragments.upload(self.renderer)?;
+        fragments.upload(self.renderer, &self.models.looks)?;
         let Some(cut) = section.and_then(|section| section.building) else {
             let placed = |(model, kept)| Placed { model, poses: Poses::Kept(kept), is_sectioned: section.is_some() };
             return Ok(fragments.kept().map(placed).collect());

@@ -43,6 +43,7 @@ mod fragments;
 mod giving_way;
 mod grit;
 mod layout;
+mod looks;
 mod mesh;
 mod models;
 mod request;

@@ -1,6 +1,7 @@
 //! Solids as the renderer's models.
 
 use super::finishes::Finishes;
+use super::looks::Looks;
 use super::rough;
 use std::collections::BTreeMap;
 use topple_render::{ModelData, Pattern, Srgb, Surface, Vertex};
@@ -13,7 +14,11 @@ const USUAL_BRICK_METRES: Vec2 = Vec2::new(0.36, 0.12);
 
 /// Returns the procedural surface of a chunk's material, as it lies on that chunk.
 pub fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
-    let (look, texture) = (archetype.materials()[chunk.material].look, archetype.texture(chunk));
+    surface_in(archetype.materials()[chunk.material].look, archetype, chunk)
+}
+
+fn surface_in(look: design::Look, archetype: &Archetype, chunk: &Chunk) -> Surface {
+    let texture = archetype.texture(chunk);
     let pattern = match look.pattern {
         design::Pattern::Concrete => Pattern::Concrete,
         design::Pattern::Stone => Pattern::Stone,
@@ -34,17 +39,22 @@ pub fn surface(archetype: &Archetype, chunk: &Chunk) -> Surface {
 }
 
 /// Makes a model with one piece for each solid, in order. Each solid comes with the chunk that it is or came from.
-pub fn model<'a>(archetype: &Archetype, solids: impl Iterator<Item = (&'a Solid, &'a Chunk)>) -> ModelData {
-    of_facets(archetype, solids.map(|(solid, chunk)| (solid.facets(), chunk)))
+pub fn model<'a>(
+    archetype: &Archetype,
+    looks: &Looks,
+    solids: impl Iterator<Item = (&'a Solid, &'a Chunk)>,
+) -> ModelData {
+    of_facets(archetype, looks, solids.map(|(solid, chunk)| (solid.facets(), chunk)))
 }
 
 /// Makes a model with one piece for each list of facets. The chunk gives the look of facets that have no finish.
 pub fn of_facets<'a>(
     archetype: &Archetype,
+    looks: &Looks,
     pieces: impl Iterator<Item = (impl Iterator<Item = Facet>, &'a Chunk)>,
 ) -> ModelData {
     let mut builder = Builder::default();
-    pieces.for_each(|(facets, chunk)| builder.add(archetype, facets, chunk));
+    pieces.for_each(|(facets, chunk)| builder.add(archetype, looks, facets, chunk));
     builder.data
 }
 
@@ -60,14 +70,14 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn add(&mut self, archetype: &Archetype, facets: impl Iterator<Item = Facet>, chunk: &Chunk) {
+    pub fn add(&mut self, archetype: &Archetype, looks: &Looks, facets: impl Iterator<Item = Facet>, chunk: &Chunk) {
         let Self { data, finishes, own, face } = self;
         let finishes = finishes.entry(archetype).or_default();
-        let surface = surface(archetype, chunk);
-        let material = &archetype.materials()[chunk.material];
+        let look = looks.of(&archetype.materials()[chunk.material]);
+        let surface = surface_in(look, archetype, chunk);
         // A pattern would tint the colour that the designer has chosen.
-        let pattern = if material.look.interior_color.is_some() { Pattern::Plain } else { surface.pattern };
-        let inside = surface.with_color(Srgb(archetype.inner_color(chunk))).with_pattern(pattern);
+        let pattern = if look.interior_color.is_some() { Pattern::Plain } else { surface.pattern };
+        let inside = surface.with_color(Srgb(archetype.inner_color_in(look, chunk))).with_pattern(pattern);
         for (side, wanted) in [surface, inside].into_iter().enumerate() {
             own[side] =
                 own.iter().copied().find(|&known| data.surfaces.get(known) == Some(&wanted)).unwrap_or_else(|| {

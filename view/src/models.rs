@@ -1,6 +1,7 @@
 //! The models on the graphics card, each uploaded once and freed when nothing shows it.
 
 use super::coarse::{self, Coarse};
+use super::looks::Looks;
 use super::ruins::Ruins;
 use super::scenery::SceneryModels;
 use super::variants::Variants;
@@ -30,6 +31,8 @@ pub struct Models {
     pub scenery: SceneryModels,
     archetypes: Vec<ArchetypeModels>,
     pub ruins: Ruins,
+    /// The models were made in these looks.
+    pub looks: Looks,
     props: Vec<(PropShape, Model)>,
 }
 
@@ -42,6 +45,7 @@ impl Models {
             rods,
             archetypes: Vec::new(),
             ruins: Ruins::default(),
+            looks: Looks::default(),
             props: Vec::new(),
             scenery: SceneryModels::default(),
         })
@@ -52,6 +56,17 @@ impl Models {
         self.ruins = Ruins::default();
     }
 
+    /// Frees the models that would be drawn another way in these looks.
+    pub fn set_looks(&mut self, looks: Looks) {
+        if looks == self.looks {
+            return;
+        }
+        if self.archetypes.extract_if(.., |known| !looks.agree_on(&self.looks, &known.archetype)).count() > 0 {
+            self.ruins = Ruins::default();
+        }
+        self.looks = looks;
+    }
+
     pub fn free_unused(&mut self, destruction: &Destruction, is_exploded: bool) {
         self.archetypes.retain(|known| {
             destruction.buildings().any(|shown| Arc::ptr_eq(shown.archetype().unscaled(), &known.archetype))
@@ -60,7 +75,7 @@ impl Models {
         finishes::free_unused_images();
     }
 
-    fn models_of(&mut self, archetype: &Arc<Archetype>) -> &mut ArchetypeModels {
+    fn models_of(&mut self, archetype: &Arc<Archetype>) -> (&mut ArchetypeModels, &Looks) {
         let known = self.archetypes.iter().position(|known| Arc::ptr_eq(&known.archetype, archetype));
         let index = known.unwrap_or_else(|| {
             self.archetypes.push(ArchetypeModels {
@@ -71,17 +86,17 @@ impl Models {
             });
             self.archetypes.len() - 1
         });
-        &mut self.archetypes[index]
+        (&mut self.archetypes[index], &self.looks)
     }
 
     pub fn chunks(&mut self, renderer: &Renderer, archetype: &Arc<Archetype>) -> Result<Model, RenderError> {
         let archetype = archetype.unscaled();
-        let kept = &mut self.models_of(archetype).chunks;
+        let (ArchetypeModels { chunks: kept, .. }, looks) = self.models_of(archetype);
         if let Some(model) = kept {
             return Ok(model.clone());
         }
         let solids = archetype.chunks().iter().map(|chunk| (&chunk.solid, chunk));
-        Ok(kept.insert(renderer.upload(&mesh::model(archetype, solids))?).clone())
+        Ok(kept.insert(renderer.upload(&mesh::model(archetype, looks, solids))?).clone())
     }
 
     pub fn coarse(
@@ -91,20 +106,22 @@ impl Models {
         level: u8,
     ) -> Result<Rc<Coarse>, RenderError> {
         let archetype = archetype.unscaled();
-        let (kept, level) = (&mut self.models_of(archetype).coarse, coarse::supplied_level(archetype, None, level));
+        let (ArchetypeModels { coarse: kept, .. }, looks) = self.models_of(archetype);
+        let level = coarse::supplied_level(archetype, None, level);
         if let Some(coarse) = kept.get(&level) {
             return Ok(coarse.clone());
         }
-        let coarse = Rc::new(Coarse::new(renderer, archetype, level)?);
+        let coarse = Rc::new(Coarse::new(renderer, archetype, looks, level)?);
         kept.insert(level, coarse.clone());
         Ok(coarse)
     }
 
     pub fn variants(&mut self, renderer: &Renderer, archetype: &Arc<Archetype>) -> Result<Variants, RenderError> {
         let archetype = archetype.unscaled();
-        match &mut self.models_of(archetype).variants {
+        let (known, looks) = self.models_of(archetype);
+        match &mut known.variants {
             Some(variants) => Ok(variants.clone()),
-            kept => Ok(kept.insert(Variants::new(renderer, archetype)?).clone()),
+            kept => Ok(kept.insert(Variants::new(renderer, archetype, looks)?).clone()),
         }
     }
 

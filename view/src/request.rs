@@ -4,7 +4,7 @@ use crate::Effects;
 use topple_gpu::GpuDebris;
 use topple_render::{Camera, Line, Slab, Tint};
 use topple_sim::archetype::Chunk;
-use topple_sim::design::{Actor, ActorShape};
+use topple_sim::design::{Actor, ActorShape, MaterialLibrary};
 use topple_sim::math::{Pose, Vec3};
 use topple_sim::{BuildingId, BuildingView, Destruction, MaterialId, Obstacle, PartId, Piece, PieceId, Runner};
 
@@ -42,6 +42,8 @@ pub struct DrawRequest<'a> {
     pub selected: Vec<Outlined>,
     /// The buildings, parts and materials that are not drawn.
     pub hidden: Vec<Outlined>,
+    /// Materials whose looks are drawn in place of the baked ones, so that a new colour need not wait for its bake.
+    pub materials: Option<&'a MaterialLibrary>,
     /// An earlier result of the same scene. What was loose in it, or has fallen since, shows faintly.
     pub ghost: Option<&'a Destruction>,
 }
@@ -78,6 +80,7 @@ impl<'a> DrawRequest<'a> {
             hovered: Vec::new(),
             selected: Vec::new(),
             hidden: Vec::new(),
+            materials: None,
             ghost: None,
         }
     }
@@ -100,6 +103,7 @@ impl<'a> DrawRequest<'a> {
         with_hovered hovered: Vec<Outlined>,
         with_selected selected: Vec<Outlined>,
         with_hidden hidden: Vec<Outlined>,
+        with_materials materials: Option<&'a MaterialLibrary>,
         with_ghost ghost: Option<&'a Destruction>,
     }
 }

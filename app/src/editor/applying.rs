@@ -71,7 +71,10 @@ impl Editor {
     #[deny(clippy::wildcard_enum_match_arm, reason = "a new command must say what it does")]
     fn command(&mut self, command: Command) -> Result<(), Diagnostic> {
         let State { session, view, run, .. } = &mut self.state;
-        let selected = || session.history().selection().filter_map(|item| session.history().id_of(item));
+        let selected = |is_wanted: fn(&Item) -> bool| {
+            let wanted = session.history().selection().filter(move |item| is_wanted(item));
+            wanted.filter_map(|item| session.history().id_of(item))
+        };
         match command {
             Command::Undo => session.change_history(History::undo),
             Command::Redo => session.change_history(History::redo),
@@ -99,14 +102,14 @@ impl Editor {
             Command::Cut => self.copy().and_then(|()| self.delete())?,
             // The text comes back as an event.
             Command::Paste => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
-            Command::Rename => view.renaming = selected().next(),
+            Command::Rename => view.renaming = selected(|_| true).next(),
             Command::Group => self.group()?,
-            Command::Hide => toggle(&mut view.hidden, selected().collect()),
-            Command::Lock => toggle(&mut view.locked, selected().collect()),
+            Command::Hide => toggle(&mut view.hidden, selected(Item::can_hide).collect()),
+            Command::Lock => toggle(&mut view.locked, selected(|_| true).collect()),
             Command::ShowAll => view.hidden.clear(),
-            Command::FrontView => (view.camera.yaw_radians, view.camera.pitch_radians) = (0.0, 0.0),
-            Command::SideView => (view.camera.yaw_radians, view.camera.pitch_radians) = (FRAC_PI_2, 0.0),
-            Command::TopView => (view.camera.yaw_radians, view.camera.pitch_radians) = (0.0, FRAC_PI_2),
+            Command::FrontView => view.camera.look_square_on(0.0, 0.0),
+            Command::SideView => view.camera.look_square_on(FRAC_PI_2, 0.0),
+            Command::TopView => view.camera.look_square_on(0.0, FRAC_PI_2),
             Command::Duplicate => self.duplicate()?,
             Command::Delete => self.delete()?,
             Command::NewProject => self.choose_path(Purpose::NewProject)?,
@@ -144,9 +147,10 @@ impl Editor {
         name: String,
         work: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        self.state.session.joint_name = Some(name);
+        let outer = self.state.session.joint_name.clone();
+        self.state.session.joint_name.get_or_insert(name);
         let outcome = work(self);
-        self.state.session.joint_name = None;
+        self.state.session.joint_name = outer;
         outcome
     }
 

@@ -7,7 +7,6 @@ use crate::import;
 use crate::project::document::Item;
 use crate::project::edits::Clipping;
 use std::path::Path;
-use topple_sim::Name;
 use topple_sim::text::Diagnostic;
 
 impl Editor {
@@ -21,14 +20,17 @@ impl Editor {
     }
 
     pub(super) fn paste(&mut self, text: &str) -> Result<(), Diagnostic> {
-        let target = self.state.selected().building().or(self.state.focus().map(|focus| focus.name)).cloned();
-        self.paste_into(Clipping::from_text(text)?, target.as_ref())?;
+        let target = match (self.state.selected(), self.state.focus()) {
+            (selected, Some(focus)) if selected.building().is_none() => Item::Building(focus.name.clone()),
+            (selected, _) => selected.clone(),
+        };
+        self.paste_into(Clipping::from_text(text)?, target)?;
         self.state.view.tool = if self.state.selected().building().is_some() { Tool::Select } else { Tool::Arrange };
         Ok(())
     }
 
     /// Selects what is new. A project that has no folder yet gets its copies of files when it is saved.
-    pub(super) fn paste_into(&mut self, clipping: Clipping, building: Option<&Name>) -> Result<(), Diagnostic> {
+    pub(super) fn paste_into(&mut self, clipping: Clipping, target: Item) -> Result<(), Diagnostic> {
         let (session, mut additions) = (&mut self.state.session, Additions::default());
         let (mut document, root) = (session.document().clone(), session.document().location.own_folder());
         let adopt = |file: &Path, folder: Option<&Path>| match (root, folder) {
@@ -36,7 +38,7 @@ impl Editor {
             (Some(root), None) => import::adopt_texture(file, root, &mut additions),
             (None, _) => Ok(file.to_owned()),
         };
-        let new: Vec<Item> = clipping.paste(&mut document, building, adopt)?;
+        let new: Vec<Item> = clipping.paste(&mut document, &target, adopt)?;
         additions.keep();
         session.edit("pasting", |current| *current = document);
         self.state.select_all(new);

@@ -5,10 +5,15 @@ use crate::editor::state::refused;
 use crate::editor::tools::Target;
 use crate::project::document::{Item, PlacementIndex, StrokeIndex, Timed};
 use crate::project::edits::{Body, Clipping, buildings, free_name, openings, parts, strokes, tidy};
-use topple_sim::Id;
-use topple_sim::design::Scenario;
+use topple_sim::design::{Building, Scenario};
 use topple_sim::math::Vec3;
+use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
 use topple_sim::text::Diagnostic;
+use topple_sim::{Id, Name, PartId};
+
+fn is_pieces(building: &Building, id: PartId) -> bool {
+    building.owner_of(&building.parts[id.index()]).is_some()
+}
 
 impl Editor {
     pub(super) fn duplicate(&mut self) -> Result<(), Diagnostic> {
@@ -26,14 +31,31 @@ impl Editor {
             let clipping = Clipping::of(editor.state.session.document(), together.iter());
             editor.for_each(apart, Self::duplicate_item)?;
             let Some(clipping) = clipping else { return Ok(()) };
-            editor.paste_into(clipping.moved(Vec3::X * tidy(width + 1.0)), building.as_ref())
+            editor.paste_into(
+                clipping.moved(Vec3::X * tidy(width + 1.0)),
+                building.map(Item::Building).unwrap_or_default(),
+            )
         })
+    }
+
+    /// Pieces of a model go where it goes, so their copy is a model of its own.
+    fn duplicate_pieces(&mut self, building: Name, id: PartId) -> Result<(), Diagnostic> {
+        let (document, baked) = (self.state.session.document(), self.state.run.scene.buildings.get(&building));
+        let edit = format!("duplicating {}", document.buildings[&building].get().parts[id.index()].name);
+        let chunks = baked.into_iter().flat_map(|own| own.archetype.chunks().iter()).filter(|chunk| chunk.part == id);
+        let bounds = chunks.map(|chunk| chunk.solid.hull().bounds()).reduce(|a, b| a.merged(&b));
+        let by = Vec3::X * tidy(bounds.map_or(0.0, |bounds| bounds.extents().x));
+        let Some(clipping) = Clipping::of(document, [Item::Part(building.clone(), id)].iter()) else { return Ok(()) };
+        self.as_one_edit(edit, |editor| editor.paste_into(clipping.moved(by), Item::Building(building)))
     }
 
     fn duplicate_item(&mut self, selected: Item) -> Result<(), Diagnostic> {
         let (session, scene) = (&mut self.state.session, &self.state.run.scene);
         let document = session.document();
         match selected {
+            Item::Part(name, id) if is_pieces(document.buildings[&name].get(), id) => {
+                self.duplicate_pieces(name, id)?
+            }
             Item::Part(name, id) => {
                 let mut design = document.buildings[&name].get().clone();
                 let baked = scene.buildings.get(&name).map(|blueprint| &*blueprint.archetype);

@@ -54,7 +54,10 @@ impl Editor {
         if !exists(materials, old) || new.as_str().is_empty() {
             return;
         }
-        if exists(materials, new) {
+        if new == old && is_built_in(old) {
+            return self.notices.warn(format!("{old} is built in, so it keeps its spelling. Give it another name"));
+        }
+        if new != old && exists(materials, new) {
             return self.notices.warn(format!("There is already a material called {new}, in some letter case"));
         }
         if self.refuses_for_unseen_users("rename") {

@@ -1,26 +1,14 @@
 //! Renames and groups the outliner's items.
 
 use super::Editor;
-use crate::project::document::{Document, Item};
-use crate::project::edits::{Clipping, free_name};
+use crate::project::document::Item;
+use crate::project::edits::{Clipping, free_name, groups, openings};
 use topple_sim::text::Diagnostic;
 use topple_sim::{Id, Name};
-
-fn set_group(document: &mut Document, item: &Item, group: Option<Name>) {
-    match item {
-        Item::Part(name, id) => document.change_building(name, |building| building.parts[id.index()].group = group),
-        Item::Placement(index) => document.project.edit().placed[index.0].group = group,
-        _ => {}
-    }
-}
 
 impl Editor {
     fn rename_building(&mut self, old: &Name, wanted: &str) -> Result<(), Diagnostic> {
         let session = &mut self.state.session;
-        // Many disks would take a change of letter case for the same file.
-        if Name::from(wanted) == *old {
-            return Ok(());
-        }
         let new = session.document().free_building_name(wanted);
         let file = session.document().copy_of_building(old, &new)?;
         session.edit(&format!("renaming {old}"), |document| document.rename_building(old, new, file));
@@ -31,11 +19,21 @@ impl Editor {
         let (session, name) = (&mut self.state.session, Name::from(wanted));
         let edit = format!("renaming to {wanted}");
         match item {
+            Item::Building(old) | Item::Scenario(old) if old == name => {
+                if old.as_str() != wanted {
+                    self.notices.warn("Many disks take those two names for one file. Give it another name first");
+                }
+            }
             Item::Building(old) => self.rename_building(&old, wanted)?,
             Item::Material(old) => self.rename_material(&old, &name),
             Item::Part(building, id) => session.edit(&edit, |document| document.rename_part(&building, id, wanted)),
             Item::Stroke(building, index) => session.edit(&edit, |document| {
                 document.change_building(&building, |design| design.paint[index.0].name = Some(name))
+            }),
+            Item::Opening(building, id, index) => session.edit(&edit, |document| {
+                document.change_building(&building, |design| {
+                    openings::rename(&mut design.parts[id.index()], index, Some(name))
+                })
             }),
             Item::Placement(index) => {
                 session.edit(&edit, |document| document.project.edit().placed[index.0].name = Some(name))
@@ -43,7 +41,7 @@ impl Editor {
             Item::Scenery(index) => {
                 session.edit(&edit, |document| document.project.edit().scenery[index.0].rename(name))
             }
-            Item::Scenario(old) if old != name => {
+            Item::Scenario(old) => {
                 let (new, file) = session.document().copy_of_scenario(&old, wanted)?;
                 session.edit_work(&edit, |work| {
                     work.document.scenarios.remove(&old);
@@ -55,7 +53,7 @@ impl Editor {
                         .for_each(|loaded| *loaded = new.clone());
                 });
             }
-            Item::Scenario(_) | Item::Project | Item::Opening(..) | Item::Timed(_) => {}
+            Item::Project | Item::Timed(_) => {}
         }
         Ok(())
     }
@@ -63,10 +61,7 @@ impl Editor {
     /// Puts the selection in a new group.
     pub(super) fn group(&mut self) -> Result<(), Diagnostic> {
         let document = self.state.session.document();
-        let of_parts = document.buildings.values().flat_map(|file| &file.get().parts).map(|part| &part.group);
-        let groups: Vec<&Name> =
-            of_parts.chain(document.project.get().placed.iter().map(|own| &own.group)).flatten().collect();
-        let group = free_name("group", |name| groups.contains(&name));
+        let group = free_name("group", |name| groups::members(document).any(|(_, group)| group == name));
         self.regroup(self.state.session.history().selection().cloned().collect(), None, Some(group))
     }
 
@@ -82,12 +77,12 @@ impl Editor {
             if foreign.is_empty() { "grouping" } else { "moving parts to another building" }.into(),
             |editor| {
                 if let Some(clipping) = Clipping::of(editor.state.session.document(), foreign.iter()) {
-                    editor.paste_into(clipping, building)?;
+                    editor.paste_into(clipping, building.cloned().map(Item::Building).unwrap_or_default())?;
                     items.extend(editor.state.session.history().selection().cloned());
                     editor.for_each(foreign, |editor, item| editor.delete_item(&item))?;
                 }
                 editor.state.session.edit("grouping", |document| {
-                    items.iter().for_each(|item| set_group(document, item, group.clone()))
+                    items.iter().for_each(|item| groups::set(document, item, group.clone()))
                 });
                 Ok(())
             },

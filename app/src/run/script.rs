@@ -56,7 +56,10 @@ pub fn difference(old: &Scene, new: &Scene) -> Difference {
         let mut project = project.clone();
         project.platforms.clear();
         project.placed.iter_mut().for_each(|placement| (placement.name, placement.group) = (None, None));
-        project.scenery.iter_mut().for_each(|scenery| scenery.rename(Name::default()));
+        for scenery in &mut project.scenery {
+            scenery.rename(Name::default());
+            scenery.regroup(None);
+        }
         project
     };
     let fixed = |project: &Project| {

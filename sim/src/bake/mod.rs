@@ -151,7 +151,7 @@ impl Oven {
         seams::mark(&mut baked, &parts);
         pivots::hang(&mut baked, &tree)?;
         let roughenings = paint::apply(building, library, &mut baked, &tree, &mut warnings)?;
-        rough::apply(&mut baked, &roughenings)?;
+        rough::apply(&mut baked, &roughenings, &mut warnings)?;
         materials::add_textures(&mut baked, library, texture, &mut warnings);
         for id in baked.chunks.ids() {
             baked.chunks[id].anchor &= !building.prop && baked.pivot_of(id).is_none();

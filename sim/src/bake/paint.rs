@@ -19,9 +19,7 @@ pub(super) struct StrokeFilter<'a> {
 
 impl<'a> StrokeFilter<'a> {
     pub fn of(stroke: &'a Stroke, baked: &Baked) -> Self {
-        let tied = stroke.part.as_ref().and_then(|name| baked.parts.entries().find(|(_, part)| part.name == *name));
-        let building_from_stroke = tied.map_or(Pose::IDENTITY, |(_, part)| part.building_from_part());
-        Self { stroke, part: tied.map(|(id, _)| id), building_from_stroke }
+        Self { stroke, part: baked.part_of(stroke), building_from_stroke: baked.building_from_stroke(stroke) }
     }
 
     pub fn is_for(&self, part: PartId) -> bool {
@@ -41,7 +39,7 @@ impl<'a> StrokeFilter<'a> {
     }
 
     pub fn takes(&self, part: PartId, centre: Vec3, color: impl FnOnce() -> [u8; 3]) -> bool {
-        self.is_for(part) && self.reaches(centre) && self.stroke.color.is_none_or(|wanted| wanted == color())
+        self.is_for(part) && self.reaches(centre) && (self.stroke.color.is_none() || self.stroke.takes_color(color()))
     }
 
     /// Returns whether the stroke's path passes between a bond's chunks, seen through their wall.
@@ -74,14 +72,21 @@ impl<'a> StrokeFilter<'a> {
     }
 }
 
-/// Returns the strokes that roughen, with their depths.
+/// A stroke of rough edges, with its index in the design.
+pub(super) struct Roughening<'a> {
+    pub index: usize,
+    pub filter: StrokeFilter<'a>,
+    pub depth: f32,
+}
+
+/// Returns the strokes that roughen.
 pub fn apply<'a>(
     building: &'a Building,
     library: &MaterialLibrary,
     baked: &mut Baked,
     tree: &Bvh,
     warnings: &mut Vec<Invalid>,
-) -> Result<Vec<(StrokeFilter<'a>, f32)>, Invalid> {
+) -> Result<Vec<Roughening<'a>>, Invalid> {
     if building.anchor_ground {
         for chunk in baked.chunks.iter_mut() {
             let bounds = chunk.solid.hull.bounds();
@@ -105,8 +110,14 @@ pub fn apply<'a>(
         let goes_by_touch = !matches!(stroke.brush, Brush::Finer { .. }) && stroke.brush.cuts()
             || matches!(stroke.brush, Brush::Rough { .. });
         let touches = |chunk: &Chunk| filter.is_for(chunk.part) && filter.meets(&chunk.solid.hull.bounds());
+        let is_voxels = |chunk: &Chunk| baked.parts[chunk.part].is_voxels;
         if taken.is_empty() && !(goes_by_touch && baked.chunks.iter().any(touches)) {
             warnings.push(field.invalid("this stroke does nothing: no chunk has its centre in the region"));
+        } else if !stroke.brush.works_on_voxels() && baked.chunks.iter().filter(|own| touches(own)).all(is_voxels) {
+            warnings.push(field.invalid("this stroke does nothing: it touches only voxels, which keep to their grid"));
+        } else if let Brush::Rough { depth } = stroke.brush {
+            roughenings.push(Roughening { index, filter, depth });
+            continue;
         }
         match stroke.brush {
             Brush::Together => {
@@ -116,7 +127,6 @@ pub fn apply<'a>(
                 });
             }
             Brush::Seam => mark_bonds(baked, Seam::Drawn, |bond, baked| filter.crosses(bond, baked)),
-            Brush::Rough { depth } => roughenings.push((filter, depth)),
             _ => {}
         }
         for id in taken {

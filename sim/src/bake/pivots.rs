@@ -1,12 +1,13 @@
 //! Hangs each hinged leaf on its nearest chunk, in place of all its bonds to other parts.
 
 use super::bridges;
-use crate::data::archetype::{Baked, Bond, Pivot, Seam};
+use crate::data::archetype::{Baked, Bond, Pivot, Seam, Stop};
 use crate::data::design::{Field, Hinge, Invalid};
 use crate::data::geometry::Hull;
 use crate::data::id::{ChunkId, Id};
 use crate::data::math::{Vec3, around, turn_degrees};
 use rapier3d::parry::partitioning::Bvh;
+use std::collections::BTreeSet;
 
 /// The search for a chunk to hang on starts within this many metres, and then widens.
 const FIRST_REACH: f32 = 0.5;
@@ -18,13 +19,13 @@ const POINT_SPACING: f32 = 0.04;
 /// A point that is this many metres inside a chunk is blocked. Less is a leaf that is built flush.
 const BLOCKING_DEPTH: f32 = 0.003;
 
-/// Returns a hinge's limits, narrowed to where its leaf meets the building. A contact so near the pin would be a lever,
-/// which flings the leaf back with more than it came with.
+/// Returns the chunks that a leaf meets as it swings, each with how far it can turn before that one. A contact so near
+/// the pin would be a lever, which flings the leaf back with more than it came with.
 fn stops<'a>(
     hinge: &Hinge,
     hulls: impl Iterator<Item = &'a Hull>,
-    is_blocked: impl Fn(Vec3) -> bool,
-) -> Option<[f32; 2]> {
+    chunk_at: impl Fn(Vec3) -> Option<ChunkId>,
+) -> Vec<(ChunkId, f32)> {
     let mut arms = Vec::new();
     for hull in hulls {
         let first = arms.len();
@@ -38,23 +39,26 @@ fn stops<'a>(
         }
         // The corners at the pin rub on the jamb at any angle, and what is blocked as built can stop nothing.
         let thickness = hull.thickness();
-        let is_useless = |arm: &mut Vec3| arm.cross(hinge.axis).length() < thickness || is_blocked(hinge.at + *arm);
+        let is_useless =
+            |arm: &mut Vec3| arm.cross(hinge.axis).length() < thickness || chunk_at(hinge.at + *arm).is_some();
         arms.extract_if(first.., is_useless).for_each(drop);
     }
-    let stop = |way: i16| {
-        let meets = |degrees: &i16| {
-            let turn = turn_degrees(hinge.axis, f32::from(degrees * way));
-            arms.iter().any(|&arm| is_blocked(hinge.at + turn * arm))
-        };
-        let met = (1..=180 / STEP_DEGREES).map(|step| step * STEP_DEGREES).find(meets)?;
-        Some(f32::from((met - 2 * STEP_DEGREES).max(0) * way))
-    };
-    let ([least, most], found) = (hinge.limits_degrees.unwrap_or([-180.0, 180.0]), [-1, 1].map(stop));
-    let narrowed = [found[0].unwrap_or(least).max(least), found[1].unwrap_or(most).min(most)];
-    if found == [None; 2] { hinge.limits_degrees } else { Some(narrowed) }
+    let mut stops = Vec::new();
+    for way in [-1.0, 1.0] {
+        let mut met = BTreeSet::new();
+        for degrees in (1..=180 / STEP_DEGREES).map(|step| step * STEP_DEGREES) {
+            let turn = turn_degrees(hinge.axis, f32::from(degrees) * way);
+            for chunk in arms.iter().filter_map(|&arm| chunk_at(hinge.at + turn * arm)) {
+                if met.insert(chunk) {
+                    stops.push((chunk, f32::from((degrees - 2 * STEP_DEGREES).max(0)) * way));
+                }
+            }
+        }
+    }
+    stops
 }
 
-/// The pivots have their leaves, and get their bonds here.
+/// The pivots have their leaves, and get their bonds and their stops here.
 pub fn hang(baked: &mut Baked, tree: &Bvh) -> Result<(), Invalid> {
     if baked.pivots.is_empty() {
         return Ok(());
@@ -95,11 +99,12 @@ pub fn hang(baked: &mut Baked, tree: &Bvh) -> Result<(), Invalid> {
         let square = bridges::square(pair, hinge.at, normal.normalize_or(hinge.axis), reach * BOND_WIDTH);
         *bond = bonds.push(Bond { seam: Seam::Coarse, ..square });
         let is_fixed = |id: ChunkId| leaves[id.index()].is_none();
-        hinge.limits_degrees = stops(hinge, leaf.iter().map(|id| &chunks[id].solid.hull), |point| {
+        let found = stops(hinge, leaf.iter().map(|id| &chunks[id].solid.hull), |point| {
             let bounds = around(point, 0.0);
-            let mut near = tree.intersect_aabb(&bounds).map(ChunkId);
-            near.any(|id| is_fixed(id) && chunks[id].solid.hull.height(point) < -BLOCKING_DEPTH)
+            let near = tree.intersect_aabb(&bounds).map(ChunkId);
+            near.filter(|&id| is_fixed(id) && chunks[id].solid.hull.height(point) < -BLOCKING_DEPTH).min()
         });
+        baked.stops.extend(found.into_iter().map(|(chunk, degrees)| Stop { bond: *bond, chunk, degrees }));
     }
     Ok(())
 }

@@ -124,7 +124,7 @@ impl<'a> Recuts<'a> {
             let is_taken = |cell: &Polytope| {
                 let centre = (frame.axes * middle(cell) + frame.corner).as_vec3();
                 let is_reached = stroke.sphere().is_some() || stroke.reaches(pose.inverse_transform_point(centre));
-                is_reached && path.share_to(cell) < 1.0 && stroke.color.is_none_or(|wanted| wanted == color(centre))
+                is_reached && path.share_to(cell) < 1.0 && (stroke.color.is_none() || stroke.takes_color(color(centre)))
             };
             // Every block must draw the same pattern.
             let mut shared =

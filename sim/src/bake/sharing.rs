@@ -1,8 +1,8 @@
 //! Shares a model's pieces out among the parts that have picked them.
 
-use super::mesh::Role;
+use super::mesh::{ConnectedPiece, Role};
 use super::models::ModelFile;
-use crate::data::design::{Building, Cutout, Field, Invalid, Layout, MaterialLibrary, Pick, Shape};
+use crate::data::design::{Building, Field, Invalid, MaterialLibrary, Pick, Shape};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -16,15 +16,19 @@ pub fn share_out<'a>(
     let mut shared = Cow::Borrowed(building);
     let owners: Vec<Option<usize>> = building.parts.iter().map(|part| building.owner_of(part)).collect();
     for (owner, model) in building.parts.iter().enumerate() {
-        let (Shape::Model { skip, skip_pieces, .. }, Ok(ModelFile::Mesh(mesh))) = (&model.shape, &files[owner]) else {
+        let (Shape::Model { skip, skip_pieces, only_pieces, .. }, Ok(ModelFile::Mesh(mesh))) =
+            (&model.shape, &files[owner])
+        else {
             continue;
         };
         let takers: Vec<usize> = (0..owners.len()).filter(|&part| owners[part] == Some(owner)).collect();
-        if takers.is_empty() && skip_pieces.is_empty() {
+        if takers.is_empty() && skip_pieces.is_empty() && only_pieces.is_empty() {
             continue;
         }
         let (mesh, roles) = (mesh.clone(), Role::of_all_but(mesh.objects(), skip));
-        let mut holders = vec![Some(owner); mesh.pieces().len()];
+        // What is skipped by name stays in the mesh, so that its name is still found there.
+        let stays = |piece: &ConnectedPiece| only_pieces.is_empty() || roles[piece.object].0 == Role::LeftOut;
+        let mut holders: Vec<Option<usize>> = mesh.pieces().iter().map(|piece| stays(piece).then_some(owner)).collect();
         let mut give = |picks: &[Pick], (part, list): (usize, &'static str), holder: Option<usize>| {
             for (index, pick) in picks.iter().enumerate() {
                 let picked = mesh.picked(pick);
@@ -41,6 +45,7 @@ pub fn share_out<'a>(
                 picked.into_iter().filter(is_built).for_each(|piece| holders[piece] = holder);
             }
         };
+        give(only_pieces, (owner, "only_pieces"), Some(owner));
         for &taker in &takers {
             if let Shape::PiecesOf { picks, .. } = &building.parts[taker].shape {
                 give(picks, (taker, "picks"), Some(taker));
@@ -59,21 +64,12 @@ pub fn share_out<'a>(
                 continue;
             };
             files[index] = Ok(ModelFile::Mesh(Arc::new(own)));
-            if index == owner {
-                continue;
+            if let Some(alone) = building.as_own_model(index, library) {
+                *part = alone;
+                if let Shape::Model { skip, .. } = &mut part.shape {
+                    skip.clear();
+                }
             }
-            part.shape = model.shape.clone();
-            if let Shape::Model { skip, materials, .. } = &mut part.shape {
-                // The part is all of its own material, but for its glass.
-                skip.clear();
-                materials
-                    .retain(|_, name| library.get(name).is_some_and(|own| matches!(own.layout, Layout::Pane { .. })));
-            }
-            part.rotation_degrees = model.rotation_degrees;
-            part.repeat.clone_from(&model.repeat);
-            part.after.clone_from(&model.after);
-            part.openings.extend(&model.openings);
-            part.cutouts.extend(model.cutouts.iter().map(|own| Cutout::new(own.at, own.size, own.yaw_degrees)));
         }
     }
     shared

@@ -150,3 +150,22 @@ fn a_door_that_is_blown_open_stops_at_its_wall_and_gains_no_energy() {
         assert!((80.0..110.0).contains(&widest), "{widest} from {z}");
     }
 }
+
+#[test]
+fn a_door_swings_on_once_what_stopped_it_has_gone() {
+    let mut design = gate("breaking_force: 1e6");
+    let pier =
+        r#"(name: "pier", shape: Box(min: (0.4, 0, -0.7), max: (0.7, 2.2, -0.4)), material: "steel", layout: Whole)"#;
+    design.parts.extend(from_ron::<Building>(&format!("(parts: [{pier}])")).unwrap().parts);
+    let archetype = std::sync::Arc::new(Archetype::from_bytes(&baked(&design).to_bytes()).unwrap());
+    let widest = |has_pier: bool| {
+        let mut yard = Yard::seeded(&archetype, 0);
+        if !has_pier {
+            yard.damage(Damage::Remove(region([0.3, 0.0, -0.8], [0.8, 2.3, -0.3]))).run(0.2);
+        }
+        yard.damage(point_blank(at(0.8, 1.1, 0.03), 2.0));
+        (0..180).map(|_| degrees_open(yard.step())).fold(0.0, f32::max)
+    };
+    assert!((20.0..33.0).contains(&widest(true)), "{}", widest(true));
+    assert!(widest(false) > 45.0, "{}", widest(false));
+}

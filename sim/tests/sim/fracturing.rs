@@ -95,3 +95,15 @@ fn a_hit_on_a_seam_opens_all_of_it() {
     assert!(standing(""));
     assert!(!standing("(brush: Seam, region: Sphere(at: (-0.2, 2.4, 0), radius: 0.3), through: [(6.2, 2.4, 0)])"));
 }
+
+#[test]
+fn a_stroke_that_can_do_nothing_says_why() {
+    let causes = |design: &Building| bake(design).warnings.iter().map(|own| own.cause.clone()).collect::<String>();
+    for brush in ["Rough(depth: 0.08)", "Denser(times: 4)", "Finer(pieces: 4)", "Cut(normal: (1, 0, 0))"] {
+        let mut voxels = design(&dab(brush));
+        voxels.parts[0].layout = Some(topple_sim::design::Layout::Voxels { cell: 0.2 });
+        assert!(causes(&voxels).contains("only voxels"), "{brush}: {}", causes(&voxels));
+    }
+    let at_the_edge = design("(brush: Rough(depth: 0.3), region: Sphere(at: (0.1, 2, 0), radius: 0.3))");
+    assert!(causes(&at_the_edge).contains("clear of its wall's edges"), "{}", causes(&at_the_edge));
+}

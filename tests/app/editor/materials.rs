@@ -19,11 +19,6 @@ fn edits(editor: &Driver) -> usize {
     editor.state().session.history().entries().1
 }
 
-fn enter(editor: &mut Driver, label: &str, text: &str) {
-    editor.type_into(label, text);
-    editor.press(Modifiers::NONE, Key::Enter);
-}
-
 fn paint_image(folder: &Folder, name: &str, color: [u8; 3]) {
     RgbImage::from_pixel(4, 4, Rgb(color)).save(folder.path(name)).expect("an image can be written");
 }
@@ -62,11 +57,11 @@ fn a_new_material_is_named_coloured_given_to_a_part_and_saved() {
     let folder = yard::folder();
     let mut editor = Driver::open(folder.path("yard"));
     editor.click("New material");
-    enter(&mut editor, "Name", "adobe");
+    editor.enter("Name", "adobe");
     editor.choose(&["Based on", "brick"]);
-    enter(&mut editor, "Colour", "#C8A06E");
-    enter(&mut editor, "Interior colour", "b4461e");
-    enter(&mut editor, "Colour", "sandy");
+    editor.enter("Colour", "#C8A06E");
+    editor.enter("Interior colour", "b4461e");
+    editor.enter("Colour", "sandy");
     assert_eq!(edits(&editor), 5);
 
     editor.choose(&["Parts of wall", "panel", "Material", "adobe", "Save"]);
@@ -101,7 +96,7 @@ fn a_rename_is_one_edit_that_all_users_follow_and_that_changes_only_the_name_in_
     let before = files.map(|file| folder.read(file));
     let mut editor = Driver::open(folder.path("yard"));
     editor.choose(&["Paint material", "Paint with", "adobe", "adobe"]);
-    enter(&mut editor, "Name", "cob");
+    editor.enter("Name", "cob");
     assert_eq!((edits(&editor), editor.problems()), (1, Vec::new()));
     assert_eq!(*editor.state().selected(), Item::Material("cob".into()));
     assert_eq!(editor.state().view.tools.material.as_str(), "cob");
@@ -126,10 +121,10 @@ fn a_renamed_built_in_material_hands_over_its_changes_and_a_taken_name_is_refuse
     let mut editor = Driver::open(folder.path("yard"));
     let tuned = material(&editor, "concrete");
     editor.click("concrete");
-    enter(&mut editor, "Name", "Brick");
+    editor.enter("Name", "Brick");
     assert!(editor.shows("already a material called Brick") && edits(&editor) == 0);
 
-    enter(&mut editor, "Name", "screed");
+    editor.enter("Name", "screed");
     assert_eq!(editor.design("wall").parts[0].material.as_str(), "screed");
     assert_eq!(material(&editor, "screed"), tuned);
     assert_eq!(material(&editor, "concrete").unwrap().physical.break_speed, 8.0);
@@ -169,7 +164,7 @@ fn a_building_that_is_open_alone_cannot_rename_the_project_s_materials() {
     let folder = adobe_yard();
     let mut editor = Driver::open(folder.path(yard::WALL));
     editor.click("adobe");
-    enter(&mut editor, "Name", "cob");
+    editor.enter("Name", "cob");
     assert!(editor.shows("Open the whole project") && edits(&editor) == 0);
 }
 
@@ -227,4 +222,25 @@ fn a_missing_texture_is_a_warning_until_it_appears_and_save_as_takes_it_along() 
     assert_eq!(baked_images(&Driver::open(folder.path("copy"))), [RUST]);
     paint_image(&folder, "copy/art/rust.png", [0, 90, 0]);
     editor.wait_until("the copy's image is baked", |editor| baked_images(editor) == [[0, 90, 0]]);
+}
+
+#[test]
+fn a_change_of_letter_case_alone_renames_a_material_and_a_part() {
+    let folder = adobe_yard();
+    let files = [yard::MATERIALS, yard::WALL, yard::PROJECT];
+    let before = files.map(|file| folder.read(file));
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.click("adobe");
+    editor.enter("Name", "ADOBE");
+    assert_eq!((edits(&editor), editor.value_of("Name")), (1, "ADOBE".into()));
+    editor.choose(&["Parts of wall", "panel"]);
+    editor.enter("Name", "Panel");
+    editor.click("Save");
+    let respelt = |text: &String| {
+        let text = text.replace("\"adobe\"", "\"ADOBE\"").replace("\"Adobe\"", "\"ADOBE\"");
+        text.replace("// \"ADOBE\"", "// \"adobe\"").replace("\"panel\"", "\"Panel\"")
+    };
+    assert_eq!(files.map(|file| folder.read(file)), before.each_ref().map(respelt));
+    editor.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(editor.design("wall").parts[0].name.as_str(), "panel");
 }

@@ -13,7 +13,7 @@ fn export(folder: &Folder, roof_top: f64) {
     folder.write("yard/buildings/shop.obj", obj::boxes(&boxes));
 }
 
-fn shop() -> (Folder, Driver) {
+pub fn shop() -> (Folder, Driver) {
     let folder = yard::folder();
     export(&folder, 3.4);
     folder.write(yard::WALL, r#"(parts: [(name: "shop", shape: Model(file: "shop.obj", materials: {"Roof": "tile"}), material: "concrete")])"#);
@@ -22,7 +22,7 @@ fn shop() -> (Folder, Driver) {
     (folder, editor)
 }
 
-fn volume_of(editor: &Driver, material: &str) -> f32 {
+pub fn volume_of(editor: &Driver, material: &str) -> f32 {
     let archetype = editor.building().archetype();
     let own = archetype.chunks().iter().filter(|chunk| archetype.materials()[chunk.material].name == material.into());
     (own.map(|chunk| chunk.solid.volume()).sum::<f32>() * 100.0).round() / 100.0
@@ -63,10 +63,24 @@ fn a_model_is_pasted_into_another_project_with_its_file_and_its_parts() {
     let ((_from, mut editor), to) = (shop(), yard::folder());
     editor.click_at([-1.5, 3.2, 0.6]);
     editor.choose(&["Make it a part", "Material", "wood"]);
+    editor.click_with(egui::Modifiers::COMMAND, editor.on_screen([-1.5, 1.0, 0.15]));
     let text = editor.copy();
     let mut editor = Driver::open(to.path("yard"));
     editor.paste(&text);
     editor.click("Save");
-    assert_eq!(volume_of(&editor, "wood"), 2.11);
+    assert_eq!((volume_of(&editor, "wood"), editor.design("wall").parts.len()), (2.11, 3));
     assert!(to.read(yard::WALL).contains("\"../models/shop.obj\"") && to.path("yard/models/shop.obj").exists());
+}
+
+#[test]
+fn rough_edges_are_painted_on_a_model() {
+    let (_folder, mut editor) = shop();
+    let facets = |editor: &Driver| -> usize {
+        editor.building().archetype().chunks().iter().map(|chunk| chunk.solid.facets().count()).sum()
+    };
+    let (plain, problems) = (facets(&editor), editor.problems());
+    editor.click("Paint rough edges");
+    editor.drag_across([-1.0, 1.5, 0.15], [0.0, 1.5, 0.15]);
+    assert_eq!(editor.problems(), problems);
+    assert!(facets(&editor) > plain + 100, "{plain} and {}", facets(&editor));
 }

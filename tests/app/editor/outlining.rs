@@ -87,3 +87,66 @@ fn the_standard_views_look_along_the_axes_and_the_arrows_fly() {
     let flown = editor.state().view.camera.target - before;
     assert!(flown.z < 0.0 && flown.x.abs() < 1e-4, "{flown}");
 }
+
+/// The yard, with two boxes of scenery before its wall.
+fn with_kerbs() -> crate::support::cli::Folder {
+    let folder = yard::folder();
+    let scenery = r#"scenery: [Box(name: "kerb", min: (-1, 0, 0.5), max: (0, 1, 1)), Box(name: "step", min: (1, 0, 0.5), max: (2, 1, 1))],"#;
+    folder.replace(yard::PROJECT, "placed:", &format!("{scenery} placed:"));
+    folder
+}
+
+#[test]
+fn scenery_is_grouped_and_the_group_is_renamed_in_its_row() {
+    let folder = with_kerbs();
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.choose(&["kerb", "Edit", "Group"]);
+    drag_row(&mut editor, "step", "group");
+    editor.click("group");
+    editor.press(Modifiers::NONE, Key::F2);
+    editor.enter("New name", "street");
+    editor.click("Save");
+    let saved = folder.read(yard::PROJECT);
+    assert!(
+        saved.matches("group: \"street\"").count() == 2 && saved.contains("kerb") && saved.contains("step"),
+        "{saved}"
+    );
+}
+
+#[test]
+fn the_pointer_goes_through_hidden_scenery() {
+    let folder = with_kerbs();
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.choose(&["kerb", "Edit", "Hide or show"]);
+    editor.click_at([-0.5, 0.8, 1.0]);
+    assert_eq!(selected(&editor), ["Placement(PlacementIndex(0))"]);
+}
+
+#[test]
+fn what_is_hidden_is_drawn_as_if_it_were_not_there() {
+    let folder = with_kerbs();
+    let post = r#"parts: [(name: "post", shape: Box(min: (0.3, 0, 1), max: (0.7, 2, 1.4)), material: "wood"),"#;
+    folder.replace(yard::WALL, "parts: [", post);
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
+    // The Fire tool draws no outline or gizmo.
+    let view = |editor: &mut Driver| {
+        editor.click("Fire");
+        let (rect, scale) = (editor.rect_of("Viewport").shrink(90.0), editor.harness.ctx.pixels_per_point());
+        let [x, y, width, height] =
+            [rect.left(), rect.top(), rect.width(), rect.height()].map(|own| (own * scale) as u32);
+        image::imageops::crop_imm(&editor.picture(), x, y, width, height).to_image()
+    };
+    let differing = |a: &image::RgbaImage, b: &image::RgbaImage| {
+        a.pixels().zip(b.pixels()).filter(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > 12)).count()
+    };
+    editor.click("Parts of wall");
+    for row in ["post", "kerb", "wall #0"] {
+        let shown = view(&mut editor);
+        editor.choose(&[row, "Edit", "Hide or show"]);
+        let hidden = view(&mut editor);
+        editor.choose(&["Edit", "Show all", row, "Delete"]);
+        let deleted = view(&mut editor);
+        let counts = [differing(&shown, &hidden), differing(&hidden, &deleted)];
+        assert!(counts[0] > 200 && counts[1] < 10, "{row}: {counts:?}");
+    }
+}

@@ -152,3 +152,48 @@ fn every_fracture_tool_leaves_one_stroke_and_a_sound_wall() {
         assert!(bytes(&editor) == plain, "{tool}");
     }
 }
+
+#[test]
+fn the_same_colour_takes_a_shaded_pavement_whole_and_a_blue_wall_without_its_windows() {
+    let Some(model) = crate::support::needs::shared_model("artist/kaykit-city/building_A.gltf") else { return };
+    let folder = yard::folder();
+    let part = format!(r#"(name: "shop", shape: Model(file: {model:?}, scale: 5), material: "concrete")"#);
+    folder.write(yard::WALL, format!("(parts: [{part}])"));
+    let mut editor = Driver::open(folder.path("yard"));
+    // Returns how many of the chunks of some colours are wood, and how many are not.
+    let painted = |editor: &Driver, is_wanted: &dyn Fn([u8; 3], f32) -> bool| {
+        let archetype = editor.building().archetype();
+        let chunks =
+            archetype.chunks().iter().filter(|own| is_wanted(archetype.unpainted_color(own), own.solid.centre().y));
+        let wood = chunks.clone().filter(|chunk| archetype.materials()[chunk.material].name == "wood".into()).count();
+        [wood, chunks.count() - wood]
+    };
+    let is_pavement =
+        |[red, green, blue]: [u8; 3], y: f32| y < 0.5 && (80..130).contains(&red) && green > red && blue < red + 20;
+    let is_blue = |[red, _, blue]: [u8; 3], _| (60..90).contains(&red) && blue >= red + 40;
+    let is_brown = |[red, _, blue]: [u8; 3], y: f32| y > 4.5 && red < 130 && red > blue;
+
+    editor.choose(&["Paint material", "Applies to", "The same colour"]);
+    editor.click_at([4.5, 0.5, 4.5]);
+    let counts = [painted(&editor, &is_pavement), painted(&editor, &is_blue), painted(&editor, &is_brown)];
+    assert!(matches!(counts, [[(100..), 0], [0, (50..)], [0, (1..)]]), "{counts:?}");
+
+    editor.press(Modifiers::COMMAND, Key::Z);
+    editor.click_at([3.0, 6.0, 0.0]);
+    let counts = [painted(&editor, &is_pavement), painted(&editor, &is_blue), painted(&editor, &is_brown)];
+    assert!(matches!(counts, [[0, _], [(50..), 0], [0, (1..)]]), "{counts:?}");
+}
+
+#[test]
+fn a_tool_that_can_do_nothing_to_voxels_says_so_and_leaves_no_stroke() {
+    let folder = yard::folder_of_voxels();
+    let mut editor = Driver::open(folder.path("yard"));
+    for tool in ["Paint denser fracture", "Place a pattern", "Cut", "Paint rough edges"] {
+        editor.click(tool);
+        editor.click_at([0.25, 1.25, 0.15]);
+        assert!(editor.shows("Voxels keep to their grid") && editor.design("wall").paint.is_empty(), "{tool}");
+    }
+    editor.click("Keep together");
+    editor.click_at([0.25, 1.25, 0.15]);
+    assert_eq!((editor.design("wall").paint.len(), editor.problems()), (1, vec![]));
+}

@@ -3,7 +3,7 @@
 use crate::support::yard;
 use topple::project::document::{Document, History, OnDisk, PlacementIndex};
 use topple::project::edits::buildings;
-use topple::project::edits::{Body, Change, Kind, RoofStyle, Sketch, Style, Surface, parts, reshaping};
+use topple::project::edits::{Body, Change, Kind, Mirror, RoofStyle, Sketch, Style, Surface, parts};
 use topple_sim::design::{Brush, Design, Placement, Stroke};
 use topple_sim::math::Vec3;
 use topple_sim::text::Source;
@@ -67,10 +67,10 @@ fn edit(document: &mut Document, dice: &mut Dice) {
             let id = PartId::from_index(dice.below(building.parts.len()));
             let (part, body) = (building.parts[id.index()].clone(), Body::of_part(building, id, None));
             match (dice.below(10), body) {
-                (6, Some(body)) => reshaping::mirror(building, id, dice.below(3), &body),
+                (6, Some(body)) => Mirror { axis: dice.below(3), through: body.centre }.parts(building, &[id]),
                 (0, _) => _ = parts::delete(building, id),
                 (1, _) => document.rename_part(&name, id, "wall \"A\""),
-                (2, _) => _ = topple::project::edits::repeat_top_storey(building),
+                (2, _) => _ = topple::project::edits::repeat_top_storey(building, None),
                 (3, Some(body)) => _ = parts::duplicate(building, id, &body),
                 (4, Some(body)) => building.parts[id.index()] = dice.change().of_part(&part, &body),
                 (5, _) => {

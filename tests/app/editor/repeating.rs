@@ -77,3 +77,17 @@ fn the_house_gains_one_storey_though_its_walls_rise_through_two() {
     assert!((height(&editor) - before - 2.82).abs() < 1e-3, "{}", height(&editor));
     assert_eq!(editor.problems(), [""; 0]);
 }
+
+#[test]
+fn a_model_on_the_roof_moves_up_and_one_on_a_wall_is_repeated() {
+    let folder = yard::folder();
+    folder.write("yard/buildings/cube.obj", crate::support::obj::boxes(&[("Cube", [0.0; 3], [0.5; 3])]));
+    let models = r#"(name: "vane", shape: Model(file: "cube.obj", at: (0.5, 5, -0.25)), material: "steel"),
+        (name: "lamp", shape: Model(file: "cube.obj", at: (0, 2, 2)), material: "steel"),
+        (name: "chimney""#;
+    folder.write(yard::WALL, HUT.replace(r#"(name: "chimney""#, models));
+    let mut editor = Driver::open(folder.path("yard"));
+    repeat(&mut editor, "wall");
+    assert_eq!(["vane", "lamp"].map(|part| built(&editor, "wall", part)), [(1, true), (2, false)]);
+    assert!(editor.building().archetype().unsupported().is_empty() && height(&editor) > 8.4, "{}", height(&editor));
+}

@@ -27,7 +27,7 @@ Building(parts: [
     folder
 }
 
-fn open(folder: &Folder) -> Driver {
+pub fn open(folder: &Folder) -> Driver {
     let mut editor = Driver::open(folder.path("yard"));
     editor.click("Select");
     editor.scroll(-150.0);
@@ -52,11 +52,11 @@ fn middles(editor: &Driver) -> [[f32; 3]; 2] {
     [1, 2].map(|part| editor.design("wall").parts[part].pivot().to_array())
 }
 
-fn entries(editor: &Driver) -> Vec<&str> {
+pub fn entries(editor: &Driver) -> Vec<&str> {
     editor.state().session.history().entries().0.collect()
 }
 
-fn is_open(editor: &Driver, x: f32) -> bool {
+pub fn is_open(editor: &Driver, x: f32) -> bool {
     editor.state().run.destruction().cast_ray(Vec3::new(x, 1.5, 0.5), Vec3::new(x, 1.5, -0.5)).is_none()
 }
 
@@ -160,4 +160,17 @@ fn a_part_is_hinged_in_the_inspector_and_keeps_its_gizmo_after_damage() {
     editor.scroll_at(editor.rect_of("Material").center(), -300.0);
     editor.click("Hinged");
     assert_eq!(editor.design("wall").parts[2].hinge.map(|hinge| hinge.axis), Some(Vec3::Y));
+}
+
+#[test]
+fn parts_of_different_layouts_show_mixed_until_one_is_chosen() {
+    let folder = terrace();
+    let mut editor = open(&folder);
+    select_the_posts(&mut editor);
+    assert_eq!(editor.value_of("Layout"), "Mixed");
+    editor.choose(&["Layout", "Voronoi"]);
+    assert_eq!(editor.value_of("Layout"), "Voronoi");
+    assert!(
+        editor.design("wall").parts[1..3].iter().all(|part| part.layout == Some(topple_sim::design::Layout::VORONOI))
+    );
 }

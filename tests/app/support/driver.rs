@@ -274,13 +274,25 @@ impl Driver {
 
     #[track_caller]
     pub fn type_number(&mut self, label: &str, number: f32) {
-        self.type_into(label, &number.to_string());
-        self.press(Modifiers::NONE, Key::Enter);
+        self.enter(label, &number.to_string());
     }
 
     #[track_caller]
     pub fn rect_of(&self, label: &str) -> Rect {
         self.control(label).rect()
+    }
+
+    /// What a field or a closed list shows.
+    #[track_caller]
+    pub fn value_of(&self, label: &str) -> String {
+        self.control(label).accesskit_node().value().unwrap_or_default()
+    }
+
+    /// Enters a text in a field.
+    #[track_caller]
+    pub fn enter(&mut self, label: &str, text: &str) {
+        self.type_into(label, text);
+        self.press(Modifiers::NONE, Key::Enter);
     }
 
     pub fn hash(&self) -> String {

@@ -95,7 +95,8 @@ pub fn plates(
         |point| camera.project(point, Vec2::new(view.width(), view.height())).map(|at| view.min + vec2(at.x, at.y));
     let distance = |building: &BuildingView| building.bounds().center().distance(eye);
     let size = |building: &BuildingView| {
-        building.bounds().extents().length() / distance(building) * view.height() / camera.fov_y_radians
+        building.bounds().extents().length() / camera.apparent_distance(building.bounds().center()) * view.height()
+            / camera.fov_y_radians
     };
     let is_in_view = |building: &BuildingView| {
         on_screen(building.bounds().center()).is_some_and(|at| view.expand(size(building)).contains(at))

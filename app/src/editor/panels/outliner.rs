@@ -8,20 +8,33 @@ use crate::editor::widgets::theme::color;
 use crate::project::document::{Item, SceneryIndex};
 use crate::project::edits::scenery;
 use egui::Ui;
+use topple_sim::Name;
 
 fn scenery_rows(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     if heading_with(ui, "Scenery", Icon::Plus, "Add scenery from a file") {
         actions.push(Command::AddScenery.into());
     }
-    for (index, one) in state.session.document().project.get().scenery.iter().enumerate() {
-        let (name, icon) = (scenery::name(one), if one.file().is_some() { Icon::Terrain } else { Icon::Part });
-        if !is_found(state, &name) {
-            continue;
+    let all = &state.session.document().project.get().scenery;
+    let group_of = |index: &SceneryIndex| all[index.0].group();
+    let words =
+        |index: &SceneryIndex| format!("{} {}", scenery::name(&all[index.0]), group_of(index).map_or("", Name::as_str));
+    let mut listed: Vec<SceneryIndex> =
+        (0..all.len()).map(SceneryIndex).filter(|index| is_found(state, &words(index))).collect();
+    listed.sort_by_key(group_of);
+    for members in listed.chunk_by(|a, b| group_of(a) == group_of(b)) {
+        let group = group_of(&members[0]);
+        if let Some(name) = group {
+            rows::group(ui, state, (name, 0), members.iter().copied().map(Item::Scenery).collect(), actions);
         }
-        let shown = Row::new(&name).icon(icon, color::TEXT_WEAK);
-        let shown =
-            ui.push_id(("scenery", index), |ui| row(ui, state, actions, shown, Item::Scenery(SceneryIndex(index))));
-        actions.extend(shown.inner.double_clicked().then_some(Command::Frame.into()));
+        for &index in members {
+            let (name, icon) =
+                (scenery::name(&all[index.0]), if all[index.0].file().is_some() { Icon::Terrain } else { Icon::Part });
+            let shown = Row::new(&name).icon(icon, color::TEXT_WEAK).depth(group.is_some().into());
+            let shown =
+                ui.push_id(("scenery", index.0), |ui| row(ui, state, actions, shown, Item::Scenery(index))).inner;
+            rows::take_drops(ui, &shown, None, group, actions);
+            actions.extend(shown.double_clicked().then_some(Command::Frame.into()));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use crate::editor::widgets::Icon;
 use crate::editor::widgets::row::Row;
 use crate::editor::widgets::theme::{self, color};
 use crate::project::document::Item;
+use crate::project::edits::groups;
 use egui::{Id, Key, Rect, Response, Sense, Stroke, StrokeKind, TextEdit, Ui, vec2};
 use topple_sim::Name;
 
@@ -64,7 +65,14 @@ fn menu(response: &Response, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
-fn rename(ui: &mut Ui, row: &Response, current: &str, item: &Item, actions: &mut Vec<Action>) {
+/// Shows the field for a new name. `renaming` makes the action of what was typed.
+fn rename(
+    ui: &mut Ui,
+    row: &Response,
+    current: &str,
+    renaming: impl FnOnce(&str) -> Action,
+    actions: &mut Vec<Action>,
+) {
     let id = Id::unique("renaming");
     let known = ui.data_mut(|data| data.remove_temp::<String>(id));
     let mut typed = known.clone().unwrap_or_default();
@@ -77,7 +85,7 @@ fn rename(ui: &mut Ui, row: &Response, current: &str, item: &Item, actions: &mut
         return ui.data_mut(|data| _ = data.insert_temp(id, typed));
     }
     let is_kept = !typed.trim().is_empty() && !ui.input(|input| input.key_pressed(Key::Escape));
-    actions.extend(is_kept.then(|| Action::Rename(item.clone(), typed.trim().into())));
+    actions.extend(is_kept.then(|| renaming(typed.trim())));
     actions.push(ViewChange::StopRenaming.into());
 }
 
@@ -90,16 +98,15 @@ pub fn row(ui: &mut Ui, state: &State, actions: &mut Vec<Action>, row: Row, item
     if !matches!(item, Item::Project) {
         menu(&response, state, actions);
     }
-    if state.view.renaming.is_some() && state.view.renaming == history.id_of(&item) {
-        rename(ui, &response, text, &item, actions);
+    if state.view.renaming.is_some() && state.view.renaming == history.id_of(&item) && !state.is_group_selected() {
+        rename(ui, &response, text, |typed| Action::Rename(item.clone(), typed.into()), actions);
     }
     let marks = [(Icon::Hidden, state.is_hidden(&item)), (Icon::Lock, state.is_locked(&item))];
     for (place, (icon, _)) in marks.into_iter().filter(|&(_, is_on)| is_on).enumerate() {
         let middle = response.rect.right_center() - vec2(30.0 + 20.0 * place as f32, 0.0);
         icon.image(color::WARNING).paint_at(ui, Rect::from_center_size(middle, egui::Vec2::splat(theme::ICON)));
     }
-    if matches!(item, Item::Part(..) | Item::Placement(_)) && response.interact(Sense::click_and_drag()).drag_started()
-    {
+    if groups::can_join(&item) && response.interact(Sense::click_and_drag()).drag_started() {
         let dragged: Vec<Item> = if is_selected { history.selection().cloned().collect() } else { vec![item.clone()] };
         egui::DragAndDrop::set_payload(ui.ctx(), dragged);
     }
@@ -129,6 +136,11 @@ pub fn group(ui: &mut Ui, state: &State, (name, depth): (&Name, u8), members: Ve
     let is_selected = members.iter().all(|item| state.session.history().is_selected(item));
     let row = Row::new(name.as_str()).icon(Icon::Open, color::TEXT_WEAK).depth(depth).selectable(is_selected).show(ui);
     menu(&row, state, actions);
+    if is_selected && state.view.renaming.is_some() && state.is_group_selected() {
+        let regroup =
+            |typed: &str| Action::Regroup { items: members.clone(), building: None, group: Some(typed.into()) };
+        rename(ui, &row, name.as_str(), regroup, actions);
+    }
     take_drops(ui, &row, members.first().and_then(Item::building), Some(name), actions);
     if row.clicked() || row.secondary_clicked() {
         actions.extend(members.first().and_then(tool_for));

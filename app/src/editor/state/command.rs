@@ -6,6 +6,7 @@ use crate::editor::tools::Tool;
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::row::icon_button;
 use crate::project::document::{Item, Location};
+use crate::project::edits::groups;
 use egui::os::OperatingSystem;
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
@@ -190,21 +191,17 @@ impl Command {
             }
             Self::CloseCapture => enabled_if(state.run.recording().is_some()),
             Self::NewBuilding | Self::NewBox | Self::AddScenery => enabled_if(has_scene),
-            Self::Duplicate | Self::Delete | Self::Rename => enabled_if(match state.selected() {
-                Item::Part(..) | Item::Stroke(..) | Item::Material(_) | Item::Scenario(_) => true,
-                Item::Building(_) | Item::Placement(_) | Item::Scenery(_) => has_scene,
-                Item::Opening(..) | Item::Timed(_) => self != Self::Rename,
-                Item::Project => false,
-            }),
-            Self::Cut | Self::Copy => enabled_if(
-                matches!(state.selected(), Item::Part(..) | Item::Material(_))
-                    || (has_scene
-                        && matches!(state.selected(), Item::Building(_) | Item::Placement(_) | Item::Scenery(_))),
-            ),
-            Self::Group => enabled_if(matches!(state.selected(), Item::Part(..) | Item::Placement(_))),
-            Self::Hide => {
-                enabled_if(matches!(state.selected(), Item::Building(_) | Item::Part(..) | Item::Placement(_)))
+            Self::Duplicate | Self::Delete | Self::Rename | Self::Cut | Self::Copy => {
+                enabled_if(match state.selected() {
+                    Item::Part(..) | Item::Opening(..) | Item::Stroke(..) | Item::Material(_) => true,
+                    Item::Building(_) | Item::Placement(_) | Item::Scenery(_) => has_scene,
+                    Item::Scenario(_) => !matches!(self, Self::Cut | Self::Copy),
+                    Item::Timed(_) => matches!(self, Self::Duplicate | Self::Delete),
+                    Item::Project => false,
+                })
             }
+            Self::Group => enabled_if(history.selection().any(groups::can_join)),
+            Self::Hide => enabled_if(history.selection().any(Item::can_hide)),
             Self::Lock => enabled_if(!matches!(state.selected(), Item::Project | Item::Timed(_))),
             Self::ShowAll => enabled_if(!view.hidden.is_empty()),
             Self::Paste | Self::FrontView | Self::SideView | Self::TopView => enabled_if(true),

@@ -4,8 +4,9 @@ use super::State;
 use crate::project::document::{Item, PlacementIndex};
 use crate::project::edits::Space;
 use std::sync::Arc;
+use topple_sim::archetype::Chunk;
 use topple_sim::design::Building;
-use topple_sim::{Archetype, BuildingId, BuildingView, Name};
+use topple_sim::{Archetype, BuildingId, BuildingView, Name, RayHit};
 
 #[derive(Clone, Copy)]
 pub struct Focus<'a> {
@@ -34,6 +35,12 @@ impl State {
 
     pub fn placed_as(&self, building: BuildingId) -> Option<Focus<'_>> {
         self.placed(PlacementIndex(self.run.runner.placed().iter().position(|&placed| placed == building)?))
+    }
+
+    /// Returns the building that a ray has hit, and the chunk of it.
+    pub fn chunk_at(&self, hit: RayHit) -> Option<(Focus<'_>, &Chunk)> {
+        let focus = self.placed_as(hit.building)?;
+        Some((focus, focus.archetype.chunks().get(focus.instance.piece(hit.piece)?.chunk)?))
     }
 
     /// Returns the selection's placement, or else the one that was last chosen, or else the first.

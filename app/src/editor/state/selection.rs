@@ -2,8 +2,10 @@
 
 use super::{Action, State};
 use crate::project::document::{Item, ItemId};
+use crate::project::edits::groups;
 use egui::Modifiers;
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 use topple_sim::Id;
 use topple_sim::design::Part;
 use topple_sim::mesh::Mesh;
@@ -33,6 +35,17 @@ impl State {
         let history = self.session.history();
         let others = history.selection().filter(|other| **other != item).cloned();
         Action::SelectAll(others.chain((!history.is_selected(&item)).then(|| item.clone())).collect())
+    }
+
+    /// Returns whether the selection is several things, which are all of one group and all that is in it.
+    pub fn is_group_selected(&self) -> bool {
+        let (document, history) = (self.session.document(), self.session.history());
+        let (first, count) = (self.selected(), history.selection().count());
+        let Some(group) = groups::of(document, first).filter(|_| count > 1) else { return false };
+        let is_beside = |item: &Item| discriminant(item) == discriminant(first) && item.building() == first.building();
+        let members: Vec<_> =
+            groups::members(document).filter(|(item, own)| *own == group && is_beside(item)).collect();
+        members.len() == count && members.iter().all(|(item, _)| history.is_selected(item))
     }
 
     /// Returns whether an item is in a set, or what holds it is.

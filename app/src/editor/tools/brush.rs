@@ -1,11 +1,11 @@
 //! The brushes. A drag paints strokes, and the chunks are tinted by what has been painted on them.
 
 use super::dab::{Dab, Path, takes};
+use super::machine::NOT_ON_VOXELS;
 use super::weapon::ring;
 use super::{Event, Input, Machine, Reach, Tool};
 use crate::editor::state::{Action, State, View};
 use crate::editor::widgets::theme::{self, color, ramp, srgb};
-use crate::project::edits::strokes;
 use std::collections::BTreeSet;
 use topple_render::{Line, Tint};
 use topple_sim::archetype::BakedMaterial;
@@ -30,6 +30,8 @@ pub struct BrushTool {
     phase: Phase,
     /// The dab that a press would paint now.
     dab: Option<Dab>,
+    /// The pointer is on voxels, and the brush can do nothing to them.
+    is_useless: bool,
     path: Option<Path>,
     /// The chunks that this gesture has been over. They are tinted at once, ahead of the bake.
     painted: BTreeSet<(BuildingId, ChunkId)>,
@@ -70,7 +72,7 @@ fn seams(state: &State) -> Vec<Line> {
     let Some(focus) = state.focus().filter(|_| state.view.tool == Tool::Seam) else { return Vec::new() };
     let line = |stroke: &Stroke, ends: [Vec3; 2]| {
         let [from, to] =
-            ends.map(|end| focus.space.to_world(strokes::space_of(focus.design, stroke).transform_point(end)));
+            ends.map(|end| focus.space.to_world(focus.archetype.building_from_stroke(stroke).transform_point(end)));
         theme::line(from, to, color::WARNING).with_on_top(true)
     };
     let drawn = focus.design.paint.iter().filter(|stroke| stroke.brush == Brush::Seam);
@@ -93,9 +95,13 @@ impl Machine for BrushTool {
     fn handle(&mut self, event: Event, input: &Input, actions: &mut Vec<Action>) {
         let state = input.state;
         if event == Event::Hover {
-            self.dab = input.aim.and_then(|aim| Dab::at(&aim, reach(&state.view), state));
+            self.is_useless = input.is_on_voxels() && !brush(&state.view).works_on_voxels();
+            self.dab = input.aim.filter(|_| !self.is_useless).and_then(|aim| Dab::at(&aim, reach(&state.view), state));
         }
         match (self.phase, event) {
+            (_, Event::Press) if self.is_useless && input.modifiers().is_none() => {
+                actions.push(Action::Tell(NOT_ON_VOXELS.into()))
+            }
             (_, Event::Hold | Event::Click) if input.modifiers().is_none() => {
                 self.paint_dab(state, actions);
                 self.phase = Phase::Painting;
@@ -107,6 +113,10 @@ impl Machine for BrushTool {
             }
             _ => {}
         }
+    }
+
+    fn note(&self, _: &State) -> Option<String> {
+        self.is_useless.then(|| NOT_ON_VOXELS.into())
     }
 
     fn lines(&self, input: &Input) -> Vec<Line> {

@@ -65,7 +65,7 @@ fn start_under_pointer(input: &Input) -> Option<Start> {
     let (aim, state) = (input.aim?, input.state);
     let focus = aim.hit.map_or_else(|| state.focus(), |hit| state.placed_as(hit.building))?;
     let (kind, touched) = (state.view.tools.kind, focus.space.point_within(aim.at));
-    let chunk = aim.hit.and_then(|hit| focus.archetype.chunks().get(focus.instance.piece(hit.piece)?.chunk));
+    let chunk = input.chunk().map(|(_, chunk)| chunk);
     let on = chunk.and_then(|chunk| Some((chunk.part, copy_at(&focus, chunk.part, touched)?)));
     let facing = focus.space.direction_within(aim.normal);
     let corners = chunk.into_iter().flat_map(|chunk| chunk.solid.hull().vertices());

@@ -1,9 +1,10 @@
 //! The tools that place a pattern with a click, and a cut with a drag.
 
 use super::dab::tied;
+use super::machine::NOT_ON_VOXELS;
 use super::weapon::ring;
 use super::{Aim, Event, Input, Machine, Tool};
-use crate::editor::state::Action;
+use crate::editor::state::{Action, State};
 use crate::editor::widgets::theme::color;
 use crate::project::edits::{Space, strokes};
 use topple_render::Line;
@@ -17,6 +18,7 @@ const LEAST_DRAG: f32 = 0.1;
 pub struct CutterTool {
     /// Where the button went down.
     start: Option<Aim>,
+    is_on_voxels: bool,
 }
 
 /// Returns where the drag has got to, on the face that it began on.
@@ -26,9 +28,8 @@ fn end_of(start: &Aim, input: &Input) -> Option<Vec3> {
 }
 
 fn edit(start: &Aim, input: &Input) -> Option<Action> {
-    let (state, hit) = (input.state, start.hit?);
-    let (focus, tools) = (state.placed_as(hit.building)?, &state.view.tools);
-    let part = focus.archetype.chunks().get(focus.instance.piece(hit.piece)?.chunk)?.part;
+    let (state, tools) = (input.state, &input.state.view.tools);
+    let (focus, chunk) = state.chunk_at(start.hit?)?;
     let drag = end_of(start, input).map(|end| end - start.at).filter(|drag| drag.length() > LEAST_DRAG);
     let (mut brush, at, radius, normal): (Brush, _, _, _) = match (state.view.tool, drag) {
         (Tool::Pattern, _) => (tools.pattern.clone(), start.at, tools.pattern_radius, start.normal),
@@ -37,7 +38,7 @@ fn edit(start: &Aim, input: &Input) -> Option<Action> {
     };
     *brush.normal_mut()? = focus.space.direction_within(normal.normalize_or(Vec3::X));
     let region = Region::Sphere { at: focus.space.point_within(at), radius: radius / focus.space.scale };
-    let mut stroke = tied(Stroke::new(brush, region), part, &focus);
+    let mut stroke = tied(Stroke::new(brush, region), chunk.part, &focus);
     strokes::remap(&mut stroke, 1.0, |point| point);
     let name = format!("adding a {}", strokes::kind(&stroke.brush));
     Some(state.edit_building(focus.name, &name, |building| building.paint.push(stroke)))
@@ -46,11 +47,19 @@ fn edit(start: &Aim, input: &Input) -> Option<Action> {
 impl Machine for CutterTool {
     fn handle(&mut self, event: Event, input: &Input, actions: &mut Vec<Action>) {
         match event {
+            Event::Hover => self.is_on_voxels = input.is_on_voxels(),
+            Event::Press if self.is_on_voxels && !input.modifiers().shift => {
+                actions.push(Action::Tell(NOT_ON_VOXELS.into()))
+            }
             Event::Press if !input.modifiers().shift => self.start = input.aim,
             Event::Escape => self.start = None,
             Event::Release => actions.extend(self.start.take().and_then(|start| edit(&start, input))),
             _ => {}
         }
+    }
+
+    fn note(&self, _: &State) -> Option<String> {
+        self.is_on_voxels.then(|| NOT_ON_VOXELS.into())
     }
 
     fn lines(&self, input: &Input) -> Vec<Line> {

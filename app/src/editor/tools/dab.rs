@@ -6,9 +6,9 @@ use crate::project::edits::strokes;
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 use topple_sim::archetype::{BakedMaterial, Chunk};
-use topple_sim::design::{Brush, Region, Stroke};
+use topple_sim::design::{Brush, Region, Shape, Stroke};
 use topple_sim::math::Vec3;
-use topple_sim::{BuildingId, ChunkId, PartId, PieceState};
+use topple_sim::{BuildingId, ChunkId, Id, PartId, PieceState};
 
 /// A storey's fill reaches this far past the building, so that it takes what is added later.
 const FILL_MARGIN_METRES: f32 = 10.0;
@@ -22,11 +22,15 @@ fn rounded(metres: f32) -> f32 {
 }
 
 pub fn takes(stroke: &Stroke, chunk: &Chunk, focus: &Focus) -> bool {
-    let (part, centre) = (&focus.archetype.parts()[chunk.part], chunk.solid.centre());
-    let centre = if stroke.part.is_some() { part.building_from_part().inverse_transform_point(centre) } else { centre };
-    stroke.part.as_ref().is_none_or(|name| *name == part.name)
-        && stroke.reaches(centre)
-        && stroke.color.is_none_or(|color| color == focus.archetype.unpainted_color(chunk))
+    stroke.part.as_ref().is_none_or(|name| *name == focus.archetype.parts()[chunk.part].name)
+        && stroke.reaches(focus.archetype.building_from_stroke(stroke).inverse_transform_point(chunk.solid.centre()))
+        && stroke.takes_color(focus.archetype.unpainted_color(chunk))
+}
+
+/// Returns whether a part is a model, or pieces of one. Its colours then come from a texture that may be shaded.
+fn is_model(part: PartId, focus: &Focus) -> bool {
+    let shape = focus.design.parts.get(part.index()).map(|part| &part.shape);
+    matches!(shape, Some(Shape::Model { .. } | Shape::PiecesOf { .. }))
 }
 
 /// Returns whether a chunk is already as the brush would leave it.
@@ -77,21 +81,23 @@ fn storey_at(height: f32, focus: &Focus) -> Region {
 impl Dab {
     pub fn at(aim: &Aim, reach: Reach, state: &State) -> Option<Self> {
         let hit = aim.hit?;
-        let focus = state.placed_as(hit.building)?;
+        let (focus, touched) = state.chunk_at(hit)?;
         let piece = focus.instance.piece(hit.piece).filter(|piece| piece.state == PieceState::Standing)?;
         let (archetype, radius) = (focus.archetype, state.view.tools.brush_radius / focus.space.scale);
-        let touched = archetype.chunks().get(piece.chunk)?;
         // A stroke takes chunks by their centres, so the brush moves in as far as a large chunk needs.
         let at = focus.space.point_within(aim.at);
         let centre = touched.solid.centre() + (at - touched.solid.centre()).clamp_length_max(radius * 0.9);
-        // Those that cut go by the pointer, since the chunks change under them.
-        let centre = if matches!(state.view.tool, Tool::Denser | Tool::Seam) { at } else { centre };
+        // Those that work on cuts go by the pointer, since they take whatever they touch.
+        let centre = if matches!(state.view.tool, Tool::Denser | Tool::Rough | Tool::Seam) { at } else { centre };
 
         let mut stroke = Stroke::fill(Brush::Anchor);
         match reach {
             Reach::Radius => stroke.region = Some(Region::Sphere { at: centre, radius }),
             Reach::Storey => stroke.region = Some(storey_at(touched.solid.centre().y, &focus)),
-            Reach::Color => stroke.color = Some(archetype.unpainted_color(touched)),
+            Reach::Color => {
+                stroke.color = Some(archetype.unpainted_color(touched));
+                stroke.shades = is_model(touched.part, &focus);
+            }
             Reach::Part => stroke = tied(stroke, touched.part, &focus),
         }
         if reach == Reach::Part && stroke.part.is_none() {
@@ -152,6 +158,8 @@ impl Path {
         self.whole.chunks = [self.whole.taken(&focus), dab.chunks.clone()].concat();
         let (chunks, stroke) =
             (self.whole.chunks.iter().filter_map(|&id| focus.archetype.chunks().get(id)), &self.whole.stroke);
+        let chunks =
+            chunks.filter(|chunk| stroke.brush.works_on_voxels() || !focus.archetype.parts()[chunk.part].is_voxels);
         self.parts.extend(chunks.filter(|chunk| !shows(&stroke.brush, chunk, &focus)).map(|chunk| chunk.part));
 
         // A group or a seam that crosses parts must stay one.

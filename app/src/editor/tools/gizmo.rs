@@ -1,6 +1,6 @@
 //! The state machine that moves, turns and resizes what is selected.
 
-use super::handles::{self, Drawn, Handle};
+use super::handles::{self, Drawn, EDGE_ON, Handle};
 use super::{Event, Input, Target, Tool};
 use crate::editor::state::{Action, State};
 use crate::editor::widgets::theme::{self, color};
@@ -83,8 +83,12 @@ impl Drag {
         Some(match self.handle {
             Handle::Move(axis) => Change::Move(Vec3::AXES[axis] * shift(axis, along(Vec3::AXES[axis])?)),
             Handle::Slide => {
-                let by = across(1, pointer)? - across(1, self.from)?;
-                let by = Vec3::new(shift(0, by.x), 0.0, shift(2, by.z));
+                // A view from the front or the side sees the level edge on, so the drag follows an upright plane.
+                let sight = projection.direction_to(body.centre).abs();
+                let facing = if sight.y < EDGE_ON { sight.max_position() } else { 1 };
+                let by = across(facing, pointer)? - across(facing, self.from)?;
+                let [x, z] = [0, 2].map(|axis| if axis == facing { 0.0 } else { shift(axis, by[axis]) });
+                let by = Vec3::new(x, 0.0, z);
                 let follows_surface = self.target.scale().is_some();
                 Change::Move(if follows_surface { by.with_y(input.state.run.terrain().rise(body, by)) } else { by })
             }

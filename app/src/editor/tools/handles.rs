@@ -15,6 +15,8 @@ const GRAB_WITHIN: f32 = 8.0;
 const RING_STEPS: u8 = 48;
 /// An axis that looks shorter than this share of its length points at the eye, and cannot be dragged along.
 const END_ON: f32 = 0.2;
+/// The level is seen edge on from within this many radians of it.
+pub const EDGE_ON: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
@@ -64,9 +66,9 @@ pub fn lay_out(body: &Body, keeps_proportions: bool, projection: &Projection) ->
             path: vec![centre + heading * start, centre + heading * (start + ARROW_LENGTH)],
         });
     }
-    let facing = projection.ray(centre).1;
+    let facing = projection.direction_to(body.centre);
     // A ring that is seen edge on cannot be dragged round.
-    for axis in [1, 0, 2].into_iter().filter(|&axis| facing[axis].abs() > if axis == 1 { 0.01 } else { END_ON }) {
+    for axis in [1, 0, 2].into_iter().filter(|&axis| facing[axis].abs() > if axis == 1 { EDGE_ON } else { END_ON }) {
         let ring = (0..=RING_STEPS).map(|step| {
             let (sine, cosine) = (f32::from(step) * TAU / f32::from(RING_STEPS)).sin_cos();
             let arm = Vec3::AXES[(axis + 2) % 3] * sine + Vec3::AXES[(axis + 1) % 3] * cosine;

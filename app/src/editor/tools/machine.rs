@@ -1,16 +1,20 @@
 //! What the viewport tells a tool, and what it asks of one.
 
 use super::projection::Projection;
-use crate::editor::state::{Action, State};
+use crate::editor::state::{Action, Focus, State};
 use crate::picture::Outlined;
 use crate::project::edits::{Snap, Space, Spot};
 use egui::{Modifiers, Painter, Response, Ui};
 use topple_render::{Camera, Line, Tint};
+use topple_sim::archetype::Chunk;
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::{BuildingId, BuildingView, Piece, RayHit};
 
 /// What is dragged snaps to a neighbour's face from this many points away.
 const SNAP_POINTS: f32 = 7.0;
+
+/// A fracture tool says this over voxels, if it can do nothing to them.
+pub const NOT_ON_VOXELS: &str = "Voxels keep to their grid, so this tool does nothing to them";
 
 /// Input from the left button and the keyboard. The events of one frame arrive in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +52,16 @@ pub struct Input<'a> {
     pub aim: Option<Aim>,
 }
 
-impl Input<'_> {
+impl<'a> Input<'a> {
+    /// Returns the building and the chunk that are under the pointer.
+    pub fn chunk(&self) -> Option<(Focus<'a>, &'a Chunk)> {
+        self.state.chunk_at(self.aim?.hit?)
+    }
+
+    pub fn is_on_voxels(&self) -> bool {
+        self.chunk().is_some_and(|(focus, chunk)| focus.archetype.parts()[chunk.part].is_voxels)
+    }
+
     pub fn modifiers(&self) -> Modifiers {
         self.ui.input(|input| input.modifiers)
     }

@@ -29,9 +29,14 @@ impl Projection {
         (self.space.point_within(eye), self.space.direction_within(direction))
     }
 
+    /// Returns the direction in which a point is seen.
+    pub fn direction_to(&self, point: Vec3) -> Vec3 {
+        self.space.direction_within(self.camera.direction_to(self.space.to_world(point)))
+    }
+
     /// The length that covers one point of the screen at this place.
     pub fn metres_per_point(&self, at: Vec3) -> f32 {
-        let distance = self.space.point_within(self.camera.eye()).distance(at);
+        let distance = self.camera.apparent_distance(self.space.to_world(at)) / self.space.scale;
         distance * 2.0 * (self.camera.fov_y_radians / 2.0).tan() / self.view.height()
     }
 
@@ -44,7 +49,7 @@ impl Projection {
 
     /// Returns how far along a line the pointer is.
     pub fn along(&self, pointer: Pos2, through: Vec3, direction: Vec3) -> Option<f32> {
-        let facing = (self.space.point_within(self.camera.eye()) - through).reject_from(direction).try_normalize()?;
+        let facing = self.direction_to(through).reject_from(direction).try_normalize()?;
         self.on_plane(pointer, through, facing).map(|at| (at - through).dot(direction))
     }
 

@@ -2,7 +2,7 @@
 
 use super::boxing::Boxing;
 use super::gizmo::Gizmo;
-use super::{Aim, Event, Input, Machine};
+use super::{Event, Input, Machine};
 use crate::editor::state::{Action, Focus, ViewChange};
 use crate::editor::widgets::theme::color;
 use crate::picture::{Outlined, Which};
@@ -17,11 +17,8 @@ use topple_sim::{Id, PartId};
 pub struct SelectTool {
     gizmo: Gizmo,
     boxing: Boxing,
-}
-
-fn chunk_under<'a>(aim: &Aim, input: &Input<'a>) -> Option<(Focus<'a>, &'a Chunk)> {
-    let focus = input.state.placed_as(aim.hit?.building)?;
-    Some((focus, focus.archetype.chunks().get(focus.instance.piece(aim.hit?.piece)?.chunk)?))
+    /// What a click would select, and in which placement.
+    hovered: Option<(PlacementIndex, Item)>,
 }
 
 /// Lists every copy of every door and window of a building.
@@ -39,8 +36,8 @@ fn openings_of<'a>(focus: &Focus<'a>) -> impl Iterator<Item = (Item, Body)> + us
 }
 
 /// A pane, a leaf or a frame stands for its opening, and so does a gap that the pointer looks through.
-fn item_under<'a>(aim: &Aim, input: &Input<'a>) -> Option<(Focus<'a>, Item)> {
-    let (state, hit) = (input.state, chunk_under(aim, input));
+fn item_under(input: &Input) -> Option<(PlacementIndex, Item)> {
+    let (state, aim, hit) = (input.state, input.aim?, input.chunk());
     let focus = hit.map(|(focus, _)| focus).or_else(|| state.focus())?;
     let is_fitting =
         |chunk: &&Chunk| focus.design.parts.get(chunk.part.index()).is_some_and(|part| part.shape.is_fitting());
@@ -57,7 +54,7 @@ fn item_under<'a>(aim: &Aim, input: &Input<'a>) -> Option<(Focus<'a>, Item)> {
         .filter_map(|(item, body)| Some((distance(body)?, item)));
     let opening = found.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item);
     let item = opening.or(hit.map(|(_, chunk)| Item::Part(focus.name.clone(), chunk.part)))?;
-    (!state.is_locked(&item) && !state.is_locked(&Item::Placement(focus.index))).then_some((focus, item))
+    (!state.is_locked(&item) && !state.is_locked(&Item::Placement(focus.index))).then_some((focus.index, item))
 }
 
 /// Returns the parts with a chunk in the box, of the building in focus if it has any there, or else of the first that has.
@@ -78,6 +75,9 @@ fn parts_within(rect: Rect, input: &Input) -> Option<(PlacementIndex, Vec<Item>)
 
 impl Machine for SelectTool {
     fn handle(&mut self, event: Event, input: &Input, actions: &mut Vec<Action>) {
+        if event == Event::Hover {
+            self.hovered = item_under(input);
+        }
         self.gizmo.handle(event, input, actions);
         if !self.gizmo.is_dragging() {
             let selecting = self.boxing.handle(event, input, |rect| {
@@ -89,7 +89,8 @@ impl Machine for SelectTool {
         }
         let (Event::Click, Some(aim), state) = (event, input.aim, input.state) else { return };
         actions.push(ViewChange::Piece(aim.hit.map(|hit| (hit.building, hit.piece))).into());
-        let Some((focus, item)) = item_under(&aim, input) else {
+        let Some((focus, item)) = self.hovered.clone().and_then(|(index, item)| Some((state.placed(index)?, item)))
+        else {
             return actions.push(state.clicking(Item::Project, input.modifiers()));
         };
         let pick = state.model_of(&item).and_then(|(part, mesh)| {
@@ -104,16 +105,16 @@ impl Machine for SelectTool {
     }
 
     fn hovered(&self, input: &Input) -> Option<Outlined> {
-        let (focus, Item::Part(_, part)) = item_under(&input.aim?, input)? else { return None };
-        Some(Outlined { building: focus.instance.id(), pieces: Which::Part(part) })
+        let &(index, Item::Part(_, part)) = self.hovered.as_ref()? else { return None };
+        Some(Outlined { building: input.state.placed(index)?.instance.id(), pieces: Which::Part(part) })
     }
 
     fn paint(&self, input: &Input) {
         let (state, painter) = (input.state, input.painter());
-        let hovered = input.aim.and_then(|aim| item_under(&aim, input)).map(|(focus, item)| (focus.index, item));
         if let Some(focus) = state.focus() {
-            let is_lit =
-                |item: &Item| state.session.history().is_selected(item) || hovered == Some((focus.index, item.clone()));
+            let is_lit = |item: &Item| {
+                state.session.history().is_selected(item) || self.hovered == Some((focus.index, item.clone()))
+            };
             let mut bodies: Vec<Body> =
                 openings_of(&focus).filter(|(item, _)| is_lit(item)).map(|(_, body)| body).collect();
             if let Some((part, mesh)) = state.model_of(state.selected()) {

@@ -1,8 +1,8 @@
 //! All that is selected, as one body that can be moved, turned, scaled, mirrored and aligned.
 
-use crate::editor::state::{Action, State};
+use crate::editor::state::{Action, Focus, State};
 use crate::project::document::{Document, Item, ItemId};
-use crate::project::edits::{Body, Change, Space, openings, parts, reshaping, scenery, strokes};
+use crate::project::edits::{Body, Change, Mirror, Space, openings, parts, scenery, strokes};
 use topple_sim::Id;
 use topple_sim::design::{Part, Placement, Scenery, Stroke};
 use topple_sim::math::{Pose, Vec3, turn_degrees};
@@ -61,11 +61,11 @@ impl Thing {
                 (openings::name(part, index), Original::Opening(part.clone()), body)
             }
             Item::Stroke(_, index) => {
-                let design = focus()?.design;
+                let Focus { design, archetype, .. } = focus()?;
                 let tied =
                     |stroke: &Stroke| design.parts.iter().position(|part| Some(&part.name) == stroke.part.as_ref());
                 let stroke = design.paint.get(index.0).filter(|stroke| !tied(stroke).is_some_and(is_carried))?;
-                let space = strokes::space_of(design, stroke);
+                let space = archetype.building_from_stroke(stroke);
                 (strokes::name(stroke), Original::Stroke(stroke.clone(), space), strokes::body_of(stroke, space)?)
             }
             Item::Placement(index) => {
@@ -145,8 +145,13 @@ impl Target {
             .any(|thing| matches!(thing.original, Original::Opening(_) | Original::Scenery(Scenery::Heightmap { .. })))
     }
 
-    pub fn can_mirror(&self) -> bool {
-        self.things.iter().all(|thing| matches!(thing.original, Original::Part { .. }))
+    /// A building cannot stand on its head, and a heightmap has no image.
+    pub fn can_mirror(&self, axis: usize) -> bool {
+        self.things.iter().all(|thing| match thing.original {
+            Original::Placement(_) => axis != 1,
+            Original::Scenery(Scenery::Heightmap { .. }) => false,
+            _ => true,
+        })
     }
 
     /// Returns the scale of the placement, if it is a single one.
@@ -201,13 +206,45 @@ impl Target {
         })
     }
 
-    pub fn mirror(&self, axis: usize, state: &State) -> Action {
-        state.edit(self.name("mirroring"), |document| {
-            for (_, item) in self.each(state) {
-                if let Item::Part(building, id) = item {
-                    document.change_building(building, |building| reshaping::mirror(building, *id, axis, &self.body));
+    /// Returns the middle of all that is selected, with every copy of a part that is repeated.
+    fn middle_of_copies(&self, state: &State) -> Vec3 {
+        let mut bounds = self.body.bounds();
+        for (thing, focus) in self.things.iter().zip(state.focus().iter().cycle()) {
+            if let Original::Part { part, offset } = &thing.original {
+                focus.design.offsets(part).for_each(|copy| bounds.merge(&thing.body.moved(copy - offset).bounds()));
+            }
+        }
+        bounds.center()
+    }
+
+    pub fn mirror(&self, axis: usize, state: &State) -> Vec<Action> {
+        let (mirror, mut outcome) = (Mirror { axis, through: self.middle_of_copies(state) }, Ok(()));
+        let edit = state.edit(self.name("mirroring"), |document| {
+            let (mut parts, mut placements) = (Vec::new(), Vec::new());
+            for (thing, item) in self.each(state) {
+                match (item, &thing.original) {
+                    (Item::Part(_, id), _) => parts.push(*id),
+                    (Item::Placement(index), _) => placements.push(*index),
+                    (Item::Scenery(index), _) => mirror.scenery(&mut document.project.edit().scenery[index.0]),
+                    (Item::Stroke(name, index), Original::Stroke(_, space)) => {
+                        document.change_building(name, |building| mirror.stroke(&mut building.paint[index.0], *space))
+                    }
+                    (Item::Opening(name, id, index), _) => document.change_building(name, |building| {
+                        let offset = building.first_offset(&building.parts[id.index()]);
+                        mirror.opening(&mut building.parts[id.index()], *index, offset)
+                    }),
+                    _ => {}
                 }
             }
-        })
+            match state.selected().building() {
+                Some(name) => document.change_building(name, |building| mirror.parts(building, &parts)),
+                None => outcome = mirror.placements(document, &placements),
+            }
+        });
+        match outcome {
+            // A placement with another building in another place cannot be found again by its id.
+            Ok(()) => vec![edit, Action::SelectAll(state.session.history().selection().cloned().collect())],
+            Err(error) => vec![Action::Tell(format!("Nothing was mirrored: {error}"))],
+        }
     }
 }

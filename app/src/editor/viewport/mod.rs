@@ -12,11 +12,12 @@ use crate::editor::overlays::Analyses;
 use crate::editor::state::{Action, State, ViewChange};
 use crate::editor::tools::{Event, Input, Machine, Tool};
 use crate::picture::{DrawRequest, Highlight, Prop, Screen, ShownOverlays};
+use crate::project::document::{Item, SceneryIndex};
 use eframe::egui_wgpu::RenderState;
 use egui::{Key, PointerButton, Response, Role, Sense, Ui, WidgetInfo};
 use picking::Cut;
 use std::time::Duration;
-use topple_sim::{BuildingView, Piece};
+use topple_sim::{BuildingView, Obstacle, Piece};
 
 /// The fracture tools part the chunks by this much, so that their cuts can be seen.
 const CRACKED_OPEN: f32 = 0.06;
@@ -80,7 +81,8 @@ impl Viewport {
         let frames = view.wants_framing && !state.is_catching_up() && actions.is_empty();
         input.camera = navigation::navigate(ui, &response, state, frames, is_stroke || self.machine.is_dragging());
         if input.camera != view.camera {
-            actions.push(ViewChange::Camera(input.camera).into());
+            // It goes first, or it would undo a command of this frame that turns the camera.
+            actions.insert(0, ViewChange::Camera(input.camera).into());
         }
         if frames {
             actions.push(ViewChange::Framed.into());
@@ -122,8 +124,15 @@ impl Viewport {
         // With other tools, an outline would hide what is being tuned.
         let shows_selection = matches!(view.tool, Tool::Select | Tool::Arrange);
         let shown_overlays = ShownOverlays(&overlays, &self.analyses);
+        // What is hidden, and the looks of materials, are the document's, and a capture is not.
+        let is_own = run.recording().is_none();
+        let is_shown = |&(index, _): &(usize, _)| !(is_own && state.is_hidden(&Item::Scenery(SceneryIndex(index))));
+        let scenery: Vec<Obstacle> =
+            terrain.scenery.iter().enumerate().filter(is_shown).map(|(_, own)| own.clone()).collect();
+        let library = state.session.document().library().ok().filter(|_| is_own);
         let request = DrawRequest::new(run.destruction(), &run.effects, input.camera)
-            .with_terrain(terrain.ground, terrain.scenery)
+            .with_terrain(terrain.ground, &scenery)
+            .with_materials(library.as_ref())
             .with_overlay(Some(&shown_overlays))
             .with_highlight(self.machine.tinted_buildings(state).map(|buildings| Highlight { buildings, tint: &tint }))
             .with_lines(lines)

@@ -30,17 +30,28 @@ pub fn navigate(ui: &Ui, response: &Response, state: &State, frames: bool, is_to
         let delta = Vec2::new(response.drag_delta().x, response.drag_delta().y);
         if modifiers.shift { camera.pan(delta, size) } else { camera.orbit(delta) }
     }
-    camera.target += flight(ui, response, &camera);
+    let flown = flight(ui, response, &camera);
+    camera.target += flown;
+    // With no perspective, nothing would come nearer.
+    camera.is_orthographic &= flown == Vec3::ZERO;
     let zoom = ui.input(|input| (input.smooth_scroll_delta.y * ZOOM_PER_POINT).exp() * input.zoom_delta());
     if response.hovered() && zoom != 1.0 {
         // What is under the pointer stays there, so that any corner of a district can be reached.
         let aim = picking::aim(response, &camera, state, Cut::of(state, &camera).as_ref());
-        let (pivot, before) =
-            (aim.map(|aim| aim.at).filter(|at| at.distance(camera.target) < camera.distance * 2.0), camera.distance);
+        let (pivot, before) = (aim.map(|aim| aim.at).and_then(|at| zoom_pivot(&camera, at)), camera.distance);
         camera.zoom(zoom);
         camera.target = pivot.map_or(camera.target, |pivot| pivot.lerp(camera.target, camera.distance / before));
     }
     camera
+}
+
+/// Returns the point that a zoom keeps in place, unless what is under the pointer is too far off.
+fn zoom_pivot(camera: &Camera, under_pointer: Vec3) -> Option<Vec3> {
+    let offset = under_pointer - camera.target;
+    if camera.is_orthographic {
+        return Some(camera.target + offset.reject_from(camera.direction_to(under_pointer)));
+    }
+    (offset.length() < camera.distance * 2.0).then_some(under_pointer)
 }
 
 /// Returns how far the keys fly in this frame: the arrows over the viewport, or W, A, S, D, Q and E with the right button.

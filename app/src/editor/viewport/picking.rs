@@ -3,6 +3,7 @@
 use crate::editor::state::{Inside, State};
 use crate::editor::tools::Aim;
 use crate::picture::{Section, Which};
+use crate::project::document::Item;
 use egui::Response;
 use topple_render::{Camera, Slab};
 use topple_sim::math::{Aabb, Vec2, Vec3};
@@ -34,7 +35,8 @@ impl Cut {
                 let bounds = focus.archetype.bounds();
                 let through = focus.space.to_world(bounds.mins.lerp(bounds.maxs, share));
                 let normal = focus.instance.pose().rotation * Vec3::AXES[axis];
-                let normal = if axis == 1 { normal } else { normal * normal.dot(camera.eye() - through).signum() };
+                let normal =
+                    if axis == 1 { normal } else { normal * -normal.dot(camera.direction_to(through)).signum() };
                 (normal, f32::MIN, normal.dot(through))
             }
             Inside::Storey(level) => {
@@ -90,7 +92,8 @@ pub fn aim(response: &Response, camera: &Camera, state: &State, cut: Option<&Cut
     let pointer = response.interact_pointer_pos().or(response.hover_pos())? - response.rect.min;
     let (eye, direction) =
         camera.ray(Vec2::new(pointer.x, pointer.y), Vec2::new(response.rect.width(), response.rect.height()));
-    let spot = state.run.terrain().cast(eye, eye + direction * REACH);
+    let spot =
+        state.run.terrain().cast_where(eye, eye + direction * REACH, |index| !state.is_hidden(&Item::Scenery(index)));
     let (destruction, reach) = (state.run.destruction(), spot.map_or(REACH, |spot| spot.at.distance(eye)));
     let hidden = super::outlines::hidden(state);
     let is_shown = |hit: &RayHit| {
@@ -107,7 +110,8 @@ pub fn aim(response: &Response, camera: &Camera, state: &State, cut: Option<&Cut
     let (at, normal) = match (hit, spot) {
         (Some(hit), _) => (hit.at, hit.normal),
         (None, Some(spot)) => (spot.at, spot.normal),
-        (None, None) => (eye + direction * SKY, -direction),
+        // An orthographic ray starts far behind the camera.
+        (None, None) => (eye + direction * ((camera.eye() - eye).dot(direction) + SKY), -direction),
     };
     Some(Aim { eye, at, normal, hit, spot: spot.filter(|_| hit.is_none()) })
 }

@@ -39,18 +39,22 @@ fn swatch(library: &MaterialLibrary, name: Option<&Name>) -> Atom<'static> {
     })
 }
 
-/// `none` is what the list calls the choice of no material.
-fn list<'a>(
+/// Shows a list of materials with their swatches. `shown` is the text of the closed list, and `text` that of a choice.
+pub fn list<'a>(
     ui: &mut Ui,
-    [name, help, none]: [&str; 3],
+    [name, help, shown]: [&str; 3],
     library: &MaterialLibrary,
     current: Option<&Name>,
     options: impl Iterator<Item = Option<&'a Name>>,
+    text: impl Fn(Option<&Name>) -> String,
 ) -> Option<Option<Name>> {
-    let atoms = |option: Option<&Name>| (swatch(library, option), option.map_or(none, Name::as_str).to_owned());
+    let atoms = |option: Option<&Name>| (swatch(library, option), text(option));
     Row::new(name).help(help).show_with(ui, |ui, row| {
         let mut chosen = None;
-        let list = ComboBox::from_id_salt(name).selected_text(atoms(current)).width(VALUE_WIDTH).height(LIST_HEIGHT);
+        let list = ComboBox::from_id_salt(name)
+            .selected_text((swatch(library, current), shown.to_owned()))
+            .width(VALUE_WIDTH)
+            .height(LIST_HEIGHT);
         let shown = list.truncate().show_ui(ui, |ui| {
             for option in options {
                 if ui.add(Button::selectable(option == current, atoms(option))).clicked() && option != current {
@@ -72,17 +76,19 @@ pub fn material_choice<'a>(
     current: &Name,
     options: impl Iterator<Item = &'a Name>,
 ) -> Option<Name> {
-    list(ui, [name, help, ""], library, Some(current), options.map(Some)).flatten()
+    let text = |option: Option<&Name>| option.map_or(String::new(), Name::to_string);
+    list(ui, [name, help, current.as_str()], library, Some(current), options.map(Some), text).flatten()
 }
 
-/// Shows all the materials, after a choice of none. `words` are the row's name, its help and the text of that choice.
+/// Shows all the materials, after a choice of none. `none` is the text of that choice.
 pub fn optional_material_choice(
     ui: &mut Ui,
-    words: [&str; 3],
+    [name, help, none]: [&str; 3],
     library: &MaterialLibrary,
     current: Option<&Name>,
 ) -> Option<Option<Name>> {
-    list(ui, words, library, current, [None].into_iter().chain(library.names().map(Some)))
+    let text = |option: Option<&Name>| option.map_or(none, Name::as_str).to_owned();
+    list(ui, [name, help, &text(current)], library, current, [None].into_iter().chain(library.names().map(Some)), text)
 }
 
 /// Shows a colour as a well that opens a picker, and as a hex code. It can be reverted if it is set here.

@@ -4,6 +4,7 @@ use super::scenery::SceneryFiles;
 use super::{Document, File, Location, siting, strays};
 use crate::import::{ModelFiles, files_of};
 use crate::paths::folder_of;
+use crate::project::edits::openings;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -60,7 +61,10 @@ fn inputs(file: &File<Building>, library: &MaterialLibrary) -> Inputs {
     let mut building = file.get().clone();
     building.support.clear();
     building.collapse_energy = None;
-    building.parts.iter_mut().for_each(|part| part.group = None);
+    for part in &mut building.parts {
+        part.group = None;
+        openings::indices(part).for_each(|index| openings::rename(part, index, None));
+    }
     building.paint.iter_mut().for_each(|stroke| stroke.name = None);
     building.overrides = Default::default();
     building.storeys.retain(|storey| storey.floor.or(storey.ceiling).is_some());

@@ -2,6 +2,7 @@
 
 use super::{Document, File};
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::path::Path;
 use topple_sim::Name;
 use topple_sim::design::{Design, Scenario};
@@ -28,7 +29,7 @@ impl<T: Clone> Edit<T> {
 ///
 /// One click can both commit a typed value and press a button, which makes two edits of the same version. The second
 /// is then merged field by field. If the two conflict, the first stands.
-fn apply<T: Design + Clone + PartialEq>(current: &mut T, before: &T, after: &T) {
+fn apply<T: Design + Clone + PartialEq + Debug>(current: &mut T, before: &T, after: &T) {
     if current == before {
         current.clone_from(after);
     } else if let Ok(merged) = text::merge(Path::new("the edit"), before, current, after, Side::Mine)
@@ -38,7 +39,7 @@ fn apply<T: Design + Clone + PartialEq>(current: &mut T, before: &T, after: &T) 
     }
 }
 
-fn apply_to_file<T: Design + Clone + PartialEq>(current: &mut File<T>, before: &File<T>, after: &File<T>) {
+fn apply_to_file<T: Design + Clone + PartialEq + Debug>(current: &mut File<T>, before: &File<T>, after: &File<T>) {
     if before != after {
         apply(current.edit(), before.get(), after.get());
     }
@@ -46,7 +47,11 @@ fn apply_to_file<T: Design + Clone + PartialEq>(current: &mut File<T>, before: &
 
 type Folder<T> = BTreeMap<Name, File<T>>;
 
-fn apply_to_folder<T: Design + Clone + PartialEq>(current: &mut Folder<T>, before: &Folder<T>, after: &Folder<T>) {
+fn apply_to_folder<T: Design + Clone + PartialEq + Debug>(
+    current: &mut Folder<T>,
+    before: &Folder<T>,
+    after: &Folder<T>,
+) {
     current.retain(|name, _| after.contains_key(name) || !before.contains_key(name));
     for (name, after) in after {
         match (before.get(name), current.get_mut(name)) {

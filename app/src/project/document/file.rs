@@ -1,6 +1,7 @@
 //! One RON file of a project: the text as it was read, and the value as it has been edited since.
 
-use super::respelling::respell_keys;
+use super::respelling::{are_same, respell_keys};
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use topple_sim::Name;
@@ -28,14 +29,14 @@ impl<T> Clone for File<T> {
     }
 }
 
-impl<T: PartialEq> PartialEq for File<T> {
+impl<T: PartialEq + Debug> PartialEq for File<T> {
     fn eq(&self, other: &Self) -> bool {
-        (Arc::ptr_eq(&self.value, &other.value) || self.value == other.value)
+        are_same(&*self.value, &*other.value)
             && self.source.as_ref().map(Source::text) == other.source.as_ref().map(Source::text)
     }
 }
 
-impl<T: Design + Clone + PartialEq> File<T> {
+impl<T: Design + Clone + PartialEq + Debug> File<T> {
     pub fn parse(source: Source) -> Result<Self, Diagnostic> {
         let value = Arc::new(T::from_source(&source)?);
         Ok(Self { path: source.path().to_owned(), source: Some(source), read: value.clone(), value })
@@ -68,7 +69,7 @@ impl<T: Design + Clone + PartialEq> File<T> {
     pub fn rename_keys(&mut self, names: [&Name; 2], rename: impl Fn(&mut T)) {
         let mut renamed = self.get().clone();
         rename(&mut renamed);
-        if renamed == *self.value {
+        if are_same(&renamed, &self.value) {
             return;
         }
         if self.source.is_some()
@@ -84,7 +85,7 @@ impl<T: Design + Clone + PartialEq> File<T> {
     /// The text that it would be saved as, with the user's comments and layout.
     pub fn to_source(&self) -> Result<Source, Diagnostic> {
         match &self.source {
-            Some(source) if self.read == self.value => Ok(source.clone()),
+            Some(source) if are_same(&*self.read, &self.value) => Ok(source.clone()),
             Some(source) => source.edited(&*self.read, &*self.value),
             None => Source::new(&self.path, &*self.value),
         }

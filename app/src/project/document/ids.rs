@@ -6,6 +6,7 @@
 use super::{Document, File, Timed, Timeline};
 use crate::project::edits::openings;
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::mem::discriminant;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -45,6 +46,11 @@ pub enum Item {
 }
 
 impl Item {
+    /// Returns whether it is solid, and so can be in the way of the view.
+    pub fn can_hide(&self) -> bool {
+        matches!(self, Self::Building(_) | Self::Part(..) | Self::Placement(_) | Self::Scenery(_))
+    }
+
     pub fn building(&self) -> Option<&Name> {
         match self {
             Self::Building(name) | Self::Part(name, _) | Self::Opening(name, ..) | Self::Stroke(name, _) => Some(name),
@@ -111,7 +117,7 @@ fn origins<T>(old: &[T], new: &[T], likenesses: &[Likeness<T>]) -> Vec<Option<us
 }
 
 /// Pairs the name of each file in `new` with the name that it had in `old`, if it was there.
-fn file_origins<'a, T: Design + Clone + PartialEq>(
+fn file_origins<'a, T: Design + Clone + PartialEq + Debug>(
     old: &'a BTreeMap<Name, File<T>>,
     new: &'a BTreeMap<Name, File<T>>,
 ) -> Vec<(&'a Name, Option<&'a Name>)> {
@@ -209,7 +215,9 @@ impl Ids {
         };
         let table: BTreeMap<Item, ItemId> = items.into_iter().map(|(item, was)| (item, id(was))).collect();
         // Most edits change no id, and their undo entries then share one table.
-        if table != *self.0 {
+        let is_respelt =
+            |pair: (&Item, &Item)| matches!(pair, (Item::Material(a), Item::Material(b)) if a.as_str() != b.as_str());
+        if table != *self.0 || table.keys().zip(self.0.keys()).any(is_respelt) {
             self.0 = Arc::new(table);
         }
     }

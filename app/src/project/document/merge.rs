@@ -2,6 +2,7 @@
 
 use super::{Document, File};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use topple_sim::Name;
 use topple_sim::design::Design;
@@ -40,7 +41,12 @@ impl Merge<'_> {
         self.before.get(path) != self.now.get(path)
     }
 
-    fn file<T: Design + Clone + PartialEq>(&mut self, current: &mut File<T>, saved: &mut File<T>, found: &File<T>) {
+    fn file<T: Design + Clone + PartialEq + Debug>(
+        &mut self,
+        current: &mut File<T>,
+        saved: &mut File<T>,
+        found: &File<T>,
+    ) {
         if self.has_changed(found.path()) {
             // Their text is the one to keep, with whatever comments they wrote.
             let value = self.value(found.path(), saved.get(), current.get(), found.get());
@@ -50,7 +56,7 @@ impl Merge<'_> {
         }
     }
 
-    fn folder<T: Design + Clone + PartialEq>(
+    fn folder<T: Design + Clone + PartialEq + Debug>(
         &mut self,
         current: &mut Folder<T>,
         saved: &mut Folder<T>,
@@ -83,7 +89,7 @@ impl Merge<'_> {
         }
     }
 
-    fn value<T: Design + Clone + PartialEq>(&mut self, path: &Path, base: &T, mine: &T, theirs: &T) -> T {
+    fn value<T: Design + Clone + PartialEq + Debug>(&mut self, path: &Path, base: &T, mine: &T, theirs: &T) -> T {
         if mine == base {
             return theirs.clone();
         }

@@ -35,6 +35,7 @@ pub use unsaved::Unsaved;
 
 use location::{BUILDINGS_FOLDER, MATERIALS_FILE, PROJECT_FILE, SCENARIOS_FOLDER};
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use topple_sim::Name;
 use topple_sim::design::{Building, Design, Materials, Project, Scenario};
@@ -55,7 +56,7 @@ fn name_of(path: &Path) -> Name {
 
 fn read_or_default<T>(location: &Location, name: &str) -> Result<File<T>, Diagnostic>
 where
-    T: Design + Clone + PartialEq + Default,
+    T: Design + Clone + PartialEq + Debug + Default,
 {
     let path = location.member(name).unwrap_or_else(|| name.into());
     match location.root().map(|_| location.read(&path)).transpose()?.flatten() {
@@ -66,7 +67,7 @@ where
 
 fn read_all<T>(location: &Location, paths: Vec<PathBuf>) -> Result<BTreeMap<Name, File<T>>, Diagnostic>
 where
-    T: Design + Clone + PartialEq,
+    T: Design + Clone + PartialEq + Debug,
 {
     let mut files = BTreeMap::new();
     for path in paths {

@@ -1,9 +1,19 @@
 //! Renames a map's key in a file's text. An ordinary edit would remove the entry and add another, far from its comments.
 
+use std::fmt::Debug;
 use std::ops::Range;
 use topple_sim::Name;
 use topple_sim::design::Design;
 use topple_sim::text::Source;
+
+/// Returns whether two values are equal and spell their names alike. Names themselves compare without letter case.
+pub(super) fn are_same<T: PartialEq + Debug>(a: &T, b: &T) -> bool {
+    let is_respelt = || {
+        let [a, b] = [a, b].map(|value| format!("{value:?}"));
+        a != b && a.to_lowercase() == b.to_lowercase()
+    };
+    std::ptr::eq(a, b) || (a == b && !is_respelt())
+}
 
 /// Lists the strings that spell `name` and are followed by a colon, with their quotes, from the last to the first.
 fn keys_named(text: &str, name: &Name) -> Vec<Range<usize>> {
@@ -26,7 +36,7 @@ fn replaced(source: &Source, stretch: Range<usize>, with: &str) -> Option<Source
 }
 
 /// Respells those keys from `old` to `new` that `rename` changes. Returns the new text and the value that it holds.
-pub(super) fn respell_keys<T: Design + Clone + PartialEq>(
+pub(super) fn respell_keys<T: Design + Clone + PartialEq + Debug>(
     (mut source, mut value): (Source, T),
     [old, new]: [&Name; 2],
     rename: impl Fn(&mut T),
@@ -41,8 +51,8 @@ pub(super) fn respell_keys<T: Design + Clone + PartialEq>(
         // The same word may be the key of another map, or stand in a comment.
         if let Some(trial) = replaced(&source, key, &quoted)
             && let Ok(read) = trial.parse::<T>(u32::MAX)
-            && read != value
-            && renamed(&read) == wanted
+            && !are_same(&read, &value)
+            && are_same(&renamed(&read), &wanted)
         {
             source = trial;
             value = read;

@@ -4,6 +4,7 @@ use super::location::{BUILDINGS_FOLDER, SCENARIOS_FOLDER};
 use super::{Document, File, Timeline, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
 use std::path::Path;
 use std::sync::Arc;
 use topple_sim::Name;
@@ -41,25 +42,25 @@ struct Differences {
     scenarios: Texts,
 }
 
-fn text<T: Design + Clone + PartialEq>(file: Option<&File<T>>) -> Result<Option<String>, Diagnostic> {
+fn text<T: Design + Clone + PartialEq + Debug>(file: Option<&File<T>>) -> Result<Option<String>, Diagnostic> {
     file.map(|file| Ok(file.to_source()?.text().to_owned())).transpose()
 }
 
-fn texts<T: Design + Clone + PartialEq>(current: &Folder<T>, saved: &Folder<T>) -> Result<Texts, Diagnostic> {
+fn texts<T: Design + Clone + PartialEq + Debug>(current: &Folder<T>, saved: &Folder<T>) -> Result<Texts, Diagnostic> {
     let names: BTreeSet<&Name> = current.keys().chain(saved.keys()).collect();
     let changed = names.into_iter().filter(|name| current.get(name) != saved.get(name));
     changed.map(|name| Ok((name.clone(), text(current.get(name))?))).collect()
 }
 
 /// Restores only a file's value, so that comments written since are kept.
-fn restore<T: Design + Clone + PartialEq>(file: &mut File<T>, text: Option<&str>) -> Result<(), Diagnostic> {
+fn restore<T: Design + Clone + PartialEq + Debug>(file: &mut File<T>, text: Option<&str>) -> Result<(), Diagnostic> {
     if let Some(text) = text {
         *file.edit() = Source::from_bytes(file.path(), text.as_bytes())?.parse(VERSION)?;
     }
     Ok(())
 }
 
-fn restore_all<T: Design + Clone + PartialEq>(
+fn restore_all<T: Design + Clone + PartialEq + Debug>(
     files: &mut Folder<T>,
     folder: &Path,
     texts: &Texts,

@@ -1,7 +1,7 @@
 //! A move, a turn or a stretch, applied to what was there when the drag began.
 
-use super::plan::from_above;
-use super::{Body, reshaping, tidy};
+use super::{Body, scaling, tidy};
+use topple_render::glam::Vec3Swizzles;
 use topple_sim::design::{Part, Placement, Profile, Shape, long_axis};
 use topple_sim::limits::MIN_SIZE_METRES;
 use topple_sim::math::{Vec3, degrees_of, euler_degrees, turn_degrees};
@@ -79,9 +79,9 @@ impl Change {
                 part.shift(swing);
                 part.rotation_degrees = turned_about(part.rotation_degrees, axis, degrees);
             }
-            (Self::Scale(factor), _) => reshaping::scale(&mut part, body.centre, factor),
+            (Self::Scale(factor), _) => scaling::scale(&mut part, body.centre, factor),
             (Self::Stretch { axis, by, .. }, Some(_)) => {
-                reshaping::scale(&mut part, body.point(Vec3::NEG_Y), Self::factor(body, axis, by))
+                scaling::scale(&mut part, body.point(Vec3::NEG_Y), Self::factor(body, axis, by))
             }
             (Self::Stretch { axis, side, by }, None) => stretch(&mut part, axis, side, by),
         }
@@ -102,7 +102,7 @@ impl Change {
                 let angles = turned_about(Vec3::new(x, placement.yaw_degrees, z), axis, degrees);
                 placement.at = swung(placement.at, body.centre, axis, degrees);
                 (placement.yaw_degrees, placement.tilt_degrees) =
-                    (angles.y, from_above(angles).map(|tilt| tilt.clamp(-90.0, 90.0)));
+                    (angles.y, angles.xz().map(|tilt| tilt.clamp(-90.0, 90.0)));
             }
             Self::Stretch { axis, by, .. } => {
                 // Each scale costs a copy of the archetype, so round ones are worth having.

@@ -1,9 +1,10 @@
-//! What is on the clipboard: parts, placements and scenery as RON, with all that they need in another project.
+//! What is on the clipboard: parts, openings, strokes, placements and scenery as RON, with all that they need in another project.
 
 use super::change::tidy_part;
+use super::openings::Opening;
 use super::{fittings, parts, tidy};
 use crate::paths::folder_of;
-use crate::project::document::{Document, Item, PlacementIndex, SceneryIndex};
+use crate::project::document::{Document, Item, PlacementIndex, SceneryIndex, StrokeIndex};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::mem::discriminant;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use topple_sim::design::{Building, Design, FilePath, MaterialChange, Part, Placement, Repeat, Scenery, Shape, Stroke};
 use topple_sim::math::Vec3;
 use topple_sim::text::{Diagnostic, Source};
-use topple_sim::{Id, Name};
+use topple_sim::{Id, Name, PartId};
 
 const NAME: &str = "the clipboard";
 
@@ -23,6 +24,11 @@ pub struct Clipping {
     parts: Vec<Part>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     paint: Vec<Stroke>,
+    /// These strokes and openings were copied without their parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    strokes: Vec<Stroke>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    openings: Vec<Opening>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     repeats: BTreeMap<Name, Repeat>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -56,13 +62,36 @@ fn make_whole<'a>(files: impl Iterator<Item = &'a mut FilePath>, folder: &Path) 
     }
 }
 
+/// Returns whether an item comes with a part that is among the items: its own, or the model that it is of.
+fn is_carried(item: &Item, items: &[&Item], document: &Document) -> bool {
+    let Some(name) = item.building() else { return false };
+    let design = document.buildings[name].get();
+    let holder = match item {
+        Item::Part(_, id) => design.owner_of(&design.parts[id.index()]),
+        Item::Opening(_, id, _) => Some(id.index()),
+        Item::Stroke(_, index) => {
+            design.parts.iter().position(|part| Some(&part.name) == design.paint[index.0].part.as_ref())
+        }
+        _ => None,
+    };
+    let holder = holder.map(|index| Item::Part(name.clone(), PartId::from_index(index)));
+    holder.is_some_and(|holder| items.contains(&&holder) || is_carried(&holder, items, document))
+}
+
 impl Clipping {
     /// Returns nothing if none of the items can be copied.
     pub fn of<'a>(document: &Document, items: impl Iterator<Item = &'a Item>) -> Option<Self> {
         let (mut clipping, project) = (Self::default(), document.project.get());
-        for item in items {
+        let items: Vec<&Item> = items.collect();
+        for item in items.iter().filter(|item| !is_carried(item, &items, document)) {
             match item {
                 Item::Part(name, id) => clipping.add_part(document, name, id.index()),
+                Item::Opening(name, id, index) => {
+                    clipping.openings.extend(Opening::of(&document.buildings[name].get().parts[id.index()], *index))
+                }
+                Item::Stroke(name, index) => {
+                    clipping.strokes.push(document.buildings[name].get().paint[index.0].clone())
+                }
                 Item::Building(name) => clipping.add_building(document, name),
                 Item::Placement(index) => {
                     clipping.add_building(document, &project.placed[index.0].building);
@@ -74,7 +103,7 @@ impl Clipping {
             }
         }
         let mut loose = Building::default();
-        (loose.parts, loose.paint) = (clipping.parts.clone(), clipping.paint.clone());
+        (loose.parts, loose.paint) = (clipping.parts.clone(), [&clipping.paint[..], &clipping.strokes].concat());
         let used: Vec<Name> =
             clipping.buildings.values().chain([&loose]).flat_map(Building::materials).cloned().collect();
         used.iter().for_each(|name| clipping.add_material(document, name));
@@ -87,17 +116,14 @@ impl Clipping {
         self.materials.values_mut().flat_map(|change| &mut change.textures).flat_map(|own| own.files_mut())
     }
 
-    /// A model goes with the parts that are pieces of it, and they with it.
+    /// A model goes with the parts that are pieces of it, and one of those alone becomes a model of its own.
     fn add_part(&mut self, document: &Document, building: &Name, index: usize) {
         let (file, first) = (&document.buildings[building], self.parts.len());
         let design = file.get();
-        let owner = design.owner_of(&design.parts[index]).unwrap_or(index);
-        let pieces = design.parts.iter().filter(|part| design.owner_of(part) == Some(owner));
-        self.parts.extend([&design.parts[owner]].into_iter().chain(pieces).cloned());
+        let alone = document.library().ok().and_then(|library| design.as_own_model(index, &library));
+        self.parts.push(alone.unwrap_or_else(|| design.parts[index].clone()));
+        self.parts.extend(design.parts.iter().filter(|part| design.owner_of(part) == Some(index)).cloned());
         make_whole(model_files(&mut self.parts[first..]), folder_of(file.path()));
-        if self.parts[..first].contains(&self.parts[first]) {
-            return self.parts.truncate(first);
-        }
         for part in &self.parts[first..] {
             self.paint.extend(design.paint.iter().filter(|stroke| stroke.part.as_ref() == Some(&part.name)).cloned());
             let repeats = part.repeat.iter().chain(&part.after).filter_map(|name| design.repeats.get_key_value(name));
@@ -138,12 +164,13 @@ impl Clipping {
         Source::from_bytes(NAME, text.as_bytes())?.parse(topple_sim::design::VERSION)
     }
 
-    /// Adds it to a document, with its parts in `target`, and returns what is new. The project's own materials and
-    /// buildings win over those of the same names. `adopt` gives a file's path from a folder of the project.
+    /// Adds it to a document, and returns what is new. Parts go in the building of `target`, and strokes and openings
+    /// on its part. The project's own materials and buildings win over those of the same names. `adopt` gives a file's
+    /// path from a folder of the project.
     pub fn paste(
         mut self,
         document: &mut Document,
-        target: Option<&Name>,
+        target: &Item,
         mut adopt: impl FnMut(&Path, Option<&Path>) -> Result<PathBuf, Diagnostic>,
     ) -> Result<Vec<Item>, Diagnostic> {
         let mut take_in = |files: &mut dyn Iterator<Item = &mut FilePath>, folder: Option<&Path>| {
@@ -182,18 +209,37 @@ impl Clipping {
             document.project.edit().scenery.push(scenery);
         }
         document.project.get().validate().map_err(|invalid| Diagnostic::new(NAME, invalid.to_string()))?;
-        if !self.parts.is_empty() {
-            let name =
-                target.ok_or_else(|| Diagnostic::new(NAME, "it holds parts, so select a building to take them"))?;
-            let file = &document.buildings[name];
-            take_in(&mut model_files(&mut self.parts), Some(folder_of(file.path())))?;
-            let mut design = file.get().clone();
-            let names = fittings::refit(&mut design, |design| self.add_parts_to(design));
-            design.validate().map_err(|invalid| Diagnostic::new(NAME, invalid.to_string()))?;
-            let added = design.parts.iter().enumerate().filter(|(_, part)| names.contains(&part.name));
-            new.extend(added.map(|(index, _)| Item::Part(name.clone(), Id::from_index(index))));
-            document.change_building(name, |building| *building = design);
+        if self.parts.is_empty() && self.strokes.is_empty() && self.openings.is_empty() {
+            return Ok(new);
         }
+        let name = target.building().ok_or_else(|| Diagnostic::new(NAME, "select a building to take what it holds"))?;
+        let file = &document.buildings[name];
+        take_in(&mut model_files(&mut self.parts), Some(folder_of(file.path())))?;
+        let mut design = file.get().clone();
+        let part = if let Item::Part(_, id) | Item::Opening(_, id, _) = *target { Some(id) } else { None };
+        let (strokes, openings) = (std::mem::take(&mut self.strokes), std::mem::take(&mut self.openings));
+        let (stroke_count, host) = (strokes.len(), part.map(|id| host_of(&design, id)));
+        let (names, indices) = fittings::refit(&mut design, |design| {
+            let names = self.add_parts_to(design);
+            add_strokes(design, strokes, part)?;
+            let add = |opening: Opening| opening.paste_into(&mut design.parts[host.as_ref()?.0]);
+            let indices: Option<Vec<_>> = openings.into_iter().map(add).collect();
+            let indices =
+                indices.ok_or_else(|| Diagnostic::new(NAME, "select a wall to take its doors and windows"))?;
+            Ok::<_, Diagnostic>((names, indices))
+        })?;
+        design.validate().map_err(|invalid| Diagnostic::new(NAME, invalid.to_string()))?;
+        // A fitting that has gone may have renumbered the parts.
+        for (id, part) in (0..).map(PartId::from_index).zip(&design.parts) {
+            new.extend(names.contains(&part.name).then(|| Item::Part(name.clone(), id)));
+        }
+        let host = host.and_then(|(_, host)| design.parts.iter().position(|part| part.name == host));
+        new.extend(
+            indices.into_iter().filter_map(|index| Some(Item::Opening(name.clone(), PartId::from_index(host?), index))),
+        );
+        let added = design.paint.len().saturating_sub(stroke_count)..design.paint.len();
+        new.extend(added.map(|index| Item::Stroke(name.clone(), StrokeIndex(index))));
+        document.change_building(name, |building| *building = design);
         Ok(new)
     }
 
@@ -225,4 +271,23 @@ impl Clipping {
         }
         names
     }
+}
+
+/// Returns the place and the name of the part that holds a part's openings, which is its model if it is pieces of one.
+fn host_of(building: &Building, id: PartId) -> (usize, Name) {
+    let index = building.owner_of(&building.parts[id.index()]).unwrap_or(id.index());
+    (index, building.parts[index].name.clone())
+}
+
+/// A stroke that was tied to a part goes on the `chosen` one, or else on the one of the same name.
+fn add_strokes(building: &mut Building, strokes: Vec<Stroke>, chosen: Option<PartId>) -> Result<(), Diagnostic> {
+    for mut stroke in strokes {
+        if let Some(tied) = &mut stroke.part {
+            let namesake = || building.parts.iter().find(|part| part.name == *tied);
+            let part = chosen.map(|id| &building.parts[id.index()]).or_else(namesake);
+            *tied = part.ok_or_else(|| Diagnostic::new(NAME, "select a part to take its paint"))?.name.clone();
+        }
+        building.paint.push(stroke);
+    }
+    Ok(())
 }

@@ -1,7 +1,8 @@
 //! Parts or an opening that are drawn, and not yet in the building.
 
+use super::openings::Opening;
 use super::{Body, fittings, parts, tidy};
-use topple_sim::design::{Building, Cutout, Heading, Hole, Part, Ridge, Shape, WallOpening};
+use topple_sim::design::{Building, Heading, Hole, Part, Ridge, Shape};
 use topple_sim::math::Vec3;
 use topple_sim::{Id, PartId};
 
@@ -10,8 +11,7 @@ const HEADROOM_METRES: f32 = 2.0;
 #[derive(Clone, Debug)]
 pub enum Draft {
     Parts(Vec<Part>),
-    Opening { wall: PartId, opening: WallOpening, is_window: bool, outline: Body },
-    Cutout { part: PartId, cutout: Cutout, outline: Body },
+    Opening { part: PartId, opening: Opening, outline: Body },
     Hole { slab: PartId, hole: Hole, outline: Body },
 }
 
@@ -19,9 +19,7 @@ impl Draft {
     pub fn edges(&self) -> Vec<[Vec3; 2]> {
         match self {
             Self::Parts(parts) => parts.iter().flat_map(edges_of).collect(),
-            Self::Opening { outline, .. } | Self::Cutout { outline, .. } | Self::Hole { outline, .. } => {
-                outline.edges().collect()
-            }
+            Self::Opening { outline, .. } | Self::Hole { outline, .. } => outline.edges().collect(),
         }
     }
 
@@ -32,25 +30,13 @@ impl Draft {
 
     fn add_to(self, building: &mut Building) -> Option<PartId> {
         match self {
-            Self::Cutout { part, cutout, .. } => {
-                building.parts.get_mut(part.index())?.cutouts.push(cutout);
-                Some(part)
-            }
             Self::Parts(new) => {
                 let first = building.parts.len();
                 let last = new.into_iter().fold(None, |_, part| Some(parts::add_as_built(building, part)));
                 open_stairwells(building, first);
                 last
             }
-            Self::Opening { wall, opening, is_window, .. } => {
-                let shape = &mut building.parts.get_mut(wall.index())?.shape;
-                if let Shape::Box { min, max } = *shape {
-                    *shape = Shape::Wall { min, max, doors: Vec::new(), windows: Vec::new() };
-                }
-                let Shape::Wall { doors, windows, .. } = shape else { return None };
-                (if is_window { windows } else { doors }).push(opening);
-                Some(wall)
-            }
+            Self::Opening { part, opening, .. } => opening.add_to(building.parts.get_mut(part.index())?).map(|_| part),
             Self::Hole { slab, hole, .. } => {
                 let shape = &mut building.parts.get_mut(slab.index())?.shape;
                 if let Shape::Box { min, max } = *shape {

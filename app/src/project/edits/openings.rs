@@ -1,12 +1,65 @@
-//! Finds, moves, copies and removes one door or window.
+//! Finds, names, adds, moves, copies and removes one door or window.
 
 use super::change::LEAST_SIZE_METRES;
 use super::{Body, Change, tidy};
-use topple_sim::design::{Aperture, OpeningIndex, Part, Shape, WallOpening};
+use serde::{Deserialize, Serialize};
+use topple_sim::Name;
+use topple_sim::design::{Aperture, Cutout, Jamb, OpeningIndex, Part, Shape, WallOpening, long_axis};
 use topple_sim::math::{Vec3, turn_degrees};
 
 /// A copy is this many metres clear of its original.
 const GAP_METRES: f32 = 0.4;
+
+/// A door or a window, or a row of them, apart from any part.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opening {
+    Door(WallOpening),
+    Window(WallOpening),
+    Cutout(Cutout),
+}
+
+impl Opening {
+    pub fn of(part: &Part, index: OpeningIndex) -> Option<Self> {
+        let [doors, windows] = rows(part);
+        Some(match index {
+            OpeningIndex::Door(at) => Self::Door(doors.get(at)?.clone()),
+            OpeningIndex::Window(at) => Self::Window(windows.get(at)?.clone()),
+            OpeningIndex::Cutout(at) => Self::Cutout(part.cutouts.get(at)?.clone()),
+        })
+    }
+
+    /// A wall's door or window needs a wall or a box, which becomes a wall.
+    pub fn add_to(self, part: &mut Part) -> Option<OpeningIndex> {
+        fn push<T>(list: &mut Vec<T>, new: T) -> usize {
+            list.push(new);
+            list.len() - 1
+        }
+        if let (&Shape::Box { min, max }, Self::Door(_) | Self::Window(_)) = (&part.shape, &self) {
+            part.shape = Shape::Wall { min, max, doors: Vec::new(), windows: Vec::new() };
+        }
+        match (self, &mut part.shape) {
+            (Self::Door(row), Shape::Wall { doors, .. }) => Some(OpeningIndex::Door(push(doors, row))),
+            (Self::Window(row), Shape::Wall { windows, .. }) => Some(OpeningIndex::Window(push(windows, row))),
+            (Self::Cutout(cutout), shape) if !shape.is_fitting() => {
+                Some(OpeningIndex::Cutout(push(&mut part.cutouts, cutout)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds it where it was in its own part. It goes beside a twin, and to the middle of a wall that is too short.
+    pub fn paste_into(self, part: &mut Part) -> Option<OpeningIndex> {
+        if let Some(twin) = indices(part).find(|&index| Self::of(part, index).as_ref() == Some(&self)) {
+            return duplicate(part, twin);
+        }
+        let (index, size) = (self.add_to(part)?, part.shape.corners().map_or(Vec3::ZERO, |[min, max]| max - min));
+        let length = size[long_axis(size)];
+        if let Some(row) = row_mut(part, index).filter(|row| row.at + row.width / 2.0 > length) {
+            row.at = tidy(length / 2.0);
+        }
+        Some(index)
+    }
+}
 
 /// Returns the box of an opening, where its part is written.
 pub fn body_of(part: &Part, aperture: &Aperture) -> Body {
@@ -36,6 +89,14 @@ pub fn rows(part: &Part) -> [&[WallOpening]; 2] {
 }
 
 pub fn name(part: &Part, index: OpeningIndex) -> String {
+    if let Some(
+        Opening::Door(WallOpening { name: Some(name), .. })
+        | Opening::Window(WallOpening { name: Some(name), .. })
+        | Opening::Cutout(Cutout { name: Some(name), .. }),
+    ) = Opening::of(part, index)
+    {
+        return name.to_string();
+    }
     match index {
         OpeningIndex::Door(at) => format!("door {}", at + 1),
         OpeningIndex::Window(at) => format!("window {}", at + 1),
@@ -43,6 +104,27 @@ pub fn name(part: &Part, index: OpeningIndex) -> String {
             let is_window = part.cutouts.get(at).is_some_and(|cutout| cutout.window);
             format!("cut {} {}", if is_window { "window" } else { "door" }, at + 1)
         }
+    }
+}
+
+/// Returns an opening's name and its leaf, for changing them.
+fn fields_mut(part: &mut Part, index: OpeningIndex) -> Option<(&mut Option<Name>, &mut Option<Jamb>)> {
+    match index {
+        OpeningIndex::Cutout(at) => part.cutouts.get_mut(at).map(|own| (&mut own.name, &mut own.leaf)),
+        _ => row_mut(part, index).map(|own| (&mut own.name, &mut own.leaf)),
+    }
+}
+
+pub fn rename(part: &mut Part, index: OpeningIndex, new: Option<Name>) {
+    if let Some((name, _)) = fields_mut(part, index) {
+        *name = new;
+    }
+}
+
+/// Hangs its leaf on the other jamb.
+pub fn swap_jambs(part: &mut Part, index: OpeningIndex) {
+    if let Some((_, Some(jamb))) = fields_mut(part, index) {
+        *jamb = if *jamb == Jamb::Left { Jamb::Right } else { Jamb::Left };
     }
 }
 
@@ -69,16 +151,7 @@ pub fn duplicate(part: &mut Part, index: OpeningIndex) -> Option<OpeningIndex> {
     let (body, along) = (body_of(part, &aperture), aperture.along);
     let ahead = body.turn * Vec3::AXES[along];
     let by = ahead * (body.half[along] * 2.0 + GAP_METRES).copysign(ahead.dot(part.pivot() - body.centre));
-    fn copy<T: Clone>(rows: &mut Vec<T>, at: usize) -> usize {
-        rows.extend_from_within(at..=at);
-        rows.len() - 1
-    }
-    let new = match (&mut part.shape, index) {
-        (Shape::Wall { doors, .. }, OpeningIndex::Door(at)) => OpeningIndex::Door(copy(doors, at)),
-        (Shape::Wall { windows, .. }, OpeningIndex::Window(at)) => OpeningIndex::Window(copy(windows, at)),
-        (_, OpeningIndex::Cutout(at)) => OpeningIndex::Cutout(copy(&mut part.cutouts, at)),
-        _ => return None,
-    };
+    let new = Opening::of(part, index)?.add_to(part)?;
     Change::Move(by).apply_to_opening(part, new);
     Some(new)
 }

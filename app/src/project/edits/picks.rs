@@ -3,27 +3,22 @@
 use super::{Body, parts};
 use topple_sim::design::{Building, Part, Pick, Shape};
 use topple_sim::math::{Aabb, Vec3};
-use topple_sim::mesh::{ConnectedPiece, Mesh};
+use topple_sim::mesh::{ConnectedPiece, Mesh, ModelSpace};
 use topple_sim::rapier3d::parry::query::PointQuery;
 use topple_sim::rapier3d::parry::shape::Triangle;
 use topple_sim::{Id, PartId};
 
-/// Returns where a point of the mesh is, measured from its part's `at` before the part is turned.
-fn placed(shape: &Shape, mesh: &Mesh, point: Vec3) -> Vec3 {
-    let &Shape::Model { scale, up, origin, mirrored, .. } = shape else { return point };
-    let upright = up.upright(point + (mesh.origin() - origin).as_vec3()) * scale;
-    if mirrored { upright.with_x(-upright.x) } else { upright }
-}
-
-fn bounds_of(shape: &Shape, mesh: &Mesh, piece: &ConnectedPiece) -> Aabb {
-    Aabb::from_points([piece.bounds.mins, piece.bounds.maxs].map(|corner| placed(shape, mesh, corner)))
+/// Returns the box around a piece, measured from its part's `at` before the part is turned.
+fn bounds_of(space: ModelSpace, piece: &ConnectedPiece) -> Aabb {
+    Aabb::from_points([piece.bounds.mins, piece.bounds.maxs].map(|corner| space.in_metres(corner).as_vec3()))
 }
 
 /// Returns the boxes around what a pick means, where the part is written.
 pub fn bodies<'a>(part: &'a Part, mesh: &'a Mesh, pick: &Pick) -> impl Iterator<Item = Body> + use<'a> {
-    mesh.picked(pick).into_iter().map(move |piece| {
-        let bounds = bounds_of(&part.shape, mesh, &mesh.pieces()[piece]);
-        Body { centre: part.origin() + part.turn() * bounds.center(), turn: part.turn(), half: bounds.half_extents() }
+    let (space, turn) = (ModelSpace::of(&part.shape, mesh), part.turn());
+    mesh.picked(pick).into_iter().filter_map(move |piece| {
+        let bounds = bounds_of(space?, &mesh.pieces()[piece]);
+        Some(Body { centre: part.origin() + turn * bounds.center(), turn, half: bounds.half_extents() })
     })
 }
 
@@ -31,18 +26,15 @@ pub fn bodies<'a>(part: &'a Part, mesh: &'a Mesh, pick: &Pick) -> impl Iterator<
 pub fn at(part: &Part, mesh: &Mesh, point: Vec3) -> Option<Pick> {
     /// A sheet is thickened, so a point on a chunk may be this many metres off its piece.
     const REACH: f32 = 0.5;
-    let point = part.turn().inverse() * (point - part.origin());
+    let (space, point) = (ModelSpace::of(&part.shape, mesh)?, part.turn().inverse() * (point - part.origin()));
     let distance = |piece: &ConnectedPiece| {
         let object = &mesh.objects()[piece.object];
         let corners = piece.triangles.iter().map(|&triangle| object.triangles[triangle as usize].corners);
         let triangles =
-            corners.map(|own| own.map(|corner| placed(&part.shape, mesh, object.positions[corner as usize])));
+            corners.map(|own| own.map(|corner| space.in_metres(object.positions[corner as usize]).as_vec3()));
         triangles.map(|[a, b, c]| Triangle::new(a, b, c).distance_to_local_point(point, true)).fold(f32::MAX, f32::min)
     };
-    let near = mesh
-        .pieces()
-        .iter()
-        .filter(|own| bounds_of(&part.shape, mesh, own).distance_to_local_point(point, true) < REACH);
+    let near = mesh.pieces().iter().filter(|own| bounds_of(space, own).distance_to_local_point(point, true) < REACH);
     let (_, piece) = near.map(|piece| (distance(piece), piece)).min_by(|a, b| a.0.total_cmp(&b.0))?;
     let whole = Pick::object(mesh.objects()[piece.object].name.clone());
     Some(if mesh.picked(&whole).len() == 1 { whole } else { mesh.pick(piece) })
@@ -65,6 +57,13 @@ pub fn leave_out(building: &mut Building, model: PartId, picks: &[Pick]) {
     if let Some(Shape::Model { skip_pieces, .. }) = building.parts.get_mut(model.index()).map(|part| &mut part.shape) {
         skip_pieces.retain(|known| !picks.contains(known));
         skip_pieces.extend_from_slice(picks);
+    }
+}
+
+/// Makes a whole model of one that was only some pieces.
+pub fn build_the_rest(building: &mut Building, model: PartId) {
+    if let Shape::Model { only_pieces, .. } = &mut building.parts[model.index()].shape {
+        only_pieces.clear();
     }
 }
 

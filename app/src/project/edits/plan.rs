@@ -3,6 +3,7 @@
 use super::{Body, tidy};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
+use topple_render::glam::Vec3Swizzles;
 use topple_sim::design::{Building, Outline, Part, Shape};
 use topple_sim::math::{Vec2, Vec3};
 
@@ -18,20 +19,8 @@ const TOP_METRES: f32 = 1.0;
 /// Corners in x and z. Each edge has the inside toward its `perp`.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    corners: Vec<Vec2>,
+    corners: Outline,
     pub level: f32,
-}
-
-pub fn from_above(point: Vec3) -> Vec2 {
-    Vec2::new(point.x, point.z)
-}
-
-fn twice_the_area(corners: &[Vec2]) -> f32 {
-    corners
-        .iter()
-        .zip(corners.iter().cycle().skip(1))
-        .map(|(from, to)| (from - corners[0]).perp_dot(to - corners[0]))
-        .sum()
 }
 
 impl Plan {
@@ -46,15 +35,16 @@ impl Plan {
         while let Some(at) = (0..corners.len()).find(|&at| is_needless(&corners, at)) {
             corners.remove(at);
         }
-        if twice_the_area(&corners) < 0.0 {
-            corners.reverse();
+        let mut corners = Outline(corners);
+        if corners.area() < 0.0 {
+            corners.0.reverse();
         }
-        Outline(corners.clone()).is_simple().then_some(Self { corners, level })
+        corners.is_simple().then_some(Self { corners, level })
     }
 
     pub fn of_box([min, max]: [Vec3; 2]) -> Self {
         Self {
-            corners: Outline::default().fitted(min, max).iter().map(|corner| corner.as_vec2()).collect(),
+            corners: Outline(Outline::default().fitted(min, max).iter().map(|corner| corner.as_vec2()).collect()),
             level: min.y,
         }
     }
@@ -70,9 +60,9 @@ impl Plan {
             &Shape::Tower { sides, .. } => Outline::round(sides),
             _ => Outline::default(),
         };
-        let placed = |corner: Vec2| from_above(body.centre + body.turn * Vec3::new(corner.x, 0.0, corner.y));
+        let placed = |corner: Vec2| (body.centre + body.turn * Vec3::new(corner.x, 0.0, corner.y)).xz();
         let corners = outline.fitted(-body.half, body.half).iter().map(|corner| placed(corner.as_vec2())).collect();
-        Self { corners, level: body.bounds().maxs.y }
+        Self { corners: Outline(corners), level: body.bounds().maxs.y }
     }
 
     /// Returns the outline of the highest walls, columns and floors, at their top. If they do not close round one
@@ -88,9 +78,9 @@ impl Plan {
         let mut plans: Vec<Self> = copies.collect();
         let level = plans.iter().map(|plan| plan.level).reduce(f32::max)?;
         plans.retain(|plan| plan.level > level - TOP_METRES);
-        let around = Self { corners: plans.iter().flat_map(|plan| plan.corners.clone()).collect(), level };
+        let around = Self { corners: Outline(plans.iter().flat_map(|plan| plan.corners.0.clone()).collect()), level };
         let paths: Vec<Vec<[f32; 2]>> =
-            plans.iter().map(|plan| plan.grown(WELD).corners.iter().map(Vec2::to_array).collect()).collect();
+            plans.iter().map(|plan| plan.grown(WELD).corners.0.iter().map(Vec2::to_array).collect()).collect();
         let joined = match &paths.simplify_shape(FillRule::NonZero)[..] {
             [only] if only.len() > 1 || plans.len() == 1 => {
                 Self::new(only[0].iter().copied().map(Vec2::from).collect(), level)
@@ -106,61 +96,42 @@ impl Plan {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> + Clone {
-        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+        self.corners.edges()
     }
 
     /// Moves every edge outward.
     pub fn grown(&self, by: f32) -> Self {
         let outward = self.edges().map(|[from, to]| -(to - from).normalize_or_zero().perp());
-        let before = outward.clone().cycle().skip(self.corners.len() - 1);
+        let before = outward.clone().cycle().skip(self.corners.0.len() - 1);
         let mitres = before.zip(outward).map(|(a, b)| (a + b) * by / (1.0 + a.dot(b)).max(0.1));
         Self {
-            corners: self.corners.iter().zip(mitres).map(|(corner, mitre)| corner + mitre).collect(),
+            corners: Outline(self.corners.0.iter().zip(mitres).map(|(corner, mitre)| corner + mitre).collect()),
             level: self.level,
         }
     }
 
     /// Returns the corners of the rectangle about it, at its level.
     pub fn corners_of_box(&self) -> [Vec3; 2] {
-        let (low, high) =
-            self.corners.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        [low, high].map(|corner| Vec3::new(corner.x, self.level, corner.y))
+        self.corners.bounds().map(|corner| Vec3::new(corner.x, self.level, corner.y))
     }
 
     pub fn is_rectangle(&self) -> bool {
-        let [min, max] = self.corners_of_box();
-        twice_the_area(&self.corners) / 2.0 > from_above(max - min).element_product() * 0.999
+        let [low, high] = self.corners.bounds();
+        self.corners.area() > (high - low).element_product() * 0.999
     }
 
     /// Returns its corners as a shape holds them, measured from those of its box.
     pub fn outline(&self) -> Outline {
-        let low = from_above(self.corners_of_box()[0]);
+        let [low, _] = self.corners.bounds();
         if self.is_rectangle() {
             Outline::default()
         } else {
-            Outline(self.corners.iter().map(|corner| (corner - low).map(tidy)).collect())
+            Outline(self.corners.0.iter().map(|corner| (corner - low).map(tidy)).collect())
         }
     }
 
     /// Returns about how far its innermost point is from an edge.
     pub fn half_span(&self) -> f32 {
-        const STEPS: u16 = 40;
-        let [min, max] = self.corners_of_box().map(from_above);
-        let depth = |point: Vec2| {
-            let crosses = |[a, b]: &[Vec2; 2]| {
-                (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
-            };
-            let distance = |[a, b]: [Vec2; 2]| {
-                point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
-            };
-            if self.edges().filter(crosses).count() % 2 == 1 {
-                self.edges().map(distance).fold(f32::MAX, f32::min)
-            } else {
-                0.0
-            }
-        };
-        let shares = (0..STEPS * STEPS)
-            .map(|cell| Vec2::new(f32::from(cell % STEPS), f32::from(cell / STEPS)) / f32::from(STEPS));
-        shares.map(|share| depth(min + (max - min) * share)).fold(0.0, f32::max)
+        self.corners.half_span()
     }
 }

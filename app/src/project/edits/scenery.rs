@@ -26,11 +26,13 @@ pub fn new_box(foot: Vec3) -> Scenery {
 pub fn of_file(path: &Path, adopt: impl FnOnce() -> Result<FilePath, Diagnostic>) -> Result<Scenery, Diagnostic> {
     if is_heightmap(path) {
         let [min, max] = corners_on(Vec3::ZERO, NEW_HEIGHTMAP);
-        SurfaceFile::heightmap(path).and_then(|_| Ok(Scenery::Heightmap { name: None, file: adopt()?, min, max }))
+        SurfaceFile::heightmap(path)
+            .and_then(|_| Ok(Scenery::Heightmap { name: None, group: None, file: adopt()?, min, max }))
     } else {
         let file = SurfaceFile::model(path).and_then(|_| adopt())?;
         Ok(Scenery::Model {
             name: None,
+            group: None,
             file,
             scale: 1.0,
             at: Vec3::ZERO,

@@ -4,6 +4,7 @@ use super::{Body, Change, Draft, Kind, free_name, is_roofing, tidy};
 use topple_sim::design::{Building, Layout, Outline, Part, Region, Repeat, Shape, Stroke, WallOpening};
 use topple_sim::math::{Aabb, Vec3};
 use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
+use topple_sim::{Archetype, Id, PartId};
 
 /// Heights this near each other are the same level.
 const LEVEL_METRES: f32 = 0.01;
@@ -14,7 +15,8 @@ const THICKEST_METRES: f32 = 0.6;
 const NEW_FLOOR_METRES: f32 = 0.2;
 
 /// Builds the highest storey twice, with the floor that it carries. The roof, and all else over it, moves up.
-pub fn repeat_top_storey(building: &mut Building) -> Result<(), &'static str> {
+/// Where a model lies is known only once it is `baked`.
+pub fn repeat_top_storey(building: &mut Building, baked: Option<&Archetype>) -> Result<(), &'static str> {
     let is_vertical = |name| building.repeats.get(name).is_some_and(|repeat: &Repeat| repeat.step.y != 0.0);
     if building.parts.iter().flat_map(|part| &part.repeat).any(is_vertical) {
         return Err("It has a repeated storey already. Raise that one's number of times");
@@ -25,19 +27,19 @@ pub fn repeat_top_storey(building: &mut Building) -> Result<(), &'static str> {
     let mut top = carried.map(|slab| slab.maxs.y).fold(ceiling, f32::max);
     let has_floor = floors(building, &room).any(|slab| slab.maxs.y > floor + LEVEL_METRES && slab.center().y < top);
 
+    let models = ModelBoxes::of(building, baked);
     for level in [floor, top] {
         cut_at(building, level, ceiling);
     }
     if !has_floor && is_roomy(&room) {
-        add_floor(building, &room);
+        add_floor(building, &room, &models);
         top += NEW_FLOOR_METRES;
     }
 
     let name = free_name("storey", |name| building.repeats.contains_key(name));
     building.repeats.insert(name.clone(), Repeat::new(2, Vec3::Y * tidy(top - floor)));
-    for part in &mut building.parts {
-        let Some(own) = bounds(part) else { continue };
-        if is_over(part, floor, top) {
+    for (part, own) in models.with_bounds(building) {
+        if is_over(part, &own, floor, top) {
             part.after = Some(name.clone());
         } else if !is_roofing(&part.shape) && own.center().y > floor && own.mins.y > floor - THICKEST_METRES {
             part.repeat.push(name.clone());
@@ -50,13 +52,38 @@ fn bounds(part: &Part) -> Option<Aabb> {
     Body::as_written(part).map(|body| body.bounds())
 }
 
+/// The box around each part that is a model, in their order, measured from its `at`.
+struct ModelBoxes(Vec<Option<Aabb>>);
+
+impl ModelBoxes {
+    fn of(building: &Building, baked: Option<&Archetype>) -> Self {
+        let models = building.parts.iter().enumerate().filter(|(_, part)| part.shape.placing().is_some());
+        let own = |(index, part): (usize, &Part)| {
+            let body = Body::of_part(building, PartId::from_index(index), baked)?;
+            Some(body.moved(-building.first_offset(part) - part.origin()).bounds())
+        };
+        Self(models.map(own).collect())
+    }
+
+    /// Lists the parts that have a place of their own, each with the box around it.
+    fn with_bounds<'a>(&'a self, building: &'a mut Building) -> impl Iterator<Item = (&'a mut Part, Aabb)> {
+        let mut models = self.0.iter();
+        building.parts.iter_mut().filter_map(move |part| {
+            let own = match part.shape.placing() {
+                Some((_, at, _)) => models.next()?.map(|own| Aabb::new(own.mins + at, own.maxs + at)),
+                None => bounds(part),
+            };
+            Some((part, own?))
+        })
+    }
+}
+
 fn is_roomy(space: &Aabb) -> bool {
     space.extents().x.min(space.extents().z) >= ROOM_METRES
 }
 
 /// Returns whether a part sits on the storey between two heights. A roof's eaves may hang far below its top.
-fn is_over(part: &Part, floor: f32, top: f32) -> bool {
-    let Some(own) = bounds(part) else { return false };
+fn is_over(part: &Part, own: &Aabb, floor: f32, top: f32) -> bool {
     if is_roofing(&part.shape) { own.mins.y > floor && own.maxs.y > top } else { own.center().y > top }
 }
 
@@ -181,10 +208,10 @@ fn lower_stroke(stroke: &mut Stroke, metres: f32) {
 }
 
 /// Lays a floor on a room's walls, and lifts what was on them.
-fn add_floor(building: &mut Building, room: &Aabb) {
+fn add_floor(building: &mut Building, room: &Aabb, models: &ModelBoxes) {
     let lift = Vec3::Y * NEW_FLOOR_METRES;
-    for part in &mut building.parts {
-        if is_over(part, room.mins.y, room.maxs.y) {
+    for (part, own) in models.with_bounds(building) {
+        if is_over(part, &own, room.mins.y, room.maxs.y) {
             *part = Change::Move(lift).of_part(part, &Body::between(Vec3::ZERO, Vec3::ONE));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Body, Change, tidy};
 use topple_sim::Name;
-use topple_sim::design::{Brush, Building, Region, Stroke};
+use topple_sim::design::{Brush, Region, Stroke};
 use topple_sim::math::{Pose, Vec3, turn_degrees};
 
 pub fn kind(brush: &Brush) -> &'static str {
@@ -38,16 +38,6 @@ pub fn anchoring(part: &Name) -> Stroke {
     let mut stroke = Stroke::fill(Brush::Anchor);
     stroke.part = Some(part.clone());
     stroke
-}
-
-/// Returns the space that a stroke is written in, which is that of its part's first copy if it is tied to one.
-pub fn space_of(building: &Building, stroke: &Stroke) -> Pose {
-    let tied = building.parts.iter().find(|part| Some(&part.name) == stroke.part.as_ref());
-    let tied = tied.map(|part| building.owner_of(part).map_or(part, |owner| &building.parts[owner]));
-    tied.map_or(Pose::IDENTITY, |part| {
-        let origin = part.pivot() + part.turn() * (part.origin() - part.pivot());
-        Pose::from_parts(origin + building.first_offset(part), part.turn())
-    })
 }
 
 pub fn body_of(stroke: &Stroke, space: Pose) -> Option<Body> {

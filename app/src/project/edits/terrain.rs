@@ -27,15 +27,22 @@ pub struct Spot {
 impl Terrain<'_> {
     /// Returns where a segment first meets the surface.
     pub fn cast(&self, from: Vec3, to: Vec3) -> Option<Spot> {
+        self.cast_where(from, to, |_| true)
+    }
+
+    /// Does the same, through all scenery but that which `counts`.
+    pub fn cast_where(&self, from: Vec3, to: Vec3, counts: impl Fn(SceneryIndex) -> bool) -> Option<Spot> {
         let ground = self.ground.and_then(|height| {
             let share = (height - from.y) / (to.y - from.y);
             let at = (from + (to - from) * share).with_y(height);
             (share > 0.0 && share < 1.0).then_some(Spot { at, normal: Vec3::Y, scenery: None })
         });
-        let scenery = self.scenery.iter().enumerate().filter_map(|(index, obstacle)| {
-            let (at, normal) = obstacle.cast_ray(from, to)?;
-            Some(Spot { at, normal, scenery: Some(SceneryIndex(index)) })
-        });
+        let scenery = self.scenery.iter().enumerate().filter(|&(index, _)| counts(SceneryIndex(index))).filter_map(
+            |(index, obstacle)| {
+                let (at, normal) = obstacle.cast_ray(from, to)?;
+                Some(Spot { at, normal, scenery: Some(SceneryIndex(index)) })
+            },
+        );
         scenery.chain(ground).min_by(|a, b| a.at.distance(from).total_cmp(&b.at.distance(from)))
     }
 

@@ -17,6 +17,7 @@ mod role;
 mod rooms;
 mod shell;
 mod source;
+mod space;
 mod volume;
 
 pub(super) use part::ModelPart;
@@ -24,11 +25,12 @@ pub use picks::ConnectedPiece;
 pub(super) use prepared::PreparedModel;
 pub use role::Role;
 pub use source::{Mesh, Object, Shading, Triangle};
+pub use space::ModelSpace;
 
-use crate::data::design::{Hollow, UpAxis};
+use crate::data::design::Hollow;
 use crate::data::geometry::Polytope;
 use crate::data::id::PartId;
-use crate::data::math::{Aabb, DVec3, Vec3};
+use crate::data::math::Aabb;
 
 /// What the bake did to make a solid of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,28 +86,14 @@ type Repairs = Vec<(RepairKind, usize, shell::Bounds)>;
 /// All that preparing a mesh depends on.
 #[derive(Debug)]
 struct Settings {
-    scale: f32,
-    up: UpAxis,
-    /// The point that the mesh's positions are measured from, as seen from the shape's `origin`.
-    offset: DVec3,
+    space: ModelSpace,
     skip: Vec<String>,
     hollow: Option<Hollow>,
     sheet: f32,
-    is_mirrored: bool,
     /// The openings, measured from the model's origin.
     openings: Vec<Polytope>,
     /// The index of each finish's material among the part's.
     materials: Vec<usize>,
     /// Whether each of the part's materials makes panes.
     is_pane: Vec<bool>,
-}
-
-impl Settings {
-    fn in_metres(&self, point: Vec3) -> DVec3 {
-        self.up.turn() * (point.as_dvec3() + self.offset) * f64::from(self.scale) * self.mirror().as_dvec3()
-    }
-
-    fn mirror(&self) -> Vec3 {
-        Vec3::ONE.with_x(if self.is_mirrored { -1.0 } else { 1.0 })
-    }
 }

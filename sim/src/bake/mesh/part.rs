@@ -2,7 +2,7 @@
 
 use super::clip::{self, ModelTransform};
 use super::shell::Kind;
-use super::{Mesh, ModelReport, PreparedModel, Repair, Role, Settings};
+use super::{Mesh, ModelReport, ModelSpace, PreparedModel, Repair, Role, Settings};
 use crate::bake::cache::{Cache, Key};
 use crate::bake::materials::PartMaterial;
 use crate::bake::primitives;
@@ -43,8 +43,8 @@ impl ModelPart {
         warnings: &mut Vec<Invalid>,
         progress: &ProgressRange,
     ) -> Result<Option<Self>, Invalid> {
-        let &Shape::Model { scale, at, up, origin, ref skip, mirrored, materials: ref mapping, hollow, sheet, .. } =
-            &part.shape
+        let (&Shape::Model { at, ref skip, materials: ref mapping, hollow, sheet, .. }, Some(space)) =
+            (&part.shape, ModelSpace::of(&part.shape, &mesh))
         else {
             return Ok(None);
         };
@@ -74,13 +74,10 @@ impl ModelPart {
         let place = |finish: &Finish| materials.iter().position(|known| mapping.get(&finish.name) == Some(&known.name));
         let layouts = || materials.iter().map(|known| part.layout.unwrap_or(known.material.layout));
         let settings = Settings {
-            scale,
-            up,
-            offset: mesh.origin() - origin,
+            space,
             skip: skip.clone(),
             hollow,
             sheet,
-            is_mirrored: mirrored,
             openings: primitives::holes(part, at.as_dvec3()),
             materials: mesh.finishes().iter().map(|finish| place(finish).unwrap_or(0)).collect(),
             is_pane: materials.iter().map(|known| matches!(known.material.layout, Layout::Pane { .. })).collect(),
@@ -88,7 +85,7 @@ impl ModelPart {
         let used = mesh.objects().iter().zip(Role::of_all_but(mesh.objects(), skip));
         let mut points = used.filter(|(_, (role, _))| *role != Role::LeftOut).flat_map(|(own, _)| &own.positions);
         let scale_field = field.get("scale");
-        points.try_for_each(|&point| scale_field.point(settings.in_metres(point).as_vec3() + at))?;
+        points.try_for_each(|&point| scale_field.point(space.in_metres(point).as_vec3() + at))?;
         let key = Key::of(&(mesh.fingerprint, &settings));
         let prepared = cache.get_or_make(key, || PreparedModel::new(&mesh, &settings, progress))?;
         if prepared.blocks.is_empty() {

@@ -4,7 +4,7 @@ use super::{Mesh, Object, Triangle};
 use crate::bake::union_find::UnionFind;
 use crate::data::Name;
 use crate::data::design::Pick;
-use crate::data::id::Id;
+use crate::data::id::{FinishId, Id};
 use crate::data::math::{Aabb, DVec3};
 use std::collections::BTreeMap;
 
@@ -18,6 +18,8 @@ pub struct ConnectedPiece {
     pub triangles: Vec<u32>,
     /// The box around it, in the mesh's space.
     pub bounds: Aabb,
+    /// The finish that most of its triangles have.
+    finish: Option<FinishId>,
 }
 
 fn pieces_of((index, object): (usize, &Object)) -> Vec<ConnectedPiece> {
@@ -36,7 +38,12 @@ fn pieces_of((index, object): (usize, &Object)) -> Vec<ConnectedPiece> {
     let piece = |triangles: Vec<u32>| {
         let corners = triangles.iter().flat_map(|&place| object.triangles[place as usize].corners);
         let bounds = Aabb::from_points(corners.map(|corner| object.positions[corner as usize]));
-        ConnectedPiece { object: index, triangles, bounds }
+        let mut counts = BTreeMap::new();
+        for &place in &triangles {
+            *counts.entry(object.triangles[place as usize].finish).or_insert(0) += 1;
+        }
+        let finish = counts.into_iter().max_by_key(|&(_, count): &(_, u32)| count).and_then(|(finish, _)| finish);
+        ConnectedPiece { object: index, triangles, bounds, finish }
     };
     let mut pieces: Vec<_> = groups.into_values().map(piece).collect();
     pieces.sort_by(|a, b| b.bounds.extents().length_squared().total_cmp(&a.bounds.extents().length_squared()));
@@ -61,12 +68,7 @@ impl Mesh {
 
     /// Returns the name of the model's material that most of a piece's triangles have.
     pub fn material_of(&self, piece: &ConnectedPiece) -> Option<&Name> {
-        let mut counts = BTreeMap::new();
-        for &triangle in &piece.triangles {
-            *counts.entry(self.objects()[piece.object].triangles[triangle as usize].finish).or_insert(0) += 1;
-        }
-        let (finish, _) = counts.into_iter().max_by_key(|&(_, count): &(_, u32)| count)?;
-        Some(&self.finishes().get(finish?.index())?.name)
+        Some(&self.finishes().get(piece.finish?.index())?.name)
     }
 
     /// Returns the places among its [pieces](Self::pieces) that a pick means.

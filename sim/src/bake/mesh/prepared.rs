@@ -70,15 +70,12 @@ impl ModelReader<'_> {
 
     fn faces(&self, object: usize) -> Vec<Face> {
         let Object { positions, shading, triangles, .. } = &self.objects[object];
-        let position = |corner: u32| self.settings.in_metres(positions[corner as usize]) - self.bounds.centre();
+        let position = |corner: u32| self.settings.space.in_metres(positions[corner as usize]) - self.bounds.centre();
         let shading = |corner: u32| {
             let found = shading.get(corner as usize).copied().unwrap_or_default();
-            Shading {
-                normal: (self.settings.up.upright(found.normal) * self.settings.mirror()).normalize_or_zero(),
-                ..found
-            }
+            Shading { normal: self.settings.space.normal(found.normal), ..found }
         };
-        let order = if self.settings.is_mirrored { [0, 2, 1] } else { [0, 1, 2] };
+        let order = if self.settings.space.is_mirrored { [0, 2, 1] } else { [0, 1, 2] };
         let face = |triangle: &super::Triangle| Face {
             corners: order.map(|corner| position(triangle.corners[corner])),
             shading: order.map(|corner| shading(triangle.corners[corner])),
@@ -160,7 +157,7 @@ impl PreparedModel {
         let (objects, roles) = (mesh.objects(), Role::of_all_but(mesh.objects(), &settings.skip));
         let intact = objects.iter().zip(&roles).filter(|(_, (role, _))| *role == Role::Intact);
         let bounds =
-            Bounds::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.in_metres(point)));
+            Bounds::of(intact.flat_map(|(object, _)| &object.positions).map(|&point| settings.space.in_metres(point)));
         let reader = ModelReader { objects, roles, settings, bounds, progress: progress.range(0.0, 0.2) };
         let (mut repairs, mut warnings) = (Vec::new(), Vec::new());
         let has_size = bounds.size().max_element() >= f64::from(crate::data::limits::MIN_SIZE_METRES);

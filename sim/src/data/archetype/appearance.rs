@@ -2,6 +2,7 @@
 
 use super::{Archetype, Baked, Chunk};
 use crate::data::Name;
+use crate::data::design::Look;
 use crate::data::geometry::{Coat, Facet, Skin, Solid};
 use crate::data::id::{ChunkId, FinishId, Id, ImageId, PartId, Table};
 use crate::data::math::{Vec2, Vec3};
@@ -215,7 +216,11 @@ impl Archetype {
 
     /// Returns the colour of a chunk's inside, in sRGB. That of a model's chunk is mostly that of its surface.
     pub fn inner_color(&self, chunk: &Chunk) -> [u8; 3] {
-        let look = self.materials()[chunk.material].look;
+        self.inner_color_in(self.materials()[chunk.material].look, chunk)
+    }
+
+    /// Returns the colour that a chunk's inside would have, if its material had this look.
+    pub fn inner_color_in(&self, look: Look, chunk: &Chunk) -> [u8; 3] {
         let of = |solid: &Solid| solid.skin.as_ref()?.color;
         let surface = of(&chunk.solid).or_else(|| of(self.baked.blocks[chunk.block].solid.as_ref()?));
         let mixed =

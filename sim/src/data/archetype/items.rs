@@ -2,7 +2,7 @@
 
 use super::{Archetype, Baked};
 use crate::data::Name;
-use crate::data::design::{Hinge, Look};
+use crate::data::design::{Hinge, Look, Stroke};
 use crate::data::geometry::{Section, Solid};
 use crate::data::id::{BlockId, BondId, ChunkId, FinishId, Id, MaterialId, PartId, Span, StoreyId};
 use crate::data::math::{Pose, Quat, Vec2, Vec3};
@@ -84,6 +84,16 @@ impl Baked {
         known.map_or_else(|| self.materials.push(material), MaterialId::from_index)
     }
 
+    /// Returns the part that a stroke is tied to, which is the first of its name.
+    pub(crate) fn part_of(&self, stroke: &Stroke) -> Option<PartId> {
+        let name = stroke.part.as_ref()?;
+        self.parts.entries().find(|(_, part)| part.name == *name).map(|(id, _)| id)
+    }
+
+    pub(crate) fn building_from_stroke(&self, stroke: &Stroke) -> Pose {
+        self.part_of(stroke).map_or(Pose::IDENTITY, |part| self.parts[part].building_from_part())
+    }
+
     pub(crate) fn unpainted_color(&self, chunk: &Chunk) -> [u8; 3] {
         let source = chunk.solid.skin.as_ref().and_then(|skin| skin.color);
         source.unwrap_or(self.materials[self.parts[chunk.part].material].look.color)
@@ -94,6 +104,11 @@ impl Archetype {
     /// Returns a chunk's colour before any paint, which is what a stroke's `color` is compared with.
     pub fn unpainted_color(&self, chunk: &Chunk) -> [u8; 3] {
         self.baked.unpainted_color(chunk)
+    }
+
+    /// Returns the space that a stroke is written in: that of its part's first copy, or else the building's.
+    pub fn building_from_stroke(&self, stroke: &Stroke) -> Pose {
+        self.baked.building_from_stroke(stroke)
     }
 }
 
@@ -197,6 +212,16 @@ pub(crate) struct Pivot {
     pub hinge: Hinge,
 }
 
+/// A chunk that is in the way of a leaf, for as long as it stays with the chunk that the leaf hangs on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    /// The bond of the leaf's hinge.
+    pub bond: BondId,
+    pub chunk: ChunkId,
+    /// How far the leaf can turn before it. The sign says which way, even of a zero.
+    pub degrees: f32,
+}
+
 impl Pivot {
     pub(super) fn scale(&mut self, scale: f32) {
         self.hinge.at *= scale;
@@ -221,6 +246,12 @@ impl Baked {
     pub(crate) fn pivot_of(&self, chunk: ChunkId) -> Option<&Pivot> {
         let place = self.pivots.partition_point(|pivot| pivot.leaf.range().end <= chunk.index());
         self.pivots.get(place).filter(|pivot| pivot.leaf.first() <= chunk)
+    }
+
+    /// Returns what is in the way of the leaf that hangs on a bond.
+    pub(crate) fn stops_of(&self, bond: BondId) -> &[Stop] {
+        let first = self.stops.partition_point(|stop| stop.bond < bond);
+        &self.stops[first..self.stops.partition_point(|stop| stop.bond <= bond)]
     }
 }
 

@@ -17,7 +17,7 @@ pub use appearance::{Alpha, Finish, Purpose, StandIn, Wrap};
 pub(crate) use clusters::Clusters;
 pub(crate) use cover::{Covered, Detail};
 pub use items::{BakedMaterial, BakedPart, Bond, Chunk, Storey, Texture};
-pub(crate) use items::{Block, Breakup, Origin, Pivot, PlumbLine, Seam};
+pub(crate) use items::{Block, Breakup, Origin, Pivot, PlumbLine, Seam, Stop};
 
 use crate::data::geometry::Solid;
 use crate::data::id::{BlockId, BondId, ChunkId, MaterialId, PartId, StoreyId, Table};
@@ -40,6 +40,8 @@ pub(crate) struct Baked {
     pub bonds: Table<BondId, Bond>,
     /// They are in the order of their chunks, and their bonds are the last.
     pub pivots: Vec<Pivot>,
+    /// They are in the order of their bonds.
+    pub stops: Vec<Stop>,
     pub storeys: Table<StoreyId, Storey>,
     pub appearance: Appearance,
 }

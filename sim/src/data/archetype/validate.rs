@@ -64,7 +64,10 @@ impl Baked {
             });
         let mut textures = self.materials.iter().filter_map(|material| material.texture);
         let checks = [
-            ("hinges", pivots_fit),
+            (
+                "hinges",
+                pivots_fit && self.stops.iter().all(|stop| is_chunk(&stop.chunk) && stop.degrees.abs() <= 180.0),
+            ),
             (
                 "textures",
                 textures.all(|(finish, metres)| self.appearance.finishes.get(finish).is_some() && metres.is_normal()),

@@ -1,6 +1,6 @@
 //! The settings of a part that comes from a model file.
 
-use super::{Building, Field, FilePath, Invalid, Part, Shape};
+use super::{Building, Cutout, Field, FilePath, Invalid, Layout, MaterialLibrary, Part, Shape};
 use crate::data::Name;
 use crate::data::limits::{MAX_MODEL_MATERIALS, MIN_SIZE_METRES};
 use crate::data::math::{DMat3, DVec3, Vec3};
@@ -95,6 +95,34 @@ impl Building {
         self.parts.iter().position(|other| other.name == *name && matches!(other.shape, Shape::Model { .. }))
     }
 
+    /// Returns a part that is pieces of a model as a model of only those pieces, in the same place.
+    pub fn as_own_model(&self, index: usize, library: &MaterialLibrary) -> Option<Part> {
+        let mut part = self.parts.get(index)?.clone();
+        let owner = self.owner_of(&part)?;
+        let model = &self.parts[owner];
+        let Shape::PiecesOf { picks, .. } = std::mem::replace(&mut part.shape, model.shape.clone()) else {
+            return None;
+        };
+        if let Shape::Model { only_pieces, skip_pieces, materials, .. } = &mut part.shape {
+            *only_pieces = picks;
+            // Where two parts have picked the same piece, the later one has it.
+            for later in self.parts[index + 1..].iter().filter(|later| self.owner_of(later) == Some(owner)) {
+                if let Shape::PiecesOf { picks, .. } = &later.shape {
+                    let may_overlap = |pick: &&Pick| only_pieces.iter().any(|own| own.object == pick.object);
+                    skip_pieces.extend(picks.iter().filter(may_overlap).cloned());
+                }
+            }
+            // The part is all of its own material, but for its glass.
+            materials.retain(|_, name| library.get(name).is_some_and(|own| matches!(own.layout, Layout::Pane { .. })));
+        }
+        part.rotation_degrees = model.rotation_degrees;
+        part.repeat.clone_from(&model.repeat);
+        part.after.clone_from(&model.after);
+        part.openings.extend(&model.openings);
+        part.cutouts.extend(model.cutouts.iter().map(|own| Cutout::new(own.at, own.size, own.yaw_degrees)));
+        Some(part)
+    }
+
     pub(super) fn validate_owner(&self, part: &Part, field: &Field) -> Result<(), Invalid> {
         match &part.shape {
             Shape::PiecesOf { part: name, .. } if self.owner_of(part).is_none() => {
@@ -126,6 +154,7 @@ impl Shape {
             origin: DVec3::ZERO,
             skip: Vec::new(),
             skip_pieces: Vec::new(),
+            only_pieces: Vec::new(),
             mirrored: false,
             materials,
             hollow: None,
@@ -169,7 +198,8 @@ impl Shape {
             field.get("storey").within(storey, floors * 2.0, 10_000.0)?;
         }
         match *self {
-            Self::Model { scale, sheet, origin, ref skip, ref skip_pieces, .. } => {
+            Self::Model { scale, sheet, origin, ref skip, ref skip_pieces, ref only_pieces, .. } => {
+                Pick::validate_all(only_pieces, &field.get("only_pieces"))?;
                 Pick::validate_all(skip_pieces, &field.get("skip_pieces"))?;
                 field.get("origin").require(origin.is_finite(), || "be finite".into())?;
                 field.get("skip").require(skip.len() <= limit, || format!("number {limit} at most"))?;

@@ -1,15 +1,19 @@
 //! Doors, windows and holes. They are measured from their part's `min`, so they move with it.
 
 use super::{Bounds, Field, Invalid, Part, Shape, is_default, long_axis};
+use crate::data::Name;
 use crate::data::limits::MAX_OPENINGS;
 use crate::data::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// A door or a window, or a row of them. Lengths are in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Opening")]
 #[non_exhaustive]
 pub struct WallOpening {
+    /// The name that the editor lists it by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
     /// The distance along the wall from its `min` to the middle of the opening.
     pub at: f32,
     /// The height from the foot of the wall to the bottom of the opening.
@@ -53,12 +57,12 @@ pub(super) fn is_once(times: &u32) -> bool {
 impl WallOpening {
     /// Makes a single opening.
     pub fn new(at: f32, sill: f32, width: f32, height: f32) -> Self {
-        Self { at, sill, width, height, times: 1, step: 0.0, leaf: None, frame: false }
+        Self { name: None, at, sill, width, height, times: 1, step: 0.0, leaf: None, frame: false }
     }
 
     /// Returns the boxes that the row takes out of the wall between `min` and `max`. Openings that miss the wall are
     /// left out.
-    pub(crate) fn boxes(self, min: Vec3, max: Vec3) -> impl Iterator<Item = Bounds> {
+    pub(crate) fn boxes(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = Bounds> {
         let along = long_axis(max - min);
         (0..self.times).filter_map(move |number| {
             let middle = min[along] + self.at + self.step * number as f32;
@@ -87,9 +91,12 @@ impl WallOpening {
 }
 
 /// A door or a window in a part of any shape, such as a model or a tower. Lengths are in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cutout {
+    /// The name that the editor lists it by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
     /// The offset from the part's `min` or `at` to the middle of the opening.
     pub at: Vec3,
     /// Its width, its height, and its depth through the wall.
@@ -111,7 +118,7 @@ pub struct Cutout {
 impl Cutout {
     /// Makes an open doorway.
     pub fn new(at: Vec3, size: Vec3, yaw_degrees: f32) -> Self {
-        Self { at, size, yaw_degrees, window: false, leaf: None, frame: false }
+        Self { name: None, at, size, yaw_degrees, window: false, leaf: None, frame: false }
     }
 
     pub(super) fn validate_all(cutouts: &[Self], field: &Field) -> Result<(), Invalid> {

@@ -14,6 +14,9 @@ pub enum Scenery {
         /// The name that the editor lists it by.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         name: Option<Name>,
+        /// The group that the editor lists it in.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        group: Option<Name>,
         /// The lowest corner before it is turned.
         min: Vec3,
         /// The highest corner before it is turned.
@@ -27,9 +30,12 @@ pub enum Scenery {
         /// The name that the editor lists it by.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         name: Option<Name>,
+        /// The group that the editor lists it in.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        group: Option<Name>,
         /// The file's path from the project's folder.
         file: FilePath,
-        /// The metres in one of the model's units.
+        /// The metres in one of the model's units. Below zero, the model is mirrored through its origin.
         #[serde(default = "one", skip_serializing_if = "is_one")]
         scale: f32,
         /// The position of the model's origin.
@@ -47,6 +53,9 @@ pub enum Scenery {
         /// The name that the editor lists it by.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         name: Option<Name>,
+        /// The group that the editor lists it in.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        group: Option<Name>,
         /// The image's path from the project's folder.
         file: FilePath,
         /// The lowest corner. Black is at its height.
@@ -59,7 +68,7 @@ pub enum Scenery {
 impl Scenery {
     /// Makes a box along the world's axes.
     pub fn cuboid(min: Vec3, max: Vec3) -> Self {
-        Self::Box { name: None, min, max, rotation_degrees: Vec3::ZERO }
+        Self::Box { name: None, group: None, min, max, rotation_degrees: Vec3::ZERO }
     }
 
     /// Returns the file that it is made from, if any.
@@ -82,6 +91,18 @@ impl Scenery {
         *name = Some(new);
     }
 
+    /// Returns the group that it is listed in, if any.
+    pub fn group(&self) -> Option<&Name> {
+        let (Self::Box { group, .. } | Self::Model { group, .. } | Self::Heightmap { group, .. }) = self;
+        group.as_ref()
+    }
+
+    /// Puts it in a group, or in none.
+    pub fn regroup(&mut self, new: Option<Name>) {
+        let (Self::Box { group, .. } | Self::Model { group, .. } | Self::Heightmap { group, .. }) = self;
+        *group = new;
+    }
+
     /// Moves it.
     pub fn shift(&mut self, by: Vec3) {
         match self {
@@ -101,7 +122,7 @@ impl Scenery {
                 field.corners(min, max).and(check_rotation(rotation_degrees))
             }
             Self::Model { scale, at, rotation_degrees, .. } => {
-                field.get("scale").positive(scale, 1e6)?;
+                field.get("scale").positive(scale.abs(), 1e6)?;
                 field.get("at").point(at).and(check_rotation(rotation_degrees))
             }
             Self::Heightmap { min, max, .. } => field.corners(min, max),

@@ -235,6 +235,9 @@ pub enum Shape {
         /// Connected pieces to leave out.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         skip_pieces: Vec<Pick>,
+        /// If any are listed, all other objects and pieces are left out.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        only_pieces: Vec<Pick>,
         /// It is mirrored in x, about its `at`.
         #[serde(default, skip_serializing_if = "is_default")]
         mirrored: bool,

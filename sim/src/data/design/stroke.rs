@@ -22,6 +22,9 @@ pub struct Stroke {
     /// The stroke takes only the chunks that have this colour before any paint, in sRGB.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub color: Option<[u8; 3]>,
+    /// It also takes the lighter and darker shades of that colour, which a model's texture may have been shaded with.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub shades: bool,
     /// The stroke takes only the chunks whose centres lie in this region. The region is in the building's space or,
     /// with a part, is measured from that part's `min` or `at`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -39,7 +42,7 @@ impl Stroke {
 
     /// Makes a stroke that takes every chunk, until it is given a part or a colour.
     pub fn fill(brush: Brush) -> Self {
-        Self { name: None, brush, part: None, color: None, region: None, through: Vec::new() }
+        Self { name: None, brush, part: None, color: None, shades: false, region: None, through: Vec::new() }
     }
 
     /// Returns the centre and the radius of the region, if that is a sphere.
@@ -63,6 +66,11 @@ impl Stroke {
                 .any(|[from, to]| nearest_on_segment(from, to, point).distance_squared(point) <= radius * radius),
             None => self.region.is_none_or(|region| region.contains(point)),
         }
+    }
+
+    /// Returns whether it takes a chunk that has this colour before any paint.
+    pub fn takes_color(&self, color: [u8; 3]) -> bool {
+        self.color.is_none_or(|own| own == color || (self.shades && super::shades::are_shades(own, color)))
     }
 
     /// Returns the box around the region, in the stroke's own space.
@@ -209,5 +217,10 @@ impl Brush {
     /// Returns whether the brush changes how chunks are cut.
     pub fn cuts(&self) -> bool {
         matches!(self, Self::Finer { .. } | Self::Denser { .. } | Self::Seam) || self.normal().is_some()
+    }
+
+    /// Returns whether the brush does anything to voxels, which keep to their grid. A seam follows their clumps.
+    pub fn works_on_voxels(&self) -> bool {
+        *self == Self::Seam || !(self.cuts() || matches!(self, Self::Rough { .. }))
     }
 }

@@ -8,6 +8,7 @@ use crate::data::id::ChunkId;
 use crate::data::math::{Pose, Quat, Vec3, rotation_vector};
 use crate::data::memory::Allocation;
 use crate::rules::building::Instance;
+use crate::rules::building::state::Holder;
 use crate::rules::yielding::hinge::Hinge;
 use crate::runtime::physics::Physics;
 use rapier3d::prelude::{GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, RigidBodyHandle};
@@ -37,6 +38,21 @@ pub struct Joint {
     pivot: Vec3,
     /// The force at the hinge's middle and the moment that the first end last felt, in the space of its pieces.
     pub load: [Vec3; 2],
+}
+
+/// Returns how far a leaf can turn each way, in radians: to its hinge's limits, or to what is left of its `wall`.
+fn limits(instance: &Instance, pivot: &Pivot, wall: Holder) -> Option<[f32; 2]> {
+    let mut limits = pivot.hinge.limits_degrees;
+    for stop in instance.archetype.baked.stops_of(pivot.bond).iter().filter(|stop| instance.holder(stop.chunk) == wall)
+    {
+        let [least, most] = limits.get_or_insert([-180.0, 180.0]);
+        if stop.degrees.is_sign_negative() {
+            *least = least.max(stop.degrees);
+        } else {
+            *most = most.min(stop.degrees);
+        }
+    }
+    limits.map(|limits| limits.map(f32::to_radians))
 }
 
 impl Joint {
@@ -112,11 +128,10 @@ impl Joint {
             data.set_motor(axis, 0.0, 0.0, DAMPING * RETURN_RATE, DAMPING).set_motor_max_force(axis, strength);
         }
         data.set_motor_velocity(JointAxis::AngX, 0.0, DAMPING).set_motor_max_force(JointAxis::AngX, rubbing);
-        if let Some([least, most]) = pivot.hinge.limits_degrees.map(|limits| limits.map(f32::to_radians)) {
-            data.set_limits(
-                JointAxis::AngX,
-                if instance.holder(own) == hinge.ends[1] { [least, most] } else { [-most, -least] },
-            );
+        let is_leaf_second = instance.holder(own) == hinge.ends[1];
+        data.limit_axes = JointAxesMask::empty();
+        if let Some([least, most]) = limits(instance, pivot, hinge.ends[usize::from(!is_leaf_second)]) {
+            data.set_limits(JointAxis::AngX, if is_leaf_second { [least, most] } else { [-most, -least] });
         }
     }
 

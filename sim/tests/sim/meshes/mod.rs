@@ -4,6 +4,7 @@ mod mangling;
 mod oven;
 mod picks;
 mod repair;
+mod rough;
 mod shapes;
 mod skins;
 mod variants;

@@ -60,6 +60,16 @@ fn all_the_pieces_of_one_material_are_picked_together() {
     assert_near(volume_of(&archetype, "stone"), 0.5, 0.005);
 }
 
+#[test]
+fn a_part_of_pieces_bakes_the_same_as_a_model_of_its_own() {
+    let mut design = design("", r#"(object: "Posts", near: (8.1, 1, 0.2))"#);
+    design.parts = vec![design.as_own_model(1, &MaterialLibrary::default()).unwrap()];
+    let bake = bake_as(&design, house(1.0));
+    assert_near(volume_of(&bake.archetype, "wood"), 0.5, 0.005);
+    assert_near(bake.archetype.volume(), 0.5, 0.005);
+    assert_eq!(bake.warnings, []);
+}
+
 struct OneImage;
 
 impl Models for OneImage {

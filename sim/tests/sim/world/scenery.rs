@@ -18,10 +18,12 @@ fn slopes() -> Vec<Scene> {
         .scenery
         .remove(0);
     let mesh = |triangles: [[u32; 3]; 2]| (model.clone(), Surface::mesh(corners.into(), triangles.into()).ok());
-    let heightmap = Scenery::Heightmap { name: None, file: file.clone(), min: corners[0], max: corners[2] };
+    let heightmap =
+        Scenery::Heightmap { name: None, group: None, file: file.clone(), min: corners[0], max: corners[2] };
     let (middle, half) = (Vec3::Y - at(-SLOPE, 1.0, 0.0).normalize() * 5.0, at(50.0, 5.0, 50.0));
     let turned = Scenery::Box {
         name: None,
+        group: None,
         min: middle - half,
         max: middle + half,
         rotation_degrees: Vec3::Z * SLOPE.atan().to_degrees(),

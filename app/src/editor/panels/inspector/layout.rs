@@ -15,12 +15,17 @@ const KINDS: [(&str, Layout); 7] = [
     ("Voxels", Layout::VOXELS),
 ];
 
-/// `inherited` names what the layout goes back to, if it is set here.
-pub fn show(ui: &mut Ui, layout: Layout, inherited: Option<&str>) -> Option<Change<Layout>> {
-    let kind = KINDS.iter().find(|(_, kind)| discriminant(kind) == discriminant(&layout)).map_or("", |(name, _)| name);
+/// Shows the list of kinds alone. `inherited` names what the layout goes back to, if it is set here.
+pub fn kinds(ui: &mut Ui, current: &str, inherited: Option<&str>) -> Option<Change<Layout>> {
     let kinds = KINDS.map(|(name, layout)| (name.to_owned(), Change::Set(layout)));
     let options = kinds.into_iter().chain(inherited.map(|name| (name.to_owned(), Change::Revert)));
-    let chosen = choice(ui, "Layout", "How it is cut into chunks. The exploded view shows the result.", kind, options);
+    choice(ui, "Layout", "How it is cut into chunks. The exploded view shows the result.", current, options)
+}
+
+/// Shows a layout's kind and its sizes.
+pub fn show(ui: &mut Ui, layout: Layout, inherited: Option<&str>) -> Option<Change<Layout>> {
+    let kind = KINDS.iter().find(|(_, kind)| discriminant(kind) == discriminant(&layout)).map_or("", |(name, _)| name);
+    let chosen = kinds(ui, kind, inherited);
 
     let mut edited = layout;
     let mut number = |value: &mut f32, name, unit, range, help| Number::new(name, unit, range, help).edit(ui, value);

@@ -62,6 +62,15 @@ pub fn show(ui: &mut Ui, state: &State, design: &Building, (name, id): (&Name, P
             }
         });
     }
+    if let Shape::Model { only_pieces, .. } = &design.parts[id.index()].shape
+        && !only_pieces.is_empty()
+    {
+        let text = format!("Only {}", only_pieces.iter().map(title).collect::<Vec<_>>().join(", "));
+        if Row::new(&text).show_with(ui, |ui, _| ui.button("Build the rest").clicked()) {
+            actions
+                .push(state.edit_building(name, "building the rest", |building| picks::build_the_rest(building, id)));
+        }
+    }
     for (place, pick) in listed.iter().enumerate() {
         let text = if is_model { format!("Without {}", title(pick)) } else { title(pick) };
         if ui.push_id(place, |ui| Row::new(&text).show_with(ui, |ui, _| ui.button("Give it back").clicked())).inner {

@@ -20,6 +20,7 @@ pub fn show(
     let part = state.session.document().buildings.get(name)?.get().parts.get(id.index())?;
     let (title, mut edited) = (openings::name(part, index), part.clone());
     super::title_with_buttons(ui, &title, &format!("in {}", part.name), state, actions);
+    super::name(ui, "What the outliner lists it by.", &title, state, actions);
     match index {
         OpeningIndex::Cutout(at) => cutout(ui, edited.cutouts.get_mut(at)?),
         _ => in_wall(ui, openings::row_mut(&mut edited, index)?),
@@ -29,6 +30,7 @@ pub fn show(
             fittings::refit(building, |building| building.parts[id.index()] = edited)
         }));
     }
+    super::several::mirror(ui, state, actions);
     if Row::new("Its part").show_with(ui, |ui, _| ui.button("Select the wall").clicked()) {
         actions.push(Action::Select(Item::Part(name.clone(), id)));
     }

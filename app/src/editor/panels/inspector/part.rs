@@ -21,6 +21,7 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, id: PartId, actions: &mut V
     let library = document.library().ok()?;
     super::title_with_buttons(ui, part.name.as_str(), &format!("part of {name}"), state, actions);
     super::name(ui, "Its paint keeps to it. The name also seeds how it is cut.", part.name.as_str(), state, actions);
+    several::group(ui, state, actions);
     several::traits(ui, state, actions);
     Row::new("At the playhead").show_with(ui, |ui, _| {
         let (time, building, part) = (0.0, Some(name.clone()), part.name.clone());

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementIndex, actions: &mut Vec<Ac
     let name = &placement.building;
     super::title_with_buttons(ui, &placements::title(id, placement), "placement", state, actions);
     super::name(ui, "What the outliner lists it by.", placement.name.as_ref().unwrap_or(name).as_str(), state, actions);
-    super::several::group(ui, state, placement.group.as_ref(), actions);
+    super::several::group(ui, state, actions);
 
     let buildings = document.buildings.keys().map(|name| (name.to_string(), name.clone()));
     if let Some(other) = choice(ui, "Building", "What stands here.", name.as_str(), buildings) {
@@ -50,6 +50,7 @@ pub fn show(ui: &mut Ui, state: &State, id: PlacementIndex, actions: &mut Vec<Ac
     if let Some(scale) = size.show(ui, placement.scale) {
         actions.push(edit(state, id, format!("resizing {name}"), |placement| placement.scale = scale));
     }
+    super::several::mirror(ui, state, actions);
     if Row::new("Design")
         .show_with(ui, |ui, _| ui.button("Edit building").on_hover_text("Changes every placement of it").clicked())
     {

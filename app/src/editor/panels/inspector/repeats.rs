@@ -33,7 +33,8 @@ fn numbers(ui: &mut Ui, state: &State, building: &Name, name: &Name, mut repeat:
 
 pub fn of_building(ui: &mut Ui, state: &State, building: &Building, name: &Name, actions: &mut Vec<Action>) {
     let mut repeated = building.clone();
-    let can_repeat = repeat_top_storey(&mut repeated).is_ok();
+    let baked = state.run.scene.buildings.get(name).map(|blueprint| &*blueprint.archetype);
+    let can_repeat = repeat_top_storey(&mut repeated, baked).is_ok();
     if can_repeat || !building.repeats.is_empty() {
         heading(ui, "Repeats");
     }

@@ -15,6 +15,7 @@ pub fn show(ui: &mut Ui, state: &State, index: SceneryIndex, actions: &mut Vec<A
     let (name, mut edited) = (scenery::name(original), original.clone());
     super::title_with_buttons(ui, &name, "scenery", state, actions);
     super::name(ui, "What the outliner lists it by.", &name, state, actions);
+    super::several::group(ui, state, actions);
     if let Some(file) = original.file() {
         Row::new("File").show_value(ui, file.to_string());
     }
@@ -27,12 +28,15 @@ pub fn show(ui: &mut Ui, state: &State, index: SceneryIndex, actions: &mut Vec<A
         Scenery::Model { scale, at, up, rotation_degrees, .. } => {
             *at = place(ui, "Where its origin is.", *at).unwrap_or(*at);
             rotation(ui, rotation_degrees);
-            Number::new("Scale", "×", 0.0001..=1000.0, "The metres in one of the file's units.").edit(ui, scale);
+            // The sign says that it is mirrored.
+            let size = Number::new("Scale", "×", 0.0001..=1000.0, "The metres in one of the file's units.");
+            *scale = size.show(ui, scale.abs()).map_or(*scale, |metres| metres.copysign(*scale));
             let axes = [UpAxis::Y, UpAxis::Z].map(|axis| (format!("{axis:?}"), axis));
             *up = choice(ui, "Up", "The file's axis that points up.", &format!("{up:?}"), axes).unwrap_or(*up);
         }
         _ => {}
     }
+    super::several::mirror(ui, state, actions);
     hint(ui, "Scenery never breaks, and anchors the chunks that touch it.");
     if edited != *original {
         actions

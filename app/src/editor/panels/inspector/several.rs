@@ -7,7 +7,7 @@ use crate::editor::widgets::property::{Number, choice, switch, text};
 use crate::editor::widgets::row::{Row, heading};
 use crate::editor::widgets::swatch::material_choice;
 use crate::project::document::Item;
-use crate::project::edits::{Change, strokes};
+use crate::project::edits::{Change, groups, strokes};
 use egui::Ui;
 use topple_sim::design::{Building, Layout, Part, Placement};
 use topple_sim::{Id, Name};
@@ -23,6 +23,7 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<()> {
     let count = state.session.history().selection().count();
     super::title_with_buttons(ui, &format!("{count} things"), "selected", state, actions);
+    group(ui, state, actions);
     parts(ui, state, actions);
     placements(ui, state, actions);
     if let Some(target) = Target::of(state) {
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<()>
         }
         mirror(ui, state, actions);
         for (axis, letter) in AXES.into_iter().enumerate() {
-            let sides = [("Low", -1.0), ("Middle", 0.0), ("High", 1.0)];
+            let sides = vec![("Low", -1.0), ("Middle", 0.0), ("High", 1.0)];
             actions
                 .extend(buttons(ui, &format!("Align in {letter}"), sides).map(|side| target.align(axis, side, state)));
         }
@@ -45,8 +46,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<()>
     Some(())
 }
 
-/// Shows a row of three buttons, and returns the value of the one that was clicked.
-fn buttons<T>(ui: &mut Ui, name: &str, options: [(&str, T); 3]) -> Option<T> {
+/// Shows a row of buttons, and returns the value of the one that was clicked.
+fn buttons<T>(ui: &mut Ui, name: &str, options: Vec<(&str, T)>) -> Option<T> {
     Row::new(name).value_width(170.0).show_with(ui, |ui, _| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let clicked = options.into_iter().rev().filter(|(text, _)| {
@@ -66,23 +67,25 @@ pub fn middle(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 pub fn mirror(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    if let Some(target) = Target::of(state).filter(Target::can_mirror) {
-        actions.extend(
-            buttons(ui, "Mirror", [0, 1, 2].map(|axis| (AXES[axis], axis))).map(|axis| target.mirror(axis, state)),
-        );
+    let Some(target) = Target::of(state) else { return };
+    let axes: Vec<_> = (0..3).filter(|&axis| target.can_mirror(axis)).map(|axis| (AXES[axis], axis)).collect();
+    if !axes.is_empty() {
+        actions.extend(buttons(ui, "Mirror", axes).into_iter().flat_map(|axis| target.mirror(axis, state)));
     }
 }
 
-pub fn group(ui: &mut Ui, state: &State, current: Option<&Name>, actions: &mut Vec<Action>) {
-    let regroup = |group| Action::Regroup {
-        items: state.session.history().selection().cloned().collect(),
-        building: None,
-        group,
-    };
-    let typed =
-        text(ui, "In group", "The outliner lists a group's members together.", current.map_or("", Name::as_str));
+/// Shows the group of all that is selected.
+pub fn group(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let (document, selection) = (state.session.document(), || state.session.history().selection());
+    let of_each = || selection().filter(|item| groups::can_join(item)).map(|item| groups::of(document, item));
+    if of_each().next().is_none() {
+        return;
+    }
+    let current = common(of_each()).map_or(MIXED, |group| group.map_or("", Name::as_str));
+    let regroup = |group| Action::Regroup { items: selection().cloned().collect(), building: None, group };
+    let typed = text(ui, "In group", "The outliner lists a group's members together.", current);
     actions.extend(typed.map(|typed| regroup(Some(typed.into()))));
-    if current.is_some() && Row::new("").show_with(ui, |ui, _| ui.button("Ungroup").clicked()) {
+    if !current.is_empty() && Row::new("").show_with(ui, |ui, _| ui.button("Ungroup").clicked()) {
         actions.push(regroup(None));
     }
 }
@@ -117,7 +120,6 @@ fn selected_parts(state: &State) -> Vec<(&Building, &Part)> {
 pub fn traits(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let (selected, Ok(library)) = (selected_parts(state), state.session.document().library()) else { return };
     let parts = || selected.iter().map(|&(_, part)| part);
-    group(ui, state, common(parts().map(|part| part.group.as_ref())).flatten(), actions);
     let help = "More names for a game or a scenario to know it by, with commas between.";
     if let Some(tags) = names(ui, "Tags", help, common(parts().map(|part| &part.tags))) {
         actions.push(each_part(state, "tagging", |building, at| building.parts[at].tags.clone_from(&tags)));
@@ -141,14 +143,17 @@ pub fn traits(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     }
 }
 
-/// Shows how the first selected part is cut, and changes that for all.
+/// Shows how the selected parts are cut, whether there is one or several.
 pub fn cutting(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let (Some(&(_, first)), Ok(library)) = (selected_parts(state).first(), state.session.document().library()) else {
-        return;
-    };
+    let (selected, Ok(library)) = (selected_parts(state), state.session.document().library()) else { return };
     heading(ui, "Cutting");
-    let inherited = library.get(&first.material).map_or(Layout::Whole, |material| material.layout);
-    if let Some(change) = layout::show(ui, first.layout.unwrap_or(inherited), first.layout.map(|_| "The material's")) {
+    let inherited = |part: &Part| library.get(&part.material).map_or(Layout::Whole, |material| material.layout);
+    let revert = selected.iter().any(|(_, part)| part.layout.is_some()).then_some("The material's");
+    let change = match common(selected.iter().map(|(_, part)| part.layout.unwrap_or(inherited(part)))) {
+        Some(layout) => layout::show(ui, layout, revert),
+        None => layout::kinds(ui, MIXED, revert),
+    };
+    if let Some(change) = change {
         let layout = change.into_own();
         actions.push(each_part(state, "part layout", |building, at| building.parts[at].layout = layout));
     }
@@ -170,7 +175,6 @@ fn placements(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let each = |what: &str, change: &dyn Fn(&mut Placement)| {
         state.edit(what, |document| indices().for_each(|index| document.change_placement(index, change)))
     };
-    group(ui, state, common(placed().map(|own| own.group.as_ref())).flatten(), actions);
     let buildings = document.buildings.keys().map(|name| (name.to_string(), name.clone()));
     let current = common(placed().map(|own| own.building.as_str())).unwrap_or(MIXED);
     if let Some(other) = choice(ui, "Building", "What stands in each place.", current, buildings) {

@@ -2,7 +2,7 @@
 
 use super::{brush, several};
 use crate::editor::state::{Action, State};
-use crate::editor::widgets::property::Number;
+use crate::editor::widgets::property::{Number, switch};
 use crate::editor::widgets::swatch::material_choice;
 use crate::project::document::StrokeIndex;
 use crate::project::edits::strokes;
@@ -23,6 +23,10 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, index: StrokeIndex, actions
     {
         *name = chosen;
     }
+    if edited.color.is_some() {
+        let help = "It also takes the lighter and darker shades of its colour.";
+        edited.shades = switch(ui, "With shades", help, edited.shades).unwrap_or(edited.shades);
+    }
     if let Some(Region::Sphere { radius, .. }) = &mut edited.region {
         Number::new("Reach", "m", 0.01..=1000.0, "Its radius. Raise it to take more chunks.").edit(ui, radius);
     }
@@ -31,5 +35,6 @@ pub fn show(ui: &mut Ui, state: &State, name: &Name, index: StrokeIndex, actions
             .push(state.edit_building(name, &format!("changing {title}"), |building| building.paint[index.0] = edited));
     }
     several::middle(ui, state, actions);
+    several::mirror(ui, state, actions);
     Some(())
 }

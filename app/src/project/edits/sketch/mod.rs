@@ -2,8 +2,9 @@
 
 mod openings;
 
-use super::plan::{Plan, from_above};
+use super::plan::Plan;
 use super::{Body, Change, Draft, Kind, RoofStyle, keep_valid, tidy};
+use topple_render::glam::Vec3Swizzles;
 use topple_sim::design::{Building, Heading, Layout, Part, Profile, Shape, long_axis};
 use topple_sim::math::{Vec2, Vec3, turn_degrees};
 use topple_sim::{Id, Name, PartId};
@@ -62,10 +63,14 @@ impl Sketch<'_> {
         Part::new(name, shape, self.material.cloned().unwrap_or(self.kind.usual_material().into()))
     }
 
-    /// Returns the rectangle that was dragged, or `usual` for a click. Both corners are at its foot.
-    fn rectangle(&self, usual: [Vec3; 2]) -> [Vec3; 2] {
+    /// Returns the rectangle that was dragged. Both corners are at its foot.
+    fn dragged(&self) -> [Vec3; 2] {
         let min = self.from.min(self.to);
-        if self.is_click() { usual } else { [min, self.from.max(self.to).max(min + WALL_METRES).with_y(min.y)] }
+        [min, self.from.max(self.to).max(min + WALL_METRES).with_y(min.y)]
+    }
+
+    fn rectangle(&self, for_a_click: [Vec3; 2]) -> [Vec3; 2] {
+        if self.is_click() { for_a_click } else { self.dragged() }
     }
 
     fn around(&self, x: f32, z: f32) -> [Vec3; 2] {
@@ -82,37 +87,45 @@ impl Sketch<'_> {
         [self.from.min(far), self.from.max(far)]
     }
 
+    /// Returns the plan of the building's top. That takes a while, so it is asked for only when it is needed.
+    fn top(&self, building: &Building) -> Plan {
+        Plan::of_top(building).unwrap_or(Plan::of_box(self.around(4.0, 4.0)))
+    }
+
     /// Returns the plan that was dragged, or `usual` for a click.
-    fn plan(&self, usual: Plan) -> Plan {
-        if self.is_click() { usual } else { Plan::of_box(self.rectangle(usual.corners_of_box())) }
+    fn plan(&self, usual: impl FnOnce() -> Plan) -> Plan {
+        if self.is_click() { usual() } else { Plan::of_box(self.dragged()) }
     }
 
     pub fn draft(&self, building: &Building) -> Option<Draft> {
-        let top = Plan::of_top(building).unwrap_or(Plan::of_box(self.around(4.0, 4.0)));
-        let [low, high] = top.corners_of_box();
-        let (drag, inside) = (self.to - self.from, low.midpoint(high));
+        let drag = self.to - self.from;
         let degrees = (-drag.z).atan2(drag.x).to_degrees();
         let is_oblique = !self.is_click() && (degrees - (degrees / 90.0).round() * 90.0).abs() > SQUARE_DEGREES;
+        let middle = || {
+            let [low, high] = self.top(building).corners_of_box();
+            low.midpoint(high)
+        };
         if !(is_oblique && matches!(self.kind, Kind::Wall | Kind::Beam | Kind::Arch)) {
-            return self.square_draft(building, top, inside);
+            return self.square_draft(building, middle);
         }
         // It is drawn along x, and then swung about its start.
         let along_x = Self { to: self.from + Vec3::X * drag.length(), ..self.clone() };
-        let inside = self.from + turn_degrees(Vec3::Y, -degrees) * (inside - self.from);
-        let Draft::Parts(parts) = along_x.square_draft(building, top, inside)? else { return None };
+        let inside = || self.from + turn_degrees(Vec3::Y, -degrees) * (middle() - self.from);
+        let Draft::Parts(parts) = along_x.square_draft(building, inside)? else { return None };
         Some(Draft::Parts(parts.iter().map(|part| swung(part, self.from, degrees)).collect()))
     }
 
-    fn square_draft(&self, building: &Building, top: Plan, inside: Vec3) -> Option<Draft> {
+    fn square_draft(&self, building: &Building, inside: impl Fn() -> Vec3) -> Option<Draft> {
+        let top = || self.top(building);
         let raised = |[min, max]: [Vec3; 2], by: f32| [min, max + Vec3::Y * by];
-        let clicked = || self.corners.iter().map(|&corner| from_above(corner));
+        let clicked = || self.corners.iter().map(|corner| corner.xz());
         let parts = match self.kind {
             Kind::Door | Kind::Window => return self.opening(building),
             Kind::Hole => return self.hole(building),
             Kind::Room => {
                 let floor = self.on.filter(|(_, body)| body.half.x.min(body.half.z) > 0.5);
                 let floor = floor.and_then(|(id, body)| Some(Plan::of_part(building.parts.get(id.index())?, &body)));
-                let plan = self.plan(floor.unwrap_or(top));
+                let plan = self.plan(|| floor.unwrap_or_else(top));
                 if plan.is_rectangle() {
                     self.room(raised(plan.corners_of_box(), self.height))?
                 } else {
@@ -126,7 +139,7 @@ impl Sketch<'_> {
                 let edges = clicked().zip(clicked().skip(1)).filter(|(from, to)| from.distance(*to) > WALL_METRES);
                 self.walls(&edges.map(<[Vec2; 2]>::from).collect::<Vec<_>>(), self.from.y)
             }
-            Kind::Wall => vec![self.wall("wall", self.run(4.0, WALL_METRES, self.height, inside))],
+            Kind::Wall => vec![self.wall("wall", self.run(4.0, WALL_METRES, self.height, inside()))],
             Kind::Tower => {
                 let [min, max] = raised(self.rectangle(self.around(TOWER_METRES, TOWER_METRES)), self.height);
                 let mut tower = Shape::tower(min, max, POST_METRES);
@@ -136,7 +149,7 @@ impl Sketch<'_> {
             Kind::Slab => vec![self.floor(&self.plan(top))],
             Kind::FloorOutline => vec![self.floor(&Plan::new(clicked().collect(), self.from.y)?)],
             Kind::Stairs => {
-                let [min, max] = self.run(4.0, 1.0, self.height + SLAB_METRES, inside);
+                let [min, max] = self.run(4.0, 1.0, self.height + SLAB_METRES, inside());
                 let along = long_axis(max - min);
                 let headings = [Heading::PlusX, Heading::MinusX, Heading::PlusZ, Heading::MinusZ];
                 let up = headings[along + usize::from(min[along] < self.from[along])];
@@ -148,11 +161,11 @@ impl Sketch<'_> {
                 vec![self.part("column", Shape::Column { min, max, profile })]
             }
             Kind::Beam => {
-                let [min, max] = self.run(4.0, 0.2, 0.3, inside);
+                let [min, max] = self.run(4.0, 0.2, 0.3, inside());
                 vec![self.part("beam", Shape::Beam { min, max, profile: Profile::Square })]
             }
             Kind::Arch => {
-                let [min, max] = self.run(4.0, POST_METRES, 0.0, inside);
+                let [min, max] = self.run(4.0, POST_METRES, 0.0, inside());
                 let max = max + Vec3::Y * (max - min).max_element() / 2.0;
                 let mut arch = Shape::Arch { min, max, thickness: POST_METRES, voussoirs: 13, filled: false };
                 keep_valid(&mut arch);

@@ -1,6 +1,7 @@
 //! The door, window or hole that a sketch would cut in a part.
 
 use super::Sketch;
+use crate::project::edits::openings::Opening;
 use crate::project::edits::{Body, Draft, Kind, tidy};
 use topple_sim::design::{Building, Cutout, Hole, Jamb, Shape, WallOpening, long_axis};
 use topple_sim::math::{Vec3, turn_degrees};
@@ -41,7 +42,7 @@ impl Sketch<'_> {
         let mut cutout = Cutout::new((at + part.pivot() - part.origin()).map(tidy), size, yaw);
         (cutout.window, (cutout.leaf, cutout.frame)) = (is_window, self.joinery());
         let outline = Body { centre, turn: part.turn() * turn_degrees(Vec3::Y, yaw), half: size / 2.0 };
-        (width.min(height) > 0.1).then_some(Draft::Cutout { part: id, cutout, outline })
+        (width.min(height) > 0.1).then_some(Draft::Opening { part: id, opening: Opening::Cutout(cutout), outline })
     }
 
     /// The part that it began on, with both ends of the drag measured from that part's `min`.
@@ -83,7 +84,8 @@ impl Sketch<'_> {
             WallOpening::new(tidy(low[along] + extent[along] / 2.0), tidy(low.y), extent[along], extent.y);
         (opening.leaf, opening.frame) = self.joinery();
         let fits = extent.min_element() > 0.0 && low.y < size.y;
-        fits.then(|| Draft::Opening { wall, opening, is_window, outline: outline(&body, low, high) })
+        let opening = if is_window { Opening::Window(opening) } else { Opening::Door(opening) };
+        fits.then(|| Draft::Opening { part: wall, opening, outline: outline(&body, low, high) })
     }
 
     pub(super) fn hole(&self, building: &Building) -> Option<Draft> {

@@ -1,9 +1,9 @@
 //! Converts what archetypes have gained since version 1.
 
-use crate::data::archetype::{Baked, BakedMaterial, Pivot, Seam};
+use crate::data::archetype::{Baked, BakedMaterial, Pivot, Seam, Stop};
 use crate::data::design::Hinge;
 use crate::data::formats::v2;
-use crate::data::id::{BondId, FinishId, Span};
+use crate::data::id::{BondId, ChunkId, FinishId, Span};
 
 impl From<&Baked> for v2::Additions {
     fn from(baked: &Baked) -> Self {
@@ -20,6 +20,7 @@ impl From<&Baked> for v2::Additions {
             axis: hinge.axis.into(),
             limits_degrees: hinge.limits_degrees,
             breaking_force: hinge.breaking_force,
+            stops: baked.stops_of(bond).iter().map(|stop| (stop.chunk.0, stop.degrees)).collect(),
         };
         Self {
             materials: baked.materials.iter().map(material).collect(),
@@ -41,11 +42,11 @@ impl v2::Additions {
                 baked.bonds.get_mut(index as usize).into_iter().for_each(|bond| bond.seam = seam);
             }
         }
-        let pivot = |v2::Hinge { bond, first_chunk, end_chunk, at, axis, limits_degrees, breaking_force }| Pivot {
-            bond: BondId(bond),
-            leaf: Span::new(first_chunk as usize, end_chunk as usize),
-            hinge: Hinge { at: at.into(), axis: axis.into(), limits_degrees, breaking_force },
-        };
-        baked.pivots = self.hinges.into_iter().map(pivot).collect();
+        for v2::Hinge { bond, first_chunk, end_chunk, at, axis, limits_degrees, breaking_force, stops } in self.hinges {
+            let (bond, leaf) = (BondId(bond), Span::new(first_chunk as usize, end_chunk as usize));
+            let hinge = Hinge { at: at.into(), axis: axis.into(), limits_degrees, breaking_force };
+            baked.pivots.push(Pivot { bond, leaf, hinge });
+            baked.stops.extend(stops.into_iter().map(|(chunk, degrees)| Stop { bond, chunk: ChunkId(chunk), degrees }));
+        }
     }
 }

@@ -110,6 +110,7 @@ impl From<v1::Archetype> for Baked {
             fragments: each(stored.fragments),
             bonds: each(stored.bonds),
             pivots: Vec::new(),
+            stops: Vec::new(),
             storeys: stored.storeys.into_iter().map(storey).collect(),
             appearance: stored.appearance.into(),
         }

@@ -42,4 +42,6 @@ pub(crate) struct Hinge {
     pub axis: [f32; 3],
     pub limits_degrees: Option<[f32; 2]>,
     pub breaking_force: Option<f32>,
+    /// The chunks that are in the leaf's way, each with the degrees that it can turn before them.
+    pub stops: Vec<(u32, f32)>,
 }

@@ -5,8 +5,9 @@ mod rows;
 
 use super::material;
 use crate::editor::state::{Action, State};
-use crate::editor::widgets::property::{Number, choice};
+use crate::editor::widgets::property::Number;
 use crate::editor::widgets::row::heading;
+use crate::editor::widgets::swatch;
 use crate::project::document::Document;
 use egui::Ui;
 use rows::Rows;
@@ -116,14 +117,16 @@ fn materials(ui: &mut Ui, rows: &mut Rows, state: &State, building: &Name) -> Op
     };
     let changed = rows.own().materials.len();
     let summary = if changed == 0 { "Choose one".to_owned() } else { format!("{changed} changed") };
-    let options = used.iter().map(|&name| (label(name), Some(name.clone()))).chain([("Hide".to_owned(), None)]);
+    let (library, shown) = (state.session.document().library().ok()?, chosen.as_ref().map_or(summary, label));
+    let (options, text) =
+        (used.iter().copied().map(Some).chain([None]), |name: Option<&Name>| name.map_or("Hide".into(), label));
     let help = "Shows a material's numbers, to change them here alone.";
-    if let Some(name) = choice(ui, "Material", help, &chosen.as_ref().map_or(summary, label), options) {
+    if let Some(name) = swatch::list(ui, ["Material", help, &shown], &library, chosen.as_ref(), options, text) {
         ui.data_mut(|data| data.insert_temp(id, name));
     }
 
     let name = chosen?;
-    let shared = state.session.document().library().ok()?.get(&name)?.physical;
+    let shared = library.get(&name)?.physical;
     let apply = |base, layer: &Overrides| layer.materials.get(&name).map_or(base, |change| change.tuned(base));
     let physical = rows.layers().fold(shared, apply);
     for &property in Property::ALL {
