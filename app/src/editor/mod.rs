@@ -158,7 +158,7 @@ impl Editor {
             && self.state.view.sheet.is_none()
             && !self.context.text_edit_focused()
             // With the right button down, the keys fly the camera.
-            && !self.context.input(|input| input.pointer.secondary_down())
+            && !self.context.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released())
         {
             // The window reports the clipboard's shortcuts as events of their own.
             actions.extend(self.context.input(|input| input.events.clone()).into_iter().filter_map(
@@ -169,7 +169,14 @@ impl Editor {
                     _ => None,
                 },
             ));
-            let is_pressed = |(_, keys): &(Command, _)| self.context.input_mut(|input| input.consume_shortcut(keys));
+            // A key that is still held after a flight must not choose a tool as it repeats.
+            let is_pressed = |(command, keys): &(Command, egui::KeyboardShortcut)| {
+                let is_new = |event: &egui::Event| matches!(*event, egui::Event::Key { key, pressed: true, repeat: false, .. } if key == keys.logical_key);
+                self.context.input_mut(|input| {
+                    (!matches!(command, Command::Tool(_)) || input.events.iter().any(is_new))
+                        && input.consume_shortcut(keys)
+                })
+            };
             let pressed = Command::with_shortcuts(self.context.os()).into_iter().filter(is_pressed);
             actions.extend(pressed.map(|(command, _)| command.into()));
         }

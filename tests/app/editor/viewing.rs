@@ -105,3 +105,21 @@ fn zooming_keeps_what_is_under_the_pointer_in_place() {
     editor.scroll_at(before, 400.0);
     assert!(editor.on_screen(corner).distance(before) < 1.0 && editor.state().view.camera.distance < distance * 0.7);
 }
+
+#[test]
+fn a_key_that_is_still_held_after_a_flight_chooses_no_tool() {
+    let folder = yard::folder();
+    let mut editor = Driver::open(folder.path("yard"));
+    let (pos, before) = (editor.rect_of("Viewport").center(), editor.state().view.camera.target);
+    let (tool, modifiers) = (editor.state().view.tool, Modifiers::NONE);
+    let button = |pressed| egui::Event::PointerButton { pos, button: PointerButton::Secondary, pressed, modifiers };
+    editor.harness.hover_at(pos);
+    editor.harness.event(button(true));
+    editor.harness.key_down(Key::E);
+    editor.harness.event(button(false));
+    editor.harness.key_down(Key::E);
+    editor.harness.key_up(Key::E);
+    editor.settle();
+    assert!(editor.state().view.camera.target.y > before.y);
+    assert_eq!(editor.state().view.tool, tool);
+}
