@@ -1,0 +1,10 @@
+export type { Blueprint, Scene } from "./assets.js";
+export type { Body } from "./body.js";
+export type { Building } from "./building.js";
+export { ToppleError } from "./error.js";
+export type { Bytes } from "./files.js";
+export type * from "./generated/types.js";
+export type { Options } from "./options.js";
+export type { Client, Server } from "./replication.js";
+export { Topple, type WorldOptions } from "./topple.js";
+export type { BodyOptions, BuildingOptions, ClientOptions, World } from "./world.js";

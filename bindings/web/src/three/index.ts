@@ -1,0 +1,2 @@
+export { SceneryView } from "./scenery-view.js";
+export { WorldView } from "./world-view.js";
