@@ -1,13 +1,16 @@
 import * as THREE from "three";
 import type { Cue } from "topple-web";
 
-const MOST_PUFFS = 60;
+const MOST_PUFFS = 80;
+/** A blast has more cues than there are puffs, and this leaves some for the fall that follows. */
+const LEAST_GAP_SECONDS = 0.09;
 const LIFE_SECONDS = 2.5;
 const RISE_SPEED = 0.35;
 
 interface Puff {
   sprite: THREE.Sprite;
   size: number;
+  /** The share of its life that has passed. */
   age: number;
 }
 
@@ -31,10 +34,13 @@ export class Dust extends THREE.Group {
   #puffs: Puff[] = [];
 
   addCue({ kind, at, spread }: Cue): void {
-    if (kind === "groan" || this.#puffs.length >= MOST_PUFFS) return;
+    const isTooSoon = (this.#puffs.at(-3)?.age ?? 1) * LIFE_SECONDS < LEAST_GAP_SECONDS;
+    if (kind === "groan" || isTooSoon || this.#puffs.length >= MOST_PUFFS) return;
     const sprite = new THREE.Sprite(new THREE.SpriteMaterial({ map: this.#map, color: 0xcdc2b2, depthWrite: false }));
-    sprite.position.copy(at);
-    this.#puffs.push({ sprite, size: Math.min(1 + 2 * spread, 8), age: 0 });
+    const size = Math.min(2 + 2 * spread, 9);
+    // It starts a little high, since the ground would cut a hard edge through its middle.
+    sprite.position.copy(at).setY(at.y + size / 4);
+    this.#puffs.push({ sprite, size, age: 0 });
     this.add(sprite);
   }
 
@@ -45,7 +51,7 @@ export class Dust extends THREE.Group {
       puff.age += seconds / LIFE_SECONDS;
       puff.sprite.position.y += RISE_SPEED * seconds;
       puff.sprite.scale.setScalar(puff.size * (0.6 + 1.4 * Math.sqrt(puff.age)));
-      puff.sprite.material.opacity = 0.3 * (1 - puff.age) ** 2;
+      puff.sprite.material.opacity = 0.35 * (1 - puff.age) ** 1.5;
       if (puff.age >= 1) {
         puff.sprite.removeFromParent();
         puff.sprite.material.dispose();

@@ -25,6 +25,8 @@ export class Level extends THREE.Group {
     this.#buildings = this.#world.spawnScene(scene);
     this.#worldView = new WorldView(this.#world);
     this.#sceneryView = new SceneryView(scene);
+    // The ground is drawn wider than it is, so that it ends in the fog.
+    this.#sceneryView.getObjectByName("ground")?.scale.set(8, 1, 8);
     this.add(this.#worldView, this.#sceneryView, this.#dust);
   }
 

@@ -4,9 +4,9 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 const ZENITH = new THREE.Color(0x5b93d8);
 const HORIZON = new THREE.Color(0xd3e0ec);
 const TOWARD_SUN = new THREE.Vector3(-0.45, 0.7, 0.6).normalize();
-const TOWARD_CAMERA = new THREE.Vector3(0.5, 0.3, 1).normalize();
+const TOWARD_CAMERA = new THREE.Vector3(0.5, 0.24, 1).normalize();
 /** A larger scene is shown from among its buildings. */
-const LARGEST_FRAMED_RADIUS = 70;
+const FARTHEST_FRAMING = 220;
 
 /** Returns a panorama that is one gradient from the horizon up. */
 function skyTexture(): THREE.Texture {
@@ -15,7 +15,7 @@ function skyTexture(): THREE.Texture {
   for (let row = 0; row < height; row++) {
     const elevation = Math.max(0, (2 * row) / height - 1);
     const color = HORIZON.clone()
-      .lerp(ZENITH, Math.min(1, elevation * 3))
+      .lerp(ZENITH, Math.min(1, elevation * 5))
       .convertLinearToSRGB();
     const pixel = [color.r * 255, color.g * 255, color.b * 255, 255];
     for (let column = 0; column < width; column++) pixels.set(pixel, (row * width + column) * 4);
@@ -40,14 +40,15 @@ export class Stage {
 
   constructor(canvas: HTMLCanvasElement) {
     this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
-    this.#renderer.toneMapping = THREE.NeutralToneMapping;
+    this.#renderer.toneMapping = THREE.ACESFilmicToneMapping;
+    this.#renderer.toneMappingExposure = 1.15;
     this.#renderer.shadowMap.enabled = true;
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(2048);
     this.#sun.shadow.radius = 2;
     this.scene.background = skyTexture();
     this.scene.fog = this.#fog;
-    this.scene.add(this.#sun, this.#sun.target, new THREE.HemisphereLight(0xcfe0f7, 0x8f8672, 1.4));
+    this.scene.add(this.#sun, this.#sun.target, new THREE.HemisphereLight(0xcfe0f7, 0xa59a84, 1.7));
 
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.maxPolarAngle = Math.PI / 2;
@@ -60,9 +61,10 @@ export class Stage {
 
   /** Points the camera at a box, from far enough to show it. */
   frame(box: THREE.Box3): void {
-    const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
-    const distance = (2.9 * Math.min(radius, LARGEST_FRAMED_RADIUS)) / Math.min(1, this.camera.aspect);
-    this.controls.target.copy(center).setY(THREE.MathUtils.lerp(box.min.y, box.max.y, 0.42));
+    const size = box.getSize(new THREE.Vector3());
+    const distanceForWidth = (2 * Math.hypot(size.x, size.z)) / this.camera.aspect;
+    const distance = Math.min(Math.max(2.4 * size.y, distanceForWidth), FARTHEST_FRAMING);
+    box.getCenter(this.controls.target).setY(THREE.MathUtils.lerp(box.min.y, box.max.y, 0.45));
     this.camera.position.copy(this.controls.target).addScaledVector(TOWARD_CAMERA, distance);
     this.controls.update();
     this.#followCamera();

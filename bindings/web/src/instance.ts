@@ -41,7 +41,7 @@ export class Instance {
       return exported(...all) >>> 0;
     } catch (trap) {
       // A trap does not unwind, so it can leave any lock held and any world half changed.
-      const message = this.#panic ? `Topple has a bug: ${this.#panic}` : `Topple has run out of memory or has a bug`;
+      const message = this.#panic ? `Topple has a bug: ${this.#panic}` : "Topple has run out of memory or has a bug";
       this.#failure = new ToppleError("internal", message, { cause: trap });
       throw this.#failure;
     } finally {

@@ -24,7 +24,7 @@ export async function withPage(url: string, body: (page: Page) => Promise<void>)
   }
 }
 
-/** Returns the share of a screenshot's pixels that have the red of brick and tiles, in the upper half of the page. */
+/** Returns the share of a screenshot's pixels that have the red of brick, in the upper half of the page. */
 export async function redShareAbove(page: Page, screenshot: Buffer): Promise<number> {
   return page.evaluate(async (base64) => {
     const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());

@@ -34,7 +34,7 @@ test("the mouse knocks the demo's house down, and a reset stands it again", asyn
     // oxlint-disable-next-line no-await-in-loop
     for (const [x, y] of TARGETS) await page.mouse.click(x, y);
     await waitForStanding(page, /^[12]?\d%$/);
-    await look(page, "falling");
+    assert.ok((await look(page, "falling")) < intact / 2);
 
     await page.getByRole("button", { name: "Reset" }).click();
     await waitForStanding(page, /^100%$/);
@@ -42,6 +42,6 @@ test("the mouse knocks the demo's house down, and a reset stands it again", asyn
 
     await page.getByLabel("Sample").selectOption("hillside");
     await page.waitForURL(/#hillside$/);
-    assert.notEqual(await look(page, "hillside"), intact);
+    assert.ok(Math.abs((await look(page, "hillside")) - intact) > 0.2 * intact);
   });
 });

@@ -7,9 +7,9 @@ const CREASE_RADIANS = Math.PI / 4;
 
 /** A scene's ground and scenery. Change the two materials to suit the game. */
 export class SceneryView extends THREE.Group {
-  readonly groundMaterial = new THREE.MeshStandardMaterial({ color: 0x8d9478, roughness: 1 });
+  readonly groundMaterial = new THREE.MeshStandardMaterial({ color: 0x6f7f56, roughness: 1 });
   /** A mesh of scenery may be an open surface, so both of its sides are drawn. */
-  readonly sceneryMaterial = new THREE.MeshStandardMaterial({ color: 0x8a8f6e, roughness: 1, side: THREE.DoubleSide });
+  readonly sceneryMaterial = new THREE.MeshStandardMaterial({ color: 0x75805a, roughness: 1, side: THREE.DoubleSide });
   readonly #geometries: THREE.BufferGeometry[] = [];
 
   constructor(scene: Scene) {
@@ -22,6 +22,7 @@ export class SceneryView extends THREE.Group {
       const mesh = new THREE.Mesh(geometry, isGround ? this.groundMaterial : this.sceneryMaterial);
       mesh.position.copy(pose.position);
       mesh.quaternion.set(pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
+      mesh.name = isGround ? "ground" : "scenery";
       mesh.castShadow = !isGround;
       mesh.receiveShadow = true;
       this.#geometries.push(geometry);
