@@ -17,6 +17,8 @@ pub(crate) mod motion;
 pub(crate) mod name;
 pub(crate) mod obstacle;
 pub(crate) mod pending;
+#[cfg(all(feature = "enhanced-determinism", target_os = "linux"))]
+mod portable_math;
 pub(crate) mod random;
 pub(crate) mod report;
 pub(crate) mod scene;
