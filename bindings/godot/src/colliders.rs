@@ -1,0 +1,162 @@
+//! Keeps copies of Topple's colliders in Godot's physics, for characters to walk on and bodies to rest against.
+
+use crate::convert::{transform, vector3};
+use crate::physics_server::PhysicsServer;
+use godot::prelude::*;
+use slotmap::SecondaryMap;
+use topple_sim::BuildingId;
+use topple_sim::host::{Collider, ColliderChange, ColliderId, Colliders, Convex, HostedWorld};
+use topple_sim::math::Vec3;
+
+/// A copy of debris is dropped only this many metres beyond the reach, so that none comes and goes in every step.
+const SLACK_METRES: f32 = 2.0;
+
+/// The space around one of Godot's moving bodies, or all that it could touch in the next steps.
+#[derive(Clone, Copy)]
+pub struct Ball {
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+/// Where the copies go, and on which collision layers.
+pub struct Destination {
+    pub space: Rid,
+    pub layers: u32,
+    /// Moving debris has no mass in Godot, so only characters may meet it.
+    pub moving_layers: u32,
+    /// Debris is copied only within this many metres of one of Godot's moving bodies.
+    pub debris_reach: f32,
+}
+
+/// A collider in Godot's physics.
+struct Body {
+    rid: Rid,
+    shapes: Vec<Rid>,
+    is_moving: bool,
+}
+
+pub struct Copies {
+    destination: Destination,
+    server: PhysicsServer,
+    colliders: Colliders,
+    bodies: SecondaryMap<ColliderId, Body>,
+    /// Each collider of debris, with the distance from its origin to its farthest point.
+    debris: SecondaryMap<ColliderId, f32>,
+}
+
+impl Copies {
+    pub fn new(destination: Destination) -> Option<Self> {
+        let (colliders, bodies, debris) = Default::default();
+        Some(Self { destination, server: PhysicsServer::find()?, colliders, bodies, debris })
+    }
+
+    pub fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// `owner_of` gives the instance id of the object that Godot's queries report for a building.
+    pub fn update(&mut self, world: &HostedWorld, movers: &[Ball], owner_of: &dyn Fn(BuildingId) -> i64) {
+        self.colliders.update(world);
+        let Self { destination, server, colliders, bodies, debris } = self;
+        for &change in colliders.changes() {
+            match change {
+                ColliderChange::Added(id) => match colliders.get(id) {
+                    Some(collider) if collider.is_debris => _ = debris.insert(id, radius_of(collider)),
+                    Some(collider) => _ = bodies.insert(id, Body::new(server, destination, collider, owner_of)),
+                    None => {}
+                },
+                ColliderChange::Moved(id) => {
+                    if let Some((body, collider)) = bodies.get_mut(id).zip(colliders.get(id)) {
+                        body.follow(server, destination, collider);
+                    }
+                }
+                ColliderChange::Removed(id) => {
+                    debris.remove(id);
+                    bodies.remove(id).inspect(|body| body.free(server));
+                }
+            }
+        }
+        for (id, &radius) in debris.iter() {
+            let Some(collider) = colliders.get(id) else { continue };
+            let is_copied = bodies.contains_key(id);
+            let reach = radius + destination.debris_reach + if is_copied { SLACK_METRES } else { 0.0 };
+            let is_near =
+                |mover: &Ball| mover.centre.distance_squared(collider.pose.translation) < (reach + mover.radius).powi(2);
+            let is_wanted = reach.is_infinite() || movers.iter().any(is_near);
+            if is_wanted && !is_copied {
+                bodies.insert(id, Body::new(server, destination, collider, owner_of));
+            } else if is_copied && !is_wanted {
+                bodies.remove(id).inspect(|body| body.free(server));
+            }
+        }
+    }
+
+    /// Makes Godot's queries report another object for a building.
+    pub fn set_owner(&mut self, building: BuildingId, owner: i64) {
+        for (id, body) in &self.bodies {
+            if self.colliders.get(id).is_some_and(|collider| collider.building == building) {
+                self.server.set_owner(body.rid, owner);
+            }
+        }
+    }
+}
+
+impl Drop for Copies {
+    fn drop(&mut self) {
+        self.bodies.values().for_each(|body| body.free(&mut self.server));
+    }
+}
+
+impl Destination {
+    fn layers_of(&self, collider: &Collider) -> u32 {
+        if collider.is_moving { self.moving_layers } else { self.layers }
+    }
+}
+
+impl Body {
+    fn new(
+        server: &mut PhysicsServer,
+        destination: &Destination,
+        collider: &Collider,
+        owner_of: &dyn Fn(BuildingId) -> i64,
+    ) -> Self {
+        let rid = server.create_body(collider.is_debris, owner_of(collider.building));
+        let add = |convex: &Convex| {
+            let (shape, place) = match convex {
+                Convex::Box { pose, half_size } => (server.create_box(vector3(*half_size)), transform(*pose)),
+                Convex::Hull { points } => {
+                    (server.create_hull(&points.iter().copied().map(vector3).collect()), Transform3D::IDENTITY)
+                }
+            };
+            server.add_shape(rid, shape, place);
+            shape
+        };
+        let shapes = collider.shapes.iter().map(add).collect();
+        server.set_layers(rid, destination.layers_of(collider));
+        server.set_transform(rid, transform(collider.pose));
+        // A body in a space would be built again for each shape.
+        server.set_space(rid, destination.space);
+        Self { rid, shapes, is_moving: collider.is_moving }
+    }
+
+    fn follow(&mut self, server: &mut PhysicsServer, destination: &Destination, collider: &Collider) {
+        server.set_transform(self.rid, transform(collider.pose));
+        if self.is_moving != collider.is_moving {
+            self.is_moving = collider.is_moving;
+            server.set_layers(self.rid, destination.layers_of(collider));
+        }
+    }
+
+    fn free(&self, server: &mut PhysicsServer) {
+        server.free(self.rid);
+        self.shapes.iter().for_each(|&shape| server.free(shape));
+    }
+}
+
+fn radius_of(collider: &Collider) -> f32 {
+    let radius = |convex: &Convex| match convex {
+        Convex::Box { pose, half_size } => pose.translation.length() + half_size.length(),
+        Convex::Hull { points } => points.iter().map(|point| point.length_squared()).fold(0.0, f32::max).sqrt(),
+    };
+    collider.shapes.iter().map(radius).fold(0.0, f32::max)
+}
