@@ -11,7 +11,7 @@ use topple_sim::math::Vec3;
 /// A copy of debris is dropped only this many metres beyond the reach, so that none comes and goes in every step.
 const SLACK_METRES: f32 = 2.0;
 
-/// The space around one of Godot's moving bodies, or all that it could touch in the next steps.
+/// The space around one of Godot's moving bodies, where it is about to be.
 #[derive(Clone, Copy)]
 pub struct Ball {
     pub centre: Vec3,
@@ -80,8 +80,9 @@ impl Copies {
             let Some(collider) = colliders.get(id) else { continue };
             let is_copied = bodies.contains_key(id);
             let reach = radius + destination.debris_reach + if is_copied { SLACK_METRES } else { 0.0 };
-            let is_near =
-                |mover: &Ball| mover.centre.distance_squared(collider.pose.translation) < (reach + mover.radius).powi(2);
+            let is_near = |mover: &Ball| {
+                mover.centre.distance_squared(collider.pose.translation) < (reach + mover.radius).powi(2)
+            };
             let is_wanted = reach.is_infinite() || movers.iter().any(is_near);
             if is_wanted && !is_copied {
                 bodies.insert(id, Body::new(server, destination, collider, owner_of));

@@ -89,5 +89,8 @@ pub fn dictionary_of(entries: &[(&str, Variant)]) -> VarDictionary {
 
 /// Shows a failure among Godot's errors, as "Topple cannot `action`", and returns the value if there is one.
 pub fn report<T>(action: impl Display, result: Result<T, impl Display>) -> Option<T> {
-    result.inspect_err(|cause| godot_error!("Topple cannot {action}: {cause}")).ok()
+    // A refusal that is about no one field begins with an empty name.
+    result
+        .inspect_err(|cause| godot_error!("Topple cannot {action}: {}", cause.to_string().trim_start_matches(": ")))
+        .ok()
 }

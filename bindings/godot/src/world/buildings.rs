@@ -7,8 +7,9 @@ use crate::events::material_name;
 use godot::prelude::*;
 use topple_sim::{BuildingId, BuildingView, Id, Name, Piece, PieceId, Spawn};
 
-/// A node is a server's building if it is within this many metres of it, and turned as it is to within this.
+/// A node stands for a server's building that is within this many metres of it, and is turned alike.
 const SAME_PLACE_METRES: f32 = 0.01;
+/// The dot product of two rotations that are alike is less than this from 1.
 const SAME_TURN: f32 = 1e-4;
 
 #[godot_api(secondary)]
@@ -52,15 +53,22 @@ impl ToppleNativeWorld {
         number_of(id)
     }
 
+    /// On a client the building only loses its node, and stays until the server takes it away.
     #[func]
     fn despawn(&mut self, building: i64) {
         self.owners.remove(key_of(building));
-        self.hosted.destruction.despawn(&mut self.hosted.physics, key_of(building));
+        if !self.hosted.destruction.is_client() {
+            self.hosted.destruction.despawn(&mut self.hosted.physics, key_of(building));
+        } else if let Some(copies) = &mut self.copies {
+            copies.set_owner(key_of(building), self.node.to_i64());
+        }
     }
 
+    /// Returns the nodes whose buildings a server has taken away.
     #[func]
-    fn has_building(&self, building: i64) -> bool {
-        self.building(building).is_some()
+    fn orphaned_nodes(&self) -> Array<Gd<Object>> {
+        let gone = self.owners.keys().filter(|&id| self.hosted.destruction.building(id).is_none());
+        gone.filter_map(|id| self.owner_of(id)).collect()
     }
 
     #[func]
@@ -127,8 +135,7 @@ impl ToppleNativeWorld {
     fn cast_ray(&self, from: Vector3, to: Vector3) -> VarDictionary {
         let Some(hit) = self.hosted.destruction.cast_ray(vec3(from), vec3(to)) else { return VarDictionary::new() };
         let mut found = self.piece(number_of(hit.building), hit.piece.index() as i64);
-        let place =
-            record! { "building": self.owner_of(hit.building), "position": vector3(hit.at), "normal": vector3(hit.normal) };
+        let place = record! { "building": self.owner_of(hit.building), "position": vector3(hit.at), "normal": vector3(hit.normal) };
         found.extend_dictionary(&place, true);
         found
     }

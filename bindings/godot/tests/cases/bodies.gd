@@ -41,6 +41,7 @@ func test_a_shot_knocks_a_crate_away() -> void:
 	add_ground()
 	var crate: RigidBody3D = add_body(RigidBody3D.new(), box(Vector3.ONE), Vector3(0, 0.5, 0))
 	crate.mass = 100.0
+	await run_until(func() -> bool: return crate.sleeping, 5.0, "the crate sleeps")
 	world.shoot(Vector3(0, 0.6, 3), Vector3(0, 0.6, 0), 20.0, 20.0)
 	await run(1.0)
 	check_within(crate.position.z, -6.0, -0.3, "the crate's place")
@@ -56,6 +57,18 @@ func test_a_character_is_stopped_by_a_wall_and_walks_through_its_hole() -> void:
 	world.remove(AABB(Vector3(-0.9, -1, -1), Vector3(1.8, 3.5, 2)))
 	await walk(character, Vector3.FORWARD * 5.0, 1.0)
 	check_within(character.position.z, -6.0, -2.0, "its place beyond the wall")
+
+
+func test_a_character_rides_on_falling_debris() -> void:
+	add_ground()
+	var wall := add_building(WALL)
+	var character := add_character(Vector3(0, 4.2, 0))
+	await walk(character, Vector3.ZERO, 0.3)
+	world.remove(AABB(Vector3(-4, -1, -1), Vector3(8, 1.3, 2)))
+	await walk(character, Vector3.ZERO, 0.6)
+	check(world.cast_ray(Vector3(0, 2, 3), Vector3(0, 2, -3)).get("state") == ToppleBuilding.PieceState.MOVING, "it moves")
+	check(character.get_last_slide_collision().get_collider() == wall, "the character is on it")
+	check_within(character.position.y - 0.9, 3.0, 4.15, "the height of its feet")
 
 
 func test_a_character_is_told_what_strikes_it() -> void:

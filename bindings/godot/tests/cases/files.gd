@@ -39,6 +39,26 @@ func test_a_scene_stands_on_its_own_terrain() -> void:
 	check_within(lowest, 3.0, 9.5, "the height of the lowest debris on the hill")
 
 
+func test_a_level_with_its_own_world_follows_one_without() -> void:
+	var first := ToppleScene.new()
+	first.source = load("res://exports/hillside/scene.ron")
+	add_child(first)
+	await run(0.1)
+	var automatic := world
+	first.free()
+	check(automatic.settings == null, "the first level's budgets go with it")
+	var second := Node3D.new()
+	var wall := add_building(WALL, Vector3.ZERO, second)
+	var own := ToppleWorld.new()
+	own.collision_layer = 4
+	second.add_child(own)
+	add_child(second)
+	await run(0.1)
+	check(wall.world == own and not is_instance_valid(automatic), "the second level's world takes over")
+	var rid: RID = godot_ray(Vector3(0, 2, 5), Vector3(0, 2, -5)).rid
+	check(PhysicsServer3D.body_get_collision_layer(rid) == 4, "its layer applies")
+
+
 func test_a_set_piece_plays() -> void:
 	var scene := ToppleScene.new()
 	scene.source = load("res://exports/bridge/scene.ron")

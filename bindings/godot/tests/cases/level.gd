@@ -70,6 +70,9 @@ func test_a_grid_map() -> void:
 	grid.set_cell_item(Vector3i(2, 1, 0), 0)
 	add_child(grid)
 	await _check_top(Vector3(5, 4, 1), "the cell")
+	grid.set_cell_item(Vector3i(2, 2, 0), 0)
+	await run(1.0)
+	await _check_top(Vector3(5, 6, 1), "a cell that was added")
 
 
 func test_a_body_that_is_moved_disabled_or_ignored() -> void:
@@ -90,6 +93,7 @@ func test_a_building_anchors_to_a_cliff_when_asked() -> void:
 	var plain := add_building(WALL, Vector3(-10, 0, 0))
 	var anchored := add_building(WALL, Vector3(10, 0, 0))
 	anchored.anchors_to_level = true
+	check(anchored.is_intact(), "it stands before the first step")
 	world.remove(AABB(Vector3(-20, -1, -1), Vector3(40, 3.5, 2)))
 	await run(2.0)
 	check_within(plain.get_standing(), 0.0, 0.05, "what stands of the plain wall")

@@ -56,6 +56,19 @@ func test_spawns_resets_and_despawns_follow() -> void:
 	await run_until(func() -> bool: return client.building.world.get_statistics().buildings == 1, 10.0, "it is gone")
 
 
+func test_a_client_that_leaves_can_play_alone() -> void:
+	var server := _add_machine(WALL)
+	var client := _add_machine(WALL)
+	await _run_until_joined(server, client)
+	server.building.world.blast(Vector3(0, 2, 0))
+	await run_until(func() -> bool: return not client.building.is_intact(), 10.0, "the client has the damage")
+	client.peer.close()
+	client.replicator.free()
+	check(client.building.is_intact() and client.building.world.blast(Vector3(0, 2, 0)), "the wall is its own again")
+	await run(0.2)
+	check_within(client.building.get_standing(), 0.3, 0.99, "what stands after its own blast")
+
+
 func test_another_bake_is_refused_by_name() -> void:
 	_add_machine(WALL)
 	_add_machine("res://exports/five-walls/wood.topple")
@@ -123,5 +136,4 @@ func _check_same_pieces(truth: ToppleBuilding, copy: ToppleBuilding) -> void:
 			resting += 1
 			alike += int(piece.centre.distance_to(other.centre) < 0.01)
 	check(differing == 0, "%d pieces stand on one side only" % differing)
-	check_within(float(alike) / resting, 0.6, 1.0, "the share of resting pieces within 1 cm")
-	print("       %d of %d resting pieces lie within 1 cm" % [alike, resting])
+	check_within(float(alike) / resting, 0.8, 1.0, "the share of resting pieces within 1 cm")

@@ -5,10 +5,12 @@ extends RefCounted
 signal kinematic_pushed(body: Node3D, impulse: Vector3)
 
 const LevelBody := preload("level_body.gd")
-## Godot has no signal for most changes to a body, so this many bodies are looked at in each step, in turn.
-const CHECKS_PER_STEP := 2
+## Godot has no signal for most changes to a body, so the bodies are looked at in turn, all within this many steps.
+const MOST_STEPS_PER_ROUND := 120
+const LEAST_CHECKS_PER_STEP := 2
 
 var _native: ToppleNativeWorld
+var _tree: SceneTree
 var _world_3d: World3D
 var _level_mask: int
 var _building_layers: int
@@ -22,23 +24,24 @@ var _urgent: Array[LevelBody] = []
 var _round: Array[LevelBody] = []
 
 
-func _init(native: ToppleNativeWorld, world: ToppleWorld) -> void:
-	_native = native
-	_world_3d = world.get_viewport().find_world_3d()
+func _init(world: ToppleWorld, viewport: Viewport) -> void:
+	_native = world._native
+	_tree = viewport.get_tree()
+	_world_3d = viewport.find_world_3d()
 	_level_mask = world.level_mask
 	_building_layers = world.collision_layer
 	_moving_debris_layers = world.moving_debris_layer
-	world.get_tree().node_added.connect(_on_node_added)
-	world.get_tree().node_removed.connect(_on_node_removed)
-	for node: Node in world.get_tree().root.find_children("*", "Node3D", true, false):
+	_tree.node_added.connect(_on_node_added)
+	_tree.node_removed.connect(_on_node_removed)
+	for node: Node in _tree.root.find_children("*", "Node3D", true, false):
 		# The others are still on their way into the tree, and will be announced.
 		if node.is_inside_tree():
 			_on_node_added(node)
 
 
-func close(tree: SceneTree) -> void:
-	tree.node_added.disconnect(_on_node_added)
-	tree.node_removed.disconnect(_on_node_removed)
+func close() -> void:
+	_tree.node_added.disconnect(_on_node_added)
+	_tree.node_removed.disconnect(_on_node_removed)
 	for node: Node3D in _bodies.keys():
 		_on_node_removed(node)
 
@@ -61,7 +64,8 @@ func before_step() -> void:
 	take_in_new_nodes()
 	if _round.is_empty():
 		_round.assign(_bodies.values())
-	for turn: int in mini(CHECKS_PER_STEP, _round.size()):
+	var checks := maxi(LEAST_CHECKS_PER_STEP, ceili(float(_bodies.size()) / MOST_STEPS_PER_ROUND))
+	for turn: int in mini(checks, _round.size()):
 		var body: LevelBody = _round.pop_back()
 		_check(body)
 	for id: int in _movers:

@@ -10,15 +10,19 @@ const INSTIGATOR_KEY := &"topple_instigator"
 ## A kinematic body has no mass in Godot, and in Topple its mass decides what it breaks.
 const USUAL_MASS_KG := 80.0
 const USUAL_FRICTION := 0.8
+## A grid map can have many cells to compare.
+const STEPS_BETWEEN_GRID_CHECKS := 60
 
 var node: Node3D
 var kind := Kind.STATIC
 ## The number of its copy in the native world.
 var id := NONE
-## Its shapes have changed in a way that [method get_signature] does not show.
+## Its shapes have changed in a way that its signature does not show.
 var is_stale := true
 
 var _signature: Array = []
+var _next_check_step := 0
+var _was_asleep := false
 
 
 static func can_collide(candidate: Node) -> bool:
@@ -31,6 +35,10 @@ func _init(colliding_node: Node3D) -> void:
 
 ## Returns whether its copy must be made again, and takes note of how it is now.
 func check(level_mask: int) -> bool:
+	if node is GridMap:
+		if not is_stale and Engine.get_physics_frames() < _next_check_step:
+			return false
+		_next_check_step = Engine.get_physics_frames() + STEPS_BETWEEN_GRID_CHECKS
 	var signature := _get_signature(level_mask)
 	var has_changed := is_stale or signature != _signature
 	_signature = signature
@@ -43,6 +51,7 @@ func describe() -> Dictionary:
 	if _signature.is_empty():
 		return {}
 	kind = _get_kind()
+	_was_asleep = false
 	var shapes: Array = []
 	var transforms: Array[Transform3D] = []
 	_collect_shapes(shapes, transforms)
@@ -65,6 +74,10 @@ func follow(native: ToppleNativeWorld) -> void:
 	if kind == Kind.KINEMATIC:
 		native.move_body(id, node.global_transform, Vector3.ZERO, Vector3.ZERO)
 		return
+	var is_asleep := node is RigidBody3D and (node as RigidBody3D).sleeping
+	if is_asleep and _was_asleep:
+		return
+	_was_asleep = is_asleep
 	# The node's own velocity lacks the impulses of this frame.
 	var state := _get_state()
 	if state:
@@ -74,6 +87,8 @@ func follow(native: ToppleNativeWorld) -> void:
 func push(impulse: Vector3, spin: Vector3) -> void:
 	var state := _get_state()
 	if state:
+		_was_asleep = false
+		state.sleeping = false
 		state.apply_central_impulse(impulse)
 		state.angular_velocity += spin
 
@@ -102,7 +117,7 @@ func _get_signature(level_mask: int) -> Array:
 		signature.append(solid.get_meshes())
 	elif node is GridMap:
 		var grid := node as GridMap
-		signature.append_array([grid.mesh_library, grid.cell_size, grid.get_used_cells().size()])
+		signature.append_array([grid.mesh_library, grid.cell_size, hash(grid.get(&"data"))])
 	else:
 		var body := node as PhysicsBody3D
 		if not PhysicsServer3D.body_get_space(body.get_rid()).is_valid():

@@ -4,7 +4,8 @@ extends Node
 ## Shows every player the same holes and heaps, over the [MultiplayerAPI] that the game already uses.
 ##
 ## Put one at the same path on the server and on each client. The server does all damage, so a client asks for it with an
-## RPC of the game's own. A client may join at any time.
+## RPC of the game's own. A client may join at any time. When this node leaves the tree, a client's buildings stand
+## again, and are its own.
 
 ## On the server: a peer has begun to follow.
 signal client_joined(peer: int)
@@ -61,11 +62,14 @@ func _exit_tree() -> void:
 	for peer: int in _followers.keys():
 		_forget(peer)
 	_peer = null
+	multiplayer.peer_disconnected.disconnect(_forget)
+	if is_instance_valid(_world):
+		_world.stepped.disconnect(_on_stepped)
+		_world._stop_being_client()
+	request_ready()
 
 
 func _on_stepped() -> void:
-	if not is_inside_tree():
-		return
 	_take_role()
 	if _peer and _is_server:
 		_send_to_clients()
@@ -84,6 +88,7 @@ func _take_role() -> void:
 	_peer = peer
 	if peer and multiplayer.is_server():
 		_is_server = true
+		_world._stop_being_client()
 		_world._native.start_server(kbit_per_sec, join_kbit_per_sec, view_distance)
 	elif peer:
 		_is_server = false

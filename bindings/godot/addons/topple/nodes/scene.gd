@@ -29,6 +29,7 @@ var world: ToppleWorld:
 
 var _buildings: Array[ToppleBuilding] = []
 var _scenery: Array[StaticBody3D] = []
+var _configured_world: ToppleWorld
 
 
 ## Returns its buildings, in the order of their placements.
@@ -46,6 +47,15 @@ func get_building(building_name: String) -> ToppleBuilding:
 
 func _ready() -> void:
 	_build()
+
+
+func _enter_tree() -> void:
+	if is_node_ready():
+		_offer_settings()
+
+
+func _exit_tree() -> void:
+	_take_back_settings()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -70,6 +80,7 @@ func _rebuild() -> void:
 		if is_instance_valid(node):
 			remove_child(node)
 			node.queue_free()
+	_take_back_settings()
 	_buildings.clear()
 	_scenery.clear()
 	_build()
@@ -81,8 +92,7 @@ func _build() -> void:
 	var native := source._get_native() as ToppleNativeExport if source else null
 	if native == null:
 		return
-	if world and world.settings == null:
-		world.settings = source
+	_offer_settings()
 	var scenery := native.scenery()
 	for obstacle: Dictionary in scenery:
 		_add_scenery(obstacle)
@@ -90,6 +100,19 @@ func _build() -> void:
 		_add_scenery(native.ground())
 	for placement: Dictionary in native.placements():
 		_add_building(placement, not scenery.is_empty())
+
+
+func _offer_settings() -> void:
+	if source and world and world.settings == null:
+		_configured_world = world
+		world.settings = source
+
+
+# The world may outlive this level.
+func _take_back_settings() -> void:
+	if is_instance_valid(_configured_world):
+		_configured_world.settings = null
+	_configured_world = null
 
 
 func _add_building(placement: Dictionary, is_anchored: bool) -> void:

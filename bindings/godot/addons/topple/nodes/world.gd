@@ -72,7 +72,7 @@ var material_filter: Callable
 var _native := ToppleNativeWorld.create(self, Vector3.DOWN)
 var _level: Level
 var _shots: Shots
-var _space: RID
+var _world_3d: World3D
 var _is_automatic := false
 # Buildings stand at the next step or frame, when the level around them is complete.
 var _waiting: Dictionary[ToppleBuilding, bool] = {}
@@ -89,14 +89,13 @@ static func of(node: Node) -> ToppleWorld:
 	if not node.is_inside_tree():
 		push_error("Topple cannot find the world of `%s`: it is not in the tree" % node.name)
 		return null
-	var world_3d := node.get_viewport().find_world_3d()
-	var found: ToppleWorld = world_3d.get_meta(_WORLD_KEY) if world_3d.has_meta(_WORLD_KEY) else null
+	var found := _found_in(node.get_viewport().find_world_3d())
 	if found:
 		return found
 	var world := ToppleWorld.new()
 	world.name = "ToppleWorld"
 	world._is_automatic = true
-	world_3d.set_meta(_WORLD_KEY, world)
+	world._open(node.get_viewport())
 	# The viewport may be busy adding the level.
 	node.get_viewport().add_child.call_deferred(world)
 	return world
@@ -173,7 +172,7 @@ func watch_folder(path: String) -> bool:
 	return _native.watch_folder(ProjectSettings.globalize_path(path))
 
 
-## Takes in a change to a body, a CSG shape or a grid map before the next step. Otherwise that can take a while.
+## Takes in a change to a body, a CSG shape or a grid map before the next step. Otherwise that takes up to 2 s.
 func refresh_collider(node: Node3D) -> void:
 	if _level:
 		_level.refresh(node)
@@ -216,20 +215,13 @@ func _init() -> void:
 
 
 func _enter_tree() -> void:
-	var world_3d := get_viewport().find_world_3d()
-	var earlier: ToppleWorld = world_3d.get_meta(_WORLD_KEY) if world_3d.has_meta(_WORLD_KEY) else self
-	if earlier != self and earlier._is_automatic and earlier._standing.is_empty() and earlier._waiting.is_empty():
-		earlier.queue_free()
-	elif earlier != self:
-		push_warning("Topple has two worlds, and the buildings of one do not meet those of the other: %s" % get_path())
-	world_3d.set_meta(_WORLD_KEY, self)
-
-	_space = world_3d.space
-	_level = Level.new(_native, self)
-	_level.kinematic_pushed.connect(body_pushed.emit)
-	_native.start_colliders(_space, collision_layer, moving_debris_layer, debris_reach)
-	if DisplayServer.get_name() != "headless":
-		_native.start_drawing(world_3d.scenario, render_layers, _make_material)
+	var earlier := _found_in(get_viewport().find_world_3d())
+	if earlier != self:
+		if earlier and earlier._is_automatic and earlier._standing.is_empty() and earlier._waiting.is_empty():
+			earlier.queue_free()
+		elif earlier:
+			push_warning("Topple has two worlds, and the buildings of one do not meet those of the other: %s" % get_path())
+		_open(get_viewport())
 	if _shots == null:
 		_shots = Shots.new(shot_mesh)
 		add_child(_shots, false, INTERNAL_MODE_BACK)
@@ -237,12 +229,7 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
-	var world_3d := get_viewport().find_world_3d()
-	if world_3d.has_meta(_WORLD_KEY) and world_3d.get_meta(_WORLD_KEY) == self:
-		world_3d.remove_meta(_WORLD_KEY)
-	_level.close(get_tree())
-	_level = null
-	_native.leave_servers()
+	_close()
 
 
 func _physics_process(delta: float) -> void:
@@ -274,6 +261,44 @@ func _process(_delta: float) -> void:
 	_stand_waiting()
 	var share_ahead := 1.0 - Engine.get_physics_interpolation_fraction() if interpolates else 0.0
 	_shots.show_shots(_native.draw(share_ahead * _last_step_secs))
+
+
+static func _found_in(world_3d: World3D) -> ToppleWorld:
+	var found: Variant = world_3d.get_meta(_WORLD_KEY) if world_3d.has_meta(_WORLD_KEY) else null
+	return found if is_instance_valid(found) else null
+
+
+# A world that was made for a building is opened before it enters the tree, so that the building can use it at once.
+func _open(viewport: Viewport) -> void:
+	_world_3d = viewport.find_world_3d()
+	_world_3d.set_meta(_WORLD_KEY, self)
+	_level = Level.new(self, viewport)
+	_level.kinematic_pushed.connect(body_pushed.emit)
+	_native.set_gravity(_get_gravity())
+	_native.start_colliders(_world_3d.space, collision_layer, moving_debris_layer, debris_reach)
+	if DisplayServer.get_name() != "headless":
+		_native.start_drawing(_world_3d.scenario, render_layers, _make_material)
+
+
+func _close() -> void:
+	if _found_in(_world_3d) == self:
+		_world_3d.remove_meta(_WORLD_KEY)
+	_level.close()
+	_level = null
+	_native.leave_servers()
+
+
+# A client's simulation follows a server for good, so it takes a new one to play alone or to host.
+func _stop_being_client() -> void:
+	if not is_client() or not is_inside_tree() or _level == null:
+		return
+	for building: ToppleBuilding in _standing.keys():
+		_remove_building(building)
+		_add_building(building)
+	_close()
+	_native = ToppleNativeWorld.create(self, Vector3.DOWN)
+	_configure()
+	_open(get_viewport())
 
 
 func _add_building(building: ToppleBuilding) -> void:
@@ -311,12 +336,10 @@ func _stand_waiting() -> void:
 
 # A server stands and removes buildings in a client's world, and the nodes take those that are in their places.
 func _match_server() -> void:
-	if _native.statistics().buildings != _standing.size() or not _waiting.is_empty():
-		for building: ToppleBuilding in _standing.keys():
-			if not _native.has_building(building._id):
-				_remove_building(building)
-				_add_building(building)
-		_stand_waiting()
+	for building: ToppleBuilding in _native.orphaned_nodes():
+		_remove_building(building)
+		_add_building(building)
+	_stand_waiting()
 
 
 func _watch_source_of(blueprint: ToppleBlueprint) -> void:
@@ -330,8 +353,8 @@ func _configure() -> void:
 
 
 func _get_gravity() -> Vector3:
-	var direction: Vector3 = PhysicsServer3D.area_get_param(_space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR)
-	var strength: float = PhysicsServer3D.area_get_param(_space, PhysicsServer3D.AREA_PARAM_GRAVITY)
+	var direction: Vector3 = PhysicsServer3D.area_get_param(_world_3d.space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR)
+	var strength: float = PhysicsServer3D.area_get_param(_world_3d.space, PhysicsServer3D.AREA_PARAM_GRAVITY)
 	return direction * strength
 
 
