@@ -11,11 +11,17 @@ use topple_sim::math::Vec3;
 /// A copy of debris is dropped only this many metres beyond the reach, so that none comes and goes in every step.
 const SLACK_METRES: f32 = 2.0;
 
-/// The space around one of Godot's moving bodies, where it is about to be.
+/// The space around a collider, or around one of Godot's moving bodies.
 #[derive(Clone, Copy)]
 pub struct Ball {
     pub centre: Vec3,
     pub radius: f32,
+}
+
+impl Ball {
+    pub fn touches(&self, other: &Self) -> bool {
+        self.centre.distance_squared(other.centre) < (self.radius + other.radius).powi(2)
+    }
 }
 
 /// Where the copies go, and on which collision layers.
@@ -33,6 +39,7 @@ struct Body {
     rid: Rid,
     shapes: Vec<Rid>,
     is_moving: bool,
+    around: Ball,
 }
 
 pub struct Copies {
@@ -55,7 +62,10 @@ impl Copies {
     }
 
     /// `owner_of` gives the instance id of the object that Godot's queries report for a building.
-    pub fn update(&mut self, world: &HostedWorld, movers: &[Ball], owner_of: &dyn Fn(BuildingId) -> i64) {
+    ///
+    /// Returns the places where something that a body could lie on has gone, or has begun to move.
+    pub fn update(&mut self, world: &HostedWorld, movers: &[Ball], owner_of: &dyn Fn(BuildingId) -> i64) -> Vec<Ball> {
+        let mut vacated = Vec::new();
         self.colliders.update(world);
         let Self { destination, server, colliders, bodies, debris } = self;
         for &change in colliders.changes() {
@@ -67,12 +77,18 @@ impl Copies {
                 },
                 ColliderChange::Moved(id) => {
                     if let Some((body, collider)) = bodies.get_mut(id).zip(colliders.get(id)) {
+                        if collider.is_moving && !body.is_moving {
+                            vacated.push(body.around);
+                        }
                         body.follow(server, destination, collider);
                     }
                 }
                 ColliderChange::Removed(id) => {
                     debris.remove(id);
-                    bodies.remove(id).inspect(|body| body.free(server));
+                    if let Some(body) = bodies.remove(id) {
+                        vacated.extend((!body.is_moving).then_some(body.around));
+                        body.free(server);
+                    }
                 }
             }
         }
@@ -80,16 +96,15 @@ impl Copies {
             let Some(collider) = colliders.get(id) else { continue };
             let is_copied = bodies.contains_key(id);
             let reach = radius + destination.debris_reach + if is_copied { SLACK_METRES } else { 0.0 };
-            let is_near = |mover: &Ball| {
-                mover.centre.distance_squared(collider.pose.translation) < (reach + mover.radius).powi(2)
-            };
-            let is_wanted = reach.is_infinite() || movers.iter().any(is_near);
+            let around = Ball { centre: collider.pose.translation, radius: reach };
+            let is_wanted = reach.is_infinite() || movers.iter().any(|mover| mover.touches(&around));
             if is_wanted && !is_copied {
                 bodies.insert(id, Body::new(server, destination, collider, owner_of));
             } else if is_copied && !is_wanted {
                 bodies.remove(id).inspect(|body| body.free(server));
             }
         }
+        vacated
     }
 
     /// Makes Godot's queries report another object for a building.
@@ -137,11 +152,13 @@ impl Body {
         server.set_transform(rid, transform(collider.pose));
         // A body in a space would be built again for each shape.
         server.set_space(rid, destination.space);
-        Self { rid, shapes, is_moving: collider.is_moving }
+        let around = Ball { centre: collider.pose.translation, radius: radius_of(collider) };
+        Self { rid, shapes, is_moving: collider.is_moving, around }
     }
 
     fn follow(&mut self, server: &mut PhysicsServer, destination: &Destination, collider: &Collider) {
         server.set_transform(self.rid, transform(collider.pose));
+        self.around.centre = collider.pose.translation;
         if self.is_moving != collider.is_moving {
             self.is_moving = collider.is_moving;
             server.set_layers(self.rid, destination.layers_of(collider));

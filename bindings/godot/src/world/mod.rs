@@ -9,7 +9,7 @@ mod storage;
 
 use crate::assets::ToppleNativeExport;
 use crate::colliders::{Ball, Copies, Destination};
-use crate::convert::{record, report, scaled_transform, vec3};
+use crate::convert::{number_of, record, report, scaled_transform, vec3};
 use crate::drawing::Drawing;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
@@ -86,13 +86,15 @@ impl ToppleNativeWorld {
         self.hosted.step(seconds).err().map(|cause| cause.to_string()).unwrap_or_default()
     }
 
+    /// Returns the bodies that may have lost what they lay on. Godot would let them sleep on in the air.
     #[func]
-    fn update_colliders(&mut self) {
+    fn update_colliders(&mut self) -> PackedInt64Array {
         let movers: Vec<Ball> = self.movers.values().copied().collect();
         let owner_of = |building| self.owners.get(building).unwrap_or(&self.node).to_i64();
-        if let Some(copies) = &mut self.copies {
-            copies.update(&self.hosted, &movers, &owner_of);
-        }
+        let Some(copies) = &mut self.copies else { return PackedInt64Array::new() };
+        let vacated = copies.update(&self.hosted, &movers, &owner_of);
+        let disturbed = self.movers.iter().filter(|(_, mover)| vacated.iter().any(|place| place.touches(mover)));
+        disturbed.map(|(id, _)| number_of(id)).collect()
     }
 
     /// Draws the world as it was `lag_secs` before the end of the last step, and returns the shots as unit balls.

@@ -59,16 +59,16 @@ func test_a_character_is_stopped_by_a_wall_and_walks_through_its_hole() -> void:
 	check_within(character.position.z, -6.0, -2.0, "its place beyond the wall")
 
 
-func test_a_character_rides_on_falling_debris() -> void:
-	add_ground()
+func test_a_character_meets_falling_debris() -> void:
 	var wall := add_building(WALL)
-	var character := add_character(Vector3(0, 4.2, 0))
-	await walk(character, Vector3.ZERO, 0.3)
+	var character := add_character(Vector3(0, 1, 1))
 	world.remove(AABB(Vector3(-4, -1, -1), Vector3(8, 1.3, 2)))
-	await walk(character, Vector3.ZERO, 0.6)
-	check(world.cast_ray(Vector3(0, 2, 3), Vector3(0, 2, -3)).get("state") == ToppleBuilding.PieceState.MOVING, "it moves")
-	check(character.get_last_slide_collision().get_collider() == wall, "the character is on it")
-	check_within(character.position.y - 0.9, 3.0, 4.15, "the height of its feet")
+	await run(0.3)
+	check(world.cast_ray(Vector3(0, 2, 3), Vector3(0, 2, -3)).get("state") == ToppleBuilding.PieceState.MOVING, "it falls")
+	var collision := character.move_and_collide(Vector3.FORWARD * 2.0)
+	check(collision != null and collision.get_collider() == wall, "the character runs into it")
+	var query := PhysicsRayQueryParameters3D.create(Vector3(2, 2, 3), Vector3(2, 2, -3), 1)
+	check(get_world_3d().direct_space_state.intersect_ray(query).is_empty(), "it is off the layer that rigid bodies meet")
 
 
 func test_a_character_is_told_what_strikes_it() -> void:

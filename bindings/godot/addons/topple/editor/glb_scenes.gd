@@ -4,8 +4,7 @@ extends GLTFDocumentExtension
 ##
 ## They become the nodes Chunks, Fragments, LODs and Variants. The LODs are shown by distance, and the rest are hidden.
 
-## This is Topple's default distance for LOD1.
-const LOD1_METRES := 60.0
+const GlbRanges := preload("glb_ranges.gd")
 const NODE_BY_ENDING: Dictionary[String, String] = {" fragments": "Fragments", " LODs": "LODs", " variants": "Variants"}
 
 
@@ -35,8 +34,6 @@ func _import_post(_state: GLTFState, root: Node) -> Error:
 	for group: Node in root.get_children():
 		# Two meshes draw the whole building, where its chunks would take thousands of calls.
 		group.set(&"visible", group == lods if lods else group.name == &"Chunks")
-	if lods and lods.get_child_count() == 2:
-		# In the editor these are not yet mesh instances, but have the same properties.
-		lods.get_child(0).set(&"visibility_range_end", LOD1_METRES)
-		lods.get_child(1).set(&"visibility_range_begin", LOD1_METRES)
+	if lods:
+		lods.set_meta(GlbRanges.MARK, true)
 	return OK

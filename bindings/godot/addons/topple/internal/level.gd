@@ -73,6 +73,9 @@ func before_step() -> void:
 
 
 func after_step() -> void:
+	for id: int in _native.update_colliders():
+		if _movers[id].kind == LevelBody.Kind.DYNAMIC:
+			_movers[id].push(Vector3.ZERO, Vector3.ZERO)
 	var impulses := _native.impulses()
 	for index: int in range(0, impulses.size(), 3):
 		var body: LevelBody = _movers.get(impulses[index])

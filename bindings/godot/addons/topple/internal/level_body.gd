@@ -84,6 +84,7 @@ func follow(native: ToppleNativeWorld) -> void:
 		native.move_body(id, state.transform, state.linear_velocity, state.angular_velocity)
 
 
+## Wakes a body that Godot's physics moves, and gives it an impulse and a change of spin.
 func push(impulse: Vector3, spin: Vector3) -> void:
 	var state := _get_state()
 	if state:

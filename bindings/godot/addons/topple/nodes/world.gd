@@ -248,7 +248,6 @@ func _physics_process(delta: float) -> void:
 	_report_once(_native.step(_last_step_secs))
 	if is_client():
 		_match_server()
-	_native.update_colliders()
 	_level.after_step()
 
 	_native.emit_signals()
