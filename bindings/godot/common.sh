@@ -19,7 +19,7 @@ find_godot() {
 }
 
 # usage: export_samples FOLDER SAMPLE...
-# Godot takes long to import a .glb, and the add-on needs none.
+# The demo needs no .glb, and Godot takes a while to import one.
 export_samples() {
     "$root/bindings/export-samples" "$@"
     find "$1" -name '*.glb' -delete

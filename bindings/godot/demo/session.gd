@@ -1,5 +1,5 @@
 extends Node
-## The game's own half of multiplayer: the connection, the other players and the truck. [ToppleReplicator] does the rest.
+## The game's own half of multiplayer: the connection, the other players and the truck.
 
 const LOOPBACK := "127.0.0.1"
 const USUAL_PORT := 47313

@@ -136,7 +136,7 @@ impl Body {
         collider: &Collider,
         owner_of: &dyn Fn(BuildingId) -> i64,
     ) -> Self {
-        let rid = server.create_body(collider.is_debris, owner_of(collider.building));
+        let rid = server.create_body(owner_of(collider.building));
         let add = |convex: &Convex| {
             let (shape, place) = match convex {
                 Convex::Box { pose, half_size } => (server.create_box(vector3(*half_size)), transform(*pose)),

@@ -6,7 +6,6 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 const BODY_MODE_STATIC: i32 = 0;
-const BODY_MODE_KINEMATIC: i32 = 1;
 const BODY_STATE_TRANSFORM: i32 = 0;
 
 pub struct PhysicsServer {
@@ -31,10 +30,10 @@ impl PhysicsServer {
     }
 
     /// Makes a body that meets nothing by itself, and is in no space yet.
-    pub fn create_body(&mut self, can_move: bool, owner: i64) -> Rid {
+    pub fn create_body(&mut self, owner: i64) -> Rid {
         let body = self.create("body_create");
-        let mode = if can_move { BODY_MODE_KINEMATIC } else { BODY_MODE_STATIC };
-        self.server.call("body_set_mode", vslice![body, mode]);
+        // Even moving debris is static, since kinematic bodies made Jolt's step cost a fifth of Topple's.
+        self.server.call("body_set_mode", vslice![body, BODY_MODE_STATIC]);
         self.server.call("body_set_collision_mask", vslice![body, 0]);
         self.set_owner(body, owner);
         body

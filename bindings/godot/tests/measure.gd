@@ -4,6 +4,7 @@ extends SceneTree
 ## Both are timed in the same steps, so the share holds on a busy machine. See docs/godot.md for the command.
 
 const Case := preload("case.gd")
+const OFFICE := "res://exports/office/scene.ron"
 const STEPS := 18 * 60
 ## Where a character stands: out of the way, in the path of the fall, or in that path with all debris copied.
 const SETUPS: Dictionary[String, Array] = {
@@ -31,6 +32,10 @@ func _initialize() -> void:
 
 
 func _measure_all() -> void:
+	if not ResourceLoader.exists(OFFICE):
+		push_error("Export the office first, with `../export-samples exports office`.")
+		quit(1)
+		return
 	for setup: String in SETUPS:
 		await _measure(setup, SETUPS[setup][0], SETUPS[setup][1])
 	quit()
@@ -42,7 +47,7 @@ func _measure(setup: String, place: Vector3, debris_reach: float) -> void:
 	var scene := ToppleScene.new()
 	world.debris_reach = debris_reach
 	world.cue.connect(func(..._arguments: Array) -> void: pass)
-	scene.source = load("res://exports/office/scene.ron")
+	scene.source = load(OFFICE)
 	level.add_child(world)
 	level.add_child(scene)
 	level.add_character(place)
@@ -57,7 +62,7 @@ func _measure(setup: String, place: Vector3, debris_reach: float) -> void:
 	for step: int in STEPS:
 		await physics_frame
 	var frames_usec := Time.get_ticks_usec() - start
-	print("%s: Topple's step takes %.2f ms, the add-on adds %.1f%%, and the rest of Godot's frame %.1f%%. %d%% stands." % [
+	print("%s: Topple's step takes %.2f ms, the add-on adds %.1f%%, and Godot's own frame %.1f%%. %d%% stands." % [
 		setup,
 		world.own_usec / 1000.0 / STEPS,
 		100.0 * (world.whole_usec - world.own_usec) / world.own_usec,

@@ -64,11 +64,12 @@ func test_a_character_meets_falling_debris() -> void:
 	var character := add_character(Vector3(0, 1, 1))
 	world.remove(AABB(Vector3(-4, -1, -1), Vector3(8, 1.3, 2)))
 	await run(0.3)
-	check(world.cast_ray(Vector3(0, 2, 3), Vector3(0, 2, -3)).get("state") == ToppleBuilding.PieceState.MOVING, "it falls")
+	var found := world.cast_ray(Vector3(0, 2, 3), Vector3(0, 2, -3))
+	check(found.get("state") == ToppleBuilding.PieceState.MOVING, "it falls")
 	var collision := character.move_and_collide(Vector3.FORWARD * 2.0)
 	check(collision != null and collision.get_collider() == wall, "the character runs into it")
 	var query := PhysicsRayQueryParameters3D.create(Vector3(2, 2, 3), Vector3(2, 2, -3), 1)
-	check(get_world_3d().direct_space_state.intersect_ray(query).is_empty(), "it is off the layer that rigid bodies meet")
+	check(get_world_3d().direct_space_state.intersect_ray(query).is_empty(), "rigid bodies would not meet it")
 
 
 func test_a_character_is_told_what_strikes_it() -> void:

@@ -36,10 +36,11 @@ func test_both_kinds_of_ray_find_a_wall_and_then_its_hole() -> void:
 	check(godot_ray(FRONT, BEHIND).get("collider") == wall, "Godot's ray names the node")
 	world.remove(AABB(Vector3(-1, 1, -1), Vector3(2, 2, 2)))
 	await run(0.1)
-	check(world.cast_ray(FRONT, BEHIND).is_empty() and godot_ray(FRONT, BEHIND).is_empty(), "both pass through the hole")
+	check(world.cast_ray(FRONT, BEHIND).is_empty() and godot_ray(FRONT, BEHIND).is_empty(), "both find the hole")
 	wall.free()
 	await run(0.1)
-	check(world.get_statistics().buildings == 0 and world.get_statistics().godot_bodies == 0, "a freed node leaves nothing")
+	var left := world.get_statistics()
+	check(left.buildings == 0 and left.godot_bodies == 0, "a freed node leaves nothing")
 
 
 func test_a_building_takes_the_place_turn_and_scale_of_its_node() -> void:
@@ -47,7 +48,9 @@ func test_a_building_takes_the_place_turn_and_scale_of_its_node() -> void:
 	wall.rotation.y = PI / 2.0
 	wall.scale = Vector3.ONE * 2.0
 	await run(0.1)
-	for found: Dictionary in [world.cast_ray(Vector3(20, 8, 5), Vector3(0, 8, 5)), godot_ray(Vector3(20, 8, 5), Vector3(0, 8, 5))]:
+	var from := Vector3(20, 8, 5)
+	var to := Vector3(0, 8, 5)
+	for found: Dictionary in [world.cast_ray(from, to), godot_ray(from, to)]:
 		check_within(found.get("position", Vector3.ZERO).x, 10.29, 10.31, "the place of its face")
 
 

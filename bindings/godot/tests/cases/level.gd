@@ -14,7 +14,9 @@ func test_convex_shapes() -> void:
 	cylinder.height = 3.0
 	var hull := ConvexPolygonShape3D.new()
 	hull.points = BoxMesh.new().get_faces()
-	var tops: Dictionary[Shape3D, float] = {box(Vector3(2, 5, 2)): 2.5, sphere: 2.0, capsule: 3.0, cylinder: 1.5, hull: 0.5}
+	var tops: Dictionary[Shape3D, float] = {
+		box(Vector3(2, 5, 2)): 2.5, sphere: 2.0, capsule: 3.0, cylinder: 1.5, hull: 0.5
+	}
 	for shape: Shape3D in tops:
 		var body := add_body(StaticBody3D.new(), shape, Vector3.ZERO)
 		await _check_top(Vector3.UP * tops[shape], shape.get_class())

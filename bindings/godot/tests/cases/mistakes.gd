@@ -26,7 +26,8 @@ func test_bad_arguments_are_refused() -> void:
 
 func test_a_damaged_file_is_named() -> void:
 	var building := ToppleBuilding.new()
-	building.blueprint = ToppleBlueprint.from_bytes("res://cut.topple", FileAccess.get_file_as_bytes(WALL).slice(0, 500))
+	var bytes := FileAccess.get_file_as_bytes(WALL)
+	building.blueprint = ToppleBlueprint.from_bytes("res://cut.topple", bytes.slice(0, 500))
 	add_child(building)
 	await run(0.1)
 	check_error("res://cut.topple")

@@ -31,10 +31,11 @@ func test_an_early_and_a_late_client_get_the_same_ruin() -> void:
 	check_within(server.building.get_standing(), 0.0, 0.25, "what stands on the server")
 	check(collapses == [[5]], "the early client hears of the collapse: %s" % [collapses])
 	for client: Machine in [early, late]:
-		check_within(client.building.get_standing() - server.building.get_standing(), -0.02, 0.02, "the gap in standing")
+		var gap := client.building.get_standing() - server.building.get_standing()
+		check_within(gap, -0.02, 0.02, "the difference in the share that stands")
 		_check_same_pieces(server.building, client.building)
 		var character := add_character(Vector3(0, 8, 3), client.viewport)
-		check_within(await walk(character, Vector3.ZERO, 2.0), 0.3, 6.0, "the height of a client's character on the rubble")
+		check_within(await walk(character, Vector3.ZERO, 2.0), 0.3, 6.0, "a character's height on the rubble")
 	check(not early.building.world.blast(Vector3.ZERO), "a client cannot do damage")
 	check_error("Topple cannot blast")
 

@@ -14,17 +14,18 @@ func _has_gizmo(node: Node3D) -> bool:
 func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
 	var node := gizmo.get_node_3d()
-	var faces: PackedVector3Array = []
 	if node is ToppleBuilding:
 		var preview := (node as ToppleBuilding)._preview
 		if preview and preview.mesh:
 			gizmo.add_collision_triangles(preview.mesh.generate_triangle_mesh())
 		return
 	# A scene may have thousands of buildings, so each is picked by its box.
+	var faces: PackedVector3Array = []
 	var unit_box := BoxMesh.new().get_faces()
 	for building: ToppleBuilding in (node as ToppleScene).get_buildings():
 		var bounds := building.blueprint.get_aabb()
-		faces.append_array(building.transform * Transform3D(Basis.from_scale(bounds.size), bounds.get_center()) * unit_box)
+		var stretch := Transform3D(Basis.from_scale(bounds.size), bounds.get_center())
+		faces.append_array(building.transform * stretch * unit_box)
 	var boxes := TriangleMesh.new()
 	if not faces.is_empty() and boxes.create_from_faces(faces):
 		gizmo.add_collision_triangles(boxes)

@@ -21,3 +21,15 @@ func _exit_tree() -> void:
 	GLTFDocument.unregister_gltf_document_extension(_glb_scenes)
 	remove_scene_post_import_plugin(_glb_ranges)
 	remove_node_3d_gizmo_plugin(_picker)
+
+
+# Godot's first scan of a project comes before it knows the add-on's loader, and so lists none of Topple's files.
+func _process(_delta: float) -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	if files.is_scanning():
+		return
+	set_process(false)
+	var settings := EditorInterface.get_editor_settings()
+	if DisplayServer.get_name() != "headless" and not settings.get_project_metadata("topple", "has_scanned", false):
+		settings.set_project_metadata("topple", "has_scanned", true)
+		files.scan()

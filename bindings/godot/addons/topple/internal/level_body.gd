@@ -140,7 +140,9 @@ func _get_kind() -> Kind:
 
 
 func _get_mass() -> Variant:
-	return node.get(&"mass") if node is RigidBody3D or node is PhysicalBone3D else node.get_meta(MASS_KEY, USUAL_MASS_KG)
+	if node is RigidBody3D or node is PhysicalBone3D:
+		return node.get(&"mass")
+	return node.get_meta(MASS_KEY, USUAL_MASS_KG)
 
 
 func _get_friction() -> float:

@@ -3,8 +3,8 @@ class_name ToppleReplicator
 extends Node
 ## Shows every player the same holes and heaps, over the [MultiplayerAPI] that the game already uses.
 ##
-## Put one at the same path on the server and on each client. The server does all damage, so a client asks for it with an
-## RPC of the game's own. A client may join at any time. When this node leaves the tree, a client's buildings stand
+## Put one at the same path on the server and on each client. The server does all damage, so a client asks for it with
+## an RPC of the game's own. A client may join at any time. When this node leaves the tree, a client's buildings stand
 ## again, and are its own.
 
 ## On the server: a peer has begun to follow.
@@ -79,7 +79,8 @@ func _on_stepped() -> void:
 
 func _take_role() -> void:
 	var peer := multiplayer.multiplayer_peer
-	if peer is OfflineMultiplayerPeer or (peer and peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED):
+	var is_connected_now := peer != null and peer.get_connection_status() == MultiplayerPeer.CONNECTION_CONNECTED
+	if peer is OfflineMultiplayerPeer or not is_connected_now:
 		peer = null
 	if peer == _peer:
 		return

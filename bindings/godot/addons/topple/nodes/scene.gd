@@ -40,7 +40,8 @@ func get_buildings() -> Array[ToppleBuilding]:
 ## Returns the first building whose placement or design has this name, or null.
 func get_building(building_name: String) -> ToppleBuilding:
 	for building: ToppleBuilding in _buildings:
-		if building.name == building_name.validate_node_name() or building.blueprint.get_building_name() == building_name:
+		var is_placed_as := building.name == building_name.validate_node_name()
+		if is_placed_as or building.blueprint.get_building_name() == building_name:
 			return building
 	return null
 

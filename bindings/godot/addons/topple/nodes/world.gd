@@ -220,7 +220,7 @@ func _enter_tree() -> void:
 		if earlier and earlier._is_automatic and earlier._standing.is_empty() and earlier._waiting.is_empty():
 			earlier.queue_free()
 		elif earlier:
-			push_warning("Topple has two worlds, and the buildings of one do not meet those of the other: %s" % get_path())
+			push_warning("Topple has a second world, whose buildings do not meet the others: %s" % get_path())
 		_open(get_viewport())
 	if _shots == null:
 		_shots = Shots.new(shot_mesh)
