@@ -188,7 +188,7 @@ pub extern "C" fn tpWorld_SetMostBodies(world: tpWorldId, bodies: u32) -> tpResu
     })
 }
 
-/// Gives one number for the whole state. The same calls give the same on every platform, and in every binding.
+/// Gives one number for the whole state. The same calls give the same in every binding, on Linux and in WebAssembly.
 #[unsafe(no_mangle)]
 pub extern "C" fn tpWorld_GetHash(world: tpWorldId, hash: Option<&mut MaybeUninit<u64>>) -> tpResult {
     with_world(world, |world| {

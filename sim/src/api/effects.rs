@@ -22,6 +22,7 @@ use crate::api::view::BuildingView;
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, MaterialId};
 use crate::data::math::Vec3;
+use crate::data::time::Time;
 
 /// How many cues of a kind may come at once, after a lull.
 const MOST_AT_ONCE: f32 = 4.0;
@@ -112,12 +113,14 @@ impl Cue {
 /// Merges and rations events. Give it every step.
 #[derive(Clone, Debug)]
 pub struct Cues {
-    /// The most cues of each kind in a second of steps. The default is 40.
+    /// The most cues of each kind in a second of the world's time. The default is 40.
     pub per_second: f32,
     /// Events within this many metres of one another are merged. The default is 1.5.
     pub merge_metres: f32,
     queues: [Queue; CueKind::ALL.len()],
     ready: Vec<Cue>,
+    /// The world's time at the last step.
+    time: Option<Time>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -130,7 +133,7 @@ struct Queue {
 
 impl Default for Cues {
     fn default() -> Self {
-        Self { per_second: 40.0, merge_metres: 1.5, queues: Default::default(), ready: Vec::new() }
+        Self { per_second: 40.0, merge_metres: 1.5, queues: Default::default(), ready: Vec::new(), time: None }
     }
 }
 
@@ -142,8 +145,11 @@ impl Cues {
             self.queues[cue.kind as usize].add(cue, self.merge_metres, room);
         }
         self.ready.clear();
+        let now = destruction.world().now;
+        // The first step has no last one to measure from, and neither has one after a rewind.
+        let step_secs = self.time.replace(now).filter(|&last| last <= now).map_or(STEP_SECS, |last| now.since(last));
         for queue in &mut self.queues {
-            queue.debt = (queue.debt - self.per_second * STEP_SECS).max(0.0);
+            queue.debt = (queue.debt - self.per_second * step_secs).max(0.0);
             let due = queue.waiting.len().min((MOST_AT_ONCE - queue.debt) as usize);
             queue.debt += due as f32;
             self.ready.extend(queue.waiting.drain(..due));

@@ -58,3 +58,15 @@ fn clearing_forgets_what_waits() {
     assert_eq!(of_kind(&listen(&mut yard, &mut cues, 30), CueKind::Crumble).count(), 0);
     assert!(of_kind(&listen(&mut yard, &mut kept, 30), CueKind::Crumble).count() > 0);
 }
+
+#[test]
+fn cues_are_rationed_by_the_second_at_any_step_rate() {
+    let scene = topple_sim::Scene::of("wall", topple_sim::Blueprint::new(baked(&wall("brick"))));
+    let (mut yard, mut cues, mut steps) = (Yard::at_rate(&scene, None, 240.0), Cues::default(), Vec::new());
+    cues.per_second = 10.0;
+    for course in (0..12).rev().map(|course| course as f32 * 0.3) {
+        yard.damage(Damage::Remove(region([-4.0, course, -1.0], [4.0, 5.0, 1.0])));
+        steps.extend(listen(&mut yard, &mut cues, 20));
+    }
+    assert!((12..=14).contains(&of_kind(&steps, CueKind::Crumble).count()));
+}

@@ -127,7 +127,7 @@ lifecycle! {
     recheck_seconds: f32 = 0.5, "The time between checks.";
     most_rechecks: u32 = 20, "After this many checks a supported piece is processed, calm or not.";
     calm_checks: u32 = 2, "This many calm checks in a row count as settled.";
-    calm_speed: f32 = 0.05, "A piece whose centre moves more slowly between checks is calm, in m/s.";
+    calm_speed: f32 = 0.05, "A piece of which no part moves faster between checks is calm, in m/s.";
     least_move: f32 = 0.05, "A piece that settles this near to where it stood is only put to sleep, in metres.";
     sleep_seconds: f32 = 3.0, "How long `SleepThenDisable` sleeps.";
     proxy: ProxyShape = ProxyShape::Nothing, "What a disabled piece leaves.";
