@@ -896,7 +896,7 @@ enum tpResult tpWorld_SetViewers(struct tpWorldId world, const struct tpVec3 *vi
 // Changes the most debris bodies that can move at once. Those beyond a lowered budget stay until they rest.
 enum tpResult tpWorld_SetMostBodies(struct tpWorldId world, uint32_t bodies);
 
-// Gives one number for the whole state. The same calls give the same on every platform, and in every binding.
+// Gives one number for the whole state. The same calls give the same in every binding, on Linux and in WebAssembly.
 enum tpResult tpWorld_GetHash(struct tpWorldId world, uint64_t *hash);
 
 enum tpResult tpWorld_GetCounters(struct tpWorldId world, struct tpCounters *counters);
