@@ -8,6 +8,7 @@ pub(crate) mod event;
 pub(crate) mod flight;
 pub(crate) mod formats;
 pub mod geometry;
+mod ground;
 pub(crate) mod id;
 pub mod limits;
 pub mod math;
@@ -16,6 +17,8 @@ pub(crate) mod motion;
 pub(crate) mod name;
 pub(crate) mod obstacle;
 pub(crate) mod pending;
+#[cfg(all(feature = "enhanced-determinism", target_os = "linux"))]
+mod portable_math;
 pub(crate) mod random;
 pub(crate) mod report;
 pub(crate) mod scene;

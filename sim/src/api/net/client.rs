@@ -156,7 +156,11 @@ impl Client {
 
     /// Returns whether anything that the server has told of still moves, or waits for its time.
     pub fn is_busy(&self) -> bool {
-        !self.moving.is_empty() || self.next.is_some()
+        !self.moving.is_empty() || self.has_waiting_news()
+    }
+
+    pub(super) fn has_waiting_news(&self) -> bool {
+        self.next.is_some()
     }
 
     /// Call this in place of [`Destruction::before_step`].
@@ -241,6 +245,8 @@ impl Client {
                 self.forget_lost_islands(destruction);
             }
             Message::Introduced => {
+                // The game may have fired some before its world was a client's.
+                destruction.simulation_mut().projectiles.clear(physics);
                 let strays = std::mem::take(self.unclaimed(destruction));
                 strays.into_iter().for_each(|id| destruction.despawn(&mut *physics, id));
             }
