@@ -26,6 +26,9 @@ fn sources(folder: &Path) -> Vec<(Vec<String>, String)> {
             found.extend(sources(&path));
             continue;
         }
+        if path.extension().is_none_or(|ending| ending != "rs") {
+            continue;
+        }
         let text = std::fs::read_to_string(&path).expect("a source file");
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default().lines();
         let code: Vec<&str> = code.map(|line| line.split("//").next().unwrap_or_default()).collect();

@@ -11,7 +11,7 @@ use topple_sim::{Runner, Scene};
 /// Once the run has ended, the clients have this many seconds to hear the rest.
 const MOST_OVERTIME_SECS: f32 = 120.0;
 /// The server may take this many seconds to find that there is more to say.
-const QUIET_SECS: f32 = 0.2;
+const QUIET_SECS: f32 = 1.5;
 
 #[derive(clap::Args)]
 pub struct ClientArgs {

@@ -2,76 +2,21 @@
 
 use super::material::{Material, MaterialKey, Style};
 use super::mesh::seen_facets;
-use super::model::{Model, ModelId, Palette};
+use super::model::{Model, ModelId};
+use super::store::{Batch, BatchId, Bone, Change, Store};
 use crate::api::destruction::Destruction;
 use crate::api::view::BuildingView;
 use crate::api::view::facts::Piece;
-use crate::data::archetype::Archetype;
+use crate::data::archetype::{Archetype, Chunk};
 use crate::data::geometry::Solid;
 use crate::data::id::{BuildingId, ChunkId, Id, PieceId};
-use crate::data::math::{Aabb, Pose, Quat, Vec3};
 use crate::data::stamp::Stamp;
 use crate::data::state::Lod;
-use rapier3d::parry::bounding_volume::BoundingVolume;
-use slotmap::SlotMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A batch of fragments takes no more once it has this many vertices, since it is uploaded again whenever it grows.
 const MOST_GROWING_VERTICES: usize = 12_000;
-
-slotmap::new_key_type! {
-    /// A batch of [`Batches`].
-    pub struct BatchId;
-}
-
-/// Takes a bone's vertices to the world: it scales, turns and then moves them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bone {
-    /// In metres.
-    pub position: Vec3,
-    /// Of unit length.
-    pub rotation: Quat,
-    /// Zero hides the piece.
-    pub scale: f32,
-}
-
-impl Bone {
-    const HIDDEN: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 0.0 };
-
-    fn at(pose: Pose, scale: f32) -> Self {
-        Self { position: pose.translation, rotation: pose.rotation, scale }
-    }
-}
-
-/// A model in the world.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Batch {
-    /// The building that its pieces are or were part of.
-    pub building: BuildingId,
-    /// What to draw. It never changes.
-    pub model: ModelId,
-    /// One for each of the model's bones.
-    pub bones: Vec<Bone>,
-    /// The box around what it shows, in the world.
-    pub bounds: Aabb,
-}
-
-/// Something to do in the renderer. Whatever a change names has been added earlier, and is removed later.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it")]
-pub enum Change {
-    MaterialAdded(MaterialKey),
-    ModelAdded(ModelId),
-    /// Its bones are set already.
-    BatchAdded(BatchId),
-    /// Its bones and bounds have changed.
-    BatchPosed(BatchId),
-    BatchRemoved(BatchId),
-    ModelRemoved(ModelId),
-    MaterialRemoved(MaterialKey),
-}
 
 /// What all buildings of one archetype share, at any scale.
 struct Kind {
@@ -128,16 +73,6 @@ pub struct Batches {
     store: Store,
 }
 
-#[derive(Default)]
-struct Store {
-    materials: SlotMap<MaterialKey, Material>,
-    models: SlotMap<ModelId, Model>,
-    batches: SlotMap<BatchId, Batch>,
-    changes: Vec<Change>,
-    /// The batches whose bones this update has changed.
-    posed: Vec<BatchId>,
-}
-
 impl Batches {
     /// No model has more bones than this.
     pub const MOST_BONES: usize = 256;
@@ -148,7 +83,7 @@ impl Batches {
         self.store.changes.clear();
         for (_, gone) in self.drawn.extract_if(.., |&id, _| destruction.building(id).is_none()) {
             self.kinds.entry(gone.kind).and_modify(|kind| kind.buildings -= 1);
-            self.store.remove(&gone);
+            gone.remove(&mut self.store);
         }
         destruction.buildings().for_each(|building| self.update_building(&building));
         for (_, kind) in self.kinds.extract_if(.., |_, kind| kind.buildings == 0) {
@@ -201,7 +136,7 @@ impl Batches {
         kind.buildings += usize::from(known.is_none());
         if known != Some(form) {
             let drawn = Drawn::new(store, kind, building, form);
-            self.drawn.insert(building.id(), drawn).inspect(|old| store.remove(old));
+            self.drawn.insert(building.id(), drawn).inspect(|old| old.remove(store));
         }
         if let Some(drawn) = self.drawn.get_mut(&building.id()).filter(|_| !building.is_intact()) {
             drawn.follow(store, kind, building);
@@ -217,7 +152,7 @@ impl Kind {
                 model.add_bone(palette, seen_facets(archetype, lod))
             })
         });
-        let of_chunks = |chunks: &[crate::data::archetype::Chunk]| {
+        let of_chunks = |chunks: &[Chunk]| {
             store.add_model(archetype, &mut styles, Model::default(), |model, palette| {
                 for chunk in chunks {
                     model.add_bone(palette, chunk.solid.facets().map(|facet| (facet, chunk)));
@@ -239,6 +174,11 @@ impl Drawn {
         let shared = models.iter().map(|&model| store.add_batch(building.id(), model, Vec::new(), bone)).collect();
         let (kind, damaged) = (Arc::as_ptr(&kind.archetype).addr(), BTreeMap::new());
         Self { kind, form, stamp: None, shared, own: Vec::new(), fragments: Vec::new(), damaged }
+    }
+
+    fn remove(&self, store: &mut Store) {
+        self.shared.iter().for_each(|&batch| _ = store.remove_batch(batch));
+        self.own.iter().for_each(|&batch| _ = store.remove_own(batch));
     }
 
     /// Gives bones to what is new, and poses the pieces that may have changed.
@@ -314,78 +254,4 @@ impl Drawn {
         // A building's own models are made at its scale.
         own.inspect(|&(batch, place)| store.set_bone(self.own[batch], place, bone(1.0)));
     }
-}
-
-impl Store {
-    fn add_model(
-        &mut self,
-        archetype: &Archetype,
-        styles: &mut BTreeMap<Style, MaterialKey>,
-        mut model: Model,
-        fill: impl FnOnce(&mut Model, &mut Palette),
-    ) -> ModelId {
-        let added = &mut |key| self.changes.push(Change::MaterialAdded(key));
-        fill(&mut model, &mut Palette { archetype, styles, materials: &mut self.materials, added });
-        let id = self.models.insert(model);
-        self.changes.push(Change::ModelAdded(id));
-        id
-    }
-
-    /// The model's bones that are not among `bones` start as `rest`.
-    fn add_batch(&mut self, building: BuildingId, model: ModelId, mut bones: Vec<Bone>, rest: Bone) -> BatchId {
-        bones.resize(self.models[model].bone_count(), rest);
-        let bounds = bounds_of(&self.models[model], &bones);
-        let id = self.batches.insert(Batch { building, model, bones, bounds });
-        self.changes.push(Change::BatchAdded(id));
-        id
-    }
-
-    fn set_bone(&mut self, batch: BatchId, place: usize, bone: Bone) {
-        let has_changed = std::mem::replace(&mut self.batches[batch].bones[place], bone) != bone;
-        if has_changed && self.posed.last() != Some(&batch) {
-            self.posed.push(batch);
-        }
-    }
-
-    fn list_posed(&mut self) {
-        self.posed.sort_unstable();
-        self.posed.dedup();
-        for id in self.posed.drain(..) {
-            let batch = &mut self.batches[id];
-            batch.bounds = bounds_of(&self.models[batch.model], &batch.bones);
-            self.changes.push(Change::BatchPosed(id));
-        }
-    }
-
-    fn remove(&mut self, drawn: &Drawn) {
-        drawn.shared.iter().for_each(|&batch| _ = self.remove_batch(batch));
-        drawn.own.iter().for_each(|&batch| _ = self.remove_own(batch));
-    }
-
-    fn remove_batch(&mut self, id: BatchId) -> Option<Batch> {
-        self.changes.push(Change::BatchRemoved(id));
-        self.batches.remove(id)
-    }
-
-    /// Removes a batch with its model, and returns that and the bones.
-    fn remove_own(&mut self, id: BatchId) -> Option<(Model, Vec<Bone>)> {
-        let Batch { model, bones, .. } = self.remove_batch(id)?;
-        self.changes.push(Change::ModelRemoved(model));
-        Some((self.models.remove(model)?, bones))
-    }
-
-    fn remove_model(&mut self, id: ModelId) {
-        self.models.remove(id);
-        self.changes.push(Change::ModelRemoved(id));
-    }
-}
-
-/// A batch that shows nothing has an empty box at the origin.
-fn bounds_of(model: &Model, bones: &[Bone]) -> Aabb {
-    let shown = model.boxes.iter().zip(bones).filter(|(_, bone)| bone.scale > 0.0);
-    let boxes = shown.map(|(own, bone)| {
-        let centre = bone.position + bone.rotation * (own.center() * bone.scale);
-        crate::data::math::around(centre, own.half_extents().length() * bone.scale)
-    });
-    boxes.reduce(|all, one| all.merged(&one)).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO))
 }

@@ -21,9 +21,11 @@ mod lines;
 mod material;
 mod mesh;
 mod model;
+mod store;
 
-pub use batches::{Batch, BatchId, Batches, Bone, Change};
+pub use batches::Batches;
 pub use lines::{Line, Lines};
 pub use material::{Material, MaterialKey};
 pub use mesh::Mesh;
 pub use model::{Model, ModelId, SkinnedMesh};
+pub use store::{Batch, BatchId, Bone, Change};

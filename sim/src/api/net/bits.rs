@@ -113,6 +113,14 @@ impl Wire for u64 {
     }
 }
 
+impl Wire for () {
+    fn write(&self, _: &mut Writer, _: u32) {}
+
+    fn read(_: &mut Reader, _: u32) -> Option<Self> {
+        Some(())
+    }
+}
+
 impl Wire for bool {
     fn write(&self, writer: &mut Writer, _: u32) {
         writer.write(u64::from(*self), 1);

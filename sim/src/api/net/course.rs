@@ -26,6 +26,10 @@ const SPEED_ORDER: u32 = 2;
 /// Milliseconds on the server's clock.
 pub type Millis = u64;
 
+pub fn seconds_of(time: Millis) -> f64 {
+    time as f64 / 1000.0
+}
+
 pub fn secs_between(earlier: Millis, later: Millis) -> f32 {
     (later as f64 - earlier as f64) as f32 / 1000.0
 }

@@ -59,6 +59,12 @@ impl Follower {
         }
     }
 
+    /// Ends its rest. Rests come in order with this, so none that it has heard of is later.
+    pub fn wake(&mut self) {
+        self.latest.resting = None;
+        self.upcoming.iter_mut().for_each(|(_, news)| news.resting = None);
+    }
+
     /// Moves on by a step that ends `now`, and returns what it is to the physics world if it has come to rest.
     pub fn advance(&mut self, now: f64, step_secs: f32) -> Option<Collision> {
         while let Some((_, news)) = self.upcoming.pop_front_if(|(due, _)| *due <= now) {

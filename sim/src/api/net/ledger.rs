@@ -57,7 +57,7 @@ pub struct Ledger {
     bodies: BTreeMap<IslandId, Body>,
     /// The building's stamp and revision at the last update.
     seen: Option<(Stamp, u64)>,
-    /// Something has happened to it since then, or some body of it moved then.
+    /// Something has happened to it since then, or some body of it was awake then.
     is_stirred: bool,
     events: Backlog,
     /// The points that chunks have shattered about since then, in the world.
@@ -91,15 +91,19 @@ impl Ledger {
         changes.births = births.iter().map(|&(id, track)| birth(building, id, &tracks.all[track])).collect();
         self.shatters.clear();
 
-        let (mut rests, moving) = (Vec::new(), tracks.moving.len());
+        let (mut rests, mut woken) = (Vec::new(), Vec::new());
+        self.is_stirred = false;
         for (&id, body) in &self.bodies {
-            let island = &building.debris.islands[id];
-            let flight = flight_of(&island.pose, &island.motion, tracks.all[body.track].gauge.middle);
-            let rest = tracks.measure(body.track, flight, resting_collision(island));
-            rests.extend(rest.map(|rest| (tracks.all[body.track].number, rest)));
+            let (island, Track { number, gauge, is_moving, .. }) =
+                (&building.debris.islands[id], &tracks.all[body.track]);
+            let (number, was_moving, resting) = (*number, *is_moving, resting_collision(island));
+            let flight = flight_of(&island.pose, &island.motion, gauge.middle);
+            rests.extend(tracks.measure(body.track, flight, resting).map(|rest| (number, rest)));
+            woken.extend((!was_moving && tracks.all[body.track].is_moving).then_some((number, ())));
+            self.is_stirred |= resting.is_none();
         }
         changes.rests = rests.into_iter().collect();
-        self.is_stirred = tracks.moving.len() > moving;
+        changes.woken = woken.into_iter().collect();
         (changes != Changes::default()).then_some(changes)
     }
 
@@ -111,6 +115,7 @@ impl Ledger {
         let all = || self.bodies.iter().map(|(&id, body)| (id, &tracks.all[body.track]));
         changes.births = all().map(|(id, track)| birth(building, id, track)).collect();
         changes.rests = all().map(|(_, track)| (track.number, track.first_place())).collect();
+        changes.woken = all().filter(|(_, track)| track.is_moving).map(|(_, track)| (track.number, ())).collect();
         changes
     }
 

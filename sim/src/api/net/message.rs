@@ -70,6 +70,8 @@ wire! {
         pub yielded: Runs = 6,
         pub parted: Runs = 6,
         pub rests: Numbered<Rest> = 6,
+        /// The bodies that rest no longer.
+        pub woken: Numbered<()> = 6,
         pub events: Vec<Told>,
     }
 }

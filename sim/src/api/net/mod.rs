@@ -30,11 +30,15 @@
 //! ```
 
 mod bits;
+mod bodies;
+mod buildings;
 mod client;
+mod connection;
 mod course;
 mod error;
 mod events;
 mod follower;
+mod inbox;
 mod ledger;
 mod link;
 mod message;

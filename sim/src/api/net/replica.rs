@@ -17,7 +17,7 @@ use crate::runtime::debris::Debris;
 use crate::runtime::physics::Physics;
 use crate::runtime::playback::apply::Applier;
 use crate::runtime::playback::following::{self, Shrinking};
-use crate::runtime::playback::recorded::PieceChange;
+use crate::runtime::playback::recorded::{PieceChange, RecordedPose};
 use crate::runtime::standing;
 use crate::runtime::world::World;
 
@@ -195,11 +195,7 @@ impl Replica<'_, '_> {
     }
 
     /// Ends a piece as dust or split, and returns how it last moved.
-    fn end(
-        &mut self,
-        piece: PieceId,
-        change: fn(PieceId, Option<crate::runtime::playback::recorded::RecordedPose>) -> PieceChange,
-    ) -> (Pose, Motion) {
+    fn end(&mut self, piece: PieceId, change: fn(PieceId, Option<RecordedPose>) -> PieceChange) -> (Pose, Motion) {
         let (pose, motion) = self.lift(piece);
         let last = Pose::from_parts(pose.translation, pose.rotation.normalize());
         self.applier.apply(&change(piece, Some(last.into())));

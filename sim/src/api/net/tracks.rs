@@ -13,8 +13,10 @@ use slotmap::SlotMap;
 
 /// A body that rests is sent again once any part of it is this many metres from where the clients have it.
 const RESTING_TOLERANCE: f32 = 0.009;
-/// A body that has woken is left to lie on the clients until it has moved this many metres.
+/// A body that has woken is left to lie on the clients until it has moved this many metres, or has been awake for
+/// this many seconds. Most that are nudged go back to sleep before either.
 const WAKING_METRES: f32 = 0.03;
+const WAKING_SECS: f32 = 1.0;
 /// A body is falling if it has lately gained this share of the speed that gravity gives.
 const FALLING_SHARE: f32 = 0.6;
 /// A projectile rests if it is slower than this, in m/s.
@@ -41,6 +43,8 @@ pub struct Track {
     /// The last place at which it rested, as the clients have it, and when they were told.
     pub rest: Option<(Rest, Flight, Millis)>,
     pub is_moving: bool,
+    /// When it was first found awake, if it is.
+    awake_since: Option<Millis>,
 }
 
 #[derive(Clone, Default)]
@@ -76,6 +80,7 @@ impl Tracks {
             measured: self.now,
             rest: None,
             is_moving: true,
+            awake_since: None,
         })
     }
 
@@ -90,13 +95,15 @@ impl Tracks {
         let lying = track.rest.filter(|_| !track.is_moving);
         let off = lying.map_or(f32::INFINITY, |(_, told, _)| track.gauge.apart(&told, &flight));
         let Some(collision) = resting else {
-            track.is_moving = off > WAKING_METRES;
+            let awake_secs = secs_between(*track.awake_since.get_or_insert(now), now);
+            track.is_moving = off > WAKING_METRES || awake_secs > WAKING_SECS;
             if track.is_moving {
                 track.key = track.gauge.key_of(&flight);
                 self.moving.push(id);
             }
             return None;
         };
+        track.awake_since = None;
         let rest = Rest { place: track.gauge.place_of(&flight), collision };
         let is_known =
             |(told, ..): (Rest, _, _)| told == rest || (off <= RESTING_TOLERANCE && told.collision == collision);

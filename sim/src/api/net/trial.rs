@@ -75,7 +75,7 @@ pub struct Peer {
 #[non_exhaustive]
 pub struct Agreement {
     /// The pieces that are in another state, or that only one side has. A piece that is each client's own lies where it
-    /// fell there, and may still be falling.
+    /// fell there, and may still be falling, or have fallen off the world.
     pub pieces_that_differ: usize,
     /// The farthest that a corner of a replicated piece that rests is from where the server has it, in metres.
     pub worst_rest_error: f32,
@@ -168,7 +168,12 @@ impl Agreement {
         let is_loose = |piece: &Piece| matches!(piece.state, PieceState::Moving | PieceState::Resting);
         self.pieces_that_differ += server.piece_count().abs_diff(client.piece_count());
         for (theirs, own) in server.pieces().zip(client.pieces()) {
-            let is_alike = if own.is_cosmetic() { is_loose(&theirs) } else { own.state == theirs.state };
+            let fell_off = own.state == PieceState::Dust && own.centre().y < client.world.kill_height();
+            let is_alike = if own.is_cosmetic() || (fell_off && is_loose(&theirs)) {
+                is_loose(&theirs)
+            } else {
+                own.state == theirs.state
+            };
             self.pieces_that_differ += usize::from(!is_alike || own.chunk != theirs.chunk);
             if theirs.state == PieceState::Resting && is_loose(&own) && !own.is_cosmetic() {
                 let apart = |&corner| theirs.pose.transform_point(corner).distance(own.pose.transform_point(corner));

@@ -170,3 +170,14 @@ fn a_client_sees_shots_and_refuses_to_do_damage() {
     let refusal = game.trial.peers[0].destruction.queue(breach()).unwrap_err();
     assert!(refusal.cause.contains("only follows its server"));
 }
+
+#[test]
+fn a_client_has_the_state_of_a_world_that_stops_in_mid_collapse() {
+    for seconds in [1.0, 4.0, 5.5] {
+        let mut game = Match::new(sample_scene("house"), Some("demolition"), poor_link(11));
+        game.run(seconds).join();
+        assert!(game.yard.destruction().counters().moving > 0);
+        (0..300).for_each(|_| game.trial.step(game.yard.destruction(), STEP_SECS).unwrap());
+        game.assert_agreement();
+    }
+}
