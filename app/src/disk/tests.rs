@@ -176,6 +176,9 @@ fn no_other_module_writes_to_disk() {
         if path.is_dir() {
             return fs::read_dir(path).unwrap().map(|entry| check(&entry.unwrap().path())).sum();
         }
+        if path.extension().is_none_or(|ending| ending != "rs") {
+            return 0;
+        }
         let text = fs::read_to_string(path).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
         for line in code.filter(|line| !line.trim_start().starts_with("//")) {

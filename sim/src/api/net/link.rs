@@ -8,7 +8,6 @@ use super::tracks::{Track, TrackId, Tracks};
 use crate::data::flight::Flight;
 use crate::data::math::Vec3;
 use slotmap::SecondaryMap;
-use std::collections::VecDeque;
 use std::ops::Range;
 
 /// No packet's header is longer than this many bytes, and no segment's than that many.
@@ -25,8 +24,10 @@ const GOOD_ENOUGH_RADIANS: f32 = 0.001;
 const UNTOLD_METRES: f32 = 0.4;
 /// Nothing counts as nearer than this many metres, and with no viewer everything counts as that near.
 const NEAREST_METRES: f32 = 5.0;
-/// With no answer after the round trip and this many milliseconds more, a packet is taken for lost.
+/// With no answer at all, a packet is given this many milliseconds more than one that has been overtaken.
 const GRACE_MILLIS: f32 = 120.0;
+/// A packet that a later one has overtaken is taken for lost after this many round trips.
+const OVERTAKEN_ROUND_TRIPS: f32 = 1.25;
 const FIRST_ROUND_TRIP_MILLIS: f32 = 400.0;
 
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ struct OnItsWay {
 pub struct Link {
     pub stream: Sender,
     told: SecondaryMap<TrackId, Told>,
-    on_their_way: VecDeque<OnItsWay>,
+    on_their_way: Vec<OnItsWay>,
     sent: u32,
     round_trip_millis: f32,
 }
@@ -150,7 +151,7 @@ impl Link {
             self.told.entry(id).into_iter().for_each(|told| told.or_default().sent = Some(sent));
         }
         let keys = moves.iter().map(|&(id, _)| (id, tracks.all[id].key)).collect();
-        self.on_their_way.push_back(OnItsWay { number, sent_at: now, time: tracks.now, stretches, keys });
+        self.on_their_way.push(OnItsWay { number, sent_at: now, time: tracks.now, stretches, keys });
         self.sent = number;
         Some(bytes)
     }
@@ -170,18 +171,24 @@ impl Link {
         newest <= self.sent
     }
 
-    /// Takes in an acknowledgement. A client ignores the keys of a packet that a later one has overtaken, so a packet
-    /// that is missing from it is lost for good.
     pub fn acknowledge(&mut self, newest: u32, arrived: u64, now: Millis, tracks: &Tracks) {
-        while let Some(packet) = self.on_their_way.pop_front_if(|packet| packet.number <= newest) {
-            if arrived.checked_shr(newest - packet.number).is_none_or(|bits| bits & 1 == 0) {
+        let has_arrived =
+            |packet: &OnItsWay| arrived.checked_shr(newest - packet.number).is_some_and(|bits| bits & 1 == 1);
+        let patience = (self.round_trip_millis * OVERTAKEN_ROUND_TRIPS) as Millis;
+        let is_settled = |packet: &mut OnItsWay| {
+            packet.number <= newest && (has_arrived(packet) || packet.sent_at + patience <= now)
+        };
+        for packet in self.on_their_way.extract_if(.., is_settled).collect::<Vec<_>>() {
+            if !has_arrived(&packet) {
                 self.lose(packet, tracks);
                 continue;
             }
             self.round_trip_millis += ((now - packet.sent_at) as f32 - self.round_trip_millis) / 8.0;
             for (id, key) in packet.keys {
-                let sent = SentKey { packet: packet.number, time: packet.time, key };
-                self.told.get_mut(id).into_iter().for_each(|told| told.arrived = Some(sent));
+                let is_news = |told: &&mut Told| told.arrived.is_none_or(|known| known.packet < packet.number);
+                if let Some(told) = self.told.get_mut(id).filter(is_news) {
+                    told.arrived = Some(SentKey { packet: packet.number, time: packet.time, key });
+                }
             }
         }
         self.stream.free(self.on_their_way.iter().flat_map(|packet| &packet.stretches).map(|range| range.start));
@@ -189,8 +196,8 @@ impl Link {
 
     /// Gives up on the packets that have had no answer for too long.
     pub fn time_out(&mut self, now: Millis, tracks: &Tracks) {
-        let patience = (self.round_trip_millis * 1.25 + GRACE_MILLIS) as Millis;
-        while let Some(packet) = self.on_their_way.pop_front_if(|packet| packet.sent_at + patience < now) {
+        let patience = (self.round_trip_millis * OVERTAKEN_ROUND_TRIPS + GRACE_MILLIS) as Millis;
+        for packet in self.on_their_way.extract_if(.., |packet| packet.sent_at + patience < now).collect::<Vec<_>>() {
             // The link may only be slower than was thought, and then no answer would ever be in time.
             self.round_trip_millis = (self.round_trip_millis * 1.05).min(10_000.0);
             self.lose(packet, tracks);
