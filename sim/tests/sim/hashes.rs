@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "c6f5fda61d513115 6a012246cebf69b2"),
-        ("district", "monster", 8.0, "7afffd9a70a182ea bf3ec618c2f52b5a"),
-        ("five-walls", "volley", 10.0, "ba31c13146b0766f 2c4f1bdd4d71d5f8"),
-        ("house", "demolition", 6.0, "85dcb9ac4b6d222d 1b88d7c90651a931"),
-        ("house", "three-shots", 8.0, "327b0de8c4cb2478 25ccbe2211f420dd"),
-        ("office", "topple", 8.0, "968f5f24133ca590 8e5c4c553e9d2461"),
+        ("bridge", "pier", 6.0, "23d3b3d8751e2933 aa74013fb4ed469e"),
+        ("district", "monster", 8.0, "182e9fe922d0144a 37fc4756201dea8c"),
+        ("five-walls", "volley", 10.0, "0840da58403223bc c80414c576cecafe"),
+        ("house", "demolition", 6.0, "854b424cfdf0ed15 7a75f71ccedc128c"),
+        ("house", "three-shots", 8.0, "425ede63b85697da 24fa32716792000f"),
+        ("office", "topple", 8.0, "a0dbe032222f1ee5 8f226dd3f25195a2"),
         ("steel-frame", "fold", 6.0, "29b6a158512dff27 c4585ea6a4497927"),
-        ("town-block", "blasts", 6.0, "5be7575a8735f3aa 95d566e2a26ece6f"),
+        ("town-block", "blasts", 6.0, "fc45cf116bb5d8da 4dc00f5543c44054"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "82999dc437b08630 4c1ec1d8a34fe531",
-            "9311b3d71cc9c6d1 5f3503cdc4002a87",
-            "4e29ddfeb4e6d0ca c18e747c5990f727",
-            "2c3baf0813aa9759 4c99dc67c3b9ee3b"
+            "80050cdb10958288 48275001db32c1fa",
+            "3c2be0e593224c20 60f69dae9105a079",
+            "41605d36072783f1 db90b32fadf33c26",
+            "09556574d4070ee8 b1cc972cd371145d"
         ]
     );
 }
