@@ -63,3 +63,20 @@ fn the_gizmo_of_a_part_that_is_moved_is_in_its_new_place_one_frame_later() {
     one_frame_after(&mut editor, [enter_key()]);
     assert!(editor.rect_of("Move on the level").center().distance(editor.on_screen([1.0, 1.5, 0.0])) < 1.0);
 }
+
+#[test]
+fn a_part_that_is_moved_is_drawn_as_a_box_one_frame_later_until_its_bake_comes() {
+    let folder = yard::folder();
+    let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
+    let has_blue_edge = |editor: &mut Driver| {
+        let at = editor.on_screen([3.0, 2.25, 0.15]) * editor.harness.ctx.pixels_per_point();
+        let frame = editor.harness.render().expect("a frame");
+        let is_blue = |[red, _, blue, _]: [u8; 4]| i32::from(blue) - i32::from(red) > 100;
+        (at.x as u32 - 2..at.x as u32 + 3).any(|x| is_blue(frame[(x, at.y as u32)].0))
+    };
+    editor.choose(&["Parts of wall", "panel"]);
+    assert!(!has_blue_edge(&mut editor));
+    editor.type_into("Place x", "-1");
+    one_frame_after(&mut editor, [enter_key()]);
+    assert!(has_blue_edge(&mut editor));
+}

@@ -5,6 +5,7 @@ mod hud;
 mod navigation;
 mod outlines;
 mod path;
+mod pending;
 mod picking;
 mod timed;
 
@@ -120,7 +121,9 @@ impl Viewport {
 
         let tint = |building: &BuildingView, piece: &Piece| self.machine.tint(state, building, piece);
         let terrain = run.terrain();
-        let lines = [explain::lines(state), self.machine.lines(input), timed::lines(state).collect()].concat();
+        let lines =
+            [explain::lines(state), pending::lines(state), self.machine.lines(input), timed::lines(state).collect()]
+                .concat();
         // With other tools, an outline would hide what is being tuned.
         let shows_selection = matches!(view.tool, Tool::Select | Tool::Arrange);
         let shown_overlays = ShownOverlays(&overlays, &self.analyses);
