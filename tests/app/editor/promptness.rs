@@ -69,7 +69,7 @@ fn a_part_that_is_moved_is_drawn_as_a_box_one_frame_later_until_its_bake_comes()
     let folder = yard::folder();
     let Some(mut editor) = Driver::open_rendered(folder.path("yard")) else { return };
     let has_blue_edge = |editor: &mut Driver| {
-        let at = editor.on_screen([3.0, 2.25, 0.15]) * editor.harness.ctx.pixels_per_point();
+        let at = editor.on_screen([-1.0, 2.25, 0.15]) * editor.harness.ctx.pixels_per_point();
         let frame = editor.harness.render().expect("a frame");
         let is_blue = |[red, _, blue, _]: [u8; 4]| i32::from(blue) - i32::from(red) > 100;
         (at.x as u32 - 2..at.x as u32 + 3).any(|x| is_blue(frame[(x, at.y as u32)].0))
