@@ -3,6 +3,7 @@
 use super::ToppleNativeWorld;
 use crate::convert::report;
 use godot::prelude::*;
+use std::collections::btree_map::Entry;
 use topple_sim::{LiveTuning, Save};
 
 #[godot_api(secondary)]
@@ -30,9 +31,9 @@ impl ToppleNativeWorld {
 
     #[func]
     fn watch_folder(&mut self, folder: String) -> bool {
-        if !self.live_tunings.contains_key(&folder) {
-            let Some(live) = report("follow the tuning", LiveTuning::new(&folder)) else { return false };
-            self.live_tunings.insert(folder, live);
+        if let Entry::Vacant(entry) = self.live_tunings.entry(folder) {
+            let Some(live) = report("follow the tuning", LiveTuning::new(entry.key())) else { return false };
+            entry.insert(live);
         }
         true
     }
