@@ -49,3 +49,5 @@ jobs:
           version: 4.6.3
           use-dotnet: false
       - run: bindings/${{ matrix.binding }}/test
+      - if: matrix.binding != 'dotnet'
+        run: cargo clippy --manifest-path bindings/${{ matrix.binding }}/Cargo.toml --all-targets -- --deny warnings
