@@ -104,6 +104,10 @@ impl Fragments {
     }
 
     fn set_at(&mut self, place: usize, drawn: Piece) {
+        // The frame may already hold these pieces. Writing would then copy them, and the scene would seem to have changed.
+        if self.all[place].drawn == drawn {
+            return;
+        }
         self.all[place].drawn = drawn;
         if let Some(tier) = self.tiers.iter_mut().rfind(|tier| tier.first <= place) {
             Rc::make_mut(&mut tier.pieces).set(place - tier.first, &drawn);

@@ -7,7 +7,7 @@ use topple_render::{Camera, Slab};
 use topple_sim::design::{Placement, Region};
 use topple_sim::math::{Pose, Vec3};
 use topple_sim::{Blast, BuildingView, Damage, Id, Piece, PieceId, Scene, Shot};
-use topple_view::{DrawRequest, Highlight, Outlined, Prop, PropShape, Section, Which};
+use topple_view::{DrawRequest, Fingerprints, Highlight, Outlined, Prop, PropShape, Section, Which};
 
 /// Copies of the scene's first building, in rows of twenty.
 fn rows(scene: &Scene, count: usize) -> Scene {
@@ -172,4 +172,29 @@ fn props_are_drawn_at_their_size() {
         change(&empty, &draw(&mut picture, &simulation.request().with_props(props)))
     });
     assert!(short > 0.0 && tall > 2.5 * short && block > 2.5 * tall, "{short}, {tall} and {block}");
+}
+
+#[test]
+fn a_selected_ruin_that_is_rewound_to_fewer_fragments_is_a_still_scene() {
+    let (Some(mut picture), scene) = (picture(), scene("five-walls")) else { return };
+    let [mut later, mut earlier] = [(); 2].map(|()| Simulation::new(&scene));
+    let wall = later.runner.destruction().buildings().next().unwrap();
+    let (building, at) = (wall.id(), wall.bounds().center());
+    let shot = |aside: f32| Shot::new(at + Vec3::new(aside, 0.0, 2.0), at + Vec3::X * aside);
+    earlier.damage(shot(-1.0)).step(10);
+    later.damage(shot(-1.0)).step(10).damage(shot(1.0)).step(10);
+    let [few, many] = [&earlier, &later].map(|run| run.runner.destruction().building(building).unwrap());
+    assert!(few.archetype().chunks().len() < few.piece_count() && few.piece_count() < many.piece_count());
+    draw(&mut picture, &later.request());
+
+    let request = earlier.request().with_selected(vec![Outlined { building, pieces: Which::All }]);
+    let mut scenes = Vec::new();
+    for _ in 0..2 {
+        let note = |fingerprints: Fingerprints| {
+            scenes.push(fingerprints.scene);
+            None
+        };
+        picture.draw_if(&request, SIZE, note).unwrap();
+    }
+    assert_eq!(scenes[0], scenes[1]);
 }
