@@ -45,6 +45,8 @@ fn the_dialog_makes_a_placed_building_that_follows_its_model_and_keeps_its_paint
     assert_eq!((*scale, materials[&"Stone_Dark".into()].as_str()), (3.0, "steel"));
     assert!((volume_of(&editor, "hut") - (108.0 - 5.4 * 5.4 * 2.4)).abs() < 0.01);
     assert!(editor.placed().last().is_some_and(|placement| placement.building == "hut".into() && placement.at.x > 2.0));
+    let west = editor.placed().last().unwrap().at.x;
+    editor.wait_until("the camera looks at the hut", |editor| editor.state().view.camera.target.x > west);
 
     editor.press(Modifiers::COMMAND, Key::S);
     let paint =

@@ -1,7 +1,7 @@
 //! Where an imported model goes in the document.
 
 use crate::disk::Additions;
-use crate::editor::state::{Action, State};
+use crate::editor::state::{Action, Command, State};
 use crate::import::{Opened, Plan, adopt};
 use crate::paths::{canonical, folder_of, relative_path};
 use crate::project::document::location::{BUILDINGS_FOLDER, member};
@@ -65,5 +65,5 @@ pub fn actions(opened: &Opened, plan: &Plan, target: &Target, state: &State) -> 
         document.project.edit().placed.push(placement);
     };
 
-    Ok(vec![state.edit("import", add), Action::Select(Item::Building(name))])
+    Ok(vec![state.edit("import", add), Action::Select(Item::Building(name)), Command::Frame.into()])
 }
