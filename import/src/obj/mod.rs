@@ -49,7 +49,7 @@ struct Reader {
 
 /// Reads an OBJ file and its MTL files. `name` is given to the faces that come before any object or group.
 ///
-/// The text may be UTF-8, UTF-16 or Latin-1.
+/// The text is UTF-8, unless a byte-order mark says that it is UTF-16.
 pub fn read(bytes: &[u8], name: &str, resolver: &dyn Resolver) -> Result<Model, Error> {
     check_file(bytes, MAX_FILE_BYTES)?;
     let text = text::decode(bytes);

@@ -124,21 +124,14 @@ fn no_cut_or_stray_byte_makes_it_panic() {
 }
 
 #[test]
-fn utf16_is_read_with_or_without_its_mark_and_so_is_a_stray_latin1_byte() {
+fn marked_utf16_and_stray_latin1_are_read_and_unmarked_utf16_is_refused() {
     let big_endian: Vec<u8> = format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_be_bytes).collect();
     let latin1 = ["\u{feff}".as_bytes(), SQUARE.as_bytes(), b"# caf\xe9"].concat();
-    let little_endian: Vec<u8> = SQUARE.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for form in [&big_endian[..], &big_endian[2..], &little_endian, &latin1] {
+    for form in [&big_endian, &latin1] {
         assert_eq!(with_mtl(form, STONE), with_mtl(SQUARE, STONE));
     }
-}
-
-#[test]
-fn names_in_latin1_keep_their_accents() {
-    let (obj, mtl) = (SQUARE.replace("Old stone", "Grès"), STONE.replace("Old stone", "Grès"));
-    let latin1: Vec<u8> = obj.chars().map(|letter| u8::try_from(letter).unwrap()).collect();
-    let model = with_mtl(latin1, &mtl);
-    assert_eq!((model.finishes[0].name.as_str(), model.finishes[0].color), ("Grès", [0.5, 0.25, 0.0, 1.0]));
+    let unmarked = read(&big_endian[2..], "house", &BTreeMap::new()).unwrap_err();
+    assert!(matches!(unmarked.cause, crate::Cause::NotObj), "{unmarked}");
 }
 
 #[test]

@@ -1,21 +1,9 @@
 //! The lines of an OBJ or MTL file, however it was saved.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16, or else Latin-1, in which older exporters write names.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // A file with no byte-order mark starts with an ASCII character, which has a zero byte only in UTF-16.
-    let unless_marked = match bytes {
-        [1..=0xff, 0, ..] => UTF_16LE,
-        [0, 1..=0xff, ..] => UTF_16BE,
-        _ => UTF_8,
-    };
-    let (text, form, has_errors) = unless_marked.decode(bytes);
-    if has_errors && form == UTF_8 {
-        return encoding_rs::mem::decode_latin1(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
-    }
-    text
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Cuts off a trailing comment. A comment starts a word or follows a number, so `1.#INF` holds none.

@@ -15,16 +15,10 @@ pub(super) struct Encoding {
 }
 
 impl Encoding {
-    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Invalid bytes are an error.
+    /// Decodes UTF-8, or the UTF-16 that a byte-order mark announces. Invalid bytes are an error.
     pub fn decode(path: &Path, bytes: &[u8]) -> Result<(Self, String), Diagnostic> {
-        // A file with no mark starts with an ASCII character, which has a zero byte only in UTF-16.
-        let unless_marked = match bytes {
-            [1..=0xff, 0, ..] => UTF_16LE,
-            [0, 1..=0xff, ..] => UTF_16BE,
-            _ => UTF_8,
-        };
-        let (text, form, has_errors) = unless_marked.decode(bytes);
-        let encoding = Self { form, has_mark: encoding_rs::Encoding::for_bom(bytes).is_some() };
+        let (text, form, has_errors) = UTF_8.decode(bytes);
+        let encoding = Self { form, has_mark: form != UTF_8 || bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) };
         if !has_errors {
             return Ok((encoding, text.into_owned()));
         }

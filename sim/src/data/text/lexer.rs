@@ -222,7 +222,10 @@ fn unexpected_character(c: char) -> Problem {
         '#' | '/' => "a comment starts with `//`",
         '−' | '–' | '—' => "write a minus sign as `-`",
         '%' | '°' => "write numbers without units",
-        '\0' => return Problem::new("a zero byte does not belong here").with_help("save the file as UTF-8"),
+        '\0' => {
+            return Problem::new("a zero byte does not belong here")
+                .with_help("UTF-16 needs a byte-order mark; save the file as UTF-8");
+        }
         _ if c.is_ascii_graphic() => return Problem::new(format!("`{c}` does not belong here")),
         _ => {
             let code = u32::from(c);

@@ -45,7 +45,7 @@ impl Source {
         Self::from_bytes(path, &bytes)
     }
 
-    /// Decodes UTF-8 or UTF-16, and parses the syntax.
+    /// Decodes UTF-8, or UTF-16 with a byte-order mark, and parses the syntax.
     pub fn from_bytes(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Source, Diagnostic> {
         let path = path.into();
         check_size(&path, bytes.len() as u64)?;

@@ -136,10 +136,10 @@ fn invalid_bytes_are_told_from_a_replacement_character_that_is_written() {
 }
 
 #[test]
-fn utf32_is_told_to_be_saved_as_utf8() {
+fn utf16_with_no_mark_is_told_what_it_lacks() {
     assert_eq!(
-        load(b"(\0\0\0)\0\0\0").unwrap_err().to_string(),
-        "a.ron:1:2: a zero byte does not belong here (save the file as UTF-8)"
+        load(b"(\0)\0").unwrap_err().to_string(),
+        "a.ron:1:2: a zero byte does not belong here (UTF-16 needs a byte-order mark; save the file as UTF-8)"
     );
 }
 

@@ -12,7 +12,12 @@ fn every_encoding_and_line_ending_reads_alike_and_is_kept() {
                 |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             ];
-            for encode in encoders {
+            for (encode, is_utf16) in encoders.into_iter().zip([false, true, true]) {
+                if is_utf16 && mark.is_empty() {
+                    let refusal = Source::from_bytes("a.ron", &encode(&text)).unwrap_err();
+                    assert!(refusal.place.is_some() && refusal.help.unwrap().ends_with("save the file as UTF-8"));
+                    continue;
+                }
                 let source = Source::from_bytes("a.ron", &encode(&text)).unwrap();
                 assert_eq!(source.parse(1), Ok(house()));
                 assert_eq!(source.to_bytes(), encode(&text));
