@@ -1,35 +1,51 @@
-extends "../case.gd"
+extends "../picture_case.gd"
 ## What reaches the screen. These need a display.
 
-const SKY := Color.BLUE
-
-var _camera := Camera3D.new()
+const WOODEN_WALL := "res://exports/five-walls/wood.topple"
 
 
 func test_a_wall_is_textured_and_shows_its_hole_and_its_rubble() -> void:
 	add_ground()
 	var wall := add_building(WALL)
-	_look_from(Vector3(0, 2, 7))
+	look_from(Vector3(0, 2, 7))
 	var middle := Vector3(0, 2.2, 0.15)
 	var foot := AABB(Vector3(-2, 0, 2.0), Vector3(4, 0.35, 0))
-	var picture := await _take_picture()
-	var colors := _colors_in(picture, AABB(middle - Vector3(0.4, 0.4, 0), Vector3(0.8, 0.8, 0)))
+	var picture := await take_picture()
+	var colors := colors_in(picture, AABB(middle - Vector3(0.4, 0.4, 0), Vector3(0.8, 0.8, 0)))
 	check(colors.all(func(color: Color) -> bool: return color.r > color.b), "the wall is the colour of brick")
 	var lightness := colors.map(func(color: Color) -> float: return color.get_luminance())
 	check_within(lightness.max() - lightness.min(), 0.03, 1.0, "the contrast of its pattern")
-	check(_colors_in(picture, foot).all(_is_sky), "nothing lies before it")
+	check(colors_in(picture, foot).all(is_sky), "nothing lies before it")
 
 	world.blast(Vector3(0, 2, -0.3), 1.2, 3.0)
 	await run(1.5)
-	picture = await _take_picture()
-	check(_is_sky(picture.get_pixelv(_camera.unproject_position(middle))), "the sky shows through the hole")
-	check(not _is_sky(picture.get_pixelv(_camera.unproject_position(Vector3(2.7, 1, 0.15)))), "its end is still drawn")
-	check(not _colors_in(picture, foot).all(_is_sky), "rubble lies before it")
+	picture = await take_picture()
+	check(is_sky(picture.get_pixelv(camera.unproject_position(middle))), "the sky shows through the hole")
+	check(not is_sky(picture.get_pixelv(camera.unproject_position(Vector3(2.7, 1, 0.15)))), "its end is still drawn")
+	check(not colors_in(picture, foot).all(is_sky), "rubble lies before it")
 	check_within(world.get_statistics().batches, 1, 8, "the number of batches")
 
 	wall.free()
-	picture = await _take_picture()
-	check(_colors_in(picture, AABB(Vector3(-3, 0, 0), Vector3(6, 4, 0))).all(_is_sky), "a freed wall leaves nothing")
+	picture = await take_picture()
+	check(colors_in(picture, AABB(Vector3(-3, 0, 0), Vector3(6, 4, 0))).all(is_sky), "a freed wall leaves nothing")
+
+
+func test_broken_wood_is_pale_and_grained() -> void:
+	add_building(WOODEN_WALL)
+	look_from(Vector3(0, 2, 3))
+	var outside := _mean_of(colors_in(await take_picture(), AABB(Vector3(-1, 1, 0.15), Vector3(2, 2, 0))))
+
+	world.remove(AABB(Vector3(-4, 2, -1), Vector3(8, 3, 2)))
+	await run(0.1)
+	var top: Vector3 = world.cast_ray(Vector3(0, 5, 0), Vector3.ZERO).position
+	camera.look_at_from_position(top + Vector3.UP * 0.25, top, Vector3.FORWARD)
+	var picture := await take_picture()
+	var along := colors_in(picture, AABB(top + Vector3.LEFT * 0.1, Vector3(0.2, 0, 0.002)))
+	var across := colors_in(picture, AABB(top + Vector3.FORWARD * 0.1, Vector3(0.002, 0, 0.2)))
+	# The editor draws the outside of this wood as (168, 124, 76), and a break in it as (213, 176, 125).
+	check_within(_mean_of(across).g / outside.g, 1.3, 1.6, "a break's green over the outside's")
+	check_within(_mean_of(across).b / outside.b, 1.5, 1.9, "a break's blue over the outside's")
+	check(_unevenness_of(across) > 3.0 * _unevenness_of(along), "its grain runs along the wall")
 
 
 func test_a_filter_replaces_materials() -> void:
@@ -37,39 +53,19 @@ func test_a_filter_replaces_materials() -> void:
 	green.albedo_color = Color.GREEN
 	world.material_filter = func(_material: StandardMaterial3D) -> Material: return green
 	add_building(WALL)
-	_look_from(Vector3(0, 2, 7))
-	var picture := await _take_picture()
+	look_from(Vector3(0, 2, 7))
+	var picture := await take_picture()
 	var color := picture.get_pixelv(picture.get_size() / 2)
 	check(color.g > 0.5 and color.r < 0.2, "the wall is green: %s" % color)
 
 
-func _look_from(eye: Vector3) -> void:
-	_camera.position = eye
-	_camera.environment = Environment.new()
-	_camera.environment.background_mode = Environment.BG_COLOR
-	_camera.environment.background_color = SKY
-	_camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	_camera.environment.ambient_light_color = Color.WHITE
-	_camera.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
-	add_child(_camera)
+func _mean_of(colors: Array[Color]) -> Color:
+	return colors.reduce(func(sum: Color, color: Color) -> Color: return sum + color) / colors.size()
 
 
-func _take_picture() -> Image:
-	await run(0.1)
-	await RenderingServer.frame_post_draw
-	return get_viewport().get_texture().get_image()
-
-
-# Returns the pixels of an upright rectangle that faces the camera.
-func _colors_in(picture: Image, area: AABB) -> Array[Color]:
-	var corner := _camera.unproject_position(area.position)
-	var pixels := Rect2i(Rect2(corner, _camera.unproject_position(area.end) - corner).abs())
-	var colors: Array[Color] = []
-	for y: int in range(pixels.position.y, pixels.end.y):
-		for x: int in range(pixels.position.x, pixels.end.x):
-			colors.append(picture.get_pixel(x, y))
-	return colors
-
-
-func _is_sky(color: Color) -> bool:
-	return color.b > 0.9 and color.r < 0.1
+# Returns how much the lightness changes over a line of pixels, in strides that pass over the rounding of each.
+func _unevenness_of(colors: Array[Color]) -> float:
+	var change := 0.0
+	for index: int in range(8, colors.size(), 8):
+		change += absf(colors[index].get_luminance() - colors[index - 8].get_luminance())
+	return change / colors.size()

@@ -1,5 +1,6 @@
 //! How a batch's triangles look, in the terms that every engine's standard material has.
 
+use super::interior;
 use crate::data::archetype::{Alpha, Archetype, Chunk, Finish};
 use crate::data::design::Pattern;
 use crate::data::geometry::Coat;
@@ -33,6 +34,7 @@ pub struct Material {
 pub(super) enum Detail {
     None,
     Mottle,
+    Grain,
     Brick,
     Stone,
     Wood,
@@ -51,15 +53,15 @@ pub(super) enum Style {
 impl Style {
     pub fn of(archetype: &Archetype, chunk: &Chunk, coat: Coat) -> Self {
         let look = archetype.materials()[chunk.material].look;
-        let is_flat =
-            archetype.parts()[chunk.part].is_voxels || (coat == Coat::Interior && look.interior_color.is_some());
-        match (coat, look.pattern) {
+        let pattern = if coat == Coat::Interior { interior::pattern_of(look) } else { look.pattern };
+        match (coat, pattern) {
             (Coat::Finish(finish), _) => Self::Finish(finish),
             _ if look.opacity < 1.0 => Self::Clear,
-            _ if is_flat => Self::Opaque(Detail::None),
+            _ if archetype.parts()[chunk.part].is_voxels => Self::Opaque(Detail::None),
             (_, Pattern::Metal) => Self::Metal,
-            (_, Pattern::Plain | Pattern::Glass) => Self::Opaque(Detail::None),
+            (Coat::Interior, Pattern::Wood) => Self::Opaque(Detail::Grain),
             (Coat::Interior, _) | (_, Pattern::Concrete | Pattern::Plaster) => Self::Opaque(Detail::Mottle),
+            (_, Pattern::Plain | Pattern::Glass) => Self::Opaque(Detail::None),
             (_, Pattern::Brick) => Self::Opaque(Detail::Brick),
             (_, Pattern::Stone) => Self::Opaque(Detail::Stone),
             (_, Pattern::Wood) => Self::Opaque(Detail::Wood),
@@ -98,6 +100,7 @@ impl Style {
             Self::Metal => plain(Finish { roughness: 0.5, metalness: 0.3, ..Finish::new("metal") }),
             Self::Opaque(Detail::None) => plain(Finish::new("plain")),
             Self::Opaque(Detail::Mottle) => patterned("mottle", include_bytes!("patterns/mottle.png")),
+            Self::Opaque(Detail::Grain) => patterned("grain", include_bytes!("patterns/grain.png")),
             Self::Opaque(Detail::Brick) => patterned("brick", include_bytes!("patterns/brick.png")),
             Self::Opaque(Detail::Stone) => patterned("stone", include_bytes!("patterns/stone.png")),
             Self::Opaque(Detail::Wood) => patterned("wood", include_bytes!("patterns/wood.png")),

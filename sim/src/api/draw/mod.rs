@@ -17,6 +17,7 @@
 //! ```
 
 mod batches;
+mod interior;
 mod lines;
 mod material;
 mod mesh;

@@ -1,5 +1,6 @@
 //! The skinned meshes that a batch is drawn with.
 
+use super::interior;
 use super::material::{Material, MaterialKey, Style};
 use crate::data::archetype::{Archetype, Chunk};
 use crate::data::geometry::{Coat, Facet};
@@ -91,7 +92,7 @@ impl Model {
             let look = archetype.materials()[chunk.material].look;
             let tint = match facet.coat {
                 Coat::Finish(_) => None,
-                Coat::Interior => Some(archetype.inner_color(chunk)),
+                Coat::Interior => Some(interior::freshened(archetype.inner_color(chunk), interior::pattern_of(look))),
                 _ => Some(look.color),
             };
             if tint.is_some() {
