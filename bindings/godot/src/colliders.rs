@@ -6,10 +6,12 @@ use godot::prelude::*;
 use slotmap::SecondaryMap;
 use topple_sim::BuildingId;
 use topple_sim::host::{Collider, ColliderChange, ColliderId, Colliders, Convex, HostedWorld};
-use topple_sim::math::Vec3;
+use topple_sim::math::{Pose, Vec3};
 
 /// A copy of debris is dropped only this many metres beyond the reach, so that none comes and goes in every step.
 const SLACK_METRES: f32 = 2.0;
+/// Debris of a smaller radius, in metres, carries nobody. A brick that is kicked away would throw whoever stood on it.
+const LEAST_CARRYING_RADIUS: f32 = 1.0;
 
 /// The space around a collider, or around one of Godot's moving bodies.
 #[derive(Clone, Copy)]
@@ -40,6 +42,10 @@ struct Body {
     shapes: Vec<Rid>,
     is_moving: bool,
     around: Ball,
+    /// Where it was at the end of the step before.
+    last_pose: Pose,
+    /// Godot has velocities for it that are not zero.
+    is_carrying: bool,
 }
 
 pub struct Copies {
@@ -107,6 +113,15 @@ impl Copies {
         vacated
     }
 
+    /// Gives large debris the velocities that it had in a step of this length, so that it carries characters along.
+    pub fn update_velocities(&mut self, step_secs: f32) {
+        for (id, body) in self.bodies.iter_mut().filter(|(_, body)| body.is_moving || body.is_carrying) {
+            if let Some(collider) = self.colliders.get(id) {
+                body.carry(&mut self.server, collider, step_secs);
+            }
+        }
+    }
+
     /// Makes Godot's queries report another object for a building.
     pub fn set_owner(&mut self, building: BuildingId, owner: i64) {
         for (id, body) in &self.bodies {
@@ -153,16 +168,35 @@ impl Body {
         // A body in a space would be built again for each shape.
         server.set_space(rid, destination.space);
         let around = Ball { centre: collider.pose.translation, radius: radius_of(collider) };
-        Self { rid, shapes, is_moving: collider.is_moving, around }
+        Self { rid, shapes, is_moving: collider.is_moving, around, last_pose: collider.pose, is_carrying: false }
     }
 
     fn follow(&mut self, server: &mut PhysicsServer, destination: &Destination, collider: &Collider) {
         server.set_transform(self.rid, transform(collider.pose));
         self.around.centre = collider.pose.translation;
+        if !collider.is_moving {
+            self.last_pose = collider.pose;
+        }
         if self.is_moving != collider.is_moving {
             self.is_moving = collider.is_moving;
             server.set_layers(self.rid, destination.layers_of(collider));
         }
+    }
+
+    fn carry(&mut self, server: &mut PhysicsServer, collider: &Collider, step_secs: f32) {
+        let (from, to) = (self.last_pose, collider.pose);
+        let carries = collider.is_moving && from != to && self.around.radius >= LEAST_CARRYING_RADIUS;
+        if carries {
+            let turn = to.rotation * from.rotation.inverse();
+            // A quaternion and its negative are the same turn, and only one of them goes the short way round.
+            let turn = if turn.w < 0.0 { -turn } else { turn };
+            let (linear, angular) = (to.translation - from.translation, turn.to_scaled_axis());
+            server.set_velocities(self.rid, vector3(linear / step_secs), vector3(angular / step_secs));
+        } else if self.is_carrying {
+            server.set_velocities(self.rid, Vector3::ZERO, Vector3::ZERO);
+        }
+        self.last_pose = to;
+        self.is_carrying = carries;
     }
 
     fn free(&self, server: &mut PhysicsServer) {

@@ -7,6 +7,8 @@ use godot::prelude::*;
 
 const BODY_MODE_STATIC: i32 = 0;
 const BODY_STATE_TRANSFORM: i32 = 0;
+const BODY_STATE_LINEAR_VELOCITY: i32 = 1;
+const BODY_STATE_ANGULAR_VELOCITY: i32 = 2;
 
 pub struct PhysicsServer {
     server: Gd<Object>,
@@ -57,6 +59,12 @@ impl PhysicsServer {
 
     pub fn set_transform(&mut self, body: Rid, transform: Transform3D) {
         self.server.call(&self.body_set_state, vslice![body, BODY_STATE_TRANSFORM, transform]);
+    }
+
+    /// A static body stays where it is, but carries the characters that stand on it at these velocities.
+    pub fn set_velocities(&mut self, body: Rid, linear: Vector3, angular: Vector3) {
+        self.server.call(&self.body_set_state, vslice![body, BODY_STATE_LINEAR_VELOCITY, linear]);
+        self.server.call(&self.body_set_state, vslice![body, BODY_STATE_ANGULAR_VELOCITY, angular]);
     }
 
     pub fn free(&mut self, rid: Rid) {

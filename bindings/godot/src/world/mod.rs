@@ -88,11 +88,12 @@ impl ToppleNativeWorld {
 
     /// Returns the bodies that may have lost what they lay on. Godot would let them sleep on in the air.
     #[func]
-    fn update_colliders(&mut self) -> PackedInt64Array {
+    fn update_colliders(&mut self, step_secs: f32) -> PackedInt64Array {
         let movers: Vec<Ball> = self.movers.values().copied().collect();
         let owner_of = |building| self.owners.get(building).unwrap_or(&self.node).to_i64();
         let Some(copies) = &mut self.copies else { return PackedInt64Array::new() };
         let vacated = copies.update(&self.hosted, &movers, &owner_of);
+        copies.update_velocities(step_secs);
         let disturbed = self.movers.iter().filter(|(_, mover)| vacated.iter().any(|place| place.touches(mover)));
         disturbed.map(|(id, _)| number_of(id)).collect()
     }

@@ -72,6 +72,30 @@ func test_a_character_meets_falling_debris() -> void:
 	check(get_world_3d().direct_space_state.intersect_ray(query).is_empty(), "rigid bodies would not meet it")
 
 
+func test_a_character_rides_on_a_sliding_wall_and_stops_with_it() -> void:
+	add_ground()
+	var wall := add_building(WALL)
+	world.remove(AABB(Vector3(-4, -1, -1), Vector3(8, 1.3, 2)))
+	world.remove(AABB(Vector3(-4, 1.2, -1), Vector3(8, 4, 2)))
+	await run(0.6)
+	var found := world.cast_ray(Vector3(0, 5, 0), Vector3.ZERO)
+	var top: Vector3 = found.position
+	var character := add_character(top)
+	await walk(character, Vector3.ZERO, 0.3)
+	var piece: int = found.piece
+	var start: Vector3 = wall.get_piece(piece).centre
+	# One hard push would break it up, so it is kept at about 1 m/s.
+	for step: int in STEPS_PER_SEC:
+		var velocity: Vector3 = wall.get_piece(piece).velocity
+		wall.push_piece(piece, Vector3.RIGHT * (1.3 - velocity.x) * 500.0)
+		await walk(character, Vector3.ZERO, 1.0 / STEPS_PER_SEC)
+	await walk(character, Vector3.ZERO, 1.5)
+	var end: Vector3 = wall.get_piece(piece).centre
+	var slid := end.x - start.x
+	check_within(slid, 0.5, 3.0, "how far the wall slid")
+	check_within(character.position.x, slid - 0.05, slid + 0.05, "how far the character went")
+
+
 func test_a_character_is_told_what_strikes_it() -> void:
 	add_ground()
 	var character := add_character(Vector3.ZERO)

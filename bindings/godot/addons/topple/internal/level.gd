@@ -72,8 +72,8 @@ func before_step() -> void:
 		_movers[id].follow(_native)
 
 
-func after_step() -> void:
-	for id: int in _native.update_colliders():
+func after_step(step_secs: float) -> void:
+	for id: int in _native.update_colliders(step_secs):
 		if _movers[id].kind == LevelBody.Kind.DYNAMIC:
 			_movers[id].push(Vector3.ZERO, Vector3.ZERO)
 	var impulses := _native.impulses()

@@ -248,7 +248,7 @@ func _physics_process(delta: float) -> void:
 	_report_once(_native.step(_last_step_secs))
 	if is_client():
 		_match_server()
-	_level.after_step()
+	_level.after_step(_last_step_secs)
 
 	_native.emit_signals()
 	if not retuned_names.is_empty():
