@@ -2,6 +2,7 @@
 
 use crate::convert::{instigator_number, record, vector3};
 use godot::prelude::*;
+use topple_sim::design::Pattern;
 use topple_sim::effects::Cue;
 use topple_sim::{BuildingView, Event, Id, MaterialId};
 
@@ -55,17 +56,36 @@ pub fn arguments_of(event: &Event, building: &BuildingView) -> Vec<Variant> {
 }
 
 pub fn cue_arguments(cue: &Cue, building: &BuildingView, owner: Option<Gd<Object>>) -> Vec<Variant> {
+    let look = building.archetype().materials()[cue.material].look;
+    let [red, green, blue] = look.color;
     let details = record! {
         "building": owner,
         "material": material_name(building, cue.material),
+        "color": Color::from_rgba8(red, green, blue, u8::MAX),
+        "pattern": pattern_name(look.pattern),
         "spread": cue.spread,
         "velocity": vector3(cue.velocity),
         "volume": cue.volume,
         "mass": cue.mass,
         "joules": cue.joules,
         "seconds": cue.seconds,
+        "events": cue.events,
     };
     vslice![cue.kind as i64, vector3(cue.at), details].to_vec()
+}
+
+fn pattern_name(pattern: Pattern) -> &'static str {
+    match pattern {
+        Pattern::Concrete => "concrete",
+        Pattern::Stone => "stone",
+        Pattern::Brick => "brick",
+        Pattern::Wood => "wood",
+        Pattern::Tile => "tile",
+        Pattern::Plaster => "plaster",
+        Pattern::Metal => "metal",
+        Pattern::Glass => "glass",
+        _ => "plain",
+    }
 }
 
 pub fn material_name<'a>(building: &BuildingView<'a>, material: MaterialId) -> &'a str {

@@ -5,7 +5,7 @@ const Case := preload("case.gd")
 const Errors := preload("errors.gd")
 const FOLDER := "res://tests/cases"
 ## These need a display, or a script around them, so they run only when they are named.
-const ON_REQUEST: Array[String] = ["drawing", "glb", "demo"]
+const ON_REQUEST: Array[String] = ["drawing", "effects", "glb", "demo"]
 
 var _errors := Errors.new()
 

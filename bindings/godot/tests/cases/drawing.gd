@@ -5,6 +5,7 @@ const WOODEN_WALL := "res://exports/five-walls/wood.topple"
 
 
 func test_a_wall_is_textured_and_shows_its_hole_and_its_rubble() -> void:
+	world.shows_effects = false
 	add_ground()
 	var wall := add_building(WALL)
 	look_from(Vector3(0, 2, 7))
@@ -31,6 +32,7 @@ func test_a_wall_is_textured_and_shows_its_hole_and_its_rubble() -> void:
 
 
 func test_broken_wood_is_pale_and_grained() -> void:
+	world.shows_effects = false
 	add_building(WOODEN_WALL)
 	look_from(Vector3(0, 2, 3))
 	var outside := _mean_of(colors_in(await take_picture(), AABB(Vector3(-1, 1, 0.15), Vector3(2, 2, 0))))

@@ -7,8 +7,9 @@ extends Node
 ## Damage happens in the next physics step. A call that is refused shows an error and returns [code]false[/code].
 
 ## Events of one kind and material, merged for dust, sound and camera shake. [param details] has
-## [code]building[/code], [code]material[/code], [code]spread[/code], [code]velocity[/code], [code]volume[/code],
-## [code]mass[/code], [code]joules[/code] and [code]seconds[/code].
+## [code]building[/code], [code]material[/code] with its [code]color[/code] and [code]pattern[/code],
+## [code]spread[/code], [code]velocity[/code], [code]volume[/code], [code]mass[/code], [code]joules[/code],
+## [code]seconds[/code] and the number of [code]events[/code].
 signal cue(kind: CueKind, at: Vector3, details: Dictionary)
 ## Something struck or resisted a character or another body that Godot's physics does not move. The impulse is in N·s.
 signal body_pushed(body: Node3D, impulse: Vector3)
@@ -22,6 +23,7 @@ enum CueKind { BREAK, IMPACT, CRUMBLE, GROAN, COLLAPSE }
 ## The instigator of damage that nobody is credited with.
 const NOBODY := -1
 
+const Effects := preload("../effects/effects.gd")
 const Level := preload("../internal/level.gd")
 const Materials := preload("../internal/materials.gd")
 const Shots := preload("../internal/shots.gd")
@@ -66,12 +68,30 @@ const _PRIORITY := 1000
 ## Moves pieces smoothly between physics steps, which shows them up to one step late.
 @export var interpolates := true
 
+@export_group("Effects")
+## Shows dust and chips where things break and land. [signal cue] is emitted either way.
+@export var shows_effects := true:
+	set(value):
+		shows_effects = value
+		_renew_effects()
+## A scene with [GPUParticles3D] or [CPUParticles3D] in it, which is played once in place of each cloud of dust.
+@export var dust_particles: PackedScene:
+	set(value):
+		dust_particles = value
+		_renew_effects()
+## A scene with [GPUParticles3D] or [CPUParticles3D] in it, which is played once in place of each burst of chips.
+@export var chip_particles: PackedScene:
+	set(value):
+		chip_particles = value
+		_renew_effects()
+
 ## Takes each new [StandardMaterial3D], and returns the [Material] to draw with in its place.
 var material_filter: Callable
 
 var _native := ToppleNativeWorld.create(self, Vector3.DOWN)
 var _level: Level
 var _shots: Shots
+var _effects: Effects
 var _world_3d: World3D
 var _is_automatic := false
 # Buildings stand at the next step or frame, when the level around them is complete.
@@ -226,6 +246,7 @@ func _enter_tree() -> void:
 		_shots = Shots.new(shot_mesh)
 		add_child(_shots, false, INTERNAL_MODE_BACK)
 	_shots.layers = render_layers
+	_renew_effects()
 
 
 func _exit_tree() -> void:
@@ -275,7 +296,7 @@ func _open(viewport: Viewport) -> void:
 	_level.kinematic_pushed.connect(body_pushed.emit)
 	_native.set_gravity(_get_gravity())
 	_native.start_colliders(_world_3d.space, collision_layer, moving_debris_layer, debris_reach)
-	if DisplayServer.get_name() != "headless":
+	if _has_display():
 		_native.start_drawing(_world_3d.scenario, render_layers, _make_material)
 
 
@@ -309,6 +330,9 @@ func _remove_building(building: ToppleBuilding) -> void:
 	_standing.erase(building)
 	_native.despawn(building._id)
 	building._id = ToppleBuilding._NONE
+	# A world that was made for a level outlives it, and the next level should not begin in its dust.
+	if _effects and _standing.is_empty():
+		_effects.clear()
 
 
 func _stand_waiting() -> void:
@@ -349,6 +373,19 @@ func _watch_source_of(blueprint: ToppleBlueprint) -> void:
 
 func _configure() -> void:
 	_native.configure(settings._get_native() as ToppleNativeExport if settings else null, random_seed)
+
+
+func _renew_effects() -> void:
+	if _effects:
+		_effects.queue_free()
+		_effects = null
+	if shows_effects and is_inside_tree() and _has_display():
+		_effects = Effects.new(self)
+		add_child(_effects, false, INTERNAL_MODE_BACK)
+
+
+static func _has_display() -> bool:
+	return DisplayServer.get_name() != "headless"
 
 
 func _get_gravity() -> Vector3:
