@@ -4,7 +4,7 @@
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GpuError {
-    /// The device has less than wgpu's default limits, as an OpenGL one may.
+    /// The device has less than wgpu's default limits.
     #[error("the graphics adapter has no compute shaders with {0} storage buffers; use Vulkan, Metal or DirectX 12")]
     Unsupported(u32),
     /// The device cannot hold this many pieces.
@@ -21,4 +21,7 @@ pub enum GpuError {
     /// The device was lost.
     #[error("the graphics device was lost")]
     Lost,
+    /// The adapter of this name runs on OpenGL.
+    #[error("the graphics adapter {0} runs on OpenGL, which Topple does not support; use Vulkan, Metal or DirectX 12")]
+    OpenGl(String),
 }

@@ -19,19 +19,25 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the best adapter, without a display, and with timestamps if it has them. `WGPU_BACKEND` and `WGPU_POWER_PREF` apply.
     pub fn headless() -> Result<Gpu, RenderError> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-            ..Default::default()
-        };
-        let among = |backends: wgpu::Backends| {
-            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-            descriptor.backends &= backends;
-            pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
-        };
         // OpenGL is loaded only if nothing else serves. With Mesa's beside Vulkan, the process can crash as it exits.
-        let adapter = among(wgpu::Backends::PRIMARY)
-            .or_else(|_| among(wgpu::Backends::SECONDARY))
+        let adapter = best_adapter(wgpu::Backends::PRIMARY)
+            .or_else(|_| best_adapter(wgpu::Backends::SECONDARY))
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        Gpu::open(&adapter)
+    }
+
+    /// Returns the backends to make a window's instance with, among those that `WGPU_BACKEND` allows.
+    ///
+    /// They include OpenGL only if no other has an adapter. Given all, wgpu would prefer an old card's OpenGL, which
+    /// the renderer cannot use, to a software Vulkan adapter, which it can.
+    pub fn backends() -> wgpu::Backends {
+        let allowed = wgpu::Backends::all().with_env();
+        if best_adapter(wgpu::Backends::PRIMARY).is_ok() { allowed & wgpu::Backends::PRIMARY } else { allowed }
+    }
+
+    /// Opens an adapter, with timestamps if it has them. It refuses one that runs on OpenGL.
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Gpu, RenderError> {
+        refuse_opengl(&adapter.get_info())?;
         let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let (device, queue) = pollster::block_on(
             adapter.request_device(&wgpu::DeviceDescriptor { required_features, ..Default::default() }),
@@ -42,9 +48,9 @@ impl Gpu {
 
     /// Says whether a [`Renderer`](crate::Renderer) can be built on this device.
     ///
-    /// Ask this of a device made elsewhere: when egui falls back to OpenGL, it requests WebGL 2's
-    /// limits, which allow no storage buffers.
+    /// Ask this of a device made elsewhere, which may run on OpenGL or have lower limits than wgpu's default.
     pub fn check(&self) -> Result<(), RenderError> {
+        refuse_opengl(&self.device.adapter_info())?;
         if self.device.limits().max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
             return Err(RenderError::UnusableAdapter(
                 "it has no storage buffers; install a Vulkan, Metal or DirectX 12 driver".into(),
@@ -85,6 +91,28 @@ impl Gpu {
         let limits = self.device.limits();
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
     }
+}
+
+fn best_adapter(backends: wgpu::Backends) -> Result<wgpu::Adapter, wgpu::RequestAdapterError> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+        ..Default::default()
+    };
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backends &= backends;
+    pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
+}
+
+/// The shaders read single texels of depth textures, which wgpu cannot translate to GLSL.
+fn refuse_opengl(adapter: &wgpu::AdapterInfo) -> Result<(), RenderError> {
+    if adapter.backend != wgpu::Backend::Gl {
+        return Ok(());
+    }
+    Err(RenderError::UnusableAdapter(format!(
+        "{} runs on OpenGL, which Topple does not support; install a Vulkan, Metal or DirectX 12 driver \
+         (on Linux, mesa-vulkan-drivers also works without a GPU), and leave WGPU_BACKEND unset",
+        adapter.name
+    )))
 }
 
 /// What has gone wrong on a device since [`Gpu::watch`]. Clones share it.

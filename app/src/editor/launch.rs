@@ -4,7 +4,9 @@ use super::playing::is_capture;
 use super::{DeviceLoss, Dialogs, Editor, dialogs, platform};
 use crate::editor::state::{Preferences, Sheet};
 use crate::project::document::{Document, Sample};
+use eframe::egui_wgpu::WgpuSetupCreateNew;
 use std::path::Path;
+use topple_render::Gpu;
 use topple_sim::capture::Capture;
 use topple_sim::text::Diagnostic;
 
@@ -67,7 +69,10 @@ fn run_window(start: Start) -> Result<(), Diagnostic> {
         .with_min_inner_size([900.0, 560.0]);
     viewport.icon = crate::editor::widgets::icon::application().map(Into::into);
     // The theme adds the system's fonts, so that rendered pictures get them too.
-    let options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
+    let mut setup = WgpuSetupCreateNew::without_display_handle();
+    setup.instance_descriptor.backends = Gpu::backends();
+    options.wgpu_options.wgpu_setup = setup.into();
 
     let device_loss = DeviceLoss::default();
     let create = |creation: &eframe::CreationContext| {

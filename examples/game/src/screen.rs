@@ -19,18 +19,17 @@ impl Screen {
     pub fn open(events: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
         let window = Arc::new(events.create_window(Window::default_attributes())?);
         let display = Box::new(events.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(display);
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends: Gpu::backends(), ..descriptor });
         let surface = instance.create_surface(window.clone())?;
         let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let gpu = Gpu::open(&adapter)?;
         let mut configuration =
             surface.get_default_config(&adapter, 0, 0).ok_or("the adapter cannot draw to a window")?;
         // The renderer's picture is already encoded as sRGB.
         configuration.format = configuration.format.remove_srgb_suffix();
-        let blitter = wgpu::util::TextureBlitter::new(&device, configuration.format);
-        let gpu = Gpu { device, queue };
-        gpu.check()?;
+        let blitter = wgpu::util::TextureBlitter::new(&gpu.device, configuration.format);
         Ok(Self { window, gpu, surface, configuration, blitter })
     }
 

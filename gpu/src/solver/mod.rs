@@ -8,6 +8,7 @@ mod layout;
 mod obstacles;
 mod passes;
 mod reader;
+mod shader;
 
 pub use convex::Convex;
 pub(crate) use convex::MOST_VERTICES;
@@ -136,6 +137,10 @@ impl Solver {
     /// Makes a solver with room for `capacity` bodies. It needs only wgpu's default limits, and times its steps if the
     /// device has `TIMESTAMP_QUERY`.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, capacity: u32) -> Result<Self, GpuError> {
+        let adapter = device.adapter_info();
+        if adapter.backend == wgpu::Backend::Gl {
+            return Err(GpuError::OpenGl(adapter.name));
+        }
         let limits = device.limits();
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS
             || limits.max_compute_workgroups_per_dimension == 0

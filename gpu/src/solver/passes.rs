@@ -28,17 +28,6 @@ impl Stage {
     pub const ALL: [Self; 4] = [Self::Pairs, Self::Contacts, Self::Colours, Self::Solve];
 }
 
-const SOURCE: &str = concat!(
-    include_str!("../shaders/data.wgsl"),
-    include_str!("../shaders/shapes.wgsl"),
-    include_str!("../shaders/bodies.wgsl"),
-    include_str!("../shaders/pairs.wgsl"),
-    include_str!("../shaders/separation.wgsl"),
-    include_str!("../shaders/contacts.wgsl"),
-    include_str!("../shaders/colours.wgsl"),
-    include_str!("../shaders/solve.wgsl"),
-);
-
 pub(super) struct Passes {
     pub step: wgpu::Buffer,
     pub marks: wgpu::Buffer,
@@ -129,7 +118,7 @@ impl Passes {
             bind_group_layouts: &[Some(&group_layout)],
             ..Default::default()
         });
-        let source = wgpu::ShaderSource::Wgsl((layout::constants() + SOURCE).into());
+        let source = wgpu::ShaderSource::Wgsl(super::shader::source().into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("debris"), source });
         let pipeline = |name| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

@@ -1,6 +1,7 @@
 //! The sky and the endless ground, each one quad over the whole picture.
 
 use super::pipeline::{Pipeline, PipelineDef, TWO_SIDED_STRIP};
+use super::{compile, shaders};
 use crate::globals::Globals;
 use crate::recorder::Pass;
 
@@ -12,7 +13,7 @@ pub(crate) struct Backdrop {
 impl Backdrop {
     pub fn new(device: &wgpu::Device, globals: &Globals) -> Self {
         let sky = PipelineDef {
-            module: &shader!(device, "slab", "globals", "noise", "light", "backdrop"),
+            module: &compile(device, &shaders::BACKDROP),
             vertex: "place_sky",
             fragment: "shade_sky",
             groups: &[Some(&globals.layout)],

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
 use super::pipeline::{SOLID_TRIANGLES, layout};
+use super::{compile, shaders};
 use crate::Slab;
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::{Slot, bind_group, bind_layout, writable};
@@ -45,7 +46,7 @@ pub(crate) struct Casters {
 impl Casters {
     pub fn new(device: &wgpu::Device) -> Self {
         let sight = bind_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &[Slot::Uniform]);
-        let module = &shader!(device, "slab", "poses", "casters");
+        let module = &compile(device, &shaders::CASTERS);
         let [whole, sectioned] = [false, true].map(|is_sectioned| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("casters"),

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::pipeline::{OVER, PipelineDef, TWO_SIDED_STRIP};
+use super::{compile, shaders};
 use crate::buffer::{GrowingBuffer, Slot, bind_group, bind_layout};
 use crate::globals::Globals;
 use crate::recorder::PassRecorder;
@@ -29,7 +30,7 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub fn new(gpu: &Gpu, globals: &Globals) -> Self {
-        let module = &shader!(gpu.device, "slab", "globals", "lines");
+        let module = &compile(&gpu.device, &shaders::LINES);
         let kinds = [(Slot::Depth, "shade_line"), (Slot::MultisampledDepth, "shade_line_over_samples")];
         let pipelines = kinds.map(|(slot, fragment)| {
             let depth = bind_layout(&gpu.device, wgpu::ShaderStages::FRAGMENT, &[slot]);

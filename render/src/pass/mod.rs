@@ -1,17 +1,5 @@
 //! The pipelines, one file for each kind of thing drawn.
 
-/// Compiles the named files of `shaders/` as one module, since WGSL has no imports.
-macro_rules! shader {
-    ($device:expr, $($file:literal),+) => {
-        $device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(concat!($($file, ".wgsl "),+)),
-            source: wgpu::ShaderSource::Wgsl(
-                concat!($(include_str!(concat!("../shaders/", $file, ".wgsl"))),+).into(),
-            ),
-        })
-    };
-}
-
 mod backdrop;
 mod casters;
 mod lines;
@@ -20,6 +8,7 @@ mod outlines;
 mod particles;
 mod pipeline;
 mod puffs;
+mod shaders;
 mod shadows;
 mod solids;
 
@@ -33,3 +22,8 @@ pub(crate) use puffs::Puffs;
 
 pub(crate) use shadows::Shadows;
 pub(crate) use solids::Solids;
+
+fn compile(device: &wgpu::Device, shader: &shaders::Shader) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(shader.source.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.label), source })
+}

@@ -3,6 +3,7 @@
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::pipeline::{PipelineDef, TWO_SIDED_STRIP, smooth_sampler};
+use super::{compile, shaders};
 use crate::buffer::{Slot, bind_group, bind_layout};
 use crate::globals::Globals;
 use crate::recorder::{Pass, PassRecorder};
@@ -36,7 +37,7 @@ impl Occlusion {
         let depth_layout = bind_layout(device, wgpu::ShaderStages::FRAGMENT, &[Slot::MultisampledDepth]);
         let map_layout = bind_layout(device, wgpu::ShaderStages::FRAGMENT, &[Slot::Color, Slot::Sampler]);
         let measure = PipelineDef {
-            module: &shader!(device, "slab", "globals", "noise", "light", "screen", "occlusion"),
+            module: &compile(device, &shaders::OCCLUSION),
             vertex: "cover_screen",
             fragment: "measure_occlusion",
             groups: &[Some(&globals.layout), Some(&depth_layout)],

@@ -4,6 +4,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BlendComponent, BlendFactor, BlendOperation};
 
 use super::pipeline::{OVER, PipelineDef, SOLID_TRIANGLES, TWO_SIDED_STRIP, smooth_sampler};
+use super::{compile, shaders};
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::{Slot, bind_group, bind_layout};
 use crate::globals::Globals;
@@ -31,7 +32,7 @@ impl Outlines {
     pub fn new(device: &wgpu::Device, globals: &Globals) -> Self {
         let layout = bind_layout(device, wgpu::ShaderStages::FRAGMENT, &[Slot::Color, Slot::Sampler]);
         let mark = PipelineDef {
-            module: &shader!(device, "slab", "globals", "poses", "screen", "outlines"),
+            module: &compile(device, &shaders::OUTLINES),
             vertex: "place_marked",
             fragment: "mark",
             groups: &[Some(&globals.layout), Some(&Poses::layout(device))],

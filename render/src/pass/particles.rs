@@ -9,6 +9,7 @@ use wgpu::{BufferUsages, ShaderStages};
 use super::Casters;
 use super::casters::{DepthMap, Sight};
 use super::pipeline::{Pipeline, PipelineDef, SOLID_TRIANGLES, layout};
+use super::{compile, shaders};
 use crate::batches::Scene;
 use crate::buffer::{Slot, bind_group, bind_layout, filled, storage_layout, writable};
 use crate::burst::GpuParticle;
@@ -75,7 +76,7 @@ impl Particles {
             fly: device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some("flight"),
                 layout: Some(&layout(device, &[Some(&flight_layout)])),
-                module: &shader!(device, "particle", "flight"),
+                module: &compile(device, &shaders::FLIGHT),
                 entry_point: Some("fly"),
                 compilation_options: Default::default(),
                 cache: None,
@@ -83,7 +84,7 @@ impl Particles {
             indices: filled(gpu, "particle faces", &indices, BufferUsages::INDEX),
             pool_group: bind_group(device, &storage_layout(device), [pool.as_entire_binding()]),
             pipeline: PipelineDef {
-                module: &shader!(device, "slab", "globals", "noise", "light", "particle", "particles"),
+                module: &compile(device, &shaders::PARTICLES),
                 vertex: "place_particle",
                 fragment: "shade_particle",
                 groups: &[Some(&globals.layout), Some(&storage_layout(device))],

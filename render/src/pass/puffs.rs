@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::pipeline::{OVER, Pipeline, PipelineDef, TWO_SIDED_STRIP};
+use super::{compile, shaders};
 use crate::buffer::GrowingBuffer;
 use crate::globals::Globals;
 use crate::recorder::Pass;
@@ -27,7 +28,7 @@ pub(crate) struct Puffs {
 impl Puffs {
     pub fn new(gpu: &Gpu, globals: &Globals) -> Self {
         let pipeline = PipelineDef {
-            module: &shader!(gpu.device, "slab", "globals", "noise", "light", "puffs"),
+            module: &compile(&gpu.device, &shaders::PUFFS),
             vertex: "place_puff",
             fragment: "shade_puff",
             groups: &[Some(&globals.layout)],

@@ -1,6 +1,7 @@
 //! The pieces of models: opaque faces, the caps of a section, and glass.
 
 use super::pipeline::{OVER, Pipeline, PipelineDef, SOLID_TRIANGLES};
+use super::{compile, shaders};
 use crate::batches::{Scene, VERTEX_BUFFERS};
 use crate::buffer::storage_layout;
 use crate::globals::Globals;
@@ -21,7 +22,7 @@ impl Solids {
     pub fn new(device: &wgpu::Device, globals: &Globals, textures: &Textures) -> Self {
         let storage = storage_layout(device);
         let opaque = PipelineDef {
-            module: &shader!(device, "slab", "globals", "noise", "light", "poses", "patterns", "solids"),
+            module: &compile(device, &shaders::SOLIDS),
             vertex: "place_piece",
             fragment: "shade_opaque",
             groups: &[Some(&globals.layout), Some(&Poses::layout(device)), Some(&storage), Some(&textures.layout)],
