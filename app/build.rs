@@ -7,5 +7,7 @@ fn main() {
         println!("cargo::rerun-if-changed=app/topple.manifest");
         println!("cargo::rustc-link-arg-bins=/MANIFEST:EMBED");
         println!("cargo::rustc-link-arg-bins=/MANIFESTINPUT:{}/app/topple.manifest", env!("CARGO_MANIFEST_DIR"));
+        // The main thread gets the 8 MB of stack that it has on Linux and macOS, in place of 1 MB.
+        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
     }
 }
