@@ -5,7 +5,12 @@
 cmake_minimum_required(VERSION 3.21)
 project(Topple C)
 
-set(TOPPLE_LIBRARY_DIR "" CACHE PATH "A folder that has the built libraries. Left empty, cargo builds them.")
+# A release's archive has the built libraries in lib/.
+set(released "")
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lib")
+    set(released "${CMAKE_CURRENT_SOURCE_DIR}/lib")
+endif()
+set(TOPPLE_LIBRARY_DIR "${released}" CACHE PATH "A folder that has the built libraries. Left empty, cargo builds them.")
 
 set(folder "${TOPPLE_LIBRARY_DIR}")
 if(NOT folder)
@@ -27,7 +32,7 @@ if(WIN32)
     set_target_properties(Topple::shared PROPERTIES IMPORTED_IMPLIB "${import_file}")
     target_link_libraries(Topple::static INTERFACE ntdll userenv ws2_32 dbghelp)
 elseif(APPLE)
-    target_link_libraries(Topple::static INTERFACE "-framework CoreServices")
+    target_link_libraries(Topple::static INTERFACE "-framework CoreFoundation" "-framework CoreServices")
 else()
     find_package(Threads REQUIRED)
     target_link_libraries(Topple::static INTERFACE ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
