@@ -1,7 +1,5 @@
 use crate::support::driver::Driver;
 use crate::support::{glb, yard};
-use egui::{Key, Modifiers};
-use topple::editor::state::Command;
 use topple_sim::design::Rule;
 
 fn has_margin(margin: f32) -> impl Fn(&Driver) -> bool {
@@ -137,6 +135,9 @@ fn edits_that_are_not_valid_together_are_a_conflict() {
 #[cfg(target_os = "linux")]
 #[test]
 fn reload_and_save_take_in_a_change_that_sent_no_event() {
+    use egui::{Key, Modifiers};
+    use topple::editor::state::Command;
+
     let folder = yard::folder();
     folder.write("elsewhere/readme", "");
     std::fs::hard_link(folder.path(yard::WALL), folder.path("elsewhere/wall.ron")).unwrap();
