@@ -185,7 +185,8 @@ fn is_same_place(first: &Placement, second: &Placement) -> bool {
 }
 
 fn scenery_of(scene: Entity, name: &'static str, obstacle: Obstacle) -> impl Bundle {
-    let collider = (Collider::from(obstacle.shape.clone()), Friction::coefficient(obstacle.collider().friction));
+    let built = obstacle.collider();
+    let collider = (Collider::from(built.shape), Friction::coefficient(built.friction));
     (Name::new(name), collider, iso_to_transform(&obstacle.pose), Scenery(obstacle), ChildOf(scene))
 }
 

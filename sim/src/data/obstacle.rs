@@ -1,11 +1,12 @@
 //! A piece of scenery as a shape in the world.
 
 use crate::data::design::{Scenery, UpAxis};
+use crate::data::geometry::box_shape;
 use crate::data::math::{Aabb, Pose, Quat, Vec3, euler_degrees, turn_degrees};
 use crate::data::surface::Surface;
 use rapier3d::parry::query;
 use rapier3d::parry::query::RayCast;
-use rapier3d::parry::shape::{Shape, SharedShape, Triangle};
+use rapier3d::parry::shape::{Shape, SharedShape, Triangle, TypedShape};
 use rapier3d::prelude::{Collider, ColliderBuilder, Ray};
 
 pub(crate) const FRICTION: f32 = 0.8;
@@ -24,7 +25,11 @@ pub struct Obstacle {
 
 impl From<&Collider> for Obstacle {
     fn from(collider: &Collider) -> Self {
-        Self { pose: *collider.position(), shape: collider.shared_shape().clone() }
+        let shape = match collider.shape().as_typed_shape() {
+            TypedShape::Cuboid(&cuboid) => SharedShape::new(cuboid),
+            _ => collider.shared_shape().clone(),
+        };
+        Self { pose: *collider.position(), shape }
     }
 }
 
@@ -56,7 +61,8 @@ impl Obstacle {
 
     /// Returns the collider that the editor's runs give it.
     pub fn collider(&self) -> ColliderBuilder {
-        ColliderBuilder::new(self.shape.clone()).position(self.pose).friction(FRICTION)
+        let shape = self.shape.as_cuboid().map_or_else(|| self.shape.clone(), |cuboid| box_shape(cuboid.half_extents));
+        ColliderBuilder::new(shape).position(self.pose).friction(FRICTION)
     }
 
     /// Returns the box around it.

@@ -1,7 +1,7 @@
 //! The shapes of a host's bodies.
 
 use crate::data::design::{Field, Invalid};
-use crate::data::geometry::convex_shape;
+use crate::data::geometry::{box_shape, convex_shape};
 use crate::data::limits::MAX_HEIGHTMAP_SIDE;
 use crate::data::math::Vec3;
 use crate::data::surface::Surface;
@@ -41,7 +41,7 @@ impl Shape {
         Ok(match *self {
             Self::Box { half_size } => {
                 let [x, y, z] = half_size.to_array().map(|half| length("half_size", half));
-                SharedShape::cuboid(x?, y?, z?)
+                box_shape(Vec3::new(x?, y?, z?))
             }
             Self::Sphere { radius } => SharedShape::ball(length("radius", radius)?),
             Self::Capsule { radius, half_height } => {

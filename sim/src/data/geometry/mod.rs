@@ -9,6 +9,7 @@ pub(crate) mod shards;
 mod skin;
 mod solid;
 mod stable_hull;
+mod wide_box;
 
 pub use hull::{Face, Hull};
 pub(crate) use polytope::{Plane, Polytope, Side};
@@ -17,3 +18,4 @@ pub use skin::{Coat, Corner, Facet};
 pub(crate) use skin::{Cover, Patch, Skin};
 pub use solid::Solid;
 pub(crate) use solid::{CLEARANCE_METRES, Fit, PlacedShape, convex_shape, point_inertia};
+pub(crate) use wide_box::box_shape;
