@@ -67,7 +67,9 @@ pub fn drive(physics: &mut Physics, actor: &Actor, speed: f32, handle: RigidBody
     let target = actor.path.get(*next).map(|waypoint| (waypoint.at - pose.translation).with_y(0.0).normalize_or(ahead));
     let wanted = if target.is_some() || actor.path.len() == 1 { speed } else { 0.0 };
     let (velocity, limit) = (body.linvel(), |change: f32, most: f32| change.clamp(-most * grounded, most * grounded));
-    let push = ahead * limit(wanted - velocity.dot(ahead), TRACTION) + side * limit(-velocity.dot(side), GRIP);
+    // The tyres also hold it against the slope, or it would creep down it for ever.
+    let mean = velocity + physics.gravity * (seconds / 2.0);
+    let push = ahead * limit(wanted - mean.dot(ahead), TRACTION) + side * limit(-mean.dot(side), GRIP);
     let off_course = target.map_or(0.0, |target| libm::atan2f(target.dot(side), target.dot(ahead)));
     let fastest_turn = (velocity.length() / (size.z * TIGHTEST_TURN)).min(GRIP / velocity.length().max(1.0));
     let turn =
