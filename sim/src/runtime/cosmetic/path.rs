@@ -144,7 +144,8 @@ fn land(world: &mut World, physics: &Physics, building: BuildingId, own: &mut Co
     let (half, volume) = (depth_under(solid, face), solid.volume);
     let rotation =
         Quat::from_rotation_arc((flight.rotation * face.normal).normalize(), -floor.normal) * flight.rotation;
-    let layers = |foot: Vec3| (world.heaps.depth_on(foot) / (2.0 * half)).floor() * 2.0 * half;
+    // A column of like pieces is a whole number of layers deep, which rounding must not make one less.
+    let layers = |foot: Vec3| (world.heaps.depth_on(foot) / (2.0 * half) + 0.01).floor() * 2.0 * half;
     let top_at = |floor: Surface| floor.at + Vec3::Y * (half / floor.normal.y + layers(floor.at));
     own.bed = Some((top_at(floor), rotation.normalize()));
 
