@@ -5,7 +5,8 @@ use crate::data::state::{Lod, Trigger};
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureBatch;
-use crate::runtime::debris::{Debris, checks, eviction, rest};
+use crate::runtime::debris::island::Island;
+use crate::runtime::debris::{Debris, body, checks, eviction, ground, rest};
 use crate::runtime::fracture;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -25,6 +26,8 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         } else if let Some(trigger) = checks::check(debris, world, physics, id) {
             debris.spend_transition();
             settle_island(debris, world, physics, id, trigger);
+        } else if physics.touches(debris.islands[id].body).any(|touch| ground::carries(&touch)) {
+            body::update_damping(physics, &debris.islands[id]);
         }
     }
     debris.scratch.phase = due;
@@ -43,9 +46,10 @@ fn settle_island(debris: &mut Debris, world: &mut World, physics: &mut Physics, 
     }
     if debris.islands.contains_key(id) {
         rest::settle(debris, world, physics, id, trigger);
-        let never_rests =
-            matches!(trigger, Trigger::OutOfChecks | Trigger::Spinning) && debris.islands[id].timer.has_relapsed;
-        if is_far || (never_rests && rest::will_freeze(debris, &world.buildings, &world.settings, id)) {
+        let Island { timer, hinged, .. } = &debris.islands[id];
+        let never_rests = matches!(trigger, Trigger::OutOfChecks | Trigger::Spinning) && timer.has_relapsed;
+        // What it is hinged to would only wake it again.
+        if !hinged.to_restless && (is_far || (never_rests && !rest::is_whole_prop(debris, &world.buildings, id))) {
             rest::freeze(debris, world, physics, id, trigger);
         }
     }

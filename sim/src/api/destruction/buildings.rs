@@ -53,7 +53,8 @@ impl Destruction {
         let footing = Footing::of(&archetype, &spawn.pose, &spawn.anchor_to, &spawn.obstacles);
         let mut instance = Instance::new(archetype, spawn.pose, tuned, footing.anchors);
         instance.state.hooks.foundations = footing.foundations;
-        let instance = Instance { name: spawn.name, user_data: spawn.user_data, ..instance };
+        let instance =
+            Instance { name: spawn.name, user_data: spawn.user_data, embedded: footing.embedded, ..instance };
         self.simulation.world.lowest = self.simulation.world.lowest.min(instance.bounds.mins.y);
         let id = self.simulation.world.buildings.insert(instance);
         self.simulation.world.colliders.add_building(id, [spawn.groups, spawn.debris_groups]);

@@ -65,6 +65,8 @@ pub struct Instance {
     /// How many times a save has given it damage.
     pub loads: u32,
     pub extra_anchors: Vec<ChunkId>,
+    /// Those of them that reach deep into scenery, in order.
+    pub embedded: Vec<ChunkId>,
     pub lod: Lod,
     pub energy: EnergySum,
     /// The stamp of its pieces as they are, and of how they were before the last step that changed any.
@@ -77,6 +79,7 @@ impl Instance {
     pub fn new(archetype: Arc<Archetype>, pose: Pose, tuned: Arc<Tuned>, extra_anchors: Vec<ChunkId>) -> Self {
         Self {
             extra_anchors,
+            embedded: Vec::new(),
             user_data: 0,
             bounds: archetype.bounds().transform_by(&pose),
             overrides: Overrides::default(),

@@ -19,10 +19,16 @@ use crate::runtime::{fracture, standing};
 
 /// Making a large island anew is costly, so it waits until this many bodies are free.
 const OVERDUE_BATCH: u32 = 16;
+/// With very few bodies, splitting in turns could drag a collapse out for ever. It gets this many seconds.
+const LONGEST_SPLIT_SECS: f32 = 8.0;
+
 /// Gives the heaviest island that is really several the bodies that have come free since.
 pub fn split_overdue(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    debris.note_waits(world.now);
     // One that drops or settles has waited in vain, and as rubble some of its parts would lie on nothing.
-    let settled = debris.live().filter(|(_, island)| island.timer.settled.is_some());
+    let is_late =
+        |island: &Island| island.first_waited.is_some_and(|since| world.now >= since.after(LONGEST_SPLIT_SECS));
+    let settled = debris.live().filter(|(_, island)| island.timer.settled.is_some() || is_late(island));
     let bodiless = debris.dropping().chain(settled).find(|(_, island)| island.awaits_split);
     if let Some((id, island)) = bodiless {
         let group = Group { building: island.building, holder: Holder::Island(id) };

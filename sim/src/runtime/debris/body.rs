@@ -15,6 +15,10 @@ use rapier3d::prelude::*;
 
 /// Stands in for the rolling resistance of rough, broken faces, which matters less to larger pieces.
 const ANGULAR_DAMPING: f32 = 0.25;
+/// A round column or a rocking slab would go on for a minute. So from this check on, each adds this much, up to a limit.
+const FIRST_BRAKED_CHECK: u32 = 5;
+const BRAKING_PER_CHECK: f32 = 0.4;
+const MOST_ANGULAR_DAMPING: f32 = 3.0;
 /// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
 const MOST_BOUNCING_PIECES: usize = 8;
 /// A part that is this many times smaller than the whole gets a new body, since the old impulses would fling it.
@@ -84,12 +88,25 @@ pub fn take_over(
     add_colliders(&mut world.colliders, physics, instance, (id, island), Some(&uncovered));
 }
 
+fn angular_damping(island: &Island) -> f32 {
+    let braking = island.timer.checks().saturating_sub(FIRST_BRAKED_CHECK) as f32 * BRAKING_PER_CHECK;
+    (ANGULAR_DAMPING + braking).min(MOST_ANGULAR_DAMPING) / island.radius.max(1.0)
+}
+
+/// Gives a body the rolling resistance that its checks call for.
+pub fn update_damping(physics: &mut Physics, island: &Island) {
+    let damping = angular_damping(island);
+    if physics.body(island.body).is_some_and(|body| body.angular_damping() != damping) {
+        physics.change_body(island.body, |body| body.set_angular_damping(damping));
+    }
+}
+
 fn move_body(physics: &mut Physics, island: &Island, mass: &Mass) {
     let Some(body) = island.body.and_then(|body| physics.bodies.get_mut(body)) else { return };
     body.set_position(island.body_pose(), true);
     body.set_linvel(island.motion.linear, true);
     body.set_angvel(island.motion.angular, true);
-    body.set_angular_damping(ANGULAR_DAMPING / mass.radius.max(1.0));
+    body.set_angular_damping(angular_damping(island));
     body.set_additional_mass_properties(mass.properties(), true);
 }
 

@@ -6,7 +6,7 @@ use super::rest::RestPose;
 use super::{Debris, ground, rest};
 use crate::data::design::{Lifecycle, Policy};
 use crate::data::id::IslandId;
-use crate::data::math::{Pose, grown, spread_evenly};
+use crate::data::math::{Pose, Vec3, grown, spread_evenly};
 use crate::data::state::{DebrisState, Lod, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::{Buildings, Instance};
@@ -25,6 +25,12 @@ const RETRY_SECS: f32 = 0.1;
 const RESTING_SECS: f32 = 0.4;
 /// Pieces that have been still for this many seconds need not wait for each other to settle.
 const STILL_HEAP_SECS: f32 = 1.5;
+/// A body whose centre stays within this many metres of one point is going nowhere, however it rocks or twitches.
+const IN_PLACE_METRES: f32 = 0.25;
+/// rapier puts a body to sleep if no point of it is faster than about this, in m/s.
+const SLEEPING_SPEED: f32 = 0.05;
+/// A body of this many kilograms can take seconds to start toppling.
+const TOPPLING_KG: f32 = 2000.0;
 
 #[derive(Clone, Copy)]
 pub struct Settled {
@@ -44,10 +50,21 @@ pub struct Timer {
     last_check: (Pose, Time),
     checks: u32,
     calm_checks: u32,
+    /// A point that its centre has stayed near, and for how many checks.
+    in_place: (Vec3, u32),
+    /// It has been too fast for rapier to put it to sleep: since the last check, and between the two before.
+    has_stirred: bool,
+    stirs: bool,
+    /// It is heavy and was not calm at the last check, so it may be starting to topple.
+    may_topple: bool,
+    /// Once it has settled, rapier should have put it to sleep by then.
+    pub sleep_by: Time,
+    /// It has settled on something that is about to be disabled.
+    pub must_freeze: bool,
     /// It had settled, and something has only nudged it or may have taken its support.
     is_on_trial: bool,
     is_ordered: bool,
-    /// It has settled before, and wandered off again by itself.
+    /// It has settled before, and left that pose again.
     pub has_relapsed: bool,
 }
 
@@ -65,6 +82,12 @@ impl Timer {
             last_check: (body, now),
             checks: 0,
             calm_checks: 0,
+            in_place: (body.translation, 0),
+            has_stirred: false,
+            stirs: false,
+            may_topple: false,
+            must_freeze: false,
+            sleep_by: Time::NEVER,
             is_on_trial: false,
             is_ordered: false,
             has_relapsed: false,
@@ -88,6 +111,10 @@ impl Timer {
         self.checks == 0 && now.since(self.last_check.1) <= seconds
     }
 
+    pub fn checks(&self) -> u32 {
+        self.checks
+    }
+
     pub fn is_resting(&self, now: Time) -> bool {
         self.is_still_for(RESTING_SECS, now)
     }
@@ -96,8 +123,27 @@ impl Timer {
         now >= self.still_since.1.after(seconds)
     }
 
+    /// One that has settled in this place before gets half as many checks there.
     pub fn is_out_of_checks(&self, lifecycle: &Lifecycle) -> bool {
-        self.checks > lifecycle.most_rechecks
+        let twitches = self.has_relapsed && !self.may_topple;
+        self.checks > lifecycle.most_rechecks || (twitches && self.in_place.1 * 2 > lifecycle.most_rechecks)
+    }
+
+    /// Starts again, and remembers how long the body has been going nowhere. Pieces that wake each other would
+    /// otherwise never run out of checks.
+    pub fn restarted(self, instance: &mut Instance, body: Pose, now: Time) -> Self {
+        let fresh = Self::start(instance, body, now);
+        if self.in_place.0.distance(body.translation) > IN_PLACE_METRES {
+            return fresh;
+        }
+        Self { in_place: self.in_place, has_relapsed: self.has_relapsed, ..fresh }
+    }
+
+    pub fn order_to_freeze(&mut self, now: Time) {
+        if self.settled.is_some() {
+            self.must_freeze = true;
+            self.due = now;
+        }
     }
 
     pub fn order_to_settle(&mut self) {
@@ -112,10 +158,19 @@ pub fn drift(from: &Pose, to: &Pose, radius: f32) -> f32 {
 }
 
 /// An island that leaves the place where it settled lets down what lay on it. Unless it crept, it is settled no more.
-pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, now: Time, physics: &mut Physics, id: IslandId) {
+///
+/// `start` is its body's pose before the step.
+pub fn note_movement(
+    debris: &mut Debris,
+    buildings: &mut Buildings,
+    now: Time,
+    physics: &mut Physics,
+    (id, start): (IslandId, &Pose),
+) {
     let island = &mut debris.islands[id];
     let pose = island.body_pose();
     let timer = &mut island.timer;
+    timer.has_stirred = timer.has_stirred || drift(start, &pose, island.radius) > SLEEPING_SPEED * physics.step_secs();
     let creeps = timer.is_resting(now) && island.motion.linear.length() < SETTLING_SPEED;
     if drift(&timer.still_since.0, &pose, island.radius) > STILL_METRES {
         timer.still_since = (pose, now);
@@ -129,9 +184,8 @@ pub fn note_movement(debris: &mut Debris, buildings: &mut Buildings, now: Time, 
         island.rest_pose = Some(RestPose { pose, bounds: grown(rest_pose.bounds, STILL_METRES) });
     } else if timer.settled.is_some() {
         // One that only rocks goes on counting its checks, or it would never run out of them.
-        let has_relapsed = island.motion.linear.length() < TRAVELLING_SPEED;
-        let checks = if has_relapsed { timer.checks } else { 0 };
-        *timer = Timer { checks, has_relapsed, ..Timer::start(&mut buildings[island.building], pose, now) };
+        let checks = if island.motion.linear.length() < TRAVELLING_SPEED { timer.checks } else { 0 };
+        *timer = Timer { checks, has_relapsed: true, ..timer.restarted(&mut buildings[island.building], pose, now) };
         timer.put_on_trial(now);
         rest::restore_sleep_threshold(physics, island);
     }
@@ -182,6 +236,12 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
         let is_calm = has_stayed && (is_resting || is_slow);
         timer.calm_checks = if is_calm { timer.calm_checks + 1 } else { 0 };
         timer.checks += 1;
+        timer.stirs = std::mem::take(&mut timer.has_stirred);
+        let (point, checks) = timer.in_place;
+        let is_in_place = point.distance(pose.translation) <= IN_PLACE_METRES;
+        timer.in_place = if is_in_place { (point, checks + 1) } else { (pose.translation, 0) };
+        let centre_moved = timer.last_check.0.translation.distance(pose.translation);
+        timer.may_topple = island.mass >= TOPPLING_KG && centre_moved > lifecycle.calm_speed * seconds;
         timer.last_check = (pose, world.now);
         timer.next_check = world.now.after(lifecycle.recheck_seconds);
     }
@@ -196,7 +256,7 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
         Some(Trigger::EngineSleep)
     } else if instance.lod == Lod::Far && is_slow && timer.calm_checks > 0 {
         Some(Trigger::FarAway)
-    } else if policy == Policy::EngineSleep {
+    } else if policy == Policy::EngineSleep && !(timer.is_out_of_checks(lifecycle) && timer.stirs) {
         None
     } else if (timer.is_on_trial && is_resting)
         || (timer.calm_checks >= lifecycle.calm_checks && (is_resting || is_slow))

@@ -23,7 +23,7 @@ const PROVEN_PER_STEP: usize = 16;
 pub struct Disturbances {
     places: Vec<Aabb>,
     /// Rubble from under which something has gone, or is moving.
-    doubtful: Vec<IslandId>,
+    pub doubtful: Vec<IslandId>,
     /// Rubble that a set piece or a path has laid down, perhaps on nothing.
     pub unproven: Vec<IslandId>,
     /// A place in a heap has been given up. Others may have been planned on it, so all are proven once none drops.

@@ -74,7 +74,7 @@ pub fn ground_below(debris: &Debris, colliders: &Colliders, physics: &Physics, i
 }
 
 /// It is pressed against something firm from the other side, so friction holds it. Leaning on a wall is not that.
-fn is_clamped(debris: &Debris, colliders: &Colliders, physics: &Physics, id: IslandId) -> bool {
+pub fn is_clamped(debris: &Debris, colliders: &Colliders, physics: &Physics, id: IslandId) -> bool {
     let touches = || physics.touches(debris.islands[id].body).filter(is_near);
     let mut firm = touches().filter(|touch| ground_of(debris, colliders, physics, touch.other) == Ground::Firm);
     firm.any(|firm| touches().any(|other| are_opposed(&firm, &other)))

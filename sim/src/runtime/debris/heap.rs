@@ -14,7 +14,7 @@ use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{self, ShapeCastOptions};
-use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, SharedShape};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, Shape, SharedShape};
 use std::sync::Arc;
 
 /// The lowest of this many spots is taken, which is what makes a heap of it.
@@ -34,7 +34,9 @@ const MOST_TILT_DEGREES: f32 = 9.0;
 const GENTLE_NORMAL: f32 = 0.8;
 /// It stops this many metres short of what it lands on, and is supported by anything within the second distance.
 const GAP: f32 = 0.002;
-const SUPPORT_GAP: f32 = 0.08;
+const SUPPORT_GAP: f32 = 0.04;
+/// A face whose normal has less than this of upward carries nothing.
+const LEAST_UPWARD: f32 = 0.05;
 const SHORTEST_SECS: f32 = 0.3;
 
 /// Where a piece will lie.
@@ -50,7 +52,7 @@ pub struct Place {
     pub reached: Time,
 }
 
-fn shapes_of(world: &World, island: &Island) -> Arc<[PlacedShape]> {
+pub fn shapes_of(world: &World, island: &Island) -> Arc<[PlacedShape]> {
     let mut shapes = Vec::new();
     island.shapes(&world.buildings[island.building], &island.pieces, |_, _, (pose, shape)| {
         shapes.push((pose.append_translation(-island.origin), shape))
@@ -85,6 +87,12 @@ impl Place {
     }
 }
 
+/// Returns how far a shape can go down onto another. One that is where it lies slides down an upright face beside it.
+fn fall_onto(under: (&Pose, &dyn Shape), pose: &Pose, shape: &SharedShape, options: ShapeCastOptions) -> Option<f32> {
+    let hit = query::cast_shapes(under.0, Vec3::ZERO, under.1, pose, Vec3::NEG_Y, &**shape, options).ok()??;
+    (options.stop_at_penetration || (under.0.rotation * hit.normal1).y > LEAST_UPWARD).then_some(hit.time_of_impact)
+}
+
 /// Returns how far a shape can go down within `options`, and the collider that stops it.
 ///
 /// rapier's own cast through the world misses a half-space.
@@ -96,8 +104,7 @@ fn cast_down(
 ) -> Option<(f32, ColliderHandle)> {
     let column = shape.compute_swept_aabb(pose, &pose.append_translation(Vec3::NEG_Y * options.max_time_of_impact));
     let hits = queries.intersect_aabb_conservative(column).filter_map(|(handle, other)| {
-        let hit = query::cast_shapes(other.position(), Vec3::ZERO, other.shape(), pose, Vec3::NEG_Y, &**shape, options);
-        Some((hit.ok()??.time_of_impact, handle))
+        Some((fall_onto((other.position(), other.shape()), pose, shape, options)?, handle))
     });
     hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }
@@ -119,11 +126,7 @@ pub fn is_supported(debris: &Debris, world: &World, physics: &Physics, id: Islan
     let lies_on = |other: &Island| {
         shapes_of(world, other).iter().any(|(under, bearer)| {
             let under = other.body_pose() * *under;
-            shapes.iter().any(|(own, shape)| {
-                let hit =
-                    query::cast_shapes(&under, Vec3::ZERO, &**bearer, &(pose * *own), Vec3::NEG_Y, &**shape, options);
-                matches!(hit, Ok(Some(_)))
-            })
+            shapes.iter().any(|(own, shape)| fall_onto((&under, &**bearer), &(pose * *own), shape, options).is_some())
         })
     };
     let near = bounds_of(&shapes, pose).loosened(SUPPORT_GAP);

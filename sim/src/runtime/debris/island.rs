@@ -25,6 +25,9 @@ use crate::runtime::report::Report;
 use crate::runtime::world::World;
 use rapier3d::prelude::{RigidBodyHandle, RigidBodyType};
 
+/// An island of up to this many pieces that comes loose deep in scenery drops to a free place.
+const MOST_EMBEDDED_PIECES: usize = 3;
+
 #[derive(Clone)]
 pub struct Island {
     pub building: BuildingId,
@@ -52,6 +55,8 @@ pub struct Island {
     pub velocity_before_step: Vec3,
     /// It is really several islands, which found no bodies of their own.
     pub awaits_split: bool,
+    /// When it, or an island that it broke from, first had to wait so. Settling clears it.
+    pub first_waited: Option<Time>,
     /// The pool that must have bodies to spare before it is worth splitting.
     pub awaited_pool: Pool,
     /// Some of its pieces only touch the rest, and have no bonds to it.
@@ -108,6 +113,12 @@ pub fn launch_speed(velocity: Vec3) -> f32 {
     velocity.with_y(velocity.y.max(0.0)).length()
 }
 
+/// Scales sideways and upward speed down to a limit, and never slows a fall.
+fn limit_launch(velocity: Vec3, limit: f32) -> Vec3 {
+    let scaled = velocity * (limit / launch_speed(velocity)).min(1.0);
+    scaled.with_y(scaled.y.min(velocity.y))
+}
+
 impl Hinged {
     pub fn is_held(self) -> bool {
         self.to_firm || self.to_restless
@@ -145,6 +156,7 @@ impl Island {
             shock: (Motion::default(), now),
             spread: None,
             awaits_split: false,
+            first_waited: None,
             awaited_pool: Pool::Small,
             is_bundle: false,
             released: None,
@@ -241,12 +253,7 @@ impl Island {
         if self.pool.is_none() && (self.state != DebrisState::Dropping || self.path.is_some()) {
             return;
         }
-        let scale = (limit.max(launch_speed(self.velocity_before_step)) / launch_speed(linear)).min(1.0);
-        // The limit scales sideways and upward speed, and never slows a fall.
-        self.motion.linear = linear * scale;
-        if linear.y < 0.0 {
-            self.motion.linear.y = linear.y;
-        }
+        self.motion.linear = limit_launch(linear, limit.max(launch_speed(self.velocity_before_step)));
         self.motion.angular = angular;
         physics.change_body(self.body, |body| {
             body.set_linvel(self.motion.linear, true);
@@ -292,7 +299,18 @@ pub fn create(
     let instance = &mut world.buildings[building];
     instance.state.islands_made = instance.state.islands_made.wrapping_add(1);
     let mass = Mass::of(instance, &pieces);
-    let island = Island::new(building, instance, pieces, &mass, frame, world.now);
+    // rapier would shoot it out of the ground. A larger island only lifts.
+    let is_embedded = group.holder == Holder::Standing
+        && pieces.len() <= MOST_EMBEDDED_PIECES
+        && pieces
+            .iter()
+            .any(|&piece| instance.as_chunk(piece).is_some_and(|own| instance.embedded.binary_search(&own).is_ok()));
+    let pool = pool.filter(|_| !is_embedded);
+    let mut island = Island::new(building, instance, pieces, &mass, frame, world.now);
+    // The rim of something that spins is faster than its centre, which is all that the limit has seen.
+    let limit = world.settings.budgets.launch_speed.max(launch_speed(frame.1.linear));
+    island.motion.linear = limit_launch(island.motion.linear, limit);
+    island.velocity_before_step = island.motion.linear;
     let mut timer = Timer::start(instance, island.body_pose(), world.now);
     // What cracks off something that lies still has done its moving.
     if group.holder != Holder::Standing && island.motion.top_speed(island.radius) < SETTLING_SPEED {
@@ -301,6 +319,7 @@ pub fn create(
     let (state, trigger) = match (pool, instance.lod) {
         (Some(_), _) => (DebrisState::Moving, Trigger::Broke),
         (None, Lod::Far) => (DebrisState::Dropping, Trigger::FarAway),
+        (None, _) if is_embedded => (DebrisState::Dropping, Trigger::Broke),
         (None, _) => (DebrisState::Dropping, Trigger::PoolFull),
     };
     let id = debris.islands.insert(Island {
@@ -352,6 +371,7 @@ pub fn enter(
     let by = buildings[building].state.hooks.instigator;
     report.events.push(Event::Debris { building, piece, state, trigger, by });
     if island.piece_state() != looked {
+        debris.survey.note_change(building);
         island.report(&buildings[island.building], report);
     }
 }
@@ -380,6 +400,12 @@ pub fn detach(debris: &mut Debris, world: &mut World, physics: &mut Physics, id:
     leave_pool_or_pile(debris, world, physics, id);
     let island = debris.islands.remove(id)?;
     debris.counts[island.state as usize] -= 1;
+    debris.survey.note_change(island.building);
+    // Others may have planned to land on it.
+    if let Some(path) = &island.path {
+        debris.disturbances.heaps_have_changed = true;
+        debris.disturb(path.to.bounds);
+    }
     match island.rest_pose {
         Some(rest_pose) => debris.disturb(rest_pose.bounds),
         None if island.state != DebrisState::Moving => debris.disturb(island.bounds()),

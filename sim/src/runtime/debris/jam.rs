@@ -12,6 +12,8 @@ const JAMMED_DEPTH: f32 = 0.025;
 const WEDGED_DEPTH: f32 = 0.04;
 /// What is faster than this, in m/s, is only passing.
 const JAMMED_SPEED: f32 = 0.6;
+/// What is touched only from above, by normals with less than this of upward, is free to fall.
+const OVERHEAD_NORMAL: f32 = -0.5;
 
 /// Fills `jam` with an island, and then with the slow bodies that are jammed into it or into each other.
 pub fn gather(
@@ -31,7 +33,9 @@ pub fn gather(
             let is_slow = island.pool.is_some() && island.motion.top_speed(island.radius.min(1.0)) < JAMMED_SPEED;
             if is_slow
                 && !island.awaits_split
+                && !island.hinged.to_restless
                 && !jam.contains(&other)
+                && physics.touches(island.body).any(|touch| ground::is_near(&touch) && touch.normal.y > OVERHEAD_NORMAL)
                 && !rest::is_whole_prop(debris, buildings, other)
             {
                 jam.push(other);

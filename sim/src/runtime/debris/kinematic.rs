@@ -55,6 +55,7 @@ pub fn take_over_all(debris: &mut Debris) {
 pub fn thin(debris: &mut Debris, buildings: &Buildings, id: IslandId) -> Option<RigidBodyHandle> {
     let island = &mut debris.islands[id];
     let (instance, body) = (&buildings[island.building], island.body.take());
+    debris.survey.note_change(island.building);
     island.pieces.retain(|&piece| instance.holder(piece) == Holder::Island(id));
     if island.pieces.is_empty() {
         debris.counts[DebrisState::Scripted as usize] -= 1;
@@ -169,5 +170,6 @@ pub fn is_wedged(island: &Island) -> bool {
 
 pub fn clear(debris: &mut Debris, building: BuildingId) {
     debris.piles.of(building).members.clear();
+    debris.survey.note_change(building);
     debris.islands.retain(|_, island| island.building != building);
 }

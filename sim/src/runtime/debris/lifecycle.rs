@@ -1,9 +1,10 @@
 //! The order in which a step looks after debris.
 
 use super::island::Island;
-use super::{Debris, Leaving, checks, disturbance, dropping, eviction, island, pile, proxy, rest};
+use super::{Debris, Leaving, checks, disturbance, dropping, eviction, island, pile, proxy, rest, survey};
 use crate::data::design::Region;
 use crate::data::id::{BuildingId, IslandId};
+use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::state::{DebrisState, Trigger};
@@ -48,6 +49,7 @@ pub fn read_game_changes(debris: &mut Debris, world: &mut World, physics: &mut P
 
 /// Wakes, drops, disables and merges rubble. It comes last before rapier's step, which takes in the new colliders.
 pub fn update_rubble(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    survey::step(debris, world, physics);
     disturbance::wake(debris, world, physics);
     dropping::step(debris, world, physics);
     proxy::expire(debris, world, physics);
@@ -83,7 +85,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     if is_asleep && island.state == DebrisState::Asleep {
         return true;
     }
-    let start = island.motion.centre;
+    let start = Pose::from_parts(island.motion.centre, island.pose.rotation);
     island.pose = body_pose.prepend_translation(-island.origin);
     island.motion = Motion { centre: body_pose.translation, linear: body.linvel(), angular: body.angvel() };
     let Motion { linear, angular, .. } = island.motion;
@@ -94,7 +96,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     if is_swept != body.is_ccd_enabled() {
         physics.change_body(island.body, |body| body.enable_ccd(is_swept));
     }
-    island.body.into_iter().for_each(|body| physics.renew_contacts_if_stopped_short(body, start));
+    island.body.into_iter().for_each(|body| physics.renew_contacts_if_stopped_short(body, start.translation));
     // A piece that is struck in flight has already spent some of its launch on getting there.
     let limit = world.settings.budgets.launch_speed;
     let risen = body_pose.translation.y - world.buildings[island.building].pose.transform_point(island.origin).y;
@@ -110,11 +112,12 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
             island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Asleep, trigger);
         }
         (DebrisState::Asleep, false) => {
+            rest::expect_sleep(island, world.now);
             island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Moving, Trigger::Touched)
         }
         _ => island.report(&world.buildings[island.building], &mut world.report),
     }
-    checks::note_movement(debris, &mut world.buildings, world.now, physics, id);
+    checks::note_movement(debris, &mut world.buildings, world.now, physics, (id, &start));
     true
 }
 

@@ -18,6 +18,7 @@ pub mod pool;
 pub mod proxy;
 pub mod rest;
 pub mod support_contacts;
+pub mod survey;
 pub mod terrain;
 pub mod trample;
 
@@ -26,6 +27,7 @@ use crate::data::math::{Aabb, Pose, Vec3};
 use crate::data::motion::Motion;
 use crate::data::report::Counters;
 use crate::data::state::{DebrisState, Lod};
+use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Buildings, Group};
 use disturbance::Disturbances;
@@ -38,6 +40,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use slotmap::SlotMap;
 use std::collections::VecDeque;
 use support_contacts::GroundSearch;
+use survey::Survey;
 
 /// What leaves the world once rapier has taken in its replacement, so that queries never miss both.
 #[derive(Clone, Copy)]
@@ -71,6 +74,7 @@ pub struct Debris {
     dropping: Vec<IslandId>,
     proxies: Proxies,
     pub disturbances: Disturbances,
+    survey: Survey,
     leaving: Vec<Leaving>,
     /// The number of islands in each [`DebrisState`].
     counts: [u32; DebrisState::ALL.len()],
@@ -191,6 +195,14 @@ impl Debris {
         counters.piles = self.piles.colliders;
         counters.evictions = self.evictions;
         counters.settled_early = self.settled_early;
+    }
+
+    /// Starts the clock of each island that has begun to wait for bodies to split with.
+    pub fn note_waits(&mut self, now: Time) {
+        for &id in &self.live {
+            let island = &mut self.islands[id];
+            island.first_waited = island.first_waited.or(island.awaits_split.then_some(now));
+        }
     }
 
     /// Counts a transition, and returns whether this step had room for it.

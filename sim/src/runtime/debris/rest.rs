@@ -23,6 +23,10 @@ use rapier3d::prelude::{RigidBodyActivation, RigidBodyType};
 const MOST_INHERITED_SPEED: f32 = 10.0;
 /// rapier sleeps a whole pile or none of it. Twitches under this speed, in m/s, do not keep a settled one awake.
 const SETTLED_SLEEP_SPEED: f32 = 0.5;
+/// A settled body that still twitches after this many seconds would keep its pile awake for ever, so it is frozen.
+const SLEEP_SECS: f32 = 2.0;
+/// So is one that something else, such as a ball that rocks against it, keeps awake for this many seconds more.
+const KEPT_AWAKE_SECS: f32 = 6.0;
 /// How soon, in seconds, a frozen piece that still carries a body asks again whether it can be disabled.
 const RETRY_SECS: f32 = 0.25;
 
@@ -70,9 +74,22 @@ fn deadlines(debris: &Debris, buildings: &Buildings, settings: &Settings, id: Is
     [seconds[0], if lifecycle.merge { seconds[1] } else { None }].map(|seconds| Some(since.after(seconds?)))
 }
 
-/// Whether its lifecycle ever takes its body away.
-pub fn will_freeze(debris: &Debris, buildings: &Buildings, settings: &Settings, id: IslandId) -> bool {
-    deadlines(debris, buildings, settings, id) != [None; 2]
+/// Gives a settled body that is awake some time to fall asleep.
+pub fn expect_sleep(island: &mut Island, now: Time) {
+    if island.timer.settled.is_some() {
+        island.timer.sleep_by = now.after(SLEEP_SECS);
+        island.timer.due = island.timer.due.min(island.timer.sleep_by);
+    }
+}
+
+/// Whether a settled body has had its time to fall asleep. One that only leans on something may be held there by the game.
+fn will_not_sleep(debris: &Debris, world: &World, physics: &Physics, id: IslandId) -> bool {
+    let island = &debris.islands[id];
+    let activation = physics.body(island.body).map(|body| body.activation());
+    let twitches = activation.is_some_and(|own| own.time_since_can_sleep < own.time_until_sleep);
+    world.now >= island.timer.sleep_by.after(if twitches { 0.0 } else { KEPT_AWAKE_SECS })
+        && (ground::ground_below(debris, &world.colliders, physics, id) != Ground::Nothing
+            || ground::is_clamped(debris, &world.colliders, physics, id))
 }
 
 /// Marks a supported island as settled. Its policy takes over from the next step.
@@ -84,6 +101,8 @@ pub fn settle(debris: &mut Debris, world: &mut World, physics: &mut Physics, id:
     let trigger = if barely_moved { Trigger::BarelyMoved } else { trigger };
     island.timer.settled = Some(Settled { since: world.now, trigger });
     island.timer.due = world.now;
+    island.first_waited = None;
+    expect_sleep(island, world.now);
     let bounds = Aabb::from_points(island.corners(instance).map(|corner| island.pose.transform_point(corner)));
     island.rest_pose = Some(RestPose { pose, bounds });
     match island.state {
@@ -104,15 +123,20 @@ pub fn restore_sleep_threshold(physics: &mut Physics, island: &Island) {
     physics.change_body(island.body, |body| body.activation_mut().normalized_linear_threshold = usual);
 }
 
-/// Freezes a settled island that still has its body, when its policy says so.
+/// Freezes a settled island that still has its body, when its policy says so or it will not sleep.
 pub fn follow_policy(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
     let deadline =
         deadlines(debris, &world.buildings, &world.settings, id).into_iter().flatten().min().unwrap_or(Time::NEVER);
+    let must_sleep = debris.islands[id].state == DebrisState::Moving && !is_whole_prop(debris, &world.buildings, id);
+    let is_due = deadline <= world.now
+        || debris.islands[id].timer.must_freeze
+        || (must_sleep && will_not_sleep(debris, world, physics, id));
     let island = &mut debris.islands[id];
-    island.timer.due = deadline;
+    let next_look = if must_sleep { island.timer.sleep_by.max(world.now.after(RETRY_SECS)) } else { Time::NEVER };
+    island.timer.due = deadline.min(next_look);
     let trigger = island.timer.settled.map_or(Trigger::Timer, |settled| settled.trigger);
     let is_resting = island.timer.is_resting(world.now) || island.motion.linear.length() < SETTLING_SPEED;
-    if deadline > world.now || !is_resting {
+    if !is_due || !is_resting {
         return;
     }
     // What it is hinged to would only wake it again.
@@ -144,6 +168,14 @@ fn freeze_alone(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let hooked = search.hooked_with(debris, world, physics, id);
     debris.disturbances.thawing.extend(hooked);
     debris.scratch.search = search;
+    // A large island may also lean on something that has not settled, and whose going would disturb nothing.
+    let is_restless = |touch: Touch| {
+        ground::carries(&touch) && ground::ground_of(debris, &world.colliders, physics, touch.other) == Ground::Restless
+    };
+    let island = &debris.islands[id];
+    if island.volume >= world.settings.budgets.large_volume && physics.touches(island.body).any(is_restless) {
+        debris.disturbances.doubtful.push(id);
+    }
     if jam::is_wedged(physics, &debris.islands[id]) {
         debris.islands[id].solidity = Solidity::Overlapping;
         debris.has_had_overlaps = true;
@@ -184,14 +216,16 @@ fn advance(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Is
     let mut disables = if island.state == DebrisState::Frozen { disables } else { None };
     if let Some(since) = disables.filter(|&time| time <= world.now) {
         let lifecycle = world.buildings[island.building].lifecycle;
-        // What lies on it would sink through, so that has a while to settle first.
-        let patience = lifecycle.recheck_seconds * lifecycle.most_rechecks as f32;
-        let is_burden = |touch: Touch| {
-            ground::is_near(&touch)
-                && ground::island_of(debris, &world.colliders, touch.other).is_some_and(|other| other.pool.is_some())
-        };
+        let is_patient = world.now < since.after(lifecycle.recheck_seconds * lifecycle.most_rechecks as f32);
         let needs_hull = lifecycle.proxy == ProxyShape::Hull;
-        if world.now < since.after(patience) && physics.touches(island.body).any(is_burden) {
+        // A body that lies on it would sink through. One that its own lifecycle never freezes is frozen in the end.
+        if let Some(burden) = body_on(debris, world, physics, id, is_patient) {
+            if !is_patient {
+                debris.islands[burden].timer.order_to_freeze(world.now);
+            }
+            disables = Some(world.now.after(RETRY_SECS));
+        } else if !lifecycle.proxy_collides && carries_a_game_body(world, physics, island) {
+            // The body would sink, and wake it again.
             disables = Some(world.now.after(RETRY_SECS));
         } else if (!needs_hull || *hulls_left > 0) && debris.spend_transition() {
             *hulls_left -= u32::from(needs_hull);
@@ -201,6 +235,21 @@ fn advance(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Is
     let due = disables.into_iter().chain(merges).min();
     debris.islands[id].timer.due = due.unwrap_or(Time::NEVER);
     due.is_some()
+}
+
+/// Returns an island with a body that touches this one. A whole prop is never frozen, so it is waited for only so long.
+fn body_on(debris: &Debris, world: &World, physics: &Physics, id: IslandId, counts_props: bool) -> Option<IslandId> {
+    let touches = physics.touches(debris.islands[id].body).filter(ground::is_near);
+    touches.filter_map(|touch| ground::island_id_of(debris, &world.colliders, touch.other)).find(|&other| {
+        debris.islands[other].pool.is_some() && (counts_props || !is_whole_prop(debris, &world.buildings, other))
+    })
+}
+
+fn carries_a_game_body(world: &World, physics: &Physics, island: &Island) -> bool {
+    physics.touches(island.body).any(|touch| {
+        let is_on_top = ground::is_near(&touch) && touch.normal.y < 0.0;
+        is_on_top && !world.colliders.is_ours(touch.other) && !physics.is_fixed(touch.other)
+    })
 }
 
 /// Queues an island to merge, and returns whether it could. One that is not solid must first have no body inside it.
@@ -282,9 +331,11 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     island.pool = Some(pool);
     island.velocity_before_step = Vec3::ZERO;
     island.contacts = SupportContacts::default();
-    island.timer = Timer::start(instance, island.body_pose(), world.now);
     island.wants_body_since = None;
-    if trigger != Trigger::Struck && trigger != Trigger::Recorded {
+    if matches!(trigger, Trigger::Struck | Trigger::Recorded) {
+        island.timer = Timer::start(instance, island.body_pose(), world.now);
+    } else {
+        island.timer = island.timer.restarted(instance, island.body_pose(), world.now);
         island.timer.put_on_trial(world.now);
     }
     if trigger == Trigger::SupportLost {
@@ -298,6 +349,7 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     }
     if physics.body(island.body).is_some() {
         restore_sleep_threshold(physics, island);
+        body::update_damping(physics, island);
         physics.change_body(island.body, |body| {
             body.set_enabled(true);
             body.set_body_type(RigidBodyType::Dynamic, true);

@@ -42,6 +42,7 @@ pub struct Splitter<'a, 'p> {
     pub born: Vec<IslandId>,
     pub gives_bodies: bool,
     last_fell: Time,
+    first_waited: Option<Time>,
     /// The group is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
 }
@@ -88,7 +89,19 @@ impl<'a, 'p> Splitter<'a, 'p> {
     ) -> Self {
         let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
         let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
-        Self { debris, world, physics, group, frame, born: Vec::new(), gives_bodies, is_rubble, last_fell }
+        let first_waited = group.holder.island().and_then(|id| debris.islands[id].first_waited);
+        Self {
+            debris,
+            world,
+            physics,
+            group,
+            frame,
+            born: Vec::new(),
+            gives_bodies,
+            is_rubble,
+            last_fell,
+            first_waited,
+        }
     }
 
     pub fn instance(&self) -> &Instance {
@@ -129,6 +142,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
     fn make_island_from(&mut self, pieces: Vec<PieceId>, pool: Option<Pool>, old: Option<&Island>) -> IslandId {
         let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, (pool, old));
         self.debris.islands[id].last_fell = self.last_fell;
+        self.debris.islands[id].first_waited = self.first_waited;
         if self.is_rubble && pool.is_some() {
             overlap::make_way_for(self.debris, self.world, self.physics, id);
         }

@@ -50,7 +50,8 @@ fn unlatch(
         let instance = &world.buildings[building];
         let pivot = instance.archetype.base().baked.pivots[place];
         let can_swing = instance.lod != Lod::Far && !instance.state.hooks.is_performing;
-        if !(can_swing && is_latched(instance, pivot.bond) && is_moved(debris, instance, &pivot)) {
+        let is_jammed = || pivot.leaf.iter().any(|chunk| instance.is_held_by_scenery(chunk));
+        if !(can_swing && is_latched(instance, pivot.bond) && is_moved(debris, instance, &pivot)) || is_jammed() {
             continue;
         }
         if debris.free_bodies(building).find(Pool::Small).is_none() {

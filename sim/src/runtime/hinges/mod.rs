@@ -8,13 +8,14 @@ use crate::data::event::Event;
 use crate::data::id::{BondId, BuildingId, ChunkId, IslandId};
 use crate::data::math::{Pose, Quat, Vec3};
 use crate::data::memory::Allocation;
-use crate::data::state::DebrisState;
+use crate::data::state::{DebrisState, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
 use crate::rules::yielding::hinge::Hinge;
 use crate::rules::yielding::{self, hinge};
 use crate::runtime::debris::Debris;
+use crate::runtime::debris::checks::SETTLING_SPEED;
 use crate::runtime::debris::ground;
 use crate::runtime::debris::island::{Hinged, Island};
 use crate::runtime::physics::Physics;
@@ -67,6 +68,13 @@ fn poses_of(debris: &Debris, instance: &Instance, hinge: &Hinge) -> [Pose; 2] {
 /// Returns the body of each end that can move.
 fn bodies_of(debris: &Debris, hinge: &Hinge) -> [Option<RigidBodyHandle>; 2] {
     hinge.ends.map(|end| island_at(debris, end).and_then(|island| island.pool.and(island.body)))
+}
+
+/// Whether an island has crept out of its rest by itself. If that woke its neighbours, they would take turns for ever.
+fn only_creeps(island: &Island) -> bool {
+    island.timer.has_relapsed
+        && island.trigger != Trigger::SupportLost
+        && island.motion.top_speed(island.radius) < SETTLING_SPEED
 }
 
 /// Lets an end fall if the hinge was all that held it.
@@ -137,6 +145,7 @@ impl OfBuilding {
         for (own, other) in ends() {
             let Some(id) = own.island() else { continue };
             let is_firm = island_at(debris, other).is_none_or(|other| other.timer.settled.is_some());
+            let pulls = island_at(debris, other).is_some_and(|other| !is_firm && !only_creeps(other));
             let island = &mut debris.islands[id];
             if !island.hinged.is_held() {
                 self.weight += island.mass * gravity;
@@ -144,7 +153,7 @@ impl OfBuilding {
             island.hinged.to_standing |= other == Holder::Standing;
             island.hinged.to_firm |= is_firm;
             island.hinged.to_restless |= !is_firm;
-            debris.disturbances.thawing.extend((!is_firm && island.pool.is_none()).then_some(id));
+            debris.disturbances.thawing.extend((pulls && island.pool.is_none()).then_some(id));
         }
         for pivot in self.hinges.iter().filter_map(|tracked| tracked.hinge.pivot) {
             let leaf = instance.holder(latches::own_chunk(&instance.archetype, &pivot)).island();

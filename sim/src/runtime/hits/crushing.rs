@@ -2,12 +2,12 @@
 //!
 //! A piece that a heavy island presses harder than it can bear is crushed, and the island feels only what it bore.
 
-use super::gather;
+use super::{gather, jams};
 use crate::data::id::{BuildingId, IslandId, PieceId};
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
-use crate::data::state::{DebrisState, Lod};
+use crate::data::state::{DebrisState, Lod, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::Group;
 use crate::rules::building::causes::{Reason, Striker};
@@ -17,7 +17,7 @@ use crate::rules::damage::bearing;
 use crate::rules::yielding;
 use crate::runtime::collapse::spill;
 use crate::runtime::debris::island::Island;
-use crate::runtime::debris::{Debris, ground, lifecycle};
+use crate::runtime::debris::{Debris, dropping, ground, lifecycle, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::physics::motion::Motions;
@@ -28,13 +28,9 @@ use rapier3d::prelude::ColliderHandle;
 /// An island of this many kilograms is heavy, and so is one that is a large part of its building.
 const HEAVY_KG: f32 = 5000.0;
 /// Contacts under this many newtons crush nothing.
-const LEAST_FORCE: f32 = 50.0;
+pub const LEAST_FORCE: f32 = 50.0;
 /// An island presses with no more than this many times its weight. More is a jolt, whose force depends on the step.
 const HARDEST_LOAD: f32 = 3.0;
-/// What a rule has given up is jammed once its contacts add up to this many times its weight.
-const JAMMED_LOAD: f32 = 12.0;
-/// So is anything that such forces have pressed this many metres into something fixed.
-const JAMMED_DEPTH: f32 = 0.04;
 /// A heap bears what has lain on it for this many seconds. Its twitches would else crush a piece now and then for ever.
 const BORNE_SECS: f32 = 5.0;
 /// Jams are looked for this often, in seconds.
@@ -44,15 +40,15 @@ const USUAL_CONTACTS: usize = 2048;
 
 /// The force of one heavy island on one piece.
 #[derive(Clone, Copy)]
-struct Pinch {
-    building: BuildingId,
-    piece: PieceId,
+pub struct Pinch {
+    pub building: BuildingId,
+    pub piece: PieceId,
     /// The point, in the intact building's space.
-    at: Vec3,
-    newtons: f32,
-    by: Striker,
+    pub at: Vec3,
+    pub newtons: f32,
+    pub by: Striker,
     /// The heavy island's centre, which the piece's remains are pushed away from.
-    under: Vec3,
+    pub under: Vec3,
 }
 
 #[derive(Clone, Default)]
@@ -61,6 +57,10 @@ pub struct Crushing {
     contacts: Vec<Pinch>,
     /// The pieces that this step has crushed.
     crushed: Vec<Pinch>,
+    /// The jammed pieces that crushing may leave in place: lone ones may not break up, and others may find no body.
+    jammed: Vec<(BuildingId, PieceId)>,
+    /// The islands that fixed things hold fast.
+    locked: Vec<IslandId>,
     next_jam_check: Time,
 }
 
@@ -70,7 +70,7 @@ pub fn is_heavy(island: &Island, world: &World) -> bool {
     (island.mass >= HEAVY_KG || is_bulk()) && !instance.is_given_up(&island.pieces)
 }
 
-fn is_borne(island: &Island, world: &World) -> bool {
+pub fn is_borne(island: &Island, world: &World) -> bool {
     world.now >= island.last_fell.after(BORNE_SECS)
 }
 
@@ -78,6 +78,8 @@ impl Crushing {
     pub fn reserve(&mut self) {
         self.contacts.reserve(USUAL_CONTACTS);
         self.crushed.reserve(USUAL_CONTACTS);
+        self.jammed.reserve(USUAL_CONTACTS);
+        self.locked.reserve(USUAL_CONTACTS);
     }
 
     pub fn looks_for_jams(&self, now: Time) -> bool {
@@ -105,7 +107,27 @@ impl Crushing {
         debris.scratch.phase = heavy;
         if self.looks_for_jams(world.now) {
             self.next_jam_check = world.now.after(JAM_CHECK_SECS);
-            self.crushed.extend(debris.live().filter_map(|(_, island)| jam_of(debris, world, physics, step, island)));
+            for (id, island) in debris.live() {
+                match jams::pinch_of(debris, world, physics, step, island) {
+                    Some(pinch) => self.add_jam(debris, world, id, pinch),
+                    None => self.locked.extend(jams::is_locked(physics, step.1, island).then_some(id)),
+                }
+            }
+        }
+        for (id, pinch) in jams::squashed(debris, world, physics, step) {
+            self.add_jam(debris, world, id, pinch);
+        }
+    }
+
+    fn add_jam(&mut self, debris: &Debris, world: &World, id: IslandId, pinch: Pinch) {
+        let Pinch { building, piece, .. } = pinch;
+        let is_known = self.crushed.iter().any(|known| (known.building, known.piece) == (building, piece));
+        if !is_known && !world.buildings[building].material(piece).is_unbreakable() {
+            self.crushed.push(pinch);
+        }
+        let island = &debris.islands[id];
+        if (island.pieces.len() == 1 || island.awaits_split) && !rest::is_whole_prop(debris, &world.buildings, id) {
+            self.jammed.push((building, piece));
         }
     }
 
@@ -191,47 +213,41 @@ impl Crushing {
                 }
             }
         }
+        // What is still whole would be thrown about in its jam for ever.
+        for (building, piece) in self.jammed.drain(..) {
+            let whole = world.buildings[building].holder(piece).island();
+            let Some(id) = whole.filter(|&id| debris.islands[id].pool.is_some()) else { continue };
+            if debris.islands[id].awaits_split {
+                fracture::split_without_bodies(debris, world, physics, Group { building, holder: Holder::Island(id) });
+            } else {
+                dropping::begin(debris, world, physics, id, Trigger::Touched);
+            }
+        }
+        for id in self.locked.drain(..) {
+            // What held it may have been crushed since.
+            if debris.islands.get(id).is_some_and(|island| island.pool.is_some())
+                && !rest::is_whole_prop(debris, &world.buildings, id)
+                && ground::is_clamped(debris, &world.colliders, physics, id)
+            {
+                rest::settle(debris, world, physics, id, Trigger::Calm);
+                rest::freeze(debris, world, physics, id, Trigger::Calm);
+            }
+        }
     }
 }
 
 /// Returns the force that went into changing an island's speed, which does not squeeze it.
-fn knock_on(physics: &Physics, motions: &Motions, island: &Island) -> f32 {
+pub fn knock_on(physics: &Physics, motions: &Motions, island: &Island) -> f32 {
     island.mass * (island.motion.linear - motions.before(island.body).linear).length() / physics.step_secs()
 }
 
-/// Returns where to crush an island that is pressed into something or wedged, or was given up by a rule and is stuck.
-fn jam_of(
+/// Returns the piece that a collider of ours has at a point, and that point in the intact building's space.
+pub fn piece_at(
     debris: &Debris,
     world: &World,
-    physics: &Physics,
-    (motions, contacts): (&Motions, &Contacts),
-    island: &Island,
-) -> Option<Pinch> {
-    let instance = &world.buildings[island.building];
-    let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
-    let is_stuck = is_slow(island.motion) && is_slow(motions.before(island.body)) && !is_borne(island, world);
-    let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
-    let on_fixed = || physics.touches(island.body).filter(|touch| physics.is_fixed(touch.other));
-    let deep = || on_fixed().filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
-    let is_pressed_in = || island.pieces.len() > 1 && deep().next().is_some();
-    // The solver cannot push it out of both sides, and spins it ever faster as it tries.
-    let is_wedged = || deep().any(|one| on_fixed().any(|other| other.gap < 0.0 && ground::are_opposed(&one, &other)));
-    if island.state != DebrisState::Moving || !((is_stuck && (is_doomed() || is_pressed_in())) || is_wedged()) {
-        return None;
-    }
-    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
-    let newtons = forces().map(|force| force.newtons.length()).sum::<f32>() - knock_on(physics, motions, island);
-    if newtons < JAMMED_LOAD * island.mass * physics.gravity.length() {
-        return None;
-    }
-    let Force { own, at, .. } = forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()))?;
-    let (building, piece, local) = piece_at(debris, world, own, at)?;
-    let by = Striker::Debris { building, piece };
-    (!instance.material(piece).is_unbreakable()).then_some(Pinch { building, piece, at: local, newtons, by, under: at })
-}
-
-/// Returns the piece that a collider of ours has at a point, and that point in the intact building's space.
-fn piece_at(debris: &Debris, world: &World, collider: ColliderHandle, at: Vec3) -> Option<(BuildingId, PieceId, Vec3)> {
+    collider: ColliderHandle,
+    at: Vec3,
+) -> Option<(BuildingId, PieceId, Vec3)> {
     let owner = world.colliders.get(collider)?;
     let (building, instance) = (owner.group.building, world.buildings.get(owner.group.building)?);
     let local = debris.frame_of(&world.buildings, owner.group)?.0.inverse_transform_point(at);

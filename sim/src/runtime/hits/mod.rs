@@ -7,6 +7,7 @@ pub mod contacts;
 pub mod crushing;
 pub mod gather;
 pub mod grinding;
+pub mod jams;
 pub mod movers;
 pub mod projectiles;
 pub mod ramming;

@@ -27,6 +27,8 @@ use crate::runtime::world::{Attacker, Credits, World};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 use std::f32::consts::PI;
 
+/// A ball that only rocks in a hollow, at about this many m/s, falls asleep. It would else keep the rubble there awake.
+const SLEEP_SPEED: f32 = 0.15;
 const RESTITUTION: f32 = 0.3;
 const LIFETIME_SECS: f32 = 30.0;
 /// The sweep uses a slightly smaller ball, so that it does not catch on the floor that it rolls on.
@@ -100,6 +102,7 @@ impl Projectiles {
             .user_data(user_data)
             .ccd_enabled(true);
         let body = physics.bodies.insert(body);
+        physics.bodies[body].activation_mut().normalized_linear_threshold = SLEEP_SPEED;
         let collider = ColliderBuilder::ball(shot.radius).mass(shot.mass).friction(0.7).restitution(RESTITUTION);
         physics.colliders.insert_with_parent(
             collider.collision_groups(world.settings.projectile_groups).user_data(user_data),

@@ -1,0 +1,116 @@
+//! Finds the pieces that rapier's solver cannot free. Left alone, it builds up a force that throws something out.
+
+use super::crushing::{LEAST_FORCE, Pinch, is_borne, knock_on, piece_at};
+use super::gather;
+use crate::data::id::IslandId;
+use crate::data::math::Vec3;
+use crate::data::motion::Motion;
+use crate::data::state::DebrisState;
+use crate::rules::building::causes::Striker;
+use crate::runtime::debris::checks::SETTLING_SPEED;
+use crate::runtime::debris::island::Island;
+use crate::runtime::debris::{Debris, ground};
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::{Contact, Contacts, Force};
+use crate::runtime::physics::motion::Motions;
+use crate::runtime::world::World;
+
+/// What a rule has given up is jammed once its contacts add up to this many times its weight.
+const JAMMED_LOAD: f32 = 12.0;
+/// So is anything that such forces have pressed this many metres into something fixed.
+const JAMMED_DEPTH: f32 = 0.04;
+/// An island is locked if fixed things squeeze it with this many times the force that it rests on them with.
+const LOCKED_LOAD: f32 = 15.0;
+/// One of this many kilograms can also be locked by its neighbours in a row.
+const ROW_KG: f32 = 500.0;
+/// A piece is squashed once an island of this many kilograms, and this many times its own, is this many metres into it.
+const SQUASHING_KG: f32 = 500.0;
+const SQUASHING_RATIO: f32 = 5.0;
+const SQUASHED_DEPTH: f32 = 0.05;
+/// What closes faster than this, in m/s, is landing.
+const LANDING_SPEED: f32 = 3.0;
+
+/// Returns where to crush an island that is pressed into something or wedged, or was given up by a rule and is stuck.
+pub fn pinch_of(
+    debris: &Debris,
+    world: &World,
+    physics: &Physics,
+    (motions, contacts): (&Motions, &Contacts),
+    island: &Island,
+) -> Option<Pinch> {
+    let instance = &world.buildings[island.building];
+    let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
+    let is_stuck = is_slow(island.motion) && is_slow(motions.before(island.body)) && !is_borne(island, world);
+    let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
+    let on_fixed = || physics.touches(island.body).filter(|touch| physics.is_fixed(touch.other));
+    let deep = || on_fixed().filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
+    let is_pressed_in = || island.pieces.len() > 1 && deep().next().is_some();
+    // The solver cannot push it out of both sides, and spins it ever faster as it tries.
+    let is_wedged = || deep().any(|one| on_fixed().any(|other| other.gap < 0.0 && ground::are_opposed(&one, &other)));
+    if island.state != DebrisState::Moving || !((is_stuck && (is_doomed() || is_pressed_in())) || is_wedged()) {
+        return None;
+    }
+    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
+    let newtons = forces().map(|force| force.newtons.length()).sum::<f32>() - knock_on(physics, motions, island);
+    if newtons < JAMMED_LOAD * island.mass * physics.gravity.length() {
+        return None;
+    }
+    let Force { own, at, .. } = forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()))?;
+    let (building, piece, local) = piece_at(debris, world, own, at)?;
+    let by = Striker::Debris { building, piece };
+    Some(Pinch { building, piece, at: local, newtons, by, under: at })
+}
+
+/// Whether a slow island is squeezed so hard between fixed things that friction will hold it there.
+pub fn is_locked(physics: &Physics, contacts: &Contacts, island: &Island) -> bool {
+    let is_slow = island.state == DebrisState::Moving && island.motion.top_speed(island.radius) < SETTLING_SPEED;
+    if !is_slow || island.awaits_split || island.hinged.to_restless {
+        return false;
+    }
+    let (mut net, mut total, mut from_fixed) = (Vec3::ZERO, 0.0, 0.0);
+    for Force { other, newtons, .. } in contacts.forces_on(physics, island.body, LEAST_FORCE) {
+        let (is_fixed, size) = (physics.is_fixed(other), newtons.length());
+        // Blocks can lock in a row. What presses from above is only a load.
+        if is_fixed || (island.mass >= ROW_KG && newtons.y.abs() < size / 2.0) {
+            net += newtons;
+            total += size;
+            from_fixed += if is_fixed { size } else { 0.0 };
+        }
+    }
+    total > LOCKED_LOAD * net.length().max(island.mass * physics.gravity.length()) && from_fixed > total / 4.0
+}
+
+/// Returns the islands that a much heavier one is sinking into, each with where to crush it.
+///
+/// The solver passes only a little force through a light body in each step, and by the time that it is enough, it is far too much.
+pub fn squashed<'a>(
+    debris: &'a Debris,
+    world: &'a World,
+    physics: &'a Physics,
+    (motions, contacts): (&'a Motions, &'a Contacts),
+) -> impl Iterator<Item = (IslandId, Pinch)> {
+    let is_deep = |contact: &&Contact| (contact.points[1] - contact.points[0]).dot(contact.normal) < -SQUASHED_DEPTH;
+    contacts.all().iter().filter(is_deep).filter_map(|contact| {
+        let [first, second] =
+            contact.colliders.map(|collider| ground::island_id_of(debris, &world.colliders, collider));
+        let ids = [first?, second?];
+        let side = usize::from(debris.islands[ids[1]].mass < debris.islands[ids[0]].mass);
+        let [light, heavy] = [ids[side], ids[1 - side]].map(|id| &debris.islands[id]);
+        let is_outweighed = heavy.mass >= SQUASHING_KG.max(light.mass * SQUASHING_RATIO);
+        let push = if side == 1 { contact.normal } else { -contact.normal };
+        let mut forces = contacts.forces_on(physics, light.body, LEAST_FORCE);
+        let [first, second] = contact.bodies.map(|body| motions.before(body).at(contact.points[0]));
+        // A landing is judged by its energy, and what a rule has given up by its own strength.
+        let is_live = light.pool.is_some()
+            && heavy.pool.is_some()
+            && (first - second).dot(contact.normal) < LANDING_SPEED
+            && !world.buildings[light.building].is_given_up(&light.pieces);
+        if !(is_outweighed && is_live && forces.any(|force| force.newtons.dot(push) < -0.5 * force.newtons.length())) {
+            return None;
+        }
+        let (building, piece, at) = piece_at(debris, world, contact.colliders[side], contact.points[side])?;
+        let by = Striker::Debris { building: heavy.building, piece: heavy.pieces[0] };
+        let newtons = contact.impulse / physics.step_secs();
+        Some((ids[side], Pinch { building, piece, at, newtons, by, under: heavy.motion.centre }))
+    })
+}
