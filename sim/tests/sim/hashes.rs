@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "23d3b3d8751e2933 aa74013fb4ed469e"),
-        ("district", "monster", 8.0, "182e9fe922d0144a 37fc4756201dea8c"),
-        ("five-walls", "volley", 10.0, "0840da58403223bc c80414c576cecafe"),
-        ("house", "demolition", 6.0, "854b424cfdf0ed15 7a75f71ccedc128c"),
-        ("house", "three-shots", 8.0, "425ede63b85697da 24fa32716792000f"),
-        ("office", "topple", 8.0, "a0dbe032222f1ee5 8f226dd3f25195a2"),
-        ("steel-frame", "fold", 6.0, "29b6a158512dff27 c4585ea6a4497927"),
-        ("town-block", "blasts", 6.0, "fc45cf116bb5d8da 4dc00f5543c44054"),
+        ("bridge", "pier", 6.0, "8e2bf4f2559ee594 67457a0ff52c87d0"),
+        ("district", "monster", 8.0, "a8e8ef30f44ed937 3b30721377a8a4ef"),
+        ("five-walls", "volley", 10.0, "c3a992771b0b6106 d15e37a34bdbda46"),
+        ("house", "demolition", 6.0, "8a6745a0e71b1416 6c57f3f6d0611ad2"),
+        ("house", "three-shots", 8.0, "0463c390ae04491a 42b52225c32a5ce1"),
+        ("office", "topple", 8.0, "cb5748c2b88c469d 9d34204a27a92714"),
+        ("steel-frame", "fold", 6.0, "b9dbe229512b2943 ba77156f6d3f4142"),
+        ("town-block", "blasts", 6.0, "39fb6c8f5484dc88 0024cf15d5139d62"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "80050cdb10958288 48275001db32c1fa",
-            "3c2be0e593224c20 60f69dae9105a079",
-            "41605d36072783f1 db90b32fadf33c26",
-            "09556574d4070ee8 b1cc972cd371145d"
+            "c59d42032b3247e5 fa7bb94b8a9070d7",
+            "06fd9228b688f701 705377a5acb15f2a",
+            "756fde18c7305fb8 d1796595e7e6410b",
+            "cd221b737122e674 c8979af21f4552c3"
         ]
     );
 }
