@@ -122,3 +122,21 @@ fn a_volley_on_wood_keeps_to_the_launch_limit() {
 fn a_volley_on_glass_keeps_to_the_launch_limit() {
     volley("glass");
 }
+
+#[test]
+fn what_breaks_off_the_rim_of_a_spinning_beam_keeps_to_the_launch_limit() {
+    let mut yard = Yard::new(&building([
+        whole([9.0, 0.0, 9.0], [10.0, 1.0, 10.0]),
+        cubes("concrete", [-4.0, 30.0, 0.0], [4.0, 31.0, 1.0]),
+    ]));
+    let beam = yard.run(0.2).building().islands().next().and_then(|island| island.body).expect("it is loose");
+    yard.world.bodies[beam].set_angvel(at(0.0, 12.0, 0.0), true);
+    yard.step().damage(topple_sim::Damage::Remove(region([-1.0, 20.0, -1.0], [1.0, 40.0, 2.0]))).step();
+    let speeds: Vec<f32> = yard
+        .building()
+        .islands()
+        .filter_map(|island| island.body)
+        .map(|body| yard.world.bodies[body].linvel().with_y(0.0).length())
+        .collect();
+    assert!(speeds.len() == 2 && speeds.iter().all(|speed| (17.0..18.1).contains(speed)), "{speeds:?}");
+}

@@ -169,3 +169,13 @@ fn a_door_swings_on_once_what_stopped_it_has_gone() {
     assert!((20.0..33.0).contains(&widest(true)), "{}", widest(true));
     assert!(widest(false) > 45.0, "{}", widest(false));
 }
+
+#[test]
+fn a_door_that_reaches_into_a_rock_stays_shut_and_one_that_is_clear_of_it_swings() {
+    let opened_beside = |rock_top: f32| {
+        let rock = topple_sim::design::Scenery::cuboid(at(0.4, -1.0, -0.1), at(0.6, rock_top, 0.1));
+        let mut yard = Yard::with(&baked(&gate("")), 0, |project| project.scenery.push(rock));
+        degrees_open(yard.damage(point_blank(at(0.8, 1.5, 0.03), 1.5)).run(1.0)).abs()
+    };
+    assert!(opened_beside(0.4) == 0.0 && opened_beside(0.02) > 10.0);
+}

@@ -27,6 +27,7 @@ mod net;
 mod outlines;
 mod paint;
 mod parts;
+mod random;
 mod ron_crate;
 mod rules;
 mod scenarios;

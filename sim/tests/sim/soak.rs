@@ -1,10 +1,10 @@
 //! The district under a long run of random play.
 
+use crate::random::dice::Dice;
 use crate::scenes::*;
 use topple_sim::design::Property;
 use topple_sim::math::{Pose, Vec3};
 use topple_sim::{Blast, BuildingId, BuildingView, Damage, Shot, Spawn};
-use xxhash_rust::xxh3::xxh3_64;
 
 /// As a game would, it stands the oldest ruin again when there are more than this.
 const MOST_RUINS: usize = 8;
@@ -13,8 +13,7 @@ const RANGES: [f32; 4] = [50.0, 120.0, 250.0, 900.0];
 
 struct Player {
     yard: Yard,
-    seed: u64,
-    draws: u64,
+    dice: Dice,
     viewer: Vec3,
     velocity: Vec3,
     damaged: Vec<BuildingId>,
@@ -24,21 +23,13 @@ struct Player {
 impl Player {
     fn new(seed: u64) -> Self {
         let yard = Yard::playing(&sample_scene("district"), None);
-        Self { yard, seed, draws: 0, viewer: Vec3::Y * 2.0, velocity: Vec3::X, damaged: Vec::new(), guest: None }
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        self.draws += 1;
-        xxh3_64(&[self.seed, self.draws].map(u64::to_le_bytes).concat()) as usize % count
-    }
-
-    fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.below(10_000) as f32 / 10_000.0
+        Self { yard, dice: Dice::new(seed), viewer: Vec3::Y * 2.0, velocity: Vec3::X, damaged: Vec::new(), guest: None }
     }
 
     /// A building, and a point on one of its lower chunks.
     fn target(&mut self) -> (BuildingId, Vec3) {
-        let (range, pick, spot) = (RANGES[self.below(RANGES.len())], self.below(1 << 20), self.below(1 << 20));
+        let (range, pick, spot) =
+            (RANGES[self.dice.below(RANGES.len())], self.dice.below(1 << 20), self.dice.below(1 << 20));
         let mut buildings: Vec<_> = self.yard.destruction().buildings().collect();
         let distance = |bounds: topple_sim::math::Aabb| bounds.center().distance(self.viewer);
         buildings.sort_by(|a, b| distance(a.bounds()).total_cmp(&distance(b.bounds())));
@@ -50,19 +41,20 @@ impl Player {
 
     fn act(&mut self) {
         let (id, spot) = self.target();
-        match self.below(10) {
+        match self.dice.below(10) {
             0..3 => {
-                let from = spot + at(self.between(-1.0, 1.0), 0.1, self.between(-1.0, 1.0)).normalize() * 14.0;
+                let from =
+                    spot + at(self.dice.between(-1.0, 1.0), 0.1, self.dice.between(-1.0, 1.0)).normalize() * 14.0;
                 let mut shot = Shot::new(from, spot);
-                shot.speed = self.between(20.0, 70.0);
+                shot.speed = self.dice.between(20.0, 70.0);
                 self.yard.damage(shot);
             }
             3..6 => {
                 let mut blast = Blast::new(spot);
-                (blast.radius, blast.push) = (self.between(0.6, 3.0), self.between(2.0, 14.0));
+                (blast.radius, blast.push) = (self.dice.between(0.6, 3.0), self.dice.between(2.0, 14.0));
                 self.yard.damage(blast);
             }
-            6 => self.velocity = at(self.between(-20.0, 20.0), 0.0, self.between(-20.0, 20.0)),
+            6 => self.velocity = at(self.dice.between(-20.0, 20.0), 0.0, self.dice.between(-20.0, 20.0)),
             7 => self.retune(id),
             8 => self.replace_guest(id),
             _ => self.yard.runner.destruction_mut().reset(&mut self.yard.world, id),
@@ -94,7 +86,7 @@ impl Player {
     fn retune(&mut self, id: BuildingId) {
         let mut tuning = self.yard.destruction().building(id).expect("it stands").archetype().tuning().clone();
         let properties = [Property::Friction, Property::BondStrength, Property::Support, Property::Spread];
-        let (property, factor) = (properties[self.below(properties.len())], self.between(0.6, 1.6));
+        let (property, factor) = (properties[self.dice.below(properties.len())], self.dice.between(0.6, 1.6));
         tuning.materials.values_mut().for_each(|material| material[property] *= factor);
         self.yard.runner.destruction_mut().set_tuning(&mut self.yard.world, id, &tuning).expect("a good tuning");
     }
@@ -102,7 +94,7 @@ impl Player {
     /// One more building of a kind stands on an empty plot, in place of the last.
     fn replace_guest(&mut self, like: BuildingId) {
         let mut spawn = Spawn::new(self.yard.destruction().building(like).expect("it stands").archetype().clone());
-        spawn.pose = Pose::from_translation(at(self.between(-200.0, 200.0), 0.0, 260.0));
+        spawn.pose = Pose::from_translation(at(self.dice.between(-200.0, 200.0), 0.0, 260.0));
         let Yard { runner, world, .. } = &mut self.yard;
         self.guest.into_iter().for_each(|last| runner.destruction_mut().despawn(&mut *world, last));
         self.guest = Some(runner.destruction_mut().spawn(world, spawn).expect("a good spawn"));
@@ -113,7 +105,7 @@ impl Player {
         for _ in 0..seconds * 60 {
             let limit = at(280.0, 2.0, 260.0);
             self.viewer = (self.viewer + self.velocity / 60.0).clamp(-limit, limit);
-            if self.below(acts_every_steps) == 0 {
+            if self.dice.below(acts_every_steps) == 0 {
                 self.act();
             }
             self.yard.view_from(self.viewer).step().events.clear();

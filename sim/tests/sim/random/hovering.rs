@@ -1,0 +1,100 @@
+//! Finds debris that hangs in the air, from the pieces' own shapes. It shares nothing with the code that it checks.
+
+use topple_sim::math::{Aabb, Pose};
+use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
+use topple_sim::rapier3d::parry::query;
+use topple_sim::rapier3d::prelude::{PhysicsWorld, SharedShape};
+use topple_sim::{BuildingView, Destruction, Piece, PieceState, YieldedBond};
+
+/// Things touch across this many metres. The monitor allows as much.
+const GAP: f32 = 0.03;
+/// Cosmetic pieces lie on a coarse map of their heap's heights.
+const COSMETIC_GAP: f32 = 0.3;
+
+struct Solid {
+    pose: Pose,
+    shape: SharedShape,
+    bounds: Aabb,
+}
+
+impl Solid {
+    fn new(pose: Pose, shape: SharedShape) -> Self {
+        Self { bounds: shape.compute_aabb(&pose), pose, shape }
+    }
+
+    fn of(piece: &Piece) -> Option<Self> {
+        Some(Self::new(piece.pose, SharedShape::convex_hull(piece.solid.hull().vertices())?))
+    }
+
+    fn is_within(&self, gap: f32, other: &Self) -> bool {
+        if !self.bounds.loosened(gap).intersects(&other.bounds) {
+            return false;
+        }
+        // parry's general test can miss a small hull on a box as wide as the ground, so the corners are tried too.
+        let mut corners = self.shape.as_convex_polyhedron().into_iter().flat_map(|hull| hull.points());
+        query::contact(&self.pose, &*self.shape, &other.pose, &*other.shape, gap).is_ok_and(|found| found.is_some())
+            || corners.any(|&at| other.shape.distance_to_point(&other.pose, self.pose * at, true) <= gap)
+    }
+}
+
+/// The pieces that move as one.
+struct Loose<'a> {
+    first: Piece<'a>,
+    solids: Vec<Solid>,
+}
+
+fn loose<'a>(building: BuildingView<'a>) -> Vec<Loose<'a>> {
+    let mut pieces: Vec<_> = building.pieces().filter(|piece| piece.is_solid() && piece.debris.is_some()).collect();
+    let place = |piece: &Piece| {
+        (piece.pose.translation.to_array().map(f32::to_bits), piece.pose.rotation.to_array().map(f32::to_bits))
+    };
+    pieces.sort_by_key(place);
+    let islands = pieces.chunk_by(|a, b| place(a) == place(b));
+    let of = |island: &[Piece<'a>]| {
+        // A bond that has yielded is a bar from which a piece can hang.
+        let is_own = |bar: &YieldedBond| {
+            let chunks = building.archetype().bonds()[bar.bond].chunks;
+            island.iter().any(|piece| chunks.contains(&piece.chunk))
+        };
+        let bars = building.yielded().filter(is_own).map(|bar| SharedShape::capsule(bar.ends[0], bar.ends[1], GAP));
+        let solids = island.iter().filter_map(Solid::of).chain(bars.map(|bar| Solid::new(Pose::IDENTITY, bar)));
+        Loose { first: island[0], solids: solids.collect() }
+    };
+    islands.map(of).collect()
+}
+
+/// Returns the loose pieces from which no chain of touching things leads to the ground, or to what stands.
+pub fn hovering<'a>(destruction: &'a Destruction, world: &PhysicsWorld) -> Vec<Piece<'a>> {
+    let is_proxy = |handle| destruction.proxies().any(|proxy| proxy.collider == handle);
+    let is_a_piece = |handle, pose: &Pose| destruction.piece_at(handle, pose.translation).is_some();
+    let others = world
+        .colliders
+        .iter_enabled()
+        .filter(|&(handle, collider)| is_proxy(handle) || !is_a_piece(handle, collider.position()));
+    let mut open: Vec<_> =
+        others.map(|(_, collider)| Solid::new(*collider.position(), collider.shared_shape().clone())).collect();
+    let standing = destruction
+        .buildings()
+        .flat_map(|building| building.pieces())
+        .filter(|piece| piece.state == PieceState::Standing);
+    open.extend(standing.filter_map(|piece| Solid::of(&piece)));
+
+    let (mut cosmetic, mut real): (Vec<_>, Vec<_>) =
+        destruction.buildings().flat_map(loose).partition(|island| island.first.is_cosmetic());
+    let mut reached = flood(&mut real, open, GAP);
+    reached.extend(real.iter_mut().flat_map(|island| island.solids.drain(..)));
+    flood(&mut cosmetic, reached, COSMETIC_GAP);
+    real.iter().chain(&cosmetic).map(|island| island.first).collect()
+}
+
+/// Takes out of `loose` all that is joined to `open` by touches, and returns the solids of both.
+fn flood(loose: &mut Vec<Loose>, mut open: Vec<Solid>, gap: f32) -> Vec<Solid> {
+    let mut next = 0;
+    while let Some(bearer) = open.get(next) {
+        let touches = |island: &mut Loose| island.solids.iter().any(|solid| solid.is_within(gap, bearer));
+        let borne: Vec<_> = loose.extract_if(.., touches).flat_map(|island| island.solids).collect();
+        open.extend(borne);
+        next += 1;
+    }
+    open
+}
