@@ -11,7 +11,8 @@ use topple_sim::{Destruction, LiveTuning, STEP_SECS, Scene, Settings, Shot};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let rounds: u32 = std::env::args().nth(1).map_or(Ok(u32::MAX), |rounds| rounds.parse())?;
     let mut world = PhysicsWorld::new();
-    world.insert_collider(ColliderBuilder::cuboid(200.0, 10.0, 200.0).translation(Vec3::NEG_Y * 10.0), None);
+    let ground = topple_sim::geometry::box_shape(Vec3::new(200.0, 10.0, 200.0));
+    world.insert_collider(ColliderBuilder::new(ground).translation(Vec3::NEG_Y * 10.0), None);
     let scene = Scene::read("exported/scene.ron")?;
     let mut destruction = Destruction::new(Settings::of(&scene.project))?;
     let placed = destruction.spawn_scene(&mut world, &scene)?;

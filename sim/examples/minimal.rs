@@ -5,7 +5,8 @@ use topple_sim::{Blast, Blueprint, Destruction, Event, Settings, Spawn, math::Ve
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = PhysicsWorld::new();
-    world.insert_collider(ColliderBuilder::cuboid(200.0, 10.0, 200.0).translation(Vec3::NEG_Y * 10.0), None);
+    let ground = topple_sim::geometry::box_shape(Vec3::new(200.0, 10.0, 200.0));
+    world.insert_collider(ColliderBuilder::new(ground).translation(Vec3::NEG_Y * 10.0), None);
 
     let mut destruction = Destruction::new(Settings::default())?;
     destruction.spawn(&mut world, Spawn::from(&Blueprint::read("exported/house.topple")?))?;

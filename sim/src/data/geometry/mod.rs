@@ -18,4 +18,4 @@ pub use skin::{Coat, Corner, Facet};
 pub(crate) use skin::{Cover, Patch, Skin};
 pub use solid::Solid;
 pub(crate) use solid::{CLEARANCE_METRES, Fit, PlacedShape, convex_shape, point_inertia};
-pub(crate) use wide_box::box_shape;
+pub use wide_box::box_shape;

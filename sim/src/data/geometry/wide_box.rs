@@ -25,7 +25,7 @@ struct WideBox {
     border: f32,
 }
 
-/// Makes the collision shape of a box.
+/// Makes the collision shape of a box. Unlike rapier's cuboid, it gives true contacts even if it is as wide as a ground.
 pub fn box_shape(half_size: Vec3) -> SharedShape {
     let (size, whole) = (half_size * 2.0, Cuboid::new(half_size));
     if size.to_array().into_iter().filter(|&side| side >= WIDE_METRES).count() < 2 {
