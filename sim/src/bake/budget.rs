@@ -56,8 +56,11 @@ fn cell_size(layout: Layout) -> f32 {
 /// Returns a primitive's layout at some coarseness. A model's finest material is coarsened first, and the others only
 /// once it has passed them.
 fn layout_of(part: &PlannedPart, primitive: usize, coarser: f32) -> Layout {
-    let own = part.materials[part.material_index(primitive)].material.layout;
-    let finest = part.materials.iter().map(|other| cell_size(other.material.layout)).fold(f32::MAX, f32::min);
+    let own = match &part.model {
+        Some(model) => model.layout(primitive % model.solid_count()),
+        None => part.materials[part.material_index(primitive)].material.layout,
+    };
+    let finest = part.materials.iter().map(|other| cell_size(other.material.layout)).fold(cell_size(own), f32::min);
     explicit(part, primitive).unwrap_or_else(|| coarsened(own, (coarser * (finest / cell_size(own))).max(1.0)))
 }
 

@@ -2,9 +2,14 @@
 
 use crate::data::Name;
 use crate::data::archetype::{Alpha, Baked, BakedMaterial, Finish};
-use crate::data::design::{Field, FilePath, Invalid, Material, MaterialLibrary, Part};
+use crate::data::design::{Field, FilePath, Invalid, Layout, Material, MaterialLibrary, Part};
 use crate::data::id::{Id, MaterialId};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+static USUAL_LAYOUTS: LazyLock<Vec<Layout>> = LazyLock::new(|| {
+    let library = MaterialLibrary::default();
+    library.names().filter_map(|name| Some(library.get(name)?.layout)).collect()
+});
 
 /// Gives the bytes of a texture's file, or the reason that it cannot.
 pub type ReadTexture<'a> = dyn FnMut(&FilePath) -> Result<Arc<[u8]>, String> + 'a;
@@ -14,6 +19,8 @@ pub struct PartMaterial {
     pub name: Name,
     pub id: MaterialId,
     pub material: Material,
+    /// The material's layout is a built-in one, which the designer did not choose for this building.
+    pub has_usual_layout: bool,
 }
 
 /// Returns the part's own material and then those that its model maps to, and adds them all to `baked`.
@@ -30,7 +37,8 @@ pub fn of_part(
         let (name, &material) = library.entry(name).ok_or_else(unknown)?;
         if materials.iter().all(|known| known.name != *name) {
             let id = baked.material_id(BakedMaterial::new(name.clone(), material.look));
-            materials.push(PartMaterial { name: name.clone(), id, material });
+            let has_usual_layout = USUAL_LAYOUTS.contains(&material.layout);
+            materials.push(PartMaterial { name: name.clone(), id, material, has_usual_layout });
         }
     }
     Ok(materials)

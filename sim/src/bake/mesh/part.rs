@@ -16,6 +16,12 @@ use crate::data::math::{Aabb, DMat3, DVec3, Vec3};
 use std::sync::Arc;
 use wildmatch::WildMatch;
 
+/// A built-in layout's cells are no larger than the greatest of these: a length in metres, a multiple of the block's
+/// thickness, and a share of the model's width.
+const FINE_CELL_METRES: f64 = 0.6;
+const CELL_THICKNESSES: f64 = 1.5;
+const CELLS_ACROSS: f64 = 10.0;
+
 pub struct ModelPart {
     mesh: Arc<Mesh>,
     prepared: Arc<PreparedModel>,
@@ -23,6 +29,8 @@ pub struct ModelPart {
 
     /// Whether each of the part's materials has a grain.
     has_grain: Vec<bool>,
+    /// The layout that each block takes from its material.
+    layouts: Vec<Layout>,
 }
 
 /// The cache key of a cut hashes this text, so it stands for the whole model.
@@ -99,7 +107,8 @@ impl ModelPart {
             )));
         }
         let has_grain = layouts().map(|layout| matches!(layout, Layout::Splinters { .. })).collect();
-        Ok(Some(Self { mesh, prepared, key, has_grain }))
+        let layouts = fitted_layouts(&prepared, materials);
+        Ok(Some(Self { mesh, prepared, key, has_grain, layouts }))
     }
 
     /// Returns the model's blocks in the building's space, before the part is turned, each with the axes for its
@@ -119,6 +128,11 @@ impl ModelPart {
     /// Returns the index of a solid's material among the part's.
     pub fn material(&self, solid: usize) -> usize {
         self.prepared.blocks[solid].material
+    }
+
+    /// Returns the layout that a solid takes from its material.
+    pub fn layout(&self, solid: usize) -> Layout {
+        self.layouts[solid]
     }
 
     /// Returns the index of the body that a solid is of.
@@ -191,6 +205,24 @@ impl ModelPart {
             })
         })
     }
+}
+
+/// Returns each block's layout. Stone's own cells suit a castle, and would cut a cottage's wall into two or three slabs.
+fn fitted_layouts(prepared: &PreparedModel, materials: &[PartMaterial]) -> Vec<Layout> {
+    let corners = prepared.blocks.iter().flat_map(|block| &block.solid.vertices);
+    let size = Aabb::from_points(corners.map(|corner| corner.as_vec3())).extents();
+    let for_model = FINE_CELL_METRES.max(f64::from(size.x.min(size.z)) / CELLS_ACROSS);
+    let fitted = |block: &super::prepared::Block| {
+        let known = &materials[block.material];
+        match known.material.layout {
+            Layout::Voronoi { cell, unevenness } if known.has_usual_layout => {
+                let largest = for_model.max(block.solid.thickness() * CELL_THICKNESSES);
+                Layout::Voronoi { cell: cell.min(largest as f32), unevenness }
+            }
+            layout => layout,
+        }
+    };
+    prepared.blocks.iter().map(fitted).collect()
 }
 
 /// Returns a layout's axes for a block: x along the courses or the grain, y up the wall, and z through it.

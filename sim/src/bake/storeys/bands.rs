@@ -14,6 +14,8 @@ pub struct Band {
     pub ceiling: f32,
     /// A slab lies on the band. Otherwise `ceiling` is the top of the building.
     pub has_ceiling: bool,
+    /// The band is a model's roof, which carries nothing but itself.
+    pub is_roof: bool,
 }
 
 impl Band {
@@ -50,7 +52,7 @@ pub fn find(hulls: &[Hull]) -> Vec<Band> {
             is_slab
         });
         let ceiling = slab.map_or(last.top, |slab| rest[slab].bottom);
-        bands.push(Band { floor: first.bottom, ceiling, has_ceiling: slab.is_some() });
+        bands.push(Band { floor: first.bottom, ceiling, has_ceiling: slab.is_some(), is_roof: false });
         rest = slab.map_or(&[], |slab| &rest[slab + slab_len(&rest[slab..])..]);
     }
     bands

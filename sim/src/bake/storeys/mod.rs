@@ -2,12 +2,13 @@
 
 mod bands;
 mod plumb;
+mod roof;
 
 use super::cache::Cache;
 use super::neighbourhood::{Cut, LocalChunk, Neighbourhood};
 use crate::data::Name;
 use crate::data::archetype::{Baked, Block, PlumbLine, Storey};
-use crate::data::design::{Building, Field, Invalid, StoreyChange};
+use crate::data::design::{Building, Field, Invalid, Part, StoreyChange};
 use crate::data::geometry::{Hull, Plane, polygon};
 use crate::data::id::{ChunkId, Id, StoreyId};
 use crate::data::math::{Aabb, DVec3, Vec3};
@@ -21,6 +22,7 @@ const LEAST_TOP_STOREY: f32 = 0.4;
 /// The chunks among which one unit's storeys are found.
 struct Unit<'a> {
     name: Option<&'a Name>,
+    parts: &'a [Part],
     baked: &'a Baked,
     tree: &'a Bvh,
     cuts: &'a [Cut],
@@ -84,6 +86,7 @@ impl Unit<'_> {
                 bands.pop();
             }
         }
+        bands.extend(bands.last().and_then(|&last| roof::over(self, last)));
         bands
     }
 
@@ -97,7 +100,7 @@ impl Unit<'_> {
             let (field, place) = (Field::root().get("storeys").item(index), change.storey as usize - 1);
             match (change.floor, change.ceiling) {
                 (Some(floor), Some(ceiling)) if place == bands.len() => {
-                    bands.push(Band { floor, ceiling, has_ceiling: true })
+                    bands.push(Band { floor, ceiling, has_ceiling: true, is_roof: false })
                 }
                 _ if place >= bands.len() => {
                     let next = bands.len() + 1;
@@ -111,6 +114,7 @@ impl Unit<'_> {
                     band.floor = floor.unwrap_or(band.floor);
                     band.ceiling = ceiling.unwrap_or(band.ceiling);
                     band.has_ceiling |= ceiling.is_some();
+                    band.is_roof &= ceiling.is_none();
                 }
             }
             let Band { floor, ceiling, .. } = bands[place];
@@ -136,6 +140,7 @@ impl Unit<'_> {
 
     fn storey(&self, band: Band, number: u32, lines: Vec<PlumbLine>) -> Storey {
         let carriers = self.carriers(band);
+        let lines = if band.is_roof { roof::lines(self, band, &carriers) } else { lines };
         let solid = |chunk: ChunkId| &self.baked.chunks[chunk].solid;
         let volume: f32 = carriers.iter().map(|&chunk| solid(chunk).volume).sum();
         let centre = carriers.iter().map(|&chunk| solid(chunk).centre * (solid(chunk).volume / volume)).sum();
@@ -161,7 +166,7 @@ pub fn find(
     }
 
     for name in names {
-        let unit = Unit { name, baked, tree, cuts };
+        let unit = Unit { name, parts: &building.parts, baked, tree, cuts };
         let bands: Vec<_> = unit.bands(&building.storeys, cache)?.into_iter().map(|band| (band, 0.0)).collect();
         let numbered = bands.iter().zip(unit.lines(cache, &bands)).zip(1..);
         let storeys: Vec<Storey> =
