@@ -20,7 +20,7 @@ impl Editor {
 
     pub(super) fn new_building(&mut self) -> Result<(), Diagnostic> {
         let document = self.state.session.document();
-        let (name, plot) = (document.free_building_name("untitled"), buildings::plot());
+        let (name, plot) = (document.free_building_name(buildings::UNTITLED), buildings::plot());
         let file = document.building_file(&name, |path| Source::new(path, &plot))?;
         let west = plot.parts.iter().filter_map(|part| part.shape.corners()).map(|[min, _]| min.x).fold(0.0, f32::min);
         self.add_building("new building", &name, file, west);

@@ -93,9 +93,9 @@ pub fn native(question: Question, near: Option<&Path>) -> Reply {
         Question::Open => dialog.add_filter("RON and captures", &["ron", CAPTURE_ENDING]).pick_file(),
         Question::SaveProjectIn | Question::ExportTo => dialog.pick_folder(),
         Question::ImportModel => dialog.add_filter("Models", &crate::import::endings()).pick_file(),
-        Question::AddScenery => dialog
-            .add_filter("Models and heightmaps", &["glb", "gltf", "obj", crate::import::HEIGHTMAP_ENDING])
-            .pick_file(),
+        Question::AddScenery => {
+            dialog.add_filter("Models and heightmaps", &crate::import::scenery_endings()).pick_file()
+        }
         Question::ChooseTexture => dialog.add_filter("Images", &topple_import::texture::ENDINGS).pick_file(),
         Question::OpenCapture => dialog.add_filter("Captures", &[CAPTURE_ENDING]).pick_file(),
         Question::SaveCapture => dialog.add_filter("Captures", &[CAPTURE_ENDING]).set_file_name(name).save_file(),

@@ -2,18 +2,15 @@
 
 use super::Editor;
 use super::choosing::Purpose;
-use crate::disk::{self, Additions};
 use crate::editor::state::State;
 use crate::editor::widgets::dialog::{self, Answer};
 use crate::editor::widgets::theme::color;
-use crate::project::document::location::PROJECT_FILE;
 use crate::project::document::{Document, Location};
 use crate::project::edits::free_name;
 use egui::{RichText, TextEdit, Ui, ViewportCommand};
 use std::path::PathBuf;
 use topple_sim::Name;
-use topple_sim::design::Project;
-use topple_sim::text::{Diagnostic, Source};
+use topple_sim::text::Diagnostic;
 
 #[derive(Clone)]
 pub enum Leaving {
@@ -60,11 +57,7 @@ impl Editor {
                 self.autosave.look_for_leftovers(&location)
             }
             Leaving::ForNew(root) => {
-                Document::check_is_free(&root)?;
-                let project = Source::new(root.join(PROJECT_FILE), &Project::default())?;
-                let mut additions = Additions::default();
-                additions.file(project.path(), &project.to_bytes()).map_err(|error| disk::unwritable(&root, &error))?;
-                additions.keep();
+                Document::write_empty(&root)?;
                 self.go(Leaving::For(Location::Project(root)))?;
                 self.new_building()
             }

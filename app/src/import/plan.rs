@@ -1,19 +1,19 @@
 //! A model that has been read, and the choices that make a part of it.
 
-use super::materials;
 use super::reading::{is_vox, read_model, read_vox};
 use super::survey::Survey;
 use super::unit::Unit;
+use super::{materials, support};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use topple_import::vox::Vox;
-use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Rule, Shape, UpAxis};
+use topple_sim::design::{Building, FilePath, Hollow, MaterialLibrary, Part, Shape, UpAxis};
 use topple_sim::math::{Aabb, DVec3, Vec3};
 use topple_sim::mesh::Mesh;
 use topple_sim::text::Diagnostic;
 use topple_sim::voxels::Grid;
-use topple_sim::{Bake, Models, Name, Oven, Progress};
+use topple_sim::{Archetype, Bake, Models, Name, Oven, Progress};
 
 /// A model that names no unit, and is taller than this, is taken for millimetres.
 const TALLEST_METRES: f32 = 1_000.0;
@@ -208,11 +208,19 @@ impl Opened {
         Part::new(self.name(), shape, plan.material.clone())
     }
 
-    pub fn building(&self, plan: &Plan, file: &Path) -> Building {
+    fn building_without_rules(&self, plan: &Plan, file: &Path) -> Building {
         let mut building = Building::default();
         building.parts = vec![self.part(plan, file)];
         building.prop = plan.is_prop;
-        building.support.extend((!plan.is_prop).then_some(Rule::USUAL));
+        building
+    }
+
+    /// Makes a building of the model alone. `baked` is what [`bake`](Self::bake) gave for this plan.
+    pub fn building(&self, plan: &Plan, file: &Path, baked: &Archetype) -> Building {
+        let mut building = self.building_without_rules(plan, file);
+        if !plan.is_prop {
+            building.support.push(support::rule_for(baked));
+        }
         building
     }
 
@@ -239,7 +247,8 @@ impl Opened {
             );
             return Err(error.with_help("name its unit, give it a height, or leave out objects that lie far off"));
         }
-        let baked = oven.bake(&self.building(plan, &self.path), library, &mut self.content.clone(), progress);
+        let baked =
+            oven.bake(&self.building_without_rules(plan, &self.path), library, &mut self.content.clone(), progress);
         baked.map_err(|invalid| Diagnostic::new(&self.path, invalid.cause))
     }
 }

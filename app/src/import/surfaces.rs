@@ -7,7 +7,12 @@ use std::sync::Arc;
 use topple_sim::Surface;
 use topple_sim::text::Diagnostic;
 
-pub const HEIGHTMAP_ENDING: &str = "png";
+const HEIGHTMAP_ENDING: &str = "png";
+
+/// Returns the endings of the files that can be scenery: any model that has a surface, and heightmaps.
+pub fn scenery_endings() -> Vec<&'static str> {
+    super::endings().into_iter().filter(|&ending| ending != "vox").chain([HEIGHTMAP_ENDING]).collect()
+}
 
 pub fn is_heightmap(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(HEIGHTMAP_ENDING))
@@ -46,5 +51,13 @@ impl SurfaceFile {
         let surface = Surface::heights(image.width(), image.into_raw());
         let surface = surface.map_err(|invalid| Diagnostic::new(path, invalid.cause))?;
         Ok(Self { surface: surface.into(), stamps: Stamps::default() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn scenery_can_be_any_mesh_format_or_a_heightmap() {
+        assert_eq!(super::scenery_endings(), ["glb", "gltf", "fbx", "obj", "stl", "ply", "png"]);
     }
 }

@@ -6,6 +6,7 @@ mod export;
 mod fixtures;
 mod games;
 mod import;
+mod import_falling;
 mod import_formats;
 mod import_sense;
 mod limits;

@@ -28,3 +28,16 @@ fn a_misspelt_sample_gets_a_suggestion_and_makes_nothing() {
     assert_mentions(&folder.refusal("new town --from huose")["help"], "`house`");
     assert!(!folder.path("town").exists());
 }
+
+#[test]
+fn an_empty_project_places_its_first_import_and_no_other() {
+    let folder = Folder::empty();
+    folder.write("a.obj", crate::support::obj::boxes(&[("Wall", [0.0; 3], [2.0, 1.0, 0.25])]));
+    folder.json("new town --empty");
+    assert_eq!(folder.json("check town")["buildings"], serde_json::json!([]));
+    folder.json("import a.obj -o town/buildings/first.ron");
+    folder.json("import a.obj -o town/buildings/second.ron");
+    let project = folder.read("town/project.ron");
+    assert!(project.contains(r#"building: "first""#) && !project.contains("second"), "{project}");
+    assert_mentions(&folder.refusal("new town --empty")["cause"], "project.ron");
+}

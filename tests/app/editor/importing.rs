@@ -3,6 +3,8 @@ use crate::support::driver::Driver;
 use crate::support::{glb, yard};
 use egui::{Key, Modifiers};
 use topple::editor::Question;
+use topple::editor::state::Command;
+use topple::editor::tools::Tool;
 use topple_sim::design::Shape;
 
 /// A box of 2 by 1 by 2 units with no underside, as artists leave them.
@@ -33,7 +35,7 @@ fn the_dialog_makes_a_placed_building_that_follows_its_model_and_keeps_its_paint
     await_preview(&mut editor);
     editor.click("1 hole capped");
     editor.type_number("Height", 3.0);
-    editor.click("Hollow");
+    await_preview(&mut editor);
     editor.choose(&["Stone_Dark", "steel"]);
     await_preview(&mut editor);
     let red = editor.picture().pixels().filter(|pixel| pixel[0] > 120 && pixel[1] < 70 && pixel[2] < 70).count();
@@ -73,6 +75,10 @@ fn a_dropped_model_joins_a_building_in_one_edit_and_can_be_hollowed_later() {
     editor.drop_files(&[folder.path("hut.mtl"), folder.path("hut.obj")]);
     await_preview(&mut editor);
     editor.choose(&["Import as", "Part of wall"]);
+    editor.type_number("Height", 3.0);
+    await_preview(&mut editor);
+    // The dialog has ticked it, and does not tick it again.
+    editor.click("Hollow");
     editor.type_number("Height", 2.0);
     await_preview(&mut editor);
     editor.click("Import");
@@ -137,4 +143,36 @@ fn the_dialog_hollows_a_solid_house_and_leaves_out_the_object_that_is_chosen() {
     await_preview(&mut editor);
     editor.click("Import");
     assert!((volume_of(&editor, "plot") - (48.0 - 3.4 * 3.4 * 2.4)).abs() < 0.01);
+}
+
+#[test]
+fn hollow_follows_the_height_and_the_repairs_are_in_view() {
+    let folder = with_hut();
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.drop_files(&[folder.path("hut.obj")]);
+    await_preview(&mut editor);
+    for (height, is_hollow) in [(8.0, true), (1.5, false), (3.0, true)] {
+        editor.type_number("Height", height);
+        await_preview(&mut editor);
+        assert_eq!(editor.shows("Storey height"), is_hollow, "at {height} m");
+        assert!(editor.rect_of("1 hole capped").bottom() < editor.rect_of("Cancel").top());
+    }
+}
+
+#[test]
+fn an_import_replaces_a_new_project_s_floor_and_each_is_framed() {
+    let folder = with_hut();
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.answer(Question::SaveProjectIn, Some(folder.path("new")));
+    editor.apply(Command::NewProject);
+    for count in [1, 2] {
+        editor.drop_files(&[folder.path("hut.obj")]);
+        await_preview(&mut editor);
+        editor.click("Import");
+        editor.wait_until("it is framed", |editor| !editor.state().view.wants_framing);
+        let (state, last) = (editor.state(), &editor.placed()[count - 1]);
+        assert_eq!((state.session.document().buildings.len(), editor.placed().len()), (count, count));
+        assert_eq!((editor.placed()[0].at.x, state.view.tool), (0.0, Tool::Fire));
+        assert!((state.view.camera.target.x - last.at.x - 1.0).abs() < 0.5, "{}", state.view.camera.target);
+    }
 }

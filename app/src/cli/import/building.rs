@@ -6,7 +6,7 @@ use crate::paths::{folder_of, relative_path};
 use crate::project::document::location::{is_ron, project_around};
 use crate::project::document::{BakeCache, Document, Location, OnDisk};
 use std::path::Path;
-use topple_sim::design::{FilePath, Hollow, MaterialLibrary, UpAxis};
+use topple_sim::design::{FilePath, Hollow, MaterialLibrary, Placement, UpAxis};
 use topple_sim::math::Vec3;
 use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Bake, Name, Oven, Progress};
@@ -31,6 +31,8 @@ pub struct Imported {
     pub opened: Opened,
     pub bake: Bake,
     pub warnings: Vec<String>,
+    /// The building was its project's first, and has been placed in it.
+    pub is_placed: bool,
 }
 
 /// Writes the building, once it is known to bake.
@@ -116,11 +118,28 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
         }
         on_disk.save(&document)?;
     } else {
-        let source = Source::new(request.building, &opened.building(&plan, &model_path))?;
+        let source = Source::new(request.building, &opened.building(&plan, &model_path, &bake.archetype))?;
         additions.file(request.building, &source.to_bytes()).map_err(unwritable)?;
     }
+    let is_placed = match project {
+        Some(root) if !request.adds => place_if_first(&root, request.building)?,
+        _ => false,
+    };
     additions.keep();
-    Ok(Imported { opened, bake, warnings })
+    Ok(Imported { opened, bake, warnings, is_placed })
+}
+
+/// Stands a project's only building at the origin, if nothing is placed. Returns whether it did.
+fn place_if_first(root: &Path, building: &Path) -> Result<bool, Diagnostic> {
+    let mut document = Document::read(Location::Project(root.to_owned()))?;
+    if document.buildings.len() > 1 || !document.project.get().placed.is_empty() {
+        return Ok(false);
+    }
+    let mut on_disk = OnDisk::of(&document)?;
+    let name = building.file_stem().unwrap_or_default().to_string_lossy();
+    document.project.edit().placed.push(Placement::new(Name::from(name.as_ref())));
+    on_disk.save(&document)?;
+    Ok(true)
 }
 
 fn check_is_free(building: &Path) -> Result<(), Diagnostic> {

@@ -109,7 +109,9 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         lines.push(format!("  {pieces} objects were fractured beforehand, and stay as they are"));
     }
     lines.extend(opened.left_out_in_words().map(|names| format!("  left out: {names}")));
-    if project_around(&args.output).is_some() && !args.add {
+    if imported.is_placed {
+        lines.push("It is the project's first building, and stands at the origin.".into());
+    } else if project_around(&args.output).is_some() && !args.add {
         lines.push(
             "To stand it in the project, add it to `placed` in project.ron, or use Place it in the editor.".into(),
         );

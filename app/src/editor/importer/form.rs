@@ -1,13 +1,12 @@
-//! The choices of an import, and what came of them.
+//! The choices of an import, and the figures that came of them.
 
-use super::preview::{Preview, Viewpoint, color_of};
+use super::preview::{Preview, Viewpoint};
 use super::settings;
-use crate::editor::widgets::Icon;
 use crate::editor::widgets::property::{self, Number};
 use crate::editor::widgets::row::{self, Row};
 use crate::editor::widgets::swatch::material_choice;
 use crate::editor::widgets::theme::color;
-use crate::import::{Opened, Plan, Unit, repair_lines};
+use crate::import::{Opened, Plan, Unit};
 use egui::Ui;
 use topple_sim::design::{MaterialLibrary, UpAxis};
 
@@ -76,21 +75,4 @@ pub fn result(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpo
         .show_value(ui, trim);
     let help = "Shrinks the chunks in place, to show how it is cut.";
     view.is_exploded = property::switch(ui, "Show chunks", help, view.is_exploded).unwrap_or(view.is_exploded);
-
-    row::heading(ui, "Repairs");
-    let lines: Vec<_> = preview.reports.iter().flat_map(repair_lines).collect();
-    if lines.is_empty() {
-        row::hint(ui, "None was needed.");
-    }
-    for line in lines {
-        let is_marked = view.marked == Some(line.kind);
-        let row = Row::new(&line.text).icon(Icon::Frame, color_of(line.kind)).selectable(is_marked);
-        if row.help("Marks them on the model.").show(ui).clicked() {
-            view.marked = (!is_marked).then_some(line.kind);
-        }
-    }
-    for warning in opened.warnings.iter().chain(preview.warnings.iter().map(|warning| &warning.cause)) {
-        ui.add_space(4.0);
-        ui.colored_label(color::WARNING, warning);
-    }
 }

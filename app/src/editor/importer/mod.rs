@@ -1,5 +1,6 @@
 //! The editor's import dialog. It bakes the model as the choices change, and edits the document only at the end.
 
+mod findings;
 mod form;
 mod preview;
 mod settings;
@@ -24,8 +25,10 @@ use topple_sim::design::{Hollow, MaterialLibrary, UpAxis};
 use topple_sim::text::Diagnostic;
 use topple_sim::{Bake, Oven};
 
-const SIZE: Vec2 = vec2(960.0, 600.0);
+const SIZE: Vec2 = vec2(960.0, 680.0);
 const FORM_WIDTH: f32 = 300.0;
+/// The repairs and warnings under the preview take this share of the height.
+const FINDINGS_SHARE: f32 = 0.28;
 const FOOTER_HEIGHT: f32 = 40.0;
 const BUTTON: Vec2 = vec2(96.0, 28.0);
 /// A frame is drawn this often while work is awaited.
@@ -48,6 +51,15 @@ enum Done {
     Baked(Box<Bake>, Oven),
 }
 
+/// Hollow follows the model's size until the user sets it.
+#[derive(Clone, Copy, PartialEq)]
+enum Hollowing {
+    Open,
+    /// The dialog ticked it, when the model had this scale.
+    TickedAt(f32),
+    Chosen,
+}
+
 struct Dialog {
     title: String,
     library: MaterialLibrary,
@@ -57,8 +69,7 @@ struct Dialog {
     target: Target,
     /// The model and its plan are here once the file has been read.
     model: Option<(Arc<Opened>, Plan)>,
-    /// Only the first bake ticks Hollow, so that the user's choice stands.
-    has_baked: bool,
+    hollowing: Hollowing,
     preview: Option<Preview>,
     viewpoint: Viewpoint,
     error: Option<Diagnostic>,
@@ -121,7 +132,7 @@ impl Dialog {
             oven: Oven::default(),
             target: target::choices(document).into_iter().next().flatten(),
             model: None,
-            has_baked: false,
+            hollowing: Hollowing::Open,
             preview: None,
             viewpoint: Viewpoint::default(),
             error: None,
@@ -145,10 +156,11 @@ impl Dialog {
             }
             Ok(Done::Baked(bake, oven)) => {
                 self.oven = oven;
-                if !std::mem::replace(&mut self.has_baked, true)
+                if self.hollowing == Hollowing::Open
                     && bake.models.iter().any(is_solid_block)
                     && let Some((opened, plan)) = self.model.clone()
                 {
+                    self.hollowing = Hollowing::TickedAt(plan.scale);
                     return self.bake(opened, Plan { hollow: Some(Hollow::default()), ..plan });
                 }
                 match Preview::new(*bake) {
@@ -178,6 +190,8 @@ impl Dialog {
     }
 
     fn body(&mut self, ui: &mut Ui, state: &State, screen: &mut Screen) {
+        // A scroll bar that shows only under the pointer would not tell that there is more.
+        ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
         let size = vec2(FORM_WIDTH, ui.available_height());
         ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
             ui.set_min_size(size);
@@ -191,8 +205,12 @@ impl Dialog {
             let help = error.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
             let text = egui::RichText::new(format!("{}{help}", error.cause)).color(color::ERROR);
             ui.centered_and_justified(|ui| ui.add(egui::Label::new(text).wrap()));
-        } else if let Some(preview) = &self.preview {
-            preview.show(ui, screen, &mut self.viewpoint);
+        } else if let (Some(preview), Some((opened, _))) = (&self.preview, &self.model) {
+            ui.vertical(|ui| {
+                let picture = ui.available_size() * vec2(1.0, 1.0 - FINDINGS_SHARE);
+                ui.allocate_ui(picture, |ui| preview.show(ui, screen, &mut self.viewpoint));
+                findings::show(ui, opened, preview, &mut self.viewpoint);
+            });
         }
     }
 
@@ -210,6 +228,12 @@ impl Dialog {
         plan.is_prop =
             self.target.is_none() && property::switch(ui, "Prop", help, plan.is_prop).unwrap_or(plan.is_prop);
         form::size(ui, &opened, &mut plan);
+        if plan.hollow != before.hollow {
+            self.hollowing = Hollowing::Chosen;
+        } else if matches!(self.hollowing, Hollowing::TickedAt(scale) if plan.scale < scale) {
+            self.hollowing = Hollowing::Open;
+            plan.hollow = None;
+        }
         form::materials(ui, &opened, &self.library, &mut plan);
         let skip = form::objects(ui, &opened);
         if let Some(cause) = &self.refusal {
@@ -243,8 +267,9 @@ impl Dialog {
         if !imports {
             return cancels;
         }
-        let Some((opened, plan)) = &self.model else { return cancels };
-        self.error = target::actions(opened, plan, &self.target, state).map(|edits| actions.extend(edits)).err();
+        let (Some((opened, plan)), Some(preview)) = (&self.model, &self.preview) else { return cancels };
+        let edits = target::actions(opened, plan, &preview.archetype, &self.target, state);
+        self.error = edits.map(|edits| actions.extend(edits)).err();
         self.error.is_none()
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::disk::Additions;
 use crate::editor::state::{Action, Command, State};
+use crate::editor::tools::Tool;
 use crate::import::{Opened, Plan, adopt};
 use crate::paths::{canonical, folder_of, relative_path};
 use crate::project::document::location::{BUILDINGS_FOLDER, member};
@@ -9,9 +10,9 @@ use crate::project::document::{Document, Item, Location};
 use crate::project::edits::buildings::beside_the_others;
 use crate::project::edits::parts;
 use std::path::{Path, PathBuf};
-use topple_sim::Name;
+use topple_sim::design::Placement;
 use topple_sim::text::{Diagnostic, Source};
-use topple_sim::{Id, PartId};
+use topple_sim::{Archetype, Id, Name, PartId};
 
 /// A new building, or the one that the model joins as a part.
 pub type Target = Option<Name>;
@@ -42,7 +43,30 @@ fn way_to(model: &Path, document: &Document, folder: &Path) -> Result<PathBuf, D
 }
 
 /// One edit, and what shows it.
-pub fn actions(opened: &Opened, plan: &Plan, target: &Target, state: &State) -> Result<Vec<Action>, Diagnostic> {
+pub fn actions(
+    opened: &Opened,
+    plan: &Plan,
+    baked: &Archetype,
+    target: &Target,
+    state: &State,
+) -> Result<Vec<Action>, Diagnostic> {
+    let (edit, imported) = edit(opened, plan, baked, target, state)?;
+    let mut actions = vec![edit, Action::Select(imported), Command::Frame.into()];
+    // The next click is meant for the model, and would otherwise draw a wall.
+    if state.view.tool == Tool::Build {
+        actions.push(Command::Tool(Tool::default()).into());
+    }
+    Ok(actions)
+}
+
+/// Returns the edit, and the item that it adds.
+fn edit(
+    opened: &Opened,
+    plan: &Plan,
+    baked: &Archetype,
+    target: &Target,
+    state: &State,
+) -> Result<(Action, Item), Diagnostic> {
     let document = state.session.document();
     if let Some((name, file)) = target.as_ref().and_then(|name| document.buildings.get_key_value(name)) {
         let mut plan = plan.clone();
@@ -52,18 +76,26 @@ pub fn actions(opened: &Opened, plan: &Plan, target: &Target, state: &State) -> 
         let (part, own) = (opened.part(&plan, &way_to(&opened.path, document, folder_of(file.path()))?), name.clone());
         let add = |document: &mut Document| document.change_building(&own, |building| _ = parts::add(building, part));
         let selection = Item::Part(name.clone(), PartId::from_index(file.get().parts.len()));
-        return Ok(vec![state.edit("import", add), Action::Select(selection)]);
+        return Ok((state.edit("import", add), selection));
     }
 
     let name = document.free_building_name(opened.name().as_str());
     let folder = member(document.location.root().unwrap_or(Path::new("")), BUILDINGS_FOLDER);
-    let source = |path| Source::new(path, &opened.building(plan, &way_to(&opened.path, document, &folder)?));
+    let source = |path| Source::new(path, &opened.building(plan, &way_to(&opened.path, document, &folder)?, baked));
     let file = document.building_file(&name, source)?;
-    let placement = beside_the_others(&state.run.scene, name.clone(), opened.bounds(plan.up).mins.x * plan.scale);
+    let placeholder = document.placeholder();
+    let placement = if placeholder.is_some() {
+        Placement::new(name.clone())
+    } else {
+        beside_the_others(&state.run.scene, name.clone(), opened.bounds(plan.up).mins.x * plan.scale)
+    };
     let add = |document: &mut Document| {
+        if let Some(placeholder) = &placeholder {
+            document.delete_building(placeholder);
+        }
         document.buildings.insert(placement.building.clone(), file);
         document.project.edit().placed.push(placement);
     };
 
-    Ok(vec![state.edit("import", add), Action::Select(Item::Building(name)), Command::Frame.into()])
+    Ok((state.edit("import", add), Item::Building(name)))
 }

@@ -9,7 +9,7 @@ use crate::import;
 use crate::paths::folder_of;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use topple_sim::design::{FilePath, Placement, Shape};
+use topple_sim::design::{FilePath, Placement, Project, Shape};
 use topple_sim::text::{Diagnostic, Side, Source};
 
 impl Document {
@@ -68,6 +68,16 @@ impl Document {
         on_disk.save(&copy)?;
         additions.keep();
         Ok(on_disk)
+    }
+
+    /// Writes a project that has nothing in it.
+    pub fn write_empty(root: &Path) -> Result<(), Diagnostic> {
+        Self::check_is_free(root)?;
+        let project = Source::new(root.join(PROJECT_FILE), &Project::default())?;
+        let mut additions = Additions::default();
+        additions.file(project.path(), &project.to_bytes()).map_err(|error| disk::unwritable(root, &error))?;
+        additions.keep();
+        Ok(())
     }
 
     /// Refuses a folder in which a new project would replace anything.

@@ -12,6 +12,8 @@ use topple_sim::text::{Diagnostic, Source};
 use topple_sim::{Id, Name, PartId, Scene};
 
 const STREET_METRES: f32 = 4.0;
+/// The name that a new building starts with.
+pub const UNTITLED: &str = "untitled";
 
 /// A floor to build on.
 pub fn plot() -> Building {
@@ -61,6 +63,13 @@ fn check_name(name: &Name) -> Result<(), Diagnostic> {
 impl Document {
     pub fn free_building_name(&self, wanted: &str) -> Name {
         free_name(wanted.trim(), |name| self.buildings.contains_key(name))
+    }
+
+    /// Returns the floor that a new project starts with, if it is the only building and nothing has been done to it.
+    pub fn placeholder(&self) -> Option<Name> {
+        let name = Name::from(UNTITLED);
+        let is_alone = self.buildings.len() == 1 && self.project.get().placed.len() == 1;
+        (is_alone && *self.buildings.get(&name)?.get() == plot()).then_some(name)
     }
 
     /// A file for a building that the project does not have yet.
