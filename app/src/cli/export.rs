@@ -2,7 +2,7 @@
 
 use super::input;
 use super::output::Report;
-use crate::project::export;
+use crate::project::export::{self, Glb};
 use serde_json::json;
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;
@@ -17,13 +17,17 @@ pub struct Args {
     /// Do not check that the buildings stand and the scenarios pass
     #[arg(long)]
     unchecked: bool,
+    /// Leave out the .glb files, which Topple's own libraries and plugins do not read
+    #[arg(long)]
+    no_glb: bool,
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
     let (scene, mut warnings) = (baked.scene, baked.warnings);
+    let glb = if args.no_glb { Glb::LeftOut } else { Glb::Written };
     let (files, unbaked) = input::with_progress("Exporting", |progress| {
-        Ok(export::export(&scene, &baked.inputs, &args.output, progress))
+        Ok(export::export(&scene, &baked.inputs, &args.output, glb, progress))
     })??;
     warnings.extend(unbaked);
     if !args.unchecked {

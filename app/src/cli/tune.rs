@@ -2,8 +2,7 @@
 
 use super::input;
 use super::output::{Report, Status, to_json};
-use crate::analysis::describe;
-use crate::analysis::trials::{self, Search, Varied};
+use crate::analysis::trials::{self, Broken, Search, Tuned, Varied};
 use crate::project::document::{Document, OnDisk};
 use serde_json::json;
 use std::path::PathBuf;
@@ -17,13 +16,13 @@ const PLOT_COLUMNS: usize = 48;
 pub struct Args {
     /// A project or sample, or an exported scene.ron
     path: PathBuf,
-    /// A file, or a name in scenarios/. Its expectations are the goal
-    #[arg(long, value_name = "S")]
-    scenario: String,
+    /// A file, or a name in scenarios/. Its expectations are the goal. Can be repeated, and then all must pass
+    #[arg(long, value_name = "S", required = true)]
+    scenario: Vec<String>,
     /// margin, threshold or collapse_energy, each with BUILDING. in front or not, or MATERIAL.PROPERTY. Can be repeated
     #[arg(long, value_name = "FIELD=LOW..HIGH", required = true)]
     vary: Vec<String>,
-    /// Values must pass with this many seeds [default: the scenario's own, and at least 3]
+    /// Values must pass with this many seeds [default: the most that a scenario has, and at least 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SEEDS)))]
     seeds: Option<u32>,
     /// Save the middle of what passes in the project's files
@@ -54,14 +53,18 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
             .with_help("`topple new DIR --from SAMPLE` makes a copy"));
     }
     let baked = input::load(&args.path)?;
-    let scenario = input::scenario(&baked.scene, Some(&args.scenario))?;
-    if scenario.expect.is_empty() {
-        return Err(Diagnostic::new(&args.scenario, "it expects nothing, so there is no goal to tune for"));
+    let mut goals = Vec::new();
+    for name in &args.scenario {
+        let scenario = input::scenario(&baked.scene, Some(name))?;
+        if scenario.expect.is_empty() {
+            return Err(Diagnostic::new(name, "it expects nothing, so there is no goal to tune for"));
+        }
+        goals.push((name.as_str().into(), scenario));
     }
     let varied = args.vary.iter().map(|text| Varied::parse(text, &baked.scene)).collect::<Result<Vec<_>, _>>()?;
-    let seeds = args.seeds.unwrap_or(scenario.seeds.max(FEWEST_SEEDS));
-    let search =
-        input::with_progress("Searching", |progress| trials::tune(&baked.scene, &scenario, &varied, seeds, progress))?;
+    let seeds = args.seeds.unwrap_or(goals.iter().map(|(_, goal)| goal.seeds).fold(FEWEST_SEEDS, u32::max));
+    let Tuned { varied, search, commonest_failure, broken } =
+        input::with_progress("Searching", |progress| trials::tune(&baked.scene, &goals, varied, seeds, progress))?;
 
     let mut report = Report { warnings: baked.warnings, ..Report::default() };
     let mut fields = Vec::new();
@@ -76,13 +79,10 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
     }
     match (&search.middle, document) {
         (None, _) => {
-            let worst = search
-                .commonest_failure()
-                .map(|place| describe::expectation(&scenario.expect[place]))
-                .unwrap_or_default();
+            let tried = search.samples.len();
             report
                 .lines
-                .push(format!("Nothing passes among the {} settings tried. Most fail: {worst}", search.samples.len()));
+                .push(format!("Nothing passes among the {tried} settings tried. Most fail: {commonest_failure}"));
             report.status = Status::Failed;
         }
         (Some(middle), Some(mut document)) => {
@@ -93,9 +93,16 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
         }
         (Some(_), None) => {}
     }
+    for Broken { scenario, expectation } in &broken {
+        let cause = format!("it passed before, and fails with what was found: {expectation}");
+        let help = format!("add `--scenario {scenario}` to tune for it too");
+        report.warnings.push(Diagnostic::new(format!("scenario `{scenario}`"), cause).with_help(help));
+    }
+    let breaks: Vec<&str> = broken.iter().map(|broken| broken.scenario.as_str()).collect();
     let sample =
         |sample: &trials::Sample| json!({ "values": to_json(&sample.values), "passed": sample.fails.is_none() });
     let samples: Vec<_> = search.samples.iter().map(sample).collect();
-    report.json = json!({ "found": search.middle.is_some(), "seeds": seeds, "fields": fields, "samples": samples });
+    let found = search.middle.is_some();
+    report.json = json!({ "found": found, "seeds": seeds, "fields": fields, "samples": samples, "breaks": breaks });
     Ok(report)
 }

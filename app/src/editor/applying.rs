@@ -61,6 +61,7 @@ impl Editor {
             Action::CancelTrial(kind) => state.trials.cancel(kind),
             Action::SetSeeds(seeds) => state.trials.seeds = seeds,
             Action::SetVaried(varied) => state.trials.varied = varied,
+            Action::SetTunesForAll(is_on) => state.trials.tunes_for_all = is_on,
             Action::Play(scenario) => self.play(scenario.as_ref()),
             Action::Open(path) => self.open(&path)?,
             Action::OpenSample(sample) => self.leave(Leaving::For(Location::Sample(sample)))?,
@@ -121,6 +122,7 @@ impl Editor {
             Command::Import => self.choose_path(Purpose::Import)?,
             Command::Export => self.choose_path(Purpose::Export { on_save: self.exports_on_save() })?,
             Command::ExportOnSave => self.toggle_export_on_save()?,
+            Command::ExportGlb => self.toggle_glb(),
             Command::PlayPause if run.is_playing => run.scrub_to(run.step()),
             Command::PlayPause => run.is_playing = true,
             Command::Step => run.scrub_to(run.step() + 1),
@@ -197,8 +199,9 @@ impl Editor {
 
     pub(super) fn save_as(&mut self, root: &Path) -> Result<(), Diagnostic> {
         self.state.session.save_as(root)?;
-        let export = self.preferences.export().cloned();
+        let (export, has_glb) = (self.preferences.export().cloned(), self.preferences.exports_glb());
         self.preferences.note_recent(&self.state.session.document().location);
+        self.preferences.set_exports_glb(has_glb);
         if let Some(export) = export {
             self.preferences.set_export(export);
         }

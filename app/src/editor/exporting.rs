@@ -4,7 +4,7 @@ use super::Editor;
 use super::choosing::Purpose;
 use crate::editor::state::{ExportTo, Written};
 use crate::project::document::BakeCache;
-use crate::project::export;
+use crate::project::export::{self, Glb};
 use std::path::PathBuf;
 use topple_sim::text::Diagnostic;
 
@@ -31,6 +31,12 @@ impl Editor {
         Ok(())
     }
 
+    pub(super) fn toggle_glb(&mut self) {
+        let has_glb = !self.preferences.exports_glb();
+        self.preferences.set_exports_glb(has_glb);
+        self.notices.tell(if has_glb { "Exports now have .glb files" } else { "Exports now leave out the .glb files" });
+    }
+
     pub(super) fn export_after_save(&mut self) {
         if let Some(known) = self.preferences.export().filter(|known| known.on_save) {
             self.export(known.folder.clone());
@@ -38,6 +44,7 @@ impl Editor {
     }
 
     fn export(&mut self, folder: PathBuf) {
+        let glb = if self.preferences.exports_glb() { Glb::Written } else { Glb::LeftOut };
         let (session, exports) = (&self.state.session, &mut self.state.exports);
         // The running scene may be behind the document, or the last good one before an error.
         let unbaked = (session.is_baking() || session.errors().next().is_some()).then(|| session.document().clone());
@@ -48,13 +55,14 @@ impl Editor {
             let baked = unbaked.map(|document| document.bake_with_progress(&mut BakeCache::default(), progress.bake()));
             let (scene, inputs) =
                 baked.transpose()?.map_or((scene, inputs), |baked| (baked.scene.into(), baked.inputs));
-            let (files, warnings) = export::export(&scene, &inputs, &folder, progress)?;
+            let (files, warnings) = export::export(&scene, &inputs, &folder, glb, progress)?;
             Ok(Written { scene, news: format!("Exported {} files to {}", files.len(), folder.display()), warnings })
         });
     }
 
     pub(super) fn follow_exports(&mut self) {
         self.state.exports.is_on_save = self.exports_on_save();
+        self.state.exports.has_glb = self.preferences.exports_glb();
         let exports = &mut self.state.exports;
         match exports.writing.poll() {
             Some(Ok(Ok(Written { scene, news, warnings }))) => {

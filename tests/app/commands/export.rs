@@ -146,3 +146,15 @@ fn a_set_piece_is_exported_with_an_animation_that_ends_where_the_run_does() {
     folder.replace(yard::SHOT, "toward: (0.2, 1.4, 0.0)", "toward: (0.2, 9.4, 9.0)");
     assert_mentions(&folder.json("export yard -o third")["warnings"], "nothing falls");
 }
+
+#[test]
+fn no_glb_leaves_out_the_glb_files_and_changes_no_other() {
+    let folder = yard::folder();
+    folder.replace(yard::SHOT, "seconds: 2.0,", "seconds: 12.0, set_piece: true,");
+    folder.json("export yard -o whole --unchecked");
+    folder.json("export yard -o lean --unchecked --no-glb");
+    let (glb, rest): (Vec<_>, Vec<_>) = folder.files("whole").into_iter().partition(|(name, _)| name.ends_with(".glb"));
+    assert_eq!(glb.len(), 2);
+    assert!(folder.files("lean").into_iter().eq(rest));
+    folder.json("run lean --seconds 0.1");
+}

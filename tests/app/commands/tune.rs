@@ -1,4 +1,4 @@
-use crate::support::cli::{Folder, assert_mentions, number};
+use crate::support::cli::{Folder, assert_mentions, assert_near, number};
 use crate::support::yard;
 
 #[test]
@@ -44,4 +44,28 @@ fn a_field_or_a_range_that_makes_no_sense_is_refused() {
     assert_mentions(&refusal("margin=2..1")["cause"], "a range that rises");
     assert_mentions(&refusal("margin=NaN..2")["cause"], "a range that rises");
     assert_mentions(&refusal("margin")["cause"], "FIELD=LOW..HIGH");
+}
+
+#[test]
+fn it_names_the_scenarios_that_a_value_breaks_and_can_tune_for_several() {
+    let folder = yard::folder();
+    folder.replace(yard::WALL, "margin: 10.0", "margin: 1.2");
+    let cut = |name: &str, east: f32, expect: &str| {
+        let action = format!("Remove(time: 0.0, region: Box(min: (-3.0, 1.0, -1.0), max: ({east:?}, 1.5, 1.0)))");
+        let scenario = format!("Scenario(seconds: 2.0, actions: [{action}], expect: [{expect}])");
+        folder.write(&format!("yard/scenarios/{name}.ron"), scenario);
+    };
+    // The wall stands the loss of a quarter from a margin of 1.33, and falls with half gone up to a margin of 2.
+    cut("stands", -1.05, "Standing(time: 2.0, at_least: 0.9)");
+    cut("falls", -0.05, "Collapses(within: 2.0)");
+    cut("hopeless", -0.05, "Standing(time: 2.0, at_least: 1.0)");
+
+    let one = folder.json("tune yard --scenario stands --vary margin=1..5 --seeds 1");
+    assert_eq!(one["breaks"], serde_json::json!(["falls"]), "{}", one["fields"]);
+    assert_mentions(&one["warnings"][0], "falls");
+
+    let both = folder.json("tune yard --scenario stands --scenario falls --vary margin=1..5 --seeds 1");
+    assert_near(&both["fields"][0]["low"], 4.0 / 3.0, 0.05);
+    assert_near(&both["fields"][0]["high"], 2.0, 0.05);
+    assert_eq!(both["breaks"], serde_json::json!([]));
 }

@@ -45,3 +45,15 @@ fn a_part_is_tagged_and_released_and_the_timeline_follows_its_new_name() {
     editor.press(Modifiers::NONE, Key::Enter);
     assert_eq!(editor.state().session.timeline().scenario.actions[0].subject().part, Some(&"screen".into()));
 }
+
+#[test]
+fn the_glb_files_can_be_left_out_and_the_choice_is_remembered() {
+    let folder = yard::folder();
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.choose(&["File", "Include .glb files in exports"]);
+    editor.answer(Question::ExportTo, Some(folder.path("game")));
+    editor.press(Modifiers::COMMAND, Key::E);
+    editor.await_jobs();
+    assert!(folder.path("game/wall.topple").exists() && !folder.path("game/wall.glb").exists());
+    assert!(!editor.remembered().exports_glb());
+}

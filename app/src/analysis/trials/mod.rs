@@ -5,11 +5,13 @@ pub mod junit;
 mod parameter;
 mod search;
 mod testing;
+mod tuning;
 mod variants;
 
 pub use parameter::{Parameter, Varied};
 pub use search::{Sample, Search};
 pub use testing::{Tested, test};
+pub use tuning::{Broken, Tuned, tune};
 pub use variants::{Variant, compare_lifecycles};
 
 use crate::jobs::Progress;
@@ -57,32 +59,4 @@ pub fn play(
     }
     progress.count_run();
     Ok((runner, world))
-}
-
-/// Looks for the values at which a scenario passes with each of these many seeds.
-pub fn tune(
-    scene: &Scene,
-    scenario: &Scenario,
-    varied: &[Varied],
-    seeds: u32,
-    progress: &Progress,
-) -> Result<Search, Invalid> {
-    let verdict = |values: &[f32]| {
-        let mut scene = scene.clone();
-        varied.iter().zip(values).for_each(|(varied, &value)| varied.parameter.set(&mut scene, value));
-        for seed in 0..seeds {
-            let (runner, _) = play(
-                (&scene, scenario),
-                Conditions { seed: seed.into(), ..Conditions::default() },
-                progress,
-                |runner| runner.verdict().is_none(),
-            )?;
-            // Only a run that was cancelled has no verdict.
-            if let Some(expectation) = runner.verdict().map_or(Some(0), topple_sim::Verdict::failure) {
-                return Ok(Some(expectation));
-            }
-        }
-        Ok(None)
-    };
-    Search::run(varied.iter().map(|varied| varied.range.clone()).collect(), verdict)
 }

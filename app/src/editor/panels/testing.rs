@@ -1,10 +1,9 @@
 //! Scenarios as tests, and the search for values that pass them.
 
-use crate::analysis::describe;
-use crate::analysis::trials::{Parameter, Varied};
-use crate::editor::state::{Action, State, Trial, TrialKind, Trials, Tuned};
+use crate::analysis::trials::{Broken, Parameter, Tuned, Varied};
+use crate::editor::state::{Action, State, Trial, TrialKind, Trials};
 use crate::editor::widgets::Icon;
-use crate::editor::widgets::property::{Number, choice};
+use crate::editor::widgets::property::{Number, choice, switch};
 use crate::editor::widgets::row::{heading_with, hint, sentence};
 use crate::editor::widgets::theme::{self, color};
 use egui::{Align2, Button, FontId, Rect, RichText, ScrollArea, Sense, Ui, pos2, vec2};
@@ -90,7 +89,9 @@ fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     if varied != state.trials.varied {
         actions.push(Action::SetVaried(varied));
     }
-    let has_goal = !scenario.expect.is_empty();
+    let help = "The values must pass every saved scenario, as well as the timeline.";
+    actions.extend(switch(ui, "Pass all tests", help, state.trials.tunes_for_all).map(Action::SetTunesForAll));
+    let has_goal = !state.trials.goals(scene, scenario).is_empty();
     let button = ("Search", has_goal && !state.trials.varied.is_empty());
     match trial_controls(ui, state, (TrialKind::Tuning, &state.trials.tuning), button, actions) {
         Some(tuned) => findings(ui, state, tuned, actions),
@@ -102,7 +103,7 @@ fn tuning(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn findings(ui: &mut Ui, state: &State, tuned: &Tuned, actions: &mut Vec<Action>) {
-    let Tuned { varied, scenario, search } = tuned;
+    let Tuned { varied, search, commonest_failure, broken } = tuned;
     for (axis, Varied { parameter, .. }) in varied.iter().enumerate() {
         plot(ui, tuned, axis);
         if let Some(range) = search.passing.get(axis) {
@@ -110,11 +111,12 @@ fn findings(ui: &mut Ui, state: &State, tuned: &Tuned, actions: &mut Vec<Action>
         }
     }
     let Some(middle) = &search.middle else {
-        let worst =
-            search.commonest_failure().map(|place| describe::expectation(&scenario.expect[place])).unwrap_or_default();
         ui.colored_label(
             color::WARNING,
-            format!("Nothing passes among the {} settings tried. Most fail: {worst}.", search.samples.len()),
+            format!(
+                "Nothing passes among the {} settings tried. Most fail: {commonest_failure}.",
+                search.samples.len()
+            ),
         );
         return;
     };
@@ -130,6 +132,12 @@ fn findings(ui: &mut Ui, state: &State, tuned: &Tuned, actions: &mut Vec<Action>
             state.edit("tuning", |document| {
                 values.iter().for_each(|(parameter, value)| parameter.write(document, *value))
             }),
+        );
+    }
+    for Broken { scenario, expectation } in broken {
+        ui.colored_label(
+            color::WARNING,
+            format!("That breaks {scenario}: {expectation}. Tick Pass all tests to keep it."),
         );
     }
 }

@@ -78,7 +78,7 @@ fn menus(ui: &mut Ui, state: &State, preferences: &Preferences, actions: &mut Ve
         ui.menu_button((Icon::Building.image(color::TEXT), "Open a sample"), |ui| {
             opened.extend(Sample::all().filter(|sample| ui.button(sample.name()).clicked()).map(Action::OpenSample));
         });
-        items(ui, &[&[], &[Save, SaveAs, Reload], &[Import, Export, ExportOnSave], &[Quit]]);
+        items(ui, &[&[], &[Save, SaveAs, Reload], &[Import, Export, ExportOnSave, ExportGlb], &[Quit]]);
     });
     ui.menu_button("Edit", |ui| {
         items(

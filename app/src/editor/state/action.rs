@@ -50,6 +50,7 @@ pub enum Action {
     CancelTrial(TrialKind),
     SetSeeds(u32),
     SetVaried(Vec<Varied>),
+    SetTunesForAll(bool),
     /// Shows a notice.
     Tell(String),
     /// Restarts the run with this scenario, or with an empty timeline.

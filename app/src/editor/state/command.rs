@@ -60,6 +60,7 @@ commands! {
         Import "Import a model…" Building CTRL I;
         Export "Export…" Export CTRL E;
         ExportOnSave "Export on every save" Replay;
+        ExportGlb "Include .glb files in exports" Kit;
         Quit "Quit" Close CTRL Q;
     }
     "Edit" {
@@ -209,6 +210,7 @@ impl Command {
             Self::Tool(tool) => Status { is_enabled: has_scene || tool != Tool::Arrange, is_on: view.tool == tool },
             Self::Overlay(overlay) => on_if(view.overlays().iter().any(|shown| shown.button() == overlay)),
             Self::ExportOnSave => on_if(state.exports.is_on_save),
+            Self::ExportGlb => on_if(state.exports.has_glb),
             Self::AutoReplay => on_if(state.run.replays),
             Self::Explode => on_if(view.is_exploded),
             Self::Snap => on_if(view.tools.snaps),

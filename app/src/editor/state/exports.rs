@@ -20,6 +20,8 @@ pub struct Exports {
     pub warnings: Vec<Diagnostic>,
     /// This mirrors the preference to export on every save.
     pub is_on_save: bool,
+    /// This mirrors the preference to export `.glb` files.
+    pub has_glb: bool,
 }
 
 impl Exports {

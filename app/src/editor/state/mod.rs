@@ -20,7 +20,7 @@ pub use focus::Focus;
 pub use preferences::{ExportTo, Preferences};
 pub use session::Session;
 pub use texture_kind::TextureKind;
-pub use trials::{Trial, TrialKind, Trials, Tuned};
+pub use trials::{Trial, TrialKind, Trials};
 pub use view::{Inside, Sheet, Tab, View, ViewChange};
 
 use crate::editor::tools::Tool;

@@ -4,7 +4,7 @@ use super::Tab;
 use crate::paths::plain;
 use crate::project::document::Location;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 const KEY: &str = "preferences";
@@ -20,6 +20,8 @@ pub struct Preferences {
     pub tab: Option<Tab>,
     /// Each project has its own export folder. The folders are this machine's, so they are not kept in the projects.
     pub exports: BTreeMap<PathBuf, ExportTo>,
+    /// The projects whose exports leave out the `.glb` files.
+    pub without_glb: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +51,19 @@ impl Preferences {
 
     pub fn set_export(&mut self, export: ExportTo) {
         self.exports.extend(self.last.clone().map(|project| (project, export)));
+    }
+
+    pub fn exports_glb(&self) -> bool {
+        self.last.as_ref().is_none_or(|project| !self.without_glb.contains(project))
+    }
+
+    pub fn set_exports_glb(&mut self, has_glb: bool) {
+        let Some(project) = self.last.clone() else { return };
+        if has_glb {
+            self.without_glb.remove(&project);
+        } else {
+            self.without_glb.insert(project);
+        }
     }
 
     pub fn note_recent(&mut self, location: &Location) {

@@ -1,6 +1,6 @@
 //! The tests, searches and comparisons that the user has started. None of them is saved.
 
-use crate::analysis::trials::{self, Search, Tested, Variant, Varied};
+use crate::analysis::trials::{self, Tested, Tuned, Variant, Varied};
 use crate::jobs::{Job, Progress};
 use std::sync::Arc;
 use topple_sim::design::{Invalid, Scenario};
@@ -56,19 +56,14 @@ impl<T: Send + 'static> Trial<T> {
     }
 }
 
-/// A finished search, with what it was asked to vary and to pass.
-pub struct Tuned {
-    pub varied: Vec<Varied>,
-    pub scenario: Arc<Scenario>,
-    pub search: Search,
-}
-
 pub struct Trials {
     pub tests: Trial<Vec<Tested>>,
     pub tuning: Trial<Tuned>,
     pub lifecycles: Trial<Vec<Variant>>,
     /// The parameters that the next search will vary.
     pub varied: Vec<Varied>,
+    /// The next search must pass every test, and not only the timeline.
+    pub tunes_for_all: bool,
     /// Tests and searches use at least this many seeds.
     pub seeds: u32,
 }
@@ -76,7 +71,7 @@ pub struct Trials {
 impl Default for Trials {
     fn default() -> Self {
         let (tests, tuning, lifecycles) = Default::default();
-        Self { tests, tuning, lifecycles, varied: Vec::new(), seeds: 3 }
+        Self { tests, tuning, lifecycles, varied: Vec::new(), tunes_for_all: false, seeds: 3 }
     }
 }
 
@@ -91,6 +86,16 @@ impl Trials {
         all
     }
 
+    /// Returns the scenarios that the next search must pass.
+    pub fn goals(&self, scene: &Scene, timeline: &Scenario) -> Vec<(Name, Scenario)> {
+        let mut goals = Self::testable(scene, timeline);
+        if !self.tunes_for_all {
+            goals.retain(|(_, scenario)| scenario == timeline);
+            goals.truncate(1);
+        }
+        goals
+    }
+
     pub fn start(&mut self, kind: TrialKind, scene: &Arc<Scene>, timeline: Arc<Scenario>) {
         match kind {
             TrialKind::Tests => {
@@ -102,11 +107,9 @@ impl Trials {
                     .start(scene, move |scene, progress| trials::test(scene, &scenarios, (None, STEP_SECS), progress));
             }
             TrialKind::Tuning => {
-                let (varied, seeds) = (self.varied.clone(), self.seeds.max(timeline.seeds));
-                self.tuning.start(scene, move |scene, progress| {
-                    let search = trials::tune(scene, &timeline, &varied, seeds, progress)?;
-                    Ok(Tuned { varied, scenario: timeline, search })
-                });
+                let (goals, varied) = (self.goals(scene, &timeline), self.varied.clone());
+                let seeds = goals.iter().map(|(_, goal)| goal.seeds).fold(self.seeds, u32::max);
+                self.tuning.start(scene, move |scene, progress| trials::tune(scene, &goals, varied, seeds, progress));
             }
             TrialKind::Lifecycles => {
                 self.lifecycles
