@@ -10,6 +10,12 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Returns the name of a file or folder, even if its path is `.` or ends in `..`.
+pub fn title_of(path: &Path) -> String {
+    let named = if path.file_name().is_some() { path.to_owned() } else { resolved(path) };
+    named.file_name().unwrap_or(named.as_os_str()).to_string_lossy().into_owned()
+}
+
 /// The way from `folder` to `file`, both of which exist. Absolute if they share no root.
 pub fn relative_path(folder: &Path, file: &Path) -> io::Result<PathBuf> {
     let (folder, file) = (canonical(folder)?, canonical(file)?);

@@ -271,7 +271,11 @@ impl Run {
 
     /// Takes in the timeline. What has been played is played again from the first step that a change touches.
     pub fn follow(&mut self, scenario: &Arc<Scenario>) {
-        if self.replays && !Arc::ptr_eq(scenario, &self.script.scenario) {
+        // Expectations and the scenario's length change no piece's path, so there is no earlier result to show.
+        let old = &self.script.scenario;
+        let plays_otherwise =
+            !Arc::ptr_eq(scenario, old) && (scenario.actions != old.actions || scenario.actors != old.actors);
+        if self.replays && plays_otherwise {
             self.keep_before();
         }
         self.follow_unannounced(scenario);

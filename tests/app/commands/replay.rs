@@ -63,3 +63,10 @@ fn the_trace_nests_its_slices_and_the_table_keeps_names_as_text() {
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!((rows.len(), &rows[0][column], &rows[60][column], &rows[45][2]), (120, "", "'=1+1, é", "destruction"));
 }
+
+#[test]
+fn a_capture_is_named_after_its_project_however_the_path_is_spelt() {
+    let folder = yard::folder();
+    folder.json("run yard/buildings/.. --scenario shot --seconds 0.1 --capture a.capture");
+    assert_eq!(Capture::read(folder.path("a.capture")).unwrap().title, "yard shot");
+}

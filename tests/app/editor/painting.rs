@@ -197,3 +197,14 @@ fn a_tool_that_can_do_nothing_to_voxels_says_so_and_leaves_no_stroke() {
     editor.click_at([0.25, 1.25, 0.15]);
     assert_eq!((editor.design("wall").paint.len(), editor.problems()), (1, vec![]));
 }
+
+#[test]
+fn strokes_of_one_kind_are_listed_by_what_they_paint() {
+    let folder = yard::folder();
+    let paint =
+        r#"paint: [(brush: Material(name: "wood")), (brush: Material(name: "tile")), (brush: Strength(factor: 3))],"#;
+    folder.replace(yard::WALL, "parts:", &format!("{paint} parts:"));
+    let mut editor = Driver::open(folder.path("yard"));
+    editor.click("Parts of wall");
+    assert!(["wood paint", "tile paint", "strength × 3"].iter().all(|row| editor.shows(row)), "{:?}", editor.texts());
+}

@@ -45,7 +45,7 @@ fn costs_are_listed_by_building_and_material_and_pools_are_suggested() {
     let peak = editor.state().run.records.iter().map(|step| step.counters.bodies()).max().unwrap();
     editor.choose(&["Pool sizes", "Use these sizes"]);
     let bodies = editor.state().session.document().project.get().budgets.bodies;
-    assert!(peak > 0 && (peak * 3 / 2..=peak * 3 / 2 + 10).contains(&bodies), "{bodies} for {peak}");
+    assert!(peak > 0 && (peak * 2 + 1..=peak * 2 + 10).contains(&bodies), "{bodies} for {peak}");
 }
 
 #[test]

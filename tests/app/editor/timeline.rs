@@ -175,3 +175,14 @@ fn deleting_a_shot_while_it_is_dragged_moves_no_other() {
         [0.5]
     );
 }
+
+#[test]
+fn a_new_expectation_is_judged_and_leaves_no_ghost() {
+    let folder = yard::folder();
+    let mut editor = playing_the_shot(Driver::open(lengthened(&folder)));
+    scrub_to(&mut editor, 3.0);
+    let hash = editor.hash();
+    editor.choose(&["Expectation", "Still stands now"]);
+    assert_eq!((editor.hash(), editor.state().run.runner.outcomes().len()), (hash, 3));
+    assert!(editor.state().run.before().is_none());
+}

@@ -5,8 +5,8 @@ use topple_sim::Pool;
 use topple_sim::capture::Step;
 use topple_sim::design::Budgets;
 
-/// A pool starts to give way at two thirds full, so it needs half as many bodies again as are ever used.
-const HEADROOM: f32 = 1.5;
+/// A pool starts to give way at half full, so it needs over twice as many bodies as are ever used.
+const HEADROOM: u32 = 2;
 const ROUNDED_TO: u32 = 10;
 
 pub struct Suggestion {
@@ -20,7 +20,7 @@ pub struct Suggestion {
 impl Suggestion {
     /// Returns whether the pool gave way, in which case the run wanted more than its peak shows.
     pub fn was_tight(&self) -> bool {
-        self.peak as f32 * HEADROOM > self.size as f32
+        self.peak > 0 && self.peak * HEADROOM >= self.size
     }
 }
 
@@ -28,7 +28,7 @@ pub fn suggest_pools(steps: &[Arc<Step>], budgets: &Budgets) -> [Suggestion; 4] 
     let of = |name, pool: Option<Pool>, field: fn(&mut Budgets) -> &mut u32| {
         let used = |step: &Arc<Step>| pool.map_or(step.counters.bodies(), |pool| step.counters.in_pool(pool));
         let peak = steps.iter().map(used).max().unwrap_or(0);
-        let suggested = ((peak as f32 * HEADROOM).ceil() as u32).max(1).next_multiple_of(ROUNDED_TO);
+        let suggested = (peak * HEADROOM + 1).next_multiple_of(ROUNDED_TO);
         Suggestion {
             name,
             peak,

@@ -9,6 +9,7 @@ use super::{input, number_in};
 use crate::analysis::describe;
 use crate::analysis::trials::Conditions;
 use crate::disk::{Kind, Output, Stream};
+use crate::paths::title_of;
 use clients::Clients;
 use pieces::Peaks;
 use serde_json::json;
@@ -80,7 +81,7 @@ pub fn run(args: &Args) -> Result<Report, Diagnostic> {
 fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     let baked = input::load(&args.path)?;
     let scenario = input::scenario(&baked.scene, args.scenario.as_deref())?;
-    let title = format!("{} {}", args.path.display(), args.scenario.as_deref().unwrap_or_default());
+    let title = format!("{} {}", title_of(&args.path), args.scenario.as_deref().unwrap_or_default());
     let start = |output| CaptureFile::start(output, title.trim(), Setup::new(&baked.scene, &scenario, args.seed));
     let mut capture = output::file(args.capture.as_deref(), Kind::Capture, &baked.inputs)?.map(start).transpose()?;
 

@@ -25,11 +25,21 @@ pub fn kind(brush: &Brush) -> &'static str {
     }
 }
 
+/// Says what a brush does, with the value that tells it from others of its kind.
+fn describe(brush: &Brush) -> String {
+    match brush {
+        Brush::Material { name } => format!("{name} paint"),
+        Brush::Support { value } => format!("support {value}"),
+        Brush::Strength { factor } => format!("strength × {factor}"),
+        _ => kind(brush).to_owned(),
+    }
+}
+
 pub fn name(stroke: &Stroke) -> String {
     match (&stroke.name, &stroke.part) {
         (Some(name), _) => name.to_string(),
-        (None, Some(part)) => format!("{} on {part}", kind(&stroke.brush)),
-        (None, None) => kind(&stroke.brush).to_owned(),
+        (None, Some(part)) => format!("{} on {part}", describe(&stroke.brush)),
+        (None, None) => describe(&stroke.brush),
     }
 }
 

@@ -101,7 +101,7 @@ pub fn show_pools(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             ui.end_row();
         }
     });
-    hint(ui, "A pool starts to give way at two thirds full, so each suggestion is half again its peak.");
+    hint(ui, "A pool starts to settle pieces at half full, so each suggestion is over twice its peak.");
     if ui.add(Button::new("Use these sizes").fill(color::HOVER)).clicked() {
         actions.push(state.edit("pool sizes", |document| {
             suggestions.iter().for_each(|each| *(each.field)(&mut document.project.edit().budgets) = each.suggested)
