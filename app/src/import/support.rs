@@ -4,8 +4,8 @@ use topple_sim::Archetype;
 use topple_sim::design::Rule;
 use topple_sim::math::Aabb;
 
-/// A storey can lose this much wall, as the house sample's can. A cannonball through two walls takes about 4 m.
-const SPARE_WALL_METRES: f32 = 6.8;
+/// A storey can lose this much wall. A cannonball through two walls takes up to about 4 m.
+const SPARE_WALL_METRES: f32 = 6.0;
 /// At this margin a storey falls when half of it is gone, however small it is.
 const MOST_MARGIN: f32 = 2.0;
 

@@ -107,7 +107,8 @@ fn stands_and_takes_a_shot(artist: Artist) {
     assert!(run["standing"] == 1.0 && run["bonds_broken"] == 0 && run["peak_bodies"] == 0, "{run}");
 
     // One shot can take a quarter of a pillar's section, which fails the margin rule. The chunks themselves must hold.
-    folder.replace("model.ron", "Margin(margin: 1.32),", "");
+    let design = folder.read("model.ron");
+    folder.replace("model.ron", design.lines().find(|line| line.contains("Margin(")).expect("a margin"), "");
     folder.json("export model.ron -o . --unchecked");
     let (min, max, [up, across]) = (point(&building["min"]), point(&building["max"]), artist.2);
     let (x, y, z) = (min[0] + (max[0] - min[0]) * across, max[1] * up, max[2] + 1.0);

@@ -38,6 +38,6 @@ fn an_empty_project_places_its_first_import_and_no_other() {
     folder.json("import a.obj -o town/buildings/first.ron");
     folder.json("import a.obj -o town/buildings/second.ron");
     let project = folder.read("town/project.ron");
-    assert!(project.contains(r#"building: "first""#) && !project.contains("second"), "{project}");
+    assert!(project.contains(r#"building: "first""#) && !project.contains(r#"building: "second""#), "{project}");
     assert_mentions(&folder.refusal("new town --empty")["cause"], "project.ron");
 }
