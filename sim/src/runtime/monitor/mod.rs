@@ -81,6 +81,8 @@ pub struct Monitor {
     stored_joules: f64,
     /// The bodies in each pool, and in all, that were given out before the budgets last changed.
     over_lowered_budgets: [u32; 4],
+    /// What rapier has just put to sleep on something. If the same step breaks that, rapier wakes it in the next.
+    slept_held: Vec<IslandId>,
     resting: SecondaryMap<IslandId, DebrisState>,
     /// What each building's counts were when it was last checked whole.
     checked: SecondaryMap<BuildingId, (u64, usize, [u64; 2])>,
@@ -90,6 +92,11 @@ fn energy(physics: &Physics, body: RigidBodyHandle) -> Option<f64> {
     let body = physics.bodies.get(body)?;
     let potential = -f64::from(body.mass()) * physics.gravity.as_dvec3().dot(body.translation().as_dvec3());
     Some(f64::from(body.kinetic_energy()) + potential)
+}
+
+fn is_held(physics: &Physics, island: &Island) -> bool {
+    island.hinged.is_held()
+        || physics.touches(island.body).any(|touch| touch.gap < RESTING_GAP && touch.normal.y > -0.5)
 }
 
 fn blame(island: &Island) -> Option<(BuildingId, PieceId)> {
@@ -149,6 +156,13 @@ impl Monitor {
                 self.report(step, blame(island), Fault::OverlapsOnRelease { depth });
             }
         }
+
+        let fell_asleep = |island: &Island| {
+            island.state == DebrisState::Moving && physics.body(island.body).is_some_and(|body| body.is_sleeping())
+        };
+        self.slept_held.clear();
+        self.slept_held
+            .extend(debris.live().filter(|(_, own)| fell_asleep(own) && is_held(physics, own)).map(|(id, _)| id));
 
         // The game's own bodies can bring any energy with them.
         let is_ours = |body: &RigidBodyHandle| self.energies.iter().any(|(ours, _)| ours == body);
@@ -253,9 +267,8 @@ impl Monitor {
             return Some(Fault::UnderGround { depth });
         }
         let has_just_stopped = island.state != DebrisState::Moving && was == Some(DebrisState::Moving);
-        let is_hinged = island.hinged.is_held();
-        let is_carried = || physics.touches(island.body).any(|touch| touch.gap < RESTING_GAP && touch.normal.y > -0.5);
-        (has_just_stopped && !is_hinged && !is_carried()).then_some(Fault::RestsInAir)
+        let was_held_asleep = island.state == DebrisState::Asleep && self.slept_held.contains(&id);
+        (has_just_stopped && !is_held(physics, island) && !was_held_asleep).then_some(Fault::RestsInAir)
     }
 
     fn check_building(&mut self, debris: &Debris, world: &World, physics: &Physics, building: BuildingId) {
