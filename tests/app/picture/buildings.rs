@@ -1,4 +1,4 @@
-use super::{Simulation, change, draw, picture, scene};
+use super::{SIZE, Simulation, change, draw, picture, scene};
 use crate::support::yard;
 use std::cell::Cell;
 use topple::editor::overlays::{Analyses, Overlay};
