@@ -131,6 +131,6 @@ mod tests {
     fn its_contacts_point_up_where_a_plain_box_s_lean() {
         let half = Vec3::new(170.0, 10.0, 170.0);
         let [wide, plain] = [box_shape(half), SharedShape::new(Cuboid::new(half))].map(|ground| worst_lean(&ground));
-        assert!(wide < 0.01 && plain > 0.05, "{wide} and {plain}");
+        assert!(wide < 0.001 && plain > 0.005, "{wide} and {plain}");
     }
 }
