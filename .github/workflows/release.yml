@@ -52,6 +52,7 @@ jobs:
         with:
           version: 4.6.3
           use-dotnet: false
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: source .ci/packages && install_packages libasound2-dev
       - run: .ci/archives dist add-on
       - run: .ci/try-archives dist add-on
