@@ -74,7 +74,7 @@ fn it_warns_about_a_building_that_does_not_stand_and_a_scenario_that_fails() {
     folder.replace(yard::SHOT, "at_most: 0.995", "at_most: 0.1");
     let warnings = folder.json("export yard -o game")["warnings"].take();
     assert_mentions(&warnings, "building `gallows`: it does not stand");
-    assert_mentions(&warnings, "scenario `shot`: it fails: at most 10% stands at 2 s");
+    assert_mentions(&warnings, "scenario `shot`: it misses an expectation: at most 10% stands at 2 s");
     assert!(!folder.json("export yard -o game --unchecked")["warnings"].to_string().contains("it fails"));
 }
 

@@ -21,7 +21,7 @@ fn a_save_exports_to_the_remembered_folder_and_what_fails_is_listed() {
     editor.await_jobs();
     assert!(folder.read("game/wall.tuning.ron").contains("break_speed: 900.0"));
     editor.click("Problems");
-    assert!(editor.shows("it fails: at most 99.5% stands"), "{:?}", editor.texts());
+    assert!(editor.shows("it misses an expectation: at most 99.5% stands"), "{:?}", editor.texts());
 
     editor.choose(&["File", "Export on every save"]);
     editor.type_number("Break speed", 9.0);

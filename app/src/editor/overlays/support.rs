@@ -20,7 +20,13 @@ fn color_of(storey: &StoreySupport) -> Color32 {
 }
 
 fn against(tally: Tally) -> String {
-    tally.fails_under.map_or(String::new(), |least| format!(" (fails under {:.0}%)", least * 100.0))
+    tally.fails_under.map_or(String::new(), |least| format!(" (fails under {})", percent(least, tally)))
+}
+
+/// Gives a decimal where a storey's share would otherwise read the same as its limit.
+fn percent(share: f32, tally: Tally) -> String {
+    let is_close = tally.fails_under.is_some_and(|least| (tally.share() - least).abs() < 0.01);
+    format!("{:.*}%", usize::from(is_close), share * 100.0)
 }
 
 impl OverlayKind for Support {
@@ -68,8 +74,8 @@ impl OverlayKind for Support {
             } else if storey.failed {
                 format!("{name} failed")
             } else {
-                let (now, original, share) = (count.now, count.original, area.share() * 100.0);
-                format!("{name}  count {now:.0}/{original:.0}{}  area {share:.0}%{}", against(count), against(area))
+                let (now, original, share) = (count.now, count.original, percent(area.share(), area));
+                format!("{name}  count {now:.0}/{original:.0}{}  area {share}{}", against(count), against(area))
             };
             let at = building.pose().transform_point(baked.centre);
             Label { at, color: color_of(&storey), text }

@@ -21,7 +21,7 @@ pub fn check(scene: &Scene, progress: &Progress) -> Result<Vec<Diagnostic>, Inva
         let failure = |index: usize| {
             let outcome = runner.outcomes().iter().find(|outcome| outcome.index == index);
             let what = outcome.map_or_else(|| describe::expectation(&scenario.expect[index]), describe::outcome);
-            Diagnostic::new(format!("scenario `{name}`"), format!("it fails: {what}"))
+            Diagnostic::new(format!("scenario `{name}`"), format!("it misses an expectation: {what}"))
         };
         Ok(runner.verdict().and_then(topple_sim::Verdict::failure).map(failure))
     };
