@@ -15,6 +15,8 @@ pub struct Support {
     pub failing: Table<ChunkId, bool>,
     pub releases: Vec<Release>,
     pub failed_storeys: Table<StoreyId, bool>,
+    /// Those of them that the game has been told of.
+    pub reported_storeys: Vec<StoreyId>,
     pub groans: Vec<Groan>,
     pub folds: Vec<Fold>,
     /// The stress solver has a network of this state, with these materials.

@@ -79,8 +79,7 @@ fn crush(
     (storey, cause): (StoreyId, CauseId),
     chunks: &[ChunkId],
 ) {
-    let by = world.buildings[building].state.hooks.instigator;
-    world.report.events.push(Event::StoreyFailed { building, storey, by });
+    report_failure(world, building, storey);
     world.buildings[building].state.support.crushed_at = world.now;
     let instance = &world.buildings[building];
     let folds = storeys::is_ductile(instance, storey);
@@ -92,14 +91,27 @@ fn crush(
     schedule::schedule(debris, world, building, &chunks, (Some(storey), cause), delay);
 }
 
+/// A storey that groaned and then came down whole is crushed twice, but fails only once.
+fn report_failure(world: &mut World, building: BuildingId, storey: StoreyId) {
+    let state = &mut world.buildings[building].state;
+    if !state.support.reported_storeys.contains(&storey) {
+        state.support.reported_storeys.push(storey);
+        world.report.events.push(Event::StoreyFailed { building, storey, by: state.hooks.instigator });
+    }
+}
+
 /// Crushes the lowest of the storeys that came down whole, once they have been slowed, at one blow or by degrees.
 pub fn pancake(debris: &mut Debris, world: &mut World, physics: &mut Physics, building: BuildingId) {
     let instance = &world.buildings[building];
     let (storeys, support) = (instance.archetype.storeys(), &instance.state.support);
-    let loose =
-        support.falling_storeys.iter().filter_map(|&storey| Some((storey, island_with(debris, instance, storey)?)));
+    let loose = support.falling_storeys.iter().filter_map(|&storey| {
+        let moving = islands_with(debris, instance, storey).filter(|island| island.pool.is_some());
+        Some((storey, moving.max_by(|a, b| a.mass.total_cmp(&b.mass))?))
+    });
     let height = |&(storey, island): &(StoreyId, &Island)| island.pose.transform_point(storeys[storey].centre).y;
-    let Some((storey, island)) = loose.min_by(|a, b| height(a).total_cmp(&height(b))) else { return };
+    let Some((storey, island)) = loose.min_by(|a, b| height(a).total_cmp(&height(b))) else {
+        return end_broken_storeys(debris, world, building);
+    };
     let speed = island.motion.linear.dot(physics.gravity.normalize_or_zero());
     let is_due = world.now >= support.crushed_at.after(PANCAKE_SECS);
     if !is_due || support.fastest_fall - speed < PANCAKE_SPEED {
@@ -124,11 +136,22 @@ pub fn pancake(debris: &mut Debris, world: &mut World, physics: &mut Physics, bu
     }
 }
 
-/// Returns the heaviest moving island that has a good share of a storey's carriers.
-fn island_with<'a>(debris: &'a Debris, instance: &Instance, storey: StoreyId) -> Option<&'a Island> {
+/// Ends the storeys that broke up before their turn came to be crushed.
+fn end_broken_storeys(debris: &Debris, world: &mut World, building: BuildingId) {
+    let instance = &world.buildings[building];
+    let is_broken = |&storey: &StoreyId| {
+        islands_with(debris, instance, storey).next().is_none()
+            && storeys::crushed(instance, storey, |holder| holder == Holder::Standing).is_empty()
+    };
+    let mut broken: Vec<StoreyId> = instance.state.support.falling_storeys.iter().copied().filter(is_broken).collect();
+    broken.sort_unstable();
+    world.buildings[building].state.support.falling_storeys.retain(|storey| !broken.contains(storey));
+    broken.into_iter().for_each(|storey| report_failure(world, building, storey));
+}
+
+/// Returns the islands that are large enough to stand for a storey, once for each of its carriers in them.
+fn islands_with<'a>(debris: &'a Debris, instance: &'a Instance, storey: StoreyId) -> impl Iterator<Item = &'a Island> {
     let carriers = &instance.archetype.storeys()[storey].carriers;
     let islands = carriers.iter().filter_map(|&chunk| debris.islands.get(instance.holder(chunk).island()?));
-    let large =
-        islands.filter(|island| island.pool.is_some() && island.pieces.len() * ONE_CARRIER_IN >= carriers.len());
-    large.max_by(|a, b| a.mass.total_cmp(&b.mass))
+    islands.filter(|island| island.pieces.len() * ONE_CARRIER_IN >= carriers.len())
 }

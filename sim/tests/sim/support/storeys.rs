@@ -161,6 +161,15 @@ fn carriers_let_go_with_a_seeded_stagger() {
 }
 
 #[test]
+fn each_storey_fails_once_even_if_it_breaks_up_before_its_turn() {
+    let archetype = baked(&tower(3, "brick", Rule::Counter { threshold: 0.99 }));
+    for seed in 1..6 {
+        let mut yard = Yard::seeded(&archetype, seed);
+        assert_eq!(failed_storeys(yard.damage(cut_column(4)).run(5.0)), [1, 2, 3], "with seed {seed}");
+    }
+}
+
+#[test]
 fn the_storeys_above_pancake_and_no_carriers_stay_stacked() {
     let mut yard = with_cuts(&tower(3, "brick", Rule::Counter { threshold: 0.99 }), &[4]);
     assert_eq!(failed_storeys(yard.run(7.0)), [1, 2, 3]);
