@@ -52,7 +52,7 @@ pub fn drive(physics: &mut Physics, actor: &Actor, speed: f32, handle: RigidBody
         let squeeze = (reach - hit.time_of_impact).min(sag + clearance(actor) / 2.0);
         let rise = body.velocity_at_point(mount).dot(up);
         let lift = SPRING_FREQUENCY * (SPRING_FREQUENCY * squeeze - 2.0 * SPRING_DAMPING * rise);
-        Some((mount, up * (lift.max(0.0) * mass / 4.0 * seconds)))
+        Some((mount, up * (lift.max(0.0) * mass / 4.0)))
     });
     let grounded = (springs.iter().flatten().count() as f32 / 2.0).min(1.0) * seconds;
 
@@ -77,6 +77,9 @@ pub fn drive(physics: &mut Physics, actor: &Actor, speed: f32, handle: RigidBody
     physics.change_body(Some(handle), |body| {
         body.set_linvel(velocity + push, wanted > 0.0);
         body.set_angvel(body.angvel() + up * turn, false);
-        springs.into_iter().flatten().for_each(|(mount, impulse)| body.apply_impulse_at_point(impulse, mount, false));
+        // An impulse would make it hop within each step, and so walk over whatever its belly lies on.
+        body.reset_forces(false);
+        body.reset_torques(false);
+        springs.into_iter().flatten().for_each(|(mount, force)| body.add_force_at_point(force, mount, false));
     });
 }

@@ -14,6 +14,8 @@ use rapier3d::prelude::{ColliderHandle, InteractionGroups, RigidBody, RigidBodyH
 
 /// A body that is slower than this, in m/s, is at rest.
 const LEAST_SPEED: f32 = 0.05;
+/// A stalled vehicle has only the speed that one step gives it, so in short steps this many m/s² are enough.
+const LEAST_ACCELERATION: f32 = 3.0;
 /// rapier starts to brake a body before it touches, so a sweep looks this many metres farther than the step goes.
 pub const LOOK_AHEAD: f32 = 0.05;
 
@@ -41,7 +43,8 @@ impl Mover {
             Motion::of(body).at(pose.translation)
         };
         let is_solid = collider.solver_groups().test(InteractionGroups::all());
-        (is_solid && velocity.is_finite() && velocity.length() > LEAST_SPEED).then_some(Self {
+        let least_speed = LEAST_SPEED.min(LEAST_ACCELERATION * physics.step_secs());
+        (is_solid && velocity.is_finite() && velocity.length() > least_speed).then_some(Self {
             body: collider.parent()?,
             shape: (pose, collider.shared_shape().clone()),
             groups: collider.collision_groups(),
