@@ -46,6 +46,12 @@ fn floor_of(key: ColumnKey) -> f32 {
     key[2] as f32 / 100.0
 }
 
+/// Returns how far a foot is over its column's floor. What lies on the lower floor is no part of the heap there.
+fn ledge(key: ColumnKey, foot: Vec3) -> f32 {
+    // The floor is known only to a centimetre.
+    (foot.y - floor_of(key) - 0.01).max(0.0)
+}
+
 impl Heaps {
     fn over(&self, point: Vec3) -> impl DoubleEndedIterator<Item = (ColumnKey, &Column)> {
         let [x, z] = cell_of(point);
@@ -58,7 +64,7 @@ impl Heaps {
 
     /// Returns how deep the heap on a point of a floor is, in metres.
     pub fn depth_on(&self, foot: Vec3) -> f32 {
-        self.on(foot).map_or(0.0, |(_, column)| column.depth)
+        self.on(foot).map_or(0.0, |(key, column)| (column.depth - ledge(key, foot)).max(0.0))
     }
 
     /// Returns the height of the floor of the heap that a point is in, if it is in one.
@@ -67,12 +73,14 @@ impl Heaps {
         floors.find(|&(floor, depth)| (floor..floor + depth).contains(&point.y)).map(|(floor, _)| floor)
     }
 
-    /// Adds a piece of this many m³ to the column at its foot. `most` bounds the depth that it adds, in metres.
-    pub fn add(&mut self, member: Member, volume: f32, most: f32) {
+    /// Adds a piece of this many m³ to the column at its foot. The column grows no higher than the piece's `top`,
+    /// in metres over the foot, or the next piece would lie on air.
+    pub fn add(&mut self, member: Member, volume: f32, top: f32) {
         let [x, z] = cell_of(member.foot);
         let key = self.on(member.foot).map_or([x, z, (member.foot.y * 100.0) as i32], |(key, _)| key);
         let column = self.columns.entry(key).or_default();
-        column.depth += (volume / (CELL * CELL * PACKING)).min(most);
+        let top = top + ledge(key, member.foot);
+        column.depth = (column.depth + volume / (CELL * CELL * PACKING)).min(top).max(column.depth);
         column.members.push(member);
     }
 

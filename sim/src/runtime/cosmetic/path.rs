@@ -158,11 +158,12 @@ fn land(world: &mut World, physics: &Physics, building: BuildingId, own: &mut Co
         own.flight.linear = path / seconds + Vec3::Y * (fall * seconds / 2.0);
     }
     own.until = own.since.after(seconds);
-    join_heap(world, physics, Member { building, piece: own.piece, foot: floor.at }, floor, (volume, 2.0 * half));
+    let top = layers(floor.at) + 2.0 * half;
+    join_heap(world, physics, Member { building, piece: own.piece, foot: floor.at }, floor, (volume, top));
 }
 
-fn join_heap(world: &mut World, physics: &Physics, member: Member, floor: Surface, (volume, height): (f32, f32)) {
-    world.heaps.add(member, volume, height);
+fn join_heap(world: &mut World, physics: &Physics, member: Member, floor: Surface, (volume, top): (f32, f32)) {
+    world.heaps.add(member, volume, top);
     if !world.colliders.is_ours(floor.collider) {
         world.heaps.watch(floor.collider, *physics.colliders[floor.collider].position());
     }
@@ -203,11 +204,17 @@ pub fn check_heaps(world: &mut World, physics: &Physics, let_fall: fn(&mut World
         let Some(centre) = lying.map(|own| own.flight.centre) else { continue };
         checks += 1;
         let (volume, size) = (instance.solid(piece).volume, instance.solid(piece).hull.bounds().extents().length());
-        match cast(world, physics, building, centre, Vec3::NEG_Y * DEEPEST_HEAP) {
-            Some(floor) if !may_hover || centre.y - floor.at.y <= world.heaps.depth_on(floor.at) + size => {
-                join_heap(world, physics, Member { building, piece, foot: floor.at }, floor, (volume, size))
-            }
-            _ => let_fall(world, vec![Member { building, piece, foot: centre }]),
+        let floor = cast(world, physics, building, centre, Vec3::NEG_Y * DEEPEST_HEAP);
+        let is_on_heap = floor.is_some_and(|floor| centre.y - floor.at.y <= world.heaps.depth_on(floor.at) + size);
+        let Some(floor) = floor.filter(|_| is_on_heap || !may_hover) else {
+            let_fall(world, vec![Member { building, piece, foot: centre }]);
+            continue;
+        };
+        let top = (centre.y - floor.at.y + size / 2.0).min(world.heaps.depth_on(floor.at) + size);
+        join_heap(world, physics, Member { building, piece, foot: floor.at }, floor, (volume, top));
+        // It may lie on rubble that no ray finds, and must fall if that goes.
+        if centre.y - floor.at.y > SAME_FLOOR && !is_on_heap {
+            world.heaps.add(Member { building, piece, foot: centre }, 0.0, 0.0);
         }
     }
     while checks < CHECKS_PER_STEP
