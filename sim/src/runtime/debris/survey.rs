@@ -5,7 +5,7 @@
 use super::island::Island;
 use super::{Debris, heap};
 use crate::data::geometry::PlacedShape;
-use crate::data::id::{BuildingId, IslandId};
+use crate::data::id::{BondId, BuildingId, IslandId};
 use crate::data::math::{Aabb, Pose};
 use crate::data::memory::Allocation;
 use crate::data::state::PieceState;
@@ -25,6 +25,8 @@ struct Member {
     /// Its shapes are in the world.
     shapes: Vec<(Aabb, PlacedShape)>,
     bounds: Aabb,
+    /// The islands that it shares a hinge with.
+    hinged_to: Vec<IslandId>,
 }
 
 /// One building's search, which takes several steps.
@@ -68,7 +70,11 @@ impl Member {
             (shape.compute_aabb(&pose).loosened(GAP / 2.0), (pose, shape.clone()))
         };
         let shapes: Vec<_> = heap::shapes_of(world, island).iter().map(place).collect();
-        Self { id, bounds: shapes.iter().fold(Aabb::new_invalid(), |all, (own, _)| all.merged(own)), shapes }
+        let instance = &world.buildings[island.building];
+        let ends = |&bond: &BondId| instance.archetype.bonds()[bond].chunks.map(|end| instance.holder(end).island());
+        let hinges = instance.state.yielded.iter().map(ends).filter(|ends| ends.contains(&Some(id)));
+        let bounds = shapes.iter().fold(Aabb::new_invalid(), |all, (own, _)| all.merged(own));
+        Self { id, shapes, bounds, hinged_to: hinges.flatten().flatten().collect() }
     }
 
     fn touches(&self, other: &Self) -> bool {
@@ -108,10 +114,11 @@ pub fn step(debris: &mut Debris, world: &World, physics: &Physics) {
         if let Some(id) = search.unread.pop() {
             let island = &debris.islands[id];
             let member = Member::of(world, id, island);
-            let is_held = island.hinged.is_held() || member.is_grounded(debris, world, physics, search.building);
+            let is_held = island.hinged.to_standing || member.is_grounded(debris, world, physics, search.building);
             if is_held { &mut search.held } else { &mut search.unproven }.push(member);
         } else if let Some(bearer) = search.held.pop().filter(|_| !search.unproven.is_empty()) {
-            search.held.extend(search.unproven.extract_if(.., |member| member.touches(&bearer)));
+            let is_borne = |member: &mut Member| member.hinged_to.contains(&bearer.id) || member.touches(&bearer);
+            search.held.extend(search.unproven.extract_if(.., is_borne));
         } else {
             return debris.disturbances.thawing.extend(search.unproven.iter().map(|member| member.id));
         }
