@@ -9,6 +9,7 @@ use crate::data::memory::Allocation;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
 use crate::runtime::physics::Physics;
+use crate::runtime::physics::slots::Slots;
 use rapier3d::prelude::*;
 use slotmap::SecondaryMap;
 
@@ -87,6 +88,7 @@ pub struct Colliders {
     /// The collision groups of each building's standing pieces, and those of its debris.
     groups: SecondaryMap<BuildingId, [InteractionGroups; 2]>,
     pub user_data: UserData,
+    pub slots: Slots,
 }
 
 impl Colliders {
@@ -124,11 +126,18 @@ impl Colliders {
             .friction(material.friction)
             .restitution(material.restitution)
             .active_collision_types(ActiveCollisionTypes::default() | also_meets);
-        let handle = match body {
-            Some(body) => physics.colliders.insert_with_parent(collider, body, physics.bodies),
-            None => physics.colliders.insert(collider),
-        };
+        let handle = self.slots.insert(physics, collider.build(), body);
         self.record(handle, Entry::Pieces(owner))
+    }
+
+    /// Swaps a body's collider for a copy, which has no contacts yet.
+    pub fn renew(&mut self, physics: &mut Physics, handle: ColliderHandle) {
+        let Some((entry, old)) = self.entry(handle).zip(physics.colliders.get(handle)) else { return };
+        let (entry, copy) = (entry.clone(), old.clone());
+        let Some(body) = copy.parent() else { return };
+        physics.remove_collider(handle);
+        let handle = self.slots.insert(physics, copy, Some(body));
+        self.record(handle, entry);
     }
 
     pub fn insert_rubble(
@@ -139,7 +148,8 @@ impl Colliders {
     ) -> ColliderHandle {
         let groups = self.debris_groups(building);
         let collider = collider.user_data(self.user_data.of(Some(building)));
-        self.record(physics.colliders.insert(collider.density(0.0).collision_groups(groups)), Entry::Rubble(building))
+        let handle = self.slots.insert(physics, collider.density(0.0).collision_groups(groups).build(), None);
+        self.record(handle, Entry::Rubble(building))
     }
 
     fn record(&mut self, handle: ColliderHandle, entry: Entry) -> ColliderHandle {

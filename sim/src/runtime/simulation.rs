@@ -13,7 +13,7 @@ use crate::rules::building::energy::EnergySum;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
-use crate::runtime::debris::{Debris, disturbance, lifecycle, trample};
+use crate::runtime::debris::{Debris, body, disturbance, lifecycle, trample, warm_start};
 use crate::runtime::fracture::shatter;
 use crate::runtime::hinges::{Hinges, latches};
 use crate::runtime::hits::crushing::Crushing;
@@ -130,6 +130,7 @@ impl Simulation {
         });
         self.terrain.note_step_start(physics);
         self.movers.find(world, physics, &self.projectiles);
+        world.colliders.slots.guard();
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::read_game_changes(debris, world, physics);
         self.viewers.update(world);
@@ -152,6 +153,9 @@ impl Simulation {
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::update_rubble(debris, world, physics);
         self.hinges.before_physics(debris, world, physics);
+        warm_start::forget_stale(debris, world, physics);
+        body::replace_fixed(debris, &world.colliders, physics);
+        world.colliders.slots.release(physics);
         let islands = debris.live().filter_map(|(_, island)| island.body);
         self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
 
@@ -163,7 +167,9 @@ impl Simulation {
     }
 
     /// Ends a client's part of the time before rapier's step.
-    pub fn begin_physics(&mut self) {
+    pub fn begin_physics(&mut self, physics: &mut Physics) {
+        body::replace_fixed(&mut self.debris, &self.world.colliders, physics);
+        self.world.colliders.slots.release(physics);
         self.world.report.switch_phase(Some(Phase::Physics));
     }
 
@@ -208,6 +214,7 @@ impl Simulation {
 
         world.report.switch_phase(Some(Phase::Debris));
         world.colliders.unindexed.clear();
+        world.colliders.slots.guard();
         cosmetic::step(world, physics);
         motions.follow(physics);
         self.terrain.hold_back(debris, world, physics);
@@ -220,6 +227,7 @@ impl Simulation {
         let bodies = motions.awake().iter().copied();
         let bodies = bodies.filter(|&body| wants_all || gather::can_do_damage(debris, world, physics, motions, body));
         contacts.read(physics, motions, bodies, |collider| world.colliders.is_ours(collider));
+        warm_start::note_strain(debris, physics, contacts, wants_all);
         let step = (&*motions, &*contacts);
 
         world.report.switch_phase(Some(Phase::Stress));
@@ -240,6 +248,7 @@ impl Simulation {
         world.report.switch_phase(Some(Phase::Debris));
         self.projectiles.follow(world, physics);
         settling::step(debris, world, physics);
+        world.colliders.slots.release(physics);
         world.note_moves();
         for &building in &world.active {
             losses::report(&mut world.buildings[building], building, &mut world.report.events);

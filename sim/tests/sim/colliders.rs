@@ -152,3 +152,18 @@ fn a_miniature_makes_no_more_pairs_than_a_few_times_the_original_s() {
     });
     assert!(pairs[1] < pairs[0] * 3, "{pairs:?}");
 }
+
+#[test]
+fn no_new_collider_takes_a_slot_whose_old_pairs_rapier_would_then_keep() {
+    let mut yard = Yard::playing(&sample_scene("house"), Some("demolition"));
+    for _ in 0..240 {
+        yard.step_watching(|Yard { world, .. }| {
+            for (handle, collider) in world.colliders.iter() {
+                let mut pairs = world.narrow_phase.contact_pairs_with_unknown_gen(handle.into_raw_parts().0);
+                assert!(pairs.all(|pair| [pair.collider1, pair.collider2].contains(&handle)));
+                assert!(!collider.is_sensor(), "a plug is left");
+            }
+        });
+    }
+    assert!(yard.fixed() < 0.5);
+}

@@ -117,9 +117,10 @@ impl Client {
             let slew = self.drift.clamp(-step_secs * MOST_SLEW, step_secs * MOST_SLEW);
             self.drift -= slew;
             self.clock = Some(clock + step_secs + slew);
+            destruction.simulation_mut().world.colliders.slots.guard();
             self.failure = self.follow(physics, destruction, clock + step_secs + slew).err();
         }
-        destruction.simulation_mut().begin_physics();
+        destruction.simulation_mut().begin_physics(physics);
         self.failure.clone().map_or(Ok(()), Err)
     }
 

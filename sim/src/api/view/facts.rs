@@ -66,6 +66,7 @@ pub struct IslandView<'a> {
     /// In kg.
     pub mass: f32,
     /// Its body in the game's world, unless it is dropping or merged. The game may push it or remove it.
+    /// The handle can change in any step.
     pub body: Option<RigidBodyHandle>,
     /// What it is in the physics world.
     pub state: DebrisState,

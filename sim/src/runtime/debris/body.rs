@@ -8,7 +8,7 @@ use crate::data::memory::Allocation;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
 use crate::runtime::colliders::{Colliders, Owner};
-use crate::runtime::debris::{Debris, rest};
+use crate::runtime::debris::{Debris, Leaving, ground, rest};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::prelude::*;
@@ -19,6 +19,8 @@ const ANGULAR_DAMPING: f32 = 0.25;
 const FIRST_BRAKED_CHECK: u32 = 5;
 const BRAKING_PER_CHECK: f32 = 0.4;
 const MOST_ANGULAR_DAMPING: f32 = 3.0;
+/// rapier lifts a slab a little at each knock, which would keep it rocking. This stops one within a swing.
+const ROCKING_DAMPING: f32 = 8.0;
 /// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
 const MOST_BOUNCING_PIECES: usize = 8;
 /// A part that is this many times smaller than the whole gets a new body, since the old impulses would fling it.
@@ -88,7 +90,42 @@ pub fn take_over(
     add_colliders(&mut world.colliders, physics, instance, (id, island), Some(&uncovered));
 }
 
+/// Gives each island that has become fixed a new body, with the same colliders. Call it just before rapier's step.
+///
+/// rapier goes on counting the old one as awake. That costs time in every step, and what falls asleep on it then
+/// drops through it on waking.
+pub fn replace_fixed(debris: &mut Debris, colliders: &Colliders, physics: &mut Physics) {
+    let _allocating = Allocation::Rapier.begin();
+    let mut fixed = std::mem::take(&mut debris.scratch.phase);
+    fixed.extend(physics.islands.active_bodies().filter_map(|handle| {
+        // A joint of the game's would be lost with the body.
+        let is_bare = || !physics.has_joints(handle);
+        let body = physics.bodies.get(handle).filter(|body| body.is_fixed() && body.is_enabled() && is_bare())?;
+        let id = ground::island_id_of(debris, colliders, *body.colliders().first()?)?;
+        (debris.islands[id].body == Some(handle)).then_some(id)
+    }));
+    for id in fixed.drain(..) {
+        let Some(old) = debris.islands[id].body else { continue };
+        let new = physics.bodies.insert(physics.bodies[old].clone());
+        for collider in physics.bodies[old].colliders().to_vec() {
+            physics.colliders.set_parent(collider, Some(new), physics.bodies);
+        }
+        physics.remove_body(old);
+        debris.islands[id].body = Some(new);
+        for leaving in &mut debris.leaving {
+            match leaving {
+                Leaving::Disable(body) | Leaving::Body(body) if *body == old => *body = new,
+                _ => {}
+            }
+        }
+    }
+    debris.scratch.phase = fixed;
+}
+
 fn angular_damping(island: &Island) -> f32 {
+    if island.timer.is_rocking() {
+        return ROCKING_DAMPING;
+    }
     let braking = island.timer.checks().saturating_sub(FIRST_BRAKED_CHECK) as f32 * BRAKING_PER_CHECK;
     (ANGULAR_DAMPING + braking).min(MOST_ANGULAR_DAMPING) / island.radius.max(1.0)
 }

@@ -29,6 +29,8 @@ const STILL_HEAP_SECS: f32 = 1.5;
 const IN_PLACE_METRES: f32 = 0.25;
 /// rapier puts a body to sleep if no point of it is faster than about this, in m/s.
 const SLEEPING_SPEED: f32 = 0.05;
+/// A body that has only turned about its centre for this many checks is rocking.
+const ROCKING_CHECKS: u32 = 2;
 /// A body of this many kilograms can take seconds to start toppling.
 const TOPPLING_KG: f32 = 2000.0;
 
@@ -52,6 +54,8 @@ pub struct Timer {
     calm_checks: u32,
     /// A point that its centre has stayed near, and for how many checks.
     in_place: (Vec3, u32),
+    /// For how many checks in a row its centre has been calm, however it has turned about it.
+    rocking_checks: u32,
     /// It has been too fast for rapier to put it to sleep: since the last check, and between the two before.
     has_stirred: bool,
     stirs: bool,
@@ -83,6 +87,7 @@ impl Timer {
             checks: 0,
             calm_checks: 0,
             in_place: (body.translation, 0),
+            rocking_checks: 0,
             has_stirred: false,
             stirs: false,
             may_topple: false,
@@ -113,6 +118,10 @@ impl Timer {
 
     pub fn checks(&self) -> u32 {
         self.checks
+    }
+
+    pub fn is_rocking(&self) -> bool {
+        self.rocking_checks >= ROCKING_CHECKS
     }
 
     pub fn is_resting(&self, now: Time) -> bool {
@@ -170,7 +179,10 @@ pub fn note_movement(
     let island = &mut debris.islands[id];
     let pose = island.body_pose();
     let timer = &mut island.timer;
-    timer.has_stirred = timer.has_stirred || drift(start, &pose, island.radius) > SLEEPING_SPEED * physics.step_secs();
+    // A light piece on a hinge can have a speed that never moves it.
+    timer.has_stirred = timer.has_stirred
+        || island.motion.top_speed(island.radius) > SLEEPING_SPEED
+        || drift(start, &pose, island.radius) > SLEEPING_SPEED * physics.step_secs();
     let creeps = timer.is_resting(now) && island.motion.linear.length() < SETTLING_SPEED;
     if drift(&timer.still_since.0, &pose, island.radius) > STILL_METRES {
         timer.still_since = (pose, now);
@@ -184,8 +196,11 @@ pub fn note_movement(
         island.rest_pose = Some(RestPose { pose, bounds: grown(rest_pose.bounds, STILL_METRES) });
     } else if timer.settled.is_some() {
         // One that only rocks goes on counting its checks, or it would never run out of them.
-        let checks = if island.motion.linear.length() < TRAVELLING_SPEED { timer.checks } else { 0 };
-        *timer = Timer { checks, has_relapsed: true, ..timer.restarted(&mut buildings[island.building], pose, now) };
+        let Timer { checks, next_check, last_check, .. } = *timer;
+        *timer = Timer { has_relapsed: true, ..timer.restarted(&mut buildings[island.building], pose, now) };
+        if island.motion.linear.length() < TRAVELLING_SPEED {
+            *timer = Timer { checks, next_check, last_check, ..*timer };
+        }
         timer.put_on_trial(now);
         rest::restore_sleep_threshold(physics, island);
     }
@@ -241,7 +256,9 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
         let is_in_place = point.distance(pose.translation) <= IN_PLACE_METRES;
         timer.in_place = if is_in_place { (point, checks + 1) } else { (pose.translation, 0) };
         let centre_moved = timer.last_check.0.translation.distance(pose.translation);
-        timer.may_topple = island.mass >= TOPPLING_KG && centre_moved > lifecycle.calm_speed * seconds;
+        let has_shifted = centre_moved > lifecycle.calm_speed * seconds;
+        timer.may_topple = island.mass >= TOPPLING_KG && has_shifted;
+        timer.rocking_checks = if has_shifted || is_calm { 0 } else { timer.rocking_checks + 1 };
         timer.last_check = (pose, world.now);
         timer.next_check = world.now.after(lifecycle.recheck_seconds);
     }

@@ -53,6 +53,8 @@ pub struct Island {
     pub motion: Motion,
     /// The velocity that it had before this step's pushes and contacts.
     pub velocity_before_step: Vec3,
+    /// Its contacts have lately borne impulses that are large for its mass.
+    pub is_strained: bool,
     /// It is really several islands, which found no bodies of their own.
     pub awaits_split: bool,
     /// When it, or an island that it broke from, first had to wait so. Settling clears it.
@@ -155,6 +157,8 @@ impl Island {
             velocity_before_step: motion.linear,
             shock: (Motion::default(), now),
             spread: None,
+            // It may take over the contacts of the island that it broke from.
+            is_strained: true,
             awaits_split: false,
             first_waited: None,
             awaited_pool: Pool::Small,

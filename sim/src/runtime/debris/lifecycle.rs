@@ -55,6 +55,20 @@ pub fn update_rubble(debris: &mut Debris, world: &mut World, physics: &mut Physi
     proxy::expire(debris, world, physics);
     rest::follow_policies(debris, world, physics);
     pile::merge(debris, world, physics);
+    wake_what_lies_on_leavers(debris, physics);
+}
+
+/// rapier does not solve a contact that began while its body slept, so a sleeper would sink into the collider that
+/// takes the place of its support.
+fn wake_what_lies_on_leavers(debris: &mut Debris, physics: &mut Physics) {
+    let sleepers = &mut debris.scratch.sleepers;
+    for leaving in &debris.leaving {
+        let (Leaving::Disable(body) | Leaving::Body(body)) = *leaving else { continue };
+        let others = physics.touches(Some(body)).filter_map(|touch| physics.colliders.get(touch.other)?.parent());
+        let asleep = others.filter(|&other| physics.body(Some(other)).is_some_and(|own| own.is_sleeping()));
+        Allocation::Rapier.during(|| sleepers.extend(asleep));
+    }
+    sleepers.drain(..).for_each(|body| physics.wake(body));
 }
 
 /// Reads the bodies after a step, and drops the islands that have left the world.

@@ -21,6 +21,7 @@ pub mod support_contacts;
 pub mod survey;
 pub mod terrain;
 pub mod trample;
+pub mod warm_start;
 
 use crate::data::id::{BuildingId, ChunkId, IslandId};
 use crate::data::math::{Aabb, Pose, Vec3};

@@ -10,9 +10,11 @@ use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::Instance;
+use crate::runtime::colliders::Colliders;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, InteractionGroups, QueryFilter, SharedShape};
 use slotmap::SlotMap;
 use std::f32::consts::PI;
@@ -102,9 +104,23 @@ fn volume_of(shape: &SharedShape) -> f32 {
 /// A body is where the proxy would be.
 pub struct Occupied;
 
-fn is_occupied(physics: &Physics, groups: InteractionGroups, pose: &Pose, shape: &SharedShape) -> bool {
-    let bodies = QueryFilter::only_dynamic().exclude_sensors().groups(groups);
+fn is_occupied(
+    colliders: &Colliders,
+    physics: &Physics,
+    building: BuildingId,
+    pose: &Pose,
+    shape: &SharedShape,
+) -> bool {
+    let bodies = QueryFilter::only_dynamic().exclude_sensors().groups(colliders.debris_groups(building));
+    // No query finds what has come loose in this step.
+    let is_in_the_way = |&handle: &ColliderHandle| {
+        let new = physics.colliders.get(handle).filter(|new| bodies.test(physics.bodies, handle, new));
+        new.is_some_and(|new| {
+            intersection_test(new.position(), new.shape(), pose, &**shape).is_ok_and(|found| found.intersecting)
+        })
+    };
     physics.queries(bodies).intersect_shape(*pose, &**shape).next().is_some()
+        || colliders.unindexed.iter().any(is_in_the_way)
 }
 
 /// Gives a frozen island the proxy that its lifecycle asks for, and returns whether it asks for any.
@@ -114,7 +130,7 @@ pub fn leave(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     let (building, instance) = (island.building, &world.buildings[island.building]);
     let Some((pose, shape)) = shape_for(island, instance) else { return Ok(false) };
     let lifecycle = &instance.lifecycle;
-    if lifecycle.proxy_collides && is_occupied(physics, world.colliders.debris_groups(building), &pose, &shape) {
+    if lifecycle.proxy_collides && is_occupied(&world.colliders, physics, building, &pose, &shape) {
         return Err(Occupied);
     }
     let lasts = (lifecycle.proxy_seconds > 0.0).then(|| world.now.after(lifecycle.proxy_seconds));
@@ -123,7 +139,8 @@ pub fn leave(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     let expires = lasts.unwrap_or(Time::NEVER);
 
     let merges = lifecycle.merge_hulls && shape.as_convex_polyhedron().is_some();
-    let joined = merges.then(|| join_neighbour(proxies, physics, building, &(pose, shape.clone()))).flatten();
+    let joined =
+        merges.then(|| join_neighbour(proxies, &world.colliders, physics, building, &(pose, shape.clone()))).flatten();
     let proxy = joined.unwrap_or_else(|| {
         let (bounds, mergeable_volume) = (shape.compute_aabb(&pose), merges.then(|| volume_of(&shape)));
         let groups = if lifecycle.proxy_collides { InteractionGroups::all() } else { InteractionGroups::none() };
@@ -150,6 +167,7 @@ pub fn leave(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
 /// Grows a neighbouring hull around this one.
 fn join_neighbour(
     proxies: &mut Proxies,
+    colliders: &Colliders,
     physics: &mut Physics,
     building: BuildingId,
     (pose, shape): &PlacedShape,
@@ -172,7 +190,7 @@ fn join_neighbour(
         let volume = entry.mergeable_volume? + volume_of(shape);
         let hull = (theirs.len() + own.len() <= MOST_VERTICES).then(|| convex_shape(points.collect()))??;
         if volume_of(&hull) > volume * MOST_SWELLING
-            || is_occupied(physics, collider.collision_groups(), collider.position(), &hull)
+            || is_occupied(colliders, physics, building, collider.position(), &hull)
         {
             return None;
         }

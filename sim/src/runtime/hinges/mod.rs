@@ -4,6 +4,7 @@ mod joint;
 pub mod latches;
 
 use crate::data::archetype::Bond;
+use crate::data::design::Lifecycle;
 use crate::data::event::Event;
 use crate::data::id::{BondId, BuildingId, ChunkId, IslandId};
 use crate::data::math::{Pose, Quat, Vec3};
@@ -169,7 +170,9 @@ fn has_lost_an_end(debris: &Debris, hinge: &Hinge) -> bool {
 }
 
 /// Whether both ends have come down on something. Bars that hold nothing up would only keep the heap from resting.
-fn lies_in_a_heap(debris: &Debris, physics: &Physics, now: Time, hinge: &Hinge) -> bool {
+///
+/// Steel is left bent, unless it has kept an end from resting: its hinges then fight the contacts that they press on.
+fn lies_in_a_heap(debris: &Debris, physics: &Physics, (now, lifecycle): (Time, &Lifecycle), hinge: &Hinge) -> bool {
     let is_of_an_end = |collider| {
         let body = physics.colliders.get(collider).and_then(|collider| collider.parent());
         body.is_some() && bodies_of(debris, hinge).contains(&body)
@@ -180,7 +183,8 @@ fn lies_in_a_heap(debris: &Debris, physics: &Physics, now: Time, hinge: &Hinge) 
             || (is_slow
                 && physics.touches(island.body).any(|touch| ground::carries(&touch) && !is_of_an_end(touch.other)))
     };
-    !hinge.is_plastic
+    let never_rests = |island: &Island| island.timer.settled.is_none() && island.timer.is_out_of_checks(lifecycle);
+    (!hinge.is_plastic || hinge.ends.iter().any(|&end| island_at(debris, end).is_some_and(never_rests)))
         && bodies_of(debris, hinge) != [None; 2]
         && hinge.ends.iter().all(|&end| island_at(debris, end).is_some_and(lies))
 }
@@ -198,7 +202,7 @@ impl Hinges {
     }
 
     fn drop_unused_anchor(&mut self, physics: &mut Physics) {
-        let is_unused = |anchor: &mut RigidBodyHandle| physics.impulse_joints.attached_joints(*anchor).next().is_none();
+        let is_unused = |anchor: &mut RigidBodyHandle| !physics.has_joints(*anchor);
         self.anchor.take_if(is_unused).into_iter().for_each(|anchor| physics.remove_body(anchor));
     }
 
@@ -214,8 +218,10 @@ impl Hinges {
             }
             let own = Allocation::FindingHinges.during(|| self.buildings.entry(building).or_default());
             own.refresh(debris, world, physics, building);
+            let lifecycle = world.buildings[building].lifecycle;
             own.part(debris, &mut world.buildings[building], physics, |debris, physics, hinge| {
-                has_lost_an_end(debris, hinge) || (looks_at_heaps && lies_in_a_heap(debris, physics, world.now, hinge))
+                has_lost_an_end(debris, hinge)
+                    || (looks_at_heaps && lies_in_a_heap(debris, physics, (world.now, &lifecycle), hinge))
             });
         }
         self.keep_to_budget(debris, world, physics);

@@ -4,7 +4,7 @@
 
 use super::{gather, jams};
 use crate::data::id::{BuildingId, IslandId, PieceId};
-use crate::data::math::Vec3;
+use crate::data::math::{Vec3, around};
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::state::{DebrisState, Lod, Trigger};
@@ -225,10 +225,19 @@ impl Crushing {
         }
         for id in self.locked.drain(..) {
             // What held it may have been crushed since.
-            if debris.islands.get(id).is_some_and(|island| island.pool.is_some())
-                && !rest::is_whole_prop(debris, &world.buildings, id)
-                && ground::is_clamped(debris, &world.colliders, physics, id)
-            {
+            let is_live = debris.islands.get(id).is_some_and(|island| island.pool.is_some());
+            if !is_live || !ground::is_clamped(debris, &world.colliders, physics, id) {
+                continue;
+            }
+            if rest::is_whole_prop(debris, &world.buildings, id) {
+                // A prop is never frozen, so the rubble that pins it down must give way.
+                let mut thawing = std::mem::take(&mut debris.disturbances.thawing);
+                for touch in physics.touches(debris.islands[id].body).filter(|own| own.gap < 0.0 && own.normal.y < 0.0)
+                {
+                    thawing.extend(debris.rubble_near(&around(touch.at, 0.0)).map(|(id, _)| id));
+                }
+                debris.disturbances.thawing = thawing;
+            } else {
                 rest::settle(debris, world, physics, id, Trigger::Calm);
                 rest::freeze(debris, world, physics, id, Trigger::Calm);
             }

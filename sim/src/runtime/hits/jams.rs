@@ -19,6 +19,8 @@ use crate::runtime::world::World;
 const JAMMED_LOAD: f32 = 12.0;
 /// So is anything that such forces have pressed this many metres into something fixed.
 const JAMMED_DEPTH: f32 = 0.04;
+/// For this many seconds after it breaks off, a piece that seems wedged may only be scraping out of its hole.
+const SCRAPING_SECS: f32 = 0.2;
 /// An island is locked if fixed things squeeze it with this many times the force that it rests on them with.
 const LOCKED_LOAD: f32 = 15.0;
 /// One of this many kilograms can also be locked by its neighbours in a row.
@@ -47,7 +49,9 @@ pub fn pinch_of(
     let is_pressed_in = || island.pieces.len() > 1 && deep().next().is_some();
     // The solver cannot push it out of both sides, and spins it ever faster as it tries.
     let is_wedged = || deep().any(|one| on_fixed().any(|other| other.gap < 0.0 && ground::are_opposed(&one, &other)));
-    if island.state != DebrisState::Moving || !((is_stuck && (is_doomed() || is_pressed_in())) || is_wedged()) {
+    let is_new = world.now < island.born.after(SCRAPING_SECS);
+    let is_jammed = || (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && is_wedged());
+    if island.state != DebrisState::Moving || !is_jammed() {
         return None;
     }
     let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);

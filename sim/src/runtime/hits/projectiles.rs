@@ -104,11 +104,8 @@ impl Projectiles {
         let body = physics.bodies.insert(body);
         physics.bodies[body].activation_mut().normalized_linear_threshold = SLEEP_SPEED;
         let collider = ColliderBuilder::ball(shot.radius).mass(shot.mass).friction(0.7).restitution(RESTITUTION);
-        physics.colliders.insert_with_parent(
-            collider.collision_groups(world.settings.projectile_groups).user_data(user_data),
-            body,
-            physics.bodies,
-        );
+        let collider = collider.collision_groups(world.settings.projectile_groups).user_data(user_data);
+        world.colliders.slots.insert(physics, collider.build(), Some(body));
         world.credits.set(body, by);
         let pose = Pose::from_translation(shot.from);
         self.balls.push(Ball {

@@ -2,6 +2,7 @@
 
 pub mod contacts;
 pub mod motion;
+pub mod slots;
 
 use crate::data::design::{Field, Invalid};
 use crate::data::math::Vec3;
@@ -162,6 +163,16 @@ impl Physics<'_> {
     /// The queries see the colliders as they were at the last step.
     pub(crate) fn queries<'s>(&'s self, filter: QueryFilter<'s>) -> QueryPipeline<'s> {
         self.broad_phase.as_query_pipeline(self.narrow_phase.query_dispatcher(), self.bodies, self.colliders, filter)
+    }
+
+    /// Whether a collider will take part in the coming step.
+    pub(crate) fn is_present(&self, collider: ColliderHandle) -> bool {
+        let is_enabled = |body| self.bodies.get(body).is_some_and(RigidBody::is_enabled);
+        self.colliders.get(collider).is_some_and(|own| own.is_enabled() && own.parent().is_none_or(is_enabled))
+    }
+
+    pub(crate) fn has_joints(&self, body: RigidBodyHandle) -> bool {
+        self.impulse_joints.attached_joints(body).next().is_some()
     }
 
     pub(crate) fn is_fixed(&self, collider: ColliderHandle) -> bool {

@@ -11,6 +11,7 @@ mod overrides;
 mod pools;
 mod proxies;
 mod rubble;
+mod sleepers;
 
 use crate::scenes::*;
 use topple_sim::design::{Building, LifecycleChange, Part, Placement, Preset, Rule};

@@ -1,0 +1,112 @@
+//! Has rapier forget the contact impulses that would throw a body.
+//!
+//! rapier starts each step from the impulses that ended the last, and corrects them only a little. Under a crash or in a
+//! wedge they grow large, and they go on pushing after the crash is over, or after what they pushed against has gone.
+
+use super::island::Island;
+use super::{Debris, ground};
+use crate::data::id::IslandId;
+use crate::data::math::{Vec3, squared};
+use crate::data::memory::Allocation;
+use crate::runtime::physics::Physics;
+use crate::runtime::physics::contacts::Contacts;
+use crate::runtime::world::World;
+use rapier3d::prelude::{ColliderHandle, ContactPair, RigidBody};
+
+/// An island is strained if the impulses of one step, taken all one way, would give it this speed, in m/s.
+const STRAINING_SPEED: f32 = 1.0;
+/// Impulses are forgotten if they would add this much to a body's speed, in m/s.
+const THROWING_SPEED: f32 = 1.0;
+/// Under this many kilograms, it takes this speed. Every crash jostles light pieces, and new contacts take time.
+const LIGHT_KG: f32 = 1000.0;
+const LIGHT_THROWING_SPEED: f32 = 3.0;
+/// The solver leaves at least this share of a push uncorrected, and more if it comes through a body that is light.
+const UNCORRECTED: f32 = 0.125;
+
+/// Notes which islands are strained. Unless `are_all_read`, the contacts of slow ones are missing.
+pub fn note_strain(debris: &mut Debris, physics: &Physics, contacts: &Contacts, are_all_read: bool) {
+    for &id in &debris.live {
+        let island = &mut debris.islands[id];
+        let newtons: f32 = contacts.forces_on(physics, island.body, 0.0).map(|force| force.newtons.length()).sum();
+        let is_strained = newtons * physics.step_secs() > island.mass * STRAINING_SPEED;
+        island.is_strained = is_strained || (island.is_strained && !are_all_read);
+    }
+}
+
+/// Call it after every other change to the bodies, just before rapier's step.
+pub fn forget_stale(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    let _allocating = Allocation::Rapier.begin();
+    let mut open: Vec<IslandId> = std::mem::take(&mut debris.scratch.phase);
+    open.extend(debris.live().filter(|(_, island)| island.is_strained).map(|(id, _)| id));
+    while let Some(id) = open.pop() {
+        let island = &debris.islands[id];
+        // Its contacts may balance a joint, whose own impulse would then be left to shake it.
+        if island.body.is_some_and(|body| physics.has_joints(body)) {
+            continue;
+        }
+        // New contacts would wake a sleeper, and its whole pile.
+        let is_thrown = |body: &&RigidBody| !body.is_sleeping() && would_throw(physics, island, body);
+        let Some(body) = physics.body(island.body).filter(is_thrown) else { continue };
+        let mut loaded = Vec::new();
+        for push in pushes_on(physics, body) {
+            let other = ground::island_id_of(debris, &world.colliders, push.other);
+            // What it pressed against is about to lose one side of its load.
+            open.extend(other.filter(|other| debris.islands[*other].pool.is_some() && !open.contains(other)));
+            loaded.push(push.own);
+        }
+        loaded.dedup();
+        loaded.into_iter().for_each(|collider| world.colliders.renew(physics, collider));
+    }
+    debris.scratch.phase = open;
+}
+
+/// What one pair of colliders will give a body over the coming step, if the solver corrects nothing.
+struct Push {
+    own: ColliderHandle,
+    other: ColliderHandle,
+    linear: Vec3,
+    angular: Vec3,
+}
+
+fn pushes_on<'a>(physics: &'a Physics, body: &'a RigidBody) -> impl Iterator<Item = Push> + 'a {
+    let push = |own: ColliderHandle, pair: &ContactPair| {
+        let is_first = pair.collider1 == own;
+        let other = if is_first { pair.collider2 } else { pair.collider1 };
+        let substeps = physics.integration_parameters.num_solver_iterations as f32;
+        let (mut linear, mut angular) = (Vec3::ZERO, Vec3::ZERO);
+        for manifold in pair.solver_manifolds() {
+            let contacts = &manifold.data.solver_contacts;
+            for point in contacts.iter().filter_map(|own| manifold.points.get(own.contact_indices()[0] as usize)) {
+                // Each point holds the friction of its whole manifold.
+                let friction = point.data.warmstart_tangent_world / contacts.len() as f32;
+                let on_first = (friction - manifold.data.normal * point.data.warmstart_impulse) * substeps;
+                let (impulse, arm) =
+                    if is_first { (on_first, point.data.solver_dp1) } else { (-on_first, point.data.solver_dp2) };
+                linear += impulse;
+                angular += arm.cross(impulse);
+            }
+        }
+        (linear != Vec3::ZERO && physics.is_present(other)).then_some(Push { own, other, linear, angular })
+    };
+    let pairs_of = move |&own| physics.narrow_phase.contact_pairs_with(own).filter_map(move |pair| push(own, pair));
+    body.colliders().iter().flat_map(pairs_of)
+}
+
+fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
+    let (mut linear, mut angular, mut through_bodies) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+    for push in pushes_on(physics, body) {
+        linear += push.linear;
+        angular += push.angular;
+        let other = physics.body(physics.colliders[push.other].parent()).filter(|other| other.is_dynamic());
+        let share = other.map_or(0.0, |other| island.mass / (island.mass + other.mass()));
+        through_bodies += push.linear.length() * squared(share);
+    }
+    let left = (through_bodies / linear.length().max(f32::EPSILON)).clamp(UNCORRECTED, 1.0);
+    let (mass, linear, angular) = (body.mass_properties(), linear * left, angular * left);
+    let (spin, more_spin) = (body.angvel(), mass.effective_world_inv_inertia * angular);
+    let speed = |linvel: Vec3, spin: Vec3| {
+        (linvel.length_squared() + spin.dot(mass.effective_angular_inertia() * spin) / island.mass).sqrt()
+    };
+    let gain = speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin);
+    gain > if island.mass < LIGHT_KG { LIGHT_THROWING_SPEED } else { THROWING_SPEED }
+}
