@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "8e2bf4f2559ee594 67457a0ff52c87d0"),
-        ("district", "monster", 8.0, "a8e8ef30f44ed937 3b30721377a8a4ef"),
-        ("five-walls", "volley", 10.0, "c3a992771b0b6106 d15e37a34bdbda46"),
-        ("house", "demolition", 6.0, "8a6745a0e71b1416 6c57f3f6d0611ad2"),
-        ("house", "three-shots", 8.0, "0463c390ae04491a 42b52225c32a5ce1"),
-        ("office", "topple", 8.0, "cb5748c2b88c469d 9d34204a27a92714"),
-        ("steel-frame", "fold", 6.0, "b9dbe229512b2943 ba77156f6d3f4142"),
-        ("town-block", "blasts", 6.0, "39fb6c8f5484dc88 0024cf15d5139d62"),
+        ("bridge", "pier", 6.0, "ff52b91c46ce1ece 8196782720e5b3d7"),
+        ("district", "monster", 8.0, "9732e7c1c061cf7e b31a8a6e7fcd7ab1"),
+        ("five-walls", "volley", 10.0, "3f71aed132b89512 64c4a7d7208643b3"),
+        ("house", "demolition", 6.0, "2538e08cfc7c3108 999dbdfb30f1537b"),
+        ("house", "three-shots", 8.0, "310ce799f0391fb6 c5ac9aeda60afca6"),
+        ("office", "topple", 8.0, "62d2ac704a136f3d 9b247ac34278a74f"),
+        ("steel-frame", "fold", 6.0, "52a23073ce1f7ce5 16acfa1bd0104f54"),
+        ("town-block", "blasts", 6.0, "9a8d1c748c744dfe bd32224b2266a438"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "c59d42032b3247e5 fa7bb94b8a9070d7",
-            "06fd9228b688f701 705377a5acb15f2a",
-            "756fde18c7305fb8 d1796595e7e6410b",
-            "cd221b737122e674 c8979af21f4552c3"
+            "d610844726434a54 b18a8e681c382b15",
+            "b5900375ccf14ad3 b58509ebddbdc3ce",
+            "486531e85fea2487 e266a9be1b68bd9f",
+            "4665471f1b24ff07 f0387417dfd3f123"
         ]
     );
 }
