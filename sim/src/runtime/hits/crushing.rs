@@ -18,9 +18,9 @@ use crate::rules::yielding;
 use crate::runtime::collapse::spill;
 use crate::runtime::debris::island::Island;
 use crate::runtime::debris::{Debris, dropping, ground, lifecycle, rest};
-use crate::runtime::physics::Physics;
 use crate::runtime::physics::contacts::{Contacts, Force};
 use crate::runtime::physics::motion::Motions;
+use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
 use crate::runtime::{fracture, standing};
 use rapier3d::prelude::ColliderHandle;
@@ -35,6 +35,8 @@ const HARDEST_LOAD: f32 = 3.0;
 const BORNE_SECS: f32 = 5.0;
 /// Jams are looked for this often, in seconds.
 const JAM_CHECK_SECS: f32 = 0.1;
+/// Rubble pins a prop if it is this many metres into it. With less, it only lies there.
+const PINNING_DEPTH: f32 = 0.01;
 /// A heavy island seldom presses at more points than this.
 const USUAL_CONTACTS: usize = 2048;
 
@@ -232,8 +234,8 @@ impl Crushing {
             if rest::is_whole_prop(debris, &world.buildings, id) {
                 // A prop is never frozen, so the rubble that pins it down must give way.
                 let mut thawing = std::mem::take(&mut debris.disturbances.thawing);
-                for touch in physics.touches(debris.islands[id].body).filter(|own| own.gap < 0.0 && own.normal.y < 0.0)
-                {
+                let pins = |touch: &Touch| touch.gap < -PINNING_DEPTH && touch.normal.y < 0.0;
+                for touch in physics.touches(debris.islands[id].body).filter(pins) {
                     thawing.extend(debris.rubble_near(&around(touch.at, 0.0)).map(|(id, _)| id));
                 }
                 debris.disturbances.thawing = thawing;
