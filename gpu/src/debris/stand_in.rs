@@ -8,7 +8,7 @@ use topple_sim::{CosmeticPiece, Flight};
 const MOST_VERTICES: usize = 16;
 /// A body is smaller than its piece by this many metres on each side, or by this share of a thin one. Pieces that have
 /// just parted would otherwise catch on each other's edges.
-const CLEARANCE: f32 = 0.0015;
+const CLEARANCE: f32 = 0.004;
 const CLEARANCE_SHARE: f32 = 0.05;
 /// A piece that fills this share of its box collides as that box.
 const BOX_FILL: f32 = 0.97;
