@@ -13,7 +13,7 @@ use crate::rules::building::energy::EnergySum;
 use crate::rules::building::{Instance, losses};
 use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
-use crate::runtime::debris::{Debris, body, disturbance, lifecycle, trample, warm_start};
+use crate::runtime::debris::{Debris, body, disturbance, lifecycle, sinking, trample, warm_start};
 use crate::runtime::fracture::shatter;
 use crate::runtime::hinges::{Hinges, latches};
 use crate::runtime::hits::crushing::Crushing;
@@ -130,7 +130,8 @@ impl Simulation {
         });
         self.terrain.note_step_start(physics);
         self.movers.find(world, physics, &self.projectiles);
-        world.colliders.slots.guard();
+        self.begin_changes();
+        let Self { debris, world, .. } = self;
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::read_game_changes(debris, world, physics);
         self.viewers.update(world);
@@ -154,8 +155,8 @@ impl Simulation {
         lifecycle::update_rubble(debris, world, physics);
         self.hinges.before_physics(debris, world, physics);
         warm_start::forget_stale(debris, world, physics);
-        body::replace_fixed(debris, &world.colliders, physics);
-        world.colliders.slots.release(physics);
+        self.end_changes(physics);
+        let Self { debris, world, .. } = self;
         let islands = debris.live().filter_map(|(_, island)| island.body);
         self.motions.record(physics, islands.chain(self.projectiles.iter().map(|ball| ball.body)));
 
@@ -166,11 +167,14 @@ impl Simulation {
         world.report.switch_phase(Some(Phase::Physics));
     }
 
-    /// Ends a client's part of the time before rapier's step.
-    pub fn begin_physics(&mut self, physics: &mut Physics) {
+    /// Every change to bodies and colliders before rapier's step comes between this and `end_changes`.
+    pub fn begin_changes(&mut self) {
+        self.world.colliders.slots.guard();
+    }
+
+    pub fn end_changes(&mut self, physics: &mut Physics) {
         body::replace_fixed(&mut self.debris, &self.world.colliders, physics);
         self.world.colliders.slots.release(physics);
-        self.world.report.switch_phase(Some(Phase::Physics));
     }
 
     pub fn after_step(&mut self, physics: &mut Physics) {
@@ -217,6 +221,7 @@ impl Simulation {
         world.colliders.slots.guard();
         cosmetic::step(world, physics);
         motions.follow(physics);
+        sinking::lift(debris, world, physics, motions);
         self.terrain.hold_back(debris, world, physics);
         lifecycle::read_bodies(debris, world, physics);
         self.hinges.after_physics(debris, world, physics);
@@ -239,7 +244,7 @@ impl Simulation {
             self.hits.reserve(world.settings.budgets.bodies as usize);
             self.crushing.reserve();
         }
-        let hits = self.hits.gather(debris, world, physics, step);
+        let hits = self.hits.gather(debris, world, physics, step, &self.movers.stops);
         self.crushing.find(debris, world, physics, step);
         hits::contacts::apply(debris, world, physics, motions, hits);
         self.crushing.apply(debris, world, physics);

@@ -12,6 +12,7 @@ use crate::api::destruction::Destruction;
 use crate::api::destruction::spawn::Spawn;
 use crate::data::archetype::Archetype;
 use crate::data::id::BuildingId;
+use crate::data::report::Phase;
 use crate::runtime::physics::Physics;
 use crate::runtime::simulation::Simulation;
 use std::sync::Arc;
@@ -117,10 +118,11 @@ impl Client {
             let slew = self.drift.clamp(-step_secs * MOST_SLEW, step_secs * MOST_SLEW);
             self.drift -= slew;
             self.clock = Some(clock + step_secs + slew);
-            destruction.simulation_mut().world.colliders.slots.guard();
+            destruction.simulation_mut().begin_changes();
             self.failure = self.follow(physics, destruction, clock + step_secs + slew).err();
         }
-        destruction.simulation_mut().begin_physics(physics);
+        destruction.simulation_mut().end_changes(physics);
+        destruction.simulation_mut().world.report.switch_phase(Some(Phase::Physics));
         self.failure.clone().map_or(Ok(()), Err)
     }
 

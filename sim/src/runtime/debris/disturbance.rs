@@ -96,10 +96,9 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         // Removing a fixed collider does not always wake what sleeps on it.
         let _allocating = Allocation::Rapier.begin();
         let queries = physics.queries(QueryFilter::only_dynamic());
-        let bodies = queries.intersect_aabb_conservative(bounds).filter_map(|(_, collider)| collider.parent());
-        sleepers.extend(bodies.filter(|&body| physics.body(Some(body)).is_some_and(|body| body.is_sleeping())));
+        sleepers.extend(queries.intersect_aabb_conservative(bounds).filter_map(|(_, collider)| collider.parent()));
     }
-    sleepers.drain(..).for_each(|body| physics.wake(body));
+    physics.wake_sleepers(sleepers);
 
     let mut thawing = std::mem::take(thawing);
     thawing.sort_unstable();

@@ -65,10 +65,9 @@ fn wake_what_lies_on_leavers(debris: &mut Debris, physics: &mut Physics) {
     for leaving in &debris.leaving {
         let (Leaving::Disable(body) | Leaving::Body(body)) = *leaving else { continue };
         let others = physics.touches(Some(body)).filter_map(|touch| physics.colliders.get(touch.other)?.parent());
-        let asleep = others.filter(|&other| physics.body(Some(other)).is_some_and(|own| own.is_sleeping()));
-        Allocation::Rapier.during(|| sleepers.extend(asleep));
+        Allocation::Rapier.during(|| sleepers.extend(others));
     }
-    sleepers.drain(..).for_each(|body| physics.wake(body));
+    physics.wake_sleepers(sleepers);
 }
 
 /// Reads the bodies after a step, and drops the islands that have left the world.

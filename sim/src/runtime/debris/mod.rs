@@ -18,6 +18,7 @@ pub mod pool;
 pub mod proxy;
 pub mod rest;
 pub mod support_contacts;
+pub mod sinking;
 pub mod survey;
 pub mod terrain;
 pub mod trample;

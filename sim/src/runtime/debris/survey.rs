@@ -25,8 +25,6 @@ struct Member {
     /// Its shapes are in the world.
     shapes: Vec<(Aabb, PlacedShape)>,
     bounds: Aabb,
-    /// The islands that it shares a hinge with.
-    hinged_to: Vec<IslandId>,
 }
 
 /// One building's search, which takes several steps.
@@ -34,6 +32,8 @@ struct Member {
 struct Search {
     building: BuildingId,
     unread: Vec<IslandId>,
+    /// The islands that share a hinge, in order, and each pair both ways round.
+    hinges: Vec<[IslandId; 2]>,
     /// Those that are known to be held, and whose neighbours are yet to be found.
     held: Vec<Member>,
     unproven: Vec<Member>,
@@ -70,11 +70,8 @@ impl Member {
             (shape.compute_aabb(&pose).loosened(GAP / 2.0), (pose, shape.clone()))
         };
         let shapes: Vec<_> = heap::shapes_of(world, island).iter().map(place).collect();
-        let instance = &world.buildings[island.building];
-        let ends = |&bond: &BondId| instance.archetype.bonds()[bond].chunks.map(|end| instance.holder(end).island());
-        let hinges = instance.state.yielded.iter().map(ends).filter(|ends| ends.contains(&Some(id)));
         let bounds = shapes.iter().fold(Aabb::new_invalid(), |all, (own, _)| all.merged(own));
-        Self { id, shapes, bounds, hinged_to: hinges.flatten().flatten().collect() }
+        Self { id, shapes, bounds }
     }
 
     fn touches(&self, other: &Self) -> bool {
@@ -109,7 +106,7 @@ pub fn step(debris: &mut Debris, world: &World, physics: &Physics) {
         return;
     }
     let _allocating = Allocation::MergingRubble.begin();
-    let Some(mut search) = debris.survey.search.take().or_else(|| begin(debris)) else { return };
+    let Some(mut search) = debris.survey.search.take().or_else(|| begin(debris, world)) else { return };
     for _ in 0..ISLANDS_PER_STEP {
         if let Some(id) = search.unread.pop() {
             let island = &debris.islands[id];
@@ -117,7 +114,7 @@ pub fn step(debris: &mut Debris, world: &World, physics: &Physics) {
             let is_held = island.hinged.to_standing || member.is_grounded(debris, world, physics, search.building);
             if is_held { &mut search.held } else { &mut search.unproven }.push(member);
         } else if let Some(bearer) = search.held.pop().filter(|_| !search.unproven.is_empty()) {
-            let is_borne = |member: &mut Member| member.hinged_to.contains(&bearer.id) || member.touches(&bearer);
+            let is_borne = |member: &mut Member| search.hinges.binary_search(&[member.id, bearer.id]).is_ok() || member.touches(&bearer);
             search.held.extend(search.unproven.extract_if(.., is_borne));
         } else {
             return debris.disturbances.thawing.extend(search.unproven.iter().map(|member| member.id));
@@ -127,10 +124,17 @@ pub fn step(debris: &mut Debris, world: &World, physics: &Physics) {
 }
 
 /// Starts on a building that is due, if all its debris is at rest.
-fn begin(debris: &mut Debris) -> Option<Search> {
+fn begin(debris: &mut Debris, world: &World) -> Option<Search> {
     let is_still =
         |&building: &BuildingId| debris.of(building).all(|(_, island)| island.piece_state() == PieceState::Resting);
     let building = debris.survey.due.remove(debris.survey.due.iter().position(is_still)?);
     let unread = debris.of(building).map(|(id, _)| id).collect();
-    Some(Search { building, unread, held: Vec::new(), unproven: Vec::new() })
+    let instance = world.buildings.get(building)?;
+    let both_ways = |&bond: &BondId| {
+        let [first, second] = instance.archetype.bonds()[bond].chunks.map(|end| instance.holder(end).island());
+        Some([[first?, second?], [second?, first?]])
+    };
+    let mut hinges: Vec<_> = instance.state.yielded.iter().filter_map(both_ways).flatten().collect();
+    hinges.sort_unstable();
+    Some(Search { building, unread, hinges, held: Vec::new(), unproven: Vec::new() })
 }

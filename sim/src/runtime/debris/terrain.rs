@@ -2,15 +2,13 @@
 //!
 //! They have no inside. Once a piece's middle has been pressed through one, rapier pushes it out underneath.
 
-use super::Debris;
+use super::{Debris, sinking};
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::prelude::{Collider, ColliderHandle, InteractionGroups, QueryFilter, Ray};
 
-/// A piece that has just broken off may be up to this many metres under the surface.
-const DEEPEST_BIRTH: f32 = 0.25;
 /// It is put back with its middle this many metres clear.
 const CLEARANCE: f32 = 0.02;
 /// Slower pieces, in m/s, are not looked at.
@@ -56,8 +54,9 @@ impl Terrain {
             |_, collider: &Collider| is_surface(collider) && collider.solver_groups().test(InteractionGroups::all());
         for (_, island) in debris.live() {
             let Some(to) = physics.body(island.body).map(|body| body.translation()) else { continue };
+            // A piece that has just broken off may be under the surface already.
             let is_new = island.born.after(physics.step_secs()) >= world.now;
-            let from = island.motion.centre + if is_new { Vec3::Y * DEEPEST_BIRTH } else { Vec3::ZERO };
+            let from = island.motion.centre + if is_new { Vec3::Y * sinking::DEEPEST } else { Vec3::ZERO };
             if from.distance(to) < LEAST_SPEED * physics.step_secs() {
                 continue;
             }

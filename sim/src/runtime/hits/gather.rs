@@ -1,6 +1,7 @@
 //! Reads the step's contacts as hits, each with its share of the energy.
 
 use super::crushing;
+use super::ramming::Stop;
 use crate::data::math::Vec3;
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
@@ -32,6 +33,8 @@ pub struct Hit {
     pub direction: Vec3,
     pub closing_speed: f32,
     pub joules: f32,
+    /// The most joules that do damage at this one point.
+    pub most_joules: f32,
     /// How many hits were found before this one.
     order: usize,
 }
@@ -54,6 +57,7 @@ impl Hits {
         world: &World,
         physics: &Physics,
         (motions, contacts): (&Motions, &Contacts),
+        stops: &[Stop],
     ) -> &[Hit] {
         let hits = &mut self.0;
         hits.clear();
@@ -65,6 +69,10 @@ impl Hits {
             let is_its_own = |hit: &&mut Hit| hit.group.holder == Holder::Standing && hit.striker == Some(ram);
             let count = hits.iter_mut().filter(is_its_own).count() as f32;
             hits.iter_mut().filter(is_its_own).for_each(|hit| hit.joules /= count);
+        }
+        for stop in stops {
+            let own = hits.iter_mut().filter(|hit| hit.striker == Some(stop.body) && hit.group == stop.group);
+            own.for_each(|hit| hit.most_joules = hit.most_joules.min(stop.joules));
         }
         hits.retain(|hit| !debris.is_scripted(&world.buildings, hit.group));
         // A stable sort would allocate.
@@ -111,8 +119,8 @@ fn read_pair(world: &World, physics: &Physics, motions: &Motions, contacts: &[Co
             let other = 1 - side;
             if let Some(group) = groups[side].filter(|_| joules > 0.0) {
                 let is_sharp = groups[other].is_none() && !physics.is_fixed(colliders[other]);
-                let (striker, order) = (bodies[other], hits.len());
-                hits.push(Hit { group, striker, is_sharp, at, direction, closing_speed, joules, order });
+                let (striker, most_joules, order) = (bodies[other], joules, hits.len());
+                hits.push(Hit { group, striker, is_sharp, at, direction, closing_speed, joules, most_joules, order });
             }
         }
     }

@@ -1,9 +1,11 @@
 //! The game's own bodies that move, as they are about to enter a step.
 
 use super::projectiles::Projectiles;
+use super::ramming::Stop;
 use super::{grinding, ramming, waking};
 use crate::data::geometry::PlacedShape;
 use crate::data::math::Vec3;
+use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::runtime::debris::Debris;
 use crate::runtime::hinges::latches;
@@ -64,6 +66,8 @@ impl Mover {
 pub struct Movers {
     /// A buffer for their colliders.
     colliders: Vec<ColliderHandle>,
+    /// Those that the coming step will stop against a building.
+    pub stops: Vec<Stop>,
     /// How many bodies the world had when the last step ended.
     known_bodies: usize,
 }
@@ -94,8 +98,10 @@ impl Movers {
 
     /// Breaks what they would break in the coming step, and wakes the rubble that they would move.
     pub fn sweep(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+        self.stops.clear();
         for collider in self.colliders.drain(..) {
-            ramming::sweep(debris, world, physics, collider);
+            let stop = ramming::sweep(debris, world, physics, collider);
+            Allocation::Fracturing.during(|| self.stops.extend(stop));
             if let Some(mover) = Mover::of(physics, collider) {
                 let bounds = probe::swept_bounds(&mover.shape, mover.path(physics, LOOK_AHEAD), 0.0);
                 latches::free_near(debris, world, physics, bounds, 0.0);

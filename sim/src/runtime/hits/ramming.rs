@@ -19,7 +19,7 @@ use crate::runtime::physics::Physics;
 use crate::runtime::probe::CastHit;
 use crate::runtime::world::{Attacker, World};
 use crate::runtime::{fracture, probe};
-use rapier3d::prelude::ColliderHandle;
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use std::f32::consts::PI;
 
 /// A body with fewer joules than this is left to its contacts.
@@ -38,18 +38,26 @@ const BORING_RADIUS: f32 = 0.6;
 const KNOCK_SPEED: f64 = 1.25;
 const KNOCK_SCATTER: f32 = 0.15;
 
-pub fn sweep(debris: &mut Debris, world: &mut World, physics: &mut Physics, collider: ColliderHandle) {
+/// A dynamic body that has too little energy to break through what it is about to touch.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub body: RigidBodyHandle,
+    pub group: Group,
+    /// The most that one contact deals. rapier puts the whole blow on a few corners, but a wide face spreads it.
+    pub joules: f32,
+}
+
+pub fn sweep(debris: &mut Debris, world: &mut World, physics: &mut Physics, collider: ColliderHandle) -> Option<Stop> {
     for _ in 0..MOST_HITS_PER_STEP {
         let has_energy = |mover: &Mover| mover.mass * mover.velocity.length_squared() / 2.0 >= LEAST_JOULES;
-        let Some(mover) = Mover::of(physics, collider).filter(has_energy) else {
-            return;
-        };
-        let Some(first) = first_hit(debris, world, physics, &mover) else { return };
+        let mover = Mover::of(physics, collider).filter(has_energy)?;
+        let first = first_hit(debris, world, physics, &mover)?;
         let _allocating = Allocation::Fracturing.begin();
-        if break_through(debris, world, physics, &mover, first).is_none() {
-            return;
+        if let Outcome::Stopped { joules } = break_through(debris, world, physics, &mover, first)? {
+            return (!mover.is_kinematic).then_some(Stop { body: mover.body, group: first.group, joules });
         }
     }
+    None
 }
 
 /// Whether a hit is on a face that lies open. A body that slides over a floor meets the sides of its chunks too.
@@ -126,14 +134,20 @@ fn chunks_in_the_way(
     chunks
 }
 
-/// Breaks a hole at a hit and slows the body by that, or returns nothing if it has too little energy.
+enum Outcome {
+    Passed,
+    /// The joules are those that fall on each patch as large as a cannonball's hole.
+    Stopped { joules: f32 },
+}
+
+/// Breaks a hole at a hit and slows the body by that, unless it has too little energy.
 fn break_through(
     debris: &mut Debris,
     world: &mut World,
     physics: &mut Physics,
     mover: &Mover,
     hit: CastHit,
-) -> Option<()> {
+) -> Option<Outcome> {
     let CastHit { group, at, normal, .. } = hit;
     let (pose, motion) = debris.frame_of(&world.buildings, group)?;
     let instance = &world.buildings[group.building];
@@ -150,7 +164,7 @@ fn break_through(
     let target_mass = group.holder.island().map_or(f32::INFINITY, |id| debris.islands[id].mass);
     let joules = squared((motion.at(at) - mover.velocity).dot(normal)) / 2.0 / (1.0 / mover.mass + 1.0 / target_mass);
     if joules < resistance.joules || debris.is_scripted(&world.buildings, group) {
-        return None;
+        return Some(Outcome::Stopped { joules: joules / resistance.holes });
     }
     let rim = chunks_in_the_way(debris, world, mover, group, path, MARGIN);
     struck.extend(rim.into_iter().filter(|&chunk| instance.material(chunk).break_energy() <= resistance.joules));
@@ -215,7 +229,7 @@ fn break_through(
     let (momentum, speed) = (mover.mass * (speed - exit_speed), (speed + exit_speed) * 0.3);
     Throw { from, to, direction, radius: radius + 0.4, speed, joules: lost, momentum, is_through_hole: true }
         .apply(debris, world, physics, &born);
-    Some(())
+    Some(Outcome::Passed)
 }
 
 /// Crumbles the struck chunks that found no body, as they would stop the one that has paid for them.

@@ -149,6 +149,12 @@ impl Physics<'_> {
         Allocation::Rapier.during(|| self.islands.wake_up(self.bodies, body, true));
     }
 
+    /// Wakes those of the bodies that sleep, and empties the list.
+    pub(crate) fn wake_sleepers(&mut self, bodies: &mut Vec<RigidBodyHandle>) {
+        bodies.retain(|&body| self.bodies.get(body).is_some_and(RigidBody::is_sleeping));
+        bodies.drain(..).for_each(|body| self.wake(body));
+    }
+
     pub(crate) fn remove_body(&mut self, body: RigidBodyHandle) {
         let _allocating = Allocation::Rapier.begin();
         let Self { islands, colliders, impulse_joints, multibody_joints, soft_bodies, .. } = self;

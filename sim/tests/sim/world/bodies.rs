@@ -55,6 +55,17 @@ fn a_strong_wall_stops_a_car_and_a_body_that_slides_over_a_floor_breaks_none_of_
 }
 
 #[test]
+fn a_van_that_a_wall_stops_breaks_none_of_it_with_its_corners_and_a_ball_of_its_energy_does() {
+    let breaks_any = |collider: ColliderBuilder, distance: f32| {
+        let mut yard = Yard::new(&building([block("concrete", [-3.0, 0.0, -0.6], [3.0, 3.0, 0.6])]));
+        launch(&mut yard, collider, at(0.0, 1.5, 0.7 + distance), 6.0);
+        yard.run(1.0).count(|event| matches!(event, Event::Hit { broke: true, .. })) > 0
+    };
+    assert!(!breaks_any(truck(1800.0), TRUCK.z));
+    assert!(breaks_any(ColliderBuilder::ball(0.2).mass(1800.0), 0.2));
+}
+
+#[test]
 fn a_shot_keeps_a_speed_that_is_past_rapier_s_and_falls_as_it_should() {
     let mut yard = Yard::new(&wall("concrete"));
     let mut shot = Shot::new(at(0.0, 3.0, 300.0), at(0.0, 3.0, 0.0));
