@@ -15,7 +15,7 @@ use crate::runtime::collapse::letting_go;
 use crate::runtime::debris::terrain::Terrain;
 use crate::runtime::debris::{Debris, body, disturbance, lifecycle, sinking, trample, warm_start};
 use crate::runtime::fracture::shatter;
-use crate::runtime::hinges::{Hinges, latches};
+use crate::runtime::hinges::{Hinges, latches, passes};
 use crate::runtime::hits::crushing::Crushing;
 use crate::runtime::hits::gather::{self, Hits};
 use crate::runtime::hits::movers::Movers;
@@ -113,7 +113,7 @@ impl Simulation {
     }
 
     pub fn before_step(&mut self, physics: &mut Physics) {
-        let Self { debris, world, .. } = self;
+        let world = &mut self.world;
         world.report.clear();
         if physics.is_paused() {
             return;
@@ -154,6 +154,7 @@ impl Simulation {
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::update_rubble(debris, world, physics);
         self.hinges.before_physics(debris, world, physics);
+        passes::update(debris, physics);
         warm_start::forget_stale(debris, world, physics);
         self.end_changes(physics);
         let Self { debris, world, .. } = self;

@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "ff52b91c46ce1ece 8196782720e5b3d7"),
-        ("district", "monster", 8.0, "9732e7c1c061cf7e b31a8a6e7fcd7ab1"),
-        ("five-walls", "volley", 10.0, "3f71aed132b89512 64c4a7d7208643b3"),
-        ("house", "demolition", 6.0, "2538e08cfc7c3108 999dbdfb30f1537b"),
-        ("house", "three-shots", 8.0, "310ce799f0391fb6 c5ac9aeda60afca6"),
-        ("office", "topple", 8.0, "62d2ac704a136f3d 9b247ac34278a74f"),
-        ("steel-frame", "fold", 6.0, "52a23073ce1f7ce5 16acfa1bd0104f54"),
-        ("town-block", "blasts", 6.0, "9a8d1c748c744dfe bd32224b2266a438"),
+        ("bridge", "pier", 6.0, "01bdfd07f0b9a488 d4c7472383063117"),
+        ("district", "monster", 8.0, "6d9fe0fcaf94bbfa abdb5cf50653462a"),
+        ("five-walls", "volley", 10.0, "b4a32bc20f0f7512 545598ba3a46f4ad"),
+        ("house", "demolition", 6.0, "eeeaf8978be66852 04cdc0c5955be0b7"),
+        ("house", "three-shots", 8.0, "773738ef7db9b1fb b1923db475f442b8"),
+        ("office", "topple", 8.0, "9dd6a13239f05620 a393f9357e3e366d"),
+        ("steel-frame", "fold", 6.0, "b6480521c06e7e67 b04468263c1ccc2b"),
+        ("town-block", "blasts", 6.0, "897f52d6d8242084 08d22d7d3cf3e2a3"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "d610844726434a54 b18a8e681c382b15",
-            "b5900375ccf14ad3 b58509ebddbdc3ce",
-            "486531e85fea2487 e266a9be1b68bd9f",
-            "4665471f1b24ff07 f0387417dfd3f123"
+            "d260c7416edbe6df 73deac8b11f0631c",
+            "98265d001f131ae2 00838b822dec33ec",
+            "d1e5204a542b7997 b27ca9ae8f6f5f0e",
+            "79a845e343fb7571 276b6cb4ed019dbf"
         ]
     );
 }

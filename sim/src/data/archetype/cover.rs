@@ -228,9 +228,14 @@ impl Archetype {
     /// Returns the nearest of some chunks to a point that is at or near their surface.
     pub(crate) fn nearest(&self, chunks: impl Iterator<Item = ChunkId>, point: Vec3) -> Option<ChunkId> {
         let (Boxes { axes, bounds, is_box }, mut best) = (self.boxes(), None);
+        // The chunks of one shape are nearly always of one block.
+        let (mut block, mut along_axes) = (None, point);
         for chunk in chunks {
             let own = &self.chunks()[chunk];
-            let outside = (axes[own.block].inverse() * point - bounds[chunk].center()).abs();
+            if block.replace(own.block) != Some(own.block) {
+                along_axes = axes[own.block].inverse() * point;
+            }
+            let outside = (along_axes - bounds[chunk].center()).abs();
             let least = (outside - bounds[chunk].half_extents()).max_element();
             if best.is_none_or(|best| (least, chunk) < best) {
                 let found = (if is_box[chunk] { least } else { own.solid.hull.height(point) }, chunk);

@@ -23,8 +23,6 @@ const MOST_ANGULAR_DAMPING: f32 = 3.0;
 const ROCKING_DAMPING: f32 = 8.0;
 /// A larger island does not bounce. rapier gives each contact its own rebound, and many that oppose each other add energy.
 const MOST_BOUNCING_PIECES: usize = 8;
-/// A part that is this many times smaller than the whole gets a new body, since the old impulses would fling it.
-const MOST_SHRINKAGE: usize = 8;
 /// Glass shards pass through each other, and so does gravel under this radius, in metres. Their pairs would be a third
 /// of a collapse's, and nobody can see that they overlap.
 const GRAVEL_RADIUS: f32 = 0.05;
@@ -49,7 +47,7 @@ pub fn create(
 
 /// Returns whether the largest part of an island that splits can keep its body.
 pub fn can_pass_on(old: &Island, pieces: &[PieceId]) -> bool {
-    old.pool.is_some() && pieces.len() > MOST_BOUNCING_PIECES.max(old.pieces.len() / MOST_SHRINKAGE)
+    old.pool.is_some() && pieces.len() > MOST_BOUNCING_PIECES
 }
 
 /// Gives an island the body of the one that it was part of, with the colliders that the split has not touched.
@@ -85,6 +83,8 @@ pub fn take_over(
     }
     uncovered.sort_unstable();
     island.body = Some(body);
+    // Its contacts still hold the impulses that bore the whole.
+    island.is_strained = true;
     rest::restore_sleep_threshold(physics, island);
     move_body(physics, island, mass);
     add_colliders(&mut world.colliders, physics, instance, (id, island), Some(&uncovered));

@@ -21,6 +21,8 @@ use crate::runtime::world::World;
 use rapier3d::prelude::RigidBodyType;
 
 const PLANNED_PER_STEP: usize = 24;
+/// Under a heap that still moves, nearly every search fails. So one that has failed skips up to this many attempts.
+const MOST_SKIPPED: u8 = 7;
 
 #[derive(Clone)]
 pub struct Path {
@@ -76,7 +78,12 @@ fn plan(debris: &mut Debris, world: &mut World, physics: &Physics, id: IslandId)
     let found = heap::find_place(debris, world, physics, id, &mut random);
     let island = &mut debris.islands[id];
     island.drop_attempts = island.drop_attempts.saturating_add(1);
-    let Some(to) = found else { return };
+    let Some(to) = found else {
+        let skipped = (island.drop_attempts / 2).min(MOST_SKIPPED);
+        island.drop_attempts = island.drop_attempts.saturating_add(skipped);
+        island.looked_at = world.now.after(physics.step_secs() * f32::from(skipped));
+        return;
+    };
     let bearer = to.on.filter(|&collider| !world.colliders.is_ours(collider));
     let feet = Aabb::new(to.bounds.mins, to.bounds.maxs.with_y(to.bounds.center().y));
     island.contacts = SupportContacts::guessed(bearer.is_none().then_some(feet), bearer);

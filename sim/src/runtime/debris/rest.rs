@@ -19,8 +19,6 @@ use crate::runtime::settings::Settings;
 use crate::runtime::world::World;
 use rapier3d::prelude::{RigidBodyActivation, RigidBodyType};
 
-/// Rubble that wakes keeps its contacts only if none has an impulse that would move it faster than this, in m/s.
-const MOST_INHERITED_SPEED: f32 = 10.0;
 /// rapier sleeps a whole pile or none of it. Twitches under this speed, in m/s, do not keep a settled one awake.
 const SETTLED_SLEEP_SPEED: f32 = 0.5;
 /// A settled body that still twitches after this many seconds would keep its pile awake for ever, so it is frozen.
@@ -352,11 +350,8 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
         // It may now hang on what lies on it, and never move.
         island.rest_pose.into_iter().for_each(|rest_pose| debris.disturbances.add(rest_pose.bounds));
     }
-    // rapier starts each contact from its last impulse. What a fixed piece has borne would fling it away.
-    let most_impulse = island.mass * MOST_INHERITED_SPEED;
-    if let Some(body) = island.body.take_if(|&mut body| physics.largest_impulse_on(body) > most_impulse) {
-        physics.remove_body(body);
-    }
+    // Its contacts still hold what it bore while it was fixed.
+    island.is_strained = true;
     if physics.body(island.body).is_some() {
         restore_sleep_threshold(physics, island);
         body::update_damping(physics, island);

@@ -114,7 +114,9 @@ pub fn step(debris: &mut Debris, world: &World, physics: &Physics) {
             let is_held = island.hinged.to_standing || member.is_grounded(debris, world, physics, search.building);
             if is_held { &mut search.held } else { &mut search.unproven }.push(member);
         } else if let Some(bearer) = search.held.pop().filter(|_| !search.unproven.is_empty()) {
-            let is_borne = |member: &mut Member| search.hinges.binary_search(&[member.id, bearer.id]).is_ok() || member.touches(&bearer);
+            let is_borne = |member: &mut Member| {
+                search.hinges.binary_search(&[member.id, bearer.id]).is_ok() || member.touches(&bearer)
+            };
             search.held.extend(search.unproven.extract_if(.., is_borne));
         } else {
             return debris.disturbances.thawing.extend(search.unproven.iter().map(|member| member.id));

@@ -16,14 +16,10 @@ use rapier3d::prelude::{ColliderHandle, ContactPair, RigidBody};
 /// An island is strained if the impulses of one step, taken all one way, would give it this speed, in m/s.
 const STRAINING_SPEED: f32 = 1.0;
 /// Impulses are forgotten if they would add this much to a body's speed, in m/s.
-const THROWING_SPEED: f32 = 1.0;
-/// Under this many kilograms, it takes this speed. Every crash jostles light pieces, and new contacts take time.
-const LIGHT_KG: f32 = 1000.0;
-const LIGHT_THROWING_SPEED: f32 = 3.0;
+/// With less, the blocks of a loaded stack would lose theirs in every step, and the stack would go soft.
+const THROWING_SPEED: f32 = 2.0;
 /// The solver leaves at least this share of a push uncorrected, and more if it comes through a body that is light.
 const UNCORRECTED: f32 = 0.125;
-/// The solver makes this many more passes over a strained body that has a joint, and over all that touches it.
-const JOINTED_PASSES: usize = 3;
 
 /// Notes which islands are strained. Unless `are_all_read`, the contacts of slow ones are missing.
 pub fn note_strain(debris: &mut Debris, physics: &Physics, contacts: &Contacts, are_all_read: bool) {
@@ -38,15 +34,10 @@ pub fn note_strain(debris: &mut Debris, physics: &Physics, contacts: &Contacts, 
 /// Call it after every other change to the bodies, just before rapier's step.
 pub fn forget_stale(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     let _allocating = Allocation::Rapier.begin();
-    debris.live().for_each(|(_, island)| steady_if_jointed(physics, island));
     let mut open: Vec<IslandId> = std::mem::take(&mut debris.scratch.phase);
     open.extend(debris.live().filter(|(_, island)| island.is_strained).map(|(id, _)| id));
     while let Some(id) = open.pop() {
         let island = &debris.islands[id];
-        // Its contacts may balance a joint, whose own impulse would then be left to shake it.
-        if island.body.is_some_and(|body| physics.has_joints(body)) {
-            continue;
-        }
         // New contacts would wake a sleeper, and its whole pile.
         let is_thrown = |body: &&RigidBody| !body.is_sleeping() && would_throw(physics, island, body);
         let Some(body) = physics.body(island.body).filter(is_thrown) else { continue };
@@ -61,15 +52,6 @@ pub fn forget_stale(debris: &mut Debris, world: &mut World, physics: &mut Physic
         loaded.into_iter().for_each(|collider| world.colliders.renew(physics, collider));
     }
     debris.scratch.phase = open;
-}
-
-/// A joint starts each step from no impulse. With one pass it lags the contacts that it balances, and they grow without end.
-fn steady_if_jointed(physics: &mut Physics, island: &Island) {
-    let is_torn = island.is_strained && island.body.is_some_and(|body| physics.has_joints(body));
-    let passes = if is_torn { JOINTED_PASSES } else { 0 };
-    if physics.body(island.body).is_some_and(|body| body.additional_pgs_iterations() != passes) {
-        physics.change_body(island.body, |body| body.set_additional_pgs_iterations(passes));
-    }
 }
 
 /// What one pair of colliders will give a body over the coming step, if the solver corrects nothing.
@@ -119,6 +101,5 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
     let speed = |linvel: Vec3, spin: Vec3| {
         (linvel.length_squared() + spin.dot(mass.effective_angular_inertia() * spin) / island.mass).sqrt()
     };
-    let gain = speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin);
-    gain > if island.mass < LIGHT_KG { LIGHT_THROWING_SPEED } else { THROWING_SPEED }
+    speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin) > THROWING_SPEED
 }

@@ -2,6 +2,7 @@
 
 mod joint;
 pub mod latches;
+pub mod passes;
 
 use crate::data::archetype::Bond;
 use crate::data::design::Lifecycle;

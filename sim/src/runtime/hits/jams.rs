@@ -3,7 +3,7 @@
 use super::crushing::{LEAST_FORCE, Pinch, is_borne, knock_on, piece_at};
 use super::gather;
 use crate::data::id::IslandId;
-use crate::data::math::Vec3;
+use crate::data::math::{Vec3, cube_root};
 use crate::data::motion::Motion;
 use crate::data::state::DebrisState;
 use crate::rules::building::causes::Striker;
@@ -29,6 +29,8 @@ const ROW_KG: f32 = 500.0;
 const SQUASHING_KG: f32 = 500.0;
 const SQUASHING_RATIO: f32 = 5.0;
 const SQUASHED_DEPTH: f32 = 0.05;
+/// For a large block, the depth must also be this share of its size.
+const SQUASHED_SHARE: f32 = 0.1;
 /// What closes faster than this, in m/s, is landing.
 const LANDING_SPEED: f32 = 3.0;
 
@@ -93,14 +95,15 @@ pub fn squashed<'a>(
     physics: &'a Physics,
     (motions, contacts): (&'a Motions, &'a Contacts),
 ) -> impl Iterator<Item = (IslandId, Pinch)> {
-    let is_deep = |contact: &&Contact| (contact.points[1] - contact.points[0]).dot(contact.normal) < -SQUASHED_DEPTH;
-    contacts.all().iter().filter(is_deep).filter_map(|contact| {
+    let depth = |contact: &Contact| (contact.points[0] - contact.points[1]).dot(contact.normal);
+    contacts.all().iter().filter(move |contact| depth(contact) > SQUASHED_DEPTH).filter_map(move |contact| {
         let [first, second] =
             contact.colliders.map(|collider| ground::island_id_of(debris, &world.colliders, collider));
         let ids = [first?, second?];
         let side = usize::from(debris.islands[ids[1]].mass < debris.islands[ids[0]].mass);
         let [light, heavy] = [ids[side], ids[1 - side]].map(|id| &debris.islands[id]);
-        let is_outweighed = heavy.mass >= SQUASHING_KG.max(light.mass * SQUASHING_RATIO);
+        let is_sinking = heavy.mass >= SQUASHING_KG.max(light.mass * SQUASHING_RATIO)
+            && depth(contact) >= cube_root(light.volume) * SQUASHED_SHARE;
         let push = if side == 1 { contact.normal } else { -contact.normal };
         let mut forces = contacts.forces_on(physics, light.body, LEAST_FORCE);
         let [first, second] = contact.bodies.map(|body| motions.before(body).at(contact.points[0]));
@@ -109,7 +112,7 @@ pub fn squashed<'a>(
             && heavy.pool.is_some()
             && (first - second).dot(contact.normal) < LANDING_SPEED
             && !world.buildings[light.building].is_given_up(&light.pieces);
-        if !(is_outweighed && is_live && forces.any(|force| force.newtons.dot(push) < -0.5 * force.newtons.length())) {
+        if !(is_sinking && is_live && forces.any(|force| force.newtons.dot(push) < -0.5 * force.newtons.length())) {
             return None;
         }
         let (building, piece, at) = piece_at(debris, world, contact.colliders[side], contact.points[side])?;

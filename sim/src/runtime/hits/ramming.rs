@@ -137,7 +137,9 @@ fn chunks_in_the_way(
 enum Outcome {
     Passed,
     /// The joules are those that fall on each patch as large as a cannonball's hole.
-    Stopped { joules: f32 },
+    Stopped {
+        joules: f32,
+    },
 }
 
 /// Breaks a hole at a hit and slows the body by that, unless it has too little energy.

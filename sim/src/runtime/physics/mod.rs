@@ -140,9 +140,13 @@ impl Physics<'_> {
         }
     }
 
-    /// Returns the largest impulse that a pair of a body's had in the last step.
-    pub(crate) fn largest_impulse_on(&self, body: RigidBodyHandle) -> f32 {
-        self.pairs_of(Some(body)).map(|(pair, _)| pair.total_impulse_magnitude()).fold(0.0, f32::max)
+    /// Returns the impulses that the linear motors of a body's joints gave it in the last step, taken all one way.
+    pub(crate) fn joint_impulse_on(&self, body: RigidBodyHandle) -> f32 {
+        let of_substep = |(.., joint): (_, _, _, &ImpulseJoint)| {
+            Vec3::from_slice(&joint.data.motors.map(|motor| motor.impulse)).length()
+        };
+        let substeps = self.integration_parameters.num_solver_iterations as f32;
+        self.impulse_joints.attached_joints(body).map(of_substep).sum::<f32>() * substeps
     }
 
     pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
