@@ -12,8 +12,10 @@ use topple_sim::{Destruction, STEP_SECS};
 
 /// This many cues are kept, which is enough to emit the particles of a whole collapse again.
 const MAX_RECORDED: usize = 4096;
-/// Particles are at rest this many steps after the last thing moved.
+/// Particles are at rest this many ticks after the last thing moved.
 const SETTLING_TICKS: u32 = 240;
+/// More seconds than this between two steps are a jump in time.
+const LONGEST_STEP_SECS: f64 = 1.0;
 const SHAKE_TICKS: u32 = 50;
 /// The shake of a tonne at one metre, and the most, in radians.
 const SHAKE_OF_A_TONNE: f32 = 0.022;
@@ -36,7 +38,9 @@ pub struct RecordedCue {
 pub struct Effects {
     /// Tells these effects from any that are not their clone. Clearing them changes it.
     epoch: u64,
-    /// Counts steps, but stops once everything has settled, so that a still picture stays the same.
+    /// The simulated seconds that the ticks have covered, once there has been a step.
+    ticked_secs: Option<f64>,
+    /// Counts sixtieths of a second, but stops once everything has settled, so that a still picture stays the same.
     tick: u32,
     settles_at: u32,
     cues: Cues,
@@ -60,6 +64,7 @@ impl Default for Effects {
         static EPOCHS: AtomicU64 = AtomicU64::new(1);
         Self {
             epoch: EPOCHS.fetch_add(1, Ordering::Relaxed),
+            ticked_secs: None,
             tick: 0,
             settles_at: 0,
             cues: Cues::default(),
@@ -72,7 +77,7 @@ impl Default for Effects {
 }
 
 impl Effects {
-    /// Takes in the last step's events, and ages the effects by a sixtieth of a second. Call it after each step.
+    /// Takes in the last step's events, and ages the effects by the time that it took. Call it after each step.
     pub fn step(&mut self, destruction: &Destruction) {
         let is_stirring = self.total_recorded > 0 && !destruction.moved().is_empty();
         let before = self.total_recorded;
@@ -86,15 +91,26 @@ impl Effects {
             self.recorded.push_back(RecordedCue { cue, look, tick: self.tick });
             self.total_recorded += 1;
         }
-        self.clouds.step();
+        let ticks = self.take_ticks(destruction.elapsed_secs());
+        (0..ticks).for_each(|_| self.clouds.step());
         self.grit.drain(..self.grit.partition_point(|burst| burst.tick + SETTLING_TICKS < self.tick));
-        if is_stirring {
+        if is_stirring && ticks > 0 {
             self.grit.extend(grit::shed(destruction, self.tick));
         }
         if is_stirring || self.total_recorded > before {
             self.settles_at = self.tick + SETTLING_TICKS;
         }
-        self.tick = self.settles_at.min(self.tick + 1);
+        self.tick = self.settles_at.min(self.tick + ticks);
+    }
+
+    /// Returns how many ticks have come due by `now`. The first step, and one after a jump in time, count as one.
+    fn take_ticks(&mut self, now: f64) -> u32 {
+        let tick_secs = f64::from(STEP_SECS);
+        let is_near = |&last: &f64| (-tick_secs..LONGEST_STEP_SECS).contains(&(now - last));
+        let last = self.ticked_secs.filter(is_near).unwrap_or(now - tick_secs);
+        let ticks = ((now - last) / tick_secs).round().max(0.0);
+        self.ticked_secs = Some(last + ticks * tick_secs);
+        ticks as u32
     }
 
     /// Takes everything away, as after a jump in time. Putting back an earlier clone needs no clearing.
@@ -112,7 +128,7 @@ impl Effects {
         self.clouds.is_empty() && self.tick == self.settles_at
     }
 
-    /// Returns the particles' clock. It counts steps, and stops while everything is at rest.
+    /// Returns the particles' clock. It counts sixtieths of a second, and stops while everything is at rest.
     pub fn tick(&self) -> u32 {
         self.tick
     }

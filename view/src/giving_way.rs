@@ -4,15 +4,18 @@ use topple_sim::math::Vec3;
 use topple_sim::{BuildingView, Piece, StoreySupport};
 
 const SHUDDER_METRES: f32 = 0.025;
+/// Along x and z, in rad/s.
+const SHUDDER_RATES: [f64; 2] = [138.0, 102.0];
 
 /// Returns how far from its pose each piece is drawn.
-pub fn offsets(building: BuildingView<'_>, step: u64) -> impl Fn(&Piece) -> Vec3 {
+pub fn offsets(building: BuildingView<'_>, elapsed_secs: f64) -> impl Fn(&Piece) -> Vec3 {
     let storeys: Vec<StoreySupport> = if building.is_giving_way() {
         building.storeys().filter(|storey| storey.is_groaning).collect()
     } else {
         Vec::new()
     };
-    let shudder = Vec3::new((step as f32 * 2.3).sin(), 0.0, (step as f32 * 1.7).cos()) * SHUDDER_METRES;
+    let [x, z] = SHUDDER_RATES.map(|rate| elapsed_secs * rate);
+    let shudder = Vec3::new(x.sin() as f32, 0.0, z.cos() as f32) * SHUDDER_METRES;
     move |piece| {
         let archetype = building.archetype();
         let offset = |support: &StoreySupport| {

@@ -64,7 +64,7 @@ fn hidden_of<'a>(request: &'a DrawRequest, building: &BuildingView) -> impl Iter
 
 /// Returns a function that says how each piece of a building is drawn, before any tint.
 fn drawing<'b>(request: &DrawRequest, building: &BuildingView<'b>) -> impl Fn(&Piece) -> DrawnPiece + use<'b> {
-    let (giving_way, explode) = (giving_way::offsets(*building, request.destruction.steps()), request.explode);
+    let (giving_way, explode) = (giving_way::offsets(*building, request.destruction.elapsed_secs()), request.explode);
     let is_current = request.gpu_debris.is_some();
     let (building, left_out) = (*building, hidden_of(request, building).cloned().collect::<Vec<_>>());
     move |piece| {

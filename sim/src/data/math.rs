@@ -29,6 +29,14 @@ pub fn degrees_of(turn: Quat) -> Vec3 {
     if other.abs().element_sum() < one.abs().element_sum() - 1e-3 { other } else { one }.as_vec3()
 }
 
+/// Returns the linear value of one channel of an sRGB colour, alike on every platform.
+pub fn linear_from_srgb(channel: u8) -> f32 {
+    match f32::from(channel) / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
+    }
+}
+
 pub(crate) fn turn_degrees_f64(axis: DVec3, degrees: f32) -> DQuat {
     let (sine, cosine) = libm::sincos(f64::from(degrees).to_radians() / 2.0);
     let vector = axis * sine;

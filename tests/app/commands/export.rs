@@ -110,6 +110,11 @@ fn the_glb_has_every_chunk_and_fragment_by_id_with_lods_bonds_and_anchors() {
     assert!(!fragments.is_empty() && fragments.into_iter().eq(baked));
     assert_eq!(lods, ["wall_LOD0", "wall_LOD1"]);
     assert!(file.materials().map(|material| material.name().unwrap()).eq(["concrete", "concrete interior"]));
+    // A break has the colour that the editor shows: the material's, mixed with a fifth of pale dust.
+    let broken = file.materials().last().unwrap().pbr_metallic_roughness().base_color_factor();
+    let own = archetype.materials().iter().next().unwrap().look.color;
+    let mixed = [(0, 236.0), (1, 230.0), (2, 218.0)].map(|(at, pale)| (f32::from(own[at]) * 0.8 + pale * 0.2) as u8);
+    assert_eq!(broken[..3], mixed.map(topple_sim::math::linear_from_srgb));
 
     let root = file.default_scene().unwrap().nodes().next().unwrap();
     let extras =

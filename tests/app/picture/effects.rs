@@ -23,6 +23,27 @@ fn dust_rises_at_the_wall_and_not_at_the_muzzle_and_clears() {
 }
 
 #[test]
+fn dust_ages_with_the_world_s_time_at_any_rate_and_not_while_it_is_paused() {
+    let scene = scene(yard::folder().path("yard"));
+    let region = Region::Box { min: Vec3::new(0.5, 1.5, -1.0), max: Vec3::splat(3.0) };
+    let ticks_in_a_second = |steps: usize, step_secs: f32| {
+        let mut simulation = Simulation::new(&scene);
+        let before = simulation.damage(Damage::Remove(region)).step(2).effects.tick();
+        simulation.world.integration_parameters.dt = step_secs;
+        let Simulation { world, runner, effects, .. } = &mut simulation;
+        for _ in 0..steps {
+            runner.destruction_mut().before_step(&mut *world);
+            world.step();
+            runner.destruction_mut().after_step(&mut *world);
+            effects.step(runner.destruction());
+        }
+        effects.tick() - before
+    };
+    assert_eq!([30, 60, 144].map(|rate| ticks_in_a_second(rate, 1.0 / rate as f32)), [60; 3]);
+    assert_eq!(ticks_in_a_second(60, 0.0), 0);
+}
+
+#[test]
 fn dust_grows_with_the_volume() {
     let scene = scene(yard::folder().path("yard"));
     let [chunk, corner] = [0.5, 1.5].map(|side| {

@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use topple_sim::Id;
 use topple_sim::archetype::{Alpha, Finish, Wrap};
-use topple_sim::math::{Pose, Vec3};
+use topple_sim::math::{Pose, Vec3, linear_from_srgb};
 
 const TRANSMISSION: &str = "KHR_materials_transmission";
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
@@ -277,13 +277,6 @@ fn push(list: &mut Vec<Value>, record: Value) -> usize {
 
 fn pad(bytes: &mut Vec<u8>, filler: u8) {
     bytes.resize(bytes.len().next_multiple_of(4), filler);
-}
-
-/// Rounded, because the last digit of `powf` differs between platforms.
-pub fn linear_from_srgb(channel: u8) -> f32 {
-    let encoded = f64::from(channel) / 255.0;
-    let linear = if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
-    ((linear * 1e6).round() / 1e6) as f32
 }
 
 #[cfg(test)]

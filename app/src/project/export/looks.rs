@@ -1,12 +1,14 @@
 //! The materials of an archetype's `.glb`, with the procedural surfaces as textures.
 
-use super::glb::{Material, linear_from_srgb};
+use super::glb::Material;
 use image::{ImageFormat, RgbaImage};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use topple_render::{Pattern, Srgb, Surface};
 use topple_sim::archetype::{Alpha, Chunk, Finish};
+use topple_sim::draw::break_color;
 use topple_sim::geometry::Coat;
+use topple_sim::math::linear_from_srgb;
 use topple_sim::{Archetype, Id, ImageId, MaterialId};
 
 /// All interiors share one image of this grey, which their colours multiply.
@@ -87,7 +89,7 @@ impl<'a> Looks<'a> {
     fn flat(&self, id: MaterialId, coat: Coat, srgb: [u8; 3], tile: Option<(ImageId, [f32; 2])>) -> Material {
         let (material, is_inside) = (&self.archetype.materials()[id], coat == Coat::Interior);
         let mut finish = Finish::new(format!("{}{}", material.name, if is_inside { " interior" } else { "" }).as_str());
-        let fresh = srgb.map(|channel| if is_inside { channel + (255 - channel) / 6 } else { channel });
+        let fresh = if is_inside { break_color(srgb, material.look) } else { srgb };
         let [red, green, blue] = fresh.map(linear_from_srgb);
         finish.color = [red, green, blue, material.look.opacity.clamp(0.0, 1.0)];
         if material.look.opacity < 1.0 {

@@ -86,6 +86,11 @@ impl Destruction {
         self.world().step
     }
 
+    /// The seconds that those steps have covered. They stand still while the game steps with no time.
+    pub fn elapsed_secs(&self) -> f64 {
+        self.world().now.secs()
+    }
+
     /// One building, unless it has been despawned.
     pub fn building(&self, id: BuildingId) -> Option<BuildingView<'_>> {
         self.world().buildings.get(id).map(|instance| self.view_of(id, instance))

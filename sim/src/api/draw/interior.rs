@@ -10,8 +10,8 @@ pub(super) fn pattern_of(look: Look) -> Pattern {
 /// Returns a chunk's inner colour as a fresh break shows it, in sRGB.
 ///
 /// The numbers are those of `topple-render`, so that rubble has the same colours in a game as in the editor.
-pub(super) fn freshened(inner_color: [u8; 3], pattern: Pattern) -> [u8; 3] {
-    let (fresh, share): ([u8; 3], f32) = match pattern {
+pub fn break_color(inner_color: [u8; 3], look: Look) -> [u8; 3] {
+    let (fresh, share): ([u8; 3], f32) = match pattern_of(look) {
         Pattern::Brick | Pattern::Tile => ([236, 170, 124], 0.25),
         Pattern::Wood => ([250, 220, 166], 0.55),
         Pattern::Metal => ([214, 218, 224], 0.4),

@@ -25,6 +25,7 @@ mod model;
 mod store;
 
 pub use batches::Batches;
+pub use interior::break_color;
 pub use lines::{Line, Lines};
 pub use material::{Material, MaterialKey};
 pub use mesh::Mesh;

@@ -4,18 +4,13 @@ use super::interior;
 use super::material::{Material, MaterialKey, Style};
 use crate::data::archetype::{Archetype, Chunk};
 use crate::data::geometry::{Coat, Facet};
-use crate::data::math::{Aabb, Vec3};
+use crate::data::math::{Aabb, Vec3, linear_from_srgb};
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 /// The linear value of each sRGB byte.
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| {
-        let value = byte as f32 / 255.0;
-        if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-    })
-});
+static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as u8)));
 
 slotmap::new_key_type! {
     /// A model of [`Batches`](super::Batches).
@@ -92,7 +87,7 @@ impl Model {
             let look = archetype.materials()[chunk.material].look;
             let tint = match facet.coat {
                 Coat::Finish(_) => None,
-                Coat::Interior => Some(interior::freshened(archetype.inner_color(chunk), interior::pattern_of(look))),
+                Coat::Interior => Some(interior::break_color(archetype.inner_color(chunk), look)),
                 _ => Some(look.color),
             };
             if tint.is_some() {

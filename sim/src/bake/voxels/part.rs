@@ -9,7 +9,7 @@ use crate::data::design::{Field, Invalid, Layout};
 use crate::data::geometry::{Cover, Polytope};
 use crate::data::id::{ChunkId, FinishId, Id};
 use crate::data::limits::{CHUNK_BUDGET_PER_PART, MAX_CHUNKS, MAX_VOXELS, VOXEL_BUDGET_PER_PART};
-use crate::data::math::{DMat3, DVec3};
+use crate::data::math::{DMat3, DVec3, linear_from_srgb};
 use std::sync::Arc;
 
 /// A clump's side has one of these two numbers of fragments.
@@ -106,12 +106,8 @@ impl VoxelPart {
 
     /// Adds a finish for each swatch, and returns their ids.
     pub fn add_finishes(&self, appearance: &mut Appearance) -> Vec<FinishId> {
-        let linear = |gamma: u8| match f32::from(gamma) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
-        };
         let add = |swatch: &Swatch| {
-            let [red, green, blue] = swatch.color.unwrap_or([255; 3]).map(linear);
+            let [red, green, blue] = swatch.color.unwrap_or([255; 3]).map(linear_from_srgb);
             let finish = Finish { color: [red, green, blue, 1.0], ..Finish::new(swatch.name.clone()) };
             let known = appearance.finishes.iter().position(|known| *known == finish).map(FinishId::from_index);
             known.unwrap_or_else(|| appearance.finishes.push(finish))

@@ -57,7 +57,7 @@ fn a_tree_reads_back() {
     assert_eq!(brick.bounding_box().max, [1.0, 1.0, 0.0]);
     assert_eq!(glass.material().alpha_mode(), gltf::material::AlphaMode::Blend);
     let color = glass.material().pbr_metallic_roughness().base_color_factor();
-    assert_eq!(color, [1.0, 0.215861, 0.0, 0.25]);
+    assert_eq!(color, [1.0, 0.215_860_53, 0.0, 0.25]);
 }
 
 #[test]
