@@ -34,6 +34,12 @@ pub(crate) enum Detail {
     Far,
 }
 
+impl Detail {
+    pub fn fit(self) -> Fit {
+        if self == Self::Exact { Fit::Exact } else { Fit::Loose }
+    }
+}
+
 /// The chunks that one shape stands for, in order.
 #[derive(Clone, Debug)]
 pub(crate) enum Covered {
@@ -205,7 +211,7 @@ impl Archetype {
 
     /// Emits shapes that fill `chunks`, which must be in order.
     pub(crate) fn cover(&self, chunks: &[ChunkId], detail: Detail, mut emit: impl FnMut(Covered, PlacedShape)) {
-        let fit = if detail == Detail::Exact { Fit::Exact } else { Fit::Loose };
+        let fit = detail.fit();
         if self.is_miniature() {
             return self.cover_cells(chunks, fit, &mut emit);
         }

@@ -5,7 +5,7 @@ use super::state::Holder;
 use crate::data::Name;
 use crate::data::archetype::Archetype;
 use crate::data::event::Instigator;
-use crate::data::id::{ChunkId, Id, PartId, Table};
+use crate::data::id::{ChunkId, Id, PartId, PieceId, Table};
 
 #[derive(Clone, Default)]
 pub struct Hooks {
@@ -58,6 +58,12 @@ impl Instance {
 
     pub fn is_held_by_scenery(&self, chunk: ChunkId) -> bool {
         self.extra_anchors.binary_search(&chunk).is_ok()
+    }
+
+    /// Returns those of the pieces that are chunks which were built deep in scenery.
+    pub fn embedded_among(&self, pieces: &[PieceId]) -> impl Iterator<Item = ChunkId> {
+        let chunks = pieces.iter().filter_map(|&piece| self.as_chunk(piece));
+        chunks.filter(|chunk| self.embedded.binary_search(chunk).is_ok())
     }
 
     pub fn is_protected(&self, chunk: ChunkId) -> bool {

@@ -201,16 +201,18 @@ pub fn check_heaps(world: &mut World, physics: &Physics, let_fall: fn(&mut World
     {
         let Some(instance) = world.buildings.get(building) else { continue };
         let lying = instance.cosmetic(piece).filter(|own| own.driver == Driver::Path && own.flight.is_at_rest());
-        let Some(centre) = lying.map(|own| own.flight.centre) else { continue };
+        let Some(flight) = lying.map(|own| own.flight) else { continue };
         checks += 1;
-        let (volume, size) = (instance.solid(piece).volume, instance.solid(piece).hull.bounds().extents().length());
+        let (solid, centre) = (instance.solid(piece), flight.centre);
+        let (volume, size) = (solid.volume, solid.hull.bounds().extents().length());
+        let highest = solid.bounds_at(&flight.pose(solid.centre)).maxs.y;
         let floor = cast(world, physics, building, centre, Vec3::NEG_Y * DEEPEST_HEAP);
         let is_on_heap = floor.is_some_and(|floor| centre.y - floor.at.y <= world.heaps.depth_on(floor.at) + size);
         let Some(floor) = floor.filter(|_| is_on_heap || !may_hover) else {
             let_fall(world, vec![Member { building, piece, foot: centre }]);
             continue;
         };
-        let top = (centre.y - floor.at.y + size / 2.0).min(world.heaps.depth_on(floor.at) + size);
+        let top = (highest - floor.at.y).min(world.heaps.depth_on(floor.at) + size);
         join_heap(world, physics, Member { building, piece, foot: floor.at }, floor, (volume, top));
         // It may lie on rubble that no ray finds, and must fall if that goes.
         if centre.y - floor.at.y > SAME_FLOOR && !is_on_heap {

@@ -11,6 +11,7 @@ use super::support_contacts::SupportContacts;
 use super::{Debris, heap, island, lifecycle, rest};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Vec3, grown, squared};
+use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
 use crate::data::random::Random;
 use crate::data::state::{DebrisState, Lod, Trigger};
@@ -45,7 +46,8 @@ pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     island.timer = Timer::start(&mut world.buildings[island.building], island.body_pose(), world.now);
     debris.piles.add(id, island);
     debris.dropping.push(id);
-    // Only what lay on top of it has lost anything.
+    // Cosmetic pieces lie on any ledge, but of the rubble only what lay on top of it has lost anything.
+    Allocation::MergingRubble.during(|| world.heaps.disturb(&island.bounds()));
     let top = island.rest_pose.take().map(|rest_pose| upper_half(&rest_pose.bounds));
     debris.disturbances.heaps_have_changed |= top.is_some();
     top.into_iter().for_each(|top| debris.disturb(top));

@@ -11,7 +11,7 @@ use super::{Debris, body, overlap, remove_first, rest};
 use crate::data::archetype::{Covered, Detail};
 use crate::data::design::Budgets;
 use crate::data::event::Event;
-use crate::data::geometry::{Fit, PlacedShape};
+use crate::data::geometry::PlacedShape;
 use crate::data::id::{BuildingId, ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3, around, distance_to_bounds};
 use crate::data::motion::Motion;
@@ -108,6 +108,28 @@ pub struct Hinged {
     pub to_restless: bool,
     /// It is a leaf on a hinge of the design.
     pub swings: bool,
+}
+
+/// Emits shapes that fill some pieces, which are in order, in the intact building's space.
+pub fn cover(
+    instance: &Instance,
+    pieces: &[PieceId],
+    detail: Detail,
+    mut emit: impl FnMut(Covered, PieceId, PlacedShape),
+) {
+    let chunks: Vec<ChunkId> = pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
+    instance.archetype.cover(&instance.uncarved(&chunks), detail, |own, shape| {
+        let piece = own.first().into();
+        emit(own, piece, shape)
+    });
+    for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
+        for voxel in instance.voxels(clump) {
+            emit(Covered::of(&[clump]), clump.into(), voxel.shape(detail.fit()).clone());
+        }
+    }
+    for &fragment in &pieces[chunks.len()..] {
+        emit(Covered::NOTHING, fragment, instance.solid(fragment).shape(detail.fit()).clone());
+    }
 }
 
 /// The speed of everything but falling.
@@ -225,21 +247,8 @@ impl Island {
 
     /// Emits the collision shapes of some of its pieces in the intact building's space, each with its chunks
     /// and a piece of its material.
-    pub fn shapes(&self, instance: &Instance, pieces: &[PieceId], mut emit: impl FnMut(Covered, PieceId, PlacedShape)) {
-        let chunks: Vec<ChunkId> = pieces.iter().filter_map(|&piece| instance.as_chunk(piece)).collect();
-        let detail = if self.born_at == Lod::Full { Detail::Near } else { Detail::Far };
-        instance.archetype.cover(&instance.uncarved(&chunks), detail, |own, shape| {
-            let piece = own.first().into();
-            emit(own, piece, shape)
-        });
-        for &clump in chunks.iter().filter(|&&chunk| instance.carved(chunk).is_some()) {
-            for voxel in instance.voxels(clump) {
-                emit(Covered::of(&[clump]), clump.into(), voxel.shape(Fit::Loose).clone());
-            }
-        }
-        for &fragment in &pieces[chunks.len()..] {
-            emit(Covered::NOTHING, fragment, instance.solid(fragment).shape(Fit::Loose).clone());
-        }
+    pub fn shapes(&self, instance: &Instance, pieces: &[PieceId], emit: impl FnMut(Covered, PieceId, PlacedShape)) {
+        cover(instance, pieces, if self.born_at == Lod::Full { Detail::Near } else { Detail::Far }, emit);
     }
 
     pub fn report(&self, instance: &Instance, report: &mut Report) {
@@ -303,12 +312,10 @@ pub fn create(
     let instance = &mut world.buildings[building];
     instance.state.islands_made = instance.state.islands_made.wrapping_add(1);
     let mass = Mass::of(instance, &pieces);
-    // rapier would shoot it out of the ground. A larger island only lifts.
+    // rapier would shoot it out of the ground.
     let is_embedded = group.holder == Holder::Standing
         && pieces.len() <= MOST_EMBEDDED_PIECES
-        && pieces
-            .iter()
-            .any(|&piece| instance.as_chunk(piece).is_some_and(|own| instance.embedded.binary_search(&own).is_ok()));
+        && instance.embedded_among(&pieces).next().is_some();
     let pool = pool.filter(|_| !is_embedded);
     let mut island = Island::new(building, instance, pieces, &mass, frame, world.now);
     // The rim of something that spins is faster than its centre, which is all that the limit has seen.

@@ -1,14 +1,38 @@
-//! Lifts a piece that one step has driven deep into the game's ground.
+//! Finds debris that is deep in the game's ground, and lifts a piece that one step has driven there.
 //!
 //! rapier stops the corner that lands first, and the rest of a fast piece swings on through. Its fragments would be born there.
 
+use super::island::Island;
 use super::{Debris, ground};
+use crate::data::memory::Allocation;
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
+use rapier3d::parry::query;
+use rapier3d::prelude::{Collider, QueryFilter};
 
 /// No piece is left more than this many metres in the ground.
 pub const DEEPEST: f32 = 0.25;
+/// An island of more pieces is too large to be put somewhere else.
+const MOST_BURIED_PIECES: usize = 8;
+
+/// Whether a small island's new body is that deep in one of the game's fixed colliders.
+pub fn is_buried(world: &World, physics: &Physics, island: &Island) -> bool {
+    let _allocating = Allocation::Rapier.begin();
+    let Some(body) = physics.body(island.body).filter(|_| island.pieces.len() <= MOST_BURIED_PIECES) else {
+        return false;
+    };
+    let is_ground = |handle, _: &Collider| !world.colliders.is_ours(handle);
+    let groups = world.colliders.debris_groups(island.building);
+    let queries = physics.queries(QueryFilter::only_fixed().exclude_sensors().groups(groups).predicate(&is_ground));
+    body.colliders().iter().map(|&own| &physics.colliders[own]).any(|own| {
+        let pose = island.body_pose() * own.position_wrt_parent().copied().unwrap_or_default();
+        queries.intersect_aabb_conservative(own.shape().compute_aabb(&pose)).any(|(_, ground)| {
+            let contact = query::contact(ground.position(), ground.shape(), &pose, own.shape(), 0.0);
+            contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEEPEST))
+        })
+    })
+}
 
 /// Call it after rapier's step, before the bodies are read.
 pub fn lift(debris: &Debris, world: &World, physics: &mut Physics, motions: &Motions) {

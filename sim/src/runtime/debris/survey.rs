@@ -3,7 +3,8 @@
 //! Rubble wakes when what it was seen to lie on goes. Pieces that hold each other up, or whose support crept away, escape that.
 
 use super::island::Island;
-use super::{Debris, heap};
+use super::{Debris, island};
+use crate::data::archetype::Detail;
 use crate::data::geometry::PlacedShape;
 use crate::data::id::{BondId, BuildingId, IslandId};
 use crate::data::math::{Aabb, Pose};
@@ -15,14 +16,14 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, Shape};
 
-/// Colliders touch across this many metres. Loose ones are a little smaller than their pieces.
-const GAP: f32 = 0.04;
+/// Pieces touch across this many metres.
+const GAP: f32 = 0.025;
 const ISLANDS_PER_STEP: usize = 12;
 
 #[derive(Clone)]
 struct Member {
     id: IslandId,
-    /// Its shapes are in the world.
+    /// Its shapes are in the world, and exact. Which edges its colliders stop short of depends on how it has split.
     shapes: Vec<(Aabb, PlacedShape)>,
     bounds: Aabb,
 }
@@ -65,11 +66,11 @@ fn are_touching(first: (&Pose, &dyn Shape), second: (&Pose, &dyn Shape)) -> bool
 
 impl Member {
     fn of(world: &World, id: IslandId, island: &Island) -> Self {
-        let place = |(own, shape): &PlacedShape| {
-            let pose = island.body_pose() * *own;
-            (shape.compute_aabb(&pose).loosened(GAP / 2.0), (pose, shape.clone()))
-        };
-        let shapes: Vec<_> = heap::shapes_of(world, island).iter().map(place).collect();
+        let mut shapes = Vec::new();
+        island::cover(&world.buildings[island.building], &island.pieces, Detail::Exact, |_, _, (own, shape)| {
+            let pose = island.pose * own;
+            shapes.push((shape.compute_aabb(&pose).loosened(GAP / 2.0), (pose, shape)));
+        });
         let bounds = shapes.iter().fold(Aabb::new_invalid(), |all, (own, _)| all.merged(own));
         Self { id, shapes, bounds }
     }

@@ -9,8 +9,9 @@ use crate::data::memory::Allocation;
 use crate::data::report::Phase;
 use crate::data::state::Trigger;
 use crate::rules::building::Group;
+use crate::rules::building::causes::Reason;
 use crate::rules::building::state::Holder;
-use crate::rules::commands::FractureBatch;
+use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::release;
 use crate::runtime::debris::{Debris, overlap};
 use crate::runtime::physics::Physics;
@@ -68,8 +69,26 @@ fn split(
         Holder::Island(id) => splitter.split_island(id, &batch),
         _ => splitter.split_standing(&batch),
     }
-    let born = splitter.born;
+    let mut born = splitter.born;
+    if group.holder == Holder::Standing && !world.buildings[group.building].embedded.is_empty() {
+        born = born.into_iter().flat_map(|id| tear_out_of_scenery(debris, world, physics, id)).collect();
+    }
     world.report.switch_phase(outer_phase);
     world.report.switch_timed_building(outer_building);
     born
+}
+
+/// Crumbles the chunks that hold a new body in scenery, and returns the islands that are left. rapier would push on
+/// them from both sides of a mesh, and fling the whole body.
+fn tear_out_of_scenery(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> Vec<IslandId> {
+    let Some(island) = debris.islands.get(id) else { return Vec::new() };
+    let group = Group { building: island.building, holder: Holder::Island(id) };
+    let mut batch = FractureBatch::blaming(Reason::Landing, None);
+    batch.commands.extend(world.buildings[group.building].embedded_among(&island.pieces).map(FractureCommand::Crumble));
+    if island.pool.is_none() || batch.destroyed_chunks().next().is_none() {
+        return vec![id];
+    }
+    let born = split(debris, world, physics, group, batch, true);
+    // Protected chunks leave it whole.
+    if debris.islands.contains_key(id) { vec![id] } else { born }
 }

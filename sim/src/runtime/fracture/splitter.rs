@@ -14,7 +14,7 @@ use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::{bundles, islands};
 use crate::runtime::debris::eviction::LONGEST_WAIT_SECS;
 use crate::runtime::debris::island::Island;
-use crate::runtime::debris::{Debris, body, eviction, island, overlap, rest};
+use crate::runtime::debris::{Debris, body, dropping, eviction, island, overlap, rest, sinking};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use crate::runtime::{cosmetic, standing};
@@ -45,6 +45,8 @@ pub struct Splitter<'a, 'p> {
     first_waited: Option<Time>,
     /// The group is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
+    /// The group is an island that came loose far away and is now near. Its chunks stick out of its coarse colliders.
+    was_coarse: bool,
 }
 
 /// What can be done with pieces that have come loose.
@@ -90,6 +92,8 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
         let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
         let first_waited = group.holder.island().and_then(|id| debris.islands[id].first_waited);
+        let was_coarse = group.holder.island().is_some_and(|id| debris.islands[id].born_at != Lod::Full)
+            && world.buildings[group.building].lod == Lod::Full;
         Self {
             debris,
             world,
@@ -99,6 +103,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
             born: Vec::new(),
             gives_bodies,
             is_rubble,
+            was_coarse,
             last_fell,
             first_waited,
         }
@@ -143,7 +148,9 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, (pool, old));
         self.debris.islands[id].last_fell = self.last_fell;
         self.debris.islands[id].first_waited = self.first_waited;
-        if self.is_rubble && pool.is_some() {
+        if self.was_coarse && pool.is_some() && sinking::is_buried(self.world, self.physics, &self.debris.islands[id]) {
+            dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
+        } else if self.is_rubble && pool.is_some() {
             overlap::make_way_for(self.debris, self.world, self.physics, id);
         }
         self.born.push(id);

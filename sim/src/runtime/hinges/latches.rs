@@ -17,8 +17,8 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 
 /// A leaf is freed this many metres ahead, because a character controller stops short of what is fixed.
 const REACH: f32 = 0.3;
-/// Debris that is slower than this, in m/s, frees no leaf.
-const LEAST_SPEED: f32 = 1.0;
+/// Debris or a ball that is slower than this, in m/s, frees no leaf.
+pub const LEAST_SPEED: f32 = 1.0;
 
 /// Returns the chunk of a leaf that its hinge is on.
 pub fn own_chunk(archetype: &Archetype, pivot: &Pivot) -> ChunkId {

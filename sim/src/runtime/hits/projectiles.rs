@@ -156,13 +156,10 @@ impl Projectiles {
             let launched = ball.motion.linear;
             let path =
                 Aabb::from_points([ball.pose.translation, ball.pose.translation + launched * physics.step_secs()]);
-            latches::free_near(
-                debris,
-                world,
-                physics,
-                grown(path, ball.radius),
-                ball.mass * launched.length_squared() / 2.0,
-            );
+            if launched.length() > latches::LEAST_SPEED {
+                let joules = ball.mass * launched.length_squared() / 2.0;
+                latches::free_near(debris, world, physics, grown(path, ball.radius), joules);
+            }
             for _ in 0..MOST_HITS_PER_STEP {
                 if !ball.hit_next(debris, world, physics, &mut self.in_the_way) {
                     break;
