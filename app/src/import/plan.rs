@@ -17,6 +17,8 @@ use topple_sim::{Archetype, Bake, Models, Name, Oven, Progress};
 
 /// A model that names no unit, and is taller than this, is taken for millimetres.
 const TALLEST_METRES: f32 = 1_000.0;
+/// A building that is smaller than this in every direction was probably made in another unit.
+const SMALLEST_METRES: f32 = 0.5;
 /// The most names in one phrase.
 const MOST_NAMES: usize = 20;
 
@@ -167,6 +169,28 @@ impl Opened {
         let height = self.bounds(up).extents().y;
         (self.unit_metres.is_none() && !self.is_voxels() && height > TALLEST_METRES)
             .then(|| format!("it is {height:.0} units tall, so it is taken for millimetres"))
+    }
+
+    /// Returns a warning if the plan makes a building of a toy's size, which the preview does not show.
+    pub fn seems_tiny(&self, plan: &Plan) -> Option<String> {
+        let metres = self.bounds(plan.up).extents().max_element() * plan.scale;
+        (!plan.is_prop && metres < SMALLEST_METRES)
+            .then(|| format!("it is only {:.1} cm across, which is small for a building", metres * 100.0))
+    }
+
+    /// Returns warnings of what gets the plan's own material, for want of a name that says what it is made of.
+    pub fn unnamed_materials(&self, plan: &Plan) -> Vec<String> {
+        let (unnamed, material) =
+            (self.sources().filter(|source| !plan.materials.contains_key(source)), &plan.material);
+        if !self.is_voxels() {
+            let cause =
+                |source| format!("the material `{source}` does not say what it is made of, so it is {material}");
+            return unnamed.map(cause).collect();
+        }
+        match unnamed.count() {
+            0 => Vec::new(),
+            count => vec![format!("{count} of its colours do not say what they are made of, so they are {material}")],
+        }
     }
 
     /// Returns a plan for the model at its own size, with the materials that its names and looks suggest.

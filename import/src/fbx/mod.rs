@@ -35,7 +35,10 @@ pub fn read(bytes: &[u8], resolver: &dyn Resolver) -> Result<Model, Error> {
         ..Default::default()
     };
     let scene = ufbx::load_memory(bytes, options).map_err(|error| {
-        let cause = format!("{}; export it again", error.description.to_lowercase());
+        // ufbx has no words for a file whose records are malformed.
+        let is_malformed = error.type_ == ufbx::ErrorType::Unknown;
+        let fault = if is_malformed { "it is damaged".into() } else { error.description.to_lowercase() };
+        let cause = format!("{fault}; export it again, as FBX or glTF");
         Cause::NotReadableAs { format: "FBX", cause }
     })?;
     let placed = || scene.nodes.iter().filter_map(|node| Some((&**node, &**node.mesh.as_ref()?)));

@@ -99,6 +99,10 @@ C: "OP",4,3,"DiffuseColor"
     let folder = assert_is_the_wall("a.fbx", fbx);
     assert!(folder.read("a.ron").contains(r#"material: "brick""#));
 
+    // A record that claims to end before it begins.
+    folder.write("bad.fbx", [&b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0\x01"[..], &[1; 200]].concat());
+    assert_mentions(&folder.refusal("import bad.fbx -o bad.ron")["cause"], "it is damaged");
+
     // Its texture is found beside it, wherever the artist had it.
     image::RgbImage::from_pixel(4, 4, [200, 0, 0].into()).save(folder.path("red.png")).unwrap();
     assert_eq!(exported_texture(&folder)[(0, 0)].0, [200, 0, 0]);

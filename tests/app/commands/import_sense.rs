@@ -55,6 +55,16 @@ fn a_unit_is_named_or_a_very_tall_model_is_taken_for_millimetres() {
 }
 
 #[test]
+fn a_building_of_a_toy_s_size_is_warned_of_unless_it_is_a_prop_or_its_size_was_given() {
+    let warnings = |flags: &str| {
+        let (report, _) = imported(&Folder::empty(), boxes(&[("Wall", [0.0; 3], [0.4, 0.3, 0.1])]), flags);
+        report["warnings"].to_string()
+    };
+    assert!(warnings("").contains("only 40.0 cm across"), "{}", warnings(""));
+    assert!(["--prop", "--height 0.3", "--unit m"].into_iter().all(|flags| !warnings(flags).contains("cm across")));
+}
+
+#[test]
 fn a_model_in_survey_coordinates_keeps_its_shape_and_comes_to_the_origin() {
     let obj = boxes(&[("Wall", [512_345.67, 310.0, 5_412_345.11], [512_349.67, 313.0, 5_412_345.36])]);
     let (report, wall) = imported(&Folder::empty(), obj, "");

@@ -157,6 +157,10 @@ fn hollow_follows_the_height_and_the_repairs_are_in_view() {
         assert_eq!(editor.shows("Storey height"), is_hollow, "at {height} m");
         assert!(editor.rect_of("1 hole capped").bottom() < editor.rect_of("Cancel").top());
     }
+    assert!(!editor.shows("small for a building"));
+    editor.type_number("Height", 0.2);
+    await_preview(&mut editor);
+    assert!(editor.shows("small for a building"));
 }
 
 #[test]

@@ -63,19 +63,8 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
             .ok_or_else(|| unknown.suggesting(material.as_str(), library.names().map(Name::as_str)))?;
         plan.material = material.clone();
         plan.materials.clear();
-    } else if opened.is_voxels() {
-        let unnamed = opened.sources().count() - plan.materials.len();
-        let cause = format!("{unnamed} of its colours do not say what they are made of, so they are {}", plan.material);
-        if unnamed > 0 {
-            warnings.push(cause);
-        }
     } else {
-        let unnamed = opened.sources().filter(|source| !plan.materials.contains_key(source));
-        let material = &plan.material;
-        warnings.extend(
-            unnamed
-                .map(|source| format!("the material `{source}` does not say what it is made of, so it is {material}")),
-        );
+        warnings.extend(opened.unnamed_materials(&plan));
     }
     let file = existing.as_ref().and_then(|document| document.buildings.values().next()).cloned();
     let flat = || Diagnostic::new(request.model, "it lies flat, so it has no height to scale").with_help("try --up z");
@@ -84,7 +73,9 @@ pub fn import(request: &Request, progress: &Progress) -> Result<Imported, Diagno
     match height.or(request.unit.map(|unit| opened.scale_in(unit))).or(kit) {
         Some(scale) => plan.scale = scale,
         None => {
-            warnings.extend(opened.seems_millimetres(plan.up).map(|cause| format!("{cause}; --unit names another")))
+            warnings.extend(opened.seems_millimetres(plan.up).map(|cause| format!("{cause}; --unit names another")));
+            let tiny = opened.seems_tiny(&plan).filter(|_| file.is_none());
+            warnings.extend(tiny.map(|cause| format!("{cause}; give it a --height or a --unit")));
         }
     }
     if let Some(at) = request.at {

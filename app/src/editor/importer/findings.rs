@@ -4,17 +4,18 @@ use super::preview::{Preview, Viewpoint, color_of};
 use crate::editor::widgets::Icon;
 use crate::editor::widgets::row::{self, Row};
 use crate::editor::widgets::theme::color;
-use crate::import::{Opened, repair_lines};
+use crate::import::repair_lines;
 use egui::{ScrollArea, Ui};
 
-pub fn show(ui: &mut Ui, opened: &Opened, preview: &Preview, view: &mut Viewpoint) {
+/// `planned` has the warnings that need no bake.
+pub fn show(ui: &mut Ui, planned: &[String], preview: &Preview, view: &mut Viewpoint) {
     ui.columns(2, |columns| {
         let [left, right] = columns else { return };
         let list = |name: &str| ScrollArea::vertical().id_salt(name).auto_shrink(false);
         row::heading(left, "Repairs");
         list("repairs").show(left, |ui| repairs(ui, preview, view));
         row::heading(right, "Warnings");
-        list("warnings").show(right, |ui| warnings(ui, opened, preview));
+        list("warnings").show(right, |ui| warnings(ui, planned, preview));
     });
 }
 
@@ -32,11 +33,11 @@ fn repairs(ui: &mut Ui, preview: &Preview, view: &mut Viewpoint) {
     }
 }
 
-fn warnings(ui: &mut Ui, opened: &Opened, preview: &Preview) {
-    if opened.warnings.is_empty() && preview.warnings.is_empty() {
+fn warnings(ui: &mut Ui, planned: &[String], preview: &Preview) {
+    if planned.is_empty() && preview.warnings.is_empty() {
         row::hint(ui, "There are none.");
     }
-    for warning in opened.warnings.iter().chain(preview.warnings.iter().map(|warning| &warning.cause)) {
+    for warning in planned.iter().chain(preview.warnings.iter().map(|warning| &warning.cause)) {
         ui.add_space(4.0);
         ui.colored_label(color::WARNING, warning);
     }

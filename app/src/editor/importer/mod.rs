@@ -193,23 +193,29 @@ impl Dialog {
         // A scroll bar that shows only under the pointer would not tell that there is more.
         ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
         let size = vec2(FORM_WIDTH, ui.available_height());
-        ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
-            ui.set_min_size(size);
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                // Leaves room for the scroll bar.
-                ui.set_max_width(FORM_WIDTH - f32::from(theme::PADDING));
-                self.form(ui, state);
+        if self.model.is_some() || self.error.is_none() {
+            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                ui.set_min_size(size);
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    // Leaves room for the scroll bar.
+                    ui.set_max_width(FORM_WIDTH - f32::from(theme::PADDING));
+                    self.form(ui, state);
+                });
             });
-        });
+        }
         if let Some(error) = &self.error {
             let help = error.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
-            let text = egui::RichText::new(format!("{}{help}", error.cause)).color(color::ERROR);
+            let text =
+                egui::RichText::new(format!("The model cannot be imported: {}{help}", error.cause)).color(color::ERROR);
             ui.centered_and_justified(|ui| ui.add(egui::Label::new(text).wrap()));
-        } else if let (Some(preview), Some((opened, _))) = (&self.preview, &self.model) {
+        } else if let (Some(preview), Some((opened, plan))) = (&self.preview, &self.model) {
+            let tiny = opened.seems_tiny(plan).filter(|_| self.target.is_none());
+            let mut planned = Vec::from_iter(tiny.map(|cause| format!("{cause}; set its Height or Unit")));
+            planned.extend(opened.warnings.iter().cloned().chain(opened.unnamed_materials(plan)));
             ui.vertical(|ui| {
                 let picture = ui.available_size() * vec2(1.0, 1.0 - FINDINGS_SHARE);
                 ui.allocate_ui(picture, |ui| preview.show(ui, screen, &mut self.viewpoint));
-                findings::show(ui, opened, preview, &mut self.viewpoint);
+                findings::show(ui, &planned, preview, &mut self.viewpoint);
             });
         }
     }

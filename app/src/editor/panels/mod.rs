@@ -98,7 +98,10 @@ fn tabs(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 "{standing:.1}% standing   {height:.2} m mean height   {moving} moving   {broken} bonds broken"
             );
             let short = format!("{standing:.1}% standing   {moving} moving   {broken} bonds broken");
-            let fits = full.len() as f32 * DIGIT_WIDTH < ui.available_width();
+            // Until a replay has caught up, the figures and the picture are of the run before it.
+            let is_behind = state.run.is_busy() && !state.run.is_playing;
+            let short = if is_behind { "Catching up…".into() } else { short };
+            let fits = !is_behind && full.len() as f32 * DIGIT_WIDTH < ui.available_width();
             let text = RichText::new(if fits { &full } else { &short }).monospace().color(color::TEXT_WEAK);
             ui.add(Label::new(text).truncate().show_tooltip_when_elided(false)).on_hover_text(full);
         });

@@ -130,6 +130,9 @@ fn hint(ui: &mut Ui, state: &State, note: Option<String>, has_room: bool) {
     let hint = match view.tool {
         _ if view.is_exploded => "Tools are off in the exploded view",
         Tool::Build if state.focus().is_none() => "Add a building first, with the plus beside Buildings",
+        _ if state.session.document().buildings.is_empty() => {
+            "Start with File > Import a model, or the plus beside Buildings"
+        }
         Tool::Build => view.tools.kind.hint(),
         Tool::Arrange if view.tools.placing.is_some() => "Click the ground to place it, with Shift to place more",
         tool => tool.hint(),
