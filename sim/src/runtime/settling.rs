@@ -1,18 +1,20 @@
 //! Settles the islands that have come to rest.
 
 use crate::data::id::IslandId;
+use crate::data::memory::Allocation;
 use crate::data::state::{Lod, Trigger};
 use crate::rules::building::Group;
 use crate::rules::building::state::Holder;
 use crate::rules::commands::FractureBatch;
 use crate::runtime::debris::island::Island;
-use crate::runtime::debris::{Debris, body, checks, eviction, ground, rest};
+use crate::runtime::debris::{Debris, body, checks, eviction, ground, heap, rest};
 use crate::runtime::fracture;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 
 /// Settles the islands whose checks are due, and the slowest bodies when a pool runs low.
 pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    break_up_what_cannot_drop(debris, world, physics);
     eviction::settle_slowest(debris, world, physics);
     let mut due = std::mem::take(&mut debris.scratch.phase);
     due.extend(debris.live().filter(|(_, island)| island.timer.due <= world.now).map(|(id, _)| id));
@@ -31,6 +33,18 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         }
     }
     debris.scratch.phase = due;
+}
+
+/// Breaks each large island that has no body, and has just found no room straight below, into parts that drop near it.
+fn break_up_what_cannot_drop(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
+    let is_stuck = |island: &Island| {
+        island.drop_attempts == 1 && island.path.is_none() && heap::is_too_large_to_move(world, island)
+    };
+    let stuck = debris.dropping().filter(|(_, island)| is_stuck(island)).map(|(id, _)| id);
+    for id in Allocation::Fracturing.during(|| stuck.collect::<Vec<_>>()) {
+        let group = Group { building: debris.islands[id].building, holder: Holder::Island(id) };
+        fracture::crumble(debris, world, physics, group, FractureBatch::default());
+    }
 }
 
 fn settle_island(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, trigger: Trigger) {

@@ -8,7 +8,7 @@ use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Quat, Vec3, turn_degrees};
 use crate::data::memory::Allocation;
 use crate::data::random::Random;
-use crate::data::state::{DebrisState, Trigger};
+use crate::data::state::{DebrisState, Lod, Trigger};
 use crate::data::time::Time;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -38,6 +38,8 @@ const SUPPORT_GAP: f32 = 0.04;
 /// A face whose normal has less than this of upward carries nothing.
 const LEAST_UPWARD: f32 = 0.05;
 const SHORTEST_SECS: f32 = 0.3;
+/// A free place for an island of more than this radius, in metres, could be streets away.
+const LARGEST_MOVED: f32 = 4.0;
 
 /// Where a piece will lie.
 #[derive(Clone)]
@@ -146,6 +148,11 @@ struct Search<'a, 'p> {
     planned: Vec<&'a Place>,
 }
 
+/// Whether an island may only go straight down. If it cannot, it must break up.
+pub fn is_too_large_to_move(world: &World, island: &Island) -> bool {
+    island.radius > LARGEST_MOVED && island.pieces.len() > 1 && world.buildings[island.building].lod != Lod::Far
+}
+
 /// Returns a place, unless this attempt finds no room.
 pub fn find_place(
     debris: &Debris,
@@ -161,6 +168,9 @@ pub fn find_place(
     let is_bulk = world.buildings[island.building].is_bulk(island.volume, &world.settings.budgets);
     let goes_straight = island.trigger == Trigger::SupportLost || (is_bulk && island.trigger == Trigger::PoolFull);
     let is_free = |place: &Place| !place.is_taken(world, physics, island);
+    if is_too_large_to_move(world, island) && island.drop_attempts == 0 {
+        return search.lower(island.body_pose(), true).filter(is_free);
+    }
     let straight = (goes_straight && island.drop_attempts == 0).then(|| search.lower(island.body_pose(), true));
     straight.flatten().filter(is_free).or_else(|| search.lower(search.flat_pose(random), false).filter(is_free))
 }

@@ -6,7 +6,7 @@ use crate::data::event::Event;
 use crate::data::id::{ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose};
 use crate::data::motion::Motion;
-use crate::data::state::{Lod, Pool, Trigger};
+use crate::data::state::{DebrisState, Lod, Pool, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
@@ -45,6 +45,8 @@ pub struct Splitter<'a, 'p> {
     first_waited: Option<Time>,
     /// The group is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
+    /// The group is on its way down with no body, and so its parts have none to share.
+    is_dropping: bool,
     /// The group is an island that came loose far away and is now near. Its chunks stick out of its coarse colliders.
     was_coarse: bool,
 }
@@ -90,6 +92,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         gives_bodies: bool,
     ) -> Self {
         let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
+        let is_dropping = group.holder.island().is_some_and(|id| debris.islands[id].state == DebrisState::Dropping);
         let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
         let first_waited = group.holder.island().and_then(|id| debris.islands[id].first_waited);
         let was_coarse = group.holder.island().is_some_and(|id| debris.islands[id].born_at != Lod::Full)
@@ -103,6 +106,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
             born: Vec::new(),
             gives_bodies,
             is_rubble,
+            is_dropping,
             was_coarse,
             last_fell,
             first_waited,
@@ -204,6 +208,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let given_up: Vec<_> = islands.extract_if(.., |chunks| instance.is_given_up(chunks)).collect();
         let most = match instance.lod {
             Lod::Far => islands.len(),
+            _ if self.is_dropping => islands.len(),
             _ => self.debris.free_bodies(self.group.building).bundles_for(islands.len(), share),
         };
         let mut bundles = bundles::join_smallest(&instance.archetype, islands, most, |_| true);

@@ -67,6 +67,17 @@ fn a_small_island_that_finds_no_body_waits_briefly_and_then_drops_without_one() 
 }
 
 #[test]
+fn a_large_island_with_no_body_and_no_room_below_breaks_up_where_it_is() {
+    let slabs = [5000.0, 3.0].map(|y| cubes("concrete", [-8.0, y, -8.0], [8.0, y + 1.0, 8.0]));
+    let mut yard = Yard::with(&baked(&building(slabs)), 0, |project| project.budgets.bodies = 1);
+    yard.world.insert(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.5), ColliderBuilder::cuboid(0.5, 0.5, 0.5));
+    let low = |piece: &topple_sim::Piece| piece.is_solid() && piece.solid.centre().y < 5.0;
+    let centres: Vec<Vec3> = yard.run(5.0).building().pieces().filter(low).map(|piece| piece.centre()).collect();
+    let middle = centres.iter().sum::<Vec3>() / centres.len() as f32;
+    assert!(middle.y < 2.5 && middle.with_y(0.0).length() < 3.0, "it lies about {middle}");
+}
+
+#[test]
 fn a_hero_s_reserve_is_there_when_others_have_taken_all_they_can() {
     let [without, with] = [0, 6].map(|reserved| {
         let mut yard = Yard::with(&baked(&loose_cubes(300.0)), 0, |project| {
