@@ -4,7 +4,7 @@
 //! pair apart, so one of the two drops to a place of its own.
 
 use super::island::Island;
-use super::{Debris, dropping, proxy};
+use super::{Debris, dropping, island, proxy};
 use crate::data::geometry::Fit;
 use crate::data::id::{IslandId, PieceId};
 use crate::data::memory::Allocation;
@@ -17,6 +17,8 @@ use rapier3d::parry::query;
 
 /// A shallower overlap, in metres, is only a resting contact.
 pub const DEPTH: f32 = 0.015;
+/// Shards that overlap by less only lie on each other, and rapier lifts them apart gently.
+const CROSSING_DEPTH: f32 = 0.1;
 
 /// How an island came by its place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +31,7 @@ pub enum Solidity {
     Overlapping,
 }
 
-fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
+fn overlap(buildings: &Buildings, islands: [&Island; 2], depth: f32) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let [few, many] =
         if islands[0].pieces.len() <= islands[1].pieces.len() { islands } else { [islands[1], islands[0]] };
@@ -42,7 +44,7 @@ fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
         let is_deep_in = |other: PieceId| {
             let (other_pose, other) = placed(many, other);
             let contact = query::contact(&pose, &**shape, &other_pose, &**other, 0.0);
-            contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
+            contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -depth))
         };
         let bounds = shape.compute_aabb(&many.pose.inv_mul(&pose));
         let reaches = |&other: &PieceId| instance.solid(other).hull.bounds().intersects(&bounds);
@@ -69,14 +71,23 @@ fn find_overlapping(
     let island = &debris.islands[id];
     let bounds = island.bounds();
     let near = debris.near(&bounds).filter(|&(other, found)| other != id && wanted(found));
-    found.extend(near.filter(|(_, other)| overlap(buildings, [other, island])).map(|(other, _)| other));
+    found.extend(near.filter(|(_, other)| overlap(buildings, [other, island], DEPTH)).map(|(other, _)| other));
 }
 
 /// Whether any island that is `wanted` overlaps this one.
 pub fn overlaps_any(debris: &Debris, buildings: &Buildings, id: IslandId, wanted: impl Fn(&Island) -> bool) -> bool {
     let island = &debris.islands[id];
     let bounds = island.bounds();
-    debris.near(&bounds).any(|(other_id, other)| other_id != id && wanted(other) && overlap(buildings, [other, island]))
+    let overlaps = |other| overlap(buildings, [other, island], DEPTH);
+    debris.near(&bounds).any(|(other_id, other)| other_id != id && wanted(other) && overlaps(other))
+}
+
+/// Whether a shard lies across another that still has a body. They pass through each other, but not through a pile.
+pub fn crosses_a_live_shard(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
+    let is_shard = |island: &Island| island::is_shard(&buildings[island.building], &island.pieces);
+    let (island, bounds) = (&debris.islands[id], debris.islands[id].bounds());
+    let crosses = |other| overlap(buildings, [other, island], CROSSING_DEPTH);
+    is_shard(island) && debris.live().any(|(_, other)| other.may_reach(&bounds) && is_shard(other) && crosses(other))
 }
 
 /// Whether a resting island can be a body where it lies.

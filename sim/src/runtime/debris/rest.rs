@@ -260,13 +260,19 @@ fn carries_a_game_body(world: &World, physics: &Physics, island: &Island) -> boo
     })
 }
 
-/// Queues an island to merge, and returns whether it could. One that is not solid must first have no body inside it.
+/// Queues an island to merge, and returns whether it could. It must first have no body inside it.
 fn join(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> bool {
-    if debris.islands[id].state != DebrisState::Frozen {
-        if overlap::overlaps_any(debris, &world.buildings, id, |other| other.pool.is_some()) {
-            debris.islands[id].timer.due = world.now.after(RETRY_SECS);
-            return false;
-        }
+    let is_solid = debris.islands[id].state == DebrisState::Frozen;
+    let holds_a_body = if is_solid {
+        overlap::crosses_a_live_shard(debris, &world.buildings, id)
+    } else {
+        overlap::overlaps_any(debris, &world.buildings, id, |other| other.pool.is_some())
+    };
+    if holds_a_body {
+        debris.islands[id].timer.due = world.now.after(RETRY_SECS);
+        return false;
+    }
+    if !is_solid {
         physics.change_body(debris.islands[id].body, |body| body.set_enabled(true));
         proxy::hand_over(debris, id);
         island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Frozen, Trigger::Timer);
