@@ -250,10 +250,11 @@ impl Command {
     pub fn menu_item(self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let image = self.icon(state).image(crate::editor::widgets::theme::color::TEXT);
         let (item, is_on) = (egui::Button::image_and_text(image, self.label(state)), self.status(state).is_on);
-        let item = match self {
-            // These show nowhere else, and a lit row alone looks like the one under the pointer.
-            Self::ExportOnSave | Self::ExportGlb => item.shortcut_text(if is_on { "On" } else { "Off" }),
-            _ => item.shortcut_text(self.keys(ui)).selected(is_on),
+        // These two show nowhere else, and a lit row alone looks like the one under the pointer.
+        let item = if matches!(self, Self::ExportOnSave | Self::ExportGlb) {
+            item.shortcut_text(if is_on { "On" } else { "Off" })
+        } else {
+            item.shortcut_text(self.keys(ui)).selected(is_on)
         };
         if ui.add_enabled(self.is_enabled(state), item).clicked() {
             actions.push(self.into());
