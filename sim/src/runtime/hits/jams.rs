@@ -9,10 +9,10 @@ use crate::data::state::DebrisState;
 use crate::rules::building::causes::Striker;
 use crate::runtime::debris::checks::SETTLING_SPEED;
 use crate::runtime::debris::island::Island;
-use crate::runtime::debris::{Debris, ground};
-use crate::runtime::physics::Physics;
+use crate::runtime::debris::{Debris, ground, overlap};
 use crate::runtime::physics::contacts::{Contact, Contacts, Force};
 use crate::runtime::physics::motion::Motions;
+use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
 
 /// What a rule has given up is jammed once its contacts add up to this many times its weight.
@@ -23,6 +23,9 @@ const JAMMED_DEPTH: f32 = 0.04;
 const SCRAPING_SECS: f32 = 0.2;
 /// An island is locked if fixed things squeeze it with this many times the force that it rests on them with.
 const LOCKED_LOAD: f32 = 15.0;
+/// A wedged island shakes once it has this many m/s, and comes back this many times as fast.
+const SHAKING_SPEED: f32 = 0.2;
+const SHAKING_GROWTH: f32 = 1.3;
 /// One of this many kilograms can also be locked by its neighbours in a row.
 const ROW_KG: f32 = 500.0;
 /// A piece is squashed once an island of this many kilograms, and this many times its own, is this many metres into it.
@@ -84,6 +87,22 @@ pub fn is_locked(physics: &Physics, contacts: &Contacts, island: &Island) -> boo
         }
     }
     total > LOCKED_LOAD * net.length().max(island.mass * physics.gravity.length()) && from_fixed > total / 4.0
+}
+
+/// Whether fixed things press an island from both sides, and the step has thrown it back faster than it came. The solver
+/// overshoots each side in turn, and by the next look for jams it would have flung the island out.
+pub fn is_shaking(physics: &Physics, motions: &Motions, island: &Island) -> bool {
+    let (before, after) = (motions.before(island.body), island.motion);
+    let [was, is] = [before, after].map(|motion| motion.top_speed(island.radius));
+    let is_reversed = before.linear.dot(after.linear) < -0.9 * before.linear.length() * after.linear.length();
+    if !island.is_strained || !is_reversed || was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
+        return false;
+    }
+    let pressing = || physics.touches(island.body).filter(|touch| touch.gap < 0.0 && physics.is_fixed(touch.other));
+    let is_deep = |touch: &Touch| touch.gap < -overlap::DEPTH;
+    !island.awaits_split
+        && !island.hinged.to_restless
+        && pressing().filter(is_deep).any(|one| pressing().any(|other| one.normal.dot(other.normal) < -0.9))
 }
 
 /// Returns the islands that a much heavier one is sinking into, each with where to crush it.
