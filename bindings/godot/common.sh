@@ -24,3 +24,10 @@ export_samples() {
     "$root/bindings/export-samples" "$@"
     find "$1" -name '*.glb' -delete
 }
+
+# usage: list_extension PROJECT
+# Godot aborts as it quits if it has found the library only moments before, as in a small project's first `--import`.
+list_extension() {
+    mkdir -p "$1/.godot"
+    echo res://addons/topple/topple.gdextension >"$1/.godot/extension_list.cfg"
+}
