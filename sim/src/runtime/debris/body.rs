@@ -83,8 +83,6 @@ pub fn take_over(
     }
     uncovered.sort_unstable();
     island.body = Some(body);
-    // Its contacts still hold the impulses that bore the whole.
-    island.is_strained = true;
     rest::restore_sleep_threshold(physics, island);
     move_body(physics, island, mass);
     add_colliders(&mut world.colliders, physics, instance, (id, island), Some(&uncovered));

@@ -15,6 +15,8 @@ use rapier3d::prelude::{ColliderHandle, QueryFilter};
 const RESTING_GAP: f32 = 0.05;
 /// Rubble that may have lost its support is looked at once in this many steps, as a thaw rebuilds its collider.
 const BATCH_STEPS: u64 = 4;
+/// One large island can put a whole pile in doubt. Such a batch takes several steps.
+const CHECKED_PER_STEP: usize = 128;
 /// Rubble seldom lies on more of the game's colliders than this.
 const FEW_BEARERS: usize = 64;
 const PROVEN_PER_STEP: usize = 16;
@@ -24,6 +26,8 @@ pub struct Disturbances {
     places: Vec<Aabb>,
     /// Rubble from under which something has gone, or is moving.
     pub doubtful: Vec<IslandId>,
+    /// What is left of the batch of it that is being checked.
+    batch: Vec<IslandId>,
     /// Rubble that a set piece or a path has laid down, perhaps on nothing.
     pub unproven: Vec<IslandId>,
     /// A place in a heap has been given up. Others may have been planned on it, so all are proven once none drops.
@@ -38,6 +42,7 @@ impl Disturbances {
     pub fn reserve(&mut self, islands: usize) {
         self.places.reserve(islands);
         self.doubtful.reserve(islands * 4);
+        self.batch.reserve(islands * 4);
         self.thawing.reserve(islands);
         self.unproven.reserve(islands);
         self.bearers.reserve(FEW_BEARERS);
@@ -68,9 +73,7 @@ pub fn tell_heaps(debris: &mut Debris, world: &mut World) {
 
 pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     // These are from earlier steps, so rapier has the colliders as they now are.
-    if world.step.is_multiple_of(BATCH_STEPS) {
-        check_doubtful(debris, world, physics);
-    }
+    check_doubtful(debris, world, physics);
     let Debris { disturbances, dropping, islands, .. } = debris;
     if dropping.is_empty() && disturbances.unproven.is_empty() && std::mem::take(&mut disturbances.heaps_have_changed) {
         let dropped = islands.iter().filter(|(_, island)| island.pool.is_none() && island.contacts.are_guessed());
@@ -124,13 +127,16 @@ fn prove(debris: &mut Debris, world: &World, physics: &Physics) {
 
 /// Before waking rubble, this checks whether something still supports it.
 fn check_doubtful(debris: &mut Debris, world: &mut World, physics: &Physics) {
-    let mut doubtful = std::mem::take(&mut debris.disturbances.doubtful);
+    let mut batch = std::mem::take(&mut debris.disturbances.batch);
+    if batch.is_empty() && world.step.is_multiple_of(BATCH_STEPS) {
+        std::mem::swap(&mut batch, &mut debris.disturbances.doubtful);
+        batch.sort_unstable();
+        batch.dedup();
+    }
     let mut search = std::mem::take(&mut debris.scratch.search);
-    doubtful.sort_unstable();
-    doubtful.dedup();
-    doubtful.retain(|&id| {
+    for id in batch.drain(..batch.len().min(CHECKED_PER_STEP)) {
         if debris.islands.get(id).is_none_or(|island| island.pool.is_some()) {
-            return false;
+            continue;
         }
         let ground = support_contacts::probe_ground(debris, &world.colliders, physics, id);
         let falling = match ground {
@@ -139,9 +145,9 @@ fn check_doubtful(debris: &mut Debris, world: &mut World, physics: &Physics) {
             Ground::Firm => search.floating_with(debris, world, physics, id),
         };
         debris.disturbances.thawing.extend(falling);
-        ground == Ground::Restless
-    });
+        debris.disturbances.doubtful.extend((ground == Ground::Restless).then_some(id));
+    }
     search.forget_grounded();
     debris.scratch.search = search;
-    debris.disturbances.doubtful = doubtful;
+    debris.disturbances.batch = batch;
 }

@@ -2,7 +2,7 @@
 
 use super::Debris;
 use super::island::Island;
-use super::overlap::DEPTH;
+use super::overlap::{DEPTH, is_deeper_than};
 use crate::data::geometry::PlacedShape;
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Quat, Vec3, turn_degrees};
@@ -72,9 +72,8 @@ fn solid_to<'a>(world: &World, island: &Island, filter: QueryFilter<'a>) -> Quer
 }
 
 fn is_deep_in((pose, shape): &PlacedShape, body: Pose, other: &Collider) -> bool {
-    let contact = query::contact(other.position(), other.shape(), &(body * *pose), &**shape, 0.0);
     // parry gives no depth within a heightfield. No piece is ever put there, as each is lowered onto it.
-    contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEPTH))
+    is_deeper_than(DEPTH, (other.position(), other.shape()), (&(body * *pose), &**shape))
 }
 
 impl Place {
@@ -168,11 +167,14 @@ pub fn find_place(
     let is_bulk = world.buildings[island.building].is_bulk(island.volume, &world.settings.budgets);
     let goes_straight = island.trigger == Trigger::SupportLost || (is_bulk && island.trigger == Trigger::PoolFull);
     let is_free = |place: &Place| !place.is_taken(world, physics, island);
-    if is_too_large_to_move(world, island) && island.drop_attempts == 0 {
-        return search.lower(island.body_pose(), true).filter(is_free);
+    let (is_first, is_large) = (island.drop_attempts == 0, is_too_large_to_move(world, island));
+    if is_first && (goes_straight || is_large) {
+        let straight = search.lower(island.body_pose(), true).filter(is_free);
+        if straight.is_some() || is_large {
+            return straight;
+        }
     }
-    let straight = (goes_straight && island.drop_attempts == 0).then(|| search.lower(island.body_pose(), true));
-    straight.flatten().filter(is_free).or_else(|| search.lower(search.flat_pose(random), false).filter(is_free))
+    search.lower(search.flat_pose(random), false).filter(is_free)
 }
 
 impl Search<'_, '_> {

@@ -7,6 +7,7 @@ use super::island::Island;
 use super::{Debris, dropping, island, proxy};
 use crate::data::geometry::Fit;
 use crate::data::id::{IslandId, PieceId};
+use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
 use crate::rules::building::Buildings;
@@ -14,11 +15,18 @@ use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
+use rapier3d::prelude::Shape;
 
 /// A shallower overlap, in metres, is only a resting contact.
 pub const DEPTH: f32 = 0.015;
 /// Shards that overlap by less only lie on each other, and rapier lifts them apart gently.
 const CROSSING_DEPTH: f32 = 0.1;
+
+/// Whether two shapes, placed in the world, overlap by more than `depth`.
+pub fn is_deeper_than(depth: f32, first: (&Pose, &dyn Shape), second: (&Pose, &dyn Shape)) -> bool {
+    let contact = query::contact(first.0, first.1, second.0, second.1, 0.0);
+    contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -depth))
+}
 
 /// How an island came by its place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,8 +51,7 @@ fn overlap(buildings: &Buildings, islands: [&Island; 2], depth: f32) -> bool {
         let instance = &buildings[many.building];
         let is_deep_in = |other: PieceId| {
             let (other_pose, other) = placed(many, other);
-            let contact = query::contact(&pose, &**shape, &other_pose, &**other, 0.0);
-            contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -depth))
+            is_deeper_than(depth, (&pose, &**shape), (&other_pose, &**other))
         };
         let bounds = shape.compute_aabb(&many.pose.inv_mul(&pose));
         let reaches = |&other: &PieceId| instance.solid(other).hull.bounds().intersects(&bounds);

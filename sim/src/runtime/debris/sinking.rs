@@ -3,12 +3,11 @@
 //! rapier stops the corner that lands first, and the rest of a fast piece swings on through. Its fragments would be born there.
 
 use super::island::Island;
-use super::{Debris, ground};
+use super::{Debris, ground, overlap};
 use crate::data::memory::Allocation;
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
-use rapier3d::parry::query;
 use rapier3d::prelude::{Collider, QueryFilter};
 
 /// No piece is left more than this many metres in the ground.
@@ -17,7 +16,7 @@ pub const DEEPEST: f32 = 0.25;
 const MOST_BURIED_PIECES: usize = 8;
 
 /// Whether a small island's new body is that deep in one of the game's fixed colliders.
-pub fn is_buried(world: &World, physics: &Physics, island: &Island) -> bool {
+pub fn is_in_the_ground(world: &World, physics: &Physics, island: &Island) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let Some(body) = physics.body(island.body).filter(|_| island.pieces.len() <= MOST_BURIED_PIECES) else {
         return false;
@@ -28,8 +27,7 @@ pub fn is_buried(world: &World, physics: &Physics, island: &Island) -> bool {
     body.colliders().iter().map(|&own| &physics.colliders[own]).any(|own| {
         let pose = island.body_pose() * own.position_wrt_parent().copied().unwrap_or_default();
         queries.intersect_aabb_conservative(own.shape().compute_aabb(&pose)).any(|(_, ground)| {
-            let contact = query::contact(ground.position(), ground.shape(), &pose, own.shape(), 0.0);
-            contact.is_ok_and(|contact| contact.is_some_and(|contact| contact.dist < -DEEPEST))
+            overlap::is_deeper_than(DEEPEST, (ground.position(), ground.shape()), (&pose, own.shape()))
         })
     })
 }

@@ -26,7 +26,7 @@ pub fn note_strain(debris: &mut Debris, physics: &Physics, contacts: &Contacts, 
     for &id in &debris.live {
         let island = &mut debris.islands[id];
         let newtons: f32 = contacts.forces_on(physics, island.body, 0.0).map(|force| force.newtons.length()).sum();
-        let is_strained = newtons * physics.step_secs() > island.mass * STRAINING_SPEED;
+        let is_strained = newtons * physics.step_secs() > island.mass * STRAINING_SPEED * physics.impulse_scale();
         island.is_strained = is_strained || (island.is_strained && !are_all_read);
     }
 }
@@ -101,5 +101,6 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
     let speed = |linvel: Vec3, spin: Vec3| {
         (linvel.length_squared() + spin.dot(mass.effective_angular_inertia() * spin) / island.mass).sqrt()
     };
-    speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin) > THROWING_SPEED
+    let gain = speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin);
+    gain > THROWING_SPEED * physics.impulse_scale()
 }

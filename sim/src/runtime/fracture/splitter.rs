@@ -6,7 +6,7 @@ use crate::data::event::Event;
 use crate::data::id::{ChunkId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose};
 use crate::data::motion::Motion;
-use crate::data::state::{DebrisState, Lod, Pool, Trigger};
+use crate::data::state::{Lod, Pool, Trigger};
 use crate::data::time::Time;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
@@ -45,8 +45,6 @@ pub struct Splitter<'a, 'p> {
     first_waited: Option<Time>,
     /// The group is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
-    /// The group is on its way down with no body, and so its parts have none to share.
-    is_dropping: bool,
     /// The group is an island that came loose far away and is now near. Its chunks stick out of its coarse colliders.
     was_coarse: bool,
 }
@@ -92,7 +90,6 @@ impl<'a, 'p> Splitter<'a, 'p> {
         gives_bodies: bool,
     ) -> Self {
         let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
-        let is_dropping = group.holder.island().is_some_and(|id| debris.islands[id].state == DebrisState::Dropping);
         let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
         let first_waited = group.holder.island().and_then(|id| debris.islands[id].first_waited);
         let was_coarse = group.holder.island().is_some_and(|id| debris.islands[id].born_at != Lod::Full)
@@ -106,7 +103,6 @@ impl<'a, 'p> Splitter<'a, 'p> {
             born: Vec::new(),
             gives_bodies,
             is_rubble,
-            is_dropping,
             was_coarse,
             last_fell,
             first_waited,
@@ -152,7 +148,10 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, (pool, old));
         self.debris.islands[id].last_fell = self.last_fell;
         self.debris.islands[id].first_waited = self.first_waited;
-        if self.was_coarse && pool.is_some() && sinking::is_buried(self.world, self.physics, &self.debris.islands[id]) {
+        if self.was_coarse
+            && pool.is_some()
+            && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id])
+        {
             dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
         } else if self.is_rubble && pool.is_some() {
             overlap::make_way_for(self.debris, self.world, self.physics, id);
@@ -206,10 +205,10 @@ impl<'a, 'p> Splitter<'a, 'p> {
     fn bundles_of(&self, mut islands: Vec<Vec<ChunkId>>, share: (usize, usize)) -> Vec<(Vec<ChunkId>, bool)> {
         let instance = self.instance();
         let given_up: Vec<_> = islands.extract_if(.., |chunks| instance.is_given_up(chunks)).collect();
-        let most = match instance.lod {
-            Lod::Far => islands.len(),
-            _ if self.is_dropping => islands.len(),
-            _ => self.debris.free_bodies(self.group.building).bundles_for(islands.len(), share),
+        let most = if self.gives_bodies && instance.lod != Lod::Far {
+            self.debris.free_bodies(self.group.building).bundles_for(islands.len(), share)
+        } else {
+            islands.len()
         };
         let mut bundles = bundles::join_smallest(&instance.archetype, islands, most, |_| true);
         bundles.extend(given_up.into_iter().map(|chunks| (chunks, false)));

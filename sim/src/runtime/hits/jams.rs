@@ -37,7 +37,8 @@ const SQUASHED_SHARE: f32 = 0.1;
 /// What closes faster than this, in m/s, is landing.
 const LANDING_SPEED: f32 = 3.0;
 
-/// Returns where to crush an island that is pressed into something or wedged, or was given up by a rule and is stuck.
+/// Returns where to crush an island that is pressed into something, wedged or interlocked, or was given up by a rule
+/// and is stuck.
 pub fn pinch_of(
     debris: &Debris,
     world: &World,
@@ -47,7 +48,8 @@ pub fn pinch_of(
 ) -> Option<Pinch> {
     let instance = &world.buildings[island.building];
     let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
-    let is_stuck = is_slow(island.motion) && is_slow(motions.before(island.body)) && !is_borne(island, world);
+    let is_slow = is_slow(island.motion) && is_slow(motions.before(island.body));
+    let is_stuck = is_slow && !is_borne(island, world);
     let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
     let on_fixed = || physics.touches(island.body).filter(|touch| physics.is_fixed(touch.other));
     let deep = || on_fixed().filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
@@ -55,7 +57,8 @@ pub fn pinch_of(
     // The solver cannot push it out of both sides, and spins it ever faster as it tries.
     let is_wedged = || deep().any(|one| on_fixed().any(|other| other.gap < 0.0 && ground::are_opposed(&one, &other)));
     let is_new = world.now < island.born.after(SCRAPING_SECS);
-    let is_jammed = || (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && is_wedged());
+    let is_interlocked = || is_slow && is_interlocked(debris, world, physics, contacts, island);
+    let is_jammed = || (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && (is_wedged() || is_interlocked()));
     if island.state != DebrisState::Moving || !is_jammed() {
         return None;
     }
@@ -68,6 +71,24 @@ pub fn pinch_of(
     let (building, piece, local) = piece_at(debris, world, own, at)?;
     let by = Striker::Debris { building, piece };
     Some(Pinch { building, piece, at: local, newtons, by, under: at })
+}
+
+/// Whether another body is in an island, and presses far harder than their weights and all its other contacts explain.
+/// The two are then hooked or hinged together, and the solver's pushing would walk them across the ground.
+fn is_interlocked(debris: &Debris, world: &World, physics: &Physics, contacts: &Contacts, island: &Island) -> bool {
+    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
+    let live = |collider| ground::island_of(debris, &world.colliders, collider).filter(|other| other.pool.is_some());
+    let hardest = || forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()));
+    let Some(partner) = (island.pieces.len() > 1).then(hardest).flatten().and_then(|force| live(force.other)) else {
+        return false;
+    };
+    let is_partner = |collider| physics.colliders.get(collider).is_some_and(|own| own.parent() == partner.body);
+    let (mut between, mut explained) = (0.0, (island.mass + partner.mass) * physics.gravity.length());
+    for force in forces() {
+        *if is_partner(force.other) { &mut between } else { &mut explained } += force.newtons.length();
+    }
+    between > LOCKED_LOAD * explained
+        && physics.touches(island.body).any(|touch| touch.gap < -overlap::DEPTH && is_partner(touch.other))
 }
 
 /// Whether a slow island is squeezed so hard between fixed things that friction will hold it there.
@@ -92,17 +113,18 @@ pub fn is_locked(physics: &Physics, contacts: &Contacts, island: &Island) -> boo
 /// Whether fixed things press an island from both sides, and the step has thrown it back faster than it came. The solver
 /// overshoots each side in turn, and by the next look for jams it would have flung the island out.
 pub fn is_shaking(physics: &Physics, motions: &Motions, island: &Island) -> bool {
+    if !island.is_strained || island.awaits_split || island.hinged.to_restless {
+        return false;
+    }
     let (before, after) = (motions.before(island.body), island.motion);
     let [was, is] = [before, after].map(|motion| motion.top_speed(island.radius));
     let is_reversed = before.linear.dot(after.linear) < -0.9 * before.linear.length() * after.linear.length();
-    if !island.is_strained || !is_reversed || was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
+    if !is_reversed || was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
         return false;
     }
     let pressing = || physics.touches(island.body).filter(|touch| touch.gap < 0.0 && physics.is_fixed(touch.other));
     let is_deep = |touch: &Touch| touch.gap < -overlap::DEPTH;
-    !island.awaits_split
-        && !island.hinged.to_restless
-        && pressing().filter(is_deep).any(|one| pressing().any(|other| one.normal.dot(other.normal) < -0.9))
+    pressing().filter(is_deep).any(|one| pressing().any(|other| one.normal.dot(other.normal) < -0.9))
 }
 
 /// Returns the islands that a much heavier one is sinking into, each with where to crush it.

@@ -1,10 +1,10 @@
 //! Finds debris that hangs in the air, from the pieces' own shapes. It shares nothing with the code that it checks.
 
-use topple_sim::math::{Aabb, Pose};
+use topple_sim::math::{Aabb, Pose, Vec3};
 use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
 use topple_sim::rapier3d::parry::query;
 use topple_sim::rapier3d::prelude::{PhysicsWorld, SharedShape};
-use topple_sim::{BuildingView, Destruction, Piece, PieceState, YieldedBond};
+use topple_sim::{BuildingView, ChunkId, Destruction, Piece, PieceState};
 
 /// Things touch across this many metres. The monitor allows as much.
 const GAP: f32 = 0.03;
@@ -43,6 +43,18 @@ struct Loose<'a> {
     solids: Vec<Solid>,
 }
 
+/// Returns the chunks and the ends of each bar from which a piece can hang: a bond that has yielded, or a door's hinge.
+fn bars(building: BuildingView) -> Vec<([ChunkId; 2], [Vec3; 2])> {
+    let bonds = building.archetype().bonds();
+    let hinges = bonds.iter().skip(bonds.len() - building.archetype().hinge_count()).filter_map(|hinge| {
+        let [first, second] = hinge.chunks.map(|chunk| building.piece(chunk.into()).filter(Piece::is_solid));
+        let pieces = [first?, second?];
+        let [one, other] = pieces.map(|piece| piece.pose.transform_point(hinge.centre));
+        (one.distance(other) <= GAP).then(|| (hinge.chunks, pieces.map(|piece| piece.centre())))
+    });
+    building.yielded().map(|bar| (bonds[bar.bond].chunks, bar.ends)).chain(hinges).collect()
+}
+
 fn loose<'a>(building: BuildingView<'a>) -> Vec<Loose<'a>> {
     let mut pieces: Vec<_> = building.pieces().filter(|piece| piece.is_solid() && piece.debris.is_some()).collect();
     let place = |piece: &Piece| {
@@ -50,13 +62,10 @@ fn loose<'a>(building: BuildingView<'a>) -> Vec<Loose<'a>> {
     };
     pieces.sort_by_key(place);
     let islands = pieces.chunk_by(|a, b| place(a) == place(b));
+    let bars = bars(building);
     let of = |island: &[Piece<'a>]| {
-        // A bond that has yielded is a bar from which a piece can hang.
-        let is_own = |bar: &YieldedBond| {
-            let chunks = building.archetype().bonds()[bar.bond].chunks;
-            island.iter().any(|piece| chunks.contains(&piece.chunk))
-        };
-        let bars = building.yielded().filter(is_own).map(|bar| SharedShape::capsule(bar.ends[0], bar.ends[1], GAP));
+        let is_own = |(chunks, _): &&([ChunkId; 2], _)| island.iter().any(|piece| chunks.contains(&piece.chunk));
+        let bars = bars.iter().filter(is_own).map(|(_, ends)| SharedShape::capsule(ends[0], ends[1], GAP));
         let solids = island.iter().filter_map(Solid::of).chain(bars.map(|bar| Solid::new(Pose::IDENTITY, bar)));
         Loose { first: island[0], solids: solids.collect() }
     };
