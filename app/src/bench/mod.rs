@@ -1,6 +1,7 @@
 //! The benchmarks. `docs/performance.md` describes them.
 
 mod aims;
+pub mod drawing;
 mod editing;
 pub mod gpu;
 pub mod kit;
@@ -35,6 +36,8 @@ pub enum Group {
     Scaling,
     /// Piles of cosmetic debris on the graphics adapter, beside rapier. It runs only if it is named
     Gpu,
+    /// The frames of three collapses, with their debris on the graphics adapter. It runs only if it is named
+    Draw,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +82,7 @@ impl Group {
                     .map(|job| both.map(|is_large| Case::Scaling { job, is_large }))
                     .concat()
             }
-            Self::Gpu => Vec::new(),
+            Self::Gpu | Self::Draw => Vec::new(),
         }
     }
 }

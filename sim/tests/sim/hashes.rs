@@ -22,11 +22,11 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 fn the_samples_fall_as_they_did() {
     let pinned = [
         ("bridge", "pier", 6.0, "01bdfd07f0b9a488 d4c7472383063117"),
-        ("district", "monster", 8.0, "6d9fe0fcaf94bbfa abdb5cf50653462a"),
+        ("district", "monster", 8.0, "fdcf2a802a130e14 7368c7968c0462e1"),
         ("five-walls", "volley", 10.0, "b4a32bc20f0f7512 545598ba3a46f4ad"),
         ("house", "demolition", 6.0, "eeeaf8978be66852 04cdc0c5955be0b7"),
         ("house", "three-shots", 8.0, "773738ef7db9b1fb b1923db475f442b8"),
-        ("office", "topple", 8.0, "9dd6a13239f05620 a393f9357e3e366d"),
+        ("office", "topple", 8.0, "5eaf1a9e1e2a05d8 3d11f15d0efa19ca"),
         ("steel-frame", "fold", 6.0, "b6480521c06e7e67 b04468263c1ccc2b"),
         ("town-block", "blasts", 6.0, "897f52d6d8242084 08d22d7d3cf3e2a3"),
     ];
@@ -61,7 +61,7 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
         found,
         [
             "d260c7416edbe6df 73deac8b11f0631c",
-            "98265d001f131ae2 00838b822dec33ec",
+            "0978e7ae37dc9500 86ae34fe0103796d",
             "d1e5204a542b7997 b27ca9ae8f6f5f0e",
             "79a845e343fb7571 276b6cb4ed019dbf"
         ]

@@ -21,3 +21,18 @@ fn the_gpu_group_times_each_pile_beside_rapier() {
     assert!(boxes["name"] == "1000 boxes" && hulls["name"] == "1000 hulls" && number(&hulls["pairs"]) > 1000.0);
     assert!(["awake", "cpu", "asleep", "rapier"].iter().all(|key| number(&hulls["ms"][key]) > 0.0));
 }
+
+#[test]
+#[ignore = "it draws three samples at full size, which takes a software adapter half a minute"]
+fn the_draw_group_times_the_frames_of_each_collapse() {
+    if !has_adapter() {
+        return;
+    }
+    let report = Folder::empty().json("bench draw --frames 1 --threads 1 --rounds 1");
+    let cases = list(&report["draw"]["cases"]);
+    assert_eq!(cases.iter().map(|case| &case["name"]).collect::<Vec<_>>(), ["office", "town-block", "district"]);
+    for case in cases {
+        let [frame, picture] = ["frame", "picture_cpu"].map(|part| number(&case["ms"][part]["max"]));
+        assert!(picture > 0.0 && frame > picture && number(&case["peak_triangles"]) > 1000.0, "{case}");
+    }
+}

@@ -1,21 +1,22 @@
 //! `topple bench`.
 
+mod adapter;
+
 use super::output::{Report, Status};
 use crate::analysis::profile::{milliseconds, phase_name};
 use crate::bench::kit::sample::{Failure, Sample};
-use crate::bench::{self, Case, Group, gpu};
+use crate::bench::{self, Case, Group, drawing, gpu};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::{Value, json};
 use std::time::Duration;
-use topple_gpu::solver::Stage;
 use topple_sim::Phase;
 use topple_sim::capture::Spread;
 use topple_sim::text::Diagnostic;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// What to measure beside the yardstick [default: everything but gpu]
+    /// What to measure beside the yardstick [default: everything but gpu and draw]
     groups: Vec<Group>,
     /// [default: one, and then one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -26,6 +27,9 @@ pub struct Args {
     /// The largest pile of the gpu group
     #[arg(long, value_name = "N", default_value_t = 64_000, value_parser = clap::value_parser!(u32).range(1000..))]
     most_pieces: u32,
+    /// How many frames of each collapse the draw group times
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=36_000))]
+    frames: u32,
 }
 
 pub fn run(args: &Args) -> Result<Report, Diagnostic> {
@@ -83,52 +87,14 @@ fn measure(args: &Args) -> Result<Report, Failure> {
     if args.groups.contains(&Group::Gpu) {
         let starting = |shape, pieces| spinner.set_message(format!("{pieces} {shape:?}").to_lowercase());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(1, usize::from)).build()?;
-        let (adapter, piles) = pool.install(|| gpu::measure(args.most_pieces, starting))?;
-        add_piles(&mut report, &adapter, &piles);
+        let (name, piles) = pool.install(|| gpu::measure(args.most_pieces, starting))?;
+        adapter::add_piles(&mut report, &name, &piles);
+    }
+    if args.groups.contains(&Group::Draw) {
+        let (name, samples) = drawing::measure(args.frames, |sample| spinner.set_message(format!("drawing {sample}")))?;
+        adapter::add_frames(&mut report, &name, &samples);
     }
     Ok(report)
-}
-
-fn add_piles(report: &mut Report, adapter: &str, piles: &[gpu::Pile]) {
-    let stages = Stage::ALL.map(|stage| format!("{stage:?}").to_lowercase());
-    report.lines.push(format!("on {adapter}"));
-    report.lines.push(format!(
-        "{:16}{:>10}{:>10}{:>10}{:>10}{:>10}  {}",
-        "median ms",
-        "awake",
-        "CPU",
-        "asleep",
-        "rapier",
-        "pairs",
-        stages.join(", ")
-    ));
-    let mut cases = Vec::new();
-    for pile in piles {
-        let [awake, cpu, asleep, rapier] = [pile.awake, pile.processor, pile.asleep, pile.rapier].map(milliseconds);
-        let percents = pile.shares.map(|shares| shares.map(|share| format!("{:.0}%", share * 100.0)).join(", "));
-        report.lines.push(format!(
-            "{:16}{awake:10.2}{cpu:10.2}{asleep:10.2}{rapier:10.2}{:10}  {}",
-            pile.name(),
-            pile.pairs,
-            percents.unwrap_or_default()
-        ));
-        cases.push(json!({
-            "name": pile.name(),
-            "pieces": pile.pieces,
-            "pairs": pile.pairs,
-            "ms": { "awake": awake, "cpu": cpu, "asleep": asleep, "rapier": rapier },
-            "shares": pile.shares.map(|shares| stages.iter().cloned().zip(shares).collect::<Value>()),
-        }));
-    }
-    report.lines.push(String::new());
-    let mut reaches = Vec::new();
-    for gpu::Aim { what, value, aim } in gpu::aims(piles) {
-        report
-            .lines
-            .push(format!("{what:58}{value:>9.4}  aim {aim:<8.4} {}", if value <= aim { "reached" } else { "missed" }));
-        reaches.push(json!({ "what": what, "ratio": value, "aim": aim, "reached": value <= aim }));
-    }
-    report.json["gpu"] = json!({ "adapter": adapter, "cases": cases, "reaches": reaches });
 }
 
 /// Returns the times of the moving steps, of each of their phases, and of the settled steps, where there are any.
