@@ -21,12 +21,17 @@ const THROWING_SPEED: f32 = 2.0;
 /// The solver leaves at least this share of a push uncorrected, and more if it comes through a body that is light.
 const UNCORRECTED: f32 = 0.125;
 
+/// The speeds above are for a sixtieth of a second. A shorter step gives less of them, but the push lasts for more steps.
+fn step_share(physics: &Physics) -> f32 {
+    (physics.step_secs() * 60.0).min(1.0)
+}
+
 /// Notes which islands are strained. Unless `are_all_read`, the contacts of slow ones are missing.
 pub fn note_strain(debris: &mut Debris, physics: &Physics, contacts: &Contacts, are_all_read: bool) {
     for &id in &debris.live {
         let island = &mut debris.islands[id];
         let newtons: f32 = contacts.forces_on(physics, island.body, 0.0).map(|force| force.newtons.length()).sum();
-        let is_strained = newtons * physics.step_secs() > island.mass * STRAINING_SPEED * physics.impulse_scale();
+        let is_strained = newtons * physics.step_secs() > island.mass * STRAINING_SPEED * step_share(physics);
         island.is_strained = is_strained || (island.is_strained && !are_all_read);
     }
 }
@@ -102,5 +107,5 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
         (linvel.length_squared() + spin.dot(mass.effective_angular_inertia() * spin) / island.mass).sqrt()
     };
     let gain = speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin);
-    gain > THROWING_SPEED * physics.impulse_scale()
+    gain > THROWING_SPEED * step_share(physics)
 }

@@ -12,9 +12,8 @@ const PULLING_SPEED: f32 = 1.0;
 const EXTRA_PASSES: usize = 3;
 
 pub fn update(debris: &Debris, physics: &mut Physics) {
-    let pulling_speed = PULLING_SPEED * physics.impulse_scale();
     for (_, island) in debris.live() {
-        let is_pulled = island.body.is_some_and(|body| physics.joint_impulse_on(body) > island.mass * pulling_speed);
+        let is_pulled = island.body.is_some_and(|body| physics.joint_impulse_on(body) > island.mass * PULLING_SPEED);
         let passes = if is_pulled { EXTRA_PASSES } else { 0 };
         if physics.body(island.body).is_some_and(|body| body.additional_pgs_iterations() != passes) {
             physics.change_body(island.body, |body| body.set_additional_pgs_iterations(passes));

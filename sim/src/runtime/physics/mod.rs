@@ -149,11 +149,6 @@ impl Physics<'_> {
         self.impulse_joints.attached_joints(body).map(of_substep).sum::<f32>() * substeps
     }
 
-    /// Scales a limit on one step's impulses. A shorter step has smaller ones for the same force.
-    pub(crate) fn impulse_scale(&self) -> f32 {
-        (self.step_secs() * 60.0).min(1.0)
-    }
-
     pub(crate) fn wake(&mut self, body: RigidBodyHandle) {
         Allocation::Rapier.during(|| self.islands.wake_up(self.bodies, body, true));
     }
