@@ -4,7 +4,7 @@ use crate::random::dice::Dice;
 use crate::scenes::*;
 use topple_sim::design::Property;
 use topple_sim::math::{Pose, Vec3};
-use topple_sim::{Blast, BuildingId, BuildingView, Damage, Shot, Spawn};
+use topple_sim::{Blast, BuildingId, Damage, Shot, Spawn};
 
 /// As a game would, it stands the oldest ruin again when there are more than this.
 const MOST_RUINS: usize = 8;
@@ -69,9 +69,10 @@ impl Player {
     }
 
     /// Brings down the nearest building of each kind, one after another.
+    #[cfg(target_os = "linux")]
     fn fell_one_of_each_kind(&mut self) {
         let mut buildings: Vec<_> = self.yard.destruction().buildings().collect();
-        let distance = |each: &BuildingView| each.bounds().center().distance(self.viewer);
+        let distance = |each: &topple_sim::BuildingView| each.bounds().center().distance(self.viewer);
         buildings.sort_by(|a, b| {
             a.archetype().checksum().cmp(&b.archetype().checksum()).then(distance(a).total_cmp(&distance(b)))
         });
