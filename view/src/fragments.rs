@@ -1,7 +1,7 @@
 //! The fragments that have appeared in all the buildings. Most fragments never do, and shards are not baked.
 //!
-//! They share at most three models, so that draw calls do not grow with the number of ruins. The newest are in the
-//! smallest model, so that a collapse does not upload them all in every frame.
+//! They share models, so that draw calls do not grow with the number of ruins. The newest are in the smallest model, and
+//! a full one is left alone, so that no frame of a collapse builds them all again.
 
 use super::looks::Looks;
 use super::mesh::Builder;
@@ -12,9 +12,11 @@ use topple_render::{KeptPieces, Model, Piece, RenderError, Renderer};
 use topple_sim::geometry::Solid;
 use topple_sim::{Archetype, BuildingId, BuildingView, ChunkId, Id, PieceId};
 
-/// The newest model holds this many fragments, and the middle one that many, or a quarter as many as the oldest.
+/// Up to three models still grow. The newest holds this many fragments, and the middle one that many.
 const MOST_NEWEST: usize = 128;
 const MOST_IN_THE_MIDDLE: usize = 512;
+/// A model of this many is full.
+const FULL: u32 = 1024;
 
 struct Fragment {
     building: BuildingId,
@@ -117,14 +119,17 @@ impl Fragments {
     /// Returns how many of the oldest models can stay as they are.
     fn lasting_tiers(&self) -> usize {
         let from = |tier: usize| self.all.len() - self.tiers.get(tier).map_or(self.uploaded, |tier| tier.first);
-        if self.forgotten * 2 > self.all.len() || from(1) > MOST_IN_THE_MIDDLE.max(self.all.len() / 5) {
+        let full = self.tiers.iter().take_while(|tier| tier.model.pieces() >= FULL).count();
+        if self.forgotten * 2 > self.all.len() {
             0
         } else if self.uploaded == self.all.len() {
             self.tiers.len()
-        } else if from(2) > MOST_NEWEST {
-            1
+        } else if from(full + 1) > MOST_IN_THE_MIDDLE {
+            full
+        } else if from(full + 2) > MOST_NEWEST {
+            full + 1
         } else {
-            2
+            full + 2
         }
     }
 

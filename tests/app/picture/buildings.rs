@@ -121,6 +121,24 @@ fn a_picture_that_has_followed_a_fall_and_a_rewind_is_the_same_as_a_fresh_one() 
 }
 
 #[test]
+fn so_is_one_that_has_followed_thousands_of_fragments() {
+    let (Some(mut following), Some(mut fresh)) = (picture(), picture()) else { return };
+    let block = scene("town-block");
+    let mut simulation = Simulation::new(&block);
+    for frame in 0..12u8 {
+        let mut blast = Blast::new(Vec3::new(f32::from(frame % 3) * 3.0 - 3.0, 1.5 + f32::from(frame / 3) * 2.0, 3.0));
+        (blast.radius, blast.hard_radius) = (2.5, Some(2.5));
+        simulation.damage(blast);
+        simulation.step(2).effects.clear();
+        following.draw(&simulation.request(), [16, 16].into()).expect("a frame");
+    }
+    let ruins = simulation.runner.destruction().buildings();
+    let fragments: usize = ruins.map(|ruin| ruin.piece_count() - ruin.archetype().chunks().len()).sum();
+    assert!(fragments > 3000, "{fragments}");
+    assert_eq!(change(&draw(&mut following, &simulation.request()), &draw(&mut fresh, &simulation.request())), 0.0);
+}
+
+#[test]
 fn a_section_and_an_outline_touch_only_what_they_name() {
     let Some(mut picture) = picture() else { return };
     let walls = rows(&scene(yard::folder().path("yard")), 2);
