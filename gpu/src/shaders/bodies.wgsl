@@ -7,7 +7,7 @@ const PUSH = 2u;
 // A body sleeps once its rim has stayed within this many metres for this many seconds.
 const CALM_METRES = 0.01;
 const CALM_SECS = 0.35;
-// A body that has been under this speed, in m/s, for over a second may stray farther and farther, up to this many times.
+// A body that stays under this speed, in m/s, may stray farther and farther, up to this many times after a second.
 // One that only rattles in its place then sleeps too.
 const SETTLING_SPEED = 1.0;
 const MOST_LENIENCE = 5.0;
@@ -135,7 +135,7 @@ fn finish_body(slot: u32) {
     let drift = distance(state.position, bodies[slot].anchor) + 2.0 * length(turn.xyz) * bodies[slot].form.radius;
     let slow_secs = select(bodies[slot].slow_secs + step.secs, 0.0, length(state.linear) > SETTLING_SPEED);
     bodies[slot].slow_secs = slow_secs;
-    let has_stirred = drift > CALM_METRES * clamp(2.0 * slow_secs - 1.0, 1.0, MOST_LENIENCE);
+    let has_stirred = drift > CALM_METRES * clamp(6.0 * slow_secs - 1.0, 1.0, MOST_LENIENCE);
     bodies[slot].has_stirred = u32(has_stirred);
     state.calm_secs = select(state.calm_secs + step.secs, 0.0, has_stirred);
     if has_stirred {
