@@ -2,7 +2,7 @@
 
 use super::kit::sample::{Failure, timed};
 use super::kit::yardstick::scatter;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use topple_gpu::solver::{BodyDef, Convex, ObstacleDef, Slot, Solver, Stage, StepDef};
 use topple_render::Gpu;
 use topple_sim::capture::Spread;
@@ -20,6 +20,7 @@ const GROUND: Vec3 = Vec3::new(100.0, 1.0, 100.0);
 /// The layers have all landed after the first of these many steps, and no piece has slept before the second.
 const FALLING_STEPS: u32 = 12;
 const STEPS: u32 = 20;
+const WARM_UP: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -107,6 +108,7 @@ fn time_steps(gpu: &Gpu, solver: &mut Solver) -> Result<[Duration; 2], Failure> 
     Ok([0, 1].map(|which| median(times[FALLING_STEPS as usize..].iter().map(|both| both[which]))))
 }
 
+/// Leaves rapier's time for later.
 fn measure_pile(gpu: &Gpu, solver: &mut Solver, shape: Shape, pieces: u32) -> Result<Pile, Failure> {
     let body = |(index, at, rotation)| {
         let mut def = BodyDef { friction: FRICTION, ..BodyDef::cuboid(HALF, MASS, at) };
@@ -143,7 +145,7 @@ fn measure_pile(gpu: &Gpu, solver: &mut Solver, shape: Shape, pieces: u32) -> Re
     slots.into_iter().for_each(|slot| solver.remove(slot));
     solver.step(&StepDef::default());
     solver.wait()?;
-    Ok(Pile { shape, pieces, pairs, awake, processor, shares, asleep, rapier: in_rapier(shape, pieces)? })
+    Ok(Pile { shape, pieces, pairs, awake, processor, shares, asleep, rapier: Duration::ZERO })
 }
 
 /// Returns the adapter's name, and the times of each pile of up to `most` pieces. `starting` is called before each.
@@ -153,6 +155,11 @@ pub fn measure(most: u32, starting: impl Fn(Shape, u32)) -> Result<(String, Vec<
     let mut solver = Solver::new(&gpu.device, &gpu.queue, sizes.clone().max().unwrap_or(0) + 1)?;
     let ground = ObstacleDef::new(Convex::cuboid(GROUND), Vec3::NEG_Y * GROUND.y);
     solver.add_obstacle(&ObstacleDef { friction: FRICTION, ..ground });
+    // A card that has been idle runs several times slower. So it is warmed up, and does not wait for rapier between piles.
+    let started = Instant::now();
+    while !gpu.is_software() && started.elapsed() < WARM_UP {
+        measure_pile(&gpu, &mut solver, Shape::Boxes, sizes.clone().max().unwrap_or(0))?;
+    }
     let mut piles = Vec::new();
     for (shape, pieces) in
         [Shape::Boxes, Shape::Hulls].into_iter().flat_map(|shape| sizes.clone().map(move |size| (shape, size)))
@@ -160,6 +167,10 @@ pub fn measure(most: u32, starting: impl Fn(Shape, u32)) -> Result<(String, Vec<
         starting(shape, pieces);
         piles.push(measure_pile(&gpu, &mut solver, shape, pieces)?);
         faults.check()?;
+    }
+    for pile in &mut piles {
+        starting(pile.shape, pile.pieces);
+        pile.rapier = in_rapier(pile.shape, pile.pieces)?;
     }
     Ok((gpu.device.adapter_info().name, piles))
 }
