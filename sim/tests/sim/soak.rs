@@ -4,7 +4,7 @@ use crate::random::dice::Dice;
 use crate::scenes::*;
 use topple_sim::design::Property;
 use topple_sim::math::{Pose, Vec3};
-use topple_sim::{Blast, BuildingId, Damage, Shot, Spawn};
+use topple_sim::{Blast, BuildingId, Shot, Spawn};
 
 /// As a game would, it stands the oldest ruin again when there are more than this.
 const MOST_RUINS: usize = 8;
@@ -79,7 +79,7 @@ impl Player {
         buildings.dedup_by_key(|each| each.archetype().checksum());
         for (id, bounds) in buildings.iter().map(|each| (each.id(), each.bounds())).collect::<Vec<_>>() {
             let ground_storey = region(bounds.mins.into(), bounds.maxs.with_y(bounds.mins.y + 2.5).into());
-            self.yard.view_from(bounds.maxs).damage(Damage::Remove(ground_storey)).run(6.0).events.clear();
+            self.yard.view_from(bounds.maxs).damage(topple_sim::Damage::Remove(ground_storey)).run(6.0).events.clear();
             self.yard.runner.destruction_mut().reset(&mut self.yard.world, id);
         }
     }
