@@ -85,7 +85,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let [mut server_time, mut client_time, mut crowd_time] = [Duration::ZERO; 3];
     let (mut past, mut errors, mut rates) = (VecDeque::new(), Vec::new(), Vec::new());
-    while !runner.is_finished() || (!trial.is_quiet() && runner.elapsed_secs() < scenario.seconds + 30.0) {
+    // Clients are not told of a body that has only stirred, so the two worlds are compared once the server's is at rest.
+    let is_at_rest = |runner: &Runner, trial: &Trial| runner.destruction().counters().moving == 0 && trial.is_quiet();
+    while !runner.is_finished() || (!is_at_rest(&runner, &trial) && runner.elapsed_secs() < scenario.seconds + 30.0) {
         runner.step(&mut world);
         trial.step(runner.destruction(), STEP_SECS)?;
         let client = &trial.peers[0];
