@@ -22,7 +22,7 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 fn the_samples_fall_as_they_did() {
     let pinned = [
         ("bridge", "pier", 6.0, "01bdfd07f0b9a488 d4c7472383063117"),
-        ("district", "monster", 8.0, "fdcf2a802a130e14 7368c7968c0462e1"),
+        ("district", "monster", 8.0, "6d9fe0fcaf94bbfa abdb5cf50653462a"),
         ("five-walls", "volley", 10.0, "b4a32bc20f0f7512 545598ba3a46f4ad"),
         ("house", "demolition", 6.0, "eeeaf8978be66852 04cdc0c5955be0b7"),
         ("house", "three-shots", 8.0, "773738ef7db9b1fb b1923db475f442b8"),

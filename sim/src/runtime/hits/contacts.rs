@@ -75,7 +75,7 @@ fn damage_at_contact(
     let Some((pose, _)) = debris.frame_of(&world.buildings, hit.group) else { return DamageResult::default() };
     let at = pose.inverse_transform_point(hit.at);
     let is_sharp = hit.is_sharp || hit.group.holder == Holder::Standing;
-    let impact = Impact { from: at, to: at, radius: CONTACT_RADIUS, joules: hit.most_joules, is_sharp };
+    let impact = Impact { from: at, to: at, radius: CONTACT_RADIUS, joules: hit.joules.min(hit.most_joules), is_sharp };
     let damaged = impact.damage(&world.buildings[hit.group.building], hit.group.holder);
     let strike =
         Strike { group: hit.group, attacker: attacker_of(debris, world, physics, hit), at: hit.at, joules: hit.joules };
