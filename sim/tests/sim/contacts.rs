@@ -2,6 +2,7 @@
 
 use crate::scenes::*;
 use topple_sim::Event;
+use topple_sim::design::Layout;
 use topple_sim::math::Vec3;
 use topple_sim::rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 
@@ -53,6 +54,24 @@ fn a_truck_that_only_rolls_up_to_a_wall_is_stopped() {
     let truck = drive(&mut yard, RigidBodyBuilder::dynamic(), TRUCK, 8000.0, 0.9);
     assert!(yard.run(1.5).building().is_intact());
     assert!(yard.world.bodies[truck].linvel().z > -0.01);
+}
+
+#[test]
+fn a_kinematic_body_that_lands_on_many_points_shares_its_energy_among_them() {
+    // That is 6 kJ, which cracks concrete. A quarter of it does nothing.
+    let (mass, speed) = (750.0, 4.0);
+    let does_damage = |feet: &[f32]| {
+        let slab = block("concrete", [-2.0, 0.0, -0.15], [2.0, 3.0, 0.15]).with_layout(Layout::Whole);
+        let mut yard = Yard::new(&building([slab]));
+        let body = RigidBodyBuilder::kinematic_velocity_based().translation(at(0.0, 1.5, 0.5));
+        let body = yard.world.bodies.insert(body.linvel(Vec3::NEG_Z * speed));
+        for &x in feet {
+            let foot = ColliderBuilder::ball(0.1).translation(Vec3::X * x).mass(mass / feet.len() as f32);
+            yard.world.colliders.insert_with_parent(foot, body, &mut yard.world.bodies);
+        }
+        !yard.run(0.12).building().is_intact()
+    };
+    assert!(does_damage(&[0.0]) && !does_damage(&[-1.5, -0.5, 0.5, 1.5]));
 }
 
 #[test]
