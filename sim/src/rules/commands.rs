@@ -20,6 +20,8 @@ pub enum FractureCommand {
     DamageBond { bond: BondId, damage: f32 },
     /// Breaks a bond that holds, and leaves it as a hinge.
     YieldBond(BondId),
+    /// Takes a leaf off its hinge, which damage to the bond would only unlatch.
+    Unhinge(BondId),
     /// Takes a share of full health from a chunk that stays where it is.
     DamageChunk { chunk: ChunkId, damage: f32 },
     /// Frees a chunk from its anchor, and has its path to another checked.
@@ -103,6 +105,10 @@ impl FractureBatch {
                 FractureCommand::Resume(cause) => state.causes.resume(cause),
                 FractureCommand::DamageBond { bond, damage } => state.weaken(archetype, bond, damage),
                 FractureCommand::YieldBond(bond) => state.give_way(archetype, bond),
+                FractureCommand::Unhinge(bond) => {
+                    state.unlatch(archetype, bond);
+                    state.part(bond);
+                }
                 FractureCommand::DamageChunk { chunk, damage } => state.chunk_mut(chunk).health -= damage,
                 FractureCommand::Loosen(chunk) => state.unanchor(chunk),
                 FractureCommand::KnockOut(chunk) => {

@@ -1,9 +1,9 @@
 //! Doors, shutters and signs swing on their hinges, and can be torn off.
 
 use crate::scenes::*;
-use topple_sim::design::{Actor, ActorShape, Building, Scenario, Waypoint};
+use topple_sim::design::{Actor, ActorShape, Building, Layout, Scenario, Waypoint};
 use topple_sim::math::Vec3;
-use topple_sim::{Archetype, Blueprint, Damage, Piece, PieceState, Save, Scene};
+use topple_sim::{Archetype, Blast, Blueprint, Damage, Piece, PieceState, Save, Scene};
 
 const PIN: Vec3 = Vec3::new(0.02, 1.0, 0.0);
 const MIDDLE: Vec3 = Vec3::new(0.51, 1.075, 0.0);
@@ -84,6 +84,35 @@ fn a_door_falls_once_its_post_has_gone() {
     let mut yard = Yard::new(&gate(""));
     yard.damage(Damage::Remove(region([-0.4, 0.0, -0.2], [-0.04, 2.3, 0.2]))).run(0.5);
     assert_ne!(door(&yard).state, PieceState::Standing);
+}
+
+#[test]
+fn a_door_falls_once_the_voxels_at_its_pin_have_gone_and_not_before() {
+    let mut design = gate("");
+    design.parts[0] =
+        block("concrete", [-0.85, 0.0, -0.2], [-0.05, 2.4, 0.2]).with_layout(Layout::Voxels { cell: 0.2 });
+    let bite = |at| {
+        let mut blast = Blast::new(at);
+        (blast.radius, blast.push) = (0.22, 0.0);
+        blast
+    };
+    for is_open in [false, true] {
+        let mut yard = if is_open { walked_through(&design) } else { Yard::new(&design) };
+        let host = yard.run(4.0).building().archetype().bonds().iter().last().unwrap().chunks[0];
+        let farthest = |yard: &Yard| {
+            let archetype = yard.building().archetype();
+            let voxels = archetype.fragments(&archetype.chunks()[host]).iter().map(|voxel| voxel.centre());
+            voxels.max_by(|a, b| a.distance(PIN).total_cmp(&b.distance(PIN))).unwrap()
+        };
+        let elsewhere = farthest(&yard);
+        yard.damage(bite(elsewhere)).run(3.0);
+        assert_eq!(yard.building().piece(host.into()).unwrap().state, PieceState::Split);
+        assert!(off_its_pin(&yard) < 0.03, "{is_open}: {}", off_its_pin(&yard));
+
+        yard.damage(bite(at(-0.15, 1.0, 0.0))).run(3.0);
+        assert!(yard.pieces(PieceState::Standing).any(|piece| piece.chunk == host));
+        assert!(off_its_pin(&yard) > 0.04, "{is_open}: {}", off_its_pin(&yard));
+    }
 }
 
 #[test]

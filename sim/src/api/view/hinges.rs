@@ -59,8 +59,9 @@ fn stub(outward: Vec3, number: u32) -> Vec3 {
 }
 
 impl<'a> BuildingView<'a> {
+    /// A carved clump is no piece any more, but the voxels that it keeps still move as one.
     fn pose_of(&self, chunk: ChunkId) -> Option<Pose> {
-        self.piece(chunk.into()).filter(|piece| piece.is_solid()).map(|piece| piece.pose)
+        self.piece(self.instance.matter(chunk.into()).next()?).filter(|piece| piece.is_solid()).map(|piece| piece.pose)
     }
 
     fn poses_at(&self, face: &Bond) -> Option<[Pose; 2]> {

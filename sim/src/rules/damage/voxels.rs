@@ -5,6 +5,7 @@ use super::chunks::ChunkDamage;
 use crate::data::archetype::Bond;
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, PieceId};
+use crate::data::math::Vec3;
 use crate::rules::building::Instance;
 use crate::rules::commands::{FractureBatch, FractureCommand};
 
@@ -55,19 +56,33 @@ pub fn largest_lump(instance: &Instance, clump: ChunkId, mut voxels: Vec<PieceId
     largest
 }
 
-/// Breaks the bonds, and the anchor, that a clump has no voxels left for.
+/// Breaks the bonds, the hinges and the anchor that a clump has no voxels left for.
 pub fn cut_loose(instance: &Instance, clump: ChunkId, batch: &mut FractureBatch) {
-    let links = instance.archetype.graph.links(clump).iter();
-    let lost = links.filter(|link| {
-        instance.state.holds(link.bond) && !meets(instance, clump, link.other, &instance.archetype.bonds()[link.bond])
-    });
-    batch.commands.extend(lost.map(|link| FractureCommand::break_bond(link.bond)));
+    let Instance { archetype, state, .. } = instance;
+    let links = archetype.graph.links(clump).iter();
+    let joining = links.filter(|link| state.holds(link.bond) || state.yielded.contains(&link.bond));
+    batch.commands.extend(joining.filter_map(|link| {
+        match archetype.pivot(link.bond) {
+            Some(pivot) => {
+                (!keeps_nearest(instance, clump, pivot.hinge.at)).then_some(FractureCommand::Unhinge(link.bond))
+            }
+            None => (!meets(instance, clump, link.other, &archetype.bonds()[link.bond]))
+                .then_some(FractureCommand::break_bond(link.bond)),
+        }
+    }));
     let foot = instance.archetype.chunks()[clump].solid.hull.bounds().mins.y;
     let has_foot =
         instance.voxels(clump).any(|voxel| voxel.hull.bounds().mins.y - foot < voxel.hull.thickness() * TOUCHING);
     if instance.state.chunk(clump).anchored && !has_foot {
         batch.push(FractureCommand::Loosen(clump));
     }
+}
+
+/// Whether a clump still has the voxel that is nearest to a point. A leaf hangs on that one, across any gap.
+fn keeps_nearest(instance: &Instance, clump: ChunkId, point: Vec3) -> bool {
+    let baked = instance.archetype.fragments(&instance.archetype.chunks()[clump]);
+    let nearest = baked.iter().map(|voxel| voxel.distance_to_point(point)).fold(f32::MAX, f32::min);
+    instance.voxels(clump).any(|voxel| voxel.distance_to_point(point) <= nearest)
 }
 
 fn meets(instance: &Instance, clump: ChunkId, other: ChunkId, bond: &Bond) -> bool {

@@ -43,11 +43,22 @@ struct Loose<'a> {
     solids: Vec<Solid>,
 }
 
+/// Returns a chunk, or else the part of it that was built nearest to a point, if that is still there.
+fn matter_at(building: BuildingView<'_>, chunk: ChunkId, point: Vec3) -> Option<Piece<'_>> {
+    let distance = |piece: &Piece| {
+        let hull = SharedShape::convex_hull(piece.solid.hull().vertices());
+        hull.map_or(f32::MAX, |hull| hull.distance_to_local_point(point, true))
+    };
+    let parts = || building.pieces().filter(|piece| piece.chunk == chunk && piece.state != PieceState::Split);
+    let nearest = parts().map(|piece| distance(&piece)).fold(f32::MAX, f32::min);
+    parts().find(|piece| piece.is_solid() && distance(piece) < nearest + 1e-3)
+}
+
 /// Returns the chunks and the ends of each bar from which a piece can hang: a bond that has yielded, or a door's hinge.
 fn bars(building: BuildingView) -> Vec<([ChunkId; 2], [Vec3; 2])> {
     let bonds = building.archetype().bonds();
     let hinges = bonds.iter().skip(bonds.len() - building.archetype().hinge_count()).filter_map(|hinge| {
-        let [first, second] = hinge.chunks.map(|chunk| building.piece(chunk.into()).filter(Piece::is_solid));
+        let [first, second] = hinge.chunks.map(|chunk| matter_at(building, chunk, hinge.centre));
         let pieces = [first?, second?];
         let [one, other] = pieces.map(|piece| piece.pose.transform_point(hinge.centre));
         (one.distance(other) <= GAP).then(|| (hinge.chunks, pieces.map(|piece| piece.centre())))

@@ -2,7 +2,7 @@
 
 use super::*;
 use topple_sim::math::Pose;
-use topple_sim::{Blueprint, PieceState, Save, Scene};
+use topple_sim::{Blast, Blueprint, PieceState, Save, Scene};
 
 const HEIGHT: f32 = 14.0;
 
@@ -52,6 +52,28 @@ fn past_that_it_bends_until_its_hinge_has_taken_the_energy_of_the_fall_and_then_
     assert_near(root_degrees(yard.run(16.0)), 58.8, 2.0);
     assert_eq!((yields_and_partings(&yard), yard.building().islands().count()), ([1, 0], 1));
     assert_eq!((yard.destruction().counters().moving, yard.building().yielded().count()), (0, 1));
+}
+
+#[test]
+fn a_beam_hangs_from_carved_voxels_for_as_long_as_those_at_its_root_are_there() {
+    let mut design = steel_cantilever(1.2);
+    let (min, max) = ([-0.4, HEIGHT, 0.0], [0.0, HEIGHT + 0.2, 0.4]);
+    design.parts[1] = block("steel", min, max).with_layout(Layout::Voxels { cell: 0.2 });
+    let mut yard = Yard::new(&anchored(design, region(min, max)));
+    let bite = |x, z| {
+        let mut blast = Blast::new(at(x, HEIGHT + 0.1, z));
+        (blast.radius, blast.push) = (0.05, 0.0);
+        blast
+    };
+    assert_eq!(yard.run(16.0).building().yielded().count(), 1);
+
+    yard.damage(bite(-0.3, 0.3)).run(1.0);
+    assert_eq!(yard.pieces(PieceState::Standing).filter(|piece| piece.id != piece.chunk.into()).count(), 3);
+    assert_eq!((yard.building().yielded().count(), yard.building().bars().len()), (1, 4));
+
+    yard.damage(bite(-0.1, 0.1)).run(3.0);
+    assert!(yard.pieces(PieceState::Standing).next().is_some());
+    assert!(yard.chunk_at(at(0.5, HEIGHT, 0.0)).centre().y < HEIGHT / 2.0);
 }
 
 #[test]
