@@ -108,8 +108,12 @@ fn time_steps(gpu: &Gpu, solver: &mut Solver) -> Result<[Duration; 2], Failure> 
     Ok([0, 1].map(|which| median(times[FALLING_STEPS as usize..].iter().map(|both| both[which]))))
 }
 
-/// Leaves rapier's time for later.
-fn measure_pile(gpu: &Gpu, solver: &mut Solver, shape: Shape, pieces: u32) -> Result<Pile, Failure> {
+fn measure_pile(
+    gpu: &Gpu,
+    solver: &mut Solver,
+    (shape, pieces): (Shape, u32),
+    rapier: Duration,
+) -> Result<Pile, Failure> {
     let body = |(index, at, rotation)| {
         let mut def = BodyDef { friction: FRICTION, ..BodyDef::cuboid(HALF, MASS, at) };
         def.state.rotation = rotation;
@@ -145,7 +149,7 @@ fn measure_pile(gpu: &Gpu, solver: &mut Solver, shape: Shape, pieces: u32) -> Re
     slots.into_iter().for_each(|slot| solver.remove(slot));
     solver.step(&StepDef::default());
     solver.wait()?;
-    Ok(Pile { shape, pieces, pairs, awake, processor, shares, asleep, rapier: Duration::ZERO })
+    Ok(Pile { shape, pieces, pairs, awake, processor, shares, asleep, rapier })
 }
 
 /// Returns the adapter's name, and the times of each pile of up to `most` pieces. `starting` is called before each.
@@ -155,22 +159,18 @@ pub fn measure(most: u32, starting: impl Fn(Shape, u32)) -> Result<(String, Vec<
     let mut solver = Solver::new(&gpu.device, &gpu.queue, sizes.clone().max().unwrap_or(0) + 1)?;
     let ground = ObstacleDef::new(Convex::cuboid(GROUND), Vec3::NEG_Y * GROUND.y);
     solver.add_obstacle(&ObstacleDef { friction: FRICTION, ..ground });
-    // A card that has been idle runs several times slower. So it is warmed up, and does not wait for rapier between piles.
-    let started = Instant::now();
+    let cases = [Shape::Boxes, Shape::Hulls].into_iter().flat_map(|shape| sizes.clone().map(move |size| (shape, size)));
+    let cases = cases.inspect(|&(shape, pieces)| starting(shape, pieces));
+    // A card that has been idle runs several times slower. So it does not wait for rapier between piles, and is warmed up.
+    let rapier = cases.clone().map(|(shape, pieces)| in_rapier(shape, pieces)).collect::<Result<Vec<_>, _>>()?;
+    let (started, largest) = (Instant::now(), sizes.clone().max().unwrap_or(0));
     while !gpu.is_software() && started.elapsed() < WARM_UP {
-        measure_pile(&gpu, &mut solver, Shape::Boxes, sizes.clone().max().unwrap_or(0))?;
+        measure_pile(&gpu, &mut solver, (Shape::Boxes, largest), Duration::ZERO)?;
     }
     let mut piles = Vec::new();
-    for (shape, pieces) in
-        [Shape::Boxes, Shape::Hulls].into_iter().flat_map(|shape| sizes.clone().map(move |size| (shape, size)))
-    {
-        starting(shape, pieces);
-        piles.push(measure_pile(&gpu, &mut solver, shape, pieces)?);
+    for (case, rapier) in cases.zip(rapier) {
+        piles.push(measure_pile(&gpu, &mut solver, case, rapier)?);
         faults.check()?;
-    }
-    for pile in &mut piles {
-        starting(pile.shape, pile.pieces);
-        pile.rapier = in_rapier(pile.shape, pile.pieces)?;
     }
     Ok((gpu.device.adapter_info().name, piles))
 }

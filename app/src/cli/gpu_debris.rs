@@ -1,12 +1,11 @@
 //! `--gpu-debris`, which `run` and `render` share.
 
 use super::output::Report;
-use crate::analysis::profile::milliseconds;
+use super::times;
 use crate::run::AdapterDebris;
 use serde_json::json;
 use std::time::{Duration, Instant};
 use topple_sim::Runner;
-use topple_sim::capture::Spread;
 use topple_sim::rapier3d::prelude::PhysicsWorld;
 use topple_sim::text::Diagnostic;
 
@@ -38,14 +37,12 @@ impl MeasuredDebris {
     }
 
     pub fn add_to(self, report: &mut Report) {
-        let times: Spread = self.step_times.into_iter().collect();
-        let ([p50, p99, max], pieces, awake) =
-            ([times.median, times.p99, times.worst].map(milliseconds), self.peak_pieces, self.peak_awake);
-        report.lines.push(format!(
-            "GPU debris    {pieces} pieces, {awake} awake at the peak; {p50:.2} ms median, {p99:.2} p99, {max:.2} worst"
-        ));
+        let (spread, pieces, awake) = (self.step_times.into_iter().collect(), self.peak_pieces, self.peak_awake);
+        report
+            .lines
+            .push(format!("GPU debris    {pieces} pieces, {awake} awake at the peak; {}", times::in_words(&spread)));
         report.json["gpu_debris"] =
-            json!({ "pieces": pieces, "peak_awake": awake, "step_ms": { "p50": p50, "p99": p99, "max": max } });
+            json!({ "pieces": pieces, "peak_awake": awake, "step_ms": times::to_json(&spread) });
         let warning =
             |error| Diagnostic::new("--gpu-debris", format!("the small pieces followed paths instead: {error}"));
         report.warnings.extend(self.adapter.error().map(warning));

@@ -14,6 +14,7 @@ mod replay;
 mod run;
 mod stress;
 mod test;
+mod times;
 mod tune;
 
 use clap::{Parser, Subcommand};

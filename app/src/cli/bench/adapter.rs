@@ -3,9 +3,9 @@
 use crate::analysis::profile::milliseconds;
 use crate::bench::{drawing, gpu};
 use crate::cli::output::Report;
+use crate::cli::times;
 use serde_json::{Value, json};
 use topple_gpu::solver::Stage;
-use topple_sim::capture::Spread;
 
 pub fn add_piles(report: &mut Report, adapter: &str, piles: &[gpu::Pile]) {
     let stages = Stage::ALL.map(|stage| format!("{stage:?}").to_lowercase());
@@ -61,12 +61,10 @@ pub fn add_frames(report: &mut Report, adapter: &str, samples: &[drawing::Frames
             "peak_triangles": peak_triangles,
             "peak_gpu_pieces": peak_gpu_pieces,
         });
-        for (name, Spread { median, p99, worst, .. }) in
-            [("frame", frames.whole), ("picture_cpu", frames.picture), ("debris_cpu", frames.debris)]
+        for (name, spread) in [("frame", frames.whole), ("picture_cpu", frames.picture), ("debris_cpu", frames.debris)]
         {
-            let [median, p99, worst] = [median, p99, worst].map(milliseconds);
-            report.lines.push(format!("  {:42}{median:10.3}{p99:10.3}{worst:10.3}", name.replace("_cpu", ", CPU")));
-            case["ms"][name] = json!({ "p50": median, "p99": p99, "max": worst });
+            report.lines.push(format!("  {:42}{}", name.replace("_cpu", ", CPU"), times::in_columns(&spread)));
+            case["ms"][name] = times::to_json(&spread);
         }
         report.lines.push(format!(
             "  {peak_draw_calls} draw calls, {peak_triangles} triangles and {peak_gpu_pieces} GPU pieces at most"

@@ -3,7 +3,8 @@
 mod adapter;
 
 use super::output::{Report, Status};
-use crate::analysis::profile::{milliseconds, phase_name};
+use super::times;
+use crate::analysis::profile::phase_name;
 use crate::bench::kit::sample::{Failure, Sample};
 use crate::bench::{self, Case, Group, drawing, gpu};
 use clap::ValueEnum;
@@ -111,9 +112,8 @@ fn has_collapse(sample: &Sample) -> bool {
 
 fn lines(case: Case, sample: &Sample) -> Vec<String> {
     let mut lines = Vec::new();
-    for (name, Spread { median, p99, worst, .. }) in spreads(sample) {
-        let [median, p99, worst] = [median, p99, worst].map(milliseconds);
-        let times = format!("{median:10.3}{p99:10.3}{worst:10.3}");
+    for (name, spread) in spreads(sample) {
+        let times = times::in_columns(&spread);
         if lines.is_empty() {
             lines.push(format!("{:44}{times}{:10.1}", case.name(), sample.peak_bytes as f64 / 1e6));
         } else {
@@ -152,10 +152,7 @@ fn aim_to_json(result: &bench::AimResult) -> Value {
 }
 
 fn to_json(case: Case, sample: &Sample) -> Value {
-    let times = spreads(sample).into_iter().map(|(name, Spread { median, p99, worst, .. })| {
-        let [p50, p99, max] = [median, p99, worst].map(milliseconds);
-        (name.to_lowercase(), json!({ "p50": p50, "p99": p99, "max": max }))
-    });
+    let times = spreads(sample).into_iter().map(|(name, spread)| (name.to_lowercase(), times::to_json(&spread)));
     let outcome = sample.outcome.as_ref().map(|outcome| {
         json!({
             "hash": outcome.hash.map(|hash| hash.to_string()),

@@ -5,7 +5,7 @@ mod pieces;
 
 use super::gpu_debris::MeasuredDebris;
 use super::output::{self, Report, Status};
-use super::{input, number_in};
+use super::{input, number_in, times};
 use crate::analysis::describe;
 use crate::analysis::trials::Conditions;
 use crate::disk::{Kind, Output, Stream};
@@ -15,7 +15,6 @@ use pieces::Peaks;
 use serde_json::json;
 use std::io::BufWriter;
 use std::path::PathBuf;
-use std::time::Duration;
 use topple_sim::capture::{Recorder, Setup, Spread};
 use topple_sim::limits::MAX_SECONDS;
 use topple_sim::text::Diagnostic;
@@ -120,10 +119,9 @@ fn simulate(args: &Args) -> Result<Report, Diagnostic> {
     Ok(report)
 }
 
-fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
+fn summarise(runner: &Runner, step_times: Spread, peak_bodies: u32) -> Report {
     let destruction = runner.destruction();
     let (counters, steps, hash) = (destruction.counters(), destruction.steps(), destruction.hash().to_string());
-    let [p50, p99, max] = [times.median, times.p99, times.worst].map(|time: Duration| time.as_secs_f64() * 1000.0);
     let violations: Vec<String> =
         destruction.violations().iter().map(|violation| describe::violation(violation, runner)).collect();
     let expectations: Vec<_> =
@@ -141,7 +139,7 @@ fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
             counters.moving
         ),
         format!("cosmetic      {} pieces, {} moving at the end", counters.cosmetic, counters.cosmetic_moving),
-        format!("step time     {p50:.2} ms median, {p99:.2} p99, {max:.2} worst"),
+        format!("step time     {}", times::in_words(&step_times)),
     ];
     lines.extend(
         expectations.iter().map(|(passed, text)| format!("{:14}{text}", if *passed { "passed" } else { "FAILED" })),
@@ -160,7 +158,7 @@ fn summarise(runner: &Runner, times: Spread, peak_bodies: u32) -> Report {
         "longest_wait": longest_wait,
         "violations": violations,
         "expectations": expectations.iter().map(|(passed, text)| json!({ "passed": passed, "text": text })).collect::<Vec<_>>(),
-        "step_ms": { "p50": p50, "p99": p99, "max": max },
+        "step_ms": times::to_json(&step_times),
     });
     Report { lines, json, warnings: Vec::new(), status: if holds { Status::Success } else { Status::Failed } }
 }
