@@ -69,7 +69,6 @@ impl Player {
     }
 
     /// Brings down the nearest building of each kind, one after another.
-    #[cfg(target_os = "linux")]
     fn fell_one_of_each_kind(&mut self) {
         let mut buildings: Vec<_> = self.yard.destruction().buildings().collect();
         let distance = |each: &topple_sim::BuildingView| each.bounds().center().distance(self.viewer);
@@ -134,7 +133,6 @@ fn a_minute_of_random_play_breaks_no_invariant_and_leaves_nothing_behind() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 #[ignore = "it simulates an hour, and must run alone, as it reads the memory of the process"]
 fn nor_does_an_hour_and_memory_stays_level() {
     let mut player = Player::new(std::env::var("TOPPLE_SEED").map_or(1, |seed| seed.parse().unwrap()));
@@ -144,13 +142,12 @@ fn nor_does_an_hour_and_memory_stays_level() {
             player.fell_one_of_each_kind();
         }
         player.play(60, 300);
-        let status = std::fs::read_to_string("/proc/self/status").unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+        let kilobytes = memory_stats::memory_stats().expect("the system tells").physical_mem / 1024;
         let (rubble, colliders) = (player.yard.destruction().counters().rubble(), player.yard.world.colliders.len());
-        println!("minute {minute}: {line}, {rubble} pieces of rubble, {colliders} colliders");
-        line.split_whitespace().nth(1).unwrap().parse().unwrap()
+        println!("minute {minute}: {kilobytes} kB, {rubble} pieces of rubble, {colliders} colliders");
+        kilobytes
     };
-    let kilobytes: Vec<u64> = (1..=60).map(resident_kilobytes).collect();
+    let kilobytes: Vec<usize> = (1..=60).map(resident_kilobytes).collect();
     let [middle, end] = [20..40, 40..60].map(|minutes| *kilobytes[minutes].iter().max().unwrap());
     assert!(end * 10 <= middle * 11, "{middle} kB grew to {end}");
     player.assert_nothing_is_left();
