@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "01bdfd07f0b9a488 d4c7472383063117"),
-        ("district", "monster", 8.0, "6d9fe0fcaf94bbfa abdb5cf50653462a"),
-        ("five-walls", "volley", 10.0, "b4a32bc20f0f7512 545598ba3a46f4ad"),
-        ("house", "demolition", 6.0, "eeeaf8978be66852 04cdc0c5955be0b7"),
-        ("house", "three-shots", 8.0, "773738ef7db9b1fb b1923db475f442b8"),
-        ("office", "topple", 8.0, "5eaf1a9e1e2a05d8 3d11f15d0efa19ca"),
-        ("steel-frame", "fold", 6.0, "b6480521c06e7e67 b04468263c1ccc2b"),
-        ("town-block", "blasts", 6.0, "897f52d6d8242084 08d22d7d3cf3e2a3"),
+        ("bridge", "pier", 6.0, "31fd6e302a415700 308439ce3b03a419"),
+        ("district", "monster", 8.0, "e807ae27b44c2002 a51973d26ed35746"),
+        ("five-walls", "volley", 10.0, "ab9d882756121ab1 d594cd9cfa0a0045"),
+        ("house", "demolition", 6.0, "aec295c94442b24b 4ff2470fc961ebdc"),
+        ("house", "three-shots", 8.0, "eef7f4be75ca5ffd 6b8f74bda5fd5240"),
+        ("office", "topple", 8.0, "38b80205de13d6ca a9c662ff84f4fd4f"),
+        ("steel-frame", "fold", 6.0, "c42544ef5d2d9f6e 3c315e09449a0d95"),
+        ("town-block", "blasts", 6.0, "f8a1ae6ca8466825 9c7451c237f89355"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,9 +60,9 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "d260c7416edbe6df 73deac8b11f0631c",
-            "0978e7ae37dc9500 86ae34fe0103796d",
-            "d1e5204a542b7997 b27ca9ae8f6f5f0e",
+            "e1962213ac2a8c9b 4eeeadef4e992c79",
+            "311a592264fb8c4b 95eece19c4208903",
+            "9c9214a5ee4fdfa3 bce833c49bacf0e7",
             "79a845e343fb7571 276b6cb4ed019dbf"
         ]
     );

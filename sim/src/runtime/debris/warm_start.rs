@@ -9,29 +9,42 @@ use crate::data::id::IslandId;
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
 use crate::runtime::physics::Physics;
-use crate::runtime::physics::contacts::Contacts;
+use crate::runtime::physics::contacts::{Contact, Contacts};
 use crate::runtime::world::World;
-use rapier3d::prelude::{ColliderHandle, ContactPair, RigidBody};
+use rapier3d::prelude::{ColliderHandle, ContactPair, RigidBody, RigidBodyHandle};
 
-/// An island is strained if the impulses of one step, taken all one way, would give it this speed, in m/s.
-const STRAINING_SPEED: f32 = 1.0;
-/// Impulses are forgotten if they would add this much to a body's speed, in m/s.
-/// With less, the blocks of a loaded stack would lose theirs in every step, and the stack would go soft.
-const THROWING_SPEED: f32 = 2.0;
+/// Impulses are forgotten if they would give a body the energy of this speed, in m/s.
+/// With less, the blocks of a loaded pile would lose theirs in step after step, which is slow and makes the pile soft.
+const THROWING_SPEED: f32 = 3.0;
+/// An island is strained if what the solver leaves of its impulses, taken all one way, is this share of what throws it.
+/// Friction and spin can make up the rest.
+const STRAINING_SHARE: f32 = 0.4;
 /// The solver leaves at least this share of a push uncorrected, and more if it comes through a body that is light.
 const UNCORRECTED: f32 = 0.125;
 
-/// The speeds above are for a sixtieth of a second. A shorter step gives less of them, but the push lasts for more steps.
-fn step_share(physics: &Physics) -> f32 {
-    (physics.step_secs() * 60.0).min(1.0)
+/// Returns how much one step must add to a speed to throw a body. A fast one gains the same energy from less.
+fn throwing_gain(physics: &Physics, speed: f32) -> f32 {
+    // A step under a sixtieth of a second gives less, but the push lasts for more steps.
+    ((squared(speed) + squared(THROWING_SPEED)).sqrt() - speed) * (physics.step_secs() * 60.0).min(1.0)
+}
+
+/// Returns the share of a push on an island that the solver leaves uncorrected, because the other body gives way.
+fn share_through(physics: &Physics, island: &Island, other: Option<RigidBodyHandle>) -> f32 {
+    let other = physics.body(other).filter(|other| other.is_dynamic());
+    other.map_or(0.0, |other| squared(island.mass / (island.mass + other.mass())))
 }
 
 /// Notes which islands are strained. Unless `are_all_read`, the contacts of slow ones are missing.
 pub fn note_strain(debris: &mut Debris, physics: &Physics, contacts: &Contacts, are_all_read: bool) {
     for &id in &debris.live {
         let island = &mut debris.islands[id];
-        let newtons: f32 = contacts.forces_on(physics, island.body, 0.0).map(|force| force.newtons.length()).sum();
-        let is_strained = newtons * physics.step_secs() > island.mass * STRAINING_SPEED * step_share(physics);
+        let left = |(patch, side): (&[Contact], usize)| {
+            let share = share_through(physics, island, patch[0].bodies[1 - side]);
+            patch.iter().map(|contact| contact.lingering).sum::<f32>() * share.max(UNCORRECTED)
+        };
+        let impulse: f32 = contacts.patches_on(island.body).map(left).sum();
+        let throws = || island.mass * throwing_gain(physics, island.motion.linear.length());
+        let is_strained = impulse > 0.0 && impulse > throws() * STRAINING_SHARE;
         island.is_strained = is_strained || (island.is_strained && !are_all_read);
     }
 }
@@ -68,10 +81,10 @@ struct Push {
 }
 
 fn pushes_on<'a>(physics: &'a Physics, body: &'a RigidBody) -> impl Iterator<Item = Push> + 'a {
-    let push = |own: ColliderHandle, pair: &ContactPair| {
+    let substeps = physics.integration_parameters.num_solver_iterations as f32;
+    let push = move |own: ColliderHandle, pair: &ContactPair| {
         let is_first = pair.collider1 == own;
         let other = if is_first { pair.collider2 } else { pair.collider1 };
-        let substeps = physics.integration_parameters.num_solver_iterations as f32;
         let (mut linear, mut angular) = (Vec3::ZERO, Vec3::ZERO);
         for manifold in pair.solver_manifolds() {
             let contacts = &manifold.data.solver_contacts;
@@ -96,9 +109,7 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
     for push in pushes_on(physics, body) {
         linear += push.linear;
         angular += push.angular;
-        let other = physics.body(physics.colliders[push.other].parent()).filter(|other| other.is_dynamic());
-        let share = other.map_or(0.0, |other| island.mass / (island.mass + other.mass()));
-        through_bodies += push.linear.length() * squared(share);
+        through_bodies += push.linear.length() * share_through(physics, island, physics.colliders[push.other].parent());
     }
     let left = (through_bodies / linear.length().max(f32::EPSILON)).clamp(UNCORRECTED, 1.0);
     let (mass, linear, angular) = (body.mass_properties(), linear * left, angular * left);
@@ -106,6 +117,6 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
     let speed = |linvel: Vec3, spin: Vec3| {
         (linvel.length_squared() + spin.dot(mass.effective_angular_inertia() * spin) / island.mass).sqrt()
     };
-    let gain = speed(body.linvel() + linear / island.mass, spin + more_spin) - speed(body.linvel(), spin);
-    gain > THROWING_SPEED * step_share(physics)
+    let before = speed(body.linvel(), spin);
+    speed(body.linvel() + linear / island.mass, spin + more_spin) - before > throwing_gain(physics, before)
 }

@@ -147,7 +147,7 @@ impl Crushing {
         let by = Striker::Debris { building: island.building, piece: island.pieces[0] };
         let (instance, before) = (&world.buildings[island.building], motions.before(island.body));
         let spares_itself = instance.is_prop || instance.lod == Lod::Far;
-        let mut total = 0.0;
+        let (is_upright, mut total) = (instance.is_upright(&island.pose), 0.0);
         for Force { own, other, at, newtons: force } in contacts.forces_on(physics, island.body, LEAST_FORCE) {
             let newtons = force.length();
             total += newtons;
@@ -155,7 +155,7 @@ impl Crushing {
             self.contacts.extend(piece_at(debris, world, other, at).map(pinch));
             // A landing is judged by its energy, and an island that stands flat on the ground bears on its whole base.
             let is_arriving = before.at(at).dot(-force / newtons) > gather::RESTING_SPEED;
-            let is_flat = instance.is_upright(&island.pose) && !world.colliders.is_ours(other);
+            let is_flat = is_upright && !world.colliders.is_ours(other);
             let first_chunk = world.colliders.get(own).and_then(|owner| owner.chunks.iter().next());
             let is_pane = first_chunk.is_some_and(|chunk| instance.archetype.chunks()[chunk].is_pane());
             if is_pane || !(spares_itself || is_arriving || is_flat) {

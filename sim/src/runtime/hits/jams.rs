@@ -14,6 +14,7 @@ use crate::runtime::physics::contacts::{Contact, Contacts, Force};
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
+use rapier3d::prelude::ColliderHandle;
 
 /// What a rule has given up is jammed once its contacts add up to this many times its weight.
 const JAMMED_LOAD: f32 = 12.0;
@@ -26,6 +27,8 @@ const LOCKED_LOAD: f32 = 15.0;
 /// A wedged island shakes once it has this many m/s, and comes back this many times as fast.
 const SHAKING_SPEED: f32 = 0.2;
 const SHAKING_GROWTH: f32 = 1.3;
+/// Its two ways, and the two normals that press it, have a cosine under this. A wider wedge lets it slide out.
+const SHAKING_COSINE: f32 = -0.9;
 /// One of this many kilograms can also be locked by its neighbours in a row.
 const ROW_KG: f32 = 500.0;
 /// A piece is squashed once an island of this many kilograms, and this many times its own, is this many metres into it.
@@ -46,6 +49,12 @@ pub fn pinch_of(
     (motions, contacts): (&Motions, &Contacts),
     island: &Island,
 ) -> Option<Pinch> {
+    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
+    let newtons = forces().map(|force| force.newtons.length()).sum::<f32>() - knock_on(physics, motions, island);
+    if island.state != DebrisState::Moving || newtons < JAMMED_LOAD * island.mass * physics.gravity.length() {
+        return None;
+    }
+    let hardest = forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()))?;
     let instance = &world.buildings[island.building];
     let is_slow = |motion: Motion| motion.top_speed(island.radius) < gather::RESTING_SPEED;
     let is_slow = is_slow(island.motion) && is_slow(motions.before(island.body));
@@ -55,36 +64,31 @@ pub fn pinch_of(
     let deep = || on_fixed().filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
     let is_pressed_in = || island.pieces.len() > 1 && deep().next().is_some();
     // The solver cannot push it out of both sides, and spins it ever faster as it tries.
-    let is_wedged = || deep().any(|one| on_fixed().any(|other| other.gap < 0.0 && ground::are_opposed(&one, &other)));
+    let is_wedged =
+        || deep().any(|one| on_fixed().filter(ground::is_near).any(|other| ground::are_opposed(&one, &other)));
     let is_new = world.now < island.born.after(SCRAPING_SECS);
-    let is_interlocked = || is_slow && is_interlocked(debris, world, physics, contacts, island);
-    let is_jammed = || (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && (is_wedged() || is_interlocked()));
-    if island.state != DebrisState::Moving || !is_jammed() {
-        return None;
-    }
-    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
-    let newtons = forces().map(|force| force.newtons.length()).sum::<f32>() - knock_on(physics, motions, island);
-    if newtons < JAMMED_LOAD * island.mass * physics.gravity.length() {
-        return None;
-    }
-    let Force { own, at, .. } = forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()))?;
-    let (building, piece, local) = piece_at(debris, world, own, at)?;
-    let by = Striker::Debris { building, piece };
-    Some(Pinch { building, piece, at: local, newtons, by, under: at })
+    let is_interlocked = || is_slow && is_interlocked(debris, world, physics, contacts, (island, hardest.other));
+    let is_jammed = (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && (is_wedged() || is_interlocked()));
+    let (building, piece, at) = is_jammed.then(|| piece_at(debris, world, hardest.own, hardest.at))??;
+    Some(Pinch { building, piece, at, newtons, by: Striker::Debris { building, piece }, under: hardest.at })
 }
 
 /// Whether another body is in an island, and presses far harder than their weights and all its other contacts explain.
 /// The two are then hooked or hinged together, and the solver's pushing would walk them across the ground.
-fn is_interlocked(debris: &Debris, world: &World, physics: &Physics, contacts: &Contacts, island: &Island) -> bool {
-    let forces = || contacts.forces_on(physics, island.body, LEAST_FORCE);
-    let live = |collider| ground::island_of(debris, &world.colliders, collider).filter(|other| other.pool.is_some());
-    let hardest = || forces().max_by(|a, b| a.newtons.length().total_cmp(&b.newtons.length()));
-    let Some(partner) = (island.pieces.len() > 1).then(hardest).flatten().and_then(|force| live(force.other)) else {
+fn is_interlocked(
+    debris: &Debris,
+    world: &World,
+    physics: &Physics,
+    contacts: &Contacts,
+    (island, other): (&Island, ColliderHandle),
+) -> bool {
+    let partner = ground::island_of(debris, &world.colliders, other);
+    let Some(partner) = partner.filter(|partner| partner.pool.is_some() && island.pieces.len() > 1) else {
         return false;
     };
     let is_partner = |collider| physics.colliders.get(collider).is_some_and(|own| own.parent() == partner.body);
     let (mut between, mut explained) = (0.0, (island.mass + partner.mass) * physics.gravity.length());
-    for force in forces() {
+    for force in contacts.forces_on(physics, island.body, LEAST_FORCE) {
         *if is_partner(force.other) { &mut between } else { &mut explained } += force.newtons.length();
     }
     between > LOCKED_LOAD * explained
@@ -113,18 +117,18 @@ pub fn is_locked(physics: &Physics, contacts: &Contacts, island: &Island) -> boo
 /// Whether fixed things press an island from both sides, and the step has thrown it back faster than it came. The solver
 /// overshoots each side in turn, and by the next look for jams it would have flung the island out.
 pub fn is_shaking(physics: &Physics, motions: &Motions, island: &Island) -> bool {
-    if !island.is_strained || island.awaits_split || island.hinged.to_restless {
+    let (before, after) = (motions.before(island.body), island.motion);
+    if before.linear.dot(after.linear) >= 0.0 || island.awaits_split || island.hinged.to_restless {
         return false;
     }
-    let (before, after) = (motions.before(island.body), island.motion);
     let [was, is] = [before, after].map(|motion| motion.top_speed(island.radius));
-    let is_reversed = before.linear.dot(after.linear) < -0.9 * before.linear.length() * after.linear.length();
+    let is_reversed = before.linear.dot(after.linear) < SHAKING_COSINE * before.linear.length() * after.linear.length();
     if !is_reversed || was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
         return false;
     }
     let pressing = || physics.touches(island.body).filter(|touch| touch.gap < 0.0 && physics.is_fixed(touch.other));
     let is_deep = |touch: &Touch| touch.gap < -overlap::DEPTH;
-    pressing().filter(is_deep).any(|one| pressing().any(|other| one.normal.dot(other.normal) < -0.9))
+    pressing().filter(is_deep).any(|one| pressing().any(|other| one.normal.dot(other.normal) < SHAKING_COSINE))
 }
 
 /// Returns the islands that a much heavier one is sinking into, each with where to crush it.

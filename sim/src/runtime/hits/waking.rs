@@ -104,7 +104,8 @@ pub fn under_islands(debris: &mut Debris, world: &mut World, physics: &mut Physi
         let queries = physics.queries(QueryFilter::only_dynamic());
         let is_reached = |bounds: Aabb| {
             let swept = bounds.merged(&bounds.translated(-path));
-            queries.intersect_aabb_conservative(swept).any(|(_, collider)| collider.parent() == heavy.body)
+            heavy.may_reach(&swept)
+                && queries.intersect_aabb_conservative(swept).any(|(_, collider)| collider.parent() == heavy.body)
         };
         let reach = grown(heavy.bounds(), path.length());
         let moves = |island: &Island| {

@@ -18,6 +18,8 @@ pub struct Contact {
     pub normal: Vec3,
     /// It is zero only where a kinematic body touches.
     pub impulse: f32,
+    /// The impulse that rapier will start the next step from, if that is spread over the whole of it.
+    pub lingering: f32,
     pub restitution: f32,
 }
 
@@ -96,16 +98,18 @@ impl Contacts {
 
     fn read_pair(&mut self, physics: &Physics, motions: &Motions, pair: &ContactPair) {
         let first = self.contacts.len() as u32;
+        let substeps = physics.integration_parameters.num_solver_iterations as f32;
         for manifold in pair.solver_manifolds() {
             let (data, colliders) = (&manifold.data, [pair.collider1, pair.collider2]);
             let bodies = [data.rigid_body1, data.rigid_body2];
             for contact in &data.solver_contacts {
                 let point = manifold.points.get(contact.contact_indices()[0] as usize);
-                let impulse = point.map_or(0.0, |point| point.data.impulse);
+                let (impulse, lingering) =
+                    point.map_or((0.0, 0.0), |point| (point.data.impulse, point.data.warmstart_impulse * substeps));
                 if impulse != 0.0 || bodies.into_iter().flatten().any(|body| motions.is_kinematic(body)) {
                     let points = data.solver_contact_world_points(contact, physics.bodies).into();
                     let (normal, restitution) = (data.normal, data.restitution);
-                    self.contacts.push(Contact { colliders, bodies, points, normal, impulse, restitution });
+                    self.contacts.push(Contact { colliders, bodies, points, normal, impulse, lingering, restitution });
                 }
             }
         }
@@ -121,6 +125,15 @@ impl Contacts {
         &self.contacts
     }
 
+    /// Returns a body's contacts with each other collider, and which of their two sides it is.
+    pub fn patches_on(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = (&[Contact], usize)> {
+        let side_of = move |patch: &Patch| usize::from(self.contacts[patch.contacts.start as usize].bodies[0] != body);
+        let patch = |index: Option<u32>| Some(&self.patches[index? as usize]);
+        let last = body.and_then(|body| *self.last_patches.get(body.into_raw_parts().0 as usize)?);
+        std::iter::successors(patch(last), move |own| patch(own.earlier[side_of(own)]))
+            .map(move |own| (&self.contacts[own.contacts.start as usize..own.contacts.end as usize], side_of(own)))
+    }
+
     /// Returns the forces on a body that are over `least` newtons.
     pub fn forces_on(
         &self,
@@ -128,13 +141,8 @@ impl Contacts {
         body: Option<RigidBodyHandle>,
         least: f32,
     ) -> impl Iterator<Item = Force> {
-        let side_of = move |patch: &Patch| usize::from(self.contacts[patch.contacts.start as usize].bodies[0] != body);
-        let patch = |index: Option<u32>| Some(&self.patches[index? as usize]);
-        let last = body.and_then(|body| *self.last_patches.get(body.into_raw_parts().0 as usize)?);
         let step_secs = physics.step_secs();
-        std::iter::successors(patch(last), move |own| patch(own.earlier[side_of(own)])).flat_map(move |own| {
-            let (side, contacts) =
-                (side_of(own), &self.contacts[own.contacts.start as usize..own.contacts.end as usize]);
+        self.patches_on(body).flat_map(move |(contacts, side)| {
             let hard = contacts.iter().filter(move |contact| contact.impulse > least * step_secs);
             hard.map(move |contact| contact.force_on(side, step_secs))
         })
