@@ -25,6 +25,8 @@ const RETRY_SECS: f32 = 0.1;
 const RESTING_SECS: f32 = 0.4;
 /// Pieces that have been still for this many seconds need not wait for each other to settle.
 const STILL_HEAP_SECS: f32 = 1.5;
+/// A body that has settled before, and has now only twitched for this many seconds, need not run out of checks again.
+const TWITCHING_SECS: f32 = 2.0;
 /// A body whose centre stays within this many metres of one point is going nowhere, however it rocks or twitches.
 const IN_PLACE_METRES: f32 = 0.25;
 /// rapier puts a body to sleep if no point of it is faster than about this, in m/s.
@@ -56,7 +58,7 @@ pub struct Timer {
     in_place: (Vec3, u32),
     /// For how many checks in a row its centre has been calm, however it has turned about it.
     rocking_checks: u32,
-    /// It has been too fast for rapier to put it to sleep: since the last check, and between the two before.
+    /// It, or what lies on it, has been too fast for rapier to put it to sleep: since the last check, and between the two before.
     has_stirred: bool,
     stirs: bool,
     /// It is heavy and was not calm at the last check, so it may be starting to topple.
@@ -216,10 +218,24 @@ pub fn check(debris: &mut Debris, world: &mut World, physics: &Physics, id: Isla
     match ground {
         Ground::Firm => return Some(trigger),
         Ground::Restless if is_in_still_heap => return Some(trigger),
-        Ground::Restless => timer.due = timer.due.min(world.now.after(RETRY_SECS)),
+        Ground::Restless => {
+            timer.due = timer.due.min(world.now.after(RETRY_SECS));
+            if timer.stirs {
+                stir_carriers(debris, world, physics, id);
+            }
+        }
         Ground::Nothing => timer.is_ordered = false,
     }
     None
+}
+
+/// rapier keeps what carries a stirring island awake too, so that would wait in vain to be put to sleep.
+fn stir_carriers(debris: &mut Debris, world: &World, physics: &Physics, id: IslandId) {
+    for touch in physics.touches(debris.islands[id].body).filter(ground::carries) {
+        if let Some(carrier) = ground::island_id_of(debris, &world.colliders, touch.other) {
+            debris.islands[carrier].timer.has_stirred = true;
+        }
+    }
 }
 
 /// Whether an island and all that carries it have long been still. Such pieces may each be waiting for another.
@@ -267,13 +283,14 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
     let speed = island.motion.linear.length();
     timer.is_ordered &= is_slow;
     timer.is_on_trial &= !timer.is_out_of_checks(lifecycle);
+    let twitches_again = timer.is_on_trial && timer.is_still_for(TWITCHING_SECS, world.now);
     if timer.is_ordered {
         Some(Trigger::Ordered)
     } else if island.state == DebrisState::Asleep {
         Some(Trigger::EngineSleep)
     } else if instance.lod == Lod::Far && is_slow && timer.calm_checks > 0 {
         Some(Trigger::FarAway)
-    } else if policy == Policy::EngineSleep && !(timer.is_out_of_checks(lifecycle) && timer.stirs) {
+    } else if policy == Policy::EngineSleep && !(timer.stirs && (twitches_again || timer.is_out_of_checks(lifecycle))) {
         None
     } else if (timer.is_on_trial && is_resting)
         || (timer.calm_checks >= lifecycle.calm_checks && (is_resting || is_slow))

@@ -3,7 +3,7 @@
 //! Rubble wakes when what it was seen to lie on goes. Pieces that hold each other up, or whose support crept away, escape that.
 
 use super::island::Island;
-use super::{Debris, island};
+use super::{Debris, island, overlap};
 use crate::data::archetype::Detail;
 use crate::data::geometry::PlacedShape;
 use crate::data::id::{BondId, BuildingId, IslandId};
@@ -93,9 +93,12 @@ impl Member {
         };
         let queries = physics.queries(QueryFilter::default().exclude_sensors().predicate(&is_other));
         self.shapes.iter().any(|(bounds, (pose, shape))| {
-            queries
-                .intersect_aabb_conservative(bounds.loosened(GAP / 2.0))
-                .any(|(_, other)| are_touching((other.position(), other.shape()), (pose, &**shape)))
+            queries.intersect_aabb_conservative(bounds.loosened(GAP / 2.0)).any(|(handle, other)| {
+                let (other, own) = ((other.position(), other.shape()), (pose, &**shape));
+                // A tooth that no collider covers can be so far through terrain that rapier's step would not push it back.
+                are_touching(other, own)
+                    || (!world.colliders.is_ours(handle) && overlap::is_deeper_than(GAP, other, own))
+            })
         })
     }
 }
