@@ -124,11 +124,11 @@ impl State {
         }
     }
 
-    /// Takes the memory for every baked fragment, and for these many shards.
-    pub fn make_room_for_fragments(&mut self, archetype: &Archetype, shards: usize) {
-        self.pieces.reserve(archetype.baked.fragments.len() + shards);
-        self.fragments.reserve(archetype.baked.fragments.len() + shards);
-        self.ends.reserve(self.pieces.len() + archetype.baked.fragments.len() + shards - self.ends.len());
+    /// Takes the memory for every baked fragment. Shards fit in it too, since few chunks ever shatter.
+    pub fn make_room_for_fragments(&mut self, archetype: &Archetype) {
+        self.pieces.reserve(archetype.baked.fragments.len());
+        self.fragments.reserve(archetype.baked.fragments.len());
+        self.ends.reserve(self.pieces.len() + archetype.baked.fragments.len() - self.ends.len());
     }
 
     /// Where a piece was when it turned to dust or split, if it has.

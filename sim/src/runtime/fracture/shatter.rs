@@ -139,9 +139,6 @@ fn replace(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, solids: Vec<Fragme
     let World { buildings, report, .. } = splitter.world;
     let Instance { archetype, state, .. } = &mut buildings[building];
     let baked = &archetype.chunks()[chunk];
-    if baked.is_pane() {
-        state.make_room_for_fragments(archetype, solids.len());
-    }
     report.events.push(Event::Shattered {
         building,
         piece: chunk.into(),
