@@ -140,9 +140,9 @@ fn check_doubtful(debris: &mut Debris, world: &mut World, physics: &Physics) {
         }
         let ground = support_contacts::probe_ground(debris, &world.colliders, physics, id);
         let falling = match ground {
-            Ground::Nothing => &[id],
-            Ground::Restless => &[][..],
-            Ground::Firm => search.floating_with(debris, world, physics, id),
+            Ground::Nothing => &[id][..],
+            // A body that has lost its support can hang on the rubble that lies on it, and would then never move.
+            Ground::Restless | Ground::Firm => search.floating_with(debris, world, physics, id),
         };
         debris.disturbances.thawing.extend(falling);
         debris.disturbances.doubtful.extend((ground == Ground::Restless).then_some(id));

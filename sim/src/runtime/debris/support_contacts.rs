@@ -190,8 +190,9 @@ impl GroundSearch {
             let island = &debris.islands[next];
             let live = island.pool.map(|_| SupportContacts::of(debris, world, physics, next));
             let contacts = live.as_ref().unwrap_or(&island.contacts);
-            // What has not settled, or has no known contacts, is given the benefit of the doubt.
-            let mut is_grounded = island.timer.settled.is_none() || contacts.probes().next().is_none();
+            // What still moves, or has no known contacts, is given the benefit of the doubt.
+            let moves = island.timer.settled.is_none() && !island.timer.is_resting(world.now);
+            let mut is_grounded = moves || contacts.probes().next().is_none();
             is_grounded |= island.hinged.to_standing;
             for probe in contacts.probes() {
                 find_bearers(debris, &world.colliders, physics, next, probe, |bearer| match bearer {
