@@ -123,10 +123,6 @@ impl<I: Id, T> Table<I, T> {
         I::from_index(self.items.len() - 1)
     }
 
-    pub(crate) fn reserve(&mut self, more: usize) {
-        self.items.reserve(more);
-    }
-
     pub(crate) fn filled(len: usize, item: T) -> Self
     where
         T: Clone,

@@ -105,10 +105,7 @@ impl FractureBatch {
                 FractureCommand::Resume(cause) => state.causes.resume(cause),
                 FractureCommand::DamageBond { bond, damage } => state.weaken(archetype, bond, damage),
                 FractureCommand::YieldBond(bond) => state.give_way(archetype, bond),
-                FractureCommand::Unhinge(bond) => {
-                    state.unlatch(archetype, bond);
-                    state.part(bond);
-                }
+                FractureCommand::Unhinge(bond) => state.unhinge(archetype, bond),
                 FractureCommand::DamageChunk { chunk, damage } => state.chunk_mut(chunk).health -= damage,
                 FractureCommand::Loosen(chunk) => state.unanchor(chunk),
                 FractureCommand::KnockOut(chunk) => {

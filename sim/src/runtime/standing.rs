@@ -57,7 +57,6 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     }
     let _allocating = Allocation::WakingBuilding.begin();
     instance.activate();
-    instance.state.make_room_for_fragments(&instance.archetype);
     instance.archetype.prepare();
     instance.archetype.prepare_hulls();
     let chunks: Vec<ChunkId> = instance.archetype.chunks().ids().collect();

@@ -4,7 +4,7 @@
 //! that it still carries. Those are pieces of their own, which go wherever it goes.
 
 use super::Instance;
-use super::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use super::state::{Fragment, FragmentSolid, Holder};
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, Id, PieceId};
 
@@ -40,8 +40,8 @@ impl Instance {
 
     /// Makes a baked fragment a piece that its clump carries. A clump's voxels are added in one go.
     pub fn add_voxel(&mut self, clump: ChunkId, fragment: u32) {
-        self.state.fragments.push(Fragment { parent: clump, solid: FragmentSolid::Voxel(fragment) });
-        let first = self.state.pieces.push(PieceSlot::held_by(Holder::Carried));
+        let voxel = Fragment { parent: clump, solid: FragmentSolid::Voxel(fragment) };
+        let first = self.state.add_fragment(voxel, Holder::Carried);
         self.state.chunk_mut(clump).carved.get_or_insert(Carved { first, count: 0 }).count += 1;
     }
 

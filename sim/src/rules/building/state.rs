@@ -52,7 +52,7 @@ pub struct PieceSlot {
 }
 
 impl PieceSlot {
-    pub fn held_by(holder: Holder) -> Self {
+    fn held_by(holder: Holder) -> Self {
         Self { holder, ..Self::new(false) }
     }
 
@@ -115,6 +115,7 @@ impl State {
             archetype.chunks().iter().map(|chunk| PieceSlot::new(chunk.anchor)).collect();
         extra_anchors.iter().for_each(|&chunk| pieces[PieceId::from(chunk)].anchored = true);
         Self {
+            ends: Vec::with_capacity(pieces.len()),
             pieces,
             bonds: Table::filled(archetype.bonds().len(), 1.0),
             support: Support::new(archetype),
@@ -124,11 +125,12 @@ impl State {
         }
     }
 
-    /// Takes the memory for every baked fragment. Shards fit in it too, since few chunks ever shatter.
-    pub fn make_room_for_fragments(&mut self, archetype: &Archetype) {
-        self.pieces.reserve(archetype.baked.fragments.len());
-        self.fragments.reserve(archetype.baked.fragments.len());
-        self.ends.reserve(self.pieces.len() + archetype.baked.fragments.len() - self.ends.len());
+    pub fn add_fragment(&mut self, fragment: Fragment, holder: Holder) -> PieceId {
+        self.fragments.push(fragment);
+        let piece = self.pieces.push(PieceSlot::held_by(holder));
+        // A piece can end in a step in which nothing breaks, and such a step must not allocate.
+        self.ends.reserve(self.pieces.len() - self.ends.len());
+        piece
     }
 
     /// Where a piece was when it turned to dust or split, if it has.
@@ -183,6 +185,12 @@ impl State {
             self.revision += 1;
             self.connectivity_seeds.extend(archetype.bonds()[bond].chunks);
         }
+    }
+
+    /// Takes a leaf off its hinge, whether it is shut or swings.
+    pub fn unhinge(&mut self, archetype: &Archetype, bond: BondId) {
+        self.unlatch(archetype, bond);
+        self.part(bond);
     }
 
     /// Takes `damage`, a share of full health, from a bond. All of it also parts one that has yielded.

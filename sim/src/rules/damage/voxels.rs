@@ -2,7 +2,7 @@
 
 use super::chunks;
 use super::chunks::ChunkDamage;
-use crate::data::archetype::Bond;
+use crate::data::archetype::{Bond, Link};
 use crate::data::geometry::Solid;
 use crate::data::id::{ChunkId, PieceId};
 use crate::data::math::Vec3;
@@ -61,21 +61,22 @@ pub fn cut_loose(instance: &Instance, clump: ChunkId, batch: &mut FractureBatch)
     let Instance { archetype, state, .. } = instance;
     let links = archetype.graph.links(clump).iter();
     let joining = links.filter(|link| state.holds(link.bond) || state.yielded.contains(&link.bond));
-    batch.commands.extend(joining.filter_map(|link| {
-        match archetype.pivot(link.bond) {
-            Some(pivot) => {
-                (!keeps_nearest(instance, clump, pivot.hinge.at)).then_some(FractureCommand::Unhinge(link.bond))
-            }
-            None => (!meets(instance, clump, link.other, &archetype.bonds()[link.bond]))
-                .then_some(FractureCommand::break_bond(link.bond)),
-        }
-    }));
+    batch.commands.extend(joining.filter_map(|link| cut_if_bare(instance, clump, link)));
     let foot = instance.archetype.chunks()[clump].solid.hull.bounds().mins.y;
     let has_foot =
         instance.voxels(clump).any(|voxel| voxel.hull.bounds().mins.y - foot < voxel.hull.thickness() * TOUCHING);
     if instance.state.chunk(clump).anchored && !has_foot {
         batch.push(FractureCommand::Loosen(clump));
     }
+}
+
+/// Returns the command that ends a link, if the clump has lost the voxels that it held by.
+fn cut_if_bare(instance: &Instance, clump: ChunkId, &Link { bond, other, .. }: &Link) -> Option<FractureCommand> {
+    let (holds, command) = match instance.archetype.pivot(bond) {
+        Some(pivot) => (keeps_nearest(instance, clump, pivot.hinge.at), FractureCommand::Unhinge(bond)),
+        None => (meets(instance, clump, other, &instance.archetype.bonds()[bond]), FractureCommand::break_bond(bond)),
+    };
+    (!holds).then_some(command)
 }
 
 /// Whether a clump still has the voxel that is nearest to a point. A leaf hangs on that one, across any gap.

@@ -65,8 +65,7 @@ pub fn release_parts(
     for pivot in
         archetype.baked.pivots.iter().filter(|pivot| parts.contains(&archetype.chunks()[pivot.leaf.first()].part))
     {
-        state.unlatch(archetype, pivot.bond);
-        state.part(pivot.bond);
+        state.unhinge(archetype, pivot.bond);
     }
     let mut batch = FractureBatch::blaming(Reason::Released, None);
     release::cut_loose(&world.buildings[building], &chunks, &mut batch);

@@ -10,7 +10,7 @@ use crate::data::memory::Allocation;
 use crate::data::random::Random;
 use crate::data::report::Moved;
 use crate::data::state::{Lod, PieceState, Pool};
-use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use crate::rules::building::state::{Fragment, FragmentSolid, Holder};
 use crate::rules::building::{Group, Instance};
 use crate::rules::commands::{Clearance, FractureBatch, FractureCommand};
 use crate::runtime::debris::Debris;
@@ -151,11 +151,7 @@ fn replace(splitter: &mut Splitter, chunk: ChunkId, at: Vec3, solids: Vec<Fragme
     report.moved.push(Moved { building, piece: chunk.into(), state: PieceState::Split, pose });
     state.chunk_mut(chunk).holder = Holder::Split;
     state.note_end(chunk, pose);
-    let add = |solid| {
-        state.fragments.push(Fragment { parent: chunk, solid });
-        state.pieces.push(PieceSlot::held_by(Holder::Split))
-    };
-    solids.into_iter().map(add).collect()
+    solids.into_iter().map(|solid| state.add_fragment(Fragment { parent: chunk, solid }, Holder::Split)).collect()
 }
 
 /// Whether a fragment of a chunk that crosses the ground is on the far side of it.

@@ -118,12 +118,12 @@ pub fn is_locked(physics: &Physics, contacts: &Contacts, island: &Island) -> boo
 /// overshoots each side in turn, and by the next look for jams it would have flung the island out.
 pub fn is_shaking(physics: &Physics, motions: &Motions, island: &Island) -> bool {
     let (before, after) = (motions.before(island.body), island.motion);
-    if before.linear.dot(after.linear) >= 0.0 || island.awaits_split || island.hinged.to_restless {
+    let is_reversed = before.linear.dot(after.linear) < SHAKING_COSINE * before.linear.length() * after.linear.length();
+    if !is_reversed || island.awaits_split || island.hinged.to_restless {
         return false;
     }
     let [was, is] = [before, after].map(|motion| motion.top_speed(island.radius));
-    let is_reversed = before.linear.dot(after.linear) < SHAKING_COSINE * before.linear.length() * after.linear.length();
-    if !is_reversed || was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
+    if was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
         return false;
     }
     let pressing = || physics.touches(island.body).filter(|touch| touch.gap < 0.0 && physics.is_fixed(touch.other));

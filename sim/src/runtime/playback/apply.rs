@@ -9,7 +9,7 @@ use crate::data::state::PieceState;
 use crate::data::time::Time;
 use crate::rules::building::Instance;
 use crate::rules::building::cosmetic::{Cosmetic, Driver};
-use crate::rules::building::state::{Fragment, FragmentSolid, Holder, PieceSlot};
+use crate::rules::building::state::{Fragment, FragmentSolid, Holder};
 use crate::runtime::cosmetic;
 use crate::runtime::debris::{Debris, kinematic};
 use crate::runtime::world::World;
@@ -104,8 +104,7 @@ impl<'a> Applier<'a> {
         if instance.archetype.chunks().get(parent).is_none() || instance.carved(parent).is_some() {
             return None;
         }
-        instance.state.fragments.push(Fragment { parent, solid });
-        let piece = instance.state.pieces.push(PieceSlot::held_by(Holder::Dust));
+        let piece = instance.state.add_fragment(Fragment { parent, solid }, Holder::Dust);
         instance.state.dust_volume += f64::from(instance.solid(piece).volume);
         Some(())
     }
