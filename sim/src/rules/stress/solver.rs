@@ -64,7 +64,6 @@ impl Solver {
 
     /// Frees what only a search needs. The next one starts from this answer, and sets itself up again.
     pub fn free_workspace(&mut self) {
-        self.task = Task::Solve;
         self.equilibrium.free_workspace();
     }
 

@@ -9,6 +9,7 @@ use crate::data::event::Event;
 use crate::data::id::BuildingId;
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
+use crate::data::time::Time;
 use crate::data::tuned::Tuned;
 use crate::rules::building::state::Holder;
 use crate::rules::building::{Group, Instance};
@@ -36,6 +37,8 @@ const BODIES_THAT_HALVE_WORK: f32 = 150.0;
 const BODIES_OF_A_LANDING: f32 = 280.0;
 /// The solver starts from the answer at rest under this many tunings of one archetype, and from nothing under others.
 const KEPT_TUNINGS: usize = 2;
+/// A solver's workspace is most of a damaged building's memory. It is freed after this many idle seconds.
+const KEPT_WORKSPACE_SECS: f32 = 1.0;
 
 #[derive(Clone, Default)]
 pub struct Loads {
@@ -45,6 +48,8 @@ pub struct Loads {
     /// The answer for each of those buildings when it is untouched, which its network starts from.
     at_rest: SecondaryMap<BuildingId, Arc<AtRest>>,
     networks: SecondaryMap<BuildingId, Box<Network>>,
+    /// When each solver that has a workspace last used it.
+    last_worked: SecondaryMap<BuildingId, Time>,
     pressures: Pressures,
     loose: Loose,
 }
@@ -156,6 +161,17 @@ impl Loads {
         let landing = squared(world.report.counters.moving as f32 / BODIES_OF_A_LANDING).max(1.0);
         self.loose.solve(debris, world, physics, (left as f32 / landing).ceil() as u64);
         world.report.switch_timed_building(None);
+        self.free_idle_workspaces(world.now);
+    }
+
+    fn free_idle_workspaces(&mut self, now: Time) {
+        self.last_worked.retain(|building, &mut worked| {
+            let is_kept = now < worked.after(KEPT_WORKSPACE_SECS);
+            if !is_kept && let Some(network) = self.networks.get_mut(building) {
+                network.solver.free_workspace();
+            }
+            is_kept
+        });
     }
 
     /// Returns what is left of `work`.
@@ -171,6 +187,7 @@ impl Loads {
                 if network.solver.is_idle() {
                     self.networks.insert(building, network);
                 } else {
+                    self.last_worked.insert(building, world.now);
                     busy.push((building, network));
                 }
             }

@@ -9,6 +9,8 @@ use topple_sim::{Allocation, Blast, Event, RunOptions, Runner, Scene, Shot};
 thread_local! {
     /// While it counts: the allocations with no reason, those for fracturing, and those with another reason.
     static COUNTS: Cell<Option<[u64; 3]>> = const { Cell::new(None) };
+    /// The bytes that this thread has taken, less those that it has given back.
+    static HELD: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -25,10 +27,12 @@ unsafe impl GlobalAlloc for Counting {
             counts[kind] += 1;
             COUNTS.set(Some(counts));
         }
+        HELD.set(HELD.get() + layout.size().cast_signed());
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size().cast_signed());
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -145,4 +149,20 @@ fn nor_does_the_carving_of_voxels() {
         blasts.chain([Damage::Remove(region([-22.0, 0.3, -5.0], [-12.0, 1.5, 5.0]))]).collect()
     };
     assert_warms_up(rounds(&scene, None, 8.0, hits));
+}
+
+#[test]
+fn a_damaged_building_gives_back_its_solver_s_memory_when_idle_and_still_falls() {
+    let mut yard = Yard::playing(&sample_scene("office"), None);
+    let bounds = yard.building().bounds();
+    let high = yard.building().pieces().map(|piece| piece.centre()).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    yard.damage(Damage::Remove(topple_sim::design::Region::Sphere { at: high, radius: 0.01 })).run(0.8);
+    let held = HELD.get();
+    yard.run(3.0);
+    let freed = held - HELD.get();
+    assert!(freed > 3_000_000, "{freed} bytes");
+
+    let most_of_the_ground_storey = bounds.maxs.with_y(2.5).with_x(bounds.center().x + bounds.half_extents().x / 2.0);
+    yard.damage(Damage::Remove(region(bounds.mins.into(), most_of_the_ground_storey.into()))).run(2.0);
+    assert!(yard.count(|event| matches!(event, Event::Overloaded { .. })) > 0);
 }

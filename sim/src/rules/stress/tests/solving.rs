@@ -94,6 +94,22 @@ fn shelving_changes_neither_the_next_answer_nor_its_work() {
 }
 
 #[test]
+fn a_shelved_solver_stays_idle_until_its_loads_change() {
+    let scene = frame(9, 8);
+    let [kept, freed] = [false, true].map(|is_freed| {
+        let mut solver = scene.solved(Mode::Break);
+        if is_freed {
+            solver.free_workspace();
+        }
+        assert!(solver.is_idle());
+        solver.set_loads(GRAVITY, &[scene.push(Vec3::new(0.0, 32.0, 0.0), Vec3::X * 1e5)]);
+        solver.solve(Mode::Break);
+        solver
+    });
+    assert!(scene.difference(&freed, &kept) < 1e-6 && scene.difference(&freed, &scene.solved(Mode::Break)) > 1e-3);
+}
+
+#[test]
 fn removing_a_great_load_leaves_no_trace() {
     let scene = frame(9, 8);
     let mut solver = scene.solver();
