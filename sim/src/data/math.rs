@@ -59,6 +59,10 @@ pub(crate) fn grown(bounds: Aabb, margin: f32) -> Aabb {
     bounds.add_half_extents(Vec3::splat(margin))
 }
 
+pub(crate) fn upper_half(bounds: &Aabb) -> Aabb {
+    Aabb::new(bounds.mins.with_y(bounds.center().y), bounds.maxs)
+}
+
 pub(crate) fn distance_to_bounds(bounds: &Aabb, point: Vec3) -> f32 {
     point.distance(point.max(bounds.mins).min(bounds.maxs))
 }

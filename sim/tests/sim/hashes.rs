@@ -22,11 +22,11 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 fn the_samples_fall_as_they_did() {
     let pinned = [
         ("bridge", "pier", 6.0, "31fd6e302a415700 308439ce3b03a419"),
-        ("district", "monster", 8.0, "e807ae27b44c2002 a51973d26ed35746"),
+        ("district", "monster", 8.0, "ededd1a8704782c6 901e1287ad393d15"),
         ("five-walls", "volley", 10.0, "ab9d882756121ab1 d594cd9cfa0a0045"),
-        ("house", "demolition", 6.0, "aec295c94442b24b 4ff2470fc961ebdc"),
+        ("house", "demolition", 6.0, "b0ed4af6f61652bf d83b06a839ead5f9"),
         ("house", "three-shots", 8.0, "eef7f4be75ca5ffd 6b8f74bda5fd5240"),
-        ("office", "topple", 8.0, "38b80205de13d6ca a9c662ff84f4fd4f"),
+        ("office", "topple", 8.0, "beddcbd9ad8a2ddd 6c8d3de1fc5a37c4"),
         ("steel-frame", "fold", 6.0, "c42544ef5d2d9f6e 3c315e09449a0d95"),
         ("town-block", "blasts", 6.0, "f8a1ae6ca8466825 9c7451c237f89355"),
     ];
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "e1962213ac2a8c9b 4eeeadef4e992c79",
-            "311a592264fb8c4b 95eece19c4208903",
-            "9c9214a5ee4fdfa3 bce833c49bacf0e7",
-            "79a845e343fb7571 276b6cb4ed019dbf"
+            "644ce3bcdd1e25db b8c8258d3591299d",
+            "dc7bcc5590299e20 fa4c6f08e79c0bda",
+            "6c359401331fae9c f634ed00482a34da",
+            "f7c87b2231888a9f 6d34e5845e21daf0"
         ]
     );
 }

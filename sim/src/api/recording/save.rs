@@ -175,6 +175,10 @@ impl Save {
                 cosmetic::release_all(world, building, false, |_| true);
                 player.pose(debris, world, physics, 1.0);
                 player.finish(debris, world, physics, end_state);
+                // In mid-collapse, some of the rubble has lost its support and was waiting to fall.
+                if !end_state.flying.is_empty() {
+                    player.ask_for_proofs(debris);
+                }
                 if let Some(underway) = self.in_progress.buildings.get(place) {
                     underway.restore(debris, world, building);
                 }

@@ -3,13 +3,14 @@
 use super::ground::Ground;
 use super::{Debris, dropping, eviction, heap, support_contacts};
 use crate::data::id::IslandId;
-use crate::data::math::{Aabb, Pose, grown};
+use crate::data::math::{Aabb, Pose, grown, upper_half};
 use crate::data::memory::Allocation;
 use crate::data::state::DebrisState;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{ColliderHandle, QueryFilter};
+use std::collections::VecDeque;
 
 /// What rests within this many metres of a support that goes is woken.
 const RESTING_GAP: f32 = 0.05;
@@ -24,14 +25,14 @@ const PROVEN_PER_STEP: usize = 16;
 #[derive(Clone, Default)]
 pub struct Disturbances {
     places: Vec<Aabb>,
-    /// Rubble from under which something has gone, or is moving.
+    /// Places in heaps that have been given up.
+    vacated: Vec<Aabb>,
+    /// Rubble from under which something has gone or is moving, and bodies that may have fallen asleep on their own load.
     pub doubtful: Vec<IslandId>,
     /// What is left of the batch of it that is being checked.
     batch: Vec<IslandId>,
-    /// Rubble that a set piece or a path has laid down, perhaps on nothing.
-    pub unproven: Vec<IslandId>,
-    /// A place in a heap has been given up. Others may have been planned on it, so all are proven once none drops.
-    pub heaps_have_changed: bool,
+    /// Rubble that a recording or a path has laid down, perhaps on nothing. The oldest comes first.
+    pub unproven: VecDeque<IslandId>,
     /// Rubble that should be moving, and waits for a body.
     pub thawing: Vec<IslandId>,
     /// The game's colliders that rubble lies on, and where they were then.
@@ -41,6 +42,7 @@ pub struct Disturbances {
 impl Disturbances {
     pub fn reserve(&mut self, islands: usize) {
         self.places.reserve(islands);
+        self.vacated.reserve(islands);
         self.doubtful.reserve(islands * 4);
         self.batch.reserve(islands * 4);
         self.thawing.reserve(islands);
@@ -59,6 +61,18 @@ impl Disturbances {
         }
     }
 
+    /// Notes that a place in a heap is empty again. What lies on top of it is woken, and what lies beside it is checked.
+    pub fn vacate(&mut self, bounds: Aabb) {
+        self.add(upper_half(&bounds));
+        self.vacated.push(grown(bounds, RESTING_GAP));
+    }
+
+    pub fn ask_for_proof(&mut self, id: IslandId) {
+        if !self.unproven.contains(&id) {
+            self.unproven.push_back(id);
+        }
+    }
+
     pub fn watch(&mut self, bearer: Option<ColliderHandle>, physics: &Physics) {
         let new = bearer.filter(|bearer| self.bearers.iter().all(|(known, _)| known != bearer));
         self.bearers.extend(new.and_then(|handle| Some((handle, *physics.colliders.get(handle)?.position()))));
@@ -68,20 +82,15 @@ impl Disturbances {
 /// On a client no rubble wakes by itself, so only the heaps of cosmetic debris hear of what has gone.
 pub fn tell_heaps(debris: &mut Debris, world: &mut World) {
     debris.disturbances.places.drain(..).for_each(|bounds| world.heaps.disturb(&bounds));
+    debris.disturbances.vacated.clear();
     debris.pending.clear();
 }
 
 pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     // These are from earlier steps, so rapier has the colliders as they now are.
     check_doubtful(debris, world, physics);
-    let Debris { disturbances, dropping, islands, .. } = debris;
-    if dropping.is_empty() && disturbances.unproven.is_empty() && std::mem::take(&mut disturbances.heaps_have_changed) {
-        let dropped = islands.iter().filter(|(_, island)| island.pool.is_none() && island.contacts.are_guessed());
-        // rapier learns of the last to land in the coming step.
-        disturbances.unproven.extend(dropped.map(|(id, _)| id));
-    } else {
-        prove(debris, world, physics);
-    }
+    prove(debris, world, physics);
+    doubt_beside_vacated(debris, world);
     let Disturbances { places, doubtful, thawing, bearers, .. } = &mut debris.disturbances;
     let has_gone = |&mut (handle, pose): &mut (ColliderHandle, Pose)| {
         !physics.colliders.get(handle).is_some_and(|now| now.is_enabled() && *now.position() == pose)
@@ -117,9 +126,25 @@ pub fn wake(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
     debris.disturbances.thawing = thawing;
 }
 
+/// A tilted piece bears others with its lower half too. To wake all that lie that near would never let a heap grow.
+fn doubt_beside_vacated(debris: &mut Debris, world: &World) {
+    let Debris { disturbances, islands, piles, .. } = debris;
+    while let Some(bounds) = disturbances.vacated.pop() {
+        for id in piles.near(&bounds).filter(|&id| islands[id].contacts.is_in(&bounds, world.step)) {
+            if !islands[id].contacts.are_guessed() {
+                disturbances.doubtful.push(id);
+            } else if islands[id].state != DebrisState::Dropping {
+                disturbances.ask_for_proof(id);
+            }
+        }
+    }
+}
+
 fn prove(debris: &mut Debris, world: &World, physics: &Physics) {
     for _ in 0..PROVEN_PER_STEP {
-        let Some(id) = debris.disturbances.unproven.pop() else { break };
+        // No query finds what a save has laid down until rapier has stepped.
+        let is_due = |id: &mut IslandId| debris.islands.get(*id).is_none_or(|own| own.contacts.are_heeded(world.step));
+        let Some(id) = debris.disturbances.unproven.pop_front_if(is_due) else { break };
         let hangs = debris.islands.contains_key(id) && !heap::is_supported(debris, world, physics, id);
         debris.disturbances.thawing.extend(hangs.then_some(id));
     }
@@ -135,7 +160,11 @@ fn check_doubtful(debris: &mut Debris, world: &mut World, physics: &Physics) {
     }
     let mut search = std::mem::take(&mut debris.scratch.search);
     for id in batch.drain(..batch.len().min(CHECKED_PER_STEP)) {
-        if debris.islands.get(id).is_none_or(|island| island.pool.is_some()) {
+        let Some(island) = debris.islands.get(id) else { continue };
+        if island.pool.is_some() {
+            let is_still = island.timer.is_resting(world.now);
+            let hooked = if is_still { search.hooked_with(debris, world, physics, id) } else { &[] };
+            debris.disturbances.thawing.extend(hooked);
             continue;
         }
         let ground = support_contacts::probe_ground(debris, &world.colliders, physics, id);

@@ -46,16 +46,10 @@ pub fn begin(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
     island.timer = Timer::start(&mut world.buildings[island.building], island.body_pose(), world.now);
     debris.piles.add(id, island);
     debris.dropping.push(id);
-    // Cosmetic pieces lie on any ledge, but of the rubble only what lay on top of it has lost anything.
+    // Cosmetic pieces lie on any ledge.
     Allocation::MergingRubble.during(|| world.heaps.disturb(&island.bounds()));
-    let top = island.rest_pose.take().map(|rest_pose| upper_half(&rest_pose.bounds));
-    debris.disturbances.heaps_have_changed |= top.is_some();
-    top.into_iter().for_each(|top| debris.disturb(top));
+    island.rest_pose.take().into_iter().for_each(|rest_pose| debris.disturbances.vacate(rest_pose.bounds));
     island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Dropping, trigger);
-}
-
-fn upper_half(bounds: &Aabb) -> Aabb {
-    Aabb::new(bounds.mins.with_y(bounds.center().y), bounds.maxs)
 }
 
 pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
@@ -101,8 +95,7 @@ pub fn drop_farther(debris: &mut Debris, now: Time, id: IslandId) {
     island.contacts = SupportContacts::default();
     island.looked_at = now;
     if let Some(path) = island.path.take() {
-        debris.disturbances.heaps_have_changed = true;
-        debris.disturb(upper_half(&path.to.bounds));
+        debris.disturbances.vacate(path.to.bounds);
     }
 }
 
@@ -161,6 +154,10 @@ fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Islan
     if instance.lod != Lod::Far && instance.is_bulk(island.volume, &world.settings.budgets) {
         island.wants_body_since = Some(Time::NEVER);
         debris.disturbances.thawing.push(id);
+    }
+    // What it was to lie on may have gone since.
+    if island.contacts.are_guessed() {
+        debris.disturbances.ask_for_proof(id);
     }
     rest::settle(debris, world, physics, id, trigger);
     body::create(debris, world, physics, id, &mass, RigidBodyType::Fixed);

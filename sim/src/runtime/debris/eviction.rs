@@ -7,7 +7,9 @@ use super::{Debris, dropping, ground, lifecycle, rest};
 use crate::data::design::WhenFull;
 use crate::data::event::Event;
 use crate::data::id::{BuildingId, IslandId};
+use crate::data::math::upper_half;
 use crate::data::state::{Pool, Trigger};
+use crate::data::time::Time;
 use crate::rules::building::Buildings;
 use crate::runtime::physics::Physics;
 use crate::runtime::settings::Settings;
@@ -127,7 +129,19 @@ pub fn let_fall(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     let since = *debris.islands[id].wants_body_since.get_or_insert(world.now);
     let drops = !is_held && world.now >= since.after(LONGEST_WAIT_SECS);
     if drops {
+        pass_on_wait(debris, world, id, since);
         dropping::begin(debris, world, physics, id, Trigger::SupportLost);
     }
     drops
+}
+
+/// What lies on an island has hung for as long as it has. A stack would else fall a layer at a time, each after its own wait.
+fn pass_on_wait(debris: &mut Debris, world: &World, id: IslandId, since: Time) {
+    let Some(top) = debris.islands[id].rest_pose.map(|rest_pose| upper_half(&rest_pose.bounds)) else { return };
+    for other in debris.piles.near(&top) {
+        let island = &mut debris.islands[other];
+        if island.contacts.is_in(&top, world.step) {
+            island.wants_body_since.get_or_insert(since);
+        }
+    }
 }

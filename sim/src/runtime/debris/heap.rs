@@ -27,6 +27,8 @@ const SCATTER: f32 = 0.3;
 /// Each attempt that finds no room looks this many metres farther, and the later ones from this much higher.
 const WIDENING: f32 = 0.25;
 const LOW_ATTEMPTS: u8 = 3;
+/// A piece that has found no room to lie flat in this many attempts may go straight down, rather than hang on.
+const FLAT_ATTEMPTS: u8 = 7;
 /// The share of its speed across that a piece keeps on its way down.
 const KEPT_SPEED: f32 = 0.5;
 const MOST_TILT_DEGREES: f32 = 9.0;
@@ -110,17 +112,18 @@ fn cast_down(
     hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// Whether an island has anything just under it. Only solid rubble can fail to.
+/// Whether an island has anything just under it. Only rubble can fail to.
 pub fn is_supported(debris: &Debris, world: &World, physics: &Physics, id: IslandId) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let island = &debris.islands[id];
-    if !matches!(island.state, DebrisState::Frozen | DebrisState::Merged) {
-        return true;
-    }
-    // A merged island is itself part of its pile's collider, so the others in the pile are tried one by one.
-    let pile = debris.rubble_collider(island.building).filter(|_| island.state == DebrisState::Merged);
+    let shared = match island.state {
+        DebrisState::Frozen | DebrisState::Disabled => None,
+        DebrisState::Merged => debris.rubble_collider(island.building),
+        DebrisState::Proxy => debris.proxies.collider_of(island),
+        _ => return true,
+    };
     let queries =
-        physics.queries(QueryFilter { exclude_collider: pile, ..solid_to(world, island, QueryFilter::default()) });
+        physics.queries(QueryFilter { exclude_collider: shared, ..solid_to(world, island, QueryFilter::default()) });
     let options =
         ShapeCastOptions { max_time_of_impact: SUPPORT_GAP, stop_at_penetration: false, ..Default::default() };
     let (shapes, pose) = (shapes_of(world, island), island.body_pose());
@@ -131,10 +134,13 @@ pub fn is_supported(debris: &Debris, world: &World, physics: &Physics, id: Islan
         })
     };
     let near = bounds_of(&shapes, pose).loosened(SUPPORT_GAP);
-    let mut others =
-        debris.rubble_near(&near).filter(|&(other, found)| other != id && found.state == DebrisState::Merged);
+    // The query misses what is disabled, and what shares the island's own collider. Those are tried one by one.
+    let is_missed = |other: &Island| match other.state {
+        DebrisState::Merged => island.state == DebrisState::Merged,
+        state => matches!(state, DebrisState::Disabled | DebrisState::Proxy),
+    };
     shapes.iter().any(|(own, shape)| cast_down(&queries, &(pose * *own), shape, options).is_some())
-        || (pile.is_some() && others.any(|(_, other)| lies_on(other)))
+        || debris.rubble_near(&near).any(|(other, found)| other != id && is_missed(found) && lies_on(found))
 }
 
 /// One piece's search.
@@ -168,13 +174,15 @@ pub fn find_place(
     let goes_straight = island.trigger == Trigger::SupportLost || (is_bulk && island.trigger == Trigger::PoolFull);
     let is_free = |place: &Place| !place.is_taken(world, physics, island);
     let (is_first, is_large) = (island.drop_attempts == 0, is_too_large_to_move(world, island));
+    let straight = || search.lower(island.body_pose(), true).filter(is_free);
     if is_first && (goes_straight || is_large) {
-        let straight = search.lower(island.body_pose(), true).filter(is_free);
-        if straight.is_some() || is_large {
-            return straight;
+        let place = straight();
+        if place.is_some() || is_large {
+            return place;
         }
     }
-    search.lower(search.flat_pose(random), false).filter(is_free)
+    let flat = search.lower(search.flat_pose(random), false).filter(is_free);
+    flat.or_else(|| (island.drop_attempts >= FLAT_ATTEMPTS).then(straight)?)
 }
 
 impl Search<'_, '_> {

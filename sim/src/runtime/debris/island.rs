@@ -414,7 +414,6 @@ pub fn detach(debris: &mut Debris, world: &mut World, physics: &mut Physics, id:
     debris.survey.note_change(island.building);
     // Others may have planned to land on it.
     if let Some(path) = &island.path {
-        debris.disturbances.heaps_have_changed = true;
         debris.disturb(path.to.bounds);
     }
     match island.rest_pose {

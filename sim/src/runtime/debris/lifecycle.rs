@@ -122,6 +122,7 @@ fn read_body(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: 
         (DebrisState::Moving, true) => {
             let trigger = island.timer.settled.map_or(Trigger::EngineSleep, |settled| settled.trigger);
             island.timer.note_sleep(world.now);
+            debris.disturbances.doubtful.push(id);
             island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Asleep, trigger);
         }
         (DebrisState::Asleep, false) => {

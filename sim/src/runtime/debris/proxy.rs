@@ -68,6 +68,10 @@ impl Proxies {
         self.entries.values().map(|entry| entry.proxy)
     }
 
+    pub fn collider_of(&self, island: &Island) -> Option<ColliderHandle> {
+        Some(self.entries.get(island.proxy?)?.proxy.collider)
+    }
+
     fn find(&self, is_wanted: impl Fn(&Entry) -> bool) -> Option<ProxyId> {
         self.entries.iter().find(|(_, entry)| is_wanted(entry)).map(|(id, _)| id)
     }

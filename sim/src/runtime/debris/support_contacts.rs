@@ -1,10 +1,13 @@
 //! What an island in a pile lies on, and whether that is still there.
 
+use super::checks::SETTLING_SPEED;
 use super::ground::Ground;
+use super::island::Island;
 use super::{Debris, ground};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Vec3, around, grown};
 use crate::data::memory::Allocation;
+use crate::data::time::Time;
 use crate::runtime::colliders::Colliders;
 use crate::runtime::physics::{Physics, Touch};
 use crate::runtime::world::World;
@@ -82,8 +85,12 @@ impl SupportContacts {
         self.probes.chunk_by(|a, b| a == b).filter_map(|same| same[0])
     }
 
+    pub fn are_heeded(&self, step: u64) -> bool {
+        step >= self.first_step
+    }
+
     pub fn is_in(&self, place: &Aabb, step: u64) -> bool {
-        step >= self.first_step && self.bounds.is_some_and(|bounds| bounds.intersects(place))
+        self.are_heeded(step) && self.bounds.is_some_and(|bounds| bounds.intersects(place))
     }
 }
 
@@ -160,6 +167,12 @@ pub fn probe_ground(debris: &Debris, colliders: &Colliders, physics: &Physics, i
     if left.is_some_and(|left| !has_lost_any || balances(left)) { worst } else { Ground::Nothing }
 }
 
+/// Whether an island has not come to rest. One that has left its rest, and does not fall, may hang on what lies on it.
+fn is_on_its_way(island: &Island, now: Time) -> bool {
+    let fails_to_fall = island.timer.is_on_trial() && island.motion.linear.length() < SETTLING_SPEED;
+    island.timer.settled.is_none() && !island.timer.is_resting(now) && !fails_to_fall
+}
+
 /// Searches downward from an island for anything fixed.
 #[derive(Clone, Default)]
 pub struct GroundSearch {
@@ -188,13 +201,13 @@ impl GroundSearch {
         }
         while let Some(next) = self.open.pop() {
             let island = &debris.islands[next];
-            let live = island.pool.map(|_| SupportContacts::of(debris, world, physics, next));
-            let contacts = live.as_ref().unwrap_or(&island.contacts);
             // What still moves, or has no known contacts, is given the benefit of the doubt.
-            let moves = island.timer.settled.is_none() && !island.timer.is_resting(world.now);
-            let mut is_grounded = moves || contacts.probes().next().is_none();
-            is_grounded |= island.hinged.to_standing;
-            for probe in contacts.probes() {
+            let mut is_grounded = is_on_its_way(island, world.now) || island.hinged.to_standing;
+            let live = island.pool.filter(|_| !is_grounded).map(|_| SupportContacts::of(debris, world, physics, next));
+            let contacts = live.as_ref().unwrap_or(&island.contacts);
+            is_grounded |= contacts.probes().next().is_none();
+            let mut probes = contacts.probes();
+            while !is_grounded && let Some(probe) = probes.next() {
                 find_bearers(debris, &world.colliders, physics, next, probe, |bearer| match bearer {
                     Bearer::Island(other) if !self.grounded.contains(&other) => {
                         if !self.seen.contains(&other) {

@@ -206,6 +206,11 @@ impl Player {
             }
         }
     }
+
+    /// Has each island that was laid down checked for something under it.
+    pub fn ask_for_proofs(&self, debris: &mut Debris) {
+        debris.disturbances.unproven.extend(self.islands.iter().flatten().map(|played| played.island));
+    }
 }
 
 fn restore_graph(instance: &mut Instance, end_state: &EndState) {
@@ -265,7 +270,7 @@ impl SetPiecePlayer {
         if self.seconds / frame_secs > frames.len() as f64 - 1e-3 {
             self.player.finish(debris, world, physics, &self.fall.end_state);
             cosmetic::release_all(world, self.building(), true, |driver| matches!(driver, Driver::Recording { .. }));
-            debris.disturbances.unproven.extend(self.player.islands.iter().flatten().map(|played| played.island));
+            self.player.ask_for_proofs(debris);
             return false;
         }
         self.seconds += f64::from(physics.step_secs());

@@ -2,6 +2,7 @@
 
 use super::*;
 use topple_sim::Blast;
+use topple_sim::design::Layout;
 
 fn merged(design: &Building) -> Yard {
     let mut yard = Yard::new(design);
@@ -36,6 +37,63 @@ fn a_merged_stack_falls_when_its_lowest_piece_goes() {
     yard.damage(Damage::Remove(region([0.0; 3], [CUBE; 3]))).run(8.0);
     assert!(yard.pieces(PieceState::Resting).all(|piece| piece.centre().y < CUBE * 2.6));
     assert_eq!((yard.destruction().counters().merged, hovering(&yard, 0.05)), (3, 0));
+}
+
+/// Adds a pedestal, two metres high, that stands under the parts.
+fn on_a_pedestal(parts: impl IntoIterator<Item = Part>) -> Building {
+    building(parts.into_iter().chain([whole([0.0; 3], [CUBE, 2.0, CUBE])]))
+}
+
+fn remove_pedestal(yard: &mut Yard) -> &mut Yard {
+    yard.damage(Damage::Remove(region([0.0; 3], [CUBE, 1.5, CUBE])))
+}
+
+fn top(yard: &Yard) -> f32 {
+    let heights = yard.building().pieces().filter(|piece| piece.is_solid()).map(|piece| piece.centre().y);
+    heights.filter(|&height| height < 100.0).fold(0.0, f32::max)
+}
+
+/// The parts lie as rubble on a pedestal, and a cube that falls from far above keeps the only body.
+fn with_no_body_free(parts: impl IntoIterator<Item = Part>) -> Yard {
+    let mut yard = Yard::new(&on_a_pedestal(parts.into_iter().chain([cube_at(at(9.0, 5000.0, 0.0))])));
+    let mut settings = *yard.run(6.0).destruction().settings();
+    settings.budgets.bodies = 1;
+    yard.runner.destruction_mut().set_settings(&settings).expect("good budgets");
+    yard
+}
+
+#[test]
+fn a_stack_that_finds_no_bodies_waits_for_them_once_and_not_for_each_layer() {
+    let mut yard = with_no_body_free((0..4_u8).map(|level| cube_at(Vec3::Y * (2.1 + f32::from(level) * 0.62))));
+    let before = top(&yard);
+    let fallen = before - top(remove_pedestal(&mut yard).run(1.5));
+    assert!(fallen > 0.5, "{fallen} m");
+}
+
+#[test]
+fn what_lies_on_the_foot_of_a_tall_piece_follows_when_that_drops() {
+    let steel = |min, max| block("steel", min, max).with_layout(Layout::Whole);
+    let (foot, post) = (steel([0.0, 2.1, 0.0], [0.6, 2.3, 0.6]), steel([0.0, 2.3, 0.0], [0.2, 3.5, 0.6]));
+    let mut yard = with_no_body_free([foot, post, whole([0.3, 2.32, 0.2], [0.5, 2.52, 0.4])]);
+    let height = |yard: &Yard| yard.chunk_at(at(0.4, 2.42, 0.3)).centre().y;
+    assert!(height(&yard) > 2.2);
+    assert!(height(remove_pedestal(&mut yard).run(2.5)) < 1.0);
+}
+
+#[test]
+fn a_beam_does_not_hang_on_the_ring_that_lies_on_it() {
+    let beam = whole([-1.0, 2.01, -1.0], [1.6, 2.4, 1.6]);
+    let ring = [
+        whole([0.8, 2.41, -1.2], [1.0, 2.6, 1.8]),
+        whole([0.8, 1.8, -1.2], [1.0, 2.41, -1.02]),
+        whole([0.8, 1.8, 1.62], [1.0, 2.41, 1.8]),
+        whole([0.8, 1.8, -1.02], [1.0, 2.0, 1.62]),
+    ];
+    let mut yard = Yard::new(&on_a_pedestal(ring.into_iter().chain([beam])));
+    let before = top(yard.run(9.0));
+    assert_eq!(yard.building().islands().count(), 2);
+    let fallen = before - top(remove_pedestal(&mut yard).run(0.9));
+    assert!(before > 2.3 && fallen > 0.3, "{fallen} m from {before}");
 }
 
 #[test]

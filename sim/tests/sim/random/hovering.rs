@@ -4,12 +4,17 @@ use topple_sim::math::{Aabb, Pose, Vec3};
 use topple_sim::rapier3d::parry::bounding_volume::BoundingVolume;
 use topple_sim::rapier3d::parry::query;
 use topple_sim::rapier3d::prelude::{PhysicsWorld, SharedShape};
-use topple_sim::{BuildingView, ChunkId, Destruction, Piece, PieceState};
+use topple_sim::{BuildingView, ChunkId, DebrisState, Destruction, Piece, PieceId, PieceState};
 
 /// Things touch across this many metres. The monitor allows as much.
 const GAP: f32 = 0.03;
 /// Cosmetic pieces lie on a coarse map of their heap's heights.
 const COSMETIC_GAP: f32 = 0.3;
+
+/// While a run goes on, the air is searched this often, in seconds.
+const LOOK_SECS: f32 = 1.0;
+/// Until all is at rest, rubble stays where it is if its support sinks by less than this many metres.
+const SINKING_GAP: f32 = 0.1;
 
 struct Solid {
     pose: Pose,
@@ -85,6 +90,10 @@ fn loose<'a>(building: BuildingView<'a>) -> Vec<Loose<'a>> {
 
 /// Returns the loose pieces from which no chain of touching things leads to the ground, or to what stands.
 pub fn hovering<'a>(destruction: &'a Destruction, world: &PhysicsWorld) -> Vec<Piece<'a>> {
+    hovering_by(GAP, destruction, world)
+}
+
+fn hovering_by<'a>(gap: f32, destruction: &'a Destruction, world: &PhysicsWorld) -> Vec<Piece<'a>> {
     let is_proxy = |handle| destruction.proxies().any(|proxy| proxy.collider == handle);
     let is_a_piece = |handle, pose: &Pose| destruction.piece_at(handle, pose.translation).is_some();
     let others = world
@@ -101,10 +110,39 @@ pub fn hovering<'a>(destruction: &'a Destruction, world: &PhysicsWorld) -> Vec<P
 
     let (mut cosmetic, mut real): (Vec<_>, Vec<_>) =
         destruction.buildings().flat_map(loose).partition(|island| island.first.is_cosmetic());
-    let mut reached = flood(&mut real, open, GAP);
+    let mut reached = flood(&mut real, open, gap);
     reached.extend(real.iter_mut().flat_map(|island| island.solids.drain(..)));
     flood(&mut cosmetic, reached, COSMETIC_GAP);
     real.iter().chain(&cosmetic).map(|island| island.first).collect()
+}
+
+/// Finds debris that hangs in the air for a time, even if it falls in the end.
+#[derive(Default)]
+pub struct Lookout {
+    next_look: f32,
+    /// What was in the air at the last look: where, and whether it was dropping.
+    seen: Vec<(PieceId, Vec3, bool)>,
+}
+
+impl Lookout {
+    /// Returns the pieces that are in the air just where they were at the last look.
+    ///
+    /// With no body free, a piece first waits for one, and then for room to drop into. Each wait is timed by itself.
+    pub fn hanging<'a>(&mut self, destruction: &'a Destruction, world: &PhysicsWorld, now: f32) -> Vec<Piece<'a>> {
+        if now < self.next_look {
+            return Vec::new();
+        }
+        self.next_look = now + LOOK_SECS;
+        let mut pieces = hovering_by(SINKING_GAP, destruction, world);
+        let drops = |piece: &Piece| matches!(piece.debris, Some((DebrisState::Dropping, _)));
+        let seen = pieces.iter().map(|piece| (piece.id, piece.centre(), drops(piece))).collect();
+        let before = std::mem::replace(&mut self.seen, seen);
+        pieces.retain(|piece| {
+            let mut same = before.iter().filter(|&&(id, _, dropped)| id == piece.id && dropped == drops(piece));
+            same.any(|(_, at, _)| at.distance(piece.centre()) < GAP)
+        });
+        pieces
+    }
 }
 
 /// Takes out of `loose` all that is joined to `open` by touches, and returns the solids of both.

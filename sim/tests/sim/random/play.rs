@@ -1,7 +1,7 @@
 //! Plays a case, and says what went wrong.
 
 use super::case::{Case, Change};
-use super::hovering::hovering;
+use super::hovering::{Lookout, hovering};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use topple_sim::design::{Lifecycle, Property};
 use topple_sim::rapier3d::prelude::PhysicsWorld;
@@ -45,6 +45,7 @@ fn run(case: &Case) -> Result<f32, Failure> {
     let mut runner =
         Runner::new(&mut world, &scene, &case.scenario, options).or_else(|cause| fail(Kind::Refused, cause))?;
     let (last_blow, mut last_moved) = (case.last_blow_secs(), case.last_blow_secs());
+    let mut lookout = Lookout::default();
     while runner.elapsed_secs() < last_moved + QUIET_SECS {
         let step = runner.destruction().steps();
         for (_, change) in case.changes.iter().filter(|change| runner.step_at(change.0) == step).collect::<Vec<_>>() {
@@ -59,6 +60,9 @@ fn run(case: &Case) -> Result<f32, Failure> {
             let piece = violation.piece.and_then(|(building, piece)| destruction.building(building)?.piece(piece));
             let message = format!("at {now:.2} s, {}: {}", violation.fault, describe(piece.as_slice()));
             return fail(Kind::Violation(std::mem::discriminant(&violation.fault)), message);
+        }
+        if let pieces @ [_, ..] = &lookout.hanging(destruction, &world, now)[..] {
+            return fail(Kind::Hovering, format!("hung in the air until {now:.2} s: {}", describe(pieces)));
         }
         let counters = destruction.counters();
         if counters.moving + counters.dropping + counters.cosmetic_moving + counters.waiting > 0 {
