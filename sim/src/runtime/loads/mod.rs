@@ -166,8 +166,10 @@ impl Loads {
 
     fn free_idle_workspaces(&mut self, now: Time) {
         self.last_worked.retain(|building, &mut worked| {
-            let is_kept = now < worked.after(KEPT_WORKSPACE_SECS);
-            if !is_kept && let Some(network) = self.networks.get_mut(building) {
+            let Some(network) = self.networks.get_mut(building) else { return false };
+            // Among many buildings, one that is in mid-search may wait longer than this for its turn.
+            let is_kept = now < worked.after(KEPT_WORKSPACE_SECS) || !network.solver.is_idle();
+            if !is_kept {
                 network.solver.free_workspace();
             }
             is_kept

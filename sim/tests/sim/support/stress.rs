@@ -136,13 +136,32 @@ fn a_falling_chimney_snaps_in_the_air_and_only_under_stress() {
     }
 }
 
-#[test]
-fn the_solver_s_budget_changes_when_a_bond_breaks_and_not_whether() {
+/// A concrete deck that spans two walls.
+fn bridge() -> Building {
     let deck = gridded("concrete", [0.0, 3.0, 0.0], [8.0, 3.5, 4.0], 0.5);
     let walls = [0.0, 7.5].map(|x| gridded("reinforced concrete", [x, 0.0, 0.0], [x + 0.5, 3.0, 4.0], 0.5));
-    let design = ruled(Rule::Stress, building(walls.into_iter().chain([deck])));
+    ruled(Rule::Stress, building(walls.into_iter().chain([deck])))
+}
+
+#[test]
+fn a_solver_that_waits_long_for_its_turn_goes_on_where_it_was() {
+    let mut yard = Yard::with(&baked_with(&bridge(), r#""concrete": (tension: 4e6)"#), 0, |project| {
+        project.budgets.stress_work = 4000;
+        project.placed.extend((1..80_u8).map(|row| {
+            let mut placement = Placement::new("building");
+            placement.at.z = f32::from(row) * 6.0;
+            placement
+        }));
+    });
+    yard.damage(Damage::Remove(region([7.0, 0.0, -1.0], [9.0, 3.0, 500.0])));
+    let when = seconds_until(&mut yard, 30.0, |yard| !overloads(yard).is_empty());
+    assert!(when.is_some_and(|seconds| seconds > 1.0), "{when:?}");
+}
+
+#[test]
+fn the_solver_s_budget_changes_when_a_bond_breaks_and_not_whether() {
     for (tension, falls) in [(4e6, true), (12e6, false)] {
-        let archetype = baked_with(&design, &format!(r#""concrete": (tension: {tension})"#));
+        let archetype = baked_with(&bridge(), &format!(r#""concrete": (tension: {tension})"#));
         let [quick, slow] = [1_000_000, 1000].map(|work| {
             let mut yard = Yard::with(&archetype, 0, |project| project.budgets.stress_work = work);
             yard.damage(Damage::Remove(region([7.0, 0.0, -1.0], [9.0, 3.0, 5.0])));
