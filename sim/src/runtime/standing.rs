@@ -15,7 +15,6 @@ use rapier3d::prelude::ColliderHandle;
 
 /// Memory is set aside for no more moving pieces than this. A larger collapse takes more as it needs it.
 const MOST_RESERVED_PIECES: usize = 1 << 15;
-const MOST_RESERVED_BUILDINGS: usize = 64;
 
 /// Stands a building as it was baked. One that cannot stand by itself is active at once.
 pub fn stand_intact(
@@ -65,10 +64,9 @@ pub fn activate(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     cover(instance, id, &chunks, &mut world.colliders, physics);
     world.active.push(id);
 
-    let count =
-        |id: &BuildingId| world.buildings[*id].archetype.chunks().len() + world.settings.budgets.bodies as usize;
-    let pieces = world.active.iter().take(MOST_RESERVED_BUILDINGS).map(count).sum::<usize>().min(MOST_RESERVED_PIECES);
-    debris.reserve(id, count(&id).min(pieces), pieces);
+    // Most damaged buildings are only chipped, so the lists that they share are sized for one to fall at a time.
+    let pieces = (chunks.len() + world.settings.budgets.bodies as usize).min(MOST_RESERVED_PIECES);
+    debris.reserve(id, pieces);
     world.report.reserve(pieces, world.active.len());
 }
 

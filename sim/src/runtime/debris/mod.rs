@@ -165,20 +165,20 @@ impl Debris {
         buildings[building].lod != Lod::Full || self.free_bodies(building).is_short()
     }
 
-    /// Takes the memory for this many islands of one building, and for this many in all.
-    pub fn reserve(&mut self, building: BuildingId, own: usize, all: usize) {
+    /// Takes the memory for this many islands of a building.
+    pub fn reserve(&mut self, building: BuildingId, islands: usize) {
         let pile = self.piles.of(building);
-        pile.members.reserve(own);
-        pile.joining.reserve(own);
-        self.islands.reserve(own);
-        self.leaving.reserve(all);
-        self.disturbances.reserve(all);
+        pile.members.reserve(islands);
+        pile.joining.reserve(islands);
+        self.islands.reserve(islands);
+        self.leaving.reserve(islands);
+        self.disturbances.reserve(islands);
         let Scratch { phase, jam, overlapping, sleepers, search } = &mut self.scratch;
         for list in [&mut self.live, &mut self.pending, &mut self.dropping, phase, jam, overlapping] {
-            list.reserve(all);
+            list.reserve(islands);
         }
-        sleepers.reserve(all);
-        search.reserve(all);
+        sleepers.reserve(islands);
+        search.reserve(islands);
     }
 
     pub fn count(&self, counters: &mut Counters) {

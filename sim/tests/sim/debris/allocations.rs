@@ -18,17 +18,32 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-// SAFETY: every request goes to the system's allocator unchanged. The default `realloc` calls `alloc`.
+fn count_allocation(bytes: isize) {
+    if let Some(mut counts) = COUNTS.take() {
+        let kind = Allocation::current().map_or(0, |reason| if reason == Allocation::Fracturing { 1 } else { 2 });
+        counts[kind] += 1;
+        COUNTS.set(Some(counts));
+    }
+    HELD.set(HELD.get() + bytes);
+}
+
+// SAFETY: every request goes to the system's allocator unchanged.
+// The default methods would copy and clear by hand, and the soak would then read more memory than a game takes.
 #[expect(unsafe_code, reason = "an allocator cannot be written without it")]
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if let Some(mut counts) = COUNTS.take() {
-            let kind = Allocation::current().map_or(0, |reason| if reason == Allocation::Fracturing { 1 } else { 2 });
-            counts[kind] += 1;
-            COUNTS.set(Some(counts));
-        }
-        HELD.set(HELD.get() + layout.size().cast_signed());
+        count_allocation(layout.size().cast_signed());
         unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        count_allocation(layout.size().cast_signed());
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        count_allocation(size.cast_signed() - layout.size().cast_signed());
+        unsafe { System.realloc(pointer, layout, size) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
