@@ -26,7 +26,7 @@ fn the_samples_fall_as_they_did() {
         ("five-walls", "volley", 10.0, "ab9d882756121ab1 d594cd9cfa0a0045"),
         ("house", "demolition", 6.0, "b0ed4af6f61652bf d83b06a839ead5f9"),
         ("house", "three-shots", 8.0, "eef7f4be75ca5ffd 6b8f74bda5fd5240"),
-        ("office", "topple", 8.0, "beddcbd9ad8a2ddd 6c8d3de1fc5a37c4"),
+        ("office", "topple", 8.0, "8a501939ed3182ba 572d120f00c660cc"),
         ("steel-frame", "fold", 6.0, "c42544ef5d2d9f6e 3c315e09449a0d95"),
         ("town-block", "blasts", 6.0, "f8a1ae6ca8466825 9c7451c237f89355"),
     ];

@@ -19,8 +19,8 @@ use rapier3d::prelude::Shape;
 
 /// A shallower overlap, in metres, is only a resting contact.
 pub const DEPTH: f32 = 0.015;
-/// Shards that overlap by less only lie on each other, and rapier lifts them apart gently.
-const CROSSING_DEPTH: f32 = 0.1;
+/// Shards that overlap by less only lie flat in each other. Past a pane's thickness, one can pin the other down.
+const CROSSING_DEPTH: f32 = 0.025;
 
 /// Whether two shapes, placed in the world, overlap by more than `depth`.
 pub fn is_deeper_than(depth: f32, first: (&Pose, &dyn Shape), second: (&Pose, &dyn Shape)) -> bool {
@@ -89,12 +89,13 @@ pub fn overlaps_any(debris: &Debris, buildings: &Buildings, id: IslandId, wanted
     debris.near(&bounds).any(|(other_id, other)| other_id != id && wanted(other) && overlaps(other))
 }
 
-/// Whether a shard lies across another that still has a body. They pass through each other, but not through a pile.
-pub fn crosses_a_live_shard(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
+/// Returns a shard with a body that lies across this one. They pass through each other, but not through a pile.
+pub fn live_shard_across(debris: &Debris, buildings: &Buildings, id: IslandId) -> Option<IslandId> {
     let is_shard = |island: &Island| island::is_shard(&buildings[island.building], &island.pieces);
-    let (island, bounds) = (&debris.islands[id], debris.islands[id].bounds());
+    let island = Some(&debris.islands[id]).filter(|island| is_shard(island))?;
+    let bounds = island.bounds();
     let crosses = |other| overlap(buildings, [other, island], CROSSING_DEPTH);
-    is_shard(island) && debris.live().any(|(_, other)| other.may_reach(&bounds) && is_shard(other) && crosses(other))
+    debris.live().find(|(_, other)| other.may_reach(&bounds) && is_shard(other) && crosses(other)).map(|(id, _)| id)
 }
 
 /// Whether a resting island can be a body where it lies.

@@ -1,7 +1,7 @@
 //! Each building's rubble, and the one static collider that it merges into.
 
 use super::island::Island;
-use super::{Debris, Leaving, island, remove_first};
+use super::{Debris, Leaving, dropping, island, overlap, remove_first};
 use crate::data::geometry::PlacedShape;
 use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Aabb, Vec3};
@@ -224,6 +224,10 @@ fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, place: us
     for id in joined {
         debris.leaving.extend(debris.islands[id].body.take().map(Leaving::Body));
         island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Merged, Trigger::Timer);
+        // A shard may have slid into it while it waited to merge.
+        while let Some(caught) = overlap::live_shard_across(debris, &world.buildings, id) {
+            dropping::begin(debris, world, physics, caught, Trigger::Touched);
+        }
     }
 }
 

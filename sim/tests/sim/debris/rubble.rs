@@ -159,3 +159,37 @@ fn a_reset_takes_merged_rubble_and_proxies_away() {
         assert_eq!((census(&yard), counters.rubble() + counters.proxies + counters.piles), ([0, 0, 0, 0, 2], 0));
     }
 }
+
+/// Returns how far the first piece reaches into the second.
+fn depth_between(pieces: [&topple_sim::Piece; 2]) -> f32 {
+    let [first, second] = pieces.map(|piece| SharedShape::convex_hull(piece.solid.hull().vertices()).unwrap());
+    let contact = topple_sim::rapier3d::parry::query::contact(&pieces[0].pose, &*first, &pieces[1].pose, &*second, 0.0);
+    contact.unwrap().map_or(0.0, |contact| -contact.dist)
+}
+
+/// Shards pass through each other, but merged rubble is solid to them, and would pin one down or throw it.
+#[test]
+fn no_shard_is_left_inside_one_that_merges() {
+    let pane = |z: f32| block("glass", [-2.5, 0.0, z], [2.5, 3.2, z + 0.02]);
+    let kerb = |z: f32| whole([-4.0, 0.0, z], [4.0, 0.8, z + 0.4]);
+    let archetype = baked(&building([pane(0.0), pane(0.4), kerb(-1.0), kerb(1.0)]));
+    for seed in 0..16 {
+        let (mut yard, mut merged) = (Yard::seeded(&archetype, seed), Vec::new());
+        for step in 0..600 {
+            if step % 60 == 0 && step < 120 {
+                let side = if step == 0 { -1.0 } else { 1.0 };
+                yard.damage(topple_sim::Ray::new(at(side * 2.0, 2.8, side * 5.0), at(side * 2.0, 2.8, 0.0)));
+            }
+            let pieces: Vec<_> = yard.step().building().pieces().collect();
+            let live = || pieces.iter().filter(|piece| piece.pool.is_some());
+            for piece in pieces.iter().filter(|piece| matches!(piece.debris, Some((DebrisState::Merged, _)))) {
+                if !merged.contains(&piece.id) {
+                    merged.push(piece.id);
+                    let depth = live().map(|other| depth_between([piece, other])).fold(0.0, f32::max);
+                    assert!(depth < 0.04, "seed {seed}, step {step}: {depth} m");
+                }
+            }
+        }
+        assert!(merged.len() > 100, "seed {seed}: {}", merged.len());
+    }
+}
