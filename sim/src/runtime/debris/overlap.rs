@@ -19,8 +19,6 @@ use rapier3d::prelude::Shape;
 
 /// A shallower overlap, in metres, is only a resting contact.
 pub const DEPTH: f32 = 0.015;
-/// Shards that overlap by less only lie flat in each other. Past a pane's thickness, one can pin the other down.
-const CROSSING_DEPTH: f32 = 0.025;
 
 /// Whether two shapes, placed in the world, overlap by more than `depth`.
 pub fn is_deeper_than(depth: f32, first: (&Pose, &dyn Shape), second: (&Pose, &dyn Shape)) -> bool {
@@ -39,7 +37,7 @@ pub enum Solidity {
     Overlapping,
 }
 
-fn overlap(buildings: &Buildings, islands: [&Island; 2], depth: f32) -> bool {
+fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
     let _allocating = Allocation::Rapier.begin();
     let [few, many] =
         if islands[0].pieces.len() <= islands[1].pieces.len() { islands } else { [islands[1], islands[0]] };
@@ -51,7 +49,7 @@ fn overlap(buildings: &Buildings, islands: [&Island; 2], depth: f32) -> bool {
         let instance = &buildings[many.building];
         let is_deep_in = |other: PieceId| {
             let (other_pose, other) = placed(many, other);
-            is_deeper_than(depth, (&pose, &**shape), (&other_pose, &**other))
+            is_deeper_than(DEPTH, (&pose, &**shape), (&other_pose, &**other))
         };
         let bounds = shape.compute_aabb(&many.pose.inv_mul(&pose));
         let reaches = |&other: &PieceId| instance.solid(other).hull.bounds().intersects(&bounds);
@@ -78,24 +76,24 @@ fn find_overlapping(
     let island = &debris.islands[id];
     let bounds = island.bounds();
     let near = debris.near(&bounds).filter(|&(other, found)| other != id && wanted(found));
-    found.extend(near.filter(|(_, other)| overlap(buildings, [other, island], DEPTH)).map(|(other, _)| other));
+    found.extend(near.filter(|(_, other)| overlap(buildings, [other, island])).map(|(other, _)| other));
 }
 
 /// Whether any island that is `wanted` overlaps this one.
 pub fn overlaps_any(debris: &Debris, buildings: &Buildings, id: IslandId, wanted: impl Fn(&Island) -> bool) -> bool {
     let island = &debris.islands[id];
     let bounds = island.bounds();
-    let overlaps = |other| overlap(buildings, [other, island], DEPTH);
+    let overlaps = |other| overlap(buildings, [other, island]);
     debris.near(&bounds).any(|(other_id, other)| other_id != id && wanted(other) && overlaps(other))
 }
 
-/// Returns a shard with a body that lies across this one. They pass through each other, but not through a pile.
-pub fn live_shard_across(debris: &Debris, buildings: &Buildings, id: IslandId) -> Option<IslandId> {
+/// Returns a shard with a body that overlaps this one. They pass through each other, but not through a pile.
+pub fn live_shard_in(debris: &Debris, buildings: &Buildings, id: IslandId) -> Option<IslandId> {
     let is_shard = |island: &Island| island::is_shard(&buildings[island.building], &island.pieces);
     let island = Some(&debris.islands[id]).filter(|island| is_shard(island))?;
     let bounds = island.bounds();
-    let crosses = |other| overlap(buildings, [other, island], CROSSING_DEPTH);
-    debris.live().find(|(_, other)| other.may_reach(&bounds) && is_shard(other) && crosses(other)).map(|(id, _)| id)
+    let overlaps = |other| overlap(buildings, [other, island]);
+    debris.live().find(|(_, other)| other.may_reach(&bounds) && is_shard(other) && overlaps(other)).map(|(id, _)| id)
 }
 
 /// Whether a resting island can be a body where it lies.

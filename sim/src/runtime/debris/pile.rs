@@ -225,7 +225,7 @@ fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, place: us
         debris.leaving.extend(debris.islands[id].body.take().map(Leaving::Body));
         island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Merged, Trigger::Timer);
         // A shard may have slid into it while it waited to merge.
-        while let Some(caught) = overlap::live_shard_across(debris, &world.buildings, id) {
+        while let Some(caught) = overlap::live_shard_in(debris, &world.buildings, id) {
             dropping::begin(debris, world, physics, caught, Trigger::Touched);
         }
     }

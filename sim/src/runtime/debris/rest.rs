@@ -264,7 +264,7 @@ fn carries_a_game_body(world: &World, physics: &Physics, island: &Island) -> boo
 fn join(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) -> bool {
     let is_solid = debris.islands[id].state == DebrisState::Frozen;
     let holds_a_body = if is_solid {
-        overlap::live_shard_across(debris, &world.buildings, id).is_some()
+        overlap::live_shard_in(debris, &world.buildings, id).is_some()
     } else {
         overlap::overlaps_any(debris, &world.buildings, id, |other| other.pool.is_some())
     };
