@@ -114,10 +114,6 @@ impl Timer {
         self.due = now.after(RESTING_SECS);
     }
 
-    pub fn is_on_trial(&self) -> bool {
-        self.is_on_trial
-    }
-
     pub fn has_started_within(&self, seconds: f32, now: Time) -> bool {
         self.checks == 0 && now.since(self.last_check.1) <= seconds
     }

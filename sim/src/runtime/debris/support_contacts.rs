@@ -167,10 +167,9 @@ pub fn probe_ground(debris: &Debris, colliders: &Colliders, physics: &Physics, i
     if left.is_some_and(|left| !has_lost_any || balances(left)) { worst } else { Ground::Nothing }
 }
 
-/// Whether an island has not come to rest. One that has left its rest, and does not fall, may hang on what lies on it.
+/// Whether an island is going somewhere. A slow one may hang on what lies on it, however it rocks there.
 fn is_on_its_way(island: &Island, now: Time) -> bool {
-    let fails_to_fall = island.timer.is_on_trial() && island.motion.linear.length() < SETTLING_SPEED;
-    island.timer.settled.is_none() && !island.timer.is_resting(now) && !fails_to_fall
+    island.timer.settled.is_none() && !island.timer.is_resting(now) && island.motion.linear.length() >= SETTLING_SPEED
 }
 
 /// Searches downward from an island for anything fixed.
