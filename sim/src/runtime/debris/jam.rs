@@ -1,7 +1,7 @@
 //! Pieces that a heavy one has pressed into each other.
 
 use super::island::Island;
-use super::{Debris, ground, rest};
+use super::{Debris, ground, overlap, rest};
 use crate::data::id::IslandId;
 use crate::rules::building::Buildings;
 use crate::runtime::colliders::Colliders;
@@ -27,7 +27,9 @@ pub fn gather(
     jam.push(id);
     let mut next = 0;
     while let Some(&member) = jam.get(next) {
-        let deep = physics.touches(debris.islands[member].body).filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
+        // A hinge can hold its ends in each other. Fixing one end makes a new joint, which bears nothing at first.
+        let depth = if debris.islands[member].hinged.to_firm { overlap::DEPTH } else { JAMMED_DEPTH };
+        let deep = physics.touches(debris.islands[member].body).filter(|touch| touch.measured_gap < -depth);
         for other in deep.filter_map(|touch| ground::island_id_of(debris, colliders, touch.other)) {
             let island = &debris.islands[other];
             let is_slow = island.pool.is_some() && island.motion.top_speed(island.radius.min(1.0)) < JAMMED_SPEED;
