@@ -21,6 +21,8 @@ const THROWING_SPEED: f32 = 3.0;
 const STRAINING_SHARE: f32 = 0.4;
 /// The solver leaves at least this share of a push uncorrected, and more if it comes through a body that is light.
 const UNCORRECTED: f32 = 0.125;
+/// Where a crash has driven two bodies this many metres into each other, the solver may correct nothing.
+const OVERRUN_DEPTH: f32 = 0.05;
 
 /// Returns how much one step must add to a speed to throw a body. A fast one gains the same energy from less.
 fn throwing_gain(physics: &Physics, speed: f32) -> f32 {
@@ -109,7 +111,11 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
     for push in pushes_on(physics, body) {
         linear += push.linear;
         angular += push.angular;
-        through_bodies += push.linear.length() * share_through(physics, island, physics.colliders[push.other].parent());
+        let share = share_through(physics, island, physics.colliders[push.other].parent());
+        let is_overrun = share > 0.0
+            && push.linear.length() > island.mass * THROWING_SPEED
+            && physics.touches(island.body).any(|touch| touch.other == push.other && touch.gap < -OVERRUN_DEPTH);
+        through_bodies += push.linear.length() * if is_overrun { 1.0 } else { share };
     }
     let left = (through_bodies / linear.length().max(f32::EPSILON)).clamp(UNCORRECTED, 1.0);
     let (mass, linear, angular) = (body.mass_properties(), linear * left, angular * left);
