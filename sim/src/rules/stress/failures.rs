@@ -20,6 +20,16 @@ const HINGE_SHARE: f32 = 0.3;
 const SOFTENING: f32 = 2.0;
 const MOST_OVERLOAD: f32 = 10.0;
 
+/// Lets more of a mechanism's cracks give way, the longer that the run of failures has lasted.
+///
+/// Each answer follows a mechanism only a little way. A wall that cannot stand would else stay up for many seconds,
+/// while it lost a few cracks in each round.
+pub fn widen_mechanism(stresses: &mut [JointStress], round: usize) {
+    if let Some(late) = round.checked_sub(SHARES.len()) {
+        stresses.iter_mut().for_each(|stress| stress.loosen(SHARES[late.min(SHARES.len() - 1)]));
+    }
+}
+
 /// Returns every overloaded joint, worst first. If the stresses have not converged, it returns only cracks that give
 /// way.
 pub fn overloaded(structure: &Structure, stresses: &[JointStress], has_converged: bool) -> Vec<Failure> {

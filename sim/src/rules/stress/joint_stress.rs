@@ -114,6 +114,11 @@ impl JointStress {
         self.residual.is_some_and(|residual| residual.ratio() > 1.0)
     }
 
+    /// Has a crack give way at this share of the usual movement.
+    pub fn loosen(&mut self, share: f32) {
+        self.residual = self.residual.map(|own| StressCheck::new(own.kind, own.stress, own.limit * share));
+    }
+
     pub fn worst(&self, face: &Face) -> StressCheck {
         self.span.into_iter().fold(self.worst_on_face(face), |worst, (_, span)| worst.or_worse(span))
     }

@@ -211,8 +211,10 @@ impl Solver {
             let termination = self.equilibrium.advance(&self.structure, &self.loads, self.mode, work)?;
             let Equilibrium { equations, motions, .. } = &self.equilibrium;
             let mut stresses = JointStress::of_all(&self.structure, equations, motions);
-            if termination == Termination::Converged {
-                super::span::check_all(&self.structure, &self.loads, motions, &mut stresses);
+            match termination {
+                Termination::Converged => super::span::check_all(&self.structure, &self.loads, motions, &mut stresses),
+                Termination::Mechanism => failures::widen_mechanism(&mut stresses, self.failing_rounds),
+                Termination::GaveUp => {}
             }
             *work += 2 * equations.sound.len() as u64 + CRACK_WORK * equations.cracks.len() as u64;
             self.has_converged = termination == Termination::Converged;
