@@ -186,7 +186,8 @@ fn no_shard_is_left_inside_one_that_merges() {
                 if !merged.contains(&piece.id) {
                     merged.push(piece.id);
                     let depth = live().map(|other| depth_between([piece, other])).fold(0.0, f32::max);
-                    assert!(depth < 0.02, "seed {seed}, step {step}: {depth} m");
+                    // A resting contact is up to 1.5 cm deep, and each hull is up to 1.1 cm larger than its collider.
+                    assert!(depth < 0.037, "seed {seed}, step {step}: {depth} m");
                 }
             }
         }
