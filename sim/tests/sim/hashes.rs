@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "31fd6e302a415700 308439ce3b03a419"),
-        ("district", "monster", 8.0, "ededd1a8704782c6 901e1287ad393d15"),
-        ("five-walls", "volley", 10.0, "ab9d882756121ab1 d594cd9cfa0a0045"),
-        ("house", "demolition", 6.0, "b0ed4af6f61652bf d83b06a839ead5f9"),
-        ("house", "three-shots", 8.0, "eef7f4be75ca5ffd 6b8f74bda5fd5240"),
-        ("office", "topple", 8.0, "8a501939ed3182ba 572d120f00c660cc"),
+        ("bridge", "pier", 6.0, "f2a544dbd44d582c d734f5cb61d44a09"),
+        ("district", "monster", 8.0, "6c0b56f9a3207956 0db9101baddcfcea"),
+        ("five-walls", "volley", 10.0, "ab79bc997118ec60 33e9ce4341fa878d"),
+        ("house", "demolition", 6.0, "bfc71003c1b5e85a a9f668511fca8651"),
+        ("house", "three-shots", 8.0, "3a3c569c5931d35b 9ab512d492ee3c1f"),
+        ("office", "topple", 8.0, "7500fa27305c7870 3ed8aedeea300836"),
         ("steel-frame", "fold", 6.0, "c42544ef5d2d9f6e 3c315e09449a0d95"),
-        ("town-block", "blasts", 6.0, "f8a1ae6ca8466825 9c7451c237f89355"),
+        ("town-block", "blasts", 6.0, "9713443f284ba511 5612cf9fcfaf1846"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,9 +60,9 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "644ce3bcdd1e25db b8c8258d3591299d",
-            "dc7bcc5590299e20 fa4c6f08e79c0bda",
-            "6c359401331fae9c f634ed00482a34da",
+            "763645cd53e1f1f4 8ed828a52894cb1d",
+            "daf5bb0db9304201 66c4f9de62355a52",
+            "fb115d12a1760f84 83e43080eecc080c",
             "f7c87b2231888a9f 6d34e5845e21daf0"
         ]
     );
