@@ -109,18 +109,22 @@ pub fn is_free(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
 pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
     let bounds = debris.islands[id].bounds();
     proxy::withdraw_around(debris, world, physics, &bounds);
-    if !debris.has_had_overlaps {
-        return;
+    if debris.has_had_overlaps {
+        drop_rubble_in(debris, world, physics, id, |other| other.solidity != Solidity::Always);
     }
+}
+
+/// Drops the solid rubble that is `wanted` and overlaps an island.
+pub fn drop_rubble_in(
+    debris: &mut Debris,
+    world: &mut World,
+    physics: &mut Physics,
+    id: IslandId,
+    wanted: impl Fn(&Island) -> bool,
+) {
     let is_solid = |other: &Island| matches!(other.state, DebrisState::Frozen | DebrisState::Merged);
     let mut inside = std::mem::take(&mut debris.scratch.overlapping);
-    find_overlapping(
-        debris,
-        &world.buildings,
-        id,
-        |other| other.solidity != Solidity::Always && is_solid(other),
-        &mut inside,
-    );
+    find_overlapping(debris, &world.buildings, id, |other| is_solid(other) && wanted(other), &mut inside);
     for other in inside.drain(..) {
         dropping::begin(debris, world, physics, other, Trigger::Touched);
     }

@@ -148,13 +148,16 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, (pool, old));
         self.debris.islands[id].last_fell = self.last_fell;
         self.debris.islands[id].first_waited = self.first_waited;
-        if self.was_coarse
-            && pool.is_some()
-            && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id])
-        {
+        let has_new_shapes = self.was_coarse && pool.is_some();
+        if has_new_shapes && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id]) {
             dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
-        } else if self.is_rubble && pool.is_some() {
-            overlap::make_way_for(self.debris, self.world, self.physics, id);
+        } else {
+            if self.is_rubble && pool.is_some() {
+                overlap::make_way_for(self.debris, self.world, self.physics, id);
+            }
+            if has_new_shapes {
+                overlap::drop_rubble_in(self.debris, self.world, self.physics, id, |_| true);
+            }
         }
         self.born.push(id);
         id

@@ -1,8 +1,8 @@
 //! Merged rubble, and what wakes it.
 
 use super::*;
-use topple_sim::Blast;
 use topple_sim::design::Layout;
+use topple_sim::{Blast, Piece};
 
 fn merged(design: &Building) -> Yard {
     let mut yard = Yard::new(design);
@@ -161,7 +161,7 @@ fn a_reset_takes_merged_rubble_and_proxies_away() {
 }
 
 /// Returns how far the first piece reaches into the second.
-fn depth_between(pieces: [&topple_sim::Piece; 2]) -> f32 {
+fn depth_between(pieces: [&Piece; 2]) -> f32 {
     let [first, second] = pieces.map(|piece| SharedShape::convex_hull(piece.solid.hull().vertices()).unwrap());
     let contact = topple_sim::rapier3d::parry::query::contact(&pieces[0].pose, &*first, &pieces[1].pose, &*second, 0.0);
     contact.unwrap().map_or(0.0, |contact| -contact.dist)
@@ -192,5 +192,27 @@ fn no_shard_is_left_inside_one_that_merges() {
             }
         }
         assert!(merged.len() > 100, "seed {seed}: {}", merged.len());
+    }
+}
+
+/// Chunks stick out of the coarse colliders that they fell with, and so may reach into the rubble around them.
+#[test]
+fn what_fell_far_away_and_breaks_nearby_gets_no_body_inside_rubble() {
+    let depths_of_new_bodies = |yard: &Yard| -> Vec<f32> {
+        let pieces: Vec<_> = yard.building().pieces().collect();
+        let centre = |piece: &Piece| piece.pose.transform_point(piece.solid.centre());
+        let is_solid = |piece: &Piece| matches!(piece.debris, Some((DebrisState::Frozen | DebrisState::Merged, _)));
+        let depth = |piece: &Piece| {
+            let rubble = pieces.iter().filter(|other| is_solid(other) && centre(other).distance(centre(piece)) < 0.7);
+            rubble.map(|other| depth_between([piece, other])).fold(0.0, f32::max)
+        };
+        pieces.iter().filter(|piece| piece.debris == Some((DebrisState::Moving, Trigger::Broke))).map(depth).collect()
+    };
+    for spot in [at(0.0, 0.5, 0.0), at(2.5, 0.5, 1.5), at(-2.5, 0.5, 1.5)] {
+        let mut yard = Yard::playing(&sample_scene("house"), Some("demolition"));
+        yard.view_from(at(0.0, 2.0, 120.0)).run(14.0).view_from(at(0.0, 2.0, 10.0)).run(1.0);
+        let depths = yard.damage(Blast::new(spot)).step_watching(depths_of_new_bodies);
+        // A resting contact is up to 1.5 cm deep, and a box's corner is 1.9 cm outside its collider.
+        assert!(depths.len() > 10 && depths.iter().all(|&depth| depth < 0.055), "{spot}: {depths:?}");
     }
 }
