@@ -2,14 +2,20 @@
 
 use crate::random::dice::Dice;
 use crate::scenes::*;
-use topple_sim::design::Property;
+use topple_sim::design::{Property, Rule};
 use topple_sim::math::{Pose, Vec3};
 use topple_sim::{Blast, BuildingId, Shot, Spawn};
 
 /// As a game would, it stands the oldest ruin again when there are more than this.
 const MOST_RUINS: usize = 8;
+/// Random play sets up to three stress solvers to work at once, and each takes 7 MB while it works.
+const MOST_SOLVERS: usize = 4;
 /// Metres from the viewer, within which buildings are picked on. It takes in every level of detail.
 const RANGES: [f32; 4] = [50.0, 120.0, 250.0, 900.0];
+
+fn resident_kilobytes() -> usize {
+    memory_stats::memory_stats().expect("the system tells").physical_mem / 1024
+}
 
 struct Player {
     yard: Yard,
@@ -83,6 +89,24 @@ impl Player {
         }
     }
 
+    /// Sets several stress solvers to work, and returns the most kilobytes in use meanwhile.
+    fn blast_many_at_once(&mut self) -> usize {
+        let buildings = self.yard.destruction().buildings();
+        let stressed = buildings.filter(|each| each.archetype().tuning().support.contains(&Rule::Stress));
+        let spots = stressed.map(|each| (each.id(), each.bounds().mins + Vec3::ONE));
+        let (ids, spots): (Vec<_>, Vec<_>) = spots.take(MOST_SOLVERS).unzip();
+        assert_eq!(ids.len(), MOST_SOLVERS);
+        self.yard.runner.destruction_mut().set_viewers(&spots);
+        spots.into_iter().for_each(|spot| _ = self.yard.damage(Blast::new(spot)));
+        let after_a_moment = |_| {
+            self.yard.run(0.25).events.clear();
+            resident_kilobytes()
+        };
+        let most = (0..12).map(after_a_moment).max().unwrap();
+        ids.into_iter().for_each(|id| self.yard.runner.destruction_mut().reset(&mut self.yard.world, id));
+        most
+    }
+
     fn retune(&mut self, id: BuildingId) {
         let mut tuning = self.yard.destruction().building(id).expect("it stands").archetype().tuning().clone();
         let properties = [Property::Friction, Property::BondStrength, Property::Support, Property::Spread];
@@ -136,18 +160,21 @@ fn a_minute_of_random_play_breaks_no_invariant_and_leaves_nothing_behind() {
 #[ignore = "it simulates an hour, and must run alone, as it reads the memory of the process"]
 fn nor_does_an_hour_and_memory_stays_level() {
     let mut player = Player::new(std::env::var("TOPPLE_SEED").map_or(1, |seed| seed.parse().unwrap()));
-    let resident_kilobytes = |minute| {
-        // Memory follows the largest collapse so far, so the thirds can be compared only if each has the largest.
+    let play_a_minute = |minute| {
+        // Memory follows the size of a collapse and the number of buildings under stress. So the thirds can be compared
+        // only if each has the most of both.
+        let mut most = 0;
         if minute % 20 == 1 {
             player.fell_one_of_each_kind();
+            most = player.blast_many_at_once();
         }
         player.play(60, 300);
-        let kilobytes = memory_stats::memory_stats().expect("the system tells").physical_mem / 1024;
+        let kilobytes = resident_kilobytes().max(most);
         let (rubble, colliders) = (player.yard.destruction().counters().rubble(), player.yard.world.colliders.len());
         println!("minute {minute}: {kilobytes} kB, {rubble} pieces of rubble, {colliders} colliders");
         kilobytes
     };
-    let kilobytes: Vec<usize> = (1..=60).map(resident_kilobytes).collect();
+    let kilobytes: Vec<usize> = (1..=60).map(play_a_minute).collect();
     let [middle, end] = [20..40, 40..60].map(|minutes| *kilobytes[minutes].iter().max().unwrap());
     assert!(end * 10 <= middle * 11, "{middle} kB grew to {end}");
     player.assert_nothing_is_left();
