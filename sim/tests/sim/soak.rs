@@ -102,7 +102,7 @@ impl Player {
             self.yard.run(0.25).events.clear();
             resident_kilobytes()
         };
-        let most = (0..12).map(after_a_moment).max().unwrap();
+        let most = (0..12).map(after_a_moment).fold(0, usize::max);
         ids.into_iter().for_each(|id| self.yard.runner.destruction_mut().reset(&mut self.yard.world, id));
         most
     }

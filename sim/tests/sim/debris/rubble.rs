@@ -162,9 +162,9 @@ fn a_reset_takes_merged_rubble_and_proxies_away() {
 
 /// Returns how far the first piece reaches into the second.
 fn depth_between(pieces: [&Piece; 2]) -> f32 {
-    let [first, second] = pieces.map(|piece| SharedShape::convex_hull(piece.solid.hull().vertices()).unwrap());
+    let [first, second] = pieces.map(|piece| SharedShape::convex_hull(piece.solid.hull().vertices()).expect("a hull"));
     let contact = topple_sim::rapier3d::parry::query::contact(&pieces[0].pose, &*first, &pieces[1].pose, &*second, 0.0);
-    contact.unwrap().map_or(0.0, |contact| -contact.dist)
+    contact.expect("hulls can collide").map_or(0.0, |contact| -contact.dist)
 }
 
 /// Shards pass through each other, but merged rubble is solid to them, and would pin one down or throw it.
