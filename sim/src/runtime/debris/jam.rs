@@ -9,7 +9,7 @@ use crate::runtime::physics::Physics;
 
 /// Two bodies are jammed at the first depth, in metres. At the second, neither can be a body again where it lies.
 const JAMMED_DEPTH: f32 = 0.025;
-const WEDGED_DEPTH: f32 = 0.04;
+pub const WEDGED_DEPTH: f32 = 0.04;
 /// What is faster than this, in m/s, is only passing.
 const JAMMED_SPEED: f32 = 0.6;
 /// What is touched only from above, by normals with less than this of upward, is free to fall.

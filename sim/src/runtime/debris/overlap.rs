@@ -4,8 +4,8 @@
 //! pair apart, so one of the two drops to a place of its own.
 
 use super::island::Island;
-use super::{Debris, dropping, island, proxy};
-use crate::data::geometry::Fit;
+use super::{Debris, dropping, heap, island, jam, proxy};
+use crate::data::geometry::{Fit, PlacedShape};
 use crate::data::id::{IslandId, PieceId};
 use crate::data::math::Pose;
 use crate::data::memory::Allocation;
@@ -105,28 +105,52 @@ pub fn is_free(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
     }
 }
 
+/// Marks the smaller rubble that overlaps an island as the one to give way, should either get a body.
+pub fn wedge_rubble_in(debris: &mut Debris, buildings: &Buildings, id: IslandId) {
+    let mut inside = std::mem::take(&mut debris.scratch.overlapping);
+    let is_smaller_rubble = |other: &Island| other.pool.is_none() && other.radius < debris.islands[id].radius;
+    find_overlapping(debris, buildings, id, is_smaller_rubble, &mut inside);
+    inside.drain(..).for_each(|other| debris.islands[other].solidity = Solidity::Overlapping);
+    debris.scratch.overlapping = inside;
+}
+
+fn is_solid_rubble(island: &Island) -> bool {
+    matches!(island.state, DebrisState::Frozen | DebrisState::Merged)
+}
+
 /// Takes whatever is solid inside a new body out of its way.
 pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
     let bounds = debris.islands[id].bounds();
     proxy::withdraw_around(debris, world, physics, &bounds);
-    if debris.has_had_overlaps {
-        drop_rubble_in(debris, world, physics, id, |other| other.solidity != Solidity::Always);
+    if !debris.has_had_overlaps {
+        return;
     }
-}
-
-/// Drops the solid rubble that is `wanted` and overlaps an island.
-pub fn drop_rubble_in(
-    debris: &mut Debris,
-    world: &mut World,
-    physics: &mut Physics,
-    id: IslandId,
-    wanted: impl Fn(&Island) -> bool,
-) {
-    let is_solid = |other: &Island| matches!(other.state, DebrisState::Frozen | DebrisState::Merged);
     let mut inside = std::mem::take(&mut debris.scratch.overlapping);
-    find_overlapping(debris, &world.buildings, id, |other| is_solid(other) && wanted(other), &mut inside);
+    let may_be_inside = |other: &Island| other.solidity != Solidity::Always && is_solid_rubble(other);
+    find_overlapping(debris, &world.buildings, id, may_be_inside, &mut inside);
     for other in inside.drain(..) {
         dropping::begin(debris, world, physics, other, Trigger::Touched);
     }
     debris.scratch.overlapping = inside;
+}
+
+/// Drops the rubble that a new body is wedged in, because its colliders are larger than those that it fell with.
+pub fn make_way_for_full_shapes(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+    let placed = |island: &Island| -> Vec<_> {
+        let in_world = |(pose, shape): &PlacedShape| (island.body_pose() * *pose, shape.clone());
+        let shapes = heap::shapes_of(world, island);
+        shapes.iter().map(in_world).map(|(pose, shape)| (shape.compute_aabb(&pose), pose, shape)).collect()
+    };
+    let (own, bounds) = (placed(&debris.islands[id]), debris.islands[id].bounds());
+    let is_wedged_in = |other: &Island| {
+        placed(other).iter().any(|(reach, other_pose, other)| {
+            let mut near = own.iter().filter(|(bounds, ..)| bounds.intersects(reach));
+            near.any(|(_, pose, shape)| is_deeper_than(jam::WEDGED_DEPTH, (pose, &**shape), (other_pose, &**other)))
+        })
+    };
+    let can_move = |other: &Island| is_solid_rubble(other) && !heap::is_too_large_to_move(world, other);
+    let inside = debris.rubble_near(&bounds).filter(|(_, other)| can_move(other) && is_wedged_in(other));
+    for other in inside.map(|(other, _)| other).collect::<Vec<_>>() {
+        dropping::begin(debris, world, physics, other, Trigger::Touched);
+    }
 }

@@ -6,7 +6,7 @@ use super::island::Island;
 use super::mass::Mass;
 use super::overlap::Solidity;
 use super::support_contacts::SupportContacts;
-use super::{Debris, Leaving, checks, dropping, ground, island, jam, overlap, proxy, remove_first};
+use super::{Debris, Leaving, checks, dropping, ground, heap, island, jam, overlap, proxy, remove_first};
 use crate::data::design::{Policy, ProxyShape};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Vec3};
@@ -185,7 +185,12 @@ fn freeze_alone(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
         debris.disturbances.doubtful.push(id);
     }
     if jam::is_wedged(physics, &debris.islands[id]) {
-        debris.islands[id].solidity = Solidity::Overlapping;
+        // A ruin that had to drop when it next woke would find no room, and fall apart.
+        if heap::is_too_large_to_move(world, &debris.islands[id]) {
+            overlap::wedge_rubble_in(debris, &world.buildings, id);
+        } else {
+            debris.islands[id].solidity = Solidity::Overlapping;
+        }
         debris.has_had_overlaps = true;
     }
     let island = &mut debris.islands[id];

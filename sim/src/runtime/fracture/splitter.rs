@@ -156,7 +156,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
                 overlap::make_way_for(self.debris, self.world, self.physics, id);
             }
             if has_new_shapes {
-                overlap::drop_rubble_in(self.debris, self.world, self.physics, id, |_| true);
+                overlap::make_way_for_full_shapes(self.debris, self.world, self.physics, id);
             }
         }
         self.born.push(id);

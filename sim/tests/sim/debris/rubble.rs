@@ -2,6 +2,8 @@
 
 use super::*;
 use topple_sim::design::Layout;
+use topple_sim::rapier3d::parry::query;
+use topple_sim::rapier3d::prelude::{Collider, RigidBody};
 use topple_sim::{Blast, Piece};
 
 fn merged(design: &Building) -> Yard {
@@ -163,7 +165,7 @@ fn a_reset_takes_merged_rubble_and_proxies_away() {
 /// Returns how far the first piece reaches into the second.
 fn depth_between(pieces: [&Piece; 2]) -> f32 {
     let [first, second] = pieces.map(|piece| SharedShape::convex_hull(piece.solid.hull().vertices()).expect("a hull"));
-    let contact = topple_sim::rapier3d::parry::query::contact(&pieces[0].pose, &*first, &pieces[1].pose, &*second, 0.0);
+    let contact = query::contact(&pieces[0].pose, &*first, &pieces[1].pose, &*second, 0.0);
     contact.expect("hulls can collide").map_or(0.0, |contact| -contact.dist)
 }
 
@@ -199,20 +201,36 @@ fn no_shard_is_left_inside_one_that_merges() {
 #[test]
 fn what_fell_far_away_and_breaks_nearby_gets_no_body_inside_rubble() {
     let depths_of_new_bodies = |yard: &Yard| -> Vec<f32> {
-        let pieces: Vec<_> = yard.building().pieces().collect();
-        let centre = |piece: &Piece| piece.pose.transform_point(piece.solid.centre());
-        let is_solid = |piece: &Piece| matches!(piece.debris, Some((DebrisState::Frozen | DebrisState::Merged, _)));
-        let depth = |piece: &Piece| {
-            let rubble = pieces.iter().filter(|other| is_solid(other) && centre(other).distance(centre(piece)) < 0.7);
-            rubble.map(|other| depth_between([piece, other])).fold(0.0, f32::max)
+        let PhysicsWorld { bodies, colliders, .. } = &yard.world;
+        let pile = colliders.iter().map(|(_, own)| own).find(|own| own.shape().as_compound().is_some()).unwrap();
+        let depth = |body: &RigidBody, own: &Collider| {
+            let pose = body.position() * own.position_wrt_parent().unwrap();
+            let contact = query::contact(&pose, own.shape(), pile.position(), pile.shape(), 0.0).unwrap();
+            contact.map_or(0.0, |contact| -contact.dist)
         };
-        pieces.iter().filter(|piece| piece.debris == Some((DebrisState::Moving, Trigger::Broke))).map(depth).collect()
+        let bodies = yard.building().islands().filter_map(|island| bodies.get(island.body?));
+        bodies.flat_map(|body| body.colliders().iter().map(move |&own| depth(body, &colliders[own]))).collect()
     };
     for spot in [at(0.0, 0.5, 0.0), at(2.5, 0.5, 1.5), at(-2.5, 0.5, 1.5)] {
         let mut yard = Yard::playing(&sample_scene("house"), Some("demolition"));
         yard.view_from(at(0.0, 2.0, 120.0)).run(14.0).view_from(at(0.0, 2.0, 10.0)).run(1.0);
         let depths = yard.damage(Blast::new(spot)).step_watching(depths_of_new_bodies);
-        // A resting contact is up to 1.5 cm deep, and a box's corner is 1.9 cm outside its collider.
-        assert!(depths.len() > 10 && depths.iter().all(|&depth| depth < 0.055), "{spot}: {depths:?}");
+        let deepest = depths.iter().copied().fold(0.0, f32::max);
+        assert!(depths.len() > 10 && deepest > 0.0 && deepest < 0.045, "{spot}: {deepest} m among {}", depths.len());
     }
+}
+
+/// A ruin presses its feet so far into the rubble under it that it could count as wedged, and have to drop.
+#[test]
+fn a_ruin_that_has_come_to_rest_does_not_fall_apart_when_it_wakes() {
+    let scene = sample_scene("district");
+    let mut yard = Yard::start(&scene, &scene.scenarios[&"neighbour".into()], 4, 60.0);
+    let has_ruin = |yard: &Yard, state: DebrisState| {
+        let mut islands = yard.destruction().buildings().flat_map(|building| building.islands());
+        islands.any(|island| island.mass > 30_000.0 && island.state == state)
+    };
+    for step in 0..40 * 60 {
+        assert!(!has_ruin(yard.step(), DebrisState::Dropping), "step {step}");
+    }
+    assert!(has_ruin(&yard, DebrisState::Merged) || has_ruin(&yard, DebrisState::Frozen));
 }
