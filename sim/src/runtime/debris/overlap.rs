@@ -134,8 +134,8 @@ pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physic
     debris.scratch.overlapping = inside;
 }
 
-/// Drops the rubble that a new body is wedged in, because its colliders are larger than those that it fell with.
-pub fn make_way_for_full_shapes(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+/// Drops the rubble that a new body is wedged in, because its colliders are not those that it fell with.
+pub fn make_way_for_new_shapes(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
     let placed = |island: &Island| -> Vec<_> {
         let in_world = |(pose, shape): &PlacedShape| (island.body_pose() * *pose, shape.clone());
         let shapes = heap::shapes_of(world, island);

@@ -45,7 +45,7 @@ pub struct Splitter<'a, 'p> {
     first_waited: Option<Time>,
     /// The group is an island that is not a body, and so may lie inside other rubble.
     is_rubble: bool,
-    /// The group is an island that came loose far away and is now near. Its chunks stick out of its coarse colliders.
+    /// The group is an island that came loose far away. Its parts stick out of its coarse colliders.
     was_coarse: bool,
 }
 
@@ -92,8 +92,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
         let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
         let first_waited = group.holder.island().and_then(|id| debris.islands[id].first_waited);
-        let was_coarse = group.holder.island().is_some_and(|id| debris.islands[id].born_at != Lod::Full)
-            && world.buildings[group.building].lod == Lod::Full;
+        let was_coarse = group.holder.island().is_some_and(|id| debris.islands[id].born_at != Lod::Full);
         Self {
             debris,
             world,
@@ -149,14 +148,15 @@ impl<'a, 'p> Splitter<'a, 'p> {
         self.debris.islands[id].last_fell = self.last_fell;
         self.debris.islands[id].first_waited = self.first_waited;
         let has_new_shapes = self.was_coarse && pool.is_some();
-        if has_new_shapes && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id]) {
+        let is_near = self.instance().lod == Lod::Full;
+        if has_new_shapes && is_near && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id]) {
             dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
         } else {
             if self.is_rubble && pool.is_some() {
                 overlap::make_way_for(self.debris, self.world, self.physics, id);
             }
             if has_new_shapes {
-                overlap::make_way_for_full_shapes(self.debris, self.world, self.physics, id);
+                overlap::make_way_for_new_shapes(self.debris, self.world, self.physics, id);
             }
         }
         self.born.push(id);

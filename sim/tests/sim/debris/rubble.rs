@@ -199,7 +199,7 @@ fn no_shard_is_left_inside_one_that_merges() {
 
 /// Chunks stick out of the coarse colliders that they fell with, and so may reach into the rubble around them.
 #[test]
-fn what_fell_far_away_and_breaks_nearby_gets_no_body_inside_rubble() {
+fn what_fell_far_away_and_breaks_again_gets_no_body_inside_rubble() {
     let depths_of_new_bodies = |yard: &Yard| -> Vec<f32> {
         let PhysicsWorld { bodies, colliders, .. } = &yard.world;
         let pile = colliders.iter().map(|(_, own)| own).find(|own| own.shape().as_compound().is_some()).unwrap();
@@ -211,12 +211,13 @@ fn what_fell_far_away_and_breaks_nearby_gets_no_body_inside_rubble() {
         let bodies = yard.building().islands().filter_map(|island| bodies.get(island.body?));
         bodies.flat_map(|body| body.colliders().iter().map(move |&own| depth(body, &colliders[own]))).collect()
     };
-    for spot in [at(0.0, 0.5, 0.0), at(2.5, 0.5, 1.5), at(-2.5, 0.5, 1.5)] {
+    let spots = [at(0.0, 0.5, 0.0), at(2.5, 0.5, 1.5), at(-2.5, 0.5, 1.5)];
+    for (spot, distance) in spots.into_iter().flat_map(|spot| [(spot, 10.0), (spot, 120.0)]) {
         let mut yard = Yard::playing(&sample_scene("house"), Some("demolition"));
-        yard.view_from(at(0.0, 2.0, 120.0)).run(14.0).view_from(at(0.0, 2.0, 10.0)).run(1.0);
+        yard.view_from(at(0.0, 2.0, 120.0)).run(14.0).view_from(at(0.0, 2.0, distance)).run(1.0);
         let depths = yard.damage(Blast::new(spot)).step_watching(depths_of_new_bodies);
         let deepest = depths.iter().copied().fold(0.0, f32::max);
-        assert!(depths.len() > 10 && deepest > 0.0 && deepest < 0.045, "{spot}: {deepest} m among {}", depths.len());
+        assert!(depths.len() > 10 && deepest > 0.0 && deepest < 0.045, "{spot} from {distance} m: {deepest} m");
     }
 }
 
