@@ -27,8 +27,8 @@ impl Solid {
         Self { bounds: shape.compute_aabb(&pose), pose, shape }
     }
 
-    fn of(piece: &Piece) -> Option<Self> {
-        Some(Self::new(piece.pose, SharedShape::convex_hull(piece.solid.hull().vertices())?))
+    fn of(piece: &Piece) -> Self {
+        Self::new(piece.pose, shape_of(piece))
     }
 
     fn is_within(&self, gap: f32, other: &Self) -> bool {
@@ -42,6 +42,20 @@ impl Solid {
     }
 }
 
+/// parry can find no hull of corners that nearly coincide. Such a piece is given its faces instead.
+fn shape_of(piece: &Piece) -> SharedShape {
+    let hull = piece.solid.hull();
+    SharedShape::convex_hull(hull.vertices()).unwrap_or_else(|| {
+        let (mut corners, mut triangles) = (Vec::new(), Vec::new());
+        for face in hull.faces() {
+            let first = corners.len() as u32;
+            corners.extend(hull.corners(face));
+            triangles.extend((first + 2..corners.len() as u32).map(|last| [first, last - 1, last]));
+        }
+        SharedShape::trimesh(corners, triangles).expect("a hull has faces")
+    })
+}
+
 /// The pieces that move as one.
 struct Loose<'a> {
     first: Piece<'a>,
@@ -50,10 +64,7 @@ struct Loose<'a> {
 
 /// Returns a chunk, or else the part of it that was built nearest to a point, if that is still there.
 fn matter_at(building: BuildingView<'_>, chunk: ChunkId, point: Vec3) -> Option<Piece<'_>> {
-    let distance = |piece: &Piece| {
-        let hull = SharedShape::convex_hull(piece.solid.hull().vertices());
-        hull.map_or(f32::MAX, |hull| hull.distance_to_local_point(point, true))
-    };
+    let distance = |piece: &Piece| shape_of(piece).distance_to_local_point(point, true);
     let parts = || building.pieces().filter(|piece| piece.chunk == chunk && piece.state != PieceState::Split);
     let nearest = parts().map(|piece| distance(&piece)).fold(f32::MAX, f32::min);
     parts().find(|piece| piece.is_solid() && distance(piece) < nearest + 1e-3)
@@ -82,7 +93,7 @@ fn loose<'a>(building: BuildingView<'a>) -> Vec<Loose<'a>> {
     let of = |island: &[Piece<'a>]| {
         let is_own = |(chunks, _): &&([ChunkId; 2], _)| island.iter().any(|piece| chunks.contains(&piece.chunk));
         let bars = bars.iter().filter(is_own).map(|(_, ends)| SharedShape::capsule(ends[0], ends[1], GAP));
-        let solids = island.iter().filter_map(Solid::of).chain(bars.map(|bar| Solid::new(Pose::IDENTITY, bar)));
+        let solids = island.iter().map(Solid::of).chain(bars.map(|bar| Solid::new(Pose::IDENTITY, bar)));
         Loose { first: island[0], solids: solids.collect() }
     };
     islands.map(of).collect()
@@ -106,7 +117,7 @@ fn hovering_by<'a>(gap: f32, destruction: &'a Destruction, world: &PhysicsWorld)
         .buildings()
         .flat_map(|building| building.pieces())
         .filter(|piece| piece.state == PieceState::Standing);
-    open.extend(standing.filter_map(|piece| Solid::of(&piece)));
+    open.extend(standing.map(|piece| Solid::of(&piece)));
 
     let (mut cosmetic, mut real): (Vec<_>, Vec<_>) =
         destruction.buildings().flat_map(loose).partition(|island| island.first.is_cosmetic());
