@@ -20,13 +20,17 @@ const HINGE_SHARE: f32 = 0.3;
 const SOFTENING: f32 = 2.0;
 const MOST_OVERLOAD: f32 = 10.0;
 
+fn share_in(round: usize) -> f32 {
+    SHARES[round.min(SHARES.len() - 1)]
+}
+
 /// Lets more of a mechanism's cracks give way, the longer that the run of failures has lasted.
 ///
 /// Each answer follows a mechanism only a little way. A wall that cannot stand would else stay up for many seconds,
 /// while it lost a few cracks in each round.
 pub fn widen_mechanism(stresses: &mut [JointStress], round: usize) {
     if let Some(late) = round.checked_sub(SHARES.len()) {
-        stresses.iter_mut().for_each(|stress| stress.loosen(SHARES[late.min(SHARES.len() - 1)]));
+        stresses.iter_mut().for_each(|stress| stress.loosen(share_in(late)));
     }
 }
 
@@ -89,7 +93,7 @@ pub fn batch(
         return overloaded;
     }
     let worst = overloaded.iter().find(|failure| !gives_way(failure)).map_or(0.0, ratio);
-    let least = worst * SHARES[round.min(SHARES.len() - 1)];
+    let least = worst * share_in(round);
     overloaded.retain(|failure| gives_way(failure) || ratio(failure) >= least);
 
     let mut waiting = vec![false; stresses.len()];
