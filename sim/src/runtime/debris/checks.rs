@@ -29,10 +29,16 @@ const STILL_HEAP_SECS: f32 = 1.5;
 const TWITCHING_SECS: f32 = 2.0;
 /// A body whose centre stays within this many metres of one point is going nowhere, however it rocks or twitches.
 const IN_PLACE_METRES: f32 = 0.25;
+/// A tall one sways farther, by this share of its radius.
+const SWAYING_SHARE: f32 = 0.25;
+/// It sways once it has been found on its way back to that point in this many checks. What topples never comes back.
+const SWAYING_CHECKS: u32 = 3;
 /// rapier puts a body to sleep if no point of it is faster than about this, in m/s.
 const SLEEPING_SPEED: f32 = 0.05;
 /// A body that has only turned about its centre for this many checks is rocking.
 const ROCKING_CHECKS: u32 = 2;
+/// A body whose centre has been calm for this many times the `calm_checks` only rocks or twitches, and will go on so.
+const CALM_CENTRE_FACTOR: u32 = 3;
 /// A body of this many kilograms can take seconds to start toppling.
 const TOPPLING_KG: f32 = 2000.0;
 
@@ -56,7 +62,11 @@ pub struct Timer {
     calm_checks: u32,
     /// A point that its centre has stayed near, and for how many checks.
     in_place: (Vec3, u32),
-    /// For how many checks in a row its centre has been calm, however it has turned about it.
+    /// How many of those found it on its way back to that point.
+    returning_checks: u32,
+    /// For how many checks in a row its centre has been calm, while it has at most turned slowly about it.
+    calm_centre_checks: u32,
+    /// For how many checks in a row it has turned about its centre, and done nothing else.
     rocking_checks: u32,
     /// It, or what lies on it, has been too fast for rapier to put it to sleep: since the last check, and between the two before.
     has_stirred: bool,
@@ -89,6 +99,8 @@ impl Timer {
             checks: 0,
             calm_checks: 0,
             in_place: (body.translation, 0),
+            returning_checks: 0,
+            calm_centre_checks: 0,
             rocking_checks: 0,
             has_stirred: false,
             stirs: false,
@@ -123,7 +135,7 @@ impl Timer {
     }
 
     pub fn is_rocking(&self) -> bool {
-        self.rocking_checks >= ROCKING_CHECKS
+        self.rocking_checks >= ROCKING_CHECKS || self.returning_checks >= SWAYING_CHECKS
     }
 
     pub fn is_resting(&self, now: Time) -> bool {
@@ -137,7 +149,9 @@ impl Timer {
     /// One that has settled in this place before gets half as many checks there.
     pub fn is_out_of_checks(&self, lifecycle: &Lifecycle) -> bool {
         let twitches = self.has_relapsed && !self.may_topple;
-        self.checks > lifecycle.most_rechecks || (twitches && self.in_place.1 * 2 > lifecycle.most_rechecks)
+        self.checks > lifecycle.most_rechecks
+            || (twitches && self.in_place.1 * 2 > lifecycle.most_rechecks)
+            || self.calm_centre_checks >= lifecycle.calm_checks * CALM_CENTRE_FACTOR
     }
 
     /// Starts again, and remembers how long the body has been going nowhere. Pieces that wake each other would
@@ -269,11 +283,16 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
         timer.checks += 1;
         timer.stirs = std::mem::take(&mut timer.has_stirred);
         let (point, checks) = timer.in_place;
-        let is_in_place = point.distance(pose.translation) <= IN_PLACE_METRES;
+        let strayed = point.distance(pose.translation);
+        let is_in_place = strayed <= IN_PLACE_METRES.max(island.radius * SWAYING_SHARE);
         timer.in_place = if is_in_place { (point, checks + 1) } else { (pose.translation, 0) };
         let centre_moved = timer.last_check.0.translation.distance(pose.translation);
         let has_shifted = centre_moved > lifecycle.calm_speed * seconds;
+        let returns = has_shifted && strayed < point.distance(timer.last_check.0.translation);
+        timer.returning_checks = if is_in_place { timer.returning_checks + u32::from(returns) } else { 0 };
         timer.may_topple = island.mass >= TOPPLING_KG && has_shifted;
+        let spins = island.motion.top_speed(island.radius) >= TRAVELLING_SPEED;
+        timer.calm_centre_checks = if has_shifted || spins { 0 } else { timer.calm_centre_checks + 1 };
         timer.rocking_checks = if has_shifted || is_calm { 0 } else { timer.rocking_checks + 1 };
         timer.last_check = (pose, world.now);
         timer.next_check = world.now.after(lifecycle.recheck_seconds);

@@ -1,6 +1,7 @@
 //! When a piece counts as settled, and what each policy then does.
 
 use super::*;
+use topple_sim::design::{Layout, Profile, Shape};
 
 fn only_body(yard: &mut Yard) -> &mut RigidBody {
     let body = yard.building().islands().next().and_then(|island| island.body).expect("a piece is loose");
@@ -72,6 +73,24 @@ fn two_calm_checks_settle_a_piece_that_the_engine_keeps_awake() {
 fn a_piece_that_spins_in_place_is_not_calm_and_is_left_until_its_checks_run_out() {
     let (seconds, trigger) = disabled_despite(|body| body.set_angvel(Vec3::Y * 4.0, true));
     assert!(trigger == Trigger::Spinning && seconds > 10.0, "{trigger:?} at {seconds}");
+}
+
+#[test]
+fn a_piece_that_only_turns_slowly_about_its_centre_is_left_for_three_times_its_calm_checks() {
+    let (seconds, trigger) = disabled_despite(|body| body.set_angvel(Vec3::Y * 1.2, true));
+    assert!(trigger == Trigger::OutOfChecks && (3.0..=4.6).contains(&seconds), "{trigger:?} at {seconds}");
+}
+
+/// Left to rapier, a round column that has been knocked wobbles on its rim for as long as it has checks.
+#[test]
+fn a_column_that_sways_is_braked() {
+    let shape = Shape::Column { min: at(0.0, 0.01, 0.0), max: at(0.9, 5.3, 0.9), profile: Profile::Round };
+    let column = Part::new("column", shape, "steel").with_layout(Layout::Whole);
+    let mut yard = yard_with(&building([column]), "merge: false");
+    only_body(yard.run(0.2)).set_angvel(at(0.8, 0.5, 0.0), true);
+    while yard.step().destruction().counters().moving > 0 {}
+    let (seconds, height) = (yard.runner.elapsed_secs(), yard.building().islands().next().unwrap().centre.y);
+    assert!(seconds < 8.0 && height > 2.6, "it rests at {seconds} s, with its centre at {height} m");
 }
 
 #[test]
