@@ -3,7 +3,7 @@
 use super::checks::{SETTLING_SPEED, Timer};
 use super::dropping::Path;
 use super::mass::Mass;
-use super::overlap::Solidity;
+use super::overlap::{Solidity, Suspects};
 use super::proxy::ProxyId;
 use super::rest::RestPose;
 use super::support_contacts::SupportContacts;
@@ -354,7 +354,7 @@ pub fn create(
             None => body::create(debris, world, physics, id, &mass, RigidBodyType::Dynamic),
         }
         if group.holder == Holder::Standing {
-            overlap::make_way_for(debris, world, physics, id);
+            overlap::make_way_for(debris, world, physics, id, Suspects::Unsound);
         }
     } else {
         debris.piles.add(id, island);

@@ -7,7 +7,7 @@ use super::island::Island;
 use super::{Debris, dropping, heap, island, jam, proxy};
 use crate::data::geometry::{Fit, PlacedShape};
 use crate::data::id::{IslandId, PieceId};
-use crate::data::math::Pose;
+use crate::data::math::{Aabb, Pose};
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
 use crate::rules::building::Buildings;
@@ -16,6 +16,7 @@ use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 use rapier3d::prelude::Shape;
+use std::cell::LazyCell;
 
 /// A shallower overlap, in metres, is only a resting contact.
 pub const DEPTH: f32 = 0.015;
@@ -65,20 +66,6 @@ fn overlap(buildings: &Buildings, islands: [&Island; 2]) -> bool {
     })
 }
 
-/// Adds to `found` the islands that are `wanted` and overlap this one.
-fn find_overlapping(
-    debris: &Debris,
-    buildings: &Buildings,
-    id: IslandId,
-    wanted: impl Fn(&Island) -> bool,
-    found: &mut Vec<IslandId>,
-) {
-    let island = &debris.islands[id];
-    let bounds = island.bounds();
-    let near = debris.near(&bounds).filter(|&(other, found)| other != id && wanted(found));
-    found.extend(near.filter(|(_, other)| overlap(buildings, [other, island])).map(|(other, _)| other));
-}
-
 /// Whether any island that is `wanted` overlaps this one.
 pub fn overlaps_any(debris: &Debris, buildings: &Buildings, id: IslandId, wanted: impl Fn(&Island) -> bool) -> bool {
     let island = &debris.islands[id];
@@ -96,61 +83,89 @@ pub fn live_shard_in(debris: &Debris, buildings: &Buildings, id: IslandId) -> Op
     debris.live().find(|(_, other)| other.may_reach(&bounds) && is_shard(other) && overlaps(other)).map(|(id, _)| id)
 }
 
-/// Whether a resting island can be a body where it lies.
-pub fn is_free(debris: &Debris, buildings: &Buildings, id: IslandId) -> bool {
-    match debris.islands[id].solidity {
-        Solidity::Always => true,
-        Solidity::Lapsed => !overlaps_any(debris, buildings, id, |other| other.solidity == Solidity::Always),
-        Solidity::Overlapping => false,
-    }
-}
-
-/// Marks the smaller rubble that overlaps an island as the one to give way, should either get a body.
-pub fn wedge_rubble_in(debris: &mut Debris, buildings: &Buildings, id: IslandId) {
-    let mut inside = std::mem::take(&mut debris.scratch.overlapping);
-    let is_smaller_rubble = |other: &Island| other.pool.is_none() && other.radius < debris.islands[id].radius;
-    find_overlapping(debris, buildings, id, is_smaller_rubble, &mut inside);
-    inside.drain(..).for_each(|other| debris.islands[other].solidity = Solidity::Overlapping);
-    debris.scratch.overlapping = inside;
-}
-
 fn is_solid_rubble(island: &Island) -> bool {
     matches!(island.state, DebrisState::Frozen | DebrisState::Merged)
 }
 
+/// A ruin that had to drop would find no room, and fall apart. So it keeps its place, and the rubble in it gives way.
+fn is_ruin(world: &World, island: &Island) -> bool {
+    island.state != DebrisState::Dropping && heap::is_too_large_to_move(world, island)
+}
+
+/// Whether a resting island can be a body where it lies.
+pub fn is_free(debris: &Debris, world: &World, id: IslandId) -> bool {
+    let is_clear_of = |wanted: &dyn Fn(&Island) -> bool| !overlaps_any(debris, &world.buildings, id, wanted);
+    let is_sound = |other: &Island| other.solidity == Solidity::Always;
+    let is_wedged_ruin = |other: &Island| !is_sound(other) && is_solid_rubble(other) && is_ruin(world, other);
+    match (debris.islands[id].solidity, is_ruin(world, &debris.islands[id])) {
+        (Solidity::Always, false) => !debris.has_had_overlaps || is_clear_of(&is_wedged_ruin),
+        (Solidity::Lapsed, false) => is_clear_of(&|other| is_sound(other) || is_wedged_ruin(other)),
+        (Solidity::Overlapping, false) => false,
+        (Solidity::Lapsed, true) => {
+            is_clear_of(&|other| is_sound(other) && (other.pool.is_some() || is_ruin(world, other)))
+        }
+        (Solidity::Always | Solidity::Overlapping, true) => true,
+    }
+}
+
+/// The rubble that a new body may lie in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Suspects {
+    /// Only what was wedged or disabled.
+    Unsound,
+    /// Any, as the body was a ruin that kept its place, or its colliders are not those that it fell with.
+    All,
+}
+
+impl Suspects {
+    /// Returns them for a body that is made of this resting island.
+    pub fn of(world: &World, island: &Island) -> Self {
+        if island.solidity != Solidity::Always && is_ruin(world, island) { Self::All } else { Self::Unsound }
+    }
+}
+
+/// An island's colliders, placed in the world.
+struct Footprint(Vec<(Aabb, PlacedShape)>);
+
+impl Footprint {
+    fn of(world: &World, island: &Island) -> Self {
+        let _allocating = Allocation::Rapier.begin();
+        let in_world = |(pose, shape): &PlacedShape| {
+            let pose = island.body_pose() * *pose;
+            (shape.compute_aabb(&pose), (pose, shape.clone()))
+        };
+        Self(heap::shapes_of(world, island).iter().map(in_world).collect())
+    }
+
+    fn is_wedged_in(&self, other: &Self) -> bool {
+        let _allocating = Allocation::Rapier.begin();
+        other.0.iter().any(|(reach, (other_pose, other))| {
+            let mut near = self.0.iter().filter(|(bounds, _)| bounds.intersects(reach));
+            near.any(|(_, (pose, shape))| is_deeper_than(jam::WEDGED_DEPTH, (pose, &**shape), (other_pose, &**other)))
+        })
+    }
+}
+
 /// Takes whatever is solid inside a new body out of its way.
-pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
+pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, suspects: Suspects) {
     let bounds = debris.islands[id].bounds();
     proxy::withdraw_around(debris, world, physics, &bounds);
-    if !debris.has_had_overlaps {
+    if suspects == Suspects::Unsound && !debris.has_had_overlaps {
         return;
     }
     let mut inside = std::mem::take(&mut debris.scratch.overlapping);
-    let may_be_inside = |other: &Island| other.solidity != Solidity::Always && is_solid_rubble(other);
-    find_overlapping(debris, &world.buildings, id, may_be_inside, &mut inside);
+    let island = &debris.islands[id];
+    let footprint = LazyCell::new(|| Footprint::of(world, island));
+    // Sound rubble lies on colliders, and so may reach into the chunks that stick out of those.
+    let is_inside = |other: &Island| {
+        (other.solidity != Solidity::Always && overlap(&world.buildings, [other, island]))
+            || (suspects == Suspects::All && footprint.is_wedged_in(&Footprint::of(world, other)))
+    };
+    let rubble = debris.rubble_near(&bounds).filter(|(_, other)| is_solid_rubble(other) && !is_ruin(world, other));
+    inside.extend(rubble.filter(|(_, other)| is_inside(other)).map(|(other, _)| other));
+    drop(footprint);
     for other in inside.drain(..) {
         dropping::begin(debris, world, physics, other, Trigger::Touched);
     }
     debris.scratch.overlapping = inside;
-}
-
-/// Drops the rubble that a new body is wedged in, because its colliders are not those that it fell with.
-pub fn make_way_for_new_shapes(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId) {
-    let placed = |island: &Island| -> Vec<_> {
-        let in_world = |(pose, shape): &PlacedShape| (island.body_pose() * *pose, shape.clone());
-        let shapes = heap::shapes_of(world, island);
-        shapes.iter().map(in_world).map(|(pose, shape)| (shape.compute_aabb(&pose), pose, shape)).collect()
-    };
-    let (own, bounds) = (placed(&debris.islands[id]), debris.islands[id].bounds());
-    let is_wedged_in = |other: &Island| {
-        placed(other).iter().any(|(reach, other_pose, other)| {
-            let mut near = own.iter().filter(|(bounds, ..)| bounds.intersects(reach));
-            near.any(|(_, pose, shape)| is_deeper_than(jam::WEDGED_DEPTH, (pose, &**shape), (other_pose, &**other)))
-        })
-    };
-    let can_move = |other: &Island| is_solid_rubble(other) && !heap::is_too_large_to_move(world, other);
-    let inside = debris.rubble_near(&bounds).filter(|(_, other)| can_move(other) && is_wedged_in(other));
-    for other in inside.map(|(other, _)| other).collect::<Vec<_>>() {
-        dropping::begin(debris, world, physics, other, Trigger::Touched);
-    }
 }

@@ -4,9 +4,9 @@ use super::checks::{SETTLING_SPEED, Settled, Timer};
 use super::ground::Ground;
 use super::island::Island;
 use super::mass::Mass;
-use super::overlap::Solidity;
+use super::overlap::{Solidity, Suspects};
 use super::support_contacts::SupportContacts;
-use super::{Debris, Leaving, checks, dropping, ground, heap, island, jam, overlap, proxy, remove_first};
+use super::{Debris, Leaving, checks, dropping, ground, island, jam, overlap, proxy, remove_first};
 use crate::data::design::{Policy, ProxyShape};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Vec3};
@@ -185,12 +185,7 @@ fn freeze_alone(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
         debris.disturbances.doubtful.push(id);
     }
     if jam::is_wedged(physics, &debris.islands[id]) {
-        // A ruin that had to drop when it next woke would find no room, and fall apart.
-        if heap::is_too_large_to_move(world, &debris.islands[id]) {
-            overlap::wedge_rubble_in(debris, &world.buildings, id);
-        } else {
-            debris.islands[id].solidity = Solidity::Overlapping;
-        }
+        debris.islands[id].solidity = Solidity::Overlapping;
         debris.has_had_overlaps = true;
     }
     let island = &mut debris.islands[id];
@@ -333,10 +328,11 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     {
         return false;
     }
-    if !overlap::is_free(debris, &world.buildings, id) {
+    if !overlap::is_free(debris, world, id) {
         dropping::begin(debris, world, physics, id, trigger);
         return true;
     }
+    let suspects = Suspects::of(world, island);
     let wanted = island::pool_for(instance, &island.pieces, &world.settings.budgets);
     let Some(pool) = debris.free_bodies(island.building).find(wanted) else {
         debris.pools.refuse(wanted);
@@ -376,6 +372,6 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     }
     island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Moving, trigger);
     debris.islands[id].solidity = Solidity::Always;
-    overlap::make_way_for(debris, world, physics, id);
+    overlap::make_way_for(debris, world, physics, id, suspects);
     true
 }

@@ -28,7 +28,7 @@ pub fn apply(
 ) -> Vec<IslandId> {
     // Rubble that lies inside other rubble would be thrown out of it if its pieces got bodies.
     let rubble = group.holder.island().filter(|&id| debris.islands.get(id).is_some_and(|island| island.pool.is_none()));
-    let gives_bodies = rubble.is_none_or(|id| overlap::is_free(debris, &world.buildings, id));
+    let gives_bodies = rubble.is_none_or(|id| overlap::is_free(debris, world, id));
     split(debris, world, physics, group, batch, gives_bodies)
 }
 

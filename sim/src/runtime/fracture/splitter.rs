@@ -14,6 +14,7 @@ use crate::rules::commands::{FractureBatch, FractureCommand};
 use crate::rules::support::{bundles, islands};
 use crate::runtime::debris::eviction::LONGEST_WAIT_SECS;
 use crate::runtime::debris::island::Island;
+use crate::runtime::debris::overlap::Suspects;
 use crate::runtime::debris::{Debris, body, dropping, eviction, island, overlap, rest, sinking};
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
@@ -43,8 +44,8 @@ pub struct Splitter<'a, 'p> {
     pub gives_bodies: bool,
     last_fell: Time,
     first_waited: Option<Time>,
-    /// The group is an island that is not a body, and so may lie inside other rubble.
-    is_rubble: bool,
+    /// The rubble that the group's parts may lie in. There is none around a body, unless it was coarse.
+    suspects: Option<Suspects>,
     /// The group is an island that came loose far away. Its parts stick out of its coarse colliders.
     was_coarse: bool,
 }
@@ -89,10 +90,12 @@ impl<'a, 'p> Splitter<'a, 'p> {
         frame: (Pose, Motion),
         gives_bodies: bool,
     ) -> Self {
-        let is_rubble = group.holder.island().is_some_and(|id| debris.islands[id].pool.is_none());
-        let last_fell = group.holder.island().map_or(world.now, |id| debris.islands[id].last_fell);
-        let first_waited = group.holder.island().and_then(|id| debris.islands[id].first_waited);
-        let was_coarse = group.holder.island().is_some_and(|id| debris.islands[id].born_at != Lod::Full);
+        let island = group.holder.island().map(|id| &debris.islands[id]);
+        let last_fell = island.map_or(world.now, |island| island.last_fell);
+        let first_waited = island.and_then(|island| island.first_waited);
+        let was_coarse = island.is_some_and(|island| island.born_at != Lod::Full);
+        let rubble = island.filter(|island| island.pool.is_none());
+        let suspects = if was_coarse { Some(Suspects::All) } else { rubble.map(|island| Suspects::of(world, island)) };
         Self {
             debris,
             world,
@@ -101,7 +104,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
             frame,
             born: Vec::new(),
             gives_bodies,
-            is_rubble,
+            suspects,
             was_coarse,
             last_fell,
             first_waited,
@@ -147,16 +150,11 @@ impl<'a, 'p> Splitter<'a, 'p> {
         let id = island::create(self.debris, self.world, self.physics, self.group, pieces, self.frame, (pool, old));
         self.debris.islands[id].last_fell = self.last_fell;
         self.debris.islands[id].first_waited = self.first_waited;
-        let has_new_shapes = self.was_coarse && pool.is_some();
-        let is_near = self.instance().lod == Lod::Full;
-        if has_new_shapes && is_near && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id]) {
-            dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
-        } else {
-            if self.is_rubble && pool.is_some() {
-                overlap::make_way_for(self.debris, self.world, self.physics, id);
-            }
-            if has_new_shapes {
-                overlap::make_way_for_new_shapes(self.debris, self.world, self.physics, id);
+        if let Some(suspects) = self.suspects.filter(|_| pool.is_some()) {
+            if self.was_coarse && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id]) {
+                dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
+            } else {
+                overlap::make_way_for(self.debris, self.world, self.physics, id, suspects);
             }
         }
         self.born.push(id);

@@ -235,3 +235,25 @@ fn a_ruin_that_has_come_to_rest_does_not_fall_apart_when_it_wakes() {
     }
     assert!(has_ruin(&yard, DebrisState::Merged) || has_ruin(&yard, DebrisState::Frozen));
 }
+
+/// A block falls into a slab that is disabled, and both merge there. The slab is too large to find another place.
+#[test]
+fn rubble_gives_way_to_a_ruin_that_it_lies_in_whichever_wakes() {
+    let block = block("steel", [3.0, 30.0, 3.0], [3.6, 30.6, 3.6]).with_layout(Layout::Whole);
+    let design = building([cubes("steel", [0.0, 0.02, 0.0], [8.0, 1.02, 8.0]), block]);
+    for wakes_the_ruin in [true, false] {
+        let mut yard = yard_with(&design, "island_policy: Disable, merge_seconds: 4.0, least_move: 0.0");
+        let islands = |yard: &Yard| {
+            let mut all: Vec<_> = yard.building().islands().map(|own| (own.pieces.len(), own.state)).collect();
+            all.sort_by_key(|&(pieces, _)| pieces);
+            all
+        };
+        assert_eq!(islands(yard.run(16.0)), [(1, DebrisState::Merged), (64, DebrisState::Merged)]);
+        let woken = yard.building().islands().find(|own| (own.pieces.len() > 1) == wakes_the_ruin).unwrap().pieces[0];
+        let id = yard.id();
+        yard.runner.destruction_mut().push(id, woken, Vec3::X).unwrap();
+        let ruin = if wakes_the_ruin { DebrisState::Moving } else { DebrisState::Merged };
+        assert_eq!(islands(yard.step()), [(1, DebrisState::Dropping), (64, ruin)]);
+        assert_eq!(islands(yard.run(16.0)), [(1, DebrisState::Merged), (64, DebrisState::Merged)]);
+    }
+}
