@@ -1,7 +1,7 @@
 //! Each building's rubble, and the one static collider that it merges into.
 
 use super::island::Island;
-use super::{Debris, Leaving, dropping, island, overlap, remove_first};
+use super::{Debris, Leaving, dropping, ground, island, overlap, remove_first, rest};
 use crate::data::geometry::PlacedShape;
 use crate::data::id::{BuildingId, IslandId};
 use crate::data::math::{Aabb, Vec3};
@@ -220,6 +220,13 @@ fn land(debris: &mut Debris, world: &mut World, physics: &mut Physics, place: us
     let pile = &mut debris.piles.piles[place];
     pile.joining.retain(|id| joined.binary_search(id).is_err());
     pile.shapes.extend(merge.added);
+    // The new shape wakes all that sleeps within the pile's bounds, and so would every later merge.
+    for pair in pile.collider.into_iter().flat_map(|collider| physics.narrow_phase.contact_pairs_with(collider)) {
+        for collider in [pair.collider1, pair.collider2] {
+            let Some(sleeper) = ground::island_id_of(debris, &world.colliders, collider) else { continue };
+            rest::freeze_sleeper_early(debris, world, sleeper);
+        }
+    }
     set_collider(debris, &world.buildings, &mut world.colliders, physics, place, Some(merge.build.compound().clone()));
     for id in joined {
         debris.leaving.extend(debris.islands[id].body.take().map(Leaving::Body));

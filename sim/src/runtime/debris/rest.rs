@@ -160,15 +160,21 @@ pub fn freeze(debris: &mut Debris, world: &mut World, physics: &mut Physics, id:
     debris.scratch.jam = jam;
 }
 
+/// Has a sleeper that rapier is about to wake freeze now, if it would in the end.
+pub fn freeze_sleeper_early(debris: &mut Debris, world: &World, id: IslandId) {
+    let Island { state, trigger, .. } = debris.islands[id];
+    let has_slept = state == DebrisState::Asleep || trigger == Trigger::Touched;
+    if has_slept && deadlines(debris, &world.buildings, &world.settings, id) != [None; 2] {
+        debris.islands[id].timer.order_to_freeze(world.now);
+    }
+}
+
 fn freeze_alone(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, trigger: Trigger) {
     // rapier wakes what sleeps against it. Those would creep and settle again, so a pile would freeze a layer at a time.
     for touch in physics.touches(debris.islands[id].body).filter(ground::is_near) {
         let Some(other) = ground::island_id_of(debris, &world.colliders, touch.other) else { continue };
-        let will_freeze = || deadlines(debris, &world.buildings, &world.settings, other) != [None; 2];
-        let Island { state, trigger, timer, .. } = debris.islands[other];
-        let has_slept = state == DebrisState::Asleep || trigger == Trigger::Touched;
-        if has_slept && timer.settled.is_some_and(|own| own.trigger != Trigger::BarelyMoved) && will_freeze() {
-            debris.islands[other].timer.order_to_freeze(world.now);
+        if debris.islands[other].timer.settled.is_some_and(|own| own.trigger != Trigger::BarelyMoved) {
+            freeze_sleeper_early(debris, world, other);
         }
     }
     let contacts = SupportContacts::of(debris, world, physics, id);
