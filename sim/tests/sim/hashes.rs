@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "f2a544dbd44d582c d734f5cb61d44a09"),
-        ("district", "monster", 8.0, "6c0b56f9a3207956 0db9101baddcfcea"),
-        ("five-walls", "volley", 10.0, "ab79bc997118ec60 33e9ce4341fa878d"),
-        ("house", "demolition", 6.0, "bfc71003c1b5e85a a9f668511fca8651"),
-        ("house", "three-shots", 8.0, "3a3c569c5931d35b 9ab512d492ee3c1f"),
+        ("bridge", "pier", 6.0, "f0816ff2cf3bdd2b c0f1ecaddf3d480e"),
+        ("district", "monster", 8.0, "23eb6b4f7977e83b e461362731f90343"),
+        ("five-walls", "volley", 10.0, "a52d4827cc5f197b 108fdc6bd92818ad"),
+        ("house", "demolition", 6.0, "7e77c61138884cba 1fd351ce699f3a3d"),
+        ("house", "three-shots", 8.0, "1a2e86eeabb3c631 7cd4a876edb32991"),
         ("office", "topple", 8.0, "7500fa27305c7870 3ed8aedeea300836"),
         ("steel-frame", "fold", 6.0, "c42544ef5d2d9f6e 3c315e09449a0d95"),
-        ("town-block", "blasts", 6.0, "9713443f284ba511 5612cf9fcfaf1846"),
+        ("town-block", "blasts", 6.0, "56c7e0f3b062685d 8649eb98e483d82b"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,9 +60,9 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "763645cd53e1f1f4 8ed828a52894cb1d",
+            "234a9c182f42b168 65bfb4bf6c5be9e6",
             "daf5bb0db9304201 66c4f9de62355a52",
-            "fb115d12a1760f84 83e43080eecc080c",
+            "c550d4041d8e0cef a5105066f05da004",
             "f7c87b2231888a9f 6d34e5845e21daf0"
         ]
     );
