@@ -40,6 +40,8 @@ const SUPPORT_GAP: f32 = 0.04;
 /// A face whose normal has less than this of upward carries nothing.
 const LEAST_UPWARD: f32 = 0.05;
 const SHORTEST_SECS: f32 = 0.3;
+/// A piece may take this many times as long to go straight down, to wait for what it will lie on. It would else hang.
+const SLOWEST_FALL: f32 = 2.0;
 /// A free place for an island of more than this radius, in metres, could be streets away.
 const LARGEST_MOVED: f32 = 4.0;
 
@@ -174,7 +176,11 @@ pub fn find_place(
     let goes_straight = island.trigger == Trigger::SupportLost || (is_bulk && island.trigger == Trigger::PoolFull);
     let is_free = |place: &Place| !place.is_taken(world, physics, island);
     let (is_first, is_large) = (island.drop_attempts == 0, is_too_large_to_move(world, island));
-    let straight = || search.lower(island.body_pose(), true).filter(is_free);
+    let is_timely = |place: &Place| {
+        let seconds = search.fall_secs(island.motion.centre.y - place.pose.translation.y);
+        is_large || place.reached <= world.now.after(seconds * SLOWEST_FALL)
+    };
+    let straight = || search.lower(island.body_pose(), true).filter(is_timely).filter(is_free);
     if is_first && (goes_straight || is_large) {
         let place = straight();
         if place.is_some() || is_large {
