@@ -177,7 +177,7 @@ impl Save {
                 player.finish(debris, world, physics, end_state);
                 // In mid-collapse, some of the rubble has lost its support and was waiting to fall.
                 if !end_state.flying.is_empty() {
-                    player.ask_for_proofs(debris);
+                    player.check_against_ground(debris, world, physics);
                 }
                 if let Some(underway) = self.in_progress.buildings.get(place) {
                     underway.restore(debris, world, building);

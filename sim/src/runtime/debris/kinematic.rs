@@ -5,7 +5,7 @@ use super::island::Island;
 use super::mass::Mass;
 use super::overlap::Solidity;
 use super::support_contacts::SupportContacts;
-use super::{Debris, island, remove_first, rest};
+use super::{Debris, island, jam, remove_first, rest, sinking};
 use crate::data::id::{BuildingId, IslandId, PieceId};
 use crate::data::math::{Aabb, Pose, Vec3};
 use crate::data::motion::Motion;
@@ -134,6 +134,17 @@ pub fn lay_down(debris: &mut Debris, world: &mut World, physics: &mut Physics, i
     island.contacts = SupportContacts::guessed(feet, None).heeding_from(world.step + 1);
     debris.pending.push(id);
     island::enter(debris, &world.buildings, &mut world.report, id, DebrisState::Frozen, Trigger::Recorded);
+}
+
+/// Has recorded rubble checked for something under it. What lies in ground that was not there when it was recorded
+/// counts as wedged, since rapier would throw it out.
+pub fn check_against_ground(debris: &mut Debris, world: &World, physics: &Physics, id: IslandId) {
+    debris.disturbances.unproven.push_back(id);
+    let rubble = debris.islands.get_mut(id).filter(|island| island.state == DebrisState::Frozen);
+    if let Some(island) = rubble.filter(|island| sinking::is_in_the_ground(world, physics, island, jam::WEDGED_DEPTH)) {
+        island.solidity = Solidity::Overlapping;
+        debris.has_had_overlaps = true;
+    }
 }
 
 /// Throws an island that has been laid down in the air. If no body is free, it waits for one.

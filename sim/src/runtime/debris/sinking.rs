@@ -15,19 +15,22 @@ pub const DEEPEST: f32 = 0.25;
 /// An island of more pieces is too large to be put somewhere else.
 const MOST_BURIED_PIECES: usize = 8;
 
-/// Whether a small island's new body is that deep in one of the game's fixed colliders.
-pub fn is_in_the_ground(world: &World, physics: &Physics, island: &Island) -> bool {
+/// Whether a small island's new body is that deep in the ground.
+pub fn is_buried(world: &World, physics: &Physics, island: &Island) -> bool {
+    island.pieces.len() <= MOST_BURIED_PIECES && is_in_the_ground(world, physics, island, DEEPEST)
+}
+
+/// Whether an island's body reaches more than `depth` into one of the game's fixed colliders.
+pub fn is_in_the_ground(world: &World, physics: &Physics, island: &Island, depth: f32) -> bool {
     let _allocating = Allocation::Rapier.begin();
-    let Some(body) = physics.body(island.body).filter(|_| island.pieces.len() <= MOST_BURIED_PIECES) else {
-        return false;
-    };
+    let Some(body) = physics.body(island.body) else { return false };
     let is_ground = |handle, _: &Collider| !world.colliders.is_ours(handle);
     let groups = world.colliders.debris_groups(island.building);
     let queries = physics.queries(QueryFilter::only_fixed().exclude_sensors().groups(groups).predicate(&is_ground));
     body.colliders().iter().map(|&own| &physics.colliders[own]).any(|own| {
         let pose = island.body_pose() * own.position_wrt_parent().copied().unwrap_or_default();
         queries.intersect_aabb_conservative(own.shape().compute_aabb(&pose)).any(|(_, ground)| {
-            overlap::is_deeper_than(DEEPEST, (ground.position(), ground.shape()), (&pose, own.shape()))
+            overlap::is_deeper_than(depth, (ground.position(), ground.shape()), (&pose, own.shape()))
         })
     })
 }

@@ -151,7 +151,7 @@ impl<'a, 'p> Splitter<'a, 'p> {
         self.debris.islands[id].last_fell = self.last_fell;
         self.debris.islands[id].first_waited = self.first_waited;
         if let Some(suspects) = self.suspects.filter(|_| pool.is_some()) {
-            if self.was_coarse && sinking::is_in_the_ground(self.world, self.physics, &self.debris.islands[id]) {
+            if self.was_coarse && sinking::is_buried(self.world, self.physics, &self.debris.islands[id]) {
                 dropping::begin(self.debris, self.world, self.physics, id, Trigger::Broke);
             } else {
                 overlap::make_way_for(self.debris, self.world, self.physics, id, suspects);

@@ -207,9 +207,10 @@ impl Player {
         }
     }
 
-    /// Has each island that was laid down checked for something under it.
-    pub fn ask_for_proofs(&self, debris: &mut Debris) {
-        debris.disturbances.unproven.extend(self.islands.iter().flatten().map(|played| played.island));
+    /// Has each island that was laid down checked against the ground as it now is.
+    pub fn check_against_ground(&self, debris: &mut Debris, world: &World, physics: &Physics) {
+        let islands = self.islands.iter().flatten();
+        islands.for_each(|played| kinematic::check_against_ground(debris, world, physics, played.island));
     }
 }
 
@@ -270,7 +271,7 @@ impl SetPiecePlayer {
         if self.seconds / frame_secs > frames.len() as f64 - 1e-3 {
             self.player.finish(debris, world, physics, &self.fall.end_state);
             cosmetic::release_all(world, self.building(), true, |driver| matches!(driver, Driver::Recording { .. }));
-            self.player.ask_for_proofs(debris);
+            self.player.check_against_ground(debris, world, physics);
             return false;
         }
         self.seconds += f64::from(physics.step_secs());

@@ -145,3 +145,21 @@ fn on_lower_or_higher_ground_its_pieces_end_on_that_ground() {
         );
     }
 }
+
+/// The beam's corners are clear of the rock, so it is not let go on its way down. rapier would throw it out.
+#[test]
+fn what_it_lays_across_a_rock_drops_to_a_free_place_when_it_wakes() {
+    let beam = block("steel", [-2.0, 1.0, 0.0], [2.4, 1.4, 0.4]).with_layout(topple_sim::design::Layout::Whole);
+    let archetype = baked(&building([whole([0.0, 0.0, 0.0], [0.4, 1.0, 0.4]), beam]));
+    let (scene, mut scenario) = (Scene::of("beam", topple_sim::Blueprint::new(archetype)), Scenario::default());
+    scenario.actions = vec![Action::new(0.5, Damage::Remove(region([0.0, 0.0, 0.0], [0.4, 0.9, 0.4])))];
+    let set_piece = Arc::new(SetPiece::bake(&scene, &scenario, |_| true).expect("it falls"));
+    let mut yard = Yard::playing(&scene, None);
+    yard.world.colliders.insert(ColliderBuilder::cuboid(0.3, 0.25, 2.0).translation(Vec3::X * 1.2));
+    let id = yard.step().id();
+    yard.runner.destruction_mut().play(id, &set_piece, None).expect("it fits");
+    let beam = yard.run(set_piece.seconds() + 2.0).building().islands().next().unwrap().pieces[0];
+    yard.runner.destruction_mut().push(id, beam, Vec3::X).unwrap();
+    let state = |yard: &Yard| yard.building().islands().next().unwrap().state;
+    assert_eq!([state(yard.step()), state(yard.run(5.0))], [DebrisState::Dropping, DebrisState::Merged]);
+}
