@@ -221,27 +221,13 @@ fn what_fell_far_away_and_breaks_again_gets_no_body_inside_rubble() {
     }
 }
 
-/// A ruin presses its feet so far into the rubble under it that it could count as wedged, and have to drop.
-#[test]
-fn a_ruin_that_has_come_to_rest_does_not_fall_apart_when_it_wakes() {
-    let scene = sample_scene("district");
-    let mut yard = Yard::start(&scene, &scene.scenarios[&"neighbour".into()], 4, 60.0);
-    let has_ruin = |yard: &Yard, state: DebrisState| {
-        let mut islands = yard.destruction().buildings().flat_map(|building| building.islands());
-        islands.any(|island| island.mass > 30_000.0 && island.state == state)
-    };
-    for step in 0..40 * 60 {
-        assert!(!has_ruin(yard.step(), DebrisState::Dropping), "step {step}");
-    }
-    assert!(has_ruin(&yard, DebrisState::Merged) || has_ruin(&yard, DebrisState::Frozen));
-}
-
 /// A block falls into a slab that is disabled, and both merge there. The slab is too large to find another place.
+/// Once it has been saved and loaded, it counts as wedged.
 #[test]
 fn rubble_gives_way_to_a_ruin_that_it_lies_in_whichever_wakes() {
     let block = block("steel", [3.0, 30.0, 3.0], [3.6, 30.6, 3.6]).with_layout(Layout::Whole);
     let design = building([cubes("steel", [0.0, 0.02, 0.0], [8.0, 1.02, 8.0]), block]);
-    for wakes_the_ruin in [true, false] {
+    for (wakes_the_ruin, is_loaded) in [(true, false), (false, false), (true, true), (false, true)] {
         let mut yard = yard_with(&design, "island_policy: Disable, merge_seconds: 4.0, least_move: 0.0");
         let islands = |yard: &Yard| {
             let mut all: Vec<_> = yard.building().islands().map(|own| (own.pieces.len(), own.state)).collect();
@@ -249,6 +235,11 @@ fn rubble_gives_way_to_a_ruin_that_it_lies_in_whichever_wakes() {
             all
         };
         assert_eq!(islands(yard.run(16.0)), [(1, DebrisState::Merged), (64, DebrisState::Merged)]);
+        if is_loaded {
+            let save = yard.destruction().save();
+            yard.runner.destruction_mut().load(&mut yard.world, &save).unwrap();
+            yard.run(8.0);
+        }
         let woken = yard.building().islands().find(|own| (own.pieces.len() > 1) == wakes_the_ruin).unwrap().pieces[0];
         let id = yard.id();
         yard.runner.destruction_mut().push(id, woken, Vec3::X).unwrap();
