@@ -89,8 +89,13 @@ impl Spawned {
     }
 }
 
+/// The asset with which a building was last refused.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub struct RefusedWith(BuildingAsset);
+
 fn forget_spawned(mut world: DeferredWorld, context: HookContext) {
-    world.commands().entity(context.entity).try_remove::<Spawned>();
+    world.commands().entity(context.entity).try_remove::<(Spawned, RefusedWith)>();
 }
 
 fn despawn_building(mut world: DeferredWorld, context: HookContext) {
@@ -156,7 +161,7 @@ impl Surroundings<'_, '_> {
 pub fn follow_assets(
     mut commands: Commands,
     mut changed: Query<
-        (Entity, &Building, Option<&Placed>, Option<&mut Spawned>),
+        (Entity, Ref<Building>, Option<&Placed>, Option<&mut Spawned>, Option<&RefusedWith>),
         Or<(Changed<Building>, AssetChanged<Building>)>,
     >,
     assets: Res<Assets<BuildingAsset>>,
@@ -165,9 +170,14 @@ pub fn follow_assets(
 ) {
     // The order decides the buildings' ids, and a scene must get those that it has in the editor.
     let mut changed: Vec<_> = changed.iter_mut().collect();
-    changed.sort_by_key(|(entity, _, placed, _)| (placed.map(|placed| placed.index()), entity.index()));
-    for (entity, building, _, spawned) in changed {
+    changed.sort_by_key(|(entity, _, placed, ..)| (placed.map(|placed| placed.index()), entity.index()));
+    for (entity, building, _, spawned, refused) in changed {
         let Some(asset) = assets.get(&building.asset) else { continue };
+        // Bevy tells of a new asset a frame after it can first be had.
+        if !building.is_changed() && refused.is_some_and(|refused| refused.0.is_copy_of(asset)) {
+            continue;
+        }
+        let building = building.into_inner();
         let outcome = match spawned {
             Some(mut spawned) if spawned.can_be_retuned_to(building, asset) => {
                 surroundings.retune(&mut spawned, building, asset)
@@ -182,7 +192,10 @@ pub fn follow_assets(
             }
         };
         if let Err(cause) = outcome {
+            commands.entity(entity).insert(RefusedWith(asset.clone()));
             errors.write(ToppleError::Refused { entity, cause }.logged());
+        } else if refused.is_some() {
+            commands.entity(entity).remove::<RefusedWith>();
         }
     }
 }

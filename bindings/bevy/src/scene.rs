@@ -89,7 +89,10 @@ fn despawn_all(commands: &mut Commands, entities: impl IntoIterator<Item = Entit
 /// Brings each scene whose component or asset is new or has changed up to date.
 pub fn follow_assets(
     mut commands: Commands,
-    mut changed: Query<(Entity, &ToppleScene, &mut Contents), Or<(Changed<ToppleScene>, AssetChanged<ToppleScene>)>>,
+    mut changed: Query<
+        (Entity, Ref<ToppleScene>, &mut Contents),
+        Or<(Changed<ToppleScene>, AssetChanged<ToppleScene>)>,
+    >,
     mut buildings: Query<(&mut Building, &mut Placed)>,
     assets: Res<Assets<ToppleSceneAsset>>,
     mut topple: ResMut<Topple>,
@@ -97,6 +100,10 @@ pub fn follow_assets(
 ) {
     for (entity, scene, mut contents) in &mut changed {
         let Some(asset) = assets.get(&scene.asset) else { continue };
+        // Bevy tells of a new asset a frame after it can first be had.
+        if !scene.is_changed() && contents.asset.as_ref().is_some_and(|old| old.is_copy_of(asset)) {
+            continue;
+        }
         let old = contents.asset.replace(asset.clone());
 
         contents.lay_ground(&mut commands, entity, asset.scene().ground().filter(|_| scene.with_ground));

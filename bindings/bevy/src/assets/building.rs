@@ -32,6 +32,10 @@ impl BuildingAsset {
         &self.blueprint
     }
 
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.blueprint, &other.blueprint)
+    }
+
     pub(crate) fn has_bake_of(&self, other: &Self) -> bool {
         self.name == other.name && self.bake_hash == other.bake_hash
     }

@@ -33,6 +33,10 @@ impl ToppleSceneAsset {
         &self.obstacles
     }
 
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scene, &other.scene)
+    }
+
     pub(crate) fn has_scenery_of(&self, other: &Self) -> bool {
         self.scene.project.scenery == other.scene.project.scenery && self.scene.surfaces == other.scene.surfaces
     }

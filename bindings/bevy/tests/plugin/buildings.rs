@@ -4,7 +4,7 @@ use crate::game::*;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use topple_bevy::sim::{Blast, Event, Instigator, Lod, Save};
-use topple_bevy::{Building, BuildingAsset, Spawned, Topple, ToppleError, TopplePhysics, Viewer};
+use topple_bevy::{Building, BuildingAsset, Spawned, Topple, ToppleError, TopplePhysics, ToppleScene, Viewer};
 
 #[test]
 fn the_house_falls_and_its_events_name_its_entity() {
@@ -128,6 +128,34 @@ fn a_building_that_cannot_stand_is_reported_once() {
     assert!(stretched.starts_with("scale: must be the same along every axis"), "{stretched}");
     assert!(refusal(Transform::from_translation(Vec3::NAN), Vec3::NEG_Y).starts_with("pose"));
     assert!(refusal(Transform::IDENTITY, Vec3::NEG_Z).contains("y up"));
+}
+
+/// Bevy tells of a new asset only in the next frame, when an entity that came with it has already been tried.
+#[test]
+fn so_is_one_that_comes_in_the_same_frame_as_its_asset() {
+    fn new_copy<A: Asset + Clone>(game: &mut Game, path: &str) -> Handle<A> {
+        let loaded = game.load::<A>(path);
+        game.wait_for("the asset", |game| game.world().resource::<AssetServer>().is_loaded_with_dependencies(&loaded));
+        game.run_frames(3);
+        let mut assets = game.world_mut().resource_mut::<Assets<A>>();
+        let copy = assets.get(&loaded).unwrap().clone();
+        assets.add(copy)
+    }
+    let (mut game, stretched) = (Game::new(), Transform::from_scale(Vec3::new(1.0, 2.0, 1.0)));
+    let errors_after_a_while = |game: &mut Game| {
+        game.run_frames(5);
+        game.heard().errors.len()
+    };
+    let asset = new_copy(&mut game, WALL);
+    let wall = game.add((Building::new(asset), stretched));
+    let after_the_wall = errors_after_a_while(&mut game);
+    let asset = new_copy(&mut game, "house/scene.ron");
+    game.add((ToppleScene::new(asset), stretched));
+    assert_eq!([after_the_wall, errors_after_a_while(&mut game)], [1, 2]);
+
+    // A change to the component asks for another try.
+    game.world_mut().entity_mut(wall).insert(Transform::IDENTITY).get_mut::<Building>().unwrap().set_changed();
+    assert_eq!((errors_after_a_while(&mut game), game.topple().buildings().count()), (2, 1));
 }
 
 #[test]
