@@ -88,7 +88,7 @@ fn a_column_that_sways_is_braked() {
     let column = Part::new("column", shape, "steel").with_layout(Layout::Whole);
     let mut yard = yard_with(&building([column]), "merge: false");
     only_body(yard.run(0.2)).set_angvel(at(0.8, 0.5, 0.0), true);
-    while yard.step().destruction().counters().moving > 0 {}
+    assert!((0..1200).any(|_| yard.step().destruction().counters().moving == 0));
     let (seconds, height) = (yard.runner.elapsed_secs(), yard.building().islands().next().unwrap().centre.y);
     assert!(seconds < 10.0 && height > 2.6, "it rests at {seconds} s, with its centre at {height} m");
 }
