@@ -79,8 +79,9 @@ fn volley(material: &str) {
                 yard.damage(blast(at(shift + step as f32 * 0.1, 1.6 - step as f32 * 0.12, 0.2), 1.2, 16.0));
                 yard.step_watching(|yard| {
                     for island in yard.building().islands() {
-                        let speed =
-                            yard.world.bodies[island.body.expect("a blast's debris has a body")].linvel().length();
+                        // A piece that has jammed drops with no body, and nothing launches it.
+                        let Some(body) = island.body else { continue };
+                        let speed = yard.world.bodies[body].linvel().length();
                         // Falling may already have taken a piece past the limit, but the blast must not add to that.
                         let had = island.pieces.iter().filter_map(|piece| before.get(piece.index()));
                         if had.fold(0.0, |most, &had| had.max(most)) + 1e-3 < speed {

@@ -37,6 +37,11 @@ impl Fit {
         if self == Self::Loose { CLEARANCE_METRES.min(depth * CLEARANCE_SHARE) } else { 0.0 }
     }
 
+    /// Returns the width of a hull's border, by which its faces move farther in.
+    fn border(self) -> f32 {
+        if self == Self::Loose { super::stable_hull::BORDER_METRES } else { 0.0 }
+    }
+
     /// Returns the shape of a box that lies along `axes`.
     pub(crate) fn cuboid(self, axes: Quat, bounds: Aabb) -> PlacedShape {
         let half = bounds.half_extents() - bounds.extents().map(|depth| self.inset(depth));
@@ -245,14 +250,14 @@ impl Solid {
         let (whole, thickness) = (self.hull.to_polytope(), self.hull.thickness());
         let moved_in = |&Side { plane, .. }: &Side| {
             let depth = whole.vertices.iter().map(|&corner| -plane.distance(corner)).fold(0.0, f64::max);
-            Plane { offset: plane.offset - f64::from(fit.inset(depth as f32)), ..plane }
+            Plane { offset: plane.offset - f64::from(fit.inset(depth as f32) + fit.border()), ..plane }
         };
         let planes = whole.sides.iter().map(moved_in);
         let shrunk = if fit == Fit::Loose { whole.clone().clipped_by_all(planes, false) } else { None };
         let corners = shrunk.as_ref().unwrap_or(&whole).vertices.iter();
         let points: Vec<Vec3> = corners.map(|&corner| (corner - self.centre.as_dvec3()).as_vec3()).collect();
         let (points, triangles) = hull_of_true_corners(points, CORNER_METRES.min(thickness * 0.02))?;
-        super::stable_hull::shape(points, &triangles)
+        super::stable_hull::shape(points, &triangles, fit.border())
     }
 
     /// Makes the shape of the hull's own triangles, which cannot fail if the hull is watertight.
@@ -262,7 +267,7 @@ impl Solid {
         }
         let scale = 1.0 - fit.inset(self.hull.thickness()) / self.hull.bounds().half_extents().max_element();
         let points = self.hull.vertices().iter().map(|&vertex| (vertex - self.centre) * scale).collect();
-        super::stable_hull::shape(points, &self.hull.triangle_indices().collect::<Vec<_>>())
+        super::stable_hull::shape(points, &self.hull.triangle_indices().collect::<Vec<_>>(), fit.border())
     }
 
     /// Returns the distance to a point, which is zero inside the solid.

@@ -3,6 +3,9 @@
 //! parry rests a face on its first four corners, which on a hexagon are one half of it. The piece then tips into the
 //! ground, is pushed out, and rocks for ever. This shape offers the widest four that include the corner in contact.
 //! Against a half-space parry tries only the face that is nearest to level, past which a splinter's tip can sink.
+//!
+//! The solver holds touching bodies at a gap of zero, where parry now and then finds a contact on the far side of one,
+//! which throws it. For contacts this shape can have a thin border, so the gap that parry measures there is not zero.
 
 use super::corners::Corners;
 use crate::data::math::{Aabb, Pose, Vec3};
@@ -16,6 +19,8 @@ use rapier3d::parry::shape::{
 
 /// On a face with more corners than this, only this many, evenly spaced, are tried.
 const MOST_TRIED: usize = 12;
+/// A loose shape's border. It is far wider than the gaps at which parry errs, which are under 0.02 mm.
+pub(super) const BORDER_METRES: f32 = 0.0005;
 
 #[derive(Clone)]
 struct StableConvexHull {
@@ -27,10 +32,11 @@ struct StableConvexHull {
     /// Continuous collision asks for these in every step, and parry would work them out each time.
     unit_mass: MassProperties,
     bounds: Aabb,
+    border: f32,
 }
 
 /// Makes the collision shape of a convex mesh, or returns `None` if the triangles do not close.
-pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedShape> {
+pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]], border: f32) -> Option<SharedShape> {
     let hull = ConvexPolyhedron::from_convex_mesh(points, triangles)?;
     let mut contact_quads = vec![[0; 4]; hull.vertices_adj_to_face().len()];
     for face in hull.faces().iter().filter(|face| face.num_vertices_or_edges > 4) {
@@ -50,7 +56,7 @@ pub(super) fn shape(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedS
         (MassProperties::from_convex_polyhedron(1.0, hull.points(), triangles), hull.local_aabb());
     let normals: Vec<Vec3> = hull.faces().iter().map(|face| face.normal).collect();
     let (corners, normals) = (Corners::new(hull.points()), Corners::new(&normals));
-    Some(SharedShape::new(StableConvexHull { hull, corners, normals, contact_quads, unit_mass, bounds }))
+    Some(SharedShape::new(StableConvexHull { hull, corners, normals, contact_quads, unit_mass, bounds, border }))
 }
 
 impl PolygonalFeatureMap for StableConvexHull {
@@ -128,7 +134,7 @@ impl Shape for StableConvexHull {
     }
 
     fn as_polygonal_feature_map(&self) -> Option<(&dyn PolygonalFeatureMap, f32)> {
-        Some((self, 0.0))
+        Some((self, self.border))
     }
 
     fn as_support_map(&self) -> Option<&dyn SupportMap> {
@@ -181,7 +187,14 @@ impl Shape for StableConvexHull {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::math::euler_degrees;
+    use crate::data::random::Random;
+    use rapier3d::parry::query::{self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
     use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+
+    fn bordered(points: Vec<Vec3>, triangles: &[[u32; 3]]) -> Option<SharedShape> {
+        shape(points, triangles, BORDER_METRES)
+    }
 
     /// Returns how far a plate of ten sides, laid on the ground, ever tilts.
     fn worst_tilt(shape_of: fn(Vec<Vec3>, &[[u32; 3]]) -> Option<SharedShape>) -> f32 {
@@ -202,6 +215,37 @@ mod tests {
 
     #[test]
     fn a_plate_of_many_sides_lies_flat_where_parry_s_own_hull_rocks() {
-        assert!(worst_tilt(shape) < 0.001 && worst_tilt(SharedShape::convex_mesh) > 0.005);
+        assert!(worst_tilt(bordered) < 0.001 && worst_tilt(SharedShape::convex_mesh) > 0.005);
+    }
+
+    /// Returns how many of some thousands of hulls, each slid up to another until they touch, are found deep in it.
+    fn false_depths(shape_of: fn(Vec<Vec3>, &[[u32; 3]]) -> Option<SharedShape>) -> usize {
+        let mut random = Random::new(1);
+        let [first, second] = [(); 2].map(|()| {
+            let points = [(); 12].map(|()| random.in_unit_ball() * Vec3::new(0.7, 0.3, 0.5));
+            let (points, triangles) = rapier3d::parry::transformation::convex_hull(&points);
+            shape_of(points, &triangles).unwrap()
+        });
+        let is_deep = |_: &u32| {
+            let turn = euler_degrees(random.in_unit_ball() * 360.0);
+            let mut pose = Pose::from_parts(random.in_unit_ball().normalize() * 1.5, turn);
+            let apart = query::contact(&Pose::IDENTITY, &*first, &pose, &*second, 9.0).unwrap().unwrap();
+            pose.translation -= apart.normal1 * (apart.dist - 0.01);
+            let mut manifolds: Vec<ContactManifold<(), ()>> = Vec::new();
+            let mut gap_at = |pose: Pose| {
+                let dispatcher = DefaultQueryDispatcher;
+                dispatcher.contact_manifolds(&pose, &*first, &*second, 0.02, &mut manifolds, &mut None).unwrap();
+                manifolds[0].points.iter().map(|point| point.dist).fold(0.01, f32::min)
+            };
+            let gap = gap_at(pose);
+            gap_at(pose.append_translation(apart.normal1 * -gap)) < -0.05
+        };
+        (0..5000).filter(is_deep).count()
+    }
+
+    #[test]
+    fn hulls_that_only_touch_are_never_found_deep_in_each_other_as_parry_s_own_are() {
+        let [own, plain] = [false_depths(bordered), false_depths(SharedShape::convex_mesh)];
+        assert!(own == 0 && plain > 5, "{own} and {plain}");
     }
 }
