@@ -55,3 +55,13 @@ pub fn is_wedged(physics: &Physics, island: &Island) -> bool {
                 .any(|other| ground::are_opposed(&one, &other) && one.measured_gap + other.measured_gap < -JAMMED_DEPTH)
     })
 }
+
+/// Whether one rigid thing has an island from two sides, and is deep in it on one. No push can part the two, so the solver's
+/// impulses grow from step to step until something is flung out.
+pub fn is_caught(physics: &Physics, island: &Island) -> bool {
+    let touches = || physics.touches(island.body);
+    touches().filter(|touch| touch.measured_gap < -WEDGED_DEPTH).any(|deep| {
+        let mut opposed = touches().filter(|other| ground::is_near(other) && ground::are_opposed(&deep, other));
+        opposed.any(|other| physics.move_as_one(deep.other, other.other))
+    })
+}

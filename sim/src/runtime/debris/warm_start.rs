@@ -4,7 +4,7 @@
 //! wedge they grow large, and they go on pushing after the crash is over, or after what they pushed against has gone.
 
 use super::island::Island;
-use super::{Debris, ground};
+use super::{Debris, ground, jam};
 use crate::data::id::IslandId;
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
@@ -80,6 +80,8 @@ struct Push {
     other: ColliderHandle,
     linear: Vec3,
     angular: Vec3,
+    /// How many metres the two overlap.
+    depth: f32,
 }
 
 fn pushes_on<'a>(physics: &'a Physics, body: &'a RigidBody) -> impl Iterator<Item = Push> + 'a {
@@ -87,10 +89,13 @@ fn pushes_on<'a>(physics: &'a Physics, body: &'a RigidBody) -> impl Iterator<Ite
     let push = move |own: ColliderHandle, pair: &ContactPair| {
         let is_first = pair.collider1 == own;
         let other = if is_first { pair.collider2 } else { pair.collider1 };
-        let (mut linear, mut angular) = (Vec3::ZERO, Vec3::ZERO);
+        let (mut linear, mut angular, mut depth) = (Vec3::ZERO, Vec3::ZERO, 0.0_f32);
         for manifold in pair.solver_manifolds() {
             let contacts = &manifold.data.solver_contacts;
-            for point in contacts.iter().filter_map(|own| manifold.points.get(own.contact_indices()[0] as usize)) {
+            for contact in contacts {
+                let Some(point) = manifold.points.get(contact.contact_indices()[0] as usize) else { continue };
+                let (first, second) = manifold.data.solver_contact_world_points(contact, physics.bodies);
+                depth = depth.max((first - second).dot(manifold.data.normal));
                 // Each point holds the friction of its whole manifold.
                 let friction = point.data.warmstart_tangent_world / contacts.len() as f32;
                 let on_first = (friction - manifold.data.normal * point.data.warmstart_impulse) * substeps;
@@ -100,7 +105,7 @@ fn pushes_on<'a>(physics: &'a Physics, body: &'a RigidBody) -> impl Iterator<Ite
                 angular += arm.cross(impulse);
             }
         }
-        (linear != Vec3::ZERO && physics.is_present(other)).then_some(Push { own, other, linear, angular })
+        (linear != Vec3::ZERO && physics.is_present(other)).then_some(Push { own, other, linear, angular, depth })
     };
     let pairs_of = move |&own| physics.narrow_phase.contact_pairs_with(own).filter_map(move |pair| push(own, pair));
     body.colliders().iter().flat_map(pairs_of)
@@ -108,14 +113,19 @@ fn pushes_on<'a>(physics: &'a Physics, body: &'a RigidBody) -> impl Iterator<Ite
 
 fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
     let (mut linear, mut angular, mut through_bodies) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+    let mut is_pushed_hard = false;
     for push in pushes_on(physics, body) {
         linear += push.linear;
         angular += push.angular;
         let share = share_through(physics, island, physics.colliders[push.other].parent());
-        let is_overrun = share > 0.0
-            && push.linear.length() > island.mass * THROWING_SPEED
-            && physics.touches(island.body).any(|touch| touch.other == push.other && touch.gap < -OVERRUN_DEPTH);
+        let is_hard = push.linear.length() > island.mass * THROWING_SPEED;
+        let is_overrun = share > 0.0 && is_hard && push.depth > OVERRUN_DEPTH;
+        is_pushed_hard |= is_hard;
         through_bodies += push.linear.length() * if is_overrun { 1.0 } else { share };
+    }
+    // Opposed pushes cancel only until one of their normals turns.
+    if is_pushed_hard && jam::is_caught(physics, island) {
+        return true;
     }
     let left = (through_bodies / linear.length().max(f32::EPSILON)).clamp(UNCORRECTED, 1.0);
     let (mass, linear, angular) = (body.mass_properties(), linear * left, angular * left);

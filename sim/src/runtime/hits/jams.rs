@@ -9,7 +9,7 @@ use crate::data::state::DebrisState;
 use crate::rules::building::causes::Striker;
 use crate::runtime::debris::checks::SETTLING_SPEED;
 use crate::runtime::debris::island::Island;
-use crate::runtime::debris::{Debris, ground, overlap};
+use crate::runtime::debris::{Debris, ground, jam, overlap};
 use crate::runtime::physics::contacts::{Contact, Contacts, Force};
 use crate::runtime::physics::motion::Motions;
 use crate::runtime::physics::{Physics, Touch};
@@ -18,8 +18,6 @@ use rapier3d::prelude::ColliderHandle;
 
 /// What a rule has given up is jammed once its contacts add up to this many times its weight.
 const JAMMED_LOAD: f32 = 12.0;
-/// So is anything that such forces have pressed this many metres into something fixed.
-const JAMMED_DEPTH: f32 = 0.04;
 /// For this many seconds after it breaks off, a piece that seems wedged may only be scraping out of its hole.
 const SCRAPING_SECS: f32 = 0.2;
 /// An island is locked if fixed things squeeze it with this many times the force that it rests on them with.
@@ -60,15 +58,12 @@ pub fn pinch_of(
     let is_slow = is_slow(island.motion) && is_slow(motions.before(island.body));
     let is_stuck = is_slow && !is_borne(island, world);
     let is_doomed = || instance.is_upright(&island.pose) && instance.is_given_up(&island.pieces);
-    let on_fixed = || physics.touches(island.body).filter(|touch| physics.is_fixed(touch.other));
-    let deep = || on_fixed().filter(|touch| touch.measured_gap < -JAMMED_DEPTH);
-    let is_pressed_in = || island.pieces.len() > 1 && deep().next().is_some();
-    // The solver cannot push it out of both sides, and spins it ever faster as it tries.
-    let is_wedged =
-        || deep().any(|one| on_fixed().filter(ground::is_near).any(|other| ground::are_opposed(&one, &other)));
+    let is_deep_in_fixed = |touch: Touch| touch.measured_gap < -jam::WEDGED_DEPTH && physics.is_fixed(touch.other);
+    let is_pressed_in = || island.pieces.len() > 1 && physics.touches(island.body).any(is_deep_in_fixed);
     let is_new = world.now < island.born.after(SCRAPING_SECS);
     let is_interlocked = || is_slow && is_interlocked(debris, world, physics, contacts, (island, hardest.other));
-    let is_jammed = (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && (is_wedged() || is_interlocked()));
+    let is_jammed = (is_stuck && (is_doomed() || is_pressed_in()))
+        || (!is_new && (jam::is_caught(physics, island) || is_interlocked()));
     let (building, piece, at) = is_jammed.then(|| piece_at(debris, world, hardest.own, hardest.at))??;
     Some(Pinch { building, piece, at, newtons, by: Striker::Debris { building, piece }, under: hardest.at })
 }

@@ -110,3 +110,18 @@ fn a_collider_that_is_only_for_players_stops_no_ray_shelters_nothing_and_bears_n
     let fallen: Vec<_> = destruction.building(id).unwrap().islands().map(|island| island.centre).collect();
     assert!(!fallen.is_empty() && fallen.iter().all(|centre| centre.y < 1.4 || centre.z.abs() < 0.8), "{fallen:?}");
 }
+
+/// No push frees it. The monitor fails the run if the solver's attempts give it energy.
+#[test]
+fn a_beam_that_jaws_close_into_from_both_sides_is_not_flung_out() {
+    for skew in [0.0, 0.05, 0.15] {
+        let mut yard = Yard::new(&building([cubes("steel", [-1.0, 0.2, -0.5], [1.0, 1.2, 0.5])]));
+        yard.step();
+        for side in [-1.0, 1.0] {
+            let jaw = ColliderBuilder::cuboid(0.3, 0.3, 0.3).rotation(Vec3::X * skew * side);
+            yard.world.colliders.insert(jaw.translation(at(0.2 * side, 0.7, 0.65 * side)));
+        }
+        let highest = |yard: &Yard| yard.building().islands().map(|island| island.centre.y).fold(0.0, f32::max);
+        assert!((0..60).all(|_| highest(yard.step()) < 1.2), "skewed by {skew}");
+    }
+}
