@@ -248,7 +248,12 @@ impl Island {
     /// Emits the collision shapes of some of its pieces in the intact building's space, each with its chunks
     /// and a piece of its material.
     pub fn shapes(&self, instance: &Instance, pieces: &[PieceId], emit: impl FnMut(Covered, PieceId, PlacedShape)) {
-        cover(instance, pieces, if self.born_at == Lod::Full { Detail::Near } else { Detail::Far }, emit);
+        cover(instance, pieces, self.detail(), emit);
+    }
+
+    /// How closely its colliders follow its pieces.
+    pub fn detail(&self) -> Detail {
+        if self.born_at == Lod::Full { Detail::Near } else { Detail::Far }
     }
 
     pub fn report(&self, instance: &Instance, report: &mut Report) {

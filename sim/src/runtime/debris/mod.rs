@@ -23,6 +23,7 @@ pub mod survey;
 pub mod terrain;
 pub mod trample;
 pub mod warm_start;
+mod world_shapes;
 
 use crate::data::id::{BuildingId, ChunkId, IslandId};
 use crate::data::math::{Aabb, Pose, Vec3};

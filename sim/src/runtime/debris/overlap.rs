@@ -4,10 +4,11 @@
 //! pair apart, so one of the two drops to a place of its own.
 
 use super::island::Island;
+use super::world_shapes::WorldShapes;
 use super::{Debris, dropping, heap, island, jam, proxy};
-use crate::data::geometry::{Fit, PlacedShape};
+use crate::data::geometry::Fit;
 use crate::data::id::{IslandId, PieceId};
-use crate::data::math::{Aabb, Pose};
+use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::data::state::{DebrisState, Trigger};
 use crate::rules::building::Buildings;
@@ -97,8 +98,15 @@ pub fn is_free(debris: &Debris, world: &World, id: IslandId) -> bool {
     let is_clear_of = |wanted: &dyn Fn(&Island) -> bool| !overlaps_any(debris, &world.buildings, id, wanted);
     let is_sound = |other: &Island| other.solidity == Solidity::Always;
     let is_wedged_ruin = |other: &Island| !is_sound(other) && is_solid_rubble(other) && is_ruin(world, other);
-    match (debris.islands[id].solidity, is_ruin(world, &debris.islands[id])) {
-        (Solidity::Always, false) => !debris.has_had_overlaps || is_clear_of(&is_wedged_ruin),
+    let island = &debris.islands[id];
+    let is_in_a_wedged_ruin = || {
+        let bounds = island.bounds();
+        debris
+            .rubble_near(&bounds)
+            .any(|(_, other)| is_wedged_ruin(other) && overlap(&world.buildings, [other, island]))
+    };
+    match (island.solidity, is_ruin(world, island)) {
+        (Solidity::Always, false) => !(debris.has_had_overlaps && is_in_a_wedged_ruin()),
         (Solidity::Lapsed, false) => is_clear_of(&|other| is_sound(other) || is_wedged_ruin(other)),
         (Solidity::Overlapping, false) => false,
         (Solidity::Lapsed, true) => {
@@ -124,28 +132,6 @@ impl Suspects {
     }
 }
 
-/// An island's colliders, placed in the world.
-struct Footprint(Vec<(Aabb, PlacedShape)>);
-
-impl Footprint {
-    fn of(world: &World, island: &Island) -> Self {
-        let _allocating = Allocation::Rapier.begin();
-        let in_world = |(pose, shape): &PlacedShape| {
-            let pose = island.body_pose() * *pose;
-            (shape.compute_aabb(&pose), (pose, shape.clone()))
-        };
-        Self(heap::shapes_of(world, island).iter().map(in_world).collect())
-    }
-
-    fn is_wedged_in(&self, other: &Self) -> bool {
-        let _allocating = Allocation::Rapier.begin();
-        other.0.iter().any(|(reach, (other_pose, other))| {
-            let mut near = self.0.iter().filter(|(bounds, _)| bounds.intersects(reach));
-            near.any(|(_, (pose, shape))| is_deeper_than(jam::WEDGED_DEPTH, (pose, &**shape), (other_pose, &**other)))
-        })
-    }
-}
-
 /// Takes whatever is solid inside a new body out of its way.
 pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: IslandId, suspects: Suspects) {
     let bounds = debris.islands[id].bounds();
@@ -155,15 +141,20 @@ pub fn make_way_for(debris: &mut Debris, world: &mut World, physics: &mut Physic
     }
     let mut inside = std::mem::take(&mut debris.scratch.overlapping);
     let island = &debris.islands[id];
-    let footprint = LazyCell::new(|| Footprint::of(world, island));
+    let colliders_of = |island: &Island| WorldShapes::of(world, island, island.detail(), 0.0);
+    let own = LazyCell::new(|| colliders_of(island));
+    let is_wedged_in = |other: &Island| {
+        let _allocating = Allocation::Rapier.begin();
+        own.any_pair(&colliders_of(other), |own, other| is_deeper_than(jam::WEDGED_DEPTH, own, other))
+    };
     // Sound rubble lies on colliders, and so may reach into the chunks that stick out of those.
     let is_inside = |other: &Island| {
         (other.solidity != Solidity::Always && overlap(&world.buildings, [other, island]))
-            || (suspects == Suspects::All && footprint.is_wedged_in(&Footprint::of(world, other)))
+            || (suspects == Suspects::All && is_wedged_in(other))
     };
     let rubble = debris.rubble_near(&bounds).filter(|(_, other)| is_solid_rubble(other) && !is_ruin(world, other));
     inside.extend(rubble.filter(|(_, other)| is_inside(other)).map(|(other, _)| other));
-    drop(footprint);
+    drop(own);
     for other in inside.drain(..) {
         dropping::begin(debris, world, physics, other, Trigger::Touched);
     }

@@ -3,11 +3,11 @@
 //! Rubble wakes when what it was seen to lie on goes. Pieces that hold each other up, or whose support crept away, escape that.
 
 use super::island::Island;
-use super::{Debris, island, overlap};
+use super::world_shapes::WorldShapes;
+use super::{Debris, overlap};
 use crate::data::archetype::Detail;
-use crate::data::geometry::PlacedShape;
 use crate::data::id::{BondId, BuildingId, IslandId};
-use crate::data::math::{Aabb, Pose};
+use crate::data::math::Pose;
 use crate::data::memory::Allocation;
 use crate::data::state::PieceState;
 use crate::runtime::physics::Physics;
@@ -23,9 +23,8 @@ const ISLANDS_PER_STEP: usize = 12;
 #[derive(Clone)]
 struct Member {
     id: IslandId,
-    /// Its shapes are in the world, and exact. Which edges its colliders stop short of depends on how it has split.
-    shapes: Vec<(Aabb, PlacedShape)>,
-    bounds: Aabb,
+    /// They are exact. Which edges its colliders stop short of depends on how it has split.
+    shapes: WorldShapes,
 }
 
 /// One building's search, which takes several steps.
@@ -66,22 +65,7 @@ fn are_touching(first: (&Pose, &dyn Shape), second: (&Pose, &dyn Shape)) -> bool
 
 impl Member {
     fn of(world: &World, id: IslandId, island: &Island) -> Self {
-        let mut shapes = Vec::new();
-        island::cover(&world.buildings[island.building], &island.pieces, Detail::Exact, |_, _, (own, shape)| {
-            let pose = island.pose * own;
-            shapes.push((shape.compute_aabb(&pose).loosened(GAP / 2.0), (pose, shape)));
-        });
-        let bounds = shapes.iter().fold(Aabb::new_invalid(), |all, (own, _)| all.merged(own));
-        Self { id, shapes, bounds }
-    }
-
-    fn touches(&self, other: &Self) -> bool {
-        let near = || other.shapes.iter().filter(|(bounds, _)| bounds.intersects(&self.bounds));
-        self.bounds.intersects(&other.bounds)
-            && near().any(|(bounds, (pose, shape))| {
-                let mut own = self.shapes.iter().filter(|(own, _)| own.intersects(bounds));
-                own.any(|(_, own)| are_touching((&own.0, &*own.1), (pose, &**shape)))
-            })
+        Self { id, shapes: WorldShapes::of(world, island, Detail::Exact, GAP / 2.0) }
     }
 
     /// Whether it touches anything solid but its own building's debris.
@@ -92,9 +76,9 @@ impl Member {
                 && group.is_none_or(|group| group.building != building || group.holder.island().is_none())
         };
         let queries = physics.queries(QueryFilter::default().exclude_sensors().predicate(&is_other));
-        self.shapes.iter().any(|(bounds, (pose, shape))| {
+        self.shapes.iter().any(|(bounds, own)| {
             queries.intersect_aabb_conservative(bounds.loosened(GAP / 2.0)).any(|(handle, other)| {
-                let (other, own) = ((other.position(), other.shape()), (pose, &**shape));
+                let other = (other.position(), other.shape());
                 // A tooth that no collider covers can be so far through terrain that rapier's step would not push it back.
                 are_touching(other, own)
                     || (!world.colliders.is_ours(handle) && overlap::is_deeper_than(GAP, other, own))
@@ -119,7 +103,8 @@ pub fn step(debris: &mut Debris, world: &World, physics: &Physics) {
             if is_held { &mut search.held } else { &mut search.unproven }.push(member);
         } else if let Some(bearer) = search.held.pop().filter(|_| !search.unproven.is_empty()) {
             let is_borne = |member: &mut Member| {
-                search.hinges.binary_search(&[member.id, bearer.id]).is_ok() || member.touches(&bearer)
+                search.hinges.binary_search(&[member.id, bearer.id]).is_ok()
+                    || member.shapes.any_pair(&bearer.shapes, are_touching)
             };
             search.held.extend(search.unproven.extract_if(.., is_borne));
         } else {
