@@ -156,12 +156,14 @@ impl Timer {
 
     /// Starts again, and remembers how long the body has been going nowhere. Pieces that wake each other would
     /// otherwise never run out of checks.
-    pub fn restarted(self, instance: &mut Instance, body: Pose, now: Time) -> Self {
+    pub fn restarted(self, instance: &mut Instance, (body, radius): (Pose, f32), now: Time) -> Self {
         let fresh = Self::start(instance, body, now);
-        if self.in_place.0.distance(body.translation) > IN_PLACE_METRES {
-            return fresh;
-        }
-        Self { in_place: self.in_place, has_relapsed: self.has_relapsed, ..fresh }
+        let Self { in_place, returning_checks, has_relapsed, .. } = self;
+        if self.is_in_place(&body, radius) { Self { in_place, returning_checks, has_relapsed, ..fresh } } else { fresh }
+    }
+
+    fn is_in_place(&self, body: &Pose, radius: f32) -> bool {
+        self.in_place.0.distance(body.translation) <= IN_PLACE_METRES.max(radius * SWAYING_SHARE)
     }
 
     pub fn order_to_freeze(&mut self, now: Time) {
@@ -213,7 +215,10 @@ pub fn note_movement(
     } else if timer.settled.is_some() {
         // One that only rocks goes on counting its checks, or it would never run out of them.
         let Timer { checks, next_check, last_check, .. } = *timer;
-        *timer = Timer { has_relapsed: true, ..timer.restarted(&mut buildings[island.building], pose, now) };
+        *timer = Timer {
+            has_relapsed: true,
+            ..timer.restarted(&mut buildings[island.building], (pose, island.radius), now)
+        };
         if island.motion.linear.length() < TRAVELLING_SPEED {
             *timer = Timer { checks, next_check, last_check, ..*timer };
         }
@@ -284,7 +289,7 @@ fn verdict(debris: &mut Debris, world: &World, id: IslandId) -> Option<Trigger> 
         timer.stirs = std::mem::take(&mut timer.has_stirred);
         let (point, checks) = timer.in_place;
         let strayed = point.distance(pose.translation);
-        let is_in_place = strayed <= IN_PLACE_METRES.max(island.radius * SWAYING_SHARE);
+        let is_in_place = timer.is_in_place(&pose, island.radius);
         timer.in_place = if is_in_place { (point, checks + 1) } else { (pose.translation, 0) };
         let centre_moved = timer.last_check.0.translation.distance(pose.translation);
         let has_shifted = centre_moved > lifecycle.calm_speed * seconds;

@@ -238,8 +238,8 @@ fn advance(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: Is
                 debris.islands[burden].timer.order_to_freeze(world.now);
             }
             disables = Some(world.now.after(RETRY_SECS));
-        } else if !lifecycle.proxy_collides && carries_a_game_body(world, physics, island) {
-            // The body would sink, and wake it again.
+        } else if carries_a_game_body(world, physics, island) {
+            // The body would sink, as no proxy has the piece's own shape, and wake it again.
             disables = Some(world.now.after(RETRY_SECS));
         } else if (!needs_hull || *hulls_left > 0) && debris.spend_transition() {
             *hulls_left -= u32::from(needs_hull);
@@ -356,7 +356,7 @@ pub fn thaw(debris: &mut Debris, world: &mut World, physics: &mut Physics, id: I
     if matches!(trigger, Trigger::Struck | Trigger::Recorded) {
         island.timer = Timer::start(instance, island.body_pose(), world.now);
     } else {
-        island.timer = island.timer.restarted(instance, island.body_pose(), world.now);
+        island.timer = island.timer.restarted(instance, (island.body_pose(), island.radius), world.now);
         island.timer.put_on_trial(world.now);
     }
     if trigger == Trigger::SupportLost {

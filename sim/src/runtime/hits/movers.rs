@@ -7,6 +7,7 @@ use crate::data::geometry::PlacedShape;
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
 use crate::data::motion::Motion;
+use crate::data::time::Time;
 use crate::runtime::debris::Debris;
 use crate::runtime::hinges::latches;
 use crate::runtime::physics::Physics;
@@ -18,6 +19,9 @@ use rapier3d::prelude::{ColliderHandle, InteractionGroups, RigidBody, RigidBodyH
 const LEAST_SPEED: f32 = 0.05;
 /// A stalled vehicle has only the speed that one step gives it, so in short steps this many m/s² are enough.
 const LEAST_ACCELERATION: f32 = 3.0;
+/// A parked body twitches at up to this speed, in m/s, and for up to this many seconds, when the rubble under it changes.
+const TWITCHING_SPEED: f32 = 0.3;
+const TWITCHING_SECS: f32 = 0.1;
 /// rapier starts to brake a body before it touches, so a sweep looks this many metres farther than the step goes.
 pub const LOOK_AHEAD: f32 = 0.05;
 
@@ -68,6 +72,8 @@ pub struct Movers {
     colliders: Vec<ColliderHandle>,
     /// Those that the coming step will stop against a building.
     pub stops: Vec<Stop>,
+    /// The colliders of heavy bodies that are moving, and when each began to.
+    underway: Vec<(ColliderHandle, Time)>,
     /// How many bodies the world had when the last step ended.
     known_bodies: usize,
 }
@@ -99,15 +105,31 @@ impl Movers {
     /// Breaks what they would break in the coming step, and wakes the rubble that they would move.
     pub fn sweep(&mut self, debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         self.stops.clear();
-        for collider in self.colliders.drain(..) {
+        self.underway.retain(|&(collider, _)| Mover::of(physics, collider).is_some());
+        let mut colliders = std::mem::take(&mut self.colliders);
+        for collider in colliders.drain(..) {
             let stop = ramming::sweep(debris, world, physics, collider);
             Allocation::Fracturing.during(|| self.stops.extend(stop));
             if let Some(mover) = Mover::of(physics, collider) {
                 let bounds = probe::swept_bounds(&mover.shape, mover.path(physics, LOOK_AHEAD), 0.0);
                 latches::free_near(debris, world, physics, bounds, 0.0);
-                waking::ahead_of(debris, world, physics, &mover);
+                if !self.only_twitches(collider, &mover, world.now) {
+                    waking::ahead_of(debris, world, physics, &mover);
+                }
                 grinding::ahead_of(debris, world, physics, &mover);
             }
         }
+        self.colliders = colliders;
+    }
+
+    /// Whether a heavy body is slow, and has only just begun to move. If it woke the rubble that it is parked on, that
+    /// would settle, make it twitch, and be woken again for ever.
+    fn only_twitches(&mut self, collider: ColliderHandle, mover: &Mover, now: Time) -> bool {
+        if mover.is_kinematic || mover.mass < waking::PLOUGHING_KG {
+            return false;
+        }
+        let since = self.underway.iter().find(|(known, _)| *known == collider).map(|&(_, since)| since);
+        Allocation::Rapier.during(|| self.underway.extend(since.is_none().then_some((collider, now))));
+        mover.velocity.length() < TWITCHING_SPEED && now < since.unwrap_or(now).after(TWITCHING_SECS)
     }
 }

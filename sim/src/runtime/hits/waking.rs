@@ -24,7 +24,7 @@ const OUTWEIGHS: f32 = 4.0;
 const STANDING_NORMAL: f32 = 0.7;
 const STANDING_SPEED: f32 = 6.0;
 /// A body of this many kilograms pushes pieces into others, so all are woken that it will near within these metres.
-const PLOUGHING_KG: f32 = 500.0;
+pub const PLOUGHING_KG: f32 = 500.0;
 const PLOUGHING_REACH: f32 = 1.5;
 const PLOUGHING_MARGIN: f32 = 0.3;
 /// An island wakes what it lands on from this many kilograms, and from this many m/s.

@@ -99,3 +99,14 @@ fn hulls_are_built_under_the_cap_and_there_is_always_something_to_stand_on() {
         assert_eq!(yard.destruction().counters().rubble(), 12);
     }
 }
+
+#[test]
+fn a_piece_that_carries_one_of_the_game_s_bodies_keeps_its_own_shape() {
+    let text = "policy: SleepThenDisable, sleep_seconds: 2, merge: false, proxy: Sphere, proxy_collides: true";
+    let mut yard = yard_with(&building([cube_at(Vec3::Y * 0.1)]), text);
+    let on_its_corner = RigidBodyBuilder::dynamic().translation(at(0.08, CUBE + 0.06, 0.08));
+    let (load, _) = yard.run(0.5).world.insert(on_its_corner, ColliderBuilder::cuboid(0.05, 0.05, 0.05));
+    assert_near(yard.run(6.0).world.bodies[load].translation().y, CUBE + 0.03, 0.02);
+    yard.world.remove_body(load);
+    assert_eq!(yard.run(1.0).destruction().counters().proxies, 1);
+}

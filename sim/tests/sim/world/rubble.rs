@@ -147,3 +147,17 @@ fn a_large_island_never_waits_in_the_air_for_a_body() {
         assert_near(yard.chunk_at(at(6.0, 4.0, 1.0)).centre().y, 1.0, 0.1);
     }
 }
+
+#[test]
+fn a_parked_truck_s_twitch_wakes_no_rubble_and_a_crawling_one_does() {
+    for (steps, wakes) in [(2, false), (30, true)] {
+        let mut yard = settled(&scraps(1), Preset::Rubble);
+        let lorry = launch(&mut yard, truck(20_000.0), at(0.0, TRUCK.y + 0.05, TRUCK.z), 0.0);
+        yard.step().events.clear();
+        for _ in 0..steps {
+            yard.world.bodies[lorry].set_linvel(Vec3::NEG_Z * 0.1, true);
+            yard.step();
+        }
+        assert_eq!(yard.count(|event| matches!(event, Event::Debris { .. })) > 0, wakes, "after {steps} steps");
+    }
+}
