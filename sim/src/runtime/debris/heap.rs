@@ -180,15 +180,17 @@ pub fn find_place(
         let seconds = search.fall_secs(island.motion.centre.y - place.pose.translation.y);
         is_large || place.reached <= world.now.after(seconds * SLOWEST_FALL)
     };
-    let straight = || search.lower(island.body_pose(), true).filter(is_timely).filter(is_free);
+    let straight = || search.lower(island.body_pose(), true).filter(is_timely);
     if is_first && (goes_straight || is_large) {
-        let place = straight();
+        let place = straight().filter(is_free);
         if place.is_some() || is_large {
             return place;
         }
     }
     let flat = search.lower(search.flat_pose(random), false).filter(is_free);
-    flat.or_else(|| (island.drop_attempts >= FLAT_ATTEMPTS).then(straight)?)
+    // Bodies may have left the place by the time that it gets there. If not, it waits there, and not in the air.
+    let is_of_use = |place: &Place| island.motion.centre.y - place.pose.translation.y > SUPPORT_GAP || is_free(place);
+    flat.or_else(|| (island.drop_attempts >= FLAT_ATTEMPTS).then(straight)?.filter(is_of_use))
 }
 
 impl Search<'_, '_> {

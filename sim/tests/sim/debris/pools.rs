@@ -91,3 +91,14 @@ fn a_hero_s_reserve_is_there_when_others_have_taken_all_they_can() {
     });
     assert!(without == 0 && with >= 5, "{without} and {with}");
 }
+
+#[test]
+fn a_dropping_piece_does_not_wait_in_the_air_while_bodies_cover_the_ground() {
+    let design = building([at(0.0, 5000.0, 0.0), at(3.0, 6.0, 0.0)].map(cube_at));
+    let mut yard = Yard::with(&baked(&design), 0, |project| project.budgets.bodies = 1);
+    let cover = ColliderBuilder::cuboid(90.0, 0.1, 90.0);
+    let (cover, _) = yard.world.insert(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.1), cover);
+    assert_near(yard.run(2.5).chunk_at(at(3.0, 6.0, 0.0)).centre().y, CUBE / 2.0, 0.05);
+    yard.world.remove_body(cover);
+    assert_eq!(yard.run(3.0).chunk_at(at(3.0, 6.0, 0.0)).state, PieceState::Resting);
+}
