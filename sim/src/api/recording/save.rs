@@ -172,11 +172,12 @@ impl Save {
                 world.buildings[building].loads += 1;
                 let mut player = Player::new(debris, world, physics, building);
                 player.play(debris, world, physics, frame, world.now);
-                cosmetic::release_all(world, building, false, |_| true);
+                // In mid-collapse, some of what lies still has lost its support and was waiting to fall.
+                let is_collapsing = !end_state.flying.is_empty();
+                cosmetic::release_all(world, building, is_collapsing, |_| true);
                 player.pose(debris, world, physics, 1.0);
                 player.finish(debris, world, physics, end_state);
-                // In mid-collapse, some of the rubble has lost its support and was waiting to fall.
-                if !end_state.flying.is_empty() {
+                if is_collapsing {
                     player.check_against_ground(debris, world, physics);
                 }
                 if let Some(underway) = self.in_progress.buildings.get(place) {

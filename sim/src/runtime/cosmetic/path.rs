@@ -28,6 +28,8 @@ const LEAST_SLIDE_SECS: f32 = 0.08;
 /// A floor is looked for from this many metres over where it was, and under a piece for this far.
 const FOOT_GAP: f32 = 0.05;
 const DEEPEST_HEAP: f32 = 12.0;
+/// A piece lies on a heap if its underside is no more than this many metres over it, and no more than its own size.
+const WIDEST_GAP: f32 = CELL / 2.0;
 /// A piece that starts no more than this many metres inside the ground comes out on top of it.
 const DEEPEST_START: f32 = 1.0;
 /// About this many pieces that lie still have their floors looked for in a step.
@@ -205,14 +207,15 @@ pub fn check_heaps(world: &mut World, physics: &Physics, let_fall: fn(&mut World
         checks += 1;
         let (solid, centre) = (instance.solid(piece), flight.centre);
         let (volume, size) = (solid.volume, solid.hull.bounds().extents().length());
-        let highest = solid.bounds_at(&flight.pose(solid.centre)).maxs.y;
+        let bounds = solid.bounds_at(&flight.pose(solid.centre));
         let floor = cast(world, physics, building, centre, Vec3::NEG_Y * DEEPEST_HEAP);
-        let is_on_heap = floor.is_some_and(|floor| centre.y - floor.at.y <= world.heaps.depth_on(floor.at) + size);
+        let gap_over = |floor: Surface| bounds.mins.y - floor.at.y - world.heaps.depth_on(floor.at);
+        let is_on_heap = floor.is_some_and(|floor| gap_over(floor) <= size.min(WIDEST_GAP));
         let Some(floor) = floor.filter(|_| is_on_heap || !may_hover) else {
             let_fall(world, vec![Member { building, piece, foot: centre }]);
             continue;
         };
-        let top = (highest - floor.at.y).min(world.heaps.depth_on(floor.at) + size);
+        let top = (bounds.maxs.y - floor.at.y).min(world.heaps.depth_on(floor.at) + size);
         join_heap(world, physics, Member { building, piece, foot: floor.at }, floor, (volume, top));
         // It may lie on rubble that no ray finds, and must fall if that goes.
         if centre.y - floor.at.y > SAME_FLOOR && !is_on_heap {

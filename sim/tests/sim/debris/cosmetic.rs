@@ -143,3 +143,18 @@ fn they_have_no_collider_and_no_ray_finds_them() {
     assert!(cosmetic(&yard).count() > 150 && !cosmetic(&yard).any(|piece| is_found(&piece)));
     assert!(yard.world.colliders.len() < 100, "{}", yard.world.colliders.len());
 }
+
+#[test]
+fn one_that_had_just_lost_its_support_in_a_saved_collapse_falls_after_the_load() {
+    let mut design = voxel_wall();
+    design.parts.push(cube_at(at(9.0, 5000.0, 0.0)));
+    let mut yard = with_few_bodies(&design);
+    let piece = cosmetic(yard.damage(coreless(at(0.0, 2.0, 0.0), 1.0)).run(4.0)).next().unwrap().id;
+    let (building, destruction) = (yard.id(), yard.runner.destruction_mut());
+    // Its centre is nearer to the ground than its diagonal is long.
+    let in_the_air = topple_sim::Flight::at_rest(at(20.0, 0.42, 0.0), topple_sim::math::Quat::IDENTITY);
+    destruction.cosmetic_debris().place(building, piece, 0, in_the_air);
+    let save = destruction.save();
+    destruction.load(&mut yard.world, &save).unwrap();
+    assert_near(yard.run(1.0).building().piece(piece).unwrap().centre().y, 0.125, 0.01);
+}
