@@ -2,6 +2,7 @@
 //!
 //! They have no inside. Once a piece's middle has been pressed through one, rapier pushes it out underneath.
 
+use super::island::Island;
 use super::{Debris, sinking};
 use crate::data::math::Vec3;
 use crate::data::memory::Allocation;
@@ -16,6 +17,17 @@ const LEAST_SPEED: f32 = 0.005;
 
 pub fn is_surface(collider: &Collider) -> bool {
     collider.shape().as_heightfield().is_some() || collider.shape().as_trimesh().is_some()
+}
+
+/// Returns how far the middle of a lone piece's extent along `up` is under its centre of mass. rapier pushes it out on the
+/// side that this middle is on.
+fn middle_under_centre(world: &World, island: &Island, up: Vec3) -> f32 {
+    if island.pieces.len() > 1 {
+        return 0.0;
+    }
+    let heights = island.corners(&world.buildings[island.building]).map(|corner| (corner - island.origin).dot(up));
+    let (lowest, highest) = heights.fold((0.0_f32, 0.0_f32), |(low, high), own| (low.min(own), high.max(own)));
+    (-lowest.midpoint(highest)).max(0.0)
 }
 
 #[derive(Clone, Default)]
@@ -53,7 +65,8 @@ impl Terrain {
         let is_solid =
             |_, collider: &Collider| is_surface(collider) && collider.solver_groups().test(InteractionGroups::all());
         for (_, island) in debris.live() {
-            let Some(to) = physics.body(island.body).map(|body| body.translation()) else { continue };
+            let Some(pose) = physics.body(island.body).map(|body| *body.position()) else { continue };
+            let to = pose.translation;
             // A piece that has just broken off may be under the surface already.
             let is_new = island.born.after(physics.step_secs()) >= world.now;
             let from = island.motion.centre + if is_new { Vec3::Y * sinking::DEEPEST } else { Vec3::ZERO };
@@ -65,7 +78,8 @@ impl Terrain {
             let ray = Ray::new(from, to - from);
             let Some((_, hit)) = physics.queries(surfaces).cast_ray_and_get_normal(&ray, 1.0, true) else { continue };
             let normal = hit.normal.normalize_or(Vec3::Y) * -hit.normal.dot(ray.dir).signum();
-            let depth = (ray.point_at(hit.time_of_impact) - to).dot(normal);
+            let depth = (ray.point_at(hit.time_of_impact) - to).dot(normal)
+                + middle_under_centre(world, island, pose.inverse_transform_vector(normal));
             physics.change_body(island.body, |body| {
                 body.set_translation(to + normal * (depth + CLEARANCE), true);
                 body.set_linvel(body.linvel() - normal * body.linvel().dot(normal).min(0.0), true);

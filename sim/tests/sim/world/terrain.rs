@@ -68,3 +68,23 @@ fn so_it_does_on_hills_with_bodies_and_without() {
         }
     }
 }
+
+/// Most of its height is under its centre of mass, so rapier's shortest way out leads down.
+#[test]
+fn a_wedge_that_is_driven_point_first_into_a_mesh_comes_out_on_top() {
+    use topple_sim::design::{Layout, Part, Shape};
+    let wedge = Shape::Gable { min: at(-0.5, 5.0, -0.4), max: at(0.5, 5.5, 0.4) };
+    let design = building([Part::new("wedge", wedge, "steel").with_layout(Layout::Whole)]);
+    let mut yard = Yard::with(&baked(&design), 0, |project| project.ground = None);
+    let body = yard.run(0.1).building().islands().next().and_then(|island| island.body).expect("it is loose");
+    let body = &mut yard.world.bodies[body];
+    body.set_rotation(topple_sim::math::Quat::from_rotation_x(std::f32::consts::PI), true);
+    body.set_linvel(Vec3::ZERO, true);
+    let level = body.translation().y - 0.02;
+    let corners = [[-9.0, -30.0], [30.0, 9.0], [-9.0, 9.0]].map(|[x, z]| at(x, level, z));
+    yard.world.colliders.insert(ColliderBuilder::trimesh(corners.into(), vec![[0, 2, 1]]).unwrap());
+    // The monitor would rightly object to the overlap.
+    (0..600).for_each(|_| yard.runner.step(&mut yard.world));
+    let piece = yard.chunk_at(Vec3::ZERO);
+    assert_near(piece.solid.bounds_at(&piece.pose).mins.y, level, 0.03);
+}
