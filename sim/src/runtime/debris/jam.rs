@@ -5,13 +5,16 @@ use super::{Debris, ground, overlap, rest};
 use crate::data::id::IslandId;
 use crate::rules::building::Buildings;
 use crate::runtime::colliders::Colliders;
-use crate::runtime::physics::Physics;
+use crate::runtime::physics::{Physics, Touch};
+use rapier3d::prelude::Collider;
 
 /// Two bodies are jammed at the first depth, in metres. At the second, neither can be a body again where it lies.
 const JAMMED_DEPTH: f32 = 0.025;
 pub const WEDGED_DEPTH: f32 = 0.04;
 /// What is faster than this, in m/s, is only passing.
 const JAMMED_SPEED: f32 = 0.6;
+/// A body grips another with two normals whose cosine is under this. From a wider notch, the two slide apart.
+const GRIPPING_COSINE: f32 = -0.9;
 /// What is touched only from above, by normals with less than this of upward, is free to fall.
 const OVERHEAD_NORMAL: f32 = -0.5;
 
@@ -56,12 +59,17 @@ pub fn is_wedged(physics: &Physics, island: &Island) -> bool {
     })
 }
 
-/// Whether one rigid thing has an island from two sides, and is deep in it on one. No push can part the two, so the solver's
-/// impulses grow from step to step until something is flung out.
+/// Whether fixed things, or one other body, have an island from two sides, and are deep in it on one. No push can free it,
+/// so the solver's impulses grow from step to step until something is flung out.
 pub fn is_caught(physics: &Physics, island: &Island) -> bool {
-    let touches = || physics.touches(island.body);
-    touches().filter(|touch| touch.measured_gap < -WEDGED_DEPTH).any(|deep| {
-        let mut opposed = touches().filter(|other| ground::is_near(other) && ground::are_opposed(&deep, other));
-        opposed.any(|other| physics.move_as_one(deep.other, other.other))
-    })
+    let body_of = |touch: &Touch| physics.colliders.get(touch.other).and_then(Collider::parent);
+    let grip = |one: &Touch, other: &Touch| match physics.is_fixed(one.other) {
+        true => physics.is_fixed(other.other) && ground::are_opposed(one, other),
+        false => {
+            one.normal.dot(other.normal) < GRIPPING_COSINE
+                && body_of(one).is_some_and(|own| body_of(other) == Some(own))
+        }
+    };
+    let near = || physics.touches(island.body).filter(ground::is_near);
+    near().filter(|touch| touch.measured_gap < -WEDGED_DEPTH).any(|deep| near().any(|other| grip(&deep, &other)))
 }

@@ -190,13 +190,6 @@ impl Physics<'_> {
         self.colliders.get(collider).is_some_and(|collider| collider.parent().is_none_or(is_fixed))
     }
 
-    /// Whether two colliders cannot be pushed apart, because they share a body or both are fixed.
-    pub(crate) fn move_as_one(&self, first: ColliderHandle, second: ColliderHandle) -> bool {
-        let body_of = |collider| self.colliders.get(collider).map(Collider::parent);
-        (self.is_fixed(first) && self.is_fixed(second))
-            || body_of(first).is_some_and(|own| body_of(second) == Some(own))
-    }
-
     /// The contact pairs of a body, each with whether the body is the pair's first.
     fn pairs_of(&self, body: Option<RigidBodyHandle>) -> impl Iterator<Item = (&ContactPair, bool)> {
         let colliders = self.body(body).map_or(&[][..], RigidBody::colliders);
