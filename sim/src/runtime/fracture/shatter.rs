@@ -55,7 +55,7 @@ pub fn step(debris: &mut Debris, world: &mut World, physics: &mut Physics) {
         let holder = instance.holder(first);
         debris.shattering.retain(|&(own, chunk, at)| {
             let goes = own == building && instance.holder(chunk) == holder;
-            batch.commands.extend(goes.then_some(FractureCommand::Shatter { chunk, at }));
+            batch.commands.extend((goes && holder.is_solid()).then_some(FractureCommand::Shatter { chunk, at }));
             !goes
         });
         if holder.is_solid() {
