@@ -13,8 +13,8 @@ const JAMMED_DEPTH: f32 = 0.025;
 pub const WEDGED_DEPTH: f32 = 0.04;
 /// What is faster than this, in m/s, is only passing.
 const JAMMED_SPEED: f32 = 0.6;
-/// A body grips another with two normals whose cosine is under this. From a wider notch, the two slide apart.
-const GRIPPING_COSINE: f32 = -0.9;
+/// Two bodies are hooked by normals whose cosine is under this. From a wider notch, they slide apart.
+const HOOKING_COSINE: f32 = -0.9;
 /// What is touched only from above, by normals with less than this of upward, is free to fall.
 const OVERHEAD_NORMAL: f32 = -0.5;
 
@@ -59,17 +59,19 @@ pub fn is_wedged(physics: &Physics, island: &Island) -> bool {
     })
 }
 
-/// Whether fixed things, or one other body, have an island from two sides, and are deep in it on one. No push can free it,
-/// so the solver's impulses grow from step to step until something is flung out.
-pub fn is_caught(physics: &Physics, island: &Island) -> bool {
+/// Whether an island is wedged between fixed things or hooked into another body, and is `depth` metres into one of them. No push can
+/// free it, so the solver's impulses grow from step to step until something is flung out.
+pub fn is_caught(physics: &Physics, island: &Island, depth: f32) -> bool {
     let body_of = |touch: &Touch| physics.colliders.get(touch.other).and_then(Collider::parent);
-    let grip = |one: &Touch, other: &Touch| match physics.is_fixed(one.other) {
-        true => physics.is_fixed(other.other) && ground::are_opposed(one, other),
-        false => {
-            one.normal.dot(other.normal) < GRIPPING_COSINE
-                && body_of(one).is_some_and(|own| body_of(other) == Some(own))
-        }
+    let is_hook = |one: &Touch, other: &Touch| {
+        island.pieces.len() > 1
+            && one.normal.dot(other.normal) < HOOKING_COSINE
+            && body_of(one).is_some_and(|own| body_of(other) == Some(own))
+    };
+    let is_wedge = |one: &Touch, other: &Touch| {
+        ground::are_opposed(one, other) && physics.is_fixed(one.other) && physics.is_fixed(other.other)
     };
     let near = || physics.touches(island.body).filter(ground::is_near);
-    near().filter(|touch| touch.measured_gap < -WEDGED_DEPTH).any(|deep| near().any(|other| grip(&deep, &other)))
+    let mut deep = near().filter(|touch| touch.measured_gap < -depth);
+    deep.any(|one| near().any(|other| is_wedge(&one, &other) || is_hook(&one, &other)))
 }

@@ -4,7 +4,7 @@
 //! wedge they grow large, and they go on pushing after the crash is over, or after what they pushed against has gone.
 
 use super::island::Island;
-use super::{Debris, ground, jam};
+use super::{Debris, ground, jam, overlap};
 use crate::data::id::IslandId;
 use crate::data::math::{Vec3, squared};
 use crate::data::memory::Allocation;
@@ -124,7 +124,7 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
         through_bodies += push.linear.length() * if is_overrun { 1.0 } else { share };
     }
     // Opposed pushes cancel only until one of their normals turns.
-    if is_pushed_hard && jam::is_caught(physics, island) {
+    if is_pushed_hard && jam::is_caught(physics, island, overlap::DEPTH) {
         return true;
     }
     let left = (through_bodies / linear.length().max(f32::EPSILON)).clamp(UNCORRECTED, 1.0);

@@ -116,7 +116,6 @@ impl Crushing {
                 }
             }
         }
-        self.locked.extend(debris.live().filter(|(_, own)| jams::is_shaking(physics, motions, own)).map(|(id, _)| id));
         for (id, pinch) in jams::squashed(debris, world, physics, step) {
             self.add_jam(debris, world, id, pinch);
         }

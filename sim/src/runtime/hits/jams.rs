@@ -22,11 +22,6 @@ const JAMMED_LOAD: f32 = 12.0;
 const SCRAPING_SECS: f32 = 0.2;
 /// An island is locked if fixed things squeeze it with this many times the force that it rests on them with.
 const LOCKED_LOAD: f32 = 15.0;
-/// A wedged island shakes once it has this many m/s, and comes back this many times as fast.
-const SHAKING_SPEED: f32 = 0.2;
-const SHAKING_GROWTH: f32 = 1.3;
-/// Its two ways, and the two normals that press it, have a cosine under this. A wider wedge lets it slide out.
-const SHAKING_COSINE: f32 = -0.9;
 /// One of this many kilograms can also be locked by its neighbours in a row.
 const ROW_KG: f32 = 500.0;
 /// A piece is squashed once an island of this many kilograms, and this many times its own, is this many metres into it.
@@ -63,7 +58,7 @@ pub fn pinch_of(
     let is_new = world.now < island.born.after(SCRAPING_SECS);
     let is_interlocked = || is_slow && is_interlocked(debris, world, physics, contacts, (island, hardest.other));
     let is_jammed = (is_stuck && (is_doomed() || is_pressed_in()))
-        || (!is_new && (jam::is_caught(physics, island) || is_interlocked()));
+        || (!is_new && (jam::is_caught(physics, island, jam::WEDGED_DEPTH) || is_interlocked()));
     let (building, piece, at) = is_jammed.then(|| piece_at(debris, world, hardest.own, hardest.at))??;
     Some(Pinch { building, piece, at, newtons, by: Striker::Debris { building, piece }, under: hardest.at })
 }
@@ -107,23 +102,6 @@ pub fn is_locked(physics: &Physics, contacts: &Contacts, island: &Island) -> boo
         }
     }
     total > LOCKED_LOAD * net.length().max(island.mass * physics.gravity.length()) && from_fixed > total / 4.0
-}
-
-/// Whether fixed things press an island from both sides, and the step has thrown it back faster than it came. The solver
-/// overshoots each side in turn, and by the next look for jams it would have flung the island out.
-pub fn is_shaking(physics: &Physics, motions: &Motions, island: &Island) -> bool {
-    let (before, after) = (motions.before(island.body), island.motion);
-    let is_reversed = before.linear.dot(after.linear) < SHAKING_COSINE * before.linear.length() * after.linear.length();
-    if !is_reversed || island.awaits_split || island.hinged.to_restless {
-        return false;
-    }
-    let [was, is] = [before, after].map(|motion| motion.top_speed(island.radius));
-    if was < SHAKING_SPEED || is < was * SHAKING_GROWTH {
-        return false;
-    }
-    let pressing = || physics.touches(island.body).filter(|touch| touch.gap < 0.0 && physics.is_fixed(touch.other));
-    let is_deep = |touch: &Touch| touch.gap < -overlap::DEPTH;
-    pressing().filter(is_deep).any(|one| pressing().any(|other| one.normal.dot(other.normal) < SHAKING_COSINE))
 }
 
 /// Returns the islands that a much heavier one is sinking into, each with where to crush it.
