@@ -19,3 +19,4 @@ pub(crate) use skin::{Cover, Patch, Skin};
 pub use solid::Solid;
 pub(crate) use solid::{CLEARANCE_METRES, Fit, PlacedShape, convex_shape, point_inertia};
 pub use wide_box::box_shape;
+pub(crate) use wide_box::cast_onto;

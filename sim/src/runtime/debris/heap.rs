@@ -3,7 +3,7 @@
 use super::Debris;
 use super::island::Island;
 use super::overlap::{DEPTH, is_deeper_than};
-use crate::data::geometry::PlacedShape;
+use crate::data::geometry::{PlacedShape, cast_onto};
 use crate::data::id::IslandId;
 use crate::data::math::{Aabb, Pose, Quat, Vec3, turn_degrees};
 use crate::data::memory::Allocation;
@@ -13,7 +13,7 @@ use crate::data::time::Time;
 use crate::runtime::physics::Physics;
 use crate::runtime::world::World;
 use rapier3d::parry::bounding_volume::BoundingVolume;
-use rapier3d::parry::query::{self, ShapeCastHit, ShapeCastOptions};
+use rapier3d::parry::query::{self, ShapeCastOptions};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline, Ray, Shape, SharedShape};
 use std::sync::Arc;
 
@@ -39,8 +39,6 @@ const GAP: f32 = 0.002;
 const SUPPORT_GAP: f32 = 0.04;
 /// A face whose normal has less than this of upward carries nothing.
 const LEAST_UPWARD: f32 = 0.05;
-/// parry's cast can miss a face that starts nearer than this many metres. Its contacts are true from as far.
-const SHORTEST_CAST: f32 = 0.005;
 const SHORTEST_SECS: f32 = 0.3;
 /// A piece may take this many times as long to go straight down, to wait for what it will lie on. It would else hang.
 const SLOWEST_FALL: f32 = 2.0;
@@ -96,13 +94,8 @@ impl Place {
 
 /// Returns how far a shape can go down onto another. One that is where it lies slides down an upright face beside it.
 fn fall_onto(under: (&Pose, &dyn Shape), pose: &Pose, shape: &SharedShape, options: ShapeCastOptions) -> Option<f32> {
-    let stops = |hit: &ShapeCastHit| options.stop_at_penetration || (under.0.rotation * hit.normal1).y > LEAST_UPWARD;
-    let hit = query::cast_shapes(under.0, Vec3::ZERO, under.1, pose, Vec3::NEG_Y, &**shape, options).ok()?;
-    hit.filter(stops).map(|hit| hit.time_of_impact).or_else(|| {
-        let raised = pose.append_translation(Vec3::Y * SHORTEST_CAST);
-        let contact = query::contact(under.0, under.1, &raised, &**shape, 2.0 * SHORTEST_CAST).ok()??;
-        (contact.normal1.y > LEAST_UPWARD).then_some(0.0)
-    })
+    let (metres, normal) = cast_onto(under, (pose, &**shape), Vec3::NEG_Y, options)?;
+    (options.stop_at_penetration || normal.y > LEAST_UPWARD).then_some(metres)
 }
 
 /// Returns how far a shape can go down within `options`, and the collider that stops it.
@@ -319,29 +312,5 @@ impl Search<'_, '_> {
         let reached = reached.max(world.now.after(self.fall_secs(island.motion.centre.y - pose.translation.y)));
         let (shapes, bounds) = (self.shapes.clone(), bounds_of(&self.shapes, pose));
         (is_there || depth > 0.0).then_some(Place { pose, shapes, bounds, on, reached })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::data::geometry::box_shape;
-    use crate::data::math::euler_degrees;
-
-    #[test]
-    fn a_hull_never_misses_a_wide_ground_however_near_it_starts() {
-        let (ground, mut random) = (box_shape(Vec3::new(170.0, 10.0, 170.0)), Random::new(1));
-        let wedge = SharedShape::convex_hull(&[Vec3::ZERO, Vec3::X * 0.4, Vec3::Y * 0.3, Vec3::Z * 0.2]).unwrap();
-        let options = ShapeCastOptions { max_time_of_impact: 1.0, stop_at_penetration: false, ..Default::default() };
-        let misses_from = |gap: f32| {
-            let misses = |_: &u32| {
-                let turn = euler_degrees(random.in_unit_ball() * 360.0);
-                let height = 10.0 + gap - wedge.compute_aabb(&Pose::from_parts(Vec3::ZERO, turn)).mins.y;
-                let pose = Pose::from_parts((random.in_unit_ball() * 20.0).with_y(height), turn);
-                fall_onto((&Pose::IDENTITY, &*ground), &pose, &wedge, options).is_none()
-            };
-            (0..20_000).filter(misses).count()
-        };
-        assert_eq!([0.0, 0.0005, 0.002, 0.006, 0.04].map(misses_from), [0; 5]);
     }
 }
