@@ -37,7 +37,9 @@ impl Solid {
         }
         // parry's general test can miss a small hull on a box as wide as the ground, so the corners are tried too.
         let mut corners = self.shape.as_convex_polyhedron().into_iter().flat_map(|hull| hull.points());
-        query::contact(&self.pose, &*self.shape, &other.pose, &*other.shape, gap).is_ok_and(|found| found.is_some())
+        // On such a box it also returns contacts that are farther than it was asked for.
+        let contact = query::contact(&self.pose, &*self.shape, &other.pose, &*other.shape, gap).ok().flatten();
+        contact.is_some_and(|contact| contact.dist <= gap)
             || corners.any(|&at| other.shape.distance_to_point(&other.pose, self.pose * at, true) <= gap)
     }
 }
