@@ -59,19 +59,24 @@ pub fn is_wedged(physics: &Physics, island: &Island) -> bool {
     })
 }
 
-/// Whether an island is wedged between fixed things or hooked into another body, and is `depth` metres into one of them. No push can
-/// free it, so the solver's impulses grow from step to step until something is flung out.
-pub fn is_caught(physics: &Physics, island: &Island, depth: f32) -> bool {
-    let body_of = |touch: &Touch| physics.colliders.get(touch.other).and_then(Collider::parent);
-    let is_hook = |one: &Touch, other: &Touch| {
-        island.pieces.len() > 1
-            && one.normal.dot(other.normal) < HOOKING_COSINE
-            && body_of(one).is_some_and(|own| body_of(other) == Some(own))
-    };
-    let is_wedge = |one: &Touch, other: &Touch| {
+/// Whether fixed things press an island from two sides, and it is `depth` metres into one. No push can free it.
+pub fn is_squeezed(physics: &Physics, island: &Island, depth: f32) -> bool {
+    any_deep_pair(physics, island, depth, |one, other| {
         ground::are_opposed(one, other) && physics.is_fixed(one.other) && physics.is_fixed(other.other)
-    };
+    })
+}
+
+/// The same, where both sides are one other body.
+pub fn is_hooked(physics: &Physics, island: &Island, depth: f32) -> bool {
+    let body_of = |touch: &Touch| physics.colliders.get(touch.other).and_then(Collider::parent);
+    island.pieces.len() > 1
+        && any_deep_pair(physics, island, depth, |one, other| {
+            one.normal.dot(other.normal) < HOOKING_COSINE && body_of(one).is_some_and(|own| body_of(other) == Some(own))
+        })
+}
+
+/// Whether `test` holds for two of an island's touches, of which the first is `depth` metres deep.
+fn any_deep_pair(physics: &Physics, island: &Island, depth: f32, test: impl Fn(&Touch, &Touch) -> bool) -> bool {
     let near = || physics.touches(island.body).filter(ground::is_near);
-    let mut deep = near().filter(|touch| touch.measured_gap < -depth);
-    deep.any(|one| near().any(|other| is_wedge(&one, &other) || is_hook(&one, &other)))
+    near().filter(|touch| touch.measured_gap < -depth).any(|one| near().any(|other| test(&one, &other)))
 }

@@ -123,8 +123,10 @@ fn would_throw(physics: &Physics, island: &Island, body: &RigidBody) -> bool {
         is_pushed_hard |= is_hard;
         through_bodies += push.linear.length() * if is_overrun { 1.0 } else { share };
     }
-    // Opposed pushes cancel only until one of their normals turns.
-    if is_pushed_hard && jam::is_caught(physics, island, overlap::DEPTH) {
+    // In a jam the impulses grow from step to step, and they cancel only until one of their normals turns.
+    let is_caught =
+        || jam::is_squeezed(physics, island, overlap::DEPTH) || jam::is_hooked(physics, island, overlap::DEPTH);
+    if is_pushed_hard && is_caught() {
         return true;
     }
     let left = (through_bodies / linear.length().max(f32::EPSILON)).clamp(UNCORRECTED, 1.0);

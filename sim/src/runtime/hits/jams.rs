@@ -56,9 +56,14 @@ pub fn pinch_of(
     let is_deep_in_fixed = |touch: Touch| touch.measured_gap < -jam::WEDGED_DEPTH && physics.is_fixed(touch.other);
     let is_pressed_in = || island.pieces.len() > 1 && physics.touches(island.body).any(is_deep_in_fixed);
     let is_new = world.now < island.born.after(SCRAPING_SECS);
-    let is_interlocked = || is_slow && is_interlocked(debris, world, physics, contacts, (island, hardest.other));
-    let is_jammed = (is_stuck && (is_doomed() || is_pressed_in()))
-        || (!is_new && (jam::is_caught(physics, island, jam::WEDGED_DEPTH) || is_interlocked()));
+    let is_squeezed = || jam::is_squeezed(physics, island, jam::WEDGED_DEPTH);
+    // What is hooked in a crash may yet come free.
+    let is_interlocked = || {
+        is_slow
+            && (jam::is_hooked(physics, island, jam::WEDGED_DEPTH)
+                || is_interlocked(debris, world, physics, contacts, (island, hardest.other)))
+    };
+    let is_jammed = (is_stuck && (is_doomed() || is_pressed_in())) || (!is_new && (is_squeezed() || is_interlocked()));
     let (building, piece, at) = is_jammed.then(|| piece_at(debris, world, hardest.own, hardest.at))??;
     Some(Pinch { building, piece, at, newtons, by: Striker::Debris { building, piece }, under: hardest.at })
 }
