@@ -153,8 +153,8 @@ impl Simulation {
 
         world.report.switch_phase(Some(Phase::Debris));
         lifecycle::update_rubble(debris, world, physics);
-        self.hinges.before_physics(debris, world, physics);
         passes::update(debris, physics);
+        self.hinges.before_physics(debris, world, physics);
         warm_start::forget_stale(debris, world, physics);
         self.end_changes(physics);
         let Self { debris, world, .. } = self;

@@ -20,6 +20,7 @@ fn is_crowded(debris: &Debris, building: BuildingId) -> bool {
     moving.nth(CROWD).is_some()
 }
 
+/// Call it before any joint is replaced. A new one has not pulled yet, but its contacts still push as hard as the old one did.
 pub fn update(debris: &Debris, physics: &mut Physics) {
     let mut counted = None;
     for (_, island) in debris.live() {
