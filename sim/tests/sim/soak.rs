@@ -69,7 +69,12 @@ impl Player {
         self.damaged.retain(is_damaged);
         let new = self.yard.destruction().buildings().map(|each| each.id()).filter(is_damaged);
         self.damaged.extend(new.filter(|id| !self.damaged.contains(id)).collect::<Vec<_>>());
-        while self.damaged.len() > MOST_RUINS {
+        self.keep_ruins(MOST_RUINS);
+    }
+
+    /// Stands the oldest ruins again, until there are no more than this.
+    fn keep_ruins(&mut self, most: usize) {
+        while self.damaged.len() > most {
             self.yard.runner.destruction_mut().reset(&mut self.yard.world, self.damaged.remove(0));
         }
     }
@@ -162,9 +167,10 @@ fn nor_does_an_hour_and_memory_stays_level() {
     let mut player = Player::new(std::env::var("TOPPLE_SEED").map_or(1, |seed| seed.parse().unwrap()));
     let play_a_minute = |minute| {
         // Memory follows the size of a collapse and the number of buildings under stress. So the thirds can be compared
-        // only if each has the most of both.
+        // only if each has the most of both, and not on top of whatever ruins chance has left.
         let mut most = 0;
         if minute % 20 == 1 {
+            player.keep_ruins(0);
             player.fell_one_of_each_kind();
             most = player.blast_many_at_once();
         }
