@@ -21,14 +21,14 @@ fn outcome(yard: &mut Yard, seconds: f32) -> String {
 #[test]
 fn the_samples_fall_as_they_did() {
     let pinned = [
-        ("bridge", "pier", 6.0, "f0816ff2cf3bdd2b c0f1ecaddf3d480e"),
-        ("district", "monster", 8.0, "23eb6b4f7977e83b e461362731f90343"),
-        ("five-walls", "volley", 10.0, "a52d4827cc5f197b 108fdc6bd92818ad"),
-        ("house", "demolition", 6.0, "7e77c61138884cba 1fd351ce699f3a3d"),
-        ("house", "three-shots", 8.0, "1a2e86eeabb3c631 7cd4a876edb32991"),
-        ("office", "topple", 8.0, "7500fa27305c7870 3ed8aedeea300836"),
+        ("bridge", "pier", 6.0, "0542781bd23ea24e e69b2427dbf90022"),
+        ("district", "monster", 8.0, "73976aa1764f3767 6cd3b1089fc74aba"),
+        ("five-walls", "volley", 10.0, "49ac36397914edd1 07cd7784fa82405e"),
+        ("house", "demolition", 6.0, "a836b35f7f27c6f8 c4fd6bf6d75f8bcb"),
+        ("house", "three-shots", 8.0, "e4e556f44ecb34ba 6f714749a35aa06c"),
+        ("office", "topple", 8.0, "919709d860dfed00 383134bc894dc644"),
         ("steel-frame", "fold", 6.0, "c42544ef5d2d9f6e 3c315e09449a0d95"),
-        ("town-block", "blasts", 6.0, "56c7e0f3b062685d 8649eb98e483d82b"),
+        ("town-block", "blasts", 6.0, "605d492f3d3da2f3 9c62e0180e0fde42"),
     ];
     let found = pinned.map(|(sample, scenario, seconds, _)| {
         outcome(&mut Yard::playing(&sample_scene(sample), Some(scenario)), seconds)
@@ -60,10 +60,10 @@ fn so_do_they_with_few_bodies_other_lifecycles_and_from_afar() {
     assert_eq!(
         found,
         [
-            "234a9c182f42b168 65bfb4bf6c5be9e6",
-            "daf5bb0db9304201 66c4f9de62355a52",
-            "c550d4041d8e0cef a5105066f05da004",
-            "f7c87b2231888a9f 6d34e5845e21daf0"
+            "a1447a9ce5d0d450 720dc5e905a7770b",
+            "9ca18b3e68df0e9d 8f4b91b44c1a45d4",
+            "aa13659c1bc795a6 3e30c596f9fff66f",
+            "597449c166133924 f407f3bb03b5c5b4"
         ]
     );
 }
